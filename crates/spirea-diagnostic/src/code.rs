@@ -1,0 +1,37 @@
+//! The stable names of rules.
+
+/// Names one rule. A code never changes once it is released.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Code {
+    pub name: &'static str,
+    #[doc(hidden)]
+    pub doc_lines: &'static [&'static str],
+}
+
+impl Code {
+    /// The rule in Markdown. Its first paragraph is a one-sentence summary.
+    pub fn explanation(&self) -> String {
+        let lines = self.doc_lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Declares codes, and `CODES`, the list of them. Each doc comment is the text that `spirea explain` prints.
+///
+/// ```
+/// spirea_diagnostic::codes! {
+///     /// A function calls itself.
+///     RECURSION = "recursion";
+/// }
+/// assert_eq!(CODES[0].explanation(), "A function calls itself.");
+/// ```
+#[macro_export]
+macro_rules! codes {
+    ($($(#[doc = $doc:literal])+ $constant:ident = $name:literal;)+) => {
+        $(
+            $(#[doc = $doc])+
+            pub(crate) const $constant: &$crate::Code = &$crate::Code { name: $name, doc_lines: &[$($doc),+] };
+        )+
+        pub(crate) const CODES: &[&$crate::Code] = &[$($constant),+];
+    };
+}
