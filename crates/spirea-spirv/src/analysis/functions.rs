@@ -1,0 +1,134 @@
+//! Functions, the calls between them, and which entry points reach each.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::{EntryPoint, Stages};
+use crate::grammar::Op;
+use crate::{Id, Inst, Module};
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub id: Id,
+    /// Its instructions, from `OpFunction` through `OpFunctionEnd`.
+    pub range: Range<u32>,
+    /// The stages of the entry points that reach it.
+    pub stages: Stages,
+    /// The entry points that reach it, as indices into [`Program::entry_points`](super::Program::entry_points).
+    pub entry_points: SmallVec<[u32; 4]>,
+    calls: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    /// The index of the `OpFunctionCall`.
+    pub instruction: u32,
+    /// An index into [`Functions::all`].
+    pub callee: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Functions {
+    all: Vec<Function>,
+    calls: Vec<Call>,
+    by_id: Vec<(Id, usize)>,
+}
+
+impl Functions {
+    /// In the module's order.
+    #[inline]
+    pub fn all(&self) -> &[Function] {
+        &self.all
+    }
+
+    pub fn index_of(&self, id: Id) -> Option<usize> {
+        self.by_id.binary_search_by_key(&id, |it| it.0).ok().map(|found| self.by_id[found].1)
+    }
+
+    /// The function that holds this instruction.
+    pub fn containing(&self, instruction: u32) -> Option<&Function> {
+        let candidate = self.all.get(self.all.partition_point(|function| function.range.end <= instruction))?;
+        candidate.range.contains(&instruction).then_some(candidate)
+    }
+
+    pub fn calls(&self, function: &Function) -> &[Call] {
+        &self.calls[function.calls.clone()]
+    }
+
+    /// The functions on a shortest way from `from` to `to`, both included.
+    pub fn call_chain(&self, from: Id, to: Id) -> Vec<Id> {
+        let (Some(from), Some(to)) = (self.index_of(from), self.index_of(to)) else { return Vec::new() };
+        let mut caller = vec![None; self.all.len()];
+        let mut queue = VecDeque::from([from]);
+        while let Some(function) = queue.pop_front() {
+            for call in self.calls(&self.all[function]) {
+                if call.callee != from && caller[call.callee].is_none() {
+                    caller[call.callee] = Some(function);
+                    queue.push_back(call.callee);
+                }
+            }
+        }
+        let mut chain: Vec<_> = std::iter::successors(Some(to), |&at| caller[at]).map(|at| self.all[at].id).collect();
+        chain.reverse();
+        chain
+    }
+
+    pub(super) fn find(module: &Module<'_>) -> Self {
+        let mut found = Self::default();
+        let mut open: Option<(u32, usize)> = None;
+        let mut call_sites = Vec::new();
+        for (index, entry) in (0..).zip(&module.entries) {
+            match entry.op {
+                Op::Function if open.is_none() => open = Some((index, call_sites.len())),
+                Op::FunctionCall if open.is_some() => call_sites.push(index),
+                Op::FunctionEnd => {
+                    found.all.extend(open.take().map(|(start, first_call)| Function {
+                        id: module.inst(start).result(),
+                        range: start..index + 1,
+                        stages: Stages::NONE,
+                        entry_points: SmallVec::new(),
+                        calls: first_call..call_sites.len(),
+                    }));
+                }
+                _ => {}
+            }
+        }
+        found.by_id = found.all.iter().map(|function| function.id).zip(0..).collect();
+        found.by_id.sort_unstable();
+        for caller in 0..found.all.len() {
+            let first = found.calls.len();
+            for &instruction in &call_sites[found.all[caller].calls.clone()] {
+                let callee = found.index_of(module.inst(instruction).id(0));
+                found.calls.extend(callee.map(|callee| Call { instruction, callee }));
+            }
+            found.all[caller].calls = first..found.calls.len();
+        }
+        found
+    }
+
+    pub(super) fn trace_entry_points(&mut self, entry_points: &[EntryPoint]) {
+        let mut pending = SmallVec::<[usize; 16]>::new();
+        for (number, entry) in (0..).zip(entry_points) {
+            pending.extend(self.index_of(entry.function));
+            while let Some(index) = pending.pop() {
+                let function = &mut self.all[index];
+                if function.entry_points.last() != Some(&number) {
+                    function.entry_points.push(number);
+                    function.stages = function.stages.or(Stages::of(&[entry.model]));
+                    pending.extend(self.calls[function.calls.clone()].iter().map(|call| call.callee));
+                }
+            }
+        }
+    }
+}
+
+impl Module<'_> {
+    /// The instructions that are in no function.
+    pub fn instructions_outside<'m>(&'m self, functions: &Functions) -> impl Iterator<Item = Inst<'m>> {
+        let starts = std::iter::once(0).chain(functions.all.iter().map(|function| function.range.end));
+        let ends = functions.all.iter().map(|function| function.range.start).chain([self.instruction_count()]);
+        starts.zip(ends).flat_map(|(start, end)| self.range(start..end))
+    }
+}

@@ -1,0 +1,82 @@
+//! What the validator, reflection and the translator all need to know about a module.
+
+mod constants;
+mod decorations;
+mod entry_points;
+mod features;
+mod functions;
+mod types;
+
+use std::ops::Deref;
+
+pub use decorations::{Applied, Decorations};
+pub use entry_points::{EntryPoint, Stages};
+pub use features::Features;
+pub use functions::{Call, Function, Functions};
+pub use types::{Contains, Form, ImageType, Scalar, Type};
+
+use crate::grammar::Op;
+use crate::{Id, IdMap, Inst, Module};
+
+/// A module with its analyses.
+#[derive(Debug)]
+pub struct Program<'w> {
+    module: Module<'w>,
+    shapes: types::Shapes,
+    /// One more than the index of each id's `OpName`.
+    names: IdMap<u32>,
+    pub features: Features,
+    pub decorations: Decorations,
+    pub entry_points: Vec<EntryPoint>,
+    pub functions: Functions,
+}
+
+impl<'w> Program<'w> {
+    pub fn new(module: Module<'w>) -> Self {
+        let mut functions = Functions::find(&module);
+        let mut features = Features::default();
+        let mut decorations = decorations::Builder::new(&module);
+        let mut entry_points = entry_points::Builder::default();
+        let mut shapes = types::Shapes::new(&module);
+        let mut names = module.id_map();
+        for inst in module.instructions_outside(&functions) {
+            match inst.op() {
+                Op::Name => names[inst.id(0)] = inst.index() + 1,
+                Op::Capability | Op::Extension | Op::MemoryModel => features.record(inst),
+                Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => entry_points.record(inst),
+                op if op.is_type() => shapes.record(inst),
+                _ => decorations.record(inst),
+            }
+        }
+        let (decorations, entry_points) = (decorations.finish(), entry_points.finish(&module));
+        functions.trace_entry_points(&entry_points);
+        Self { module, shapes, names, features, decorations, entry_points, functions }
+    }
+
+    pub fn module(&self) -> &Module<'w> {
+        &self.module
+    }
+
+    pub fn into_module(self) -> Module<'w> {
+        self.module
+    }
+
+    /// The instructions before the first function: the preamble, the types, the constants and the global variables.
+    pub fn globals(&self) -> impl DoubleEndedIterator<Item = Inst<'_>> + Clone {
+        self.range(0..self.functions.all().first().map_or(self.instruction_count(), |first| first.range.start))
+    }
+
+    /// The `OpName` of `id`. The name is at position 1.
+    pub fn name_of(&self, id: Id) -> Option<Inst<'_>> {
+        self.names[id].checked_sub(1).map(|index| self.inst(index))
+    }
+}
+
+impl<'w> Deref for Program<'w> {
+    type Target = Module<'w>;
+
+    #[inline]
+    fn deref(&self) -> &Module<'w> {
+        &self.module
+    }
+}

@@ -1,0 +1,335 @@
+//! Every instruction, operand kind and extended instruction set of SPIR-V, as enums and as tables.
+
+mod schema;
+
+// The names are the specification's.
+#[allow(non_camel_case_types, non_upper_case_globals, clippy::upper_case_acronyms)]
+#[rustfmt::skip]
+mod generated {
+    pub(super) mod extensions;
+    pub(super) mod generators;
+    pub(super) mod instructions;
+    pub(super) mod operands;
+    pub(super) mod sets;
+}
+
+use std::fmt;
+
+pub use generated::extensions::Extension;
+pub use generated::instructions::Op;
+pub use generated::operands::*;
+pub use generated::sets::*;
+
+use crate::Version;
+
+/// An enum or a mask that one operand word holds.
+pub trait FromWord: Sized {
+    fn decode(word: u32) -> Option<Self>;
+}
+
+/// What a module needs before it may use an instruction or an enumerant.
+#[derive(Clone, Copy, Debug)]
+pub struct Requirements {
+    /// Any one of these. For a capability, the ones that it implies.
+    pub capabilities: &'static [Capability],
+    /// Any one of these stands in for the version.
+    pub extensions: &'static [Extension],
+    /// `None` for what no version of the core specification has.
+    pub first_version: Option<Version>,
+    pub last_version: Option<Version>,
+}
+
+/// The chapter of the specification that an instruction is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Annotation,
+    Arithmetic,
+    Atomic,
+    Barrier,
+    Bit,
+    Composite,
+    ConstantCreation,
+    ControlFlow,
+    Conversion,
+    Debug,
+    Derivative,
+    DeviceSideEnqueue,
+    Extension,
+    Function,
+    Graph,
+    Group,
+    Image,
+    Memory,
+    Miscellaneous,
+    ModeSetting,
+    NonUniform,
+    Pipe,
+    Primitive,
+    RelationalAndLogical,
+    Reserved,
+    Tensor,
+    TypeDeclaration,
+}
+
+/// A core or an extended instruction.
+#[derive(Debug)]
+pub struct InstructionInfo {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub opcode: u32,
+    pub class: Class,
+    pub has_type: bool,
+    pub has_result: bool,
+    /// Those after the result type and the result.
+    pub operands: &'static [OperandInfo],
+    pub requires: Requirements,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct OperandInfo {
+    pub kind: OperandKind,
+    pub quantifier: Quantifier,
+    pub name: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    One,
+    Optional,
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    Id,
+    Literal,
+    ValueEnum,
+    BitEnum,
+    Composite,
+}
+
+#[derive(Debug)]
+pub struct KindInfo {
+    pub name: &'static str,
+    pub category: Category,
+    /// In order of value.
+    pub enumerants: &'static [Enumerant],
+}
+
+#[derive(Debug)]
+pub struct Enumerant {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub value: u32,
+    /// The operands that follow it.
+    pub parameters: &'static [OperandInfo],
+    pub requires: Requirements,
+}
+
+#[derive(Debug)]
+pub struct SetInfo {
+    /// A name that ends in a dot is followed by a version.
+    pub import_name: &'static str,
+    /// In order of opcode.
+    pub instructions: &'static [InstructionInfo],
+}
+
+/// A registered tool that writes SPIR-V.
+#[derive(Debug)]
+pub struct Generator {
+    pub id: u16,
+    pub vendor: &'static str,
+    pub tool: Option<&'static str>,
+}
+
+impl Generator {
+    pub fn find(id: u16) -> Option<&'static Self> {
+        generated::generators::GENERATORS.iter().find(|generator| generator.id == id)
+    }
+}
+
+impl Op {
+    #[inline]
+    pub fn info(self) -> &'static InstructionInfo {
+        &generated::instructions::INSTRUCTIONS[self as usize]
+    }
+
+    /// Whether its result is a type.
+    #[inline]
+    pub fn is_type(self) -> bool {
+        let info = self.info();
+        info.class == Class::TypeDeclaration && info.has_result
+    }
+
+    /// Whether its result is a constant or a specialization constant.
+    #[inline]
+    pub fn is_constant(self) -> bool {
+        let info = self.info();
+        info.class == Class::ConstantCreation && info.has_result
+            || matches!(self, Op::ConstantStringAMDX | Op::SpecConstantStringAMDX | Op::ConstantFunctionPointerINTEL)
+    }
+
+    pub fn is_spec_constant(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            SpecConstantTrue
+                | SpecConstantFalse
+                | SpecConstant
+                | SpecConstantComposite
+                | SpecConstantCompositeReplicateEXT
+                | SpecConstantOp
+                | SpecConstantDataKHR
+                | SpecConstantStringAMDX
+                | SpecConstantTargetINTEL
+                | SpecConstantArchitectureINTEL
+                | SpecConstantCapabilitiesINTEL
+        )
+    }
+
+    /// Whether `OpSpecConstantOp` can name it, given the right capability.
+    pub fn is_spec_constant_operation(self) -> bool {
+        use Op::*;
+        #[rustfmt::skip]
+        const OPERATIONS: &[Op] = &[
+            SConvert, FConvert, UConvert, ConvertFToS, ConvertSToF, ConvertFToU, ConvertUToF, ConvertPtrToU,
+            ConvertUToPtr, GenericCastToPtr, PtrCastToGeneric, Bitcast, QuantizeToF16,
+            SNegate, Not, IAdd, ISub, IMul, UDiv, SDiv, UMod, SRem, SMod, FNegate, FAdd, FSub, FMul, FDiv, FRem, FMod,
+            ShiftRightLogical, ShiftRightArithmetic, ShiftLeftLogical, BitwiseOr, BitwiseAnd, BitwiseXor,
+            VectorShuffle, CompositeExtract, CompositeInsert,
+            LogicalOr, LogicalAnd, LogicalNot, LogicalEqual, LogicalNotEqual, Select, IEqual, INotEqual, ULessThan,
+            SLessThan, UGreaterThan, SGreaterThan, ULessThanEqual, SLessThanEqual, UGreaterThanEqual, SGreaterThanEqual,
+            AccessChain, InBoundsAccessChain, PtrAccessChain, InBoundsPtrAccessChain,
+            CooperativeMatrixLengthNV, CooperativeMatrixLengthKHR,
+        ];
+        OPERATIONS.contains(&self)
+    }
+
+    #[inline]
+    pub fn is_variable(self) -> bool {
+        matches!(self, Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    /// Whether it ends a block.
+    #[inline]
+    pub fn is_terminator(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Branch
+                | BranchConditional
+                | Switch
+                | Return
+                | ReturnValue
+                | Kill
+                | Unreachable
+                | TerminateInvocation
+                | TerminateRayKHR
+                | IgnoreIntersectionKHR
+                | EmitMeshTasksEXT
+                | AbortKHR
+        )
+    }
+}
+
+impl fmt::Display for Op {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.info().name)
+    }
+}
+
+impl OperandKind {
+    #[inline]
+    pub fn info(self) -> &'static KindInfo {
+        &KINDS[self as usize]
+    }
+
+    #[inline]
+    pub fn category(self) -> Category {
+        CATEGORIES[self as usize]
+    }
+
+    /// The enumerant of this value; for a mask, of this one bit.
+    #[inline]
+    pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
+        let all = self.info().enumerants;
+        // The common values are the low ones, which are numbered without gaps.
+        let direct = all.get(value as usize).filter(|it| it.value == value);
+        direct.or_else(|| all.binary_search_by_key(&value, |it| it.value).ok().map(|index| &all[index]))
+    }
+}
+
+/// The set bits of a mask, lowest first, which is the order of their parameters.
+pub fn bits(mut mask: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = mask & mask.wrapping_neg();
+        mask ^= lowest;
+        (lowest != 0).then_some(lowest)
+    })
+}
+
+impl ExtSet {
+    /// The set that `OpExtInstImport` means by this name.
+    pub fn from_import_name(name: &[u8]) -> Option<Self> {
+        let known = SETS.iter().position(|set| {
+            let is_versioned = set.import_name.ends_with('.');
+            name.strip_prefix(set.import_name.as_bytes()).is_some_and(|version| is_versioned || version.is_empty())
+        });
+        known.map(|index| Self::ALL[index]).or(name.starts_with(b"NonSemantic.").then_some(Self::OtherNonSemantic))
+    }
+
+    pub fn info(self) -> &'static SetInfo {
+        SETS.get(self as usize).unwrap_or(&SetInfo { import_name: "NonSemantic.", instructions: &[] })
+    }
+
+    /// Whether its instructions can be dropped without changing what the module does.
+    pub fn is_non_semantic(self) -> bool {
+        self.info().import_name.starts_with("NonSemantic.")
+    }
+
+    pub fn is_debug_info(self) -> bool {
+        matches!(self, Self::DebugInfo | Self::OpenClDebug | Self::ShaderDebug)
+    }
+
+    pub fn instruction(self, opcode: u32) -> Option<&'static InstructionInfo> {
+        let all = self.info().instructions;
+        all.binary_search_by_key(&opcode, |it| it.opcode).ok().map(|index| &all[index])
+    }
+}
+
+impl Extension {
+    pub fn from_name(name: &[u8]) -> Option<Self> {
+        let names = generated::extensions::EXTENSION_NAMES;
+        names.binary_search_by_key(&name, |it| it.as_bytes()).ok().map(|index| Self::ALL[index])
+    }
+
+    pub fn name(self) -> &'static str {
+        generated::extensions::EXTENSION_NAMES[self as usize]
+    }
+}
+
+impl fmt::Display for Extension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn enums_and_tables_agree() {
+        assert!(Op::ALL.iter().all(|op| op.info().opcode == op.word() && Op::from_word(op.word()) == Some(*op)));
+        assert!(Capability::ALL.iter().all(|capability| capability.info().value == capability.word()));
+        assert!(Extension::ALL.iter().all(|&it| Extension::from_name(it.name().as_bytes()) == Some(it)));
+    }
+
+    #[test]
+    fn sets_are_found_by_import_name() {
+        assert_eq!(ExtSet::from_import_name(b"GLSL.std.450"), Some(ExtSet::Glsl));
+        assert_eq!(ExtSet::from_import_name(b"GLSL.std.4500"), None);
+        assert_eq!(ExtSet::from_import_name(b"NonSemantic.Shader.DebugInfo.100"), Some(ExtSet::ShaderDebug));
+        assert_eq!(ExtSet::from_import_name(b"NonSemantic.Mine"), Some(ExtSet::OtherNonSemantic));
+    }
+}

@@ -1,0 +1,218 @@
+//! A view of one instruction.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use spirea_diagnostic::Place;
+
+use crate::grammar::{Category, ExtSet, FromWord, InstructionInfo, Op, OperandKind};
+use crate::module::Entry;
+use crate::{Id, Module};
+
+/// One instruction of a [`Module`].
+///
+/// A *position* counts words from the first one after the result type and the result, so in `OpIAdd` the two values
+/// are at 0 and 1. A position past the end reads as 0.
+#[derive(Clone, Copy)]
+pub struct Inst<'m> {
+    module: &'m Module<'m>,
+    args: &'m [u32],
+    index: u32,
+    entry: Entry,
+}
+
+/// One operand of an [`Inst`]. Each half of a pair is an operand of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Operand<'m> {
+    pub kind: OperandKind,
+    pub position: usize,
+    /// More than one only for a string or a wide number.
+    pub words: &'m [u32],
+}
+
+impl<'m> Inst<'m> {
+    #[inline]
+    pub(crate) fn new(module: &'m Module<'m>, index: u32, entry: Entry) -> Self {
+        let start = entry.offset as usize;
+        let end = start + (module.words[start] >> 16) as usize;
+        Self { module, args: &module.words[start + usize::from(entry.prefix)..end], index, entry }
+    }
+
+    #[inline]
+    pub fn module(self) -> &'m Module<'m> {
+        self.module
+    }
+
+    /// Its number in the module, counted from 0.
+    #[inline]
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    /// Where its first word is in the module.
+    pub fn word_offset(self) -> usize {
+        self.entry.offset as usize
+    }
+
+    #[inline]
+    pub fn op(self) -> Op {
+        self.entry.op
+    }
+
+    /// Its result, or [`Id::NONE`].
+    #[inline]
+    pub fn result(self) -> Id {
+        if self.entry.prefix > 1 { Id(self.module.words[self.first_arg() - 1]) } else { Id::NONE }
+    }
+
+    /// Its result type, or [`Id::NONE`].
+    #[inline]
+    pub fn type_id(self) -> Id {
+        if self.entry.prefix > 2 { Id(self.module.words[self.word_offset() + 1]) } else { Id::NONE }
+    }
+
+    /// The words after the result type and the result.
+    #[inline]
+    pub fn args(self) -> &'m [u32] {
+        self.args
+    }
+
+    #[inline]
+    pub fn has(self, position: usize) -> bool {
+        position < self.args.len()
+    }
+
+    #[inline]
+    pub fn word(self, position: usize) -> u32 {
+        self.args.get(position).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn id(self, position: usize) -> Id {
+        Id(self.word(position))
+    }
+
+    /// The enumerant or mask at `position`, if the instruction is that long.
+    #[inline]
+    pub fn get<T: FromWord>(self, position: usize) -> Option<T> {
+        T::decode(*self.args.get(position)?)
+    }
+
+    /// The words from `position` on.
+    #[inline]
+    pub fn words_from(self, position: usize) -> &'m [u32] {
+        self.args.get(position..).unwrap_or_default()
+    }
+
+    /// The words from `position` on, each taken as an id.
+    #[inline]
+    pub fn ids_from(self, position: usize) -> impl DoubleEndedIterator<Item = Id> + ExactSizeIterator + Clone + 'm {
+        self.words_from(position).iter().map(|&word| Id(word))
+    }
+
+    /// The bytes of the string that starts at `position`.
+    pub fn bytes(self, position: usize) -> Cow<'m, [u8]> {
+        literal_string(self.words_from(position))
+    }
+
+    /// The string that starts at `position`, with U+FFFD for what is not UTF-8.
+    pub fn string(self, position: usize) -> Cow<'m, str> {
+        match self.bytes(position) {
+            Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
+            Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
+        }
+    }
+
+    /// The position after the string that starts at `position`.
+    pub fn after_string(self, position: usize) -> usize {
+        position + self.bytes(position).len() / 4 + 1
+    }
+
+    /// For each of [`Self::args`], the kind of the operand that starts there.
+    #[inline]
+    pub fn kinds(self) -> &'m [Option<OperandKind>] {
+        &self.module.kinds[self.first_arg()..][..self.args.len()]
+    }
+
+    /// The operands after the result type and the result.
+    pub fn operands(self) -> impl Iterator<Item = Operand<'m>> + Clone {
+        let kinds = self.kinds();
+        kinds.iter().enumerate().filter_map(move |(position, &kind)| {
+            let kind = kind?;
+            let more = kinds[position + 1..].iter().take_while(|next| next.is_none()).count();
+            Some(Operand { kind, position, words: &self.args[position..=position + more] })
+        })
+    }
+
+    /// The operands that are ids, with their positions. The result type is not one of them.
+    #[inline]
+    pub fn id_operands(self) -> impl Iterator<Item = (usize, Id)> + Clone + 'm {
+        let all = self.kinds().iter().zip(self.args).enumerate();
+        all.filter(|(_, (kind, _))| kind.is_some_and(|kind| kind.category() == Category::Id))
+            .map(|(position, (_, &word))| (position, Id(word)))
+    }
+
+    /// The set and the opcode of an extended instruction. Its own operands start at position 2.
+    #[inline]
+    pub fn extended(self) -> Option<(ExtSet, u32)> {
+        let is_extended = matches!(self.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
+        is_extended.then(|| Some((self.module.ext_set(self.id(0))?, self.word(1))))?
+    }
+
+    /// The grammar of an extended instruction.
+    pub fn extended_info(self) -> Option<&'static InstructionInfo> {
+        self.extended().and_then(|(set, opcode)| set.instruction(opcode))
+    }
+
+    /// Its name; for an extended instruction, the one that its set gives it.
+    pub fn name(self) -> &'static str {
+        self.extended_info().unwrap_or(self.op().info()).name
+    }
+
+    pub fn previous(self) -> Option<Self> {
+        self.index.checked_sub(1).map(|index| self.module.inst(index))
+    }
+
+    pub fn next(self) -> Option<Self> {
+        (self.index + 1 < self.module.instruction_count()).then(|| self.module.inst(self.index + 1))
+    }
+
+    pub fn place_of(self, position: usize) -> Place {
+        let word = self.has(position).then(|| (position + usize::from(self.entry.prefix)) as u16);
+        Place { instruction: self.index, word }
+    }
+
+    pub fn place_of_type(self) -> Place {
+        Place { instruction: self.index, word: (self.entry.prefix > 2).then_some(1) }
+    }
+
+    pub fn place_of_result(self) -> Place {
+        Place { instruction: self.index, word: (self.entry.prefix > 1).then(|| u16::from(self.entry.prefix) - 1) }
+    }
+
+    #[inline]
+    fn first_arg(self) -> usize {
+        self.word_offset() + usize::from(self.entry.prefix)
+    }
+}
+
+impl From<Inst<'_>> for Place {
+    fn from(inst: Inst<'_>) -> Self {
+        Self { instruction: inst.index, word: None }
+    }
+}
+
+impl fmt::Debug for Inst<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}: {} = {} {} {:?}", self.index, self.result(), self.op(), self.type_id(), self.args)
+    }
+}
+
+/// The bytes of `words` before the first zero. Strings fill each word from its low byte up.
+pub fn literal_string(words: &[u32]) -> Cow<'_, [u8]> {
+    if cfg!(target_endian = "big") {
+        return words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+    }
+    let bytes: &[u8] = bytemuck::cast_slice(words);
+    Cow::Borrowed(std::ffi::CStr::from_bytes_until_nul(bytes).map_or(bytes, std::ffi::CStr::to_bytes))
+}

@@ -1,0 +1,24 @@
+//! The SPIR-V grammar, a reader that borrows a module's words, and the analyses that later stages share.
+//! This crate is internal: use the `spirea` crate.
+//!
+//! A [`Module`] is decoded: every instruction has the operands that the grammar gives it. A [`Program`] adds the
+//! analyses. Neither is known to be valid, so every accessor is total: what is missing reads as 0 or as nothing.
+
+pub mod analysis;
+mod decode;
+mod env;
+pub mod grammar;
+mod id;
+mod inst;
+mod module;
+mod version;
+
+pub use analysis::Program;
+pub use env::{Api, TargetEnv, UnknownTargetEnv};
+pub use id::{Id, IdMap};
+pub use inst::{Inst, Operand, literal_string};
+pub use module::{Header, MAGIC, Module};
+pub use version::Version;
+
+/// The codes of this crate's diagnostics.
+pub const CODES: &[&[&spirea_diagnostic::Code]] = &[module::CODES, decode::CODES];

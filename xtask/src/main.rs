@@ -1,0 +1,21 @@
+//! Chores of the repository, run as `cargo xtask CHORE`.
+
+mod grammar;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str =
+    "usage: cargo xtask grammar DIR    regenerate the grammar tables from the Khronos JSON files in DIR";
+
+fn main() -> Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.as_slice() {
+        [chore, folder] if chore == "grammar" => {
+            grammar::generate(Path::new(folder), &root.join("crates/spirea-spirv/src/grammar/generated"))
+        }
+        _ => bail!(USAGE),
+    }
+}
