@@ -1,0 +1,62 @@
+//! What every rule can see: the analysed module and the options.
+
+use std::ops::Deref;
+
+use spirea_spirv::grammar::{Capability, Extension};
+use spirea_spirv::{Api, Program, TargetEnv};
+
+use crate::Options;
+use crate::vocabulary::Inst;
+
+pub(crate) struct Context<'v> {
+    pub program: &'v Program<'v>,
+    pub options: &'v Options,
+    api: Api,
+}
+
+impl<'v> Context<'v> {
+    pub(crate) fn new(program: &'v Program<'v>, options: &'v Options) -> Self {
+        Self { program, options, api: options.target_env.api() }
+    }
+
+    pub(crate) fn env(&self) -> TargetEnv {
+        self.options.target_env
+    }
+
+    pub(crate) fn is_vulkan(&self) -> bool {
+        self.api == Api::Vulkan
+    }
+
+    pub(crate) fn is_opencl(&self) -> bool {
+        matches!(self.api, Api::OpenCl | Api::OpenClEmbedded)
+    }
+
+    pub(crate) fn is_opengl(&self) -> bool {
+        self.api == Api::OpenGl
+    }
+
+    /// Whether the module declares `capability`, or one that implies it.
+    #[inline]
+    pub(crate) fn has(&self, capability: Capability) -> bool {
+        self.features.has(capability)
+    }
+
+    #[inline]
+    pub(crate) fn has_extension(&self, extension: Extension) -> bool {
+        self.features.has_extension(extension)
+    }
+
+    /// The instruction with this index, for rules that the walk does not call on it.
+    pub(crate) fn at(&'v self, index: u32) -> Inst<'v> {
+        Inst::new(self, self.program.inst(index), self.program.functions.containing(index))
+    }
+}
+
+impl<'v> Deref for Context<'v> {
+    type Target = Program<'v>;
+
+    #[inline]
+    fn deref(&self) -> &Program<'v> {
+        self.program
+    }
+}

@@ -1,0 +1,91 @@
+//! Collects errors, and keeps out those that only follow from an earlier one.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+use spirea_diagnostic::Diagnostic;
+use spirea_spirv::{Id, Module};
+
+use crate::vocabulary::Result;
+
+/// The most errors that one run reports.
+pub const MAX_ERRORS: usize = 20;
+
+pub(crate) struct Errors<'v> {
+    module: &'v Module<'v>,
+    found: Vec<Diagnostic>,
+    /// Results that cannot be trusted: of instructions that failed, and of types and constants built on those.
+    broken_ids: FxHashSet<Id>,
+    /// The instructions that failed, or that were passed over because they use a broken id.
+    broken_instructions: FxHashSet<u32>,
+}
+
+impl<'v> Errors<'v> {
+    pub(crate) fn new(module: &'v Module<'v>) -> Self {
+        Self { module, found: Vec::new(), broken_ids: FxHashSet::default(), broken_instructions: FxHashSet::default() }
+    }
+
+    /// Keeps the error of `result`, if it has one. Returns whether the rule held.
+    #[inline]
+    pub(crate) fn check(&mut self, result: Result) -> bool {
+        result.map_err(|error| self.push(error)).is_ok()
+    }
+
+    /// Keeps `error`, unless it repeats one or points at an instruction that is already known to be broken.
+    #[cold]
+    pub(crate) fn push(&mut self, error: Diagnostic) {
+        let mut places = error.primary.iter().chain(&error.related).map(|label| label.place.instruction);
+        let follows = places.any(|index| self.broken_instructions.contains(&index));
+        let repeats = self.found.iter().any(|earlier| earlier.message == error.message && earlier.code == error.code);
+        if let Some(index) = error.instruction() {
+            self.broken_instructions.insert(index);
+            self.broken_ids.extend(Some(self.module.inst(index).result()).filter(|&id| id != Id::NONE));
+        }
+        if !follows && !repeats && !self.is_full() {
+            self.found.push(error);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.found.len() == MAX_ERRORS
+    }
+
+    /// Whether `id` or its type has an error, so that rules about it would only repeat that.
+    #[inline]
+    pub(crate) fn is_broken(&self, id: Id) -> bool {
+        !self.is_empty() && [id, self.module.type_id_of(id)].iter().any(|id| self.broken_ids.contains(id))
+    }
+
+    /// The instructions in `range` that failed or were passed over.
+    pub(crate) fn broken_within(&self, range: Range<u32>) -> impl Iterator<Item = spirea_spirv::Inst<'v>> {
+        let range = if self.is_empty() { 0..0 } else { range };
+        self.module.range(range).filter(|inst| self.broken_instructions.contains(&inst.index()))
+    }
+
+    /// Whether to pass over `inst` because it uses a broken id.
+    #[cold]
+    pub(crate) fn excuses(&mut self, inst: spirea_spirv::Inst<'_>) -> bool {
+        let is_excused = self.is_broken(inst.type_id()) || inst.id_operands().any(|(_, id)| self.is_broken(id));
+        if is_excused {
+            self.broken_instructions.insert(inst.index());
+            // Any other result still has the type that it claims, which is all that its users look at.
+            if inst.op().is_type() || inst.op().is_constant() {
+                self.broken_ids.insert(inst.result());
+            }
+        }
+        is_excused
+    }
+
+    pub(crate) fn finish(self, is_vulkan: bool) -> Vec<Diagnostic> {
+        let mut found = self.found;
+        if !is_vulkan {
+            found.iter_mut().for_each(|error| error.vuid = None);
+        }
+        found
+    }
+}

@@ -1,0 +1,50 @@
+//! The SPIR-V validator. This crate is internal: use the `spirea` crate.
+//!
+//! `walk` visits each instruction once and hands it to its one rule in `rules`. Rules are written in `vocabulary`.
+
+// Parts of the vocabulary wait for the rule families that use them.
+#![allow(dead_code, unused_imports)]
+
+mod context;
+mod errors;
+mod options;
+mod rules;
+mod vocabulary;
+mod walk;
+
+use std::ops::Deref;
+
+pub use errors::MAX_ERRORS;
+pub use options::{DescriptorLayout, Limits, Options};
+pub use rules::CODES;
+use spirea_diagnostic::Diagnostic;
+use spirea_spirv::{Module, Program};
+
+/// A module that follows every rule. Later stages take this, and so need no checks of their own.
+#[derive(Debug)]
+pub struct ValidModule<'w>(Program<'w>);
+
+impl<'w> Deref for ValidModule<'w> {
+    type Target = Program<'w>;
+
+    fn deref(&self) -> &Program<'w> {
+        &self.0
+    }
+}
+
+/// A module with the rules that it breaks: at least one, and at most [`MAX_ERRORS`].
+#[derive(Debug)]
+pub struct Rejected<'w> {
+    pub module: Box<Module<'w>>,
+    pub errors: Vec<Diagnostic>,
+}
+
+pub fn validate<'w>(module: Module<'w>, options: &Options) -> Result<ValidModule<'w>, Rejected<'w>> {
+    let program = Program::new(module);
+    let errors = walk::walk(&context::Context::new(&program, options));
+    if errors.is_empty() {
+        Ok(ValidModule(program))
+    } else {
+        Err(Rejected { module: Box::new(program.into_module()), errors })
+    }
+}

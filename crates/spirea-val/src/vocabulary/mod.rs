@@ -1,0 +1,107 @@
+//! The words that rules are written in, so that a rule reads like its paragraph in the specification.
+//!
+//! An [`Inst`] hands out [`Subject`]s: its result type and its operands. A subject is checked against a [`Pattern`] or
+//! another subject, and words the error itself. Nothing is formatted until a check fails.
+
+mod inst;
+mod pattern;
+mod subject;
+
+use std::fmt::{self, Display};
+
+pub(crate) use inst::Inst;
+use spirea_diagnostic::{Code, Diagnostic, Place};
+pub(crate) use subject::CODES;
+
+/// What every file of rules imports.
+pub(crate) mod prelude {
+    pub(crate) use spirea_diagnostic::{Code, Diagnostic, codes};
+    pub(crate) use spirea_spirv::analysis::*;
+    pub(crate) use spirea_spirv::grammar::*;
+    pub(crate) use spirea_spirv::{Id, Version};
+
+    pub(crate) use super::pattern::*;
+    pub(crate) use super::subject::*;
+    pub(crate) use super::*;
+    pub(crate) use crate::context::Context;
+    pub(crate) use crate::errors::Errors;
+}
+
+pub(crate) type Result<T = ()> = std::result::Result<T, Diagnostic>;
+
+/// The rule of one opcode.
+pub(crate) type Rule = for<'v> fn(&'v Inst<'v>) -> Result;
+
+/// Fails at `$place` unless `$holds`. Calls after the message refine the error:
+/// `ensure!(n < 4, inst.place_of(1), CODE, "…"; .vuid("…").help("…"))`.
+macro_rules! ensure {
+    ($holds:expr, $place:expr, $code:expr, $($message:expr),+ $(; $(.$method:ident($($argument:expr),*))+)?) => {
+        if !$holds {
+            return Err(error($place, $code, format_args!($($message),+))$($(.$method($($argument),*))+)?);
+        }
+    };
+}
+pub(crate) use ensure;
+
+#[cold]
+pub(crate) fn error(place: impl Into<Place>, code: &'static Code, message: fmt::Arguments<'_>) -> Diagnostic {
+    Diagnostic::invalid(code, message).at(place)
+}
+
+/// Refines the error of a check that words its own.
+pub(crate) trait Refine: Sized {
+    fn refine(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self;
+
+    /// Names Vulkan's rule, without the `VUID-` prefix. Other environments leave it out.
+    #[inline]
+    fn vuid(self, vuid: impl Display) -> Self {
+        self.refine(|error| error.vuid(vuid))
+    }
+
+    #[inline]
+    fn help(self, help: impl Display) -> Self {
+        self.refine(|error| error.help(help))
+    }
+
+    #[inline]
+    fn code(self, code: &'static Code) -> Self {
+        self.refine(|mut error| {
+            error.code = code;
+            error
+        })
+    }
+}
+
+impl<T> Refine for Result<T> {
+    #[inline]
+    fn refine(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+        self.map_err(change)
+    }
+}
+
+/// Ends a rule on a check whose subject is no longer needed.
+pub(crate) trait Done {
+    fn done(self) -> Result;
+}
+
+impl<T> Done for Result<T> {
+    #[inline]
+    fn done(self) -> Result {
+        self.map(drop)
+    }
+}
+
+/// Displays as `A, B or C`.
+pub(crate) fn any_of<T: Display>(choices: &[T]) -> impl Display {
+    fmt::from_fn(move |f| {
+        for (index, choice) in choices.iter().enumerate() {
+            let separator = match choices.len() - index {
+                1 => "",
+                2 => " or ",
+                _ => ", ",
+            };
+            write!(f, "{choice}{separator}")?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,61 @@
+//! The order in which rules run.
+
+use spirea_diagnostic::Diagnostic;
+use spirea_spirv::grammar::Op;
+
+use crate::context::Context;
+use crate::errors::Errors;
+use crate::rules::{self, Uses};
+use crate::vocabulary::Inst;
+
+pub(crate) fn walk<'v>(cx: &'v Context<'v>) -> Vec<Diagnostic> {
+    let mut errors = Errors::new(cx.module());
+    // Every other rule takes for granted that instructions are in their sections, functions and blocks.
+    if errors.check(rules::check_layout(cx)) {
+        let mut walk = Walk { cx, uses: Uses::new(cx), errors };
+        walk.instructions();
+        errors = walk.errors;
+        for rule in rules::MODULE_RULES {
+            if !errors.is_full() {
+                rule(cx, &walk.uses, &mut errors);
+            }
+        }
+    }
+    errors.finish(cx.is_vulkan())
+}
+
+struct Walk<'v> {
+    cx: &'v Context<'v>,
+    uses: Uses,
+    errors: Errors<'v>,
+}
+
+impl<'v> Walk<'v> {
+    fn instructions(&mut self) {
+        let cx = self.cx;
+        let mut functions = cx.functions.all().iter();
+        let mut function = None;
+        for raw in cx.instructions() {
+            if raw.op() == Op::Function {
+                function = functions.next();
+            }
+            self.instruction(&Inst::new(cx, raw, function));
+            if raw.op() == Op::FunctionEnd
+                && let Some(function) = function.take()
+            {
+                rules::check_function(cx, function, &self.uses, &mut self.errors);
+            }
+            if self.errors.is_full() {
+                break;
+            }
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, inst: &Inst<'v>) {
+        let ids = self.uses.check(inst);
+        if self.errors.is_empty() || !self.errors.excuses(**inst) {
+            self.errors.check(ids.and_then(|()| rules::check_instruction(inst)));
+        }
+    }
+}
