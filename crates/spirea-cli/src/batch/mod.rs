@@ -1,0 +1,140 @@
+//! Runs a command over its inputs: finds them, shares them among threads, writes the outputs and reports.
+
+mod outcome;
+mod output;
+mod parallel;
+mod plan;
+mod report;
+mod source;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::slice;
+
+pub(crate) use outcome::{Failure, Product};
+use outcome::{Outcome, catching_panics};
+use plan::Job;
+use report::Reporter;
+pub(crate) use source::Source;
+
+use crate::status::{Fatal, Status};
+
+/// The arguments that every command with inputs takes.
+#[derive(clap::Args)]
+pub(crate) struct InputArgs {
+    /// Files, folders to search, or - for standard input
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    pub(crate) format: Format,
+    /// The number of threads [default: all cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Diagnostics for a person, on standard error
+    Human,
+    /// One line of JSON for each input, on standard output
+    Json,
+}
+
+/// The arguments of a command that has an output.
+#[derive(clap::Args)]
+pub(crate) struct OutputArgs {
+    /// Write the one output to FILE, or to standard output for -
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write the outputs under DIR, mirroring the folders searched
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    /// Whether the outputs were sent to files.
+    pub(crate) fn names_files(&self) -> bool {
+        self.out_dir.is_some() || self.output.as_deref().is_some_and(|path| !plan::is_dash(path))
+    }
+}
+
+/// What a command writes for each input.
+#[derive(Clone, Copy)]
+pub(crate) struct Writes<'a> {
+    pub(crate) args: &'a OutputArgs,
+    pub(crate) kind: OutputKind,
+    pub(crate) extension: &'static str,
+    /// The extension of a second file, which goes beside the output.
+    pub(crate) companion: Option<&'static str>,
+}
+
+/// Decides where an output goes when no option says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OutputKind {
+    /// Beside its input.
+    Binary,
+    /// To standard output, which has room for one.
+    Text,
+}
+
+/// A command's inputs and outputs.
+pub(crate) struct Batch<'a> {
+    pub(crate) args: &'a InputArgs,
+    /// The extension of the files to take from a folder.
+    pub(crate) searches_for: &'static str,
+    pub(crate) writes: Option<Writes<'a>>,
+}
+
+/// Works on one input.
+pub(crate) type Work<'a> = &'a (dyn Fn(&Source) -> Result<Product, Failure> + Sync);
+
+/// Works on all inputs at once. It gives a product for each, or the index of the one at fault with its failure.
+pub(crate) type JointWork<'a> = &'a dyn Fn(&[Source]) -> Result<Vec<Product>, (usize, Failure)>;
+
+impl Batch<'_> {
+    /// Does `work` on each input, and reports in the order of the inputs.
+    pub(crate) fn run_each(&self, work: Work) -> Result<Status, Fatal> {
+        let jobs = plan::jobs(self)?;
+        let mut reporter = Reporter::new(self.args.format, jobs.len());
+        let style = reporter.style();
+        let run = |job: &Job| {
+            let work = |sources: &[Source]| work(&sources[0]).map(|product| vec![product]).map_err(|error| (0, error));
+            style.entry(job, run_jobs(slice::from_ref(job), &work).remove(0))
+        };
+        parallel::for_each_in_order(&jobs, self.args.jobs, run, |entry| reporter.print(&entry))?;
+        Ok(reporter.finish())
+    }
+
+    /// Does `work` once, on all the inputs. If one is at fault, nothing is written.
+    #[allow(dead_code)]
+    pub(crate) fn run_together(&self, work: JointWork) -> Result<Status, Fatal> {
+        let jobs = plan::jobs(self)?;
+        let mut reporter = Reporter::new(self.args.format, jobs.len());
+        for (job, outcome) in jobs.iter().zip(run_jobs(&jobs, work)) {
+            reporter.print(&reporter.style().entry(job, outcome))?;
+        }
+        Ok(reporter.finish())
+    }
+}
+
+/// Reads the jobs' inputs, works on them together and writes the files. It gives an outcome for each job.
+fn run_jobs(jobs: &[Job], work: JointWork) -> Vec<Outcome> {
+    let attempt = || {
+        let sources = jobs.iter().enumerate().map(|(index, job)| Source::read(job).map_err(|error| (index, error)));
+        let products = work(&sources.collect::<Result<Vec<_>, _>>()?)?;
+        output::write_all(jobs, &products)?;
+        Ok(products)
+    };
+    match catching_panics(attempt).unwrap_or_else(|panic| Err((0, panic))) {
+        Ok(products) => products.into_iter().map(Ok).collect(),
+        Err((culprit, failure)) => {
+            let mut outcomes: Vec<_> = jobs[1..].iter().map(|_| Err(failure.of_partner(&jobs[culprit].name))).collect();
+            outcomes.insert(culprit, Err(failure));
+            outcomes
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,184 @@
+//! Turns the arguments into jobs: which files to read and where each output goes. Every usage error is found here,
+//! before anything is written.
+
+use std::collections::HashMap;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{Batch, Format, OutputKind, Writes};
+use crate::status::Fatal;
+
+/// One input, and where its outputs go.
+pub(super) struct Job {
+    /// The input as reports name it.
+    pub(super) name: String,
+    pub(super) origin: Origin,
+    /// `None` is standard output, or the JSON line.
+    pub(super) output: Option<PathBuf>,
+    pub(super) companion: Option<PathBuf>,
+    /// Whether to make the folders that lead to the output.
+    pub(super) makes_folders: bool,
+    /// The input's path under `--out-dir`.
+    relative: PathBuf,
+}
+
+pub(super) enum Origin {
+    Stdin,
+    /// A file that the arguments name.
+    Named(PathBuf),
+    /// A file in a folder that they name.
+    Found(PathBuf),
+    /// A part of a folder that could not be searched, and why.
+    Unreadable(String),
+}
+
+impl Job {
+    fn new(name: &Path, origin: Origin, relative: &Path) -> Self {
+        let (name, relative) = (name.to_string_lossy().into_owned(), relative.to_owned());
+        Self { name, origin, output: None, companion: None, makes_folders: false, relative }
+    }
+
+    pub(super) fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Named(path) | Origin::Found(path) => Some(path),
+            Origin::Stdin | Origin::Unreadable(_) => None,
+        }
+    }
+
+    fn files_written(&self) -> impl Iterator<Item = &Path> {
+        self.output.iter().chain(&self.companion).map(PathBuf::as_path)
+    }
+}
+
+pub(super) fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
+    if batch.args.inputs.iter().filter(|input| is_dash(input)).count() > 1 {
+        return Err(Fatal("`-` is given twice, but standard input can be read only once".to_owned()));
+    }
+    let mut jobs = Vec::new();
+    for input in &batch.args.inputs {
+        if is_dash(input) {
+            jobs.push(Job::new(input, Origin::Stdin, Path::new("stdin")));
+        } else if input.is_dir() {
+            jobs.append(&mut search(input, batch.searches_for)?);
+        } else {
+            let file_name = Path::new(input.file_name().unwrap_or_default());
+            jobs.push(Job::new(input, Origin::Named(input.clone()), file_name));
+        }
+    }
+    if let Some(writes) = batch.writes {
+        place_outputs(&mut jobs, writes, batch.args.format)?;
+        check_outputs_differ(&jobs)?;
+        check_inputs_survive(&jobs)?;
+    }
+    Ok(jobs)
+}
+
+/// The files of one kind under `folder`, in order of name.
+fn search(folder: &Path, extension: &str) -> Result<Vec<Job>, Fatal> {
+    let job = |path: &Path, origin| Job::new(path, origin, path.strip_prefix(folder).unwrap_or(path));
+    let mut jobs = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && has_extension(entry.path(), extension) => {
+                jobs.push(job(entry.path(), Origin::Found(entry.path().to_owned())));
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                // A link to a folder above leads to nothing new, and a broken link matters only if it is an input.
+                if let Some(cause) = error.io_error().filter(|_| has_extension(path, extension) || path.is_dir()) {
+                    jobs.push(job(path, Origin::Unreadable(cause.to_string())));
+                }
+            }
+        }
+    }
+    if jobs.is_empty() {
+        return Err(Fatal(format!("there is no `.{extension}` file in `{}` or below it", folder.display())));
+    }
+    Ok(jobs)
+}
+
+fn place_outputs(jobs: &mut [Job], writes: Writes, format: Format) -> Result<(), Fatal> {
+    let count = jobs.len();
+    let several =
+        |place: &str| Fatal(format!("{count} outputs cannot share {place}; give a folder with --out-dir DIR"));
+    for job in jobs {
+        job.makes_folders = writes.args.out_dir.is_some();
+        job.output = match (&writes.args.output, &writes.args.out_dir, writes.kind) {
+            (Some(file), ..) if count > 1 => return Err(several(&format!("`-o {}`", file.display()))),
+            (Some(file), ..) => Some(file.clone()).filter(|file| !is_dash(file)),
+            (_, Some(folder), _) => Some(folder.join(output_name(&job.relative, writes.extension))),
+            (.., OutputKind::Binary) => job.path().map(|path| output_name(path, writes.extension)),
+            (.., OutputKind::Text) if count > 1 && format == Format::Human => return Err(several("standard output")),
+            _ => None,
+        };
+        if let Some(output) = &job.output {
+            job.companion = writes.companion.map(|extension| output.with_extension(extension));
+        } else if !matches!(job.origin, Origin::Unreadable(_)) {
+            check_stdout_fits(writes, format)?;
+        }
+    }
+    Ok(())
+}
+
+/// A final `.spv` or `.spvasm` is replaced by the new extension, which is otherwise appended.
+fn output_name(input: &Path, extension: &str) -> PathBuf {
+    if has_extension(input, "spv") || has_extension(input, "spvasm") {
+        input.with_extension(extension)
+    } else {
+        input.with_added_extension(extension)
+    }
+}
+
+fn check_stdout_fits(writes: Writes, format: Format) -> Result<(), Fatal> {
+    let is_binary = writes.kind == OutputKind::Binary;
+    let problem = match (format, writes.companion) {
+        (Format::Json, _) if is_binary => "a binary module cannot share standard output with JSON".to_owned(),
+        (Format::Human, Some(extension)) => format!("the `.{extension}` file needs an output file to go beside"),
+        _ if is_binary && writes.args.output.is_none() && io::stdout().is_terminal() => {
+            "a binary module would be written to the terminal".to_owned()
+        }
+        _ => return Ok(()),
+    };
+    Err(Fatal(format!("{problem}; give -o FILE or --out-dir DIR")))
+}
+
+fn check_outputs_differ(jobs: &[Job]) -> Result<(), Fatal> {
+    let mut writers = HashMap::new();
+    for job in jobs {
+        for output in job.files_written() {
+            let Some(first) = writers.insert(output.strip_prefix(".").unwrap_or(output), job) else { continue };
+            let (name, output) = (&job.name, output.display());
+            return Err(Fatal(if std::ptr::eq(first, job) {
+                format!("both outputs of `{name}` would be written to `{output}`")
+            } else {
+                format!("`{}` and `{name}` would both be written to `{output}`", first.name)
+            }));
+        }
+    }
+    Ok(())
+}
+
+fn check_inputs_survive(jobs: &[Job]) -> Result<(), Fatal> {
+    let real_file = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
+    // A folder is never searched for the outputs' extension, so only `-o` can hit a file found there.
+    let at_risk = jobs.iter().filter(|job| jobs.len() == 1 || matches!(job.origin, Origin::Named(_)));
+    let inputs: HashMap<_, _> = at_risk.filter_map(|job| Some((real_file(job.path()?)?, &job.name))).collect();
+    if inputs.is_empty() {
+        return Ok(());
+    }
+    match jobs.iter().flat_map(Job::files_written).find_map(|output| inputs.get(&real_file(output)?)) {
+        Some(name) => Err(Fatal(format!("an output would replace the input `{name}`; name another with -o FILE"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,179 @@
+//! Tells what became of each input, to a person or as lines of JSON.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use spirea::Diagnostic;
+
+use super::outcome::{Outcome, catching_panics};
+use super::plan::{Job, Origin};
+use super::{Format, Product};
+use crate::status::{self, Fatal, Status};
+
+/// A batch that is over sooner shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// The report on one input, ready to print. The workers make these, so that printing is all that waits its turn.
+pub(super) struct Entry {
+    status: Status,
+    stdout: Vec<u8>,
+    stderr: String,
+}
+
+/// How entries look.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    format: Format,
+    color: bool,
+}
+
+impl Style {
+    pub(super) fn entry(self, job: &Job, outcome: Outcome) -> Entry {
+        catching_panics(|| self.lay_out(job, outcome)).unwrap_or_else(|panic| self.lay_out(job, Err(panic)))
+    }
+
+    fn lay_out(self, job: &Job, outcome: Outcome) -> Entry {
+        let (status, diagnostics, product) = match outcome {
+            Ok(mut product) => (Status::Ok, std::mem::take(&mut product.warnings), product),
+            Err(failure) => (failure.status, failure.diagnostics, Product::default()),
+        };
+        let printed = product.output.filter(|_| job.output.is_none());
+        if self.format == Format::Human {
+            let name = if matches!(job.origin, Origin::Stdin) { "<stdin>" } else { &job.name };
+            let stderr = diagnostics.iter().map(|diagnostic| diagnostic.render(name, self.color) + "\n\n").collect();
+            return Entry { status, stdout: printed.unwrap_or_default(), stderr };
+        }
+        let line = Line {
+            input: &job.name,
+            status,
+            output: job.output.as_ref().filter(|_| status == Status::Ok).map(|path| path.to_string_lossy()),
+            text: printed.as_deref().map(String::from_utf8_lossy),
+            reflection: product.reflection.as_deref(),
+            diagnostics: diagnostics.iter().map(|diagnostic| Found::new(diagnostic, &job.name)).collect(),
+        };
+        let mut stdout = serde_json::to_vec(&line).expect("every field has a JSON form");
+        stdout.push(b'\n');
+        Entry { status, stdout, stderr: String::new() }
+    }
+}
+
+/// The JSON line of one input.
+#[derive(Serialize)]
+struct Line<'a> {
+    input: &'a str,
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reflection: Option<&'a RawValue>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    diagnostics: Vec<Found<'a>>,
+}
+
+/// A diagnostic in a [`Line`].
+#[derive(Serialize)]
+struct Found<'a> {
+    severity: String,
+    code: &'a str,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vuid: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instruction: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<u32>,
+}
+
+impl<'a> Found<'a> {
+    fn new(diagnostic: &'a Diagnostic, input: &'a str) -> Self {
+        Self {
+            severity: diagnostic.severity().to_string(),
+            code: diagnostic.code(),
+            message: diagnostic.message(),
+            help: diagnostic.help(),
+            notes: diagnostic.notes().collect(),
+            vuid: diagnostic.vuid(),
+            instruction: diagnostic.instruction(),
+            file: diagnostic.line().map(|_| diagnostic.file().unwrap_or(input)),
+            line: diagnostic.line(),
+            column: diagnostic.column(),
+        }
+    }
+}
+
+/// Prints the entries, and keeps the score.
+pub(super) struct Reporter {
+    style: Style,
+    total: usize,
+    done: usize,
+    failed: usize,
+    status: Status,
+    start: Instant,
+    /// It draws only on a terminal, and clears itself when dropped.
+    bar: Option<ProgressBar>,
+}
+
+impl Reporter {
+    pub(super) fn new(format: Format, total: usize) -> Self {
+        let style = Style { format, color: AutoStream::choice(&io::stderr()) != ColorChoice::Never };
+        Self { style, total, done: 0, failed: 0, status: Status::Ok, start: Instant::now(), bar: None }
+    }
+
+    pub(super) fn style(&self) -> Style {
+        self.style
+    }
+
+    pub(super) fn print(&mut self, entry: &Entry) -> Result<(), Fatal> {
+        self.done += 1;
+        self.failed += usize::from(entry.status != Status::Ok);
+        self.status = self.status.and(entry.status);
+
+        let print = || {
+            // If standard error cannot be written, there is nowhere to say so.
+            let _ = anstream::stderr().write_all(entry.stderr.as_bytes());
+            status::print(&entry.stdout)
+        };
+        match &self.bar {
+            _ if entry.stderr.is_empty() && entry.stdout.is_empty() => {}
+            Some(bar) if !entry.stderr.is_empty() || io::IsTerminal::is_terminal(&io::stdout()) => {
+                bar.suspend(print)?
+            }
+            _ => print()?,
+        }
+        self.show_progress();
+        Ok(())
+    }
+
+    fn show_progress(&mut self) {
+        if self.bar.is_none() && self.done < self.total && self.start.elapsed() > PATIENCE {
+            let style = ProgressStyle::with_template("[{bar:40}] {pos}/{len}, {eta} left").expect("a valid template");
+            self.bar = Some(ProgressBar::new(self.total as u64).with_style(style.progress_chars("=> ")));
+        }
+        if let Some(bar) = &self.bar {
+            bar.set_position(self.done as u64);
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Status {
+        self.bar = None;
+        if self.style.format == Format::Human && self.total > 1 && self.failed > 0 {
+            let _ = writeln!(io::stderr(), "{} of {} inputs failed", self.failed, self.total);
+        }
+        self.status
+    }
+}

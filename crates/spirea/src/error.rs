@@ -1,0 +1,64 @@
+//! The error of every call.
+
+use std::fmt;
+
+use spirea_diagnostic::Kind;
+
+use crate::Diagnostic;
+
+/// Why a call failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input breaks a rule.
+    Invalid,
+    /// The input is valid, but the target cannot express it.
+    Unsupported,
+    /// A fault in spirea.
+    Internal,
+}
+
+/// The error of every call: one [`Diagnostic`] or more. It displays them all as the `spirea` command does.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    pub(crate) fn one(diagnostic: spirea_diagnostic::Diagnostic) -> Self {
+        Self { diagnostics: vec![Diagnostic(diagnostic)] }
+    }
+
+    /// Why the call failed.
+    pub fn kind(&self) -> ErrorKind {
+        let has = |kind| self.diagnostics.iter().any(|diagnostic| diagnostic.0.kind == kind);
+        if has(Kind::Invalid) {
+            ErrorKind::Invalid
+        } else if has(Kind::Unsupported) {
+            ErrorKind::Unsupported
+        } else {
+            ErrorKind::Internal
+        }
+    }
+
+    /// What was found. There is at least one error among them.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Takes the diagnostics.
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.diagnostics
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+            write!(f, "{}{diagnostic}", if index == 0 { "" } else { "\n\n" })?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,67 @@
+//! The forms in which a module is given, and the first steps that every call shares.
+
+use spirea_spirv::Module;
+
+use crate::{Diagnostic, Error};
+
+/// A module, borrowed in any of its forms.
+///
+/// Bytes and words convert to this by themselves. Either may be in either byte order, and bytes need no alignment.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a>(pub(crate) Form<'a>);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Form<'a> {
+    Bytes(&'a [u8]),
+    Words(&'a [u32]),
+}
+
+macro_rules! convert_from {
+    ($form:ident: $element:ty) => {
+        impl<'a> From<&'a [$element]> for Input<'a> {
+            fn from(module: &'a [$element]) -> Self {
+                Self(Form::$form(module))
+            }
+        }
+
+        impl<'a> From<&'a Vec<$element>> for Input<'a> {
+            fn from(module: &'a Vec<$element>) -> Self {
+                Self(Form::$form(module))
+            }
+        }
+
+        impl<'a, const N: usize> From<&'a [$element; N]> for Input<'a> {
+            fn from(module: &'a [$element; N]) -> Self {
+                Self(Form::$form(module))
+            }
+        }
+    };
+}
+
+convert_from!(Bytes: u8);
+convert_from!(Words: u32);
+
+/// An input that has words for a [`Module`] to borrow.
+pub(crate) enum Loaded<'a> {
+    Bytes(&'a [u8]),
+    Words(&'a [u32]),
+}
+
+impl Loaded<'_> {
+    pub(crate) fn read(&self) -> Result<Module<'_>, Error> {
+        match self {
+            Self::Bytes(bytes) => Module::from_bytes(bytes).map_err(Error::one),
+            Self::Words(words) => Module::from_words(*words).map_err(Error::one),
+        }
+    }
+
+    /// Adds names, excerpts and source places to diagnostics about `module`, which was read from this input.
+    pub(crate) fn locate(&self, _module: &Module, found: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Diagnostic> {
+        found.into_iter().map(Diagnostic).collect()
+    }
+
+    /// The error that holds these diagnostics about `module`, located.
+    pub(crate) fn error(&self, module: &Module, found: Vec<spirea_diagnostic::Diagnostic>) -> Error {
+        Error { diagnostics: self.locate(module, found) }
+    }
+}

@@ -1,0 +1,65 @@
+//! What only the `spirea` command reports. This is not part of the public API: it is here so that these codes are
+//! listed and rendered with the rest.
+
+use spirea_diagnostic::{Code, Location, codes};
+
+use crate::Diagnostic;
+
+codes! {
+    /// A file cannot be read or written.
+    ///
+    /// The message gives the system's reason. An output that cannot be written is left as it was.
+    IO = "io";
+
+    /// The input is of a kind that the command does not read.
+    ///
+    /// `spirea as` reads assembly. The other commands read binary modules and assembly. A file named `.spv` is
+    /// always taken as a binary module. GLSL must be compiled to SPIR-V first.
+    INPUT_KIND = "input-kind";
+
+    /// An assembly file is not Unicode text.
+    ///
+    /// Assembly is read as UTF-8, or as UTF-16 if it starts with a byte order mark. Save the file as UTF-8.
+    ENCODING = "encoding";
+
+    /// An input was not processed, because another that it goes with failed.
+    ///
+    /// The stages of one pipeline are linked together or not at all. Mend the input that the message names.
+    SKIPPED = "skipped";
+
+    /// spirea itself failed.
+    ///
+    /// No input should cause this. Please report it, with the input and the command.
+    PANIC = "panic";
+}
+
+/// A failure outside the library's calls.
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    Io,
+    InputKind,
+    Encoding { line: u32 },
+    Skipped,
+    Panic,
+}
+
+impl Fault {
+    fn code(self) -> &'static Code {
+        match self {
+            Self::Io => IO,
+            Self::InputKind => INPUT_KIND,
+            Self::Encoding { .. } => ENCODING,
+            Self::Skipped => SKIPPED,
+            Self::Panic => PANIC,
+        }
+    }
+
+    pub fn diagnostic(self, message: &str, help: Option<&str>) -> Diagnostic {
+        let mut diagnostic = spirea_diagnostic::Diagnostic::invalid(self.code(), message);
+        diagnostic.help = help.map(str::to_owned);
+        if let Self::Encoding { line } = self {
+            diagnostic.location = Some(Location { file: None, line, column: None });
+        }
+        Diagnostic(diagnostic)
+    }
+}

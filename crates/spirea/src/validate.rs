@@ -1,0 +1,28 @@
+//! Validation, by itself and as the first step of other calls.
+
+use spirea_val::ValidModule;
+pub use spirea_val::{DescriptorLayout, Limits, Options as ValidateOptions};
+
+use crate::input::{Form, Loaded};
+use crate::{Error, Input};
+
+/// Checks a module against the rules of SPIR-V and of the target environment, as spirv-val does.
+pub fn validate<'a>(module: impl Into<Input<'a>>, options: &ValidateOptions) -> Result<(), Error> {
+    module.into().load(options)?.validate(options).map(drop)
+}
+
+impl<'a> Input<'a> {
+    /// Assembles the input if it is text. Its version may depend on what is valid under `options`.
+    pub(crate) fn load(self, _options: &ValidateOptions) -> Result<Loaded<'a>, Error> {
+        Ok(match self.0 {
+            Form::Bytes(bytes) => Loaded::Bytes(bytes),
+            Form::Words(words) => Loaded::Words(words),
+        })
+    }
+}
+
+impl Loaded<'_> {
+    pub(crate) fn validate(&self, options: &ValidateOptions) -> Result<ValidModule<'_>, Error> {
+        spirea_val::validate(self.read()?, options).map_err(|rejected| self.error(&rejected.module, rejected.errors))
+    }
+}
