@@ -13,6 +13,8 @@ use crate::vocabulary::prelude::*;
 #[rustfmt::skip]
 pub const CODES: &[&[&Code]] = &[
     crate::vocabulary::CODES,
+    scope::CODES,
+    semantics::CODES,
     ids::CODES,
     layout::CODES,
 ];

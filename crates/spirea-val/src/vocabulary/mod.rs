@@ -5,6 +5,8 @@
 
 mod inst;
 mod pattern;
+pub(crate) mod scope;
+pub(crate) mod semantics;
 mod subject;
 
 use std::fmt::{self, Display};
