@@ -37,6 +37,10 @@ const SETS: &[(&str, &str, &str)] = &[
 /// An earlier revision of a set above, which holds all of it.
 const SUPERSEDED: &[&str] = &["nonsemantic.shader.debuginfo.100"];
 
+/// Extensions that only relax rules, so that the grammar has no cause to name them.
+const UNLISTED_EXTENSIONS: &[&str] =
+    &["SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_int16", "SPV_KHR_non_semantic_info"];
+
 pub(crate) fn generate(folder: &Path, out: &Path) -> Result<()> {
     ensure_every_set_is_listed(folder)?;
     let core = Grammar::read(&folder.join("spirv.core.grammar.json"))?;
@@ -161,8 +165,9 @@ impl<'a> Generator<'a> {
 
     fn extensions(&self) -> Result<String> {
         let grammars = self.sets.iter().map(|set| &set.grammar).chain([self.core]);
-        let names: BTreeSet<_> = grammars.flat_map(Grammar::requirements).flat_map(|it| &it.extensions).collect();
-        Ok(format!("extensions! {{\n{}}}\n", lines(names.into_iter().cloned())))
+        let listed = grammars.flat_map(Grammar::requirements).flat_map(|it| &it.extensions).map(String::as_str);
+        let names: BTreeSet<_> = listed.chain(UNLISTED_EXTENSIONS.iter().copied()).collect();
+        Ok(format!("extensions! {{\n{}}}\n", lines(names.into_iter().map(str::to_owned))))
     }
 
     fn requirements(&self, requires: &Requirements) -> String {

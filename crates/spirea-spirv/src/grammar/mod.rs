@@ -150,7 +150,7 @@ impl Generator {
 
 impl Op {
     #[inline]
-    pub fn info(self) -> &'static InstructionInfo {
+    pub const fn info(self) -> &'static InstructionInfo {
         &generated::instructions::INSTRUCTIONS[self as usize]
     }
 
@@ -240,7 +240,7 @@ impl fmt::Display for Op {
 
 impl OperandKind {
     #[inline]
-    pub fn info(self) -> &'static KindInfo {
+    pub const fn info(self) -> &'static KindInfo {
         &KINDS[self as usize]
     }
 

@@ -1,8 +1,10 @@
 //! The rules, a module for each family, and the one table that leads from an opcode to its rule.
 
 mod arithmetic;
+mod environment;
 mod ids;
 mod layout;
+mod requirements;
 
 pub(crate) use ids::Uses;
 pub(crate) use layout::check_layout;
@@ -17,6 +19,8 @@ pub const CODES: &[&[&Code]] = &[
     semantics::CODES,
     ids::CODES,
     layout::CODES,
+    requirements::CODES,
+    environment::CODES,
 ];
 
 /// Builds, at compile time, the table of each opcode's rule from the families' `rule` functions.
@@ -39,6 +43,7 @@ macro_rules! opcode_rules {
 
 opcode_rules! {
     arithmetic,
+    environment,
 }
 
 /// A rule about the module as a whole. These run last, and in this order.
@@ -51,6 +56,7 @@ pub(crate) const MODULE_RULES: &[ModuleRule] = &[
 /// Runs on each instruction whose ids are in order.
 #[inline]
 pub(crate) fn check_instruction<'v>(inst: &'v Inst<'v>) -> Result {
+    requirements::check(inst)?;
     OPCODE_RULES[inst.op() as usize].map_or(Ok(()), |rule| rule(inst))
 }
 

@@ -1,0 +1,216 @@
+//! The capabilities, extensions and versions that the grammar demands for each opcode and enumerant.
+
+use std::fmt::{self, Display};
+
+use spirea_diagnostic::Place;
+
+use crate::vocabulary::prelude::*;
+
+codes! {
+    /// An instruction or an operand needs a capability that the module does not declare.
+    ///
+    /// Add an `OpCapability` for any one of those that the error lists. Declaring a capability also declares the ones
+    /// that it depends on.
+    MISSING_CAPABILITY = "missing-capability";
+    /// An instruction, an operand or a capability comes from an extension that the module does not declare.
+    ///
+    /// Add an `OpExtension` for any one of those that the error lists. What a later version of SPIR-V took over from an
+    /// extension needs no `OpExtension` in modules of that version.
+    MISSING_EXTENSION = "missing-extension";
+    /// The module's version of SPIR-V is too old or too new for an instruction, an operand or an extension.
+    ///
+    /// The version that counts is the one in the module's header, not the newest that the environment reads.
+    WRONG_VERSION = "wrong-version";
+    /// The module uses an opcode that is reserved, and that no version or extension of SPIR-V defines.
+    RESERVED_OPCODE = "reserved-opcode";
+}
+
+/// For each opcode, the fewest operand words with which an instruction can need something. It is 0 where the opcode
+/// itself does, and out of reach for most, which have no enum operand.
+static CHECKED_FROM: [u16; Op::ALL.len()] = {
+    let mut table = [u16::MAX; Op::ALL.len()];
+    let mut index = 0;
+    while index < table.len() {
+        let info = Op::ALL[index].info();
+        let mut position = info.operands.len();
+        while position > 0 {
+            if KIND_IS_CHECKED[info.operands[position - 1].kind as usize] {
+                table[index] = position as u16;
+            }
+            position -= 1;
+        }
+        if !is_unconditional(&info.requires) {
+            table[index] = 0;
+        }
+        index += 1;
+    }
+    table
+};
+
+/// For each kind of operand, whether it or an operand that it brings along can need something.
+static KIND_IS_CHECKED: [bool; OperandKind::ALL.len()] = {
+    let mut table = [false; OperandKind::ALL.len()];
+    let mut index = 0;
+    while index < table.len() {
+        let mut enumerants = OperandKind::ALL[index].info().enumerants;
+        while let [enumerant, rest @ ..] = enumerants {
+            table[index] |= !is_unconditional(&enumerant.requires);
+            enumerants = rest;
+        }
+        index += 1;
+    }
+    table[OperandKind::LiteralExtInstInteger as usize] = true;
+    table
+};
+
+const fn is_unconditional(requires: &Requirements) -> bool {
+    matches!(
+        requires,
+        Requirements { capabilities: [], first_version: Some(Version::V1_0), last_version: None, extensions: _ }
+    )
+}
+
+/// Runs on every instruction, and costs most of them one comparison.
+#[inline]
+pub(super) fn check(inst: &Inst<'_>) -> Result {
+    let from = usize::from(CHECKED_FROM[inst.op() as usize]);
+    if inst.args().len() < from {
+        return Ok(());
+    }
+    if from == 0 {
+        check_opcode(inst)?;
+    }
+    check_operands(inst)
+}
+
+fn check_opcode(inst: &Inst<'_>) -> Result {
+    let (cx, op) = (inst.cx, inst.op());
+    let requires = &op.info().requires;
+    let is_reserved =
+        matches!(
+            op,
+            Op::ImageSparseSampleProjImplicitLod
+                | Op::ImageSparseSampleProjExplicitLod
+                | Op::ImageSparseSampleProjDrefImplicitLod
+                | Op::ImageSparseSampleProjDrefExplicitLod
+        ) || matches!(requires, Requirements { capabilities: [], extensions: [], first_version: None, .. });
+    ensure!(!is_reserved, inst, RESERVED_OPCODE, "`{op}` is reserved, so no module may use it");
+
+    let subject = fmt::from_fn(|f| write!(f, "`{op}`"));
+    // This extension is older than the rule that its instructions need `Groups`.
+    let is_waived =
+        requires.extensions == [Extension::SPV_AMD_shader_ballot] && cx.has_extension(Extension::SPV_AMD_shader_ballot);
+    if !is_waived && !has_capability(cx, requires) {
+        return Err(missing_capability(inst.into(), &subject, requires.capabilities));
+    }
+    // A capability answers for the version and the extension, since declaring it needs them too. `Shader` does not.
+    let is_covered = !requires.capabilities.is_empty() && op != Op::TerminateInvocation;
+    if is_removed(cx, requires) || !is_covered && !is_available(cx, requires) {
+        return Err(unavailable(cx, inst.into(), &subject, requires));
+    }
+    Ok(())
+}
+
+fn check_operands(inst: &Inst<'_>) -> Result {
+    for (position, (&kind, &word)) in inst.kinds().iter().zip(inst.args()).enumerate() {
+        let Some(kind) = kind.filter(|&kind| KIND_IS_CHECKED[kind as usize]) else { continue };
+        match kind.category() {
+            Category::ValueEnum => check_enumerant(inst, position, kind, word)?,
+            Category::BitEnum => bits(word).try_for_each(|bit| check_enumerant(inst, position, kind, bit))?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_enumerant(inst: &Inst<'_>, position: usize, kind: OperandKind, value: u32) -> Result {
+    let Some(Enumerant { name, requires, .. }) = kind.enumerant(value) else { return Ok(()) };
+    let cx = inst.cx;
+    let subject = fmt::from_fn(|f| write!(f, "the {} `{name}`", kind.info().name));
+    // What the grammar lists for a capability is what it implies.
+    if !has_capability(cx, requires) && inst.op() != Op::Capability && !is_waived(cx, kind, value) {
+        return Err(missing_capability(inst.place_of(position), &subject, requires.capabilities));
+    }
+    if is_removed(cx, requires) || !is_available(cx, requires) {
+        return Err(unavailable(cx, inst.place_of(position), &subject, requires));
+    }
+    Ok(())
+}
+
+/// Whether an enumerant may be named without the capability that the grammar lists for it.
+fn is_waived(cx: &Context<'_>, kind: OperandKind, value: u32) -> bool {
+    match kind {
+        // Compilers declare all of `gl_PerVertex`, used or not.
+        OperandKind::BuiltIn => {
+            matches!(
+                BuiltIn::from_word(value),
+                Some(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)
+            )
+        }
+        OperandKind::GroupOperation => {
+            value <= GroupOperation::ExclusiveScan.word() && cx.has_extension(Extension::SPV_AMD_shader_ballot)
+        }
+        _ => false,
+    }
+}
+
+#[inline]
+fn has_capability(cx: &Context<'_>, requires: &Requirements) -> bool {
+    requires.capabilities.is_empty() || cx.features.has_any(requires.capabilities)
+}
+
+#[inline]
+fn is_removed(cx: &Context<'_>, requires: &Requirements) -> bool {
+    requires.last_version.is_some_and(|last| last < cx.version())
+}
+
+/// Whether the module's version or one of its extensions has it. What has neither is left to its capability.
+#[inline]
+fn is_available(cx: &Context<'_>, requires: &Requirements) -> bool {
+    requires.first_version.map_or(requires.extensions.is_empty(), |first| first <= cx.version())
+        || requires.extensions.iter().any(|&extension| cx.has_extension(extension))
+}
+
+/// Fails unless the module declares one of `capabilities`, for needs that the grammar cannot state.
+#[inline]
+pub(super) fn needs(
+    cx: &Context<'_>,
+    place: impl Into<Place>,
+    subject: impl Display,
+    capabilities: &[Capability],
+) -> Result {
+    if cx.features.has_any(capabilities) {
+        Ok(())
+    } else {
+        Err(missing_capability(place.into(), &subject, capabilities))
+    }
+}
+
+#[cold]
+fn missing_capability(place: Place, subject: &dyn Display, capabilities: &[Capability]) -> Diagnostic {
+    let choices = any_of(capabilities);
+    let error = error(place, MISSING_CAPABILITY, format_args!("{subject} needs the capability {choices}"));
+    match capabilities {
+        [only] => error.help(format_args!("add `OpCapability {only}`")),
+        _ => error.help("add an `OpCapability` for one of them"),
+    }
+}
+
+#[cold]
+fn unavailable(cx: &Context<'_>, place: Place, subject: &dyn Display, requires: &Requirements) -> Diagnostic {
+    let (version, extensions) = (cx.version(), any_of(requires.extensions));
+    let (code, problem) = match (requires.last_version, requires.first_version, requires.extensions) {
+        (Some(last), ..) if last < version => {
+            (WRONG_VERSION, format!("was removed after SPIR-V {last}, and the module is {version}"))
+        }
+        (_, Some(first), []) => (WRONG_VERSION, format!("needs SPIR-V {first}, but the module is {version}")),
+        (_, Some(first), _) => (MISSING_EXTENSION, format!("needs the extension {extensions} before SPIR-V {first}")),
+        (_, None, _) => (MISSING_EXTENSION, format!("needs the extension {extensions}")),
+    };
+    let error = error(place, code, format_args!("{subject} {problem}"));
+    match requires.extensions {
+        [first, ..] if code == MISSING_EXTENSION => error.help(format_args!("add `OpExtension \"{first}\"`")),
+        _ => error,
+    }
+}
