@@ -110,6 +110,12 @@ impl<'w> Module<'w> {
         self.range(0..self.instruction_count())
     }
 
+    /// The opcode of each instruction.
+    #[inline]
+    pub fn ops(&self) -> impl Iterator<Item = Op> + Clone {
+        self.entries.iter().map(|entry| entry.op)
+    }
+
     #[inline]
     pub fn range(&self, indices: Range<u32>) -> impl DoubleEndedIterator<Item = Inst<'_>> + Clone {
         let entries = &self.entries[indices.start as usize..indices.end as usize];

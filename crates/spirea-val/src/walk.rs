@@ -9,19 +9,13 @@ use crate::rules::{self, Uses};
 use crate::vocabulary::Inst;
 
 pub(crate) fn walk<'v>(cx: &'v Context<'v>) -> Vec<Diagnostic> {
-    let mut errors = Errors::new(cx.module());
+    let mut walk = Walk { cx, uses: Uses::new(cx), errors: Errors::new(cx.module()) };
     // Every other rule takes for granted that instructions are in their sections, functions and blocks.
-    if errors.check(rules::check_layout(cx)) {
-        let mut walk = Walk { cx, uses: Uses::new(cx), errors };
-        walk.instructions();
-        errors = walk.errors;
-        for rule in rules::MODULE_RULES {
-            if !errors.is_full() {
-                rule(cx, &walk.uses, &mut errors);
-            }
-        }
+    match rules::check_layout(cx, &mut walk.errors) {
+        Ok(()) => walk.module(),
+        Err(fault) => walk.ids_up_to(fault),
     }
-    errors.finish(cx.is_vulkan())
+    walk.errors.finish(cx.is_vulkan())
 }
 
 struct Walk<'v> {
@@ -31,6 +25,23 @@ struct Walk<'v> {
 }
 
 impl<'v> Walk<'v> {
+    fn module(&mut self) {
+        self.instructions();
+        for rule in rules::MODULE_RULES {
+            if !self.errors.is_full() {
+                rule(self.cx, &self.uses, &mut self.errors);
+            }
+        }
+    }
+
+    /// Reports a fault of the layout, and the first misused id before it.
+    #[cold]
+    fn ids_up_to(&mut self, fault: Diagnostic) {
+        let mut before = self.cx.range(0..fault.instruction().unwrap_or(self.cx.instruction_count()));
+        self.errors.push(fault);
+        self.errors.check(before.try_for_each(|raw| self.uses.check(&Inst::new(self.cx, raw, None))));
+    }
+
     fn instructions(&mut self) {
         let cx = self.cx;
         let mut functions = cx.functions.all().iter();

@@ -156,16 +156,16 @@ impl Op {
 
     /// Whether its result is a type.
     #[inline]
-    pub fn is_type(self) -> bool {
+    pub const fn is_type(self) -> bool {
         let info = self.info();
-        info.class == Class::TypeDeclaration && info.has_result
+        matches!(info.class, Class::TypeDeclaration) && info.has_result
     }
 
     /// Whether its result is a constant or a specialization constant.
     #[inline]
-    pub fn is_constant(self) -> bool {
+    pub const fn is_constant(self) -> bool {
         let info = self.info();
-        info.class == Class::ConstantCreation && info.has_result
+        matches!(info.class, Class::ConstantCreation) && info.has_result
             || matches!(self, Op::ConstantStringAMDX | Op::SpecConstantStringAMDX | Op::ConstantFunctionPointerINTEL)
     }
 
@@ -206,13 +206,13 @@ impl Op {
     }
 
     #[inline]
-    pub fn is_variable(self) -> bool {
+    pub const fn is_variable(self) -> bool {
         matches!(self, Op::Variable | Op::UntypedVariableKHR)
     }
 
     /// Whether it ends a block.
     #[inline]
-    pub fn is_terminator(self) -> bool {
+    pub const fn is_terminator(self) -> bool {
         use Op::*;
         matches!(
             self,

@@ -1,12 +1,26 @@
 //! Where an id may be used, and the record of uses that later rules need.
 
-use spirea_spirv::IdMap;
+use spirea_diagnostic::Place;
+use spirea_spirv::{IdMap, Inst as Raw};
 
+use super::layout::ID_BOUND;
 use crate::vocabulary::prelude::*;
 
 codes! {
     /// An id is used, but no instruction defines it.
     UNDEFINED_ID = "undefined-id";
+    /// An id is used before the instruction that defines it.
+    ///
+    /// Only names, decorations, entry points, execution modes, phis, labels and called functions may refer ahead. A type
+    /// may name a later pointer type once `OpTypeForwardPointer` has announced it.
+    FORWARD_REFERENCE = "forward-reference";
+    /// A function uses a value or a label that belongs to another function.
+    FOREIGN_ID = "foreign-id";
+    /// A result is used by an instruction that may not take it.
+    ///
+    /// A function can be called but is not a value, a function type is only for `OpFunction`, a decoration group is only
+    /// for decorating, and the result of a non-semantic instruction is only for other non-semantic instructions.
+    RESTRICTED_USE = "restricted-use";
 }
 
 /// The first use of a global variable in one function.
@@ -16,17 +30,48 @@ pub(crate) struct Reference {
     pub instruction: u32,
 }
 
+/// A use of a value from another block, which only the dominator tree can judge.
+#[derive(Clone, Copy)]
+pub(super) struct DistantUse {
+    pub definition: u32,
+    pub user: u32,
+    pub position: usize,
+}
+
 /// Checks each id operand, and remembers what can only be judged later.
 pub(crate) struct Uses {
     /// In the module's order.
     references: Vec<Reference>,
     /// For each global variable, the last instruction of `references` that uses it.
     last_reference: IdMap<u32>,
+    /// The pointer types that `OpTypeForwardPointer` has announced.
+    announced: rustc_hash::FxHashSet<Id>,
+    /// The types that the module may store but not compute with.
+    storage_only: Contains,
+    bound: u32,
+    first_function: u32,
+    /// In the current function: where its first block ends, and where the current block starts.
+    entry_end: u32,
+    block_start: u32,
+    /// Those of the current function.
+    pub(super) distant: Vec<DistantUse>,
+    pub(super) phis: Vec<u32>,
 }
 
 impl Uses {
     pub(crate) fn new(cx: &Context<'_>) -> Self {
-        Self { references: Vec::with_capacity(16), last_reference: cx.id_map() }
+        Self {
+            references: Vec::with_capacity(16),
+            last_reference: cx.id_map(),
+            announced: Default::default(),
+            storage_only: super::small_types::storage_only(cx),
+            bound: cx.header().bound,
+            first_function: cx.functions.all().first().map_or(u32::MAX, |first| first.range.start),
+            entry_end: u32::MAX,
+            block_start: 0,
+            distant: Vec::new(),
+            phis: Vec::new(),
+        }
     }
 
     /// The global variables that `function` itself uses, each once.
@@ -37,19 +82,256 @@ impl Uses {
 
     #[inline]
     pub(crate) fn check<'v>(&mut self, inst: &'v Inst<'v>) -> Result {
+        let (cx, index) = (inst.cx, inst.index());
+        self.follow(inst);
+        let (result, bound) = (inst.result(), self.bound);
+        ensure!(
+            result.0 < bound || result == Id::NONE,
+            inst.place_of_result(),
+            ID_BOUND,
+            "the header promises ids below {bound}, but this one is {}",
+            result.0
+        );
+        if inst.type_id() != Id::NONE {
+            check_result_type(inst)?;
+        }
         for (position, id) in inst.id_operands() {
-            let Some(def) = inst.cx.def_index(id) else {
-                return Err(error(inst.place_of(position), UNDEFINED_ID, format_args!("nothing defines {id}")));
-            };
-            if let Some(function) = inst.function
-                && def < function.range.start
-                && inst.cx.op_of(id).is_variable()
-                && self.last_reference[id] < function.range.start
-            {
-                self.last_reference[id] = inst.index();
-                self.references.push(Reference { variable: id, instruction: inst.index() });
+            let definition = cx.def_index(id).ok_or_else(|| undefined(inst.place_of(position), id))?;
+            let op = cx.op_of(id);
+            if definition >= index {
+                self.check_forward(inst, position, definition)?;
+            } else if cx.type_id_of(id) == Id::NONE {
+                check_untyped(inst, position, op)?;
+            }
+            if let Some(rule) = super::USE_RULES[op as usize] {
+                rule(inst, position, cx.inst(definition))?;
+            }
+            if let Some(function) = inst.function {
+                self.used_in(function, inst, position, definition, op)?;
             }
         }
         Ok(())
     }
+
+    /// Keeps track of the current function and block.
+    #[inline]
+    fn follow(&mut self, inst: &Inst<'_>) {
+        match inst.op() {
+            Op::Function => {
+                self.entry_end = u32::MAX;
+                self.block_start = inst.index();
+                self.distant.clear();
+                self.phis.clear();
+            }
+            Op::Branch | Op::BranchConditional | Op::Switch => self.entry_end = self.entry_end.min(inst.index()),
+            Op::Label => self.block_start = inst.index(),
+            Op::Phi => self.phis.push(inst.index()),
+            Op::TypeForwardPointer => _ = self.announced.insert(inst.id(0)),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn used_in(&mut self, function: &Function, inst: &Inst<'_>, position: usize, definition: u32, op: Op) -> Result {
+        let (id, user) = (inst.id(position), inst.index());
+        if definition < self.first_function {
+            if op.is_variable() && self.last_reference[id] < function.range.start {
+                self.last_reference[id] = user;
+                self.references.push(Reference { variable: id, instruction: user });
+            }
+        } else if !function.range.contains(&definition) {
+            check_foreign(inst, position, definition)?;
+        } else if (self.entry_end..self.block_start).contains(&definition) && op != Op::Label && inst.op() != Op::Phi {
+            self.distant.push(DistantUse { definition, user, position });
+        }
+        if self.storage_only.is_empty() {
+            return Ok(());
+        }
+        super::small_types::check_use(inst, position, self.storage_only)
+    }
+
+    #[inline]
+    fn check_forward(&self, inst: &Inst<'_>, position: usize, definition: u32) -> Result {
+        let id = inst.id(position);
+        let is_allowed = may_refer_ahead(**inst, position) || inst.op().is_type() && self.announced.contains(&id);
+        if is_allowed { Ok(()) } else { Err(too_early(inst, inst.place_of(position), definition)) }
+    }
+}
+
+#[inline]
+fn may_refer_ahead(inst: Raw<'_>, position: usize) -> bool {
+    use Op::*;
+    match inst.op() {
+        Name | MemberName | Decorate | MemberDecorate | DecorateId | DecorateString | MemberDecorateString => true,
+        MemberDecorateIdEXT | EntryPoint | ExecutionMode | ExecutionModeId | TypeForwardPointer => true,
+        ConditionalCapabilityINTEL | ConditionalExtensionINTEL | ConditionalEntryPointINTEL => true,
+        Phi | Branch | SelectionMerge | LoopMerge | ConstantFunctionPointerINTEL => true,
+        GroupDecorate | GroupMemberDecorate | BranchConditional | Switch => position > 0,
+        FunctionCall | GraphEntryPointARM => position == 0,
+        GetKernelWorkGroupSize | GetKernelPreferredWorkGroupSizeMultiple => position == 0,
+        GetKernelNDrangeSubGroupCount | GetKernelNDrangeMaxSubGroupSize => position == 1,
+        CooperativeMatrixPerElementOpEXT => position == 1,
+        CooperativeMatrixReduceEXT => position == 2,
+        CooperativeMatrixLoadTensorNV => position > 4,
+        EnqueueKernel => position == 6,
+        ExtInstWithForwardRefsKHR => true,
+        ExtInst => match (inst.extended(), inst.name()) {
+            (Some((ExtSet::OpenClDebug | ExtSet::DebugInfo, _)), "DebugFunction") => position == 11,
+            (Some((ExtSet::OpenClDebug, _)), "DebugTypeComposite") => position >= 11,
+            (Some((ExtSet::DebugInfo, _)), "DebugTypeComposite") => position >= 10,
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+#[inline]
+fn check_result_type(inst: &Inst<'_>) -> Result {
+    let (cx, id) = (inst.cx, inst.type_id());
+    let is_earlier = cx.def_index(id).is_some_and(|definition| definition < inst.index());
+    if is_earlier && !matches!(cx.ty(id).form(), Form::None | Form::Function) {
+        return Ok(());
+    }
+    Err(bad_result_type(inst))
+}
+
+#[cold]
+fn bad_result_type(inst: &Inst<'_>) -> Diagnostic {
+    let (place, id) = (inst.place_of_type(), inst.type_id());
+    let Some(source) = inst.cx.def(id) else { return undefined(place, id) };
+    if source.index() >= inst.index() {
+        return too_early(inst, place, source.index());
+    }
+    let (name, found) = (inst.name(), source.name());
+    let message = format_args!("the result type of `{name}` must be a type of values, but {id} is from `{found}`");
+    error(place, RESULT_TYPE, message).related(source.place_of_result(), "defined here")
+}
+
+/// Checks an operand that is not a value, but a type, a label, a string or the like, defined by `source`.
+#[inline]
+fn check_untyped<'v>(inst: &'v Inst<'v>, position: usize, source: Op) -> Result {
+    use Op::*;
+    let is_allowed = match inst.op() {
+        Branch | BranchConditional | Switch | SelectionMerge | LoopMerge | Phi => !source.is_type(),
+        ExtInst | ExtInstWithForwardRefsKHR => !source.is_type() || only_describes(**inst),
+        SpecConstantOp => {
+            matches!(Op::from_word(inst.word(0)), Some(CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV))
+        }
+        Function | SizeOf | ConstantSizeOfEXT | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV => true,
+        UntypedVariableKHR | UntypedArrayLengthKHR | UntypedImageTexelPointerEXT | AbortKHR => true,
+        UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR | UntypedVariableLengthArrayINTEL => true,
+        UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR | AsmINTEL => true,
+        op => {
+            matches!(op.info().class, Class::TypeDeclaration | Class::Debug | Class::Annotation)
+                || matches!(source, AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL)
+        }
+    };
+    if is_allowed { Ok(()) } else { not_a_value(inst, position) }
+}
+
+#[cold]
+fn not_a_value<'v>(inst: &'v Inst<'v>, position: usize) -> Result {
+    let wants_label = match inst.op() {
+        Op::Branch | Op::SelectionMerge | Op::LoopMerge => true,
+        Op::BranchConditional | Op::Switch => position > 0,
+        op => op == Op::Phi && position % 2 == 1,
+    };
+    inst.operand(position).require_id(false, if wants_label { "a label" } else { "a value" }).done()
+}
+
+/// Checks an id from after the first function's start that is not the user's function's own.
+fn check_foreign(inst: &Inst<'_>, position: usize, definition: u32) -> Result {
+    let owner = inst.cx.functions.containing(definition).filter(|owner| owner.range.start != definition);
+    let Some(owner) = owner else { return Ok(()) };
+    let message = format_args!("{} belongs to the function {}, so no other can use it", inst.id(position), owner.id);
+    let source = inst.cx.inst(definition).place_of_result();
+    Err(error(inst.place_of(position), FOREIGN_ID, message).related(source, "defined here"))
+}
+
+#[cold]
+fn undefined(place: Place, id: Id) -> Diagnostic {
+    error(place, UNDEFINED_ID, format_args!("nothing defines {id}"))
+}
+
+#[cold]
+fn too_early(inst: &Inst<'_>, place: Place, definition: u32) -> Diagnostic {
+    let source = inst.cx.inst(definition);
+    let (id, name) = (source.result(), inst.name());
+    if definition == inst.index() {
+        return error(place, FORWARD_REFERENCE, format_args!("`{name}` uses its own result, {id}"));
+    }
+    let error = error(place, FORWARD_REFERENCE, format_args!("`{name}` uses {id} before it is defined"))
+        .related(source.place_of_result(), "defined here");
+    match inst.op().is_type() && source.op() == Op::TypePointer {
+        true => error.help("announce the pointer type with `OpTypeForwardPointer`"),
+        false => error,
+    }
+}
+
+/// Whether `inst` is debug information or another extended instruction that has no effect on what the module does.
+pub(super) fn only_describes(inst: Raw<'_>) -> bool {
+    inst.extended().is_some_and(|(set, _)| set.is_non_semantic() || set.is_debug_info())
+}
+
+pub(super) const fn use_rule(op: Op) -> Option<UseRule> {
+    use Op::*;
+    Some(match op {
+        Function => |user, position, source| {
+            let is_allowed = takes_function(user.op()) || only_describes(**user);
+            restrict(is_allowed, user, position, source, "a function, which is not a value")
+        },
+        TypeFunction => |user, position, source| {
+            let is_allowed = match user.op() {
+                Function | AsmINTEL => true,
+                TypePointer => user.cx.has(self::Capability::FunctionPointersINTEL),
+                op => matches!(op.info().class, Class::Debug | Class::Annotation) || only_describes(**user),
+            };
+            restrict(is_allowed, user, position, source, "a function type, which is only for `OpFunction`")
+        },
+        DecorationGroup => |user, position, source| {
+            let is_allowed = matches!(user.op(), Name | Decorate | DecorateId | GroupDecorate | GroupMemberDecorate);
+            restrict(is_allowed || is_non_semantic(**user), user, position, source, "a decoration group")
+        },
+        ExtInst | ExtInstWithForwardRefsKHR => |user, position, source| {
+            let is_allowed = !is_non_semantic(source) || source.index() > user.index() || is_non_semantic(**user);
+            restrict(is_allowed, user, position, source, "non-semantic, so a tool may drop it")
+        },
+        _ => return None,
+    })
+}
+
+fn takes_function(op: Op) -> bool {
+    use Op::*;
+    matches!(
+        op,
+        Name | Decorate
+            | GroupDecorate
+            | EntryPoint
+            | ConditionalEntryPointINTEL
+            | ExecutionMode
+            | ExecutionModeId
+            | FunctionCall
+            | EnqueueKernel
+            | GetKernelNDrangeSubGroupCount
+            | GetKernelNDrangeMaxSubGroupSize
+            | GetKernelWorkGroupSize
+            | GetKernelPreferredWorkGroupSizeMultiple
+            | GetKernelLocalSizeForSubgroupCount
+            | GetKernelMaxNumSubgroups
+            | CooperativeMatrixPerElementOpEXT
+            | CooperativeMatrixReduceEXT
+            | CooperativeMatrixLoadTensorNV
+            | ConstantFunctionPointerINTEL
+    )
+}
+
+fn is_non_semantic(inst: Raw<'_>) -> bool {
+    inst.extended().is_some_and(|(set, _)| set.is_non_semantic())
+}
+
+#[inline]
+fn restrict(is_allowed: bool, user: &Inst<'_>, position: usize, source: Raw<'_>, what: &str) -> Result {
+    ensure!(is_allowed, user.place_of(position), RESTRICTED_USE, "`{}` cannot use {}: it is {what}", user.name(),
+        source.result(); .related(source.place_of_result(), "defined here"));
+    Ok(())
 }

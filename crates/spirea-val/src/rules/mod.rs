@@ -5,6 +5,7 @@ mod environment;
 mod ids;
 mod layout;
 mod requirements;
+mod small_types;
 
 pub(crate) use ids::Uses;
 pub(crate) use layout::check_layout;
@@ -19,29 +20,51 @@ pub const CODES: &[&[&Code]] = &[
     semantics::CODES,
     ids::CODES,
     layout::CODES,
+    small_types::CODES,
     requirements::CODES,
     environment::CODES,
 ];
 
-/// Builds, at compile time, the table of each opcode's rule from the families' `rule` functions.
-macro_rules! opcode_rules {
-    ($($($family:ident)::+,)+) => {
-        static OPCODE_RULES: [Option<Rule>; Op::ALL.len()] = {
-            let mut table: [Option<Rule>; Op::ALL.len()] = [None; Op::ALL.len()];
-            let mut index = 0;
-            while index < table.len() {
-                $(if let Some(rule) = $($family)::+::rule(Op::ALL[index]) {
-                    assert!(table[index].is_none(), concat!(stringify!($($family)::+), " has another family's opcode"));
-                    table[index] = Some(rule);
+/// Builds, at compile time, the table of what a `const fn` gives for each opcode.
+macro_rules! by_opcode {
+    ($function:path) => {{
+        let mut table = [$function(Op::Nop); Op::ALL.len()];
+        let mut index = 0;
+        while index < table.len() {
+            table[index] = $function(Op::ALL[index]);
+            index += 1;
+        }
+        table
+    }};
+}
+use by_opcode;
+
+/// Declares a table by opcode that joins the function of one name from each family.
+macro_rules! joined_table {
+    ($table:ident: $rule:ty = $function:ident of $($($family:ident)::+,)+) => {
+        static $table: [Option<$rule>; Op::ALL.len()] = {
+            const fn joined(op: Op) -> Option<$rule> {
+                let mut found = None;
+                $(if let Some(rule) = $($family)::+::$function(op) {
+                    assert!(found.is_none(), concat!(stringify!($($family)::+), " has another family's opcode"));
+                    found = Some(rule);
                 })+
-                index += 1;
+                found
             }
-            table
+            by_opcode!(joined)
         };
     };
 }
 
-opcode_rules! {
+// Who may use a result, by the opcode that defines it.
+joined_table! {
+    USE_RULES: UseRule = use_rule of
+    ids,
+}
+
+// The rule of each opcode.
+joined_table! {
+    OPCODE_RULES: Rule = rule of
     arithmetic,
     environment,
 }

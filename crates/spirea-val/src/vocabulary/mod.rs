@@ -34,6 +34,10 @@ pub(crate) type Result<T = ()> = std::result::Result<T, Diagnostic>;
 /// The rule of one opcode.
 pub(crate) type Rule = for<'v> fn(&'v Inst<'v>) -> Result;
 
+/// A rule about who may use the results of one opcode. It gets the user, the operand's position and the definition.
+/// Names and decorations are users too, and come before the definition.
+pub(crate) type UseRule = for<'v> fn(&'v Inst<'v>, usize, spirea_spirv::Inst<'v>) -> Result;
+
 /// Fails at `$place` unless `$holds`. Calls after the message refine the error:
 /// `ensure!(n < 4, inst.place_of(1), CODE, "…"; .vuid("…").help("…"))`.
 macro_rules! ensure {
