@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 use spirea_diagnostic::Diagnostic;
+use spirea_spirv::grammar::Op;
 use spirea_spirv::{Id, Module};
 
 use crate::vocabulary::Result;
@@ -36,14 +37,24 @@ impl<'v> Errors<'v> {
     pub(crate) fn push(&mut self, error: Diagnostic) {
         let mut places = error.primary.iter().chain(&error.related).map(|label| label.place.instruction);
         let follows = places.any(|index| self.broken_instructions.contains(&index));
-        let repeats = self.found.iter().any(|earlier| earlier.message == error.message && earlier.code == error.code);
+        let repeated = self.found.iter().position(|it| it.message == error.message && it.code == error.code);
         if let Some(index) = error.instruction() {
             self.broken_instructions.insert(index);
             self.broken_ids.extend(Some(self.module.inst(index).result()).filter(|&id| id != Id::NONE));
         }
-        if !follows && !repeats && !self.is_full() {
-            self.found.push(error);
+        match repeated {
+            _ if follows => {}
+            None if !self.is_full() => self.found.push(error),
+            // A fault that shows at a name or a decoration is easier to find where the code has it.
+            Some(earlier) if self.is_at_mention(&self.found[earlier]) && !self.is_at_mention(&error) => {
+                self.found[earlier] = error;
+            }
+            _ => {}
         }
+    }
+
+    fn is_at_mention(&self, error: &Diagnostic) -> bool {
+        error.instruction().is_some_and(|index| matches!(self.module.inst(index).op(), Op::Name | Op::Decorate))
     }
 
     #[inline]

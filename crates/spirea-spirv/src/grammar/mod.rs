@@ -200,7 +200,8 @@ impl Op {
             LogicalOr, LogicalAnd, LogicalNot, LogicalEqual, LogicalNotEqual, Select, IEqual, INotEqual, ULessThan,
             SLessThan, UGreaterThan, SGreaterThan, ULessThanEqual, SLessThanEqual, UGreaterThanEqual, SGreaterThanEqual,
             AccessChain, InBoundsAccessChain, PtrAccessChain, InBoundsPtrAccessChain,
-            CooperativeMatrixLengthNV, CooperativeMatrixLengthKHR,
+            UntypedAccessChainKHR, UntypedInBoundsAccessChainKHR, UntypedPtrAccessChainKHR,
+            UntypedInBoundsPtrAccessChainKHR, CooperativeMatrixLengthNV, CooperativeMatrixLengthKHR,
         ];
         OPERATIONS.contains(&self)
     }

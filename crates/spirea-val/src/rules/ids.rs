@@ -211,12 +211,10 @@ fn bad_result_type(inst: &Inst<'_>) -> Diagnostic {
 #[inline]
 fn check_untyped<'v>(inst: &'v Inst<'v>, position: usize, source: Op) -> Result {
     use Op::*;
-    let is_allowed = match inst.op() {
+    let operation = Op::from_word(inst.word(0)).filter(|_| inst.op() == SpecConstantOp);
+    let is_allowed = match operation.unwrap_or(inst.op()) {
         Branch | BranchConditional | Switch | SelectionMerge | LoopMerge | Phi => !source.is_type(),
         ExtInst | ExtInstWithForwardRefsKHR => !source.is_type() || only_describes(**inst),
-        SpecConstantOp => {
-            matches!(Op::from_word(inst.word(0)), Some(CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV))
-        }
         Function | SizeOf | ConstantSizeOfEXT | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV => true,
         UntypedVariableKHR | UntypedArrayLengthKHR | UntypedImageTexelPointerEXT | AbortKHR => true,
         UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR | UntypedVariableLengthArrayINTEL => true,

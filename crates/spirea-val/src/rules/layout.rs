@@ -103,8 +103,8 @@ const fn home(op: Op) -> Home {
         String | Source | SourceContinued | SourceExtension => Section::Sources,
         Name | MemberName => Section::Names,
         ModuleProcessed => Section::Processes,
-        GraphConstantARM | ConstantPipeStorage => Section::Globals,
-        Undef | PoisonKHR | AsmTargetINTEL | AsmINTEL => return Home::GlobalsOrBlock,
+        GraphConstantARM => Section::Globals,
+        Undef | PoisonKHR | ConstantPipeStorage | AsmTargetINTEL | AsmINTEL => return Home::GlobalsOrBlock,
         AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => return Home::GlobalsOrBlock,
         Function | FunctionParameter | FunctionEnd | Label | Phi | SelectionMerge | LoopMerge => return Home::Special,
         Line | NoLine | ExtInst | ExtInstWithForwardRefsKHR => return Home::Special,
@@ -243,6 +243,10 @@ impl Layout<'_, '_> {
             Op::Function => (self.section.clamp(Section::Declarations, Section::Definitions), Within::Parameters),
             Op::GraphARM => (Section::Graphs, Within::GraphInputs),
             Op::GraphEntryPointARM => (Section::Graphs, Within::Module),
+            // Decorations name these, and so may follow them.
+            Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
+                (self.section.clamp(Section::Decorations, Section::Globals), Within::Module)
+            }
             op if op.is_variable() || home == Home::GlobalsOrBlock => (Section::Globals, Within::Module),
             _ if inst.extended().is_some() => match Extended::of(inst) {
                 Extended::GlobalDebugInfo => (Section::Globals, Within::Module),
@@ -305,6 +309,7 @@ impl Layout<'_, '_> {
 
     fn in_graph(&self, inst: Raw<'_>) -> Result<Within> {
         let fault = match (inst.op(), self.within) {
+            _ if Extended::of(inst) == Extended::NonSemantic => return Ok(self.within),
             (Op::GraphSetOutputARM, _) => return Ok(Within::GraphOutputs),
             (Op::GraphEndARM, Within::GraphOutputs) => return Ok(Within::Module),
             (Op::GraphEndARM, _) => "ends a graph that sets no output",
