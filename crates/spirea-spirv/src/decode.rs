@@ -30,8 +30,20 @@ codes! {
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
 
-pub(crate) fn decode(words: Cow<'_, [u32]>) -> Result<Module<'_>> {
+/// How far a module may stray from the grammar and still be read. Each level takes what the one before it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tolerance {
+    /// Not at all. The analyses rely on this.
+    Strict,
+    /// `OpPhi` may end in half a pair, which can still be shown.
+    HalfPairs,
+    /// An instruction with an unknown opcode or enumerant is kept as `Op::Nop`, with its words and no operands.
+    UnknownNumbers,
+}
+
+pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Module<'_>> {
     let mut decoder = Decoder {
+        tolerance,
         words: &words,
         kinds: vec![None; words.len()],
         entries: Vec::with_capacity(words.len() / 4),
@@ -43,7 +55,9 @@ pub(crate) fn decode(words: Cow<'_, [u32]>) -> Result<Module<'_>> {
         end: Header::WORDS,
     };
     while decoder.end < words.len() {
-        decoder.instruction()?;
+        if let Err(error) = decoder.instruction() {
+            decoder.tolerate(error)?;
+        }
     }
     let Decoder { kinds, entries, definitions, imports, .. } = decoder;
     Ok(Module { words, kinds, entries, definitions, imports })
@@ -53,6 +67,7 @@ pub(crate) fn decode(words: Cow<'_, [u32]>) -> Result<Module<'_>> {
 const IMPORT_IDS: usize = 16;
 
 struct Decoder<'w> {
+    tolerance: Tolerance,
     words: &'w [u32],
     kinds: Vec<Option<OperandKind>>,
     entries: Vec<Entry>,
@@ -90,6 +105,17 @@ impl Decoder<'_> {
             self.define(result, ty)?;
         }
         self.entries.push(Entry { offset: self.start as u32, op: self.op, prefix });
+        Ok(())
+    }
+
+    #[cold]
+    fn tolerate(&mut self, error: Diagnostic) -> Result {
+        let fits = self.start < self.end && self.end <= self.words.len();
+        if self.tolerance < Tolerance::UnknownNumbers || error.code != UNKNOWN_NUMBER || !fits {
+            return Err(error);
+        }
+        self.kinds[self.start..self.end].fill(None);
+        self.entries.push(Entry { offset: self.start as u32, op: Op::Nop, prefix: 1 });
         Ok(())
     }
 
@@ -157,7 +183,10 @@ impl Decoder<'_> {
                 self.operand(IdRef)
             }
             PairIdRefLiteralInteger => self.operand(IdRef).and_then(|()| self.operand(LiteralInteger)),
-            PairIdRefIdRef => self.operand(IdRef).and_then(|()| self.operand(IdRef)),
+            PairIdRefIdRef if self.op == Op::Phi && self.tolerance == Tolerance::Strict => {
+                self.operand(IdRef).and_then(|()| self.operand(IdRef))
+            }
+            PairIdRefIdRef => self.operand(IdRef),
             LiteralExtInstInteger => self.extended_instruction(),
             LiteralSpecConstantOpInteger => {
                 let opcode = self.take(kind, 1)?;

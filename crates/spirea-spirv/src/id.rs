@@ -32,7 +32,8 @@ pub struct IdMap<T> {
 }
 
 impl<T: Clone + Default> IdMap<T> {
-    pub(crate) fn new(dense_ids: usize) -> Self {
+    /// A table whose array holds the ids below `dense_ids`.
+    pub fn new(dense_ids: usize) -> Self {
         Self { dense: vec![T::default(); dense_ids], sparse: FxHashMap::default(), absent: T::default() }
     }
 }

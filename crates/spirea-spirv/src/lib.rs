@@ -14,6 +14,7 @@ mod module;
 mod version;
 
 pub use analysis::Program;
+pub use decode::Tolerance;
 pub use env::{Api, TargetEnv, UnknownTargetEnv};
 pub use id::{Id, IdMap};
 pub use inst::{Inst, Operand, literal_string};

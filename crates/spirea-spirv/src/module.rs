@@ -6,7 +6,7 @@ use std::ops::Range;
 use spirea_diagnostic::{Diagnostic, codes};
 
 use crate::grammar::{ExtSet, Op, OperandKind};
-use crate::{Id, IdMap, Inst, Version, decode};
+use crate::{Id, IdMap, Inst, Tolerance, Version, decode};
 
 codes! {
     /// The input is not a SPIR-V module.
@@ -63,21 +63,27 @@ pub struct Module<'w> {
 impl<'w> Module<'w> {
     /// Reads a module in either byte order. Aligned bytes in this machine's order are borrowed, not copied.
     pub fn from_bytes(bytes: &'w [u8]) -> Result<Self, Diagnostic> {
+        Self::from_bytes_tolerating(bytes, Tolerance::Strict)
+    }
+
+    /// Reads a module that is only to be shown, and so need not follow the grammar in full.
+    pub fn from_bytes_tolerating(bytes: &'w [u8], tolerance: Tolerance) -> Result<Self, Diagnostic> {
         let (chunks, rest) = bytes.as_chunks();
         if !rest.is_empty() {
             check_magic(chunks.first().map(|&first| u32::from_ne_bytes(first)))?;
             let message = format!("the module has {} bytes, which is not a whole number of words", bytes.len());
             return Err(Diagnostic::invalid(HEADER, message).help("it may be cut off, or have been copied as text"));
         }
-        Self::from_words(match bytemuck::try_cast_slice(bytes) {
+        let words = match bytemuck::try_cast_slice(bytes) {
             Ok(words) => Cow::Borrowed(words),
             Err(_) => Cow::Owned(chunks.iter().map(|&word| u32::from_ne_bytes(word)).collect()),
-        })
+        };
+        decode::decode(native_words(words)?, tolerance)
     }
 
     /// Reads a module in either byte order.
     pub fn from_words(words: impl Into<Cow<'w, [u32]>>) -> Result<Self, Diagnostic> {
-        decode::decode(native_words(words.into())?)
+        decode::decode(native_words(words.into())?, Tolerance::Strict)
     }
 
     /// The whole module, in this machine's byte order.

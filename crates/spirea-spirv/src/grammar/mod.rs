@@ -279,8 +279,11 @@ impl ExtSet {
         known.map(|index| Self::ALL[index]).or(name.starts_with(b"NonSemantic.").then_some(Self::OtherNonSemantic))
     }
 
-    pub fn info(self) -> &'static SetInfo {
-        SETS.get(self as usize).unwrap_or(&SetInfo { import_name: "NonSemantic.", instructions: &[] })
+    pub const fn info(self) -> &'static SetInfo {
+        match self {
+            Self::OtherNonSemantic => &SetInfo { import_name: "NonSemantic.", instructions: &[] },
+            _ => &SETS[self as usize],
+        }
     }
 
     /// Whether its instructions can be dropped without changing what the module does.

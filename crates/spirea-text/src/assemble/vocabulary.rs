@@ -1,0 +1,172 @@
+//! Finds opcodes and enumerants by name, in one hash table that is built at compile time.
+
+use spirea_spirv::grammar::{Enumerant, ExtSet, InstructionInfo, Op, OperandKind};
+
+/// Where a name is looked up.
+#[derive(Clone, Copy)]
+pub(super) enum Scope {
+    /// The core instructions, named without their `Op`.
+    Core,
+    Set(ExtSet),
+    Kind(OperandKind),
+}
+
+pub(super) fn op(name_after_op: &str) -> Option<Op> {
+    Scope::Core.find(name_after_op).map(|index| Op::ALL[index])
+}
+
+pub(super) fn extended_instruction(set: ExtSet, name: &str) -> Option<&'static InstructionInfo> {
+    Scope::Set(set).find(name).map(|index| &set.info().instructions[index])
+}
+
+pub(super) fn enumerant(kind: OperandKind, name: &str) -> Option<&'static Enumerant> {
+    Scope::Kind(kind).find(name).map(|index| &kind.info().enumerants[index])
+}
+
+/// The `index`th entry of the scope with this number. Scope 0 is an empty slot.
+#[derive(Clone, Copy)]
+struct Slot {
+    scope: u16,
+    index: u16,
+}
+
+const SLOT_BITS: u32 = 13;
+const SLOTS: usize = 1 << SLOT_BITS;
+
+static TABLE: [Slot; SLOTS] = {
+    let mut table = [Slot { scope: 0, index: 0 }; SLOTS];
+    Scope::Core.insert_into(&mut table);
+    let mut index = 0;
+    while index < ExtSet::ALL.len() {
+        Scope::Set(ExtSet::ALL[index]).insert_into(&mut table);
+        index += 1;
+    }
+    index = 0;
+    while index < OperandKind::ALL.len() {
+        Scope::Kind(OperandKind::ALL[index]).insert_into(&mut table);
+        index += 1;
+    }
+    table
+};
+
+impl Scope {
+    const fn number(self) -> u16 {
+        match self {
+            Self::Core => 1,
+            Self::Set(set) => 2 + set as u16,
+            Self::Kind(kind) => 2 + ExtSet::ALL.len() as u16 + kind as u16,
+        }
+    }
+
+    const fn len(self) -> usize {
+        match self {
+            Self::Core => Op::ALL.len(),
+            Self::Set(set) => set.info().instructions.len(),
+            Self::Kind(kind) => kind.info().enumerants.len(),
+        }
+    }
+
+    /// The name of entry `index` for `spelling` 0, and then each of its aliases.
+    #[inline]
+    const fn name(self, index: usize, spelling: usize) -> Option<&'static str> {
+        let (name, aliases) = match self {
+            Self::Core => (Op::ALL[index].info().name, Op::ALL[index].info().aliases),
+            Self::Set(set) => (set.info().instructions[index].name, set.info().instructions[index].aliases),
+            Self::Kind(kind) => (kind.info().enumerants[index].name, kind.info().enumerants[index].aliases),
+        };
+        if spelling > aliases.len() {
+            return None;
+        }
+        let name = if spelling == 0 { name } else { aliases[spelling - 1] };
+        Some(if matches!(self, Self::Core) { name.split_at("Op".len()).1 } else { name })
+    }
+
+    #[inline]
+    const fn first_slot(self, name: &str) -> usize {
+        const fn mix(hash: u64, value: u64) -> u64 {
+            (hash.rotate_left(26) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        }
+        let mut hash = mix(self.number() as u64, name.len() as u64);
+        let mut rest = name.as_bytes();
+        while let [a, b, c, d, tail @ ..] = rest {
+            hash = mix(hash, u32::from_le_bytes([*a, *b, *c, *d]) as u64);
+            rest = tail;
+        }
+        if let [.., last] = rest {
+            hash = mix(hash, u32::from_le_bytes([rest[0], rest[rest.len() / 2], *last, 0]) as u64);
+        }
+        (hash >> (u64::BITS - SLOT_BITS)) as usize
+    }
+
+    const fn insert_into(self, table: &mut [Slot; SLOTS]) {
+        let mut index = 0;
+        while index < self.len() {
+            let mut spelling = 0;
+            while let Some(name) = self.name(index, spelling) {
+                let mut slot = self.first_slot(name);
+                while table[slot].scope != 0 {
+                    slot = (slot + 1) % SLOTS;
+                }
+                table[slot] = Slot { scope: self.number(), index: index as u16 };
+                spelling += 1;
+            }
+            index += 1;
+        }
+    }
+
+    #[inline]
+    fn spellings(self, index: usize) -> impl Iterator<Item = &'static str> {
+        (0..).map_while(move |spelling| self.name(index, spelling))
+    }
+
+    #[inline]
+    fn find(self, name: &str) -> Option<usize> {
+        let probes = (self.first_slot(name)..).map(|slot| TABLE[slot % SLOTS]).take_while(|slot| slot.scope != 0);
+        let mut candidates = probes.filter(|slot| slot.scope == self.number()).map(|slot| usize::from(slot.index));
+        candidates.find(|&index| self.spellings(index).any(|spelling| spelling == name))
+    }
+
+    /// The name that `typed` is most likely a slip for.
+    pub(super) fn nearest(self, typed: &str) -> Option<&'static str> {
+        let allowed = typed.len().div_ceil(4).min(3);
+        let names = (0..self.len()).flat_map(|index| self.spellings(index));
+        let scored = names.filter(|name| name.len().abs_diff(typed.len()) <= allowed).map(|it| (edits(typed, it), it));
+        scored.filter(|&(edits, _)| edits <= allowed).min_by_key(|&(edits, _)| edits).map(|(_, name)| name)
+    }
+}
+
+/// The Levenshtein distance, with no regard to case.
+fn edits(from: &str, to: &str) -> usize {
+    let mut row: Vec<_> = (0..=to.len()).collect();
+    for old in from.bytes() {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (column, new) in to.bytes().enumerate() {
+            let replaced = diagonal + usize::from(!old.eq_ignore_ascii_case(&new));
+            diagonal = row[column + 1];
+            row[column + 1] = replaced.min(diagonal + 1).min(row[column] + 1);
+        }
+    }
+    row[to.len()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_and_alias_is_found() {
+        let sets = ExtSet::ALL.iter().copied().map(Scope::Set);
+        for scope in sets.chain(OperandKind::ALL.iter().copied().map(Scope::Kind)).chain([Scope::Core]) {
+            for index in 0..scope.len() {
+                scope.spellings(index).for_each(|name| assert_eq!(scope.find(name), Some(index), "{name}"));
+            }
+            assert_eq!(scope.find("NoSuchName"), None);
+        }
+    }
+
+    #[test]
+    fn the_table_is_sparse_enough_for_short_probes() {
+        assert!(TABLE.iter().filter(|slot| slot.scope != 0).count() < SLOTS / 2);
+    }
+}

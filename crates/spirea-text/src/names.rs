@@ -1,0 +1,265 @@
+//! Readable names for ids: `%light`, `%v3float`, `%int_n1`.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use spirea_spirv::grammar::{BuiltIn, Decoration, Op, OperandKind};
+use spirea_spirv::{Id, IdMap, Inst, Module};
+
+use crate::number::{Float, NumberType, write_integer};
+
+/// A type's name holds those of its parts, so without a limit a few instructions could make one of any length.
+const LONGEST_DERIVED_NAME: usize = 1 << 13;
+
+pub(crate) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// A name for some ids. The others go by their numbers.
+pub(crate) struct Names {
+    text: Vec<u8>,
+    /// Empty for an id with no name.
+    spans: IdMap<Range<usize>>,
+}
+
+impl Names {
+    pub(crate) fn none() -> Self {
+        Self { text: Vec::new(), spans: IdMap::new(0) }
+    }
+
+    /// The names that assembly gave its ids.
+    pub(crate) fn from_source(module: &Module<'_>, source: &str, places: &[(Id, Range<usize>)]) -> Self {
+        let mut names = Self { text: Vec::new(), spans: module.id_map() };
+        for (id, place) in places {
+            let start = names.text.len();
+            names.text.extend_from_slice(source.as_bytes().get(place.clone()).unwrap_or_default());
+            names.spans[*id] = start..names.text.len();
+        }
+        names
+    }
+
+    /// Names from `OpName`, built-in decorations, types and constants. The first name for an id stays, and no two are alike.
+    pub(crate) fn friendly(module: &Module<'_>) -> Self {
+        let mut namer = Namer {
+            names: Self { text: Vec::with_capacity(module.words().len()), spans: module.id_map() },
+            taken: HashTable::with_capacity(module.instruction_count() as usize / 4),
+            numbered: module.id_map(),
+            has_numeric_names: false,
+        };
+        module.instructions().for_each(|inst| namer.visit(inst));
+        namer.names
+    }
+
+    /// Writes the name of `id`, without a `%`.
+    #[inline]
+    pub(crate) fn write(&self, id: Id, out: &mut Vec<u8>) {
+        match self.spans[id].clone() {
+            span if span.is_empty() => write_integer(id.0, out),
+            span => out.extend_from_slice(&self.text[span]),
+        }
+    }
+
+    pub(crate) fn get(&self, id: Id) -> Option<&[u8]> {
+        Some(&self.text[self.spans[id].clone()]).filter(|name| !name.is_empty())
+    }
+}
+
+/// Each name is built at the end of `names.text`, and then claimed.
+struct Namer {
+    names: Names,
+    taken: HashTable<Taken>,
+    /// The ids that were defined with no name. Their numbers are taken too, but are too many to hash.
+    numbered: IdMap<bool>,
+    has_numeric_names: bool,
+}
+
+struct Taken {
+    span: Range<usize>,
+    /// The suffixes below this are taken as well.
+    next_suffix: u32,
+}
+
+impl Namer {
+    fn visit(&mut self, inst: Inst<'_>) {
+        let id = match inst.op() {
+            Op::Name => inst.id(0),
+            Op::Decorate if inst.get(1) == Some(Decoration::BuiltIn) => inst.id(0),
+            _ => inst.result(),
+        };
+        if id == Id::NONE || self.numbered[id] || !self.names.spans[id].is_empty() {
+            return;
+        }
+        let start = self.names.text.len();
+        let is_named = self.suggest(inst).is_some();
+        if is_named && (inst.op() == Op::Name || self.names.text.len() - start <= LONGEST_DERIVED_NAME) {
+            return self.claim(id, start);
+        }
+        self.names.text.truncate(start);
+        match inst.op() {
+            Op::Decorate => {}
+            _ if self.has_numeric_names => self.number(id.0).claim(id, start),
+            _ => self.numbered[id] = true,
+        }
+    }
+
+    /// Appends the name that `inst` suggests, if it has one.
+    fn suggest(&mut self, inst: Inst<'_>) -> Option<&mut Self> {
+        let enumerant = |kind: OperandKind| kind.enumerant(inst.word(0)).map(|it| it.name);
+        Some(match inst.op() {
+            Op::Name => self.given(&inst.bytes(1)),
+            Op::Decorate => self.built_in(inst.get(2)?)?,
+            Op::TypeVoid => self.text("void"),
+            Op::TypeBool => self.text("bool"),
+            Op::TypeInt => self.integer_type(inst.word(0), inst.word(1) != 0),
+            Op::TypeFloat => {
+                match inst.args().get(1).map_or(Float::declared_with(inst.args()), |&it| Float::encoded(it)) {
+                    Some(float) => self.text(float.name()),
+                    None => self.text("fp").number(inst.word(0)),
+                }
+            }
+            Op::TypeVector => self.text("v").number(inst.word(1)).id(inst.id(0)),
+            Op::TypeMatrix => self.text("mat").number(inst.word(1)).id(inst.id(0)),
+            Op::TypeArray => self.text("_arr_").id(inst.id(0)).text("_").id(inst.id(1)),
+            Op::TypeRuntimeArray => self.text("_runtimearr_").id(inst.id(0)),
+            Op::TypeNodePayloadArrayAMDX => self.text("_payloadarr_").id(inst.id(0)),
+            Op::TypePointer => self.text("_ptr_").text(enumerant(OperandKind::StorageClass)?).text("_").id(inst.id(1)),
+            Op::TypeUntypedPointerKHR => self.text("_ptr_").text(enumerant(OperandKind::StorageClass)?),
+            Op::TypeStruct => self.text("_struct_").number(inst.result().0),
+            Op::TypePipe => self.text("Pipe").text(enumerant(OperandKind::AccessQualifier)?),
+            Op::TypeOpaque => self.text("Opaque_").given(&inst.bytes(0)),
+            op @ (Op::TypeEvent
+            | Op::TypeDeviceEvent
+            | Op::TypeReserveId
+            | Op::TypeQueue
+            | Op::TypePipeStorage
+            | Op::TypeNamedBarrier) => self.text(&op.info().name["OpType".len()..]),
+            Op::ConstantTrue => self.text("true"),
+            Op::ConstantFalse => self.text("false"),
+            Op::Constant => self.id(inst.type_id()).text("_").value(inst),
+            _ => return None,
+        })
+    }
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.names.text.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    fn number(&mut self, number: u32) -> &mut Self {
+        write_integer(number, &mut self.names.text);
+        self
+    }
+
+    fn id(&mut self, id: Id) -> &mut Self {
+        match self.names.spans[id].clone() {
+            span if span.is_empty() => write_integer(id.0, &mut self.names.text),
+            span => self.names.text.extend_from_within(span.start..span.end.min(span.start + LONGEST_DERIVED_NAME)),
+        }
+        self
+    }
+
+    /// A name from the module, which may hold anything.
+    fn given(&mut self, name: &[u8]) -> &mut Self {
+        self.names.text.extend(name.iter().map(|&byte| if is_name_byte(byte) { byte } else { b'_' }));
+        self.text(if name.is_empty() { "_" } else { "" })
+    }
+
+    fn value(&mut self, constant: Inst<'_>) -> &mut Self {
+        let start = self.names.text.len();
+        NumberType::of_literals_in(constant).write(constant.args(), &mut self.names.text);
+        for byte in self.names.text[start..].iter_mut().filter(|byte| !is_name_byte(**byte)) {
+            *byte = if *byte == b'-' { b'n' } else { b'_' };
+        }
+        self
+    }
+
+    fn integer_type(&mut self, width: u32, signed: bool) -> &mut Self {
+        let name = match width {
+            8 => "char",
+            16 => "short",
+            32 => "int",
+            64 => "long",
+            _ => return self.text(if signed { "i" } else { "u" }).number(width),
+        };
+        self.text(if signed { "" } else { "u" }).text(name)
+    }
+
+    /// The built-ins of early SPIR-V go by their names in GLSL or OpenCL.
+    fn built_in(&mut self, built_in: BuiltIn) -> Option<&mut Self> {
+        use BuiltIn::*;
+        let name = built_in.info().name;
+        Some(match built_in {
+            Position | PointSize | ClipDistance | CullDistance | Layer | ViewportIndex | TessLevelOuter
+            | TessLevelInner | TessCoord | PatchVertices | FragCoord | PointCoord | FrontFacing | SamplePosition
+            | SampleMask | FragDepth | HelperInvocation | LocalInvocationIndex | VertexIndex | InstanceIndex
+            | BaseInstance => self.text("gl_").text(name),
+            VertexId | InstanceId | PrimitiveId | InvocationId | SampleId | LocalInvocationId | GlobalInvocationId => {
+                self.text("gl_").text(name.trim_end_matches("Id")).text("ID")
+            }
+            NumWorkgroups => self.text("gl_NumWorkGroups"),
+            WorkgroupSize => self.text("gl_WorkGroupSize"),
+            WorkgroupId => self.text("gl_WorkGroupID"),
+            WorkDim
+            | GlobalSize
+            | EnqueuedWorkgroupSize
+            | GlobalOffset
+            | GlobalLinearId
+            | SubgroupSize
+            | SubgroupMaxSize
+            | NumSubgroups
+            | NumEnqueuedSubgroups
+            | SubgroupId
+            | SubgroupLocalInvocationId => self.text(name),
+            SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => {
+                self.text(name).text("KHR")
+            }
+            _ => return None,
+        })
+    }
+
+    /// Gives `id` the name that starts at `start`, with the first of `_0`, `_1`... that it needs to be unique.
+    fn claim(&mut self, id: Id, start: usize) {
+        let stem = start..self.names.text.len();
+        if let Some(number) = numeric_name(&self.names.text[start..]) {
+            self.has_numeric_names = true;
+            if self.numbered[Id(number)] {
+                self.take(stem.clone());
+            }
+        }
+        if let Some(mut suffix) = self.take(stem.clone()).map(|taken| taken.next_suffix) {
+            loop {
+                self.names.text.truncate(stem.end);
+                self.text("_").number(suffix);
+                suffix += 1;
+                if self.take(start..self.names.text.len()).is_none() {
+                    break;
+                }
+            }
+            if let Some(taken) = self.take(stem) {
+                taken.next_suffix = suffix;
+            }
+        }
+        self.names.spans[id] = start..self.names.text.len();
+    }
+
+    /// Takes the name in `span`, or returns what took it before.
+    fn take(&mut self, span: Range<usize>) -> Option<&mut Taken> {
+        use hashbrown::hash_table::Entry;
+        let name = |span: &Range<usize>| &self.names.text[span.clone()];
+        let hash = |span: &Range<usize>| FxBuildHasher.hash_one(name(span));
+        match self.taken.entry(hash(&span), |taken| name(&taken.span) == name(&span), |taken| hash(&taken.span)) {
+            Entry::Occupied(taken) => Some(taken.into_mut()),
+            Entry::Vacant(free) => {
+                free.insert(Taken { span, next_suffix: 0 });
+                None
+            }
+        }
+    }
+}
+
+/// The id that would be written as `name` if it had no name.
+fn numeric_name(name: &[u8]) -> Option<u32> {
+    matches!(name, [b'1'..=b'9', ..]).then(|| str::from_utf8(name).ok()?.parse().ok())?
+}

@@ -1,0 +1,168 @@
+//! Literal numbers, between text and bits.
+
+mod float;
+
+pub(crate) use float::Float;
+use spirea_spirv::grammar::Op;
+use spirea_spirv::{Id, Inst};
+
+/// The type of a literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NumberType {
+    Integer(Integer),
+    Float(Float),
+    /// A width or an encoding for which the text format has no literals.
+    Unwritable,
+}
+
+/// An integer type of at most 64 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Integer {
+    width: u8,
+    signed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NumberError {
+    Malformed,
+    OutOfRange,
+}
+
+impl NumberType {
+    pub(crate) const U32: Self = Self::Integer(Integer { width: 32, signed: false });
+    pub(crate) const I32: Self = Self::Integer(Integer { width: 32, signed: true });
+    pub(crate) const F32: Self = Self::Float(Float::Single);
+
+    /// The type that `op` declares with these operands, if it is a number's.
+    pub(crate) fn declared_by(op: Op, operands: &[u32]) -> Option<Self> {
+        match (op, operands) {
+            (Op::TypeInt, &[width @ 0..=64, sign]) => {
+                Some(Self::Integer(Integer { width: width as u8, signed: sign != 0 }))
+            }
+            (Op::TypeInt, _) => Some(Self::Unwritable),
+            (Op::TypeFloat, _) => Some(Float::declared_with(operands).map_or(Self::Unwritable, Self::Float)),
+            _ => None,
+        }
+    }
+
+    /// The type of the literals of `OpConstant`, `OpSpecConstant` or `OpSwitch`.
+    pub(crate) fn of_literals_in(inst: Inst<'_>) -> Self {
+        let module = inst.module();
+        let ty: Id = if inst.op() == Op::Switch { module.type_id_of(inst.id(0)) } else { inst.type_id() };
+        module.def(ty).and_then(|ty| Self::declared_by(ty.op(), ty.args())).unwrap_or(Self::Unwritable)
+    }
+
+    pub(crate) fn is_wide(self) -> bool {
+        matches!(self, Self::Integer(Integer { width: 33.., .. }) | Self::Float(Float::Double))
+    }
+
+    /// The bits of the literal `text`. A signed integer's are extended with its sign.
+    #[inline]
+    pub(crate) fn parse(self, text: &str) -> Result<u64, NumberError> {
+        match self {
+            Self::Integer(integer) => integer.parse(text),
+            Self::Float(float) => float.parse(text),
+            Self::Unwritable => Err(NumberError::OutOfRange),
+        }
+    }
+
+    pub(crate) fn write(self, words: &[u32], out: &mut Vec<u8>) {
+        let bits = bits_of(words);
+        match self {
+            Self::Integer(Integer { signed: true, .. }) if self.is_wide() => write_integer(bits as i64, out),
+            Self::Integer(Integer { signed: true, .. }) => write_integer(bits as i32, out),
+            Self::Integer(_) => write_integer(bits, out),
+            Self::Float(float) => float.write(bits, out),
+            Self::Unwritable => {}
+        }
+    }
+
+    /// Such as "a 16-bit signed integer".
+    pub(crate) fn description(self) -> String {
+        match self {
+            Self::Integer(Integer { width, signed }) => {
+                let article = if matches!(width, 8 | 11 | 18) { "an" } else { "a" };
+                format!("{article} {width}-bit {} integer", if signed { "signed" } else { "unsigned" })
+            }
+            Self::Float(float) => format!("a number of type {}", float.name()),
+            Self::Unwritable => "a number of this type".to_owned(),
+        }
+    }
+}
+
+impl Integer {
+    #[inline]
+    fn parse(self, text: &str) -> Result<u64, NumberError> {
+        let (negative, digits) = split_sign(text);
+        let magnitude = parse_unsigned(digits)?;
+        let limit = 1u128 << self.width;
+        let fits_below = |limit: u128| u128::from(magnitude) < limit;
+        match (self.signed, negative) {
+            (false, false) if fits_below(limit) => Ok(magnitude),
+            (true, false) if fits_below(limit / 2) => Ok(magnitude),
+            (true, true) if fits_below(limit / 2 + 1) => Ok(magnitude.wrapping_neg()),
+            // Hexadecimal without a sign gives the bit pattern.
+            (true, false) if fits_below(limit) && hex_digits(text).is_some() => {
+                Ok((u128::from(magnitude).wrapping_sub(limit)) as u64)
+            }
+            _ => Err(NumberError::OutOfRange),
+        }
+    }
+}
+
+/// The value of a literal of one or two words.
+pub(crate) fn bits_of(words: &[u32]) -> u64 {
+    words.iter().take(2).rfold(0, |high, &word| high << 32 | u64::from(word))
+}
+
+fn split_sign(text: &str) -> (bool, &str) {
+    match text.as_bytes() {
+        [sign @ (b'-' | b'+'), ..] => (*sign == b'-', &text[1..]),
+        _ => (false, text),
+    }
+}
+
+fn hex_digits(text: &str) -> Option<&str> {
+    matches!(text.as_bytes(), [b'0', b'x' | b'X', ..]).then(|| &text[2..])
+}
+
+/// A number without a sign as C writes it: decimal, octal after `0`, or hexadecimal after `0x`.
+#[inline]
+pub(crate) fn parse_unsigned(text: &str) -> Result<u64, NumberError> {
+    let (radix, digits) = hex_digits(text).map_or((if text.starts_with('0') { 8 } else { 10 }, text), |it| (16, it));
+    if digits.is_empty() {
+        return Err(NumberError::Malformed);
+    }
+    digits.bytes().try_fold(0u64, |value, byte| {
+        let digit = char::from(byte).to_digit(radix).ok_or(NumberError::Malformed)?;
+        value.checked_mul(radix.into()).and_then(|it| it.checked_add(digit.into())).ok_or(NumberError::OutOfRange)
+    })
+}
+
+#[inline]
+pub(crate) fn write_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
+    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+}
+
+/// Writes the low `digits` hexadecimal digits of `value`.
+pub(crate) fn write_hex(value: u64, digits: u32, out: &mut Vec<u8>) {
+    out.extend((0..digits).rev().map(|digit| b"0123456789abcdef"[(value >> (4 * digit)) as usize & 15]));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::NumberError::*;
+    use super::*;
+
+    #[test]
+    fn integers_fit_their_width_and_sign() {
+        let short = NumberType::declared_by(Op::TypeInt, &[16, 1]).unwrap();
+        let parsed = ["32767", "-32768", "0xffff", "-010", "32768", "0x10000", "1.0", "08"].map(|it| short.parse(it));
+        let values = parsed.map(|result| result.map(|bits| bits as i64));
+        let errors = [Err(OutOfRange), Err(OutOfRange), Err(Malformed), Err(Malformed)];
+        assert_eq!(values[..4], [Ok(32767), Ok(-32768), Ok(-1), Ok(-8)]);
+        assert_eq!(values[4..], errors);
+        assert_eq!(NumberType::U32.parse("-1"), Err(OutOfRange));
+        assert_eq!(NumberType::U32.parse("99999999999999999999999"), Err(OutOfRange));
+    }
+}
