@@ -1,0 +1,61 @@
+//! Describes a module's interface as data. This crate is internal: use the `spirea` crate.
+
+#![warn(missing_docs)]
+
+mod constants;
+pub mod data;
+mod entry_points;
+mod macros;
+mod resources;
+mod table;
+mod types;
+
+use spirea_spirv::analysis::Type;
+use spirea_spirv::grammar::Op;
+use spirea_spirv::{Id, Inst, Program};
+use spirea_val::ValidModule;
+
+use crate::constants::Defaults;
+use crate::data::Reflection;
+use crate::resources::Resources;
+use crate::types::TypeTable;
+
+/// Describes `module`.
+pub fn reflect(module: &ValidModule<'_>) -> Reflection {
+    let program: &Program = module;
+    let defaults = Defaults::new(program);
+    let mut types = TypeTable::new(program, &defaults);
+    let declared = |op| program.globals().filter(move |inst| inst.op() == op);
+
+    let entry_points = entry_points::describe(program, &defaults, &mut types);
+    let Resources { descriptors, push_constants, shader_records } = resources::describe(program, &defaults, &mut types);
+    let specialization_constants = constants::describe(program, &defaults, &mut types);
+    Reflection {
+        spirv_version: program.version().to_string(),
+        capabilities: declared(Op::Capability).filter_map(capability_name).collect(),
+        extensions: declared(Op::Extension).map(|inst| inst.string(0).into_owned()).collect(),
+        entry_points,
+        descriptors,
+        push_constants,
+        shader_records,
+        specialization_constants,
+        types: types.finish(),
+    }
+}
+
+fn capability_name(inst: Inst) -> Option<&'static str> {
+    Some(inst.get::<spirea_spirv::grammar::Capability>(0)?.info().name)
+}
+
+/// The `OpName` of `id`. Compilers give an empty one to what the source left unnamed.
+fn name_of(program: &Program, id: Id) -> Option<String> {
+    program.name_of(id).map(|inst| inst.string(1).into_owned()).filter(|name| !name.is_empty())
+}
+
+/// The type of what a variable holds. An untyped variable need not have one.
+fn data_type<'p>(program: &'p Program<'p>, variable: Inst) -> Type<'p> {
+    match variable.op() {
+        Op::UntypedVariableKHR => program.ty(variable.id(1)),
+        _ => program.ty(variable.type_id()).pointee(),
+    }
+}
