@@ -1,13 +1,16 @@
 //! Chores of the repository, run as `cargo xtask CHORE`.
 
+#[cfg(feature = "codes")]
+mod codes;
 mod grammar;
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
-const USAGE: &str =
-    "usage: cargo xtask grammar DIR    regenerate the grammar tables from the Khronos JSON files in DIR";
+const USAGE: &str = "usage:
+    cargo xtask grammar DIR      regenerate the grammar tables from the Khronos JSON files in DIR
+    cargo xtask codes [--check]  regenerate docs/codes.md, or check that it is current";
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
@@ -16,6 +19,10 @@ fn main() -> Result<()> {
         [chore, folder] if chore == "grammar" => {
             grammar::generate(Path::new(folder), &root.join("crates/spirea-spirv/src/grammar/generated"))
         }
+        #[cfg(feature = "codes")]
+        [chore] if chore == "codes" => codes::generate(&root.join("docs/codes.md")),
+        #[cfg(feature = "codes")]
+        [chore, flag] if chore == "codes" && flag == "--check" => codes::check(&root.join("docs/codes.md")),
         _ => bail!(USAGE),
     }
 }

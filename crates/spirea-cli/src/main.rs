@@ -1,6 +1,5 @@
 //! The `spirea` command. Each subcommand says what to do with one input; `batch` does the rest.
 
-#[allow(dead_code)]
 mod batch;
 mod commands;
 mod status;
@@ -9,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{explain, validate};
+use crate::commands::{assemble, disassemble, explain, reflect, validate};
 
 /// A SPIR-V toolchain
 #[derive(Parser)]
@@ -23,6 +22,12 @@ struct Cli {
 enum Command {
     /// Validate modules
     Val(validate::Args),
+    /// Assemble text into modules
+    As(assemble::Args),
+    /// Disassemble modules
+    Dis(disassemble::Args),
+    /// Describe the entry points, resources and layouts of modules
+    Reflect(reflect::Args),
     /// Explain a diagnostic's code, or list them all
     Explain(explain::Args),
 }
@@ -30,6 +35,9 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Val(args) => validate::run(&args),
+        Command::As(args) => assemble::run(&args),
+        Command::Dis(args) => disassemble::run(&args),
+        Command::Reflect(args) => reflect::run(&args),
         Command::Explain(args) => explain::run(&args),
     };
     result.unwrap_or_else(status::Fatal::report).into()

@@ -24,6 +24,7 @@ impl Code {
 const BY_CRATE: &[&[&[&spirea_diagnostic::Code]]] = &[
     &[crate::tool::CODES],
     spirea_spirv::CODES,
+    spirea_text::CODES,
     #[cfg(feature = "validate")]
     spirea_val::CODES,
 ];

@@ -2,7 +2,9 @@
 
 use spirea_spirv::Module;
 
-use crate::{Diagnostic, Error};
+#[cfg(feature = "text")]
+use crate::assembly::Assembly;
+use crate::{Diagnostic, Error, TargetEnv};
 
 /// A module, borrowed in any of its forms.
 ///
@@ -14,6 +16,24 @@ pub struct Input<'a>(pub(crate) Form<'a>);
 pub(crate) enum Form<'a> {
     Bytes(&'a [u8]),
     Words(&'a [u32]),
+    #[cfg(feature = "text")]
+    Assembly(&'a str, Option<TargetEnv>),
+}
+
+#[cfg(feature = "text")]
+impl<'a> Input<'a> {
+    /// Assembly, whose lines the diagnostics will point at.
+    ///
+    /// The module gets the SPIR-V version of the text's `; Version:` comment, or else the lowest under which it is
+    /// valid.
+    pub fn assembly(text: &'a str) -> Self {
+        Self(Form::Assembly(text, None))
+    }
+
+    /// Assembly for the newest SPIR-V version that `env` reads, whatever its comments say.
+    pub fn assembly_for(text: &'a str, env: TargetEnv) -> Self {
+        Self(Form::Assembly(text, Some(env)))
+    }
 }
 
 macro_rules! convert_from {
@@ -45,6 +65,8 @@ convert_from!(Words: u32);
 pub(crate) enum Loaded<'a> {
     Bytes(&'a [u8]),
     Words(&'a [u32]),
+    #[cfg(feature = "text")]
+    Assembly(Assembly<'a>),
 }
 
 impl Loaded<'_> {
@@ -52,11 +74,19 @@ impl Loaded<'_> {
         match self {
             Self::Bytes(bytes) => Module::from_bytes(bytes).map_err(Error::one),
             Self::Words(words) => Module::from_words(*words).map_err(Error::one),
+            #[cfg(feature = "text")]
+            Self::Assembly(assembly) => assembly.read(),
         }
     }
 
     /// Adds names, excerpts and source places to diagnostics about `module`, which was read from this input.
-    pub(crate) fn locate(&self, _module: &Module, found: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Diagnostic> {
+    pub(crate) fn locate(&self, module: &Module, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Diagnostic> {
+        let origin = match self {
+            Self::Bytes(_) | Self::Words(_) => None,
+            #[cfg(feature = "text")]
+            Self::Assembly(assembly) => Some(assembly.origin()),
+        };
+        spirea_text::locate(module, origin, &mut found);
         found.into_iter().map(Diagnostic).collect()
     }
 

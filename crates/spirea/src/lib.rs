@@ -3,21 +3,42 @@
 //! | Call | What it does | Cargo feature |
 //! | --- | --- | --- |
 //! | [`validate`] | Checks a module against the rules of SPIR-V and of a client API | `validate` |
+//! | [`assemble`] | Turns assembly into a module | `text` |
+//! | [`disassemble`] | Turns a module into assembly | `text` |
+//! | [`reflect`] | Describes a module's entry points, resources, layouts and constants | `reflect` |
 //!
-//! Those features are on by default. No call does I/O or keeps state, so any number may run at once.
+//! Those features are on by default. The `serde` feature makes reflections serializable.
+//! No call does I/O or keeps state, so any number may run at once.
 //!
 //! A call takes a module as bytes, as words or as assembly: see [`Input`]. It fails with an [`Error`], which
 //! displays as the `spirea` command prints it and holds each [`Diagnostic`] as data.
+//!
+//! ```
+//! use spirea::{Input, TargetEnv, ValidateOptions};
+//!
+//! let mut options = ValidateOptions::default();
+//! options.target_env = TargetEnv::Vulkan1_3;
+//!
+//! let error = spirea::validate(Input::assembly("OpCapability Shadr"), &options).unwrap_err();
+//! assert_eq!(error.diagnostics()[0].line(), Some(1));
+//! eprintln!("{error}");
+//! ```
 
 #![warn(missing_docs)]
 // With few features, part of what the calls share has no caller.
 #![cfg_attr(not(all(feature = "validate", feature = "text")), allow(unused))]
 
+#[cfg(feature = "text")]
+mod assembly;
 mod codes;
 mod diagnostic;
 mod error;
 mod input;
+#[cfg(feature = "reflect")]
+mod reflect;
 mod render;
+#[cfg(feature = "text")]
+mod text;
 #[doc(hidden)]
 pub mod tool;
 #[cfg(feature = "validate")]
@@ -27,6 +48,13 @@ pub use codes::{Code, codes};
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 pub use input::Input;
+#[cfg(feature = "reflect")]
+pub use reflect::reflect;
+#[cfg(feature = "reflect")]
+#[doc(inline)]
+pub use spirea_reflect::data as reflection;
 pub use spirea_spirv::{TargetEnv, UnknownTargetEnv};
+#[cfg(feature = "text")]
+pub use text::{AssembleOptions, DisassembleOptions, Disassembly, Style, assemble, disassemble};
 #[cfg(feature = "validate")]
 pub use validate::{DescriptorLayout, Limits, ValidateOptions, validate};

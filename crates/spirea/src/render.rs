@@ -1,18 +1,30 @@
 //! Lays a diagnostic out for a person, as rustc does.
 
+use annotate_snippets::renderer::{DEFAULT_LINE_NUM_STYLE, Style};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use spirea_diagnostic::{Details, Excerpt, Highlight, Kind};
 
 pub(crate) fn render(diagnostic: &Details, input_name: &str, color: bool) -> String {
     let level = if diagnostic.kind == Kind::Warning { Level::WARNING } else { Level::ERROR };
+    let excerpts = diagnostic.excerpts.iter().filter(|excerpt| !repeats_source(diagnostic, excerpt));
     let group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code.name))
         .element(Origin::path(origin(diagnostic, input_name)))
-        .elements(diagnostic.excerpts.iter().map(snippet))
+        .elements(excerpts.map(snippet))
         .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note))))
         .elements(diagnostic.vuid.iter().map(|vuid| Level::NOTE.message(format!("this breaks {vuid}"))))
         .elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))));
     let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&[group])
+    // The renderer heads each excerpt with `:::` and a path, but the origin above has already said where they are.
+    let style = if color { DEFAULT_LINE_NUM_STYLE } else { Style::new() };
+    let heading = format!("{style}::: {style:#}");
+    renderer.render(&[group]).lines().filter(|line| line.trim_start() != heading).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether this is disassembly of nothing but the line that is also shown as the input has it.
+fn repeats_source(diagnostic: &Details, excerpt: &Excerpt) -> bool {
+    let input_is_shown =
+        diagnostic.excerpts.len() > 1 && diagnostic.location.as_ref().is_some_and(|it| it.file.is_none());
+    input_is_shown && excerpt.first_line.is_none() && excerpt.highlights.iter().all(|highlight| highlight.is_primary)
 }
 
 /// `a.spv, instruction 41 (a.frag:12:5)`. A line of the input itself comes first, where editors look for it.

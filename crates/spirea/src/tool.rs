@@ -1,9 +1,9 @@
-//! What only the `spirea` command reports. This is not part of the public API: it is here so that these codes are
-//! listed and rendered with the rest.
+//! What only the `spirea` command needs. This is not part of the public API. The command's own codes are here so that
+//! they are listed and rendered with the rest.
 
 use spirea_diagnostic::{Code, Location, codes};
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Error};
 
 codes! {
     /// A file cannot be read or written.
@@ -31,6 +31,11 @@ codes! {
     ///
     /// No input should cause this. Please report it, with the input and the command.
     PANIC = "panic";
+}
+
+/// The module that `input` spells in hexadecimal, if that is what it does.
+pub fn words_from_hex(input: &[u8]) -> Option<Result<Vec<u32>, Error>> {
+    Some(spirea_text::words_from_hex(input)?.map_err(Error::one))
 }
 
 /// A failure outside the library's calls.

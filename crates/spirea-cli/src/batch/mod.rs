@@ -76,6 +76,8 @@ pub(crate) enum OutputKind {
     Binary,
     /// To standard output, which has room for one.
     Text,
+    /// To standard output, one after another.
+    Report,
 }
 
 /// A command's inputs and outputs.
@@ -107,7 +109,7 @@ impl Batch<'_> {
     }
 
     /// Does `work` once, on all the inputs. If one is at fault, nothing is written.
-    #[allow(dead_code)]
+    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn run_together(&self, work: JointWork) -> Result<Status, Fatal> {
         let jobs = plan::jobs(self)?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());

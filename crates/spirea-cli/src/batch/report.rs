@@ -1,7 +1,7 @@
 //! Tells what became of each input, to a person or as lines of JSON.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
@@ -148,13 +148,8 @@ impl Reporter {
             let _ = anstream::stderr().write_all(entry.stderr.as_bytes());
             status::print(&entry.stdout)
         };
-        match &self.bar {
-            _ if entry.stderr.is_empty() && entry.stdout.is_empty() => {}
-            Some(bar) if !entry.stderr.is_empty() || io::IsTerminal::is_terminal(&io::stdout()) => {
-                bar.suspend(print)?
-            }
-            _ => print()?,
-        }
+        let shares_terminal = || !entry.stderr.is_empty() || (!entry.stdout.is_empty() && io::stdout().is_terminal());
+        self.bar.as_ref().filter(|_| shares_terminal()).map_or_else(print, |bar| bar.suspend(print))?;
         self.show_progress();
         Ok(())
     }

@@ -45,7 +45,8 @@ impl Source {
     pub(crate) fn module(&self, env: Option<TargetEnv>) -> Input<'_> {
         match (&self.contents, env) {
             (Contents::Binary(bytes), _) => bytes.into(),
-            (Contents::Assembly(text), _) => text.as_bytes().into(),
+            (Contents::Assembly(text), Some(env)) => Input::assembly_for(text, env),
+            (Contents::Assembly(text), None) => Input::assembly(text),
         }
     }
 
@@ -76,6 +77,9 @@ fn classify(path: &Path, bytes: Vec<u8>) -> Result<Contents, Failure> {
     // This follows a byte order mark, such as PowerShell's `>` writes.
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if !has_extension(path, "spvasm") {
+        if let Some(words) = spirea::tool::words_from_hex(text.as_bytes()) {
+            return Ok(Contents::Binary(words?.into_iter().flat_map(u32::to_le_bytes).collect()));
+        }
         let has_glsl_name = GLSL_EXTENSIONS.iter().any(|extension| has_extension(path, extension));
         let first_code = text.lines().map(str::trim_start).find(|line| line.starts_with(['#', '%', ';', 'O']));
         if has_glsl_name || first_code.is_some_and(|line| line.starts_with("#version")) {

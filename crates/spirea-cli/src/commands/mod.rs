@@ -1,12 +1,27 @@
 //! A module for each subcommand: its arguments, and what it does with one input.
 
+pub(crate) mod assemble;
+pub(crate) mod disassemble;
 pub(crate) mod explain;
+pub(crate) mod reflect;
 pub(crate) mod validate;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
+use serde_json::value::RawValue;
 use spirea::TargetEnv;
 
 /// Parses `--target-env`, and lists its choices in the help.
 fn target_envs() -> impl TypedValueParser<Value = TargetEnv> {
     PossibleValuesParser::new(TargetEnv::ALL.iter().map(|env| env.name())).try_map(|name| name.parse::<TargetEnv>())
+}
+
+/// A reflection as a file holds it.
+fn json_file(reflection: &impl Serialize) -> Vec<u8> {
+    (serde_json::to_string_pretty(reflection).expect("a reflection has a JSON form") + "\n").into_bytes()
+}
+
+/// A reflection as an input's JSON line holds it.
+fn json_field(reflection: &impl Serialize) -> Box<RawValue> {
+    serde_json::value::to_raw_value(reflection).expect("a reflection has a JSON form")
 }

@@ -11,7 +11,9 @@ use crate::names::Names;
 use crate::number::{write_hex, write_integer};
 use crate::print::{Ink, Printer};
 
+/// The form of a disassembly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Style {
     /// Assembly that can be assembled again.
     #[default]
@@ -20,7 +22,9 @@ pub enum Style {
     Glslang,
 }
 
+/// How to disassemble. The defaults are those of spirv-dis.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct DisassembleOptions {
     /// Colours the text with ANSI escapes.
     pub color: bool,
@@ -40,6 +44,7 @@ pub struct DisassembleOptions {
     pub comment: bool,
     /// Shows an instruction that the grammar lacks as `OpUnknown` instead of failing.
     pub handle_unknown_opcodes: bool,
+    /// The form of the text.
     pub style: Style,
 }
 

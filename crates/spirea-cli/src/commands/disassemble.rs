@@ -1,0 +1,88 @@
+//! `spirea dis`.
+
+use std::io;
+
+use anstream::{AutoStream, ColorChoice};
+use spirea::DisassembleOptions;
+
+use crate::batch::{Batch, Format, InputArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::status::{Fatal, Status};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    /// The form of the text
+    #[arg(long, value_enum, default_value_t = Style::Standard)]
+    style: Style,
+    /// Write colours, even when not to a terminal
+    #[arg(long, overrides_with = "no_color")]
+    color: bool,
+    /// Write no colours, even to a terminal
+    #[arg(long)]
+    no_color: bool,
+    /// Do not line the opcodes up
+    #[arg(long)]
+    no_indent: bool,
+    /// Leave out the comments that give the header
+    #[arg(long)]
+    no_header: bool,
+    /// Write ids as numbers, not names
+    #[arg(long)]
+    raw_id: bool,
+    /// Indent blocks as structured control flow nests them
+    #[arg(long)]
+    nested_indent: bool,
+    /// Put blocks in the order of structured control flow
+    #[arg(long)]
+    reorder_blocks: bool,
+    /// Give each instruction's offset in bytes
+    #[arg(long)]
+    offsets: bool,
+    /// Add comments that head the sections and show each id's decorations
+    #[arg(long)]
+    comment: bool,
+    /// Write an instruction that is not known as OpUnknown, and go on
+    #[arg(long)]
+    handle_unknown_opcodes: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Style {
+    /// Assembly that `spirea as` reads
+    Standard,
+    /// The listing of `glslang -H`
+    Glslang,
+}
+
+impl Args {
+    fn options(&self) -> DisassembleOptions {
+        let is_printed = !self.output.names_files() && self.input.format == Format::Human;
+        let shows_color = is_printed && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+
+        let mut options = DisassembleOptions::default();
+        options.style = match self.style {
+            Style::Standard => spirea::Style::Standard,
+            Style::Glslang => spirea::Style::Glslang,
+        };
+        options.color = self.color || (shows_color && !self.no_color);
+        options.indent = !self.no_indent;
+        options.header = !self.no_header;
+        options.raw_id = self.raw_id;
+        options.nested_indent = self.nested_indent;
+        options.reorder_blocks = self.reorder_blocks;
+        options.offsets = self.offsets;
+        options.comment = self.comment;
+        options.handle_unknown_opcodes = self.handle_unknown_opcodes;
+        options
+    }
+}
+
+pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
+    let options = args.options();
+    let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "spvasm", companion: None };
+    Batch { args: &args.input, searches_for: "spv", writes: Some(writes) }
+        .run_each(&|source| Ok(Product::of(spirea::disassemble(source.module(None), &options)?.into_bytes())))
+}
