@@ -5,6 +5,7 @@ mod assemble;
 mod disassemble;
 mod excerpt;
 mod hex;
+mod listing;
 mod locate;
 mod names;
 mod number;

@@ -67,6 +67,9 @@ impl Default for DisassembleOptions {
 
 /// Turns a module into text, which is UTF-8 if the module's strings are. It does not validate the module.
 pub fn disassemble(bytes: &[u8], options: &DisassembleOptions) -> Result<Vec<u8>, Diagnostic> {
+    if options.style == Style::Glslang {
+        return Ok(crate::listing::list(&Module::from_bytes_tolerating(bytes, Tolerance::HalfPairs)?));
+    }
     let tolerance = if options.handle_unknown_opcodes { Tolerance::UnknownNumbers } else { Tolerance::HalfPairs };
     let module = Module::from_bytes_tolerating(bytes, tolerance)?;
     let names = if options.raw_id { Names::none() } else { Names::friendly(&module) };
