@@ -6,14 +6,18 @@ mod entry_points;
 mod features;
 mod functions;
 mod types;
+mod variables;
 
 use std::ops::Deref;
+
+use smallvec::SmallVec;
 
 pub use decorations::{Applied, Decorations};
 pub use entry_points::{EntryPoint, Stages};
 pub use features::Features;
 pub use functions::{Call, Function, Functions};
 pub use types::{Contains, Form, ImageType, Scalar, Type};
+pub use variables::Variable;
 
 use crate::grammar::Op;
 use crate::{Id, IdMap, Inst, Module};
@@ -25,6 +29,7 @@ pub struct Program<'w> {
     shapes: types::Shapes,
     /// One more than the index of each id's `OpName`.
     names: IdMap<u32>,
+    global_variables: SmallVec<[Id; 16]>,
     pub features: Features,
     pub decorations: Decorations,
     pub entry_points: Vec<EntryPoint>,
@@ -39,18 +44,20 @@ impl<'w> Program<'w> {
         let mut entry_points = entry_points::Builder::default();
         let mut shapes = types::Shapes::new(&module);
         let mut names = module.id_map();
+        let mut global_variables = SmallVec::new();
         for inst in module.instructions_outside(&functions) {
             match inst.op() {
                 Op::Name => names[inst.id(0)] = inst.index() + 1,
                 Op::Capability | Op::Extension | Op::MemoryModel => features.record(inst),
                 Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => entry_points.record(inst),
+                Op::Variable | Op::UntypedVariableKHR => global_variables.push(inst.result()),
                 op if op.is_type() => shapes.record(inst),
                 _ => decorations.record(inst),
             }
         }
         let (decorations, entry_points) = (decorations.finish(), entry_points.finish(&module));
         functions.trace_entry_points(&entry_points);
-        Self { module, shapes, names, features, decorations, entry_points, functions }
+        Self { module, shapes, names, global_variables, features, decorations, entry_points, functions }
     }
 
     pub fn module(&self) -> &Module<'w> {
@@ -69,6 +76,11 @@ impl<'w> Program<'w> {
     /// The `OpName` of `id`. The name is at position 1.
     pub fn name_of(&self, id: Id) -> Option<Inst<'_>> {
         self.names[id].checked_sub(1).map(|index| self.inst(index))
+    }
+
+    /// The `OpMemberName` of one member of a struct, found by a search. The name is at position 2.
+    pub fn member_name_of(&self, id: Id, member: u32) -> Option<Inst<'_>> {
+        self.globals().find(|inst| inst.op() == Op::MemberName && inst.id(0) == id && inst.word(1) == member)
     }
 }
 

@@ -257,7 +257,7 @@ impl Program<'_> {
     }
 
     /// Every type, in the module's order.
-    pub fn types(&self) -> impl Iterator<Item = Type<'_>> {
+    pub fn types(&self) -> impl DoubleEndedIterator<Item = Type<'_>> + ExactSizeIterator {
         self.shapes.all[1..].iter().map(|shape| Type { program: self, shape })
     }
 }
@@ -266,6 +266,12 @@ impl<'p> Type<'p> {
     #[inline]
     pub fn id(self) -> Id {
         self.shape.id
+    }
+
+    /// Its place in [`Program::types`], counted from 1, for tables that have an entry for each type. No type is 0.
+    #[inline]
+    pub fn ordinal(self) -> usize {
+        self.program.shapes.index[self.id()] as usize
     }
 
     #[inline]

@@ -1,0 +1,34 @@
+//! Variables, typed and untyped alike.
+
+use super::{Program, Type};
+use crate::grammar::{Op, StorageClass};
+use crate::{Id, Inst};
+
+/// An `OpVariable` or an `OpUntypedVariableKHR`.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable<'p> {
+    pub id: Id,
+    pub inst: Inst<'p>,
+    pub class: StorageClass,
+    /// The type of what it holds, which an untyped variable may leave out.
+    pub ty: Type<'p>,
+}
+
+impl Program<'_> {
+    /// The variable that `id` is, if it is one.
+    #[inline]
+    pub fn variable(&self, id: Id) -> Option<Variable<'_>> {
+        let inst = self.def(id)?;
+        let ty = match inst.op() {
+            Op::Variable => self.type_of(id).pointee(),
+            Op::UntypedVariableKHR => self.ty(inst.id(1)),
+            _ => return None,
+        };
+        Some(Variable { id, inst, class: inst.get(0)?, ty })
+    }
+
+    /// The variables outside functions, in the module's order.
+    pub fn global_variables(&self) -> impl Iterator<Item = Variable<'_>> + Clone {
+        self.global_variables.iter().filter_map(|&id| self.variable(id))
+    }
+}
