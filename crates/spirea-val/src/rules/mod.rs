@@ -1,11 +1,20 @@
 //! The rules, a module for each family, and the one table that leads from an opcode to its rule.
 
 mod arithmetic;
+mod atomic;
+mod barrier;
+mod derivative;
 mod environment;
+mod group;
 mod ids;
+mod image;
 mod layout;
+mod pipe;
+mod primitive;
+mod ray;
 mod requirements;
 mod small_types;
+mod tensor;
 
 pub(crate) use ids::Uses;
 pub(crate) use layout::check_layout;
@@ -18,6 +27,13 @@ pub const CODES: &[&[&Code]] = &[
     crate::vocabulary::CODES,
     scope::CODES,
     semantics::CODES,
+    atomic::CODES,
+    derivative::CODES,
+    group::CODES,
+    image::CODES,
+    primitive::CODES,
+    ray::CODES,
+    tensor::CODES,
     ids::CODES,
     layout::CODES,
     small_types::CODES,
@@ -60,11 +76,21 @@ macro_rules! joined_table {
 joined_table! {
     USE_RULES: UseRule = use_rule of
     ids,
+    image,
 }
 
 // The rule of each opcode.
 joined_table! {
     OPCODE_RULES: Rule = rule of
+    atomic,
+    barrier,
+    derivative,
+    group,
+    image,
+    pipe,
+    primitive,
+    ray,
+    tensor,
     arithmetic,
     environment,
 }
@@ -74,6 +100,7 @@ pub(crate) type ModuleRule = for<'v> fn(&'v Context<'v>, &Uses, &mut Errors<'v>)
 
 #[rustfmt::skip]
 pub(crate) const MODULE_RULES: &[ModuleRule] = &[
+    image::sampled_images_stay_in_their_blocks,
 ];
 
 /// Runs on each instruction whose ids are in order.

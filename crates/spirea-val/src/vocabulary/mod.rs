@@ -7,10 +7,12 @@ mod inst;
 mod pattern;
 pub(crate) mod scope;
 pub(crate) mod semantics;
+pub(crate) mod signature;
 mod subject;
 
 use std::fmt::{self, Display};
 
+use bitflags::Flags;
 pub(crate) use inst::Inst;
 use spirea_diagnostic::{Code, Diagnostic, Place};
 pub(crate) use subject::CODES;
@@ -110,4 +112,18 @@ pub(crate) fn any_of<T: Display>(choices: &[T]) -> impl Display {
         }
         Ok(())
     })
+}
+
+/// Displays a mask as `A|B`, the way that assembly spells it.
+pub(crate) fn names(mask: impl Flags) -> impl Display {
+    fmt::from_fn(move |f| f.write_str(&name_list(&mask).join("|")))
+}
+
+/// Displays a mask as `A, B or C`.
+pub(crate) fn one_of(mask: impl Flags) -> impl Display {
+    fmt::from_fn(move |f| any_of(&name_list(&mask)).fmt(f))
+}
+
+fn name_list(mask: &impl Flags) -> Vec<&'static str> {
+    mask.iter_names().map(|(name, _)| name).collect()
 }

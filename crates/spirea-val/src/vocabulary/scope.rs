@@ -5,8 +5,8 @@ use super::prelude::*;
 codes! {
     /// A scope or a set of memory semantics is not known when the shader is compiled.
     ///
-    /// With the `Shader` capability these operands must come from `OpConstant`. A module that uses cooperative matrices
-    /// may also take them from specialization constants.
+    /// With the `Shader` capability these operands must come from `OpConstant`. With `CooperativeMatrixNV` they
+    /// may also come from specialization constants.
     SYNCHRONIZATION_NOT_CONSTANT = "synchronization-not-constant";
     /// A scope operand holds a number that names no scope.
     UNKNOWN_SCOPE = "unknown-scope";
@@ -22,7 +22,7 @@ codes! {
     MEMORY_SCOPE = "memory-scope";
 }
 
-const HAVE_WORKGROUPS: Stages = Stages::WORKGROUP.or(Stages::TESS_CONTROL);
+pub(crate) const HAVE_WORKGROUPS: Stages = Stages::WORKGROUP.or(Stages::TESS_CONTROL);
 
 impl Subject<'_> {
     /// The value of a scope or of memory semantics, unless it is set later.
@@ -30,7 +30,7 @@ impl Subject<'_> {
         let (cx, id) = (self.inst.cx, self.is(I32)?.value());
         let value = cx.constant_u32(id);
         if value.is_none() && cx.has(Capability::Shader) {
-            let may_specialize = cx.has(Capability::CooperativeMatrixNV) || cx.has(Capability::CooperativeMatrixKHR);
+            let may_specialize = cx.has(Capability::CooperativeMatrixNV);
             let is_allowed = may_specialize && cx.op_of(id).is_constant();
             let wanted = if may_specialize { "a constant in a shader" } else { "an `OpConstant` in a shader" };
             self.require_id(is_allowed, wanted).code(SYNCHRONIZATION_NOT_CONSTANT)?;
@@ -86,9 +86,7 @@ impl Subject<'_> {
                     .vuid("StandaloneSpirv-None-04638")
             }
             Scope::Subgroup if cx.env().api_version() == (1, 0) => {
-                use Capability::*;
-                const WITH_SUBGROUPS: &[Capability] =
-                    &[SubgroupBallotKHR, SubgroupVoteKHR, GroupNonUniformPartitionedEXT];
+                const WITH_SUBGROUPS: &[Capability] = &[Capability::SubgroupBallotKHR, Capability::SubgroupVoteKHR];
                 ensure!(cx.features.has_any(WITH_SUBGROUPS), self, MEMORY_SCOPE,
                     "{self} is the Subgroup scope, but Vulkan 1.0 has no subgroups by default";
                     .vuid("StandaloneSpirv-SubgroupVoteKHR-07951")

@@ -1,7 +1,5 @@
 //! Operands that are memory semantics.
 
-use std::fmt::{self, Display};
-
 use spirea_spirv::grammar::MemorySemantics as Bits;
 
 use super::prelude::*;
@@ -47,14 +45,19 @@ const PARTS: [(Bits, Bits, &str); 2] = [
 ];
 
 /// The orders that make no sense for `op`, and Vulkan's rule that says so.
-fn forbidden_orders(op: Op) -> (Bits, &'static str) {
+fn forbidden_orders(op: Op, is_vulkan: bool) -> (Bits, &'static str) {
     match op {
         Op::AtomicStore | Op::AtomicFlagClear => (ACQUIRING, "StandaloneSpirv-MemorySemantics-10867"),
         Op::AtomicLoad => (RELEASING, "StandaloneSpirv-MemorySemantics-10868"),
-        Op::ControlBarrierArriveEXT => (ACQUIRING, "StandaloneSpirv-MemorySemantics-13556"),
-        Op::ControlBarrierWaitEXT => (RELEASING, "StandaloneSpirv-MemorySemantics-13557"),
+        Op::ControlBarrierArriveEXT if is_vulkan => (ACQUIRING, "StandaloneSpirv-MemorySemantics-13556"),
+        Op::ControlBarrierWaitEXT if is_vulkan => (RELEASING, "StandaloneSpirv-MemorySemantics-13557"),
         _ => (Bits::empty(), ""),
     }
+}
+
+/// Vulkan's rules for semantics also hold wherever its memory model does.
+fn follows_vulkan(cx: &Context<'_>) -> bool {
+    cx.is_vulkan() || cx.features.memory_model == Some(MemoryModel::Vulkan)
 }
 
 impl Subject<'_> {
@@ -73,8 +76,11 @@ impl Subject<'_> {
             .vuid("StandaloneSpirv-UnequalMemorySemantics-10875"));
         if let Some(equal) = equal {
             let mut allowed = equal;
-            if equal.intersects(Bits::AcquireRelease | Bits::SequentiallyConsistent) {
+            if equal.intersects(ORDERS) {
                 allowed |= Bits::Acquire;
+            }
+            if !follows_vulkan(self.inst.cx) {
+                allowed |= VULKAN_MEMORY;
             }
             let limited = [(ORDERS, 10876), (VULKAN_MEMORY, 10877), (Bits::MakeVisible, 10878)];
             for (group, vuid) in limited {
@@ -112,7 +118,7 @@ impl Subject<'_> {
     }
 
     fn order(self, bits: Bits) -> Result {
-        let (op, is_vulkan) = (self.inst.op(), self.inst.cx.is_vulkan());
+        let (op, is_vulkan) = (self.inst.op(), follows_vulkan(self.inst.cx));
         let (order, memory) = (bits & ORDERS, bits & VULKAN_MEMORY);
         ensure!(order.bits().count_ones() <= 1, self, MEMORY_ORDER,
             "{self} may have one memory order, but it has {}", names(order);
@@ -120,7 +126,7 @@ impl Subject<'_> {
         ensure!(!is_vulkan || order != Bits::SequentiallyConsistent, self, MEMORY_ORDER,
             "{self} has SequentiallyConsistent, which Vulkan lacks";
             .vuid("StandaloneSpirv-MemorySemantics-10866").help("Vulkan's strongest order is AcquireRelease"));
-        let (forbidden, vuid) = forbidden_orders(op);
+        let (forbidden, vuid) = forbidden_orders(op, is_vulkan);
         ensure!(!order.intersects(forbidden), self, MEMORY_ORDER,
             "{self} has {}, but the instruction cannot {}", names(order),
             if forbidden == ACQUIRING { "acquire" } else { "release" }; .vuid(vuid));
@@ -138,23 +144,10 @@ impl Subject<'_> {
     }
 
     fn fits_scope(self, bits: Bits, scope: Option<Scope>) -> Result {
-        let must_be_relaxed = scope == Some(Scope::Invocation) && self.inst.cx.is_vulkan();
+        let must_be_relaxed = scope == Some(Scope::Invocation) && follows_vulkan(self.inst.cx);
         ensure!(!must_be_relaxed || !bits.intersects(ORDERS), self, MEMORY_ORDER,
             "{self} must be relaxed at the Invocation scope, but it has {}", names(bits & ORDERS);
             .vuid("StandaloneSpirv-None-04641"));
         Ok(())
     }
-}
-
-/// Displays as the assembler spells a mask.
-fn names(bits: Bits) -> impl Display {
-    fmt::from_fn(move |f| f.write_str(&name_list(bits).join("|")))
-}
-
-fn one_of(bits: Bits) -> impl Display {
-    fmt::from_fn(move |f| any_of(&name_list(bits)).fmt(f))
-}
-
-fn name_list(bits: Bits) -> Vec<&'static str> {
-    bits.iter_names().map(|(name, _)| name).collect()
 }

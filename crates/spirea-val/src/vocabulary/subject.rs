@@ -136,6 +136,12 @@ impl<'v> Subject<'v> {
         self.must(holds, fmt::from_fn(move |f| write!(f, "be a struct of {members} members")))
     }
 
+    /// It is not an array whose length a specialization constant sets.
+    #[inline]
+    pub(crate) fn fixed_length(self) -> Result<Self> {
+        self.must(self.form() != Form::Array || self.length().is_some(), "have a length that cannot be specialized")
+    }
+
     #[inline]
     pub(crate) fn same_type_as(self, other: Self) -> Result<Self> {
         self.like(other, self.ty == other.ty && self.exists(), "the same type as")
@@ -212,9 +218,23 @@ fn operand_name(inst: spirea_spirv::Inst<'_>, position: usize) -> String {
     let number = inst.operands().take_while(|operand| operand.position < position).count().saturating_sub(skipped);
     let is_single = |it: &OperandInfo| it.quantifier != Quantifier::Any && it.kind.category() != Category::BitEnum;
     match info.operands.get(..=number) {
-        Some(all @ [.., last]) if all.iter().all(is_single) && last.name != "Ref" => format!("`{}`", last.name),
-        _ => format!("operand {}", number + 1),
+        Some(all @ [.., last]) if all.iter().all(is_single) && last.name != "Ref" => {
+            // The grammar marks subscripts, as in `D~ref~`.
+            format!("`{}`", last.name.replace('~', ""))
+        }
+        _ => match bit_with_parameter(inst, position) {
+            Some(bit) => format!("the `{}` operand", bit.name),
+            None => format!("operand {}", number + 1),
+        },
     }
+}
+
+/// The bit of a mask that brings the operand at `position` with it.
+fn bit_with_parameter(inst: spirea_spirv::Inst<'_>, position: usize) -> Option<&'static Enumerant> {
+    let before = inst.operands().take_while(|operand| operand.position < position);
+    let mask = before.filter(|operand| operand.kind.category() == Category::BitEnum).last()?;
+    let set = bits(inst.word(mask.position)).filter_map(|bit| mask.kind.enumerant(bit));
+    set.flat_map(|bit| bit.parameters.iter().map(move |_| bit)).nth(position - mask.position - 1)
 }
 
 /// Reads as the start of a sentence: "in `OpDot`, `Vector 1`".

@@ -1,0 +1,137 @@
+//! Atomic instructions.
+
+use crate::vocabulary::prelude::*;
+
+codes! {
+    /// An atomic instruction points into a storage class that has no atomics.
+    ///
+    /// Atomics are for memory that invocations share: buffers, images and workgroup memory. A shader cannot use them on
+    /// its own `Function` or `Private` variables.
+    ATOMIC_STORAGE_CLASS = "atomic-storage-class";
+    /// An atomic instruction works on a type that needs a capability which the module lacks.
+    ///
+    /// 64-bit integers need `Int64Atomics`. Adding floats, and taking their minimum or maximum, each need a capability
+    /// for the width, such as `AtomicFloat32AddEXT`. Vectors of 16-bit floats need `AtomicFloat16VectorNV`.
+    ATOMIC_CAPABILITY = "atomic-capability";
+}
+
+/// The capabilities for floats of 16, 32 and 64 bits.
+type ByWidth = [Capability; 3];
+
+const FLOAT_ADD: ByWidth =
+    [Capability::AtomicFloat16AddEXT, Capability::AtomicFloat32AddEXT, Capability::AtomicFloat64AddEXT];
+const FLOAT_MIN_MAX: ByWidth =
+    [Capability::AtomicFloat16MinMaxEXT, Capability::AtomicFloat32MinMaxEXT, Capability::AtomicFloat64MinMaxEXT];
+
+pub(super) const fn rule(op: Op) -> Option<Rule> {
+    use Op::*;
+    Some(match op {
+        AtomicLoad => |inst| access(inst.result_type().is(NUMBER)?),
+        AtomicStore => |inst| access(inst.operand(3).is(NUMBER)?),
+        AtomicExchange => |inst| modify(half_vector_or(inst.result_type(), NUMBER)?),
+        AtomicCompareExchange | AtomicCompareExchangeWeak => compare_exchange,
+        AtomicIIncrement | AtomicIDecrement => |inst| access(inst.result_type().is(INT)?),
+        AtomicIAdd | AtomicISub | AtomicSMin | AtomicUMin | AtomicSMax | AtomicUMax | AtomicAnd | AtomicOr
+        | AtomicXor => |inst| modify(inst.result_type().is(INT)?),
+        AtomicFAddEXT => |inst| modify_float(inst, FLOAT_ADD),
+        AtomicFMinEXT | AtomicFMaxEXT => |inst| modify_float(inst, FLOAT_MIN_MAX),
+        AtomicFlagTestAndSet => |inst| inst.result_type().is(BOOL).and_then(|_| flag(inst)),
+        AtomicFlagClear => flag,
+        _ => return None,
+    })
+}
+
+/// The instruction reads or writes a `value`.
+fn access(value: Subject<'_>) -> Result {
+    points_to(value)?;
+    orders_memory(value.inst)
+}
+
+/// The instruction combines what is in memory with an operand, and gives the old value as its `result`.
+fn modify(result: Subject<'_>) -> Result {
+    access(result)?;
+    result.inst.operand(3).same_type_as(result).done()
+}
+
+fn modify_float<'v>(inst: &'v Inst<'v>, [half, single, double]: ByWidth) -> Result {
+    let result = half_vector_or(inst.result_type(), FLOAT)?;
+    match (result.form(), result.bits()) {
+        (Form::Scalar, 16) => needs(result, half)?,
+        (Form::Scalar, 32) => needs(result, single)?,
+        (Form::Scalar, 64) => needs(result, double)?,
+        _ => {}
+    }
+    modify(result)
+}
+
+fn compare_exchange<'v>(inst: &'v Inst<'v>) -> Result {
+    let result = inst.result_type().is(INT)?;
+    points_to(result)?;
+    let scope = inst.operand(1).memory_scope()?;
+    let equal = inst.operand(2).memory_semantics(scope)?;
+    inst.operand(3).unequal_semantics(equal, scope)?;
+    inst.operands_from(4).try_for_each(|operand| operand.same_type_as(result).done())
+}
+
+fn flag<'v>(inst: &'v Inst<'v>) -> Result {
+    pointer(inst)?.declared_by(&[Op::TypePointer])?.pointee().is(I32)?;
+    orders_memory(inst)
+}
+
+fn orders_memory<'v>(inst: &'v Inst<'v>) -> Result {
+    let scope = inst.operand(1).memory_scope()?;
+    inst.operand(2).memory_semantics(scope).done()
+}
+
+/// A vector of two or four 16-bit floats, which one atomic can work on as a whole.
+pub(super) fn is_half_vector(ty: Type<'_>) -> bool {
+    FLOAT.bits(16).any_vector().matches(ty) && matches!(ty.count(), 2 | 4)
+}
+
+fn half_vector_or(result: Subject<'_>, pattern: Pattern) -> Result<Subject<'_>> {
+    if !is_half_vector(result.ty) {
+        return result.is(pattern);
+    }
+    needs(result, Capability::AtomicFloat16VectorNV).map(|()| result)
+}
+
+fn points_to(value: Subject<'_>) -> Result {
+    let pointer = pointer(value.inst)?;
+    if pointer.op() == Op::TypePointer {
+        pointer.pointee().same_type_as(value)?;
+    }
+    if INT.bits(64).matches(value.ty) { needs(value, Capability::Int64Atomics) } else { Ok(()) }
+}
+
+fn needs(value: Subject<'_>, capability: Capability) -> Result {
+    ensure!(
+        value.inst.cx.has(capability),
+        value,
+        ATOMIC_CAPABILITY,
+        "`{}` on {} needs the {capability} capability",
+        value.inst.name(),
+        value.ty
+    );
+    Ok(())
+}
+
+fn pointer<'v>(inst: &'v Inst<'v>) -> Result<Subject<'v>> {
+    use StorageClass::*;
+    const VULKAN: &[StorageClass] =
+        &[Uniform, StorageBuffer, PhysicalStorageBuffer, Workgroup, TaskPayloadWorkgroupEXT, Image];
+    const OPENCL: &[StorageClass] = &[Function, Workgroup, CrossWorkgroup, Generic];
+    let (pointer, cx) = (inst.operand(0).pointer()?, inst.cx);
+    let Some(class) = pointer.storage_class() else { return Ok(pointer) };
+    if cx.is_vulkan() {
+        return pointer.pointer_in(VULKAN).code(ATOMIC_STORAGE_CLASS).vuid("StandaloneSpirv-None-04686");
+    }
+    if cx.is_opencl() {
+        pointer.pointer_in(OPENCL).code(ATOMIC_STORAGE_CLASS)?;
+    }
+    let has_atomics = match class {
+        Function => !cx.has(Capability::Shader),
+        _ => class == AtomicCounter || VULKAN.contains(&class) || OPENCL.contains(&class),
+    };
+    ensure!(has_atomics, pointer, ATOMIC_STORAGE_CLASS, "{pointer} points into {class}, which has no atomics");
+    Ok(pointer)
+}
