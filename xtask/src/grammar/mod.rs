@@ -38,8 +38,12 @@ const SETS: &[(&str, &str, &str)] = &[
 const SUPERSEDED: &[&str] = &["nonsemantic.shader.debuginfo.100"];
 
 /// Extensions that only relax rules, so that the grammar has no cause to name them.
-const UNLISTED_EXTENSIONS: &[&str] =
-    &["SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_int16", "SPV_KHR_non_semantic_info"];
+const UNLISTED_EXTENSIONS: &[&str] = &[
+    "SPV_AMD_gpu_shader_half_float",
+    "SPV_AMD_gpu_shader_int16",
+    "SPV_EXT_relaxed_printf_string_address_space",
+    "SPV_KHR_non_semantic_info",
+];
 
 pub(crate) fn generate(folder: &Path, out: &Path) -> Result<()> {
     ensure_every_set_is_listed(folder)?;

@@ -8,8 +8,8 @@ use crate::vocabulary::prelude::*;
 codes! {
     /// The module declares a capability that the target environment does not have.
     ///
-    /// Vulkan has none of the capabilities for kernels and linking, and OpenCL has none of those for shaders. Check that
-    /// `--target-env` names the API that will take the module.
+    /// Vulkan has none of the capabilities for kernels and linking, and OpenCL has none of those for shaders. Check
+    /// that `--target-env` names the API that will take the module.
     UNSUPPORTED_CAPABILITY = "unsupported-capability";
     /// The addressing model is not one that the target environment has.
     ///
@@ -17,8 +17,8 @@ codes! {
     ADDRESSING_MODEL = "addressing-model";
     /// The memory model does not suit the target environment or the module's capabilities.
     ///
-    /// OpenCL takes only the `OpenCL` model. A module declares the capability `VulkanMemoryModel` exactly when its model
-    /// is `Vulkan`.
+    /// OpenCL takes only the `OpenCL` model. A module declares the capability `VulkanMemoryModel` exactly when its
+    /// model is `Vulkan`.
     MEMORY_MODEL = "memory-model";
 }
 

@@ -6,6 +6,10 @@ mod barrier;
 mod derivative;
 mod environment;
 mod group;
+mod entry_points;
+mod environment;
+mod extended;
+mod graphs;
 mod ids;
 mod image;
 mod layout;
@@ -39,6 +43,9 @@ pub const CODES: &[&[&Code]] = &[
     small_types::CODES,
     requirements::CODES,
     environment::CODES,
+    entry_points::CODES,
+    extended::CODES,
+    graphs::CODES,
 ];
 
 /// Builds, at compile time, the table of what a `const fn` gives for each opcode.
@@ -93,6 +100,9 @@ joined_table! {
     tensor,
     arithmetic,
     environment,
+    entry_points,
+    extended,
+    graphs,
 }
 
 /// A rule about the module as a whole. These run last, and in this order.
@@ -101,6 +111,9 @@ pub(crate) type ModuleRule = for<'v> fn(&'v Context<'v>, &Uses, &mut Errors<'v>)
 #[rustfmt::skip]
 pub(crate) const MODULE_RULES: &[ModuleRule] = &[
     image::sampled_images_stay_in_their_blocks,
+    entry_points::check_module,
+    extended::check_module,
+    graphs::check_module,
 ];
 
 /// Runs on each instruction whose ids are in order.

@@ -63,6 +63,14 @@ static KIND_IS_CHECKED: [bool; OperandKind::ALL.len()] = {
     table
 };
 
+/// Vulkan has rounding modes only for storing 16-bit floats.
+const STORAGE_16_BIT: &[Capability] = &[
+    Capability::StorageBuffer16BitAccess,
+    Capability::UniformAndStorageBuffer16BitAccess,
+    Capability::StoragePushConstant16,
+    Capability::StorageInputOutput16,
+];
+
 const fn is_unconditional(requires: &Requirements) -> bool {
     matches!(
         requires,
@@ -94,7 +102,9 @@ fn check_opcode(inst: &Inst<'_>) -> Result {
                 | Op::ImageSparseSampleProjDrefImplicitLod
                 | Op::ImageSparseSampleProjDrefExplicitLod
         ) || matches!(requires, Requirements { capabilities: [], extensions: [], first_version: None, .. });
-    ensure!(!is_reserved, inst, RESERVED_OPCODE, "`{op}` is reserved, so no module may use it");
+    if is_reserved {
+        return Err(reserved(inst));
+    }
 
     let subject = fmt::from_fn(|f| write!(f, "`{op}`"));
     // This extension is older than the rule that its instructions need `Groups`.
@@ -134,6 +144,9 @@ fn check_enumerant(inst: &Inst<'_>, position: usize, kind: OperandKind, value: u
     }
     if is_removed(cx, requires) || !is_available(cx, requires) {
         return Err(unavailable(cx, inst.place_of(position), &subject, requires));
+    }
+    if kind == OperandKind::Decoration && value == Decoration::FPRoundingMode.word() && cx.is_vulkan() {
+        return needs(cx, inst.place_of(position), subject, STORAGE_16_BIT);
     }
     Ok(())
 }
@@ -185,6 +198,11 @@ pub(super) fn needs(
     } else {
         Err(missing_capability(place.into(), &subject, capabilities))
     }
+}
+
+#[cold]
+pub(super) fn reserved(inst: &Inst<'_>) -> Diagnostic {
+    error(inst, RESERVED_OPCODE, format_args!("`{}` is reserved, so no module may use it", inst.name()))
 }
 
 #[cold]

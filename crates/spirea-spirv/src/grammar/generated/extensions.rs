@@ -55,6 +55,7 @@ extensions! {
     SPV_EXT_opacity_micromap,
     SPV_EXT_optnone,
     SPV_EXT_physical_storage_buffer,
+    SPV_EXT_relaxed_printf_string_address_space,
     SPV_EXT_replicated_composites,
     SPV_EXT_shader_64bit_indexing,
     SPV_EXT_shader_atomic_float16_add,
