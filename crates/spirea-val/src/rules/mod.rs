@@ -7,7 +7,6 @@ mod derivative;
 mod environment;
 mod group;
 mod entry_points;
-mod environment;
 mod extended;
 mod graphs;
 mod ids;
