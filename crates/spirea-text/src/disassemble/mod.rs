@@ -96,6 +96,8 @@ pub fn disassemble(bytes: &[u8], options: &DisassembleOptions) -> Result<Vec<u8>
 
 const OPCODE_COLUMN: usize = 15;
 const FIRST_COMMENT_COLUMN: usize = 50;
+/// One very long line pushes the comments after it no further than this.
+const LAST_COMMENT_COLUMN: usize = 256;
 
 struct Disassembler<'a> {
     options: &'a DisassembleOptions,
@@ -123,7 +125,7 @@ impl Section {
             | ModuleProcessed => Some(Self::Debug),
             Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateIdEXT | MemberDecorateString
             | GroupDecorate | GroupMemberDecorate => Some(Self::Annotations),
-            _ => op.is_type().then_some(Self::Types),
+            _ => (op.is_type() && !op.info().name.ends_with("INTEL")).then_some(Self::Types),
         }
     }
 
@@ -228,8 +230,9 @@ impl Disassembler<'_> {
         }
         let printer = &mut self.printer;
         let width = visible_width(&printer.out[line_start..]);
-        self.comment_column = self.comment_column.max(width + 2).max(FIRST_COMMENT_COLUMN).next_multiple_of(4);
-        printer.spaces(self.comment_column - width);
+        let column = self.comment_column.max(width + 2).max(FIRST_COMMENT_COLUMN).next_multiple_of(4);
+        self.comment_column = column.min(LAST_COMMENT_COLUMN);
+        printer.spaces(column - width);
         let mut separator = "; ";
         if self.options.offsets {
             printer.text(std::mem::replace(&mut separator, ", "));
