@@ -6,8 +6,8 @@ use spirea_spirv::{Id, Inst, Program};
 
 use crate::constants::Defaults;
 use crate::data::{Count, EntryPoint, Slot, Stage, Variable};
+use crate::name_of;
 use crate::types::TypeTable;
-use crate::{data_type, name_of};
 
 const QUALIFIERS: &[Decoration] = &[
     Decoration::Flat,
@@ -92,12 +92,12 @@ fn variables(
         (value(Decoration::Location).unwrap_or(u32::MAX), value(Decoration::Component), value(Decoration::Index), id)
     });
     ids.dedup();
-    let describe_one = |variable: Inst| Variable {
-        name: name_of(program, variable.result()),
-        type_index: types.index(data_type(program, variable).id()),
-        slot: slot(program.decorations.of(variable.result())),
+    let describe_one = |variable: analysis::Variable| Variable {
+        name: name_of(program, variable.id),
+        type_index: types.index(variable.ty.id()),
+        slot: slot(program.decorations.of(variable.id)),
     };
-    ids.into_iter().filter_map(|id| program.def(id)).map(describe_one).collect()
+    ids.into_iter().filter_map(|id| program.variable(id)).map(describe_one).collect()
 }
 
 /// What the decorations of a variable or a member say of its place in the interface, if anything.

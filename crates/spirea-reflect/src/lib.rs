@@ -10,7 +10,6 @@ mod resources;
 mod table;
 mod types;
 
-use spirea_spirv::analysis::Type;
 use spirea_spirv::grammar::Op;
 use spirea_spirv::{Id, Inst, Program};
 use spirea_val::ValidModule;
@@ -50,12 +49,4 @@ fn capability_name(inst: Inst) -> Option<&'static str> {
 /// The `OpName` of `id`. Compilers give an empty one to what the source left unnamed.
 fn name_of(program: &Program, id: Id) -> Option<String> {
     program.name_of(id).map(|inst| inst.string(1).into_owned()).filter(|name| !name.is_empty())
-}
-
-/// The type of what a variable holds. An untyped variable need not have one.
-fn data_type<'p>(program: &'p Program<'p>, variable: Inst) -> Type<'p> {
-    match variable.op() {
-        Op::UntypedVariableKHR => program.ty(variable.id(1)),
-        _ => program.ty(variable.type_id()).pointee(),
-    }
 }

@@ -1,14 +1,14 @@
 //! What the host provides: descriptors, push constants and shader records.
 
 use rustc_hash::FxHashMap;
-use spirea_spirv::analysis::{Form, ImageType, Type};
+use spirea_spirv::analysis::{Form, ImageType, Type, Variable};
 use spirea_spirv::grammar::{AccessQualifier, Decoration, Dim, ExtSet, ImageFormat, Op, StorageClass};
 use spirea_spirv::{Id, Inst, Program};
 
 use crate::constants::Defaults;
 use crate::data::{Access, Block, Count, Descriptor, DescriptorType, Dimension, Image};
+use crate::name_of;
 use crate::types::TypeTable;
-use crate::{data_type, name_of};
 
 #[derive(Default)]
 pub(crate) struct Resources {
@@ -20,13 +20,13 @@ pub(crate) struct Resources {
 pub(crate) fn describe(program: &Program, defaults: &Defaults, types: &mut TypeTable) -> Resources {
     let mut users = users(program);
     let mut found = Resources::default();
-    for variable in program.globals().filter(|inst| inst.op().is_variable()) {
-        let entry_points = users.remove(&variable.result()).unwrap_or_default();
-        match variable.get(0) {
-            Some(StorageClass::PushConstant) => {
-                found.push_constants.push(block(program, types, variable, entry_points))
+    for variable in program.global_variables() {
+        let entry_points = users.remove(&variable.id).unwrap_or_default();
+        match variable.class {
+            StorageClass::PushConstant => {
+                found.push_constants.push(block(program, types, variable, entry_points));
             }
-            Some(StorageClass::ShaderRecordBufferKHR) => {
+            StorageClass::ShaderRecordBufferKHR => {
                 found.shader_records.push(block(program, types, variable, entry_points));
             }
             _ => found.descriptors.extend(descriptor(program, defaults, types, variable, entry_points)),
@@ -58,12 +58,12 @@ fn users(program: &Program) -> FxHashMap<Id, Vec<usize>> {
     users
 }
 
-fn block(program: &Program, types: &mut TypeTable, variable: Inst, entry_points: Vec<usize>) -> Block {
-    let ty = data_type(program, variable);
+fn block(program: &Program, types: &mut TypeTable, variable: Variable, entry_points: Vec<usize>) -> Block {
+    let ty = variable.ty;
     let offsets = program.decorations.with_members(ty.id()).iter().filter(|it| it.kind == Decoration::Offset);
     let offset = offsets.map(|it| it.value).min().unwrap_or(0);
     Block {
-        name: name_of(program, variable.result()),
+        name: name_of(program, variable.id),
         type_index: types.index(ty.id()),
         offset,
         size: types.size(ty).map(|end| end.saturating_sub(offset.into())),
@@ -75,26 +75,25 @@ fn descriptor(
     program: &Program,
     defaults: &Defaults,
     types: &mut TypeTable,
-    variable: Inst,
+    variable: Variable,
     entry_points: Vec<usize>,
 ) -> Option<Descriptor> {
-    let decoration = |kind| program.decorations.value(variable.result(), kind);
+    let decoration = |kind| program.decorations.value(variable.id, kind);
     let binding = decoration(Decoration::Binding)?;
-    let whole = data_type(program, variable);
-    let ty = whole.without_arrays();
+    let ty = variable.ty.without_arrays();
     let descriptor_type = descriptor_type(program, variable, ty);
     let is_buffer = matches!(descriptor_type, DescriptorType::UniformBuffer | DescriptorType::StorageBuffer);
     Some(Descriptor {
-        name: name_of(program, variable.result()),
+        name: name_of(program, variable.id),
         set: decoration(Decoration::DescriptorSet).unwrap_or(0),
         binding,
         descriptor_type,
-        count: count(defaults, whole),
+        count: count(defaults, variable.ty),
         type_index: types.index(ty.id()),
         size: types.size(ty).filter(|_| is_buffer),
         image: ty.image().map(|ty| image(types, ty)),
         input_attachment_index: decoration(Decoration::InputAttachmentIndex),
-        access: access(program, variable.result(), ty, descriptor_type),
+        access: access(program, variable.id, ty, descriptor_type),
         entry_points,
     })
 }
@@ -106,7 +105,7 @@ fn count(defaults: &Defaults, ty: Type) -> Option<Count> {
 }
 
 /// Follows the table "Shader Resource and Descriptor Type Correspondence" of the Vulkan specification.
-fn descriptor_type(program: &Program, variable: Inst, ty: Type) -> DescriptorType {
+fn descriptor_type(program: &Program, variable: Variable, ty: Type) -> DescriptorType {
     let has = |id, kind| program.decorations.has(id, kind);
     if let Some(image) = ty.image() {
         return match (image.dim, image.sampled) {
@@ -115,15 +114,15 @@ fn descriptor_type(program: &Program, variable: Inst, ty: Type) -> DescriptorTyp
             (Dim::Buffer, _) => DescriptorType::UniformTexelBuffer,
             (_, 2) => DescriptorType::StorageImage,
             _ if ty.form() == Form::SampledImage => DescriptorType::CombinedImageSampler,
-            _ if has(variable.result(), Decoration::WeightTextureQCOM) => DescriptorType::SampleWeightImage,
-            _ if has(variable.result(), Decoration::BlockMatchTextureQCOM) => DescriptorType::BlockMatchImage,
+            _ if has(variable.id, Decoration::WeightTextureQCOM) => DescriptorType::SampleWeightImage,
+            _ if has(variable.id, Decoration::BlockMatchTextureQCOM) => DescriptorType::BlockMatchImage,
             _ => DescriptorType::SampledImage,
         };
     }
-    match (variable.get(0), ty.op()) {
-        (Some(StorageClass::StorageBuffer), _) => DescriptorType::StorageBuffer,
-        (Some(StorageClass::Uniform), _) if has(ty.id(), Decoration::BufferBlock) => DescriptorType::StorageBuffer,
-        (Some(StorageClass::Uniform), _) => DescriptorType::UniformBuffer,
+    match (variable.class, ty.op()) {
+        (StorageClass::StorageBuffer, _) => DescriptorType::StorageBuffer,
+        (StorageClass::Uniform, _) if has(ty.id(), Decoration::BufferBlock) => DescriptorType::StorageBuffer,
+        (StorageClass::Uniform, _) => DescriptorType::UniformBuffer,
         (_, Op::TypeSampler) => DescriptorType::Sampler,
         (_, Op::TypeAccelerationStructureKHR) => DescriptorType::AccelerationStructure,
         (_, Op::TypeTensorARM) => DescriptorType::Tensor,
