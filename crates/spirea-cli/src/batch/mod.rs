@@ -109,7 +109,7 @@ impl Batch<'_> {
     }
 
     /// Does `work` once, on all the inputs. If one is at fault, nothing is written.
-    #[cfg_attr(not(test), allow(dead_code))]
+    #[allow(dead_code)]
     pub(crate) fn run_together(&self, work: JointWork) -> Result<Status, Fatal> {
         let jobs = plan::jobs(self)?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());

@@ -87,7 +87,7 @@ pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
 fn search(folder: &Path, extension: &str) -> Result<Vec<Job>, Fatal> {
     let job = |path: &Path, origin| Job::new(path, origin, path.strip_prefix(folder).unwrap_or(path));
     let mut jobs = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+    for entry in WalkDir::new(folder).follow_links(true) {
         match entry {
             Ok(entry) if entry.file_type().is_file() && has_extension(entry.path(), extension) => {
                 jobs.push(job(entry.path(), Origin::Found(entry.path().to_owned())));
@@ -105,6 +105,7 @@ fn search(folder: &Path, extension: &str) -> Result<Vec<Job>, Fatal> {
     if jobs.is_empty() {
         return Err(Fatal(format!("there is no `.{extension}` file in `{}` or below it", folder.display())));
     }
+    jobs.sort_by(|left, right| left.relative.cmp(&right.relative));
     Ok(jobs)
 }
 

@@ -95,5 +95,6 @@ fn classify(path: &Path, bytes: Vec<u8>) -> Result<Contents, Failure> {
         let (message, help) = ("this line is not UTF-8", "save the file as UTF-8");
         return Err(Failure::new(Status::Invalid, Fault::Encoding { line }, message, Some(help)));
     }
-    Ok(Contents::Assembly(text.into_owned()))
+    // Only a line feed ends a comment, so with none the first comment would hide the whole module.
+    Ok(Contents::Assembly(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }))
 }

@@ -1,59 +1,50 @@
 //! What no command can be made to do from outside. The rest is tested through the binary, in `tests/`.
 
 use std::fs;
-use std::path::Path;
 
 use super::*;
 
-/// Runs `test` on a batch of `a.spv`, `b.spv` and `c.spv`, and lists the files that it wrote.
-fn with_batch(test: impl FnOnce(&Batch) -> Result<Status, Fatal>) -> (Status, Vec<String>) {
+/// Does `work` on `a.spv` and `b.spv` together. It gives their failures, and the files that were written.
+fn run(work: JointWork) -> (Vec<Failure>, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.spv", "b.spv", "c.spv"] {
+    for name in ["a.spv", "b.spv"] {
         fs::write(folder.path().join(name), "").unwrap();
     }
     let out = folder.path().join("out");
-    let args = InputArgs { inputs: vec![folder.path().to_owned()], format: Format::Json, jobs: NonZeroUsize::new(2) };
+    let args = InputArgs { inputs: vec![folder.path().to_owned()], format: Format::Json, jobs: None };
     let output = OutputArgs { output: None, out_dir: Some(out.clone()) };
     let writes = Writes { args: &output, kind: OutputKind::Text, extension: "txt", companion: Some("json") };
-    let status = test(&Batch { args: &args, searches_for: "spv", writes: Some(writes) }).unwrap();
-    (status, names_in(&out))
-}
+    let jobs = plan::jobs(&Batch { args: &args, searches_for: "spv", writes: Some(writes) }).unwrap();
 
-fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
-}
-
-fn two_files() -> Product {
-    Product { companion: Some(b"{}".to_vec()), ..Product::of("text") }
+    let failures = run_jobs(&jobs, work).into_iter().filter_map(Result::err).collect();
+    let entries = fs::read_dir(out).into_iter().flatten();
+    let mut written: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    written.sort();
+    (failures, written)
 }
 
 #[test]
-fn a_panic_costs_only_its_own_input() {
-    let (status, written) = with_batch(|batch| {
-        batch.run_each(&|source| if source.name.ends_with("b.spv") { panic!("on purpose") } else { Ok(two_files()) })
-    });
-    assert_eq!(status, Status::Internal);
-    assert_eq!(written, ["a.json", "a.txt", "c.json", "c.txt"]);
+fn a_second_file_goes_beside_each_output() {
+    let product = |_| Product { companion: Some(b"{}".to_vec()), ..Product::of("text") };
+    let (failures, written) = run(&|sources| Ok((0..sources.len()).map(product).collect()));
+    assert!(failures.is_empty());
+    assert_eq!(written, ["a.json", "a.txt", "b.json", "b.txt"]);
 }
 
 #[test]
-fn a_panic_is_reported_with_its_message_and_place() {
-    let failure = catching_panics(|| panic!("on purpose")).err().unwrap();
-    let message = failure.diagnostics[0].message();
+fn one_failure_in_joint_work_fails_every_input() {
+    let (failures, written) = run(&|_| Err((1, Failure::io("on purpose"))));
+    let found: Vec<_> = failures.iter().map(|failure| (failure.status, failure.diagnostics[0].code())).collect();
+    assert_eq!(found, [(Status::Error, "skipped"), (Status::Error, "io")]);
+    assert!(written.is_empty());
+}
+
+#[test]
+fn a_panic_is_a_failure_with_its_message_and_place() {
+    let (failures, _) = run(&|_| panic!("on purpose"));
+    let message = failures[0].diagnostics[0].message();
+    assert_eq!(failures[0].status, Status::Internal);
     assert!(message.contains("on purpose") && message.contains("tests.rs"), "{message}");
-}
-
-#[test]
-fn joint_work_writes_everything_or_nothing() {
-    let (status, written) =
-        with_batch(|batch| batch.run_together(&|all| Ok(all.iter().map(|_| two_files()).collect())));
-    assert_eq!((status, written.len()), (Status::Ok, 6));
-
-    let (status, written) = with_batch(|batch| batch.run_together(&|_| Err((2, Failure::io("on purpose")))));
-    assert_eq!((status, written.len()), (Status::Error, 0));
 }
 
 #[test]
