@@ -62,7 +62,11 @@ impl<'m> Inst<'m> {
     /// Its result, or [`Id::NONE`].
     #[inline]
     pub fn result(self) -> Id {
-        if self.entry.prefix > 1 { Id(self.module.words[self.first_arg() - 1]) } else { Id::NONE }
+        if self.entry.prefix > 1 {
+            Id(self.module.words[self.word_offset() + usize::from(self.result_word())])
+        } else {
+            Id::NONE
+        }
     }
 
     /// Its result type, or [`Id::NONE`].
@@ -169,6 +173,14 @@ impl<'m> Inst<'m> {
         self.extended_info().unwrap_or(self.op().info()).name
     }
 
+    /// An `OpSpecConstantOp` as the instruction that it names, with that one's positions. Any other is itself.
+    pub fn operation(self) -> Self {
+        match Op::from_word(self.word(0)).filter(|_| self.op() == Op::SpecConstantOp) {
+            Some(op) => Self::new(self.module, self.index, Entry { op, prefix: self.entry.prefix + 1, ..self.entry }),
+            None => self,
+        }
+    }
+
     pub fn previous(self) -> Option<Self> {
         self.index.checked_sub(1).map(|index| self.module.inst(index))
     }
@@ -187,7 +199,13 @@ impl<'m> Inst<'m> {
     }
 
     pub fn place_of_result(self) -> Place {
-        Place { instruction: self.index, word: (self.entry.prefix > 1).then(|| u16::from(self.entry.prefix) - 1) }
+        Place { instruction: self.index, word: (self.entry.prefix > 1).then(|| self.result_word()) }
+    }
+
+    /// The opcode that [`Self::operation`] passes over counts in the prefix, but comes after the result.
+    #[inline]
+    fn result_word(self) -> u16 {
+        u16::from(self.entry.prefix.min(3)) - 1
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use spirea_spirv::grammar::Op;
 
 use crate::context::Context;
 use crate::errors::Errors;
-use crate::rules::{self, Uses};
+use crate::rules::{self, ControlFlow, Uses};
 use crate::vocabulary::Inst;
 
 pub(crate) fn walk<'v>(cx: &'v Context<'v>) -> Vec<Diagnostic> {
@@ -26,6 +26,7 @@ struct Walk<'v> {
 
 impl<'v> Walk<'v> {
     fn module(&mut self) {
+        rules::check_unique_types(self.cx, &mut self.errors);
         self.instructions();
         for rule in rules::MODULE_RULES {
             if !self.errors.is_full() {
@@ -46,6 +47,7 @@ impl<'v> Walk<'v> {
         let cx = self.cx;
         let mut functions = cx.functions.all().iter();
         let mut function = None;
+        let mut control_flow = ControlFlow::default();
         for raw in cx.instructions() {
             if raw.op() == Op::Function {
                 function = functions.next();
@@ -54,7 +56,7 @@ impl<'v> Walk<'v> {
             if raw.op() == Op::FunctionEnd
                 && let Some(function) = function.take()
             {
-                rules::check_function(cx, function, &self.uses, &mut self.errors);
+                control_flow.check(cx, function, &self.uses, &mut self.errors);
             }
             if self.errors.is_full() {
                 break;

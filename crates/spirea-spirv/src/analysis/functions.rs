@@ -75,6 +75,34 @@ impl Functions {
         chain
     }
 
+    /// A call that closes a cycle which an entry point reaches.
+    pub fn recursive_call(&self) -> Option<Call> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum State {
+            New,
+            Running,
+            Done,
+        }
+        let mut states: SmallVec<[State; 32]> = smallvec::smallvec![State::New; self.all.len()];
+        let mut stack = SmallVec::<[(usize, Range<usize>); 8]>::new();
+        for (root, function) in self.all.iter().enumerate() {
+            if states[root] == State::New && !function.entry_points.is_empty() {
+                stack.push((root, function.calls.clone()));
+            }
+            while let Some((caller, calls)) = stack.last_mut() {
+                let next = calls.next().map(|call| self.calls[call]);
+                states[*caller] = if next.is_some() { State::Running } else { State::Done };
+                match next.map(|call| (call, states[call.callee])) {
+                    Some((call, State::New)) => stack.push((call.callee, self.all[call.callee].calls.clone())),
+                    Some((call, State::Running)) => return Some(call),
+                    Some((_, State::Done)) => {}
+                    None => _ = stack.pop(),
+                }
+            }
+        }
+        None
+    }
+
     pub(super) fn find(module: &Module<'_>) -> Self {
         let mut found = Self::default();
         let mut open: Option<(u32, usize)> = None;

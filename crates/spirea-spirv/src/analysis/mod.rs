@@ -1,7 +1,9 @@
 //! What the validator, reflection and the translator all need to know about a module.
 
+mod cfg;
 mod constants;
 mod decorations;
+mod dominators;
 mod entry_points;
 mod features;
 mod functions;
@@ -12,7 +14,9 @@ use std::ops::Deref;
 
 use smallvec::SmallVec;
 
+pub use cfg::{Block, Cfg};
 pub use decorations::{Applied, Decorations};
+pub use dominators::Dominators;
 pub use entry_points::{EntryPoint, Stages};
 pub use features::Features;
 pub use functions::{Call, Function, Functions};

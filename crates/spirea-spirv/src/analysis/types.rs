@@ -78,6 +78,8 @@ bitflags::bitflags! {
         const TENSOR = 1 << 23;
         /// A type of [`Form::Other`].
         const OTHER = 1 << 24;
+        /// A type that `OpConstantNull` cannot have.
+        const NO_NULL = 1 << 31;
 
         const POINTER = Self::LOGICAL_POINTER.bits() | Self::PHYSICAL_POINTER.bits();
         const HANDLE = Self::IMAGE.bits() | Self::SAMPLER.bits() | Self::SAMPLED_IMAGE.bits();
@@ -121,7 +123,10 @@ impl Shapes {
     }
 
     pub(super) fn record(&mut self, inst: Inst<'_>) {
-        let shape = Shape { id: inst.result(), op: Some(inst.op()), ..self.shape(inst) };
+        let mut shape = Shape { id: inst.result(), op: Some(inst.op()), ..self.shape(inst) };
+        if !has_null(inst, &shape) {
+            shape.contains |= Contains::NO_NULL;
+        }
         self.index[shape.id] = self.all.len() as u32;
         self.all.push(shape);
     }
@@ -190,6 +195,18 @@ impl Shapes {
             }
         }
         Shape { form: Form::Struct, count: inst.args().len() as u32, depth: depth + 1, contains, ..Shape::default() }
+    }
+}
+
+/// Whether a type has a null value, given that its parts do.
+fn has_null(declaration: Inst<'_>, shape: &Shape) -> bool {
+    match shape.form {
+        Form::Scalar | Form::Vector | Form::Matrix | Form::CooperativeMatrix | Form::Array | Form::Struct => {
+            !shape.contains.intersects(Contains::PHYSICAL_POINTER)
+        }
+        Form::Pointer => shape.storage_class != Some(StorageClass::PhysicalStorageBuffer),
+        Form::Tensor => declaration.has(2),
+        _ => matches!(declaration.op(), Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue),
     }
 }
 

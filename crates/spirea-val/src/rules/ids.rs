@@ -80,6 +80,11 @@ impl Uses {
         &self.references[before(function.range.start)..before(function.range.end)]
     }
 
+    /// Whether the current function has a branch.
+    pub(super) fn has_branches(&self) -> bool {
+        self.entry_end != u32::MAX
+    }
+
     #[inline]
     pub(crate) fn check<'v>(&mut self, inst: &'v Inst<'v>) -> Result {
         let (cx, index) = (inst.cx, inst.index());
@@ -211,8 +216,7 @@ fn bad_result_type(inst: &Inst<'_>) -> Diagnostic {
 #[inline]
 fn check_untyped<'v>(inst: &'v Inst<'v>, position: usize, source: Op) -> Result {
     use Op::*;
-    let operation = Op::from_word(inst.word(0)).filter(|_| inst.op() == SpecConstantOp);
-    let is_allowed = match operation.unwrap_or(inst.op()) {
+    let is_allowed = match inst.operation().op() {
         Branch | BranchConditional | Switch | SelectionMerge | LoopMerge | Phi => !source.is_type(),
         ExtInst | ExtInstWithForwardRefsKHR => !source.is_type() || only_describes(**inst),
         Function | SizeOf | ConstantSizeOfEXT | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV => true,
@@ -303,6 +307,7 @@ fn takes_function(op: Op) -> bool {
     matches!(
         op,
         Name | Decorate
+            | DecorateId
             | GroupDecorate
             | EntryPoint
             | ConditionalEntryPointINTEL

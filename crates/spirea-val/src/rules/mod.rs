@@ -9,6 +9,10 @@ mod group;
 mod entry_points;
 mod extended;
 mod graphs;
+mod constants;
+mod control_flow;
+mod debug;
+mod functions;
 mod ids;
 mod image;
 mod layout;
@@ -18,9 +22,14 @@ mod ray;
 mod requirements;
 mod small_types;
 mod tensor;
+mod limits;
+mod miscellaneous;
+mod types;
 
+pub(crate) use control_flow::ControlFlow;
 pub(crate) use ids::Uses;
 pub(crate) use layout::check_layout;
+pub(crate) use types::check_unique_types;
 
 use crate::vocabulary::prelude::*;
 
@@ -39,7 +48,15 @@ pub const CODES: &[&[&Code]] = &[
     tensor::CODES,
     ids::CODES,
     layout::CODES,
+    limits::CODES,
+    debug::CODES,
+    miscellaneous::CODES,
+    types::CODES,
     small_types::CODES,
+    constants::CODES,
+    functions::CODES,
+    control_flow::CODES,
+    control_flow::instructions::CODES,
     requirements::CODES,
     environment::CODES,
     entry_points::CODES,
@@ -97,6 +114,12 @@ joined_table! {
     primitive,
     ray,
     tensor,
+    debug,
+    types,
+    constants,
+    functions,
+    control_flow::instructions,
+    miscellaneous,
     arithmetic,
     environment,
     entry_points,
@@ -113,20 +136,18 @@ pub(crate) const MODULE_RULES: &[ModuleRule] = &[
     entry_points::check_module,
     extended::check_module,
     graphs::check_module,
+    limits::check_variable_counts,
+    functions::check_recursion,
 ];
 
 /// Runs on each instruction whose ids are in order.
 #[inline]
 pub(crate) fn check_instruction<'v>(inst: &'v Inst<'v>) -> Result {
     requirements::check(inst)?;
-    OPCODE_RULES[inst.op() as usize].map_or(Ok(()), |rule| rule(inst))
+    check_opcode(inst)
 }
 
-/// Runs at the end of each function.
-pub(crate) fn check_function<'v>(
-    _cx: &'v Context<'v>,
-    _function: &'v Function,
-    _uses: &Uses,
-    _errors: &mut Errors<'v>,
-) {
+#[inline]
+fn check_opcode<'v>(inst: &'v Inst<'v>) -> Result {
+    OPCODE_RULES[inst.op() as usize].map_or(Ok(()), |rule| rule(inst))
 }

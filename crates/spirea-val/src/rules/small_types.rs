@@ -8,6 +8,11 @@ codes! {
     /// A storage capability, such as `StorageBuffer16BitAccess`, allows loading, storing, copying and converting to
     /// another width. Anything else, constants included, needs `Int8`, `Int16` or `Float16`.
     STORAGE_ONLY_TYPE = "storage-only-type";
+    /// An instruction computes with a float that has an encoding, such as `BFloat16KHR` or `Float8E4M3EXT`.
+    ///
+    /// These types are for storage, for conversion and for products of cooperative matrices. They have no other
+    /// arithmetic, no comparisons, and no atomic or subgroup operations.
+    ENCODED_FLOAT = "encoded-float";
 }
 
 const SMALL_TYPES: [(Contains, Capability); 3] = [
@@ -16,9 +21,11 @@ const SMALL_TYPES: [(Contains, Capability); 3] = [
     (Contains::FLOAT16, Capability::Float16),
 ];
 
-/// The small types that the module declares without the capability to compute with them.
+const ENCODED: Contains = Contains::BFLOAT16.union(Contains::SMALL_FLOAT);
+
+/// The small types that the module declares but cannot compute with.
 pub(super) fn storage_only(cx: &Context<'_>) -> Contains {
-    let limited = limited(cx);
+    let limited = limited(cx) | ENCODED;
     if cx.types().any(|ty| ty.contains(limited)) { limited } else { Contains::empty() }
 }
 
@@ -30,11 +37,32 @@ fn limited(cx: &Context<'_>) -> Contains {
 pub(super) fn check_use(user: &Inst<'_>, position: usize, storage_only: Contains) -> Result {
     use Op::*;
     let ty = user.cx.type_of(user.id(position));
-    if ty.contains(storage_only) && !matches!(user.op(), Store | CopyObject | FConvert | UConvert | SConvert) {
+    if ty.contains(storage_only - ENCODED) && !matches!(user.op(), Store | CopyObject | FConvert | UConvert | SConvert)
+    {
         let message = format_args!("`{}` cannot use a value of {ty}, which this module may only store", user.name());
         return Err(with_remedy(error(user.place_of(position), STORAGE_ONLY_TYPE, message), ty, storage_only));
     }
+    let result = user.cx.ty(user.type_id());
+    let Some((ty, encoding)) = [ty, result].iter().find_map(|&ty| Some((ty, ty.encoding()?))) else { return Ok(()) };
+    ensure!(!lacks_encoding(user, encoding), user, ENCODED_FLOAT, "`{}` cannot work on {ty}, a `{encoding}` type", user.name();
+        .help("convert to a 16-bit or 32-bit float with `OpFConvert` first"));
     Ok(())
+}
+
+fn lacks_encoding(inst: &Inst<'_>, encoding: FPEncoding) -> bool {
+    use FPEncoding::{BFloat16KHR, Float8E4M3EXT, Float8E5M2EXT};
+    let is_microscaling = !matches!(encoding, BFloat16KHR | Float8E4M3EXT | Float8E5M2EXT);
+    match inst.op() {
+        Op::Select | Op::CooperativeMatrixMulAddKHR => false,
+        Op::Dot => encoding != BFloat16KHR,
+        Op::AtomicStore => is_microscaling,
+        Op::ExtInst => !is_microscaling && inst.cx.ty(inst.type_id()).encoding().is_some(),
+        Op::GroupNonUniformRotateKHR => true,
+        op => matches!(
+            op.info().class,
+            Class::Arithmetic | Class::RelationalAndLogical | Class::Atomic | Class::NonUniform
+        ),
+    }
 }
 
 /// For an instruction that makes a value out of nothing.

@@ -1,0 +1,39 @@
+//! Names, sources and lines.
+
+use crate::vocabulary::prelude::*;
+
+codes! {
+    /// `OpMemberName` names a member that its struct does not have.
+    MEMBER_NAME = "member-name";
+    /// `OpSourceContinued` does not follow the `OpSource` that it continues.
+    SOURCE_CONTINUED = "source-continued";
+}
+
+pub(super) const fn rule(op: Op) -> Option<Rule> {
+    use Op::*;
+    Some(match op {
+        MemberName => |inst| {
+            let (ty, member) = (inst.type_operand(0)?.declared_by(&[TypeStruct])?.ty, inst.word(1));
+            ensure!(
+                member < ty.count(),
+                inst.place_of(1),
+                MEMBER_NAME,
+                "{ty} has {} members, so there is no member {member} to name",
+                ty.count()
+            );
+            Ok(())
+        },
+        Line => |inst| inst.operand(0).result_of(&[String]).done(),
+        SourceContinued => |inst| {
+            let continues = inst.previous().is_some_and(|it| matches!(it.op(), Source | SourceContinued));
+            ensure!(
+                continues,
+                inst,
+                SOURCE_CONTINUED,
+                "`OpSourceContinued` must directly follow the source that it continues"
+            );
+            Ok(())
+        },
+        _ => return None,
+    })
+}

@@ -1,0 +1,129 @@
+//! Functions, their parameters, and calls.
+
+use super::Uses;
+use crate::vocabulary::prelude::*;
+
+codes! {
+    /// A function's result type or parameters are not those of its function type.
+    FUNCTION_SIGNATURE = "function-signature";
+    /// A call's result type or arguments are not those of the function that it calls.
+    CALL_SIGNATURE = "call-signature";
+    /// A call passes a pointer that logical addressing does not let it pass.
+    ///
+    /// The pointer must be a whole variable or a parameter, not an access chain, and point into `Function`, `Private`,
+    /// `Workgroup`, `UniformConstant` or `AtomicCounter`. The variable pointers capabilities add `StorageBuffer`, and
+    /// allow any pointer into that or into `Workgroup`.
+    POINTER_ARGUMENT = "pointer-argument";
+    /// In Vulkan, an entry point reaches a function that calls itself, directly or through others.
+    RECURSION = "recursion";
+}
+
+pub(super) const fn rule(op: Op) -> Option<Rule> {
+    Some(match op {
+        Op::Function => function,
+        Op::FunctionCall => call,
+        _ => return None,
+    })
+}
+
+fn function<'v>(inst: &'v Inst<'v>) -> Result {
+    let signature = inst.type_operand(1)?.declared_by(&[Op::TypeFunction])?.ty;
+    let declared =
+        |error: Diagnostic| signature.def().into_iter().fold(error, |error, def| error.related(def, "the type"));
+    let result = inst.result_type();
+    if result.ty != signature.element() {
+        let message = format_args!("the function's type returns {}, not {}", signature.element(), result.ty);
+        return Err(declared(error(result, FUNCTION_SIGNATURE, message)));
+    }
+    let head = inst.cx.range(inst.index()..inst.cx.instruction_count());
+    let head = head.take_while(|it| !matches!(it.op(), Op::Label | Op::FunctionEnd));
+    let (mut wanted, count) = (signature.members(), signature.members().len());
+    for parameter in head.filter(|it| it.op() == Op::FunctionParameter) {
+        let (id, found) = (parameter.result(), parameter.type_id());
+        let message = match wanted.next() {
+            Some(wanted) if wanted.id() == found || !inst.cx.ty(found).exists() => continue,
+            Some(wanted) => format!("the function's type gives this parameter {wanted}, not {found}"),
+            None => format!("the function's type has {count} parameters, so {id} is one too many"),
+        };
+        return Err(declared(Diagnostic::invalid(FUNCTION_SIGNATURE, message).at(parameter.place_of_type())));
+    }
+    Ok(())
+}
+
+fn call<'v>(inst: &'v Inst<'v>) -> Result {
+    let (cx, result) = (inst.cx, inst.result_type());
+    let Some(callee) = inst.operand(0).result_of(&[Op::Function])?.source() else { return Ok(()) };
+    let (name, signature) = (callee.result(), cx.ty(callee.id(1)));
+    if signature.form() != Form::Function {
+        // The callee has an error of its own.
+        return Ok(());
+    }
+    ensure!(result.id() == callee.type_id(), result, CALL_SIGNATURE, "{name} returns {}, not {}", callee.type_id(), result.ty;
+        .related(callee.place_of_type(), "declared here"));
+    let (arguments, parameters) = (inst.operands_from(1), signature.members());
+    ensure!(arguments.len() == parameters.len(), inst, CALL_SIGNATURE,
+        "{name} takes {} arguments, but this passes {}", parameters.len(), arguments.len();
+        .related(callee.place_of(1), "its type"));
+    for (argument, parameter) in arguments.zip(parameters) {
+        let matches =
+            argument.ty == parameter || cx.options.before_hlsl_legalization && points_alike(argument.ty, parameter);
+        ensure!(matches, argument, CALL_SIGNATURE, "{name} takes {parameter} here, but {} is {}", argument.value(), argument.ty;
+            .related(callee.place_of(1), "its type"));
+        if let Some(class) = parameter.storage_class() {
+            check_pointer_argument(argument, class)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether a pointer of type `argument` may stand for one of type `parameter` until HLSL is legalized.
+fn points_alike(argument: Type<'_>, parameter: Type<'_>) -> bool {
+    argument.pointee().exists() && argument.pointee() == parameter.pointee()
+}
+
+fn check_pointer_argument(argument: Subject<'_>, class: StorageClass) -> Result {
+    use StorageClass::*;
+    let (cx, id) = (argument.inst.cx, argument.value());
+    let is_relaxed = cx.options.relax_logical_pointer || cx.options.before_hlsl_legalization;
+    if is_relaxed || !matches!(cx.features.addressing_model, Some(AddressingModel::Logical)) {
+        return Ok(());
+    }
+    let may_vary = match class {
+        UniformConstant => true,
+        Function | Private | AtomicCounter | TileImageEXT => false,
+        Workgroup => cx.has(Capability::VariablePointers),
+        StorageBuffer => {
+            ensure!(
+                cx.has(Capability::VariablePointersStorageBuffer),
+                argument,
+                POINTER_ARGUMENT,
+                "passing a pointer into StorageBuffer needs the capability VariablePointersStorageBuffer"
+            );
+            true
+        }
+        _ => {
+            let message = format_args!("{id} points into {class}, so it cannot be passed to a function");
+            return Err(error(argument, POINTER_ARGUMENT, message).help("pass the value instead"));
+        }
+    };
+    let source = cx.op_of(id);
+    ensure!(may_vary || source.is_variable() || source == Op::FunctionParameter, argument, POINTER_ARGUMENT,
+        "a pointer argument must be a variable or a parameter, but {id} is from `{source}`";
+        .help("copy what it points to into a variable, and pass that"));
+    Ok(())
+}
+
+pub(super) fn check_recursion<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
+    if !cx.is_vulkan() {
+        return;
+    }
+    let functions = &cx.functions;
+    let Some(call) = functions.recursive_call() else { return };
+    let (site, callee) = (cx.at(call.instruction), &functions.all()[call.callee]);
+    let Some((caller, entry)) = site.function.zip(site.entry_points().next()) else { return };
+    let cycle: Vec<_> = functions.call_chain(callee.id, caller.id).iter().map(Id::to_string).collect();
+    let message =
+        format_args!("Vulkan has no recursion, but {0} calls itself: {1} -> {0}", callee.id, cycle.join(" -> "));
+    let error = error(site.place_of(0), RECURSION, message).vuid("StandaloneSpirv-None-04634");
+    errors.push(site.reached_from(entry, error));
+}
