@@ -80,7 +80,43 @@ pub(super) fn check(graph: Graph<'_>, tree: &Dominators, buffers: &mut Buffers) 
     blocks.clone().try_for_each(|block| structure.find_back_edges(block))?;
     blocks.clone().try_for_each(|block| structure.place(block))?;
     blocks.clone().try_for_each(|block| structure.check_branches(block))?;
-    switches::check_fall_throughs(graph, &mut structure.fall_throughs)
+    switches::check_fall_throughs(graph, &mut structure.fall_throughs)?;
+    if blocks.count() < graph.cfg.blocks().len() { check_unreachable(graph, tree) } else { Ok(()) }
+}
+
+/// Blocks that nothing reaches are in no construct. Still, their cycles must be loops, and those loops their own.
+#[cold]
+fn check_unreachable(graph: Graph<'_>, reachable: &Dominators) -> Result {
+    let count = graph.cfg.blocks().len();
+    let unreachable = (0..count).filter(|&block| !reachable.is_reachable(block));
+    let mut is_entered = vec![false; count];
+    for &target in unreachable.clone().flat_map(|block| graph.cfg.structural_successors(block)) {
+        is_entered[target] = true;
+    }
+    let mut roots: Vec<_> = unreachable.clone().collect();
+    roots.sort_by_key(|&block| is_entered[block]);
+    let mut tree = Dominators::default();
+    tree.rebuild(count, |block| match block {
+        0 => &roots,
+        _ if reachable.is_reachable(block) => &[],
+        _ => graph.cfg.structural_successors(block),
+    });
+    for block in unreachable {
+        if let Some(target) = graph.block(block).continue_target {
+            ensure!(!reachable.is_reachable(target), graph.merge_instruction(block).place_of(1), CONTINUE_CONSTRUCT,
+                "nothing reaches this loop, so nothing may reach its continue target, {}", graph.label(target));
+        }
+        let mut back_edges = graph.cfg.successors(block).iter().filter(|&&target| tree.closes_cycle(block, target));
+        back_edges.try_for_each(|&target| check_is_loop(graph, block, target))?;
+    }
+    Ok(())
+}
+
+fn check_is_loop(graph: Graph<'_>, latch: usize, header: usize) -> Result {
+    ensure!(graph.block(header).continue_target.is_some(), graph.branch(latch, header), BACK_EDGE,
+        "this branches back to {}, which has no `OpLoopMerge`", graph.label(header);
+        .related(graph.start(header), "not a loop's header"));
+    Ok(())
 }
 
 struct Structure<'a> {
@@ -117,9 +153,7 @@ impl Structure<'_> {
         let graph = self.graph;
         for &target in graph.cfg.successors(source).iter().filter(|&&target| self.tree.closes_cycle(source, target)) {
             let label = graph.label(target);
-            ensure!(graph.block(target).continue_target.is_some(), graph.branch(source, target), BACK_EDGE,
-                "this branches back to {label}, which has no `OpLoopMerge`";
-                .related(graph.start(target), "not a loop's header"));
+            check_is_loop(graph, source, target)?;
             let other = self.nodes[target].latch.replace(source).unwrap_or(source);
             ensure!(other == source, graph.start(target), BACK_EDGE, "two blocks branch back to {label}, but only one may";
                 .related(graph.branch(other, target), "one").related(graph.branch(source, target), "the other")
