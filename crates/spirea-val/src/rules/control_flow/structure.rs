@@ -103,8 +103,13 @@ fn check_unreachable(graph: Graph<'_>, reachable: &Dominators) -> Result {
     });
     for block in unreachable {
         if let Some(target) = graph.block(block).continue_target {
-            ensure!(!reachable.is_reachable(target), graph.merge_instruction(block).place_of(1), CONTINUE_CONSTRUCT,
-                "nothing reaches this loop, so nothing may reach its continue target, {}", graph.label(target));
+            ensure!(
+                !reachable.is_reachable(target),
+                graph.merge_instruction(block).place_of(1),
+                CONTINUE_CONSTRUCT,
+                "nothing reaches this loop, so nothing may reach its continue target, {}",
+                graph.label(target)
+            );
         }
         let mut back_edges = graph.cfg.successors(block).iter().filter(|&&target| tree.closes_cycle(block, target));
         back_edges.try_for_each(|&target| check_is_loop(graph, block, target))?;
