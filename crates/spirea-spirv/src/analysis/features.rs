@@ -29,10 +29,14 @@ impl Features {
     }
 
     pub(super) fn record(&mut self, inst: Inst<'_>) {
+        // What depends on a specialization constant counts as declared, and has that constant first.
+        let position = usize::from(matches!(inst.op(), Op::ConditionalCapabilityINTEL | Op::ConditionalExtensionINTEL));
         match inst.op() {
-            Op::Capability => inst.get(0).into_iter().for_each(|capability| self.declare(capability)),
-            Op::Extension => {
-                if let Some(extension) = Extension::from_name(&inst.bytes(0)) {
+            Op::Capability | Op::ConditionalCapabilityINTEL => {
+                inst.get(position).into_iter().for_each(|capability| self.declare(capability));
+            }
+            Op::Extension | Op::ConditionalExtensionINTEL => {
+                if let Some(extension) = Extension::from_name(&inst.bytes(position)) {
                     self.extensions.insert(extension as usize);
                 }
             }

@@ -53,6 +53,7 @@ impl<'w> Program<'w> {
             match inst.op() {
                 Op::Name => names[inst.id(0)] = inst.index() + 1,
                 Op::Capability | Op::Extension | Op::MemoryModel => features.record(inst),
+                Op::ConditionalCapabilityINTEL | Op::ConditionalExtensionINTEL => features.record(inst),
                 Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => entry_points.record(inst),
                 Op::Variable | Op::UntypedVariableKHR => global_variables.push(inst.result()),
                 op if op.is_type() => shapes.record(inst),

@@ -102,7 +102,9 @@ pub(super) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Error
 
     let mut owners = FxHashMap::default();
     for (start, end) in all(Op::GraphARM).zip(all(Op::GraphEndARM)) {
-        let Some((inputs, outputs)) = ports(cx, start.result()) else { continue };
+        let Some((inputs, outputs)) = ports(cx, start.result()).filter(|_| !errors.is_broken(start.result())) else {
+            continue;
+        };
         let (mut inputs, mut outputs) = (Ports::new("input", inputs), Ports::new("output", outputs));
         for inst in cx.range(start.index() + 1..end.index()).map(|raw| Inst::new(cx, raw, None)) {
             owners.insert(inst.result(), start.result());

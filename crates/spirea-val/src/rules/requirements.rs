@@ -139,7 +139,7 @@ fn check_enumerant(inst: &Inst<'_>, position: usize, kind: OperandKind, value: u
     let cx = inst.cx;
     let subject = fmt::from_fn(|f| write!(f, "the {} `{name}`", kind.info().name));
     // What the grammar lists for a capability is what it implies.
-    if !has_capability(cx, requires) && inst.op() != Op::Capability && !is_waived(cx, kind, value) {
+    if !has_capability(cx, requires) && kind != OperandKind::Capability && !is_waived(cx, kind, value) {
         return Err(missing_capability(inst.place_of(position), &subject, requires.capabilities));
     }
     if is_removed(cx, requires) || !is_available(cx, requires) {

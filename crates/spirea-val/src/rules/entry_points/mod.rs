@@ -10,6 +10,10 @@ use super::Uses;
 use crate::vocabulary::prelude::*;
 
 codes! {
+    /// The module has no entry point.
+    ///
+    /// Only a library, which declares the capability `Linkage`, or a module of graphs may go without one.
+    MISSING_ENTRY_POINT = "missing-entry-point";
     /// The function of an entry point returns a value or takes parameters.
     ///
     /// A shader's inputs and outputs are global variables. Only a kernel has parameters, and no entry point returns a
@@ -23,7 +27,7 @@ codes! {
     ///
     /// A fragment shader states its origin. A geometry shader states its input and output primitives. A `MeshEXT`
     /// shader states its output primitive and how many vertices and primitives it writes. In Vulkan, a compute, task or
-    /// mesh shader states its workgroup size.
+    /// mesh shader states its workgroup size. A fragment shader that uses an interlock states its kind.
     MISSING_MODE = "missing-execution-mode";
     /// An entry point has the same execution mode twice, or two that exclude each other.
     ///
@@ -58,6 +62,8 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
     Some(match op {
         Op::EntryPoint => entry_point,
         Op::ExecutionMode | Op::ExecutionModeId => modes::execution_mode,
+        Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => interlock,
+        Op::IsHelperInvocationEXT => |inst| inst.result_type().is(BOOL).and_then(|_| inst.only_in(Stages::FRAGMENT)),
         _ => return None,
     })
 }
@@ -69,6 +75,15 @@ struct Choice {
     modes: &'static [ExecutionMode],
 }
 
+const INTERLOCKS: &[ExecutionMode] = &[
+    ExecutionMode::PixelInterlockOrderedEXT,
+    ExecutionMode::PixelInterlockUnorderedEXT,
+    ExecutionMode::SampleInterlockOrderedEXT,
+    ExecutionMode::SampleInterlockUnorderedEXT,
+    ExecutionMode::ShadingRateInterlockOrderedEXT,
+    ExecutionMode::ShadingRateInterlockUnorderedEXT,
+];
+
 const CHOICES: &[Choice] = {
     use ExecutionMode::*;
     const fn one_of(stages: Stages, modes: &'static [ExecutionMode]) -> Choice {
@@ -77,14 +92,6 @@ const CHOICES: &[Choice] = {
     const fn at_most_one_of(stages: Stages, modes: &'static [ExecutionMode]) -> Choice {
         Choice { stages, is_required: false, modes }
     }
-    const INTERLOCKS: &[ExecutionMode] = &[
-        PixelInterlockOrderedEXT,
-        PixelInterlockUnorderedEXT,
-        SampleInterlockOrderedEXT,
-        SampleInterlockUnorderedEXT,
-        ShadingRateInterlockOrderedEXT,
-        ShadingRateInterlockUnorderedEXT,
-    ];
     const FRAGMENT: Stages = Stages::FRAGMENT;
     &[
         one_of(FRAGMENT, &[OriginUpperLeft, OriginLowerLeft]),
@@ -158,6 +165,27 @@ fn conflict(inst: &Inst<'_>, first: (ExecutionMode, u32), second: (ExecutionMode
     })
 }
 
+fn interlock<'v>(inst: &'v Inst<'v>) -> Result {
+    inst.only_in(Stages::FRAGMENT)?;
+    inst.for_each_entry_point(|entry| {
+        ensure!(
+            INTERLOCKS.iter().any(|&mode| entry.has_mode(mode)),
+            inst,
+            MISSING_MODE,
+            "`{}` needs an execution mode that says what is locked",
+            inst.op();
+            .help(format_args!("set {}", any_of(INTERLOCKS)))
+        );
+        Ok(())
+    })
+}
+
+/// The functions of the entry points that SPV_INTEL_function_variants makes depend on a specialization constant.
+fn conditional_entry_points<'v>(cx: &'v Context<'v>) -> impl Iterator<Item = Id> {
+    let preamble = cx.globals().take_while(|inst| !inst.op().is_type());
+    preamble.filter(|inst| inst.op() == Op::ConditionalEntryPointINTEL).map(|inst| inst.id(2))
+}
+
 fn tile_shading(inst: &Inst<'_>, entry: &EntryPoint) -> Result {
     use ExecutionMode::*;
     let model = entry.model;
@@ -190,6 +218,13 @@ fn tile_shading(inst: &Inst<'_>, entry: &EntryPoint) -> Result {
 
 /// The rules that compare entry points or modes with each other, or with the rest of the module.
 pub(super) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
+    if cx.entry_points.is_empty()
+        && !cx.features.has_any(&[Capability::Linkage, Capability::GraphARM])
+        && conditional_entry_points(cx).next().is_none()
+    {
+        let error = Diagnostic::invalid(MISSING_ENTRY_POINT, "the module has no `OpEntryPoint`");
+        errors.push(error.help("add one, or declare the capability Linkage if the module is a library"));
+    }
     if cx.entry_points.len() > 1 {
         errors.check(unique_names(cx, cx.entry_points.iter().map(|it| (it.model.word(), it.instruction)), 2));
         errors.check(one_kind_of_mesh_shader(cx));

@@ -1,6 +1,9 @@
 //! `OpExecutionMode` and `OpExecutionModeId`.
 
-use super::{CONFLICTING_MODES, MODE_OPERAND, MODE_TARGET, UNSUPPORTED_MODE, entry_points_of, fast_math, first_repeat};
+use super::{
+    CONFLICTING_MODES, MODE_OPERAND, MODE_TARGET, UNSUPPORTED_MODE, conditional_entry_points, entry_points_of,
+    fast_math, first_repeat,
+};
 use crate::vocabulary::prelude::*;
 
 /// The stages that may have `mode`.
@@ -70,7 +73,8 @@ fn unknown_target(inst: &Inst<'_>) -> Result {
     let target = inst.id(0);
     // An entry point that names something other than a function has an error of its own.
     ensure!(
-        inst.cx.entry_points.iter().any(|entry| entry.function == target),
+        inst.cx.entry_points.iter().any(|entry| entry.function == target)
+            || conditional_entry_points(inst.cx).any(|function| function == target),
         inst.place_of(0),
         MODE_TARGET,
         "{target} has an execution mode, but no `OpEntryPoint` names it"

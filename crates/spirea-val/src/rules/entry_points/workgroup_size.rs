@@ -30,9 +30,8 @@ pub(super) fn check_sizes<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v>) {
     let mut entries = cx.entry_points.iter().filter(|entry| stages.contains(entry.model)).peekable();
     let overriding = entries.peek().and_then(|_| built_in(cx));
     for entry in entries {
-        let mode = |mode| entry.mode(cx.module(), mode);
-        let source = overriding.or_else(|| mode(ExecutionMode::LocalSize)).or_else(|| mode(ExecutionMode::LocalSizeId));
-        if let Some(source) = source
+        let last = entry.modes.iter().rfind(|it| matches!(it.0, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId));
+        if let Some(source) = overriding.or(last.map(|it| cx.inst(it.1)))
             && let Some(size) = size_of(cx, source)
         {
             errors.check(check_size(entry, source, size));
