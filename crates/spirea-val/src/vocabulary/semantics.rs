@@ -97,6 +97,7 @@ impl Subject<'_> {
 
     fn semantics(self) -> Result<Option<Bits>> {
         let Some(bits) = self.synchronization_word()?.map(Bits::from_bits_retain) else { return Ok(None) };
+        self.order(bits)?;
         for (bit, capability) in CAPABILITIES {
             ensure!(
                 !bits.contains(bit) || self.inst.cx.has(capability),
@@ -106,7 +107,6 @@ impl Subject<'_> {
                 names(bit)
             );
         }
-        self.order(bits)?;
         for (bit, orders, vuid) in PARTS {
             ensure!(!bits.contains(bit) || bits.intersects(orders), self, MEMORY_SEMANTICS,
                 "{self} has {}, so it also needs {}", names(bit), one_of(orders); .vuid(vuid));

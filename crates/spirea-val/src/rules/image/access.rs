@@ -61,11 +61,6 @@ impl Access {
     pub(super) fn uses_sampler(self) -> bool {
         matches!(self.kind, Kind::ImplicitLod | Kind::ExplicitLod | Kind::Gather)
     }
-
-    /// `SPV_AMD_texture_gather_bias_lod` lets a gather that does not compare choose its level.
-    pub(super) fn is_gather_with_levels(self, cx: &Context<'_>) -> bool {
-        self.kind == Kind::Gather && !self.compares && cx.has(Capability::ImageGatherBiasLodAMD)
-    }
 }
 
 pub(super) const fn rule(op: Op) -> Option<Rule> {

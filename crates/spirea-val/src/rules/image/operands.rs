@@ -25,13 +25,14 @@ pub(super) fn check(image: &Handle<'_>, access: Access) -> Result {
     let mut position = inst.op().info().operands.len() - 1;
     let mask = inst.get(position).unwrap_or_default();
     let operands = Operands { inst, image, access, mask, place: inst.place_of(position) };
+    operands.signedness()?;
     operands.go_together()?;
     position += 1;
     for bit in bits(mask.bits()) {
         operands.check(Mask::from_bits_retain(bit), position)?;
         position += OperandKind::ImageOperands.enumerant(bit).map_or(0, |it| it.parameters.len());
     }
-    operands.signedness()
+    Ok(())
 }
 
 impl Operands<'_, '_> {
@@ -75,7 +76,7 @@ impl Operands<'_, '_> {
         };
         match operand {
             Mask::Bias => {
-                only_for(kind == Kind::ImplicitLod || access.is_gather_with_levels(cx), "an implicit level of detail")?;
+                only_for(kind == Kind::ImplicitLod || self.is_gather_with_levels(), "an implicit level of detail")?;
                 value.is(F32)?;
                 self.has_levels(operand)
             }
@@ -83,7 +84,7 @@ impl Operands<'_, '_> {
                 let is_allowed = match kind {
                     Kind::ExplicitLod | Kind::Fetch => true,
                     Kind::Read | Kind::Write => cx.has(Capability::ImageReadWriteLodAMD),
-                    _ => access.is_gather_with_levels(cx),
+                    _ => self.is_gather_with_levels(),
                 };
                 only_for(is_allowed, "an explicit level of detail or a fetch")?;
                 value.is(if access.uses_sampler() { F32 } else { I32 })?;
@@ -131,6 +132,12 @@ impl Operands<'_, '_> {
             Mask::MakeTexelVisible => only_for(kind == Kind::Read, "reads").and_then(|()| self.shares(operand, value)),
             _ => Ok(()),
         }
+    }
+
+    /// `SPV_AMD_texture_gather_bias_lod` lets a plain gather choose its level.
+    fn is_gather_with_levels(&self) -> bool {
+        matches!(self.inst.op(), Op::ImageGather | Op::ImageSparseGather)
+            && self.inst.cx.has(Capability::ImageGatherBiasLodAMD)
     }
 
     fn has_levels(&self, operand: Mask) -> Result {
