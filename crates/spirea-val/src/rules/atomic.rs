@@ -122,16 +122,13 @@ fn pointer<'v>(inst: &'v Inst<'v>) -> Result<Subject<'v>> {
     const OPENCL: &[StorageClass] = &[Function, Workgroup, CrossWorkgroup, Generic];
     let (pointer, cx) = (inst.operand(0).pointer()?, inst.cx);
     let Some(class) = pointer.storage_class() else { return Ok(pointer) };
-    if cx.is_vulkan() {
-        return pointer.pointer_in(VULKAN).code(ATOMIC_STORAGE_CLASS).vuid("StandaloneSpirv-None-04686");
-    }
-    if cx.is_opencl() {
-        pointer.pointer_in(OPENCL).code(ATOMIC_STORAGE_CLASS)?;
-    }
     let has_atomics = match class {
+        _ if cx.is_vulkan() => VULKAN.contains(&class),
+        _ if cx.is_opencl() => OPENCL.contains(&class),
         Function => !cx.has(Capability::Shader),
         _ => class == AtomicCounter || VULKAN.contains(&class) || OPENCL.contains(&class),
     };
-    ensure!(has_atomics, pointer, ATOMIC_STORAGE_CLASS, "{pointer} points into {class}, which has no atomics");
+    ensure!(has_atomics, pointer, ATOMIC_STORAGE_CLASS,
+        "{pointer} points into {class}, which has no atomics here"; .vuid("StandaloneSpirv-None-04686"));
     Ok(pointer)
 }

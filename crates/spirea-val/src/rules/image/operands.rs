@@ -179,12 +179,11 @@ impl Operands<'_, '_> {
             && is_signed != (sign_extends || !zero_extends && image.sampled_type.is_signed())
         {
             let (format, access) = if is_signed { ("signed", "unsigned") } else { ("unsigned", "signed") };
-            let remedy = if is_signed { "SignExtend" } else { "ZeroExtend" };
             let (name, found) = (inst.name(), image.format);
             let message = format_args!("`{name}` takes the texels as {access}, but their format, {found}, is {format}");
             return Err(image.with_type(error(image.subject, IMAGE_FORMAT, message)))
                 .vuid("StandaloneSpirv-Image-04965")
-                .help(format_args!("use the {remedy} image operand, or a sampled type that is {format}"));
+                .help(format_args!("use a sampled type that is {format}, with no SignExtend or ZeroExtend"));
         }
         let result = inst.result_type();
         if matches!(result.form(), Form::Scalar | Form::Vector) {
