@@ -98,8 +98,10 @@ impl Decoder<'_> {
         let prefix = (self.next - self.start) as u8;
         self.operands(info.operands)?;
         if self.next < self.end {
-            let extra = self.end - self.next;
-            return Err(self.error(WORD_COUNT, format_args!("`{}` has {extra} more words than it takes", self.op)));
+            let (op, taken) = (self.op, self.next - self.start);
+            return Err(
+                self.error(WORD_COUNT, format_args!("`{op}` has {length} words, but its operands end after {taken}"))
+            );
         }
         if info.has_result {
             self.define(result, ty)?;
@@ -124,8 +126,7 @@ impl Decoder<'_> {
         let ordinal = self.entries.len() as u32 + 1;
         let earlier = std::mem::replace(&mut self.definitions[id], Definition { ordinal, ty }).ordinal;
         if earlier != 0 {
-            let first = earlier - 1;
-            return Err(self.error(RESULT_ID, format_args!("{id} is already the result of instruction {first}")));
+            return Err(self.defined_twice(id, earlier - 1));
         }
         if self.op == Op::ExtInstImport {
             let name = literal_string(&self.words[self.start + 2..self.end]);
@@ -261,6 +262,12 @@ impl Decoder<'_> {
             0 => self.error(WORD_COUNT, format_args!("`{op}` has a word count of 0")),
             _ => self.error(WORD_COUNT, format_args!("`{op}` has {length} words, but the module ends after {left}")),
         }
+    }
+
+    #[cold]
+    fn defined_twice(&self, id: Id, first: u32) -> Diagnostic {
+        self.error(RESULT_ID, format_args!("{id} is already the result of instruction {first}"))
+            .related(Place { instruction: first, word: None }, "first defined here")
     }
 
     #[cold]

@@ -37,10 +37,36 @@ impl MarkedLine {
         Self { text, mark: start..end }
     }
 
-    pub(crate) fn into_excerpt(self, number: u32, label: &str, is_primary: bool) -> Excerpt {
+    pub(crate) fn into_excerpt(self, number: Option<u32>, label: &str, is_primary: bool) -> Excerpt {
         let highlight = Highlight { range: self.mark, text: label.to_owned(), is_primary };
-        Excerpt { first_line: Some(number), text: self.text, highlights: vec![highlight] }
+        Excerpt { first_line: number, text: self.text, highlights: vec![highlight] }
     }
+}
+
+/// Joins one-line excerpts that are the same line, or that follow one another. Each comes with the number of its line
+/// or, for disassembly, of its instruction.
+pub(crate) fn joined(lines: impl IntoIterator<Item = (u32, Excerpt)>) -> Vec<Excerpt> {
+    let mut excerpts: Vec<Excerpt> = Vec::new();
+    let mut last_number = 0;
+    for (number, line) in lines {
+        let before = std::mem::replace(&mut last_number, number);
+        let last = match excerpts.last_mut() {
+            // A long line may have been cut in another place for each mark.
+            Some(last) if before == number && last.text.rsplit('\n').next() == Some(&line.text) => last,
+            Some(last) if line.first_line.is_none() || before + 1 == number => {
+                last.text.extend(["\n", &line.text]);
+                last
+            }
+            _ => {
+                excerpts.push(line);
+                continue;
+            }
+        };
+        let start = last.text.len() - line.text.len();
+        let moved = |it: Highlight| Highlight { range: start + it.range.start..start + it.range.end, ..it };
+        last.highlights.extend(line.highlights.into_iter().map(moved));
+    }
+    excerpts
 }
 
 /// Appends `text`, or about its first `head` and last `tail` bytes if it is much longer than those.
@@ -75,12 +101,12 @@ impl<'s> Lines<'s> {
         let mark = within(bytes.start)..within(bytes.end);
         let (number, column) = (index as u32 + 1, line[..mark.start].chars().count() as u32 + 1);
         let location = Location { file: None, line: number, column: Some(column) };
-        (location, MarkedLine::new(line, mark).into_excerpt(number, label, is_primary))
+        (location, MarkedLine::new(line, mark).into_excerpt(Some(number), label, is_primary))
     }
 
     /// Makes `bytes` the place of `diagnostic`.
-    pub(crate) fn point_at(&self, bytes: Range<usize>, label: &str, diagnostic: &mut Diagnostic) {
-        let (location, excerpt) = self.excerpt(bytes, label, true);
+    pub(crate) fn point_at(&self, bytes: Range<usize>, diagnostic: &mut Diagnostic) {
+        let (location, excerpt) = self.excerpt(bytes, "", true);
         diagnostic.location = Some(location);
         diagnostic.excerpts.push(excerpt);
     }

@@ -1,6 +1,7 @@
 //! Modules written as hexadecimal text, as a debugger or a C array shows them.
 
 use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::MAGIC;
 
 use crate::excerpt::Lines;
 
@@ -13,13 +14,11 @@ codes! {
 }
 
 /// The words that `input` spells, or `None` if it does not start with the magic number in hexadecimal.
-///
-/// The words are in the byte order that the text gives them.
 pub fn words_from_hex(input: &[u8]) -> Option<Result<Vec<u32>, Diagnostic>> {
     let start = skip_separators(input, if input.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 });
     let has_prefix = prefix_length(&input[start..]) > 0;
     let mut formats = [8, 2].into_iter().map(|digits| Reader { input, position: start, has_prefix, digits });
-    let is_magic = |word: u32| word == spirea_spirv::MAGIC || word.swap_bytes() == spirea_spirv::MAGIC;
+    let is_magic = |word: u32| word == MAGIC || word.swap_bytes() == MAGIC;
     let reader = formats.find(|reader| reader.clone().word().is_some_and(is_magic))?;
     Some(reader.words())
 }
@@ -38,6 +37,9 @@ impl Reader<'_> {
         let mut words = Vec::with_capacity(self.input.len() / 8);
         while self.position < self.input.len() {
             words.push(self.word().ok_or_else(|| self.error())?);
+        }
+        if words[0] != MAGIC {
+            words.iter_mut().for_each(|word| *word = word.swap_bytes());
         }
         Ok(words)
     }
@@ -72,7 +74,7 @@ impl Reader<'_> {
         // Everything before the fault is well formed, so a lossy copy has it at the same place.
         let text = String::from_utf8_lossy(self.input);
         let length = text[self.position..].find([' ', ',', '\r', '\n']).unwrap_or(text.len() - self.position);
-        Lines::new(&text).point_at(self.position..self.position + length, "", &mut diagnostic);
+        Lines::new(&text).point_at(self.position..self.position + length, &mut diagnostic);
         diagnostic
     }
 }
@@ -91,8 +93,6 @@ fn skip_separators(input: &[u8], position: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use spirea_spirv::MAGIC;
-
     use super::*;
 
     #[test]

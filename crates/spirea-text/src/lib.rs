@@ -14,7 +14,7 @@ mod print;
 pub use assemble::{AssembleOptions, Assembled, assemble};
 pub use disassemble::{DisassembleOptions, Style, disassemble};
 pub use hex::words_from_hex;
-pub use locate::locate;
+pub use locate::{locate, locate_unreadable};
 
 /// The codes of this crate's diagnostics.
 pub const CODES: &[&[&spirea_diagnostic::Code]] = &[assemble::CODES, hex::CODES];

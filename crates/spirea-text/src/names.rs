@@ -22,16 +22,17 @@ pub(crate) struct Names {
     text: Vec<u8>,
     /// Empty for an id with no name.
     spans: IdMap<Range<usize>>,
+    longest: usize,
 }
 
 impl Names {
-    pub(crate) fn none() -> Self {
-        Self { text: Vec::new(), spans: IdMap::new(0) }
+    pub(crate) fn none(module: &Module<'_>) -> Self {
+        Self { text: Vec::new(), spans: module.id_map(), longest: usize::MAX }
     }
 
     /// The names that assembly gave its ids.
-    pub(crate) fn from_source(module: &Module<'_>, source: &str, places: &[(Id, Range<usize>)]) -> Self {
-        let mut names = Self { text: Vec::new(), spans: module.id_map() };
+    pub(crate) fn from_source(source: &str, places: &[(Id, Range<usize>)]) -> Self {
+        let mut names = Self { text: Vec::new(), spans: IdMap::new(places.len() + 1), longest: usize::MAX };
         for (id, place) in places {
             let start = names.text.len();
             names.text.extend_from_slice(source.as_bytes().get(place.clone()).unwrap_or_default());
@@ -43,7 +44,7 @@ impl Names {
     /// Names from `OpName`, built-in decorations, types and constants. The first name for an id stays, and no two are alike.
     pub(crate) fn friendly(module: &Module<'_>) -> Self {
         let mut namer = Namer {
-            names: Self { text: Vec::with_capacity(module.words().len()), spans: module.id_map() },
+            names: Self { text: Vec::with_capacity(module.words().len()), ..Self::none(module) },
             taken: HashTable::with_capacity(module.instruction_count() as usize / 4),
             numbered: module.id_map(),
             has_numeric_names: false,
@@ -52,17 +53,28 @@ impl Names {
         namer.names
     }
 
+    /// The same names, but written no longer than `longest` and an ellipsis.
+    pub(crate) fn cut_to(self, longest: usize) -> Self {
+        Self { longest, ..self }
+    }
+
     /// Writes the name of `id`, without a `%`.
     #[inline]
     pub(crate) fn write(&self, id: Id, out: &mut Vec<u8>) {
-        match self.spans[id].clone() {
-            span if span.is_empty() => write_integer(id.0, out),
-            span => out.extend_from_slice(&self.text[span]),
+        match &self.text[self.spans[id].clone()] {
+            [] => write_integer(id.0, out),
+            name if name.len() > self.longest => out.extend(name[..self.longest].iter().chain("…".as_bytes())),
+            name => out.extend_from_slice(name),
         }
     }
 
-    pub(crate) fn get(&self, id: Id) -> Option<&[u8]> {
-        Some(&self.text[self.spans[id].clone()]).filter(|name| !name.is_empty())
+    /// The length of the whole name of `id`.
+    #[inline]
+    pub(crate) fn length(&self, id: Id) -> usize {
+        match self.spans[id].len() {
+            0 => id.0.checked_ilog10().unwrap_or(0) as usize + 1,
+            length => length,
+        }
     }
 }
 

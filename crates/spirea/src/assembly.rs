@@ -54,7 +54,13 @@ impl<'a> Assembly<'a> {
     }
 
     pub(crate) fn read(&self) -> Result<Module<'_>, Error> {
-        Module::from_words(self.words()).map_err(Error::one)
+        Module::from_words(self.words()).map_err(|error| self.unreadable(error))
+    }
+
+    /// The error of reading these words, at its line of the text.
+    pub(crate) fn unreadable(&self, mut error: spirea_diagnostic::Diagnostic) -> Error {
+        spirea_text::locate_unreadable(self.origin(), &mut error);
+        Error::one(error)
     }
 
     pub(crate) fn origin(&self) -> (&str, &Assembled) {

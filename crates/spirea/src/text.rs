@@ -67,15 +67,15 @@ impl fmt::Display for Disassembly {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn disassemble<'a>(module: impl Into<Input<'a>>, options: &DisassembleOptions) -> Result<Disassembly, Error> {
-    let text = match module.into().0 {
-        Form::Bytes(bytes) => spirea_text::disassemble(bytes, options),
-        Form::Words(words) => spirea_text::disassemble(bytemuck::cast_slice(words), options),
-        Form::Assembly(text, env) => {
-            let assembly = Assembly::new(text, env)?;
+    let text = |bytes: &[u8]| spirea_text::disassemble(bytes, options).map(Disassembly);
+    match module.into().0 {
+        Form::Bytes(bytes) => text(bytes).map_err(Error::one),
+        Form::Words(words) => text(bytemuck::cast_slice(words)).map_err(Error::one),
+        Form::Assembly(source, env) => {
+            let assembly = Assembly::new(source, env)?;
             #[cfg(feature = "validate")]
             let assembly = assembly.with_valid_version(&crate::ValidateOptions::default());
-            spirea_text::disassemble(bytemuck::cast_slice(assembly.words()), options)
+            text(bytemuck::cast_slice(assembly.words())).map_err(|error| assembly.unreadable(error))
         }
-    };
-    text.map(Disassembly).map_err(Error::one)
+    }
 }

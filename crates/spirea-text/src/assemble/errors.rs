@@ -48,7 +48,9 @@ impl<'s> Assembler<'s> {
     #[cold]
     pub(super) fn error(&self, code: &'static Code, token: Token<'s>, message: impl Display) -> Diagnostic {
         let mut diagnostic = Diagnostic::invalid(code, message);
-        Lines::new(self.source).point_at(token.range(), "", &mut diagnostic);
+        // What is missing at the end of the source belongs after its last word, not on a blank line.
+        let start = token.start.min(self.source.trim_end().len());
+        Lines::new(self.source).point_at(start..start + token.text.len(), &mut diagnostic);
         diagnostic
     }
 
@@ -64,10 +66,7 @@ impl<'s> Assembler<'s> {
         let follows_operands =
             self.previous.start < token.start && !self.source[self.previous.range().end..token.start].contains('\n');
         if has_result {
-            self.expected(
-                "an opcode after `=`",
-                if token.text.is_empty() { Token { text: "", ..self.previous } } else { token },
-            )
+            self.expected("an opcode after `=`", token)
         } else if token.text.contains('=') && token.first_byte() == Some(b'%')
             || self.after_next.first_byte() == Some(b'=')
         {

@@ -188,8 +188,10 @@ impl<'s> Assembler<'s> {
     fn define(&mut self, op: Op, result: Token<'s>) -> Result {
         let words = &self.words[self.first_word + 1..];
         if op.info().has_type {
-            if let Meaning::Type(Some(ty)) = self.meanings[Id(words[0])] {
-                self.meanings[Id(words[1])] = Meaning::Number(ty);
+            if let Meaning::Type(Some(ty)) = self.meanings[Id(words[0])]
+                && let meaning @ Meaning::Nothing = &mut self.meanings[Id(words[1])]
+            {
+                *meaning = Meaning::Number(ty);
             }
             return Ok(());
         }

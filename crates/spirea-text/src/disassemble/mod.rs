@@ -72,7 +72,7 @@ pub fn disassemble(bytes: &[u8], options: &DisassembleOptions) -> Result<Vec<u8>
     }
     let tolerance = if options.handle_unknown_opcodes { Tolerance::UnknownNumbers } else { Tolerance::HalfPairs };
     let module = Module::from_bytes_tolerating(bytes, tolerance)?;
-    let names = if options.raw_id { Names::none() } else { Names::friendly(&module) };
+    let names = if options.raw_id { Names::none(&module) } else { Names::friendly(&module) };
     let mut disassembler = Disassembler {
         options,
         printer: Printer { names: &names, color: options.color, out: Vec::with_capacity(bytes.len() * 3) },
@@ -182,10 +182,8 @@ impl Disassembler<'_> {
 
     #[inline]
     fn result(&mut self, id: Id) {
-        let digits = || id.0.ilog10() as usize + 1;
-        let length = self.printer.names.get(id).map_or_else(digits, <[u8]>::len);
         self.printer.ink(Ink::Result);
-        self.printer.spaces(self.margin.saturating_sub(length + "% = ".len()));
+        self.printer.spaces(self.margin.saturating_sub(self.printer.names.length(id) + "% = ".len()));
         self.printer.id(id);
         self.printer.ink(Ink::Plain);
         self.printer.text(" = ");

@@ -5,6 +5,7 @@ use spirea_spirv::grammar::{Enumerant, Op, OperandKind};
 pub(super) fn op(op: Op) -> &'static str {
     match op {
         Op::HitObjectGetHitKindNV => "HitObjectGetFrontFaceNV",
+        Op::HitObjectReorderExecuteShaderEXT => "HitObjectReorderExecuteEXT",
         Op::DecorateString
         | Op::MemberDecorateString
         | Op::DemoteToHelperInvocation

@@ -1,6 +1,6 @@
 //! The source places that a module records, with `OpLine` or with `NonSemantic.Shader.DebugInfo`.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_diagnostic::{Excerpt, Location};
 use spirea_spirv::grammar::{ExtSet, Op, ShaderDebugOp};
 use spirea_spirv::{Id, Inst, Module};
@@ -19,7 +19,12 @@ impl<'m> DebugInfo<'m> {
     pub(super) fn new(module: &'m Module<'m>) -> Self {
         let mut info = Self { module, changes: Vec::new(), files: FxHashMap::default() };
         let mut sources: Vec<(Id, Vec<u8>)> = Vec::new();
-        let text_of = |id| module.def(id).filter(|it| it.op() == Op::String).map(|it| it.bytes(0)).unwrap_or_default();
+        // Each string is taken once, however many instructions name it.
+        let mut taken = FxHashSet::default();
+        let mut text_of = |id| {
+            let string = module.def(id).filter(|it| it.op() == Op::String && taken.insert(id));
+            string.map(|it| it.bytes(0)).unwrap_or_default()
+        };
         for inst in module.instructions() {
             let mut continue_with = |text: &[u8]| sources.last_mut().map(|(_, source)| source.extend_from_slice(text));
             match (inst.op(), debug_op(inst)) {
@@ -33,7 +38,7 @@ impl<'m> DebugInfo<'m> {
                 _ => {}
             }
         }
-        for (file, text) in sources {
+        for (file, text) in sources.into_iter().filter(|(_, text)| !text.is_empty()) {
             info.add_source(info.string(file).unwrap_or_default(), &String::from_utf8_lossy(&text));
         }
         info
@@ -67,7 +72,7 @@ impl<'m> DebugInfo<'m> {
         // Line 0 stands for code that the compiler made up.
         let (file, column) = (self.string(file).filter(|_| line != 0)?, (column != 0).then_some(column));
         let text = self.files.get(&file).and_then(|lines| lines.get(&line)).filter(|text| !text.trim().is_empty());
-        let excerpt = text.map(|text| marked(text, column).into_excerpt(line, "", true));
+        let excerpt = text.map(|text| marked(text, column).into_excerpt(Some(line), "", true));
         Some((Location { file: Some(printable(&file).into_owned()), line, column }, excerpt))
     }
 

@@ -4,40 +4,103 @@ mod debug_info;
 
 use std::ops::Range;
 
-use spirea_diagnostic::{Diagnostic, Excerpt, Highlight, Label, Place};
-use spirea_spirv::{Id, Inst, Module};
+use spirea_diagnostic::{Details, Diagnostic, Label, Place};
+use spirea_spirv::{Header, Id, Inst, Module};
 
 use self::debug_info::DebugInfo;
 use crate::Assembled;
 use crate::assemble::lexer::Lexer;
-use crate::excerpt::{Lines, MarkedLine, printable};
+use crate::excerpt::{Lines, MarkedLine, joined, printable};
 use crate::names::{Names, is_name_byte};
 use crate::print::Printer;
 
+const LONGEST_NAME: usize = 100;
+
 /// Names the ids in `diagnostics`, and gives each its excerpts and its place in the source.
 ///
-/// `origin` is the assembly that `module` came from, if it did.
+/// `origin` is the assembly that `module` came from, if it did. A place that the module itself records comes before it.
 pub fn locate(module: &Module<'_>, origin: Option<(&str, &Assembled)>, diagnostics: &mut [Diagnostic]) {
     if diagnostics.is_empty() {
         return;
     }
     let names = match origin {
-        Some((source, assembled)) => Names::from_source(module, source, &assembled.names),
+        Some((source, assembled)) => Names::from_source(source, &assembled.names),
         None => Names::friendly(module),
     };
-    let assembly = origin.map(|(source, assembled)| Assembly { source, assembled, lines: Lines::new(source) });
-    let locator = Locator { module, names, assembly, debug_info: DebugInfo::new(module) };
+    let names = names.cut_to(LONGEST_NAME);
+    let assembly = origin.map(Assembly::new);
+    let debug_info = DebugInfo::new(module);
     for diagnostic in diagnostics {
-        locator.name_ids(diagnostic);
-        locator.add_excerpts(diagnostic);
+        name_ids(diagnostic, &names);
+        let inst = |index: u32| (index < module.instruction_count()).then(|| module.inst(index));
+        let lines = labels(diagnostic).filter_map(|(Label { place, text }, is_primary)| {
+            let line = disassembled(inst(place.instruction)?, place.word, &names);
+            Some((place.instruction, line.into_excerpt(None, text, is_primary)))
+        });
+        let excerpts = joined(lines);
+        diagnostic.excerpts.extend(excerpts);
+        let Some(Label { place, text }) = &diagnostic.primary else { continue };
+        let Some(primary) = inst(place.instruction) else { continue };
+        let in_assembly = || {
+            let assembly = assembly.as_ref()?;
+            let (location, excerpt) = assembly.lines.excerpt(assembly.bytes_of(primary, place.word)?, text, true);
+            Some((location, Some(excerpt)))
+        };
+        if let Some((location, excerpt)) = debug_info.place(primary).or_else(in_assembly) {
+            diagnostic.location = Some(location);
+            diagnostic.excerpts.extend(excerpt);
+        }
     }
 }
 
-struct Locator<'a> {
-    module: &'a Module<'a>,
-    names: Names,
-    assembly: Option<Assembly<'a>>,
-    debug_info: DebugInfo<'a>,
+/// Does what [`locate`] does for the error of reading words that were assembled but are not a module.
+pub fn locate_unreadable(origin: (&str, &Assembled), diagnostic: &mut Diagnostic) {
+    let (source, assembled) = origin;
+    name_ids(diagnostic, &Names::from_source(source, &assembled.names).cut_to(LONGEST_NAME));
+    let after = |&offset: &usize| Some(offset + (assembled.words.get(offset)? >> 16) as usize);
+    let offset_of = |index: u32| std::iter::successors(Some(Header::WORDS), after).nth(index as usize);
+    Assembly::new(origin).show(diagnostic, |place| assembled.source_of_word(offset_of(place.instruction)?));
+}
+
+/// The labels in the order of their instructions, each with whether it is the primary one.
+fn labels(diagnostic: &Details) -> impl Iterator<Item = (&Label, bool)> {
+    let related = diagnostic.related.iter().map(|label| (label, false));
+    let mut labels: Vec<_> = diagnostic.primary.iter().map(|label| (label, true)).chain(related).collect();
+    labels.sort_by_key(|(label, _)| label.place.instruction);
+    labels.into_iter()
+}
+
+fn name_ids(diagnostic: &mut Details, names: &Names) {
+    let labels = diagnostic.primary.iter_mut().chain(&mut diagnostic.related).map(|label| &mut label.text);
+    for text in labels.chain(&mut diagnostic.help).chain(&mut diagnostic.notes).chain([&mut diagnostic.message]) {
+        *text = with_names(&printable(text), names);
+    }
+}
+
+fn with_names(text: &str, names: &Names) -> String {
+    let mut pieces = text.split('%');
+    let mut named = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let (word, rest) = piece.split_at(piece.bytes().take_while(|&byte| is_name_byte(byte)).count());
+        named.push(b'%');
+        match word.parse() {
+            Ok(number) if !word.starts_with('0') => names.write(Id(number), &mut named),
+            _ => named.extend_from_slice(word.as_bytes()),
+        }
+        named.extend_from_slice(rest.as_bytes());
+    }
+    String::from_utf8_lossy(&named).into_owned()
+}
+
+fn disassembled(inst: Inst<'_>, word: Option<u16>, names: &Names) -> MarkedLine {
+    let mut printer = Printer { names, color: false, out: Vec::new() };
+    if inst.result() != Id::NONE {
+        printer.id(inst.result());
+        printer.text(" = ");
+    }
+    printer.operation(inst);
+    let line = String::from_utf8_lossy(&printer.out);
+    MarkedLine::new(&line, word.and_then(|word| token_of_word(inst, &line, word)).unwrap_or(0..line.len()))
 }
 
 struct Assembly<'a> {
@@ -46,102 +109,29 @@ struct Assembly<'a> {
     lines: Lines<'a>,
 }
 
-/// A label on an instruction that the module has.
-struct Mark<'a> {
-    inst: Inst<'a>,
-    word: Option<u16>,
-    text: &'a str,
-    is_primary: bool,
-}
-
-impl Locator<'_> {
-    fn name_ids(&self, diagnostic: &mut Diagnostic) {
-        let details = &mut **diagnostic;
-        let labels = details.primary.iter_mut().chain(&mut details.related).map(|label| &mut label.text);
-        for text in labels.chain(&mut details.help).chain(&mut details.notes).chain([&mut details.message]) {
-            *text = self.with_names(&printable(text));
-        }
+impl<'a> Assembly<'a> {
+    fn new((source, assembled): (&'a str, &'a Assembled)) -> Self {
+        Self { source, assembled, lines: Lines::new(source) }
     }
 
-    fn with_names(&self, text: &str) -> String {
-        const LONGEST_NAME: usize = 100;
-        let mut pieces = text.split('%');
-        let mut named = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let (word, rest) = piece.split_at(piece.bytes().take_while(|&byte| is_name_byte(byte)).count());
-            let name = word.parse().ok().and_then(|number| self.names.get(Id(number))).unwrap_or(word.as_bytes());
-            named.push('%');
-            named.extend(name.iter().take(LONGEST_NAME).map(|&byte| char::from(byte)));
-            named.extend((name.len() > LONGEST_NAME).then_some('…'));
-            named.push_str(rest);
-        }
-        named
-    }
-
-    fn mark<'a>(&'a self, label: &'a Label, is_primary: bool) -> Option<Mark<'a>> {
-        let Place { instruction, word } = label.place;
-        let inst = (instruction < self.module.instruction_count()).then(|| self.module.inst(instruction))?;
-        Some(Mark { inst, word, text: &label.text, is_primary })
-    }
-
-    fn add_excerpts(&self, diagnostic: &mut Diagnostic) {
-        let details = &mut **diagnostic;
-        let related = details.related.iter().filter_map(|label| self.mark(label, false));
-        let mut marks: Vec<_> =
-            details.primary.iter().filter_map(|label| self.mark(label, true)).chain(related).collect();
-        marks.sort_by_key(|mark| mark.inst.index());
-        if marks.is_empty() {
-            return;
-        }
-        details.excerpts.push(self.disassembly(&marks));
-        let Some(primary) = marks.iter().find(|mark| mark.is_primary) else { return };
-        let in_assembly =
-            || self.assembly.as_ref()?.place(primary).map(|(location, excerpt)| (location, Some(excerpt)));
-        if let Some((location, excerpt)) = self.debug_info.place(primary.inst).or_else(in_assembly) {
-            details.location = Some(location);
-            details.excerpts.extend(excerpt);
-        }
-    }
-
-    fn disassembly(&self, marks: &[Mark<'_>]) -> Excerpt {
-        let mut excerpt = Excerpt { first_line: None, text: String::new(), highlights: Vec::new() };
-        let mut last: Option<(u32, usize, String)> = None;
-        for mark in marks {
-            let MarkedLine { text, mark: range } = self.line(mark.inst, mark.word);
-            // Marks on one instruction share its line, unless it had to be cut in different places for them.
-            let start = match &last {
-                Some((index, start, line)) if *index == mark.inst.index() && *line == text => *start,
-                _ => {
-                    excerpt.text.extend(last.is_some().then_some('\n'));
-                    excerpt.text.push_str(&text);
-                    excerpt.text.len() - text.len()
-                }
-            };
-            let range = start + range.start..start + range.end;
-            excerpt.highlights.push(Highlight { range, text: mark.text.to_owned(), is_primary: mark.is_primary });
-            last = Some((mark.inst.index(), start, text));
-        }
-        excerpt
-    }
-
-    fn line(&self, inst: Inst<'_>, word: Option<u16>) -> MarkedLine {
-        let mut printer = Printer { names: &self.names, color: false, out: Vec::new() };
-        if inst.result() != Id::NONE {
-            printer.id(inst.result());
-            printer.text(" = ");
-        }
-        printer.operation(inst);
-        let line = String::from_utf8_lossy(&printer.out);
-        MarkedLine::new(&line, word.and_then(|word| token_of_word(inst, &line, word)).unwrap_or(0..line.len()))
-    }
-}
-
-impl Assembly<'_> {
-    fn place(&self, mark: &Mark<'_>) -> Option<(spirea_diagnostic::Location, Excerpt)> {
-        let statement = self.assembled.source_of_word(mark.inst.word_offset())?;
+    fn bytes_of(&self, inst: Inst<'_>, word: Option<u16>) -> Option<Range<usize>> {
+        let statement = self.assembled.source_of_word(inst.word_offset())?;
         let text = self.source.get(statement.clone())?;
-        let token = mark.word.and_then(|word| token_of_word(mark.inst, text, word)).unwrap_or(0..text.len());
-        Some(self.lines.excerpt(statement.start + token.start..statement.start + token.end, mark.text, mark.is_primary))
+        let token = word.and_then(|word| token_of_word(inst, text, word)).unwrap_or(0..text.len());
+        Some(statement.start + token.start..statement.start + token.end)
+    }
+
+    /// Shows each label of `diagnostic` on the bytes of the source that `find` gives for its place.
+    fn show(&self, diagnostic: &mut Details, find: impl Fn(Place) -> Option<Range<usize>>) {
+        let mut location = None;
+        let lines = labels(diagnostic).filter_map(|(label, is_primary)| {
+            let (start, line) = self.lines.excerpt(find(label.place)?, &label.text, is_primary);
+            location = is_primary.then_some(start).or(location.take());
+            Some((line.first_line?, line))
+        });
+        let excerpts = joined(lines);
+        diagnostic.excerpts.extend(excerpts);
+        diagnostic.location = location;
     }
 }
 
