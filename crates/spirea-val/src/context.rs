@@ -6,17 +6,19 @@ use spirea_spirv::grammar::{Capability, Extension};
 use spirea_spirv::{Api, Program, TargetEnv};
 
 use crate::Options;
+use crate::rules::Origins;
 use crate::vocabulary::Inst;
 
 pub(crate) struct Context<'v> {
     pub program: &'v Program<'v>,
     pub options: &'v Options,
+    pub origins: Origins,
     api: Api,
 }
 
 impl<'v> Context<'v> {
     pub(crate) fn new(program: &'v Program<'v>, options: &'v Options) -> Self {
-        Self { program, options, api: options.target_env.api() }
+        Self { program, options, origins: Origins::default(), api: options.target_env.api() }
     }
 
     pub(crate) fn env(&self) -> TargetEnv {

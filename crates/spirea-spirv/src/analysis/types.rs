@@ -80,6 +80,15 @@ bitflags::bitflags! {
         const OTHER = 1 << 24;
         /// A type that `OpConstantNull` cannot have.
         const NO_NULL = 1 << 31;
+        /// A vector of more than four components.
+        const LONG_VECTOR = 1 << 25;
+        /// A vector whose size is a specialization constant.
+        const SPEC_VECTOR = 1 << 26;
+        /// A float of fewer than eight bits.
+        const SUB_BYTE_FLOAT = 1 << 27;
+        const WORKGROUP_POINTER = 1 << 28;
+        /// A logical pointer that cannot be a variable pointer: one into neither `StorageBuffer` nor `Workgroup`.
+        const FIXED_POINTER = 1 << 29;
 
         const POINTER = Self::LOGICAL_POINTER.bits() | Self::PHYSICAL_POINTER.bits();
         const HANDLE = Self::IMAGE.bits() | Self::SAMPLER.bits() | Self::SAMPLED_IMAGE.bits();
@@ -141,7 +150,7 @@ impl Shapes {
             scalar_type: inst.result(),
             ..plain(Form::Scalar, contains)
         };
-        let inner = self.get(inst.id(0));
+        let inner = &self.part(inst, inst.id(0));
         let made_of = |form, count, contains| Shape {
             form,
             count,
@@ -157,8 +166,11 @@ impl Shapes {
             Op::TypeBool => scalar(Scalar::Bool, Contains::BOOL),
             Op::TypeInt => Shape { is_signed: inst.word(1) != 0, ..scalar(Scalar::Int, int_flag(inst.word(0))) },
             Op::TypeFloat => Shape { encoding: inst.get(1), ..scalar(Scalar::Float, float_flag(inst)) },
-            Op::TypeVector => made_of(Form::Vector, inst.word(1), Contains::empty()),
-            Op::TypeVectorIdEXT => made_of(Form::Vector, constant(1).map_or(0, |it| it.word(0)), Contains::ID_VECTOR),
+            Op::TypeVector => made_of(Form::Vector, inst.word(1), vector_flag(inst.word(1))),
+            Op::TypeVectorIdEXT => {
+                let count = constant(1).map_or(0, |it| it.word(0));
+                made_of(Form::Vector, count, Contains::ID_VECTOR | vector_flag(count))
+            }
             Op::TypeMatrix => made_of(Form::Matrix, inst.word(1), Contains::MATRIX),
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => {
                 made_of(Form::CooperativeMatrix, 0, Contains::COOPERATIVE_MATRIX)
@@ -182,17 +194,24 @@ impl Shapes {
         }
     }
 
+    /// `OpTypeForwardPointer` lets a type hold a pointer that is declared later, and has no shape yet.
+    #[inline]
+    fn part(&self, user: Inst<'_>, id: Id) -> Shape {
+        let shape = *self.get(id);
+        let later = (shape.form == Form::None).then(|| user.module().def(id)).flatten();
+        later.filter(|def| def.op() == Op::TypePointer).map_or(shape, |def| Shape {
+            id,
+            contains: pointer_flags(def),
+            ..shape
+        })
+    }
+
     fn struct_shape(&self, inst: Inst<'_>) -> Shape {
         let (mut contains, mut depth) = (Contains::STRUCT, 0);
         for member in inst.ids_from(0) {
-            let shape = self.get(member);
+            let shape = self.part(inst, member);
             depth = depth.max(shape.depth);
             contains |= shape.contains;
-            if shape.form == Form::None {
-                // `OpTypeForwardPointer` lets a member be a pointer that is declared later.
-                let later = inst.module().def(member).filter(|def| def.op() == Op::TypePointer);
-                contains |= later.map_or(Contains::empty(), pointer_flags);
-            }
         }
         Shape { form: Form::Struct, count: inst.args().len() as u32, depth: depth + 1, contains, ..Shape::default() }
     }
@@ -222,7 +241,8 @@ fn int_flag(bits: u32) -> Contains {
 
 fn float_flag(declaration: Inst<'_>) -> Contains {
     match declaration.word(0) {
-        ..=8 => Contains::SMALL_FLOAT,
+        ..8 => Contains::SMALL_FLOAT | Contains::SUB_BYTE_FLOAT,
+        8 => Contains::SMALL_FLOAT,
         16 if declaration.has(1) => Contains::BFLOAT16,
         16 => Contains::FLOAT16,
         32 => Contains::FLOAT32,
@@ -231,9 +251,21 @@ fn float_flag(declaration: Inst<'_>) -> Contains {
     }
 }
 
+fn vector_flag(count: u32) -> Contains {
+    match count {
+        0 => Contains::SPEC_VECTOR,
+        1..=4 => Contains::empty(),
+        _ => Contains::LONG_VECTOR,
+    }
+}
+
 fn pointer_flags(declaration: Inst<'_>) -> Contains {
-    let is_physical = declaration.get(0) == Some(StorageClass::PhysicalStorageBuffer);
-    let mut flags = if is_physical { Contains::PHYSICAL_POINTER } else { Contains::LOGICAL_POINTER };
+    let mut flags = match declaration.get(0) {
+        Some(StorageClass::PhysicalStorageBuffer) => Contains::PHYSICAL_POINTER,
+        Some(StorageClass::StorageBuffer) => Contains::LOGICAL_POINTER,
+        Some(StorageClass::Workgroup) => Contains::LOGICAL_POINTER | Contains::WORKGROUP_POINTER,
+        _ => Contains::LOGICAL_POINTER | Contains::FIXED_POINTER,
+    };
     flags.set(Contains::UNTYPED_POINTER, declaration.op() == Op::TypeUntypedPointerKHR);
     flags
 }

@@ -170,5 +170,6 @@ fn operation<'v>(inst: &'v Inst<'v>) -> Result {
     if let Some(capability) = capability {
         needs(cx, inst.place_of(0), format_args!("`{}` in a specialization constant", inner.op()), &[capability])?;
     }
-    super::check_opcode(&inner)
+    // spirv-val takes any constant access chain, even one that goes on past a scalar.
+    if inner.op().info().class == Class::Memory { Ok(()) } else { super::check_opcode(&inner) }
 }

@@ -3,10 +3,15 @@
 mod arithmetic;
 mod atomic;
 mod barrier;
+mod bitwise;
+mod composite;
 mod constants;
 mod control_flow;
+mod conversion;
+mod cooperative;
 mod debug;
 mod derivative;
+mod dot_product;
 mod entry_points;
 mod environment;
 mod extended;
@@ -17,10 +22,12 @@ mod ids;
 mod image;
 mod layout;
 mod limits;
+mod memory;
 mod miscellaneous;
 mod pipe;
 mod primitive;
 mod ray;
+mod relational;
 mod requirements;
 mod small_types;
 mod tensor;
@@ -29,6 +36,7 @@ mod types;
 pub(crate) use control_flow::ControlFlow;
 pub(crate) use ids::Uses;
 pub(crate) use layout::check_layout;
+pub(crate) use memory::Origins;
 pub(crate) use types::check_unique_types;
 
 use crate::vocabulary::prelude::*;
@@ -46,6 +54,22 @@ pub const CODES: &[&[&Code]] = &[
     primitive::CODES,
     ray::CODES,
     tensor::CODES,
+    bitwise::CODES,
+    composite::CODES,
+    conversion::CODES,
+    dot_product::CODES,
+    cooperative::CODES,
+    cooperative::matrix::CODES,
+    cooperative::memory::CODES,
+    cooperative::tensor::CODES,
+    memory::access::CODES,
+    memory::chain::CODES,
+    memory::logical::CODES,
+    memory::narrow::CODES,
+    memory::operands::CODES,
+    memory::pointer::CODES,
+    memory::variable::CODES,
+    memory::variable_pointer::CODES,
     ids::CODES,
     layout::CODES,
     limits::CODES,
@@ -121,6 +145,20 @@ joined_table! {
     control_flow::instructions,
     miscellaneous,
     arithmetic,
+    bitwise,
+    composite,
+    conversion,
+    dot_product,
+    relational,
+    cooperative::arrays,
+    cooperative::matrix,
+    cooperative::memory,
+    cooperative::tensor,
+    cooperative::vector,
+    memory::access,
+    memory::chain,
+    memory::pointer,
+    memory::variable,
     environment,
     entry_points,
     extended,
@@ -138,6 +176,8 @@ pub(crate) const MODULE_RULES: &[ModuleRule] = &[
     graphs::check_module,
     limits::check_variable_counts,
     functions::check_recursion,
+    memory::stages::check,
+    memory::logical::check,
 ];
 
 /// Runs on each instruction whose ids are in order.

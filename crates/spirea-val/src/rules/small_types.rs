@@ -15,7 +15,7 @@ codes! {
     ENCODED_FLOAT = "encoded-float";
 }
 
-const SMALL_TYPES: [(Contains, Capability); 3] = [
+pub(super) const SMALL_TYPES: [(Contains, Capability); 3] = [
     (Contains::INT8, Capability::Int8),
     (Contains::INT16, Capability::Int16),
     (Contains::FLOAT16, Capability::Float16),
@@ -29,7 +29,7 @@ pub(super) fn storage_only(cx: &Context<'_>) -> Contains {
     if cx.types().any(|ty| ty.contains(limited)) { limited } else { Contains::empty() }
 }
 
-fn limited(cx: &Context<'_>) -> Contains {
+pub(super) fn limited(cx: &Context<'_>) -> Contains {
     let is_limited = |capability| cx.has(Capability::Shader) && !cx.has(capability);
     SMALL_TYPES.iter().filter(|it| is_limited(it.1)).map(|it| it.0).collect()
 }
@@ -72,6 +72,16 @@ pub(super) fn check_creation(inst: &Inst<'_>) -> Result {
     if ty.contains(Contains::INT8 | Contains::INT16 | Contains::FLOAT16) && ty.contains(limited(inst.cx)) {
         let message = format_args!("`{}` cannot make a value of {ty}, which this module may only store", inst.name());
         return Err(with_remedy(error(inst.place_of_type(), STORAGE_ONLY_TYPE, message), ty, limited(inst.cx)));
+    }
+    Ok(())
+}
+
+/// For what is moved in memory in one piece.
+pub(super) fn check_copy(data: Subject<'_>) -> Result {
+    let (ty, limited) = (data.ty, limited(data.inst.cx));
+    if ty.contains(limited) {
+        let message = format_args!("`{}` cannot move a whole {ty}, which has 8-bit or 16-bit parts", data.inst.name());
+        return Err(with_remedy(error(data, STORAGE_ONLY_TYPE, message), ty, limited));
     }
     Ok(())
 }

@@ -73,6 +73,8 @@ impl<'v> Inst<'v> {
     fn wrong_stage(&self, allowed: Stages, feature: &dyn Display) -> Result {
         self.for_each_entry_point(|entry| {
             let model = entry.model;
+            let is_most = allowed.models().count() > ExecutionModel::ALL.len() / 2;
+            ensure!(allowed.contains(model) || !is_most, self, WRONG_STAGE, "{feature} is not for {model} shaders");
             ensure!(allowed.contains(model), self, WRONG_STAGE, "{feature} is for {allowed} shaders, not {model} ones");
             Ok(())
         })

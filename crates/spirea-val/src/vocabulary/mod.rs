@@ -7,6 +7,7 @@ mod inst;
 mod pattern;
 pub(crate) mod scope;
 pub(crate) mod semantics;
+mod shape;
 pub(crate) mod signature;
 mod subject;
 
@@ -25,6 +26,7 @@ pub(crate) mod prelude {
     pub(crate) use spirea_spirv::{Id, Version};
 
     pub(crate) use super::pattern::*;
+    pub(crate) use super::shape::MatrixTrait;
     pub(crate) use super::subject::*;
     pub(crate) use super::*;
     pub(crate) use crate::context::Context;
@@ -54,6 +56,19 @@ pub(crate) use ensure;
 #[cold]
 pub(crate) fn error(place: impl Into<Place>, code: &'static Code, message: fmt::Arguments<'_>) -> Diagnostic {
     Diagnostic::invalid(code, message).at(place)
+}
+
+/// Adds the declaration of `ty` to `error`.
+pub(crate) fn declared_here(error: Diagnostic, ty: spirea_spirv::analysis::Type<'_>) -> Diagnostic {
+    match ty.def() {
+        Some(def) => error.related(def.place_of_result(), "declared here"),
+        None => error,
+    }
+}
+
+/// Displays as `1 member` or `2 members`.
+pub(crate) fn counted(count: u64, noun: &str) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
 }
 
 /// Refines the error of a check that words its own.

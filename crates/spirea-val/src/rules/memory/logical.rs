@@ -1,0 +1,153 @@
+//! What may make, take and hold a logical pointer: one that has no address.
+
+use super::variable_pointer;
+use crate::rules::Uses;
+use crate::vocabulary::prelude::*;
+
+codes! {
+    /// A logical pointer is used as if it were a value like any other.
+    ///
+    /// Under logical addressing a pointer has no bit pattern. It comes from a variable, a parameter or an access chain,
+    /// and goes to an instruction that accesses memory or to a call. Variable pointers may also be selected, stored and
+    /// returned, but only those into `StorageBuffer` and `Workgroup`. `--relax-logical-pointer` lifts most of this.
+    LOGICAL_POINTER = "logical-pointer";
+    /// A pointer is selected, stored, returned, compared or stepped without the capability for that.
+    ///
+    /// `VariablePointersStorageBuffer` allows it for pointers into `StorageBuffer`, and `VariablePointers` for those
+    /// into `Workgroup` too.
+    VARIABLE_POINTER_CAPABILITY = "variable-pointer-capability";
+}
+
+/// What lets an instruction make or take a logical pointer.
+#[derive(Clone, Copy, PartialEq)]
+enum Allowed {
+    Always,
+    WithVariablePointers,
+    Never,
+}
+
+#[inline]
+fn as_result(op: Op) -> Allowed {
+    use Op::*;
+    match op {
+        Variable | UntypedVariableKHR | FunctionParameter | CopyObject => Allowed::Always,
+        AccessChain | InBoundsAccessChain | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR => Allowed::Always,
+        RawAccessChainNV | ImageTexelPointer | UntypedImageTexelPointerEXT | BufferPointerEXT => Allowed::Always,
+        AllocateNodePayloadsAMDX | ConstantFunctionPointerINTEL | Undef => Allowed::Always,
+        Select | Phi | Function | FunctionCall | Load | ConstantNull => Allowed::WithVariablePointers,
+        PtrAccessChain | UntypedPtrAccessChainKHR => Allowed::WithVariablePointers,
+        _ => Allowed::Never,
+    }
+}
+
+/// Lists only the instructions whose own rules would take a pointer that they may not have.
+#[inline]
+fn as_operand(op: Op) -> Allowed {
+    use Op::*;
+    match op {
+        ReturnValue | PtrEqual | PtrNotEqual | PtrDiff => Allowed::WithVariablePointers,
+        Bitcast | CompositeConstruct | CompositeConstructReplicateEXT | CompositeInsert | SizeOf => Allowed::Never,
+        ConstantComposite | SpecConstantComposite | LifetimeStart | LifetimeStop | GenericPtrMemSemantics => {
+            Allowed::Never
+        }
+        _ => Allowed::Always,
+    }
+}
+
+fn has_logical_pointers(cx: &Context<'_>) -> bool {
+    matches!(cx.features.addressing_model, Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64))
+}
+
+pub(super) fn is_logical(cx: &Context<'_>, ty: Type<'_>) -> bool {
+    ty.form() == Form::Pointer && ty.contains(Contains::LOGICAL_POINTER) && has_logical_pointers(cx)
+}
+
+pub(super) fn is_relaxed(cx: &Context<'_>) -> bool {
+    cx.options.relax_logical_pointer || cx.options.before_hlsl_legalization
+}
+
+pub(super) fn require(inst: &Inst<'_>, capability: Capability) -> Result {
+    ensure!(inst.cx.has(capability), inst, VARIABLE_POINTER_CAPABILITY,
+        "`{}` makes or takes a variable pointer here, which needs a capability", inst.name();
+        .help(format_args!("declare `OpCapability {capability}`")));
+    Ok(())
+}
+
+/// Under the `Logical` model the instruction needs some kind of variable pointers, however relaxed the rules are.
+pub(in crate::rules) fn require_variable_pointers(inst: &Inst<'_>) -> Result {
+    let is_needed = inst.cx.features.addressing_model == Some(AddressingModel::Logical);
+    if is_needed { require(inst, Capability::VariablePointersStorageBuffer) } else { Ok(()) }
+}
+
+/// The operand is a pointer that memory can be reached through.
+#[inline(always)]
+pub(in crate::rules) fn accessible(pointer: Subject<'_>) -> Result<Subject<'_>> {
+    let source = pointer.inst.cx.op_of(pointer.pointer()?.value());
+    if matches!(source, Op::Variable | Op::AccessChain) { Ok(pointer) } else { accessible_from(pointer, source) }
+}
+
+fn accessible_from(pointer: Subject<'_>, source: Op) -> Result<Subject<'_>> {
+    let cx = pointer.inst.cx;
+    let is_accessible = match as_result(source) {
+        Allowed::Always => source != Op::Undef,
+        Allowed::WithVariablePointers => cx.has(Capability::VariablePointersStorageBuffer),
+        Allowed::Never => false,
+    };
+    let holds = is_accessible || cx.features.addressing_model != Some(AddressingModel::Logical);
+    pointer.require_id(holds, "a variable, a parameter or an access chain").code(LOGICAL_POINTER)
+}
+
+/// `inst` treats every pointer that `ty` is or holds as a variable pointer.
+fn may_vary(inst: &Inst<'_>, ty: Type<'_>) -> Result {
+    if ty.contains(Contains::FIXED_POINTER) {
+        let message =
+            format_args!("in `{}`, only pointers into StorageBuffer or Workgroup are allowed, not {ty}", inst.name());
+        return Err(declared_here(error(inst, LOGICAL_POINTER, message), ty));
+    }
+    let is_workgroup = ty.contains(Contains::WORKGROUP_POINTER);
+    require(inst, if is_workgroup { Capability::VariablePointers } else { Capability::VariablePointersStorageBuffer })
+}
+
+pub(super) fn check_held_pointer(variable: &Inst<'_>, class: StorageClass, data: Type<'_>) -> Result {
+    if has_logical_pointers(variable.cx) && !is_relaxed(variable.cx) {
+        may_vary(variable, data)?;
+        ensure!(
+            matches!(class, StorageClass::Function | StorageClass::Private),
+            variable,
+            LOGICAL_POINTER,
+            "{} holds a logical pointer, so it must be in Function or Private, not {class}",
+            variable.result()
+        );
+    }
+    Ok(())
+}
+
+pub(in crate::rules) fn check<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
+    if !has_logical_pointers(cx) || is_relaxed(cx) {
+        return;
+    }
+    for inst in cx.instructions() {
+        let takes_any = as_operand(inst.op()) == Allowed::Always;
+        if !takes_any && inst.id_operands().any(|(_, id)| cx.type_of(id).form() == Form::Pointer)
+            || cx.ty(inst.type_id()).form() == Form::Pointer && as_result(inst.op()) != Allowed::Always
+        {
+            errors.check(check_instruction(&cx.at(inst.index())));
+        }
+    }
+    if cx.has(Capability::VariablePointersStorageBuffer) && errors.is_empty() {
+        variable_pointer::check(cx, errors);
+    }
+}
+
+fn check_instruction<'v>(inst: &'v Inst<'v>) -> Result {
+    let operands = inst.id_operands().map(|(position, _)| (inst.operand(position), as_operand(inst.op())));
+    for (subject, allowed) in operands.chain([(inst.result_type(), as_result(inst.op()))]) {
+        match allowed {
+            _ if !is_logical(inst.cx, subject.ty) => {}
+            Allowed::Always => {}
+            Allowed::WithVariablePointers => may_vary(inst, subject.ty)?,
+            Allowed::Never => subject.must(false, "not be a logical pointer").code(LOGICAL_POINTER).done()?,
+        }
+    }
+    Ok(())
+}

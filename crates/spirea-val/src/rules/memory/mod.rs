@@ -1,0 +1,36 @@
+//! Pointers, variables and the instructions that reach memory through them.
+
+pub(super) mod access;
+pub(super) mod chain;
+pub(super) mod logical;
+pub(super) mod narrow;
+pub(super) mod operands;
+mod origin;
+pub(super) mod pointer;
+pub(super) mod stages;
+pub(super) mod variable;
+pub(super) mod variable_pointer;
+
+pub(super) use logical::require_variable_pointers;
+pub(crate) use origin::Origins;
+
+use crate::vocabulary::prelude::*;
+
+/// What `pointer` points to, as far as its type or the variable that it is says.
+fn data_type<'v>(cx: &'v Context<'v>, pointer: Id) -> Type<'v> {
+    cx.variable(pointer).map_or(cx.type_of(pointer).pointee(), |variable| variable.ty)
+}
+
+fn is_block(cx: &Context<'_>, ty: Type<'_>) -> bool {
+    cx.decorations.has(ty.id(), Decoration::Block) || cx.decorations.has(ty.id(), Decoration::BufferBlock)
+}
+
+/// Whether it is an array of descriptors, whose elements do not lie beside one another.
+fn is_block_array(cx: &Context<'_>, ty: Type<'_>) -> bool {
+    ty.is_array() && is_block(cx, ty.without_arrays())
+}
+
+#[inline]
+fn is_untyped(pointer: Type<'_>) -> bool {
+    pointer.op() == Op::TypeUntypedPointerKHR
+}
