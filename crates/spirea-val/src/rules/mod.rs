@@ -4,22 +4,26 @@ mod arithmetic;
 mod atomic;
 mod barrier;
 mod bitwise;
+mod builtins;
 mod composite;
 mod constants;
 mod control_flow;
 mod conversion;
 mod cooperative;
 mod debug;
+mod decorations;
 mod derivative;
 mod dot_product;
 mod entry_points;
 mod environment;
+mod explicit_layout;
 mod extended;
 mod functions;
 mod graphs;
 mod group;
 mod ids;
 mod image;
+mod interface;
 mod layout;
 mod limits;
 mod memory;
@@ -81,6 +85,17 @@ pub const CODES: &[&[&Code]] = &[
     functions::CODES,
     control_flow::CODES,
     control_flow::instructions::CODES,
+    decorations::CODES,
+    decorations::TARGET_CODES,
+    decorations::USAGE_CODES,
+    decorations::BLOCK_CODES,
+    decorations::LINKAGE_CODES,
+    interface::CODES,
+    interface::VARIABLE_CODES,
+    interface::LOCATION_CODES,
+    explicit_layout::CODES,
+    explicit_layout::PACKING_CODES,
+    builtins::CODES,
     requirements::CODES,
     environment::CODES,
     entry_points::CODES,
@@ -122,6 +137,7 @@ macro_rules! joined_table {
 // Who may use a result, by the opcode that defines it.
 joined_table! {
     USE_RULES: UseRule = use_rule of
+    decorations,
     ids,
     image,
 }
@@ -159,6 +175,7 @@ joined_table! {
     memory::chain,
     memory::pointer,
     memory::variable,
+    decorations,
     environment,
     entry_points,
     extended,
@@ -170,6 +187,12 @@ pub(crate) type ModuleRule = for<'v> fn(&'v Context<'v>, &Uses, &mut Errors<'v>)
 
 #[rustfmt::skip]
 pub(crate) const MODULE_RULES: &[ModuleRule] = &[
+    decorations::check_decorations,
+    decorations::check_linkage,
+    decorations::check_blocks,
+    interface::check_interfaces,
+    explicit_layout::check_explicit_layout,
+    builtins::check_built_ins,
     image::sampled_images_stay_in_their_blocks,
     entry_points::check_module,
     extended::check_module,

@@ -3,6 +3,7 @@
 //! An [`Inst`] hands out [`Subject`]s: its result type and its operands. A subject is checked against a [`Pattern`] or
 //! another subject, and words the error itself. Nothing is formatted until a check fails.
 
+mod decorated;
 mod inst;
 mod pattern;
 pub(crate) mod scope;
@@ -25,6 +26,7 @@ pub(crate) mod prelude {
     pub(crate) use spirea_spirv::grammar::*;
     pub(crate) use spirea_spirv::{Id, Version};
 
+    pub(crate) use super::decorated::*;
     pub(crate) use super::pattern::*;
     pub(crate) use super::shape::MatrixTrait;
     pub(crate) use super::subject::*;

@@ -1,0 +1,231 @@
+//! What a stage asks of the variables in its interface, apart from their locations.
+
+use smallvec::SmallVec;
+
+use super::{Interface, SECOND_VARIABLE};
+use crate::rules::decorations::MISSING_BLOCK;
+use crate::vocabulary::prelude::*;
+
+codes! {
+    /// An input or an output has a decoration that its stage does not allow there.
+    ///
+    /// Vertex inputs and fragment outputs are not interpolated, so they cannot be `Flat`, `NoPerspective`, `Centroid` or
+    /// `Sample`. `PerVertexKHR` is for arrays of fragment inputs, `Index` for fragment outputs, `PerPrimitiveEXT` for mesh
+    /// outputs and fragment inputs, and `Offset` for outputs that transform feedback captures.
+    INTERFACE_DECORATION = "interface-decoration";
+    /// A fragment input of integers or 64-bit floats is not `Flat`.
+    ///
+    /// Such values cannot be interpolated. In GLSL, declare the input `flat`; in HLSL, `nointerpolation`.
+    MISSING_FLAT = "missing-flat";
+    /// An input or an output has a type that cannot pass between stages.
+    ///
+    /// They hold numbers, and vectors, matrices, arrays and structs of them. To pass a buffer's address, convert it to a
+    /// 64-bit integer or to a vector of two 32-bit ones.
+    INTERFACE_TYPE = "interface-type";
+    /// The inputs or the outputs of an entry point have the same built-in twice.
+    DUPLICATE_BUILT_IN = "duplicate-built-in";
+    /// The Workgroup blocks of an entry point break the rules of explicit workgroup layout.
+    ///
+    /// A Workgroup variable can be a `Block` only with the `WorkgroupMemoryExplicitLayoutKHR` capability. All such blocks
+    /// share the same memory, so unless the module has `UntypedPointersKHR`, every Workgroup variable of the entry point
+    /// must be one, and if there are several, each must be `Aliased`.
+    WORKGROUP_BLOCK = "workgroup-block";
+}
+
+/// The storage classes of which a Vulkan entry point may list one variable.
+const SINGLE: [(StorageClass, &str); 4] = [
+    (StorageClass::PushConstant, "StandaloneSpirv-OpVariable-06673"),
+    (StorageClass::IncomingRayPayloadKHR, "StandaloneSpirv-IncomingRayPayloadKHR-04700"),
+    (StorageClass::HitAttributeKHR, "StandaloneSpirv-HitAttributeKHR-04702"),
+    (StorageClass::IncomingCallableDataKHR, "StandaloneSpirv-IncomingCallableDataKHR-04706"),
+];
+
+/// The built-ins of the inputs, or of the outputs.
+#[derive(Default)]
+struct BuiltIns {
+    block: Option<Id>,
+    /// Each built-in's number, and the variable that holds it.
+    found: SmallVec<[(u32, Id); 8]>,
+}
+
+pub(super) fn check<'v>(interface: &Interface<'v>, errors: &mut Errors<'v>) {
+    let (mut inputs, mut outputs) = (BuiltIns::default(), BuiltIns::default());
+    let (mut singles, mut has_workgroup_block) = ([None; SINGLE.len()], false);
+    for &variable in interface.variables.iter().chain(&interface.repeats) {
+        let result = match variable.class {
+            StorageClass::Input => check_varying(interface, variable, &mut inputs),
+            StorageClass::Output => check_varying(interface, variable, &mut outputs),
+            StorageClass::Workgroup => {
+                let is_block = interface.cx.decorations.has(variable.ty.id(), Decoration::Block);
+                has_workgroup_block |= is_block;
+                if is_block { Ok(()) } else { check_typed(interface.cx, variable) }
+            }
+            _ => check_single(interface, variable, &mut singles),
+        };
+        errors.check(result.refine(|error| interface.mention(error)));
+    }
+    if interface.entry.model == ExecutionModel::MeshEXT && interface.cx.is_vulkan() {
+        errors.check(check_one_cull_flag(interface).refine(|error| interface.mention(error)));
+    }
+    if has_workgroup_block {
+        errors.check(check_workgroup_blocks(interface).refine(|error| interface.mention(error)));
+    }
+}
+
+fn check_single(interface: &Interface<'_>, variable: Variable<'_>, singles: &mut [Option<Id>]) -> Result {
+    let (cx, Variable { id, class, .. }) = (interface.cx, variable);
+    let has_banks = class == StorageClass::PushConstant && cx.has(Capability::PushConstantBanksNV);
+    if let Some(index) = SINGLE.iter().position(|it| it.0 == class)
+        && let Some(other) = singles[index].replace(id)
+    {
+        ensure!(!cx.is_vulkan() || has_banks, interface.place_of(id), SECOND_VARIABLE,
+            "an entry point may have one {class} variable, but this one has {other} and {id}"; .vuid(SINGLE[index].1));
+    }
+    Ok(())
+}
+
+/// Checks an input or an output.
+fn check_varying(interface: &Interface<'_>, variable: Variable<'_>, built_ins: &mut BuiltIns) -> Result {
+    let (cx, Variable { id, inst, class, ty }) = (interface.cx, variable);
+    for applied in cx.decorations.of(id) {
+        check_decoration(interface, variable, applied, built_ins)
+            .refine(|error| error.related(cx.inst(applied.instruction), "decorated here"))?;
+    }
+    if ty.form() == Form::Struct {
+        check_members(interface, variable, built_ins)?;
+    }
+    if cx.is_vulkan() {
+        ensure!(!ty.contains(Contains::PHYSICAL_POINTER), inst.place_of_result(), INTERFACE_TYPE,
+            "the {class} variable {id} holds a PhysicalStorageBuffer pointer";
+            .vuid("StandaloneSpirv-Input-09557").help("pass the address as a 64-bit integer, or as two 32-bit ones"));
+        if (interface.entry.model, class) == (ExecutionModel::Fragment, StorageClass::Input) {
+            ensure!(!INT.or_vector().matches(ty) && !FLOAT.bits(64).matches(ty) || cx.decorations.has(id, Decoration::Flat),
+                inst.place_of_result(), MISSING_FLAT,
+                "the fragment input {id} must be `Flat`, because {ty} cannot be interpolated";
+                .vuid("StandaloneSpirv-Flat-04744"));
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_decoration(
+    interface: &Interface<'_>,
+    variable: Variable<'_>,
+    applied: &Applied,
+    built_ins: &mut BuiltIns,
+) -> Result {
+    use {Decoration::*, ExecutionModel::*, StorageClass::Input, StorageClass::Output};
+    let (Variable { id, inst, class, ty }, model, kind) = (variable, interface.entry.model, applied.kind);
+    let misplaced = || {
+        let message = format_args!("{id} cannot be `{kind}`, because it is an {class} of a {model} shader");
+        Err(error(inst.place_of_result(), INTERFACE_DECORATION, message))
+    };
+    match (kind, model, class) {
+        (PerPrimitiveEXT, Fragment, Output) => misplaced(),
+        (PerPrimitiveEXT, MeshEXT, Input) => misplaced().vuid("PrimitiveId-PrimitiveId-04336"),
+        _ if !interface.cx.is_vulkan() => Ok(()),
+        (BuiltIn, ..) => built_ins.add(variable, applied.value),
+        (Flat | NoPerspective | Centroid | Sample, Fragment, Output) => misplaced().vuid("StandaloneSpirv-Flat-06201"),
+        (Flat | NoPerspective | Centroid | Sample, Vertex, Input) => misplaced().vuid("StandaloneSpirv-Flat-06202"),
+        (PerVertexKHR, Fragment, _) => {
+            ensure!(ty.is_array(), inst.place_of_result(), INTERFACE_DECORATION,
+                "{id} is `PerVertexKHR`, so it must be an array with an element for each vertex, but it is {ty}";
+                .vuid("StandaloneSpirv-Input-06778"));
+            Ok(())
+        }
+        (PerVertexKHR, ..) => misplaced().vuid("StandaloneSpirv-PerVertexKHR-06777"),
+        (Index, Vertex | TessellationControl | TessellationEvaluation | Geometry, _) => misplaced(),
+        _ => Ok(()),
+    }
+}
+
+fn check_members(interface: &Interface<'_>, variable: Variable<'_>, built_ins: &mut BuiltIns) -> Result {
+    let (cx, Variable { id, inst, class, ty }) = (interface.cx, variable);
+    if cx.on_any_member(ty, Decoration::BuiltIn).is_some() {
+        ensure!(cx.decorations.has(ty.id(), Decoration::Block), cx.place_of(ty.id(), None), MISSING_BLOCK,
+            "{ty} must be a `Block`, because it holds the built-ins of {id}"; .vuid("StandaloneSpirv-Location-04919"));
+        if cx.is_vulkan() {
+            let mut members = cx.decorations.with_members(ty.id()).iter().filter(|it| it.kind == Decoration::BuiltIn);
+            members.try_for_each(|applied| built_ins.add(variable, applied.value))?;
+        }
+        if let Some(other) = built_ins.block.replace(id) {
+            let message =
+                format_args!("{other} and {id} are both {class} blocks of built-ins, but there may be only one");
+            return Err(error(interface.place_of(id), SECOND_VARIABLE, message));
+        }
+    }
+    // NVIDIA's task and mesh shaders pass data in laid-out inputs and outputs.
+    if let Some(offset) = cx.on_any_member(ty, Decoration::Offset).filter(|_| !cx.has(Capability::MeshShadingNV)) {
+        let is_input = class == StorageClass::Input;
+        ensure!(!is_input && cx.has(Capability::TransformFeedback), inst.place_of_result(), INTERFACE_DECORATION,
+            "{} has an `Offset`, but transform feedback does not capture the {class} variable {id}", cx.target_label(offset);
+            .vuid(if is_input { "StandaloneSpirv-Offset-12509" } else { "StandaloneSpirv-Offset-04716" })
+            .related(cx.inst(offset.instruction), "decorated here").help("use a copy of the struct without offsets"));
+    }
+    Ok(())
+}
+
+impl BuiltIns {
+    fn add(&mut self, Variable { id, inst, class, .. }: Variable<'_>, word: u32) -> Result {
+        if let (Some(&(_, other)), Some(name)) = (self.found.iter().find(|it| it.0 == word), BuiltIn::from_word(word)) {
+            let message = format_args!("{id} holds the {class} built-in `{name}`, which {other} already holds");
+            let number = if class == StorageClass::Input { 9658 } else { 9659 };
+            return Err(error(inst.place_of_result(), DUPLICATE_BUILT_IN, message))
+                .vuid(format_args!("StandaloneSpirv-OpEntryPoint-{number:05}"));
+        }
+        self.found.push((word, id));
+        Ok(())
+    }
+}
+
+/// Other built-ins may repeat in an array of blocks.
+fn check_one_cull_flag(interface: &Interface<'_>) -> Result {
+    let cx = interface.cx;
+    let holders = interface.variables.iter().flat_map(|it| [it.id, it.ty.without_arrays().id()]);
+    let mut flags = holders
+        .flat_map(|id| cx.decorations.with_members(id))
+        .filter(|it| it.kind == Decoration::BuiltIn && it.value == BuiltIn::CullPrimitiveEXT.word());
+    let Some((first, second)) = flags.next().zip(flags.next()) else { return Ok(()) };
+    let (one, other) = (cx.target_label(first), cx.target_label(second));
+    let message = format_args!("{one} and {other} are both the built-in `CullPrimitiveEXT`");
+    Err(error(cx.target_place(second), DUPLICATE_BUILT_IN, message)).vuid("CullPrimitiveEXT-CullPrimitiveEXT-10591")
+}
+
+/// Checks a Workgroup variable that is not a block.
+fn check_typed(cx: &Context<'_>, Variable { id, inst, ty, .. }: Variable<'_>) -> Result {
+    ensure!(
+        inst.op() == Op::Variable || !cx.has(Capability::Shader),
+        inst.place_of(1),
+        MISSING_BLOCK,
+        "an untyped Workgroup variable must hold a `Block` struct, but {id} holds {ty}"
+    );
+    Ok(())
+}
+
+fn check_workgroup_blocks(interface: &Interface<'_>) -> Result {
+    let cx = interface.cx;
+    let shared = interface.variables.iter().filter(|it| it.class == StorageClass::Workgroup);
+    let (blocks, others): (Vec<&Variable<'_>>, _) =
+        shared.partition(|it| cx.decorations.has(it.ty.id(), Decoration::Block));
+    let block = blocks[0].id;
+    ensure!(cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR), cx.place_of(block, None), WORKGROUP_BLOCK,
+        "the Workgroup variable {block} is a `Block`, which needs a capability";
+        .help("declare `OpCapability WorkgroupMemoryExplicitLayoutKHR`"));
+    if cx.has(Capability::UntypedPointersKHR) {
+        return Ok(());
+    }
+    if let Some(Variable { id, inst, .. }) = others.first() {
+        let message = format_args!("the Workgroup variable {id} must be a `Block`, because {block} is one");
+        return Err(error(inst.place_of_result(), WORKGROUP_BLOCK, message));
+    }
+    for Variable { id, inst, .. } in &blocks {
+        ensure!(
+            blocks.len() == 1 || cx.decorations.has(*id, Decoration::Aliased),
+            inst.place_of_result(),
+            WORKGROUP_BLOCK,
+            "{id} must be `Aliased`, because it shares its memory with another Workgroup block"
+        );
+    }
+    Ok(())
+}
