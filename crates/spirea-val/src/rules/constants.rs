@@ -142,6 +142,7 @@ fn null<'v>(inst: &'v Inst<'v>) -> Result {
 fn data<'v>(inst: &'v Inst<'v>) -> Result {
     let (result, found) = (inst.result_type().is(INT.array())?, inst.args().len() as u128);
     let bits = result.element().bits();
+    result.must(!inst.cx.decorations.has(result.id(), Decoration::ArrayStride), "have no `ArrayStride`")?;
     ensure!(found > 0, inst, CONSTANT_SIZE, "constant data has at least one word");
     let Some(length) = result.length() else { return Ok(()) };
     let wanted = (u128::from(length) * u128::from(bits)).div_ceil(32);

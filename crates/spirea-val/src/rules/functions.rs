@@ -85,11 +85,15 @@ fn check_pointer_argument(argument: Subject<'_>, class: StorageClass) -> Result 
     use StorageClass::*;
     let (cx, id) = (argument.inst.cx, argument.value());
     let is_relaxed = cx.options.relax_logical_pointer || cx.options.before_hlsl_legalization;
-    if is_relaxed || !matches!(cx.features.addressing_model, Some(AddressingModel::Logical)) {
+    let is_logical = matches!(
+        cx.features.addressing_model,
+        Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
+    );
+    if is_relaxed || !is_logical {
         return Ok(());
     }
     let may_vary = match class {
-        UniformConstant => true,
+        UniformConstant | PhysicalStorageBuffer => true,
         Function | Private | AtomicCounter | TileImageEXT => false,
         Workgroup => cx.has(Capability::VariablePointers),
         StorageBuffer => {

@@ -147,7 +147,7 @@ enum Extended {
 impl Extended {
     fn of(inst: Raw<'_>) -> Self {
         match inst.extended() {
-            Some((set, _)) if set.is_debug_info() && inst.extended_info().is_some() => match inst.name() {
+            Some((set, _)) if set.is_debug_info() => match inst.name() {
                 "DebugScope" | "DebugNoScope" | "DebugDeclare" | "DebugValue" => Self::LocalDebugInfo,
                 "DebugLine" | "DebugNoLine" | "DebugFunctionDefinition" => Self::LocalDebugInfo,
                 _ => Self::GlobalDebugInfo,

@@ -1,4 +1,4 @@
-//! Hints to an optimizer, and the clock.
+//! Hints to an optimizer, the clock, and the width of bindless handles.
 
 use crate::vocabulary::prelude::*;
 
@@ -15,6 +15,16 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
         Op::ExpectKHR => |inst| {
             let result = inst.result_type().is_any(&[INT.or_vector(), BOOL.or_vector()])?;
             inst.operands_from(0).try_for_each(|operand| operand.same_type_as(result).done())
+        },
+        Op::SamplerImageAddressingModeNV => |inst| {
+            let width = inst.word(0);
+            ensure!(
+                matches!(width, 32 | 64),
+                inst.place_of(0),
+                OPERAND_KIND,
+                "a handle is 32 or 64 bits wide, not {width}"
+            );
+            Ok(())
         },
         Op::ReadClockKHR => read_clock,
         _ => return None,

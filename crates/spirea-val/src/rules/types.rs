@@ -20,9 +20,9 @@ codes! {
     DUPLICATE_TYPE = "duplicate-type";
     /// In Vulkan, a runtime array is inside an array, or in a struct that is not a block or that has members after it.
     NESTED_RUNTIME_ARRAY = "nested-runtime-array";
-    /// In Vulkan, a struct holds an image, a sampler or another opaque type.
+    /// In Vulkan, a struct holds an image, a sampler or a sampled image.
     ///
-    /// With the `DescriptorHeapEXT` capability, it may hold descriptors.
+    /// With the `DescriptorHeapEXT` capability, it may hold images and samplers.
     OPAQUE_MEMBER = "opaque-member";
 }
 
@@ -63,12 +63,12 @@ fn integer<'v>(inst: &'v Inst<'v>) -> Result {
     let (cx, width, signedness) = (inst.cx, inst.word(0), inst.word(1));
     let capabilities: &[_] = match width {
         32 => &[],
-        1.. if cx.has(ArbitraryPrecisionIntegersALTERA) => &[],
-        4 => &[Int4TypeINTEL],
         8 => &[Int8, StorageBuffer8BitAccess, StoragePushConstant8, WorkgroupMemoryExplicitLayout8BitAccessKHR],
-        16 if cx.has_extension(Extension::SPV_AMD_gpu_shader_int16) || stores_16_bits(cx) => &[],
+        16 if stores_16_bits(cx) => &[],
         16 => &[Int16],
         64 => &[Int64],
+        1.. if cx.has(ArbitraryPrecisionIntegersALTERA) => &[],
+        4 => &[Int4TypeINTEL],
         _ => return Err(error(inst.place_of(0), NUMBER_TYPE, format_args!("an integer cannot be {width} bits wide"))),
     };
     if !capabilities.is_empty() {
@@ -124,7 +124,7 @@ fn vector<'v>(inst: &'v Inst<'v>) -> Result {
     }
     match count {
         2..=4 => Ok(()),
-        1.. if cx.has(Capability::LongVectorEXT) || cx.has(Capability::VectorAnyINTEL) => Ok(()),
+        1.. if cx.has(Capability::LongVectorEXT) => Ok(()),
         8 | 16 => {
             let capabilities = [Capability::Vector16, Capability::LongVectorEXT];
             needs(cx, inst.place_of(1), format_args!("a vector of {count} components"), &capabilities)
@@ -150,16 +150,9 @@ fn element<'v>(inst: &'v Inst<'v>) -> Result {
 
 fn length<'v>(inst: &'v Inst<'v>) -> Result {
     let length = inst.operand(1).constant()?.is(INT)?;
-    let Some(bits) = inst.cx.default_u64(length.value()) else { return Ok(()) };
-    let unused = if length.is_signed() { 64 - length.bits().clamp(1, 64) } else { 0 };
-    let value = if length.is_signed() { i128::from((bits << unused) as i64 >> unused) } else { bits.into() };
-    ensure!(
-        value > 0 || length.bits() > 64,
-        length,
-        TYPE_SIZE,
-        "an array has at least 1 element, but {} is {value}",
-        length.value()
-    );
+    let Some(value) = inst.cx.constant_i64(length.value()) else { return Ok(()) };
+    let is_positive = value > 0 || value < 0 && !length.is_signed() || length.bits() > 64;
+    ensure!(is_positive, length, TYPE_SIZE, "an array has at least 1 element, but {} is {value}", length.value());
     Ok(())
 }
 
@@ -176,7 +169,7 @@ fn structure<'v>(inst: &'v Inst<'v>) -> Result {
             ensure!(is_block.contains(&true), member, NESTED_RUNTIME_ARRAY,
                 "in Vulkan, a struct with a runtime array must be a `Block` or a `BufferBlock`"; .vuid(RUNTIME_ARRAY_VUID));
         }
-        if cx.is_vulkan() && member.contains(Contains::HANDLE | Contains::OTHER | Contains::TENSOR) {
+        if cx.is_vulkan() && member.contains(Contains::HANDLE | Contains::LOGICAL_POINTER) {
             check_opaque_member(member)?;
         }
     }
@@ -185,14 +178,13 @@ fn structure<'v>(inst: &'v Inst<'v>) -> Result {
 
 /// A member that is a struct has had this check itself.
 fn check_opaque_member(member: Subject<'_>) -> Result {
-    let (cx, inner) = (member.inst.cx, member.without_arrays());
-    let has_heap = cx.has(Capability::DescriptorHeapEXT);
+    let (cx, held) = (member.inst.cx, member.without_arrays());
+    let inner = if held.form() == Form::Pointer { held.pointee().without_arrays() } else { held };
+    let (has_heap, is_bindless) = (cx.has(Capability::DescriptorHeapEXT), cx.has(Capability::BindlessTextureNV));
     let is_allowed = match inner.op() {
-        Op::TypeStruct | Op::TypeNodePayloadArrayAMDX => true,
-        Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage if cx.has(Capability::BindlessTextureNV) => true,
-        Op::TypeImage | Op::TypeSampler | Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR => has_heap,
-        Op::TypeTensorARM => has_heap,
-        _ => false,
+        Op::TypeImage | Op::TypeSampler => has_heap || is_bindless,
+        Op::TypeSampledImage => is_bindless,
+        _ => true,
     };
     let vuid = if has_heap { "StandaloneSpirv-DescriptorHeapEXT-11482" } else { "StandaloneSpirv-None-04667" };
     ensure!(is_allowed || cx.options.before_hlsl_legalization, member, OPAQUE_MEMBER,
