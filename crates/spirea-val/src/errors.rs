@@ -12,9 +12,13 @@ use crate::vocabulary::Result;
 /// The most errors that one run reports.
 pub const MAX_ERRORS: usize = 20;
 
+/// An error costs time to word even if it is then left out, so a run also ends after this many in all.
+const MAX_FAULTS: usize = 1000;
+
 pub(crate) struct Errors<'v> {
     module: &'v Module<'v>,
     found: Vec<Diagnostic>,
+    faults: usize,
     /// Results that cannot be trusted: of instructions that failed, and of types and constants built on those.
     broken_ids: FxHashSet<Id>,
     /// The instructions that failed, or that were passed over because they use a broken id.
@@ -23,7 +27,13 @@ pub(crate) struct Errors<'v> {
 
 impl<'v> Errors<'v> {
     pub(crate) fn new(module: &'v Module<'v>) -> Self {
-        Self { module, found: Vec::new(), broken_ids: FxHashSet::default(), broken_instructions: FxHashSet::default() }
+        Self {
+            module,
+            found: Vec::new(),
+            faults: 0,
+            broken_ids: FxHashSet::default(),
+            broken_instructions: FxHashSet::default(),
+        }
     }
 
     /// Keeps the error of `result`, if it has one. Returns whether the rule held.
@@ -35,6 +45,7 @@ impl<'v> Errors<'v> {
     /// Keeps `error`, unless it repeats one or points at an instruction that is already known to be broken.
     #[cold]
     pub(crate) fn push(&mut self, error: Diagnostic) {
+        self.faults += 1;
         let mut places = error.primary.iter().chain(&error.related).map(|label| label.place.instruction);
         let follows = places.any(|index| self.broken_instructions.contains(&index));
         let repeated = self.found.iter().position(|it| it.message == error.message && it.code == error.code);
@@ -63,7 +74,7 @@ impl<'v> Errors<'v> {
     }
 
     pub(crate) fn is_full(&self) -> bool {
-        self.found.len() == MAX_ERRORS
+        self.found.len() == MAX_ERRORS || self.faults > MAX_FAULTS
     }
 
     /// Whether `id` or its type has an error, so that rules about it would only repeat that.

@@ -1,6 +1,9 @@
 //! Functions, their parameters, and calls.
 
+use rustc_hash::FxHashSet;
+
 use super::Uses;
+use super::composite::match_logically;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -77,8 +80,16 @@ fn call<'v>(inst: &'v Inst<'v>) -> Result {
 }
 
 /// Whether a pointer of type `argument` may stand for one of type `parameter` until HLSL is legalized.
-fn points_alike(argument: Type<'_>, parameter: Type<'_>) -> bool {
-    argument.pointee().exists() && argument.pointee() == parameter.pointee()
+fn points_alike<'v>(argument: Type<'v>, parameter: Type<'v>) -> bool {
+    let decorations = &parameter.program().decorations;
+    let all_of = |ty: Type<'_>| decorations.with_members(ty.id()).iter().map(|it| (it.member, it.kind, it.value));
+    let keeps_decorations = |given: Type<'_>, wanted: Type<'_>| {
+        let given: FxHashSet<_> = all_of(given).collect();
+        all_of(wanted).all(|decoration| given.contains(&decoration))
+    };
+    argument.pointee().exists()
+        && keeps_decorations(argument, parameter)
+        && match_logically(argument.pointee(), parameter.pointee(), keeps_decorations)
 }
 
 fn check_pointer_argument(argument: Subject<'_>, class: StorageClass) -> Result {

@@ -1,7 +1,9 @@
 //! Branches, merges, phis and returns, each on its own.
 
-use super::super::limits::check_limit;
 use super::MERGE_BLOCK;
+use crate::rules::composite::match_logically;
+use crate::rules::constants::check_literals;
+use crate::rules::limits::check_limit;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -30,7 +32,11 @@ pub(crate) const fn rule(op: Op) -> Option<Rule> {
         ReturnValue => return_value,
         Kill | TerminateInvocation | DemoteToHelperInvocation => |inst| inst.only_in(Stages::FRAGMENT),
         LifetimeStart | LifetimeStop => lifetime,
-        AbortKHR => |inst| inst.operand(1).same_type_as(inst.type_operand(0)?).done(),
+        AbortKHR => |inst| {
+            let (declared, message) = (inst.type_operand(0)?, inst.operand(1));
+            let holds = match_logically(message.ty, declared.ty, |_, _| true);
+            message.like(declared, holds, "the same members and lengths, at every depth, as").done()
+        },
         _ => return None,
     })
 }
@@ -77,7 +83,7 @@ fn switch<'v>(inst: &'v Inst<'v>) -> Result {
     inst.operand(0).is(INT)?;
     let cases = inst.branch_targets().count() - 1;
     check_limit(|| inst, cases, inst.cx.options.limits.switch_branches, "cases in one switch", "switch-branches")?;
-    super::super::constants::check_literals(inst, inst.operand(0).ty)?;
+    check_literals(inst, inst.operand(0).ty)?;
     inst.branch_targets().try_for_each(|(position, _)| label(inst, position))
 }
 

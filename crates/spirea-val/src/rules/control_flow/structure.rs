@@ -4,9 +4,9 @@
 //! innermost construct follows from its immediate dominator's, and each branch is judged by the constructs at its two
 //! ends, with no walk over any construct's blocks.
 
-use super::super::limits::check_limit;
 use super::switches::{self, FallThrough};
 use super::*;
+use crate::rules::limits::check_limit;
 
 #[derive(Default)]
 pub(super) struct Buffers {
