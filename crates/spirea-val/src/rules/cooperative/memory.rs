@@ -1,7 +1,7 @@
 //! Loads and stores of cooperative matrices.
 
 use super::tensor::dimensions;
-use super::{Callback, constant_word, khr_matrix};
+use super::{Callback, khr_matrix};
 use crate::rules::memory::logical::accessible;
 use crate::rules::memory::operands::{Access, MEMORY_OPERANDS, end_of_operands};
 use crate::vocabulary::prelude::*;
@@ -56,7 +56,10 @@ fn strided<'v>(matrix: Subject<'v>, access: Access<'v>, position: usize) -> Resu
         inst.operand(0).pointer_in(SHARED).vuid("StandaloneSpirv-Pointer-08973")?;
     }
     points_to_numbers(inst.operand(0))?;
-    let layout = constant_word(inst.operand(position))?.and_then(CooperativeMatrixLayout::from_word);
+    let layout = inst
+        .cx
+        .constant_u32(inst.operand(position).is(INT)?.constant()?.value())
+        .and_then(CooperativeMatrixLayout::from_word);
     let stride = inst.has(position + 1).then(|| inst.operand(position + 1).is(INT)).transpose()?;
     match (layout, stride) {
         (Some(layout), None) => {

@@ -157,7 +157,7 @@ fn copy<'v>(inst: &'v Inst<'v>) -> Result {
         source.pointee().same_type_as(data)?;
     }
     Access::write(target).of(data.ty).check_copy_from(source, 2)?;
-    small_types::check_copy(data)
+    small_types::check_copy(target.pointee())
 }
 
 fn copy_sized<'v>(inst: &'v Inst<'v>) -> Result {
@@ -178,5 +178,6 @@ fn copy_sized<'v>(inst: &'v Inst<'v>) -> Result {
                 .help("declare the capabilities for 8-bit or 16-bit access to both storage classes"));
         }
     }
-    Access::write(target).check_copy_from(source, 3)
+    Access::write(target).check_copy_from(source, 3)?;
+    small_types::check_copy(target.pointee())
 }

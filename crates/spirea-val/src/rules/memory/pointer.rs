@@ -78,14 +78,19 @@ fn vulkan_class(inst: &Inst<'_>) -> Result {
 fn untyped_pointer<'v>(inst: &'v Inst<'v>) -> Result {
     use StorageClass::*;
     let Some(class) = inst.get(0).filter(|_| inst.cx.is_vulkan()) else { return Ok(()) };
-    let (cx, place) = (inst.cx, inst.place_of(0));
-    ensure!(class != Workgroup || cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR), place, POINTER_STORAGE_CLASS,
-        "an untyped pointer needs an explicit layout, which Workgroup lacks by default";
-        .help("declare `OpCapability WorkgroupMemoryExplicitLayoutKHR`"));
-    let is_laid_out = matches!(class, StorageBuffer | PhysicalStorageBuffer | Uniform | PushConstant | Workgroup);
-    ensure!(is_laid_out || matches!(class, UniformConstant | Image), place, POINTER_STORAGE_CLASS,
-        "an untyped pointer needs an explicit layout, which {class} lacks";
-        .vuid("StandaloneSpirv-OpTypeUntypedPointerKHR-11417"));
+    let needed = match class {
+        StorageBuffer | PhysicalStorageBuffer | Uniform | PushConstant => return Ok(()),
+        Workgroup => Capability::WorkgroupMemoryExplicitLayoutKHR,
+        UniformConstant | Image => Capability::DescriptorHeapEXT,
+        _ => {
+            let message = format_args!("an untyped pointer needs an explicit layout, which {class} lacks");
+            let error = error(inst.place_of(0), POINTER_STORAGE_CLASS, message);
+            return Err(error.vuid("StandaloneSpirv-OpTypeUntypedPointerKHR-11417"));
+        }
+    };
+    ensure!(inst.cx.has(needed), inst.place_of(0), POINTER_STORAGE_CLASS,
+        "an untyped pointer into {class} needs a capability in Vulkan";
+        .help(format_args!("declare `OpCapability {needed}`")));
     Ok(())
 }
 
@@ -164,16 +169,19 @@ pub(super) fn check_descriptor_load(pointer: Subject<'_>, loaded: Type<'_>) -> R
     let root = origin(cx, pointer.value()).root;
     let is_bound = [Decoration::DescriptorSet, Decoration::Binding].iter().any(|&it| cx.decorations.has(root, it));
     let is_local = matches!(pointer.storage_class(), Some(StorageClass::Function | StorageClass::Private));
-    if is_bound || is_local || !cx.is_vulkan() { Ok(()) } else { from_heap(pointer, heap).vuid(vuid) }
+    // A parameter could be from anywhere.
+    let is_known = cx.variable(root).is_some();
+    if is_known && !is_bound && !is_local && cx.is_vulkan() { from_heap(pointer, heap).vuid(vuid) } else { Ok(()) }
 }
 
 fn from_heap(pointer: Subject<'_>, heap: BuiltIn) -> Result {
     let cx = pointer.inst.cx;
     let root = origin(cx, pointer.value()).root;
-    // Where the pointer is a parameter or is selected, it could be from anywhere.
-    let Some(variable) = cx.variable(root) else { return Ok(()) };
-    ensure!(cx.decorations.built_in(root) == Some(heap), pointer, DESCRIPTOR_HEAP,
-        "{pointer} must lead into the {heap} built-in, but it leads into {root}";
-        .related(variable.inst.place_of_result(), "defined here"));
+    ensure!(
+        cx.decorations.built_in(root) == Some(heap),
+        pointer,
+        DESCRIPTOR_HEAP,
+        "{pointer} must lead into the {heap} built-in, but it leads into {root}"
+    );
     Ok(())
 }

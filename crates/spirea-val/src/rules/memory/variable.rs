@@ -254,18 +254,18 @@ impl<'v> Variable<'v> {
             return Ok(());
         }
         self.must(!data.contains(Contains::COOPERATIVE_MATRIX), "not hold a cooperative matrix")?;
+        if !cx.is_vulkan() {
+            return Ok(());
+        }
         if !cx.has(Capability::LongVectorEXT) {
             return self.must(!data.contains(Contains::ID_VECTOR), "not hold a cooperative vector");
         }
         let is_laid_out = matches!(class, Uniform | StorageBuffer | PushConstant | ShaderRecordBufferKHR);
-        if cx.is_vulkan() {
-            let is_long = data.contains(Contains::LONG_VECTOR);
-            self.must(!is_long || is_laid_out || class == Workgroup, "not hold a vector of more than 4 components")
-                .vuid("StandaloneSpirv-Type-12297")?;
-            let has_layout = is_laid_out || class == Workgroup && is_block(cx, data);
-            self.must(!has_layout || !data.contains(Contains::SPEC_VECTOR), "not hold a vector of specialized size")
-                .vuid("StandaloneSpirv-Function-12294")?;
-        }
-        Ok(())
+        let is_long = data.contains(Contains::LONG_VECTOR);
+        self.must(!is_long || is_laid_out || class == Workgroup, "not hold a vector of more than 4 components")
+            .vuid("StandaloneSpirv-Type-12297")?;
+        let has_layout = is_laid_out || class == Workgroup && is_block(cx, data);
+        self.must(!has_layout || !data.contains(Contains::SPEC_VECTOR), "not hold a vector of specialized size")
+            .vuid("StandaloneSpirv-Function-12294")
     }
 }
