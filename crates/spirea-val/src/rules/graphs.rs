@@ -106,7 +106,7 @@ pub(super) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Error
             continue;
         };
         let (mut inputs, mut outputs) = (Ports::new("input", inputs), Ports::new("output", outputs));
-        for inst in cx.range(start.index() + 1..end.index()).map(|raw| Inst::new(cx, raw, None)) {
+        for inst in cx.range(start.index()..end.index()).map(|raw| Inst::new(cx, raw, None)) {
             owners.insert(inst.result(), start.result());
             errors.check(match inst.op() {
                 Op::GraphInputARM => inputs.connect(inst.result_type(), 0),
@@ -176,6 +176,7 @@ impl<'v> Ports<'v> {
 /// What a `DebugOperation` lists is in the graph that it describes. `owners` has the graph of each result.
 fn debug_operation(inst: Raw<'_>, owners: &FxHashMap<Id, Id>) -> Result {
     let Some(graph) = inst.module().def(inst.id(2)).map(|debug_graph| debug_graph.id(2)) else { return Ok(()) };
+    ensure!(inst.has(4), inst, DEBUG_INFO, "`DebugOperation` must list at least one instruction");
     for (position, id) in inst.id_operands().skip(3) {
         ensure!(
             owners.get(&id) == Some(&graph),
