@@ -5,9 +5,9 @@ mod linkage;
 mod targets;
 mod usage;
 
-pub(super) use blocks::{CODES as BLOCK_CODES, MISSING_BLOCK, check_blocks};
+pub(super) use blocks::{CODES as BLOCK_CODES, MISSING_BINDING, MISSING_BLOCK, check_blocks};
 pub(super) use linkage::{CODES as LINKAGE_CODES, check_linkage};
-pub(super) use targets::CODES as TARGET_CODES;
+pub(super) use targets::{CODES as TARGET_CODES, DECORATION_STORAGE_CLASS};
 pub(super) use usage::{CODES as USAGE_CODES, check_decorations, use_rule};
 
 use crate::vocabulary::prelude::*;

@@ -1,6 +1,6 @@
 //! Loads, stores and copies.
 
-use super::operands::Access;
+use super::operands::{Access, not_volatile};
 use super::origin::origin;
 use super::{is_untyped, logical, narrow, pointer};
 use crate::rules::composite::match_logically;
@@ -35,12 +35,12 @@ pub(in crate::rules) const fn rule(op: Op) -> Option<Rule> {
             let result = inst.result_type().is(NUMBER.or_vector())?;
             inst.operand(1).is(BOOL)?;
             inst.operand(2).same_type_as(result)?;
-            load(inst, 3)
+            load(inst, 3).and_then(|()| not_volatile(inst, 3))
         },
         PredicatedStoreINTEL => |inst| {
             inst.operand(1).is(NUMBER.or_vector())?;
             inst.operand(2).is(BOOL)?;
-            store(inst, 3)
+            store(inst, 3).and_then(|()| not_volatile(inst, 3))
         },
         CopyMemory => copy,
         CopyMemorySized => copy_sized,

@@ -1,7 +1,7 @@
 //! Access chains of every kind.
 
 use super::origin::origin;
-use super::{data_type, is_block, is_block_array, is_untyped, logical, require_variable_pointers};
+use super::{data_type, is_block_array, is_untyped, logical, require_variable_pointers};
 use crate::rules::composite::{has_parts, no_parts, out_of_range};
 use crate::vocabulary::prelude::*;
 
@@ -162,7 +162,7 @@ fn step<'v>(base: Subject<'v>, pointee: Type<'v>, element: Subject<'v>) -> Resul
     }
     let moves = cx.constant_u64(element.value()).is_some_and(|count| count != 0);
     ensure!(
-        !moves || !is_block(cx, pointee),
+        !moves || !cx.is_block(pointee),
         element,
         ACCESS_CHAIN_BLOCK,
         "{element} must be 0, because {pointee} is a block and has no neighbours"

@@ -21,13 +21,9 @@ fn data_type<'v>(cx: &'v Context<'v>, pointer: Id) -> Type<'v> {
     cx.variable(pointer).map_or(cx.type_of(pointer).pointee(), |variable| variable.ty)
 }
 
-fn is_block(cx: &Context<'_>, ty: Type<'_>) -> bool {
-    cx.decorations.has(ty.id(), Decoration::Block) || cx.decorations.has(ty.id(), Decoration::BufferBlock)
-}
-
 /// Whether it is an array of descriptors, whose elements do not lie beside one another.
 fn is_block_array(cx: &Context<'_>, ty: Type<'_>) -> bool {
-    ty.is_array() && is_block(cx, ty.without_arrays())
+    ty.is_array() && cx.is_block(ty.without_arrays())
 }
 
 #[inline]

@@ -130,6 +130,18 @@ impl<'v> Access<'v> {
     }
 }
 
+/// For an access that may not happen at all.
+pub(super) fn not_volatile(inst: &Inst<'_>, position: usize) -> Result {
+    ensure!(
+        inst.word(position) & MemoryAccess::Volatile.bits() == 0,
+        inst.place_of(position),
+        MEMORY_OPERANDS,
+        "`{}` may be skipped, so it cannot be Volatile",
+        inst.name()
+    );
+    Ok(())
+}
+
 /// The position after the memory operands at `position`.
 pub(in crate::rules) fn end_of_operands(inst: &Inst<'_>, position: usize) -> usize {
     let without_parameter = MemoryAccess::Volatile | MemoryAccess::Nontemporal | MemoryAccess::NonPrivatePointer;

@@ -2,7 +2,8 @@
 
 use StorageClass::*;
 
-use super::{data_type, is_block, logical, narrow};
+use super::{data_type, logical, narrow};
+use crate::rules::decorations::{DECORATION_STORAGE_CLASS, MISSING_BINDING};
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -112,6 +113,9 @@ impl<'v> Variable<'v> {
         if class != Function && inst.cx.is_vulkan() {
             self.resource()?;
         }
+        if inst.cx.decorations.uses(Decoration::Invariant) && inst.cx.is_vulkan() && !matches!(class, Input | Output) {
+            self.not_invariant()?;
+        }
         if class != Function && data.contains(C::BOOL) {
             self.boolean()?;
         }
@@ -188,6 +192,12 @@ impl<'v> Variable<'v> {
             TileImageEXT => self
                 .must(element.image().is_some_and(|image| image.dim == Dim::TileImageDataEXT), "hold a tile image")
                 .vuid("StandaloneSpirv-None-08724"),
+            Input | Output => {
+                self.must(!self.data.contains(Contains::BFLOAT16), "not hold a bfloat16")
+                    .vuid("StandaloneSpirv-OpTypeFloat-10370")?;
+                self.must(!self.data.contains(Contains::SMALL_FLOAT), "not hold a float of 8 bits or fewer")
+                    .vuid("StandaloneSpirv-OpTypeFloat-10823")
+            }
             TileAttachmentQCOM => self.tile_attachment(),
             _ => Ok(()),
         }
@@ -195,7 +205,23 @@ impl<'v> Variable<'v> {
 
     fn tile_attachment(self) -> Result {
         let is_flat = self.data.image().is_none_or(|image| image.dim == Dim::Dim2D);
-        self.must(is_flat, "hold only 2D images").vuid("StandaloneSpirv-OpTypeImage-10693")
+        self.must(is_flat, "hold only 2D images").vuid("StandaloneSpirv-OpTypeImage-10693")?;
+        let id = self.inst.result();
+        for kind in [Decoration::DescriptorSet, Decoration::Binding] {
+            ensure!(self.inst.cx.decorations.has(id, kind), self.inst.place_of_result(), MISSING_BINDING,
+                "the tile attachment {id} needs a `{kind}` decoration";
+                .vuid("StandaloneSpirv-TileAttachmentQCOM-10695"));
+        }
+        Ok(())
+    }
+
+    fn not_invariant(self) -> Result {
+        let Self { inst, class, data } = self;
+        let is_marked = |id| inst.cx.decorations.with_members(id).iter().any(|it| it.kind == Decoration::Invariant);
+        ensure!(!is_marked(inst.result()) && !is_marked(data.id()), inst.place_of_result(), DECORATION_STORAGE_CLASS,
+            "`Invariant` is for inputs and outputs, but {} is in the {class} storage class", inst.result();
+            .vuid("StandaloneSpirv-Invariant-04677"));
+        Ok(())
     }
 
     fn boolean(self) -> Result {
@@ -241,7 +267,7 @@ impl<'v> Variable<'v> {
             StorageBuffer => {
                 self.must(cx.decorations.has(block.id(), Decoration::Block), "keep its runtime array in a Block")
             }
-            Uniform => self.must(is_block(cx, block), "keep its runtime array in a Block or a BufferBlock"),
+            Uniform => self.must(cx.is_block(block), "keep its runtime array in a Block or a BufferBlock"),
             _ => self.must(false, "not hold a runtime array"),
         }
     }
@@ -264,7 +290,7 @@ impl<'v> Variable<'v> {
         let is_long = data.contains(Contains::LONG_VECTOR);
         self.must(!is_long || is_laid_out || class == Workgroup, "not hold a vector of more than 4 components")
             .vuid("StandaloneSpirv-Type-12297")?;
-        let has_layout = is_laid_out || class == Workgroup && is_block(cx, data);
+        let has_layout = is_laid_out || class == Workgroup && cx.is_block(data);
         self.must(!has_layout || !data.contains(Contains::SPEC_VECTOR), "not hold a vector of specialized size")
             .vuid("StandaloneSpirv-Function-12294")
     }
