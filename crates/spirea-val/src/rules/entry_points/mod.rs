@@ -120,6 +120,10 @@ fn entry_point<'v>(inst: &'v Inst<'v>) -> Result {
     let cx = inst.cx;
     let Ok(number) = cx.entry_points.binary_search_by_key(&inst.index(), |it| it.instruction) else { return Ok(()) };
     let entry = &cx.entry_points[number];
+    // Once for the module, and before an error of either entry point can hide it.
+    if number == 0 {
+        one_kind_of_mesh_shader(cx)?;
+    }
     signature(inst, entry)?;
     CHOICES.iter().filter(|it| it.stages.contains(entry.model)).try_for_each(|it| choice(inst, entry, it))?;
     if cx.is_vulkan() {
@@ -227,7 +231,6 @@ pub(super) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Error
     }
     if cx.entry_points.len() > 1 {
         errors.check(unique_names(cx, cx.entry_points.iter().map(|it| (it.model.word(), it.instruction)), 2));
-        errors.check(one_kind_of_mesh_shader(cx));
     }
     for entry in &cx.entry_points {
         errors.check(modes::are_set_once(cx, entry));
