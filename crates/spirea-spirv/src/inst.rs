@@ -174,8 +174,9 @@ impl<'m> Inst<'m> {
     }
 
     /// An `OpSpecConstantOp` as the instruction that it names, with that one's positions. Any other is itself.
+    #[inline]
     pub fn operation(self) -> Self {
-        match Op::from_word(self.word(0)).filter(|_| self.op() == Op::SpecConstantOp) {
+        match (self.op() == Op::SpecConstantOp).then(|| Op::from_word(self.word(0))).flatten() {
             Some(op) => Self::new(self.module, self.index, Entry { op, prefix: self.entry.prefix + 1, ..self.entry }),
             None => self,
         }

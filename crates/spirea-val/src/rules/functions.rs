@@ -1,6 +1,7 @@
 //! Functions, their parameters, and calls.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Uses;
 use super::composite::match_logically;
@@ -17,6 +18,8 @@ codes! {
     /// `Workgroup`, `UniformConstant` or `AtomicCounter`. The variable pointers capabilities add `StorageBuffer`, and
     /// allow any pointer into that or into `Workgroup`.
     POINTER_ARGUMENT = "pointer-argument";
+    /// A function is both an entry point and the target of a call.
+    ENTRY_POINT_CALLED = "entry-point-called";
     /// In Vulkan, an entry point reaches a function that calls itself, directly or through others.
     RECURSION = "recursion";
 }
@@ -126,6 +129,21 @@ fn check_pointer_argument(argument: Subject<'_>, class: StorageClass) -> Result 
         "a pointer argument must be a variable or a parameter, but {id} is from `{source}`";
         .help("copy what it points to into a variable, and pass that"));
     Ok(())
+}
+
+pub(super) fn check_entry_points_are_not_called<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
+    let functions = &cx.functions;
+    let mut roots: SmallVec<[_; 4]> = cx.entry_points.iter().map(|entry| (entry.function, entry.instruction)).collect();
+    roots.sort_unstable();
+    for call in functions.all().iter().flat_map(|function| functions.calls(function)) {
+        let callee = functions.all()[call.callee].id;
+        if let Ok(found) = roots.binary_search_by_key(&callee, |root| root.0) {
+            let message = format_args!("{callee} is an entry point, so nothing may call it");
+            let error = error(cx.inst(call.instruction).place_of(0), ENTRY_POINT_CALLED, message)
+                .related(cx.inst(roots[found].1), "the entry point");
+            return errors.push(error.help("move its body into another function, and call that from both"));
+        }
+    }
 }
 
 pub(super) fn check_recursion<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {

@@ -225,7 +225,7 @@ impl Layout<'_, '_> {
     fn enter(&mut self, inst: Raw<'_>, section: Section) -> Result {
         let (name, current) = (inst.name(), self.section);
         ensure!(section >= current, inst, SECTION_ORDER, "`{name}` belongs with {section}, which come before {current}";
-            .related(self.cx.inst(self.section_start), format_args!("the section of {current} starts here")));
+            .related(self.cx.inst(self.section_start), "the later section starts here"));
         if section == current {
             let is_single = matches!(section, Section::MemoryModel | Section::HandleAddressing);
             ensure!(!is_single, inst, MEMORY_MODEL_COUNT, "a module has only one `{name}`";

@@ -198,6 +198,7 @@ pub(crate) const MODULE_RULES: &[ModuleRule] = &[
     extended::check_module,
     graphs::check_module,
     limits::check_variable_counts,
+    functions::check_entry_points_are_not_called,
     functions::check_recursion,
     memory::stages::check,
     memory::logical::check,

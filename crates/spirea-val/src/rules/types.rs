@@ -60,23 +60,26 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 
 fn integer<'v>(inst: &'v Inst<'v>) -> Result {
     use Capability::*;
-    let (cx, width, signedness) = (inst.cx, inst.word(0), inst.word(1));
+    let (cx, width) = (inst.cx, inst.word(0));
     let capabilities: &[_] = match width {
-        32 => &[],
+        32 => return check_signedness(inst),
         8 => &[Int8, StorageBuffer8BitAccess, StoragePushConstant8, WorkgroupMemoryExplicitLayout8BitAccessKHR],
-        16 if stores_16_bits(cx) => &[],
+        16 if stores_16_bits(cx) => return Ok(()),
         16 => &[Int16],
         64 => &[Int64],
-        1.. if cx.has(ArbitraryPrecisionIntegersALTERA) => &[],
+        1.. if cx.has(ArbitraryPrecisionIntegersALTERA) => return Ok(()),
         4 => &[Int4TypeINTEL],
         _ => return Err(error(inst.place_of(0), NUMBER_TYPE, format_args!("an integer cannot be {width} bits wide"))),
     };
-    if !capabilities.is_empty() {
-        needs(cx, inst.place_of(0), format_args!("an integer of {width} bits"), capabilities)?;
-    }
+    needs(cx, inst.place_of(0), format_args!("an integer of {width} bits"), capabilities)
+}
+
+/// For 32 bits only, as in spirv-val. At any other width, whatever is not 0 reads as signed.
+fn check_signedness(inst: &Inst<'_>) -> Result {
+    let (cx, signedness) = (inst.cx, inst.word(1));
     ensure!(signedness <= 1, inst.place_of(1), NUMBER_TYPE, "a signedness is 0 or 1, not {signedness}");
     ensure!(
-        signedness == 0 || !cx.has(Kernel),
+        signedness == 0 || !cx.has(Capability::Kernel),
         inst.place_of(1),
         NUMBER_TYPE,
         "with the `Kernel` capability, an integer's signedness must be 0"

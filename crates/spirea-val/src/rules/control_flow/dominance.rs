@@ -20,7 +20,9 @@ pub(super) fn check(
         }
     }
     for &phi in &uses.phis {
-        errors.check(dominance.check_phi(graph.cx.inst(phi)));
+        if !errors.is_full() {
+            errors.check(dominance.check_phi(graph.cx.inst(phi)));
+        }
     }
 }
 
