@@ -9,7 +9,7 @@ codes! {
     /// A struct lacks the `Block` decoration that its use calls for.
     ///
     /// In Vulkan the struct of a uniform buffer, a storage buffer or the push constants is a `Block`; a storage buffer in
-    /// the Uniform storage class is a `BufferBlock` instead. So is a struct that ends in a runtime array. In any
+    /// the Uniform storage class is a `BufferBlock` instead. In any
     /// environment, a struct of built-ins in a stage's interface is a `Block`, and so is an untyped Workgroup variable.
     MISSING_BLOCK = "missing-block";
     /// A block is inside another block, or an array of blocks has a stride.
@@ -66,11 +66,6 @@ fn check_struct(cx: &Context<'_>, ty: Type<'_>, inner: Option<(u32, Id)>) -> Res
         ensure!(!cx.is_block(ty), place(member), NESTED_BLOCK,
             "the block {ty} holds another block, {block}, in {}", cx.member_label(ty.id(), member);
             .help(format_args!("use a copy of {block} that is not decorated as a block")));
-    }
-    if cx.is_vulkan() && ty.members().next_back().is_some_and(|last| last.form() == Form::RuntimeArray) {
-        ensure!(cx.is_block(ty), place(ty.count() - 1), MISSING_BLOCK,
-            "{ty} ends in a runtime array, so it must be a `Block` or a `BufferBlock`";
-            .vuid("StandaloneSpirv-OpTypeRuntimeArray-04680"));
     }
     if let Some(built_in) = cx.on_any_member(ty, Decoration::BuiltIn) {
         for member in 0..ty.count() {

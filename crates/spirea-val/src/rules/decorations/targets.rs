@@ -139,7 +139,7 @@ fn check_storage_class(inst: &Inst<'_>, kind: Decoration) -> Result {
     let message = format_args!("`{kind}` cannot decorate {id}, which is in the {class} storage class");
     let error = error(inst.place_of(0), DECORATION_STORAGE_CLASS, message)
         .related(cx.place_of(id, None), "declared here")
-        .note(format_args!("Vulkan allows it in {}", any_of(allowed)));
+        .note(format_args!("Vulkan allows it only in {}", any_of(allowed)));
     Err(match vuid {
         Some(vuid) => error.vuid(vuid),
         None => error,

@@ -16,6 +16,14 @@ pub(super) enum Alignment {
     Extended,
 }
 
+/// One set of layout rules.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Rules {
+    pub alignment: Alignment,
+    /// A vector that is a struct member need only be aligned to its scalars, and asks no more of its struct.
+    pub is_relaxed: bool,
+}
+
 impl Alignment {
     pub(super) const ALL: [Self; 3] = [Self::Scalar, Self::Base, Self::Extended];
 
@@ -101,22 +109,24 @@ pub(super) struct Measure {
     pub stride_divisor: u32,
     /// Where the innermost elements start.
     pub phases: Phases,
-    /// For a struct, its size and each of its alignments.
+    /// For a struct, its size and the largest alignment of a member.
     size: u64,
-    alignments: [u32; 3],
+    alignment: u32,
 }
 
+/// Every type, measured under one set of rules.
 pub(super) struct Measures<'v> {
-    cx: &'v Context<'v>,
+    pub cx: &'v Context<'v>,
+    pub rules: Rules,
     /// By ordinal. Only arrays and structs have one.
     slots: SmallVec<[u32; 64]>,
     all: SmallVec<[Measure; 8]>,
 }
 
 impl<'v> Measures<'v> {
-    pub(super) fn new(cx: &'v Context<'v>) -> Self {
+    pub(super) fn new(cx: &'v Context<'v>, rules: Rules) -> Self {
         let slots = SmallVec::from_elem(u32::MAX, cx.types().len() + 1);
-        let mut measures = Self { cx, slots, all: SmallVec::new() };
+        let mut measures = Self { cx, rules, slots, all: SmallVec::new() };
         for ty in cx.program.types() {
             let measure = match ty.form() {
                 Form::Array | Form::RuntimeArray => measures.measure_array(ty),
@@ -138,7 +148,7 @@ impl<'v> Measures<'v> {
             stride_divisor: 0,
             phases: Phases::ZERO,
             size: 0,
-            alignments: [1; 3],
+            alignment: 1,
         })
     }
 
@@ -171,9 +181,7 @@ impl<'v> Measures<'v> {
         for (member, placement) in self.members(ty) {
             let Bytes::Known(offset) = placement.offset else { continue };
             measure.size = measure.size.max(self.size(member, placement).saturating_add(offset.into()));
-            for (widest, alignment) in measure.alignments.iter_mut().zip(Alignment::ALL) {
-                *widest = self.alignment(member, placement, alignment).max(*widest);
-            }
+            measure.alignment = measure.alignment.max(self.member_alignment(member, placement));
         }
         measure
     }
@@ -246,18 +254,29 @@ impl<'v> Measures<'v> {
         }
     }
 
+    /// Whether a struct member of this type is freed from its alignment, but must not straddle.
+    #[inline]
+    pub(super) fn is_loose(&self, ty: Type<'_>) -> bool {
+        self.rules.is_relaxed && self.rules.alignment != Alignment::Scalar && ty.form() == Form::Vector
+    }
+
+    #[inline]
+    pub(super) fn member_alignment(&self, ty: Type<'v>, placement: Placement) -> u32 {
+        if self.is_loose(ty) { (ty.bits() / 8).max(1) } else { self.alignment(ty, placement) }
+    }
+
     /// Never 0.
-    pub(super) fn alignment(&self, ty: Type<'v>, placement: Placement, rule: Alignment) -> u32 {
-        let scalar = (ty.bits() / 8).max(1);
+    pub(super) fn alignment(&self, ty: Type<'v>, placement: Placement) -> u32 {
+        let (scalar, rule) = ((ty.bits() / 8).max(1), self.rules.alignment);
         let vector = |count: u32| {
             if rule == Alignment::Scalar { scalar } else { scalar * count.clamp(1, 4).next_power_of_two() }
         };
         match ty.form() {
             Form::Scalar | Form::Vector => vector(ty.count()),
             Form::Matrix => rule.of_aggregate(vector(placement.vectors(ty).1)),
-            Form::Array | Form::RuntimeArray => rule.of_aggregate(self.alignment(self.innermost(ty), placement, rule)),
+            Form::Array | Form::RuntimeArray => rule.of_aggregate(self.alignment(self.innermost(ty), placement)),
             Form::Struct if ty.count() == 0 => 1,
-            Form::Struct => rule.of_aggregate(self.of(ty).alignments[rule as usize]),
+            Form::Struct => rule.of_aggregate(self.of(ty).alignment),
             Form::Pointer => POINTER_SIZE,
             _ => self.descriptor(ty).map_or(1, |layout| layout.alignment.max(1)),
         }

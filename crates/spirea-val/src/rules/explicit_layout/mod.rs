@@ -9,8 +9,8 @@ mod packing;
 pub(super) use packing::CODES as PACKING_CODES;
 use smallvec::SmallVec;
 
-use self::measure::{Alignment, Measures, Phases, Placement};
-use self::packing::Packing;
+use self::measure::{Alignment, Measures, Phases, Placement, Rules};
+use crate::MAX_ERRORS;
 use crate::rules::Uses;
 use crate::vocabulary::prelude::*;
 
@@ -40,11 +40,10 @@ pub(super) fn check_explicit_layout<'v>(cx: &'v Context<'v>, _: &Uses, errors: &
         return;
     }
     let roots = roots(cx);
-    if !roots.is_empty() {
-        let measures = Measures::new(cx);
-        let is_relaxed = cx.options.relax_block_layout || cx.env().api_version() >= (1, 1);
-        for alignment in Alignment::ALL {
-            check_roots(Packing { cx, measures: &measures, alignment, is_relaxed }, &roots, errors);
+    let is_relaxed = cx.options.relax_block_layout || cx.env().api_version() >= (1, 1);
+    for alignment in Alignment::ALL {
+        if roots.iter().any(|it| it.1 == alignment) {
+            check_roots(&Measures::new(cx, Rules { alignment, is_relaxed }), &roots, errors);
         }
     }
 }
@@ -112,22 +111,29 @@ fn alignment_of(cx: &Context<'_>, Root { ty, class, .. }: Root<'_>) -> Alignment
     }
 }
 
-/// Checks the roots that `packing` applies to.
-fn check_roots<'v>(packing: Packing<'_, 'v>, roots: &[(Root<'v>, Alignment)], errors: &mut Errors<'v>) {
-    let Packing { cx, measures, .. } = packing;
-    if roots.iter().all(|it| it.1 != packing.alignment) {
-        return;
-    }
+/// Checks the roots that the rules of `measures` apply to.
+fn check_roots<'v>(measures: &Measures<'v>, roots: &[(Root<'v>, Alignment)], errors: &mut Errors<'v>) {
+    let cx = measures.cx;
     // For each type, where it starts, and a root that holds it.
     let mut reached = SmallVec::<[(Phases, u32); 64]>::from_elem((Phases::default(), 0), cx.types().len() + 1);
     let reach = |reached: &mut [(Phases, u32)], ty: Type<'v>, phases: Phases, root: u32| {
         let slot = &mut reached[measures.innermost(ty).ordinal()];
         *slot = (slot.0.or(phases.plus(measures.of(ty).phases)), if slot.0.is_empty() { root } else { slot.1 });
     };
-    for (number, &(root, _)) in (0..).zip(roots).filter(|it| it.1.1 == packing.alignment) {
+    // Explaining a fault measures every type again, so only as many are explained as can be shown.
+    let mut faults = 0;
+    let mut check = |root: Root<'v>, rule: &dyn Fn(&Measures<'v>) -> Result| {
+        if faults < MAX_ERRORS
+            && let Err(error) = rule(measures)
+        {
+            faults += 1;
+            errors.push(explain(error, measures, root, rule));
+        }
+    };
+    for (number, &(root, _)) in (0..).zip(roots).filter(|it| it.1.1 == measures.rules.alignment) {
         // The blocks of an array are separate buffers.
-        if !cx.is_block(measures.innermost(root.ty)) {
-            check(packing, root, errors, |packing| packing.check_arrays(root.ty, Placement::default()));
+        if root.ty.is_array() && !cx.is_block(measures.innermost(root.ty)) {
+            check(root, &|measures| measures.check_arrays(root.ty, Placement::default()));
         }
         reach(&mut reached, root.ty, Phases::ZERO, number);
     }
@@ -136,7 +142,7 @@ fn check_roots<'v>(packing: Packing<'_, 'v>, roots: &[(Root<'v>, Alignment)], er
         if phases.is_empty() {
             continue;
         }
-        check(packing, roots[root as usize].0, errors, |packing| packing.check_struct(ty, phases));
+        check(roots[root as usize].0, &|measures| measures.check_struct(ty, phases));
         if ty.struct_depth() > 1 {
             for (member, placement) in measures.members(ty) {
                 reach(&mut reached, member, phases.shifted(placement.offset.known().unwrap_or(0)), root);
@@ -145,25 +151,13 @@ fn check_roots<'v>(packing: Packing<'_, 'v>, roots: &[(Root<'v>, Alignment)], er
     }
 }
 
-#[inline]
-fn check<'a, 'v>(
-    packing: Packing<'a, 'v>,
-    root: Root<'v>,
-    errors: &mut Errors<'v>,
-    rule: impl Fn(Packing<'a, 'v>) -> Result,
-) {
-    if !errors.is_full() {
-        errors.check(rule(packing).refine(|error| explain(error, packing, root, &rule)));
-    }
-}
-
 /// Says whose rules were broken, and finds the least that would have to be switched on for `rule` to hold.
 #[cold]
-fn explain<'a, 'v>(
+fn explain<'v>(
     error: Diagnostic,
-    packing: Packing<'a, 'v>,
+    &Measures { cx, rules, .. }: &Measures<'v>,
     Root { class, instruction, .. }: Root<'v>,
-    rule: &dyn Fn(Packing<'a, 'v>) -> Result,
+    rule: &dyn Fn(&Measures<'v>) -> Result,
 ) -> Diagnostic {
     let scalar = match class {
         StorageClass::Workgroup => {
@@ -173,16 +167,13 @@ fn explain<'a, 'v>(
     };
     let standard = ("--uniform-buffer-standard-layout", "the `uniformBufferStandardLayout` feature");
     let remedies = [
-        (
-            Packing { is_relaxed: true, ..packing },
-            ("--relax-block-layout", "Vulkan 1.1 or `VK_KHR_relaxed_block_layout`"),
-        ),
-        (Packing { alignment: packing.alignment.min(Alignment::Base), ..packing }, standard),
-        (Packing { alignment: Alignment::Scalar, ..packing }, scalar),
+        (Rules { is_relaxed: true, ..rules }, ("--relax-block-layout", "Vulkan 1.1 or `VK_KHR_relaxed_block_layout`")),
+        (Rules { alignment: rules.alignment.min(Alignment::Base), ..rules }, standard),
+        (Rules { alignment: Alignment::Scalar, ..rules }, scalar),
     ];
-    let name = ["scalar", "std430", "std140"][packing.alignment as usize];
-    let error = error.related(packing.cx.inst(instruction), format_args!("this needs {name} layout in {class}"));
-    match remedies.into_iter().find(|it| rule(it.0).is_ok()) {
+    let name = ["scalar", "std430", "std140"][rules.alignment as usize];
+    let error = error.related(cx.inst(instruction), format_args!("this needs {name} layout in {class}"));
+    match remedies.into_iter().find(|it| rule(&Measures::new(cx, it.0)).is_ok()) {
         Some((_, (option, feature))) => {
             error.help(format_args!("`{option}` allows this; the device then needs {feature}"))
         }

@@ -36,16 +36,6 @@ codes! {
     STRIDE = "stride";
 }
 
-/// One set of layout rules.
-#[derive(Clone, Copy)]
-pub(super) struct Packing<'a, 'v> {
-    pub cx: &'v Context<'v>,
-    pub measures: &'a Measures<'v>,
-    pub alignment: Alignment,
-    /// A vector that is a struct member need only be aligned to its scalars.
-    pub is_relaxed: bool,
-}
-
 /// A struct member whose offset is known.
 #[derive(Clone, Copy)]
 struct Member<'v> {
@@ -55,18 +45,18 @@ struct Member<'v> {
     placement: Placement,
 }
 
-impl<'v> Packing<'_, 'v> {
+impl<'v> Measures<'v> {
     /// Checks the members of a struct that starts at `phases`, but not the structs inside it.
-    pub(super) fn check_struct(self, ty: Type<'v>, phases: Phases) -> Result {
+    pub(super) fn check_struct(&self, ty: Type<'v>, phases: Phases) -> Result {
         let mut members = SmallVec::<[Member<'v>; 16]>::new();
         let mut strides = Ok(());
-        for (index, (member_type, placement)) in (0..).zip(self.measures.members(ty)) {
+        for (index, (member_type, placement)) in (0..).zip(self.members(ty)) {
             let member = match placement.offset {
                 Bytes::Missing => return Err(self.fault(ty, index, MISSING_LAYOUT, format_args!("has no `Offset`"))),
                 Bytes::Open => continue,
                 Bytes::Known(offset) => Member { index, offset, ty: member_type, placement },
             };
-            self.check_matrix(ty, index, self.measures.innermost(member_type), placement)?;
+            self.check_matrix(ty, index, self.innermost(member_type), placement)?;
             self.check_offset(ty, member, phases)?;
             members.push(member);
             strides = strides.and_then(|()| {
@@ -86,22 +76,24 @@ impl<'v> Packing<'_, 'v> {
     }
 
     #[cold]
-    fn fault(self, ty: Type<'_>, index: u32, code: &'static Code, problem: fmt::Arguments<'_>) -> Diagnostic {
+    fn fault(&self, ty: Type<'_>, index: u32, code: &'static Code, problem: fmt::Arguments<'_>) -> Diagnostic {
         let (place, label) = (self.cx.place_of(ty.id(), Some(index)), self.cx.member_label(ty.id(), index));
         error(place, code, format_args!("{label} of {ty} {problem}"))
     }
 
     #[inline]
-    fn check_matrix(self, ty: Type<'_>, index: u32, matrix: Type<'v>, placement: Placement) -> Result {
+    fn check_matrix(&self, ty: Type<'_>, index: u32, matrix: Type<'v>, placement: Placement) -> Result {
         if matrix.form() != Form::Matrix {
             return Ok(());
         }
         let fail = |code, problem: fmt::Arguments<'_>| Err(self.fault(ty, index, code, problem));
-        let (stride, alignment) = (placement.matrix_stride, self.measures.alignment(matrix, placement, self.alignment));
+        let (stride, alignment) = (placement.matrix_stride, self.alignment(matrix, placement));
         let size = u64::from(placement.vectors(matrix).1) * u64::from(matrix.bits() / 8);
         match placement.is_row_major {
             None => fail(MISSING_LAYOUT, format_args!("holds a matrix, but is neither `RowMajor` nor `ColMajor`")),
-            _ if stride == 0 => fail(MISSING_LAYOUT, format_args!("holds a matrix, but has no `MatrixStride` above 0")),
+            _ if stride == 0 => {
+                fail(MISSING_LAYOUT, format_args!("holds a matrix, but its `MatrixStride` is missing or 0"))
+            }
             _ if !stride.is_multiple_of(alignment) => {
                 fail(STRIDE, format_args!("has a `MatrixStride` of {stride}, which is not a multiple of {alignment}"))
             }
@@ -114,11 +106,9 @@ impl<'v> Packing<'_, 'v> {
     }
 
     #[inline]
-    fn check_offset(self, ty: Type<'_>, member: Member<'v>, phases: Phases) -> Result {
+    fn check_offset(&self, ty: Type<'_>, member: Member<'v>, phases: Phases) -> Result {
         let Member { index, offset, placement, .. } = member;
-        let is_loose = self.is_relaxed && self.alignment != Alignment::Scalar && member.ty.form() == Form::Vector;
-        let rule = if is_loose { Alignment::Scalar } else { self.alignment };
-        let alignment = self.measures.alignment(member.ty, placement, rule);
+        let alignment = self.member_alignment(member.ty, placement);
         if !offset.is_multiple_of(alignment) {
             let problem = format_args!("is at offset {offset}, which is not a multiple of its alignment, {alignment}");
             let error = self.fault(ty, index, MEMBER_ALIGNMENT, problem);
@@ -127,8 +117,8 @@ impl<'v> Packing<'_, 'v> {
                 None => error,
             });
         }
-        if is_loose {
-            let size = self.measures.size(member.ty, placement);
+        if self.is_loose(member.ty) {
+            let size = self.size(member.ty, placement);
             if let Some(start) = phases.shifted(offset).iter().find(|&start| start != 0 && u64::from(start) + size > 16)
             {
                 let problem =
@@ -143,7 +133,7 @@ impl<'v> Packing<'_, 'v> {
     }
 
     #[inline]
-    fn check_gap(self, ty: Type<'_>, before: Member<'v>, after: Member<'v>) -> Result {
+    fn check_gap(&self, ty: Type<'_>, before: Member<'v>, after: Member<'v>) -> Result {
         let overlap = |place: fmt::Arguments<'_>| {
             let error =
                 self.fault(ty, after.index, MEMBER_OVERLAP, format_args!("is at offset {}, {place}", after.offset));
@@ -155,12 +145,12 @@ impl<'v> Packing<'_, 'v> {
             return overlap(format_args!("after {label}, a runtime array that has no end"))
                 .vuid("StandaloneSpirv-OpTypeRuntimeArray-04680");
         }
-        let end = self.measures.size(before.ty, before.placement).saturating_add(before.offset.into());
+        let end = self.size(before.ty, before.placement).saturating_add(before.offset.into());
         if offset < end {
             return overlap(format_args!("inside {label}, which runs to byte {}", end - 1));
         }
-        if self.alignment != Alignment::Scalar && matches!(before.ty.form(), Form::Array | Form::Struct) {
-            let end = end.next_multiple_of(self.measures.alignment(before.ty, before.placement, self.alignment).into());
+        if self.rules.alignment != Alignment::Scalar && matches!(before.ty.form(), Form::Array | Form::Struct) {
+            let end = end.next_multiple_of(self.alignment(before.ty, before.placement).into());
             if offset < end {
                 return overlap(format_args!("inside the padding of {label}, which runs to byte {}", end - 1));
             }
@@ -170,12 +160,12 @@ impl<'v> Packing<'_, 'v> {
 
     /// Checks the strides of all the arrays around a type's innermost element.
     #[inline]
-    pub(super) fn check_arrays(self, ty: Type<'v>, placement: Placement) -> Result {
+    pub(super) fn check_arrays(&self, ty: Type<'v>, placement: Placement) -> Result {
         if !ty.is_array() {
             return Ok(());
         }
-        let (measure, alignment) = (self.measures.of(ty), self.measures.alignment(ty, placement, self.alignment));
-        let size = self.measures.size(self.measures.innermost(ty), placement);
+        let (measure, alignment) = (self.of(ty), self.alignment(ty, placement));
+        let size = self.size(self.innermost(ty), placement);
         if measure.room >= Some(size) && measure.stride_divisor.is_multiple_of(alignment) {
             return Ok(());
         }
@@ -184,11 +174,11 @@ impl<'v> Packing<'_, 'v> {
     }
 
     #[cold]
-    fn check_stride(self, array: Type<'v>, placement: Placement, alignment: u32) -> Result {
-        let (place, stride) = (self.cx.place_of(array.id(), None), self.measures.stride(array));
+    fn check_stride(&self, array: Type<'v>, placement: Placement, alignment: u32) -> Result {
+        let (place, stride) = (self.cx.place_of(array.id(), None), self.stride(array));
         ensure!(stride != Bytes::Missing, place, MISSING_LAYOUT, "the array {array} has no `ArrayStride`");
         let Bytes::Known(stride) = stride else { return Ok(()) };
-        let size = self.measures.size(array.element(), placement);
+        let size = self.size(array.element(), placement);
         ensure!(stride != 0, place, STRIDE, "the array {array} has a stride of 0");
         ensure!(
             stride.is_multiple_of(alignment),
