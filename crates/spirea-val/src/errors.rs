@@ -42,6 +42,13 @@ impl<'v> Errors<'v> {
         result.map_err(|error| self.push(error)).is_ok()
     }
 
+    /// Keeps the errors of `results`, and stops once there have been as many as can be shown, whether they were kept or not.
+    /// This is for rules whose errors take a search to word.
+    #[inline]
+    pub(crate) fn check_each(&mut self, results: impl Iterator<Item = Result>) {
+        results.filter_map(Result::err).take(MAX_ERRORS).for_each(|error| self.push(error));
+    }
+
     /// Keeps `error`, unless it repeats one or points at an instruction that is already known to be broken.
     #[cold]
     pub(crate) fn push(&mut self, error: Diagnostic) {

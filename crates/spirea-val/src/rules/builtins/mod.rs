@@ -65,7 +65,11 @@ pub(super) fn check_built_ins<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mut
     }
     let mut has_blocks = false;
     for built_in in built_ins(cx, cx.decorations.all()) {
-        let op = cx.op_of(built_in.applied.target);
+        let target = built_in.applied.target;
+        if errors.is_broken(target) || errors.is_full() {
+            continue;
+        }
+        let op = cx.op_of(target);
         has_blocks |= op == Op::TypeStruct;
         if op != Op::DecorationGroup && errors.check(built_in.check_declaration()) && op.is_constant() {
             errors.check(built_in.check_uses_of_constant());
@@ -77,19 +81,20 @@ pub(super) fn check_built_ins<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mut
             errors.check(members(cx, pointer.pointee()).try_for_each(|member| member.check_class(pointer.id(), class)));
         }
     }
-    for function in cx.functions.all().iter().filter(|function| !function.stages.is_empty()) {
-        for reference in uses.references(function) {
-            let id = reference.variable;
-            let is_varying = matches!(cx.type_of(id).storage_class(), Some(StorageClass::Input | StorageClass::Output));
-            if is_varying && let Some(variable) = cx.variable(id) {
-                let user = Inst::new(cx, cx.inst(reference.instruction), Some(function));
-                let mut used = built_ins(cx, cx.decorations.of(id)).chain(members(cx, variable.ty));
-                errors.check(
-                    used.try_for_each(|it| user.for_each_entry_point(|entry| it.check_use(variable, &user, entry))),
-                );
-            }
-        }
-    }
+    let references =
+        cx.functions.all().iter().flat_map(|function| uses.references(function).iter().map(move |it| (function, it)));
+    errors.check_each(references.map(|(function, it)| check_reference(cx, function, it.variable, it.instruction)));
+}
+
+/// Checks a function's first use of a global variable.
+#[inline]
+fn check_reference<'v>(cx: &'v Context<'v>, function: &'v Function, id: Id, instruction: u32) -> Result {
+    let is_varying = matches!(cx.type_of(id).storage_class(), Some(StorageClass::Input | StorageClass::Output));
+    let Some(variable) = is_varying.then(|| cx.variable(id)).flatten() else { return Ok(()) };
+    built_ins(cx, cx.decorations.of(id)).chain(members(cx, variable.ty)).try_for_each(|built_in| {
+        let user = Inst::new(cx, cx.inst(instruction), Some(function));
+        user.for_each_entry_point(|entry| built_in.check_use(variable, &user, entry))
+    })
 }
 
 impl<'v> Declared<'v> {

@@ -30,17 +30,19 @@ codes! {
 pub(crate) fn check_blocks<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
     // For each type, a block that it is or holds.
     let mut blocks: SmallVec<[Id; 64]> = smallvec![Id::NONE; cx.types().len() + 1];
-    for ty in cx.types() {
+    errors.check_each(cx.types().map(|ty| {
         if ty.is_array() {
             blocks[ty.ordinal()] = blocks[ty.element().ordinal()];
-            errors.check(check_array(cx, ty));
+            check_array(cx, ty)
         } else if ty.form() == Form::Struct {
             let mut inner = (0..).zip(ty.members().map(|member| blocks[member.ordinal()]));
             let inner = if ty.struct_depth() > 1 { inner.find(|it| it.1 != Id::NONE) } else { None };
             blocks[ty.ordinal()] = if cx.is_block(ty) { ty.id() } else { inner.map_or(Id::NONE, |it| it.1) };
-            errors.check(check_struct(cx, ty, inner));
+            check_struct(cx, ty, inner)
+        } else {
+            Ok(())
         }
-    }
+    }));
     if cx.is_vulkan() {
         for variable in cx.global_variables() {
             errors.check(check_resource(cx, variable));

@@ -25,17 +25,21 @@ codes! {
 }
 
 pub(crate) fn check_decorations<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
-    for run in cx.decorations.all().chunk_by(|a, b| a.target == b.target && a.member == b.member) {
-        let op = cx.op_of(run[0].target);
-        if run.len() > 1 && op != Op::Nop {
-            errors.check(check_together(cx, run));
-        }
-        if !matches!(op, Op::DecorationGroup | Op::Nop) {
-            for applied in run {
-                errors.check(check_one(cx, applied, op).refine(|error| with_decoration(cx, applied, error)));
-            }
-        }
+    let runs = cx.decorations.all().chunk_by(|a, b| a.target == b.target && a.member == b.member);
+    errors.check_each(runs.map(|run| check_run(cx, run)));
+}
+
+/// Checks the decorations of one id or one member.
+#[inline]
+fn check_run<'v>(cx: &'v Context<'v>, run: &[Applied]) -> Result {
+    let op = cx.op_of(run[0].target);
+    if run.len() > 1 && op != Op::Nop {
+        check_together(cx, run)?;
     }
+    if matches!(op, Op::DecorationGroup | Op::Nop) {
+        return Ok(());
+    }
+    run.iter().try_for_each(|applied| check_one(cx, applied, op).refine(|error| with_decoration(cx, applied, error)))
 }
 
 #[cold]

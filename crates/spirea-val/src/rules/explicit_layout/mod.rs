@@ -203,7 +203,7 @@ fn check_unexpected_layouts<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v>) {
         return;
     }
     for Variable { id, inst, class, ty } in cx.instructions().filter_map(|inst| cx.variable(inst.result())) {
-        if let Some(applied) = layouts[ty.ordinal()].filter(|_| forbids_layout(class, ty)) {
+        if let Some(applied) = layouts[ty.ordinal()].filter(|_| forbids_layout(class, ty) && !errors.is_full()) {
             let (target, kind) = (cx.target_label(applied), applied.kind);
             let message = format_args!("the {class} variable {id} cannot have a layout, but {target} has `{kind}`");
             let error = error(inst.place_of_result(), UNEXPECTED_LAYOUT, message).vuid("StandaloneSpirv-None-10684");

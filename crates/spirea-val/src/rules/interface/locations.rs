@@ -125,16 +125,12 @@ struct Assignment<'a, 'v> {
 pub(super) fn check<'v>(interface: &Interface<'v>, counts: &Counts, errors: &mut Errors<'v>) {
     let has_locations = WITH_LOCATIONS.contains(interface.entry.model);
     let mut assignment = Assignment { interface, counts, claims: SmallVec::new(), taken: SmallVec::new() };
-    for &variable in &interface.variables {
-        let result = match variable.class {
-            StorageClass::Input | StorageClass::Output => assignment.assign(variable, has_locations),
-            StorageClass::TileImageEXT => assignment.assign_tile_image(variable),
-            _ => continue,
-        };
-        if !errors.check(result.refine(|error| interface.mention(error))) && errors.is_full() {
-            return;
-        }
-    }
+    let results = interface.variables.iter().map(|&variable| match variable.class {
+        StorageClass::Input | StorageClass::Output => assignment.assign(variable, has_locations),
+        StorageClass::TileImageEXT => assignment.assign_tile_image(variable),
+        _ => Ok(()),
+    });
+    errors.check_each(results.map(|result| result.refine(|error| interface.mention(error))));
 }
 
 /// Whether the outermost array of a variable runs over vertices, not over locations.

@@ -23,8 +23,8 @@ codes! {
     UNLISTED_VARIABLE = "unlisted-variable";
     /// An entry point has two variables of a kind of which it may have one.
     ///
-    /// This holds for the push constants, the incoming ray payload, the incoming callable data and the hit attributes,
-    /// and for the struct of built-in inputs and that of built-in outputs.
+    /// This holds for the push constants, the task payload, the incoming ray payload, the incoming callable data and the
+    /// hit attributes, and for the struct of built-in inputs and that of built-in outputs.
     SECOND_VARIABLE = "second-variable";
 }
 
@@ -145,7 +145,10 @@ fn check_uses<'v>(cx: &'v Context<'v>, uses: &Uses, listings: &[Listing], errors
         for (reference, id) in
             uses.references(function).iter().flat_map(|it| with_target(cx, it.variable).map(move |id| (it, id)))
         {
-            let Some(class) = cx.type_of(id).storage_class() else { continue };
+            let Some(class) = cx.type_of(id).storage_class().filter(|_| !errors.is_broken(id)) else { continue };
+            if errors.is_full() {
+                return;
+            }
             for &number in &function.entry_points {
                 let mut report = |error: Diagnostic| {
                     let (user, entry) = (cx.at(reference.instruction), &cx.entry_points[number as usize]);

@@ -20,7 +20,7 @@ codes! {
     /// An input or an output has a type that cannot pass between stages.
     ///
     /// They hold numbers, and vectors, matrices, arrays and structs of them. To pass a buffer's address, convert it to a
-    /// 64-bit integer or to a vector of two 32-bit ones.
+    /// 64-bit integer or to a vector of two 32-bit ones. The outputs of a mesh shader are arrays.
     INTERFACE_TYPE = "interface-type";
     /// The inputs or the outputs of an entry point have the same built-in twice.
     DUPLICATE_BUILT_IN = "duplicate-built-in";
@@ -32,12 +32,13 @@ codes! {
     WORKGROUP_BLOCK = "workgroup-block";
 }
 
-/// The storage classes of which a Vulkan entry point may list one variable.
-const SINGLE: [(StorageClass, &str); 4] = [
-    (StorageClass::PushConstant, "StandaloneSpirv-OpVariable-06673"),
-    (StorageClass::IncomingRayPayloadKHR, "StandaloneSpirv-IncomingRayPayloadKHR-04700"),
-    (StorageClass::HitAttributeKHR, "StandaloneSpirv-HitAttributeKHR-04702"),
-    (StorageClass::IncomingCallableDataKHR, "StandaloneSpirv-IncomingCallableDataKHR-04706"),
+/// The storage classes of which an entry point may list one variable. Where Vulkan has the rule, only Vulkan has it.
+const SINGLE: [(StorageClass, Option<&str>); 5] = [
+    (StorageClass::PushConstant, Some("StandaloneSpirv-OpVariable-06673")),
+    (StorageClass::IncomingRayPayloadKHR, Some("StandaloneSpirv-IncomingRayPayloadKHR-04700")),
+    (StorageClass::HitAttributeKHR, Some("StandaloneSpirv-HitAttributeKHR-04702")),
+    (StorageClass::IncomingCallableDataKHR, Some("StandaloneSpirv-IncomingCallableDataKHR-04706")),
+    (StorageClass::TaskPayloadWorkgroupEXT, None),
 ];
 
 /// The built-ins of the inputs, or of the outputs.
@@ -51,19 +52,17 @@ struct BuiltIns {
 pub(super) fn check<'v>(interface: &Interface<'v>, errors: &mut Errors<'v>) {
     let (mut inputs, mut outputs) = (BuiltIns::default(), BuiltIns::default());
     let (mut singles, mut has_workgroup_block) = ([None; SINGLE.len()], false);
-    for &variable in interface.variables.iter().chain(&interface.repeats) {
-        let result = match variable.class {
-            StorageClass::Input => check_varying(interface, variable, &mut inputs),
-            StorageClass::Output => check_varying(interface, variable, &mut outputs),
-            StorageClass::Workgroup => {
-                let is_block = interface.cx.decorations.has(variable.ty.id(), Decoration::Block);
-                has_workgroup_block |= is_block;
-                if is_block { Ok(()) } else { check_typed(interface.cx, variable) }
-            }
-            _ => check_single(interface, variable, &mut singles),
-        };
-        errors.check(result.refine(|error| interface.mention(error)));
-    }
+    let results = interface.variables.iter().chain(&interface.repeats).map(|&variable| match variable.class {
+        StorageClass::Input => check_varying(interface, variable, &mut inputs),
+        StorageClass::Output => check_varying(interface, variable, &mut outputs),
+        StorageClass::Workgroup => {
+            let is_block = interface.cx.decorations.has(variable.ty.id(), Decoration::Block);
+            has_workgroup_block |= is_block;
+            if is_block { Ok(()) } else { check_typed(interface.cx, variable) }
+        }
+        _ => check_single(interface, variable, &mut singles),
+    });
+    errors.check_each(results.map(|result| result.refine(|error| interface.mention(error))));
     if interface.entry.model == ExecutionModel::MeshEXT && interface.cx.is_vulkan() {
         errors.check(check_one_cull_flag(interface).refine(|error| interface.mention(error)));
     }
@@ -75,13 +74,16 @@ pub(super) fn check<'v>(interface: &Interface<'v>, errors: &mut Errors<'v>) {
 fn check_single(interface: &Interface<'_>, variable: Variable<'_>, singles: &mut [Option<Id>]) -> Result {
     let (cx, Variable { id, class, .. }) = (interface.cx, variable);
     let has_banks = class == StorageClass::PushConstant && cx.has(Capability::PushConstantBanksNV);
-    if let Some(index) = SINGLE.iter().position(|it| it.0 == class)
-        && let Some(other) = singles[index].replace(id)
-    {
-        ensure!(!cx.is_vulkan() || has_banks, interface.place_of(id), SECOND_VARIABLE,
-            "an entry point may have one {class} variable, but this one has {other} and {id}"; .vuid(SINGLE[index].1));
+    let Some(index) = SINGLE.iter().position(|it| it.0 == class) else { return Ok(()) };
+    let Some(other) = singles[index].replace(id) else { return Ok(()) };
+    let message = format_args!("an entry point may have one {class} variable, but this one has {other} and {id}");
+    match SINGLE[index].1 {
+        None => Err(error(interface.place_of(id), SECOND_VARIABLE, message)),
+        Some(vuid) if cx.is_vulkan() && !has_banks => {
+            Err(error(interface.place_of(id), SECOND_VARIABLE, message).vuid(vuid))
+        }
+        Some(_) => Ok(()),
     }
-    Ok(())
 }
 
 /// Checks an input or an output.
@@ -93,6 +95,14 @@ fn check_varying(interface: &Interface<'_>, variable: Variable<'_>, built_ins: &
     }
     if ty.form() == Form::Struct {
         check_members(interface, variable, built_ins)?;
+    }
+    if (interface.entry.model, class) == (ExecutionModel::MeshEXT, StorageClass::Output) {
+        ensure!(
+            ty.form() == Form::Array || cx.decorations.has(id, Decoration::BuiltIn),
+            inst.place_of_result(),
+            INTERFACE_TYPE,
+            "the mesh output {id} must be an array with an element for each vertex or primitive, but it is {ty}"
+        );
     }
     if cx.is_vulkan() {
         ensure!(!ty.contains(Contains::PHYSICAL_POINTER), inst.place_of_result(), INTERFACE_TYPE,
