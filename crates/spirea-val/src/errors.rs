@@ -42,7 +42,7 @@ impl<'v> Errors<'v> {
         result.map_err(|error| self.push(error)).is_ok()
     }
 
-    /// Keeps the errors of `results`, and stops once there have been as many as can be shown, whether they were kept or not.
+    /// Keeps the errors of `results`, and stops once there have been as many as can be shown, kept or not.
     /// This is for rules whose errors take a search to word.
     #[inline]
     pub(crate) fn check_each(&mut self, results: impl Iterator<Item = Result>) {

@@ -30,7 +30,8 @@ codes! {
     BUILT_IN_STAGE = "built-in-stage";
     /// A built-in is used without the execution mode, the capability or the decoration that it needs.
     ///
-    /// For example, `FragDepth` needs the `DepthReplacing` mode, and the tessellation levels need the `Patch` decoration.
+    /// For example, `FragDepth` needs the `DepthReplacing` mode, and the tessellation levels need the `Patch`
+    /// decoration.
     BUILT_IN_REQUIREMENT = "built-in-requirement";
     /// A built-in is declared in a way that Vulkan does not have.
     ///

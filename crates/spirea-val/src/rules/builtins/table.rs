@@ -19,7 +19,8 @@ const CANDIDATE: Stages = HIT.or(Stages::INTERSECTION);
 const RAY: Stages = CANDIDATE.or(Stages::MISS);
 const TILE: Stages = FRAGMENT.or(Stages::COMPUTE);
 
-/// The commonest kind: an input whose three rules, for its stage, its storage class and its type, are numbered in a row.
+/// The commonest kind: an input whose three rules, for its stage, its storage class and its type, are numbered in a
+/// row.
 const fn input(name: BuiltIn, ty: Pattern, stages: Stages, first: u16) -> BuiltInRule {
     rule(name).ty(ty, vuid(first + 2)).input_in(stages, vuid(first), vuid(first + 1))
 }
@@ -67,7 +68,8 @@ const fn indices(name: BuiltIn, element: Pattern, mode: ExecutionMode, first: u1
         .one_for_each_primitive(vuid(first + 5))
 }
 
-/// A mesh shader's rules for the `PerPrimitiveEXT` decoration, the type, and the length of an array and of a block array.
+/// A mesh shader's rules for the `PerPrimitiveEXT` decoration, the type, and the length of an array and of a block
+/// array.
 const fn mesh(decoration: u16, ty: u16, length: u16) -> PerPrimitive {
     PerPrimitive { decoration: vuid(decoration), ty: vuid(ty), block_length: vuid(length + 1), length: vuid(length) }
 }

@@ -8,9 +8,9 @@ use crate::vocabulary::prelude::*;
 codes! {
     /// A struct lacks the `Block` decoration that its use calls for.
     ///
-    /// In Vulkan the struct of a uniform buffer, a storage buffer or the push constants is a `Block`; a storage buffer in
-    /// the Uniform storage class is a `BufferBlock` instead. In any
-    /// environment, a struct of built-ins in a stage's interface is a `Block`, and so is an untyped Workgroup variable.
+    /// In Vulkan the struct of a uniform buffer, a storage buffer or the push constants is a `Block`; a storage buffer
+    /// in the Uniform storage class is a `BufferBlock` instead. In any environment, a struct of built-ins in a stage's
+    /// interface is a `Block`, and so is an untyped Workgroup variable.
     MISSING_BLOCK = "missing-block";
     /// A block is inside another block, or an array of blocks has a stride.
     ///

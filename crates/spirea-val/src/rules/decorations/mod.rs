@@ -145,9 +145,10 @@ fn member_exists<'v>(inst: &'v Inst<'v>, position: usize) -> Result {
     let (id, member) = (inst.id(position), inst.word(position + 1));
     let ty = inst.cx.ty(id);
     ensure!(ty.form() == Form::Struct, inst.place_of(position), DECORATION_MEMBER,
-        "{id} is not a struct type, so it has no member to decorate"; .related(inst.cx.place_of(id, None), "defined here"));
+        "{id} is not a struct type, so it has no member to decorate";
+        .related(inst.cx.place_of(id, None), "defined here"));
     ensure!(member < ty.count(), inst.place_of(position + 1), DECORATION_MEMBER,
-        "{id} has {} {}, so there is no member {member}", ty.count(), if ty.count() == 1 { "member" } else { "members" };
+        "{id} has {} member{}, so there is no member {member}", ty.count(), if ty.count() == 1 { "" } else { "s" };
         .related(inst.cx.place_of(id, None), "declared here"));
     Ok(())
 }

@@ -19,8 +19,8 @@ codes! {
     DECORATION_STORAGE_CLASS = "decoration-storage-class";
     /// The environment or the memory model does not have this decoration.
     ///
-    /// Vulkan has no `GLSLShared` or `GLSLPacked` layout. The Vulkan memory model replaces `Coherent` and `Volatile` with
-    /// operands on each access.
+    /// Vulkan has no `GLSLShared` or `GLSLPacked` layout. The Vulkan memory model replaces `Coherent` and `Volatile`
+    /// with operands on each access.
     DECORATION_ENVIRONMENT = "decoration-environment";
 }
 

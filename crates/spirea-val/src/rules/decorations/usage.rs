@@ -20,7 +20,8 @@ codes! {
     /// `FPRoundingMode` is on an instruction that cannot take it.
     ///
     /// In a shader it decorates an `OpFConvert` whose result is only stored, as 16-bit floats, to a buffer or to the
-    /// stage's interface; Vulkan has the modes `RTE` and `RTZ`. In a kernel it decorates any conversion to or from floats.
+    /// stage's interface; Vulkan has the modes `RTE` and `RTZ`. In a kernel it decorates any conversion to or from
+    /// floats.
     ROUNDING_MODE = "rounding-mode";
 }
 

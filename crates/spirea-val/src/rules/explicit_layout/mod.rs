@@ -17,9 +17,9 @@ use crate::vocabulary::prelude::*;
 codes! {
     /// A type with layout decorations is in a storage class that has no layout.
     ///
-    /// `Offset`, `ArrayStride`, `MatrixStride`, `RowMajor`, `ColMajor` and `Block` describe memory that the host can see.
-    /// Vulkan forbids them in arrays of descriptors, in Workgroup variables that are not blocks and, from SPIR-V 1.5 on, in
-    /// Private and Function variables. Declare a second type without them, and convert with `OpCopyLogical`.
+    /// `Offset`, `ArrayStride`, `MatrixStride`, `RowMajor`, `ColMajor` and `Block` describe memory that the host can
+    /// see. Vulkan forbids them in arrays of descriptors, in Workgroup variables that are not blocks and, from SPIR-V
+    /// 1.5 on, in Private and Function variables. Declare a second type without them, and convert with `OpCopyLogical`.
     UNEXPECTED_LAYOUT = "unexpected-layout";
 }
 

@@ -10,14 +10,14 @@ use crate::vocabulary::prelude::*;
 codes! {
     /// A type in a buffer lacks a decoration that says where its parts are.
     ///
-    /// In memory that the host can see, each struct member has an `Offset` and each array an `ArrayStride`. A member that
-    /// is a matrix, or an array of them, also has a `MatrixStride`, and is `RowMajor` or `ColMajor`.
+    /// In memory that the host can see, each struct member has an `Offset` and each array an `ArrayStride`. A member
+    /// that is a matrix, or an array of them, also has a `MatrixStride`, and is `RowMajor` or `ColMajor`.
     MISSING_LAYOUT = "missing-layout";
     /// A struct member's offset is not a multiple of its alignment.
     ///
     /// By default a vector of two components is aligned to twice its scalar's size, and a longer one to four times that
-    /// size. An array or a struct is aligned as its most demanding part is, and in a uniform buffer to at least 16 bytes.
-    /// Relaxed block layout, standard uniform buffer layout and scalar block layout each ask for less.
+    /// size. An array or a struct is aligned as its most demanding part is, and in a uniform buffer to at least 16
+    /// bytes. Relaxed block layout, standard uniform buffer layout and scalar block layout each ask for less.
     MEMBER_ALIGNMENT = "member-alignment";
     /// A struct member starts inside another, or in the padding after it.
     ///
@@ -31,8 +31,8 @@ codes! {
     VECTOR_STRADDLE = "vector-straddle";
     /// The stride of an array or a matrix is too small for its elements, or is not a multiple of their alignment.
     ///
-    /// In a uniform buffer every stride is a multiple of 16, unless standard uniform buffer layout or scalar block layout
-    /// is on.
+    /// In a uniform buffer every stride is a multiple of 16, unless standard uniform buffer layout or scalar block
+    /// layout is on.
     STRIDE = "stride";
 }
 

@@ -11,8 +11,8 @@ use crate::vocabulary::prelude::*;
 codes! {
     /// An input or an output has no `Location`.
     ///
-    /// Vulkan matches the variables of two stages by location. Each one that is not a built-in needs a `Location`, either
-    /// on the variable or, for a `Block`, on every member.
+    /// Vulkan matches the variables of two stages by location. Each one that is not a built-in needs a `Location`,
+    /// either on the variable or, for a `Block`, on every member.
     MISSING_LOCATION = "missing-location";
     /// A `Location` or a `Component` is where none may be.
     ///
@@ -21,8 +21,8 @@ codes! {
     MISPLACED_LOCATION = "misplaced-location";
     /// Two inputs, or two outputs, take the same component of the same location.
     ///
-    /// A location holds four 32-bit components. A matrix takes a location for each column, an array or a struct as many as
-    /// its parts together, and a 64-bit vector of three or four components takes two.
+    /// A location holds four 32-bit components. A matrix takes a location for each column, an array or a struct as many
+    /// as its parts together, and a 64-bit vector of three or four components takes two.
     LOCATION_OVERLAP = "location-overlap";
 }
 

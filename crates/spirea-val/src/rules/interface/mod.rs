@@ -23,8 +23,8 @@ codes! {
     UNLISTED_VARIABLE = "unlisted-variable";
     /// An entry point has two variables of a kind of which it may have one.
     ///
-    /// This holds for the push constants, the task payload, the incoming ray payload, the incoming callable data and the
-    /// hit attributes, and for the struct of built-in inputs and that of built-in outputs.
+    /// This holds for the push constants, the task payload, the incoming ray payload, the incoming callable data and
+    /// the hit attributes, and for the struct of built-in inputs and that of built-in outputs.
     SECOND_VARIABLE = "second-variable";
 }
 

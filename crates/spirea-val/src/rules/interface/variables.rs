@@ -9,9 +9,9 @@ use crate::vocabulary::prelude::*;
 codes! {
     /// An input or an output has a decoration that its stage does not allow there.
     ///
-    /// Vertex inputs and fragment outputs are not interpolated, so they cannot be `Flat`, `NoPerspective`, `Centroid` or
-    /// `Sample`. `PerVertexKHR` is for arrays of fragment inputs, `Index` for fragment outputs, `PerPrimitiveEXT` for mesh
-    /// outputs and fragment inputs, and `Offset` for outputs that transform feedback captures.
+    /// Vertex inputs and fragment outputs are not interpolated, so they cannot be `Flat`, `NoPerspective`, `Centroid`
+    /// or `Sample`. `PerVertexKHR` is for arrays of fragment inputs, `Index` for fragment outputs, `PerPrimitiveEXT`
+    /// for mesh outputs and fragment inputs, and `Offset` for outputs that transform feedback captures.
     INTERFACE_DECORATION = "interface-decoration";
     /// A fragment input of integers or 64-bit floats is not `Flat`.
     ///
@@ -19,16 +19,16 @@ codes! {
     MISSING_FLAT = "missing-flat";
     /// An input or an output has a type that cannot pass between stages.
     ///
-    /// They hold numbers, and vectors, matrices, arrays and structs of them. To pass a buffer's address, convert it to a
-    /// 64-bit integer or to a vector of two 32-bit ones. The outputs of a mesh shader are arrays.
+    /// They hold numbers, and vectors, matrices, arrays and structs of them. To pass a buffer's address, convert it to
+    /// a 64-bit integer or to a vector of two 32-bit ones. The outputs of a mesh shader are arrays.
     INTERFACE_TYPE = "interface-type";
     /// The inputs or the outputs of an entry point have the same built-in twice.
     DUPLICATE_BUILT_IN = "duplicate-built-in";
     /// The Workgroup blocks of an entry point break the rules of explicit workgroup layout.
     ///
-    /// A Workgroup variable can be a `Block` only with the `WorkgroupMemoryExplicitLayoutKHR` capability. All such blocks
-    /// share the same memory, so unless the module has `UntypedPointersKHR`, every Workgroup variable of the entry point
-    /// must be one, and if there are several, each must be `Aliased`.
+    /// A Workgroup variable can be a `Block` only with the `WorkgroupMemoryExplicitLayoutKHR` capability. All such
+    /// blocks share the same memory, so unless the module has `UntypedPointersKHR`, every Workgroup variable of the
+    /// entry point must be one, and if there are several, each must be `Aliased`.
     WORKGROUP_BLOCK = "workgroup-block";
 }
 
@@ -109,8 +109,8 @@ fn check_varying(interface: &Interface<'_>, variable: Variable<'_>, built_ins: &
             "the {class} variable {id} holds a PhysicalStorageBuffer pointer";
             .vuid("StandaloneSpirv-Input-09557").help("pass the address as a 64-bit integer, or as two 32-bit ones"));
         if (interface.entry.model, class) == (ExecutionModel::Fragment, StorageClass::Input) {
-            ensure!(!INT.or_vector().matches(ty) && !FLOAT.bits(64).matches(ty) || cx.decorations.has(id, Decoration::Flat),
-                inst.place_of_result(), MISSING_FLAT,
+            let is_discrete = INT.or_vector().matches(ty) || FLOAT.bits(64).matches(ty);
+            ensure!(!is_discrete || cx.decorations.has(id, Decoration::Flat), inst.place_of_result(), MISSING_FLAT,
                 "the fragment input {id} must be `Flat`, because {ty} cannot be interpolated";
                 .vuid("StandaloneSpirv-Flat-04744"));
         }
@@ -169,7 +169,8 @@ fn check_members(interface: &Interface<'_>, variable: Variable<'_>, built_ins: &
     if let Some(offset) = cx.on_any_member(ty, Decoration::Offset).filter(|_| !cx.has(Capability::MeshShadingNV)) {
         let is_input = class == StorageClass::Input;
         ensure!(!is_input && cx.has(Capability::TransformFeedback), inst.place_of_result(), INTERFACE_DECORATION,
-            "{} has an `Offset`, but transform feedback does not capture the {class} variable {id}", cx.target_label(offset);
+            "{} has an `Offset`, but transform feedback does not capture the {class} variable {id}",
+            cx.target_label(offset);
             .vuid(if is_input { "StandaloneSpirv-Offset-12509" } else { "StandaloneSpirv-Offset-04716" })
             .related(cx.inst(offset.instruction), "decorated here").help("use a copy of the struct without offsets"));
     }
