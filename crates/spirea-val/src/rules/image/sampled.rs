@@ -42,8 +42,9 @@ pub(crate) const fn use_rule(op: Op) -> Option<UseRule> {
 }
 
 fn check_user<'v>(user: &'v Inst<'v>, position: usize, source: spirea_spirv::Inst<'v>) -> Result {
+    // What comes earlier is a name, a decoration or a loop's phi, whose own rule says if it may carry a handle.
     let is_allowed = takes_sampled_image(user.op())
-        || user.function.is_none()
+        || user.index() < source.index()
         || user.op() == Op::Store && user.cx.has(Capability::BindlessTextureNV);
     ensure!(is_allowed, user.place_of(position), SAMPLED_IMAGE_USE,
         "`{}` cannot take {}, the result of `OpSampledImage`", user.name(), source.result();
