@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{assemble, disassemble, explain, reflect, validate};
+use crate::commands::{assemble, disassemble, explain, reflect, validate, wgsl};
 
 /// A SPIR-V toolchain
 #[derive(Parser)]
@@ -22,6 +22,8 @@ struct Cli {
 enum Command {
     /// Validate modules
     Val(validate::Args),
+    /// Translate modules to WGSL
+    Wgsl(wgsl::Args),
     /// Assemble text into modules
     As(assemble::Args),
     /// Disassemble modules
@@ -35,6 +37,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Val(args) => validate::run(&args),
+        Command::Wgsl(args) => wgsl::run(&args),
         Command::As(args) => assemble::run(&args),
         Command::Dis(args) => disassemble::run(&args),
         Command::Reflect(args) => reflect::run(&args),

@@ -27,6 +27,10 @@ const BY_CRATE: &[&[&[&spirea_diagnostic::Code]]] = &[
     spirea_text::CODES,
     #[cfg(feature = "validate")]
     spirea_val::CODES,
+    #[cfg(feature = "wgsl")]
+    spirea_ir::CODES,
+    #[cfg(feature = "wgsl")]
+    spirea_wgsl::CODES,
 ];
 
 /// Every code that the enabled features can report, in order of name.

@@ -2,6 +2,7 @@
 //!
 //! | Call | What it does | Cargo feature |
 //! | --- | --- | --- |
+//! | [`to_wgsl`] | Translates a module to WGSL | `wgsl` |
 //! | [`validate`] | Checks a module against the rules of SPIR-V and of a client API | `validate` |
 //! | [`assemble`] | Turns assembly into a module | `text` |
 //! | [`disassemble`] | Turns a module into assembly | `text` |
@@ -43,6 +44,8 @@ mod text;
 pub mod tool;
 #[cfg(feature = "validate")]
 mod validate;
+#[cfg(feature = "wgsl")]
+pub mod wgsl;
 
 pub use codes::{Code, codes};
 pub use diagnostic::{Diagnostic, Severity};
@@ -58,3 +61,5 @@ pub use spirea_spirv::{TargetEnv, UnknownTargetEnv};
 pub use text::{AssembleOptions, DisassembleOptions, Disassembly, Style, assemble, disassemble};
 #[cfg(feature = "validate")]
 pub use validate::{DescriptorLayout, Limits, ValidateOptions, validate};
+#[cfg(feature = "wgsl")]
+pub use wgsl::translation::to_wgsl;

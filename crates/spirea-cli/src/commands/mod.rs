@@ -5,6 +5,7 @@ pub(crate) mod disassemble;
 pub(crate) mod explain;
 pub(crate) mod reflect;
 pub(crate) mod validate;
+pub(crate) mod wgsl;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;

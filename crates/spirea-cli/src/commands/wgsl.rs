@@ -1,0 +1,149 @@
+//! `spirea wgsl`.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use spirea::wgsl::{Approximation, Descriptor, Options, Part, Slot, Source, StorageFormat};
+
+use super::validate::ValidationArgs;
+use crate::batch::{Batch, InputArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::status::{Fatal, Status};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    translation: TranslationArgs,
+    #[command(flatten)]
+    validation: ValidationArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Translation")]
+struct TranslationArgs {
+    /// Negate the Y of each vertex's position
+    #[arg(long)]
+    flip_y: bool,
+    /// Make push constants WGSL immediates, where their type allows, and not a uniform buffer
+    #[arg(long)]
+    immediates: bool,
+    /// Refuse even the approximations that are on by default
+    #[arg(long)]
+    strict: bool,
+    /// Make this approximation, with a warning, and do not refuse
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = approximations())]
+    allow: Vec<Approximation>,
+    /// Give a specialization constant this default, which also sets the arrays' lengths that depend on it
+    #[arg(long, value_name = "ID=VALUE", value_parser = |text: &str| assignment(text, number, constant))]
+    spec_const: Vec<(u32, f64)>,
+    /// Put a descriptor set in another group
+    #[arg(long, value_name = "SET=GROUP", value_parser = |text: &str| assignment(text, number, number))]
+    group: Vec<(u32, u32)>,
+    /// Put a binding in this slot. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison], push-constants or draw-parameters
+    #[arg(long, value_name = "WHAT=GROUP:BINDING", value_parser = |text: &str| assignment(text, source, slot))]
+    slot: Vec<(Source, Slot)>,
+    /// This texture has a depth format
+    #[arg(long, value_name = "SET:BINDING", value_parser = descriptor)]
+    depth: Vec<Descriptor>,
+    /// This texture has a format that cannot be filtered
+    #[arg(long, value_name = "SET:BINDING", value_parser = descriptor)]
+    unfilterable: Vec<Descriptor>,
+    /// This buffer is bound with a dynamic offset
+    #[arg(long, value_name = "SET:BINDING", value_parser = descriptor)]
+    dynamic_offset: Vec<Descriptor>,
+    /// The format of one storage image that has none, or of all that are written
+    #[arg(long, value_name = "[SET:BINDING=]FORMAT", value_parser = storage_format)]
+    storage_format: Vec<(Option<Descriptor>, StorageFormat)>,
+    /// The length of an array of descriptors that has none
+    #[arg(long, value_name = "SET:BINDING=N", value_parser = |text: &str| assignment(text, descriptor, number))]
+    array_length: Vec<(Descriptor, u32)>,
+}
+
+impl TranslationArgs {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.flip_y, options.immediates, options.strict) = (self.flip_y, self.immediates, self.strict);
+        options.allow.clone_from(&self.allow);
+        options.spec_constants.extend(self.spec_const.iter().copied());
+        options.groups.extend(self.group.iter().copied());
+        options.slots.extend(self.slot.iter().copied());
+        let all = &mut options.descriptors;
+        self.depth.iter().for_each(|&it| all.entry(it).or_default().is_depth = true);
+        self.unfilterable.iter().for_each(|&it| all.entry(it).or_default().is_unfilterable = true);
+        self.dynamic_offset.iter().for_each(|&it| all.entry(it).or_default().has_dynamic_offset = true);
+        self.array_length.iter().for_each(|&(it, length)| all.entry(it).or_default().array_length = Some(length));
+        for &(descriptor, format) in &self.storage_format {
+            *descriptor.map_or(&mut options.storage_format, |it| &mut all.entry(it).or_default().storage_format) =
+                Some(format);
+        }
+        options
+    }
+}
+
+pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
+    let mut options = args.translation.options();
+    options.validation = args.validation.applied_to(options.validation);
+    let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "wgsl", companion: None };
+    Batch { args: &args.input, searches_for: "spv", writes: Some(writes) }.run_each(&|source| {
+        let translation = spirea::to_wgsl(source.module(args.validation.target_env), &options)?;
+        Ok(Product {
+            output: Some(translation.text.into_bytes()),
+            warnings: translation.warnings,
+            ..Product::default()
+        })
+    })
+}
+
+type Parsed<T> = Result<T, String>;
+
+fn approximations() -> impl TypedValueParser<Value = Approximation> {
+    let named = |name: String| Approximation::ALL.iter().copied().find(|it| it.name() == name).ok_or("it is unknown");
+    PossibleValuesParser::new(Approximation::ALL.iter().map(|it| it.name())).try_map(named)
+}
+
+fn assignment<K, V>(text: &str, key: fn(&str) -> Parsed<K>, value: fn(&str) -> Parsed<V>) -> Parsed<(K, V)> {
+    let (left, right) = text.split_once('=').ok_or("there is no `=`")?;
+    Ok((key(left)?, value(right)?))
+}
+
+fn number(text: &str) -> Parsed<u32> {
+    text.parse().map_err(|_| format!("`{text}` is not a whole number"))
+}
+
+fn constant(text: &str) -> Parsed<f64> {
+    let hexadecimal = || u32::from_str_radix(text.strip_prefix("0x")?, 16).ok().map(f64::from);
+    let value = text.parse().ok().or(text.parse::<bool>().ok().map(f64::from)).or_else(hexadecimal);
+    value.filter(|it: &f64| it.is_finite()).ok_or_else(|| format!("`{text}` is not a finite number, `true` or `false`"))
+}
+
+fn pair(text: &str) -> Parsed<(u32, u32)> {
+    let (first, second) =
+        text.split_once(':').ok_or_else(|| format!("`{text}` is not two numbers with a `:` between"))?;
+    Ok((number(first)?, number(second)?))
+}
+
+fn descriptor(text: &str) -> Parsed<Descriptor> {
+    pair(text).map(|(set, binding)| Descriptor { set, binding })
+}
+
+fn slot(text: &str) -> Parsed<Slot> {
+    pair(text).map(|(group, binding)| Slot { group, binding })
+}
+
+fn source(text: &str) -> Parsed<Source> {
+    let (numbers, part) = match text.rsplit_once(':') {
+        None if text == "push-constants" => return Ok(Source::PushConstants),
+        None if text == "draw-parameters" => return Ok(Source::DrawParameters),
+        Some((numbers, "sampler")) => (numbers, Part::Sampler),
+        Some((numbers, "comparison")) => (numbers, Part::ComparisonSampler),
+        _ => (text, Part::Main),
+    };
+    let (first_two, element) = numbers.rsplit_once(':').filter(|it| it.0.contains(':')).unwrap_or((numbers, "0"));
+    Ok(Source::Descriptor { descriptor: descriptor(first_two)?, element: number(element)?, part })
+}
+
+fn storage_format(text: &str) -> Parsed<(Option<Descriptor>, StorageFormat)> {
+    let (which, format) = text.split_once('=').map_or((None, text), |(which, format)| (Some(which), format));
+    Ok((which.map(descriptor).transpose()?, format.parse().map_err(|error| format!("{error}"))?))
+}

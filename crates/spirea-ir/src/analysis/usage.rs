@@ -1,0 +1,82 @@
+//! Which functions use each global variable, and how.
+
+use smallvec::SmallVec;
+
+use crate::*;
+
+#[derive(Clone, Debug, Default)]
+pub struct GlobalUse {
+    /// The functions that name it themselves, callees first.
+    pub functions: SmallVec<[FunctionId; 2]>,
+    /// The origin of the first instruction that uses it.
+    pub first_use: Option<u32>,
+    pub is_read: bool,
+    /// The origin of the first instruction that writes it or uses it atomically.
+    pub first_write: Option<u32>,
+}
+
+pub struct Usage {
+    pub globals: Arena<GlobalId, GlobalUse>,
+    pub callees: Arena<FunctionId, SmallVec<[FunctionId; 4]>>,
+}
+
+impl Usage {
+    pub fn of(m: &Module) -> Self {
+        let mut usage = Self { globals: m.globals.side_table(), callees: m.functions.side_table() };
+        m.visit_all(|function, value| {
+            let (reads, writes) = match m.op(value) {
+                Op::Load | Op::Image(Image::Load) => (true, false),
+                Op::Store | Op::Image(Image::Store) => (false, true),
+                Op::Atomic(..) => (true, true),
+                Op::ArrayLength | Op::Image(_) => (false, false),
+                Op::Intrinsic(_) => {
+                    (m.effects(value).contains(Effects::READS), m.effects(value).contains(Effects::WRITES))
+                }
+                Op::Call(callee) => {
+                    usage.callees[function].push(callee);
+                    (true, true)
+                }
+                _ => return,
+            };
+            m.inputs(value, &mut |input| {
+                if let Op::Global(global) = m.op(input) {
+                    let (used, origin) = (&mut usage.globals[global], m[value].origin);
+                    if used.functions.last() != Some(&function) {
+                        used.functions.push(function);
+                    }
+                    used.first_use.get_or_insert(origin);
+                    used.is_read |= reads;
+                    used.first_write = used.first_write.or(writes.then_some(origin));
+                }
+            });
+        });
+        usage
+    }
+
+    pub fn is_used(&self, global: GlobalId) -> bool {
+        self.globals.get(global).is_some_and(|it| it.first_use.is_some())
+    }
+
+    pub fn is_written(&self, global: GlobalId) -> bool {
+        self.globals.get(global).is_some_and(|it| it.first_write.is_some())
+    }
+
+    /// For each function, whether it is `root` or `root` comes to call it.
+    pub fn reached_from(&self, m: &Module, root: FunctionId) -> Arena<FunctionId, bool> {
+        let mut is_reached = m.functions.side_table();
+        is_reached[root] = true;
+        for &function in m.call_order.iter().rev() {
+            if is_reached[function] {
+                self.callees[function].iter().for_each(|&callee| is_reached[callee] = true);
+            }
+        }
+        is_reached
+    }
+
+    /// The globals that `root` uses, itself or through calls, in the order of their declarations.
+    pub fn globals_of(&self, m: &Module, root: FunctionId) -> SmallVec<[GlobalId; 16]> {
+        let is_reached = self.reached_from(m, root);
+        let used = self.globals.iter().filter(|(_, it)| it.functions.iter().any(|&function| is_reached[function]));
+        used.map(|(global, _)| global).collect()
+    }
+}

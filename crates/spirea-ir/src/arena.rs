@@ -1,0 +1,131 @@
+//! Typed indices, and the vectors that they index.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+pub trait Handle: Copy {
+    fn from_index(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident,)+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl Handle for $name {
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )+};
+}
+
+handles! {
+    /// An instruction, and its result if it has one.
+    Value,
+    /// A list of instructions.
+    Block,
+    /// The cases of one switch.
+    Cases,
+    FunctionId,
+    GlobalId,
+    IntrinsicId,
+    ArrayId,
+    StructId,
+    /// A name from the source. It is any text at all, and need not be unique.
+    Name,
+}
+
+impl Value {
+    /// An optional operand that is not there.
+    pub const NONE: Self = Self(0);
+
+    #[inline]
+    pub fn get(self) -> Option<Self> {
+        (self != Self::NONE).then_some(self)
+    }
+}
+
+impl Name {
+    pub const NONE: Self = Self(0);
+}
+
+/// A vector indexed by `H`. It serves as a side table too.
+#[derive(Clone, Debug)]
+pub struct Arena<H, T> {
+    items: Vec<T>,
+    handle: PhantomData<H>,
+}
+
+impl<H: Handle, T> Arena<H, T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { items: Vec::with_capacity(capacity), handle: PhantomData }
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> H {
+        self.items.push(item);
+        H::from_index(self.items.len() - 1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    /// `None` for a handle made after this table was.
+    #[inline]
+    pub fn get(&self, handle: H) -> Option<&T> {
+        self.items.get(handle.index())
+    }
+
+    pub fn handles(&self) -> impl DoubleEndedIterator<Item = H> + use<H, T> {
+        (0..self.items.len()).map(H::from_index)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (H, &T)> {
+        self.items.iter().enumerate().map(|(index, item)| (H::from_index(index), item))
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.items
+    }
+
+    /// A table with a default entry for each item of this arena.
+    pub fn side_table<U: Clone + Default>(&self) -> Arena<H, U> {
+        Arena { items: vec![U::default(); self.items.len()], handle: PhantomData }
+    }
+}
+
+impl<H: Handle, T> Default for Arena<H, T> {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
+impl<H: Handle, T> Index<H> for Arena<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, handle: H) -> &T {
+        &self.items[handle.index()]
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
+    #[inline]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        &mut self.items[handle.index()]
+    }
+}

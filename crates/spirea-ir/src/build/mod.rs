@@ -1,0 +1,228 @@
+//! Making instructions. Each goes at the end of the block that is being built, unless it folds to an existing value.
+
+mod composites;
+mod fold;
+
+use crate::*;
+
+/// Where a block that is being built starts.
+#[must_use]
+pub struct Mark(usize);
+
+impl Module {
+    /// Starts a block inside the one that is being built.
+    pub fn begin(&self) -> Mark {
+        Mark(self.pending.len())
+    }
+
+    /// Makes what was built since `mark` the contents of `block`.
+    pub fn finish(&mut self, mark: Mark, block: Block) {
+        let contents = &mut self.blocks[block];
+        contents.clear();
+        contents.extend_from_slice(&self.pending[mark.0..]);
+        self.pending.truncate(mark.0);
+    }
+
+    pub fn empty_block(&mut self) -> Block {
+        self.blocks.push(Vec::new())
+    }
+
+    pub fn block(&mut self, build: impl FnOnce(&mut Self)) -> Block {
+        let (mark, block) = (self.begin(), self.empty_block());
+        build(self);
+        self.finish(mark, block);
+        block
+    }
+
+    /// Builds instructions at the start of `block`.
+    pub fn prepend<T>(&mut self, block: Block, build: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.begin();
+        let built = build(self);
+        self.splice(block);
+        self.finish(mark, block);
+        built
+    }
+
+    /// Moves the instructions of `block` to the one that is being built.
+    pub fn splice(&mut self, block: Block) {
+        self.pending.append(&mut self.blocks[block]);
+    }
+
+    #[inline]
+    pub fn place(&mut self, value: Value) {
+        self.pending.push(value);
+    }
+
+    #[inline]
+    pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let value = self.make(op, ty, operands);
+        self.place(value);
+        value
+    }
+
+    pub fn statement(&mut self, op: Op, operands: &[Value]) {
+        self.emit(op, Type::Void, operands);
+    }
+
+    /// `bits` is cut to the scalar's width.
+    pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+        self.make(Op::Constant(bits & (u64::MAX >> (64 - scalar.bits))), Type::Scalar(scalar), &[])
+    }
+
+    pub fn u32(&mut self, value: u32) -> Value {
+        self.constant(Scalar::U32, value.into())
+    }
+
+    pub fn bool(&mut self, value: bool) -> Value {
+        self.constant(Scalar::BOOL, value.into())
+    }
+
+    /// `value` in every component of a scalar or vector type.
+    pub fn number(&mut self, ty: Type, value: f64) -> Value {
+        let scalar = ty.scalar().unwrap_or(Scalar::U32);
+        let component = self.constant(scalar, scalar.encode(value));
+        self.splat(component, ty.components())
+    }
+
+    pub fn zero(&mut self, ty: Type) -> Value {
+        self.make(if matches!(ty, Type::Scalar(_)) { Op::Constant(0) } else { Op::Zero }, ty, &[])
+    }
+
+    pub fn local(&mut self, name: Name, ty: Type) -> Value {
+        let local = self.make(Op::Local, ty, &[]);
+        self[local].name = name;
+        local
+    }
+
+    pub fn named_local(&mut self, name: &str, ty: Type) -> Value {
+        let name = self.add_name(name);
+        self.local(name, ty)
+    }
+
+    /// The place that `indices` lead to from `base`.
+    pub fn access(&mut self, base: Value, indices: &[Value]) -> Value {
+        if indices.is_empty() {
+            return base;
+        }
+        let ty = indices.iter().fold(self.ty(base), |ty, &index| self.part_type(ty, index));
+        let mut operands: Values = smallvec::smallvec![self.root(base)];
+        operands.extend(self.path(base));
+        operands.extend_from_slice(indices);
+        self.make(Op::Access, ty, &operands)
+    }
+
+    #[inline]
+    pub fn part_type(&self, ty: Type, index: Value) -> Type {
+        self.types.part(ty, self.constant_index(index).unwrap_or(0))
+    }
+
+    pub fn load(&mut self, place: Value) -> Value {
+        self.emit(Op::Load, self.ty(place), &[place])
+    }
+
+    pub fn store(&mut self, place: Value, value: Value) {
+        self.statement(Op::Store, &[place, value]);
+    }
+
+    /// For operands of one type, or a product or a shift that has the type of the left one.
+    pub fn binary(&mut self, op: Binary, left: Value, right: Value) -> Value {
+        let ty = if op.is_comparison() { self.ty(left).with_scalar(Scalar::BOOL) } else { self.ty(left) };
+        self.fold_binary(op, ty, left, right).unwrap_or_else(|| self.emit(Op::Binary(op), ty, &[left, right]))
+    }
+
+    /// [`Self::binary`] with a literal on the right.
+    pub fn binary_with(&mut self, op: Binary, left: Value, right: impl Into<f64>) -> Value {
+        let is_shift = matches!(op, Binary::ShiftLeft | Binary::ShiftRight);
+        let ty = if is_shift { self.ty(left).with_kind(Kind::Unsigned) } else { self.ty(left) };
+        let right = self.number(ty, right.into());
+        self.binary(op, left, right)
+    }
+
+    pub fn negate(&mut self, value: Value) -> Value {
+        self.fold_unary(Op::Negate, value).unwrap_or_else(|| self.emit(Op::Negate, self.ty(value), &[value]))
+    }
+
+    pub fn not(&mut self, value: Value) -> Value {
+        let [left, right] = self.first_args(value);
+        match self.op(value) {
+            _ if self[value].name != Name::NONE => self.emit(Op::Not, self.ty(value), &[value]),
+            Op::Not => left,
+            Op::Binary(op) if let Some(opposite) = op.opposite(self.ty(left)) => self.binary(opposite, left, right),
+            _ => self.fold_unary(Op::Not, value).unwrap_or_else(|| self.emit(Op::Not, self.ty(value), &[value])),
+        }
+    }
+
+    /// Whether one of two Booleans is what [`Self::not`] makes of the other.
+    pub fn are_opposite(&self, a: Value, b: Value) -> bool {
+        match (self.op(a), self.op(b)) {
+            (Op::Not, _) if self.arg(a, 0) == b => true,
+            (_, Op::Not) => self.arg(b, 0) == a,
+            (Op::Binary(first), Op::Binary(second)) => {
+                first.opposite(self.ty(self.arg(a, 0))) == Some(second) && self.args(a).eq(self.args(b))
+            }
+            _ => false,
+        }
+    }
+
+    pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        match self.op(condition) {
+            Op::Constant(0) => if_false,
+            Op::Constant(_) => if_true,
+            _ => self.emit(Op::Select, self.ty(if_true), &[condition, if_true, if_false]),
+        }
+    }
+
+    pub fn convert(&mut self, value: Value, ty: Type) -> Value {
+        if self.ty(value) == ty {
+            return value;
+        }
+        self.fold_convert(value, ty).unwrap_or_else(|| self.emit(Op::Convert, ty, &[value]))
+    }
+
+    pub fn bitcast(&mut self, mut value: Value, ty: Type) -> Value {
+        if self.ty(value) != ty && self.op(value) == Op::Bitcast && self[value].name == Name::NONE {
+            value = self.arg(value, 0);
+        }
+        if self.ty(value) == ty {
+            return value;
+        }
+        self.fold_bitcast(value, ty).unwrap_or_else(|| self.emit(Op::Bitcast, ty, &[value]))
+    }
+
+    /// The same bits as another kind of scalar.
+    pub fn with_kind(&mut self, value: Value, kind: Kind) -> Value {
+        self.bitcast(value, self.ty(value).with_kind(kind))
+    }
+
+    /// For a function whose result has the type of its first argument.
+    pub fn math(&mut self, math: Math, arguments: &[Value]) -> Value {
+        self.emit(Op::Math(math), self.ty(arguments[0]), arguments)
+    }
+
+    pub fn if_then(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {
+        let (then, otherwise) = (self.block(build), self.empty_block());
+        self.statement(Op::If(then, otherwise), &[condition]);
+    }
+
+    /// A loop with no continuing block. `build` gets the loop, to break out of.
+    pub fn repeat(&mut self, build: impl FnOnce(&mut Self, Value)) {
+        let (body, continuing) = (self.empty_block(), self.empty_block());
+        let (repeat, mark) = (self.emit(Op::Loop(body, continuing), Type::Void, &[]), self.begin());
+        build(self, repeat);
+        self.finish(mark, body);
+    }
+
+    /// A loop over the indices below `count`.
+    pub fn count_to(&mut self, count: Value, build: impl FnOnce(&mut Self, Value)) {
+        let (counter, zero) = (self.named_local("i", Type::U32), self.u32(0));
+        self.store(counter, zero);
+        self.repeat(|m, repeat| {
+            let index = m.load(counter);
+            let is_done = m.binary(Binary::GreaterEqual, index, count);
+            m.if_then(is_done, |m| m.statement(Op::Break(repeat), &[]));
+            build(m, index);
+            let next = m.binary_with(Binary::Add, index, 1);
+            m.store(counter, next);
+        });
+    }
+}

@@ -1,0 +1,139 @@
+//! Constants, and specialization constants with the expressions of them.
+
+use spirea_spirv::analysis::Contains;
+use spirea_spirv::grammar::{Decoration, StorageClass};
+
+use super::arithmetic::Operands;
+use super::*;
+
+impl Importer<'_> {
+    pub(super) fn constant(&mut self, inst: SpvInst<'_>) -> Result<Value> {
+        if !inst.op().is_constant() && inst.op() != Spv::Undef {
+            return Err(self.unsupported(inst));
+        }
+        let ty = self.data_type(inst.type_id())?;
+        let value = match (inst.op(), ty) {
+            (Spv::ConstantTrue | Spv::SpecConstantTrue, _) => self.m.bool(true),
+            (Spv::ConstantFalse | Spv::SpecConstantFalse | Spv::ConstantNull | Spv::Undef, _) => self.m.zero(ty),
+            (Spv::Constant | Spv::SpecConstant, Type::Scalar(scalar)) => {
+                self.m.constant(scalar, u64::from(inst.word(1)) << 32 | u64::from(inst.word(0)))
+            }
+            (Spv::ConstantComposite | Spv::SpecConstantComposite, _) => {
+                let parts = self.operands_from(inst, 0)?;
+                self.m.construct(ty, &parts)
+            }
+            (Spv::ConstantCompositeReplicateEXT | Spv::SpecConstantCompositeReplicateEXT, _) => {
+                self.replicate(ty, inst)?
+            }
+            (Spv::SpecConstantOp, _) => {
+                let op = Spv::from_word(inst.word(0)).unwrap_or(Spv::Nop);
+                self.spec_operation(op, ty, Operands { inst, first: 1 })?
+            }
+            _ => return Err(self.unsupported(inst)),
+        };
+        if inst.op() != Spv::SpecConstantOp || !self.m.op(value).floats() {
+            self.give_name(value, inst.result());
+        }
+        Ok(value)
+    }
+
+    pub(super) fn replicate(&mut self, ty: Type, inst: SpvInst<'_>) -> Result<Value> {
+        const MAX_COPIES: u32 = 65_535;
+        let count = self.m.types.part_count(ty).filter(|&count| count <= MAX_COPIES);
+        let count =
+            count.ok_or_else(|| too_complex(&self.m, format_args!("more than {MAX_COPIES} copies of a value")))?;
+        let parts = vec![self.operand(inst, 0)?; count as usize];
+        Ok(self.m.construct(ty, &parts))
+    }
+
+    fn spec_operation(&mut self, op: Spv, ty: Type, operands: Operands<'_>) -> Result<Value> {
+        let start = self.m.pending.len();
+        let value = self.operation(op, ty, operands)?;
+        if self.m.pending[start..].iter().any(|&built| !self.m.effects(built).is_empty()) {
+            self.m.pending.truncate(start);
+            return Err(too_complex(&self.m, "a specialization constant changes one part of a large composite"));
+        }
+        Ok(value)
+    }
+
+    /// Imports every specialization constant, used or not, since the host may set any of them.
+    pub(super) fn spec_constants(&mut self) -> Result {
+        let spirv = self.spirv;
+        if spirv.types().any(|ty| ty.contains(Contains::SPEC_ARRAY)) {
+            self.fix_array_lengths();
+        }
+        let (mark, mut by_id) = (self.m.begin(), FxHashMap::default());
+        for inst in spirv.globals().filter(|inst| inst.op().is_spec_constant()) {
+            self.m.origin = inst.index();
+            match (self.constant(inst), spirv.decorations.value(inst.result(), Decoration::SpecId)) {
+                (Ok(value), None) => self.values[inst.result()] = value,
+                (Ok(default), Some(id)) => {
+                    let first = *by_id.entry(id).or_insert_with(|| self.settable(inst.result(), id, default));
+                    self.values[inst.result()] = self.share(id, first, default)?;
+                }
+                (Err(error), _) => _ = self.failed.insert(inst.result(), error),
+            }
+        }
+        self.m.finish(mark, self.m.overrides);
+        Ok(())
+    }
+
+    fn settable(&mut self, result: Id, id: u32, mut default: Value) -> Value {
+        let Inst { name, ty, .. } = self.m[default];
+        if let Some(&value) = self.options.spec_constants.get(&id) {
+            default = self.m.number(ty, value);
+        }
+        let value = if self.fixed.contains(&result) {
+            self.m.fixed_constants.push(FixedConstant { id, value: default });
+            default
+        } else {
+            self.m.emit(Op::Override(id), ty, &[default])
+        };
+        self.m[value].name = name;
+        value
+    }
+
+    /// Constants with one id are set together, so they are one override, as long as their defaults agree.
+    fn share(&mut self, id: u32, first: Value, default: Value) -> Result<Value> {
+        let first_default = self.m.arg(first, 0).get().unwrap_or(first);
+        let agree = self.m.op(first_default) == self.m.op(default) || self.options.spec_constants.contains_key(&id);
+        let bits = |value| self.m.ty(value).scalar().map(|scalar| scalar.bits);
+        if !agree || bits(first) != bits(default) {
+            let message = format_args!("specialization constants that share the id {id} differ in size or default");
+            return Err(self.m.refuse(UNSUPPORTED_DECORATION, message).help("give it one value with --spec-const"));
+        }
+        Ok(self.m.bitcast(first, self.m.ty(default)))
+    }
+
+    /// Finds the constants behind the lengths that must be known now: all but those of arrays that are only ever a
+    /// workgroup variable's own type.
+    fn fix_array_lengths(&mut self) {
+        let spirv = self.spirv;
+        let mut pending = Vec::new();
+        let mut need = |ty: Id| pending.push(spirv.ty(ty).length_id());
+        for inst in spirv.instructions() {
+            match inst.op() {
+                Spv::TypePointer if inst.get(0) == Some(StorageClass::Workgroup) => {}
+                Spv::CopyMemory => need(spirv.type_of(inst.id(0)).pointee().id()),
+                op if op.is_type() => inst.id_operands().for_each(|(_, id)| need(id)),
+                // A null initializer says what workgroup memory does anyway.
+                Spv::ConstantNull => {}
+                Spv::Store => need(spirv.type_id_of(inst.id(1))),
+                _ => need(inst.type_id()),
+            }
+        }
+        while let Some(id) = pending.pop() {
+            if let Some(def) = spirv.def(id).filter(|def| def.op().is_spec_constant())
+                && self.fixed.insert(id)
+            {
+                pending.extend(def.id_operands().map(|(_, operand)| operand));
+                if let Some(number) = spirv.decorations.value(id, Decoration::SpecId) {
+                    let all = spirv.decorations.all().iter();
+                    pending.extend(
+                        all.filter(|it| (it.kind, it.value) == (Decoration::SpecId, number)).map(|it| it.target),
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! From blocks and branches to a tree of `if`, `switch` and `loop`, walking in structured order.
+//!
+//! A phi becomes a variable that each incoming edge stores and its block loads. The loads give values, so the stores of
+//! one edge cannot disturb each other. Blocks that nothing reaches are never visited.
+
+use smallvec::SmallVec;
+
+use super::*;
+
+/// What a branch to a label means inside the constructs that are open.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Role {
+    /// The walk just goes on there.
+    #[default]
+    Plain,
+    Merge(Value),
+    Continue,
+    /// The header of a loop, seen from its continuing block.
+    BackEdge,
+    /// A case of the innermost switch.
+    Case,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Label {
+    role: Role,
+    is_reached: bool,
+    /// The number of the last function body that the block was imported into.
+    imported_by: u32,
+}
+
+pub(super) struct Flow {
+    labels: IdMap<Label>,
+    phis: FxHashMap<Id, Value>,
+    body_number: u32,
+    /// The case that the current one falls into.
+    falls_into: Option<Id>,
+}
+
+impl Flow {
+    pub(super) fn new(spirv: &Program<'_>) -> Self {
+        Self { labels: spirv.id_map(), phis: FxHashMap::default(), body_number: 0, falls_into: None }
+    }
+
+    /// Gives `label` a role, and returns what to close it with.
+    fn open(&mut self, label: Id, role: Role) -> (Id, Label) {
+        let outer = self.labels[label];
+        self.labels[label] = Label { role, is_reached: false, ..outer };
+        (label, outer)
+    }
+
+    /// Returns whether anything branched to the label while it was open.
+    fn close(&mut self, (label, outer): (Id, Label)) -> bool {
+        let inner = self.labels[label];
+        self.labels[label] = Label { imported_by: inner.imported_by, ..outer };
+        inner.is_reached
+    }
+}
+
+/// The block to import next, if control goes on.
+type Next = Option<Id>;
+
+impl<'a> Importer<'a> {
+    pub(super) fn body(&mut self, entry: Id) -> Result<Block> {
+        self.flow.body_number += 1;
+        self.flow.phis.clear();
+        let body = self.m.empty_block();
+        self.region(body, |_| Ok(Some(entry)))?;
+        Ok(body)
+    }
+
+    /// Fills `block` with what `start` builds and with every block that follows from it.
+    fn region(&mut self, block: Block, start: impl FnOnce(&mut Self) -> Result<Next>) -> Result {
+        self.nested("branches and loops", |this| {
+            let mark = this.m.begin();
+            let mut next = start(this)?;
+            while let Some(label) = next {
+                next = this.block(label)?;
+            }
+            this.m.finish(mark, block);
+            Ok(())
+        })
+    }
+
+    fn block(&mut self, label: Id) -> Result<Next> {
+        let first = self.def(label)?.index() + 1;
+        let imported_by = std::mem::replace(&mut self.flow.labels[label].imported_by, self.flow.body_number);
+        if imported_by == self.flow.body_number {
+            return Err(self.m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("two constructs share the block {label}")));
+        }
+        let spirv = self.spirv;
+        let last = (first..).find(|&index| spirv.inst(index).op().is_terminator()).unwrap_or(first);
+        let (merge, terminator) = (spirv.inst(last - 1), spirv.inst(last));
+        let contents = |this: &mut Self| {
+            spirv.range(first..last).try_for_each(|inst| this.instruction(inst))?;
+            this.m.origin = last;
+            this.terminator(label, terminator, (merge.op() == Spv::SelectionMerge).then(|| merge.id(0)))
+        };
+        if merge.op() == Spv::LoopMerge { self.loop_construct(label, merge, contents) } else { contents(self) }
+    }
+
+    fn loop_construct(
+        &mut self,
+        header: Id,
+        merge: SpvInst<'_>,
+        header_contents: impl FnOnce(&mut Self) -> Result<Next>,
+    ) -> Result<Next> {
+        let (exit, continue_target) = (merge.id(0), merge.id(1));
+        let (body, continuing) = (self.m.empty_block(), self.m.empty_block());
+        self.m.origin = merge.index();
+        let construct = self.m.emit(Op::Loop(body, continuing), Type::Void, &[]);
+        let open_exit = self.flow.open(exit, Role::Merge(construct));
+        let open_continue = self.flow.open(continue_target, Role::Continue);
+        self.region(body, header_contents)?;
+        if self.flow.close(open_continue) && continue_target != header {
+            let open_header = self.flow.open(header, Role::BackEdge);
+            self.region(continuing, |_| Ok(Some(continue_target)))?;
+            self.flow.close(open_header);
+        }
+        Ok(self.after(open_exit))
+    }
+
+    /// Goes on at the merge block of a construct that has ended.
+    fn after(&mut self, open_merge: (Id, Label)) -> Next {
+        if self.flow.close(open_merge) { self.jump(open_merge.0) } else { None }
+    }
+
+    fn terminator(&mut self, from: Id, inst: SpvInst<'_>, merge: Option<Id>) -> Result<Next> {
+        let op = match (inst.op(), merge) {
+            (Spv::Branch, _) => return self.edge(from, inst.id(0)),
+            (Spv::BranchConditional, Some(merge)) => return self.selection(from, inst, merge),
+            (Spv::BranchConditional, None) => return self.conditional_jump(from, inst),
+            (Spv::Switch, Some(merge)) => return self.switch(from, inst, merge),
+            (Spv::Return | Spv::ReturnValue, _) => Op::Return,
+            (Spv::Kill | Spv::TerminateInvocation, _) => Op::Kill,
+            (Spv::AbortKHR, _) => Op::Abort,
+            (Spv::Unreachable, _) => Op::Unreachable,
+            _ => return Err(self.unsupported(inst)),
+        };
+        let result = if op == Op::Return { self.operands_from(inst, 0)? } else { Values::new() };
+        self.m.statement(op, &result);
+        Ok(None)
+    }
+
+    fn edge(&mut self, from: Id, to: Id) -> Result<Next> {
+        self.store_phis(from, to)?;
+        Ok(self.jump(to))
+    }
+
+    fn jump(&mut self, to: Id) -> Next {
+        let label = &mut self.flow.labels[to];
+        label.is_reached = true;
+        match label.role {
+            Role::Plain => return Some(to),
+            Role::Merge(construct) => self.m.statement(Op::Break(construct), &[]),
+            Role::Continue => self.m.statement(Op::Continue, &[]),
+            Role::BackEdge => {}
+            Role::Case => {
+                self.flow.falls_into = Some(to);
+                self.m.statement(Op::Fallthrough, &[]);
+            }
+        }
+        None
+    }
+
+    fn selection(&mut self, from: Id, inst: SpvInst<'_>, merge: Id) -> Result<Next> {
+        let (condition, if_true, if_false) = (self.operand(inst, 0)?, inst.id(1), inst.id(2));
+        let (then, otherwise) = (self.m.empty_block(), self.m.empty_block());
+        let condition = if if_true == if_false { self.m.bool(true) } else { condition };
+        let construct = self.m.emit(Op::If(then, otherwise), Type::Void, &[condition]);
+        let open_merge = self.flow.open(merge, Role::Merge(construct));
+        self.region(then, |this| this.edge(from, if_true))?;
+        if if_true != if_false {
+            self.region(otherwise, |this| this.edge(from, if_false))?;
+        }
+        Ok(self.after(open_merge))
+    }
+
+    /// A conditional branch with no merge block of its own leaves a construct on at least one side.
+    fn conditional_jump(&mut self, from: Id, inst: SpvInst<'_>) -> Result<Next> {
+        let (mut condition, mut leaves, mut stays) = (self.operand(inst, 0)?, inst.id(1), inst.id(2));
+        if leaves == stays {
+            return self.edge(from, stays);
+        }
+        let role = |label| self.flow.labels[label].role;
+        if matches!(role(leaves), Role::Plain | Role::BackEdge)
+            || role(leaves) == Role::Continue && role(stays) != Role::Plain
+        {
+            (condition, leaves, stays) = (self.m.not(condition), stays, leaves);
+        }
+        if self.flow.labels[stays].role == Role::BackEdge {
+            // A phi's variable is read only just after an edge has set it, so the edge not taken does no harm.
+            self.store_phis(from, leaves)?;
+            self.store_phis(from, stays)?;
+            self.flow.labels[leaves].is_reached = true;
+            self.m.statement(Op::BreakIf, &[condition]);
+            return Ok(None);
+        }
+        let (then, otherwise) = (self.m.empty_block(), self.m.empty_block());
+        self.m.statement(Op::If(then, otherwise), &[condition]);
+        self.region(then, |this| this.edge(from, leaves))?;
+        self.edge(from, stays)
+    }
+
+    fn switch(&mut self, from: Id, inst: SpvInst<'_>, merge: Id) -> Result<Next> {
+        let selector = self.operand(inst, 0)?;
+        let (targets, mut cases) = self.cases(inst, selector);
+        let handle = self.m.cases.push(Vec::new());
+        let construct = self.m.make(Op::Switch(handle), Type::Void, &[selector]);
+        let open_merge = self.flow.open(merge, Role::Merge(construct));
+        let mut open_cases = Vec::new();
+        for &target in &targets {
+            // A case that another falls into must not set its own phis.
+            if self.flow.labels[target].role == Role::Plain {
+                self.store_phis(from, target)?;
+                open_cases.push(self.flow.open(target, Role::Case));
+            }
+        }
+        self.m.place(construct);
+
+        let outer = self.flow.falls_into.take();
+        let mut successors = FxHashMap::default();
+        for (&target, case) in targets.iter().zip(&mut cases) {
+            case.body = self.m.empty_block();
+            let has_body =
+                open_cases.binary_search_by_key(&self.spirv.def_index(target), |it| self.spirv.def_index(it.0));
+            self.region(case.body, |this| if has_body.is_ok() { Ok(Some(target)) } else { this.edge(from, target) })?;
+            successors.extend(self.flow.falls_into.take().map(|successor| (target, successor)));
+        }
+        self.flow.falls_into = outer;
+        open_cases.into_iter().for_each(|open| _ = self.flow.close(open));
+        self.m.cases[handle] = in_fallthrough_order(&targets, cases, &successors);
+        Ok(self.after(open_merge))
+    }
+
+    /// The distinct targets of a switch, in the order of their blocks, each with its case.
+    fn cases(&mut self, inst: SpvInst<'_>, selector: Value) -> (Vec<Id>, Vec<Case>) {
+        let scalar = self.m.ty(selector).scalar().unwrap_or(Scalar::U32);
+        let mut seen = FxHashSet::default();
+        let mut arms: Vec<(Id, Option<u64>)> = vec![(inst.id(1), None)];
+        for arm in inst.words_from(2).chunks(if scalar.bits > 32 { 3 } else { 2 }) {
+            let [literal @ .., target] = arm else { continue };
+            let bits = literal.iter().rev().fold(0, |high, &word| high << 32 | u64::from(word));
+            if seen.insert(bits) {
+                arms.push((Id(*target), Some(bits)));
+            }
+        }
+        arms.sort_by_key(|arm| self.spirv.def_index(arm.0));
+        let case = |same: &[(Id, Option<u64>)]| {
+            let selectors = same.iter().filter_map(|arm| Some(self.m.constant(scalar, arm.1?))).collect();
+            (same[0].0, Case { selectors, is_default: same[0].1.is_none(), body: Block::default() })
+        };
+        arms.chunk_by(|a, b| a.0 == b.0).map(case).unzip()
+    }
+
+    fn store_phis(&mut self, from: Id, to: Id) -> Result {
+        let (spirv, first) = (self.spirv, self.def(to)?.index() + 1);
+        let is_before_phis =
+            |inst: &SpvInst<'_>| matches!(inst.op(), Spv::Phi | Spv::Line | Spv::NoLine | Spv::ExtInst);
+        let head = spirv.range(first..spirv.instruction_count()).take_while(is_before_phis);
+        let phis: SmallVec<[SpvInst<'a>; 4]> = head.filter(|inst| inst.op() == Spv::Phi).collect();
+        for phi in phis {
+            if let Some(&[incoming, _]) = phi.args().as_chunks().0.iter().find(|[_, parent]| Id(*parent) == from) {
+                let (variable, value) = (self.phi_variable(phi)?, self.value(Id(incoming))?);
+                self.m.store(variable, value);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn phi_variable(&mut self, phi: SpvInst<'_>) -> Result<Value> {
+        if let Some(&variable) = self.flow.phis.get(&phi.result()) {
+            return Ok(variable);
+        }
+        let branch = std::mem::replace(&mut self.m.origin, phi.index());
+        let (ty, name) = (self.data_type(phi.type_id())?, self.name(phi.result()));
+        let variable = self.m.local(name, ty);
+        self.m.origin = branch;
+        self.flow.phis.insert(phi.result(), variable);
+        Ok(variable)
+    }
+}
+
+/// Puts each case straight after the one that falls into it.
+fn in_fallthrough_order(targets: &[Id], cases: Vec<Case>, successors: &FxHashMap<Id, Id>) -> Vec<Case> {
+    if successors.is_empty() {
+        return cases;
+    }
+    let entered: FxHashSet<Id> = successors.values().copied().collect();
+    let mut by_target: FxHashMap<Id, Case> = targets.iter().copied().zip(cases).collect();
+    let mut ordered = Vec::with_capacity(targets.len());
+    for &head in targets.iter().filter(|target| !entered.contains(target)) {
+        let chain = std::iter::successors(Some(head), |target| successors.get(target).copied());
+        ordered.extend(chain.map_while(|target| by_target.remove(&target)));
+    }
+    ordered
+}

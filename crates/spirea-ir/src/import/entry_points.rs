@@ -1,0 +1,91 @@
+//! Entry points and their execution modes.
+
+use spirea_spirv::grammar::{Decoration, ExecutionMode, ExecutionModel, StorageClass};
+
+use super::*;
+
+impl Importer<'_> {
+    pub(super) fn entry_points(&mut self) -> Result {
+        for entry in &self.spirv.entry_points {
+            self.m.origin = entry.instruction;
+            let stage = match entry.model {
+                ExecutionModel::Vertex => Stage::Vertex,
+                ExecutionModel::Fragment => Stage::Fragment,
+                ExecutionModel::GLCompute => Stage::Compute,
+                model => {
+                    let error =
+                        self.m.refuse(UNSUPPORTED_ENTRY_POINT, format_args!("{model} shaders have no translation"));
+                    return Err(error.help("do this stage's work in a compute shader"));
+                }
+            };
+            let mut imported = EntryPoint {
+                name: self.m.add_name(&entry.name(self.spirv)),
+                stage,
+                function: self.declare_function(entry.function),
+                outputs: self.outputs(entry.interface(self.spirv)),
+                workgroup_size: [Value::NONE; 3],
+                early_fragment_tests: None,
+                origin: entry.instruction,
+            };
+            let mark = self.m.begin();
+            self.m.splice(self.m.overrides);
+            for &(mode, instruction) in &entry.modes {
+                self.m.origin = instruction;
+                self.execution_mode(mode, self.spirv.inst(instruction), &mut imported)?;
+            }
+            if stage == Stage::Compute {
+                self.workgroup_size(&mut imported.workgroup_size)?;
+            }
+            self.m.finish(mark, self.m.overrides);
+            self.m.entry_points.push(imported);
+        }
+        Ok(())
+    }
+
+    /// An output that cannot be imported is reported where it is written, if it is.
+    fn outputs(&mut self, interface: impl Iterator<Item = Id>) -> Vec<GlobalId> {
+        let mut outputs = Vec::new();
+        for id in interface.filter(|&id| self.spirv.type_of(id).storage_class() == Some(StorageClass::Output)) {
+            let global = self.value(id).ok().and_then(|place| self.m.global_of(place));
+            outputs.extend(global.filter(|global| !outputs.contains(global)));
+        }
+        outputs
+    }
+
+    fn execution_mode(&mut self, mode: ExecutionMode, inst: SpvInst<'_>, entry: &mut EntryPoint) -> Result {
+        use ExecutionMode::*;
+        match mode {
+            LocalSize => entry.workgroup_size = [2, 3, 4].map(|position| self.m.u32(inst.word(position))),
+            LocalSizeId => entry.workgroup_size.copy_from_slice(&self.operands_from(inst, 2)?),
+            EarlyFragmentTests => entry.early_fragment_tests = Some(inst.index()),
+            // What every target does, and promises that none needs.
+            OriginUpperLeft | DepthReplacing | DepthGreater | DepthLess | DepthUnchanged | LocalSizeHint
+            | LocalSizeHintId => {}
+            _ => {
+                let message = format_args!("the {mode} execution mode has no translation");
+                return Err(self.m.refuse(UNSUPPORTED_ENTRY_POINT, message).help("remove the qualifier that gives it"));
+            }
+        }
+        Ok(())
+    }
+
+    /// A constant decorated as the `WorkgroupSize` built-in wins over the execution mode.
+    fn workgroup_size(&mut self, size: &mut [Value; 3]) -> Result {
+        let built_in = (Decoration::BuiltIn, BuiltIn::WorkgroupSize.word());
+        if let Some(applied) = self.spirv.decorations.all().iter().rfind(|it| (it.kind, it.value) == built_in)
+            && self.spirv.op_of(applied.target).is_constant()
+        {
+            let vector = self.value(applied.target)?;
+            // With a name it would stay whole, and only scalars can be a workgroup's size.
+            self.m[vector].name = Name::NONE;
+            *size = [0, 1, 2].map(|index| self.m.part(vector, index));
+        }
+        if size.iter().any(|&it| it == Value::NONE || self.m.constant_index(it) == Some(0)) {
+            return Err(self
+                .m
+                .refuse(UNSUPPORTED_ENTRY_POINT, "the entry point has no workgroup size, or an empty one"));
+        }
+        *size = size.map(|it| self.m.with_kind(it, Kind::Unsigned));
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! Extended instructions.
+
+use spirea_spirv::grammar::{ExtSet, GlslOp};
+
+use super::*;
+
+impl Importer<'_> {
+    pub(super) fn extended(&mut self, inst: SpvInst<'_>) -> Result<Value> {
+        match inst.extended() {
+            Some((ExtSet::Glsl, opcode)) => {
+                let (ty, args) = (self.ty(inst.type_id())?, self.operands_from(inst, 2)?);
+                let op = GlslOp::from_word(opcode);
+                op.and_then(|op| glsl(&mut self.m, op, ty, args)).ok_or_else(|| self.unsupported(inst))
+            }
+            Some((set, _)) if set.is_non_semantic() || set.is_debug_info() => {
+                if set == ExtSet::DebugPrintf {
+                    self.drop_feature(Dropped::DebugPrintf);
+                }
+                Ok(Value::NONE)
+            }
+            _ => Err(self.unsupported(inst)),
+        }
+    }
+}
+
+fn glsl(m: &mut Module, op: GlslOp, ty: Type, mut args: Values) -> Option<Value> {
+    use GlslOp::*;
+    if let Some((math, kind)) = on_integers(op) {
+        let operand_type = ty.with_kind(kind.or(ty.kind())?);
+        args.iter_mut().for_each(|arg| *arg = m.bitcast(*arg, operand_type));
+        let result = m.math(math, &args);
+        return Some(m.bitcast(result, ty));
+    }
+    Some(match op {
+        Modf | ModfStruct | Frexp | FrexpStruct => {
+            let (fraction, rest) = if matches!(op, Modf | ModfStruct) {
+                (m.math(Math::ModfFraction, &args[..1]), m.math(Math::Trunc, &args[..1]))
+            } else {
+                let exponent = m.ty(args[0]).with_scalar(Scalar::I32);
+                (m.math(Math::FrexpFraction, &args[..1]), m.emit(Op::Math(Math::FrexpExponent), exponent, &args[..1]))
+            };
+            let rest = m.convert(rest, args.get(1).map_or_else(|| m.types.part(ty, 1), |&place| m.ty(place)));
+            let Some(&place) = args.get(1) else { return Some(m.construct(ty, &[fraction, rest])) };
+            m.store(place, rest);
+            fraction
+        }
+        _ => {
+            let math = on_floats(op)?;
+            // An exponent is signed, and packed bits are not.
+            let kind = if op == Ldexp { Kind::Signed } else { Kind::Unsigned };
+            let signed = |ty: Type| if ty.is_integer() { ty.with_kind(kind) } else { ty };
+            args.iter_mut().for_each(|arg| *arg = m.bitcast(*arg, signed(m.ty(*arg))));
+            let result = m.emit(Op::Math(math), signed(ty), &args);
+            m.bitcast(result, ty)
+        }
+    })
+}
+
+fn on_integers(op: GlslOp) -> Option<(Math, Option<Kind>)> {
+    use GlslOp::*;
+    let (signed, unsigned) = (Some(Kind::Signed), Some(Kind::Unsigned));
+    Some(match op {
+        SAbs => (Math::Abs, signed),
+        SSign => (Math::Sign, signed),
+        SMin => (Math::Min, signed),
+        SMax => (Math::Max, signed),
+        SClamp => (Math::Clamp, signed),
+        FindSMsb => (Math::FindMsb, signed),
+        UMin => (Math::Min, unsigned),
+        UMax => (Math::Max, unsigned),
+        UClamp => (Math::Clamp, unsigned),
+        FindUMsb => (Math::FindMsb, unsigned),
+        FindILsb => (Math::FindLsb, None),
+        _ => return None,
+    })
+}
+
+fn on_floats(op: GlslOp) -> Option<Math> {
+    macro_rules! table {
+        ($($same:ident)+; $($($from:ident)|+ => $to:ident,)+) => {
+            match op {
+                $(GlslOp::$same => Some(Math::$same),)+
+                $($(GlslOp::$from)|+ => Some(Math::$to),)+
+                _ => None,
+            }
+        };
+    }
+    table! {
+        Trunc Floor Ceil Fract Step SmoothStep Fma Ldexp
+        Radians Degrees Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh
+        Pow Exp Exp2 Log Log2 Sqrt InverseSqrt
+        Length Distance Cross Normalize FaceForward Reflect Refract Determinant
+        PackSnorm4x8 PackUnorm4x8 PackSnorm2x16 PackUnorm2x16 PackHalf2x16
+        UnpackSnorm4x8 UnpackUnorm4x8 UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16;
+        Round | RoundEven => RoundEven,
+        FAbs => Abs,
+        FSign => Sign,
+        FMin | NMin => Min,
+        FMax | NMax => Max,
+        FClamp | NClamp => Clamp,
+        FMix => Mix,
+        MatrixInverse => Inverse,
+    }
+}

@@ -1,0 +1,97 @@
+//! Image instructions.
+
+use spirea_spirv::grammar::{ImageOperands, OperandKind, bits};
+
+use super::*;
+
+type Field = fn(&mut ImageArgs) -> &mut Value;
+
+const COORDINATE: Field = |args| &mut args.coordinate;
+const REFERENCE: Field = |args| &mut args.reference;
+const LEVEL: Field = |args| &mut args.level;
+
+/// What an instruction does, and which operands it has after the image and before the optional ones.
+fn signature(op: Spv) -> Option<(Image, &'static [Field])> {
+    use Spv::*;
+    Some(match op {
+        ImageSampleImplicitLod | ImageSampleExplicitLod => (crate::Image::Sample, &[COORDINATE]),
+        ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod => (crate::Image::Sample, &[COORDINATE, REFERENCE]),
+        ImageSampleProjImplicitLod | ImageSampleProjExplicitLod => (crate::Image::SampleProjected, &[COORDINATE]),
+        ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod => {
+            (crate::Image::SampleProjected, &[COORDINATE, REFERENCE])
+        }
+        ImageGather => (crate::Image::Gather, &[COORDINATE, |args| &mut args.component]),
+        ImageDrefGather => (crate::Image::Gather, &[COORDINATE, REFERENCE]),
+        ImageFetch | ImageRead => (crate::Image::Load, &[COORDINATE]),
+        ImageWrite => (crate::Image::Store, &[COORDINATE, |args| &mut args.texel]),
+        ImageQuerySize => (crate::Image::Size, &[]),
+        ImageQuerySizeLod => (crate::Image::Size, &[LEVEL]),
+        ImageQueryLevels => (crate::Image::Levels, &[]),
+        ImageQuerySamples => (crate::Image::Samples, &[]),
+        _ => return None,
+    })
+}
+
+/// The operands that one bit of the mask brings.
+fn optional_operands(flag: ImageOperands) -> Option<&'static [Field]> {
+    Some(match flag {
+        ImageOperands::Bias => &[|args| &mut args.bias],
+        ImageOperands::Lod => &[LEVEL],
+        ImageOperands::MinLod => &[|args| &mut args.min_level],
+        ImageOperands::Grad => &[|args| &mut args.gradient_x, |args| &mut args.gradient_y],
+        ImageOperands::ConstOffset | ImageOperands::Offset => &[|args| &mut args.offset],
+        ImageOperands::ConstOffsets | ImageOperands::Offsets => &[|args| &mut args.offsets],
+        ImageOperands::Sample => &[|args| &mut args.sample],
+        // Hints, and what the IR assumes of all storage textures. The format says how a texel is extended.
+        ImageOperands::MakeTexelAvailable
+        | ImageOperands::MakeTexelVisible
+        | ImageOperands::NonPrivateTexel
+        | ImageOperands::VolatileTexel
+        | ImageOperands::Nontemporal
+        | ImageOperands::SignExtend
+        | ImageOperands::ZeroExtend => &[],
+        _ => return None,
+    })
+}
+
+impl Importer<'_> {
+    pub(super) fn image(&mut self, inst: SpvInst<'_>) -> Result<Value> {
+        match inst.op() {
+            Spv::Image => return self.place(inst, 0),
+            Spv::SampledImage => {
+                let (ty, parts) = (self.ty(inst.type_id())?, [self.place(inst, 0)?, self.place(inst, 1)?]);
+                return Ok(self.m.make(Op::Combine, ty, &parts));
+            }
+            _ => {}
+        }
+        let (op, required) = signature(inst.op()).ok_or_else(|| self.unsupported(inst))?;
+        let mut args = ImageArgs { image: self.place(inst, 0)?, ..ImageArgs::default() };
+        let mut position = self.image_operands(inst, 1, required, &mut args)? + 1;
+        for bit in bits(inst.word(position - 1)) {
+            let enumerant = OperandKind::ImageOperands.enumerant(bit);
+            let fields = optional_operands(ImageOperands::from_bits_retain(bit)).ok_or_else(|| {
+                let name = enumerant.map_or("", |it| it.name);
+                self.m.refuse(UNSUPPORTED_DECORATION, format_args!("the {name} image operand has no translation"))
+            })?;
+            self.image_operands(inst, position, fields, &mut args)?;
+            position += enumerant.map_or(0, |it| it.parameters.len());
+        }
+        let ty = if op == Image::Store { Type::Void } else { self.ty(inst.type_id())? };
+        let value = self.m.emit(Op::Image(op), ty, &args.operands());
+        Ok(if op == Image::Store { Value::NONE } else { value })
+    }
+
+    /// Fills `fields` from `first` on, and returns the position after them.
+    fn image_operands(
+        &mut self,
+        inst: SpvInst<'_>,
+        first: usize,
+        fields: &[Field],
+        args: &mut ImageArgs,
+    ) -> Result<usize> {
+        for (position, field) in (first..).zip(fields) {
+            *field(args) = self.operand(inst, position)?;
+        }
+        Ok(first + fields.len())
+    }
+}

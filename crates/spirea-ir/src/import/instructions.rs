@@ -1,0 +1,139 @@
+//! The instructions inside a block: memory and calls here, the rest by their class.
+
+use spirea_spirv::grammar::{Class, MemoryAccess, OperandKind};
+
+use super::arithmetic::Operands;
+use super::*;
+
+impl Importer<'_> {
+    pub(super) fn instruction(&mut self, inst: SpvInst<'_>) -> Result {
+        self.m.origin = inst.index();
+        let value = self.result(inst)?;
+        if value != Value::NONE {
+            self.values[inst.result()] = value;
+            if self.m[value].origin == inst.index() && inst.op() != Spv::Phi && !self.m.op(value).floats() {
+                self.give_name(value, inst.result());
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn give_name(&mut self, value: Value, id: Id) {
+        if self.m[value].name == Name::NONE {
+            self.m[value].name = self.name(id);
+        }
+    }
+
+    fn result(&mut self, inst: SpvInst<'_>) -> Result<Value> {
+        Ok(match inst.op() {
+            Spv::Nop | Spv::Line | Spv::NoLine | Spv::SelectionMerge | Spv::LoopMerge => Value::NONE,
+            // Hints.
+            Spv::AssumeTrueKHR | Spv::LifetimeStart | Spv::LifetimeStop => Value::NONE,
+            Spv::CopyObject | Spv::ExpectKHR => self.operand(inst, 0)?,
+            Spv::Undef => self.constant(inst)?,
+            Spv::Variable => self.local_variable(inst)?,
+            Spv::Phi => {
+                let variable = self.phi_variable(inst)?;
+                self.m.load(variable)
+            }
+            Spv::AccessChain | Spv::InBoundsAccessChain => {
+                let (base, indices) = (self.place(inst, 0)?, self.operands_from(inst, 1)?);
+                self.m.access(base, &indices)
+            }
+            Spv::Load => {
+                self.check_memory_operands(inst, 1)?;
+                let place = self.place(inst, 0)?;
+                if self.m.types.without_arrays(self.m.ty(place)).is_handle() { place } else { self.m.load(place) }
+            }
+            Spv::Store | Spv::CopyMemory => {
+                self.check_memory_operands(inst, 2)?;
+                let (place, source) = (self.place(inst, 0)?, self.operand(inst, 1)?);
+                let value = if inst.op() == Spv::Store { source } else { self.m.load(source) };
+                let value = self.copy_logical(value, self.m.ty(place));
+                self.m.store(place, value);
+                Value::NONE
+            }
+            Spv::ArrayLength => {
+                let (block, member, ty) = (self.place(inst, 0)?, self.m.u32(inst.word(1)), self.ty(inst.type_id())?);
+                let array = self.m.access(block, &[member]);
+                let length = self.m.emit(Op::ArrayLength, Type::U32, &[array]);
+                self.m.convert(length, ty)
+            }
+            Spv::FunctionCall => self.call(inst)?,
+            Spv::DemoteToHelperInvocation => {
+                self.m.statement(Op::Demote, &[]);
+                Value::NONE
+            }
+            Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.extended(inst)?,
+            op => match op.info().class {
+                Class::Image => self.image(inst)?,
+                Class::Atomic => self.atomic(inst)?,
+                Class::Barrier => self.barrier(inst)?,
+                Class::NonUniform | Class::Group => self.subgroup(inst)?,
+                Class::Arithmetic
+                | Class::Bit
+                | Class::Composite
+                | Class::Conversion
+                | Class::Derivative
+                | Class::RelationalAndLogical => {
+                    let ty = if op == Spv::CompositeExtract {
+                        self.ty(inst.type_id())
+                    } else {
+                        self.data_type(inst.type_id())
+                    };
+                    self.operation(op, ty?, Operands { inst, first: 0 })?
+                }
+                _ => return Err(self.unsupported(inst)),
+            },
+        })
+    }
+
+    #[inline]
+    pub(super) fn place(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
+        let place = self.operand(inst, position)?;
+        if self.m.op(place).is_place() {
+            return Ok(place);
+        }
+        Err(self.m.refuse(UNSUPPORTED_POINTER, format_args!("{} does not lead to a variable", inst.id(position))))
+    }
+
+    #[inline]
+    fn check_memory_operands(&self, inst: SpvInst<'_>, position: usize) -> Result {
+        // Hints, and what the IR assumes of all shared memory.
+        let understood = MemoryAccess::Volatile
+            | MemoryAccess::Aligned
+            | MemoryAccess::Nontemporal
+            | MemoryAccess::MakePointerAvailable
+            | MemoryAccess::MakePointerVisible
+            | MemoryAccess::NonPrivatePointer;
+        let is_unknown = |it: spirea_spirv::Operand<'_>| {
+            it.kind == OperandKind::MemoryAccess && !understood.contains(MemoryAccess::from_bits_retain(it.words[0]))
+        };
+        if inst.has(position) && inst.operands().any(is_unknown) {
+            return Err(self.m.refuse(UNSUPPORTED_DECORATION, "a memory operand has no translation"));
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, inst: SpvInst<'_>) -> Result<Value> {
+        let callee = self.functions[inst.id(0)].unwrap_or_else(|| self.declare_function(inst.id(0)));
+        self.functions[inst.id(0)] = Some(callee);
+        let (ty, arguments) = (self.data_type(inst.type_id())?, self.operands_from(inst, 1)?);
+        Ok(self.m.emit(Op::Call(callee), ty, &arguments))
+    }
+
+    /// `value` as a type of the same shape whose structs are other ones.
+    pub(super) fn copy_logical(&mut self, value: Value, ty: Type) -> Value {
+        fn copy(m: &mut Module, value: Value, ty: Type) -> Value {
+            if m.ty(value) == ty {
+                return value;
+            }
+            m.construct_with(ty, |m, index| {
+                let part = m.extract(value, index);
+                copy(m, part, m.part_type(ty, index))
+            })
+        }
+        copy(&mut self.m, value, ty)
+    }
+}

@@ -1,0 +1,203 @@
+//! From a valid SPIR-V module to the IR, keeping its meaning exactly or refusing it.
+//!
+//! Types, constants, variables and functions are imported when they are first used, so what a module declares and
+//! never touches cannot get it refused.
+
+mod arithmetic;
+mod constants;
+mod control_flow;
+mod decorations;
+mod entry_points;
+mod extended;
+mod images;
+mod instructions;
+mod synchronization;
+mod types;
+mod variables;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirea_diagnostic::Diagnostic;
+use spirea_spirv::grammar::Op as Spv;
+use spirea_spirv::{Id, IdMap, Inst as SpvInst, Program};
+use spirea_val::ValidModule;
+
+use crate::refusal::*;
+use crate::*;
+
+/// How deeply types, and control flow, may nest. It bounds the stack that any pass needs.
+const MAX_DEPTH: u32 = 200;
+
+#[derive(Clone, Copy, Debug)]
+pub struct ImportOptions<'a> {
+    /// Defaults for specialization constants, by their ids.
+    pub spec_constants: &'a BTreeMap<u32, f64>,
+}
+
+pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Module> {
+    let mut importer = Importer {
+        spirv: module,
+        options,
+        m: Module::with_capacity(module.instruction_count() as usize + 32),
+        values: module.id_map(),
+        types: module.id_map(),
+        member_names: types::member_names(module),
+        functions: module.id_map(),
+        unimported: Vec::new(),
+        fixed: FxHashSet::default(),
+        failed: FxHashMap::default(),
+        lanes: FxHashMap::default(),
+        flow: control_flow::Flow::new(module),
+        depth: 0,
+    };
+    importer.check_decorations()?;
+    importer.spec_constants()?;
+    importer.resources();
+    importer.entry_points()?;
+    while let Some((id, function)) = importer.unimported.pop() {
+        importer.function_body(id, function)?;
+    }
+    importer.m.order_calls();
+    Ok(importer.m)
+}
+
+struct Importer<'a> {
+    spirv: &'a Program<'a>,
+    options: ImportOptions<'a>,
+    m: Module,
+    values: IdMap<Value>,
+    /// `Void` until imported.
+    types: IdMap<Type>,
+    /// Each struct, member and the index of its `OpMemberName`, in that order.
+    member_names: Vec<(Id, u32, u32)>,
+    functions: IdMap<Option<FunctionId>>,
+    unimported: Vec<(Id, FunctionId)>,
+    /// The specialization constants that must become literals.
+    fixed: FxHashSet<Id>,
+    /// Specialization constants that cannot be imported, which matters only if one is used.
+    failed: FxHashMap<Id, Diagnostic>,
+    /// The built-in variables that subgroup instructions read without naming them.
+    lanes: FxHashMap<BuiltIn, Value>,
+    flow: control_flow::Flow,
+    depth: u32,
+}
+
+impl<'a> Importer<'a> {
+    #[inline]
+    fn value(&mut self, id: Id) -> Result<Value> {
+        match self.values[id].get() {
+            Some(value) => Ok(value),
+            None => self.global_value(id),
+        }
+    }
+
+    #[inline]
+    fn operand(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
+        self.value(inst.id(position))
+    }
+
+    fn operands_from(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Values> {
+        let mut values = Values::new();
+        for id in inst.ids_from(position) {
+            values.push(self.value(id)?);
+        }
+        Ok(values)
+    }
+
+    fn global_value(&mut self, id: Id) -> Result<Value> {
+        if let Some(error) = self.failed.get(&id) {
+            return Err(error.clone());
+        }
+        let def = self.def(id)?;
+        let user = std::mem::replace(&mut self.m.origin, def.index());
+        let value = if def.op() == Spv::Variable { self.global_variable(def) } else { self.constant(def) };
+        self.m.origin = user;
+        self.values[id] = value?;
+        Ok(self.values[id])
+    }
+
+    fn def(&self, id: Id) -> Result<SpvInst<'a>> {
+        self.spirv.def(id).ok_or_else(|| self.m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("nothing defines {id}")))
+    }
+
+    /// The source's name for `id`. Compilers' names for their own temporaries count as none.
+    #[inline]
+    fn name(&mut self, id: Id) -> Name {
+        let Some(inst) = self.spirv.name_of(id) else { return Name::NONE };
+        let text = inst.string(1);
+        let is_temporary = matches!(&*text, "param" | "indexable") || text.starts_with("param.var.");
+        // glslang adds the parameters' types to a function's name.
+        if is_temporary { Name::NONE } else { self.m.add_name(text.split('(').next().unwrap_or_default()) }
+    }
+
+    /// Runs `import` one level deeper in a type or in control flow.
+    fn nested<T>(&mut self, what: &str, import: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_DEPTH {
+            return Err(too_complex(&self.m, format_args!("{what} nest more than {MAX_DEPTH} deep")));
+        }
+        self.depth += 1;
+        let result = import(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn drop_feature(&mut self, feature: Dropped) {
+        if !self.m.dropped.iter().any(|it| it.0 == feature) {
+            self.m.dropped.push((feature, self.m.origin));
+        }
+    }
+
+    /// Refuses an instruction, naming the capability that it belongs to.
+    #[cold]
+    fn unsupported(&self, inst: SpvInst<'_>) -> Diagnostic {
+        let info = inst.extended_info().unwrap_or(inst.op().info());
+        let capabilities = info.requires.capabilities;
+        let feature = match (capabilities.iter().find(|&&it| self.spirv.features.has(it)), inst.extended()) {
+            (Some(capability), _) => format!(", of the {capability} capability,"),
+            (None, Some((set, _))) => format!(", of {},", set.info().import_name),
+            (None, None) => String::new(),
+        };
+        let error = self.m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("`{}`{feature} has no translation", info.name));
+        error.help("build a variant of the shader that does without this feature")
+    }
+
+    /// Queues a function's body, and returns the function.
+    fn declare_function(&mut self, id: Id) -> FunctionId {
+        let name = self.name(id);
+        let function = self.m.functions.push(Function { name, ..Function::default() });
+        self.unimported.push((id, function));
+        function
+    }
+
+    fn function_body(&mut self, id: Id, function: FunctionId) -> Result {
+        let mut inst = self.def(id)?;
+        self.m.origin = inst.index();
+        self.m.functions[function].result = self.data_type(inst.type_id())?;
+        while let Some(next) = inst.next().filter(|_| inst.op() != Spv::Label) {
+            inst = next;
+            self.m.origin = inst.index();
+            match inst.op() {
+                Spv::FunctionParameter => {
+                    let param = self.parameter(inst)?;
+                    self.m.functions[function].params.push(param);
+                }
+                Spv::FunctionEnd => return Err(self.m.refuse(UNSUPPORTED_INSTRUCTION, "the function has no body")),
+                _ => {}
+            }
+        }
+        self.m.functions[function].body = self.body(inst.result())?;
+        Ok(())
+    }
+
+    fn parameter(&mut self, inst: SpvInst<'_>) -> Result<Value> {
+        let declared = self.spirv.ty(inst.type_id());
+        let is_pointer = declared.pointee().exists() && !types::is_address(declared);
+        let ty = self.ty(if is_pointer { declared.pointee().id() } else { declared.id() })?;
+        let is_place = is_pointer || self.m.types.without_arrays(ty).is_handle();
+        let param = self.m.make(if is_place { Op::Reference } else { Op::Param }, ty, &[]);
+        self.m[param].name = self.name(inst.result());
+        self.values[inst.result()] = param;
+        Ok(param)
+    }
+}

@@ -1,0 +1,140 @@
+//! Types.
+
+use spirea_spirv::analysis::{Form, Scalar as SpvScalar, Type as SpvType};
+use spirea_spirv::grammar::{Decoration, StorageClass};
+
+use super::*;
+
+pub(super) fn member_names(spirv: &Program<'_>) -> Vec<(Id, u32, u32)> {
+    let named = spirv.globals().take_while(|inst| !inst.op().is_type()).filter(|inst| inst.op() == Spv::MemberName);
+    let mut names: Vec<_> = named.map(|inst| (inst.id(0), inst.word(1), inst.index())).collect();
+    names.sort_unstable();
+    names
+}
+
+pub(super) fn is_address(pointer: SpvType<'_>) -> bool {
+    pointer.storage_class() == Some(StorageClass::PhysicalStorageBuffer)
+}
+
+impl Importer<'_> {
+    #[inline]
+    pub(super) fn ty(&mut self, id: Id) -> Result<Type> {
+        if self.types[id] == Type::Void {
+            self.types[id] = self.nested("types", |this| this.new_type(this.spirv.ty(id)))?;
+        }
+        Ok(self.types[id])
+    }
+
+    /// A type whose values can be stored, chosen and returned.
+    #[inline]
+    pub(super) fn data_type(&mut self, id: Id) -> Result<Type> {
+        let ty = self.ty(id)?;
+        if self.m.types.without_arrays(ty).is_handle() {
+            let error = self.m.refuse(UNSUPPORTED_POINTER, "a texture or a sampler is used as data");
+            return Err(error.help("use the resource directly, or pass it to a function"));
+        }
+        Ok(ty)
+    }
+
+    fn new_type(&mut self, ty: SpvType<'_>) -> Result<Type> {
+        Ok(match ty.form() {
+            Form::Void => Type::Void,
+            Form::Scalar => Type::Scalar(self.scalar(ty)?),
+            Form::Vector if (2..=4).contains(&ty.count()) => Type::Vector(self.scalar(ty)?, ty.count() as u8),
+            Form::Matrix if (2..=4).contains(&ty.element().count()) => {
+                Type::Matrix { scalar: self.scalar(ty)?, columns: ty.count() as u8, rows: ty.element().count() as u8 }
+            }
+            Form::Array | Form::RuntimeArray => {
+                let (element, length) = (self.ty(ty.element().id())?, self.length(ty)?);
+                self.m.types.array(element, length)
+            }
+            Form::Struct => self.struct_type(ty)?,
+            Form::Image => Type::Texture(self.texture(ty)?),
+            Form::SampledImage => Type::Combined(self.texture(ty)?),
+            Form::Sampler => Type::Sampler { compares: false },
+            Form::Pointer if is_address(ty) => {
+                let error = self.m.refuse(UNSUPPORTED_POINTER, "buffer device addresses have no translation");
+                return Err(error.help("bind the buffer as a storage buffer, and use an index in place of the address"));
+            }
+            Form::Pointer => {
+                let error = self.m.refuse(UNSUPPORTED_POINTER, format_args!("a pointer of type {ty} is used as data"));
+                return Err(error.help("choose between indices or loaded values, not between pointers"));
+            }
+            _ => return Err(self.no_such_type(ty)),
+        })
+    }
+
+    fn no_such_type(&self, ty: SpvType<'_>) -> Diagnostic {
+        let error = unsupported_type(&self.m, format_args!("the type {ty}, an `{}`, has no translation", ty.op()));
+        ty.def().into_iter().fold(error, |error, def| error.related(def, "declared here"))
+    }
+
+    fn scalar(&self, ty: SpvType<'_>) -> Result<Scalar> {
+        let kind = match ty.scalar() {
+            SpvScalar::Bool => return Ok(Scalar::BOOL),
+            _ if ty.encoding().is_some() || !matches!(ty.bits(), 8 | 16 | 32 | 64) => {
+                return Err(self.no_such_type(ty.scalar_type()));
+            }
+            SpvScalar::Int if ty.is_signed() => Kind::Signed,
+            SpvScalar::Int => Kind::Unsigned,
+            _ => Kind::Float,
+        };
+        Ok(Scalar { kind, bits: ty.bits() as u8 })
+    }
+
+    fn length(&mut self, array: SpvType<'_>) -> Result<Length> {
+        if array.form() == Form::RuntimeArray {
+            return Ok(Length::Runtime);
+        }
+        let length = self.value(array.length_id())?;
+        match self.m.constant_index(length) {
+            Some(count) if (1..=i32::MAX as u32).contains(&count) => Ok(Length::Fixed(count)),
+            None if !self.fixed.contains(&array.length_id()) => Ok(Length::Override(length)),
+            _ => Err(unsupported_type(&self.m, format_args!("the length of {array} is not from 1 to 2147483647"))
+                .help("give the specialization constant another value with --spec-const")),
+        }
+    }
+
+    fn texture(&self, ty: SpvType<'_>) -> Result<Texture> {
+        let image = ty.image().filter(|it| it.sampled_type.form() == Form::Scalar);
+        let image = image.ok_or_else(|| self.no_such_type(ty))?;
+        Ok(Texture {
+            dim: image.dim,
+            is_arrayed: image.is_arrayed,
+            is_multisampled: image.is_multisampled,
+            is_depth: image.depth == 1,
+            texel: self.scalar(image.sampled_type)?,
+            storage: (image.sampled == 2 && image.dim != Dim::SubpassData).then_some(image.format),
+        })
+    }
+
+    fn struct_type(&mut self, ty: SpvType<'_>) -> Result<Type> {
+        let mut members = Vec::with_capacity(ty.count() as usize);
+        for (index, member) in (0..).zip(ty.members()) {
+            let named = self.member_names.binary_search_by_key(&(ty.id(), index), |it| (it.0, it.1));
+            let name = named.map(|at| self.m.add_name(&self.spirv.inst(self.member_names[at].2).string(2)));
+            let decorations = self.spirv.decorations.of_member(ty.id(), index);
+            members.push(Member {
+                io: decorations::io(decorations),
+                layout: self.layout(member, decorations),
+                ..Member::new(name.unwrap_or_default(), self.data_type(member.id())?)
+            });
+        }
+        let name = self.name(ty.id());
+        Ok(self.m.types.add_struct(name, members))
+    }
+
+    fn layout(&self, mut member: SpvType<'_>, decorations: &[spirea_spirv::analysis::Applied]) -> Option<Layout> {
+        let find = |kind| decorations.iter().find(|it| it.kind == kind).map(|it| it.value);
+        let mut layout = Layout { offset: find(Decoration::Offset)?, ..Layout::default() };
+        while member.is_array() {
+            layout.strides.push(self.spirv.decorations.value(member.id(), Decoration::ArrayStride)?);
+            member = member.element();
+        }
+        if member.form() == Form::Matrix {
+            layout.strides.push(find(Decoration::MatrixStride)?);
+            layout.is_row_major = find(Decoration::RowMajor).is_some();
+        }
+        Some(layout)
+    }
+}

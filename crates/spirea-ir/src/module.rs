@@ -1,0 +1,379 @@
+//! The module: its arenas, and how to read them.
+
+use std::borrow::Cow;
+use std::ops::{Index, IndexMut, Range};
+
+use crate::*;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub ty: Type,
+    pub name: Name,
+    /// The index of the SPIR-V instruction that this came from.
+    pub origin: u32,
+    first_operand: u32,
+    operand_count: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    pub selectors: Values,
+    pub is_default: bool,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: Name,
+    pub params: Values,
+    pub result: Type,
+    pub body: Block,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    Private,
+    Workgroup,
+    Uniform,
+    Storage,
+    PushConstant,
+    Handle,
+    Input,
+    Output,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Binding {
+    pub set: u32,
+    pub binding: u32,
+}
+
+/// A global variable. Its name and type are those of its `place`.
+#[derive(Clone, Copy, Debug)]
+pub struct Global {
+    pub place: Value,
+    pub space: Space,
+    pub binding: Option<Binding>,
+    pub io: Io,
+    pub initializer: Value,
+    /// Whether the source says that it is never read.
+    pub is_write_only: bool,
+}
+
+/// How a stage's input or output, or a member of one, is matched and interpolated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Io {
+    pub built_in: Option<BuiltIn>,
+    pub location: Option<u32>,
+    pub component: u8,
+    /// Which input of dual-source blending this is.
+    pub blend_source: u8,
+    pub interpolation: Interpolation,
+    pub sampling: Sampling,
+    pub is_invariant: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Interpolation {
+    #[default]
+    Perspective,
+    Linear,
+    Flat,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sampling {
+    #[default]
+    Center,
+    Centroid,
+    Sample,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+    Compute,
+}
+
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub name: Name,
+    pub stage: Stage,
+    /// No other entry point has this function, and nothing calls it.
+    pub function: FunctionId,
+    /// Every output that it declares, written or not.
+    pub outputs: Vec<GlobalId>,
+    /// Unsigned literals or overrides, for a compute shader.
+    pub workgroup_size: [Value; 3],
+    /// The origin of the mode that runs the depth and stencil tests before the shader.
+    pub early_fragment_tests: Option<u32>,
+    pub origin: u32,
+}
+
+/// A function of the target language, built in or given as text.
+#[derive(Clone, Debug)]
+pub struct Intrinsic {
+    pub name: Cow<'static, str>,
+    pub effects: Effects,
+    pub definition: Option<String>,
+}
+
+/// Something in the source that the IR does not keep. A target must warn of it or refuse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dropped {
+    NoContraction,
+    DebugPrintf,
+}
+
+/// A specialization constant that became a literal because an array's length depends on it.
+#[derive(Clone, Copy, Debug)]
+pub struct FixedConstant {
+    pub id: u32,
+    pub value: Value,
+}
+
+#[derive(Debug)]
+pub struct Module {
+    pub(crate) insts: Arena<Value, Inst>,
+    operands: Vec<Value>,
+    name_text: String,
+    names: Arena<Name, Range<u32>>,
+    pub blocks: Arena<Block, Vec<Value>>,
+    pub cases: Arena<Cases, Vec<Case>>,
+    pub types: Types,
+    pub globals: Arena<GlobalId, Global>,
+    pub functions: Arena<FunctionId, Function>,
+    /// The functions that entry points reach, each before its callers. Passes see no others.
+    pub call_order: Vec<FunctionId>,
+    pub entry_points: Vec<EntryPoint>,
+    pub intrinsics: Arena<IntrinsicId, Intrinsic>,
+    /// The overrides and the expressions of them. Every function can use these values.
+    pub overrides: Block,
+    pub fixed_constants: Vec<FixedConstant>,
+    /// With the origin of the first of each kind.
+    pub dropped: Vec<(Dropped, u32)>,
+    /// The origin that new instructions and refusals get.
+    pub origin: u32,
+    /// The instructions of the blocks that are being built, the innermost last.
+    pub(crate) pending: Vec<Value>,
+}
+
+impl Module {
+    pub(crate) fn with_capacity(instructions: usize) -> Self {
+        let mut blocks = Arena::with_capacity(8);
+        let mut module = Self {
+            insts: Arena::with_capacity(instructions),
+            operands: Vec::with_capacity(2 * instructions),
+            name_text: String::with_capacity(512),
+            names: Arena::with_capacity(64),
+            overrides: blocks.push(Vec::new()),
+            blocks,
+            cases: Arena::default(),
+            types: Types::default(),
+            globals: Arena::with_capacity(16),
+            functions: Arena::default(),
+            call_order: Vec::new(),
+            entry_points: Vec::new(),
+            intrinsics: Arena::default(),
+            fixed_constants: Vec::new(),
+            dropped: Vec::new(),
+            origin: 0,
+            pending: Vec::with_capacity(instructions),
+        };
+        module.names.push(0..0);
+        module.make(Op::Absent, Type::Void, &[]);
+        module
+    }
+
+    /// A new value that is in no block.
+    #[inline]
+    pub fn make(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend_from_slice(operands);
+        self.insts.push(Inst { op, ty, name: Name::NONE, origin: self.origin, first_operand, operand_count })
+    }
+
+    /// A new value like `value`, in no block.
+    pub fn copy(&mut self, value: Value) -> Value {
+        let copy = self.insts.push(self.insts[value]);
+        self.set_args(copy, &self.arg_list(value));
+        copy
+    }
+
+    #[inline]
+    pub fn op(&self, value: Value) -> Op {
+        self.insts[value].op
+    }
+
+    #[inline]
+    pub fn ty(&self, value: Value) -> Type {
+        self.insts[value].ty
+    }
+
+    /// What `value` has been replaced by, or itself.
+    #[inline]
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Op::Alias(target) = self.op(value) {
+            value = target;
+        }
+        value
+    }
+
+    /// Makes every use of `old` a use of `new`.
+    pub fn replace(&mut self, old: Value, new: Value) {
+        let new = self.resolve(new);
+        if old != new {
+            self.insts[old].op = Op::Alias(new);
+        }
+    }
+
+    #[inline]
+    fn raw_operands(&self, value: Value) -> &[Value] {
+        let inst = &self.insts[value];
+        &self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
+    }
+
+    #[inline]
+    pub fn args(&self, value: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
+        self.raw_operands(value).iter().map(|&operand| self.resolve(operand))
+    }
+
+    /// Operand `index` of `value`, or [`Value::NONE`].
+    #[inline]
+    pub fn arg(&self, value: Value, index: usize) -> Value {
+        self.raw_operands(value).get(index).map_or(Value::NONE, |&operand| self.resolve(operand))
+    }
+
+    /// The first `N` operands.
+    #[inline]
+    pub fn first_args<const N: usize>(&self, value: Value) -> [Value; N] {
+        std::array::from_fn(|index| self.arg(value, index))
+    }
+
+    #[inline]
+    pub fn arg_count(&self, value: Value) -> usize {
+        self.insts[value].operand_count as usize
+    }
+
+    pub fn arg_list(&self, value: Value) -> Values {
+        self.args(value).collect()
+    }
+
+    pub fn set_arg(&mut self, value: Value, index: usize, operand: Value) {
+        let first = self.insts[value].first_operand as usize;
+        self.operands[first + index] = operand;
+    }
+
+    pub fn set_args(&mut self, value: Value, operands: &[Value]) {
+        let inst = &mut self.insts[value];
+        (inst.first_operand, inst.operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend_from_slice(operands);
+    }
+
+    /// The variable that a place is part of.
+    #[inline]
+    pub fn root(&self, place: Value) -> Value {
+        if self.op(place) == Op::Access { self.arg(place, 0) } else { place }
+    }
+
+    /// The indices that lead from its variable to a place.
+    #[inline]
+    pub fn path(&self, place: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
+        self.args(if self.op(place) == Op::Access { place } else { Value::NONE }).skip(1)
+    }
+
+    /// The global variable that a place is part of.
+    #[inline]
+    pub fn global_of(&self, place: Value) -> Option<GlobalId> {
+        if let Op::Global(id) = self.op(self.root(place)) { Some(id) } else { None }
+    }
+
+    /// The two halves of the operand of an image instruction. A combined one is both; a lone texture has no sampler.
+    pub fn texture_and_sampler(&self, image: Value) -> (Value, Value) {
+        match (self.op(image), self.ty(image)) {
+            (Op::Combine, _) => (self.texture_and_sampler(self.arg(image, 0)).0, self.arg(image, 1)),
+            (_, Type::Combined(_)) => (image, image),
+            _ => (image, Value::NONE),
+        }
+    }
+
+    /// The value of an integer or Boolean literal, as an index: a negative one is out of every range.
+    #[inline]
+    pub fn constant_index(&self, value: Value) -> Option<u32> {
+        if let Op::Constant(bits) = self.op(value) { Some(bits.try_into().unwrap_or(u32::MAX)) } else { None }
+    }
+
+    pub fn effects(&self, value: Value) -> Effects {
+        match self.op(value) {
+            Op::Load | Op::Image(Image::Load) => Effects::READS,
+            Op::Math(math) if math.is_derivative() => Effects::CONVERGES,
+            Op::Image(Image::Sample | Image::SampleProjected) | Op::Subgroup(_) => Effects::CONVERGES,
+            Op::Intrinsic(id) => self.intrinsics[id].effects,
+            Op::Store | Op::Atomic(..) | Op::Image(Image::Store) | Op::Barrier(_) | Op::Call(_) => Effects::all(),
+            Op::Demote | Op::BreakIf | Op::Override(_) => Effects::WRITES,
+            op if op.is_jump() || op.has_blocks() => Effects::WRITES,
+            _ => Effects::empty(),
+        }
+    }
+
+    pub fn add_name(&mut self, text: &str) -> Name {
+        if text.is_empty() {
+            return Name::NONE;
+        }
+        let start = self.name_text.len() as u32;
+        self.name_text.push_str(text);
+        self.names.push(start..self.name_text.len() as u32)
+    }
+
+    /// The name `base_suffix`.
+    pub fn derive_name(&mut self, base: Name, suffix: impl std::fmt::Display) -> Name {
+        let text = format!("{}_{suffix}", self.text(base));
+        self.add_name(text.trim_start_matches('_'))
+    }
+
+    pub fn text(&self, name: Name) -> &str {
+        let range = &self.names[name];
+        &self.name_text[range.start as usize..range.end as usize]
+    }
+
+    pub fn add_global(&mut self, name: Name, ty: Type, space: Space) -> GlobalId {
+        let id = GlobalId::from_index(self.globals.len());
+        let place = self.make(Op::Global(id), ty, &[]);
+        self[place].name = name;
+        let (io, initializer) = (Io::default(), Value::NONE);
+        self.globals.push(Global { place, space, binding: None, io, initializer, is_write_only: false })
+    }
+
+    /// A table with a default entry for each value that there is now.
+    pub fn value_table<T: Clone + Default>(&self) -> Arena<Value, T> {
+        self.insts.side_table()
+    }
+
+    /// How many values have been made, live or not.
+    pub fn size(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// Whether any instruction ever made passes `test`. This is how a pass finds that it has nothing to do.
+    pub fn has(&self, test: impl Fn(Op) -> bool) -> bool {
+        self.insts.values().iter().any(|inst| test(inst.op))
+    }
+}
+
+impl Index<Value> for Module {
+    type Output = Inst;
+
+    #[inline]
+    fn index(&self, value: Value) -> &Inst {
+        &self.insts[value]
+    }
+}
+
+impl IndexMut<Value> for Module {
+    #[inline]
+    fn index_mut(&mut self, value: Value) -> &mut Inst {
+        &mut self.insts[value]
+    }
+}

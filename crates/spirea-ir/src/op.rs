@@ -1,0 +1,349 @@
+//! What an instruction does. Operands are listed in brackets.
+
+use crate::{Block, Cases, FunctionId, GlobalId, IntrinsicId, Type, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// What [`Value::NONE`] is.
+    Absent,
+    /// A value that was replaced. Reading an operand follows these, so no pass sees one.
+    Alias(Value),
+
+    // Literals, which float.
+    /// The bits of a scalar, zero-extended.
+    Constant(u64),
+    /// A composite that is all zeros.
+    Zero,
+    /// `[literal...]`
+    Composite,
+
+    // Places, which float. A place has the type of what is in it. Textures and samplers are places.
+    Global(GlobalId),
+    /// A variable of the one function that uses it.
+    Local,
+    /// A parameter that is a place in the caller.
+    Reference,
+    /// `[variable, index...]`: a part of a variable. The first operand is never another `Access`.
+    Access,
+    /// `[texture, sampler]`
+    Combine,
+    /// A parameter that is a value. It floats too.
+    Param,
+
+    /// `[default]`: a constant that the host may set, by this number, when it makes the pipeline.
+    Override(u32),
+    /// `[value]`: the same value under a name of its own, and no longer known at compile time.
+    Let,
+    /// `[part...]`. A vector's parts may be vectors, or one scalar for every component.
+    Construct,
+    /// `[composite, index]`
+    Extract,
+    /// `[vector]`. The type says how many of the components count.
+    Swizzle([u8; 4]),
+    /// `[value]`
+    Negate,
+    /// `[value]`: of each bit, or of a Boolean.
+    Not,
+    /// `[left, right]`, of one type; but see [`Binary`].
+    Binary(Binary),
+    /// `[condition, if true, if false]`
+    Select,
+    /// `[value]`: the nearest value of another type.
+    Convert,
+    /// `[value]`: the same bits as another type.
+    Bitcast,
+    Math(Math),
+
+    /// `[place]`
+    Load,
+    /// `[place, value]`
+    Store,
+    /// `[place]`
+    ArrayLength,
+    /// `[place, value?, comparator?]`. It gives the value from before.
+    Atomic(Atomic, Ordering),
+    /// The operands are an [`ImageArgs`].
+    Image(Image),
+    /// `[value?, lane?]`
+    Subgroup(Subgroup),
+    Barrier(Barrier),
+    /// `[argument...]`
+    Call(FunctionId),
+    /// `[argument...]`: a function of the target language. Only a target's own passes make these.
+    Intrinsic(IntrinsicId),
+    /// Turns the invocation into a helper, which goes on but changes no memory.
+    Demote,
+
+    /// `[condition]`
+    If(Block, Block),
+    /// `[selector]`
+    Switch(Cases),
+    /// Runs its body and then its continuing block, until something leaves it.
+    Loop(Block, Block),
+
+    // Jumps. Each is the last instruction of its block.
+    /// Leaves this enclosing `If`, `Switch` or `Loop`.
+    Break(Value),
+    /// Goes to the continuing block of the innermost loop.
+    Continue,
+    /// `[condition]`: ends a continuing block, and leaves its loop if the condition holds.
+    BreakIf,
+    /// Goes on into the next case of the innermost switch.
+    Fallthrough,
+    /// `[value?]`
+    Return,
+    /// Ends the invocation and drops its fragment.
+    Kill,
+    /// Ends the invocation and reports a fault to the host.
+    Abort,
+    Unreachable,
+}
+
+impl Op {
+    #[inline]
+    pub fn is_literal(self) -> bool {
+        matches!(self, Self::Constant(_) | Self::Zero | Self::Composite)
+    }
+
+    #[inline]
+    pub fn is_place(self) -> bool {
+        matches!(self, Self::Global(_) | Self::Local | Self::Reference | Self::Access | Self::Combine)
+    }
+
+    /// Whether it is in no block.
+    #[inline]
+    pub fn floats(self) -> bool {
+        self.is_literal() || self.is_place() || matches!(self, Self::Param | Self::Absent)
+    }
+
+    /// Whether the next instruction never follows it.
+    #[inline]
+    pub fn is_jump(self) -> bool {
+        use Op::*;
+        matches!(self, Break(_) | Continue | Fallthrough | Return | Kill | Abort | Unreachable)
+    }
+
+    #[inline]
+    pub fn has_blocks(self) -> bool {
+        matches!(self, Self::If(..) | Self::Switch(_) | Self::Loop(..))
+    }
+}
+
+bitflags::bitflags! {
+    /// What keeps an instruction from being moved or dropped.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Effects: u8 {
+        const READS = 1;
+        /// It changes memory or control flow, and so is needed even if its result is not.
+        const WRITES = 2;
+        /// Its result depends on which other invocations run it.
+        const CONVERGES = 4;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binary {
+    Add,
+    Subtract,
+    /// Also by a scalar, and the products of linear algebra.
+    Multiply,
+    Divide,
+    /// Has the sign of the left operand.
+    Remainder,
+    /// Has the sign of the right operand.
+    Modulo,
+    /// Of each bit, or of Booleans, as the next two are.
+    And,
+    Or,
+    Xor,
+    /// The right operand of a shift is unsigned.
+    ShiftLeft,
+    ShiftRight,
+    Equal,
+    /// The only comparison that holds when an operand is not a number.
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+}
+
+impl Binary {
+    /// The comparison that holds just when this one does not. Between floats only equality has one, because of NaN.
+    pub fn opposite(self, operands: Type) -> Option<Binary> {
+        use Binary::*;
+        Some(match self {
+            Equal => NotEqual,
+            NotEqual => Equal,
+            _ if !operands.is_integer() => return None,
+            Less => GreaterEqual,
+            LessEqual => Greater,
+            Greater => LessEqual,
+            GreaterEqual => Less,
+            _ => return None,
+        })
+    }
+
+    pub fn is_comparison(self) -> bool {
+        use Binary::*;
+        matches!(self, Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual)
+    }
+}
+
+/// Pure functions. Those that GLSL has take its arguments.
+#[rustfmt::skip]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Math {
+    Abs, Sign, Floor, Ceil, Trunc, RoundEven, Fract, Min, Max, Clamp, Mix, Step, SmoothStep, Fma,
+    Radians, Degrees, Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh,
+    Pow, Exp, Exp2, Log, Log2, Sqrt, InverseSqrt,
+    ModfFraction, FrexpFraction, FrexpExponent, Ldexp, QuantizeToF16, IsNan, IsInf,
+    Length, Distance, Dot, Cross, Normalize, FaceForward, Reflect, Refract,
+    Transpose, Determinant, Inverse, OuterProduct,
+    Any, All,
+    BitCount, BitReverse, FindLsb, FindMsb, ExtractBits, InsertBits,
+    /// The high half of a full product.
+    MultiplyHigh,
+    PackSnorm4x8, PackUnorm4x8, PackSnorm2x16, PackUnorm2x16, PackHalf2x16,
+    UnpackSnorm4x8, UnpackUnorm4x8, UnpackSnorm2x16, UnpackUnorm2x16, UnpackHalf2x16,
+    Dpdx, DpdxCoarse, DpdxFine, Dpdy, DpdyCoarse, DpdyFine, Fwidth, FwidthCoarse, FwidthFine,
+}
+
+impl Math {
+    pub fn is_derivative(self) -> bool {
+        self as u8 >= Self::Dpdx as u8
+    }
+}
+
+/// Minimum and maximum take their signedness from the value, which need not have the place's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Atomic {
+    Load,
+    Store,
+    Exchange,
+    /// Never fails when the values are equal.
+    CompareExchange,
+    Add,
+    Subtract,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ordering {
+    Relaxed,
+    /// It also orders accesses to other memory.
+    AcquireRelease,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Image {
+    Sample,
+    /// Divides the coordinate and the reference by the coordinate's next component first.
+    SampleProjected,
+    Gather,
+    /// Reads one texel, with no sampler.
+    Load,
+    Store,
+    Size,
+    Levels,
+    Samples,
+}
+
+macro_rules! image_args {
+    ($($(#[$doc:meta])* $field:ident,)+) => {
+        /// The operands of [`Op::Image`]. Most are [`Value::NONE`].
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct ImageArgs {
+            $($(#[$doc])* pub $field: Value,)+
+        }
+
+        impl ImageArgs {
+            pub const NAMES: &[&str] = &[$(stringify!($field)),+];
+
+            pub fn from_operands(mut operands: impl Iterator<Item = Value>) -> Self {
+                Self { $($field: operands.next().unwrap_or_default(),)+ }
+            }
+
+            pub fn operands(&self) -> [Value; Self::NAMES.len()] {
+                [$(self.$field),+]
+            }
+        }
+    };
+}
+
+image_args! {
+    /// A texture, or a texture with its sampler.
+    image,
+    /// With the array layer as its last component, and perhaps unused ones after that.
+    coordinate,
+    /// The depth to compare with.
+    reference,
+    bias,
+    level,
+    min_level,
+    gradient_x,
+    gradient_y,
+    offset,
+    /// An array with an offset for each gathered texel.
+    offsets,
+    sample,
+    /// Which component to gather.
+    component,
+    /// What to store.
+    texel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subgroup {
+    Elect,
+    All,
+    Any,
+    Ballot,
+    Broadcast,
+    BroadcastFirst,
+    Shuffle,
+    ShuffleXor,
+    ShuffleUp,
+    ShuffleDown,
+    QuadBroadcast,
+    QuadSwapX,
+    QuadSwapY,
+    QuadSwapDiagonal,
+    Reduce(Reduction),
+    InclusiveScan(Reduction),
+    ExclusiveScan(Reduction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reduction {
+    Add,
+    Multiply,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Barrier {
+    /// The invocations that wait for each other. A barrier that only orders memory has none.
+    pub waits: Option<Scope>,
+    /// The invocations that see the ordered accesses.
+    pub scope: Scope,
+    pub orders_workgroup: bool,
+    pub orders_buffers: bool,
+    pub orders_images: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Scope {
+    Invocation,
+    Subgroup,
+    Workgroup,
+    Device,
+}

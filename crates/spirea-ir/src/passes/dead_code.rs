@@ -1,0 +1,41 @@
+//! Removes values that nothing uses, stores that nothing reads, and branches with nothing in them.
+
+use crate::*;
+
+pub fn remove_dead_code(m: &mut Module) {
+    let mut is_live = m.value_table::<bool>();
+    m.visit_all(|_, value| {
+        if matches!(m.op(value), Op::Load | Op::Call(_)) {
+            m.args(value).filter(|&arg| m.op(arg).is_place()).for_each(|place| is_live[m.root(place)] = true);
+        }
+    });
+    for value in m.declared_values() {
+        is_live[value] = true;
+    }
+    for root in m.roots().into_iter().rev() {
+        sweep(m, root, &mut is_live);
+    }
+}
+
+/// Goes backwards, so that each value's users have been seen before it.
+fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
+    let mut contents = std::mem::take(&mut m.blocks[block]);
+    for slot in contents.iter_mut().rev() {
+        let value = *slot;
+        if m.op(value).has_blocks() {
+            m.children(value).into_iter().rev().for_each(|child| sweep(m, child, is_live));
+        }
+        let is_needed = match m.op(value) {
+            Op::If(..) | Op::Switch(_) => m.children(value).iter().any(|&child| !m.blocks[child].is_empty()),
+            Op::Store => Some(m.root(m.arg(value, 0))).is_some_and(|root| m.op(root) != Op::Local || is_live[root]),
+            _ => is_live[value] || m.effects(value).contains(Effects::WRITES),
+        };
+        if is_needed {
+            m.inputs(value, &mut |input| is_live[input] = true);
+        } else {
+            *slot = Value::NONE;
+        }
+    }
+    contents.retain(|&value| value != Value::NONE);
+    m.blocks[block] = contents;
+}

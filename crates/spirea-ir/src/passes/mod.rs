@@ -1,0 +1,19 @@
+//! Passes that no one target owns. Each keeps the module's meaning.
+
+mod dead_code;
+mod exits;
+mod fallthrough;
+mod hoist;
+mod pass_by_value;
+mod promote;
+mod specialize;
+mod tidy;
+
+pub use dead_code::remove_dead_code;
+pub use exits::lower_long_exits;
+pub use fallthrough::lower_fallthrough;
+pub use hoist::hoist_escaping_values;
+pub use pass_by_value::pass_by_value;
+pub use promote::promote_variables;
+pub use specialize::specialize_calls;
+pub use tidy::tidy_control_flow;

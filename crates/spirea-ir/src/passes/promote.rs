@@ -1,0 +1,54 @@
+//! Turns a local variable that is set once, and only read after that, into a named value.
+
+use crate::analysis::Scopes;
+use crate::*;
+
+#[derive(Clone, Copy, Default)]
+enum State {
+    #[default]
+    Unseen,
+    SetBy(Value),
+    /// It must stay a variable.
+    Kept,
+}
+
+pub fn promote_variables(m: &mut Module) {
+    let scopes = Scopes::of(m);
+    let mut states = m.value_table::<State>();
+    m.visit_all(|_, value| {
+        let (op, place) = (m.op(value), m.arg(value, 0));
+        match (op, states[m.root(place)]) {
+            (Op::Store, State::Unseen) if m.op(place) == Op::Local => states[place] = State::SetBy(value),
+            (Op::Load, State::SetBy(store)) if scopes.sees(value, store) && reads_well(m, place, m.arg(store, 1)) => {}
+            (Op::Load | Op::Store | Op::Call(_), _) => {
+                m.args(value).filter(|&arg| m.op(arg).is_place()).for_each(|arg| states[m.root(arg)] = State::Kept);
+            }
+            _ => {}
+        }
+    });
+    m.rewrite_all(|m, value| {
+        let (op, [place, operand]) = (m.op(value), m.first_args(value));
+        let variable = m.root(place);
+        match (op, states.get(variable)) {
+            (Op::Store, Some(State::SetBy(_))) => {
+                if m[variable].name != Name::NONE {
+                    let named = m.emit(Op::Let, m.ty(operand), &[operand]);
+                    m[named].name = m[variable].name;
+                    m.set_arg(value, 1, named);
+                }
+                Edit::Remove
+            }
+            (Op::Load, Some(&State::SetBy(store))) => Edit::Replace(m.load_from(m.arg(store, 1), place)),
+            // Earlier passes, and this one, bring parts and wholes together.
+            (Op::Extract, _) => m.known_part(place, operand).map_or(Edit::Keep, Edit::Replace),
+            _ => Edit::Keep,
+        }
+    });
+}
+
+/// Indexing an array value at run time makes the driver copy it, unless it is a literal.
+fn reads_well(m: &Module, place: Value, contents: Value) -> bool {
+    m.ty(contents).scalar().is_some()
+        || m.op(contents).is_literal()
+        || m.path(place).all(|index| m.op(index).is_literal())
+}

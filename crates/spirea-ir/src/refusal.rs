@@ -1,0 +1,55 @@
+//! The reasons why a valid module is not imported.
+
+use std::fmt::Display;
+
+use spirea_diagnostic::{Code, Diagnostic, Place, codes};
+
+use crate::Module;
+
+codes! {
+    /// The module uses an instruction that has no translation.
+    ///
+    /// Ray tracing, sparse textures, cooperative matrices and vendors' extensions have no counterpart in the target.
+    UNSUPPORTED_INSTRUCTION = "unsupported-instruction";
+    /// The module uses a type that has no translation.
+    ///
+    /// WGSL has Booleans, 32-bit integers, and 16-bit and 32-bit floats, in vectors of at most four components. Other
+    /// types may stand in a buffer as long as the shader does not touch them.
+    UNSUPPORTED_TYPE = "unsupported-type";
+    /// The module uses a decoration or an operand that can change a result and has no translation.
+    UNSUPPORTED_DECORATION = "unsupported-decoration";
+    /// An entry point has a stage or an execution mode that has no translation.
+    ///
+    /// Vertex, fragment and compute shaders are translated.
+    UNSUPPORTED_ENTRY_POINT = "unsupported-entry-point";
+    /// The module treats a pointer, a texture or a sampler as data.
+    ///
+    /// Each access must name its variable. Pointers may be passed to functions, but not stored, returned, compared,
+    /// chosen at run time or made from addresses.
+    UNSUPPORTED_POINTER = "unsupported-pointer";
+    /// The module nests too deeply, or would grow too much in translation.
+    TOO_COMPLEX = "too-complex";
+}
+
+pub type Result<T = ()> = std::result::Result<T, Diagnostic>;
+
+impl Module {
+    /// The SPIR-V instruction that is being worked on.
+    pub fn here(&self) -> Place {
+        Place { instruction: self.origin, word: None }
+    }
+
+    /// A refusal of the SPIR-V instruction that is being worked on.
+    #[cold]
+    pub fn refuse(&self, code: &'static Code, message: impl Display) -> Diagnostic {
+        Diagnostic::unsupported(code, message).at(self.here())
+    }
+}
+
+pub fn too_complex(m: &Module, message: impl Display) -> Diagnostic {
+    m.refuse(TOO_COMPLEX, message)
+}
+
+pub fn unsupported_type(m: &Module, message: impl Display) -> Diagnostic {
+    m.refuse(UNSUPPORTED_TYPE, message)
+}

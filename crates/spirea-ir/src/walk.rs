@@ -1,0 +1,160 @@
+//! Visiting and rewriting instructions, in the order in which they are written.
+
+use std::convert::Infallible;
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::*;
+
+/// What a rewrite does with an instruction. Whatever it has built meanwhile goes in before it.
+#[derive(Clone, Copy, Debug)]
+pub enum Edit {
+    Keep,
+    Remove,
+    /// Removes it, and has its users use this value.
+    Replace(Value),
+}
+
+impl Module {
+    /// The blocks directly inside an instruction.
+    #[inline]
+    pub fn children(&self, value: Value) -> SmallVec<[Block; 4]> {
+        match self.op(value) {
+            Op::If(first, second) | Op::Loop(first, second) => smallvec![first, second],
+            Op::Switch(cases) => self.cases[cases].iter().map(|case| case.body).collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    /// Visits each instruction of `block`, and after each the instructions inside it.
+    pub fn visit(&self, block: Block, visitor: &mut impl FnMut(Value)) {
+        for &value in &self.blocks[block] {
+            visitor(value);
+            if self.op(value).has_blocks() {
+                self.children(value).into_iter().for_each(|child| self.visit(child, visitor));
+            }
+        }
+    }
+
+    /// Visits each instruction of each function, callees first.
+    pub fn visit_all(&self, mut visitor: impl FnMut(FunctionId, Value)) {
+        for &function in &self.call_order {
+            self.visit(self.functions[function].body, &mut |value| visitor(function, value));
+        }
+    }
+
+    /// Visits what an instruction uses: its operands, and for a place the variable and the indices.
+    #[inline]
+    pub fn inputs(&self, value: Value, visitor: &mut impl FnMut(Value)) {
+        for arg in self.args(value) {
+            match self.op(arg) {
+                Op::Access | Op::Combine => self.inputs(arg, visitor),
+                Op::Absent => {}
+                _ => visitor(arg),
+            }
+        }
+    }
+
+    /// Changes what an instruction uses. Places are shared, so one that changes is copied.
+    pub fn map_inputs(&mut self, value: Value, map: &mut impl FnMut(&mut Self, Value) -> Value) {
+        for (index, operand) in self.arg_list(value).into_iter().enumerate() {
+            let mapped = self.map_operand(operand, map);
+            self.set_arg(value, index, mapped);
+        }
+    }
+
+    pub fn map_operand(&mut self, operand: Value, map: &mut impl FnMut(&mut Self, Value) -> Value) -> Value {
+        let Inst { op, ty, .. } = self[operand];
+        if !matches!(op, Op::Access | Op::Combine) {
+            return if op == Op::Absent { operand } else { map(self, operand) };
+        }
+        let old = self.arg_list(operand);
+        let new: Values = old.iter().map(|&part| self.map_operand(part, map)).collect();
+        match op {
+            _ if new == old => operand,
+            Op::Access => self.access(new[0], &new[1..]),
+            _ => self.make(op, ty, &new),
+        }
+    }
+
+    /// Offers each instruction of `block` to `editor`, after the instructions inside it.
+    pub fn try_rewrite<E>(
+        &mut self,
+        block: Block,
+        editor: &mut impl FnMut(&mut Self, Value) -> std::result::Result<Edit, E>,
+    ) -> std::result::Result<(), E> {
+        let mark = self.begin();
+        for index in 0..self.blocks[block].len() {
+            let value = self.blocks[block][index];
+            if self.op(value).has_blocks() {
+                self.children(value).into_iter().try_for_each(|child| self.try_rewrite(child, editor))?;
+            }
+            self.origin = self[value].origin;
+            match editor(self, value)? {
+                Edit::Keep => self.place(value),
+                Edit::Remove => {}
+                Edit::Replace(new) => {
+                    if self[new].name == Name::NONE && !self.op(new).floats() {
+                        self[new].name = self[value].name;
+                    }
+                    self.replace(value, new);
+                }
+            }
+        }
+        self.finish(mark, block);
+        Ok(())
+    }
+
+    pub fn rewrite(&mut self, block: Block, mut editor: impl FnMut(&mut Self, Value) -> Edit) {
+        let Ok(()) = self.try_rewrite::<Infallible>(block, &mut |m, value| Ok(editor(m, value)));
+    }
+
+    /// Rewrites the override expressions and every function.
+    pub fn try_rewrite_all(&mut self, mut editor: impl FnMut(&mut Self, Value) -> Result<Edit>) -> Result {
+        self.roots().into_iter().try_for_each(|block| self.try_rewrite(block, &mut editor))
+    }
+
+    pub fn rewrite_all(&mut self, mut editor: impl FnMut(&mut Self, Value) -> Edit) {
+        self.roots().into_iter().for_each(|block| self.rewrite(block, &mut editor));
+    }
+
+    /// The block of overrides, then each function's body, callees first.
+    pub fn roots(&self) -> SmallVec<[Block; 8]> {
+        let bodies = self.call_order.iter().map(|&function| self.functions[function].body);
+        std::iter::once(self.overrides).chain(bodies).collect()
+    }
+
+    /// The values that declarations use: workgroup sizes, initializers and the lengths of arrays.
+    pub fn declared_values(&self) -> impl Iterator<Item = Value> {
+        let sizes = self.entry_points.iter().flat_map(|entry| entry.workgroup_size);
+        let initializers = self.globals.values().iter().map(|global| global.initializer);
+        let lengths = self.types.arrays.values().iter().filter_map(|array| match array.length {
+            Length::Override(length) => Some(length),
+            _ => None,
+        });
+        sizes.chain(initializers).chain(lengths).filter_map(Value::get).map(|value| self.resolve(value))
+    }
+
+    /// Works out [`Module::call_order`] again.
+    pub(crate) fn order_calls(&mut self) {
+        let mut is_seen = self.functions.side_table::<bool>();
+        let mut pending: Vec<_> = self.entry_points.iter().rev().map(|entry| (entry.function, false)).collect();
+        self.call_order.clear();
+        while let Some((function, callees_done)) = pending.pop() {
+            if callees_done {
+                self.call_order.push(function);
+            } else if !std::mem::replace(&mut is_seen[function], true) {
+                pending.push((function, true));
+                let first_callee = pending.len();
+                if self.functions.len() > self.entry_points.len() {
+                    self.visit(self.functions[function].body, &mut |value| {
+                        if let Op::Call(callee) = self.op(value) {
+                            pending.push((callee, false));
+                        }
+                    });
+                }
+                pending[first_callee..].reverse();
+            }
+        }
+    }
+}

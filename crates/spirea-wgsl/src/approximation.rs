@@ -1,0 +1,86 @@
+//! The lowerings that can change a result.
+
+use std::fmt;
+
+use spirea_diagnostic::{Code, codes};
+
+codes! {
+    /// A point size other than 1 is dropped. WebGPU draws every point as one pixel.
+    ///
+    /// For larger points, draw an instanced quad for each. This approximation is on by default.
+    POINT_SIZE = "point-size";
+    /// `precise`, `invariant` or a floating-point mode is dropped. WGSL lets the driver fuse and reorder arithmetic.
+    ///
+    /// Only the position can stay invariant. This approximation is on by default.
+    NO_CONTRACTION = "no-contraction";
+    /// A debug printf is dropped. WGSL cannot print.
+    ///
+    /// This approximation is on by default.
+    DEBUG_PRINTF = "debug-printf";
+    /// A memory barrier for the whole device orders accesses only within the workgroup.
+    ///
+    /// WebGPU gives no order between the workgroups of one dispatch. This approximation is on by default.
+    DEVICE_BARRIER = "device-barrier";
+    /// `OpAbortKHR` only ends the invocation. The host learns nothing, and other invocations go on.
+    ABORT = "abort";
+    /// An atomic with acquire or release semantics becomes a relaxed one, the only kind in WGSL.
+    RELAXED_ATOMICS = "relaxed-atomics";
+    /// A depth comparison ignores its level, bias or gradients. WGSL compares at the implicit level or at level 0.
+    ///
+    /// The result is the same for a texture with one mip level.
+    SHADOW_LEVEL = "shadow-level";
+    /// A sample ignores its minimum level of detail. WebGPU sets that only on the sampler.
+    MIN_LEVEL = "min-level";
+    /// The depth and stencil tests may run after a fragment shader that asks for them first.
+    ///
+    /// A hidden fragment then still writes to buffers, and a discarded one no longer writes depth.
+    EARLY_FRAGMENT_TESTS = "early-fragment-tests";
+}
+
+macro_rules! approximations {
+    ($($variant:ident = $code:ident, $is_default:literal, $lack:literal;)+) => {
+        /// A lowering that can change a result. It displays as the code of its warning.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Approximation {
+            $(#[doc = concat!("Goes on although ", $lack, ".")] $variant,)+
+        }
+
+        impl Approximation {
+            /// Every approximation.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// Its code, whether it is on by default, and what makes it needed.
+            pub(crate) fn row(self) -> (&'static Code, bool, &'static str) {
+                match self {
+                    $(Self::$variant => ($code, $is_default, $lack),)+
+                }
+            }
+        }
+    };
+}
+
+approximations! {
+    PointSize = POINT_SIZE, true, "WGSL cannot set the size of a point";
+    NoContraction = NO_CONTRACTION, true, "WGSL cannot keep floating-point operations from being fused or reordered";
+    DebugPrintf = DEBUG_PRINTF, true, "WGSL has no debug printf";
+    DeviceBarrier = DEVICE_BARRIER, true, "WGSL's barriers order memory only within a workgroup";
+    Abort = ABORT, false, "WGSL cannot abort";
+    RelaxedAtomics = RELAXED_ATOMICS, false, "WGSL's atomics do not order other accesses";
+    ShadowLevel = SHADOW_LEVEL, false, "WGSL compares depth only at the implicit level or at level 0";
+    MinLevel = MIN_LEVEL, false, "WGSL cannot clamp the level of detail of one sample";
+    EarlyFragmentTests = EARLY_FRAGMENT_TESTS, false, "WGSL cannot run the depth test before a shader with side effects";
+}
+
+impl Approximation {
+    /// The code of its warning, which is also what `--allow` takes.
+    pub fn name(self) -> &'static str {
+        self.row().0.name
+    }
+}
+
+impl fmt::Display for Approximation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,140 @@
+//! What the passes work out that is WGSL's own, and so has no place in the IR.
+
+use spirea_diagnostic::Diagnostic;
+use spirea_ir::*;
+
+use crate::{Approximation, Descriptor, DescriptorOptions, Options, Part, Slot, Source, StorageFormat};
+
+pub(crate) struct Context<'o> {
+    pub options: &'o Options,
+    pub warnings: Vec<Diagnostic>,
+    /// Each global that the host binds, used or not.
+    pub resources: Vec<Resource>,
+    /// Each texture with a sampler that it is used with.
+    pub sampled_pairs: Vec<(GlobalId, GlobalId)>,
+    /// One for each entry point.
+    pub signatures: Vec<Signature>,
+    pub enables: Vec<Enable>,
+    /// The uniformity rules to turn off. SPIR-V only leaves the result undefined where they are broken.
+    pub silenced: Vec<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Resource {
+    pub global: GlobalId,
+    pub source: Source,
+    /// Set by the last pass. Immediates have none.
+    pub slot: Option<Slot>,
+    pub access: Access,
+    /// Of a storage texture.
+    pub format: Option<StorageFormat>,
+    /// The fewest bytes that a buffer may have.
+    pub min_size: u32,
+}
+
+impl Resource {
+    pub(crate) fn new(global: GlobalId, source: Source) -> Self {
+        Self { global, source, slot: None, access: Access::Read, format: None, min_size: 0 }
+    }
+
+    pub(crate) fn descriptor(&self) -> Option<Descriptor> {
+        if let Source::Descriptor { descriptor, .. } = self.source { Some(descriptor) } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+    ReadWrite,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Signature {
+    /// One for each parameter.
+    pub inputs: Vec<Varying>,
+    /// One for the result, or for each of its members if there are several.
+    pub outputs: Vec<Varying>,
+}
+
+/// One input or output of an entry point: a built-in, or a scalar or vector at a location.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Varying {
+    pub name: Name,
+    pub ty: Type,
+    pub built_in: Option<&'static str>,
+    pub io: Io,
+    /// Whether it is one of the two outputs of dual-source blending.
+    pub is_blend_source: bool,
+}
+
+/// An extension of WGSL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Enable {
+    ClipDistances,
+    DualSourceBlending,
+    F16,
+    PrimitiveIndex,
+    Subgroups,
+}
+
+impl Enable {
+    pub(crate) fn name(self) -> &'static str {
+        ["clip_distances", "dual_source_blending", "f16", "primitive_index", "subgroups"][self as usize]
+    }
+}
+
+impl<'o> Context<'o> {
+    pub(crate) fn new(m: &Module, options: &'o Options) -> Self {
+        let resource = |(id, global): (GlobalId, &Global)| match (global.space, global.binding) {
+            (Space::PushConstant, _) => Some(Resource::new(id, Source::PushConstants)),
+            (Space::Uniform | Space::Storage | Space::Handle, binding) => {
+                let Binding { set, binding } = binding.unwrap_or_default();
+                let descriptor = Descriptor { set, binding };
+                Some(Resource::new(id, Source::Descriptor { descriptor, element: 0, part: Part::Main }))
+            }
+            _ => None,
+        };
+        Self {
+            options,
+            warnings: Vec::new(),
+            resources: m.globals.iter().filter_map(resource).collect(),
+            sampled_pairs: Vec::new(),
+            signatures: Vec::new(),
+            enables: Vec::new(),
+            silenced: Vec::new(),
+        }
+    }
+
+    pub(crate) fn resource(&self, global: GlobalId) -> Option<&Resource> {
+        self.resources.iter().find(|resource| resource.global == global)
+    }
+
+    pub(crate) fn options_of(&self, resource: &Resource) -> DescriptorOptions {
+        resource.descriptor().and_then(|it| self.options.descriptors.get(&it)).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn enable(&mut self, enable: Enable) {
+        add_once(&mut self.enables, enable);
+    }
+
+    /// Warns, once, that the current instruction needs `approximation`; or refuses it.
+    pub(crate) fn approximate(&mut self, m: &Module, approximation: Approximation) -> Result {
+        let (code, is_default, lack) = approximation.row();
+        if !(self.options.allow.contains(&approximation) || is_default && !self.options.strict) {
+            let help =
+                format_args!("`--allow {approximation}` goes on without it; `spirea explain {approximation}` says how");
+            return Err(m.refuse(code, lack).help(help));
+        }
+        if !self.warnings.iter().any(|warning| warning.code == code) {
+            self.warnings.push(Diagnostic::warning(code, format_args!("{lack}, so results may differ")).at(m.here()));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}

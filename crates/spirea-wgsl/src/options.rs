@@ -1,0 +1,113 @@
+//! What the caller can ask of a translation.
+
+use std::collections::BTreeMap;
+
+use crate::{Approximation, StorageFormat};
+
+/// How to translate. The default keeps every set and binding number, and gives WGSL that any WebGPU takes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The rules that the module must follow. The default accepts whatever some Vulkan device can run.
+    pub validation: spirea_val::Options,
+    /// Negate the Y of the position that a vertex shader writes. Y points down in Vulkan, and up in WebGPU.
+    pub flip_y: bool,
+    /// Make push constants WGSL immediates, where their type allows, and not a uniform buffer.
+    pub immediates: bool,
+    /// Refuse even the approximations that are on by default, unless they are in `allow`.
+    pub strict: bool,
+    /// The approximations to make, with a warning, and not refuse.
+    pub allow: Vec<Approximation>,
+    /// New defaults for specialization constants, by id. A Boolean is 0 or 1.
+    pub spec_constants: BTreeMap<u32, f64>,
+    /// The group for each descriptor set that does not keep its number.
+    pub groups: BTreeMap<u32, u32>,
+    /// The slot for each binding that is not to go where the rule puts it. These win over `groups`.
+    pub slots: BTreeMap<Source, Slot>,
+    /// What the module cannot say about its descriptors.
+    pub descriptors: BTreeMap<Descriptor, DescriptorOptions>,
+    /// The format of each storage image that is written and has none of its own.
+    pub storage_format: Option<StorageFormat>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            validation: spirea_val::Options::permissive_vulkan(),
+            flip_y: false,
+            immediates: false,
+            strict: false,
+            allow: Vec::new(),
+            spec_constants: BTreeMap::new(),
+            groups: BTreeMap::new(),
+            slots: BTreeMap::new(),
+            descriptors: BTreeMap::new(),
+            storage_format: None,
+        }
+    }
+}
+
+/// A descriptor of the SPIR-V module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Descriptor {
+    /// Its `DescriptorSet`.
+    pub set: u32,
+    /// Its `Binding`.
+    pub binding: u32,
+}
+
+/// What the host knows about one descriptor.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DescriptorOptions {
+    /// The texture has a depth format, though the shader never compares with it.
+    pub is_depth: bool,
+    /// The texture has a format that cannot be filtered.
+    pub is_unfilterable: bool,
+    /// The buffer is bound with a dynamic offset.
+    pub has_dynamic_offset: bool,
+    /// The format of a storage image that has none in the module.
+    pub storage_format: Option<StorageFormat>,
+    /// The length of an array of descriptors that has none in the module.
+    pub array_length: Option<u32>,
+}
+
+/// Where a WGSL binding is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot {
+    /// Its `@group`.
+    pub group: u32,
+    /// Its `@binding`.
+    pub binding: u32,
+}
+
+/// What the host binds at a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Source {
+    /// A descriptor, or one piece of it.
+    Descriptor {
+        /// Which descriptor.
+        descriptor: Descriptor,
+        /// Which element of an array of descriptors, and 0 for any other.
+        element: u32,
+        /// Which piece of that element.
+        part: Part,
+    },
+    /// A uniform buffer with the bytes of the push constants.
+    PushConstants,
+    /// A uniform buffer of four 32-bit integers: the base vertex, the base instance, the draw index and the view index.
+    DrawParameters,
+}
+
+/// The pieces that WGSL splits one descriptor into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Part {
+    /// The buffer, texture or sampler itself; of a combined image sampler, the texture.
+    Main,
+    /// The sampler of a combined image sampler.
+    Sampler,
+    /// The comparing twin of a sampler that is used both to compare and not to.
+    ComparisonSampler,
+}

@@ -1,0 +1,66 @@
+//! Turns barriers into WGSL's three, each of which waits for the workgroup and orders one kind of memory.
+
+use super::prelude::*;
+use super::uniformity;
+
+pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
+    if !m.has(|op| matches!(op, Op::Barrier(_))) {
+        return Ok(());
+    }
+    let writes = |space| cx.resources.iter().any(|it| it.access != Access::Read && m.globals[it.global].space == space);
+    let (writes_buffers, writes_images) = (writes(Space::Storage), writes(Space::Handle));
+    let usage = Usage::of(m);
+    let graphics = m.entry_points.iter().filter(|entry| entry.stage != Stage::Compute);
+    let in_graphics: Vec<_> = graphics.map(|entry| usage.reached_from(m, entry.function)).collect();
+    for function in m.call_order.clone() {
+        let is_compute = !in_graphics.iter().any(|is_reached| is_reached[function]);
+        m.try_rewrite(m.functions[function].body, &mut |m, value| {
+            let Op::Barrier(mut barrier) = m.op(value) else { return Ok(Edit::Keep) };
+            // Memory that nothing writes needs no order.
+            let is_shared = barrier.scope != Scope::Invocation;
+            barrier.orders_workgroup &= is_shared && is_compute;
+            barrier.orders_buffers &= is_shared && writes_buffers;
+            barrier.orders_images &= is_shared && writes_images;
+            let orders_resources = barrier.orders_buffers || barrier.orders_images;
+            if !orders_resources && !barrier.orders_workgroup && barrier.waits < Some(Scope::Workgroup) {
+                return Ok(Edit::Remove);
+            }
+            if !is_compute {
+                let error = m.refuse(UNSUPPORTED_OPERATION, "WGSL has barriers only in compute shaders");
+                return Err(error.help("split the work into two passes"));
+            }
+            if orders_resources && barrier.scope == Scope::Device {
+                cx.approximate(m, Approximation::DeviceBarrier)?;
+            }
+            m[value].op = Op::Barrier(barrier);
+            Ok(Edit::Keep)
+        })?;
+    }
+    uniformity::prove_barriers_uniform(m, cx)?;
+
+    // The calls since the last instruction of another kind. One of each is enough.
+    let mut run = Vec::new();
+    let mut previous = Value::NONE;
+    let scopes = Scopes::of(m);
+    m.rewrite_all(|m, value| {
+        let Op::Barrier(barrier) = m.op(value) else { return Edit::Keep };
+        if !scopes.sees(value, previous) || scopes.position(value) != scopes.position(previous) + 1 {
+            run.clear();
+        }
+        previous = value;
+        let only_waits = !barrier.orders_buffers && !barrier.orders_images;
+        let calls = [
+            ("storageBarrier", barrier.orders_buffers),
+            ("textureBarrier", barrier.orders_images),
+            ("workgroupBarrier", barrier.orders_workgroup || only_waits),
+        ];
+        for (name, is_needed) in calls {
+            if is_needed && !run.contains(&name) {
+                run.push(name);
+                call(m, name, Effects::all(), Type::Void, &[]);
+            }
+        }
+        Edit::Remove
+    });
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Satisfies WGSL's analysis of behaviours: each loop has a way out, and each function with a result ends by returning.
+//!
+//! The analysis does not look at conditions, so `break if false` is a way out.
+
+use super::prelude::*;
+
+/// How control can leave a statement.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Behavior {
+    pub goes_on: bool,
+    pub breaks: bool,
+    pub continues: bool,
+    pub returns: bool,
+}
+
+impl Behavior {
+    pub(super) const GOES_ON: Self = Self { goes_on: true, breaks: false, continues: false, returns: false };
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            goes_on: self.goes_on | other.goes_on,
+            breaks: self.breaks | other.breaks,
+            continues: self.continues | other.continues,
+            returns: self.returns | other.returns,
+        }
+    }
+
+    pub(super) fn of_block(m: &Module, block: Block) -> Self {
+        let then = |before: Self, &value| match before.goes_on {
+            true => Self { goes_on: false, ..before }.or(Self::of(m, value)),
+            false => before,
+        };
+        m.blocks[block].iter().fold(Self::GOES_ON, then)
+    }
+
+    pub(super) fn of(m: &Module, value: Value) -> Self {
+        let (none, op) = (Self::default(), m.op(value));
+        let inner = || m.children(value).into_iter().fold(none, |all, child| all.or(Self::of_block(m, child)));
+        match op {
+            Op::Break(_) => Self { breaks: true, ..none },
+            Op::BreakIf => Self { breaks: true, ..Self::GOES_ON },
+            Op::Continue => Self { continues: true, ..none },
+            Op::Return => Self { returns: true, ..none },
+            Op::If(..) => inner(),
+            Op::Switch(_) | Op::Loop(..) => {
+                let (inner, is_switch) = (inner(), matches!(op, Op::Switch(_)));
+                let goes_on = inner.breaks || is_switch && inner.goes_on;
+                Self { goes_on, breaks: false, continues: is_switch && inner.continues, ..inner }
+            }
+            _ => Self::GOES_ON,
+        }
+    }
+}
+
+pub(super) fn complete_control_flow(m: &mut Module) {
+    if m.has(|op| matches!(op, Op::Loop(..))) {
+        m.rewrite_all(|m, value| {
+            if let Op::Loop(_, continuing) = m.op(value)
+                && Behavior::of(m, value) == Behavior::default()
+            {
+                let never = m.bool(false);
+                append(m, continuing, |m| m.statement(Op::BreakIf, &[never]));
+            }
+            Edit::Keep
+        });
+    }
+    for function in m.call_order.clone() {
+        let Function { body, result, .. } = m.functions[function];
+        // Where the end cannot be reached, naga still wants a `return` there.
+        if result != Type::Void && m.blocks[body].last().is_none_or(|&last| m.op(last) != Op::Return) {
+            append(m, body, |m| return_anything(m, function));
+        }
+    }
+}
+
+pub(super) fn append(m: &mut Module, block: Block, build: impl FnOnce(&mut Module)) {
+    let mark = m.begin();
+    m.splice(block);
+    build(m);
+    m.finish(mark, block);
+}
+
+pub(super) fn return_anything(m: &mut Module, function: FunctionId) {
+    let ty = m.functions[function].result;
+    let result: Values = (ty != Type::Void).then(|| m.zero(ty)).into_iter().collect();
+    m.statement(Op::Return, &result);
+}

@@ -1,0 +1,187 @@
+//! Keeps WGSL from working out at compile time what SPIR-V leaves to run time.
+//!
+//! There an overflow, a division by zero, a large shift, an index out of range or an infinity is an error, even in code
+//! that never runs. An operand that has been through a `let` is no longer known.
+
+use super::prelude::*;
+
+/// When WGSL knows a value.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Known {
+    #[default]
+    AtRunTime,
+    WithThePipeline,
+    AtOnce,
+}
+
+pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) -> Result {
+    let mut deferrer = Deferrer { known: m.value_table() };
+    let has_infinities =
+        (0..m.size()).map(Value::from_index).any(|it| matches!(m.op(it), Op::Constant(_)) && !is_finite_literal(m, it));
+    for value in m.blocks[m.overrides].clone() {
+        m.origin = m[value].origin;
+        if m.args(value).any(|arg| m.op(arg).is_literal() && !is_finite_literal(m, arg)) {
+            return Err(m
+                .refuse(UNSUPPORTED_OPERATION, "an override cannot be infinite or NaN")
+                .help("use a finite default"));
+        }
+        deferrer.known[value] = Known::WithThePipeline;
+    }
+    m.rewrite(m.overrides, |m, value| {
+        if let Op::Binary(op) = m.op(value)
+            && m.op(m.arg(value, 1)).is_literal()
+            && !is_safe_right_operand(m, op, m.arg(value, 1))
+        {
+            // The result is undefined, so any will do.
+            return Edit::Replace(m.arg(value, 0));
+        }
+        Edit::Keep
+    });
+    for function in m.call_order.clone() {
+        m.rewrite(m.functions[function].body, |m, value| {
+            if has_infinities {
+                m.map_inputs(value, &mut without_infinities);
+            }
+            deferrer.defer_operands(m, value);
+            Edit::Keep
+        });
+    }
+    Ok(())
+}
+
+pub(super) fn is_finite_literal(m: &Module, value: Value) -> bool {
+    match (m.op(value), m.ty(value)) {
+        (Op::Constant(bits), Type::Scalar(scalar)) => scalar.kind != Kind::Float || scalar.decode(bits).is_finite(),
+        (op, _) => op.is_literal() && m.args(value).all(|part| is_finite_literal(m, part)),
+    }
+}
+
+/// WGSL has no way to write an infinity or a NaN, but can cast the bits of one.
+fn without_infinities(m: &mut Module, value: Value) -> Value {
+    match (m.op(value), m.ty(value)) {
+        (op, _) if !op.is_literal() || is_finite_literal(m, value) => value,
+        (Op::Constant(bits), Type::Scalar(scalar)) => {
+            let number = scalar.decode(bits);
+            let bits = m.constant(Scalar::U32, if scalar == Scalar::F32 { bits } else { Scalar::F32.encode(number) });
+            let bits = defer(m, bits);
+            m[bits].name = m.add_name(if number.is_nan() { "nan_bits" } else { "infinity_bits" });
+            let float = m.bitcast(bits, Type::F32);
+            m.convert(float, Type::Scalar(scalar))
+        }
+        (_, ty) => {
+            let parts: Values = m.arg_list(value).into_iter().map(|part| without_infinities(m, part)).collect();
+            m.emit(Op::Construct, ty, &parts)
+        }
+    }
+}
+
+fn defer(m: &mut Module, value: Value) -> Value {
+    m.emit(Op::Let, m.ty(value), &[value])
+}
+
+fn all_numbers(m: &Module, value: Value, test: impl Fn(f64) -> bool) -> bool {
+    m.literal_numbers(value).is_some_and(|numbers| numbers.into_iter().all(test))
+}
+
+fn is_safe_right_operand(m: &Module, op: Binary, right: Value) -> bool {
+    match op {
+        Binary::Divide | Binary::Remainder => !m.ty(right).is_integer() || all_numbers(m, right, |it| it != 0.0),
+        Binary::ShiftLeft | Binary::ShiftRight => all_numbers(m, right, |it| it < 32.0),
+        _ => true,
+    }
+}
+
+struct Deferrer {
+    known: Arena<Value, Known>,
+}
+
+impl Deferrer {
+    #[inline]
+    fn when(&self, m: &Module, value: Value) -> Known {
+        if m.op(value).is_literal() { Known::AtOnce } else { self.known.get(value).copied().unwrap_or_default() }
+    }
+
+    fn defer_operands(&mut self, m: &mut Module, value: Value) {
+        let mut known = Known::AtOnce;
+        for index in 0..m.arg_count(value) {
+            let arg = m.arg(value, index);
+            if m.op(arg) == Op::Access {
+                let place = self.defer_indices(m, arg);
+                m.set_arg(value, index, place);
+            } else if self.when(m, arg) != Known::AtRunTime && !is_safe_operand(m, value, index) {
+                let deferred = defer(m, arg);
+                m.set_arg(value, index, deferred);
+            }
+            let when = self.when(m, m.arg(value, index));
+            known = if when < known { when } else { known };
+        }
+        if known == Known::AtRunTime {
+            return;
+        }
+        match can_fail(m, value, known) {
+            Some(true) => {
+                let deferred = defer(m, m.arg(value, 0));
+                m.set_arg(value, 0, deferred);
+            }
+            Some(false) if m[value].name == Name::NONE => self.known[value] = known,
+            _ => {}
+        }
+    }
+
+    fn defer_indices(&self, m: &mut Module, place: Value) -> Value {
+        let (root, mut path): (_, Values) = (m.root(place), m.path(place).collect());
+        let (mut ty, mut is_changed) = (m.ty(root), false);
+        for index in &mut path {
+            let part = m.part_type(ty, *index);
+            if self.when(m, *index) != Known::AtRunTime && !is_in_range(m, ty, *index) {
+                (*index, is_changed) = (defer(m, *index), true);
+            }
+            ty = part;
+        }
+        if is_changed { m.access(root, &path) } else { place }
+    }
+}
+
+fn is_in_range(m: &Module, ty: Type, index: Value) -> bool {
+    let is_runtime = m.types.as_array(ty).is_some_and(|array| array.length == Length::Runtime);
+    let count = m.types.part_count(ty).unwrap_or(if is_runtime { i32::MAX as u32 } else { 1 });
+    m.constant_index(index).is_some_and(|index| index < count)
+}
+
+/// WGSL checks some operands whenever it knows them, whatever the others are.
+fn is_safe_operand(m: &Module, value: Value, index: usize) -> bool {
+    let [first, second, third, fourth] = m.first_args(value);
+    let both = |a, b, test: fn(f64, f64) -> bool| match (m.literal_numbers(a), m.literal_numbers(b)) {
+        (Some(a), Some(b)) => a.into_iter().zip(b).all(|(a, b)| test(a, b)),
+        // One that is only known at run time stops the check.
+        _ => [a, b].iter().any(|&it| matches!(m.op(it), Op::Load | Op::Param | Op::Let)),
+    };
+    match (m.op(value), index) {
+        (Op::Binary(op), 1) => is_safe_right_operand(m, op, second),
+        (Op::Extract, 1) => is_in_range(m, m.ty(first), second),
+        (Op::Math(Math::Clamp), 1) => both(second, third, |low, high| low <= high),
+        (Op::Math(Math::SmoothStep), 0) => both(first, second, |low, high| low < high),
+        (Op::Math(Math::ExtractBits), 1) => both(second, third, |offset, count| offset + count <= 32.0),
+        (Op::Math(Math::InsertBits), 2) => both(third, fourth, |offset, count| offset + count <= 32.0),
+        (Op::Math(Math::Ldexp), 1) => all_numbers(m, second, |exponent| exponent <= 16.0),
+        _ => true,
+    }
+}
+
+/// Whether working `value` out early can be an error. `None` for what is never worked out early.
+fn can_fail(m: &Module, value: Value, known: Known) -> Option<bool> {
+    use Binary::*;
+    // Literals are written without a type, and WGSL would compute with them at another precision.
+    let has_type = known == Known::WithThePipeline;
+    let is_exact = m.ty(value).kind() != Some(Kind::Float);
+    Some(match m.op(value) {
+        Op::Construct | Op::Extract | Op::Swizzle(_) => false,
+        Op::Binary(op) if op.is_comparison() => false,
+        Op::Binary(Add | Subtract | Multiply | And | Or | Xor | ShiftRight) => !(has_type && is_exact),
+        Op::Not | Op::Negate | Op::Select => !has_type,
+        Op::Convert => !(has_type && m.ty(value).scalar() == Some(Scalar::F32)),
+        Op::Bitcast => !(has_type && is_exact),
+        Op::Binary(_) | Op::Math(_) => true,
+        _ => return None,
+    })
+}

@@ -1,0 +1,120 @@
+//! The built-in variables that WGSL has, and the blocks that hold them in SPIR-V.
+
+use rustc_hash::FxHashMap;
+use spirea_diagnostic::Diagnostic;
+
+use crate::passes::prelude::*;
+
+pub(super) struct Native {
+    pub name: &'static str,
+    pub ty: Type,
+    pub enable: Option<Enable>,
+    /// Whether WGSL knows that it is the same across a workgroup.
+    pub is_uniform: bool,
+}
+
+const IDS: Type = Scalar::U32.times(3);
+const POSITION: Type = Scalar::F32.times(4);
+
+pub(super) fn native(built_in: BuiltIn) -> Option<Native> {
+    use BuiltIn::*;
+    let subgroups = Some(Enable::Subgroups);
+    let (name, ty, enable, is_uniform) = match built_in {
+        VertexIndex => ("vertex_index", Type::U32, None, false),
+        InstanceIndex => ("instance_index", Type::U32, None, false),
+        Position | FragCoord => ("position", POSITION, None, false),
+        // Its type is the variable's own.
+        ClipDistance => ("clip_distances", Type::Void, Some(Enable::ClipDistances), false),
+        FrontFacing => ("front_facing", Type::BOOL, None, false),
+        FragDepth => ("frag_depth", Type::F32, None, false),
+        PrimitiveId => ("primitive_index", Type::U32, Some(Enable::PrimitiveIndex), false),
+        SampleId => ("sample_index", Type::U32, None, false),
+        SampleMask => ("sample_mask", Type::U32, None, false),
+        LocalInvocationId => ("local_invocation_id", IDS, None, false),
+        LocalInvocationIndex => ("local_invocation_index", Type::U32, None, false),
+        GlobalInvocationId => ("global_invocation_id", IDS, None, false),
+        WorkgroupId => ("workgroup_id", IDS, None, true),
+        NumWorkgroups => ("num_workgroups", IDS, None, true),
+        SubgroupLocalInvocationId => ("subgroup_invocation_id", Type::U32, subgroups, false),
+        SubgroupSize => ("subgroup_size", Type::U32, subgroups, true),
+        SubgroupId => ("subgroup_id", Type::U32, subgroups, false),
+        NumSubgroups => ("num_subgroups", Type::U32, subgroups, true),
+        _ => return None,
+    };
+    Some(Native { name, ty, enable, is_uniform })
+}
+
+impl Native {
+    pub(super) fn varying(&self, m: &mut Module, cx: &mut Context<'_>, name: Name, io: Io) -> Varying {
+        self.enable.into_iter().for_each(|enable| cx.enable(enable));
+        let name = if name == Name::NONE { m.add_name(self.name) } else { name };
+        let io = Io { is_invariant: io.is_invariant && self.ty == POSITION, ..Io::default() };
+        Varying { name, ty: self.ty, built_in: Some(self.name), io, is_blend_source: false }
+    }
+}
+
+pub(super) fn refuse(m: &Module, built_in: BuiltIn) -> Diagnostic {
+    use BuiltIn::*;
+    let help = match built_in {
+        PointCoord => "draw each point as an instanced quad, and pass its corner as a varying",
+        ClipDistance | CullDistance => "pass the distance as an ordinary varying, and discard by it",
+        Layer | ViewportIndex => "draw once for each layer or viewport",
+        BaryCoordKHR | BaryCoordNoPerspKHR => "pass each corner's weights as an ordinary varying",
+        _ => "build a variant of the shader that does without it",
+    };
+    m.refuse(UNSUPPORTED_INTERFACE, format_args!("WGSL has no {built_in} built-in in this stage")).help(help)
+}
+
+/// Gives each member of a block of built-ins a variable of its own, so that only the used ones count.
+pub(super) fn split_blocks(m: &mut Module) {
+    let mut blocks = FxHashMap::default();
+    for id in m.globals.handles() {
+        let block = m.globals[id];
+        let ty = m.ty(block.place);
+        if matches!(block.space, Space::Input | Space::Output)
+            && m.types.members(ty).iter().any(|it| it.io.built_in.is_some())
+        {
+            m.origin = m[block.place].origin;
+            let members: Vec<_> = (0..m.types.members(ty).len()).map(|index| split_off(m, block, index)).collect();
+            for entry in m.entry_points.iter_mut().filter(|entry| entry.outputs.contains(&id)) {
+                entry.outputs.retain(|&output| output != id);
+                entry.outputs.extend(&members);
+            }
+            m.globals[id].initializer = Value::NONE;
+            blocks.insert(id, members.iter().map(|&member| m.globals[member].place).collect::<Values>());
+        }
+    }
+    if blocks.is_empty() {
+        return;
+    }
+    m.rewrite_all(|m, value| {
+        let [place, stored] = m.first_args(value);
+        let Some(members) = m.global_of(place).and_then(|global| blocks.get(&global)) else { return Edit::Keep };
+        let path: Values = m.path(place).collect();
+        if let Some(member) = path.first().and_then(|&index| m.constant_index(index)) {
+            let place = m.access(members[member as usize], &path[1..]);
+            m.set_arg(value, 0, place);
+            return Edit::Keep;
+        }
+        if m.op(value) == Op::Load {
+            let parts: Values = members.iter().map(|&member| m.load(member)).collect();
+            return Edit::Replace(m.construct(m.ty(value), &parts));
+        }
+        for (index, &member) in (0..).zip(members) {
+            let part = m.part(stored, index);
+            m.store(member, part);
+        }
+        Edit::Remove
+    });
+}
+
+fn split_off(m: &mut Module, block: Global, index: usize) -> GlobalId {
+    let Member { name, ty, io, .. } = m.types.members(m.ty(block.place))[index];
+    let id = m.add_global(name, ty, block.space);
+    m.globals[id].io = super::locations::inherit(io, block.io);
+    if let Some(initializer) = block.initializer.get() {
+        let index = m.u32(index as u32);
+        m.globals[id].initializer = m.known_part(initializer, index).unwrap_or_default();
+    }
+    id
+}

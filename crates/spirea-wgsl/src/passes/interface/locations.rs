@@ -1,0 +1,105 @@
+//! Lays the scalars and vectors inside a variable out over locations.
+
+use crate::passes::prelude::*;
+
+/// More locations than any WebGPU device has.
+const MAX_LEAVES: usize = 256;
+
+/// Adds the scalars and vectors of a variable to `leaves`, in the order of its parts, each with its location.
+pub(super) fn flatten(m: &mut Module, global: GlobalId, leaves: &mut Vec<Varying>) -> Result {
+    let Global { place, io, .. } = m.globals[global];
+    m.origin = m[place].origin;
+    flatten_part(
+        m,
+        Varying { name: m[place].name, ty: m.ty(place), built_in: None, io, is_blend_source: false },
+        &mut 0,
+        leaves,
+    )
+}
+
+fn flatten_part(m: &mut Module, whole: Varying, next_location: &mut u32, leaves: &mut Vec<Varying>) -> Result {
+    *next_location = whole.io.location.unwrap_or(*next_location);
+    if whole.ty.is_scalar_or_vector() {
+        leaves.push(Varying { io: Io { location: Some(*next_location), ..whole.io }, ..whole });
+        *next_location = next_location.saturating_add(1);
+        return Ok(());
+    }
+    for index in 0..m.types.part_count(whole.ty).unwrap_or(0) {
+        if leaves.len() > MAX_LEAVES {
+            return Err(m.refuse(UNSUPPORTED_INTERFACE, format_args!("a stage has more than {MAX_LEAVES} locations")));
+        }
+        let (name, io) = match m.types.members(whole.ty).get(index as usize) {
+            Some(&Member { name, io, .. }) => {
+                let name = if name == Name::NONE { m.derive_name(whole.name, index) } else { name };
+                (name, inherit(io, whole.io))
+            }
+            None => (m.derive_name(whole.name, index), Io { location: None, ..whole.io }),
+        };
+        flatten_part(m, Varying { name, ty: m.types.part(whole.ty, index), io, ..whole }, next_location, leaves)?;
+    }
+    Ok(())
+}
+
+pub(super) fn inherit(member: Io, parent: Io) -> Io {
+    Io {
+        interpolation: member.interpolation.max(parent.interpolation),
+        sampling: member.sampling.max(parent.sampling),
+        is_invariant: member.is_invariant || parent.is_invariant,
+        blend_source: parent.blend_source,
+        ..member
+    }
+}
+
+pub(super) fn share_slot(a: &Varying, b: &Varying) -> bool {
+    (a.io.location, a.io.blend_source) == (b.io.location, b.io.blend_source)
+}
+
+/// One varying for each location, wide enough for the leaves that share it.
+pub(super) fn pack(m: &Module, leaves: &[Varying], is_interpolated: bool) -> Result<Vec<Varying>> {
+    let mut slots: Vec<Varying> = Vec::with_capacity(leaves.len() + 1);
+    for leaf in leaves {
+        let end = u32::from(leaf.io.component) + leaf.ty.components();
+        let Some(scalar) = leaf.ty.scalar().filter(|&it| it != Scalar::BOOL && end <= 4) else {
+            return Err(m.refuse(UNSUPPORTED_INTERFACE, "a location can hold only up to four numbers"));
+        };
+        let mut io = Io { component: 0, is_invariant: false, ..leaf.io };
+        if !is_interpolated {
+            (io.interpolation, io.sampling) = Default::default();
+        } else if scalar.is_integer() || io.interpolation == Interpolation::Flat {
+            (io.interpolation, io.sampling) = (Interpolation::Flat, Sampling::Center);
+        }
+        match slots.iter_mut().find(|slot| share_slot(slot, leaf)) {
+            None => slots.push(Varying { ty: scalar.times(end), io, ..*leaf }),
+            Some(slot) if slot.io == io && slot.ty.scalar().is_some_and(|it| it.bits == scalar.bits) => {
+                slot.ty = slot.ty.scalar().unwrap_or(scalar).times(end.max(slot.ty.components()));
+            }
+            Some(_) => {
+                let message = "variables that share a location differ in width or interpolation";
+                return Err(m.refuse(UNSUPPORTED_INTERFACE, message).help("give each a location of its own"));
+            }
+        }
+    }
+    slots.sort_by_key(|slot| (slot.io.location, slot.io.blend_source));
+    Ok(slots)
+}
+
+/// A value of type `ty` from its leaves.
+pub(super) fn assemble(m: &mut Module, ty: Type, leaves: &mut impl Iterator<Item = Value>) -> Value {
+    if ty.is_scalar_or_vector() {
+        return leaves.next().unwrap_or_default();
+    }
+    let part_count = m.types.part_count(ty).unwrap_or(0);
+    let parts: Values = (0..part_count).map(|index| assemble(m, m.types.part(ty, index), leaves)).collect();
+    m.construct(ty, &parts)
+}
+
+/// Adds the leaves of `value` to `leaves`.
+pub(super) fn take_apart(m: &mut Module, value: Value, leaves: &mut Values) {
+    if m.ty(value).is_scalar_or_vector() {
+        return leaves.push(value);
+    }
+    for index in 0..m.types.part_count(m.ty(value)).unwrap_or(0) {
+        let part = m.part(value, index);
+        take_apart(m, part, leaves);
+    }
+}

@@ -1,0 +1,217 @@
+//! Outputs.
+
+use super::{built_ins, locations};
+use crate::passes::complete::append;
+use crate::passes::prelude::*;
+use crate::passes::support::has_type;
+
+/// What an entry point returns, and the variables that it comes from.
+struct Outputs {
+    /// The variables at locations, and their leaves in the same order.
+    variables: Values,
+    leaves: Vec<Varying>,
+    /// The built-ins come first here, each with its variable if it has one.
+    varyings: Vec<Varying>,
+    built_ins: Values,
+}
+
+pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) -> Result {
+    for index in 0..m.entry_points.len() {
+        let entry = m.entry_points[index].clone();
+        let outputs = Outputs::of(m, cx, usage, &entry)?;
+        check_early_tests(m, cx, usage, &entry, &outputs)?;
+        m.origin = entry.origin;
+        let result = match &outputs.varyings[..] {
+            [] => continue,
+            [only] => only.ty,
+            all => {
+                let name = m.add_name(if entry.stage == Stage::Vertex { "VertexOutput" } else { "FragmentOutput" });
+                m.types.add_struct(name, all.iter().map(|it| Member::new(it.name, it.ty)).collect())
+            }
+        };
+        let body = m.functions[entry.function].body;
+        m.functions[entry.function].result = result;
+        if m.blocks[body].last().is_none_or(|&last| m.op(last) != Op::Return) {
+            append(m, body, |m| m.statement(Op::Return, &[]));
+        }
+        m.rewrite(body, |m, value| {
+            if m.op(value) == Op::Return {
+                let parts = outputs.read(m, cx.options.flip_y);
+                let whole = m.construct(result, &parts);
+                m.set_args(value, &[whole]);
+            }
+            Edit::Keep
+        });
+        cx.signatures[index].outputs = outputs.varyings;
+    }
+    Ok(())
+}
+
+impl Outputs {
+    fn of(m: &mut Module, cx: &mut Context<'_>, usage: &Usage, entry: &EntryPoint) -> Result<Self> {
+        let mut outputs =
+            Self { variables: Values::new(), leaves: Vec::new(), varyings: Vec::new(), built_ins: Values::new() };
+        let used = usage.globals_of(m, entry.function);
+        for &id in &entry.outputs {
+            let Global { place, io, initializer, .. } = m.globals[id];
+            let is_written = used.contains(&id) && usage.is_written(id) || initializer != Value::NONE;
+            m.origin = usage.globals[id].first_write.unwrap_or(m[place].origin);
+            match io.built_in {
+                Some(built_in) if is_written => outputs.add_built_in(m, cx, entry, built_in, id)?,
+                // The next stage may read what this one never writes.
+                None if entry.stage != Stage::Compute && m.types.find(m.ty(place), |it| !has_type(m, it)).is_none() => {
+                    outputs.variables.push(place);
+                    locations::flatten(m, id, &mut outputs.leaves)?;
+                }
+                _ => {}
+            }
+        }
+        if entry.stage == Stage::Vertex
+            && !outputs.varyings.iter().any(|it| it.built_in == Some("position"))
+            && let Some(position) = built_ins::native(BuiltIn::Position)
+        {
+            outputs.varyings.insert(0, position.varying(m, cx, Name::NONE, Io::default()));
+            outputs.built_ins.insert(0, Value::NONE);
+        }
+        if outputs.leaves.iter().any(|leaf| leaf.io.is_invariant) {
+            cx.approximate(m, Approximation::NoContraction)?;
+        }
+        let mut slots = locations::pack(m, &outputs.leaves, entry.stage == Stage::Vertex)?;
+        if slots.iter().any(|slot| slot.io.blend_source != 0) {
+            pair_blend_sources(m, cx, &mut slots)?;
+        }
+        outputs.varyings.extend(slots);
+        Ok(outputs)
+    }
+
+    fn add_built_in(
+        &mut self,
+        m: &mut Module,
+        cx: &mut Context<'_>,
+        entry: &EntryPoint,
+        built_in: BuiltIn,
+        id: GlobalId,
+    ) -> Result {
+        let Global { place, io, initializer, .. } = m.globals[id];
+        let mut native = match (built_in, built_ins::native(built_in)) {
+            (BuiltIn::PointSize, _) if holds_only(m, id, 1.0) => return Ok(()),
+            (BuiltIn::PointSize, _) => return cx.approximate(m, Approximation::PointSize),
+            // A distance of 0 neither clips nor culls.
+            (BuiltIn::ClipDistance | BuiltIn::CullDistance, _)
+                if m.op(initializer) == Op::Zero && holds_only(m, id, 0.0) =>
+            {
+                return Ok(());
+            }
+            // Once the depth test has run, the shader's depth counts for nothing.
+            (BuiltIn::FragDepth, _) if entry.early_fragment_tests.is_some() => return Ok(()),
+            (BuiltIn::ClipDistance, _) if m.types.part_count(m.ty(place)) > Some(8) => {
+                return Err(m.refuse(UNSUPPORTED_INTERFACE, "WGSL has at most 8 clip distances"));
+            }
+            (BuiltIn::Position | BuiltIn::ClipDistance | BuiltIn::FragDepth | BuiltIn::SampleMask, Some(native)) => {
+                native
+            }
+            _ => return Err(built_ins::refuse(m, built_in)),
+        };
+        if native.ty == Type::Void {
+            native.ty = m.ty(place);
+        }
+        self.varyings.push(native.varying(m, cx, m[place].name, io));
+        self.built_ins.push(place);
+        Ok(())
+    }
+
+    /// The value of each varying, as the variables now hold it.
+    fn read(&self, m: &mut Module, flip_y: bool) -> Values {
+        let mut leaves = Values::new();
+        for &variable in &self.variables {
+            let value = m.load(variable);
+            locations::take_apart(m, value, &mut leaves);
+        }
+        let value = |(index, varying): (usize, &Varying)| match self.built_ins.get(index) {
+            Some(&Value::NONE) => m.zero(varying.ty),
+            Some(&variable) => read_built_in(m, variable, varying, flip_y),
+            None => self.read_slot(m, varying, &leaves),
+        };
+        self.varyings.iter().enumerate().map(value).collect()
+    }
+
+    fn read_slot(&self, m: &mut Module, slot: &Varying, values: &[Value]) -> Value {
+        let mut components = [Value::NONE; 4];
+        for (leaf, &value) in self.leaves.iter().zip(values).filter(|(leaf, _)| locations::share_slot(leaf, slot)) {
+            if leaf.ty == slot.ty {
+                return value;
+            }
+            let value = m.with_kind(value, slot.ty.kind().unwrap_or(Kind::Float));
+            components[leaf.io.component.into()..][..leaf.ty.components() as usize]
+                .copy_from_slice(&m.components(value));
+        }
+        let zero = m.zero(slot.ty.scalar().map_or(slot.ty, Type::Scalar));
+        m.construct(slot.ty, &components.map(|it| it.get().unwrap_or(zero))[..slot.ty.components() as usize])
+    }
+}
+
+fn read_built_in(m: &mut Module, variable: Value, varying: &Varying, flip_y: bool) -> Value {
+    let value = m.load(variable);
+    match varying.built_in {
+        Some("sample_mask") => {
+            let word = m.part(value, 0);
+            m.convert(word, varying.ty)
+        }
+        Some("position") if flip_y => {
+            let mut components = m.components(value);
+            components[1] = m.negate(components[1]);
+            m.construct(varying.ty, &components)
+        }
+        _ => value,
+    }
+}
+
+/// Whether each number that is ever put in `global` is the literal `number`.
+fn holds_only(m: &Module, global: GlobalId, number: f64) -> bool {
+    let is_number =
+        |value| m.op(value) == Op::Zero && number == 0.0 || m.literal_numbers(value).is_some_and(|it| it[0] == number);
+    let mut holds = m.globals[global].initializer.get().is_none_or(is_number);
+    m.visit_all(|_, value| {
+        holds &= m.op(value) != Op::Store || m.global_of(m.arg(value, 0)) != Some(global) || is_number(m.arg(value, 1));
+    });
+    holds
+}
+
+/// WGSL wants both sources of dual-source blending, of one type, and no other colour.
+fn pair_blend_sources(m: &mut Module, cx: &mut Context<'_>, slots: &mut Vec<Varying>) -> Result {
+    let second = slots[slots.len() - 1];
+    if slots
+        .iter()
+        .any(|it| it.io.location != Some(0) || it.io.blend_source > 1 || it.ty.scalar() != second.ty.scalar())
+    {
+        return Err(
+            m.refuse(UNSUPPORTED_INTERFACE, "dual-source blending takes two outputs of one type, both at location 0")
+        );
+    }
+    if slots.len() == 1 {
+        slots.insert(0, Varying { name: m.add_name("color"), io: Io { blend_source: 0, ..second.io }, ..second });
+    }
+    let widest = if slots[0].ty.components() > second.ty.components() { slots[0].ty } else { second.ty };
+    slots.iter_mut().for_each(|slot| (slot.ty, slot.is_blend_source) = (widest, true));
+    cx.enable(Enable::DualSourceBlending);
+    Ok(())
+}
+
+/// When the tests run makes no difference to a shader that only computes colours.
+fn check_early_tests(
+    m: &mut Module,
+    cx: &mut Context<'_>,
+    usage: &Usage,
+    entry: &EntryPoint,
+    outputs: &Outputs,
+) -> Result {
+    let Some(origin) = entry.early_fragment_tests else { return Ok(()) };
+    let is_resource = |id: GlobalId| matches!(m.globals[id].space, Space::Storage | Space::Handle);
+    let writes_resources =
+        usage.globals_of(m, entry.function).into_iter().any(|id| is_resource(id) && usage.is_written(id));
+    let (is_reached, mut discards) = (usage.reached_from(m, entry.function), false);
+    m.visit_all(|function, value| discards |= is_reached[function] && m.op(value) == Op::Demote);
+    m.origin = origin;
+    let has_effects = writes_resources || discards || !outputs.built_ins.is_empty();
+    if has_effects { cx.approximate(m, Approximation::EarlyFragmentTests) } else { Ok(()) }
+}

@@ -1,0 +1,158 @@
+//! Follows a path of the source's type through the type that memory really has.
+
+use super::plan::{PlanId, Planner, Shape};
+use super::words::Words;
+use crate::passes::prelude::*;
+
+/// A part of a variable.
+#[derive(Clone)]
+pub(super) struct Cursor {
+    /// The type of the value that the source sees there.
+    ty: Type,
+    at: At,
+}
+
+#[derive(Clone)]
+enum At {
+    /// Memory holds the value as it is.
+    Direct(Value),
+    Planned(Value, PlanId),
+    /// One column of a matrix that is kept by rows.
+    Column {
+        rows: Box<Cursor>,
+        column: Value,
+    },
+    Words(Words),
+}
+
+impl Cursor {
+    /// Gives `variable` the type that `plan` has for it.
+    pub(super) fn typed(m: &mut Module, variable: Value, plan: PlanId, planner: &Planner) -> Self {
+        let ty = std::mem::replace(&mut m[variable].ty, planner[plan].ty);
+        Self::planned(ty, variable, plan, planner)
+    }
+
+    /// Makes `variable` an array of words. Returns its size too.
+    pub(super) fn words(m: &mut Module, variable: Value, space: Space, is_atomic: bool) -> (Self, u32) {
+        let ty = m.ty(variable);
+        let (words, size) = Words::declare(m, variable, space, is_atomic);
+        (Self { ty, at: At::Words(words) }, size)
+    }
+
+    fn planned(ty: Type, place: Value, plan: PlanId, planner: &Planner) -> Self {
+        Self { ty, at: if planner.is_direct(plan, ty) { At::Direct(place) } else { At::Planned(place, plan) } }
+    }
+
+    /// For a matrix that is kept by rows, the matrix of those rows.
+    fn transposed(&self, planner: &Planner) -> Option<Self> {
+        let (&At::Planned(place, plan), Type::Matrix { scalar, columns, rows }) = (&self.at, self.ty) else {
+            return None;
+        };
+        let Shape::Transposed(plan) = planner[plan].shape else { return None };
+        Some(Self::planned(Type::Matrix { scalar, columns: rows, rows: columns }, place, plan, planner))
+    }
+
+    pub(super) fn step(&self, m: &mut Module, planner: &Planner, index: Value) -> Self {
+        let ty = m.part_type(self.ty, index);
+        if let Some(rows) = self.transposed(planner) {
+            return Self { ty, at: At::Column { rows: Box::new(rows), column: index } };
+        }
+        match &self.at {
+            At::Direct(place) => Self { ty, at: At::Direct(m.access(*place, &[index])) },
+            At::Column { rows, column } => rows.step(m, planner, index).step(m, planner, *column),
+            At::Words(words) => Self { ty, at: At::Words(words.step(m, self.ty, index)) },
+            &At::Planned(place, plan) => {
+                let (path, plan): (Values, _) = match planner[plan].shape {
+                    Shape::Members(ref members) => {
+                        let (position, plan) = members[m.constant_index(index).unwrap_or(0) as usize];
+                        (smallvec::smallvec![m.u32(position)], plan)
+                    }
+                    Shape::Elements { element, is_wrapped } => {
+                        ([index].into_iter().chain(is_wrapped.then(|| m.u32(0))).collect(), element)
+                    }
+                    _ => (Values::new(), plan),
+                };
+                Self::planned(ty, m.access(place, &path), plan, planner)
+            }
+        }
+    }
+
+    /// The place of a scalar, which may hold its bits as another type, or as an atomic.
+    pub(super) fn scalar_place(&self, m: &mut Module) -> Value {
+        match &self.at {
+            At::Direct(place) | At::Planned(place, _) => *place,
+            At::Words(words) => words.word(m),
+            At::Column { .. } => Value::NONE,
+        }
+    }
+
+    pub(super) fn load(&self, m: &mut Module, planner: &Planner) -> Value {
+        if let Some(rows) = self.transposed(planner) {
+            let rows = rows.load(m, planner);
+            return m.emit(Op::Math(Math::Transpose), self.ty, &[rows]);
+        }
+        match (&self.at, self.ty) {
+            (At::Direct(place), _) => m.load(*place),
+            (_, Type::Scalar(scalar)) => {
+                let place = self.scalar_place(m);
+                let bits = match m.ty(place) {
+                    Type::Atomic(held) => call(m, "atomicLoad", Effects::READS, Type::Scalar(held), &[place]),
+                    _ => m.load(place),
+                };
+                match &self.at {
+                    At::Words(words) if scalar == Scalar::F16 => words.half_of(m, bits),
+                    _ => m.bitcast(bits, self.ty),
+                }
+            }
+            _ => m.construct_with(self.ty, |m, index| self.step(m, planner, index).load(m, planner)),
+        }
+    }
+
+    /// Writes the value's own bytes and no others, since another invocation may be writing their neighbours.
+    pub(super) fn store(&self, m: &mut Module, planner: &Planner, value: Value) -> Result {
+        if let Some(rows) = self.transposed(planner) {
+            let transpose = m.emit(Op::Math(Math::Transpose), rows.ty, &[value]);
+            return rows.store(m, planner, transpose);
+        }
+        match (&self.at, self.ty) {
+            (At::Direct(place), _) => m.store(*place, value),
+            (At::Words(_), Type::Scalar(Scalar::F16)) => {
+                let error =
+                    m.refuse(UNSUPPORTED_RESOURCE, "WGSL cannot write a 16-bit float in a buffer of this layout");
+                return Err(error.help("lay the buffer out as std430, with no 8-bit, 16-bit or 64-bit integers"));
+            }
+            (_, Type::Scalar(_)) => {
+                let place = self.scalar_place(m);
+                let bits = m.bitcast(value, m.ty(place).scalar().map_or(self.ty, Type::Scalar));
+                match m.ty(place) {
+                    Type::Atomic(_) => _ = call(m, "atomicStore", Effects::WRITES, Type::Void, &[place, bits]),
+                    _ => m.store(place, bits),
+                }
+            }
+            _ => {
+                let mut result = Ok(());
+                m.for_each_part(self.ty, |m, index| {
+                    let part = m.extract(value, index);
+                    result = std::mem::replace(&mut result, Ok(()))
+                        .and(self.step(m, planner, index).store(m, planner, part));
+                });
+                return result;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn array_length(&self, m: &mut Module) -> Value {
+        match &self.at {
+            At::Words(words) => words.array_length(m),
+            _ => {
+                let place = self.scalar_place(m);
+                array_length(m, place)
+            }
+        }
+    }
+}
+
+pub(super) fn array_length(m: &mut Module, array: Value) -> Value {
+    call(m, "arrayLength", Effects::empty(), Type::U32, &[array])
+}

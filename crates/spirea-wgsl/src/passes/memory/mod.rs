@@ -1,0 +1,116 @@
+//! Gives each buffer a WGSL type whose bytes are where the host put them, and converts on each access.
+//!
+//! Most buffers keep their own type, with some padding. Where WGSL cannot state the layout even with other types in
+//! place of some members, the buffer is an array of words. What is used atomically becomes atomic, in workgroup
+//! variables too.
+
+mod atomics;
+mod cursor;
+mod plan;
+mod words;
+
+use cursor::Cursor;
+use plan::{AtomicParts, Planner};
+use rustc_hash::FxHashMap;
+
+use super::prelude::*;
+
+pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
+    let usage = Usage::of(m);
+    let mut atomics = find_atomics(m);
+    let mut planner = Planner::default();
+    // Where the accesses start, for each variable whose type has changed.
+    let mut changed = FxHashMap::default();
+    for resource in &mut cx.resources {
+        let Global { place, space, .. } = m.globals[resource.global];
+        if space == Space::Handle {
+            continue;
+        }
+        let (ty, atomics) = (m.ty(place), atomics.remove(&resource.global).unwrap_or_default());
+        let is_immediate = space == Space::PushConstant && cx.options.immediates;
+        let immediate = is_immediate.then(|| planner.plan(m, ty, Space::PushConstant, &atomics)).flatten();
+        let space = if space == Space::PushConstant && immediate.is_none() { Space::Uniform } else { space };
+        let (cursor, size) = match immediate.or_else(|| planner.plan(m, ty, space, &atomics)) {
+            Some(plan) => (Cursor::typed(m, place, plan, &planner), planner[plan].size),
+            None => Cursor::words(m, place, space, !atomics.is_empty()),
+        };
+        m.globals[resource.global].space = space;
+        resource.min_size = size;
+        if usage.is_written(resource.global) {
+            resource.access = Access::ReadWrite;
+        }
+        if m.ty(place) != ty {
+            changed.insert(resource.global, cursor);
+        }
+    }
+    let mut atomics: Vec<_> = atomics.into_iter().collect();
+    atomics.sort_by_key(|it| it.0);
+    for (global, parts) in atomics {
+        let Global { place, space, .. } = m.globals[global];
+        let plan = planner.plan(m, m.ty(place), space, &parts).filter(|_| space == Space::Workgroup);
+        changed.extend(plan.map(|plan| (global, Cursor::typed(m, place, plan, &planner))));
+    }
+    check_vertex_writes(m, &usage)?;
+    if changed.is_empty() && !m.has(|op| matches!(op, Op::Atomic(..) | Op::ArrayLength)) {
+        return Ok(());
+    }
+    m.try_rewrite_all(|m, value| {
+        let (op, [place, operand]) = (m.op(value), m.first_args(value));
+        let Some(root) = m.global_of(place).and_then(|global| changed.get(&global)) else {
+            return match op {
+                Op::ArrayLength => Ok(Edit::Replace(cursor::array_length(m, place))),
+                Op::Atomic(..) => {
+                    Err(m.refuse(UNSUPPORTED_OPERATION, "WGSL has atomics only in buffers and workgroups"))
+                }
+                _ => Ok(Edit::Keep),
+            };
+        };
+        let path: Values = m.path(place).collect();
+        let cursor = path.iter().fold(root.clone(), |cursor, &index| cursor.step(m, &planner, index));
+        Ok(Edit::Replace(match op {
+            Op::Load => cursor.load(m, &planner),
+            Op::Store => cursor.store(m, &planner, operand).map(|()| Value::NONE)?,
+            Op::ArrayLength => cursor.array_length(m),
+            _ => {
+                let place = cursor.scalar_place(m);
+                atomics::lower(m, cx, value, place)?
+            }
+        }))
+    })
+}
+
+fn find_atomics(m: &Module) -> FxHashMap<GlobalId, AtomicParts> {
+    let mut found = FxHashMap::<_, AtomicParts>::default();
+    m.visit_all(|_, value| {
+        let place = m.arg(value, 0);
+        if let Op::Atomic(..) = m.op(value)
+            && let Some(global) = m.global_of(place)
+        {
+            let (mut ty, mut last_member) = (m.ty(m.root(place)), None);
+            for index in m.path(place) {
+                last_member =
+                    if let Type::Struct(id) = ty { m.constant_index(index).map(|it| (id, it)) } else { last_member };
+                ty = m.part_type(ty, index);
+            }
+            add_once(found.entry(global).or_default(), last_member);
+        }
+    });
+    found
+}
+
+fn check_vertex_writes(m: &mut Module, usage: &Usage) -> Result {
+    let is_written_resource =
+        |&id: &GlobalId| matches!(m.globals[id].space, Space::Storage | Space::Handle) && usage.is_written(id);
+    if !m.globals.handles().any(|id| is_written_resource(&id)) {
+        return Ok(());
+    }
+    let vertex_shaders = m.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex);
+    let Some(id) = vertex_shaders.flat_map(|entry| usage.globals_of(m, entry.function)).find(is_written_resource)
+    else {
+        return Ok(());
+    };
+    m.origin = usage.globals[id].first_write.unwrap_or_default();
+    let error =
+        m.refuse(UNSUPPORTED_RESOURCE, "WebGPU's vertex shaders cannot use a buffer or texture that is written");
+    Err(error.help("do the writing in a compute shader of another module"))
+}

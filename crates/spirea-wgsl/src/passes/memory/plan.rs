@@ -1,0 +1,244 @@
+//! Finds a WGSL type with the same bytes as a type in memory.
+
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+
+use crate::passes::prelude::*;
+use crate::passes::support::has_scalar;
+
+/// The members of one variable's structs that are used atomically. `None` is a variable with no struct in it.
+pub(super) type AtomicParts = Vec<Option<(StructId, u32)>>;
+
+#[derive(Clone, Copy)]
+pub(super) struct PlanId(usize);
+
+/// How one type is kept in memory.
+pub(super) struct Plan {
+    /// Its type there.
+    pub ty: Type,
+    /// With one element of an array of unknown length.
+    pub size: u32,
+    alignment: u32,
+    pub shape: Shape,
+}
+
+pub(super) enum Shape {
+    /// Parts are where they are in the value; or it is a scalar, perhaps atomic.
+    Direct,
+    /// An array, a matrix or a vector as an array. A wrapped element is the one member of a struct that pads it.
+    Elements { element: PlanId, is_wrapped: bool },
+    /// For each member of the value, where it is in memory.
+    Members(Vec<(u32, PlanId)>),
+    /// A matrix that is kept by rows, as this plan keeps its transpose.
+    Transposed(PlanId),
+}
+
+/// What a struct's member says about everything down to the next struct.
+#[derive(Clone, Copy)]
+struct Inherited<'a> {
+    strides: &'a [u32],
+    is_row_major: bool,
+    is_atomic: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Planner {
+    plans: Vec<Plan>,
+    /// By whether the rules of uniform buffers held.
+    structs: FxHashMap<(StructId, bool), Option<PlanId>>,
+    wrappers: FxHashMap<(Type, u32), Type>,
+}
+
+impl Index<PlanId> for Planner {
+    type Output = Plan;
+
+    fn index(&self, id: PlanId) -> &Plan {
+        &self.plans[id.0]
+    }
+}
+
+impl Planner {
+    /// Whether memory holds a value of type `ty` as it is. A square matrix that is kept by rows only seems to be.
+    pub(super) fn is_direct(&self, mut plan: PlanId, ty: Type) -> bool {
+        let has_type = self[plan].ty == ty;
+        while let Shape::Elements { element, .. } = self[plan].shape {
+            plan = element;
+        }
+        has_type && !matches!(self[plan].shape, Shape::Transposed(_))
+    }
+
+    /// `None` if no WGSL type in `space` has the layout of `ty`.
+    pub(super) fn plan(&mut self, m: &mut Module, ty: Type, space: Space, atomics: &AtomicParts) -> Option<PlanId> {
+        // What is atomic in one variable is not in the next, so such plans are not shared.
+        let shared = (!atomics.is_empty()).then(|| std::mem::take(&mut self.structs));
+        let inherited = Inherited { strides: &[], is_row_major: false, is_atomic: atomics.contains(&None) };
+        let plan = Search { planner: self, m, space, atomics }.plan(ty, inherited);
+        shared.into_iter().for_each(|shared| self.structs = shared);
+        let is_no_immediate = |part: Type| matches!(part, Type::Array(_)) || part.scalar() == Some(Scalar::F16);
+        plan.filter(|&plan| space != Space::PushConstant || m.types.find(self[plan].ty, is_no_immediate).is_none())
+    }
+}
+
+struct Search<'a> {
+    planner: &'a mut Planner,
+    m: &'a mut Module,
+    space: Space,
+    atomics: &'a AtomicParts,
+}
+
+impl Search<'_> {
+    fn add(&mut self, ty: Type, size: u32, alignment: u32, shape: Shape) -> Option<PlanId> {
+        self.planner.plans.push(Plan { ty, size, alignment, shape });
+        Some(PlanId(self.planner.plans.len() - 1))
+    }
+
+    fn has_layout(&self) -> bool {
+        self.space != Space::Workgroup
+    }
+
+    fn plan(&mut self, ty: Type, inherited: Inherited<'_>) -> Option<PlanId> {
+        let Inherited { strides, is_row_major, is_atomic } = inherited;
+        if ty.scalar().is_some_and(|it| !has_scalar(it) || is_atomic && it.bits != 32) {
+            return None;
+        }
+        match ty {
+            Type::Scalar(scalar) if is_atomic => {
+                let integer = if scalar.is_integer() { scalar } else { Scalar::U32 };
+                self.add(Type::Atomic(integer), 4, 4, Shape::Direct)
+            }
+            Type::Vector(scalar, count) if is_atomic => {
+                let element = self.plan(Type::Scalar(scalar), inherited)?;
+                self.elements(element, Length::Fixed(count.into()), Some(4))
+            }
+            Type::Scalar(scalar) | Type::Vector(scalar, _) => {
+                let (bytes, count) = (scalar.bytes().max(1), ty.components());
+                self.add(ty, bytes * count, bytes * count.next_power_of_two(), Shape::Direct)
+            }
+            Type::Matrix { scalar, columns, rows } if is_row_major => {
+                let transpose = Type::Matrix { scalar, columns: rows, rows: columns };
+                let rows = self.plan(transpose, Inherited { is_row_major: false, ..inherited })?;
+                let Plan { ty, size, alignment, .. } = self.planner[rows];
+                self.add(ty, size, alignment, Shape::Transposed(rows))
+            }
+            Type::Matrix { scalar, columns, rows } => {
+                let column = self.plan(Type::Vector(scalar, rows), inherited)?;
+                let natural = self.planner[column].alignment;
+                if strides.first().is_none_or(|&stride| stride == natural) && !is_atomic {
+                    return self.add(ty, natural * u32::from(columns), natural, Shape::Direct);
+                }
+                self.elements(column, Length::Fixed(columns.into()), strides.first().copied())
+            }
+            Type::Array(id) => {
+                let Array { element, length } = self.m.types.arrays[id];
+                let element =
+                    self.plan(element, Inherited { strides: strides.get(1..).unwrap_or_default(), ..inherited })?;
+                self.elements(element, length, strides.first().copied())
+            }
+            Type::Struct(id) => {
+                let key = (id, self.space == Space::Uniform);
+                self.planner.structs.get(&key).copied().unwrap_or_else(|| {
+                    let plan = self.members(id);
+                    *self.planner.structs.entry(key).or_insert(plan)
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn elements(&mut self, element: PlanId, length: Length, stride: Option<u32>) -> Option<PlanId> {
+        let Plan { ty: mut element_type, size, alignment, .. } = self.planner[element];
+        let natural = size.checked_next_multiple_of(alignment)?;
+        let stride = if self.has_layout() { stride? } else { natural };
+        let required = if self.space == Space::Uniform { alignment.max(16) } else { alignment };
+        if stride < natural || stride % required != 0 {
+            return None;
+        }
+        if stride > natural {
+            element_type = self.wrapper(element_type, stride);
+        }
+        let count = if let Length::Fixed(count) = length { count } else { 1 };
+        let (ty, size) = (self.m.types.array(element_type, length), stride.checked_mul(count)?);
+        self.add(ty, size, alignment, Shape::Elements { element, is_wrapped: stride > natural })
+    }
+
+    fn wrapper(&mut self, ty: Type, stride: u32) -> Type {
+        let m = &mut *self.m;
+        *self.planner.wrappers.entry((ty, stride)).or_insert_with(|| {
+            let member = Member { padded_size: Some(stride), ..Member::new(m.add_name("value"), ty) };
+            let name = m.add_name(&format!("Stride{stride}"));
+            m.types.add_struct(name, vec![member])
+        })
+    }
+
+    fn members(&mut self, id: StructId) -> Option<PlanId> {
+        let source = self.m.types.structs[id].members.clone();
+        let mut order: Vec<usize> = (0..source.len()).collect();
+        if self.has_layout() {
+            order.sort_by_key(|&index| source[index].layout.as_ref().map(|layout| layout.offset));
+        }
+        let mut laid = LaidOut { members: Vec::with_capacity(source.len()), alignment: 1, ..LaidOut::default() };
+        let (mut places, mut is_same) = (vec![(0, PlanId(0)); source.len()], true);
+        for index in order {
+            let member = &source[index];
+            let layout = member.layout.as_ref().filter(|_| self.has_layout());
+            let inherited = Inherited {
+                strides: layout.map_or(&[], |layout| &layout.strides),
+                is_row_major: layout.is_some_and(|layout| layout.is_row_major),
+                is_atomic: self.atomics.contains(&Some((id, index as u32))),
+            };
+            let plan = self.plan(member.ty, inherited)?;
+            if self.has_layout() {
+                laid.make_room(self.m, layout?.offset, &self.planner[plan], self.space)?;
+            }
+            let ty = self.planner[plan].ty;
+            is_same &= index == laid.members.len() && self.planner.is_direct(plan, member.ty);
+            places[index] = (laid.members.len() as u32, plan);
+            laid.members.push(Member::new(member.name, ty));
+        }
+        let size = laid.end.checked_next_multiple_of(laid.alignment).filter(|_| !source.is_empty())?;
+        if !is_same {
+            let ty = self.m.types.add_struct(self.m.types.structs[id].name, laid.members);
+            return self.add(ty, size, laid.alignment, Shape::Members(places));
+        }
+        if self.has_layout() {
+            let own = self.m.types.structs[id].members.iter_mut();
+            own.zip(&laid.members).for_each(|(own, laid)| own.padded_size = laid.padded_size);
+        }
+        self.add(Type::Struct(id), size, laid.alignment, Shape::Direct)
+    }
+}
+
+/// The members of a struct so far.
+#[derive(Default)]
+struct LaidOut {
+    members: Vec<Member>,
+    last_offset: u32,
+    end: u32,
+    /// Where the next member may start.
+    free: u32,
+    alignment: u32,
+}
+
+impl LaidOut {
+    /// Pads so that `next` starts at `offset`, if WGSL can put it there.
+    fn make_room(&mut self, m: &mut Module, offset: u32, next: &Plan, space: Space) -> Option<()> {
+        // In a uniform buffer, arrays and structs start on 16 bytes, and so does what follows a struct.
+        let is_spaced = space == Space::Uniform && matches!(next.ty, Type::Array(_) | Type::Struct(_));
+        let required = if is_spaced { next.alignment.max(16) } else { next.alignment };
+        if offset < self.free || !offset.is_multiple_of(required) {
+            return None;
+        }
+        if self.members.is_empty() && offset > 0 {
+            (self.end, self.alignment) = (Some(4).filter(|_| offset >= 4)?, 4);
+            self.members.push(Member::new(m.add_name("padding"), Type::U32));
+        }
+        if let Some(last) = self.members.last_mut().filter(|_| self.end.next_multiple_of(next.alignment) != offset) {
+            last.padded_size = Some(offset - self.last_offset);
+        }
+        (self.last_offset, self.end) = (offset, offset.checked_add(next.size)?);
+        self.free = if is_spaced { self.end.checked_next_multiple_of(16)? } else { self.end };
+        self.alignment = self.alignment.max(next.alignment);
+        Some(())
+    }
+}

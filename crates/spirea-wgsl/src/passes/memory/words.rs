@@ -1,0 +1,138 @@
+//! Addresses in a buffer that is declared as an array of words.
+
+use smallvec::SmallVec;
+
+use crate::passes::prelude::*;
+
+/// A byte offset, `offset + scale * dynamic`, with the layout of what is there.
+#[derive(Clone)]
+pub(super) struct Words {
+    variable: Value,
+    offset: u32,
+    dynamic: Option<Value>,
+    /// The largest power of two, up to 16, that divides every stride in `dynamic`.
+    scale: u32,
+    /// The bytes between the parts at each level from here to the scalars, or to the next struct.
+    strides: SmallVec<[u32; 4]>,
+}
+
+/// The strides of `member`, with those of its vectors and matrices spelled out.
+fn strides(m: &Module, member: &Member) -> SmallVec<[u32; 4]> {
+    let mut strides: SmallVec<[u32; 4]> =
+        member.layout.iter().flat_map(|layout| layout.strides.iter().copied()).collect();
+    let inner = m.types.without_arrays(member.ty);
+    strides.extend(inner.scalar().filter(|_| !matches!(inner, Type::Scalar(_))).map(Scalar::bytes));
+    if let [.., columns, rows] = &mut strides[..]
+        && member.layout.as_ref().is_some_and(|layout| layout.is_row_major)
+    {
+        std::mem::swap(columns, rows);
+    }
+    strides
+}
+
+/// The bytes from the start of `ty` to the end of its last scalar. An array of unknown length counts one element.
+fn extent(m: &Module, ty: Type, strides: &[u32], of_structs: &mut Arena<StructId, Option<u32>>) -> u32 {
+    match (ty, strides) {
+        (Type::Struct(id), _) => of_structs[id].unwrap_or_else(|| {
+            let ends = m.types.members(ty).iter().map(|member| {
+                let offset = member.layout.as_ref().map_or(0, |layout| layout.offset);
+                offset.saturating_add(extent(m, member.ty, &self::strides(m, member), of_structs))
+            });
+            let end = ends.max().unwrap_or(0);
+            *of_structs[id].insert(end)
+        }),
+        (_, [stride, inner @ ..]) => {
+            let last = stride.saturating_mul(m.types.part_count(ty).unwrap_or(1) - 1);
+            last.saturating_add(extent(m, m.types.part(ty, 0), inner, of_structs))
+        }
+        _ => ty.scalar().map_or(0, Scalar::bytes),
+    }
+}
+
+impl Words {
+    /// Makes `variable` an array of words, or in a uniform buffer of rows of four. Returns its size too.
+    pub(super) fn declare(m: &mut Module, variable: Value, space: Space, is_atomic: bool) -> (Self, u32) {
+        let size = extent(m, m.ty(variable), &[], &mut m.types.structs.side_table()).max(1);
+        let (element, length, unit) = match space {
+            Space::Storage if is_atomic => (Type::Atomic(Scalar::U32), Length::Runtime, 4),
+            Space::Storage => (Type::U32, Length::Runtime, 4),
+            _ => (Scalar::U32.times(4), Length::Fixed(size.div_ceil(16)), 16),
+        };
+        if m[variable].name == Name::NONE
+            && let Type::Struct(block) = m.ty(variable)
+        {
+            m[variable].name = m.types.structs[block].name;
+        }
+        m[variable].ty = m.types.array(element, length);
+        let words = Self { variable, offset: 0, dynamic: None, scale: 16, strides: SmallVec::new() };
+        (words, size.div_ceil(unit).saturating_mul(unit))
+    }
+
+    /// Moves to the part `index` of the `ty` that is here.
+    pub(super) fn step(&self, m: &mut Module, ty: Type, index: Value) -> Self {
+        if let Some(member) = m.constant_index(index).and_then(|index| m.types.members(ty).get(index as usize)) {
+            let offset = self.offset.wrapping_add(member.layout.as_ref().map_or(0, |layout| layout.offset));
+            return Self { offset, strides: strides(m, member), ..*self };
+        }
+        let stride = self.strides.first().copied().unwrap_or(0);
+        let inner = Self { strides: self.strides.iter().skip(1).copied().collect(), ..*self };
+        if let Some(index) = m.constant_index(index) {
+            return Self { offset: self.offset.wrapping_add(index.wrapping_mul(stride)), ..inner };
+        }
+        let scale = self.scale.min(1 << stride.trailing_zeros().min(4));
+        let index = m.with_kind(index, Kind::Unsigned);
+        let mut dynamic = times(m, index, stride / scale);
+        if let Some(outer) = self.dynamic {
+            let outer = times(m, outer, self.scale / scale);
+            dynamic = m.binary(Binary::Add, outer, dynamic);
+        }
+        Self { dynamic: Some(dynamic), scale, ..inner }
+    }
+
+    /// The offset in whole units of `unit` bytes.
+    fn in_units(&self, m: &mut Module, unit: u32) -> Value {
+        let Some(dynamic) = self.dynamic else { return m.u32(self.offset / unit) };
+        let exact = unit.min(self.scale);
+        let mut count = times(m, dynamic, self.scale / exact);
+        if self.offset >= exact {
+            count = m.binary_with(Binary::Add, count, self.offset / exact);
+        }
+        if exact < unit { m.binary_with(Binary::Divide, count, unit / exact) } else { count }
+    }
+
+    /// Which `unit` of its group of `count` this is in.
+    fn within(&self, m: &mut Module, unit: u32, count: u32) -> Value {
+        if self.dynamic.is_none() || self.scale >= unit * count {
+            return m.u32(self.offset / unit % count);
+        }
+        let index = self.in_units(m, unit);
+        m.binary_with(Binary::Remainder, index, count)
+    }
+
+    /// The place of the word that this is in.
+    pub(super) fn word(&self, m: &mut Module) -> Value {
+        let path: Values = match m.types.part(m.ty(self.variable), 0) {
+            Type::Vector(..) => smallvec::smallvec![self.in_units(m, 16), self.within(m, 4, 4)],
+            _ => smallvec::smallvec![self.in_units(m, 4)],
+        };
+        m.access(self.variable, &path)
+    }
+
+    /// The 16-bit float that is here, out of its `word`.
+    pub(super) fn half_of(&self, m: &mut Module, word: Value) -> Value {
+        let (halves, which) = (m.bitcast(word, Scalar::F16.times(2)), self.within(m, 2, 2));
+        m.extract(halves, which)
+    }
+
+    /// How many elements of the array that starts here fit in the buffer.
+    pub(super) fn array_length(&self, m: &mut Module) -> Value {
+        let words = super::cursor::array_length(m, self.variable);
+        let bytes = times(m, words, 4);
+        let room = m.binary_with(Binary::Subtract, bytes, self.offset);
+        m.binary_with(Binary::Divide, room, self.strides.first().map_or(1, |&stride| stride.max(1)))
+    }
+}
+
+fn times(m: &mut Module, value: Value, factor: u32) -> Value {
+    if factor == 1 { value } else { m.binary_with(Binary::Multiply, value, factor) }
+}

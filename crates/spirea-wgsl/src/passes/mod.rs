@@ -1,0 +1,89 @@
+//! The passes, in the order in which they run.
+
+mod arithmetic;
+mod barriers;
+mod complete;
+mod constant_expressions;
+mod handles;
+mod images;
+mod interface;
+mod memory;
+mod resource_arrays;
+mod short_circuit;
+mod slots;
+mod stops;
+mod subgroups;
+mod support;
+mod uniformity;
+
+use spirea_ir::passes::*;
+use spirea_ir::{Module, Result};
+
+use crate::context::Context;
+
+/// What every pass imports.
+mod prelude {
+    pub(super) use spirea_ir::analysis::*;
+    pub(super) use spirea_ir::*;
+
+    pub(super) use crate::context::*;
+    pub(super) use crate::intrinsics::{Helper, call};
+    pub(super) use crate::refusal::*;
+    pub(super) use crate::{Approximation, Part, Source};
+}
+
+pub(crate) enum Pass {
+    /// Needs nothing but the IR, and cannot fail.
+    Plain(fn(&mut Module)),
+    Full(fn(&mut Module, &mut Context<'_>) -> Result),
+}
+
+use Pass::{Full, Plain};
+
+pub(crate) const ALL: &[(&str, Pass)] = &[
+    // Structure: afterwards each access names its variable, and nothing is left that the shader does not need.
+    ("specialize-calls", Full(|m, _| specialize_calls(m))),
+    ("pass-by-value", Plain(pass_by_value)),
+    ("fallthrough", Plain(lower_fallthrough)),
+    ("tidy", Plain(tidy_control_flow)),
+    ("short-circuit", Plain(short_circuit::rebuild_short_circuits)),
+    ("dead-code", Plain(remove_dead_code)),
+    ("support", Full(support::check_support)),
+    // What WGSL does in another way.
+    ("stops", Full(stops::lower_stops)),
+    ("resource-arrays", Full(resource_arrays::split_resource_arrays)),
+    ("handles", Full(handles::lower_handles)),
+    ("interface", Full(interface::lower_interface)),
+    ("memory", Full(memory::lower_memory)),
+    ("subgroups", Full(subgroups::lower_subgroups)),
+    ("promote", Plain(promote_variables)),
+    ("arithmetic", Full(arithmetic::lower_arithmetic)),
+    // WGSL's own rules.
+    ("exits", Plain(lower_long_exits)),
+    ("complete", Plain(complete::complete_control_flow)),
+    ("dead-code", Plain(remove_dead_code)),
+    ("hoist", Plain(hoist_escaping_values)),
+    ("constant-expressions", Full(constant_expressions::defer_constant_expressions)),
+    ("barriers", Full(barriers::lower_barriers)),
+    ("slots", Full(slots::assign_slots)),
+];
+
+pub(crate) fn run(m: &mut Module, cx: &mut Context<'_>, passes: &[(&str, Pass)]) -> Result {
+    verify(m, "import");
+    for (name, pass) in passes {
+        match pass {
+            Plain(pass) => pass(m),
+            Full(pass) => pass(m, cx)?,
+        }
+        verify(m, name);
+    }
+    Ok(())
+}
+
+fn verify(m: &Module, after: &str) {
+    if cfg!(debug_assertions)
+        && let Err(fault) = spirea_ir::verify(m)
+    {
+        panic!("the IR is malformed after {after}: {fault}");
+    }
+}

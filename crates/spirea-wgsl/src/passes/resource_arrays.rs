@@ -1,0 +1,126 @@
+//! Splits each array of textures, samplers or buffers into one binding for each element.
+//!
+//! Where the index is not a literal, the instruction goes into a switch with a case for each element.
+
+use rustc_hash::FxHashMap;
+
+use super::prelude::*;
+
+/// More than any WebGPU device binds to one stage.
+const MAX_ELEMENTS: u32 = 256;
+
+pub(super) fn split_resource_arrays(m: &mut Module, cx: &mut Context<'_>) -> Result {
+    let is_array = |m: &Module, it: &Resource| matches!(m.ty(m.globals[it.global].place), Type::Array(_));
+    if !cx.resources.iter().any(|it| is_array(m, it)) {
+        return Ok(());
+    }
+    let (usage, mut elements) = (Usage::of(m), Elements::default());
+    for array in std::mem::take(&mut cx.resources) {
+        if !is_array(m, &array) {
+            cx.resources.push(array);
+            continue;
+        }
+        m.origin = usage.globals[array.global].first_use.unwrap_or_default();
+        match length(m, cx, &array) {
+            Ok(length) => _ = elements.insert(array.global, split(m, cx, array, length)),
+            Err(error) if usage.is_used(array.global) => return Err(error),
+            Err(_) => {}
+        }
+    }
+    m.try_rewrite_all(|m, value| {
+        let Some((array, index)) = indexed_array(m, m.arg(value, 0), &elements) else { return Ok(Edit::Keep) };
+        if index == Value::NONE {
+            return Err(m.refuse(UNSUPPORTED_RESOURCE, "a whole array of buffers is read or written at once"));
+        }
+        Ok(Edit::Replace(dispatch(m, value, array, index, &elements)))
+    })
+}
+
+type Elements = FxHashMap<GlobalId, Values>;
+
+fn length(m: &Module, cx: &Context<'_>, array: &Resource) -> Result<u32> {
+    let ty = m.ty(m.globals[array.global].place);
+    let descriptor = array.descriptor().map(|it| format!("{}:{}", it.set, it.binding)).unwrap_or_default();
+    match m.types.part_count(ty).or(cx.options_of(array).array_length) {
+        _ if matches!(m.types.part(ty, 0), Type::Array(_)) => {
+            Err(m.refuse(UNSUPPORTED_RESOURCE, "WebGPU has no arrays of arrays of descriptors"))
+        }
+        Some(length @ 1..=MAX_ELEMENTS) => Ok(length),
+        Some(length) => Err(m
+            .refuse(UNSUPPORTED_RESOURCE, format_args!("an array of {length} descriptors would need as many bindings"))
+            .help(format_args!("use at most {MAX_ELEMENTS}, or the layers of one array texture"))),
+        None => Err(m
+            .refuse(UNSUPPORTED_RESOURCE, "WebGPU has no arrays of descriptors of unknown length")
+            .help(format_args!("`--array-length {descriptor}=N` gives it N bindings"))),
+    }
+}
+
+fn split(m: &mut Module, cx: &mut Context<'_>, array: Resource, length: u32) -> Values {
+    let whole = m.globals[array.global];
+    let Inst { ty, name, origin, .. } = m[whole.place];
+    m.origin = origin;
+    let add_element = |element| {
+        let name = m.derive_name(name, element);
+        let global = m.add_global(name, m.types.part(ty, 0), whole.space);
+        m.globals[global] = Global { place: m.globals[global].place, ..whole };
+        let source = array.descriptor().map(|descriptor| Source::Descriptor { descriptor, element, part: Part::Main });
+        cx.resources.push(Resource::new(global, source.unwrap_or(array.source)));
+        m.globals[global].place
+    };
+    (0..length).map(add_element).collect()
+}
+
+/// The first array that `place` goes through, with the index into it.
+fn indexed_array(m: &Module, place: Value, elements: &Elements) -> Option<(GlobalId, Value)> {
+    if m.op(place) == Op::Combine {
+        return m.args(place).find_map(|half| indexed_array(m, half, elements));
+    }
+    let array = m.global_of(place).filter(|global| elements.contains_key(global))?;
+    Some((array, m.path(place).next().unwrap_or_default()))
+}
+
+/// Emits `original` for the element that `index` picks. An index out of range picks the last.
+fn dispatch(m: &mut Module, original: Value, array: GlobalId, index: Value, elements: &Elements) -> Value {
+    let emit = |m: &mut Module, element: u32| {
+        let (copy, place) = (m.copy(original), choose(m, m.arg(original, 0), index, element, elements));
+        m.set_arg(copy, 0, place);
+        match indexed_array(m, place, elements) {
+            Some((array, index)) => dispatch(m, copy, array, index, elements),
+            None => {
+                m.place(copy);
+                copy
+            }
+        }
+    };
+    let last = elements[&array].len() as u32 - 1;
+    if let Some(element) = m.constant_index(index).or((last == 0).then_some(0)) {
+        return emit(m, element);
+    }
+    let ty = m.ty(original);
+    let result = (ty != Type::Void).then(|| m.named_local("picked", ty));
+    let case = |element: u32| Case {
+        is_default: element == last,
+        selectors: (element != last).then(|| m.number(m.ty(index), element.into())).into_iter().collect(),
+        body: m.block(|m| {
+            let value = emit(m, element);
+            result.into_iter().for_each(|result| m.store(result, value));
+        }),
+    };
+    let cases = (0..=last).map(case).collect();
+    let cases = m.cases.push(cases);
+    m.statement(Op::Switch(cases), &[index]);
+    result.map_or(Value::NONE, |result| m.load(result))
+}
+
+/// `place`, given that `index` is `element`.
+fn choose(m: &mut Module, place: Value, index: Value, element: u32, elements: &Elements) -> Value {
+    if m.op(place) == Op::Combine {
+        let halves = m.first_args::<2>(place).map(|half| choose(m, half, index, element, elements));
+        return m.make(Op::Combine, m.ty(place), &halves);
+    }
+    let path: Values = m.path(place).collect();
+    match m.global_of(place).and_then(|global| elements.get(&global)) {
+        Some(all) if path.first() == Some(&index) => m.access(all[(element as usize).min(all.len() - 1)], &path[1..]),
+        _ => place,
+    }
+}

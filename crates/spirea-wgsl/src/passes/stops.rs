@@ -1,0 +1,128 @@
+//! Lowers the instructions that end an invocation. WGSL's `discard` goes on as a helper, which changes no memory.
+//!
+//! That is as good as stopping, and keeps the neighbours' derivatives, unless a loop follows: with what the shader never
+//! meant to compute, it might not end. Then the invocation returns, and a flag makes its callers return too.
+
+use super::prelude::*;
+
+pub(super) fn lower_stops(m: &mut Module, cx: &mut Context<'_>) -> Result {
+    if !m.has(|op| matches!(op, Op::Kill | Op::Abort | Op::Unreachable)) {
+        return Ok(());
+    }
+    let mut stops = Stops {
+        cx,
+        flag: None,
+        can_stop: m.functions.side_table(),
+        function: FunctionId::default(),
+        last_hazard: None,
+    };
+    let has_hazard = m.has(is_hazard);
+    let scopes = Scopes::of(m);
+    for function in m.call_order.clone() {
+        let is_entry = m.entry_points.iter().any(|entry| entry.function == function);
+        let body = m.functions[function].body;
+        stops.function = function;
+        stops.last_hazard = match (has_hazard, is_entry) {
+            (false, _) => None,
+            (true, false) => Some(u32::MAX),
+            (true, true) => last_hazard(m, body, &scopes),
+        };
+        stops.lower(m, body, &scopes, false)?;
+    }
+    Ok(())
+}
+
+/// What a discarded invocation must not come to.
+fn is_hazard(op: Op) -> bool {
+    matches!(op, Op::Loop(..) | Op::Subgroup(_))
+}
+
+/// The last position from which control may come to a hazard.
+fn last_hazard(m: &Module, body: Block, scopes: &Scopes) -> Option<u32> {
+    let mut last = None;
+    m.visit(body, &mut |value| {
+        let position = scopes.position(value);
+        if last < Some(position) && (is_hazard(m.op(value)) || matches!(m.op(value), Op::Call(_))) {
+            last = Some(position);
+            m.children(value).into_iter().for_each(|child| m.visit(child, &mut |it| last = Some(scopes.position(it))));
+        }
+    });
+    last
+}
+
+struct Stops<'a, 'o> {
+    cx: &'a mut Context<'o>,
+    flag: Option<Value>,
+    /// The functions that may return with the flag set.
+    can_stop: Arena<FunctionId, bool>,
+    function: FunctionId,
+    last_hazard: Option<u32>,
+}
+
+impl Stops<'_, '_> {
+    /// A continuing block cannot return. Returns whether it has left a check of the flag to its loop.
+    fn lower(&mut self, m: &mut Module, block: Block, scopes: &Scopes, is_continuing: bool) -> Result<bool> {
+        let (mark, mut owes_check) = (m.begin(), false);
+        for value in m.blocks[block].clone() {
+            let mut needs_check = matches!(m.op(value), Op::Call(callee) if self.can_stop[callee]);
+            for child in m.children(value) {
+                let continues = matches!(m.op(value), Op::Loop(_, continuing) if continuing == child);
+                needs_check |= self.lower(m, child, scopes, is_continuing || continues)?;
+            }
+            m.origin = m[value].origin;
+            match m.op(value) {
+                Op::Unreachable => {}
+                Op::Kill => {
+                    m.statement(Op::Demote, &[]);
+                    if self.last_hazard >= Some(scopes.position(value)) {
+                        self.stop(m);
+                    }
+                }
+                Op::Abort => {
+                    self.cx.approximate(m, Approximation::Abort)?;
+                    self.stop(m);
+                }
+                Op::Loop(body, _) if needs_check => {
+                    m.prepend(body, |m| self.if_stopped(m, |_, m| m.statement(Op::Break(value), &[])));
+                    m.place(value);
+                }
+                _ => m.place(value),
+            }
+            if needs_check && !is_continuing {
+                self.if_stopped(m, Self::leave);
+            } else if needs_check && m.has(|op| op == Op::Abort) {
+                return Err(m.refuse(UNSUPPORTED_OPERATION, "WGSL cannot leave a function from the step of a loop"));
+            }
+            owes_check |= needs_check && is_continuing;
+        }
+        m.finish(mark, block);
+        Ok(owes_check)
+    }
+
+    fn stop(&mut self, m: &mut Module) {
+        if !m.entry_points.iter().any(|entry| entry.function == self.function) {
+            let (flag, set) = (self.flag(m), m.bool(true));
+            m.store(flag, set);
+        }
+        self.leave(m);
+    }
+
+    fn leave(&mut self, m: &mut Module) {
+        self.can_stop[self.function] = true;
+        super::complete::return_anything(m, self.function);
+    }
+
+    fn if_stopped(&mut self, m: &mut Module, build: impl FnOnce(&mut Self, &mut Module)) {
+        let flag = self.flag(m);
+        let has_stopped = m.load(flag);
+        m.if_then(has_stopped, |m| build(self, m));
+    }
+
+    fn flag(&mut self, m: &mut Module) -> Value {
+        *self.flag.get_or_insert_with(|| {
+            let name = m.add_name("has_stopped");
+            let global = m.add_global(name, Type::BOOL, Space::Private);
+            m.globals[global].place
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Refuses the types that WGSL lacks, and owns up to what the import dropped.
+
+use spirea_diagnostic::Diagnostic;
+
+use super::prelude::*;
+
+/// The most elements that Dawn allows in an array outside a buffer.
+const MAX_ELEMENTS: u32 = 65_535;
+
+pub(super) fn has_scalar(scalar: Scalar) -> bool {
+    matches!(scalar, Scalar::BOOL | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16)
+}
+
+pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
+    for (dropped, origin) in m.dropped.clone() {
+        m.origin = origin;
+        let is_printf = dropped == Dropped::DebugPrintf;
+        cx.approximate(m, if is_printf { Approximation::DebugPrintf } else { Approximation::NoContraction })?;
+    }
+    for fixed in m.fixed_constants.iter().filter(|fixed| !cx.options.spec_constants.contains_key(&fixed.id)) {
+        m.origin = m[fixed.value].origin;
+        let value = m.literal_numbers(fixed.value).map_or(0.0, |numbers| numbers[0]);
+        let message =
+            format!("specialization constant {} is fixed at {value}, since an array's length needs it", fixed.id);
+        let help = format!("`--spec-const {}=VALUE` chooses the value", fixed.id);
+        cx.warnings.push(Diagnostic::warning(FIXED_CONSTANT, message).at(m.here()).help(help));
+    }
+
+    let mut checked = Vec::new();
+    let mut first_fault = None;
+    let mut check = |m: &Module, value: Value, origin: u32| {
+        let ty = m.ty(value);
+        let fault = match ty.scalar() {
+            Some(scalar) => (!has_scalar(scalar)).then_some(ty),
+            None if matches!(ty, Type::Array(_) | Type::Struct(_)) && !checked.contains(&ty) => {
+                checked.push(ty);
+                m.types.find(ty, |part| !has_type(m, part))
+            }
+            None => None,
+        };
+        first_fault = first_fault.or(fault.map(|fault| (fault, origin)));
+    };
+    remove_unused_overrides_without_a_type(m);
+    for root in m.roots() {
+        m.visit(root, &mut |value| {
+            check(m, value, m[value].origin);
+            // A buffer may hold anything, as long as the shader leaves it alone.
+            m.inputs(value, &mut |input| match m.op(input) {
+                Op::Global(global)
+                    if m.globals[global].binding.is_some() || m.globals[global].space == Space::PushConstant => {}
+                op if op.floats() => check(m, input, m[value].origin),
+                _ => {}
+            });
+        });
+    }
+    for function in m.call_order.iter().map(|&function| &m.functions[function]) {
+        function.params.iter().for_each(|&param| check(m, param, m[param].origin));
+    }
+    first_fault.map_or(Ok(()), |(ty, origin)| {
+        m.origin = origin;
+        Err(refuse_type(m, ty))
+    })
+}
+
+fn remove_unused_overrides_without_a_type(m: &mut Module) {
+    let lacks_type = |m: &Module, value: Value| matches!(m.op(value), Op::Override(_)) && !has_type(m, m.ty(value));
+    if m.blocks[m.overrides].iter().any(|&value| lacks_type(m, value)) {
+        let mut is_used = m.value_table::<bool>();
+        m.roots().into_iter().for_each(|root| m.visit(root, &mut |user| m.inputs(user, &mut |it| is_used[it] = true)));
+        m.declared_values().for_each(|value| is_used[value] = true);
+        m.rewrite(
+            m.overrides,
+            |m, value| if lacks_type(m, value) && !is_used[value] { Edit::Remove } else { Edit::Keep },
+        );
+    }
+}
+
+/// Whether WGSL has `ty` outside buffers, leaving aside what is inside it.
+pub(super) fn has_type(m: &Module, ty: Type) -> bool {
+    match m.types.as_array(ty).map(|array| array.length) {
+        Some(Length::Fixed(count)) => count <= MAX_ELEMENTS,
+        Some(length) => length != Length::Runtime,
+        None => ty.scalar().is_none_or(has_scalar),
+    }
+}
+
+pub(super) fn refuse_type(m: &Module, ty: Type) -> Diagnostic {
+    match ty.scalar() {
+        Some(Scalar { kind, bits }) => {
+            let kind = if kind == Kind::Float { "floats" } else { "integers" };
+            unsupported_type(m, format_args!("WGSL has no {bits}-bit {kind}")).help(format_args!("use 32-bit {kind}"))
+        }
+        None => unsupported_type(m, format_args!("an array outside a buffer can have at most {MAX_ELEMENTS} elements"))
+            .help("keep the array in a storage buffer, and read one element at a time"),
+    }
+}

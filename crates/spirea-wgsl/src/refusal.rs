@@ -1,0 +1,31 @@
+//! The reasons why a module that the IR can hold has no WGSL.
+
+use spirea_diagnostic::codes;
+
+codes! {
+    /// An entry point reads or writes something that no WGSL entry point can.
+    ///
+    /// WebGPU has no point sprites, cull distances, layers, viewports, barycentrics or shading rates.
+    UNSUPPORTED_INTERFACE = "unsupported-interface";
+    /// A texture has a type, or is used in a way, that WGSL does not have.
+    UNSUPPORTED_TEXTURE = "unsupported-texture";
+    /// A buffer or a descriptor is used in a way that WebGPU does not allow.
+    UNSUPPORTED_RESOURCE = "unsupported-resource";
+    /// An operation is missing from WGSL, or from this stage of it.
+    UNSUPPORTED_OPERATION = "unsupported-operation";
+    /// WGSL cannot see that every invocation of a workgroup reaches a barrier.
+    ///
+    /// SPIR-V trusts the shader in this. WGSL demands proof, and counts as differing between invocations whatever comes
+    /// from an invocation's ids, a writable buffer or texture, or an atomic. A memory barrier needs the same proof,
+    /// because WGSL's barriers all wait.
+    NON_UNIFORM_BARRIER = "non-uniform-barrier";
+    /// A specialization constant is fixed at its default, because the length of an array depends on it.
+    ///
+    /// Only the outermost array of a workgroup variable can be sized by an `override`. `--spec-const ID=VALUE` chooses
+    /// the value, and silences this warning.
+    FIXED_CONSTANT = "fixed-constant";
+    /// A new binding could not go where the rule puts it, so its slot depends on the rest of the module.
+    ///
+    /// Another stage of the pipeline may place it elsewhere. Translate the stages together, or choose the slot.
+    IRREGULAR_SLOT = "irregular-slot";
+}

@@ -1,0 +1,202 @@
+//! What stands at module scope.
+
+use super::*;
+use crate::Source;
+use crate::context::{Access, Resource, Signature, Varying};
+
+/// The largest `@id`.
+const MAX_OVERRIDE_ID: u32 = 65_535;
+/// Vectors of overrides cannot be named, so they are written out at each use, and that can multiply.
+const MAX_OVERRIDE_WEIGHT: u16 = 256;
+
+impl Writer<'_> {
+    pub(super) fn module(&mut self) {
+        let (m, cx) = (self.m, self.cx);
+        // The host calls entry points by name, so theirs come before any of the source's others.
+        for intrinsic in m.intrinsics.values() {
+            self.names.add(Namespace::Module, &intrinsic.name, "");
+        }
+        let entries = m.entry_points.iter().map(|entry| (entry.function, entry.name));
+        for (function, name) in entries.chain(m.call_order.iter().map(|&it| (it, m.functions[it].name))) {
+            if self.functions[function].is_none() {
+                self.functions[function] = self.names.add(Namespace::Module, m.text(name), "helper");
+            }
+        }
+        self.paragraph(Self::overrides);
+        if self.fault.is_some() {
+            return;
+        }
+        self.paragraph(|w| cx.resources.iter().for_each(|resource| w.resource(resource)));
+        self.paragraph(|w| m.globals.values().iter().for_each(|global| w.variable(global)));
+        for definition in m.intrinsics.values().iter().filter_map(|it| it.definition.as_ref()) {
+            self.out.extend([definition, "\n"]);
+        }
+        for &function in &m.call_order {
+            let entry = m.entry_points.iter().zip(&cx.signatures).find(|(entry, _)| entry.function == function);
+            self.function(function, entry);
+        }
+    }
+
+    /// Ends what `write` writes, if anything, with an empty line.
+    fn paragraph(&mut self, write: impl FnOnce(&mut Self)) {
+        let start = self.out.len();
+        write(self);
+        if self.out.len() > start {
+            self.put("\n");
+        }
+    }
+
+    pub(super) fn attribute(&mut self, name: &str, value: u32) {
+        self.out.extend(["@", name, "("]);
+        self.number(value);
+        self.put(") ");
+    }
+
+    fn overrides(&mut self) {
+        let m = self.m;
+        for &value in &m.blocks[m.overrides] {
+            if self.schedule.weight(value) > MAX_OVERRIDE_WEIGHT {
+                return self.exceed(value, "an expression of specialization constants is too large");
+            }
+            if self.schedule.is_inline(value) {
+                continue;
+            }
+            let id = if let Op::Override(id) = m.op(value) { Some(id) } else { None };
+            id.into_iter().filter(|&id| id <= MAX_OVERRIDE_ID).for_each(|id| self.attribute("id", id));
+            self.put("override ");
+            self.declare(Namespace::Module, value, if id.is_some() { "setting" } else { "derived" });
+            self.typed(m.ty(value));
+            self.put(" = ");
+            self.definition(value);
+            self.put(";\n");
+        }
+    }
+
+    pub(super) fn typed(&mut self, ty: Type) {
+        self.put(": ");
+        self.ty(ty);
+    }
+
+    fn resource(&mut self, resource: &Resource) {
+        let m = self.m;
+        let Global { place, space, .. } = m.globals[resource.global];
+        if let Some(slot) = resource.slot {
+            self.attribute("group", slot.group);
+            self.attribute("binding", slot.binding);
+        }
+        self.put(match (space, resource.access) {
+            (Space::Uniform, _) => "var<uniform> ",
+            (Space::Storage, Access::Read) => "var<storage, read> ",
+            (Space::Storage, _) => "var<storage, read_write> ",
+            (Space::PushConstant, _) => "var<immediate> ",
+            _ => "var ",
+        });
+        // GLSL's blocks often have no name but their type's.
+        let from_type = match m.ty(place) {
+            Type::Struct(id) if m[place].name == Name::NONE => uncapitalized(m.text(m.types.structs[id].name)),
+            _ => None,
+        };
+        let fallback = if resource.source == Source::PushConstants { "push_constants" } else { "resource" };
+        self.values[place] =
+            self.names.add(Namespace::Module, from_type.as_deref().unwrap_or(m.text(m[place].name)), fallback);
+        self.identifier(self.values[place]);
+        self.put(": ");
+        match m.ty(place) {
+            Type::Texture(texture) => self.texture_type(texture, resource),
+            ty => self.ty(ty),
+        }
+        self.put(";\n");
+    }
+
+    fn variable(&mut self, global: &Global) {
+        let Global { place, space, initializer, .. } = *global;
+        let is_needed = self.schedule.is_used(place) && matches!(self.m.op(place), Op::Global(_));
+        if !is_needed || !matches!(space, Space::Private | Space::Workgroup) {
+            return;
+        }
+        self.put(if space == Space::Private { "var<private> " } else { "var<workgroup> " });
+        self.declare(Namespace::Module, place, "global");
+        self.typed(self.m.ty(place));
+        // WGSL zeroes workgroup memory, which is the only initializer that it can have.
+        if initializer != Value::NONE && space == Space::Private {
+            self.put(" = ");
+            self.expression(initializer);
+        }
+        self.put(";\n");
+    }
+
+    pub(super) fn varying_attributes(&mut self, varying: &Varying) {
+        let Io { location, blend_source, interpolation, sampling, is_invariant, .. } = varying.io;
+        if let Some(name) = varying.built_in {
+            return self.out.extend(["@builtin(", name, if is_invariant { ") @invariant " } else { ") " }]);
+        }
+        self.attribute("location", location.unwrap_or(0));
+        if varying.is_blend_source {
+            self.attribute("blend_src", blend_source.into());
+        }
+        if (interpolation, sampling) != Default::default() {
+            let kind = ["perspective", "linear", "flat"][interpolation as usize];
+            self.out.extend(["@interpolate(", kind, ["", ", centroid", ", sample"][sampling as usize], ") "]);
+        }
+    }
+
+    fn function(&mut self, id: FunctionId, entry: Option<(&EntryPoint, &Signature)>) {
+        let function = &self.m.functions[id];
+        let (inputs, outputs) =
+            entry.map_or((&[][..], &[][..]), |(_, signature)| (&signature.inputs, &signature.outputs));
+        self.names.clear(Namespace::Function);
+        entry.into_iter().for_each(|(entry, _)| self.stage_attributes(entry));
+        self.put("fn ");
+        self.identifier(self.functions[id]);
+        self.put("(");
+        if inputs.len() > 1 {
+            for (&param, varying) in function.params.iter().zip(inputs) {
+                self.put("\n    ");
+                self.parameter(param, Some(varying));
+                self.put(",");
+            }
+            self.put("\n");
+        } else {
+            self.separated(&function.params, |w, &param| w.parameter(param, inputs.first()));
+        }
+        self.put(")");
+        if function.result != Type::Void {
+            self.put(" -> ");
+            match (outputs, function.result) {
+                ([only], _) => self.varying_attributes(only),
+                ([_, ..], Type::Struct(result)) => self.declare_struct(result, outputs),
+                _ => {}
+            }
+            self.ty(function.result);
+        }
+        self.put(" ");
+        self.braced(&self.m.blocks[function.body]);
+        self.put("\n\n");
+    }
+
+    fn stage_attributes(&mut self, entry: &EntryPoint) {
+        self.put(["@vertex", "@fragment", "@compute @workgroup_size("][entry.stage as usize]);
+        if entry.stage == Stage::Compute {
+            let size = entry.workgroup_size.map(|it| self.m.resolve(it));
+            let count = size.iter().rposition(|&it| self.m.constant_index(it) != Some(1)).unwrap_or(0) + 1;
+            self.separated(&size[..count], |w, &it| w.index(it));
+            self.put(")");
+        }
+        self.put("\n");
+    }
+
+    fn parameter(&mut self, param: Value, varying: Option<&Varying>) {
+        varying.into_iter().for_each(|varying| self.varying_attributes(varying));
+        self.declare(Namespace::Function, param, "input");
+        let is_pointer = self.m.op(param) == Op::Reference;
+        self.put(if is_pointer { ": ptr<function, " } else { ": " });
+        self.ty(self.m.ty(param));
+        self.put(if is_pointer { ">" } else { "" });
+    }
+}
+
+/// `UBO` as `ubo` and `LightData` as `lightData`.
+fn uncapitalized(name: &str) -> Option<String> {
+    let capitals = name.bytes().take_while(u8::is_ascii_uppercase).count();
+    (capitals > 0).then(|| name[..capitals].to_ascii_lowercase() + &name[capitals..])
+}

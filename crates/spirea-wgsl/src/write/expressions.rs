@@ -1,0 +1,262 @@
+//! Expressions, with the parentheses that WGSL needs and few others.
+
+use super::*;
+
+/// How loosely an expression is bound together. WGSL gives no order to the ones after `Sum` except under comparison
+/// and logic.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Looseness {
+    Primary,
+    Unary,
+    Product,
+    Sum,
+    Comparison,
+    /// Shifts, and the operators of bits and of logic.
+    Other,
+}
+
+pub(super) fn operator(op: Binary, ty: Type) -> &'static str {
+    match op {
+        Binary::Add => "+",
+        Binary::Subtract => "-",
+        Binary::Multiply => "*",
+        Binary::Divide => "/",
+        Binary::Remainder | Binary::Modulo => "%",
+        Binary::And if ty == Type::BOOL => "&&",
+        Binary::Or if ty == Type::BOOL => "||",
+        Binary::And => "&",
+        Binary::Or => "|",
+        Binary::Xor => "^",
+        Binary::ShiftLeft => "<<",
+        Binary::ShiftRight => ">>",
+        Binary::Equal => "==",
+        Binary::NotEqual => "!=",
+        Binary::Less => "<",
+        Binary::LessEqual => "<=",
+        Binary::Greater => ">",
+        Binary::GreaterEqual => ">=",
+    }
+}
+
+fn looseness(op: Binary) -> Looseness {
+    match op {
+        Binary::Multiply | Binary::Divide | Binary::Remainder | Binary::Modulo => Looseness::Product,
+        Binary::Add | Binary::Subtract => Looseness::Sum,
+        op if op.is_comparison() => Looseness::Comparison,
+        _ => Looseness::Other,
+    }
+}
+
+/// The function, and the member of its result that is wanted.
+fn spelling(math: Math) -> (&'static str, &'static str) {
+    use Math::*;
+    #[rustfmt::skip]
+    let name = match math {
+        ModfFraction => return ("modf", ".fract"),
+        FrexpFraction => return ("frexp", ".fract"),
+        FrexpExponent => return ("frexp", ".exp"),
+        Abs => "abs", Sign => "sign", Floor => "floor", Ceil => "ceil", Trunc => "trunc", RoundEven => "round",
+        Fract => "fract", Min => "min", Max => "max", Clamp => "clamp", Mix => "mix", Step => "step",
+        SmoothStep => "smoothstep", Fma => "fma", Radians => "radians", Degrees => "degrees",
+        Sin => "sin", Cos => "cos", Tan => "tan", Asin => "asin", Acos => "acos", Atan => "atan", Atan2 => "atan2",
+        Sinh => "sinh", Cosh => "cosh", Tanh => "tanh", Asinh => "asinh", Acosh => "acosh", Atanh => "atanh",
+        Pow => "pow", Exp => "exp", Exp2 => "exp2", Log => "log", Log2 => "log2", Sqrt => "sqrt",
+        InverseSqrt => "inverseSqrt", Ldexp => "ldexp", QuantizeToF16 => "quantizeToF16",
+        Length => "length", Distance => "distance", Dot => "dot", Cross => "cross", Normalize => "normalize",
+        FaceForward => "faceForward", Reflect => "reflect", Refract => "refract",
+        Transpose => "transpose", Determinant => "determinant", Any => "any", All => "all",
+        BitCount => "countOneBits", BitReverse => "reverseBits", FindLsb => "firstTrailingBit",
+        FindMsb => "firstLeadingBit", ExtractBits => "extractBits", InsertBits => "insertBits",
+        PackSnorm4x8 => "pack4x8snorm", PackUnorm4x8 => "pack4x8unorm", PackSnorm2x16 => "pack2x16snorm",
+        PackUnorm2x16 => "pack2x16unorm", PackHalf2x16 => "pack2x16float",
+        UnpackSnorm4x8 => "unpack4x8snorm", UnpackUnorm4x8 => "unpack4x8unorm", UnpackSnorm2x16 => "unpack2x16snorm",
+        UnpackUnorm2x16 => "unpack2x16unorm", UnpackHalf2x16 => "unpack2x16float",
+        Dpdx => "dpdx", DpdxCoarse => "dpdxCoarse", DpdxFine => "dpdxFine",
+        Dpdy => "dpdy", DpdyCoarse => "dpdyCoarse", DpdyFine => "dpdyFine",
+        Fwidth => "fwidth", FwidthCoarse => "fwidthCoarse", FwidthFine => "fwidthFine",
+        IsNan | IsInf | Inverse | OuterProduct | MultiplyHigh => unreachable!("the arithmetic pass lowers {math:?}"),
+    };
+    (name, "")
+}
+
+const COMPONENTS: &str = "xyzw";
+
+impl Writer<'_> {
+    /// The operation that `value` is written as where it is used, if it is not written as a name.
+    #[inline]
+    pub(super) fn inline_op(&self, value: Value) -> Option<Op> {
+        Some(self.m.op(value)).filter(|op| self.schedule.is_inline(value) || op.is_literal())
+    }
+
+    pub(super) fn expression(&mut self, value: Value) {
+        match self.inline_op(value) {
+            Some(op) if op.is_literal() => self.literal(value),
+            Some(_) => self.definition(value),
+            None => self.identifier(self.values[value]),
+        }
+    }
+
+    /// Writes `value`, in parentheses if it is looser than `most`.
+    fn operand(&mut self, value: Value, most: Looseness) {
+        let m = self.m;
+        let own = match self.inline_op(value) {
+            Some(Op::Binary(op)) => looseness(op),
+            Some(Op::Negate | Op::Not) => Looseness::Unary,
+            Some(Op::Load) if m.op(m.arg(value, 0)) == Op::Reference => Looseness::Unary,
+            Some(Op::Constant(bits)) if m.ty(value).scalar().is_some_and(|it| it.decode(bits).is_sign_negative()) => {
+                Looseness::Unary
+            }
+            _ => Looseness::Primary,
+        };
+        if own <= most {
+            return self.expression(value);
+        }
+        self.put("(");
+        self.expression(value);
+        self.put(")");
+    }
+
+    pub(super) fn primary(&mut self, value: Value) {
+        self.operand(value, Looseness::Primary);
+    }
+
+    /// Writes the opposite of a Boolean.
+    pub(super) fn opposite(&mut self, value: Value) {
+        let [left, right] = self.m.first_args(value);
+        match self.inline_op(value) {
+            Some(Op::Not) => self.expression(left),
+            Some(Op::Binary(op)) if let Some(op) = op.opposite(self.m.ty(left)) => self.binary(op, left, right),
+            _ => {
+                self.put("!");
+                self.primary(value);
+            }
+        }
+    }
+
+    /// Writes how `value` is computed.
+    pub(super) fn definition(&mut self, value: Value) {
+        let m = self.m;
+        let (ty, [first, second]) = (m.ty(value), m.first_args(value));
+        match m.op(value) {
+            Op::Let | Op::Override(_) => self.expression(first),
+            Op::Load => self.place(first),
+            Op::Extract => {
+                self.primary(first);
+                self.part(m.ty(first), second);
+            }
+            Op::Swizzle(picks) => {
+                self.primary(first);
+                self.put(".");
+                picks[..ty.components() as usize].iter().for_each(|&pick| self.put(&COMPONENTS[pick.into()..][..1]));
+            }
+            op @ (Op::Negate | Op::Not) => {
+                let not = if ty.kind() == Some(Kind::Bool) { "!" } else { "~" };
+                self.put(if op == Op::Not { not } else { "-" });
+                self.primary(first);
+            }
+            Op::Binary(op) => self.binary(op, first, second),
+            Op::Select => {
+                self.put("select");
+                self.arguments(m.args(value).rev());
+            }
+            // Between integers, a conversion keeps the bits.
+            Op::Bitcast if !(ty.is_integer() && m.ty(first).is_integer()) => {
+                self.put("bitcast<");
+                self.ty(ty);
+                self.put(">");
+                self.arguments(m.args(value));
+            }
+            Op::Construct | Op::Convert | Op::Bitcast => {
+                self.ty(ty);
+                self.arguments(m.args(value));
+            }
+            Op::Math(math) => {
+                let (name, member) = spelling(math);
+                self.put(name);
+                self.arguments(m.args(value));
+                self.put(member);
+            }
+            Op::Call(function) => {
+                self.identifier(self.functions[function]);
+                self.arguments(m.args(value));
+            }
+            Op::Intrinsic(intrinsic) => {
+                self.put(&m.intrinsics[intrinsic].name);
+                self.arguments(m.args(value));
+            }
+            op => unreachable!("the passes leave no {op:?} with a result"),
+        }
+    }
+
+    fn binary(&mut self, op: Binary, left: Value, right: Value) {
+        let ty = self.m.ty(left);
+        let most_right = match looseness(op) {
+            Looseness::Sum => Looseness::Product,
+            Looseness::Comparison => Looseness::Sum,
+            Looseness::Other if ty == Type::BOOL => Looseness::Comparison,
+            _ => Looseness::Unary,
+        };
+        let chains =
+            matches!(op, Binary::And | Binary::Or | Binary::Xor) && self.inline_op(left) == Some(Op::Binary(op));
+        self.operand(left, if chains || looseness(op) <= Looseness::Sum { looseness(op) } else { most_right });
+        self.out.extend([" ", operator(op, ty), " "]);
+        self.operand(right, most_right);
+    }
+
+    fn arguments(&mut self, arguments: impl ExactSizeIterator<Item = Value>) {
+        let (m, count) = (self.m, arguments.len());
+        self.put("(");
+        self.separated(arguments.enumerate(), |w, (index, argument)| match m.op(argument) {
+            Op::Reference => w.identifier(w.values[argument]),
+            op if op.is_place() => {
+                w.put(if m.ty(argument).is_handle() { "" } else { "&" });
+                w.place(argument);
+            }
+            // `a < b, c > d` would read as a template.
+            _ if index + 1 < count => w.operand(
+                argument,
+                if m.ty(argument).kind() == Some(Kind::Bool) { Looseness::Sum } else { Looseness::Other },
+            ),
+            _ => w.expression(argument),
+        });
+        self.put(")");
+    }
+
+    pub(super) fn place(&mut self, place: Value) {
+        let (m, root) = (self.m, self.m.root(place));
+        let (before, after) = match m.op(root) {
+            Op::Reference if root == place => ("*", ""),
+            Op::Reference => ("(*", ")"),
+            _ => ("", ""),
+        };
+        self.out.extend([before, self.names.get(self.values[root]), after]);
+        m.path(place).fold(m.ty(root), |ty, index| {
+            self.part(ty, index);
+            m.part_type(ty, index)
+        });
+    }
+
+    /// Writes what picks a part out of a `ty`.
+    fn part(&mut self, ty: Type, index: Value) {
+        match (ty, self.m.constant_index(index)) {
+            (Type::Struct(id), Some(index)) => {
+                self.put(".");
+                self.member_name(id, index);
+            }
+            (Type::Vector(..), Some(index @ ..4)) => self.out.extend([".", &COMPONENTS[index as usize..][..1]]),
+            _ => {
+                self.put("[");
+                self.index(index);
+                self.put("]");
+            }
+        }
+    }
+
+    /// Writes an integer whose type does not matter.
+    pub(super) fn index(&mut self, index: Value) {
+        match self.m.constant_index(index).and_then(|it| i32::try_from(it).ok()) {
+            Some(number) => self.number(number),
+            None => self.expression(index),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Prints a module that the passes have left with nothing but WGSL in it.
+
+mod declarations;
+mod expressions;
+mod literals;
+mod names;
+mod reserved;
+mod schedule;
+mod statements;
+mod types;
+
+use names::{Identifier, Names, Namespace};
+use schedule::Schedule;
+use spirea_diagnostic::Diagnostic;
+use spirea_ir::*;
+pub(crate) use types::numeric_type;
+
+use crate::context::{Context, Enable};
+
+/// The WGSL, with the names that things have in it.
+pub(crate) struct Written {
+    pub text: String,
+    pub uses_f16: bool,
+    names: Names,
+    values: Arena<Value, Identifier>,
+    functions: Arena<FunctionId, Identifier>,
+}
+
+impl Written {
+    /// The name of a global variable, an override or a parameter.
+    pub(crate) fn name_of(&self, value: Value) -> &str {
+        self.names.get(self.values[value])
+    }
+
+    pub(crate) fn name_of_function(&self, function: FunctionId) -> &str {
+        self.names.get(self.functions[function])
+    }
+}
+
+pub(crate) fn write(m: &Module, cx: &Context<'_>) -> Result<Written> {
+    let mut writer = Writer {
+        m,
+        cx,
+        schedule: Schedule::of(m, cx),
+        out: String::with_capacity(8 * m.size() + 512),
+        prelude: String::with_capacity(512),
+        names: Names::new(),
+        values: m.value_table(),
+        functions: m.functions.side_table(),
+        structs: m.types.structs.side_table(),
+        members: Vec::new(),
+        indent: 0,
+        declared_locals: 0,
+        uses_f16: false,
+        fault: None,
+    };
+    writer.module();
+    if let Some(fault) = writer.fault {
+        return Err(fault);
+    }
+    let mut text = String::with_capacity(writer.prelude.len() + writer.out.len() + 128);
+    directives(&mut text, m, cx, writer.uses_f16);
+    text.extend([writer.prelude.as_str(), writer.out.trim_end(), "\n"]);
+    let Writer { uses_f16, names, values, functions, .. } = writer;
+    Ok(Written { text, uses_f16, names, values, functions })
+}
+
+fn directives(text: &mut String, m: &Module, cx: &Context<'_>, uses_f16: bool) {
+    let mut enables: Vec<_> = cx.enables.iter().copied().chain(uses_f16.then_some(Enable::F16)).collect();
+    enables.sort_unstable();
+    enables.into_iter().for_each(|enable| text.extend(["enable ", enable.name(), ";\n"]));
+    // Without a branch, or a `&&`, control flow is uniform.
+    if !cx.silenced.is_empty() && m.has(Op::has_blocks) {
+        cx.silenced.iter().for_each(|rule| text.extend(["diagnostic(off, ", rule, ");\n"]));
+    }
+    if !text.is_empty() {
+        text.push('\n');
+    }
+}
+
+struct Writer<'a> {
+    m: &'a Module,
+    cx: &'a Context<'a>,
+    schedule: Schedule,
+    out: String,
+    /// The structs and the constants, each added when it is first used.
+    prelude: String,
+    names: Names,
+    values: Arena<Value, Identifier>,
+    functions: Arena<FunctionId, Identifier>,
+    /// Each declared struct's name, and where its members' names start in `members`.
+    structs: Arena<StructId, (Identifier, usize)>,
+    members: Vec<Identifier>,
+    indent: usize,
+    /// How many of the schedule's locals the statements so far have mentioned.
+    declared_locals: usize,
+    uses_f16: bool,
+    /// The first limit of WGSL that the output passes.
+    fault: Option<Diagnostic>,
+}
+
+impl Writer<'_> {
+    #[inline]
+    fn put(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    fn number(&mut self, number: impl itoa::Integer) {
+        self.put(itoa::Buffer::new().format(number));
+    }
+
+    #[inline]
+    fn identifier(&mut self, identifier: Identifier) {
+        self.out.push_str(self.names.get(identifier));
+    }
+
+    /// Names `value`, and writes the name.
+    fn declare(&mut self, namespace: Namespace, value: Value, fallback: &str) {
+        self.values[value] = self.names.add(namespace, self.m.text(self.m[value].name), fallback);
+        self.identifier(self.values[value]);
+    }
+
+    fn start_line(&mut self) {
+        (0..self.indent).for_each(|_| self.put("    "));
+    }
+
+    fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.put(", ");
+            }
+            write(self, item);
+        }
+    }
+
+    /// Writes a declaration in the prelude, after any that it needs itself.
+    fn in_prelude(&mut self, write: impl FnOnce(&mut Self)) {
+        let start = self.out.len();
+        write(self);
+        self.prelude.push_str(&self.out[start..]);
+        self.out.truncate(start);
+    }
+
+    fn exceed(&mut self, value: Value, limit: &str) {
+        if self.fault.is_none() {
+            let place = spirea_diagnostic::Place { instruction: self.m[value].origin, word: None };
+            self.fault =
+                Some(too_complex(self.m, limit).at(place).help("move the inner part to a function of its own"));
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! Decides which values are written where they are used and which get a `let`, and where each variable is declared.
+//!
+//! A value moves to its user only if nothing that it reads is written on the way. Memory is told apart by a bit for each
+//! local variable, one for all private ones, and one for everything that invocations share.
+
+use spirea_ir::analysis::Scopes;
+use spirea_ir::*;
+
+use crate::context::{Access, Context};
+
+/// A larger expression is split, to stay readable and shallow.
+const MAX_WEIGHT: u16 = 60;
+
+type Memory = u64;
+const SHARED: Memory = 1;
+const PRIVATE: Memory = 2;
+/// Which invocations are running. Every branch changes that.
+const CONTROL: Memory = 4;
+
+#[derive(Clone, Copy, Default)]
+struct Info {
+    uses: u8,
+    is_inline: bool,
+    weight: u16,
+    reads: Memory,
+    /// Of a local variable: the instructions that first and last mention it.
+    first_mention: Value,
+    last_mention: Value,
+    /// Of a local variable: whether it must be declared before the statement of the function's body that first mentions it.
+    is_declared_early: bool,
+}
+
+pub(super) struct Schedule {
+    pub scopes: Scopes,
+    infos: Arena<Value, Info>,
+    /// Each local variable, in the order of first mention.
+    pub locals: Vec<Value>,
+}
+
+impl Schedule {
+    pub(super) fn of(m: &Module, cx: &Context<'_>) -> Self {
+        let schedule = Self { scopes: Scopes::of(m), infos: m.value_table(), locals: Vec::new() };
+        let has_effects = m.functions.side_table();
+        let mut scheduler = Scheduler { m, cx, schedule, has_effects, last_writes: [0; 64], loop_start: 0 };
+        m.declared_values().for_each(|value| scheduler.schedule.infos[value].uses = 1);
+        for root in m.roots().into_iter().rev() {
+            scheduler.count_uses(root, root == m.overrides);
+        }
+        scheduler.overrides();
+        for &function in &m.call_order {
+            scheduler.has_effects[function] = scheduler.block(m.functions[function].body) & (SHARED | PRIVATE) != 0;
+        }
+        scheduler.schedule
+    }
+
+    /// Whether `value` is written as part of its users.
+    #[inline]
+    pub(super) fn is_inline(&self, value: Value) -> bool {
+        self.infos[value].is_inline
+    }
+
+    pub(super) fn is_used(&self, value: Value) -> bool {
+        self.infos[value].uses > 0
+    }
+
+    /// How many operations `value` is written with.
+    pub(super) fn weight(&self, value: Value) -> u16 {
+        self.infos[value].weight
+    }
+
+    /// The store that declares `local`, unless it is declared early.
+    pub(super) fn declaration(&self, local: Value) -> Option<Value> {
+        Some(self.infos[local]).filter(|info| !info.is_declared_early).map(|info| info.first_mention)
+    }
+
+    /// The positions of the first and the last instruction that mention `local`.
+    pub(super) fn mentions(&self, local: Value) -> [u32; 2] {
+        [self.infos[local].first_mention, self.infos[local].last_mention].map(|it| self.scopes.position(it))
+    }
+}
+
+struct Scheduler<'a> {
+    m: &'a Module,
+    cx: &'a Context<'a>,
+    schedule: Schedule,
+    /// Whether a function writes anything but its own variables and those passed to it.
+    has_effects: Arena<FunctionId, bool>,
+    /// For each bit of memory, the position of its last write.
+    last_writes: [u32; 64],
+    /// The position of the innermost loop.
+    loop_start: u32,
+}
+
+impl Scheduler<'_> {
+    /// Whether to write `value` again for each use: a variable or a part of a value needs no second name.
+    fn is_cheap(&self, value: Value) -> bool {
+        let m = self.m;
+        m[value].name == Name::NONE
+            && match m.op(value) {
+                Op::Load => {
+                    m.path(m.arg(value, 0)).all(|index| m.op(index).is_literal()) && !self.is_shared(m.arg(value, 0))
+                }
+                Op::Extract => m.op(m.arg(value, 1)).is_literal(),
+                op => matches!(op, Op::Swizzle(_)),
+            }
+    }
+
+    fn is_shared(&self, place: Value) -> bool {
+        self.m.global_of(place).is_some_and(|global| match self.m.globals[global].space {
+            Space::Storage => self.cx.resource(global).is_none_or(|it| it.access != Access::Read),
+            space => space == Space::Workgroup,
+        })
+    }
+
+    /// Goes backwards, since what is written twice uses its operands twice.
+    fn count_uses(&mut self, block: Block, are_overrides: bool) {
+        let m = self.m;
+        for &value in m.blocks[block].iter().rev() {
+            if m.op(value).has_blocks() {
+                m.children(value).into_iter().rev().for_each(|child| self.count_uses(child, false));
+            }
+            let is_repeated = self.schedule.infos[value].uses > 1 && (are_overrides || self.is_cheap(value));
+            m.inputs(value, &mut |input| {
+                let uses = &mut self.schedule.infos[input].uses;
+                *uses = uses.saturating_add(1 + u8::from(is_repeated));
+            });
+        }
+    }
+
+    /// Only a scalar can be an override of its own.
+    fn overrides(&mut self) {
+        let m = self.m;
+        for &value in &m.blocks[m.overrides] {
+            let weight = self.weigh(value);
+            let info = &mut self.schedule.infos[value];
+            let is_simple = info.uses == 1 && m[value].name == Name::NONE && weight <= MAX_WEIGHT;
+            info.is_inline = !matches!(m.ty(value), Type::Scalar(_)) || is_simple && m.effects(value).is_empty();
+            info.weight = weight;
+        }
+    }
+
+    fn weigh(&self, value: Value) -> u16 {
+        let mut weight = 1u16;
+        self.m.inputs(value, &mut |input| {
+            let info = &self.schedule.infos[input];
+            weight = weight.saturating_add(if info.is_inline { info.weight } else { 0 });
+        });
+        weight
+    }
+
+    fn memory_of(&self, place: Value) -> Memory {
+        let root = self.m.root(place);
+        match self.m.op(root) {
+            Op::Global(global) if self.m.globals[global].space == Space::Private => PRIVATE,
+            Op::Global(_) => Memory::from(self.is_shared(place)) * SHARED,
+            _ => 8 << (root.index() % 61),
+        }
+    }
+
+    /// What `value` itself reads and writes.
+    #[inline]
+    fn touches(&self, value: Value) -> (Memory, Memory) {
+        let m = self.m;
+        match m.op(value) {
+            Op::Load => (self.memory_of(m.arg(value, 0)), 0),
+            Op::Store => (0, self.memory_of(m.arg(value, 0))),
+            Op::Call(callee) => {
+                let passed =
+                    m.args(value).filter(|&it| m.op(it).is_place()).fold(0, |all, it| all | self.memory_of(it));
+                let writes = if self.has_effects[callee] { SHARED | PRIVATE | passed } else { passed };
+                (SHARED | PRIVATE | CONTROL | passed, writes)
+            }
+            Op::Demote => (0, SHARED | CONTROL),
+            Op::Intrinsic(_) | Op::Math(_) => {
+                let when = |effect, memory| if m.effects(value).contains(effect) { memory } else { 0 };
+                (when(Effects::READS, SHARED) | when(Effects::CONVERGES, CONTROL), when(Effects::WRITES, SHARED))
+            }
+            _ => (0, 0),
+        }
+    }
+
+    fn write(&mut self, mut memory: Memory, position: u32) {
+        while memory != 0 {
+            self.last_writes[memory.trailing_zeros() as usize] = position;
+            memory &= memory - 1;
+        }
+    }
+
+    fn is_written_since(&self, mut memory: Memory, position: u32) -> bool {
+        while memory != 0 && self.last_writes[memory.trailing_zeros() as usize] <= position {
+            memory &= memory - 1;
+        }
+        memory != 0
+    }
+
+    /// Returns everything that `block` writes.
+    fn block(&mut self, block: Block) -> Memory {
+        let (m, mut written) = (self.m, 0);
+        for (index, &value) in m.blocks[block].iter().enumerate() {
+            let (op, position) = (m.op(value), self.schedule.scopes.position(value));
+            let (mut reads, writes) = self.touches(value);
+            if matches!(op, Op::Binary(Binary::And | Binary::Or)) && m.ty(value) == Type::BOOL {
+                // The right side of `&&` and `||` does not always run.
+                let right = &mut self.schedule.infos[m.arg(value, 1)];
+                right.is_inline &= right.reads & CONTROL == 0;
+            }
+            m.inputs(value, &mut |input| reads |= self.use_input(value, input));
+            let weight = self.weigh(value);
+            let is_inline = match self.schedule.infos[value].uses {
+                _ if m[value].name != Name::NONE || op == Op::Let || weight > MAX_WEIGHT => false,
+                1 if writes != 0 => m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value)),
+                uses => uses == 1 || uses > 1 && self.is_cheap(value),
+            };
+            self.schedule.infos[value] = Info { is_inline, weight, reads, ..self.schedule.infos[value] };
+            self.write(writes, position);
+            written |= writes;
+            if op.has_blocks() {
+                written |= self.construct(value, position);
+            }
+        }
+        written
+    }
+
+    fn construct(&mut self, construct: Value, position: u32) -> Memory {
+        let (m, outer_loop) = (self.m, self.loop_start);
+        let mut written = 0;
+        if let Op::Loop(..) = m.op(construct) {
+            // A write late in the loop comes before the next iteration's reads.
+            m.children(construct).into_iter().for_each(|child| m.visit(child, &mut |it| written |= self.touches(it).1));
+            self.write(written, position);
+            self.loop_start = position;
+        }
+        self.write(CONTROL, position);
+        for child in m.children(construct) {
+            written |= self.block(child);
+            let end = m.blocks[child].last().map_or(0, |&last| self.schedule.scopes.position(last));
+            self.write(CONTROL, end.max(self.last_writes[CONTROL.trailing_zeros() as usize]));
+        }
+        self.loop_start = outer_loop;
+        written
+    }
+
+    /// Returns what `user` comes to read by having `input` written inside it.
+    #[inline]
+    fn use_input(&mut self, user: Value, input: Value) -> Memory {
+        let info = self.schedule.infos[input];
+        if self.m.op(input) == Op::Local {
+            self.mention(user, input);
+        } else if info.is_inline && self.schedule.scopes.position(input) > self.m.blocks[self.m.overrides].len() as u32
+        {
+            let position = self.schedule.scopes.position(input);
+            let would_repeat = position < self.loop_start && !(self.is_cheap(input) && info.weight < 3);
+            if !would_repeat && !self.is_written_since(info.reads, position) {
+                return info.reads;
+            }
+            self.schedule.infos[input].is_inline = false;
+        }
+        0
+    }
+
+    /// A store can declare its variable if it sets all of it, and everything else that mentions it is in its scope.
+    fn mention(&mut self, user: Value, local: Value) {
+        let Schedule { scopes, infos, locals } = &mut self.schedule;
+        let info = &mut infos[local];
+        if info.first_mention == Value::NONE {
+            locals.push(local);
+            info.first_mention = user;
+            info.is_declared_early = self.m.op(user) != Op::Store || self.m.arg(user, 0) != local;
+        } else {
+            info.is_declared_early |= !scopes.sees(user, info.first_mention);
+        }
+        info.last_mention = user;
+    }
+}
+
+/// Whether `statement` computes nothing but `value`, so that a side effect of that can happen inside it.
+fn is_only_step(m: &Module, statement: Value, value: Value) -> bool {
+    match m.op(statement) {
+        Op::Store => m.arg(statement, 1) == value && m.path(m.arg(statement, 0)).all(|index| m.op(index).is_literal()),
+        Op::Let | Op::Return | Op::If(..) => m.arg(statement, 0) == value,
+        _ => false,
+    }
+}

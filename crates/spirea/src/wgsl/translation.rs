@@ -1,0 +1,33 @@
+//! Translation to WGSL.
+
+use super::Options;
+use crate::{Diagnostic, Error, Input};
+
+/// A module as WGSL.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Translation {
+    /// The code, for `createShaderModule`.
+    pub text: String,
+    /// Each way in which the WGSL may not do what the module does.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Validates a module, and translates it to WGSL.
+///
+/// A valid module that WGSL cannot express gives an error of the kind [`Unsupported`](crate::ErrorKind::Unsupported).
+///
+/// ```
+/// use spirea::{Input, wgsl};
+///
+/// # let text = include_str!("../../../../examples/lit.frag.spvasm");
+/// let translation = spirea::to_wgsl(Input::assembly(text), &wgsl::Options::default())?;
+/// assert!(translation.text.contains("@fragment"));
+/// # Ok::<(), spirea::Error>(())
+/// ```
+pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Translation, Error> {
+    let input = module.into().load(&options.validation)?;
+    let valid = input.validate(&options.validation)?;
+    let translation = spirea_wgsl::translate(&valid, options).map_err(|refusal| input.error(&valid, vec![refusal]))?;
+    Ok(Translation { text: translation.text, warnings: input.locate(&valid, translation.warnings) })
+}
