@@ -18,7 +18,8 @@ const LONGEST_NAME: usize = 100;
 
 /// Names the ids in `diagnostics`, and gives each its excerpts and its place in the source.
 ///
-/// `origin` is the assembly that `module` came from, if it did. A place that the module itself records comes before it.
+/// `origin` is the assembly that `module` came from, if it did. Its lines are then shown in place of disassembly, unless
+/// the module's debug information says where the instruction came from.
 pub fn locate(module: &Module<'_>, origin: Option<(&str, &Assembled)>, diagnostics: &mut [Diagnostic]) {
     if diagnostics.is_empty() {
         return;
@@ -33,20 +34,18 @@ pub fn locate(module: &Module<'_>, origin: Option<(&str, &Assembled)>, diagnosti
     for diagnostic in diagnostics {
         name_ids(diagnostic, &names);
         let inst = |index: u32| (index < module.instruction_count()).then(|| module.inst(index));
+        let recorded = diagnostic.instruction().and_then(inst).and_then(|inst| debug_info.place(inst));
+        if let (Some(assembly), None) = (&assembly, &recorded) {
+            assembly.show(diagnostic, |place| assembly.bytes_of(inst(place.instruction)?, place.word));
+            continue;
+        }
         let lines = labels(diagnostic).filter_map(|(Label { place, text }, is_primary)| {
             let line = disassembled(inst(place.instruction)?, place.word, &names);
             Some((place.instruction, line.into_excerpt(None, text, is_primary)))
         });
         let excerpts = joined(lines);
         diagnostic.excerpts.extend(excerpts);
-        let Some(Label { place, text }) = &diagnostic.primary else { continue };
-        let Some(primary) = inst(place.instruction) else { continue };
-        let in_assembly = || {
-            let assembly = assembly.as_ref()?;
-            let (location, excerpt) = assembly.lines.excerpt(assembly.bytes_of(primary, place.word)?, text, true);
-            Some((location, Some(excerpt)))
-        };
-        if let Some((location, excerpt)) = debug_info.place(primary).or_else(in_assembly) {
+        if let Some((location, excerpt)) = recorded {
             diagnostic.location = Some(location);
             diagnostic.excerpts.extend(excerpt);
         }

@@ -73,7 +73,9 @@ fn related_places_come_in_the_order_of_the_module() {
     assert_eq!(shown(&located(SUM, false, bare())), [disassembly]);
 
     let found = located(SUM, true, bare());
-    assert_eq!(shown(&found)[1], "5: %x = OpIAdd %u32 %one   [%one] ; twice");
+    let assembly =
+        ["2: %u32 = OpTypeInt <32> 0\n<%one> = OpConstant %u32 1", "5: %x = OpIAdd %u32 <%one>   [%one] ; twice"];
+    assert_eq!(shown(&found), assembly);
     assert_eq!(found.location, place(None, 5, Some(25)));
 }
 
@@ -88,7 +90,7 @@ fn a_long_instruction_is_cut_around_its_mark() {
     let source = format!("%s = OpTypeStruct {0} %odd {0}", "%m ".repeat(5000));
     for has_origin in [false, true] {
         let line = shown(&located(&source, has_origin, fault("", 0, Some(5002)))).concat();
-        assert!(line.len() < 600 && line.contains("OpTypeStruct") && line.contains(" [%"), "{line}");
+        assert!(line.len() < 300 && line.contains("OpTypeStruct") && line.contains(" [%"), "{line}");
     }
 }
 
