@@ -33,10 +33,6 @@ impl<'v> Context<'v> {
         matches!(self.api, Api::OpenCl | Api::OpenClEmbedded)
     }
 
-    pub(crate) fn is_opengl(&self) -> bool {
-        self.api == Api::OpenGl
-    }
-
     /// Whether the module declares `capability`, or one that implies it.
     #[inline]
     pub(crate) fn has(&self, capability: Capability) -> bool {

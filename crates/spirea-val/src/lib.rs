@@ -2,9 +2,6 @@
 //!
 //! `walk` visits each instruction once and hands it to its one rule in `rules`. Rules are written in `vocabulary`.
 
-// Parts of the vocabulary wait for the rule families that use them.
-#![allow(dead_code, unused_imports)]
-
 mod context;
 mod errors;
 mod options;

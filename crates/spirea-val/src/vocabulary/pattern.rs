@@ -10,7 +10,6 @@ pub(crate) const BOOL: Pattern = Pattern::scalar(Scalar::Bool);
 /// An integer of either signedness.
 pub(crate) const INT: Pattern = Pattern::scalar(Scalar::Int);
 pub(crate) const UINT: Pattern = Pattern { signed: Some(false), ..INT };
-pub(crate) const SINT: Pattern = Pattern { signed: Some(true), ..INT };
 pub(crate) const FLOAT: Pattern = Pattern::scalar(Scalar::Float);
 pub(crate) const NUMBER: Pattern = INT.or_scalar(Scalar::Float);
 pub(crate) const ANY_SCALAR: Pattern = NUMBER.or_scalar(Scalar::Bool);
