@@ -10,6 +10,8 @@ pub(crate) struct Context<'o> {
     pub warnings: Vec<Diagnostic>,
     /// Each global that the host binds, used or not.
     pub resources: Vec<Resource>,
+    /// Each texture, or array of them, with the type that it has in SPIR-V.
+    declared_textures: Vec<(Resource, Texture)>,
     /// Each texture with a sampler that it is used with.
     pub sampled_pairs: Vec<(GlobalId, GlobalId)>,
     /// One for each entry point.
@@ -82,6 +84,11 @@ impl Enable {
     pub(crate) fn name(self) -> &'static str {
         ["clip_distances", "dual_source_blending", "f16", "primitive_index", "subgroups"][self as usize]
     }
+
+    /// The feature that a device needs for it.
+    pub(crate) fn feature(self) -> &'static str {
+        ["clip-distances", "dual-source-blending", "shader-f16", "primitive-index", "subgroups"][self as usize]
+    }
 }
 
 impl<'o> Context<'o> {
@@ -95,10 +102,16 @@ impl<'o> Context<'o> {
             }
             _ => None,
         };
+        let resources: Vec<_> = m.globals.iter().filter_map(resource).collect();
+        let texture = |it: &Resource| match m.types.without_arrays(m.ty(m.globals[it.global].place)) {
+            Type::Texture(texture) | Type::Combined(texture) => Some((*it, texture)),
+            _ => None,
+        };
         Self {
             options,
             warnings: Vec::new(),
-            resources: m.globals.iter().filter_map(resource).collect(),
+            declared_textures: resources.iter().filter_map(texture).collect(),
+            resources,
             sampled_pairs: Vec::new(),
             signatures: Vec::new(),
             enables: Vec::new(),
@@ -108,6 +121,12 @@ impl<'o> Context<'o> {
 
     pub(crate) fn resource(&self, global: GlobalId) -> Option<&Resource> {
         self.resources.iter().find(|resource| resource.global == global)
+    }
+
+    /// The type that a texture, or the array that it was split from, has in SPIR-V.
+    pub(crate) fn declared_texture(&self, resource: &Resource) -> Option<Texture> {
+        let candidates = self.declared_textures.iter().filter(|it| it.0.descriptor() == resource.descriptor());
+        candidates.min_by_key(|it| it.0.global != resource.global).map(|it| it.1)
     }
 
     pub(crate) fn options_of(&self, resource: &Resource) -> DescriptorOptions {

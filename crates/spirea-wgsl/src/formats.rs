@@ -8,6 +8,7 @@ use spirea_ir::Scalar;
 
 /// A format that WebGPU has for storage textures. It parses from, and displays as, names like `rgba8unorm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct StorageFormat(&'static str);
 
 /// SPIR-V has no BGRA format, so only an option can ask for that one.
@@ -37,6 +38,21 @@ impl StorageFormat {
 
     pub(crate) fn of(format: ImageFormat) -> Option<Self> {
         FORMATS.iter().find(|row| row.0 == Some(format)).map(|row| Self(row.1))
+    }
+
+    /// The feature that a device needs to have storage textures of this format.
+    pub(crate) fn feature(self) -> Option<&'static str> {
+        match self.0 {
+            "bgra8unorm" => Some("bgra8unorm-storage"),
+            "rgba16uint" | "rgba16sint" | "rgba16float" => None,
+            name if name.starts_with("rgba8") || name.contains("32") => None,
+            _ => Some("texture-formats-tier1"),
+        }
+    }
+
+    /// Whether every device lets one shader both read and write it.
+    pub(crate) fn is_read_write(self) -> bool {
+        self.0.starts_with("r32")
     }
 
     /// What a shader sees of each channel.

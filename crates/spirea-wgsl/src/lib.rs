@@ -8,12 +8,14 @@ mod formats;
 mod intrinsics;
 mod options;
 mod passes;
+mod reflection;
 mod refusal;
 mod write;
 
 pub use approximation::Approximation;
 pub use formats::{StorageFormat, UnknownStorageFormat};
 pub use options::{Descriptor, DescriptorOptions, Options, Part, Slot, Source};
+pub use reflection::data as reflected;
 use spirea_diagnostic::{Code, Diagnostic};
 use spirea_ir::ImportOptions;
 use spirea_val::ValidModule;
@@ -24,6 +26,7 @@ pub const CODES: &[&[&Code]] = &[refusal::CODES, approximation::CODES];
 #[derive(Clone, Debug)]
 pub struct Translation {
     pub text: String,
+    pub reflection: reflected::Reflection,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -36,7 +39,10 @@ fn lower_and_write(module: &ValidModule<'_>, options: &Options) -> Result<Transl
     let mut cx = context::Context::new(&m, options);
     passes::run(&mut m, &mut cx, passes::ALL)?;
     let written = write::write(&m, &cx)?;
-    Ok(Translation { text: written.text, warnings: cx.warnings })
+    let pipeline = [reflection::Finished::new(&m, &cx, &written)];
+    let reflection = reflection::reflect(&pipeline[0], &pipeline);
+    drop(pipeline);
+    Ok(Translation { text: written.text, reflection, warnings: cx.warnings })
 }
 
 /// Passes know a refused instruction only by its index.

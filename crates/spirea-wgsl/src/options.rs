@@ -49,6 +49,7 @@ impl Default for Options {
 
 /// A descriptor of the SPIR-V module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Descriptor {
     /// Its `DescriptorSet`.
     pub set: u32,
@@ -83,11 +84,13 @@ pub struct Slot {
 
 /// What the host binds at a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Source {
     /// A descriptor, or one piece of it.
     Descriptor {
         /// Which descriptor.
+        #[cfg_attr(feature = "serde", serde(flatten))]
         descriptor: Descriptor,
         /// Which element of an array of descriptors, and 0 for any other.
         element: u32,
@@ -102,6 +105,7 @@ pub enum Source {
 
 /// The pieces that WGSL splits one descriptor into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Part {
     /// The buffer, texture or sampler itself; of a combined image sampler, the texture.

@@ -4,7 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use spirea::wgsl::{Approximation, Descriptor, Options, Part, Slot, Source, StorageFormat};
 
 use super::validate::ValidationArgs;
-use crate::batch::{Batch, InputArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::batch::{Batch, Format, InputArgs, OutputArgs, OutputKind, Product, Writes};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -13,6 +13,9 @@ pub(crate) struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
+    /// Describe the layout, features and limits that WebGPU needs, in NAME.json beside each output
+    #[arg(long)]
+    reflect: bool,
     #[command(flatten)]
     translation: TranslationArgs,
     #[command(flatten)]
@@ -84,13 +87,16 @@ impl TranslationArgs {
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let mut options = args.translation.options();
     options.validation = args.validation.applied_to(options.validation);
-    let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "wgsl", companion: None };
+    let is_json = args.input.format == Format::Json;
+    let companion = args.reflect.then_some("json");
+    let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "wgsl", companion };
     Batch { args: &args.input, searches_for: "spv", writes: Some(writes) }.run_each(&|source| {
         let translation = spirea::to_wgsl(source.module(args.validation.target_env), &options)?;
         Ok(Product {
             output: Some(translation.text.into_bytes()),
             warnings: translation.warnings,
-            ..Product::default()
+            companion: companion.map(|_| super::json_file(&translation.reflection)),
+            reflection: (args.reflect && is_json).then(|| super::json_field(&translation.reflection)),
         })
     })
 }

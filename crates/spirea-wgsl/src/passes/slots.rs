@@ -9,6 +9,8 @@ use spirea_diagnostic::Diagnostic;
 use super::prelude::*;
 use crate::{Descriptor, Options, Slot};
 
+/// Far more than any device has. A layout lists every group below its last.
+const MAX_GROUPS: u32 = 1024;
 /// WebGPU's default `maxBindingsPerBindGroup`.
 const BINDINGS: u32 = 1000;
 /// The sampler of the combined image sampler at binding `b` is at `SAMPLERS + b`.
@@ -79,6 +81,11 @@ pub(super) fn assign_slots(m: &mut Module, cx: &mut Context<'_>) -> Result {
         }
     }
     cx.resources.sort_by_key(|it| (it.slot, it.global));
+    if let Some(&Resource { global, slot: Some(Slot { group: group @ MAX_GROUPS.., .. }), .. }) = cx.resources.last() {
+        m.origin = m[m.globals[global].place].origin;
+        let error = m.refuse(UNSUPPORTED_RESOURCE, format_args!("no device has a group {group}"));
+        return Err(error.help("`--group SET=GROUP` puts a set in another group"));
+    }
     resolve_aliases(m, cx)
 }
 

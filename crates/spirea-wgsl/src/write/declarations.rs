@@ -4,8 +4,6 @@ use super::*;
 use crate::Source;
 use crate::context::{Access, Resource, Signature, Varying};
 
-/// The largest `@id`.
-const MAX_OVERRIDE_ID: u32 = 65_535;
 /// Vectors of overrides cannot be named, so they are written out at each use, and that can multiply.
 const MAX_OVERRIDE_WEIGHT: u16 = 256;
 

@@ -17,6 +17,9 @@ pub(crate) use types::numeric_type;
 
 use crate::context::{Context, Enable};
 
+/// The largest `@id`.
+pub(crate) const MAX_OVERRIDE_ID: u32 = 65_535;
+
 /// The WGSL, with the names that things have in it.
 pub(crate) struct Written {
     pub text: String,

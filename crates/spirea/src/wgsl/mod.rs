@@ -2,6 +2,8 @@
 
 pub(crate) mod translation;
 
+#[doc(inline)]
+pub use spirea_wgsl::reflected as reflection;
 pub use spirea_wgsl::{
     Approximation, Descriptor, DescriptorOptions, Options, Part, Slot, Source, StorageFormat, UnknownStorageFormat,
 };

@@ -1,6 +1,7 @@
 //! Translation to WGSL.
 
 use super::Options;
+use super::reflection::Reflection;
 use crate::{Diagnostic, Error, Input};
 
 /// A module as WGSL.
@@ -9,6 +10,8 @@ use crate::{Diagnostic, Error, Input};
 pub struct Translation {
     /// The code, for `createShaderModule`.
     pub text: String,
+    /// What the host must make and bind to run it.
+    pub reflection: Reflection,
     /// Each way in which the WGSL may not do what the module does.
     pub warnings: Vec<Diagnostic>,
 }
@@ -29,5 +32,6 @@ pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Tr
     let input = module.into().load(&options.validation)?;
     let valid = input.validate(&options.validation)?;
     let translation = spirea_wgsl::translate(&valid, options).map_err(|refusal| input.error(&valid, vec![refusal]))?;
-    Ok(Translation { text: translation.text, warnings: input.locate(&valid, translation.warnings) })
+    let spirea_wgsl::Translation { text, reflection, warnings } = translation;
+    Ok(Translation { text, reflection, warnings: input.locate(&valid, warnings) })
 }

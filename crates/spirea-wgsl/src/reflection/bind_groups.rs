@@ -1,0 +1,145 @@
+//! The layout of a pipeline.
+//!
+//! Each entry is the most lenient one that the shaders allow: a float texture must be filterable only if a filtering
+//! sampler reads it, and a sampler may filter unless it reads a texture that cannot be filtered.
+
+use rustc_hash::FxHashMap;
+use spirea_ir::{Dim, GlobalId, Kind, Module, Space, Texture, Type};
+
+use super::Finished;
+use super::data::*;
+use crate::Slot;
+use crate::context::{Access, Context, Resource};
+
+pub(super) fn bind_groups(own: &Finished<'_>, pipeline: &[Finished<'_>]) -> Vec<BindGroup> {
+    let mut all = Vec::with_capacity(pipeline.iter().map(|it| it.cx.resources.len()).sum());
+    for module in pipeline {
+        all.extend(
+            module.cx.resources.iter().filter_map(|it| Some((it.slot?, module.visibility[it.global], module, it))),
+        );
+    }
+    // Of the variables in one slot, one that is used says what the slot takes.
+    all.sort_by_key(|&(slot, visibility, ..)| (slot, visibility == 0));
+    let mut groups = Vec::new();
+    for sharers in all.chunk_by(|a, b| a.0 == b.0) {
+        let (slot, _, module, resource) = sharers[0];
+        let named = sharers.iter().find(|it| std::ptr::eq(it.2, own));
+        let mut entry = Binding {
+            binding: slot.binding,
+            visibility: 0,
+            layout: layout(module.m, module.cx, resource),
+            name: named.map(|it| own.written.name_of(own.m.globals[it.3.global].place).to_owned()),
+            source: resource.source,
+            changes: changes(module, resource),
+        };
+        for &(_, visibility, _, sharer) in sharers.iter().filter(|it| it.1 != 0) {
+            entry.visibility |= visibility;
+            if let BindingLayout::Buffer { min_binding_size, .. } = &mut entry.layout {
+                *min_binding_size = u64::from(sharer.min_size).max(*min_binding_size);
+            }
+        }
+        groups.resize_with(slot.group as usize + 1, BindGroup::default);
+        groups[slot.group as usize].entries.push(entry);
+    }
+    settle_filtering(&mut groups, pipeline);
+    groups
+}
+
+pub(super) fn immediate_size(pipeline: &[Finished<'_>]) -> u32 {
+    let immediates = pipeline.iter().flat_map(|it| &it.cx.resources).filter(|it| it.slot.is_none());
+    immediates.map(|it| it.min_size.next_multiple_of(4)).max().unwrap_or(0)
+}
+
+/// What `resource` takes, before filtering is considered.
+pub(crate) fn layout(m: &Module, cx: &Context<'_>, resource: &Resource) -> BindingLayout {
+    let global = &m.globals[resource.global];
+    match (m.ty(global.place), resource.format) {
+        (Type::Sampler { compares }, _) => {
+            BindingLayout::Sampler { ty: if compares { SamplerType::Comparison } else { SamplerType::Filtering } }
+        }
+        (Type::Texture(texture), Some(format)) => {
+            let access = match resource.access {
+                Access::Read => StorageAccess::ReadOnly,
+                Access::Write => StorageAccess::WriteOnly,
+                Access::ReadWrite => StorageAccess::ReadWrite,
+            };
+            BindingLayout::StorageTexture { access, format, view_dimension: view_dimension(texture) }
+        }
+        (Type::Texture(texture), None) => BindingLayout::Texture {
+            sample_type: match texture.texel.kind {
+                _ if texture.is_depth => SampleType::Depth,
+                Kind::Signed => SampleType::Sint,
+                Kind::Unsigned => SampleType::Uint,
+                _ => SampleType::UnfilterableFloat,
+            },
+            view_dimension: view_dimension(texture),
+            multisampled: texture.is_multisampled,
+        },
+        _ => BindingLayout::Buffer {
+            ty: match (global.space, resource.access) {
+                (Space::Storage, Access::Read) => BufferType::ReadOnlyStorage,
+                (Space::Storage, _) => BufferType::Storage,
+                _ => BufferType::Uniform,
+            },
+            has_dynamic_offset: cx.options_of(resource).has_dynamic_offset,
+            min_binding_size: resource.min_size.into(),
+        },
+    }
+}
+
+fn view_dimension(texture: Texture) -> ViewDimension {
+    match (texture.dim, texture.is_arrayed) {
+        (Dim::Dim1D, _) => ViewDimension::D1,
+        (Dim::Dim3D, _) => ViewDimension::D3,
+        (Dim::Cube, false) => ViewDimension::Cube,
+        (Dim::Cube, true) => ViewDimension::CubeArray,
+        (_, false) => ViewDimension::D2,
+        (_, true) => ViewDimension::D2Array,
+    }
+}
+
+fn changes(module: &Finished<'_>, resource: &Resource) -> Vec<Change> {
+    let ty = module.m.ty(module.m.globals[resource.global].place);
+    let (Type::Texture(now), Some(declared)) = (ty, module.cx.declared_texture(resource)) else { return Vec::new() };
+    let is_attachment = declared.dim == Dim::SubpassData;
+    let all = [
+        (Change::InputAttachmentAsTexture, is_attachment),
+        (Change::StorageImageAsTexture, declared.storage.is_some() && now.storage.is_none() && !is_attachment),
+        (Change::D1AsD2, declared.dim == Dim::Dim1D && now.dim != Dim::Dim1D),
+        (Change::CubeAsD2Array, declared.dim == Dim::Cube && now.dim != Dim::Cube),
+    ];
+    all.into_iter().filter(|it| it.1).map(|it| it.0).collect()
+}
+
+fn settle_filtering(groups: &mut [BindGroup], pipeline: &[Finished<'_>]) {
+    fn at(groups: &mut [BindGroup], slot: Slot) -> &mut BindingLayout {
+        let entries = &mut groups[slot.group as usize].entries;
+        let index = entries.partition_point(|it| it.binding < slot.binding);
+        &mut entries[index].layout
+    }
+    let mut filtered = Vec::new();
+    for Finished { cx, .. } in pipeline.iter().filter(|it| !it.cx.sampled_pairs.is_empty()) {
+        let resources: FxHashMap<GlobalId, _> = cx.resources.iter().map(|it| (it.global, it)).collect();
+        let bound = |global| resources.get(global).and_then(|&it| Some((it.slot?, it)));
+        for ((texture, resource), (sampler, _)) in
+            cx.sampled_pairs.iter().filter_map(|it| bound(&it.0).zip(bound(&it.1)))
+        {
+            let is_float = matches!(
+                at(groups, texture),
+                BindingLayout::Texture { sample_type: SampleType::UnfilterableFloat, .. }
+            );
+            if is_float && !cx.options_of(resource).is_unfilterable {
+                filtered.push((texture, sampler));
+            } else if let BindingLayout::Sampler { ty: ty @ SamplerType::Filtering } = at(groups, sampler) {
+                *ty = SamplerType::NonFiltering;
+            }
+        }
+    }
+    for (texture, sampler) in filtered {
+        if *at(groups, sampler) == (BindingLayout::Sampler { ty: SamplerType::Filtering })
+            && let BindingLayout::Texture { sample_type, .. } = at(groups, texture)
+        {
+            *sample_type = SampleType::Float;
+        }
+    }
+}

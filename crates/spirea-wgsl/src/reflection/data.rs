@@ -1,0 +1,305 @@
+//! What a host needs to run a translation, in WebGPU's own terms.
+//!
+//! With the `serde` feature these serialize in WebGPU's spelling, so that JavaScript can pass a [`Reflection`] to
+//! `requestDevice` and a [`BindGroup`] to `createBindGroupLayout` as they are.
+
+use std::collections::BTreeMap;
+
+use crate::{Source, StorageFormat};
+
+macro_rules! records {
+    ($($(#[$meta:meta])* pub struct $name:ident $fields:tt)+) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "camelCase"))]
+        #[non_exhaustive]
+        pub struct $name $fields
+    )+};
+}
+
+macro_rules! words {
+    ($($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ })+) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+        #[non_exhaustive]
+        pub enum $name {$(
+            $(#[$doc])*
+            #[doc = concat!("`", $word, "`")]
+            #[cfg_attr(feature = "serde", serde(rename = $word))]
+            $variant,
+        )+}
+
+        impl $name {
+            /// Its spelling in JSON.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)+
+                }
+            }
+        }
+    )+};
+}
+
+records! {
+    /// How to make the device, the layout and the pipelines for one WGSL module.
+    ///
+    /// Modules that were linked have one layout, and the same features and limits.
+    pub struct Reflection {
+        /// In the module's order.
+        pub entry_points: Vec<EntryPoint>,
+        /// By `@group`. A group that has no binding is here too, if a later one has.
+        pub bind_groups: Vec<BindGroup>,
+        /// The pipeline layout's `immediateSize`. It is 0 unless push constants became immediates.
+        pub immediate_size: u32,
+        /// The specialization constants that a pipeline can set.
+        pub overrides: Vec<Override>,
+        /// The specialization constants that it cannot, because an array's length depends on them.
+        pub fixed_constants: Vec<FixedConstant>,
+        /// The `GPUFeatureName`s that the device needs.
+        pub required_features: Vec<&'static str>,
+        /// The limits that must be above WebGPU's defaults, with every override at its default.
+        pub required_limits: BTreeMap<&'static str, u64>,
+        /// What `navigator.gpu.wgslLanguageFeatures` must have.
+        pub language_features: Vec<&'static str>,
+    }
+
+    /// A `GPUBindGroupLayoutDescriptor`.
+    #[derive(Default)]
+    pub struct BindGroup {
+        /// In order of binding.
+        pub entries: Vec<Binding>,
+    }
+
+    /// A `GPUBindGroupLayoutEntry`, with what to bind there.
+    pub struct Binding {
+        /// Its `@binding`.
+        pub binding: u32,
+        /// The [`Stage::flag`] of each stage that uses it. It is 0 for one that is only declared.
+        pub visibility: u32,
+        /// What kind of resource it takes.
+        #[cfg_attr(feature = "serde", serde(flatten))]
+        pub layout: BindingLayout,
+        /// Its variable in the WGSL. It has none if only another of the linked modules declares it.
+        pub name: Option<String>,
+        /// What Vulkan would have bound.
+        pub source: Source,
+        /// How the resource must differ from Vulkan's.
+        pub changes: Vec<Change>,
+    }
+
+    /// A function that a pipeline can start at.
+    pub struct EntryPoint {
+        /// Its name in the WGSL, for `entryPoint`.
+        pub name: String,
+        /// Its name in the SPIR-V, which WGSL may not allow.
+        pub source_name: String,
+        /// Its stage.
+        pub stage: Stage,
+        /// Of a compute shader, with every override at its default.
+        pub workgroup_size: Option<[u32; 3]>,
+        /// The inputs of a vertex shader, in order of location.
+        pub vertex_attributes: Vec<VertexAttribute>,
+        /// The outputs of a vertex shader or the inputs of a fragment shader, in order of location.
+        pub varyings: Vec<Varying>,
+        /// The outputs of a fragment shader, in order of location.
+        pub color_outputs: Vec<ColorOutput>,
+        /// The built-in values that it reads, by their WGSL names.
+        pub built_in_inputs: Vec<&'static str>,
+        /// The built-in values that it writes, by their WGSL names.
+        pub built_in_outputs: Vec<&'static str>,
+    }
+
+    /// A `GPUVertexAttribute`, but for its offset.
+    pub struct VertexAttribute {
+        /// Its `@location`.
+        pub shader_location: u32,
+        /// The `GPUVertexFormat` that is most like its type. Any format of that kind of number will do.
+        pub format: &'static str,
+        /// Its name in the source, which may be empty.
+        pub name: String,
+    }
+
+    /// A value that passes from the vertex shader to the fragment shader.
+    pub struct Varying {
+        /// Its `@location`.
+        pub location: u32,
+        /// Its type, or that of each of its components.
+        #[cfg_attr(feature = "serde", serde(rename = "type"))]
+        pub ty: ScalarType,
+        /// From 1 to 4.
+        pub components: u32,
+        /// `perspective`, `linear` or `flat`.
+        pub interpolation: &'static str,
+        /// `center`, `centroid` or `sample`; `first` when it is flat.
+        pub sampling: &'static str,
+        /// Its name in the source, which may be empty.
+        pub name: String,
+    }
+
+    /// What a fragment shader gives one colour attachment.
+    pub struct ColorOutput {
+        /// Its `@location`, which is the index of its target.
+        pub location: u32,
+        /// Its `@blend_src`, under dual-source blending.
+        pub blend_source: Option<u32>,
+        /// Its type, or that of each of its components.
+        #[cfg_attr(feature = "serde", serde(rename = "type"))]
+        pub ty: ScalarType,
+        /// From 1 to 4. The target's format can have no more channels than this.
+        pub components: u32,
+        /// Its name in the source, which may be empty.
+        pub name: String,
+    }
+
+    /// A specialization constant that is an `override`.
+    pub struct Override {
+        /// Its key in a stage's `constants`.
+        pub key: String,
+        /// Its `SpecId`.
+        pub id: u32,
+        /// Its name in the WGSL.
+        pub name: String,
+        /// Its type.
+        #[cfg_attr(feature = "serde", serde(rename = "type"))]
+        pub ty: ScalarType,
+        /// Its value when the pipeline does not set it. A Boolean is 0 or 1.
+        pub default: f64,
+    }
+
+    /// A specialization constant that is a literal in the WGSL.
+    pub struct FixedConstant {
+        /// Its `SpecId`.
+        pub id: u32,
+        /// Its name in the source, which may be empty.
+        pub name: String,
+        /// The value that it was given. A Boolean is 0 or 1.
+        pub value: f64,
+    }
+}
+
+/// The member of a `GPUBindGroupLayoutEntry` that says what it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(rename_all = "camelCase", rename_all_fields = "camelCase")
+)]
+#[non_exhaustive]
+pub enum BindingLayout {
+    /// A `GPUBufferBindingLayout`.
+    #[non_exhaustive]
+    Buffer {
+        /// How the shader uses it.
+        #[cfg_attr(feature = "serde", serde(rename = "type"))]
+        ty: BufferType,
+        /// Whether the options say that it is bound with a dynamic offset.
+        has_dynamic_offset: bool,
+        /// The fewest bytes to bind, with one element of an array of unknown length.
+        min_binding_size: u64,
+    },
+    /// A `GPUSamplerBindingLayout`.
+    #[non_exhaustive]
+    Sampler {
+        /// What it may do.
+        #[cfg_attr(feature = "serde", serde(rename = "type"))]
+        ty: SamplerType,
+    },
+    /// A `GPUTextureBindingLayout`.
+    #[non_exhaustive]
+    Texture {
+        /// The formats that it may have.
+        sample_type: SampleType,
+        /// The dimension of the view.
+        view_dimension: ViewDimension,
+        /// Whether it has several samples in a texel.
+        multisampled: bool,
+    },
+    /// A `GPUStorageTextureBindingLayout`.
+    #[non_exhaustive]
+    StorageTexture {
+        /// How the shader uses it.
+        access: StorageAccess,
+        /// The format of the view.
+        format: StorageFormat,
+        /// The dimension of the view.
+        view_dimension: ViewDimension,
+    },
+}
+
+words! {
+    /// A stage of a pipeline.
+    pub enum Stage {
+        Vertex = "vertex",
+        Fragment = "fragment",
+        Compute = "compute",
+    }
+
+    /// A scalar type of WGSL.
+    pub enum ScalarType {
+        Bool = "bool",
+        I32 = "i32",
+        U32 = "u32",
+        F32 = "f32",
+        F16 = "f16",
+    }
+
+    /// A `GPUBufferBindingType`.
+    pub enum BufferType {
+        Uniform = "uniform",
+        Storage = "storage",
+        ReadOnlyStorage = "read-only-storage",
+    }
+
+    /// A `GPUSamplerBindingType`.
+    pub enum SamplerType {
+        Filtering = "filtering",
+        NonFiltering = "non-filtering",
+        Comparison = "comparison",
+    }
+
+    /// A `GPUTextureSampleType`.
+    pub enum SampleType {
+        Float = "float",
+        UnfilterableFloat = "unfilterable-float",
+        Depth = "depth",
+        Sint = "sint",
+        Uint = "uint",
+    }
+
+    /// A `GPUTextureViewDimension`.
+    pub enum ViewDimension {
+        D1 = "1d",
+        D2 = "2d",
+        D2Array = "2d-array",
+        Cube = "cube",
+        CubeArray = "cube-array",
+        D3 = "3d",
+    }
+
+    /// A `GPUStorageTextureAccess`.
+    pub enum StorageAccess {
+        ReadOnly = "read-only",
+        WriteOnly = "write-only",
+        ReadWrite = "read-write",
+    }
+
+    /// A way in which what WebGPU binds differs from what Vulkan does.
+    pub enum Change {
+        /// Bind the attachment as a texture, in a later render pass than the one that draws to it.
+        InputAttachmentAsTexture = "input-attachment-as-texture",
+        /// The storage image has no format and is only read, so its texture needs `TEXTURE_BINDING`.
+        StorageImageAsTexture = "storage-image-as-texture",
+        /// Make the 1D image a 2D texture that is one texel high.
+        D1AsD2 = "1d-as-2d",
+        /// View the faces of the cube as layers.
+        CubeAsD2Array = "cube-as-2d-array",
+    }
+}
+
+impl Stage {
+    /// Its `GPUShaderStage` flag.
+    pub fn flag(self) -> u32 {
+        1 << self as u32
+    }
+}

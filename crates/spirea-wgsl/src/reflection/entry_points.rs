@@ -1,0 +1,76 @@
+//! Entry points, with their inputs and outputs.
+
+use spirea_ir::{self as ir, Interpolation, Module, Type};
+
+use super::data::*;
+use super::{Finished, scalar_type};
+use crate::context::{self, Signature};
+
+pub(super) fn stage(entry: &ir::EntryPoint) -> Stage {
+    match entry.stage {
+        ir::Stage::Vertex => Stage::Vertex,
+        ir::Stage::Fragment => Stage::Fragment,
+        ir::Stage::Compute => Stage::Compute,
+    }
+}
+
+pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
+    let m = module.m;
+    let describe = |(entry, Signature { inputs, outputs }): (&ir::EntryPoint, &Signature)| {
+        let [attributes, varyings, colors] = match entry.stage {
+            ir::Stage::Vertex => [&inputs[..], outputs, &[]],
+            _ => [&[], &inputs[..], outputs],
+        };
+        EntryPoint {
+            name: module.written.name_of_function(entry.function).to_owned(),
+            source_name: m.text(entry.name).to_owned(),
+            stage: stage(entry),
+            workgroup_size: module.defaults.workgroup_size(m, entry),
+            vertex_attributes: at_locations(m, attributes, |it, shader_location, name| VertexAttribute {
+                shader_location,
+                format: vertex_format(it.ty),
+                name,
+            }),
+            varyings: at_locations(m, varyings, varying),
+            color_outputs: at_locations(m, colors, |it, location, name| ColorOutput {
+                location,
+                blend_source: it.is_blend_source.then_some(it.io.blend_source.into()),
+                ty: scalar_type(it.ty),
+                components: it.ty.components(),
+                name,
+            }),
+            built_in_inputs: inputs.iter().filter_map(|it| it.built_in).collect(),
+            built_in_outputs: outputs.iter().filter_map(|it| it.built_in).collect(),
+        }
+    };
+    m.entry_points.iter().zip(&module.cx.signatures).map(describe).collect()
+}
+
+/// Describes each of `all` that is not a built-in, given its location and its name.
+fn at_locations<T>(m: &Module, all: &[context::Varying], describe: fn(&context::Varying, u32, String) -> T) -> Vec<T> {
+    let mut described = Vec::with_capacity(all.len());
+    described.extend(all.iter().filter_map(|it| Some(describe(it, it.io.location?, m.text(it.name).to_owned()))));
+    described
+}
+
+fn varying(it: &context::Varying, location: u32, name: String) -> Varying {
+    let sampling = ["center", "centroid", "sample"][it.io.sampling as usize];
+    Varying {
+        location,
+        ty: scalar_type(it.ty),
+        components: it.ty.components(),
+        interpolation: ["perspective", "linear", "flat"][it.io.interpolation as usize],
+        sampling: if it.io.interpolation == Interpolation::Flat { "first" } else { sampling },
+        name,
+    }
+}
+
+fn vertex_format(ty: Type) -> &'static str {
+    let formats = match scalar_type(ty) {
+        ScalarType::I32 => ["sint32", "sint32x2", "sint32x3", "sint32x4"],
+        ScalarType::U32 => ["uint32", "uint32x2", "uint32x3", "uint32x4"],
+        ScalarType::F16 => ["float16", "float16x2", "float16x4", "float16x4"],
+        _ => ["float32", "float32x2", "float32x3", "float32x4"],
+    };
+    formats[ty.components() as usize - 1]
+}

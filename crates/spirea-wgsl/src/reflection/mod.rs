@@ -1,0 +1,66 @@
+//! Describes translated modules to their host.
+
+mod bind_groups;
+mod constants;
+pub mod data;
+mod entry_points;
+mod requirements;
+
+use data::{Reflection, ScalarType};
+use smallvec::SmallVec;
+use spirea_ir::analysis::Usage;
+use spirea_ir::{Arena, GlobalId, Module, Scalar, Type};
+
+use crate::context::Context;
+use crate::write::Written;
+
+/// A module that has been written.
+pub(crate) struct Finished<'a> {
+    m: &'a Module,
+    cx: &'a Context<'a>,
+    written: &'a Written,
+    /// For each entry point, the globals that it uses.
+    used: SmallVec<[SmallVec<[GlobalId; 16]>; 1]>,
+    /// For each global, the flags of the stages that use it.
+    visibility: Arena<GlobalId, u32>,
+    defaults: constants::Defaults,
+}
+
+impl<'a> Finished<'a> {
+    pub(crate) fn new(m: &'a Module, cx: &'a Context<'a>, written: &'a Written) -> Self {
+        let usage = Usage::of(m);
+        let used: SmallVec<_> = m.entry_points.iter().map(|entry| usage.globals_of(m, entry.function)).collect();
+        let mut visibility = m.globals.side_table();
+        for (entry, globals) in m.entry_points.iter().zip(&used) {
+            let globals: &SmallVec<_> = globals;
+            globals.iter().for_each(|&global| visibility[global] |= entry_points::stage(entry).flag());
+        }
+        Self { m, cx, written, used, visibility, defaults: constants::Defaults::of(m) }
+    }
+}
+
+/// Describes `own`, with a layout that serves every module of its `pipeline`.
+pub(crate) fn reflect(own: &Finished<'_>, pipeline: &[Finished<'_>]) -> Reflection {
+    let bind_groups = bind_groups::bind_groups(own, pipeline);
+    let immediate_size = bind_groups::immediate_size(pipeline);
+    Reflection {
+        entry_points: entry_points::entry_points(own),
+        overrides: constants::overrides(own),
+        fixed_constants: constants::fixed_constants(own.m),
+        required_features: requirements::features(pipeline, &bind_groups),
+        required_limits: requirements::limits(pipeline, &bind_groups, immediate_size),
+        language_features: requirements::language_features(pipeline, &bind_groups, immediate_size),
+        bind_groups,
+        immediate_size,
+    }
+}
+
+fn scalar_type(ty: Type) -> ScalarType {
+    match ty.scalar() {
+        Some(Scalar::I32) => ScalarType::I32,
+        Some(Scalar::U32) => ScalarType::U32,
+        Some(Scalar::F32) => ScalarType::F32,
+        Some(Scalar::F16) => ScalarType::F16,
+        _ => ScalarType::Bool,
+    }
+}
