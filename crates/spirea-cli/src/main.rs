@@ -23,7 +23,7 @@ enum Command {
     /// Validate modules
     Val(validate::Args),
     /// Translate modules to WGSL
-    Wgsl(wgsl::Args),
+    Wgsl(Box<wgsl::Args>),
     /// Assemble text into modules
     As(assemble::Args),
     /// Disassemble modules
