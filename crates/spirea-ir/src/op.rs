@@ -316,6 +316,8 @@ pub enum Subgroup {
     Reduce(Reduction),
     InclusiveScan(Reduction),
     ExclusiveScan(Reduction),
+    /// Within each run of so many lanes as the second operand says.
+    ClusteredReduce(Reduction),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -26,6 +26,12 @@ impl Module {
         }
     }
 
+    /// Whether `value` is an `if true` with no `else`: a construct that is only there to be broken out of.
+    pub(crate) fn is_plain_block(&self, value: Value) -> bool {
+        matches!(self.op(value), Op::If(_, otherwise) if self.blocks[otherwise].is_empty())
+            && self.op(self.arg(value, 0)) == Op::Constant(1)
+    }
+
     /// Visits each instruction of `block`, and after each the instructions inside it.
     pub fn visit(&self, block: Block, visitor: &mut impl FnMut(Value)) {
         for &value in &self.blocks[block] {

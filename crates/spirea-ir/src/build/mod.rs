@@ -120,6 +120,18 @@ impl Module {
         self.emit(Op::Load, self.ty(place), &[place])
     }
 
+    /// Reads a built-in input that the source need not have declared.
+    pub fn read_built_in(&mut self, built_in: BuiltIn, ty: Type) -> Value {
+        let is_it =
+            |it: &&Global| it.space == Space::Input && it.io.built_in == Some(built_in) && self.ty(it.place) == ty;
+        let place = self.globals.values().iter().find(is_it).map(|global| global.place).unwrap_or_else(|| {
+            let global = self.add_global(Name::NONE, ty, Space::Input);
+            self.globals[global].io.built_in = Some(built_in);
+            self.globals[global].place
+        });
+        self.load(place)
+    }
+
     pub fn store(&mut self, place: Value, value: Value) {
         self.statement(Op::Store, &[place, value]);
     }

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::joins::{self, Joins};
 use super::*;
 
 /// What a branch to a label means inside the constructs that are open.
@@ -35,11 +36,21 @@ pub(super) struct Flow {
     body_number: u32,
     /// The case that the current one falls into.
     falls_into: Option<Id>,
+    /// Worked out only once the walk has come to a block twice.
+    joins: Joins,
+    has_met_join: bool,
 }
 
 impl Flow {
     pub(super) fn new(spirv: &Program<'_>) -> Self {
-        Self { labels: spirv.id_map(), phis: FxHashMap::default(), body_number: 0, falls_into: None }
+        Self {
+            labels: spirv.id_map(),
+            phis: FxHashMap::default(),
+            body_number: 0,
+            falls_into: None,
+            joins: Joins::default(),
+            has_met_join: false,
+        }
     }
 
     /// Gives `label` a role, and returns what to close it with.
@@ -65,8 +76,13 @@ impl<'a> Importer<'a> {
         self.flow.body_number += 1;
         self.flow.phis.clear();
         let body = self.m.empty_block();
-        self.region(body, |_| Ok(Some(entry)))?;
-        Ok(body)
+        let mut result = self.region(body, |_| Ok(Some(entry)));
+        if self.flow.has_met_join {
+            self.m.pending.clear();
+            self.flow = Flow { joins: joins::find(self.spirv, entry), body_number: 1, ..Flow::new(self.spirv) };
+            result = self.region(body, |_| Ok(Some(entry)));
+        }
+        result.map(|()| body)
     }
 
     /// Fills `block` with what `start` builds and with every block that follows from it.
@@ -86,6 +102,7 @@ impl<'a> Importer<'a> {
         let first = self.def(label)?.index() + 1;
         let imported_by = std::mem::replace(&mut self.flow.labels[label].imported_by, self.flow.body_number);
         if imported_by == self.flow.body_number {
+            self.flow.has_met_join = true;
             return Err(self.m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("two constructs share the block {label}")));
         }
         let spirv = self.spirv;
@@ -94,9 +111,23 @@ impl<'a> Importer<'a> {
         let contents = |this: &mut Self| {
             spirv.range(first..last).try_for_each(|inst| this.instruction(inst))?;
             this.m.origin = last;
-            this.terminator(label, terminator, (merge.op() == Spv::SelectionMerge).then(|| merge.id(0)))
+            let merge = (merge.op() == Spv::SelectionMerge).then(|| merge.id(0));
+            match this.flow.joins.remove(&label).filter(|_| terminator.op() != Spv::Switch) {
+                Some(joins) => this.joining(label, terminator, &[merge.as_slice(), &joins].concat()),
+                None => this.terminator(label, terminator, merge),
+            }
         };
         if merge.op() == Spv::LoopMerge { self.loop_construct(label, merge, contents) } else { contents(self) }
+    }
+
+    /// Puts a terminator inside a construct for each of `joins`, which branches to that join then break out of.
+    fn joining(&mut self, from: Id, terminator: SpvInst<'_>, joins: &[Id]) -> Result<Next> {
+        let [outermost, inner @ ..] = joins else { return self.terminator(from, terminator, None) };
+        let (always, body, nothing) = (self.m.bool(true), self.m.empty_block(), self.m.empty_block());
+        let construct = self.m.emit(Op::If(body, nothing), Type::Void, &[always]);
+        let open_join = self.flow.open(*outermost, Role::Merge(construct));
+        self.region(body, |this| this.joining(from, terminator, inner))?;
+        Ok(self.after(open_join))
     }
 
     fn loop_construct(

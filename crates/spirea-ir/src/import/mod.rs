@@ -11,6 +11,7 @@ mod entry_points;
 mod extended;
 mod images;
 mod instructions;
+mod joins;
 mod synchronization;
 mod types;
 mod variables;
@@ -47,7 +48,7 @@ pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Mo
         unimported: Vec::new(),
         fixed: FxHashSet::default(),
         failed: FxHashMap::default(),
-        lanes: FxHashMap::default(),
+
         flow: control_flow::Flow::new(module),
         depth: 0,
     };
@@ -77,8 +78,7 @@ struct Importer<'a> {
     fixed: FxHashSet<Id>,
     /// Specialization constants that cannot be imported, which matters only if one is used.
     failed: FxHashMap<Id, Diagnostic>,
-    /// The built-in variables that subgroup instructions read without naming them.
-    lanes: FxHashMap<BuiltIn, Value>,
+
     flow: control_flow::Flow,
     depth: u32,
 }

@@ -145,11 +145,14 @@ impl Importer<'_> {
                 Some(GroupOperation::Reduce) => Subgroup::Reduce(reduction),
                 Some(GroupOperation::InclusiveScan) => Subgroup::InclusiveScan(reduction),
                 Some(GroupOperation::ExclusiveScan) => Subgroup::ExclusiveScan(reduction),
-                _ => return Err(self.m.refuse(UNSUPPORTED_INSTRUCTION, "clustered reductions have no translation")),
+                Some(GroupOperation::ClusteredReduce) if inst.has(3) => Subgroup::ClusteredReduce(reduction),
+                _ => return Err(self.m.refuse(UNSUPPORTED_INSTRUCTION, "partitioned reductions have no translation")),
             };
-            let value = self.operand(inst, 2)?;
-            let value = kind.map_or(value, |kind| self.m.with_kind(value, kind));
-            self.m.emit(Op::Subgroup(op), self.m.ty(value), &[value])
+            let mut args = self.operands_from(inst, 2)?;
+            args.truncate(1 + usize::from(op == Subgroup::ClusteredReduce(reduction)));
+            args.iter_mut().skip(1).for_each(|size| *size = self.m.with_kind(*size, Kind::Unsigned));
+            args[0] = kind.map_or(args[0], |kind| self.m.with_kind(args[0], kind));
+            self.m.emit(Op::Subgroup(op), self.m.ty(args[0]), &args)
         } else {
             self.derived_subgroup(inst)?
         };
@@ -178,9 +181,9 @@ impl Importer<'_> {
                 let size = if inst.has(3) {
                     self.operand(inst, 3)?
                 } else {
-                    self.lane_built_in(BuiltIn::SubgroupSize, Type::U32)
+                    self.m.read_built_in(BuiltIn::SubgroupSize, Type::U32)
                 };
-                let (lane, m) = (self.lane_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32), &mut self.m);
+                let (lane, m) = (self.m.read_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32), &mut self.m);
                 let (moved, mask) = (m.binary(Binary::Add, lane, delta), m.binary_with(Binary::Subtract, size, 1));
                 let (within, outside) = (m.binary(Binary::And, moved, mask), m.not(mask));
                 let cluster = m.binary(Binary::And, lane, outside);
@@ -190,7 +193,7 @@ impl Importer<'_> {
             Spv::GroupNonUniformInverseBallot | Spv::GroupNonUniformBallotBitExtract => {
                 let lane = match inst.has(2) {
                     true => self.operand(inst, 2)?,
-                    false => self.lane_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32),
+                    false => self.m.read_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32),
                 };
                 let (ballot, m) = (self.operand(inst, 1)?, &mut self.m);
                 let (index, shift) =
@@ -229,7 +232,7 @@ impl Importer<'_> {
         position: usize,
         operation: Option<GroupOperation>,
     ) -> Result<Value> {
-        let mut covered = self.lane_built_in(
+        let mut covered = self.m.read_built_in(
             if operation == Some(GroupOperation::ExclusiveScan) {
                 BuiltIn::SubgroupLtMask
             } else {
@@ -238,7 +241,7 @@ impl Importer<'_> {
             BALLOT,
         );
         if matches!(operation, None | Some(GroupOperation::Reduce)) {
-            let above = self.lane_built_in(BuiltIn::SubgroupGtMask, BALLOT);
+            let above = self.m.read_built_in(BuiltIn::SubgroupGtMask, BALLOT);
             covered = self.m.binary(Binary::Or, covered, above);
         }
         let ballot = self.operand(inst, position)?;

@@ -66,19 +66,4 @@ impl Importer<'_> {
         }
         Ok(local)
     }
-
-    /// Reads a built-in input that the source need not have declared.
-    pub(super) fn lane_built_in(&mut self, built_in: BuiltIn, ty: Type) -> Value {
-        let m = &mut self.m;
-        let place = *self.lanes.entry(built_in).or_insert_with(|| m.add_built_in_input(built_in, ty));
-        m.load(place)
-    }
-}
-
-impl Module {
-    pub fn add_built_in_input(&mut self, built_in: BuiltIn, ty: Type) -> Value {
-        let global = self.add_global(Name::NONE, ty, Space::Input);
-        self.globals[global].io.built_in = Some(built_in);
-        self.globals[global].place
-    }
 }

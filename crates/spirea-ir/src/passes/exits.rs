@@ -28,7 +28,10 @@ pub fn lower_long_exits(m: &mut Module) {
 
 fn wrap_in_switch(m: &mut Module, construct: Value) {
     let (inner, selector) = (m.copy(construct), m.u32(0));
-    let body = m.block(|m| m.place(inner));
+    let body = match m.op(inner) {
+        Op::If(then, _) if m.is_plain_block(inner) => then,
+        _ => m.block(|m| m.place(inner)),
+    };
     m[construct].op = Op::Switch(m.cases.push(vec![Case { selectors: Values::new(), is_default: true, body }]));
     m.set_args(construct, &[selector]);
 }

@@ -10,7 +10,6 @@ pub(super) fn takes_sampler(op: Image) -> bool {
 }
 
 pub(super) fn lower_images(m: &mut Module, cx: &mut Context<'_>, lowered: &Arena<GlobalId, Lowered>) -> Result {
-    let mut position = None;
     m.try_rewrite_all(|m, value| {
         let Op::Image(op) = m.op(value) else { return Ok(Edit::Keep) };
         let args = ImageArgs::from_operands(m.args(value));
@@ -30,7 +29,7 @@ pub(super) fn lower_images(m: &mut Module, cx: &mut Context<'_>, lowered: &Arena
         let result = match op {
             Image::Sample | Image::SampleProjected => access.sample(op == Image::SampleProjected)?,
             Image::Gather => access.gather()?,
-            Image::Load => access.load(reads, &mut position),
+            Image::Load => access.load(reads),
             Image::Store => return Ok(Edit::Replace(access.store())),
             Image::Size => access.size(),
             Image::Levels => access.query("textureNumLevels"),
@@ -215,13 +214,10 @@ impl TextureAccess<'_, '_> {
         [self.per_axis(texel), if self.texture.is_arrayed { self.m.part(all, count) } else { Value::NONE }]
     }
 
-    /// `position` is the variable that holds the fragment's position, once one is needed.
-    fn load(&mut self, effects: Effects, position: &mut Option<Value>) -> Value {
+    fn load(&mut self, effects: Effects) -> Value {
         if self.declared.dim == Dim::SubpassData {
             let m = &mut *self.m;
-            let position =
-                *position.get_or_insert_with(|| m.add_built_in_input(BuiltIn::FragCoord, Scalar::F32.times(4)));
-            let position = m.load(position);
+            let position = m.read_built_in(BuiltIn::FragCoord, Scalar::F32.times(4));
             let pixel = m.slice(position, 0, 2);
             self.args.coordinate = m.convert(pixel, Scalar::I32.times(2));
         }

@@ -53,9 +53,9 @@ pub(crate) const ALL: &[(&str, Pass)] = &[
     ("stops", Full(stops::lower_stops)),
     ("resource-arrays", Full(resource_arrays::split_resource_arrays)),
     ("handles", Full(handles::lower_handles)),
+    ("subgroups", Full(subgroups::lower_subgroups)),
     ("interface", Full(interface::lower_interface)),
     ("memory", Full(memory::lower_memory)),
-    ("subgroups", Full(subgroups::lower_subgroups)),
     ("promote", Plain(promote_variables)),
     ("arithmetic", Full(arithmetic::lower_arithmetic)),
     // WGSL's own rules.

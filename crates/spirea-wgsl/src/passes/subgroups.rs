@@ -22,18 +22,18 @@ pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context<'_>) -> Result {
             add_once(&mut cx.silenced, "subgroup_uniformity");
             let (ty, mut args) = (m.ty(value), m.arg_list(value));
             if ty.kind() != Some(Kind::Bool) || matches!(op, Subgroup::Elect | Subgroup::All | Subgroup::Any) {
-                return lower(m, op, ty, args).map(Edit::Replace);
+                return Ok(Edit::Replace(lower(m, op, ty, args)));
             }
             let numbers = ty.with_scalar(Scalar::U32);
             args[0] = m.convert(args[0], numbers);
-            let result = lower(m, op, numbers, args)?;
+            let result = lower(m, op, numbers, args);
             Ok(Edit::Replace(m.binary_with(Binary::NotEqual, result, 0)))
         })?;
     }
     Ok(())
 }
 
-fn lower(m: &mut Module, op: Subgroup, ty: Type, mut args: Values) -> Result<Value> {
+fn lower(m: &mut Module, op: Subgroup, ty: Type, mut args: Values) -> Value {
     use {Reduction::*, Subgroup::*};
     let literal_lane = args.get(1).and_then(|&lane| m.constant_index(lane));
     let name = match op {
@@ -44,32 +44,38 @@ fn lower(m: &mut Module, op: Subgroup, ty: Type, mut args: Values) -> Result<Val
         Broadcast if literal_lane.is_some_and(|lane| lane < MAX_LANES) => "subgroupBroadcast",
         BroadcastFirst => "subgroupBroadcastFirst",
         Broadcast | Shuffle => "subgroupShuffle",
+        // WGSL wants the same distance in every invocation, and SPIR-V does not.
+        ShuffleXor | ShuffleUp | ShuffleDown if literal_lane.is_none() => {
+            let step = match op {
+                ShuffleXor => Binary::Xor,
+                ShuffleUp => Binary::Subtract,
+                _ => Binary::Add,
+            };
+            let own = m.read_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32);
+            args[1] = m.binary(step, own, args[1]);
+            "subgroupShuffle"
+        }
         ShuffleXor => "subgroupShuffleXor",
         ShuffleUp => "subgroupShuffleUp",
         ShuffleDown => "subgroupShuffleDown",
         QuadBroadcast if literal_lane.is_some_and(|lane| lane < 4) => "quadBroadcast",
-        QuadBroadcast => return Ok(quad_broadcast(m, args[0], args[1])),
+        QuadBroadcast => return quad_broadcast(m, args[0], args[1]),
         QuadSwapX => "quadSwapX",
         QuadSwapY => "quadSwapY",
         QuadSwapDiagonal => "quadSwapDiagonal",
-        Reduce(Add) => "subgroupAdd",
-        Reduce(Multiply) => "subgroupMul",
-        Reduce(Min) => "subgroupMin",
-        Reduce(Max) => "subgroupMax",
-        Reduce(And) => "subgroupAnd",
-        Reduce(Or) => "subgroupOr",
-        Reduce(Xor) => "subgroupXor",
+        Reduce(reduction) => reducer(reduction, ty).0,
         InclusiveScan(Add) => "subgroupInclusiveAdd",
         InclusiveScan(Multiply) => "subgroupInclusiveMul",
         ExclusiveScan(Add) => "subgroupExclusiveAdd",
         ExclusiveScan(Multiply) => "subgroupExclusiveMul",
-        InclusiveScan(reduction) => return Ok(scan(m, reduction, args[0], Binary::LessEqual)),
-        ExclusiveScan(reduction) => return Ok(scan(m, reduction, args[0], Binary::Less)),
+        InclusiveScan(reduction) => return scan(m, reduction, args[0], Binary::LessEqual),
+        ExclusiveScan(reduction) => return scan(m, reduction, args[0], Binary::Less),
+        ClusteredReduce(reduction) => return reduce_clusters(m, reduction, args[0], args[1]),
     };
     if literal_lane >= Some(MAX_LANES) {
         args[1] = m.emit(Op::Let, Type::U32, &args[1..]);
     }
-    Ok(call(m, name, Effects::CONVERGES, ty, &args))
+    call(m, name, Effects::CONVERGES, ty, &args)
 }
 
 /// WGSL wants a literal lane, so this reads all four.
@@ -80,27 +86,52 @@ fn quad_broadcast(m: &mut Module, value: Value, lane: Value) -> Value {
     m.extract(all, lane)
 }
 
-/// A scan that WGSL lacks, as one reduction for each active invocation, over those whose rank `covers` its own.
-fn scan(m: &mut Module, reduction: Reduction, value: Value, covers: Binary) -> Value {
-    let ty = m.ty(value);
-    let scalar = ty.scalar().unwrap_or(Scalar::U32);
-    let (lowest, highest) = match scalar.kind {
-        Kind::Float => (f64::NEG_INFINITY, f64::INFINITY),
-        Kind::Signed => (i32::MIN.into(), i32::MAX.into()),
+/// WGSL's function for a reduction, and the value that adds nothing to it.
+fn reducer(reduction: Reduction, ty: Type) -> (&'static str, f64) {
+    let (lowest, highest) = match ty.kind() {
+        Some(Kind::Float) => (f64::NEG_INFINITY, f64::INFINITY),
+        Some(Kind::Signed) => (i32::MIN.into(), i32::MAX.into()),
         _ => (0.0, u32::MAX.into()),
     };
-    let (name, identity) = match reduction {
+    match reduction {
+        Reduction::Add => ("subgroupAdd", 0.0),
+        Reduction::Multiply => ("subgroupMul", 1.0),
         Reduction::Min => ("subgroupMin", highest),
         Reduction::Max => ("subgroupMax", lowest),
         Reduction::And => ("subgroupAnd", -1.0),
         Reduction::Or => ("subgroupOr", 0.0),
-        _ => ("subgroupXor", 0.0),
-    };
-    let (identity, one, result) = (m.number(ty, identity), m.u32(1), m.named_local("scanned", ty));
+        Reduction::Xor => ("subgroupXor", 0.0),
+    }
+}
+
+fn scan(m: &mut Module, reduction: Reduction, value: Value, covers: Binary) -> Value {
+    let one = m.u32(1);
     let [rank, active] =
         ["subgroupExclusiveAdd", "subgroupAdd"].map(|name| call(m, name, Effects::CONVERGES, Type::U32, &[one]));
-    m.count_to(active, |m, turn| {
-        let (is_covered, is_own) = (m.binary(covers, rank, turn), m.binary(Binary::Equal, rank, turn));
+    reduce_in_turns(m, reduction, value, [rank, active], covers)
+}
+
+fn reduce_clusters(m: &mut Module, reduction: Reduction, value: Value, size: Value) -> Value {
+    let turns = [BuiltIn::SubgroupLocalInvocationId, BuiltIn::SubgroupSize].map(|built_in| {
+        let lanes = m.read_built_in(built_in, Type::U32);
+        m.binary(Binary::Divide, lanes, size)
+    });
+    reduce_in_turns(m, reduction, value, turns, Binary::Equal)
+}
+
+/// Makes one reduction of the whole subgroup for each turn, over the invocations whose own turn `covers` that one.
+fn reduce_in_turns(
+    m: &mut Module,
+    reduction: Reduction,
+    value: Value,
+    [own, turns]: [Value; 2],
+    covers: Binary,
+) -> Value {
+    let ty = m.ty(value);
+    let (name, identity) = reducer(reduction, ty);
+    let (identity, result) = (m.number(ty, identity), m.named_local("reduced", ty));
+    m.count_to(turns, |m, turn| {
+        let (is_covered, is_own) = (m.binary(covers, own, turn), m.binary(Binary::Equal, own, turn));
         let share = m.select(is_covered, value, identity);
         let (reduced, kept) = (call(m, name, Effects::CONVERGES, ty, &[share]), m.load(result));
         let chosen = m.select(is_own, reduced, kept);

@@ -39,6 +39,11 @@ impl Cursor {
         (Self { ty, at: At::Words(words) }, size)
     }
 
+    /// The same words, holding another type.
+    pub(super) fn seen_as(&self, ty: Type) -> Self {
+        Self { ty, at: self.at.clone() }
+    }
+
     fn planned(ty: Type, place: Value, plan: PlanId, planner: &Planner) -> Self {
         Self { ty, at: if planner.is_direct(plan, ty) { At::Direct(place) } else { At::Planned(place, plan) } }
     }

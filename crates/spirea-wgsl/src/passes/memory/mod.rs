@@ -21,9 +21,20 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
     let mut planner = Planner::default();
     // Where the accesses start, for each variable whose type has changed.
     let mut changed = FxHashMap::default();
+    for aliases in written_aliases(m, cx, &usage) {
+        // Each keeps its own view of the one array of words.
+        let types: Vec<_> = aliases.iter().map(|&alias| m.ty(m.globals[alias].place)).collect();
+        let is_atomic = aliases.iter().filter(|alias| atomics.remove(alias).is_some()).count() > 0;
+        let (words, size) = Cursor::words(m, m.globals[aliases[0]].place, Space::Storage, is_atomic);
+        changed.extend(aliases.iter().zip(types).map(|(&alias, ty)| (alias, words.seen_as(ty))));
+        cx.resources.retain(|resource| !aliases[1..].contains(&resource.global));
+        for resource in cx.resources.iter_mut().filter(|resource| resource.global == aliases[0]) {
+            (resource.access, resource.min_size) = (Access::ReadWrite, size);
+        }
+    }
     for resource in &mut cx.resources {
         let Global { place, space, .. } = m.globals[resource.global];
-        if space == Space::Handle {
+        if space == Space::Handle || changed.contains_key(&resource.global) {
             continue;
         }
         let (ty, atomics) = (m.ty(place), atomics.remove(&resource.global).unwrap_or_default());
@@ -77,6 +88,17 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
             }
         }))
     })
+}
+
+/// The sets of variables that are one storage buffer, where that is written. WebGPU cannot bind such a buffer twice.
+fn written_aliases(m: &Module, cx: &Context<'_>, usage: &Usage) -> Vec<Vec<GlobalId>> {
+    let buffers =
+        cx.resources.iter().filter(|it| m.globals[it.global].space == Space::Storage && usage.is_used(it.global));
+    let mut buffers: Vec<_> = buffers.map(|it| (it.source, it.global)).collect();
+    buffers.sort_unstable();
+    let shared =
+        buffers.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() > 1 && all.iter().any(|it| usage.is_written(it.1)));
+    shared.map(|all| all.iter().map(|it| it.1).collect()).collect()
 }
 
 fn find_atomics(m: &Module) -> FxHashMap<GlobalId, AtomicParts> {
