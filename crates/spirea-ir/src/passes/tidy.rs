@@ -59,7 +59,7 @@ fn tidy(m: &mut Module, block: Block, tail: &Tail<'_>, is_left: &mut Arena<Value
 fn flatten(m: &mut Module, branch: Value) {
     let jumps = |m: &Module, block| m.blocks[block].last().is_some_and(|&last| m.op(last).is_jump());
     match m.op(branch) {
-        Op::If(then, _) if m.is_plain_block(branch) => m.splice(then),
+        Op::If(then, _) if m.is_plain_block(branch) && !jumps(m, then) => m.splice(then),
         Op::If(mut then, mut otherwise) => {
             if !jumps(m, then) && (jumps(m, otherwise) || m.blocks[then].is_empty()) {
                 let opposite = m.not(m.arg(branch, 0));
