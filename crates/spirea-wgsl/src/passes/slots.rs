@@ -46,7 +46,7 @@ pub(super) fn assign_slots(m: &mut Module, cx: &mut Context<'_>) -> Result {
     let options = cx.options;
     let is_new = |source| !matches!(source, Source::Descriptor { element: 0, part: Part::Main, .. });
     cx.resources.sort_by_key(|it| (!options.slots.contains_key(&it.source), is_new(it.source), it.source));
-    let mut taken = FxHashMap::<Slot, Source>::default();
+    let mut taken = Taken::default();
     let mut displaced = Vec::new();
     for (index, resource) in cx.resources.iter_mut().enumerate() {
         if m.globals[resource.global].space == Space::PushConstant {
@@ -66,19 +66,7 @@ pub(super) fn assign_slots(m: &mut Module, cx: &mut Context<'_>) -> Result {
         }
     }
     for (index, group) in displaced {
-        let source = cx.resources[index].source;
-        let mut slots = (0..DRAW_PARAMETERS).rev().map(|binding| Slot { group, binding });
-        let slot = slots.find(|&slot| *taken.entry(slot).or_insert(source) == source);
-        m.origin = m[m.globals[cx.resources[index].global].place].origin;
-        let slot =
-            slot.ok_or_else(|| m.refuse(UNSUPPORTED_RESOURCE, format_args!("group {group} has no binding left")))?;
-        cx.resources[index].slot = Some(slot);
-        if !cx.warnings.iter().any(|warning| warning.code == IRREGULAR_SLOT) {
-            let message = format_args!("a new binding takes the free slot {} of group {group}", slot.binding);
-            cx.warnings.push(
-                Diagnostic::warning(IRREGULAR_SLOT, message).at(m.here()).help("`--link` makes the stages agree"),
-            );
-        }
+        cx.resources[index].slot = Some(free_slot(m, &mut cx.warnings, &mut taken, &cx.resources[index], group)?);
     }
     cx.resources.sort_by_key(|it| (it.slot, it.global));
     if let Some(&Resource { global, slot: Some(Slot { group: group @ MAX_GROUPS.., .. }), .. }) = cx.resources.last() {
@@ -86,7 +74,29 @@ pub(super) fn assign_slots(m: &mut Module, cx: &mut Context<'_>) -> Result {
         let error = m.refuse(UNSUPPORTED_RESOURCE, format_args!("no device has a group {group}"));
         return Err(error.help("`--group SET=GROUP` puts a set in another group"));
     }
-    resolve_aliases(m, cx)
+    resolve_aliases(m, cx, &mut taken)
+}
+
+type Taken = FxHashMap<Slot, Source>;
+
+/// Takes the highest free slot of `group`.
+fn free_slot(
+    m: &mut Module,
+    warnings: &mut Vec<Diagnostic>,
+    taken: &mut Taken,
+    resource: &Resource,
+    group: u32,
+) -> Result<Slot> {
+    m.origin = m[m.globals[resource.global].place].origin;
+    let slot = (0..DRAW_PARAMETERS).rev().map(|binding| Slot { group, binding }).find(|slot| !taken.contains_key(slot));
+    let slot = slot.ok_or_else(|| m.refuse(UNSUPPORTED_RESOURCE, format_args!("group {group} has no binding left")))?;
+    taken.insert(slot, resource.source);
+    if !warnings.iter().any(|warning| warning.code == IRREGULAR_SLOT) {
+        let message = format_args!("a new binding takes the free slot {} of group {group}", slot.binding);
+        warnings
+            .push(Diagnostic::warning(IRREGULAR_SLOT, message).at(m.here()).help("`--link` makes the stages agree"));
+    }
+    Ok(slot)
 }
 
 /// HLSL spells a combined image sampler as a texture and a sampler with one binding.
@@ -104,8 +114,9 @@ fn separate_samplers(m: &Module, cx: &mut Context<'_>) {
     }
 }
 
-/// Variables may share a descriptor, but one entry point of WGSL may use only one of them.
-fn resolve_aliases(m: &mut Module, cx: &mut Context<'_>) -> Result {
+/// Variables may share a descriptor, but one entry point of WGSL may use only one of them. Those of one type are
+/// merged, and the others bind the descriptor again.
+fn resolve_aliases(m: &mut Module, cx: &mut Context<'_>, taken: &mut Taken) -> Result {
     if !cx.resources.windows(2).any(|pair| pair[0].slot == pair[1].slot) {
         return Ok(());
     }
@@ -120,16 +131,20 @@ fn resolve_aliases(m: &mut Module, cx: &mut Context<'_>) -> Result {
             used.iter().for_each(|alias| m.replace(place(m, alias), place(m, &used[0])));
             used = vec![*used.first().unwrap_or(&aliases[0])];
         }
-        for globals in &used_by_entries {
-            if let Some(second) = used.iter().filter(|it| globals.contains(&it.global)).nth(1) {
-                m.origin = usage.globals[second.global].first_use.unwrap_or_default();
-                let error =
-                    m.refuse(UNSUPPORTED_RESOURCE, "an entry point uses one descriptor through variables of two types");
+        let clash = |globals: &[GlobalId]| used.iter().filter(|it| globals.contains(&it.global)).count() > 1;
+        if used_by_entries.iter().any(|globals| clash(globals)) {
+            if let Some(written) = used.iter().find(|it| it.access != Access::Read) {
+                m.origin = usage.globals[written.global].first_write.unwrap_or_default();
+                let error = m.refuse(UNSUPPORTED_RESOURCE, "a descriptor that is written has variables of two types");
                 return Err(error.help("give each variable a binding of its own"));
+            }
+            for view in &mut used[1..] {
+                view.slot = Some(free_slot(m, &mut cx.warnings, taken, view, view.slot.map_or(0, |slot| slot.group))?);
             }
         }
         kept.extend(used);
     }
+    kept.sort_by_key(|it| (it.slot, it.global));
     cx.resources = kept;
     Ok(())
 }
