@@ -43,7 +43,7 @@ pub fn all(tools: Option<&SpirvTools>) -> Vec<Contest<'_>> {
         peer("spirv-val-no-names", |tools, it| tools.validate(&it.words, false)),
         job("bare-walk", |it| walk(&it.words)),
     ];
-    let wgsl = [job("naga", |it| succeeded(naga_to_wgsl(it.bytes())))];
+    let wgsl = [job("spirea", |it| succeeded(spirea::to_wgsl(&it.words, &spirea::wgsl::Options::default()))), job("naga", |it| succeeded(naga_to_wgsl(it.bytes())))];
     let dis = [
         job("spirea", |it| succeeded(spirea::disassemble(&it.words, &DisassembleOptions::default()))),
         peer("spirv-dis", |tools, it| tools.disassemble(&it.words)),

@@ -80,10 +80,12 @@ impl Importer<'_> {
             self.m[vector].name = Name::NONE;
             *size = [0, 1, 2].map(|index| self.m.part(vector, index));
         }
-        if size.iter().any(|&it| it == Value::NONE || self.m.constant_index(it) == Some(0)) {
+        let known =
+            size.iter().try_fold(1u32, |product, &it| product.checked_mul(self.m.constant_index(it).unwrap_or(1)));
+        if size.contains(&Value::NONE) || known.unwrap_or(0) == 0 {
             return Err(self
                 .m
-                .refuse(UNSUPPORTED_ENTRY_POINT, "the entry point has no workgroup size, or an empty one"));
+                .refuse(UNSUPPORTED_ENTRY_POINT, "the workgroup's size is missing, 0, or over four billion"));
         }
         *size = size.map(|it| self.m.with_kind(it, Kind::Unsigned));
         Ok(())

@@ -5,7 +5,9 @@ use spirea_diagnostic::Diagnostic;
 use super::prelude::*;
 
 /// The most elements that Dawn allows in an array outside a buffer.
-const MAX_ELEMENTS: u32 = 65_535;
+pub(super) const MAX_ELEMENTS: u32 = 65_535;
+/// The most parts, at any depth, that a type outside a buffer may have. It keeps sizes well within 32 bits.
+const MAX_PARTS: u64 = 1 << 24;
 
 pub(super) fn has_scalar(scalar: Scalar) -> bool {
     matches!(scalar, Scalar::BOOL | Scalar::I32 | Scalar::U32 | Scalar::F32 | Scalar::F16)
@@ -26,7 +28,7 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
         cx.warnings.push(Diagnostic::warning(FIXED_CONSTANT, message).at(m.here()).help(help));
     }
 
-    let mut checked = Vec::new();
+    let (mut checked, mut struct_parts) = (Vec::new(), m.types.structs.side_table());
     let mut first_fault = None;
     let mut check = |m: &Module, value: Value, origin: u32| {
         let ty = m.ty(value);
@@ -34,7 +36,9 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
             Some(scalar) => (!has_scalar(scalar)).then_some(ty),
             None if matches!(ty, Type::Array(_) | Type::Struct(_)) && !checked.contains(&ty) => {
                 checked.push(ty);
-                m.types.find(ty, |part| !has_type(m, part))
+                m.types
+                    .find(ty, |part| !has_type(m, part))
+                    .or((count_parts(m, ty, &mut struct_parts) > MAX_PARTS).then_some(ty))
             }
             None => None,
         };
@@ -60,6 +64,21 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
         m.origin = origin;
         Err(refuse_type(m, ty))
     })
+}
+
+fn count_parts(m: &Module, ty: Type, of_structs: &mut Arena<StructId, u64>) -> u64 {
+    match ty {
+        Type::Array(_) => {
+            count_parts(m, m.types.part(ty, 0), of_structs).saturating_mul(m.types.part_count(ty).unwrap_or(1).into())
+        }
+        Type::Struct(id) if of_structs[id] == 0 => {
+            let members = m.types.members(ty).iter().map(|member| count_parts(m, member.ty, of_structs));
+            of_structs[id] = members.fold(1, u64::saturating_add);
+            of_structs[id]
+        }
+        Type::Struct(id) => of_structs[id],
+        _ => 1,
+    }
 }
 
 fn remove_unused_overrides_without_a_type(m: &mut Module) {
@@ -90,7 +109,7 @@ pub(super) fn refuse_type(m: &Module, ty: Type) -> Diagnostic {
             let kind = if kind == Kind::Float { "floats" } else { "integers" };
             unsupported_type(m, format_args!("WGSL has no {bits}-bit {kind}")).help(format_args!("use 32-bit {kind}"))
         }
-        None => unsupported_type(m, format_args!("an array outside a buffer can have at most {MAX_ELEMENTS} elements"))
+        None => unsupported_type(m, "the type has more elements than WGSL allows outside a buffer")
             .help("keep the array in a storage buffer, and read one element at a time"),
     }
 }

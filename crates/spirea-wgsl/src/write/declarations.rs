@@ -47,7 +47,7 @@ impl Writer<'_> {
     pub(super) fn attribute(&mut self, name: &str, value: u32) {
         self.out.extend(["@", name, "("]);
         self.number(value);
-        self.put(") ");
+        self.put(if i32::try_from(value).is_ok() { ") " } else { "u) " });
     }
 
     fn overrides(&mut self) {

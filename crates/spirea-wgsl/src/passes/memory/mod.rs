@@ -21,6 +21,7 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
     let mut planner = Planner::default();
     // Where the accesses start, for each variable whose type has changed.
     let mut changed = FxHashMap::default();
+    remove_oversized_buffers(m, cx, &usage)?;
     for aliases in written_aliases(m, cx, &usage) {
         // Each keeps its own view of the one array of words.
         let types: Vec<_> = aliases.iter().map(|&alias| m.ty(m.globals[alias].place)).collect();
@@ -88,6 +89,27 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
             }
         }))
     })
+}
+
+/// Refuses each buffer that is too large for WGSL to declare, unless it is not used.
+fn remove_oversized_buffers(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) -> Result {
+    // A uniform buffer may have to be an array of 16-byte rows.
+    const MAX_UNIFORM_BYTES: u32 = 16 * super::support::MAX_ELEMENTS;
+    let mut extents = m.types.structs.side_table();
+    let mut is_oversized = |resource: &Resource| {
+        let Global { place, space, .. } = m.globals[resource.global];
+        let bytes = words::extent(m, m.ty(place), &[], &mut extents);
+        let is_endless = |ty| m.types.as_array(ty).is_some_and(|array| array.length == Length::Runtime);
+        match space {
+            Space::Storage => bytes > i32::MAX as u32,
+            _ => bytes > MAX_UNIFORM_BYTES || m.types.find(m.ty(place), is_endless).is_some(),
+        }
+    };
+    let oversized: Vec<_> = cx.resources.extract_if(.., |resource| is_oversized(resource)).collect();
+    let Some(origin) = oversized.iter().find_map(|it| usage.globals.get(it.global)?.first_use) else { return Ok(()) };
+    m.origin = origin;
+    let error = m.refuse(UNSUPPORTED_RESOURCE, "the buffer's type is larger than WGSL can declare");
+    Err(error.help("use a storage buffer that ends in an array with no length"))
 }
 
 /// The sets of variables that are one storage buffer, where that is written. WebGPU cannot bind such a buffer twice.

@@ -31,7 +31,7 @@ fn strides(m: &Module, member: &Member) -> SmallVec<[u32; 4]> {
 }
 
 /// The bytes from the start of `ty` to the end of its last scalar. An array of unknown length counts one element.
-fn extent(m: &Module, ty: Type, strides: &[u32], of_structs: &mut Arena<StructId, Option<u32>>) -> u32 {
+pub(super) fn extent(m: &Module, ty: Type, strides: &[u32], of_structs: &mut Arena<StructId, Option<u32>>) -> u32 {
     match (ty, strides) {
         (Type::Struct(id), _) => of_structs[id].unwrap_or_else(|| {
             let ends = m.types.members(ty).iter().map(|member| {
