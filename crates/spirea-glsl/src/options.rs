@@ -1,0 +1,147 @@
+//! What the caller decides about a compilation.
+
+use std::fmt;
+use std::sync::Arc;
+
+use spirea_spirv::TargetEnv;
+
+/// How to compile GLSL.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The name of the source. Includes are relative to it, debug information records it, and it may give the stage.
+    pub file_name: Option<String>,
+    /// The stage. Without one, it comes from `#pragma shader_stage`, or else from [`Self::file_name`].
+    pub stage: Option<Stage>,
+    /// The module gets the newest SPIR-V version that this reads. The default is Vulkan 1.0.
+    pub target_env: TargetEnv,
+    /// Macros to define first, as name and replacement. A name may have parameters: `("SQUARE(x)", "((x) * (x))")`.
+    pub defines: Vec<(String, String)>,
+    /// The name that `main` gets in the module. The default is `main`.
+    pub entry_point: String,
+    /// Records the source and each instruction's line in the module.
+    pub debug_info: bool,
+    /// Gives a free binding to each resource that has none.
+    pub auto_map_bindings: bool,
+    /// Gives a free location to each input and output that has none.
+    pub auto_map_locations: bool,
+    /// Finds the files that `#include` names. Without one, `#include` is an error.
+    pub includer: Option<Includer>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            file_name: None,
+            stage: None,
+            target_env: TargetEnv::Vulkan1_0,
+            defines: Vec::new(),
+            entry_point: "main".to_owned(),
+            debug_info: false,
+            auto_map_bindings: false,
+            auto_map_locations: false,
+            includer: None,
+        }
+    }
+}
+
+macro_rules! stages {
+    ($($variant:ident = $extension:literal, $name:literal;)+) => {
+        /// The stage of a pipeline that GLSL is compiled for. It displays as its name in `#pragma shader_stage`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Stage {
+            $(#[doc = concat!("`", $name, "`, in a `.", $extension, "` file")] $variant,)+
+        }
+
+        /// Each stage with its file extension and its name, in the order of the variants.
+        const STAGES: &[(Stage, &str, &str)] = &[$((Stage::$variant, $extension, $name)),+];
+    };
+}
+
+stages! {
+    Vertex = "vert", "vertex";
+    TessellationControl = "tesc", "tesscontrol";
+    TessellationEvaluation = "tese", "tesseval";
+    Geometry = "geom", "geometry";
+    Fragment = "frag", "fragment";
+    Compute = "comp", "compute";
+    Task = "task", "task";
+    Mesh = "mesh", "mesh";
+    RayGeneration = "rgen", "raygen";
+    Intersection = "rint", "intersect";
+    AnyHit = "rahit", "anyhit";
+    ClosestHit = "rchit", "closest";
+    Miss = "rmiss", "miss";
+    Callable = "rcall", "callable";
+}
+
+impl Stage {
+    /// The stage of this name or file extension: `fragment` or `frag`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        STAGES.iter().find(|&&(_, extension, long)| name == extension || name == long).map(|row| row.0)
+    }
+
+    /// The stage of a file named like `a.frag` or `a.frag.glsl`.
+    pub fn from_file_name(name: &str) -> Option<Self> {
+        let (_, extension) = name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.')?;
+        STAGES.iter().find(|row| row.1 == extension).map(|row| row.0)
+    }
+
+    /// Every stage's file extension.
+    #[doc(hidden)]
+    pub fn file_extensions() -> impl Iterator<Item = &'static str> {
+        STAGES.iter().map(|row| row.1)
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(STAGES[*self as usize].2)
+    }
+}
+
+/// One `#include`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct IncludeRequest<'a> {
+    /// What stands between the quotes or the angle brackets.
+    pub path: &'a str,
+    /// Whether it was in quotes, which ask to look beside the including file first.
+    pub is_quoted: bool,
+    /// The name of the including file. It is empty for a source with no name.
+    pub from: &'a str,
+}
+
+/// A file that an [`Includer`] found.
+#[derive(Clone, Debug)]
+pub struct Include {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+impl Include {
+    /// Diagnostics show the `name`. One file must always get the same name, or `#pragma once` cannot tell.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+}
+
+type FindInclude = dyn Fn(IncludeRequest<'_>) -> Result<Include, String> + Send + Sync;
+
+/// Finds the files that `#include` names.
+#[derive(Clone)]
+pub struct Includer(pub(crate) Arc<FindInclude>);
+
+impl Includer {
+    /// `find` returns the file, or the reason that it cannot.
+    pub fn new(find: impl Fn(IncludeRequest<'_>) -> Result<Include, String> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(find))
+    }
+}
+
+impl fmt::Debug for Includer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Includer").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,269 @@
+//! Reads directives, and follows those that choose the text: conditionals, `#include` and `#line`.
+
+use super::lexer::{Kind, Lexeme, Malformed};
+use super::{MAX_TEXT, OpenFile, Preprocessor, Punct, codes, stray};
+use crate::IncludeRequest;
+use crate::extensions::Extension;
+use crate::source::{Report, Span};
+
+const MAX_INCLUDE_DEPTH: usize = 64;
+const MAX_INCLUDES: usize = 1 << 16;
+
+/// An `#if` whose `#endif` is still to come.
+pub(super) struct Conditional {
+    opened_at: Span,
+    /// Whether no later branch may be taken: one has been, or the whole conditional is skipped.
+    is_decided: bool,
+    is_skipping: bool,
+    has_else: bool,
+}
+
+/// A directive, read to the end of its line.
+pub(super) struct Directive<'a> {
+    /// From the `#` to the end of the name.
+    pub head: Span,
+    pub operands: &'a [Lexeme],
+    /// The line break, which comments and continuations may put on a later line.
+    pub end: Span,
+}
+
+impl Directive<'_> {
+    pub(super) fn span(&self) -> Span {
+        self.operands.last().map_or(self.head, |last| self.head.to(last.span))
+    }
+
+    /// The error that the operand of this index is not what it should be.
+    pub(super) fn expected(&self, index: usize, what: &str) -> Report {
+        let span = self.operands.get(index).map_or(self.span(), |operand| operand.span);
+        Report::invalid(codes::DIRECTIVE, span, format!("this directive needs {what}"))
+    }
+
+    pub(super) fn ends_after(&self, count: usize) -> Result<(), Report> {
+        match self.operands.get(count) {
+            Some(extra) => Err(Report::invalid(codes::DIRECTIVE, extra.span, "the directive should end before this")),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Preprocessor<'_> {
+    /// Follows the directive that starts at `hash`, and any more up to text that is not skipped.
+    #[inline(never)]
+    pub(super) fn directive(&mut self, mut hash: Span) {
+        let mut line = Vec::new();
+        loop {
+            let end = self.read_line(&mut line);
+            if let [name, operands @ ..] = &line[..]
+                && let Err(report) = self.follow(*name, &Directive { head: hash.to(name.span), operands, end })
+            {
+                self.report(report);
+            }
+            if !self.is_skipping() {
+                return;
+            }
+            let Some(next) = self.skip_to_directive() else { return };
+            hash = next;
+        }
+    }
+
+    /// Reads the rest of a line, and returns the span of its end.
+    pub(super) fn read_line(&mut self, line: &mut Vec<Lexeme>) -> Span {
+        line.clear();
+        loop {
+            match self.lex() {
+                lexeme if lexeme.ends_line() => return lexeme.span,
+                lexeme if lexeme.kind == Kind::Malformed(Malformed::OpenComment) => self.report(stray(lexeme)),
+                lexeme => line.push(lexeme),
+            }
+        }
+    }
+
+    fn is_skipping(&self) -> bool {
+        self.file.conditionals.last().is_some_and(|conditional| conditional.is_skipping)
+    }
+
+    fn skip_to_directive(&mut self) -> Option<Span> {
+        loop {
+            let starts_line = self.file.is_at_line_start;
+            match self.lex() {
+                lexeme if lexeme.kind == Kind::End => return None,
+                lexeme if starts_line && lexeme.is(Punct::Hash) => return Some(lexeme.span),
+                _ => {}
+            }
+        }
+    }
+
+    fn follow(&mut self, name: Lexeme, directive: &Directive) -> Result<(), Report> {
+        match name.spelling(&self.symbols) {
+            "if" => self.open_conditional(directive, Self::is_true),
+            "ifdef" => self.open_conditional(directive, Self::names_macro),
+            "ifndef" => self.open_conditional(directive, |it, directive| Ok(!it.names_macro(directive)?)),
+            "elif" => self.branch(directive, Self::is_true),
+            "else" => {
+                self.branch(directive, |_, _| Ok(true))?;
+                self.innermost(directive)?.has_else = true;
+                directive.ends_after(0)
+            }
+            "endif" => {
+                self.innermost(directive)?;
+                self.file.conditionals.pop();
+                directive.ends_after(0)
+            }
+            _ if self.is_skipping() => Ok(()),
+            "define" => self.define(directive),
+            "undef" => self.undefine(directive),
+            "include" => self.include(directive).or_else(|report| {
+                self.stop(report);
+                Ok(())
+            }),
+            "line" => self.line(directive),
+            "extension" => self.extension(directive),
+            "pragma" => self.pragma(directive),
+            "error" => {
+                let text = self.sources.text(directive.span())[directive.head.range().len()..].trim();
+                Err(Report::invalid(codes::USER_ERROR, directive.span(), if text.is_empty() { "#error" } else { text }))
+            }
+            "version" => Err(Report::invalid(codes::VERSION, directive.head, "a shader has only one `#version`")
+                .related(self.version.span, "the first is here")),
+            _ => {
+                let message = format!("`#{}` is not a directive", self.sources.text(name.span));
+                Err(Report::invalid(codes::DIRECTIVE, directive.head, message))
+            }
+        }
+    }
+
+    fn open_conditional(
+        &mut self,
+        directive: &Directive,
+        holds: fn(&mut Self, &Directive) -> Result<bool, Report>,
+    ) -> Result<(), Report> {
+        let is_decided = self.is_skipping();
+        self.file.conditionals.push(Conditional {
+            opened_at: directive.head,
+            is_decided,
+            is_skipping: true,
+            has_else: false,
+        });
+        self.branch(directive, holds)
+    }
+
+    /// Starts a branch of the innermost conditional. The condition is evaluated only if it matters.
+    fn branch(
+        &mut self,
+        directive: &Directive,
+        holds: fn(&mut Self, &Directive) -> Result<bool, Report>,
+    ) -> Result<(), Report> {
+        let conditional = self.innermost(directive)?;
+        conditional.is_skipping = true;
+        if conditional.has_else {
+            return Err(Report::invalid(codes::DIRECTIVE, directive.head, "no branch can follow `#else`")
+                .related(conditional.opened_at, "the conditional starts here"));
+        }
+        if !conditional.is_decided && holds(self, directive)? {
+            let conditional = self.innermost(directive)?;
+            (conditional.is_decided, conditional.is_skipping) = (true, false);
+        }
+        Ok(())
+    }
+
+    fn innermost(&mut self, directive: &Directive) -> Result<&mut Conditional, Report> {
+        let unopened = || Report::invalid(codes::DIRECTIVE, directive.head, "no `#if` is open here");
+        self.file.conditionals.last_mut().ok_or_else(unopened)
+    }
+
+    fn names_macro(&mut self, directive: &Directive) -> Result<bool, Report> {
+        let name = directive.operands.first().and_then(|operand| operand.name());
+        let name = name.ok_or_else(|| directive.expected(0, "the name of a macro"))?;
+        directive.ends_after(1)?;
+        Ok(self.is_defined(name))
+    }
+
+    fn is_true(&mut self, directive: &Directive) -> Result<bool, Report> {
+        let operands = &self.expand_line(directive.operands, true);
+        let directive = Directive { operands, ..*directive };
+        let (value, next) = self.evaluate(&directive, 0)?;
+        directive.ends_after(next)?;
+        Ok(value != 0)
+    }
+
+    fn line(&mut self, directive: &Directive) -> Result<(), Report> {
+        let operands = &self.expand_line(directive.operands, false);
+        let directive = Directive { operands, ..*directive };
+        let (line, mut next) = self.evaluate(&directive, 0)?;
+        let line = u32::try_from(line).map_err(|_| directive.expected(0, "a line that is not negative"))?;
+        let mut name = None;
+        match operands.get(next).map(|operand| operand.kind) {
+            Some(Kind::String(string)) => {
+                if !self.extensions.at_end().contains(Extension::GOOGLE_cpp_style_line_directive) {
+                    let report = directive.expected(next, "a number for the file");
+                    self.report(report.help("a name needs `#extension GL_GOOGLE_cpp_style_line_directive : enable`"));
+                }
+                (name, next) = (Some(self.unquoted(string).to_owned()), next + 1);
+            }
+            Some(_) => {
+                let number;
+                (number, next) = self.evaluate(&directive, next)?;
+                self.file.number = number as u32;
+            }
+            None => {}
+        }
+        // Before GLSL 3.30, the number is that of the directive's own line.
+        let numbers_itself = !self.version.is_es() && self.version.number < 330;
+        self.sources.renumber(directive.end, line + u32::from(numbers_itself), name.as_deref());
+        directive.ends_after(next)
+    }
+
+    fn include(&mut self, directive: &Directive) -> Result<(), Report> {
+        let expanded;
+        let mut operands = directive.operands;
+        if operands.first().is_some_and(|first| first.name().is_some()) {
+            expanded = self.expand_line(operands, false);
+            operands = &expanded;
+        }
+        let (path, is_quoted) = match operands {
+            [Lexeme { kind: Kind::String(string), .. }] => (self.unquoted(*string).to_owned(), true),
+            [open, .., close] if open.is(Punct::Less) && close.is(Punct::Greater) && open.span != close.span => {
+                (self.sources.text(Span::new(open.span.range().end, close.span.range().start)).to_owned(), false)
+            }
+            [open, path @ .., close] if open.is(Punct::Less) && close.is(Punct::Greater) => {
+                (path.iter().map(|part| part.spelling(&self.symbols)).collect(), false)
+            }
+            _ => return Err(directive.expected(0, "one path, in quotes or in angle brackets")),
+        };
+        let span = directive.span();
+        let request = IncludeRequest { path: &path, is_quoted, from: self.sources.file_name(span) };
+        let found = match &self.options.includer {
+            Some(includer) => includer.0(request),
+            None => Err("the options have no includer".to_owned()),
+        };
+        let unreadable = |reason| Report::invalid(codes::INCLUDE, span, format!("cannot include `{path}`: {reason}"));
+        let found = found.map_err(unreadable)?;
+
+        let too_much = |message: String| Err(Report::invalid(codes::LIMIT, span, message));
+        self.include_count += 1;
+        if self.include_count > MAX_INCLUDES {
+            return too_much(format!("there are more than {MAX_INCLUDES} includes"));
+        } else if self.read_once.contains(&found.name) {
+            return Ok(());
+        } else if self.includers.len() == MAX_INCLUDE_DEPTH {
+            return too_much(format!("includes nest more than {MAX_INCLUDE_DEPTH} deep"))
+                .map_err(|report| report.help("a file that includes itself needs `#pragma once`"));
+        } else if self.sources.all_text().len() + found.text.len() > MAX_TEXT {
+            return too_much("the source and its includes are longer than 64 MiB".to_owned());
+        }
+        let range = self.sources.add_file(found.name, &found.text, Some(span));
+        self.includers.push(std::mem::replace(&mut self.file, OpenFile::new(range)));
+        Ok(())
+    }
+
+    /// Ends the open file, and tells whether there is another to go back to.
+    #[cold]
+    pub(super) fn close_file(&mut self) -> bool {
+        if let Some(open) = std::mem::take(&mut self.file.conditionals).pop() {
+            let end = Span::new(self.file.lexer.0.end, self.file.lexer.0.end);
+            let report = Report::invalid(codes::DIRECTIVE, end, "the file ends with no `#endif`");
+            self.stop(report.related(open.opened_at, "this is still open"));
+        }
+        self.includers.pop().map(|includer| self.file = includer).is_some()
+    }
+}

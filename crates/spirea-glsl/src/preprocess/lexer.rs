@@ -1,0 +1,321 @@
+//! Cuts text into the tokens of the preprocessor.
+
+use std::ops::Range;
+
+use super::{Punct, Symbol, Symbols};
+use crate::source::Span;
+
+/// The most bytes in a name or a number.
+pub(super) const MAX_TOKEN_LENGTH: usize = 1024;
+
+/// A token before macros are expanded. Numbers and strings are still their spellings, which `##` may join.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lexeme {
+    pub kind: Kind,
+    pub span: Span,
+    pub follows_space: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Identifier(Symbol),
+    /// The name of a macro that was met within its own expansion, and so is never expanded.
+    Painted(Symbol),
+    Number(Symbol),
+    /// With its quotes and escapes.
+    String(Symbol),
+    Punct(Punct),
+    /// In a macro's body, the parameter of this index.
+    Parameter(u32),
+    /// An error, unless a conditional skips it.
+    Malformed(Malformed),
+    Newline,
+    /// The end of a file, of a directive or of a macro's argument.
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Malformed {
+    Character(u32),
+    OpenComment,
+    OpenString,
+    TooLong,
+}
+
+impl Lexeme {
+    pub(super) fn is(self, punct: Punct) -> bool {
+        self.kind == Kind::Punct(punct)
+    }
+
+    pub(super) fn ends_line(self) -> bool {
+        matches!(self.kind, Kind::Newline | Kind::End)
+    }
+
+    pub(super) fn name(self) -> Option<Symbol> {
+        match self.kind {
+            Kind::Identifier(symbol) | Kind::Painted(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    pub(super) fn spelling(self, symbols: &Symbols) -> &str {
+        match self.kind {
+            Kind::Identifier(it) | Kind::Painted(it) | Kind::Number(it) | Kind::String(it) => symbols.text(it),
+            Kind::Punct(punct) => punct.text(),
+            Kind::Parameter(_) | Kind::Malformed(_) | Kind::Newline | Kind::End => "",
+        }
+    }
+}
+
+/// The part of a file that is left to read. It does not borrow the text, which grows with each `#include`.
+#[derive(Clone, Debug)]
+pub(super) struct Lexer(pub Range<usize>);
+
+/// What starts a piece of text, before any name is interned.
+#[derive(Clone, Copy)]
+enum Shape {
+    Identifier,
+    Number,
+    String,
+    LineComment,
+    BlockComment,
+    Other(Kind),
+}
+
+impl Lexer {
+    #[inline]
+    pub(super) fn next(&mut self, text: &str, symbols: &mut Symbols) -> Lexeme {
+        let bytes = &text.as_bytes()[..self.0.end];
+        let mut at = self.0.start;
+        let mut follows_space = false;
+        let (kind, end) = loop {
+            match bytes.get(at) {
+                None => break (Kind::End, at),
+                Some(b' ' | b'\t' | 0x0b | 0x0c) => at += 1,
+                Some(b'\r') if bytes.get(at + 1) == Some(&b'\n') => break (Kind::Newline, at + 2),
+                Some(b'\n' | b'\r') => break (Kind::Newline, at + 1),
+                Some(b'\\') if continuation(bytes, at) != 0 => {
+                    at += continuation(bytes, at);
+                    continue;
+                }
+                Some(_) => {
+                    let (mut shape, length) = scan(&bytes[at..]);
+                    let mut end = at + length;
+                    let spliced;
+                    let mut spelling = &text[at..end];
+                    if may_continue(bytes, end) {
+                        (shape, spliced, end) = scan_spliced(&text[..bytes.len()], at);
+                        spelling = &spliced;
+                    }
+                    at = match shape {
+                        Shape::LineComment => line_end(bytes, end),
+                        Shape::BlockComment => match comment_end(bytes, end) {
+                            Some(end) => end,
+                            None => break (Kind::Malformed(Malformed::OpenComment), bytes.len()),
+                        },
+                        _ => break (kind_of(shape, spelling, symbols), end),
+                    };
+                }
+            }
+            follows_space = true;
+        };
+        self.0.start = end;
+        Lexeme { kind, span: Span::new(at, end), follows_space }
+    }
+}
+
+/// The one token that all of `text` spells, if it does.
+pub(super) fn single_token(text: &str, symbols: &mut Symbols) -> Option<Kind> {
+    let (shape, length) = scan(text.as_bytes());
+    let is_token = length == text.len() && !matches!(shape, Shape::LineComment | Shape::BlockComment);
+    is_token.then(|| kind_of(shape, text, symbols))
+}
+
+#[inline]
+fn kind_of(shape: Shape, spelling: &str, symbols: &mut Symbols) -> Kind {
+    match shape {
+        Shape::Other(kind) => kind,
+        Shape::String => Kind::String(symbols.intern(spelling)),
+        _ if spelling.len() > MAX_TOKEN_LENGTH => Kind::Malformed(Malformed::TooLong),
+        Shape::Number => Kind::Number(symbols.intern(spelling)),
+        _ => Kind::Identifier(symbols.intern(spelling)),
+    }
+}
+
+/// The length of the backslash and line break at `at`, or 0.
+fn continuation(bytes: &[u8], at: usize) -> usize {
+    match bytes[at..] {
+        [b'\\', b'\r', b'\n', ..] => 3,
+        [b'\\', b'\n' | b'\r', ..] => 2,
+        _ => 0,
+    }
+}
+
+#[inline]
+fn may_continue(bytes: &[u8], at: usize) -> bool {
+    bytes.get(at) == Some(&b'\\') && continuation(bytes, at) != 0
+}
+
+/// Scans a token that a line continuation may split. Returns its shape, its spelling and its end.
+#[cold]
+fn scan_spliced(text: &str, start: usize) -> (Shape, String, usize) {
+    let is_string = text[start..].starts_with('"');
+    let (mut spliced, mut ends, mut at) = (String::new(), Vec::new(), start);
+    // Each round looks twice as far, so the work is in proportion to the token and not to its line.
+    for reach in (3..).map(|power| 1_usize << power) {
+        while spliced.len() < reach {
+            while may_continue(text.as_bytes(), at) {
+                at += continuation(text.as_bytes(), at);
+            }
+            let next = text[at..].chars().next().filter(|&c| !matches!(c, '\n' | '\r') && (is_string || c != ' '));
+            let Some(next) = next else { break };
+            spliced.push(next);
+            at += next.len_utf8();
+            ends.resize(spliced.len(), at);
+        }
+        if spliced.len() < reach || scan(spliced.as_bytes()).1 + 2 < spliced.len() {
+            break;
+        }
+    }
+    let (shape, length) = scan(spliced.as_bytes());
+    spliced.truncate(length);
+    (shape, spliced, ends[length - 1])
+}
+
+fn line_end(bytes: &[u8], mut at: usize) -> usize {
+    loop {
+        let Some(found) = bytes[at..].iter().position(|&c| c == b'\n' || c == b'\r') else { return bytes.len() };
+        at += found;
+        if bytes[at - 1] != b'\\' {
+            return at;
+        }
+        at += continuation(bytes, at - 1) - 1;
+    }
+}
+
+fn comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += bytes[at..].iter().position(|&c| c == b'*')? + 1;
+        while may_continue(bytes, at) {
+            at += continuation(bytes, at);
+        }
+        if bytes.get(at) == Some(&b'/') {
+            return Some(at + 1);
+        }
+    }
+}
+
+static IS_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
+        byte += 1;
+    }
+    table
+};
+
+/// The shape and length of what starts `bytes`, which are not empty.
+#[inline(always)]
+fn scan(bytes: &[u8]) -> (Shape, usize) {
+    let punct = match bytes {
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+            return (Shape::Identifier, bytes.iter().position(|&c| !IS_WORD[c as usize]).unwrap_or(bytes.len()));
+        }
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => return (Shape::Number, number_length(bytes)),
+        [b'"', ..] => return scan_string(bytes),
+        [b'/', b'/', ..] => return (Shape::LineComment, 2),
+        [b'/', b'*', ..] => return (Shape::BlockComment, 2),
+        _ => scan_punct(bytes),
+    };
+    match punct {
+        Some(punct) => (Shape::Other(Kind::Punct(punct)), punct.text().len()),
+        None => scan_stray(bytes),
+    }
+}
+
+#[cold]
+fn scan_stray(bytes: &[u8]) -> (Shape, usize) {
+    let length = (bytes[0].leading_ones() as usize).max(1);
+    let character = String::from_utf8_lossy(&bytes[..length]).chars().next().unwrap_or_default();
+    (Shape::Other(Kind::Malformed(Malformed::Character(character.into()))), length)
+}
+
+/// A number takes in the letters after it. Unlike C's, it has one point at most, so `1.0.xx` is a swizzle.
+fn number_length(bytes: &[u8]) -> usize {
+    let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
+    let is_digit = |c: &u8| if is_hex { c.is_ascii_hexdigit() } else { c.is_ascii_digit() };
+    let skip = |at: usize, wanted: &dyn Fn(&u8) -> bool| at + bytes[at..].iter().take_while(|c| wanted(c)).count();
+    let mut at = skip(if is_hex { 2 } else { 0 }, &is_digit);
+    if bytes.get(at) == Some(&b'.') {
+        at = skip(at + 1, &is_digit);
+    }
+    if let [letter, b'+' | b'-', ..] = bytes[at..]
+        && letter.to_ascii_lowercase() == if is_hex { b'p' } else { b'e' }
+    {
+        at += 2;
+    }
+    skip(at, &|&c| IS_WORD[c as usize])
+}
+
+fn scan_string(bytes: &[u8]) -> (Shape, usize) {
+    let mut at = 1;
+    loop {
+        match bytes[at..] {
+            [b'"', ..] => return (Shape::String, at + 1),
+            [] | [b'\n' | b'\r', ..] | [b'\\', b'\n' | b'\r', ..] => {
+                return (Shape::Other(Kind::Malformed(Malformed::OpenString)), at);
+            }
+            [b'\\', _, ..] => at += 2,
+            _ => at += 1,
+        }
+    }
+}
+
+#[inline(always)]
+fn scan_punct(bytes: &[u8]) -> Option<Punct> {
+    use Punct::*;
+    let second = bytes.get(1).copied().unwrap_or(0);
+    let or_assign = |plain, assigning| if second == b'=' { assigning } else { plain };
+    let is_doubled = second == bytes[0];
+    Some(match bytes[0] {
+        b'(' => LeftParen,
+        b')' => RightParen,
+        b'[' => LeftBracket,
+        b']' => RightBracket,
+        b'{' => LeftBrace,
+        b'}' => RightBrace,
+        b',' => Comma,
+        b';' => Semicolon,
+        b'?' => Question,
+        b'~' => Tilde,
+        b'.' if bytes.starts_with(b"...") => Ellipsis,
+        b'.' => Dot,
+        b':' if is_doubled => ColonColon,
+        b':' => Colon,
+        b'#' if is_doubled => HashHash,
+        b'#' => Hash,
+        b'+' if is_doubled => PlusPlus,
+        b'+' => or_assign(Plus, PlusAssign),
+        b'-' if is_doubled => MinusMinus,
+        b'-' => or_assign(Minus, MinusAssign),
+        b'&' if is_doubled => AndAnd,
+        b'&' => or_assign(And, AndAssign),
+        b'|' if is_doubled => OrOr,
+        b'|' => or_assign(Or, OrAssign),
+        b'^' if is_doubled => XorXor,
+        b'^' => or_assign(Xor, XorAssign),
+        b'<' if bytes.starts_with(b"<<=") => ShiftLeftAssign,
+        b'<' if is_doubled => ShiftLeft,
+        b'<' => or_assign(Less, LessEqual),
+        b'>' if bytes.starts_with(b">>=") => ShiftRightAssign,
+        b'>' if is_doubled => ShiftRight,
+        b'>' => or_assign(Greater, GreaterEqual),
+        b'*' => or_assign(Star, StarAssign),
+        b'/' => or_assign(Slash, SlashAssign),
+        b'%' => or_assign(Percent, PercentAssign),
+        b'!' => or_assign(Bang, NotEqual),
+        b'=' => or_assign(Assign, EqualEqual),
+        _ => return None,
+    })
+}

@@ -1,0 +1,269 @@
+//! The lexer and the preprocessor: from text to a flat list of tokens, with what the directives said as data.
+
+mod codes;
+mod condition;
+mod directive;
+mod expand;
+mod lexer;
+mod literal;
+mod macros;
+mod print;
+mod settings;
+mod symbol;
+mod token;
+
+use rustc_hash::FxHashSet;
+use spirea_diagnostic::Diagnostic;
+
+pub(crate) use codes::CODES;
+use lexer::{Kind, Lexeme, Lexer, Malformed};
+pub use literal::Number;
+pub use print::{Expanded, expand_to_text};
+pub use settings::{Pragma, Profile, Version};
+pub use symbol::{Symbol, Symbols};
+pub use token::{NumberId, Punct, StringId, Token, TokenKind};
+
+use crate::extensions::Extensions;
+use crate::source::{Report, Sources, Span};
+use crate::{Options, Stage};
+
+/// The most bytes in a source and all that it includes.
+const MAX_TEXT: usize = 64 << 20;
+/// The preprocessor stops at this many errors, and drops the warnings after this many reports.
+const MAX_REPORTS: usize = 100;
+
+/// A source, ready to be parsed.
+#[derive(Debug)]
+pub struct Preprocessed {
+    /// The last one is [`TokenKind::End`].
+    pub tokens: Vec<Token>,
+    pub symbols: Symbols,
+    pub sources: Sources,
+    pub version: Version,
+    pub stage: Stage,
+    pub extensions: Extensions,
+    pub pragmas: Vec<(Pragma, Span)>,
+    /// Warnings, and *errors* after which the tokens are still worth checking. An error here fails the compilation.
+    pub reports: Vec<Report>,
+    numbers: Vec<Number>,
+    strings: Vec<String>,
+}
+
+impl Preprocessed {
+    pub fn number(&self, id: NumberId) -> Number {
+        self.numbers[id.0 as usize]
+    }
+
+    /// A string's value, without quotes or escapes.
+    pub fn string(&self, id: StringId) -> &str {
+        &self.strings[id.0 as usize]
+    }
+}
+
+/// Runs the preprocessor. It fails only where parsing would be pointless: see [`Preprocessed::reports`].
+pub fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Vec<Diagnostic>> {
+    let mut it = Preprocessor::new(source, options);
+    let mut tokens = Vec::with_capacity(source.len().min(MAX_TEXT) / 3 + 1);
+    let (mut numbers, mut strings) = (Vec::new(), Vec::new());
+    loop {
+        let lexeme = it.next_expanded();
+        let kind = match lexeme.kind {
+            Kind::Identifier(symbol) | Kind::Painted(symbol) => TokenKind::Identifier(symbol),
+            Kind::Punct(punct) if !matches!(punct, Punct::Hash | Punct::HashHash) => TokenKind::Punct(punct),
+            Kind::Number(spelling) => {
+                numbers.push(it.number(spelling, lexeme.span));
+                TokenKind::Number(NumberId(numbers.len() as u32 - 1))
+            }
+            Kind::String(spelling) => {
+                strings.push(it.string(spelling, lexeme.span));
+                TokenKind::String(StringId(strings.len() as u32 - 1))
+            }
+            Kind::End => {
+                let last = tokens.last().map_or(lexeme.span, |last: &Token| last.span);
+                tokens.push(Token { kind: TokenKind::End, span: last });
+                break;
+            }
+            _ => {
+                it.report(stray(lexeme));
+                continue;
+            }
+        };
+        tokens.push(Token { kind, span: it.extensions.stamp(lexeme.span) });
+    }
+    let stage = it.stage();
+    if stage.is_none() && !it.has_stopped {
+        let report = Report::invalid(codes::STAGE, Span::default(), "the stage of this shader is not known");
+        it.report(report.help("name the file like `a.frag`, write `#pragma shader_stage(fragment)` or pass `-S frag`"));
+    }
+    let Some(stage) = stage.filter(|_| !it.has_stopped) else { return Err(it.diagnostics()) };
+    let Preprocessor { symbols, sources, version, extensions, pragmas, reports, .. } = it;
+    Ok(Preprocessed { tokens, symbols, sources, version, stage, extensions, pragmas, reports, numbers, strings })
+}
+
+/// The error for a lexeme that is no token of GLSL.
+#[cold]
+fn stray(lexeme: Lexeme) -> Report {
+    let message = match lexeme.kind {
+        Kind::Malformed(Malformed::Character(code)) => {
+            format!("{:?} is not a character of GLSL", char::from_u32(code).unwrap_or_default())
+        }
+        Kind::Malformed(Malformed::OpenComment) => "this comment has no `*/`".to_owned(),
+        Kind::Malformed(Malformed::OpenString) => "this string does not end on its line".to_owned(),
+        Kind::Malformed(Malformed::TooLong) => format!("this is longer than {} characters", lexer::MAX_TOKEN_LENGTH),
+        _ => return Report::invalid(codes::DIRECTIVE, lexeme.span, "a directive must start its line"),
+    };
+    Report::invalid(codes::TOKEN, lexeme.span, message)
+}
+
+/// A file that is being read.
+struct OpenFile {
+    lexer: Lexer,
+    is_at_line_start: bool,
+    /// The conditionals that are open in it, innermost last.
+    conditionals: Vec<directive::Conditional>,
+    /// What `__FILE__` gives.
+    number: u32,
+}
+
+impl OpenFile {
+    fn new(range: std::ops::Range<usize>) -> Self {
+        Self { lexer: Lexer(range), is_at_line_start: true, conditionals: Vec::new(), number: 0 }
+    }
+}
+
+struct Preprocessor<'a> {
+    options: &'a Options,
+    symbols: Symbols,
+    sources: Sources,
+    file: OpenFile,
+    /// The files that wait for an `#include` to end, outermost first.
+    includers: Vec<OpenFile>,
+    include_count: usize,
+    /// The files that said `#pragma once`.
+    read_once: FxHashSet<String>,
+    macros: macros::Macros,
+    expander: expand::Expander,
+    version: Version,
+    pragma_stage: Option<Stage>,
+    extensions: Extensions,
+    pragmas: Vec<(Pragma, Span)>,
+    /// The directives that the compiler reads, where the output is text and must keep them.
+    kept_directives: Option<Vec<Span>>,
+    reports: Vec<Report>,
+    error_count: usize,
+    /// After this, there are no more tokens.
+    has_stopped: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    fn new(source: &str, options: &'a Options) -> Self {
+        let fits = source.len() <= MAX_TEXT;
+        let mut sources = Sources::default();
+        let range =
+            sources.add_file(options.file_name.clone().unwrap_or_default(), if fits { source } else { "" }, None);
+        let mut it = Self {
+            options,
+            symbols: Symbols::with_capacity((source.len() / 16).clamp(56, 1 << 12)),
+            sources,
+            file: OpenFile::new(range),
+            includers: Vec::new(),
+            include_count: 0,
+            read_once: FxHashSet::default(),
+            macros: macros::Macros::default(),
+            expander: expand::Expander::default(),
+            version: Version::default(),
+            pragma_stage: None,
+            extensions: Extensions::default(),
+            pragmas: Vec::new(),
+            kept_directives: None,
+            reports: Vec::new(),
+            error_count: 0,
+            has_stopped: false,
+        };
+        if !fits {
+            it.stop(Report::invalid(codes::LIMIT, Span::default(), "the source is longer than 64 MiB"));
+        } else if let Err(report) = it.read_version() {
+            it.stop(report);
+        } else {
+            it.define_from_options();
+        }
+        it
+    }
+
+    fn stage(&self) -> Option<Stage> {
+        self.options.stage.or(self.pragma_stage).or_else(|| Stage::from_file_name(self.options.file_name.as_ref()?))
+    }
+
+    /// The next lexeme of the open file, as it stands.
+    #[inline]
+    fn lex(&mut self) -> Lexeme {
+        let lexeme = self.file.lexer.next(self.sources.all_text(), &mut self.symbols);
+        self.file.is_at_line_start = lexeme.ends_line();
+        lexeme
+    }
+
+    /// The next lexeme of the files that is not part of a directive, nor skipped by one.
+    #[inline]
+    fn next_from_files(&mut self) -> Lexeme {
+        loop {
+            let starts_line = self.file.is_at_line_start;
+            let lexeme = self.lex();
+            match lexeme.kind {
+                Kind::Newline => {}
+                Kind::Punct(Punct::Hash) if starts_line => self.directive(lexeme.span),
+                Kind::End if self.close_file() => {}
+                _ => return Lexeme { follows_space: lexeme.follows_space || starts_line, ..lexeme },
+            }
+        }
+    }
+
+    fn number(&mut self, spelling: Symbol, span: Span) -> Number {
+        literal::number(self.symbols.text(spelling)).unwrap_or_else(|reason| {
+            let message = format!("`{}` is not a number: {reason}", self.symbols.text(spelling));
+            self.report(Report::invalid(codes::TOKEN, span, message));
+            Number::Int { value: 1, bits: 32, is_signed: true }
+        })
+    }
+
+    fn string(&mut self, spelling: Symbol, span: Span) -> String {
+        literal::string(self.unquoted(spelling)).unwrap_or_else(|reason| {
+            self.report(Report::invalid(codes::TOKEN, span, format!("this string cannot be read: {reason}")));
+            String::new()
+        })
+    }
+
+    fn unquoted(&self, string: Symbol) -> &str {
+        let text = self.symbols.text(string);
+        &text[1..text.len() - 1]
+    }
+
+    #[cold]
+    fn report(&mut self, report: Report) {
+        if self.has_stopped || !report.is_error() && self.reports.len() >= MAX_REPORTS {
+            return;
+        }
+        self.error_count += usize::from(report.is_error());
+        self.reports.push(report);
+        if self.error_count == MAX_REPORTS {
+            self.halt();
+        }
+    }
+
+    /// Reports an error that nothing after it can be trusted past.
+    #[cold]
+    fn stop(&mut self, report: Report) {
+        self.report(report);
+        self.halt();
+    }
+
+    fn halt(&mut self) {
+        self.has_stopped = true;
+        self.file.lexer.0.start = self.file.lexer.0.end;
+        self.includers.clear();
+        self.expander.abandon();
+    }
+
+    fn diagnostics(&mut self) -> Vec<Diagnostic> {
+        self.reports.drain(..).map(|report| self.sources.diagnostic(report)).collect()
+    }
+}

@@ -1,0 +1,193 @@
+//! The directives that speak to the compiler: `#version`, `#extension` and `#pragma`.
+
+use std::fmt;
+
+use spirea_spirv::{Api, TargetEnv};
+
+use super::directive::Directive;
+use super::lexer::Kind;
+use super::{Preprocessor, Punct, codes};
+use crate::Stage;
+use crate::extensions::{Extension, ExtensionSet};
+use crate::source::{Report, Span};
+
+const DESKTOP_VERSIONS: [u16; 10] = [140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+const ES_VERSIONS: [u16; 2] = [310, 320];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Profile {
+    #[default]
+    Core,
+    Compatibility,
+    Es,
+}
+
+/// What `#version` says. It displays as `450` or `310 es`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Version {
+    pub number: u16,
+    pub profile: Profile,
+    pub span: Span,
+}
+
+impl Version {
+    pub fn is_es(self) -> bool {
+        self.profile == Profile::Es
+    }
+
+    /// Whether this is at least `desktop`, or in ES at least `es`.
+    pub fn is_at_least(self, desktop: u16, es: u16) -> bool {
+        self.number >= if self.is_es() { es } else { desktop }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.number, if self.is_es() { " es" } else { "" })
+    }
+}
+
+/// A `#pragma` that changes the module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pragma {
+    /// `STDGL invariant(all)`
+    InvariantAll,
+    UseStorageBuffer,
+    UseVulkanMemoryModel,
+    UseVariablePointers,
+    UseReplicatedComposites,
+}
+
+impl Preprocessor<'_> {
+    /// Reads the `#version` that opens the source.
+    pub(super) fn read_version(&mut self) -> Result<(), Report> {
+        let hash = std::iter::repeat_with(|| self.lex()).find(|lexeme| lexeme.kind != Kind::Newline);
+        let start = hash.map_or(Span::default(), |hash| hash.span);
+        let mut line = Vec::new();
+        let end = self.read_line(&mut line);
+        let is_directive = hash.is_some_and(|hash| hash.is(Punct::Hash));
+        let Some((name, operands)) =
+            line.split_first().filter(|it| is_directive && it.0.spelling(&self.symbols) == "version")
+        else {
+            return Err(Report::invalid(codes::VERSION, start, "a shader must start with `#version`")
+                .help("write `#version 450` on the first line"));
+        };
+        let directive = Directive { head: start.to(name.span), operands, end };
+        let span = directive.span();
+        let word = |index: usize| operands.get(index).map(|operand| operand.spelling(&self.symbols));
+        let number = word(0).and_then(|word| word.parse().ok()).ok_or_else(|| directive.expected(0, "a version"))?;
+        let profile = match word(1) {
+            None | Some("core") => Profile::Core,
+            Some("compatibility") => Profile::Compatibility,
+            Some("es") => Profile::Es,
+            Some(_) => return Err(directive.expected(1, "a profile: `core`, `compatibility` or `es`")),
+        };
+        directive.ends_after(2)?;
+        self.version = Version { number, profile, span };
+
+        let known: &[u16] = if self.version.is_es() { &ES_VERSIONS } else { &DESKTOP_VERSIONS };
+        let wrong = |message: &str| Report::invalid(codes::VERSION, span, message);
+        if !known.contains(&number) {
+            return Err(wrong(&format!("there is no GLSL {} for Vulkan", self.version))
+                .help("the versions are 140, 150, 330, 400 to 460, `310 es` and `320 es`"));
+        }
+        if number < 150 && operands.len() > 1 {
+            self.report(wrong("a profile needs version 150 or later"));
+        } else if profile == Profile::Compatibility {
+            self.report(wrong("Vulkan has no compatibility profile"));
+        } else if profile == Profile::Es
+            && !self.sources.text(Span::new(0, start.range().start)).trim_matches([' ', '\t']).is_empty()
+        {
+            self.report(wrong("in ES, no comment or empty line may come before `#version`"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn extension(&mut self, directive: &Directive) -> Result<(), Report> {
+        self.keep(directive);
+        let word = |index: usize| directive.operands.get(index).map(|operand| operand.spelling(&self.symbols));
+        let name = directive.operands.first().filter(|name| name.name().is_some());
+        let name = *name.ok_or_else(|| directive.expected(0, "the name of an extension"))?;
+        if word(1) != Some(":") {
+            return Err(directive.expected(1, "a `:` after the name"));
+        }
+        let Some(behavior @ ("require" | "enable" | "warn" | "disable")) = word(2) else {
+            return Err(directive.expected(2, "`require`, `enable`, `warn` or `disable`"));
+        };
+        directive.ends_after(3)?;
+
+        let (mut set, is_enabled) = (*self.extensions.at_end(), behavior != "disable");
+        let (span, name) = (name.span, name.spelling(&self.symbols));
+        let mut fault = None;
+        match (Extension::from_name(name), name, behavior) {
+            (_, "all", "disable") => set = ExtensionSet::default(),
+            (_, "all", "warn") => Extension::all().for_each(|extension| set.set(extension, true)),
+            (_, "all", _) => {
+                return Err(Report::invalid(codes::EXTENSION, span, "`all` takes only `warn` or `disable`"));
+            }
+            (None, ..) => {
+                let report = if behavior == "require" { Report::invalid } else { Report::warning };
+                return Err(report(codes::EXTENSION, span, format!("`{name}` is not an extension for Vulkan")));
+            }
+            (Some(extension), ..) => {
+                set.set(extension, is_enabled);
+                if is_enabled {
+                    self.extensions.request(extension, span);
+                    fault = self.check_target(extension, span).err();
+                }
+            }
+        }
+        let too_many = || Report::invalid(codes::LIMIT, span, "the set of extensions changes too often");
+        self.extensions.switch_to(set).ok_or_else(too_many)?;
+        fault.map_or(Ok(()), Err)
+    }
+
+    fn check_target(&self, extension: Extension, span: Span) -> Result<(), Report> {
+        let needed = extension.min_spirv();
+        if self.options.target_env.spirv_version() >= needed {
+            return Ok(());
+        }
+        let report = Report::invalid(codes::EXTENSION, span, format!("`{extension}` needs SPIR-V {needed}"));
+        let is_enough = |env: &&TargetEnv| env.api() == Api::Vulkan && env.spirv_version() >= needed;
+        let enough = TargetEnv::ALL.iter().filter(|&&env| env != TargetEnv::Vulkan1_1Spirv1_4).find(is_enough);
+        Err(enough.into_iter().fold(report, |report, env| report.help(format!("compile with `--target-env {env}`"))))
+    }
+
+    pub(super) fn pragma(&mut self, directive: &Directive) -> Result<(), Report> {
+        let span = directive.span();
+        let words: Vec<_> = directive.operands.iter().map(|operand| operand.spelling(&self.symbols)).collect();
+        let pragma = match words[..] {
+            ["once"] => {
+                self.read_once.insert(self.sources.file_name(span).to_owned());
+                return Ok(());
+            }
+            ["shader_stage", "(", name, ")"] => {
+                let stage =
+                    Stage::from_name(name).ok_or_else(|| directive.expected(2, "a stage, such as `fragment`"))?;
+                if let Some(earlier) = self.pragma_stage.replace(stage).filter(|&earlier| earlier != stage) {
+                    let message = format!("an earlier `#pragma` made this a {earlier} shader");
+                    return Err(Report::invalid(codes::STAGE, span, message));
+                }
+                None
+            }
+            ["shader_stage", ..] => return Err(directive.expected(1, "a stage in parentheses")),
+            ["optimize" | "debug", "(", _, ")"] => None,
+            ["optimize" | "debug", ..] => return Err(directive.expected(1, "`(on)` or `(off)`")),
+            ["STDGL", "invariant", "(", "all", ")"] => Some(Pragma::InvariantAll),
+            ["use_storage_buffer"] => Some(Pragma::UseStorageBuffer),
+            ["use_vulkan_memory_model"] => Some(Pragma::UseVulkanMemoryModel),
+            ["use_variable_pointers"] => Some(Pragma::UseVariablePointers),
+            ["use_replicated_composites"] => Some(Pragma::UseReplicatedComposites),
+            _ => None,
+        };
+        self.pragmas.extend(pragma.map(|pragma| (pragma, span)));
+        self.keep(directive);
+        Ok(())
+    }
+
+    fn keep(&mut self, directive: &Directive) {
+        if let Some(kept) = &mut self.kept_directives {
+            kept.push(directive.span());
+        }
+    }
+}
