@@ -1,0 +1,73 @@
+// What the runner is asked to do. src/job.rs describes each field.
+
+export interface Request {
+  job: Job;
+  module: string;
+  input: string;
+  output: string;
+}
+
+export type Reply = { status: 'done' } | { status: 'lacks' | 'failed'; message: string };
+
+export interface Job {
+  entry_point_index: number;
+  memory_size: number;
+  descriptors: { set: number; binding: number; elements: Element[] }[];
+  textures: Texture[];
+  push_constants: Span | null;
+  constants: { id: number; value: number }[];
+  dispatch: [number, number, number] | null;
+  draws: Draw[];
+}
+
+export interface Span {
+  offset: number;
+  size: number;
+}
+
+export interface Element {
+  buffer: Span | null;
+  texture: number | null;
+  sampler: { is_linear: boolean; compares: boolean; address_mode: GPUAddressMode } | null;
+}
+
+export interface Texture {
+  format: GPUTextureFormat;
+  layers: number;
+  samples: number;
+  role: 'sampled' | 'storage' | 'target';
+  levels: { size: [number, number, number]; texels: Span }[];
+}
+
+export interface Draw {
+  vertex_helper: { wgsl: string } | null;
+  fragment_helper: { wgsl: string } | null;
+  attributes: { location: number; number: 'f32' | 'u32' | 'i32' }[];
+  vertices: Span | null;
+  first_vertex: number;
+  vertex_count: number;
+  first_instance: number;
+  bands: number;
+  colors: { location: number; texture: number; resolve: number | null; mask: number }[];
+  depth: number | null;
+  blends_two_sources: boolean;
+}
+
+// The fields of `spirea wgsl --reflect` that the runner needs.
+
+export interface Reflection {
+  entryPoints: { name: string; vertexAttributes: { shaderLocation: number; format: string }[] }[];
+  bindGroups: { entries: Binding[] }[];
+  immediateSize: number;
+  overrides: { id: number; key: string }[];
+  requiredFeatures: GPUFeatureName[];
+  requiredLimits: Record<string, number>;
+  languageFeatures: string[];
+}
+
+export interface Binding extends GPUBindGroupLayoutEntry {
+  source:
+    | { kind: 'descriptor'; set: number; binding: number; element: number }
+    | { kind: 'push-constants' }
+    | { kind: 'draw-parameters' };
+}

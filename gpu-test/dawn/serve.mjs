@@ -1,0 +1,107 @@
+// The runner for WebGPU. It answers each request on standard input with one line.
+import { readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { create, globals } from 'webgpu';
+import { prepareDispatch, prepareDraw } from './passes.mjs';
+import { Resources } from './resources.mjs';
+
+/** @import { Reflection, Reply, Request } from './job.js' */
+
+Object.assign(globalThis, globals);
+// An access out of bounds is undefined in SPIR-V. With Dawn's clamping off, both sides get the driver's answer to it.
+const gpu = create(['backend=vulkan', 'enable-dawn-features=allow_unsafe_apis,disable_robustness']);
+
+/** What the test's own textures, targets and helpers need. The module's needs come from its reflection. */
+const TEST_FEATURES = /** @type {const} */ (['float32-filterable', 'float32-blendable', 'depth-clip-control']);
+const TEST_LIMITS = {
+  maxColorAttachmentBytesPerSample: 128,
+  maxVertexAttributes: 30,
+  maxInterStageShaderVariables: 30,
+};
+
+/** @type {Map<string, GPUDevice | string>} */
+const devices = new Map();
+
+/**
+ * A device with no more than the reflection asks for, or the name of what the adapter lacks.
+ * @param {Reflection} reflection
+ * @param {boolean} helpersUseHalves
+ */
+async function deviceFor({ requiredFeatures, requiredLimits, languageFeatures }, helpersUseHalves) {
+  /** @type {GPUFeatureName[]} */
+  const features = [...TEST_FEATURES, ...requiredFeatures];
+  if (helpersUseHalves) features.push('shader-f16');
+  const key = JSON.stringify([features, requiredLimits, languageFeatures]);
+  let device = devices.get(key);
+  if (!device) {
+    const adapter = await gpu.requestAdapter();
+    if (!adapter) throw new Error('there is no WebGPU adapter');
+    const limits = { ...TEST_LIMITS, ...requiredLimits };
+    device =
+      features.find((name) => !adapter.features.has(name)) ??
+      languageFeatures.find((name) => !gpu.wgslLanguageFeatures.has(name)) ??
+      Object.entries(limits).find(([name, value]) => value > Reflect.get(adapter.limits, name))?.[0] ??
+      (await adapter.requestDevice({ requiredFeatures: features, requiredLimits: limits }));
+    devices.set(key, device);
+  }
+  return device;
+}
+
+/**
+ * @param {GPUDevice} device
+ * @param {Reflection} reflection
+ * @param {Request} request
+ */
+async function execute(device, reflection, { job, module, input, output }) {
+  const resources = new Resources(device, job, reflection);
+  const entry = reflection.entryPoints[job.entry_point_index];
+  const constants = reflection.overrides.flatMap(({ id, key }) =>
+    job.constants.filter((constant) => constant.id === id).map(({ value }) => [key, value]),
+  );
+  const subject = {
+    module: device.createShaderModule({ code: readFileSync(module, 'utf8') }),
+    entryPoint: entry.name,
+    constants: Object.fromEntries(constants),
+  };
+  const passes = job.draws.map((draw) => prepareDraw(resources, draw, subject, entry.vertexAttributes));
+  if (job.dispatch) passes.push(prepareDispatch(resources, job.dispatch, subject));
+
+  const blocks = readFileSync(input);
+  for (let start = 0; start < blocks.length; start += job.memory_size) {
+    const block = blocks.subarray(start, start + job.memory_size);
+    resources.load(block);
+    const encoder = device.createCommandEncoder();
+    for (const pass of passes) pass(encoder, block);
+    device.queue.submit([encoder.finish()]);
+    await resources.store(block);
+  }
+  resources.destroy();
+  writeFileSync(output, blocks);
+}
+
+/**
+ * @param {Request} request
+ * @returns {Promise<Reply>}
+ */
+async function answer(request) {
+  /** @type {Reflection} */
+  const reflection = JSON.parse(readFileSync(request.module.replace(/wgsl$/, 'json'), 'utf8'));
+  const helpers = request.job.draws.flatMap((draw) => [draw.vertex_helper, draw.fragment_helper]);
+  const device = await deviceFor(
+    reflection,
+    helpers.some((helper) => helper?.wgsl.includes('enable f16')),
+  );
+  if (typeof device === 'string') return { status: 'lacks', message: device };
+  device.pushErrorScope('internal');
+  device.pushErrorScope('validation');
+  const thrown = await execute(device, reflection, request).catch((/** @type {Error} */ error) => error);
+  const errors = [await device.popErrorScope(), await device.popErrorScope(), thrown];
+  const error = errors.find(Boolean);
+  return error ? { status: 'failed', message: error.message.split('\n')[0] } : { status: 'done' };
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  writeSync(1, `${JSON.stringify(await answer(JSON.parse(line)))}\n`);
+}
+// Dawn would keep the process alive.
+process.exit(0);

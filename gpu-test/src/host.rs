@@ -1,0 +1,68 @@
+//! What a host knows that SPIR-V does not say, such as which samplers compare. Both APIs are given the same.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::reflection::Descriptor;
+
+pub struct Host {
+    /// What `spirea wgsl --reflect` gave, or null for a module that has no translation.
+    translation: Value,
+    pub flips_y: bool,
+    /// The specialization constants that the options set.
+    pub constants: BTreeMap<u32, f64>,
+}
+
+/// What the resources of one element of a descriptor must be like.
+#[derive(Default)]
+pub struct Needs {
+    pub is_depth: bool,
+    pub has_one_level: bool,
+    pub storage_format: Option<String>,
+    pub compares: bool,
+    pub is_nearest: bool,
+    pub has_two_samplers: bool,
+}
+
+impl Host {
+    /// `options` are the arguments that `spirea wgsl` had.
+    pub fn new(translation: Value, options: &[String]) -> Self {
+        let constant = |pair: &[String]| {
+            let (id, value) = pair[1].split_once('=').filter(|_| pair[0] == "--spec-const")?;
+            Some((id.parse().ok()?, value.parse().ok()?))
+        };
+        let constants = options.windows(2).filter_map(constant).collect();
+        Self { translation, flips_y: options.iter().any(|it| it == "--flip-y"), constants }
+    }
+
+    pub fn can_override(&self, id: u32) -> bool {
+        items(&self.translation["overrides"]).any(|it| it["id"] == id)
+    }
+
+    pub fn needs(&self, descriptor: &Descriptor, element: usize) -> Needs {
+        if self.translation.is_null() {
+            let is_depth = descriptor.image.as_ref().is_some_and(|image| image.depth == Some(true));
+            return Needs { is_depth, compares: is_depth, ..Needs::default() };
+        }
+        let is_here = |source: &Value| {
+            source["set"] == descriptor.set && source["binding"] == descriptor.binding && source["element"] == element
+        };
+        let entries = items(&self.translation["bindGroups"]).flat_map(|group| items(&group["entries"]));
+        let mut needs = Needs::default();
+        for entry in entries.filter(|entry| is_here(&entry["source"])) {
+            needs.is_depth |= entry["texture"]["sampleType"] == "depth";
+            needs.has_one_level |= entry["texture"]["viewDimension"] == "1d";
+            needs.compares |= entry["sampler"]["type"] == "comparison";
+            needs.is_nearest |= entry["sampler"]["type"] == "non-filtering";
+            needs.has_two_samplers |= entry["source"]["part"] == "comparison-sampler";
+            needs.storage_format =
+                entry["storageTexture"]["format"].as_str().map(String::from).or(needs.storage_format);
+        }
+        needs
+    }
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}

@@ -1,0 +1,150 @@
+//! Runs SPIR-V on Vulkan and its translation on WebGPU, and compares the results. See docs/execution-test.md.
+
+mod cases;
+mod compare;
+mod format;
+mod host;
+mod job;
+mod memory;
+mod plan;
+mod reflection;
+mod report;
+mod runner;
+mod tester;
+mod tools;
+mod vulkan;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::Duration;
+use std::{env, fs};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use crate::cases::Case;
+use crate::compare::Evidence;
+use crate::report::Report;
+use crate::runner::Runner;
+use crate::tester::{Rival, Tester, Verdict};
+use crate::tools::Tools;
+
+const HERE: &str = env!("CARGO_MANIFEST_DIR");
+
+#[derive(Parser)]
+#[command(about)]
+struct Args {
+    /// Modules, GLSL or assembly, or folders to search
+    #[arg(required_unless_present = "serve_vulkan")]
+    inputs: Vec<PathBuf>,
+    /// Compare each module with the one of the same name in DIR, on Vulkan alone
+    #[arg(long, value_name = "DIR")]
+    against: Option<PathBuf>,
+    /// Test each module as `spirv-opt -O` leaves it, too
+    #[arg(long, conflicts_with = "against")]
+    also_optimized: bool,
+    /// Replace text in each translation, to see whether the test notices
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], allow_hyphen_values = true, conflicts_with = "against")]
+    edit: Option<Vec<String>>,
+    /// Fail unless every module is compared and gives output that depends on the data
+    #[arg(long)]
+    require_all: bool,
+    /// Test only every Nth module
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    every: u16,
+    /// How many sets of data each module runs on
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+    seeds: u16,
+    /// When to give up on one run
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    timeout: u64,
+    /// Print a line for every module, not only for those that fail
+    #[arg(long, short)]
+    verbose: bool,
+    /// The program to test [default: the workspace's debug build]
+    #[arg(long, value_name = "FILE", env = "SPIREA")]
+    spirea: Option<PathBuf>,
+    /// Where the reference tools are installed [default: ~/.cache/spirea-peers]
+    #[arg(long, value_name = "DIR", env = "SPIREA_PEERS")]
+    peers: Option<PathBuf>,
+    /// Where to keep caches, logs and the files of each failure [default: spirea-gpu-test in the temporary folder]
+    #[arg(long, value_name = "DIR")]
+    work: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    serve_vulkan: bool,
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    match if args.serve_vulkan { vulkan::serve().map(|()| true) } else { test_all(&args) } {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn test_all(args: &Args) -> Result<bool> {
+    let mut cases = Vec::new();
+    for input in &args.inputs {
+        for case in cases::find(input)?.into_iter().step_by(args.every.into()) {
+            let optimized = args.also_optimized.then(|| Case { is_optimized: true, ..case.clone() });
+            cases.extend([case].into_iter().chain(optimized));
+        }
+    }
+    let mut tester = tester(args)?;
+    let (mut report, mut has_passed, mut has_compared) = (Report::default(), true, false);
+    for case in &cases {
+        let folder = tester.tools.work.join("cases").join(case.name().replace(['/', ' '], "_"));
+        fs::create_dir_all(&folder)?;
+        let verdict = tester.test(case, &folder)?;
+        let passes = match verdict {
+            Verdict::Same(Evidence::DependsOnData) => true,
+            Verdict::Same(_) | Verdict::Skipped(_) => !args.require_all,
+            Verdict::Differs(_) | Verdict::Failed(_) => false,
+        };
+        if args.verbose || !passes {
+            let (word, detail) = report::describe(&verdict);
+            println!("{word:8}{}: {}", case.name(), detail.replace('\n', "\n          "));
+        }
+        if passes {
+            fs::remove_dir_all(folder)?;
+        }
+        has_passed &= passes;
+        has_compared |= !matches!(verdict, Verdict::Skipped(_));
+        report.add(&verdict);
+    }
+    report.print();
+    let work = tester.tools.work.display();
+    ensure!(has_compared, "no module was compared; the runners' logs are in {work}");
+    if !has_passed {
+        println!("The files of each failure are in {work}/cases.");
+    }
+    Ok(has_passed)
+}
+
+fn tester(args: &Args) -> Result<Tester> {
+    let default_peers = || env::home_dir().unwrap_or_default().join(".cache/spirea-peers");
+    let tools = Tools {
+        spirea: args.spirea.clone().unwrap_or_else(|| Path::new(HERE).join("../target/debug/spirea")),
+        environment: args.peers.clone().unwrap_or_else(default_peers).join("env"),
+        work: args.work.clone().unwrap_or_else(|| env::temp_dir().join("spirea-gpu-test")),
+    };
+    fs::create_dir_all(&tools.work)?;
+    let runner = |program: &Path, argument: &Path, log| {
+        let mut command = Command::new(program);
+        command.arg(argument);
+        anyhow::Ok(Runner::new(tools.on_lavapipe(command, log)?, Duration::from_secs(args.timeout)))
+    };
+    let vulkan = runner(&env::current_exe()?, "--serve-vulkan".as_ref(), "vulkan.log")?;
+    let rival = match &args.against {
+        Some(folder) => Rival::Folder(folder.clone()),
+        None => Rival::Translation {
+            dawn: Box::new(runner("node".as_ref(), &Path::new(HERE).join("dawn/serve.mjs"), "dawn.log")?),
+            edit: args.edit.clone().and_then(|texts| texts.try_into().ok()),
+        },
+    };
+    Ok(Tester { tools, vulkan, rival, seeds: args.seeds.into() })
+}

@@ -1,0 +1,96 @@
+//! The block of memory that a job works on: where things are in it, what they start as, and which are results.
+
+use crate::format::Number;
+use crate::job::Span;
+
+/// No device wants a buffer's offset aligned to more.
+const ALIGNMENT: usize = 256;
+
+/// Numbers of one type, end to end.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub offset: usize,
+    pub count: usize,
+    pub number: Number,
+}
+
+impl Run {
+    pub fn over(span: Span, number: Number) -> Self {
+        Self { offset: span.offset, count: span.size / number.size(), number }
+    }
+
+    pub fn offsets(self) -> impl Iterator<Item = usize> {
+        (0..self.count).map(move |index| self.offset + index * self.number.size())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Fill {
+    /// The seed chooses the range: see [`RANGES`].
+    Small,
+    Between(f64, f64),
+    Exactly(f64),
+}
+
+/// The integers and the floats of [`Fill::Small`], for each seed in turn. The first have no zero to divide by and no
+/// negative number to take a root of; the later ones reach other branches.
+const RANGES: [[(f64, f64); 2]; 3] = [[(1.0, 3.0), (0.1, 0.9)], [(0.0, 2.0), (-0.9, 1.1)], [(0.0, 4.0), (0.0, 2.0)]];
+
+pub struct Output {
+    pub name: String,
+    pub span: Span,
+    /// The bytes that these leave out are padding, which must not change.
+    pub runs: Vec<Run>,
+}
+
+#[derive(Default)]
+pub struct Memory {
+    pub size: usize,
+    /// Later ones overwrite earlier ones.
+    fills: Vec<(Run, Fill)>,
+    pub outputs: Vec<Output>,
+}
+
+impl Memory {
+    pub fn allocate(&mut self, size: usize) -> Span {
+        let offset = self.size;
+        self.size += size.next_multiple_of(ALIGNMENT);
+        Span { offset, size }
+    }
+
+    pub fn fill(&mut self, run: Run, fill: Fill) {
+        self.fills.push((run, fill));
+    }
+
+    pub fn seeded(&self, seed: usize) -> Vec<u8> {
+        let mut bytes = vec![0; self.size];
+        let mut random = Random(seed as u64);
+        let [integers, floats] = RANGES[seed % RANGES.len()];
+        for &(run, fill) in &self.fills {
+            let is_integer = run.number.is_integer();
+            let (low, high) = match fill {
+                Fill::Small if is_integer => integers,
+                Fill::Small => floats,
+                Fill::Between(low, high) => (low, high),
+                Fill::Exactly(value) => (value, value),
+            };
+            for offset in run.offsets() {
+                let value = low + (high - low) * random.fraction();
+                run.number.write(if is_integer { value.floor() } else { value }, &mut bytes[offset..]);
+            }
+        }
+        bytes
+    }
+}
+
+/// SplitMix64. The docs cite results by seed, so the sequence must not change with a dependency's version.
+struct Random(u64);
+
+impl Random {
+    fn fraction(&mut self) -> f64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed >> 32) as f64 / (1u64 << 32) as f64
+    }
+}

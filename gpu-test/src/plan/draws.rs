@@ -1,0 +1,150 @@
+//! The draws that show what a vertex or fragment shader does.
+
+use anyhow::{Result, ensure};
+
+use super::interface::Interface;
+use super::{Planner, helpers};
+use crate::format::{DEPTH32, Format, Number};
+use crate::job::{Attribute, CLEAR_COLOR, CLEAR_DEPTH, Color, Dimension, Draw, Level, Role, Span, Texture};
+use crate::memory::{Fill, Output, Run};
+
+/// The width and height of a target, or of one band of it.
+pub const SIDE: u32 = 24;
+pub const SAMPLES: u32 = 4;
+const MAX_COLORS: u32 = 8;
+
+/// The X, Y, depth and W of two triangles that cover the target and face opposite ways.
+const COVER: [[f64; 4]; 6] = [
+    [-1.0, -1.0, 0.2, 1.0],
+    [1.3, -1.0, 0.4, 1.5],
+    [-1.0, 1.1, 0.6, 0.75],
+    [1.3, -1.0, 0.3, 1.25],
+    [-1.0, 1.1, 0.7, 1.0],
+    [1.0, 1.0, 0.5, 0.5],
+];
+
+impl Planner<'_> {
+    /// Draws scattered triangles once for the position and once for each output.
+    pub(super) fn vertex(&mut self, inputs: &Interface, outputs: &Interface) -> Result<()> {
+        let attributes =
+            inputs.locations.iter().map(|(&location, it)| Attribute { location, number: it.number.widened() });
+        let mut draw = Draw { attributes: attributes.collect(), is_y_up: !self.host.flips_y, ..Draw::default() };
+        // A shader with no attributes looks its three corners up by index.
+        (draw.first_vertex, draw.vertex_count) = if draw.attributes.is_empty() { (0, 3) } else { (2, 24) };
+        draw.first_instance = 1;
+        self.add_vertices(&mut draw, [Fill::Between(-1.0, 1.0), Fill::Between(0.7, 1.2)]);
+        draw.bands = 1 + outputs.locations.len() as u32;
+        draw.fragment_helper = Some(self.helper(helpers::probe(outputs, SIDE))?);
+
+        let texture = self.add_target(Format::of(Number::U32, 4), draw.bands * SIDE, 1);
+        draw.colors.push(Color { location: 0, texture, resolve: None, mask: 0b1111 });
+        let texels = self.job.textures[texture].levels[0].texels;
+        let size = texels.size / draw.bands as usize;
+        let varyings = outputs.locations.iter().map(|(index, it)| (format!("output {index}"), it.number));
+        for (band, (name, number)) in [("position".into(), Number::F32)].into_iter().chain(varyings).enumerate() {
+            self.watch(name, Span { offset: texels.offset + band * size, size }, number.widened());
+        }
+        self.job.draws.push(draw);
+        Ok(())
+    }
+
+    pub(super) fn fragment(&mut self, inputs: &Interface, outputs: &Interface) -> Result<()> {
+        let mut draw = self.cover(inputs)?;
+        draw.blends_two_sources = outputs.has_second_source;
+        let tells_samples_apart = [inputs, outputs].iter().any(|it| it.has("SampleId") || it.has("SampleMask"))
+            || inputs.locations.values().any(|it| it.is("Sample") || it.is("Centroid"));
+        // WebGPU can resolve neither integers nor depths.
+        let can_resolve = !outputs.has("FragDepth") && outputs.locations.values().all(|it| !it.number.is_integer());
+        let is_multisampled = tells_samples_apart && can_resolve && !outputs.locations.is_empty();
+        for (&location, output) in &outputs.locations {
+            ensure!(location < MAX_COLORS, "a location is beyond the device's");
+            // WebGPU wants an output for every channel, and has no format with three.
+            let channels = if output.width() == 3 { 2 } else { output.width() };
+            let format = Format::of(if is_multisampled { Number::F16 } else { output.number.widened() }, channels);
+            let result = self.add_result(format!("color {location}"), format);
+            let texture = if is_multisampled { self.add_target(format, SIDE, SAMPLES) } else { result };
+            draw.colors.push(Color {
+                location,
+                texture,
+                resolve: is_multisampled.then_some(result),
+                mask: output.mask,
+            });
+        }
+        if !is_multisampled {
+            draw.depth = Some(self.add_result("depth".into(), DEPTH32));
+        }
+        self.job.draws.push(draw);
+        Ok(())
+    }
+
+    /// A multisampled texture. Neither API can copy to one, so a draw fills it.
+    pub(super) fn add_painted_texture(&mut self, format: Format) -> Result<usize> {
+        let texture = self.add_target(format, SIDE, SAMPLES);
+        let mut draw = self.cover(&Interface::one_vector())?;
+        draw.fragment_helper = Some(self.helper(helpers::painter(format))?);
+        if format.is_depth() {
+            draw.depth = Some(texture);
+        } else {
+            draw.colors.push(Color { location: 0, texture, resolve: None, mask: 0b1111 });
+        }
+        self.job.draws.push(draw);
+        Ok(texture)
+    }
+
+    /// A draw over the whole target, with `inputs` varying across it.
+    fn cover(&mut self, inputs: &Interface) -> Result<Draw> {
+        let numbers = [Number::F32].into_iter().chain(inputs.locations.values().map(|it| it.number.widened()));
+        let attributes = (0..).zip(numbers).map(|(location, number)| Attribute { location, number }).collect();
+        let mut draw = Draw { attributes, bands: 1, is_y_up: true, ..Draw::default() };
+        draw.vertex_helper = Some(self.helper(helpers::feeder(inputs))?);
+        draw.vertex_count = COVER.len() as u32;
+        let vertices = self.add_vertices(&mut draw, [Fill::Small; 2]);
+        for (vertex, [x, y, depth, w]) in COVER.into_iter().enumerate() {
+            let start = vertices.offset + vertex * vertices.size / COVER.len();
+            for (index, value) in [x * w, y * w, depth * w, w].into_iter().enumerate() {
+                self.memory
+                    .fill(Run { offset: start + 4 * index, count: 1, number: Number::F32 }, Fill::Exactly(value));
+            }
+        }
+        Ok(draw)
+    }
+
+    /// `floats` fills the first three components of a float attribute, and the fourth.
+    fn add_vertices(&mut self, draw: &mut Draw, floats: [Fill; 2]) -> Span {
+        let count = (draw.first_vertex + draw.vertex_count) as usize * draw.attributes.len();
+        let span = self.memory.allocate(16 * count);
+        for (offset, &Attribute { number, .. }) in span.range().step_by(16).zip(draw.attributes.iter().cycle()) {
+            let [xyz, w] = if number.is_integer() { [Fill::Small; 2] } else { floats };
+            self.memory.fill(Run { offset, count: 3, number }, xyz);
+            self.memory.fill(Run { offset: offset + 12, count: 1, number }, w);
+        }
+        draw.vertices = (count > 0).then_some(span);
+        span
+    }
+
+    fn add_result(&mut self, name: String, format: Format) -> usize {
+        let texture = self.add_target(format, SIDE, 1);
+        self.watch(name, self.job.textures[texture].levels[0].texels, format.number);
+        texture
+    }
+
+    fn add_target(&mut self, format: Format, height: u32, samples: u32) -> usize {
+        let texels = self.memory.allocate((SIDE * height) as usize * format.channels * format.number.size());
+        let clear = if format.is_depth() { CLEAR_DEPTH.into() } else { CLEAR_COLOR.into() };
+        self.memory.fill(Run::over(texels, format.number), Fill::Exactly(clear));
+        self.job.textures.push(Texture {
+            dimension: Dimension::D2,
+            is_arrayed: false,
+            format,
+            layers: 1,
+            samples,
+            role: Role::Target,
+            levels: vec![Level { size: [SIDE, height, 1], texels }],
+        });
+        self.job.textures.len() - 1
+    }
+
+    pub(super) fn watch(&mut self, name: String, span: Span, number: Number) {
+        self.memory.outputs.push(Output { name, span, runs: vec![Run::over(span, number)] });
+    }
+}

@@ -1,0 +1,146 @@
+//! The shaders that complete a pipeline. Each is written twice, so that none depends on the translator.
+
+use super::interface::{Interface, Location};
+use crate::format::{Format, Number};
+
+pub struct Source {
+    /// The extension of a GLSL file of its stage.
+    pub stage: &'static str,
+    pub glsl: String,
+    pub wgsl: String,
+}
+
+impl Source {
+    fn new(stage: &'static str, glsl: &str, wgsl: &str) -> Self {
+        let has_halves = wgsl.contains("f16");
+        let extension = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n";
+        let glsl = format!("#version 450\n{}{glsl}", if has_halves { extension } else { "" });
+        Self { stage, glsl, wgsl: format!("{}{wgsl}", if has_halves { "enable f16;\n" } else { "" }) }
+    }
+}
+
+/// A type's name in GLSL and in WGSL.
+fn type_names(number: Number, width: usize) -> [String; 2] {
+    let (scalar, prefix, wgsl) = match number {
+        Number::F16 => ("float16_t", "f16", "f16"),
+        Number::U32 => ("uint", "u", "u32"),
+        Number::I32 => ("int", "i", "i32"),
+        _ => ("float", "", "f32"),
+    };
+    if width == 1 {
+        [scalar.into(), wgsl.into()]
+    } else {
+        [format!("{prefix}vec{width}"), format!("vec{width}<{wgsl}>")]
+    }
+}
+
+/// Declares `v{index}`, as a GLSL variable and as a member of a WGSL struct.
+fn varying(index: u32, location: &Location, direction: &str) -> [String; 2] {
+    let choose = |rows: &[(&str, &'static str, &'static str)], default| {
+        rows.iter().find(|row| location.is(row.0)).map_or(("", default), |row| (row.1, row.2))
+    };
+    let kind = choose(&[("Flat", "flat", "flat"), ("NoPerspective", "noperspective", "linear")], "perspective");
+    let samplings = [("Flat", "", "first"), ("Sample", "sample", "sample"), ("Centroid", "centroid", "centroid")];
+    let sampling = choose(&samplings, "center");
+    let [glsl, wgsl] = type_names(location.number, location.width());
+    [
+        format!("layout(location = {index}) {} {} {direction} {glsl} v{index};\n", kind.0, sampling.0),
+        format!("@location({index}) @interpolate({}, {}) v{index}: {wgsl},\n", kind.1, sampling.1),
+    ]
+}
+
+/// A vertex shader that passes attribute 0 on as the position, and the next ones to the locations of `inputs`.
+pub fn feeder(inputs: &Interface) -> Source {
+    let [mut globals, mut members, mut parameters, mut glsl_body, mut values] = <[String; 5]>::default();
+    for (attribute, (&index, location)) in (1..).zip(&inputs.locations) {
+        let [glsl_variable, wgsl_member] = varying(index, location, "out");
+        let [glsl_attribute, wgsl_attribute] = type_names(location.number.widened(), 4);
+        let [glsl_type, wgsl_type] = type_names(location.number, location.width());
+        let value = format!("a{attribute}.{}", &"xyzw"[..location.width()]);
+        globals += &format!("layout(location = {attribute}) in {glsl_attribute} a{attribute};\n{glsl_variable}");
+        members += &wgsl_member;
+        parameters += &format!(", @location({attribute}) a{attribute}: {wgsl_attribute}");
+        glsl_body += &format!("v{index} = {glsl_type}({value});\n");
+        values += &format!(", {wgsl_type}({value})");
+    }
+    let glsl = format!("layout(location = 0) in vec4 a0;\n{globals}void main() {{\ngl_Position = a0;\n{glsl_body}}}");
+    let wgsl = format!(
+        "struct Varyings {{\n@builtin(position) position: vec4f,\n{members}}}
+        @vertex fn main(@location(0) a0: vec4f{parameters}) -> Varyings {{ return Varyings(a0{values}); }}"
+    );
+    Source::new("vert", &glsl, &wgsl)
+}
+
+/// A fragment shader that writes the bits of its position in the first band, and of one of `outputs` in each other.
+pub fn probe(outputs: &Interface, band_height: u32) -> Source {
+    let [mut globals, mut members, mut glsl_cases, mut wgsl_cases] = <[String; 4]>::default();
+    for (band, (&index, location)) in (1..).zip(&outputs.locations) {
+        let [glsl_variable, wgsl_member] = varying(index, location, "in");
+        let [glsl_type, wgsl_type] = type_names(location.number.widened(), 4);
+        let [glsl_scalar, wgsl_scalar] = type_names(location.number.widened(), 1);
+        let components = |scalar: &str, holder: &str| {
+            let component = |component: u32| match location.mask >> component & 1 {
+                0 => "0".to_owned(),
+                _ if location.width() == 1 => format!("{scalar}({holder}v{index})"),
+                _ => format!("{scalar}({holder}v{index}[{component}])"),
+            };
+            [0, 1, 2, 3].map(component).join(", ")
+        };
+        let to_bits = if location.number.is_integer() { "uvec4" } else { "floatBitsToUint" };
+        globals += &glsl_variable;
+        members += &wgsl_member;
+        glsl_cases +=
+            &format!("if (band == {band}) bits = {to_bits}({glsl_type}({}));\n", components(&glsl_scalar, ""));
+        let value = components(&wgsl_scalar, "it.");
+        wgsl_cases += &format!("if band == {band} {{ return bitcast<vec4u>({wgsl_type}({value})); }}\n");
+    }
+    let glsl = format!(
+        "{globals}layout(location = 0) out uvec4 bits;
+        void main() {{
+            int band = int(gl_FragCoord.y) / {band_height};
+            bits = floatBitsToUint(gl_FragCoord);
+            {glsl_cases}
+        }}"
+    );
+    let wgsl = format!(
+        "struct Varyings {{\n@builtin(position) position: vec4f,\n{members}}}
+        @fragment fn main(it: Varyings) -> @location(0) vec4u {{
+            let band = i32(it.position.y) / {band_height};
+            {wgsl_cases}
+            return bitcast<vec4u>(it.position);
+        }}"
+    );
+    Source::new("frag", &glsl, &wgsl)
+}
+
+/// A fragment shader that gives each sample a value of its own, made from the varying at location 0.
+pub fn painter(format: Format) -> Source {
+    let [glsl_type, wgsl_type] = type_names(format.number.widened(), 4);
+    let scale = if format.number.is_integer() { "4.0" } else { "1.0" };
+    let (glsl_output, glsl_store, wgsl_result, wgsl_value) = if format.is_depth() {
+        (String::new(), "gl_FragDepth = value.x".into(), "@builtin(frag_depth) f32".into(), "value.x".into())
+    } else {
+        let glsl_output = format!("layout(location = 0) out {glsl_type} color;");
+        (
+            glsl_output,
+            format!("color = {glsl_type}(value)"),
+            format!("@location(0) {wgsl_type}"),
+            format!("{wgsl_type}(value)"),
+        )
+    };
+    let glsl = format!(
+        "layout(location = 0) in vec4 v0;
+        {glsl_output}
+        void main() {{
+            vec4 value = fract(v0 + 0.1875 * float(gl_SampleID)) * {scale};
+            {glsl_store};
+        }}"
+    );
+    let wgsl = format!(
+        "@fragment fn main(@location(0) v0: vec4f, @builtin(sample_index) index: u32) -> {wgsl_result} {{
+            let value = fract(v0 + 0.1875 * f32(index)) * {scale};
+            return {wgsl_value};
+        }}"
+    );
+    Source::new("frag", &glsl, &wgsl)
+}

@@ -1,0 +1,103 @@
+//! Works out, from a module's reflection, a job that exercises one entry point.
+
+mod buffers;
+mod descriptors;
+mod draws;
+mod helpers;
+mod interface;
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+
+use self::interface::Interface;
+use crate::format::Number;
+use crate::host::Host;
+use crate::job::{Constant, Helper, Job};
+use crate::memory::Memory;
+use crate::reflection::Reflection;
+use crate::tools::Tools;
+
+/// How many elements an array of descriptors gets when the module does not say.
+pub const UNSIZED_ARRAY_LENGTH: usize = 4;
+const WORKGROUPS: [u32; 3] = [2, 1, 1];
+
+pub struct Planner<'a> {
+    tools: &'a Tools,
+    reflection: &'a Reflection,
+    host: &'a Host,
+    job: Job,
+    memory: Memory,
+}
+
+/// An error says why the entry point cannot be tested.
+///
+/// `also_bind` has the sets and bindings to fill even if the entry point does not use them.
+pub fn plan(
+    tools: &Tools,
+    reflection: &Reflection,
+    host: &Host,
+    index: usize,
+    also_bind: &[(u32, u32)],
+) -> Result<(Job, Memory)> {
+    let entry = &reflection.entry_points[index];
+    let job = Job { entry_point: entry.name.clone(), entry_point_index: index, ..Job::default() };
+    let mut planner = Planner { tools, reflection, host, job, memory: Memory::default() };
+    // A block is never empty, so that it can be bound and counted.
+    planner.memory.allocate(1);
+    for aliases in reflection.descriptors.chunk_by(|a, b| (a.set, a.binding) == (b.set, b.binding)) {
+        let named: Vec<_> = aliases.iter().filter(|it| it.entry_points.contains(&index)).collect();
+        if !named.is_empty() {
+            planner.add_descriptor(&named)?;
+        } else if also_bind.contains(&(aliases[0].set, aliases[0].binding)) {
+            planner.add_descriptor(&aliases.iter().collect::<Vec<_>>())?;
+        }
+    }
+    let blocks = &reflection.push_constants;
+    if let Some(block) = blocks.iter().find(|it| it.entry_points.contains(&index)).or(blocks.first()) {
+        planner.job.push_constants = Some(buffers::add(&mut planner.memory, &reflection.types, block.type_index)?.0);
+    }
+    let interface = |variables| Interface::of(&reflection.types, variables);
+    match entry.stage.as_str() {
+        "vertex" => planner.vertex(&interface(&entry.inputs)?, &interface(&entry.outputs)?)?,
+        "fragment" => planner.fragment(&interface(&entry.inputs)?, &interface(&entry.outputs)?)?,
+        "compute" => planner.job.dispatch = Some(WORKGROUPS),
+        _ => bail!("WebGPU has no such stage"),
+    }
+    planner.job.memory_size = planner.memory.size;
+    Ok((planner.job, planner.memory))
+}
+
+impl Planner<'_> {
+    fn helper(&self, source: helpers::Source) -> Result<Helper> {
+        Ok(Helper { spirv: self.tools.compile_helper(&source.glsl, source.stage)?, wgsl: source.wgsl })
+    }
+}
+
+/// The values for the specialization constants in each run: those that the host gives, then, if any can be
+/// overridden, others that are not the defaults.
+pub fn specializations(reflection: &Reflection, host: &Host) -> Vec<Vec<Constant>> {
+    let (mut given, mut changed) = (Vec::new(), Vec::new());
+    for constant in &reflection.specialization_constants {
+        let (id, Ok(number)) = (constant.id, reflection.types[constant.type_index].number()) else { continue };
+        if let Some(&value) = host.constants.get(&id) {
+            given.push(Constant { id, number, value });
+        } else if host.can_override(id) {
+            let value = match &constant.default {
+                Some(Value::Bool(default)) => Some(f64::from(!default)),
+                Some(Value::Number(default)) => default.as_f64().map(|it| another(number, it)),
+                _ => None,
+            };
+            changed.extend(value.map(|value| Constant { id, number, value }));
+        }
+    }
+    if changed.is_empty() { vec![given] } else { vec![given.clone(), [given, changed].concat()] }
+}
+
+/// An integer may bound a loop over an array or be a divisor, so it goes down, but not to 0.
+fn another(number: Number, default: f64) -> f64 {
+    match number.is_integer() {
+        true if default > 1.0 => default - 1.0,
+        true => default + 1.0,
+        false => default * 0.75 + 0.125,
+    }
+}

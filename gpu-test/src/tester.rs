@@ -1,0 +1,194 @@
+//! Takes one case from its file to its verdict.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::cases::Case;
+use crate::compare::{self, Evidence};
+use crate::host::Host;
+use crate::job::{DescriptorKind, Job, Reply, Request};
+use crate::memory::Memory;
+use crate::plan;
+use crate::reflection::Reflection;
+use crate::runner::Runner;
+use crate::tools::{Record, Tools};
+
+/// A module's verdict is the greatest of its runs'.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Skipped(String),
+    Same(Evidence),
+    Differs(String),
+    /// The module runs on Vulkan, and what it is compared with does not.
+    Failed(String),
+}
+
+/// What each module is compared with.
+pub enum Rival {
+    /// Its translation, with one text replaced by another.
+    Translation { dawn: Box<Runner>, edit: Option<[String; 2]> },
+    /// The module of the same name in this folder.
+    Folder(PathBuf),
+}
+
+pub struct Tester {
+    pub tools: Tools,
+    pub vulkan: Runner,
+    pub rival: Rival,
+    pub seeds: usize,
+}
+
+/// The two modules to compare, and the folder for their files.
+struct Pair<'a> {
+    module: PathBuf,
+    rival: PathBuf,
+    folder: &'a Path,
+}
+
+impl Tester {
+    pub fn test(&mut self, case: &Case, folder: &Path) -> Result<Verdict> {
+        let module = match self.module(case, folder) {
+            Ok(module) => module,
+            Err(error) => return Ok(Verdict::Skipped(format!("the reference tools cannot build it\n{error}"))),
+        };
+        let record = self.tools.reflect(&module)?;
+        if record.status != "ok" {
+            return Ok(Verdict::Skipped(format!("not valid for Vulkan\n{}", record.error_code())));
+        }
+        let reflection: Reflection = serde_json::from_value(record.reflection)?;
+        let wgsl = folder.join("module.wgsl");
+        let translation = self.translate(&module, &reflection, &wgsl, &case.options)?;
+        let (rival, rival_bindings) = match (&self.rival, translation.status.as_str()) {
+            (Rival::Translation { edit, .. }, "ok") => {
+                edit.iter().try_for_each(|[from, to]| replace_in(&wgsl, from, to))?;
+                (wgsl, Vec::new())
+            }
+            (Rival::Translation { .. }, "unsupported") => {
+                return Ok(Verdict::Skipped(format!("not translated: {}", translation.error_code())));
+            }
+            (Rival::Translation { .. }, _) => {
+                return Ok(Verdict::Failed(format!("spirea: {}", translation.error_code())));
+            }
+            (Rival::Folder(other), _) => {
+                let rival = other.join(&case.relative);
+                if !rival.exists() {
+                    return Ok(Verdict::Skipped("the other folder has no such module".into()));
+                }
+                let record = self.tools.reflect(&rival)?;
+                if record.status != "ok" {
+                    return Ok(Verdict::Failed(format!("the other module is not valid: {}", record.error_code())));
+                }
+                let descriptors = serde_json::from_value::<Reflection>(record.reflection)?.descriptors;
+                (
+                    rival,
+                    descriptors
+                        .iter()
+                        .filter(|it| !it.entry_points.is_empty())
+                        .map(|it| (it.set, it.binding))
+                        .collect(),
+                )
+            }
+        };
+        let host = Host::new(translation.reflection, &case.options);
+        self.test_entry_points(&Pair { module, rival, folder }, &reflection, &host, &rival_bindings)
+    }
+
+    fn module(&self, case: &Case, folder: &Path) -> Result<PathBuf> {
+        let (mut module, built) = (case.path.clone(), folder.join("module.spv"));
+        if case.is_source() {
+            self.tools.build(&module, case.target_env(), &built)?;
+            module = built.clone();
+        }
+        if case.is_optimized {
+            self.tools.optimize(&module, &built)?;
+            module = built;
+        }
+        Ok(module)
+    }
+
+    /// Where the module is refused, tries again with the lengths and formats that only a host can give.
+    fn translate(&self, module: &Path, reflection: &Reflection, wgsl: &Path, options: &[String]) -> Result<Record> {
+        let record = self.tools.translate(module, wgsl, options)?;
+        let mut choices = Vec::new();
+        for descriptor in &reflection.descriptors {
+            let slot = format!("{}:{}", descriptor.set, descriptor.binding);
+            if descriptor.count.is_none() {
+                choices.push(format!("--array-length={slot}={}", plan::UNSIZED_ARRAY_LENGTH));
+            }
+            if let (DescriptorKind::StorageImage, Some(image)) = (descriptor.descriptor_type, &descriptor.image)
+                && image.format.is_none()
+            {
+                choices.push(format!("--storage-format={slot}={}", descriptor.storage_format(image).name));
+            }
+        }
+        if record.status != "unsupported" || choices.is_empty() {
+            return Ok(record);
+        }
+        self.tools.translate(module, wgsl, &[&choices, options].concat())
+    }
+
+    fn test_entry_points(
+        &mut self,
+        pair: &Pair,
+        reflection: &Reflection,
+        host: &Host,
+        rival_bindings: &[(u32, u32)],
+    ) -> Result<Verdict> {
+        let mut verdict = None;
+        for index in 0..reflection.entry_points.len() {
+            let (mut job, memory) = match plan::plan(&self.tools, reflection, host, index, rival_bindings) {
+                Ok(plan) => plan,
+                Err(reason) => {
+                    verdict = verdict.max(Some(Verdict::Skipped(reason.to_string())));
+                    continue;
+                }
+            };
+            for constants in plan::specializations(reflection, host) {
+                job.constants = constants;
+                match self.compare(pair, &job, &memory)? {
+                    // The files in the folder stay those of this run.
+                    fault @ (Verdict::Differs(_) | Verdict::Failed(_)) => return Ok(fault),
+                    other => verdict = verdict.max(Some(other)),
+                }
+            }
+        }
+        Ok(verdict.unwrap_or_else(|| Verdict::Skipped("no entry point".into())))
+    }
+
+    fn compare(&mut self, pair: &Pair, job: &Job, memory: &Memory) -> Result<Verdict> {
+        let input = (0..self.seeds).map(|seed| memory.seeded(seed)).collect::<Vec<_>>().concat();
+        let [input_path, expected, actual] = ["input", "expected", "actual"].map(|name| pair.folder.join(name));
+        fs::write(&input_path, &input)?;
+        fs::write(pair.folder.join("job.json"), serde_json::to_vec(job)?)?;
+        let request = |module: &Path, output: &Path| Request {
+            job: job.clone(),
+            module: module.into(),
+            input: input_path.clone(),
+            output: output.into(),
+        };
+        match self.vulkan.run(&request(&pair.module, &expected))? {
+            Reply::Done => {}
+            Reply::Lacks(what) => return Ok(Verdict::Skipped(format!("the Vulkan device lacks {what}"))),
+            Reply::Failed(why) => return Ok(Verdict::Skipped(format!("the module does not run on Vulkan\n{why}"))),
+        }
+        let runner = if let Rival::Translation { dawn, .. } = &mut self.rival { dawn } else { &mut self.vulkan };
+        match runner.run(&request(&pair.rival, &actual))? {
+            Reply::Done => {}
+            Reply::Lacks(what) => return Ok(Verdict::Skipped(format!("the WebGPU device lacks {what}"))),
+            Reply::Failed(why) => return Ok(Verdict::Failed(why)),
+        }
+        let (expected, actual) = (fs::read(expected)?, fs::read(actual)?);
+        ensure!(expected.len() == input.len() && actual.len() == input.len(), "a runner's output has the wrong size");
+        Ok(match compare::difference(memory, &expected, &actual) {
+            Some(how) if job.constants.is_empty() => Verdict::Differs(how),
+            Some(how) => Verdict::Differs(format!("with constants set, {how}")),
+            None => Verdict::Same(compare::evidence(memory, &input, &expected)),
+        })
+    }
+}
+
+fn replace_in(path: &Path, from: &str, to: &str) -> Result<()> {
+    Ok(fs::write(path, fs::read_to_string(path)?.replace(from, to))?)
+}

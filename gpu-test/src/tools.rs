@@ -1,0 +1,104 @@
+//! The programs that the test runs.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+pub struct Tools {
+    pub spirea: PathBuf,
+    /// A conda environment with lavapipe, glslang and SPIRV-Tools.
+    pub environment: PathBuf,
+    pub work: PathBuf,
+}
+
+/// What `spirea --format json` says of one input.
+#[derive(Deserialize)]
+pub struct Record {
+    pub status: String,
+    #[serde(default)]
+    diagnostics: Vec<Value>,
+    #[serde(default)]
+    pub reflection: Value,
+}
+
+impl Record {
+    pub fn error_code(&self) -> &str {
+        let error = self.diagnostics.iter().find(|it| it["severity"] == "error");
+        error.and_then(|it| it["code"].as_str()).unwrap_or(&self.status)
+    }
+}
+
+impl Tools {
+    pub fn reflect(&self, module: &Path) -> Result<Record> {
+        record(Command::new(&self.spirea).arg("reflect").arg(module))
+    }
+
+    /// Writes `wgsl`, and its reflection beside it.
+    pub fn translate(&self, module: &Path, wgsl: &Path, options: &[String]) -> Result<Record> {
+        record(Command::new(&self.spirea).args(["wgsl", "--reflect"]).args(options).arg(module).arg("-o").arg(wgsl))
+    }
+
+    /// Builds GLSL or assembly with the reference tools.
+    pub fn build(&self, source: &Path, target_env: &str, module: &Path) -> Result<()> {
+        let is_assembly = source.extension().is_some_and(|it| it == "spvasm");
+        let mut command = self.peer(if is_assembly { "spirv-as" } else { "glslang" });
+        succeed(command.args(["--target-env", target_env, "-o"]).arg(module).arg(source))
+    }
+
+    pub fn optimize(&self, module: &Path, optimized: &Path) -> Result<()> {
+        succeed(self.peer("spirv-opt").args(["-O", "--scalar-block-layout", "-o"]).arg(optimized).arg(module))
+    }
+
+    /// Many modules need the same helper, so each is compiled once.
+    pub fn compile_helper(&self, glsl: &str, stage: &str) -> Result<PathBuf> {
+        let mut hasher = DefaultHasher::new();
+        glsl.hash(&mut hasher);
+        let folder = self.work.join("helpers");
+        let source = folder.join(format!("{:016x}.{stage}", hasher.finish()));
+        let module = source.with_extension("spv");
+        if !module.exists() {
+            fs::create_dir_all(folder)?;
+            fs::write(&source, glsl)?;
+            self.build(&source, "vulkan1.2", &module)?;
+        }
+        Ok(module)
+    }
+
+    /// Points a runner at lavapipe, and its standard error at the file `log`.
+    pub fn on_lavapipe(&self, mut command: Command, log: &str) -> Result<Command> {
+        let drivers = self.environment.join("share/vulkan/icd.d");
+        let entries = fs::read_dir(&drivers).with_context(|| format!("cannot read {}", drivers.display()))?;
+        let lavapipe = entries.flatten().find(|it| it.file_name().to_string_lossy().starts_with("lvp_icd"));
+        command
+            .env("VK_DRIVER_FILES", lavapipe.context("the environment has no lavapipe")?.path())
+            .env("LD_LIBRARY_PATH", self.environment.join("lib"))
+            .env("MESA_SHADER_CACHE_DIR", self.work.join("driver-cache"))
+            // Compiling takes far longer than running.
+            .env("GALLIVM_PERF", "nopt")
+            // Without threads, invocations that race do so in the same order on both sides.
+            .env("LP_NUM_THREADS", "0")
+            .stderr(File::create(self.work.join(log))?);
+        Ok(command)
+    }
+
+    fn peer(&self, name: &str) -> Command {
+        Command::new(self.environment.join("bin").join(name))
+    }
+}
+
+fn record(spirea: &mut Command) -> Result<Record> {
+    let output = spirea.args(["--format", "json", "-j", "1"]).output().context("cannot start spirea")?;
+    serde_json::from_slice(&output.stdout)
+        .with_context(|| format!("spirea gave no answer: {}", String::from_utf8_lossy(&output.stderr).trim()))
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let output = command.output().with_context(|| format!("cannot start {:?}", command.get_program()))?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim());
+    Ok(())
+}
