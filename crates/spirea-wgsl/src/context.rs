@@ -3,15 +3,17 @@
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::*;
 
+use crate::link::Agreement;
 use crate::{Approximation, Descriptor, DescriptorOptions, Options, Part, Slot, Source, StorageFormat};
 
 pub(crate) struct Context<'o> {
     pub options: &'o Options,
+    pub agreement: Agreement,
     pub warnings: Vec<Diagnostic>,
     /// Each global that the host binds, used or not.
     pub resources: Vec<Resource>,
-    /// Each texture, or array of them, with the type that it has in SPIR-V.
-    declared_textures: Vec<(Resource, Texture)>,
+    /// Each texture, or array of them, with the type that it has in SPIR-V, in order.
+    declared_textures: Vec<((Source, GlobalId), Texture)>,
     /// Each texture with a sampler that it is used with.
     pub sampled_pairs: Vec<(GlobalId, GlobalId)>,
     /// One for each entry point.
@@ -68,6 +70,8 @@ pub(crate) struct Varying {
     pub io: Io,
     /// Whether it is one of the two outputs of dual-source blending.
     pub is_blend_source: bool,
+    /// That of its variable.
+    pub origin: u32,
 }
 
 /// An extension of WGSL.
@@ -104,13 +108,16 @@ impl<'o> Context<'o> {
         };
         let resources: Vec<_> = m.globals.iter().filter_map(resource).collect();
         let texture = |it: &Resource| match m.types.without_arrays(m.ty(m.globals[it.global].place)) {
-            Type::Texture(texture) | Type::Combined(texture) => Some((*it, texture)),
+            Type::Texture(texture) | Type::Combined(texture) => Some(((it.source, it.global), texture)),
             _ => None,
         };
+        let mut declared_textures: Vec<_> = resources.iter().filter_map(texture).collect();
+        declared_textures.sort_by_key(|it| it.0);
         Self {
             options,
+            agreement: Agreement::default(),
             warnings: Vec::new(),
-            declared_textures: resources.iter().filter_map(texture).collect(),
+            declared_textures,
             resources,
             sampled_pairs: Vec::new(),
             signatures: Vec::new(),
@@ -125,8 +132,11 @@ impl<'o> Context<'o> {
 
     /// The type that a texture, or the array that it was split from, has in SPIR-V.
     pub(crate) fn declared_texture(&self, resource: &Resource) -> Option<Texture> {
-        let candidates = self.declared_textures.iter().filter(|it| it.0.descriptor() == resource.descriptor());
-        candidates.min_by_key(|it| it.0.global != resource.global).map(|it| it.1)
+        let source = Source::Descriptor { descriptor: resource.descriptor()?, element: 0, part: Part::Main };
+        let all = &self.declared_textures;
+        let own = all.binary_search_by_key(&(source, resource.global), |it| it.0);
+        let found = all.get(own.unwrap_or_else(|_| all.partition_point(|it| it.0.0 < source)));
+        found.filter(|it| it.0.0 == source).map(|it| it.1)
     }
 
     pub(crate) fn options_of(&self, resource: &Resource) -> DescriptorOptions {

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use spirea_ir::ImageFormat::{self, *};
 use spirea_ir::Scalar;
 
+use crate::context::Access;
+
 /// A format that WebGPU has for storage textures. It parses from, and displays as, names like `rgba8unorm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
@@ -53,6 +55,18 @@ impl StorageFormat {
     /// Whether every device lets one shader both read and write it.
     pub(crate) fn is_read_write(self) -> bool {
         self.0.starts_with("r32")
+    }
+
+    /// Whether some device lets a shader use it in this way.
+    pub(crate) fn allows(self, access: Access) -> bool {
+        let has_one_or_four_channels =
+            self.0.starts_with("rgba") || !self.0.starts_with("rg") && self.0 != "bgra8unorm";
+        let is_rare = self.0.ends_with("snorm") || self.0.ends_with("16unorm");
+        match access {
+            Access::Write => true,
+            Access::Read => self.0 != "bgra8unorm",
+            Access::ReadWrite => has_one_or_four_channels && !is_rare,
+        }
     }
 
     /// What a shader sees of each channel.

@@ -28,4 +28,20 @@ codes! {
     ///
     /// Another stage of the pipeline may place it elsewhere. Translate the stages together, or choose the slot.
     IRREGULAR_SLOT = "irregular-slot";
+    /// Two linked shaders disagree about a varying or a descriptor, in a way that no translation can mend.
+    ///
+    /// Each of the two places gets this error.
+    LINK_CONFLICT = "link-conflict";
+    /// A fragment shader reads a varying, or components of one, that the linked vertex shader does not have.
+    ///
+    /// Vulkan leaves the value undefined. Here it is 0.
+    UNWRITTEN_INPUT = "unwritten-input";
+    /// Two entry points of a module use one descriptor as different kinds of resource, so no layout serves both.
+    ///
+    /// The WGSL is right for each. The reflection's layout fits only one of them.
+    LAYOUT_CONFLICT = "layout-conflict";
+    /// A storage texture is used in a way that WebGPU does not allow for its format.
+    ///
+    /// The WGSL is valid, but only a native implementation with features of its own can make a layout for it.
+    UNBINDABLE_FORMAT = "unbindable-format";
 }

@@ -91,8 +91,8 @@ pub(crate) struct Batch<'a> {
 /// Works on one input.
 pub(crate) type Work<'a> = &'a (dyn Fn(&Source) -> Result<Product, Failure> + Sync);
 
-/// Works on all inputs at once. It gives a product for each, or the index of the one at fault with its failure.
-pub(crate) type JointWork<'a> = &'a dyn Fn(&[Source]) -> Result<Vec<Product>, (usize, Failure)>;
+/// Works on all inputs at once. It gives a product for each, or the index and the failure of each that is at fault.
+pub(crate) type JointWork<'a> = &'a dyn Fn(&[Source]) -> Result<Vec<Product>, Vec<(usize, Failure)>>;
 
 impl Batch<'_> {
     /// Does `work` on each input, and reports in the order of the inputs.
@@ -101,7 +101,8 @@ impl Batch<'_> {
         let mut reporter = Reporter::new(self.args.format, jobs.len());
         let style = reporter.style();
         let run = |job: &Job| {
-            let work = |sources: &[Source]| work(&sources[0]).map(|product| vec![product]).map_err(|error| (0, error));
+            let work =
+                |sources: &[Source]| work(&sources[0]).map(|product| vec![product]).map_err(|error| vec![(0, error)]);
             style.entry(job, run_jobs(slice::from_ref(job), &work).remove(0))
         };
         parallel::for_each_in_order(&jobs, self.args.jobs, run, |entry| reporter.print(&entry))?;
@@ -109,7 +110,6 @@ impl Batch<'_> {
     }
 
     /// Does `work` once, on all the inputs. If one is at fault, nothing is written.
-    #[allow(dead_code)]
     pub(crate) fn run_together(&self, work: JointWork) -> Result<Status, Fatal> {
         let jobs = plan::jobs(self)?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());
@@ -123,16 +123,18 @@ impl Batch<'_> {
 /// Reads the jobs' inputs, works on them together and writes the files. It gives an outcome for each job.
 fn run_jobs(jobs: &[Job], work: JointWork) -> Vec<Outcome> {
     let attempt = || {
-        let sources = jobs.iter().enumerate().map(|(index, job)| Source::read(job).map_err(|error| (index, error)));
+        let sources =
+            jobs.iter().enumerate().map(|(index, job)| Source::read(job).map_err(|error| vec![(index, error)]));
         let products = work(&sources.collect::<Result<Vec<_>, _>>()?)?;
-        output::write_all(jobs, &products)?;
+        output::write_all(jobs, &products).map_err(|failure| vec![failure])?;
         Ok(products)
     };
-    match catching_panics(attempt).unwrap_or_else(|panic| Err((0, panic))) {
+    match catching_panics(attempt).unwrap_or_else(|panic| Err(vec![(0, panic)])) {
         Ok(products) => products.into_iter().map(Ok).collect(),
-        Err((culprit, failure)) => {
-            let mut outcomes: Vec<_> = jobs[1..].iter().map(|_| Err(failure.of_partner(&jobs[culprit].name))).collect();
-            outcomes.insert(culprit, Err(failure));
+        Err(failures) => {
+            let (culprit, first) = &failures[0];
+            let mut outcomes: Vec<_> = jobs.iter().map(|_| Err(first.of_partner(&jobs[*culprit].name))).collect();
+            failures.into_iter().for_each(|(index, failure)| outcomes[index] = Err(failure));
             outcomes
         }
     }

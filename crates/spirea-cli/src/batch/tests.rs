@@ -33,7 +33,7 @@ fn a_second_file_goes_beside_each_output() {
 
 #[test]
 fn one_failure_in_joint_work_fails_every_input() {
-    let (failures, written) = run(&|_| Err((1, Failure::io("on purpose"))));
+    let (failures, written) = run(&|_| Err(vec![(1, Failure::io("on purpose"))]));
     let found: Vec<_> = failures.iter().map(|failure| (failure.status, failure.diagnostics[0].code())).collect();
     assert_eq!(found, [(Status::Error, "skipped"), (Status::Error, "io")]);
     assert!(written.is_empty());

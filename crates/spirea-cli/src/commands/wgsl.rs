@@ -1,7 +1,7 @@
 //! `spirea wgsl`.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use spirea::wgsl::{Approximation, Descriptor, Options, Part, Slot, Source, StorageFormat};
+use spirea::wgsl::{Approximation, Descriptor, Options, Part, Slot, Source, StorageFormat, Translation};
 
 use super::validate::ValidationArgs;
 use crate::batch::{Batch, Format, InputArgs, OutputArgs, OutputKind, Product, Writes};
@@ -16,6 +16,9 @@ pub(crate) struct Args {
     /// Describe the layout, features and limits that WebGPU needs, in NAME.json beside each output
     #[arg(long)]
     reflect: bool,
+    /// Translate the inputs as the stages of one pipeline, with varyings that match and one layout
+    #[arg(long)]
+    link: bool,
     #[command(flatten)]
     translation: TranslationArgs,
     #[command(flatten)]
@@ -25,6 +28,9 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Translation")]
 struct TranslationArgs {
+    /// Translate only the entry points that are named in this way
+    #[arg(long, value_name = "NAME")]
+    entry_point: Vec<String>,
     /// Negate the Y of each vertex's position
     #[arg(long)]
     flip_y: bool,
@@ -67,6 +73,7 @@ impl TranslationArgs {
     fn options(&self) -> Options {
         let mut options = Options::default();
         (options.flip_y, options.immediates, options.strict) = (self.flip_y, self.immediates, self.strict);
+        options.entry_points.clone_from(&self.entry_point);
         options.allow.clone_from(&self.allow);
         options.spec_constants.extend(self.spec_const.iter().copied());
         options.groups.extend(self.group.iter().copied());
@@ -90,14 +97,23 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let is_json = args.input.format == Format::Json;
     let companion = args.reflect.then_some("json");
     let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "wgsl", companion };
-    Batch { args: &args.input, searches_for: "spv", writes: Some(writes) }.run_each(&|source| {
-        let translation = spirea::to_wgsl(source.module(args.validation.target_env), &options)?;
-        Ok(Product {
-            output: Some(translation.text.into_bytes()),
-            warnings: translation.warnings,
-            companion: companion.map(|_| super::json_file(&translation.reflection)),
-            reflection: (args.reflect && is_json).then(|| super::json_field(&translation.reflection)),
-        })
+    let product = |Translation { text, reflection, warnings, .. }| Product {
+        output: Some(text.into_bytes()),
+        companion: (args.reflect && args.output.names_files()).then(|| super::json_file(&reflection)),
+        reflection: (args.reflect && is_json).then(|| super::json_field(&reflection)),
+        warnings,
+    };
+    let (batch, env) =
+        (Batch { args: &args.input, searches_for: "spv", writes: Some(writes) }, args.validation.target_env);
+    if !args.link {
+        return batch.run_each(&|source| Ok(product(spirea::to_wgsl(source.module(env), &options)?)));
+    }
+    batch.run_together(&|sources| {
+        let modules: Vec<_> = sources.iter().map(|source| source.module(env)).collect();
+        match spirea::wgsl::link(&modules, &options) {
+            Ok(translations) => Ok(translations.into_iter().map(product).collect()),
+            Err(error) => Err(error.errors().iter().map(|(index, error)| (*index, error.clone().into())).collect()),
+        }
     })
 }
 

@@ -6,7 +6,19 @@ use super::*;
 
 impl Importer<'_> {
     pub(super) fn entry_points(&mut self) -> Result {
-        for entry in &self.spirv.entry_points {
+        let (spirv, names) = (self.spirv, self.options.entry_points);
+        let is_chosen = |name: &str| names.is_empty() || names.iter().any(|it| it == name);
+        if let Some(first) = spirv.entry_points.first().filter(|_| !names.is_empty())
+            && !spirv.entry_points.iter().any(|entry| is_chosen(&entry.name(spirv)))
+        {
+            self.m.origin = first.instruction;
+            let message = format_args!("the module has no entry point named `{}`", names.join("` or `"));
+            return Err(self
+                .m
+                .refuse(UNSUPPORTED_ENTRY_POINT, message)
+                .help("`spirea reflect` lists those that it has"));
+        }
+        for entry in spirv.entry_points.iter().filter(|entry| is_chosen(&entry.name(spirv))) {
             self.m.origin = entry.instruction;
             let stage = match entry.model {
                 ExecutionModel::Vertex => Stage::Vertex,

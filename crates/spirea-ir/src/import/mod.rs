@@ -34,6 +34,8 @@ const MAX_DEPTH: u32 = 200;
 pub struct ImportOptions<'a> {
     /// Defaults for specialization constants, by their ids.
     pub spec_constants: &'a BTreeMap<u32, f64>,
+    /// The names of the entry points to import. With none, all are imported.
+    pub entry_points: &'a [String],
 }
 
 pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Module> {

@@ -133,8 +133,11 @@ fn texture_type(
         let what = "depth textures that are 3D, are not of floats, or are sampled with a bias or gradients";
         return refuse(what, "bind the texture a second time for the uses that do not compare");
     }
+    let is_widened = resource.descriptor().is_some_and(|it| cx.agreement.widened.contains(&it));
     match declared.dim {
-        Dim::Dim1D if uses.needs_2d || declared.is_arrayed || texture.is_depth => texture.dim = Dim::Dim2D,
+        Dim::Dim1D if uses.needs_2d || is_widened || declared.is_arrayed || texture.is_depth => {
+            texture.dim = Dim::Dim2D;
+        }
         Dim::Cube if declared.storage.is_some() => (texture.dim, texture.is_arrayed) = (Dim::Dim2D, true),
         Dim::SubpassData if !declared.is_arrayed => texture.dim = Dim::Dim2D,
         Dim::Dim3D if declared.is_arrayed => return refuse("arrays of 3D textures", "use one taller 3D texture"),

@@ -9,8 +9,8 @@ mod images;
 mod interface;
 mod memory;
 mod resource_arrays;
+mod shared_access;
 mod short_circuit;
-mod slots;
 mod stops;
 mod subgroups;
 mod support;
@@ -56,6 +56,7 @@ pub(crate) const ALL: &[(&str, Pass)] = &[
     ("subgroups", Full(subgroups::lower_subgroups)),
     ("interface", Full(interface::lower_interface)),
     ("memory", Full(memory::lower_memory)),
+    ("shared-access", Full(shared_access::widen_shared_access)),
     ("promote", Plain(promote_variables)),
     ("arithmetic", Full(arithmetic::lower_arithmetic)),
     // WGSL's own rules.
@@ -65,7 +66,6 @@ pub(crate) const ALL: &[(&str, Pass)] = &[
     ("hoist", Plain(hoist_escaping_values)),
     ("constant-expressions", Full(constant_expressions::defer_constant_expressions)),
     ("barriers", Full(barriers::lower_barriers)),
-    ("slots", Full(slots::assign_slots)),
 ];
 
 pub(crate) fn run(m: &mut Module, cx: &mut Context<'_>, passes: &[(&str, Pass)]) -> Result {

@@ -6,6 +6,7 @@ pub mod data;
 mod entry_points;
 mod requirements;
 
+pub(crate) use bind_groups::layout;
 use data::{Reflection, ScalarType};
 use smallvec::SmallVec;
 use spirea_ir::analysis::Usage;
@@ -16,18 +17,18 @@ use crate::write::Written;
 
 /// A module that has been written.
 pub(crate) struct Finished<'a> {
-    m: &'a Module,
-    cx: &'a Context<'a>,
-    written: &'a Written,
+    pub m: &'a Module,
+    pub cx: &'a Context<'a>,
+    pub written: Written,
     /// For each entry point, the globals that it uses.
     used: SmallVec<[SmallVec<[GlobalId; 16]>; 1]>,
     /// For each global, the flags of the stages that use it.
-    visibility: Arena<GlobalId, u32>,
+    pub visibility: Arena<GlobalId, u32>,
     defaults: constants::Defaults,
 }
 
 impl<'a> Finished<'a> {
-    pub(crate) fn new(m: &'a Module, cx: &'a Context<'a>, written: &'a Written) -> Self {
+    pub(crate) fn new(m: &'a Module, cx: &'a Context<'a>, written: Written) -> Self {
         let usage = Usage::of(m);
         let used: SmallVec<_> = m.entry_points.iter().map(|entry| usage.globals_of(m, entry.function)).collect();
         let mut visibility = m.globals.side_table();

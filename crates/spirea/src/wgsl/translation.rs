@@ -1,7 +1,10 @@
 //! Translation to WGSL.
 
+use spirea_spirv::Module;
+
 use super::Options;
 use super::reflection::Reflection;
+use crate::input::Loaded;
 use crate::{Diagnostic, Error, Input};
 
 /// A module as WGSL.
@@ -14,6 +17,13 @@ pub struct Translation {
     pub reflection: Reflection,
     /// Each way in which the WGSL may not do what the module does.
     pub warnings: Vec<Diagnostic>,
+}
+
+impl Translation {
+    pub(super) fn located(translation: spirea_wgsl::Translation, input: &Loaded<'_>, module: &Module<'_>) -> Self {
+        let spirea_wgsl::Translation { text, reflection, warnings } = translation;
+        Self { text, reflection, warnings: input.locate(module, warnings) }
+    }
 }
 
 /// Validates a module, and translates it to WGSL.
@@ -32,6 +42,5 @@ pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Tr
     let input = module.into().load(&options.validation)?;
     let valid = input.validate(&options.validation)?;
     let translation = spirea_wgsl::translate(&valid, options).map_err(|refusal| input.error(&valid, vec![refusal]))?;
-    let spirea_wgsl::Translation { text, reflection, warnings } = translation;
-    Ok(Translation { text, reflection, warnings: input.locate(&valid, warnings) })
+    Ok(Translation::located(translation, &input, &valid))
 }

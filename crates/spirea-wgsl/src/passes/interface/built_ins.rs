@@ -49,7 +49,7 @@ impl Native {
         self.enable.into_iter().for_each(|enable| cx.enable(enable));
         let name = if name == Name::NONE { m.add_name(self.name) } else { name };
         let io = Io { is_invariant: io.is_invariant && self.ty == POSITION, ..Io::default() };
-        Varying { name, ty: self.ty, built_in: Some(self.name), io, is_blend_source: false }
+        Varying { name, ty: self.ty, built_in: Some(self.name), io, is_blend_source: false, origin: m.origin }
     }
 }
 

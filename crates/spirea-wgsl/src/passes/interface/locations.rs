@@ -11,7 +11,7 @@ pub(super) fn flatten(m: &mut Module, global: GlobalId, leaves: &mut Vec<Varying
     m.origin = m[place].origin;
     flatten_part(
         m,
-        Varying { name: m[place].name, ty: m.ty(place), built_in: None, io, is_blend_source: false },
+        Varying { name: m[place].name, ty: m.ty(place), built_in: None, io, is_blend_source: false, origin: m.origin },
         &mut 0,
         leaves,
     )

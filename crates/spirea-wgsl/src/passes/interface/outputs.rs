@@ -80,6 +80,9 @@ impl Outputs {
         if slots.iter().any(|slot| slot.io.blend_source != 0) {
             pair_blend_sources(m, cx, &mut slots)?;
         }
+        if entry.stage == Stage::Vertex {
+            fit_fragment_shader(m, cx, &mut slots);
+        }
         outputs.varyings.extend(slots);
         Ok(outputs)
     }
@@ -138,7 +141,7 @@ impl Outputs {
     fn read_slot(&self, m: &mut Module, slot: &Varying, values: &[Value]) -> Value {
         let mut components = [Value::NONE; 4];
         for (leaf, &value) in self.leaves.iter().zip(values).filter(|(leaf, _)| locations::share_slot(leaf, slot)) {
-            if leaf.ty == slot.ty {
+            if leaf.ty == slot.ty && leaf.io.component == 0 {
                 return value;
             }
             let value = m.with_kind(value, slot.ty.kind().unwrap_or(Kind::Float));
@@ -147,6 +150,21 @@ impl Outputs {
         }
         let zero = m.zero(slot.ty.scalar().map_or(slot.ty, Type::Scalar));
         m.construct(slot.ty, &components.map(|it| it.get().unwrap_or(zero))[..slot.ty.components() as usize])
+    }
+}
+
+/// Makes the outputs what a linked fragment shader reads. Components that no variable fills are 0.
+fn fit_fragment_shader(m: &mut Module, cx: &Context<'_>, slots: &mut Vec<Varying>) {
+    for (&location, passing) in &cx.agreement.varyings {
+        let (interpolation, sampling) = (passing.interpolation, passing.sampling);
+        let (ty, io) = (passing.ty, Io { location: Some(location), interpolation, sampling, ..Io::default() });
+        match slots.binary_search_by_key(&io.location, |slot| slot.io.location) {
+            Ok(index) => slots[index] = Varying { ty, io, ..slots[index] },
+            Err(index) => {
+                let name = m.add_name("unwritten");
+                slots.insert(index, Varying { name, ty, built_in: None, io, is_blend_source: false, origin: m.origin });
+            }
+        }
     }
 }
 

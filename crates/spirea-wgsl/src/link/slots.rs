@@ -1,0 +1,209 @@
+//! Gives each resource its group and binding.
+//!
+//! A descriptor keeps its numbers. The slot of a new binding follows from its descriptor alone, so that the stages of a
+//! pipeline agree without seeing each other. Only where that slot is taken, or out of range, does it depend on the rest.
+
+use rustc_hash::FxHashSet;
+use spirea_diagnostic::Diagnostic;
+use spirea_ir::analysis::Usage;
+use spirea_ir::*;
+
+use super::{Fault, Lowered};
+use crate::context::{Access, Context, Resource};
+use crate::refusal::{IRREGULAR_SLOT, UNSUPPORTED_RESOURCE};
+use crate::{Descriptor, Options, Part, Slot, Source};
+
+/// Far more than any device has. A layout lists every group below its last.
+const MAX_GROUPS: u32 = 1024;
+/// WebGPU's default `maxBindingsPerBindGroup`.
+const BINDINGS: u32 = 1000;
+/// The sampler of the combined image sampler at binding `b` is at `SAMPLERS + b`.
+const SAMPLERS: u32 = 100;
+/// From here each descriptor has a run of slots: two for each element, of which the first element needs only one.
+const RUNS: u32 = 200;
+const RUN_LENGTH: u32 = 32;
+const DRAW_PARAMETERS: u32 = BINDINGS - 2;
+const PUSH_CONSTANTS: u32 = BINDINGS - 1;
+
+/// The group of `source`, and its binding if the rule has one.
+fn by_rule(source: Source, options: &Options) -> (u32, Option<u32>) {
+    let Source::Descriptor { descriptor: Descriptor { set, binding }, element, part } = source else {
+        return (0, Some(if source == Source::PushConstants { PUSH_CONSTANTS } else { DRAW_PARAMETERS }));
+    };
+    let in_run = |index| {
+        (index < RUN_LENGTH && binding < (DRAW_PARAMETERS - RUNS) / RUN_LENGTH)
+            .then(|| RUNS + RUN_LENGTH * binding + index)
+    };
+    let binding = match (element, part) {
+        (0, Part::Main) => Some(binding),
+        (0, Part::Sampler) => (binding < RUNS - SAMPLERS).then(|| SAMPLERS + binding),
+        (0, Part::ComparisonSampler) => in_run(0),
+        (_, Part::ComparisonSampler) => None,
+        _ => in_run(2 * element + u32::from(part == Part::Sampler)),
+    };
+    (options.groups.get(&set).copied().unwrap_or(set), binding)
+}
+
+/// Places the resources of all the modules, so that a slot means the same in each.
+pub(super) fn assign_slots(
+    modules: &mut [Lowered<'_>],
+    options: &Options,
+    is_linked: bool,
+) -> std::result::Result<(), Fault> {
+    name_samplers(modules);
+    // Slots that were asked for come first, then those that descriptors have, then the new ones.
+    let is_new = |source| !matches!(source, Source::Descriptor { element: 0, part: Part::Main, .. });
+    let mut order = Vec::with_capacity(modules.iter().map(|it| it.cx.resources.len()).sum());
+    for (module, Lowered { m, cx }) in modules.iter().enumerate() {
+        let bound = cx.resources.iter().enumerate().filter(|(_, it)| m.globals[it.global].space != Space::PushConstant);
+        order.extend(bound.map(|(index, it)| (it.source, module, index)));
+    }
+    order.sort_by_key(|&(source, ..)| (!options.slots.contains_key(&source), is_new(source), source));
+
+    let mut slots = Slots { taken: FxHashSet::default(), is_linked };
+    slots.taken.reserve(order.len());
+    let mut displaced = Vec::new();
+    let place = |modules: &mut [Lowered<'_>], sharers: &[(Source, usize, usize)], slot| {
+        sharers.iter().for_each(|&(_, module, index)| modules[module].cx.resources[index].slot = Some(slot));
+    };
+    for sharers in order.chunk_by(|a, b| a.0 == b.0) {
+        let (source, module, index) = sharers[0];
+        let (group, binding) = by_rule(source, options);
+        let asked = options.slots.get(&source).copied();
+        let refuse = |message: String, help| {
+            let Lowered { m, cx } = &modules[module];
+            let error = Diagnostic::unsupported(UNSUPPORTED_RESOURCE, message).help(help);
+            Err((module, error.at(declaration(m, &cx.resources[index]))))
+        };
+        match asked.or(binding.map(|binding| Slot { group, binding })) {
+            _ if asked.map_or(group, |slot| slot.group) >= MAX_GROUPS => {
+                let message = format!("no device has more than {MAX_GROUPS} groups");
+                return refuse(message, "`--group SET=GROUP` puts a set in another group");
+            }
+            Some(slot) if slots.taken.insert(slot) => place(modules, sharers, slot),
+            Some(Slot { group, binding }) if asked.is_some() || !is_new(source) => {
+                let message = format!("the options put two resources at group {group}, binding {binding}");
+                return refuse(message, "give one of them another slot");
+            }
+            _ => displaced.push((sharers, group)),
+        }
+    }
+    for (sharers, group) in displaced {
+        let (_, module, index) = sharers[0];
+        let Lowered { m, cx } = &mut modules[module];
+        let slot = slots.take_free(m, &mut cx.warnings, &cx.resources[index], group).map_err(|it| (module, it))?;
+        place(modules, sharers, slot);
+    }
+    for (module, Lowered { m, cx }) in modules.iter_mut().enumerate() {
+        cx.resources.sort_by_key(|it| (it.slot, it.global));
+        resolve_aliases(m, cx, &mut slots).map_err(|error| (module, error))?;
+    }
+    Ok(())
+}
+
+fn declaration(m: &Module, resource: &Resource) -> spirea_diagnostic::Place {
+    super::place(m[m.globals[resource.global].place].origin)
+}
+
+struct Slots {
+    taken: FxHashSet<Slot>,
+    /// Whether every stage of the pipeline is here, so that none can disagree.
+    is_linked: bool,
+}
+
+impl Slots {
+    /// Takes the highest free slot of `group`.
+    fn take_free(
+        &mut self,
+        m: &Module,
+        warnings: &mut Vec<Diagnostic>,
+        resource: &Resource,
+        group: u32,
+    ) -> Result<Slot> {
+        let mut slots = (0..DRAW_PARAMETERS).rev().map(|binding| Slot { group, binding });
+        let Some(slot) = slots.find(|&slot| self.taken.insert(slot)) else {
+            let error =
+                Diagnostic::unsupported(UNSUPPORTED_RESOURCE, format_args!("group {group} has no binding left"));
+            return Err(error.at(declaration(m, resource)).help("move some descriptors to another set"));
+        };
+        if !self.is_linked && !warnings.iter().any(|warning| warning.code == IRREGULAR_SLOT) {
+            let message = format_args!("a new binding takes the free slot {} of group {group}", slot.binding);
+            let warning = Diagnostic::warning(IRREGULAR_SLOT, message).at(declaration(m, resource));
+            warnings.push(warning.help("`--link` makes the stages agree"));
+        }
+        Ok(slot)
+    }
+}
+
+/// Tells apart the variables that share a descriptor and yet need bindings of their own.
+fn name_samplers(modules: &mut [Lowered<'_>]) {
+    // HLSL spells a combined image sampler as a texture and a sampler with one binding.
+    rename(modules, Part::Sampler, |ty, _| matches!(ty, Type::Sampler { .. }), |ty, _| matches!(ty, Type::Texture(_)));
+    rename(
+        modules,
+        Part::ComparisonSampler,
+        |ty, is_sampled| ty == Type::Sampler { compares: true } && is_sampled(),
+        |ty, is_sampled| ty == Type::Sampler { compares: false } && is_sampled(),
+    );
+}
+
+/// Picks resources by their type, and by whether they are a sampler that is used.
+type Pick = fn(Type, &dyn Fn() -> bool) -> bool;
+
+/// Makes each resource that `moves` picks another `part` of its descriptor, if `stays` picks one with the same source.
+fn rename(modules: &mut [Lowered<'_>], part: Part, moves: Pick, stays: Pick) {
+    let is_picked = |pick: Pick, Lowered { m, cx }: &Lowered<'_>, it: &Resource| {
+        pick(m.ty(m.globals[it.global].place), &|| cx.sampled_pairs.iter().any(|pair| pair.1 == it.global))
+    };
+    let mut staying = smallvec::SmallVec::<[Source; 16]>::new();
+    for module in &*modules {
+        staying.extend(module.cx.resources.iter().filter(|it| is_picked(stays, module, it)).map(|it| it.source));
+    }
+    staying.sort_unstable();
+    for module in modules {
+        for index in 0..module.cx.resources.len() {
+            let resource = &module.cx.resources[index];
+            if staying.binary_search(&resource.source).is_ok()
+                && is_picked(moves, module, resource)
+                && let Source::Descriptor { part: own, .. } = &mut module.cx.resources[index].source
+            {
+                *own = part;
+            }
+        }
+    }
+}
+
+/// Variables may share a descriptor, but one entry point of WGSL may use only one of them. Those of one type are
+/// merged, and the others bind the descriptor again.
+fn resolve_aliases(m: &mut Module, cx: &mut Context<'_>, slots: &mut Slots) -> Result {
+    if !cx.resources.windows(2).any(|pair| pair[0].slot == pair[1].slot) {
+        return Ok(());
+    }
+    let usage = Usage::of(m);
+    let used_by_entries: Vec<_> = m.entry_points.iter().map(|entry| usage.globals_of(m, entry.function)).collect();
+    let mut kept = Vec::new();
+    for aliases in cx.resources.chunk_by(|a, b| a.slot == b.slot) {
+        let mut used: Vec<_> = aliases.iter().filter(|it| usage.is_used(it.global)).copied().collect();
+        let place = |m: &Module, it: &Resource| m.globals[it.global].place;
+        let kind = |it: &Resource| (m.ty(place(m, it)), m.globals[it.global].space, it.access, it.format);
+        if used.windows(2).all(|pair| kind(&pair[0]) == kind(&pair[1])) {
+            used.iter().for_each(|alias| m.replace(place(m, alias), place(m, &used[0])));
+            used = vec![*used.first().unwrap_or(&aliases[0])];
+        }
+        let clash = |globals: &[GlobalId]| used.iter().filter(|it| globals.contains(&it.global)).count() > 1;
+        if used_by_entries.iter().any(|globals| clash(globals)) {
+            if let Some(written) = used.iter().find(|it| it.access != Access::Read) {
+                m.origin = usage.globals[written.global].first_write.unwrap_or_default();
+                let error = m.refuse(UNSUPPORTED_RESOURCE, "a descriptor that is written has variables of two types");
+                return Err(error.help("give each variable a binding of its own"));
+            }
+            for view in &mut used[1..] {
+                view.slot = Some(slots.take_free(m, &mut cx.warnings, view, view.slot.map_or(0, |slot| slot.group))?);
+            }
+        }
+        kept.extend(used);
+    }
+    kept.sort_by_key(|it| (it.slot, it.global));
+    cx.resources = kept;
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! Translation of a pipeline's stages together.
+
+use std::fmt;
+
+use super::{Options, Translation};
+use crate::{Error, Input};
+
+/// Validates the modules of one pipeline, and translates them so that WebGPU takes them together.
+///
+/// Vulkan lets stages differ in ways that WebGPU does not. Here each output of the vertex shader becomes what the
+/// fragment shader reads, and each resource gets one type and one slot. The translations are in the order of `modules`,
+/// and each one's reflection has the layout of the whole pipeline.
+///
+/// ```
+/// use spirea::{Input, wgsl};
+///
+/// # let vertex = include_str!("../../../../examples/lit.vert.spvasm");
+/// # let fragment = include_str!("../../../../examples/lit.frag.spvasm");
+/// let stages = wgsl::link(&[Input::assembly(vertex), Input::assembly(fragment)], &wgsl::Options::default())?;
+/// let [vertex, fragment] = [0, 1].map(|stage| &stages[stage].reflection.entry_points[0]);
+/// // In the source, a `vec4` goes into a `vec3`.
+/// assert_eq!(vertex.varyings[0].components, fragment.varyings[0].components);
+/// # Ok::<(), wgsl::LinkError>(())
+/// ```
+pub fn link(modules: &[Input<'_>], options: &Options) -> Result<Vec<Translation>, LinkError> {
+    let loaded = each(modules, |module| module.load(&options.validation))?;
+    let valid = each(&loaded, |input| input.validate(&options.validation))?;
+    match spirea_wgsl::link(&valid, options) {
+        Ok(all) => {
+            let located = all.into_iter().zip(loaded.iter().zip(&valid));
+            Ok(located.map(|(translation, (input, valid))| Translation::located(translation, input, valid)).collect())
+        }
+        Err(mut faults) => {
+            faults.sort_by_key(|fault| fault.0);
+            let error = |faults: &[spirea_wgsl::Fault]| {
+                let (index, found) = (faults[0].0, faults.iter().map(|fault| fault.1.clone()).collect());
+                (index, loaded[index].error(&valid[index], found))
+            };
+            Err(LinkError(faults.chunk_by(|a, b| a.0 == b.0).map(error).collect()))
+        }
+    }
+}
+
+/// The result of `step` for each item, or the errors of all for which it fails.
+fn each<'a, T, U>(items: &'a [T], step: impl Fn(&'a T) -> Result<U, Error>) -> Result<Vec<U>, LinkError> {
+    let (mut results, mut errors) = (Vec::new(), Vec::new());
+    for (index, item) in items.iter().enumerate() {
+        match step(item) {
+            Ok(result) => results.push(result),
+            Err(error) => errors.push((index, error)),
+        }
+    }
+    if errors.is_empty() { Ok(results) } else { Err(LinkError(errors)) }
+}
+
+/// Why [`link`] failed. A conflict between two modules is an error in each.
+#[derive(Clone, Debug)]
+pub struct LinkError(Vec<(usize, Error)>);
+
+impl LinkError {
+    /// The index and the error of each module that is at fault, in order. There is at least one.
+    pub fn errors(&self) -> &[(usize, Error)] {
+        &self.0
+    }
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, (index, error)) in self.0.iter().enumerate() {
+            write!(f, "{}in module {index}:\n{error}", if position == 0 { "" } else { "\n\n" })?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for LinkError {}

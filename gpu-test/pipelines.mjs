@@ -1,0 +1,152 @@
+// Has Dawn create the pipelines of a folder's shaders from spirea's reflection alone.
+//
+//   node gpu-test/pipelines.mjs [--bin SPIREA] [--at-least PERCENT] [--single] INPUT... [-- WGSL_OPTION...]
+//
+// NAME.vert and NAME.frag are linked into one render pipeline, and each compute entry point is a pipeline of its own.
+// With --single nothing is linked, and each vertex or fragment entry point is tried without its partner.
+// What does not translate is counted and left out. Nothing is drawn, so Dawn's null backend will do.
+import { spawnSync } from 'node:child_process';
+import { parseArgs } from 'node:util';
+import { create } from 'webgpu';
+
+const separator = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
+const wgslOptions = process.argv.slice(separator + 1);
+const { values: options, positionals: inputs } = parseArgs({
+  args: process.argv.slice(2, separator),
+  allowPositionals: true,
+  options: {
+    bin: { type: 'string', default: 'spirea' },
+    'at-least': { type: 'string', default: '100' },
+    single: { type: 'boolean', default: false },
+  },
+});
+
+/** The JSON line of each input. */
+function translate(...args) {
+  const all = ['wgsl', '--reflect', '--format', 'json', ...wgslOptions, ...args];
+  const run = spawnSync(options.bin, all, { encoding: 'utf8', maxBuffer: Infinity });
+  if (!run.stdout) {
+    console.error(run.error?.message ?? run.stderr);
+    process.exit(2);
+  }
+  return run.stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+
+const gpu = create(['backend=null', 'enable-dawn-features=allow_unsafe_apis']);
+const devices = new Map();
+
+/** A device with what `reflection` asks for and no more. */
+async function deviceFor(reflection) {
+  const key = JSON.stringify([reflection.requiredFeatures, reflection.requiredLimits]);
+  if (!devices.has(key)) devices.set(key, await (await gpu.requestAdapter()).requestDevice(reflection));
+  return devices.get(key);
+}
+
+function programmableStage(device, { text, reflection, entry }) {
+  return {
+    module: device.createShaderModule({ code: text }),
+    entryPoint: entry.name,
+    constants: Object.fromEntries(reflection.overrides.map((override) => [override.key, override.default])),
+  };
+}
+
+/** A vertex shader that gives what a fragment shader reads. */
+function standInVertex(device, varyings) {
+  const members = varyings.map(({ location, type, components, interpolation, sampling }) => {
+    const whole = components > 1 ? `vec${components}<${type}>` : type;
+    return `@location(${location}) @interpolate(${interpolation}, ${sampling}) at${location}: ${whole},`;
+  });
+  const code = `${varyings.some((varying) => varying.type === 'f16') ? 'enable f16;' : ''}
+    struct Output { @builtin(position) position: vec4f, ${members.join(' ')} }
+    @vertex fn main() -> Output { return Output(); }`;
+  return { module: device.createShaderModule({ code }) };
+}
+
+/** Every output has a first channel, and eight one-byte targets fit any device. */
+function colorTargets(outputs) {
+  const targets = [];
+  for (const { location, type, blendSource } of outputs) {
+    targets[location] = { format: { i32: 'r8sint', u32: 'r8uint' }[type] ?? 'r8unorm' };
+    if (blendSource && targets[location].format === 'r8unorm') {
+      targets[location].blend = { color: { dstFactor: 'src1' }, alpha: {} };
+    }
+  }
+  return Array.from(targets, (target) => target ?? null);
+}
+
+function createPipeline(device, reflection, { vertex, fragment, compute }) {
+  const layout = device.createPipelineLayout({
+    bindGroupLayouts: reflection.bindGroups.map((group) => device.createBindGroupLayout(group)),
+    immediateSize: reflection.immediateSize,
+  });
+  if (compute) return device.createComputePipeline({ layout, compute: programmableStage(device, compute) });
+  const attributes = vertex?.entry.vertexAttributes.map((attribute) => ({ ...attribute, offset: 0 }));
+  return device.createRenderPipeline({
+    layout,
+    vertex: vertex
+      ? { ...programmableStage(device, vertex), buffers: [{ arrayStride: 16, attributes }] }
+      : standInVertex(device, fragment.entry.varyings),
+    fragment: fragment && {
+      ...programmableStage(device, fragment),
+      targets: colorTargets(fragment.entry.colorOutputs),
+    },
+    depthStencil: { format: 'depth32float', depthWriteEnabled: true, depthCompare: 'less' },
+  });
+}
+
+/** Why Dawn does not create the pipeline of these stages, if it does not. */
+async function objection(stages) {
+  const { reflection } = Object.values(stages)[0];
+  const missing = reflection.languageFeatures.find((feature) => !gpu.wgslLanguageFeatures.has(feature));
+  if (missing) return `Dawn lacks the language feature ${missing}`;
+  try {
+    const device = await deviceFor(reflection);
+    device.pushErrorScope('validation');
+    createPipeline(device, reflection, stages);
+    return (await device.popErrorScope())?.message.split('\n')[0];
+  } catch (error) {
+    return error.message;
+  }
+}
+
+const stagesOf = (line) => line.reflection.entryPoints.map((entry) => [entry.stage, { ...line, entry }]);
+const counts = new Map();
+
+function record(kind, name, failure) {
+  const { made, tried } = counts.get(kind) ?? { made: 0, tried: 0 };
+  counts.set(kind, { made: made + (failure ? 0 : 1), tried: tried + 1 });
+  if (failure) console.log(`${name}: ${failure}`);
+}
+
+async function tryPair(vertex, fragment) {
+  const lines = translate('--link', vertex, fragment);
+  const errors = lines.flatMap((line) => line.diagnostics ?? []).filter(({ severity }) => severity === 'error');
+  const refusal = errors.find(({ code }) => code !== 'skipped')?.message;
+  record('linked', vertex, refusal ?? (await objection(Object.fromEntries(lines.flatMap(stagesOf)))));
+}
+
+const lines = translate(...inputs);
+const translated = new Map(lines.filter((line) => line.status === 'ok').map((line) => [line.input, line]));
+for (const [input, line] of translated) {
+  for (const [stage, module] of stagesOf(line)) {
+    if (stage !== 'compute' && !options.single) continue;
+    // Entry points that disagree about a descriptor have no layout in common.
+    const needsOwnLayout = line.diagnostics?.some(({ code }) => code === 'layout-conflict');
+    const own = needsOwnLayout ? translate('--entry-point', module.entry.sourceName, input).flatMap(stagesOf) : [];
+    record(stage, input, await objection({ [stage]: own.find(([other]) => other === stage)?.[1] ?? module }));
+  }
+  const partner = input.replace(/\.vert(?=(\.spv|\.spvasm)?$)/, '.frag');
+  if (!options.single && partner !== input && translated.has(partner)) await tryPair(input, partner);
+}
+
+let [made, tried] = [0, 0];
+for (const [kind, count] of counts) {
+  console.log(`${kind}: ${count.made} of ${count.tried} pipelines`);
+  [made, tried] = [made + count.made, tried + count.tried];
+}
+console.log(`${lines.length - translated.size} of ${lines.length} modules do not translate`);
+// Dawn keeps the process alive.
+process.exit(tried > 0 && made * 100 >= tried * Number(options['at-least']) ? 0 : 1);
