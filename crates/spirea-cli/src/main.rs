@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{assemble, disassemble, explain, reflect, validate, wgsl};
+use crate::commands::{assemble, compile, disassemble, explain, reflect, validate, wgsl};
 
 /// A SPIR-V toolchain
 #[derive(Parser)]
@@ -20,6 +20,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compile Vulkan GLSL to modules
+    Compile(compile::Args),
     /// Validate modules
     Val(validate::Args),
     /// Translate modules to WGSL
@@ -35,7 +37,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match Cli::parse_from(batch::respelled(std::env::args_os())).command {
+        Command::Compile(args) => compile::run(&args),
         Command::Val(args) => validate::run(&args),
         Command::Wgsl(args) => wgsl::run(&args),
         Command::As(args) => assemble::run(&args),

@@ -43,6 +43,10 @@ impl Span {
         Self { context: self.context & Self::EXPANSION_MASK | (state as u32) << Self::EXPANSION_BITS, ..self }
     }
 
+    pub(crate) fn is_from_macro(self) -> bool {
+        self.expansion().is_some()
+    }
+
     fn expansion(self) -> Option<usize> {
         ((self.context & Self::EXPANSION_MASK) as usize).checked_sub(1)
     }

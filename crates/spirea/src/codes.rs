@@ -27,6 +27,8 @@ const BY_CRATE: &[&[&[&spirea_diagnostic::Code]]] = &[
     spirea_text::CODES,
     #[cfg(feature = "validate")]
     spirea_val::CODES,
+    #[cfg(feature = "glsl")]
+    spirea_glsl::CODES,
     #[cfg(feature = "wgsl")]
     spirea_ir::CODES,
     #[cfg(feature = "wgsl")]

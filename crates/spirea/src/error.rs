@@ -29,6 +29,11 @@ impl Error {
         Self { diagnostics: vec![Diagnostic(diagnostic)] }
     }
 
+    #[cfg(feature = "glsl")]
+    pub(crate) fn many(diagnostics: Vec<spirea_diagnostic::Diagnostic>) -> Self {
+        Self { diagnostics: diagnostics.into_iter().map(Diagnostic).collect() }
+    }
+
     /// Why the call failed.
     pub fn kind(&self) -> ErrorKind {
         let has = |kind| self.diagnostics.iter().any(|diagnostic| diagnostic.0.kind == kind);

@@ -34,6 +34,8 @@ mod assembly;
 mod codes;
 mod diagnostic;
 mod error;
+#[cfg(feature = "glsl")]
+pub mod glsl;
 mod input;
 #[cfg(feature = "reflect")]
 mod reflect;

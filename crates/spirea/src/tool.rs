@@ -13,8 +13,8 @@ codes! {
 
     /// The input is of a kind that the command does not read.
     ///
-    /// `spirea as` reads assembly. The other commands read binary modules and assembly. A file named `.spv` is
-    /// always taken as a binary module. GLSL must be compiled to SPIR-V first.
+    /// `spirea as` reads assembly, and `spirea compile` reads GLSL. The other commands read both, and binary
+    /// modules. A file named `.spv` is always taken as a binary module.
     INPUT_KIND = "input-kind";
 
     /// An assembly file is not Unicode text.

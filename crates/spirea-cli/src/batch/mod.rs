@@ -1,5 +1,6 @@
 //! Runs a command over its inputs: finds them, shares them among threads, writes the outputs and reports.
 
+mod glsl;
 mod outcome;
 mod output;
 mod parallel;
@@ -11,6 +12,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::slice;
 
+pub(crate) use glsl::{Compiler, GlslArgs, ModuleArgs, respelled};
 pub(crate) use outcome::{Failure, Product};
 use outcome::{Outcome, catching_panics};
 use plan::Job;
@@ -80,11 +82,27 @@ pub(crate) enum OutputKind {
     Report,
 }
 
+/// The kind of input that a command takes from folders, and takes text of no clear kind to be.
+#[derive(Clone, Copy)]
+pub(crate) enum Reads<'a> {
+    Assembly,
+    Modules(Compiler<'a>),
+    Glsl(Compiler<'a>),
+}
+
+impl<'a> Reads<'a> {
+    fn compiler(self) -> Option<Compiler<'a>> {
+        match self {
+            Self::Assembly => None,
+            Self::Modules(compiler) | Self::Glsl(compiler) => Some(compiler),
+        }
+    }
+}
+
 /// A command's inputs and outputs.
 pub(crate) struct Batch<'a> {
     pub(crate) args: &'a InputArgs,
-    /// The extension of the files to take from a folder.
-    pub(crate) searches_for: &'static str,
+    pub(crate) reads: Reads<'a>,
     pub(crate) writes: Option<Writes<'a>>,
 }
 
@@ -103,7 +121,7 @@ impl Batch<'_> {
         let run = |job: &Job| {
             let work =
                 |sources: &[Source]| work(&sources[0]).map(|product| vec![product]).map_err(|error| vec![(0, error)]);
-            style.entry(job, run_jobs(slice::from_ref(job), &work).remove(0))
+            style.entry(job, run_jobs(slice::from_ref(job), self.reads, &work).remove(0))
         };
         parallel::for_each_in_order(&jobs, self.args.jobs, run, |entry| reporter.print(&entry))?;
         Ok(reporter.finish())
@@ -113,7 +131,7 @@ impl Batch<'_> {
     pub(crate) fn run_together(&self, work: JointWork) -> Result<Status, Fatal> {
         let jobs = plan::jobs(self)?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());
-        for (job, outcome) in jobs.iter().zip(run_jobs(&jobs, work)) {
+        for (job, outcome) in jobs.iter().zip(run_jobs(&jobs, self.reads, work)) {
             reporter.print(&reporter.style().entry(job, outcome))?;
         }
         Ok(reporter.finish())
@@ -121,12 +139,13 @@ impl Batch<'_> {
 }
 
 /// Reads the jobs' inputs, works on them together and writes the files. It gives an outcome for each job.
-fn run_jobs(jobs: &[Job], work: JointWork) -> Vec<Outcome> {
+fn run_jobs(jobs: &[Job], reads: Reads, work: JointWork) -> Vec<Outcome> {
     let attempt = || {
         let sources =
-            jobs.iter().enumerate().map(|(index, job)| Source::read(job).map_err(|error| vec![(index, error)]));
-        let products = work(&sources.collect::<Result<Vec<_>, _>>()?)?;
-        output::write_all(jobs, &products).map_err(|failure| vec![failure])?;
+            jobs.iter().enumerate().map(|(index, job)| Source::read(job, reads).map_err(|error| vec![(index, error)]));
+        let sources = sources.collect::<Result<Vec<_>, _>>()?;
+        let products = work(&sources)?;
+        output::write_all(jobs, &sources, &products).map_err(|failure| vec![failure])?;
         Ok(products)
     };
     match catching_panics(attempt).unwrap_or_else(|panic| Err(vec![(0, panic)])) {

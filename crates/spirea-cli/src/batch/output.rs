@@ -7,18 +7,21 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::plan::Job;
-use super::{Failure, Product};
+use super::{Failure, Product, Source, glsl};
 
 /// More links than this in a row are a loop.
 const MAX_LINKS: usize = 40;
 
 /// Writes the files of every job. None is replaced until all are ready. An error has the index of its job.
-pub(super) fn write_all(jobs: &[Job], products: &[Product]) -> Result<(), (usize, Failure)> {
+pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) -> Result<(), (usize, Failure)> {
     let failure =
         |index, path: &Path, error| (index, Failure::io(&format!("cannot write `{}`: {error}", path.display())));
+    let rules: Vec<_> = jobs.iter().zip(sources).map(|(job, source)| dependencies(job, source)).collect();
     let mut ready = Vec::new();
     for (index, (job, product)) in jobs.iter().zip(products).enumerate() {
-        for file in [(&job.output, &product.output), (&job.companion, &product.companion)] {
+        for file in
+            [(&job.output, &product.output), (&job.companion, &product.companion), (&job.depfile, &rules[index])]
+        {
             let (Some(path), Some(contents)) = file else { continue };
             let pending = Pending::new(path, contents, job.makes_folders);
             ready.push((index, path, pending.map_err(|error| failure(index, path, error))?));
@@ -27,6 +30,13 @@ pub(super) fn write_all(jobs: &[Job], products: &[Product]) -> Result<(), (usize
     ready
         .into_iter()
         .try_for_each(|(index, path, pending)| pending.commit().map_err(|error| failure(index, path, error)))
+}
+
+/// The contents of the job's depfile, if it has one.
+fn dependencies(job: &Job, source: &Source) -> Option<Vec<u8>> {
+    let target = job.depfile.as_ref().and(job.output.as_ref())?;
+    let included = source.included();
+    Some(glsl::make_rule(target, job.path().into_iter().chain(included.iter().map(PathBuf::as_path))))
 }
 
 /// A write that has changed nothing yet.

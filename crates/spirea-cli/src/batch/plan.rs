@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use spirea::glsl::Stage;
 use walkdir::WalkDir;
 
-use super::{Batch, Format, OutputKind, Writes};
+use super::{Batch, Format, GlslArgs, OutputKind, Reads, Writes};
 use crate::status::Fatal;
 
 /// One input, and where its outputs go.
@@ -18,6 +19,7 @@ pub(super) struct Job {
     /// `None` is standard output, or the JSON line.
     pub(super) output: Option<PathBuf>,
     pub(super) companion: Option<PathBuf>,
+    pub(super) depfile: Option<PathBuf>,
     /// Whether to make the folders that lead to the output.
     pub(super) makes_folders: bool,
     /// The input's path under `--out-dir`.
@@ -37,7 +39,7 @@ pub(super) enum Origin {
 impl Job {
     fn new(name: &Path, origin: Origin, relative: &Path) -> Self {
         let (name, relative) = (name.to_string_lossy().into_owned(), relative.to_owned());
-        Self { name, origin, output: None, companion: None, makes_folders: false, relative }
+        Self { name, origin, output: None, companion: None, depfile: None, makes_folders: false, relative }
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
@@ -48,7 +50,7 @@ impl Job {
     }
 
     fn files_written(&self) -> impl Iterator<Item = &Path> {
-        self.output.iter().chain(&self.companion).map(PathBuf::as_path)
+        self.output.iter().chain(&self.companion).chain(&self.depfile).map(PathBuf::as_path)
     }
 }
 
@@ -60,6 +62,10 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+pub(super) fn names_stage(path: &Path) -> bool {
+    Stage::from_file_name(&path.to_string_lossy()).is_some()
+}
+
 pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
     if batch.args.inputs.iter().filter(|input| is_dash(input)).count() > 1 {
         return Err(Fatal("`-` is given twice, but standard input can be read only once".to_owned()));
@@ -69,7 +75,7 @@ pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
         if is_dash(input) {
             jobs.push(Job::new(input, Origin::Stdin, Path::new("stdin")));
         } else if input.is_dir() {
-            jobs.append(&mut search(input, batch.searches_for)?);
+            jobs.append(&mut search(input, batch.reads)?);
         } else {
             let file_name = Path::new(input.file_name().unwrap_or_default());
             jobs.push(Job::new(input, Origin::Named(input.clone()), file_name));
@@ -77,6 +83,11 @@ pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
     }
     if let Some(writes) = batch.writes {
         place_outputs(&mut jobs, writes, batch.args.format)?;
+    }
+    if let Some(compiler) = batch.reads.compiler() {
+        place_depfiles(&mut jobs, compiler.args)?;
+    }
+    if batch.writes.is_some() {
         check_outputs_differ(&jobs)?;
         check_inputs_survive(&jobs)?;
     }
@@ -84,26 +95,31 @@ pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
 }
 
 /// The files of one kind under `folder`, in order of name.
-fn search(folder: &Path, extension: &str) -> Result<Vec<Job>, Fatal> {
+fn search(folder: &Path, reads: Reads) -> Result<Vec<Job>, Fatal> {
+    let (is_input, kind): (fn(&Path) -> bool, _) = match reads {
+        Reads::Assembly => (|path| has_extension(path, "spvasm"), "`.spvasm` file"),
+        Reads::Modules(_) => (|path| has_extension(path, "spv"), "`.spv` file"),
+        Reads::Glsl(_) => (names_stage, "GLSL file, named like `a.frag` or `a.frag.glsl`,"),
+    };
     let job = |path: &Path, origin| Job::new(path, origin, path.strip_prefix(folder).unwrap_or(path));
     let mut jobs = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() && has_extension(entry.path(), extension) => {
+            Ok(entry) if entry.file_type().is_file() && is_input(entry.path()) => {
                 jobs.push(job(entry.path(), Origin::Found(entry.path().to_owned())));
             }
             Ok(_) => {}
             Err(error) => {
                 let path = error.path().unwrap_or(folder);
                 // A link to a folder above leads to nothing new, and a broken link matters only if it is an input.
-                if let Some(cause) = error.io_error().filter(|_| has_extension(path, extension) || path.is_dir()) {
+                if let Some(cause) = error.io_error().filter(|_| is_input(path) || path.is_dir()) {
                     jobs.push(job(path, Origin::Unreadable(cause.to_string())));
                 }
             }
         }
     }
     if jobs.is_empty() {
-        return Err(Fatal(format!("there is no `.{extension}` file in `{}` or below it", folder.display())));
+        return Err(Fatal(format!("there is no {kind} in `{}` or below it", folder.display())));
     }
     jobs.sort_by(|left, right| left.relative.cmp(&right.relative));
     Ok(jobs)
@@ -128,6 +144,19 @@ fn place_outputs(jobs: &mut [Job], writes: Writes, format: Format) -> Result<(),
         } else if !matches!(job.origin, Origin::Unreadable(_)) {
             check_stdout_fits(writes, format)?;
         }
+    }
+    Ok(())
+}
+
+fn place_depfiles(jobs: &mut [Job], args: &GlslArgs) -> Result<(), Fatal> {
+    if args.depfile.is_none() && !args.depfiles {
+        return Ok(());
+    } else if args.depfile.is_some() && jobs.len() > 1 {
+        return Err(Fatal(format!("{} inputs cannot share `--depfile`; --depfiles writes one for each", jobs.len())));
+    }
+    for job in jobs.iter_mut().filter(|job| !matches!(job.origin, Origin::Unreadable(_))) {
+        let output = job.output.as_ref().ok_or_else(|| Fatal("a depfile needs an output file to name".to_owned()))?;
+        job.depfile = Some(args.depfile.clone().unwrap_or_else(|| output.with_added_extension("d")));
     }
     Ok(())
 }

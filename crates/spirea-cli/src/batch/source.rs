@@ -2,21 +2,17 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use spirea::tool::Fault;
 use spirea::{Input, TargetEnv};
 
-use super::Failure;
-use super::plan::{Job, Origin, has_extension};
+use super::glsl::Glsl;
+use super::plan::{Job, Origin, has_extension, names_stage};
+use super::{Failure, Reads};
 use crate::status::Status;
 
 const MAGIC: u32 = 0x0723_0203;
-
-const GLSL_EXTENSIONS: &[&str] = &[
-    "glsl", "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit", "rchit", "rmiss",
-    "rcall",
-];
 
 /// The contents of one input.
 pub(crate) struct Source {
@@ -28,17 +24,18 @@ pub(crate) struct Source {
 enum Contents {
     Binary(Vec<u8>),
     Assembly(String),
+    Glsl(Box<Glsl>),
 }
 
 impl Source {
-    pub(super) fn read(job: &Job) -> Result<Self, Failure> {
+    pub(super) fn read(job: &Job, reads: Reads) -> Result<Self, Failure> {
         let bytes = match &job.origin {
             Origin::Stdin => read_stdin(),
             Origin::Named(path) | Origin::Found(path) => fs::read(path),
             Origin::Unreadable(cause) => Err(io::Error::other(cause.clone())),
         };
         let bytes = bytes.map_err(|error| Failure::io(&format!("cannot read `{}`: {error}", job.name)))?;
-        Ok(Self { name: job.name.clone(), contents: classify(job.path().unwrap_or(Path::new("")), bytes)? })
+        Ok(Self { name: job.name.clone(), contents: classify(job.path(), bytes, reads)? })
     }
 
     /// The input as a module. `env` is `--target-env`, which decides the version of assembly.
@@ -47,6 +44,7 @@ impl Source {
             (Contents::Binary(bytes), _) => bytes.into(),
             (Contents::Assembly(text), Some(env)) => Input::assembly_for(text, env),
             (Contents::Assembly(text), None) => Input::assembly(text),
+            (Contents::Glsl(glsl), _) => Input::assembly(&glsl.text),
         }
     }
 
@@ -54,11 +52,26 @@ impl Source {
     pub(crate) fn assembly(&self) -> Result<&str, Failure> {
         match &self.contents {
             Contents::Assembly(text) => Ok(text),
-            Contents::Binary(_) => {
+            Contents::Binary(_) | Contents::Glsl(_) => {
                 let help = "`spirea dis` reads binary modules; a file named `.spv` is never read as assembly";
                 Err(Failure::new(Status::Invalid, Fault::InputKind, "this is not assembly", Some(help)))
             }
         }
+    }
+
+    /// The input, for a command that reads only GLSL.
+    pub(crate) fn glsl(&self) -> Result<&Glsl, Failure> {
+        let help = match &self.contents {
+            Contents::Glsl(glsl) => return Ok(glsl),
+            Contents::Assembly(_) => "`spirea as` reads assembly",
+            Contents::Binary(_) => "`spirea dis` reads binary modules; a file named `.spv` is never read as GLSL",
+        };
+        Err(Failure::new(Status::Invalid, Fault::InputKind, "this is not GLSL", Some(help)))
+    }
+
+    /// The files that the work on this input has included.
+    pub(super) fn included(&self) -> Vec<PathBuf> {
+        if let Contents::Glsl(glsl) = &self.contents { glsl.included() } else { Vec::new() }
     }
 }
 
@@ -69,7 +82,8 @@ fn read_stdin() -> io::Result<Vec<u8>> {
 }
 
 /// Goes by the magic number, then by the name, then by the text.
-fn classify(path: &Path, bytes: Vec<u8>) -> Result<Contents, Failure> {
+fn classify(named: Option<&Path>, bytes: Vec<u8>, reads: Reads) -> Result<Contents, Failure> {
+    let path = named.unwrap_or(Path::new(""));
     let has_magic = bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes());
     if has_magic || has_extension(path, "spv") {
         return Ok(Contents::Binary(bytes));
@@ -80,11 +94,20 @@ fn classify(path: &Path, bytes: Vec<u8>) -> Result<Contents, Failure> {
         if let Some(words) = spirea::tool::words_from_hex(text.as_bytes()) {
             return Ok(Contents::Binary(words?.into_iter().flat_map(u32::to_le_bytes).collect()));
         }
-        let has_glsl_name = GLSL_EXTENSIONS.iter().any(|extension| has_extension(path, extension));
+        let has_glsl_name = names_stage(path) || has_extension(path, "glsl");
         let first_code = text.lines().map(str::trim_start).find(|line| line.starts_with(['#', '%', ';', 'O']));
-        if has_glsl_name || first_code.is_some_and(|line| line.starts_with("#version")) {
-            let help = "compile it to SPIR-V first, as with `glslang -V`";
-            return Err(Failure::new(Status::Error, Fault::InputKind, "spirea does not read GLSL", Some(help)));
+        let is_asked_for =
+            matches!(reads, Reads::Glsl(_)) || reads.compiler().is_some_and(|it| it.args.stage.is_some());
+        if is_asked_for || has_glsl_name || first_code.is_some_and(|line| line.starts_with("#version")) {
+            let (message, help) = ("this is GLSL, not assembly", "`spirea compile` reads GLSL");
+            if matches!(reads, Reads::Modules(_)) {
+                return Err(Failure::new(Status::Error, Fault::InputKind, "this command does not read GLSL", None));
+            }
+            let compiler = reads.compiler();
+            let compiler =
+                compiler.ok_or_else(|| Failure::new(Status::Invalid, Fault::InputKind, message, Some(help)))?;
+            // Bytes that are not UTF-8 do no harm in a comment, and the compiler points at any others.
+            return Ok(Contents::Glsl(Box::new(Glsl::new(text.into_owned(), named, compiler))));
         }
         if text.is_empty() || text.contains('\0') {
             return Ok(Contents::Binary(bytes));

@@ -14,9 +14,10 @@ fn run(work: JointWork) -> (Vec<Failure>, Vec<String>) {
     let args = InputArgs { inputs: vec![folder.path().to_owned()], format: Format::Json, jobs: None };
     let output = OutputArgs { output: None, out_dir: Some(out.clone()) };
     let writes = Writes { args: &output, kind: OutputKind::Text, extension: "txt", companion: Some("json") };
-    let jobs = plan::jobs(&Batch { args: &args, searches_for: "spv", writes: Some(writes) }).unwrap();
+    let reads = Reads::Modules(Compiler { args: &GlslArgs::default(), env: spirea::TargetEnv::Vulkan1_2 });
+    let jobs = plan::jobs(&Batch { args: &args, reads, writes: Some(writes) }).unwrap();
 
-    let failures = run_jobs(&jobs, work).into_iter().filter_map(Result::err).collect();
+    let failures = run_jobs(&jobs, reads, work).into_iter().filter_map(Result::err).collect();
     let entries = fs::read_dir(out).into_iter().flatten();
     let mut written: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     written.sort();

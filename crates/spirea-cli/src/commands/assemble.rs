@@ -2,7 +2,7 @@
 
 use spirea::{AssembleOptions, TargetEnv};
 
-use crate::batch::{Batch, InputArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::batch::{Batch, InputArgs, OutputArgs, OutputKind, Product, Reads, Writes};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     options.preserve_numeric_ids = args.preserve_numeric_ids;
 
     let writes = Writes { args: &args.output, kind: OutputKind::Binary, extension: "spv", companion: None };
-    Batch { args: &args.input, searches_for: "spvasm", writes: Some(writes) }.run_each(&|source| {
+    Batch { args: &args.input, reads: Reads::Assembly, writes: Some(writes) }.run_each(&|source| {
         let words = spirea::assemble(source.assembly()?, &options)?;
         Ok(Product::of(words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>()))
     })

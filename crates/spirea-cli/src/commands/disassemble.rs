@@ -5,7 +5,7 @@ use std::io;
 use anstream::{AutoStream, ColorChoice};
 use spirea::DisassembleOptions;
 
-use crate::batch::{Batch, Format, InputArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::batch::{Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -47,6 +47,8 @@ pub(crate) struct Args {
     /// Write an instruction that is not known as OpUnknown, and go on
     #[arg(long)]
     handle_unknown_opcodes: bool,
+    #[command(flatten)]
+    module: ModuleArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -83,6 +85,6 @@ impl Args {
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let options = args.options();
     let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "spvasm", companion: None };
-    Batch { args: &args.input, searches_for: "spv", writes: Some(writes) }
+    Batch { args: &args.input, reads: args.module.reads(None), writes: Some(writes) }
         .run_each(&|source| Ok(Product::of(spirea::disassemble(source.module(None), &options)?.into_bytes())))
 }

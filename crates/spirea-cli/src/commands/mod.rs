@@ -1,6 +1,7 @@
 //! A module for each subcommand: its arguments, and what it does with one input.
 
 pub(crate) mod assemble;
+pub(crate) mod compile;
 pub(crate) mod disassemble;
 pub(crate) mod explain;
 pub(crate) mod reflect;

@@ -3,7 +3,7 @@
 use spirea::ValidateOptions;
 
 use super::validate::ValidationArgs;
-use crate::batch::{Batch, Format, InputArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::batch::{Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -14,20 +14,24 @@ pub(crate) struct Args {
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
+    module: ModuleArgs,
+    #[command(flatten)]
     validation: ValidationArgs,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let options = args.validation.applied_to(ValidateOptions::permissive_vulkan());
     let writes = Writes { args: &args.output, kind: OutputKind::Report, extension: "json", companion: None };
-    Batch { args: &args.input, searches_for: "spv", writes: Some(writes) }.run_each(&|source| {
-        let reflection = spirea::reflect(source.module(args.validation.target_env), &options)?;
-        let is_json = args.input.format == Format::Json;
-        let output = if args.output.names_files() {
-            Some(super::json_file(&reflection))
-        } else {
-            (!is_json).then(|| format!("{}: {reflection}\n", source.name).into_bytes())
-        };
-        Ok(Product { output, reflection: is_json.then(|| super::json_field(&reflection)), ..Product::default() })
-    })
+    Batch { args: &args.input, reads: args.module.reads(args.validation.target_env), writes: Some(writes) }.run_each(
+        &|source| {
+            let reflection = spirea::reflect(source.module(args.validation.target_env), &options)?;
+            let is_json = args.input.format == Format::Json;
+            let output = if args.output.names_files() {
+                Some(super::json_file(&reflection))
+            } else {
+                (!is_json).then(|| format!("{}: {reflection}\n", source.name).into_bytes())
+            };
+            Ok(Product { output, reflection: is_json.then(|| super::json_field(&reflection)), ..Product::default() })
+        },
+    )
 }

@@ -2,7 +2,7 @@
 
 use spirea::{DescriptorLayout, TargetEnv, ValidateOptions};
 
-use crate::batch::{Batch, InputArgs, Product};
+use crate::batch::{Batch, InputArgs, ModuleArgs, Product};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -10,15 +10,19 @@ pub(crate) struct Args {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
+    module: ModuleArgs,
+    #[command(flatten)]
     validation: ValidationArgs,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let options = args.validation.applied_to(ValidateOptions::default());
-    Batch { args: &args.input, searches_for: "spv", writes: None }.run_each(&|source| {
-        spirea::validate(source.module(args.validation.target_env), &options)?;
-        Ok(Product::default())
-    })
+    Batch { args: &args.input, reads: args.module.reads(args.validation.target_env), writes: None }.run_each(
+        &|source| {
+            spirea::validate(source.module(args.validation.target_env), &options)?;
+            Ok(Product::default())
+        },
+    )
 }
 
 /// Declares each flag once, with the option that it sets.

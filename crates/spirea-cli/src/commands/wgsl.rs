@@ -4,7 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use spirea::wgsl::{Approximation, Descriptor, Options, Part, Slot, Source, StorageFormat, Translation};
 
 use super::validate::ValidationArgs;
-use crate::batch::{Batch, Format, InputArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::batch::{Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -21,6 +21,8 @@ pub(crate) struct Args {
     link: bool,
     #[command(flatten)]
     translation: TranslationArgs,
+    #[command(flatten)]
+    module: ModuleArgs,
     #[command(flatten)]
     validation: ValidationArgs,
 }
@@ -103,8 +105,8 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
         reflection: (args.reflect && is_json).then(|| super::json_field(&reflection)),
         warnings,
     };
-    let (batch, env) =
-        (Batch { args: &args.input, searches_for: "spv", writes: Some(writes) }, args.validation.target_env);
+    let env = args.validation.target_env;
+    let batch = Batch { args: &args.input, reads: args.module.reads(env), writes: Some(writes) };
     if !args.link {
         return batch.run_each(&|source| Ok(product(spirea::to_wgsl(source.module(env), &options)?)));
     }

@@ -204,7 +204,8 @@ impl Preprocessor<'_> {
             let next = parts.peek().map(|(_, next)| next.kind);
             let lexemes: &[Lexeme] = match (part.kind, next) {
                 (Kind::Punct(Punct::HashHash), _) if index == 0 || next.is_none() => {
-                    return self.stop(Report::invalid(codes::MACRO, span, "`##` needs a token on each side"));
+                    self.report(Report::invalid(codes::MACRO, span, "`##` needs a token on each side"));
+                    continue;
                 }
                 (Kind::Punct(Punct::HashHash), _) => {
                     is_joined = true;
@@ -251,7 +252,7 @@ impl Preprocessor<'_> {
         self.expander.work += text.len() / 16;
         let kind = if text.is_empty() { None } else { lexer::single_token(&text, &mut self.symbols) };
         if kind.is_none() {
-            self.stop(Report::invalid(codes::MACRO, span, format!("`##` makes `{text}`, which is not one token")));
+            self.report(Report::invalid(codes::MACRO, span, format!("`##` makes `{text}`, which is not one token")));
         }
         Lexeme { kind: kind.unwrap_or(left.kind), span, ..left }
     }

@@ -267,3 +267,6 @@ impl<'a> Preprocessor<'a> {
         self.reports.drain(..).map(|report| self.sources.diagnostic(report)).collect()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -90,7 +90,7 @@ impl Printer {
         match self.last.replace(lexeme) {
             None => self.text.push_str(sources.indentation(lexeme.span)),
             // Tokens that were not neighbours in the source could run together as one.
-            Some(last) if lexeme.follows_space || last.span.end != lexeme.span.start && may_merge(last, lexeme) => {
+            Some(last) if lexeme.follows_space || !are_neighbours(last, lexeme) && may_merge(last, lexeme) => {
                 self.text.push(' ');
             }
             Some(_) => {}
@@ -99,12 +99,17 @@ impl Printer {
     }
 }
 
+fn are_neighbours(left: Lexeme, right: Lexeme) -> bool {
+    left.span.end == right.span.start && !left.span.is_from_macro() && !right.span.is_from_macro()
+}
+
 fn may_merge(left: Lexeme, right: Lexeme) -> bool {
     use Punct::*;
     let stands_alone = |it| [LeftParen, RightParen, LeftBracket, RightBracket, Comma, Semicolon].contains(&it);
     match (left.kind, right.kind) {
         (Kind::Punct(it), _) | (_, Kind::Punct(it)) if stands_alone(it) => false,
         (Kind::Punct(_), Kind::Identifier(_)) | (Kind::Identifier(_), Kind::Punct(_)) => false,
+        (Kind::Punct(it), Kind::Number(_)) => it == Dot,
         _ => true,
     }
 }

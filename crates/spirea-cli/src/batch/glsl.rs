@@ -1,0 +1,188 @@
+//! The options of every command that reads GLSL, and the files that GLSL includes.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use spirea::TargetEnv;
+use spirea::glsl::{Include, IncludeRequest, Includer, Options, Stage};
+
+use super::Reads;
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "GLSL")]
+pub(crate) struct GlslArgs {
+    /// The stage, as frag or fragment, whatever the source and its name say [glslc: -fshader-stage=STAGE]
+    #[arg(short = 'S', long, value_parser = stage)]
+    pub(super) stage: Option<Stage>,
+    /// Look for included files in DIR
+    #[arg(short = 'I', long, value_name = "DIR")]
+    include_dir: Vec<PathBuf>,
+    /// Define a macro; with no value, it is empty
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]", value_parser = define)]
+    define: Vec<(String, String)>,
+    /// Give `main` this name in the module
+    #[arg(short, long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    entry_point: Option<String>,
+    /// Record the source and its lines in the module
+    #[arg(short = 'g', long)]
+    debug_info: bool,
+    /// Give a free binding to each resource that has none
+    #[arg(long, alias = "amb")]
+    auto_map_bindings: bool,
+    /// Give a free location to each input and output that has none
+    #[arg(long, alias = "aml")]
+    auto_map_locations: bool,
+    /// Write a Make rule that lists the files read for the one output [glslc: -MF FILE]
+    #[arg(long, value_name = "FILE")]
+    pub(super) depfile: Option<PathBuf>,
+    /// Write such a rule beside each output, as OUTPUT.d [glslc: -MD]
+    #[arg(long)]
+    pub(super) depfiles: bool,
+}
+
+/// The arguments of a command that reads modules, and so also GLSL.
+#[derive(clap::Args)]
+pub(crate) struct ModuleArgs {
+    /// Search folders for GLSL, and take any text as GLSL
+    #[arg(long, value_name = "KIND", value_parser = ["glsl"])]
+    from: Option<String>,
+    #[command(flatten)]
+    glsl: GlslArgs,
+}
+
+impl ModuleArgs {
+    /// `env` is `--target-env`.
+    pub(crate) fn reads(&self, env: Option<TargetEnv>) -> Reads<'_> {
+        let compiler = Compiler { args: &self.glsl, env: env.unwrap_or(TargetEnv::Vulkan1_2) };
+        if self.from.is_some() { Reads::Glsl(compiler) } else { Reads::Modules(compiler) }
+    }
+}
+
+/// How a command compiles GLSL.
+#[derive(Clone, Copy)]
+pub(crate) struct Compiler<'a> {
+    pub(crate) args: &'a GlslArgs,
+    pub(crate) env: TargetEnv,
+}
+
+/// glslc's options that have one dash and several letters, with our names for them.
+const GLSLC_SPELLINGS: [(&str, &str); 6] = [
+    ("-fshader-stage", "--stage"),
+    ("-fentry-point", "--entry-point"),
+    ("-fauto-bind-uniforms", "--auto-map-bindings"),
+    ("-fauto-map-locations", "--auto-map-locations"),
+    ("-MD", "--depfiles"),
+    ("-MF", "--depfile"),
+];
+
+/// The command line with glslc's spellings, which clap cannot parse, changed to ours.
+pub(crate) fn respelled(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let respell = |argument: &str| {
+        let (name, value) = argument.split_at(argument.find('=').unwrap_or(argument.len()));
+        GLSLC_SPELLINGS.iter().find(|row| row.0 == name).map(|row| [row.1, value].concat().into())
+    };
+    arguments.scan(false, move |options_are_over, argument| {
+        *options_are_over |= argument == "--";
+        Some(argument.to_str().filter(|_| !*options_are_over).and_then(respell).unwrap_or(argument))
+    })
+}
+
+fn stage(name: &str) -> Result<Stage, String> {
+    let choices = || Stage::file_extensions().collect::<Vec<_>>().join(", ");
+    Stage::from_name(name).ok_or_else(|| format!("the stages are {}", choices()))
+}
+
+fn define(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').unwrap_or((text, ""));
+    let is_word = |word: &str| word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
+    match name.split('(').next() {
+        Some(word) if is_word(word) && word.starts_with(|c: char| !c.is_ascii_digit()) => {
+            Ok((name.into(), value.into()))
+        }
+        _ => Err("it must start with the name of a macro"),
+    }
+}
+
+/// One input that is GLSL.
+pub(crate) struct Glsl {
+    pub(crate) text: String,
+    pub(crate) options: Options,
+    files: Arc<Mutex<Files>>,
+}
+
+impl Glsl {
+    /// `path` is `None` for standard input.
+    pub(super) fn new(text: String, path: Option<&Path>, Compiler { args, env }: Compiler) -> Self {
+        let name = path.map_or("<stdin>".into(), Path::to_string_lossy).into_owned();
+        let files = Files { source: path.map(Path::to_owned), folders: args.include_dir.clone(), ..Files::default() };
+        let files = Arc::new(Mutex::new(files));
+        let shared = Arc::clone(&files);
+
+        let mut options = Options::default();
+        options.file_name = Some(name);
+        (options.stage, options.target_env, options.debug_info) = (args.stage, env, args.debug_info);
+        (options.auto_map_bindings, options.auto_map_locations) = (args.auto_map_bindings, args.auto_map_locations);
+        options.defines.clone_from(&args.define);
+        options.entry_point = args.entry_point.clone().unwrap_or(options.entry_point);
+        options.includer =
+            Some(Includer::new(move |request| shared.lock().unwrap_or_else(PoisonError::into_inner).include(request)));
+        Self { text, options, files }
+    }
+
+    /// The files that compiling it has included so far.
+    pub(super) fn included(&self) -> Vec<PathBuf> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).included.clone()
+    }
+}
+
+/// Finds and remembers the files that one input includes.
+#[derive(Default)]
+struct Files {
+    source: Option<PathBuf>,
+    folders: Vec<PathBuf>,
+    included: Vec<PathBuf>,
+    /// By its real path, each file as it was first read. So `#pragma once` knows it under any other path.
+    read: HashMap<PathBuf, Include>,
+}
+
+impl Files {
+    fn include(&mut self, request: IncludeRequest) -> Result<Include, String> {
+        let beside = Path::new(request.from).parent().unwrap_or(Path::new(""));
+        let beside = (request.is_quoted || Path::new(request.path).is_absolute()).then_some(beside);
+        let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+        // Shaders written on Windows often have its separator.
+        let candidates: Vec<_> = folders.map(|folder| folder.join(request.path.replace('\\', "/"))).collect();
+        match candidates.iter().find(|path| path.is_file()) {
+            Some(path) => self.read(path).map_err(|error| format!("`{}` cannot be read: {error}", path.display())),
+            None if candidates.is_empty() => Err("angle brackets need a folder to look in; give -I DIR".to_owned()),
+            None => {
+                let tried: Vec<_> = candidates.iter().map(|path| format!("`{}`", path.display())).collect();
+                Err(format!("there is no file {}", tried.join(" or ")))
+            }
+        }
+    }
+
+    fn read(&mut self, path: &Path) -> io::Result<Include> {
+        let real = path.canonicalize()?;
+        if let Some(known) = self.read.get(&real) {
+            return Ok(known.clone());
+        }
+        let source = self.source.as_deref().filter(|source| source.canonicalize().is_ok_and(|it| it == real));
+        let name = source.unwrap_or(path).to_string_lossy();
+        let include = Include::new(name, encoding_rs::UTF_8.decode(&fs::read(path)?).0);
+        self.included.extend(source.is_none().then(|| path.to_owned()));
+        self.read.insert(real, include.clone());
+        Ok(include)
+    }
+}
+
+/// The line of a Makefile which says that `target` is made from `files`. Ninja reads it too.
+pub(super) fn make_rule<'a>(target: &Path, files: impl Iterator<Item = &'a Path>) -> Vec<u8> {
+    let escaped = |path: &Path| path.to_string_lossy().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    let files: String = files.map(|file| format!(" {}", escaped(file))).collect();
+    format!("{}:{files}\n", escaped(target)).into_bytes()
+}

@@ -1,0 +1,40 @@
+//! The options and the results of compiling GLSL.
+
+pub use spirea_glsl::{Include, IncludeRequest, Includer, Options, Stage};
+
+use crate::{Diagnostic, Error};
+
+/// GLSL with its macros expanded and its includes in place.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preprocessed {
+    /// The GLSL. Its only directives are `#version`, `#extension` and `#pragma`.
+    pub text: String,
+    /// What was doubtful, but did not stop the work.
+    pub warnings: Vec<Diagnostic>,
+    /// The name of each file that was included, once.
+    pub included: Vec<String>,
+}
+
+/// Runs only the preprocessor.
+///
+/// ```
+/// use spirea::glsl::{self, Include, Includer};
+///
+/// let mut options = glsl::Options::default();
+/// options.defines.push(("LIGHTS".into(), "4".into()));
+/// options.includer = Some(Includer::new(|request| match request.path {
+///     "light.glsl" => Ok(Include::new(request.path, "vec3 lights[LIGHTS];")),
+///     _ => Err("there is no such header".into()),
+/// }));
+///
+/// let output = glsl::preprocess("#version 450\n#include \"light.glsl\"", &options)?;
+/// assert_eq!(output.text, "#version 450\nvec3 lights[4];\n");
+/// assert_eq!(output.included, ["light.glsl"]);
+/// # Ok::<(), spirea::Error>(())
+/// ```
+pub fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Error> {
+    let expanded = spirea_glsl::preprocess::expand_to_text(source, options).map_err(Error::many)?;
+    let warnings = expanded.warnings.into_iter().map(Diagnostic).collect();
+    Ok(Preprocessed { text: expanded.text, warnings, included: expanded.included })
+}
