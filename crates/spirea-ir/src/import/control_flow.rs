@@ -293,6 +293,10 @@ impl<'a> Importer<'a> {
         for phi in phis {
             if let Some(&[incoming, _]) = phi.args().as_chunks().0.iter().find(|[_, parent]| Id(*parent) == from) {
                 let (variable, value) = (self.phi_variable(phi)?, self.value(Id(incoming))?);
+                // Slang names each new value of a variable after it, and the variable already has that name.
+                if !self.m.op(value).floats() && self.m.text(self.m[value].name) == self.m.text(self.m[variable].name) {
+                    self.m[value].name = Name::NONE;
+                }
                 self.m.store(variable, value);
             }
         }

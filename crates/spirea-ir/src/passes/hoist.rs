@@ -22,13 +22,39 @@ pub fn hoist_escaping_values(m: &mut Module) {
     if variables.is_empty() {
         return;
     }
+    reuse_loop_variables(m, &scopes, &mut variables);
     m.rewrite_all(|m, value| {
         m.map_inputs(value, &mut |m, input| if escapes(m, value, input) { m.load(variables[&input]) } else { input });
-        let Some(variable) = variables.get_mut(&value) else { return Edit::Keep };
+        let Some(variable @ &mut Value::NONE) = variables.get_mut(&value) else { return Edit::Keep };
         let name = std::mem::take(&mut m[value].name);
         *variable = m.local(name, m.ty(value));
         m.place(value);
         m.store(*variable, value);
         Edit::Remove
+    });
+}
+
+/// A loop that changes a variable only in its continuing block, and never ends there, leaves in it what the last
+/// iteration's first instructions loaded. Such a load needs no second variable to get out.
+fn reuse_loop_variables(m: &Module, scopes: &Scopes, variables: &mut FxHashMap<Value, Value>) {
+    let mut writes = FxHashMap::<Value, Values>::default();
+    m.visit_all(|_, value| {
+        for place in m.args(value).filter(|&arg| m.op(value) != Op::Load && m.op(arg).is_place()) {
+            writes.entry(m.root(place)).or_default().push(value);
+        }
+    });
+    m.visit_all(|_, value| {
+        let Op::Loop(body, continuing) = m.op(value) else { return };
+        let step = &m.blocks[continuing];
+        if step.last().is_some_and(|&last| m.op(last) == Op::BreakIf) {
+            return;
+        }
+        for &load in m.blocks[body].iter().take_while(|&&first| m.op(first) == Op::Load) {
+            let local = m.arg(load, 0);
+            let is_harmless = |write: &Value| scopes.position(*write) < scopes.position(load) || step.contains(write);
+            if m.op(local) == Op::Local && writes.get(&local).is_some_and(|all| all.iter().all(is_harmless)) {
+                variables.entry(load).and_modify(|variable| *variable = local);
+            }
+        }
     });
 }

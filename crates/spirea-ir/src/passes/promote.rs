@@ -32,7 +32,9 @@ pub fn promote_variables(m: &mut Module) {
         match (op, states.get(variable)) {
             (Op::Store, Some(State::SetBy(_))) => {
                 if m[variable].name != Name::NONE {
-                    let named = m.emit(Op::Let, m.ty(operand), &[operand]);
+                    let is_free =
+                        m[operand].name == Name::NONE && scopes.position(operand) > m.blocks[m.overrides].len() as u32;
+                    let named = if is_free { operand } else { m.emit(Op::Let, m.ty(operand), &[operand]) };
                     m[named].name = m[variable].name;
                     m.set_arg(value, 1, named);
                 }

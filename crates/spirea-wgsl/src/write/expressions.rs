@@ -80,6 +80,8 @@ fn spelling(math: Math) -> (&'static str, &'static str) {
 }
 
 const COMPONENTS: &str = "xyzw";
+/// A heavier struct, array or matrix is written with a line for each part.
+const MAX_WEIGHT_ON_ONE_LINE: u16 = 12;
 
 impl Writer<'_> {
     /// The operation that `value` is written as where it is used, if it is not written as a name.
@@ -166,6 +168,19 @@ impl Writer<'_> {
                 self.put(">");
                 self.arguments(m.args(value));
             }
+            Op::Construct if !ty.is_scalar_or_vector() && self.schedule.weight(value) > MAX_WEIGHT_ON_ONE_LINE => {
+                self.ty(ty);
+                self.put("(\n");
+                self.indent += 1;
+                for part in m.args(value) {
+                    self.start_line();
+                    self.listed(part);
+                    self.put(",\n");
+                }
+                self.indent -= 1;
+                self.start_line();
+                self.put(")");
+            }
             Op::Construct | Op::Convert | Op::Bitcast => {
                 self.ty(ty);
                 self.arguments(m.args(value));
@@ -212,14 +227,18 @@ impl Writer<'_> {
                 w.put(if m.ty(argument).is_handle() { "" } else { "&" });
                 w.place(argument);
             }
-            // `a < b, c > d` would read as a template.
-            _ if index + 1 < count => w.operand(
-                argument,
-                if m.ty(argument).kind() == Some(Kind::Bool) { Looseness::Sum } else { Looseness::Other },
-            ),
+            _ if index + 1 < count => w.listed(argument),
             _ => w.expression(argument),
         });
         self.put(")");
+    }
+
+    /// Writes what a comma follows. Without parentheses, `a < b, c > d` would read as a template.
+    fn listed(&mut self, value: Value) {
+        self.operand(
+            value,
+            if self.m.ty(value).kind() == Some(Kind::Bool) { Looseness::Sum } else { Looseness::Other },
+        );
     }
 
     pub(super) fn place(&mut self, place: Value) {

@@ -282,6 +282,7 @@ impl Writer<'_> {
 fn name_hint(m: &Module, value: Value) -> &'static str {
     match (m.op(value), m.ty(value)) {
         (Op::Intrinsic(id), Type::Vector(_, 4)) if m.intrinsics[id].name.starts_with("texture") => "texel",
+        (Op::Intrinsic(id), _) if m.intrinsics[id].name == "textureDimensions" => "size",
         (Op::Call(_) | Op::Intrinsic(_), _) => "result",
         (_, Type::BOOL) => "condition",
         _ => "value",
