@@ -5,6 +5,7 @@
 //! analyses. Neither is known to be valid, so every accessor is total: what is missing reads as 0 or as nothing.
 
 pub mod analysis;
+pub mod builder;
 mod decode;
 mod env;
 pub mod grammar;

@@ -1,0 +1,373 @@
+//! Writes a module, section by section, in any order.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::grammar::{
+    AddressingModel, BuiltIn, Capability, Decoration, Dim, ExecutionMode, ExecutionModel, Extension, FPEncoding,
+    GroupOperation, ImageFormat, MemoryModel, Op, Requirements, Scope, SourceLanguage, StorageClass,
+};
+use crate::{Id, MAGIC, Version};
+
+/// What fits one word of an instruction.
+pub trait Word: Copy {
+    fn to_word(self) -> u32;
+}
+
+impl Word for u32 {
+    fn to_word(self) -> u32 {
+        self
+    }
+}
+
+impl Word for Id {
+    fn to_word(self) -> u32 {
+        self.0
+    }
+}
+
+macro_rules! enum_words {
+    ($($name:ident)+) => {
+        $(impl Word for $name {
+            fn to_word(self) -> u32 {
+                self.word()
+            }
+        })+
+    };
+}
+
+enum_words! {
+    AddressingModel BuiltIn Capability Decoration Dim ExecutionMode ExecutionModel FPEncoding GroupOperation
+    ImageFormat MemoryModel Op Scope SourceLanguage StorageClass
+}
+
+/// A slice of operands of mixed kinds: ids, numbers and enumerants.
+#[macro_export]
+macro_rules! words {
+    ($($word:expr),* $(,)?) => {
+        &[$($crate::builder::Word::to_word($word)),*] as &[u32]
+    };
+}
+
+/// A run of instructions.
+#[derive(Debug, Default)]
+pub struct Instructions {
+    words: Vec<u32>,
+    has_overflowed: bool,
+}
+
+impl Instructions {
+    pub fn with_capacity(words: usize) -> Self {
+        Self { words: Vec::with_capacity(words), has_overflowed: false }
+    }
+
+    #[inline]
+    pub fn push(&mut self, op: Op, operands: &[impl Word]) {
+        self.push_parts(op, words![], operands);
+    }
+
+    /// Adds an instruction whose operands are `head`, then `tail`.
+    #[inline]
+    pub fn push_parts(&mut self, op: Op, head: &[u32], tail: &[impl Word]) {
+        self.push_opcode(op.word(), head, tail);
+    }
+
+    /// Adds an instruction that the grammar need not know.
+    #[inline]
+    pub fn push_opcode(&mut self, opcode: u32, head: &[u32], tail: &[impl Word]) {
+        self.begin(opcode, head.len() + tail.len());
+        self.words.extend_from_slice(head);
+        self.words.extend(tail.iter().map(|word| word.to_word()));
+    }
+
+    /// Adds an instruction with a literal string between `head` and `tail`.
+    pub fn push_string(&mut self, op: Op, head: &[u32], text: &str, tail: &[u32]) {
+        self.begin(op.word(), head.len() + text.len() / 4 + 1 + tail.len());
+        self.words.extend_from_slice(head);
+        self.words.extend(string_words(text));
+        self.words.extend_from_slice(tail);
+    }
+
+    /// Moves all of `other` to the end of these.
+    pub fn append(&mut self, other: &mut Self) {
+        self.words.append(&mut other.words);
+        self.has_overflowed |= other.has_overflowed;
+    }
+
+    #[inline]
+    fn begin(&mut self, opcode: u32, operands: usize) {
+        self.has_overflowed |= operands >= usize::from(u16::MAX);
+        self.words.reserve(operands + 1);
+        self.words.push(((operands as u32 + 1) << 16) | opcode);
+    }
+}
+
+/// A literal string as words, with its terminator.
+pub fn string_words(text: &str) -> impl Iterator<Item = u32> {
+    let (whole, rest) = text.as_bytes().as_chunks();
+    let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+    whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).chain([last])
+}
+
+/// An instruction has more operands than its word count can hold.
+#[derive(Clone, Copy, Debug)]
+pub struct InstructionTooLong;
+
+/// A module being written. It works out the extensions that go with its capabilities.
+#[derive(Debug)]
+pub struct Builder {
+    pub version: Version,
+    pub addressing: AddressingModel,
+    pub memory_model: MemoryModel,
+    pub entry_points: Instructions,
+    pub modes: Instructions,
+    /// `OpString` and `OpSource`.
+    pub sources: Instructions,
+    pub names: Instructions,
+    pub decorations: Instructions,
+    /// Types, constants and global variables.
+    pub globals: Instructions,
+    pub functions: Instructions,
+    bound: u32,
+    capabilities: Vec<Capability>,
+    extensions: Vec<Extension>,
+    other_extensions: Vec<String>,
+    imports: Vec<(String, Id)>,
+    wanted: Vec<&'static Requirements>,
+    unique: FxHashMap<SmallVec<[u32; 6]>, Id>,
+}
+
+impl Builder {
+    pub fn new(version: Version) -> Self {
+        Self {
+            version,
+            addressing: AddressingModel::Logical,
+            memory_model: MemoryModel::GLSL450,
+            entry_points: Instructions::default(),
+            modes: Instructions::default(),
+            sources: Instructions::default(),
+            names: Instructions::with_capacity(256),
+            decorations: Instructions::with_capacity(256),
+            globals: Instructions::with_capacity(512),
+            functions: Instructions::default(),
+            bound: 1,
+            capabilities: Vec::new(),
+            extensions: Vec::new(),
+            other_extensions: Vec::new(),
+            imports: Vec::new(),
+            wanted: Vec::new(),
+            unique: FxHashMap::with_capacity_and_hasher(56, Default::default()),
+        }
+    }
+
+    /// A new id.
+    #[inline]
+    pub fn id(&mut self) -> Id {
+        self.bound += 1;
+        Id(self.bound - 1)
+    }
+
+    /// Declares a capability, and its extension where the version lacks it.
+    pub fn capability(&mut self, capability: Capability) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+
+    pub fn has_capability(&self, capability: Capability) -> bool {
+        fn implies(declared: Capability, wanted: Capability) -> bool {
+            declared == wanted || declared.info().requires.capabilities.iter().any(|&it| implies(it, wanted))
+        }
+        self.capabilities.iter().any(|&declared| implies(declared, capability))
+    }
+
+    pub fn extension(&mut self, extension: Extension) {
+        if !self.extensions.contains(&extension) {
+            self.extensions.push(extension);
+        }
+    }
+
+    /// Declares an extension that the grammar need not know.
+    pub fn extension_named(&mut self, name: &str) {
+        match Extension::from_name(name.as_bytes()) {
+            Some(extension) => self.extension(extension),
+            None if self.other_extensions.iter().any(|it| it == name) => {}
+            None => self.other_extensions.push(name.to_owned()),
+        }
+    }
+
+    /// Meets the requirements of an instruction or an enumerant when the module is finished. Where they give a choice
+    /// that nothing declared by then has made, the first choice that is not one vendor's is taken.
+    #[inline]
+    pub fn satisfy(&mut self, requires: &'static Requirements) {
+        let is_core = requires.first_version == Some(Version::V1_0)
+            && matches!(requires.capabilities, [] | [Capability::Shader | Capability::Matrix, ..]);
+        if !is_core && !self.wanted.iter().any(|&it| std::ptr::eq(it, requires)) {
+            self.wanted.push(requires);
+        }
+    }
+
+    /// The id of an extended instruction set.
+    pub fn import(&mut self, name: &str) -> Id {
+        if let Some(&(_, id)) = self.imports.iter().find(|(known, _)| known == name) {
+            return id;
+        }
+        if name.starts_with("NonSemantic.") && self.version < Version::V1_6 {
+            self.extension(Extension::SPV_KHR_non_semantic_info);
+        }
+        let id = self.id();
+        self.imports.push((name.to_owned(), id));
+        id
+    }
+
+    /// The one type with this opcode and these operands.
+    pub fn ty(&mut self, op: Op, operands: &[u32]) -> Id {
+        self.unique(op, None, operands)
+    }
+
+    /// The one constant of this type with this opcode and these operands.
+    pub fn constant(&mut self, op: Op, ty: Id, operands: &[impl Word]) -> Id {
+        self.unique(op, Some(ty), operands)
+    }
+
+    fn unique(&mut self, op: Op, ty: Option<Id>, operands: &[impl Word]) -> Id {
+        let mut key = SmallVec::from_slice(words![op, ty.unwrap_or_default()]);
+        key.extend(operands.iter().map(|word| word.to_word()));
+        let fresh = Id(self.bound);
+        let id = *self.unique.entry(key).or_insert(fresh);
+        if id == fresh {
+            self.global(op, ty, operands);
+        }
+        id
+    }
+
+    /// A new type, constant or global variable, distinct from any other.
+    pub fn global(&mut self, op: Op, ty: Option<Id>, operands: &[impl Word]) -> Id {
+        let id = self.id();
+        self.satisfy(&op.info().requires);
+        match ty {
+            Some(ty) => self.globals.push_parts(op, words![ty, id], operands),
+            None => self.globals.push_parts(op, words![id], operands),
+        }
+        id
+    }
+
+    pub fn string(&mut self, text: &str) -> Id {
+        let id = self.id();
+        self.sources.push_string(Op::String, words![id], text, &[]);
+        id
+    }
+
+    pub fn name(&mut self, target: Id, name: &str) {
+        self.names.push_string(Op::Name, words![target], name, &[]);
+    }
+
+    pub fn member_name(&mut self, target: Id, member: u32, name: &str) {
+        self.names.push_string(Op::MemberName, words![target, member], name, &[]);
+    }
+
+    pub fn decorate(&mut self, target: Id, decoration: Decoration, operands: &[u32]) {
+        self.satisfy(&decoration.info().requires);
+        self.decorations.push_parts(Op::Decorate, words![target, decoration], operands);
+    }
+
+    pub fn decorate_member(&mut self, target: Id, member: u32, decoration: Decoration, operands: &[u32]) {
+        self.satisfy(&decoration.info().requires);
+        self.decorations.push_parts(Op::MemberDecorate, words![target, member, decoration], operands);
+    }
+
+    /// The module's words, with `generator` in its header.
+    pub fn finish(mut self, generator: u32) -> Result<Vec<u32>, InstructionTooLong> {
+        self.meet_requirements();
+        let sections = [
+            &self.entry_points,
+            &self.modes,
+            &self.sources,
+            &self.names,
+            &self.decorations,
+            &self.globals,
+            &self.functions,
+        ];
+        let mut module = Instructions::with_capacity(sections.iter().map(|it| it.words.len()).sum::<usize>() + 64);
+        module.words.extend([MAGIC, self.version.0, generator, self.bound, 0]);
+        for &capability in &self.capabilities {
+            module.push(Op::Capability, &[capability]);
+        }
+        for name in self.extensions.iter().map(|it| it.name()).chain(self.other_extensions.iter().map(String::as_str)) {
+            module.push_string(Op::Extension, &[], name, &[]);
+        }
+        for (name, id) in &self.imports {
+            module.push_string(Op::ExtInstImport, words![*id], name, &[]);
+        }
+        module.push(Op::MemoryModel, words![self.addressing, self.memory_model]);
+        for section in sections {
+            module.words.extend_from_slice(&section.words);
+            module.has_overflowed |= section.has_overflowed;
+        }
+        if module.has_overflowed { Err(InstructionTooLong) } else { Ok(module.words) }
+    }
+
+    fn meet_requirements(&mut self) {
+        // What leaves no choice goes first, since it may make the choice for the rest.
+        let mut wanted = std::mem::take(&mut self.wanted);
+        wanted.sort_by_key(|it| it.capabilities.len());
+        for requires in &wanted {
+            if !requires.capabilities.iter().any(|&it| self.has_capability(it)) {
+                let choices = requires.capabilities.iter().filter(|&&it| it != Capability::Kernel);
+                self.capabilities.extend(choices.min_by_key(|it| vendor_rank(it.info().name)));
+            }
+        }
+        for index in 0..self.capabilities.len() {
+            self.extension_for(&self.capabilities[index].info().requires);
+        }
+        wanted.iter().for_each(|requires| self.extension_for(requires));
+    }
+
+    fn extension_for(&mut self, requires: &Requirements) {
+        let is_met = requires.first_version.is_some_and(|first| first <= self.version)
+            || requires.extensions.iter().any(|it| self.extensions.contains(it));
+        if !is_met {
+            self.extensions.extend(requires.extensions.iter().min_by_key(|it| vendor_rank(it.name())));
+        }
+    }
+}
+
+/// Orders names from the most widely supported to the least.
+fn vendor_rank(name: &str) -> usize {
+    ["KHR", "EXT", "NV", "AMD", "INTEL"].iter().position(|tag| name.contains(tag)).map_or(0, |index| index + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strings_end_in_a_zero_byte() {
+        assert_eq!(string_words("abcd").collect::<Vec<_>>(), [0x6463_6261, 0]);
+        assert_eq!(string_words("ab").collect::<Vec<_>>(), [0x6261]);
+    }
+
+    #[test]
+    fn equal_types_share_an_id() {
+        let mut builder = Builder::new(Version::V1_0);
+        let ids = [32, 16, 32].map(|bits| builder.ty(Op::TypeFloat, &[bits]));
+        assert_eq!(ids, [Id(1), Id(2), Id(1)]);
+    }
+
+    #[test]
+    fn an_extension_is_declared_only_where_the_version_lacks_it() {
+        for (version, extensions) in [(Version::V1_0, &[Extension::SPV_KHR_multiview][..]), (Version::V1_3, &[])] {
+            let mut builder = Builder::new(version);
+            builder.satisfy(&BuiltIn::ViewIndex.info().requires);
+            builder.meet_requirements();
+            assert_eq!((&builder.capabilities[..], &builder.extensions[..]), (&[Capability::MultiView][..], extensions));
+        }
+    }
+
+    #[test]
+    fn an_overlong_instruction_is_an_error() {
+        let mut builder = Builder::new(Version::V1_0);
+        builder.ty(Op::TypeStruct, &[1; 70_000]);
+        assert!(builder.finish(0).is_err());
+    }
+}
