@@ -360,7 +360,10 @@ mod tests {
             let mut builder = Builder::new(version);
             builder.satisfy(&BuiltIn::ViewIndex.info().requires);
             builder.meet_requirements();
-            assert_eq!((&builder.capabilities[..], &builder.extensions[..]), (&[Capability::MultiView][..], extensions));
+            assert_eq!(
+                (&builder.capabilities[..], &builder.extensions[..]),
+                (&[Capability::MultiView][..], extensions)
+            );
         }
     }
 

@@ -1,0 +1,92 @@
+//! The source text, and the line of each instruction.
+
+use spirea_spirv::builder::Builder;
+use spirea_spirv::grammar::{Op, SourceLanguage};
+use spirea_spirv::{Id, words};
+
+use super::Emitter;
+use crate::preprocess::Preprocessed;
+use crate::source::{Sources, Span};
+
+/// The most bytes of text in one instruction, with room for its other operands.
+const TEXT_PER_INSTRUCTION: usize = 4 * (u16::MAX as usize - 8);
+
+pub(super) struct Lines<'a> {
+    sources: &'a Sources,
+    /// The `OpString` of each file name, the source's first.
+    files: Vec<(&'a str, Id)>,
+    /// The file and line in force. The end of a block ends it.
+    current: Option<(Id, u32)>,
+}
+
+impl Lines<'_> {
+    pub(super) fn forget(&mut self) {
+        self.current = None;
+    }
+}
+
+pub(super) fn describe_source<'a>(module: &mut Builder, source: &'a Preprocessed, in_full: bool) -> Option<Lines<'a>> {
+    let language = if source.version.is_es() { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
+    let version = u32::from(source.version.number);
+    if !in_full {
+        module.sources.push(Op::Source, words![language, version]);
+        return None;
+    }
+    let mut files = Vec::new();
+    for (name, text) in source.sources.files() {
+        let file = module.string(name);
+        files.push((name, file));
+        // A zero byte would end the string early, and only a comment can hold one.
+        let text = text.replace('\0', " ");
+        let (first, mut rest) = text.split_at(text.floor_char_boundary(TEXT_PER_INSTRUCTION));
+        module.sources.push_string(Op::Source, words![language, version, file], first, &[]);
+        while !rest.is_empty() {
+            let part;
+            (part, rest) = rest.split_at(rest.floor_char_boundary(TEXT_PER_INSTRUCTION));
+            module.sources.push_string(Op::SourceContinued, &[], part, &[]);
+        }
+    }
+    Some(Lines { sources: &source.sources, files, current: None })
+}
+
+impl Emitter<'_> {
+    /// Attributes the instructions that follow to the line of `span`.
+    #[inline]
+    pub(super) fn line(&mut self, span: Span) {
+        if self.lines.is_some()
+            && self.function.block.is_some()
+            && let Some(operands) = self.move_to(span)
+        {
+            self.function.code.push(Op::Line, &operands);
+        }
+    }
+
+    /// Attributes what `declare` adds among the globals to the line of `span`.
+    pub(super) fn global_at(&mut self, span: Span, declare: impl FnOnce(&mut Builder) -> Id) -> Id {
+        let Some(operands) = self.position(span) else { return declare(&mut self.module) };
+        self.module.globals.push(Op::Line, words![operands.0, operands.1, 0]);
+        let id = declare(&mut self.module);
+        self.module.globals.push(Op::NoLine, words![]);
+        id
+    }
+
+    /// The operands of the `OpLine` that `span` needs, unless its line is in force.
+    fn move_to(&mut self, span: Span) -> Option<[u32; 3]> {
+        let (file, line) = self.position(span)?;
+        let lines = self.lines.as_mut()?;
+        (lines.current.replace((file, line)) != Some((file, line))).then(|| [file.0, line, lines.sources.column(span)])
+    }
+
+    fn position(&mut self, span: Span) -> Option<(Id, u32)> {
+        let lines = self.lines.as_mut()?;
+        let position = lines.sources.position(span);
+        let name = position.file.unwrap_or(lines.files[0].0);
+        let known = lines.files.iter().find(|&&(known, _)| known == name).map(|&(_, file)| file);
+        let file = known.unwrap_or_else(|| {
+            let file = self.module.string(name);
+            lines.files.push((name, file));
+            file
+        });
+        Some((file, position.line))
+    }
+}

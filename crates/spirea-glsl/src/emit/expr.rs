@@ -1,0 +1,232 @@
+//! The values of expressions.
+
+use smallvec::SmallVec;
+use spirea_spirv::grammar::{Decoration, Op};
+use spirea_spirv::{Id, Version, words};
+
+use super::{Binding, Emitter};
+use crate::builtins;
+use crate::tree::{BinaryOp, Constness, Expr, ExprId, ExprKind, Storage};
+use crate::types::{Scalar, Type};
+
+/// How deep an operand may be and still be evaluated when the source would skip it.
+const SPECULATION_DEPTH: u32 = 3;
+
+impl Emitter<'_> {
+    /// Evaluates an expression. One of type `void` gives no useful id.
+    pub(crate) fn value(&mut self, id: ExprId) -> Id {
+        let expr = &self.shader[id];
+        if let ExprKind::Constant = expr.kind {
+            return self.constant(expr.ty, &self.shader.numbers[expr.value]);
+        }
+        let outer = (self.is_specializing, self.is_precise);
+        self.enter(expr);
+        let result = self.evaluate(id, expr);
+        let result = self.leave(expr, result);
+        (self.is_specializing, self.is_precise) = outer;
+        result
+    }
+
+    /// Evaluates each of `exprs` in turn.
+    pub(crate) fn values(&mut self, exprs: &[ExprId]) -> SmallVec<[Id; 8]> {
+        exprs.iter().map(|&expr| self.value(expr)).collect()
+    }
+
+    fn enter(&mut self, expr: &Expr) {
+        self.is_specializing = expr.constness != Constness::Runtime;
+        self.is_precise = expr.is_precise && !self.is_specializing;
+        if !self.is_specializing {
+            self.line(expr.span);
+        }
+    }
+
+    /// Decorates the result of an expression.
+    fn leave(&mut self, expr: &Expr, mut result: Id) -> Id {
+        if self.is_specializing {
+            return result;
+        }
+        if expr.precision.is_relaxed() && result == self.function.undecorated && expr.ty != Type::Void {
+            self.function.undecorated = Id::NONE;
+            self.module.decorate(result, Decoration::RelaxedPrecision, &[]);
+        }
+        if expr.is_non_uniform && !self.is_non_uniform(result) {
+            if matches!(expr.kind, ExprKind::NonUniform(_)) && !expr.ty.is_opaque() {
+                // The operand's id may have uniform uses too.
+                result = self.op(Op::CopyObject, expr.ty, &[result]);
+            }
+            self.mark_non_uniform(result);
+        }
+        result
+    }
+
+    fn evaluate(&mut self, id: ExprId, expr: &Expr) -> Id {
+        let (shader, ty) = (self.shader, expr.ty);
+        match expr.kind {
+            ExprKind::Error | ExprKind::Constant => Id::NONE,
+            ExprKind::Null => {
+                let ty = self.type_id(ty);
+                self.module.constant(Op::ConstantNull, ty, words![])
+            }
+            ExprKind::String(text) => self.module.string(&shader.strings[text]),
+            ExprKind::Variable(variable) if let Binding::Value(value) = self.binding(variable) => value,
+            ExprKind::Member(base, index) if !self.is_in_memory(base) => self.extract(base, index, ty),
+            ExprKind::Swizzle(base, swizzle) if !self.is_in_memory(base) => {
+                let vector = self.value(base);
+                self.swizzle(vector, shader[base].ty, swizzle)
+            }
+            ExprKind::Index(base, index)
+                if !self.is_in_memory(base)
+                    && let Some(index) = shader.constant_int(index) =>
+            {
+                self.extract(base, index as u32, ty)
+            }
+            ExprKind::Index(base, index) if shader[base].ty.is_vector() && !self.is_in_memory(base) => {
+                let operands = [self.value(base), self.value(index)];
+                self.op(Op::VectorExtractDynamic, ty, &operands)
+            }
+            ExprKind::NonUniform(inner) if !self.is_in_memory(inner) => self.value(inner),
+            ExprKind::Variable(_)
+            | ExprKind::Member(..)
+            | ExprKind::Index(..)
+            | ExprKind::Swizzle(..)
+            | ExprKind::Dereference(_)
+            | ExprKind::NonUniform(_) => {
+                let place = self.place(id);
+                self.load(&place)
+            }
+            ExprKind::Unary(op, operand) => {
+                let operand = self.value(operand);
+                self.unary(op, operand, ty)
+            }
+            ExprKind::Binary(..) => self.binary_chain(expr),
+            ExprKind::Assign(target, value) => {
+                let place = self.place(target);
+                let value = self.value(value);
+                self.line(expr.span);
+                self.store(&place, value);
+                value
+            }
+            ExprKind::Update { op, target, value, gives_old_value } => {
+                let mut place = self.place(target);
+                let operand = (self.value(value), shader[value].ty);
+                self.line(expr.span);
+                self.pin(&mut place);
+                let old = self.load(&place);
+                let new = self.binary(op, ty, (old, ty), operand);
+                self.store(&place, new);
+                if gives_old_value { old } else { new }
+            }
+            ExprKind::Select(condition, accept, reject) => self.select(condition, [accept, reject], ty),
+            ExprKind::Convert(operand) => {
+                let value = self.value(operand);
+                self.convert(value, shader[operand].ty, ty)
+            }
+            ExprKind::Construct(arguments) => self.construct(ty, self.arguments(arguments)),
+            ExprKind::Length(operand) => self.length(operand),
+            ExprKind::Call(function, arguments) => self.call(function, self.arguments(arguments)),
+            ExprKind::Builtin(overload, arguments) => builtins::emit(self, overload, self.arguments(arguments), ty),
+        }
+    }
+
+    fn extract(&mut self, composite: ExprId, index: u32, ty: Type) -> Id {
+        let composite = self.value(composite);
+        self.op(Op::CompositeExtract, ty, words![composite, index])
+    }
+
+    /// Evaluates `a + b - c ...` in a loop, since nothing bounds how long such a chain is.
+    fn binary_chain(&mut self, last: &Expr) -> Id {
+        let shader = self.shader;
+        let mut chain = SmallVec::<[(&Expr, BinaryOp, ExprId, ExprId); 8]>::new();
+        let mut link = last;
+        while let ExprKind::Binary(op, left, right) = link.kind {
+            chain.push((link, op, left, right));
+            link = &shader[left];
+        }
+        let mut result = chain.last().map_or(Id::NONE, |first| self.value(first.2));
+        while let Some((expr, op, left, right)) = chain.pop() {
+            self.enter(expr);
+            result = if matches!(op, BinaryOp::And | BinaryOp::Or) && !self.can_speculate(right, SPECULATION_DEPTH) {
+                self.short_circuit(op, result, right)
+            } else {
+                let operand = (self.value(right), shader[right].ty);
+                self.binary(op, expr.ty, (result, shader[left].ty), operand)
+            };
+            if !chain.is_empty() {
+                result = self.leave(expr, result);
+            }
+        }
+        result
+    }
+
+    /// Whether evaluating `expr` is cheap and does no harm where the source would not evaluate it.
+    fn can_speculate(&self, id: ExprId, depth: u32) -> bool {
+        let shader = self.shader;
+        let operand = |id| depth > 0 && self.can_speculate(id, depth - 1);
+        match shader[id].kind {
+            _ if shader[id].constness != Constness::Runtime => true,
+            ExprKind::Variable(variable) => matches!(
+                shader[variable].storage,
+                Storage::Local
+                    | Storage::Parameter(_)
+                    | Storage::Private
+                    | Storage::Input
+                    | Storage::Uniform
+                    | Storage::PushConstant
+            ),
+            ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.can_speculate(base, depth),
+            ExprKind::Unary(_, a) | ExprKind::Convert(a) => operand(a),
+            ExprKind::Binary(BinaryOp::Divide | BinaryOp::Remainder, ..) => false,
+            ExprKind::Binary(_, a, b) => shader[a].ty.scalar().is_some() && operand(a) && operand(b),
+            _ => false,
+        }
+    }
+
+    fn short_circuit(&mut self, op: BinaryOp, left: Id, right: ExprId) -> Id {
+        let [rest, merge] = [(); 2].map(|()| self.module.id());
+        let skipped_from = self.current_block();
+        self.instruction(Op::SelectionMerge, words![merge, 0]);
+        let targets = if op == BinaryOp::And { [rest, merge] } else { [merge, rest] };
+        self.instruction(Op::BranchConditional, &[left, targets[0], targets[1]]);
+        self.begin_block(rest);
+        let right = self.value(right);
+        let evaluated_in = self.current_block();
+        self.branch_and_begin(merge);
+        self.op(Op::Phi, Type::BOOL, &[left, skipped_from, right, evaluated_in])
+    }
+
+    fn select(&mut self, condition: ExprId, choices: [ExprId; 2], ty: Type) -> Id {
+        let mut condition = self.value(condition);
+        let is_simple = matches!(ty, Type::Scalar(_) | Type::Vector(..));
+        if self.is_specializing || is_simple && choices.iter().all(|&it| self.can_speculate(it, SPECULATION_DEPTH)) {
+            if ty.is_vector() && self.module.version < Version::V1_4 {
+                condition = self.splat(condition, ty.with_scalar(Scalar::Bool));
+            }
+            let [accept, reject] = choices.map(|choice| self.value(choice));
+            return self.op(Op::Select, ty, &[condition, accept, reject]);
+        }
+        let [first, second, merge] = [(); 3].map(|()| self.module.id());
+        self.instruction(Op::SelectionMerge, words![merge, 0]);
+        self.instruction(Op::BranchConditional, &[condition, first, second]);
+        let incoming = [(first, choices[0]), (second, choices[1])].map(|(label, choice)| {
+            self.begin_block(label);
+            let pair = [self.value(choice), self.current_block()];
+            self.instruction(Op::Branch, &[merge]);
+            pair
+        });
+        self.begin_block(merge);
+        if ty == Type::Void { Id::NONE } else { self.op(Op::Phi, ty, incoming.as_flattened()) }
+    }
+
+    fn length(&mut self, operand: ExprId) -> Id {
+        let (shader, ty) = (self.shader, self.shader[operand].ty);
+        let (length, length_type) = match (shader.types.length(ty), shader[operand].kind) {
+            (Some(size), _) if let Some(expr) = shader.types.size_expr(size) => (self.value(expr), shader[expr].ty),
+            (Some(_), ExprKind::Member(block, member)) => (self.runtime_length(block, member), Type::UINT),
+            _ => {
+                let matrix = self.type_id(ty);
+                (self.op(Op::CooperativeMatrixLengthKHR, Type::UINT, &[matrix]), Type::UINT)
+            }
+        };
+        self.convert(length, length_type, Type::INT)
+    }
+}

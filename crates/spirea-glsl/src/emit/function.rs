@@ -1,0 +1,250 @@
+//! Functions and calls. Only what `main` reaches is emitted.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spirea_spirv::builder::Instructions;
+use spirea_spirv::grammar::{Decoration, ImageFormat, Op, StorageClass};
+use spirea_spirv::{Id, words};
+
+use super::place::Place;
+use super::stmt::Target;
+use super::{Binding, Emitter, Form, Memory};
+use crate::tree::{Direction, ExprId, Flags, FunctionId, SpirvInstruction, Storage, Variable, VariableId};
+use crate::types::{Contents, Type};
+
+/// What SPIR-V wants in the types of a function's pointer parameters, and GLSL leaves to each call.
+type Pointers = SmallVec<[(StorageClass, ImageFormat); 8]>;
+
+/// A function is emitted once for each combination of [`Pointers`] that it is called with.
+#[derive(Default)]
+pub(super) struct Instances {
+    ids: FxHashMap<(FunctionId, Pointers), Id>,
+    pending: Vec<(FunctionId, Pointers, Id)>,
+}
+
+/// The function being emitted.
+#[derive(Default)]
+pub(super) struct State {
+    pub code: Instructions,
+    /// The open block.
+    pub block: Option<Id>,
+    pub break_to: Target,
+    pub continue_to: Target,
+    /// The latest result, until it is given a precision.
+    pub undecorated: Id,
+    variables: Instructions,
+    bound: Vec<VariableId>,
+}
+
+impl State {
+    pub(super) fn new(expressions: usize) -> Self {
+        Self { code: Instructions::with_capacity(expressions * 4), ..Self::default() }
+    }
+}
+
+impl Emitter<'_> {
+    /// Emits every function, and gives the id of `main`.
+    pub(super) fn functions(&mut self) -> Id {
+        let main = self.shader.entry_point.map_or(Id::NONE, |main| self.instance(main, Pointers::new()));
+        while let Some((function, pointers, id)) = self.instances.pending.pop() {
+            self.define(function, &pointers, id);
+        }
+        main
+    }
+
+    fn instance(&mut self, function: FunctionId, pointers: Pointers) -> Id {
+        *self.instances.ids.entry((function, pointers.clone())).or_insert_with(|| {
+            let id = self.module.id();
+            self.instances.pending.push((function, pointers, id));
+            id
+        })
+    }
+
+    fn is_passed_by_value(&self, parameter: &Variable) -> bool {
+        parameter.storage == Storage::Parameter(Direction::In)
+            && !self.shader.types.contents(parameter.ty).contains(Contents::OPAQUE)
+    }
+
+    fn define(&mut self, function_id: FunctionId, pointers: &Pointers, id: Id) {
+        let (shader, function) = (self.shader, &self.shader[function_id]);
+        let mut pointers = pointers.iter();
+        let mut signature = SmallVec::<[u32; 8]>::from_slice(words![self.type_id(function.result)]);
+        let mut parameters = SmallVec::<[Id; 8]>::new();
+        for &variable in &function.parameters {
+            let (parameter, value) = (&shader[variable], self.module.id());
+            self.compute_with(parameter.ty);
+            let pointer = if self.is_passed_by_value(parameter) { None } else { pointers.next() };
+            let (ty, binding) = match pointer {
+                Some(&(class, format)) => {
+                    let pointee = self.type_in(parameter.ty, Form { format, ..Form::PLAIN });
+                    self.decorate_aliasing(value, parameter.ty, parameter.qualifiers.flags);
+                    (self.pointer_type(class, pointee), Binding::Memory(Memory { pointer: value, class, format }))
+                }
+                None => {
+                    if let Type::Reference(_) = shader.types.innermost(parameter.ty) {
+                        let is_restrict = parameter.qualifiers.flags.contains(Flags::RESTRICT);
+                        self.module.decorate(
+                            value,
+                            if is_restrict { Decoration::Restrict } else { Decoration::Aliased },
+                            &[],
+                        );
+                    }
+                    (self.type_id(parameter.ty), Binding::Value(value))
+                }
+            };
+            self.name_local(value, parameter);
+            self.bindings[variable.index()] = binding;
+            signature.push(ty.0);
+            parameters.push(value);
+        }
+        self.compute_with(function.result);
+        let ty = self.module.ty(Op::TypeFunction, &signature);
+        self.module.name(id, function.name);
+        if function.precision.is_relaxed() {
+            self.module.decorate(id, Decoration::RelaxedPrecision, &[]);
+        }
+        self.module.functions.push(Op::Function, words![signature[0], id, function.control.bits(), ty]);
+        for (&ty, &parameter) in signature[1..].iter().zip(&parameters) {
+            self.module.functions.push(Op::FunctionParameter, words![ty, parameter]);
+        }
+        let entry = self.module.id();
+        self.module.functions.push(Op::Label, &[entry]);
+        self.function.block = Some(entry);
+        self.body(function_id);
+
+        self.module.functions.append(&mut self.function.variables);
+        self.module.functions.append(&mut self.function.code);
+        self.module.functions.push(Op::FunctionEnd, words![]);
+        for variable in self.function.bound.drain(..) {
+            self.bindings[variable.index()] = Binding::Pending;
+        }
+    }
+
+    fn body(&mut self, id: FunctionId) {
+        let (shader, function) = (self.shader, &self.shader[id]);
+        if let Some(lines) = &mut self.lines {
+            lines.forget();
+        }
+        for &parameter in function.parameters.iter().filter(|&&parameter| shader[parameter].is_written) {
+            if let Binding::Value(value) = self.bindings[parameter.index()]
+                && let copy @ Binding::Memory(memory) = self.declare_local(parameter)
+            {
+                self.bindings[parameter.index()] = copy;
+                self.instruction(Op::Store, &[memory.pointer, value]);
+            }
+        }
+        if shader.entry_point == Some(id) {
+            self.statements(&shader.prologue);
+        }
+        self.statements(function.body.map_or(&[], |body| &shader.stmts[body]));
+        match function.result {
+            _ if self.function.block.is_none() => {}
+            Type::Void => self.instruction(Op::Return, words![]),
+            result => {
+                let undefined = self.op(Op::Undef, result, words![]);
+                self.instruction(Op::ReturnValue, &[undefined]);
+            }
+        }
+    }
+
+    fn name_local(&mut self, id: Id, variable: &Variable) {
+        if !variable.name.is_empty() {
+            self.module.name(id, variable.name);
+        }
+        if variable.qualifiers.precision.is_relaxed() {
+            self.module.decorate(id, Decoration::RelaxedPrecision, &[]);
+        }
+    }
+
+    pub(super) fn declare_local(&mut self, id: VariableId) -> Binding {
+        let variable = &self.shader[id];
+        let memory = self.local_memory(variable.ty, variable.qualifiers.flags);
+        self.name_local(memory.pointer, variable);
+        self.function.bound.push(id);
+        Binding::Memory(memory)
+    }
+
+    /// A new variable of the current function.
+    pub(crate) fn temporary(&mut self, ty: Type) -> Place {
+        Place::new(self.local_memory(ty, Flags::empty()), ty)
+    }
+
+    fn local_memory(&mut self, ty: Type, flags: Flags) -> Memory {
+        self.compute_with(ty);
+        let pointee = self.type_id(ty);
+        let pointer = self.local_variable(pointee);
+        self.decorate_aliasing(pointer, ty, flags);
+        Memory { pointer, class: StorageClass::Function, format: ImageFormat::Unknown }
+    }
+
+    pub(super) fn local_variable(&mut self, pointee: Id) -> Id {
+        let (ty, pointer) = (self.pointer_type(StorageClass::Function, pointee), self.module.id());
+        self.function.variables.push(Op::Variable, words![ty, pointer, StorageClass::Function]);
+        pointer
+    }
+
+    pub(super) fn call(&mut self, id: FunctionId, arguments: &[ExprId]) -> Id {
+        let (shader, function) = (self.shader, &self.shader[id]);
+        if let Some(instruction) = &function.instruction {
+            return self.call_instruction(id, instruction, arguments);
+        }
+        let mut operands = SmallVec::<[Id; 8]>::from_slice(&[Id::NONE]);
+        let mut pointers = Pointers::new();
+        let mut copies = Vec::new();
+        for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
+            let (parameter, argument_type) = (&shader[parameter], shader[argument].ty);
+            if self.is_passed_by_value(parameter) {
+                operands.push(self.value(argument));
+                continue;
+            }
+            let mut place = self.place(argument);
+            // No one else can reach a local variable, so the callee may as well work on it.
+            let is_own = place.class == StorageClass::Function
+                && place.is_whole()
+                && argument_type == parameter.ty
+                && arguments.iter().filter(|&&other| shader.root(other) == shader.root(argument)).count() == 1;
+            if !is_own && !shader.types.contents(parameter.ty).contains(Contents::OPAQUE) {
+                let copy = self.temporary(parameter.ty);
+                if parameter.storage != Storage::Parameter(Direction::Out) {
+                    let value = self.load(&place);
+                    let value = self.convert(value, argument_type, parameter.ty);
+                    self.store(&copy, value);
+                }
+                copies.push((copy.clone(), std::mem::replace(&mut place, copy), argument_type));
+            }
+            pointers.push((place.class, place.form.format));
+            operands.push(self.pointer(&place));
+        }
+        operands[0] = self.instance(id, pointers);
+        let result = self.op(Op::FunctionCall, function.result, &operands);
+        for (copy, target, ty) in copies {
+            let value = self.load(&copy);
+            let value = self.convert(value, copy.ty, ty);
+            self.store(&target, value);
+        }
+        result
+    }
+
+    /// A call of a function that `spirv_instruction` declared.
+    fn call_instruction(&mut self, id: FunctionId, instruction: &SpirvInstruction, arguments: &[ExprId]) -> Id {
+        let (shader, function) = (self.shader, &self.shader[id]);
+        self.meet_needs(&instruction.needs);
+        let operand = |(&parameter, &argument): (&VariableId, &ExprId)| match shader[parameter].storage {
+            Storage::Parameter(Direction::In) => self.value(argument).0,
+            Storage::Parameter(Direction::Literal) => self.literal(argument),
+            _ => self.pointer_or_value(argument).0,
+        };
+        let operands: SmallVec<[u32; 8]> = function.parameters.iter().zip(arguments).map(operand).collect();
+        match (instruction.set, Op::from_word(instruction.opcode)) {
+            (Some(set), _) => {
+                let set = self.module.import(set);
+                self.extended(set, instruction.opcode, function.result, &operands)
+            }
+            (None, Some(op)) if op.info().has_result => self.op(op, function.result, &operands),
+            (None, op) => {
+                self.instruction(op.unwrap_or(Op::Nop), &operands);
+                Id::NONE
+            }
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! From the typed tree to SPIR-V. The checker has found every fault, so nothing here fails.
+
+mod aggregate;
+mod arithmetic;
+mod constant;
+mod convert;
+mod debug;
+mod expr;
+mod function;
+mod global;
+mod place;
+mod stmt;
+mod types;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirea_spirv::builder::{Builder, InstructionTooLong, Instructions, Word};
+use spirea_spirv::grammar::{
+    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, Extension, ImageFormat, MemoryModel, Op,
+    StorageClass,
+};
+use spirea_spirv::{Id, Version, words};
+pub(crate) use types::Form;
+
+use crate::preprocess::Preprocessed;
+use crate::tree::{ExprId, Shader, SpirvNeeds};
+use crate::types::{Contents, Scalar, StructId, Type};
+use crate::{Options, Stage};
+
+/// No tool has this number in the registry of generators.
+const GENERATOR: u32 = 0;
+
+/// What a variable has become.
+#[derive(Clone, Copy, Debug)]
+enum Binding {
+    Pending,
+    Value(Id),
+    Memory(Memory),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Memory {
+    pointer: Id,
+    class: StorageClass,
+    format: ImageFormat,
+}
+
+pub(crate) struct Emitter<'a> {
+    pub shader: &'a Shader<'a>,
+    pub stage: Stage,
+    pub module: Builder,
+    bindings: Vec<Binding>,
+    /// The global variables that the entry point lists.
+    interface: Vec<Id>,
+    modes: Vec<ExecutionMode>,
+    /// The ids of scalars and short vectors, by component type and count.
+    simple_types: [[Id; 4]; Scalar::ALL.len()],
+    types: FxHashMap<(Type, Form), Id>,
+    /// References whose pointer types are only declared forward so far.
+    forward_pointers: Vec<(StructId, Id)>,
+    /// The variables that hold the constants which are indexed at run time.
+    tables: FxHashMap<Id, Id>,
+    non_uniform: FxHashSet<Id>,
+    instances: function::Instances,
+    function: function::State,
+    lines: Option<debug::Lines<'a>>,
+    glsl_set: Id,
+    /// Whether instructions become specialization constants.
+    is_specializing: bool,
+    /// Whether float arithmetic must not be contracted.
+    is_precise: bool,
+}
+
+pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) -> Result<Vec<u32>, InstructionTooLong> {
+    let mut module = Builder::new(options.target_env.spirv_version());
+    module.capability(Capability::Shader);
+    let lines = debug::describe_source(&mut module, source, options.debug_info);
+    let mut emitter = Emitter {
+        shader,
+        stage: source.stage,
+        module,
+        bindings: vec![Binding::Pending; shader.variables.len()],
+        interface: Vec::new(),
+        modes: Vec::new(),
+        simple_types: Default::default(),
+        types: FxHashMap::default(),
+        forward_pointers: Vec::new(),
+        tables: FxHashMap::default(),
+        non_uniform: FxHashSet::default(),
+        instances: function::Instances::default(),
+        function: function::State::new(shader.exprs.len()),
+        lines,
+        glsl_set: Id::NONE,
+        is_specializing: false,
+        is_precise: false,
+    };
+    emitter.meet_needs(&shader.needs);
+    emitter.globals();
+    let main = emitter.functions();
+    emitter.entry_point(main, &options.entry_point);
+    emitter.module.finish(GENERATOR)
+}
+
+impl<'a> Emitter<'a> {
+    /// Adds an instruction that has a result. The capability that the grammar asks for is declared for it.
+    #[inline]
+    pub(crate) fn op(&mut self, op: Op, ty: Type, operands: &[impl Word]) -> Id {
+        self.compute_with(ty);
+        let ty = self.type_id(ty);
+        self.op_typed(op, ty, operands)
+    }
+
+    /// Like [`Self::op`], for a result type that GLSL has no name for.
+    pub(crate) fn op_typed(&mut self, op: Op, ty: Id, operands: &[impl Word]) -> Id {
+        if self.is_specializing {
+            return self.specialized_op(op, ty, operands);
+        }
+        let id = self.module.id();
+        self.module.satisfy(&op.info().requires);
+        self.code().push_parts(op, words![ty, id], operands);
+        self.function.undecorated = id;
+        id
+    }
+
+    /// Adds an instruction that has no result. It may end the block.
+    pub(crate) fn instruction(&mut self, op: Op, operands: &[impl Word]) {
+        self.module.satisfy(&op.info().requires);
+        self.code().push(op, operands);
+        if op.is_terminator() {
+            self.function.block = None;
+        }
+    }
+
+    /// Adds an instruction of `GLSL.std.450`.
+    pub(crate) fn glsl(&mut self, opcode: u32, ty: Type, operands: &[Id]) -> Id {
+        if self.glsl_set == Id::NONE {
+            self.glsl_set = self.module.import("GLSL.std.450");
+        }
+        self.extended(self.glsl_set, opcode, ty, operands)
+    }
+
+    /// Adds an instruction of the set that [`Builder::import`] gave.
+    pub(crate) fn extended(&mut self, set: Id, opcode: u32, ty: Type, operands: &[impl Word]) -> Id {
+        let mut all = smallvec::SmallVec::<[u32; 8]>::from_slice(words![set, opcode]);
+        all.extend(operands.iter().map(|word| word.to_word()));
+        self.op(Op::ExtInst, ty, &all)
+    }
+
+    /// The current block. After a call that never returns, this is a new one that nothing reaches.
+    #[inline]
+    fn code(&mut self) -> &mut Instructions {
+        if self.function.block.is_none() {
+            let label = self.module.id();
+            self.begin_block(label);
+        }
+        &mut self.function.code
+    }
+
+    /// Gives the entry point a mode that has no operands.
+    pub(crate) fn mode(&mut self, mode: ExecutionMode) {
+        if !self.modes.contains(&mode) {
+            self.modes.push(mode);
+        }
+    }
+
+    /// Declares what it takes to do more with a type than to load, store and convert it.
+    #[inline]
+    pub(crate) fn compute_with(&mut self, ty: Type) {
+        let contents = self.shader.types.contents(ty);
+        if contents.intersects(Contents::NARROW) {
+            let needs = [
+                (Contents::INT8, Capability::Int8),
+                (Contents::INT16, Capability::Int16),
+                (Contents::FLOAT16, Capability::Float16),
+            ];
+            for (_, capability) in needs.into_iter().filter(|&(narrow, _)| contents.contains(narrow)) {
+                self.module.capability(capability);
+            }
+        }
+    }
+
+    pub(crate) fn is_non_uniform(&self, id: Id) -> bool {
+        self.non_uniform.contains(&id)
+    }
+
+    pub(crate) fn mark_non_uniform(&mut self, id: Id) {
+        if self.non_uniform.insert(id) {
+            self.module.decorate(id, Decoration::NonUniform, &[]);
+        }
+    }
+
+    fn meet_needs(&mut self, needs: &SpirvNeeds) {
+        needs.extensions.iter().for_each(|name| self.module.extension_named(name));
+        needs.capabilities.iter().for_each(|&capability| self.module.capability(capability));
+    }
+
+    fn entry_point(&mut self, main: Id, name: &str) {
+        let shader = self.shader;
+        let model = execution_model(self.stage);
+        self.module.satisfy(&model.info().requires);
+        let plain = std::mem::take(&mut self.modes);
+        let plain = plain.iter().filter(|&mode| shader.modes.iter().all(|(known, _)| known != mode));
+        let with_operands = shader.modes.iter().map(|(mode, operands)| (mode, &operands[..]));
+        for (&mode, operands) in with_operands.chain(plain.map(|mode| (mode, words![]))) {
+            self.module.satisfy(&mode.info().requires);
+            self.module.modes.push_parts(Op::ExecutionMode, words![main, mode], operands);
+        }
+        for (mode, operands) in &shader.id_modes {
+            let operands: Vec<_> = operands.iter().map(|&operand| self.value(operand)).collect();
+            self.module.satisfy(&mode.info().requires);
+            self.module.modes.push_parts(Op::ExecutionModeId, words![main, *mode], &operands);
+        }
+        let interface: Vec<_> = self.interface.iter().map(|id| id.0).collect();
+        self.module.entry_points.push_string(Op::EntryPoint, words![model, main], name, &interface);
+
+        if shader.has_vulkan_memory_model {
+            self.module.memory_model = MemoryModel::Vulkan;
+            self.module.capability(Capability::VulkanMemoryModel);
+        }
+        if self.module.has_capability(Capability::PhysicalStorageBufferAddresses) {
+            self.module.addressing = AddressingModel::PhysicalStorageBuffer64;
+            if self.module.version < Version::V1_5 {
+                self.module.extension(Extension::SPV_KHR_physical_storage_buffer);
+            }
+        }
+    }
+
+    /// The expressions of an argument list.
+    pub(crate) fn arguments(&self, list: crate::arena::List<ExprId>) -> &'a [ExprId] {
+        &self.shader.arguments[list]
+    }
+}
+
+fn execution_model(stage: Stage) -> ExecutionModel {
+    match stage {
+        Stage::Vertex => ExecutionModel::Vertex,
+        Stage::TessellationControl => ExecutionModel::TessellationControl,
+        Stage::TessellationEvaluation => ExecutionModel::TessellationEvaluation,
+        Stage::Geometry => ExecutionModel::Geometry,
+        Stage::Fragment => ExecutionModel::Fragment,
+        Stage::Compute => ExecutionModel::GLCompute,
+        Stage::Task => ExecutionModel::TaskEXT,
+        Stage::Mesh => ExecutionModel::MeshEXT,
+        Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
+        Stage::Intersection => ExecutionModel::IntersectionKHR,
+        Stage::AnyHit => ExecutionModel::AnyHitKHR,
+        Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
+        Stage::Miss => ExecutionModel::MissKHR,
+        Stage::Callable => ExecutionModel::CallableKHR,
+    }
+}

@@ -1,0 +1,332 @@
+//! The typed tree: what the checker proves and the emitter reads. Names are resolved, every conversion is explicit,
+//! and constant expressions are folded.
+
+mod number;
+mod operator;
+mod qualifiers;
+
+use std::ops::Index;
+
+pub(crate) use number::Number;
+pub(crate) use operator::{BinaryOp, UnaryOp};
+pub(crate) use qualifiers::{Direction, Flags, Precision, Qualifiers, Slot, Storage};
+use smallvec::SmallVec;
+use spirea_spirv::grammar::{ExecutionMode, FunctionControl, LoopControl, SelectionControl};
+
+use crate::arena::{Arena, Handle, List};
+use crate::builtins::Overload;
+use crate::source::Span;
+use crate::types::{Type, Types};
+
+pub(crate) type ExprId = Handle<Expr>;
+pub(crate) type VariableId = Handle<Variable<'static>>;
+pub(crate) type FunctionId = Handle<Function<'static>>;
+
+#[derive(Debug, Default)]
+pub(crate) struct Shader<'a> {
+    pub types: Types<'a>,
+    pub exprs: Arena<Expr>,
+    pub arguments: Arena<ExprId>,
+    pub numbers: Arena<Number>,
+    pub strings: Arena<String>,
+    pub stmts: Arena<Stmt>,
+    pub arms: Arena<Arm>,
+    pub cases: Arena<Case>,
+    pub spirv_decorations: Arena<SpirvDecoration>,
+    pub variables: Vec<Variable<'a>>,
+    pub functions: Vec<Function<'a>>,
+    pub entry_point: Option<FunctionId>,
+    /// The assignments that give globals their values before `main` starts.
+    pub prologue: Vec<Stmt>,
+    pub modes: Vec<(ExecutionMode, SmallVec<[u32; 3]>)>,
+    /// Modes whose operands are constant expressions.
+    pub id_modes: Vec<(ExecutionMode, Vec<ExprId>)>,
+    /// The workgroup size, where a specialization constant gives some of it.
+    pub specialized_workgroup_size: Option<ExprId>,
+    pub needs: SpirvNeeds<'a>,
+    /// Whether the module uses Vulkan's memory model and not GLSL's.
+    pub has_vulkan_memory_model: bool,
+    /// Whether buffers get the `StorageBuffer` class even before SPIR-V 1.3.
+    pub prefers_storage_buffer_class: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable<'a> {
+    /// Empty for a block that has no instance name.
+    pub name: &'a str,
+    pub ty: Type,
+    pub storage: Storage,
+    pub qualifiers: Qualifiers,
+    /// A constant expression. Other initializers are statements.
+    pub initializer: Option<ExprId>,
+    pub is_written: bool,
+    pub is_used: bool,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function<'a> {
+    pub name: &'a str,
+    pub result: Type,
+    pub precision: Precision,
+    pub parameters: SmallVec<[VariableId; 4]>,
+    pub body: Option<List<Stmt>>,
+    /// What a call means, if `spirv_instruction` declared the function.
+    pub instruction: Option<SpirvInstruction<'a>>,
+    pub control: FunctionControl,
+    pub span: Span,
+}
+
+/// The `extensions` and `capabilities` that `GL_EXT_spirv_intrinsics` lets a shader name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SpirvNeeds<'a> {
+    pub extensions: Vec<&'a str>,
+    pub capabilities: Vec<spirea_spirv::grammar::Capability>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SpirvInstruction<'a> {
+    pub set: Option<&'a str>,
+    pub opcode: u32,
+    pub needs: SpirvNeeds<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SpirvDecoration {
+    pub decoration: spirea_spirv::grammar::Decoration,
+    /// Literals or strings, unless `takes_ids`.
+    pub operands: Vec<ExprId>,
+    pub takes_ids: bool,
+}
+
+/// When an expression's value is known, from the latest to the earliest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Constness {
+    Runtime,
+    /// When the pipeline is made.
+    Specialized,
+    Constant,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub span: Span,
+    pub constness: Constness,
+    /// The scalars of a constant, or of a specialized expression when nothing is specialized. Otherwise empty.
+    pub value: List<Number>,
+    pub precision: Precision,
+    pub is_non_uniform: bool,
+    /// Whether it feeds a `precise` variable.
+    pub is_precise: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ExprKind {
+    /// What has already been reported.
+    Error,
+    /// Its scalars are in [`Expr::value`].
+    Constant,
+    /// The value of `= {}`.
+    Null,
+    String(Handle<String>),
+    Variable(VariableId),
+    Member(ExprId, u32),
+    Index(ExprId, ExprId),
+    Swizzle(ExprId, Swizzle),
+    /// The block that a buffer reference points to.
+    Dereference(ExprId),
+    Unary(UnaryOp, ExprId),
+    /// Both operands have the same component type, except in a shift; one may be a scalar.
+    Binary(BinaryOp, ExprId, ExprId),
+    Assign(ExprId, ExprId),
+    /// `target op= value`, or `++` or `--`.
+    Update {
+        op: BinaryOp,
+        target: ExprId,
+        value: ExprId,
+        gives_old_value: bool,
+    },
+    Select(ExprId, ExprId, ExprId),
+    /// To the same shape with other components, or to or from a handle or a reference.
+    Convert(ExprId),
+    /// The arguments already have the result's component, element or member types.
+    Construct(List<ExprId>),
+    /// `nonuniformEXT(x)`.
+    NonUniform(ExprId),
+    /// The length of a runtime array, a cooperative matrix or a specialized array or vector.
+    Length(ExprId),
+    /// Arguments that are only read have their parameter's type; the others keep their own.
+    Call(FunctionId, List<ExprId>),
+    Builtin(&'static Overload, List<ExprId>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Swizzle {
+    pub components: [u8; 4],
+    pub len: u8,
+}
+
+impl Swizzle {
+    pub(crate) fn as_slice(&self) -> &[u8] {
+        &self.components[..self.len.into()]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stmt {
+    Expr(ExprId),
+    If { arms: List<Arm>, otherwise: List<Stmt> },
+    Loop(Loop),
+    Switch { selector: ExprId, cases: List<Case>, control: SelectionControl },
+    Return(Option<ExprId>, Span),
+    Jump(Jump, Span),
+}
+
+/// One `if` of an `if ... else if ...` chain.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arm {
+    pub condition: ExprId,
+    pub body: List<Stmt>,
+    pub control: SelectionControl,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Loop {
+    pub condition: Option<ExprId>,
+    pub step: Option<ExprId>,
+    pub body: List<Stmt>,
+    pub tests_first: bool,
+    pub control: LoopControl,
+    /// The operands that go with `control`, in order.
+    pub control_operands: List<Number>,
+}
+
+/// One label of a `switch`, and the statements up to the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Case {
+    /// `None` is `default`.
+    pub label: Option<Number>,
+    pub body: List<Stmt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Jump {
+    Break,
+    Continue,
+    Discard,
+    Demote,
+    TerminateInvocation,
+    TerminateRay,
+    IgnoreIntersection,
+}
+
+impl Shader<'_> {
+    /// The scalars of a constant expression; `None` if it is specialized or not constant.
+    pub(crate) fn constant(&self, expr: ExprId) -> Option<&[Number]> {
+        let expr = &self[expr];
+        matches!(expr.kind, ExprKind::Constant).then(|| &self.numbers[expr.value])
+    }
+
+    /// The value of a constant integer scalar.
+    pub(crate) fn constant_int(&self, expr: ExprId) -> Option<i64> {
+        let is_integer = matches!(self[expr].ty, Type::Scalar(scalar) if scalar.is_integer());
+        self.constant(expr).filter(|_| is_integer).map(|value| value[0].int())
+    }
+
+    /// The expression that `expr` is a part of by members, indices and swizzles.
+    pub(crate) fn whole(&self, mut expr: ExprId) -> ExprId {
+        while let ExprKind::Member(base, _)
+        | ExprKind::Index(base, _)
+        | ExprKind::Swizzle(base, _)
+        | ExprKind::NonUniform(base) = self[expr].kind
+        {
+            expr = base;
+        }
+        expr
+    }
+
+    /// The variable that `expr` is, or is a part of.
+    pub(crate) fn root(&self, expr: ExprId) -> Option<VariableId> {
+        match self[self.whole(expr)].kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// Where `expr` lives, if it is in memory.
+    pub(crate) fn storage(&self, expr: ExprId) -> Option<Storage> {
+        match self[self.whole(expr)].kind {
+            ExprKind::Variable(variable) => Some(self[variable].storage),
+            ExprKind::Dereference(_) => Some(Storage::Physical),
+            _ => None,
+        }
+    }
+
+    /// The flags of the variable and of each member on the way to `expr`.
+    pub(crate) fn flags(&self, mut expr: ExprId) -> Flags {
+        let mut flags = Flags::empty();
+        loop {
+            expr = match self[expr].kind {
+                ExprKind::Variable(variable) => return flags | self[variable].qualifiers.flags,
+                ExprKind::Member(base, index) => {
+                    if let Type::Struct(id) = self[base].ty {
+                        flags |= self.types[id].members[index as usize].qualifiers.flags;
+                    }
+                    base
+                }
+                ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) | ExprKind::NonUniform(base) => base,
+                _ => return flags,
+            };
+        }
+    }
+
+    /// The operands of an expression.
+    pub(crate) fn operands(&self, kind: ExprKind) -> SmallVec<[ExprId; 4]> {
+        use ExprKind::*;
+        match kind {
+            Error | Constant | Null | String(_) | Variable(_) => SmallVec::new(),
+            Member(a, _) | Swizzle(a, _) | Dereference(a) | Unary(_, a) | Convert(a) | NonUniform(a) | Length(a) => {
+                SmallVec::from_slice(&[a])
+            }
+            Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } => {
+                SmallVec::from_slice(&[a, b])
+            }
+            Select(a, b, c) => SmallVec::from_slice(&[a, b, c]),
+            Construct(list) | Call(_, list) | Builtin(_, list) => SmallVec::from_slice(&self.arguments[list]),
+        }
+    }
+}
+
+impl Index<ExprId> for Shader<'_> {
+    type Output = Expr;
+
+    #[inline]
+    fn index(&self, id: ExprId) -> &Expr {
+        &self.exprs[id]
+    }
+}
+
+impl<'a> Index<VariableId> for Shader<'a> {
+    type Output = Variable<'a>;
+
+    #[inline]
+    fn index(&self, id: VariableId) -> &Variable<'a> {
+        &self.variables[id.index()]
+    }
+}
+
+impl<'a> std::ops::IndexMut<VariableId> for Shader<'a> {
+    fn index_mut(&mut self, id: VariableId) -> &mut Variable<'a> {
+        &mut self.variables[id.index()]
+    }
+}
+
+impl<'a> Index<FunctionId> for Shader<'a> {
+    type Output = Function<'a>;
+
+    fn index(&self, id: FunctionId) -> &Function<'a> {
+        &self.functions[id.index()]
+    }
+}

@@ -1,0 +1,52 @@
+//! The operators, which the syntax tree shares.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UnaryOp {
+    Plus,
+    Negate,
+    Not,
+    Complement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    BitAnd,
+    BitXor,
+    BitOr,
+    Less,
+    Greater,
+    LessOrEqual,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+    And,
+    Xor,
+    Or,
+    Comma,
+}
+
+impl UnaryOp {
+    pub(crate) fn spelling(self) -> &'static str {
+        ["+", "-", "!", "~"][self as usize]
+    }
+}
+
+impl BinaryOp {
+    pub(crate) fn spelling(self) -> &'static str {
+        const SPELLINGS: [&str; 20] = [
+            "+", "-", "*", "/", "%", "<<", ">>", "&", "^", "|", "<", ">", "<=", ">=", "==", "!=", "&&", "^^", "||", ",",
+        ];
+        SPELLINGS[self as usize]
+    }
+
+    pub(crate) fn is_shift(self) -> bool {
+        matches!(self, Self::ShiftLeft | Self::ShiftRight)
+    }
+}

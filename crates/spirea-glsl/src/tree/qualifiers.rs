@@ -1,0 +1,169 @@
+//! What a declaration says about a variable or a member, besides its type.
+
+use bitflags::bitflags;
+use spirea_spirv::grammar::{BuiltIn, ImageFormat, StorageClass};
+
+use super::SpirvDecoration;
+use crate::arena::List;
+
+/// Where a variable lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    Local,
+    Parameter(Direction),
+    Private,
+    /// A specialization constant, or a `const` derived from some.
+    Specialized,
+    Input,
+    Output,
+    /// A uniform block or a handle.
+    Uniform,
+    Buffer,
+    PushConstant,
+    ShaderRecord,
+    Shared,
+    TaskPayload,
+    RayPayload,
+    IncomingRayPayload,
+    HitAttribute,
+    CallableData,
+    IncomingCallableData,
+    TileImage,
+    /// Behind a buffer reference.
+    Physical,
+    /// From `spirv_storage_class`.
+    Spirv(StorageClass),
+}
+
+/// How an argument is passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    In,
+    Out,
+    InOut,
+    /// The argument's own memory, as for an atomic operation, with no conversion. It may be read-only.
+    Reference,
+    /// A constant that `spirv_instruction` writes as a literal.
+    Literal,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Precision {
+    /// That of a literal, which takes the precision of what it is used with.
+    #[default]
+    None,
+    Low,
+    Medium,
+    High,
+}
+
+impl Precision {
+    pub(crate) fn is_relaxed(self) -> bool {
+        matches!(self, Self::Low | Self::Medium)
+    }
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Flags: u32 {
+        const CONST = 1 << 0;
+        const INVARIANT = 1 << 1;
+        const PRECISE = 1 << 2;
+        const NON_UNIFORM = 1 << 3;
+        const SMOOTH = 1 << 4;
+        const FLAT = 1 << 5;
+        const NO_PERSPECTIVE = 1 << 6;
+        const PER_VERTEX = 1 << 7;
+        const CENTROID = 1 << 8;
+        const SAMPLE = 1 << 9;
+        const PATCH = 1 << 10;
+        const PER_PRIMITIVE = 1 << 11;
+        const COHERENT = 1 << 12;
+        const DEVICE_COHERENT = 1 << 13;
+        const QUEUE_FAMILY_COHERENT = 1 << 14;
+        const WORKGROUP_COHERENT = 1 << 15;
+        const SUBGROUP_COHERENT = 1 << 16;
+        const SHADER_CALL_COHERENT = 1 << 17;
+        const NON_PRIVATE = 1 << 18;
+        const VOLATILE = 1 << 19;
+        const RESTRICT = 1 << 20;
+        const READ_ONLY = 1 << 21;
+        const WRITE_ONLY = 1 << 22;
+        const NON_TEMPORAL = 1 << 23;
+        const ROW_MAJOR = 1 << 24;
+        const COLUMN_MAJOR = 1 << 25;
+        const DESCRIPTOR_HEAP = 1 << 26;
+
+        const INTERPOLATION = 0b1111 << 4;
+        const AUXILIARY = 0b111 << 8;
+        const ANY_COHERENT = 0b11_1111 << 12;
+        const MEMORY = 0xfff << 12;
+        const MAJORNESS = 0b11 << 24;
+    }
+}
+
+/// A layout qualifier that has a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Location,
+    Component,
+    Index,
+    Set,
+    Binding,
+    InputAttachment,
+    ConstantId,
+    Offset,
+    Align,
+    Stream,
+    XfbBuffer,
+    XfbOffset,
+    XfbStride,
+    ReferenceAlign,
+    DescriptorStride,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Qualifiers {
+    pub flags: Flags,
+    pub precision: Precision,
+    pub format: ImageFormat,
+    pub built_in: Option<BuiltIn>,
+    pub spirv: List<SpirvDecoration>,
+    present: u16,
+    slots: [u32; Slot::DescriptorStride as usize + 1],
+}
+
+impl Qualifiers {
+    pub(crate) const NONE: Self = Self {
+        flags: Flags::empty(),
+        precision: Precision::None,
+        format: ImageFormat::Unknown,
+        built_in: None,
+        spirv: List::EMPTY,
+        present: 0,
+        slots: [0; _],
+    };
+
+    pub(crate) fn has(&self, slot: Slot) -> bool {
+        self.present & 1 << slot as u16 != 0
+    }
+
+    pub(crate) fn has_slots(&self) -> bool {
+        self.present != 0
+    }
+
+    pub(crate) fn get(&self, slot: Slot) -> Option<u32> {
+        self.has(slot).then(|| self.slots[slot as usize])
+    }
+
+    pub(crate) fn set(&mut self, slot: Slot, value: u32) {
+        self.present |= 1 << slot as u16;
+        self.slots[slot as usize] = value;
+    }
+
+    pub(crate) fn take(&mut self, slot: Slot) -> Option<u32> {
+        let value = self.get(slot);
+        self.present &= !(1 << slot as u16);
+        value
+    }
+}

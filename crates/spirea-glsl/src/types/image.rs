@@ -1,0 +1,85 @@
+//! The types of textures, images and attachments.
+
+use std::fmt;
+
+use spirea_spirv::grammar::Dim;
+
+use super::Scalar;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ImageClass {
+    /// `sampler2D`: a texture with its sampler.
+    Combined,
+    /// `texture2D`.
+    Texture,
+    /// `image2D`.
+    Storage,
+    /// `subpassInput` and `attachmentEXT`, which `dim` tells apart.
+    Attachment,
+}
+
+/// An image's format is no part of its type: it is a qualifier of its variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Image {
+    pub class: ImageClass,
+    pub texel: Scalar,
+    pub dim: Dim,
+    pub is_arrayed: bool,
+    pub is_multisampled: bool,
+    pub is_shadow: bool,
+}
+
+const DIMS: [(&str, Dim); 6] = [
+    ("1D", Dim::Dim1D),
+    ("2DRect", Dim::Rect),
+    ("2D", Dim::Dim2D),
+    ("3D", Dim::Dim3D),
+    ("Cube", Dim::Cube),
+    ("Buffer", Dim::Buffer),
+];
+
+const TEXELS: [Scalar; 5] = [Scalar::F32, Scalar::I64, Scalar::U64, Scalar::I32, Scalar::U32];
+
+impl Image {
+    /// The type with this name.
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        TEXELS.into_iter().find_map(|texel| Self::parse_after_prefix(texel, name.strip_prefix(texel.prefix())?))
+    }
+
+    fn parse_after_prefix(texel: Scalar, mut rest: &str) -> Option<Self> {
+        let mut eat = |part: &str| rest.strip_prefix(part).map(|after| rest = after).is_some();
+        let (class, dim) = match () {
+            () if eat("sampler") => (ImageClass::Combined, None),
+            () if eat("texture") => (ImageClass::Texture, None),
+            () if eat("image") => (ImageClass::Storage, None),
+            () if eat("subpassInput") => (ImageClass::Attachment, Some(Dim::SubpassData)),
+            () if eat("attachmentEXT") => (ImageClass::Attachment, Some(Dim::TileImageDataEXT)),
+            () => return None,
+        };
+        let dim = dim.or_else(|| DIMS.into_iter().find(|(part, _)| eat(part)).map(|(_, dim)| dim))?;
+        let (is_multisampled, is_arrayed, is_shadow) = (eat("MS"), eat("Array"), eat("Shadow"));
+        let compares = class == ImageClass::Combined && texel == Scalar::F32 && !is_multisampled;
+        let exists = rest.is_empty()
+            && (texel.bits() == 32 || class == ImageClass::Storage)
+            && (!is_multisampled || matches!(dim, Dim::Dim2D | Dim::SubpassData))
+            && (!is_arrayed || matches!(dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube))
+            && (!is_shadow || compares && !matches!(dim, Dim::Dim3D | Dim::Buffer));
+        exists.then_some(Self { class, texel, dim, is_arrayed, is_multisampled, is_shadow })
+    }
+}
+
+impl fmt::Display for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let class = match self.class {
+            ImageClass::Combined => "sampler",
+            ImageClass::Texture => "texture",
+            ImageClass::Storage => "image",
+            ImageClass::Attachment if self.dim == Dim::SubpassData => "subpassInput",
+            ImageClass::Attachment => "attachmentEXT",
+        };
+        let dim = DIMS.iter().find(|(_, dim)| *dim == self.dim).map_or("", |(name, _)| name);
+        write!(f, "{}{class}{dim}", self.texel.prefix())?;
+        let parts = [(self.is_multisampled, "MS"), (self.is_arrayed, "Array"), (self.is_shadow, "Shadow")];
+        parts.into_iter().filter(|&(is_present, _)| is_present).try_for_each(|(_, part)| f.write_str(part))
+    }
+}

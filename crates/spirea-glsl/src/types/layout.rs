@@ -1,0 +1,108 @@
+//! Where the parts of a type lie in a buffer, and how many locations it takes.
+
+use super::{Member, Scalar, StructId, Type, Types};
+use crate::tree::{Flags, Slot};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Packing {
+    /// Memory that the host does not see.
+    #[default]
+    None,
+    Std140,
+    Std430,
+    Scalar,
+}
+
+/// The rules that lay out a type at one place in a block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Layout {
+    pub packing: Packing,
+    pub is_row_major: bool,
+}
+
+impl Layout {
+    pub(crate) const NONE: Self = Self::new(Packing::None);
+
+    pub(crate) const fn new(packing: Packing) -> Self {
+        Self { packing, is_row_major: false }
+    }
+
+    /// The layout of a member of a struct that has this one.
+    pub(crate) fn of_member(self, member: &Member) -> Self {
+        let flags = member.qualifiers.flags;
+        let inherits = self.is_row_major && !flags.contains(Flags::COLUMN_MAJOR);
+        Self { is_row_major: self.packing != Packing::None && (inherits || flags.contains(Flags::ROW_MAJOR)), ..self }
+    }
+}
+
+/// Sizes are in bytes, and saturate.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub size: u32,
+    pub alignment: u32,
+    /// From one element, or one vector of a matrix, to the next.
+    pub stride: u32,
+}
+
+fn round_up(value: u32, multiple: u32) -> u32 {
+    value.checked_next_multiple_of(multiple).unwrap_or(u32::MAX)
+}
+
+impl Types<'_> {
+    pub(crate) fn extent(&self, ty: Type, layout: Layout) -> Extent {
+        let least_alignment = if layout.packing == Packing::Std140 { 16 } else { 1 };
+        let is_scalar = layout.packing == Packing::Scalar;
+        let repeated = |element: Type, count: u32| {
+            let element = self.extent(element, layout);
+            let alignment = element.alignment.max(least_alignment);
+            let stride = round_up(element.size, alignment);
+            let last = if is_scalar { element.size } else { stride };
+            Extent { size: stride.saturating_mul(count.saturating_sub(1)).saturating_add(last), alignment, stride }
+        };
+        let vector = |scalar: Scalar, count: u32| {
+            let stride = scalar.bits().div_ceil(8);
+            let alignment = if is_scalar { stride } else { stride * count.clamp(1, 4).next_power_of_two() };
+            Extent { size: stride.saturating_mul(count), alignment, stride }
+        };
+        match ty {
+            Type::Scalar(scalar) => vector(scalar, 1),
+            Type::Vector(scalar, size) => vector(scalar, self.default_size(size)),
+            Type::Matrix { scalar, columns, rows } => {
+                let (count, length) = if layout.is_row_major { (rows, columns) } else { (columns, rows) };
+                repeated(Type::vector(scalar, length.into()), count.into())
+            }
+            Type::Array(id) => repeated(self[id].element, self.default_size(self[id].size)),
+            Type::Struct(id) => {
+                let (end, alignment) = self.place_members(id, layout).fold((0, least_alignment), |all, (at, one)| {
+                    (all.0.max(at.saturating_add(one.size)), all.1.max(one.alignment))
+                });
+                Extent { size: if is_scalar { end } else { round_up(end, alignment) }, alignment, stride: 0 }
+            }
+            _ => vector(Scalar::U64, 1),
+        }
+    }
+
+    /// Each member's offset and extent.
+    pub(crate) fn place_members(&self, id: StructId, layout: Layout) -> impl Iterator<Item = (u32, Extent)> {
+        self[id].members.iter().scan(0, move |end: &mut u32, member| {
+            let extent = self.extent(member.ty, layout.of_member(member));
+            let start = member.qualifiers.get(Slot::Offset).unwrap_or_else(|| round_up(*end, extent.alignment));
+            let offset = round_up(start, member.qualifiers.get(Slot::Align).unwrap_or(1));
+            *end = offset.saturating_add(extent.size);
+            Some((offset, extent))
+        })
+    }
+
+    /// How many locations an input or an output of this type takes.
+    pub(crate) fn locations(&self, ty: Type) -> u32 {
+        match ty {
+            Type::Vector(scalar, size) => (scalar.bits().max(32) / 32 * self.default_size(size)).div_ceil(4),
+            Type::Matrix { scalar, columns, rows } => {
+                u32::from(columns) * self.locations(Type::vector(scalar, rows.into()))
+            }
+            Type::Array(id) => self.default_size(self[id].size).max(1).saturating_mul(self.locations(self[id].element)),
+            Type::Struct(id) => self[id].members.iter().fold(0, |sum, it| sum.saturating_add(self.locations(it.ty))),
+            _ => 1,
+        }
+    }
+}

@@ -1,0 +1,363 @@
+//! The arrays, structs and other types that one shader declares.
+
+use std::fmt;
+
+use bitflags::bitflags;
+use rustc_hash::FxHashMap;
+use spirea_spirv::grammar::Op;
+
+use super::{Packing, Scalar, Size, StructId, Type};
+use crate::arena::{Arena, Handle};
+use crate::source::Span;
+use crate::tree::{ExprId, Qualifiers, SpirvNeeds, Storage};
+
+bitflags! {
+    /// What a type is or holds, at any depth.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Contents: u32 {
+        const BOOL = 1 << 0;
+        const INTEGER = 1 << 1;
+        const INT8 = 1 << 2;
+        const INT16 = 1 << 3;
+        const FLOAT16 = 1 << 4;
+        const BFLOAT16 = 1 << 5;
+        /// An encoded float of 8 bits.
+        const FLOAT8 = 1 << 6;
+        const SUB_BYTE = 1 << 7;
+        const WIDE = 1 << 8;
+        const MATRIX = 1 << 9;
+        const ARRAY = 1 << 10;
+        const STRUCT = 1 << 11;
+        const OPAQUE = 1 << 12;
+        const REFERENCE = 1 << 13;
+        const UNSIZED = 1 << 14;
+        /// A size given by a specialization constant.
+        const SPECIALIZED = 1 << 15;
+        const COOPERATIVE = 1 << 16;
+        const SPIRV = 1 << 17;
+        /// What the 8- and 16-bit storage extensions can store without computing with it.
+        const NARROW = Self::INT8.bits() | Self::INT16.bits() | Self::FLOAT16.bits();
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Array {
+    pub element: Type,
+    pub size: Size,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CooperativeMatrix {
+    pub scope: Size,
+    pub rows: Size,
+    pub columns: Size,
+    pub usage: Size,
+}
+
+/// A `spirv_type(...)`.
+#[derive(Debug, PartialEq)]
+pub(crate) struct SpirvType<'a> {
+    pub op: Op,
+    pub operands: Vec<SpirvOperand>,
+    pub needs: SpirvNeeds<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SpirvOperand {
+    Literal(u32),
+    Constant(ExprId),
+    Type(Type),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Member<'a> {
+    pub name: &'a str,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+    pub span: Span,
+}
+
+/// What makes a struct an interface block.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Block {
+    pub storage: Storage,
+    pub packing: Packing,
+    /// What the address of a `buffer_reference` block is a multiple of.
+    pub alignment: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Struct<'a> {
+    pub name: &'a str,
+    pub members: Vec<Member<'a>>,
+    pub block: Option<Block>,
+}
+
+/// Facts about a type that would otherwise take a walk over all of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Summary {
+    pub contents: Contents,
+    /// How many scalars a value has, saturating.
+    pub scalars: u32,
+    /// How many types a walk visits, saturating.
+    pub nodes: u32,
+    pub depth: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Types<'a> {
+    arrays: Vec<(Array, Summary)>,
+    array_ids: FxHashMap<Array, Handle<Array>>,
+    structs: Vec<(Struct<'a>, Summary)>,
+    pub cooperative: Arena<CooperativeMatrix>,
+    spirv: Vec<SpirvType<'a>>,
+    /// Each specialized size's expression, and its value when nothing is specialized.
+    specialized: Vec<(ExprId, u32)>,
+}
+
+impl<'a> Types<'a> {
+    pub(crate) fn array_of(&mut self, element: Type, size: Size) -> Type {
+        if element == Type::Error {
+            return element;
+        }
+        let array = Array { element, size };
+        let fresh = Handle::new(self.arrays.len());
+        let id = *self.array_ids.entry(array).or_insert(fresh);
+        if id == fresh {
+            let inner = self.summary(element);
+            let summary = Summary {
+                contents: inner.contents | Contents::ARRAY | size_contents(size),
+                scalars: inner.scalars.saturating_mul(self.default_size(size)),
+                nodes: inner.nodes.saturating_add(1),
+                depth: inner.depth + 1,
+            };
+            self.arrays.push((array, summary));
+        }
+        Type::Array(id)
+    }
+
+    pub(crate) fn array(&self, ty: Type) -> Option<Array> {
+        match ty {
+            Type::Array(id) => Some(self[id]),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_unsized(&self, ty: Type) -> bool {
+        self.array(ty).is_some_and(|array| array.size == Size::UNSIZED)
+    }
+
+    /// The type under all array dimensions.
+    pub(crate) fn innermost(&self, mut ty: Type) -> Type {
+        while let Type::Array(id) = ty {
+            ty = self[id].element;
+        }
+        ty
+    }
+
+    /// What indexing gives.
+    pub(crate) fn element(&self, ty: Type) -> Option<Type> {
+        match ty {
+            Type::Vector(scalar, _) | Type::CooperativeMatrix(scalar, _) => Some(Type::Scalar(scalar)),
+            Type::Matrix { scalar, rows, .. } => Some(Type::vector(scalar, rows.into())),
+            Type::Array(id) => Some(self[id].element),
+            _ => None,
+        }
+    }
+
+    /// How many elements, columns, components or members there are.
+    pub(crate) fn length(&self, ty: Type) -> Option<Size> {
+        match ty {
+            Type::Vector(_, size) => Some(size),
+            Type::Matrix { columns, .. } => Some(Size::new(columns.into())),
+            Type::Array(id) => Some(self[id].size),
+            Type::Struct(id) => Some(Size::new(self[id].members.len() as u32)),
+            _ => None,
+        }
+    }
+
+    /// The type of an element or of a member.
+    pub(crate) fn part(&self, ty: Type, index: u32) -> Type {
+        match ty {
+            Type::Struct(id) => self[id].members[index as usize].ty,
+            _ => self.element(ty).unwrap_or(ty),
+        }
+    }
+
+    pub(crate) fn add_struct(&mut self, definition: Struct<'a>) -> StructId {
+        let summary = self.summarize(&definition.members);
+        self.structs.push((definition, summary));
+        Handle::new(self.structs.len() - 1)
+    }
+
+    /// Changes a struct that no other type holds by value yet, or only the sizes of its members.
+    pub(crate) fn edit_struct(&mut self, id: StructId, edit: impl FnOnce(&mut Struct<'a>)) {
+        edit(&mut self.structs[id.index()].0);
+        self.structs[id.index()].1 = self.summarize(&self[id].members);
+    }
+
+    fn summarize(&self, members: &[Member]) -> Summary {
+        let empty = Summary { contents: Contents::STRUCT, scalars: 0, nodes: 1, depth: 1 };
+        members.iter().map(|member| self.summary(member.ty)).fold(empty, |all, one| Summary {
+            contents: all.contents | one.contents,
+            scalars: all.scalars.saturating_add(one.scalars),
+            nodes: all.nodes.saturating_add(one.nodes),
+            depth: all.depth.max(one.depth + 1),
+        })
+    }
+
+    /// The block that this is, or is an array of.
+    pub(crate) fn block(&self, ty: Type) -> Option<(StructId, Block)> {
+        match self.innermost(ty) {
+            Type::Struct(id) => Some((id, self[id].block?)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn cooperative_matrix(&mut self, scalar: Scalar, shape: CooperativeMatrix) -> Type {
+        let known = self.cooperative.iter().find(|(_, known)| **known == shape).map(|(id, _)| id);
+        Type::CooperativeMatrix(scalar, known.unwrap_or_else(|| self.cooperative.push(shape)))
+    }
+
+    pub(crate) fn add_spirv(&mut self, ty: SpirvType<'a>) -> Type {
+        let index = self.spirv.iter().position(|known| *known == ty).unwrap_or_else(|| {
+            self.spirv.push(ty);
+            self.spirv.len() - 1
+        });
+        Type::Spirv(Handle::new(index))
+    }
+
+    pub(crate) fn spirv(&self, id: Handle<SpirvType<'static>>) -> &SpirvType<'a> {
+        &self.spirv[id.index()]
+    }
+
+    /// The size that a specialization constant expression gives. `is_same` recognises an earlier copy of it.
+    pub(crate) fn specialized_size(&mut self, expr: ExprId, default: u32, is_same: impl Fn(ExprId) -> bool) -> Size {
+        let index = self.specialized.iter().position(|&(known, _)| is_same(known)).unwrap_or_else(|| {
+            self.specialized.push((expr, default));
+            self.specialized.len() - 1
+        });
+        Size(Size::FIRST_SPECIALIZED + index as u32)
+    }
+
+    /// The expression of a specialized size.
+    pub(crate) fn size_expr(&self, size: Size) -> Option<ExprId> {
+        self.specialization(size).map(|(expr, _)| expr)
+    }
+
+    /// The size when nothing is specialized; 0 if it is missing.
+    pub(crate) fn default_size(&self, size: Size) -> u32 {
+        size.fixed().or_else(|| self.specialization(size).map(|(_, default)| default)).unwrap_or(0)
+    }
+
+    fn specialization(&self, size: Size) -> Option<(ExprId, u32)> {
+        self.specialized.get(size.0.checked_sub(Size::FIRST_SPECIALIZED)? as usize).copied()
+    }
+
+    pub(crate) fn contents(&self, ty: Type) -> Contents {
+        self.summary(ty).contents
+    }
+
+    #[inline]
+    pub(crate) fn summary(&self, ty: Type) -> Summary {
+        let (contents, scalars) = match ty {
+            Type::Array(id) => return self.arrays[id.index()].1,
+            Type::Struct(id) => return self.structs[id.index()].1,
+            Type::Scalar(scalar) => (scalar_contents(scalar), 1),
+            Type::Vector(scalar, size) => (scalar_contents(scalar) | size_contents(size), self.default_size(size)),
+            Type::Matrix { scalar, columns, rows } => {
+                (scalar_contents(scalar) | Contents::MATRIX, (columns * rows).into())
+            }
+            Type::CooperativeMatrix(scalar, _) => (scalar_contents(scalar) | Contents::COOPERATIVE, 1),
+            Type::Reference(_) => (Contents::REFERENCE, 1),
+            Type::Spirv(_) => (Contents::SPIRV, 1),
+            Type::Image(_) | Type::Sampler { .. } | Type::AccelerationStructure | Type::RayQuery => {
+                (Contents::OPAQUE, 1)
+            }
+            Type::Error | Type::Void | Type::String => (Contents::empty(), 0),
+        };
+        Summary { contents, scalars, nodes: 1, depth: 0 }
+    }
+
+    /// A type as GLSL spells it.
+    pub(crate) fn show(&self, ty: Type) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.write(f, ty))
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>, mut ty: Type) -> fmt::Result {
+        let size = |size: Size| match size.fixed() {
+            Some(size) => size.to_string(),
+            None if size == Size::UNSIZED => String::new(),
+            None => format!("specialized {}", self.default_size(size)),
+        };
+        match ty {
+            Type::Error => f.write_str("?"),
+            Type::Void => f.write_str("void"),
+            Type::Scalar(scalar) => f.write_str(scalar.name()),
+            Type::Vector(scalar, Size(count @ 2..=4)) => write!(f, "{}vec{count}", scalar.prefix()),
+            Type::Vector(scalar, count) => write!(f, "vector<{}, {}>", scalar.name(), size(count)),
+            Type::Matrix { scalar, columns, rows } if columns == rows => write!(f, "{}mat{rows}", scalar.prefix()),
+            Type::Matrix { scalar, columns, rows } => write!(f, "{}mat{columns}x{rows}", scalar.prefix()),
+            Type::Array(_) => {
+                self.write(f, self.innermost(ty))?;
+                while let Some(array) = self.array(ty) {
+                    write!(f, "[{}]", size(array.size))?;
+                    ty = array.element;
+                }
+                Ok(())
+            }
+            Type::Struct(id) | Type::Reference(id) => f.write_str(self[id].name),
+            Type::Image(image) => write!(f, "{image}"),
+            Type::Sampler { is_shadow } => f.write_str(if is_shadow { "samplerShadow" } else { "sampler" }),
+            Type::AccelerationStructure => f.write_str("accelerationStructureEXT"),
+            Type::RayQuery => f.write_str("rayQueryEXT"),
+            Type::CooperativeMatrix(scalar, id) => {
+                let CooperativeMatrix { scope, rows, columns, usage } = self.cooperative[id];
+                write!(f, "coopmat<{}, {}>", scalar.name(), [scope, rows, columns, usage].map(size).join(", "))
+            }
+            Type::Spirv(id) => write!(f, "spirv_type(id = {})", self.spirv(id).op.word()),
+            Type::String => f.write_str("string"),
+        }
+    }
+}
+
+fn scalar_contents(scalar: Scalar) -> Contents {
+    use Scalar::*;
+    match scalar {
+        Bool => Contents::BOOL,
+        I8 | U8 => Contents::INTEGER | Contents::INT8,
+        I16 | U16 => Contents::INTEGER | Contents::INT16,
+        I32 | U32 => Contents::INTEGER,
+        I64 | U64 => Contents::INTEGER | Contents::WIDE,
+        F16 => Contents::FLOAT16,
+        F32 => Contents::empty(),
+        F64 => Contents::WIDE,
+        BF16 => Contents::BFLOAT16,
+        E5M2 | E4M3 | UE8M0 | MxInt8 => Contents::FLOAT8,
+        E3M2 | E2M3 | E2M1 => Contents::SUB_BYTE,
+    }
+}
+
+fn size_contents(size: Size) -> Contents {
+    match size.fixed() {
+        Some(_) => Contents::empty(),
+        None if size == Size::UNSIZED => Contents::UNSIZED,
+        None => Contents::SPECIALIZED,
+    }
+}
+
+impl std::ops::Index<Handle<Array>> for Types<'_> {
+    type Output = Array;
+
+    fn index(&self, id: Handle<Array>) -> &Array {
+        &self.arrays[id.index()].0
+    }
+}
+
+impl<'a> std::ops::Index<StructId> for Types<'a> {
+    type Output = Struct<'a>;
+
+    fn index(&self, id: StructId) -> &Struct<'a> {
+        &self.structs[id.index()].0
+    }
+}
