@@ -107,10 +107,10 @@ extensions! {
     ARB_vertex_attrib_64bit: Desktop;
     ARB_viewport_array: Desktop;
     ARM_shader_core_builtins: Never;
-    ARM_tensors: Never;
-    ARM_tensors_bfloat16: Never;
-    ARM_tensors_float_e4m3: Never;
-    ARM_tensors_float_e5m2: Never;
+    ARM_tensors: Desktop;
+    ARM_tensors_bfloat16: Desktop;
+    ARM_tensors_float_e4m3: Desktop;
+    ARM_tensors_float_e5m2: Desktop;
     EXT_YUV_target: Es;
     EXT_abort: Desktop;
     EXT_bfloat16: Desktop;
@@ -148,7 +148,7 @@ extensions! {
     EXT_maximal_reconvergence: Always;
     EXT_mesh_shader: Desktop, spirv V1_4;
     EXT_multiview: Always;
-    EXT_nontemporal_keyword: Es;
+    EXT_nontemporal_keyword: Always;
     EXT_nonuniform_qualifier: Desktop;
     EXT_null_initializer: Always;
     EXT_opacity_micromap: Never;
