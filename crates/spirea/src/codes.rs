@@ -29,6 +29,8 @@ const BY_CRATE: &[&[&[&spirea_diagnostic::Code]]] = &[
     spirea_val::CODES,
     #[cfg(feature = "glsl")]
     spirea_glsl::CODES,
+    #[cfg(feature = "glsl")]
+    &[crate::compile::CODES],
     #[cfg(feature = "wgsl")]
     spirea_ir::CODES,
     #[cfg(feature = "wgsl")]

@@ -1,7 +1,8 @@
-//! The options and the results of compiling GLSL.
+//! The options and the result of [`compile`](crate::compile), and its preprocessor.
 
 pub use spirea_glsl::{Include, IncludeRequest, Includer, Options, Stage};
 
+pub use crate::compile::Compilation;
 use crate::{Diagnostic, Error};
 
 /// GLSL with its macros expanded and its includes in place.

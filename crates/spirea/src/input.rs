@@ -4,6 +4,8 @@ use spirea_spirv::Module;
 
 #[cfg(feature = "text")]
 use crate::assembly::Assembly;
+#[cfg(feature = "glsl")]
+use crate::compile::CompiledInput;
 use crate::{Diagnostic, Error, TargetEnv};
 
 /// A module, borrowed in any of its forms.
@@ -18,6 +20,16 @@ pub(crate) enum Form<'a> {
     Words(&'a [u32]),
     #[cfg(feature = "text")]
     Assembly(&'a str, Option<TargetEnv>),
+    #[cfg(feature = "glsl")]
+    Glsl(&'a str, &'a crate::glsl::Options),
+}
+
+#[cfg(feature = "glsl")]
+impl<'a> Input<'a> {
+    /// GLSL, which is [compiled](crate::compile) first, and whose lines the diagnostics will point at.
+    pub fn glsl(source: &'a str, options: &'a crate::glsl::Options) -> Self {
+        Self(Form::Glsl(source, options))
+    }
 }
 
 #[cfg(feature = "text")]
@@ -67,6 +79,8 @@ pub(crate) enum Loaded<'a> {
     Words(&'a [u32]),
     #[cfg(feature = "text")]
     Assembly(Assembly<'a>),
+    #[cfg(feature = "glsl")]
+    Glsl(CompiledInput<'a>),
 }
 
 impl Loaded<'_> {
@@ -76,18 +90,24 @@ impl Loaded<'_> {
             Self::Words(words) => Module::from_words(*words).map_err(Error::one),
             #[cfg(feature = "text")]
             Self::Assembly(assembly) => assembly.read(),
+            #[cfg(feature = "glsl")]
+            Self::Glsl(compiled) => Module::from_words(compiled.words()).map_err(Error::one),
         }
     }
 
     /// Adds names, excerpts and source places to diagnostics about `module`, which was read from this input.
     pub(crate) fn locate(&self, module: &Module, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Diagnostic> {
         let origin = match self {
-            Self::Bytes(_) | Self::Words(_) => None,
             #[cfg(feature = "text")]
             Self::Assembly(assembly) => Some(assembly.origin()),
+            _ => None,
         };
         spirea_text::locate(module, origin, &mut found);
-        found.into_iter().map(Diagnostic).collect()
+        match self {
+            #[cfg(feature = "glsl")]
+            Self::Glsl(compiled) => compiled.in_source(found),
+            _ => found.into_iter().map(Diagnostic).collect(),
+        }
     }
 
     /// The error that holds these diagnostics about `module`, located.

@@ -2,6 +2,7 @@
 //!
 //! | Call | What it does | Cargo feature |
 //! | --- | --- | --- |
+//! | [`compile`] | Compiles Vulkan GLSL to a module | `glsl` |
 //! | [`to_wgsl`] | Translates a module to WGSL | `wgsl` |
 //! | [`validate`] | Checks a module against the rules of SPIR-V and of a client API | `validate` |
 //! | [`assemble`] | Turns assembly into a module | `text` |
@@ -11,8 +12,8 @@
 //! Those features are on by default. The `serde` feature makes reflections serializable.
 //! No call does I/O or keeps state, so any number may run at once.
 //!
-//! A call takes a module as bytes, as words or as assembly: see [`Input`]. It fails with an [`Error`], which
-//! displays as the `spirea` command prints it and holds each [`Diagnostic`] as data.
+//! A call takes a module as bytes, as words, as assembly or as GLSL: see [`Input`]. It fails with an [`Error`],
+//! which displays as the `spirea` command prints it and holds each [`Diagnostic`] as data.
 //!
 //! ```
 //! use spirea::{Input, TargetEnv, ValidateOptions};
@@ -32,6 +33,8 @@
 #[cfg(feature = "text")]
 mod assembly;
 mod codes;
+#[cfg(feature = "glsl")]
+mod compile;
 mod diagnostic;
 mod error;
 #[cfg(feature = "glsl")]
@@ -50,6 +53,8 @@ mod validate;
 pub mod wgsl;
 
 pub use codes::{Code, codes};
+#[cfg(feature = "glsl")]
+pub use compile::compile;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 pub use input::Input;

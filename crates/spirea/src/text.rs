@@ -71,6 +71,10 @@ pub fn disassemble<'a>(module: impl Into<Input<'a>>, options: &DisassembleOption
     match module.into().0 {
         Form::Bytes(bytes) => text(bytes).map_err(Error::one),
         Form::Words(words) => text(bytemuck::cast_slice(words)).map_err(Error::one),
+        #[cfg(feature = "glsl")]
+        Form::Glsl(source, glsl) => {
+            text(bytemuck::cast_slice(&crate::compile(source, glsl)?.words)).map_err(Error::one)
+        }
         Form::Assembly(source, env) => {
             let assembly = Assembly::new(source, env)?;
             #[cfg(feature = "validate")]

@@ -32,13 +32,15 @@ pub fn validate<'a>(module: impl Into<Input<'a>>, options: &ValidateOptions) -> 
 }
 
 impl<'a> Input<'a> {
-    /// Assembles the input if it is text. Its version may depend on what is valid under `options`.
+    /// Assembles or compiles the input if it is text. The version of assembly may depend on what is valid under `options`.
     pub(crate) fn load(self, options: &ValidateOptions) -> Result<Loaded<'a>, Error> {
         Ok(match self.0 {
             Form::Bytes(bytes) => Loaded::Bytes(bytes),
             Form::Words(words) => Loaded::Words(words),
             #[cfg(feature = "text")]
             Form::Assembly(text, env) => Loaded::Assembly(Assembly::new(text, env)?.with_valid_version(options)),
+            #[cfg(feature = "glsl")]
+            Form::Glsl(source, options) => Loaded::Glsl(crate::compile::CompiledInput::new(source, options)?),
         })
     }
 }

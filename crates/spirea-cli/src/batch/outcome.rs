@@ -27,6 +27,10 @@ impl Product {
     pub(crate) fn of(output: impl Into<Vec<u8>>) -> Self {
         Self { output: Some(output.into()), ..Self::default() }
     }
+
+    pub(crate) fn of_words(words: &[u32]) -> Self {
+        Self::of(words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())
+    }
 }
 
 /// Why a command made nothing of an input.

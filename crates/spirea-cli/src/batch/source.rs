@@ -44,7 +44,7 @@ impl Source {
             (Contents::Binary(bytes), _) => bytes.into(),
             (Contents::Assembly(text), Some(env)) => Input::assembly_for(text, env),
             (Contents::Assembly(text), None) => Input::assembly(text),
-            (Contents::Glsl(glsl), _) => Input::assembly(&glsl.text),
+            (Contents::Glsl(glsl), _) => Input::glsl(&glsl.text, &glsl.options),
         }
     }
 
@@ -100,9 +100,6 @@ fn classify(named: Option<&Path>, bytes: Vec<u8>, reads: Reads) -> Result<Conten
             matches!(reads, Reads::Glsl(_)) || reads.compiler().is_some_and(|it| it.args.stage.is_some());
         if is_asked_for || has_glsl_name || first_code.is_some_and(|line| line.starts_with("#version")) {
             let (message, help) = ("this is GLSL, not assembly", "`spirea compile` reads GLSL");
-            if matches!(reads, Reads::Modules(_)) {
-                return Err(Failure::new(Status::Error, Fault::InputKind, "this command does not read GLSL", None));
-            }
             let compiler = reads.compiler();
             let compiler =
                 compiler.ok_or_else(|| Failure::new(Status::Invalid, Fault::InputKind, message, Some(help)))?;

@@ -25,8 +25,6 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     options.preserve_numeric_ids = args.preserve_numeric_ids;
 
     let writes = Writes { args: &args.output, kind: OutputKind::Binary, extension: "spv", companion: None };
-    Batch { args: &args.input, reads: Reads::Assembly, writes: Some(writes) }.run_each(&|source| {
-        let words = spirea::assemble(source.assembly()?, &options)?;
-        Ok(Product::of(words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>()))
-    })
+    Batch { args: &args.input, reads: Reads::Assembly, writes: Some(writes) }
+        .run_each(&|source| Ok(Product::of_words(&spirea::assemble(source.assembly()?, &options)?)))
 }

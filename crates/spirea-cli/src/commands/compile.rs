@@ -17,7 +17,7 @@ pub(crate) struct Args {
     #[arg(long, alias = "target-spv", value_name = "ENV", value_parser = target_env)]
     target_env: Vec<TargetEnv>,
     /// Only preprocess, and write text
-    #[arg(short = 'E', long, required = true)]
+    #[arg(short = 'E', long)]
     preprocess: bool,
     /// Changes nothing: glslang needs -V, and glslc takes -c
     #[arg(short = 'V', visible_short_alias = 'c')]
@@ -34,8 +34,12 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let writes = Writes { args: &args.output, kind, extension, companion: None };
     Batch { args: &args.input, reads, writes: Some(writes) }.run_each(&|source| {
         let glsl = source.glsl()?;
-        let output = spirea::glsl::preprocess(&glsl.text, &glsl.options)?;
-        Ok(Product { warnings: output.warnings, ..Product::of(output.text) })
+        if args.preprocess {
+            let output = spirea::glsl::preprocess(&glsl.text, &glsl.options)?;
+            return Ok(Product { warnings: output.warnings, ..Product::of(output.text) });
+        }
+        let compilation = spirea::compile(&glsl.text, &glsl.options)?;
+        Ok(Product { warnings: compilation.warnings, ..Product::of_words(&compilation.words) })
     })
 }
 

@@ -57,13 +57,6 @@ fn a_module_may_be_spelt_in_hexadecimal() {
 }
 
 #[test]
-fn glsl_is_refused_as_glsl() {
-    let sandbox = Sandbox::new().file("a.frag", "void main() {}").file("b.txt", "// A shader.\n#version 450\n");
-    sandbox.run("val a.frag").exits(2).complains("does not read GLSL");
-    sandbox.run("reflect b.txt").exits(2).complains("does not read GLSL");
-}
-
-#[test]
 fn assembly_may_have_a_byte_order_mark_and_any_line_ends() {
     let text = format!("\u{feff}{}", SHADER.replace('\n', "\r\n"));
     let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

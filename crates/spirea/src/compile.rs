@@ -1,0 +1,119 @@
+//! Compilation of GLSL, by itself and as the first step of other calls.
+
+use spirea_diagnostic::{Kind, codes};
+use spirea_spirv::{Api, Module};
+
+use crate::glsl::Options;
+use crate::{Diagnostic, Error, TargetEnv, ValidateOptions};
+
+codes! {
+    /// GLSL is to be compiled for an API other than Vulkan.
+    ///
+    /// Give `--target-env` a version of Vulkan, or a version of SPIR-V such as `spv1.4`.
+    TARGET = "glsl-target";
+}
+
+/// GLSL as a module.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compilation {
+    /// The module, for `vkCreateShaderModule`.
+    pub words: Vec<u32>,
+    /// What was doubtful, but did not stop the work.
+    pub warnings: Vec<Diagnostic>,
+    /// The name of each file that was included, once.
+    pub included: Vec<String>,
+}
+
+/// Compiles Vulkan GLSL to a module, as `glslang -V` does, and validates it.
+///
+/// ```
+/// use spirea::glsl::{Options, Stage};
+///
+/// let mut options = Options::default();
+/// options.stage = Some(Stage::Fragment);
+///
+/// let source = "#version 450
+///     layout(location = 0) out vec4 color;
+///     void main() { color = TINT; }";
+/// let error = spirea::compile(source, &options).unwrap_err();
+/// assert_eq!(error.diagnostics()[0].line(), Some(3));
+///
+/// options.defines.push(("TINT".into(), "vec4(1.0)".into()));
+/// assert_eq!(spirea::compile(source, &options)?.words[0], 0x0723_0203);
+/// # Ok::<(), spirea::Error>(())
+/// ```
+pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
+    let target_env = vulkan_for(options.target_env)?;
+    let compiled = spirea_glsl::compile(source, options).map_err(Error::many)?;
+    // Only the source can ask for the scalar layout, and what else this allows is a feature of some device.
+    let mut rules = ValidateOptions::permissive_vulkan();
+    rules.target_env = target_env;
+    check(&compiled.words, &rules).map_err(own_fault)?;
+    let warnings = compiled.warnings.into_iter().map(Diagnostic).collect();
+    Ok(Compilation { words: compiled.words, warnings, included: compiled.included })
+}
+
+/// The oldest Vulkan that reads what is compiled for `env`.
+fn vulkan_for(env: TargetEnv) -> Result<TargetEnv, Error> {
+    let reads_it = |it: &TargetEnv| it.api() == Api::Vulkan && it.spirv_version() >= env.spirv_version();
+    let vulkan = match env.api() {
+        Api::Vulkan => Some(env),
+        Api::Universal => TargetEnv::ALL.iter().copied().find(reads_it),
+        _ => None,
+    };
+    let message = format_args!("GLSL is compiled only for Vulkan, not for {env}");
+    vulkan.ok_or_else(|| Error::one(spirea_diagnostic::Diagnostic::unsupported(TARGET, message)))
+}
+
+fn check(words: &[u32], rules: &ValidateOptions) -> Result<(), Vec<spirea_diagnostic::Diagnostic>> {
+    let module = Module::from_words(words).map_err(|error| vec![error])?;
+    spirea_val::validate(module, rules).map(drop).map_err(|mut rejected| {
+        spirea_text::locate(&rejected.module, None, &mut rejected.errors);
+        rejected.errors
+    })
+}
+
+fn own_fault(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Error {
+    for error in &mut errors {
+        error.kind = Kind::Internal;
+        error.message = format!("spirea wrote an invalid module: {}", error.message);
+        error.help = Some("this is a fault in spirea; please report it, with the input".to_owned());
+    }
+    Error::many(errors)
+}
+
+/// GLSL given in place of a module, compiled with the lines that let diagnostics point into it.
+pub(crate) struct CompiledInput<'a> {
+    compilation: Compilation,
+    file_name: &'a str,
+}
+
+/// Stands for the name of a source that has none, as debug information needs one.
+const UNNAMED: &str = "<input>";
+
+impl<'a> CompiledInput<'a> {
+    pub(crate) fn new(source: &str, options: &'a Options) -> Result<Self, Error> {
+        let file_name = options.file_name.as_deref().unwrap_or(UNNAMED);
+        let mut options = options.clone();
+        (options.debug_info, options.file_name) = (true, Some(file_name.to_owned()));
+        Ok(Self { compilation: compile(source, &options)?, file_name })
+    }
+
+    pub(crate) fn words(&self) -> &[u32] {
+        &self.compilation.words
+    }
+
+    /// The compiler's warnings, and then `located` in terms of the GLSL, as the user never sees the module.
+    pub(crate) fn in_source(&self, located: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Diagnostic> {
+        let in_source = |mut found: spirea_diagnostic::Diagnostic| {
+            if let Some(location) = &mut found.location {
+                location.file.take_if(|file| file == self.file_name);
+                found.excerpts.retain(|excerpt| excerpt.first_line.is_some());
+            }
+            found.primary = None;
+            Diagnostic(found)
+        };
+        self.compilation.warnings.iter().cloned().chain(located.into_iter().map(in_source)).collect()
+    }
+}
