@@ -35,12 +35,13 @@ function translate(...args) {
     .map((line) => JSON.parse(line));
 }
 
-const gpu = create(['backend=null', 'enable-dawn-features=allow_unsafe_apis']);
+const gpu = create(['backend=null']);
 const devices = new Map();
+const requirements = (reflection) => JSON.stringify([reflection.requiredFeatures, reflection.requiredLimits]);
 
 /** A device with what `reflection` asks for and no more. */
 async function deviceFor(reflection) {
-  const key = JSON.stringify([reflection.requiredFeatures, reflection.requiredLimits]);
+  const key = requirements(reflection);
   if (!devices.has(key)) devices.set(key, await (await gpu.requestAdapter()).requestDevice(reflection));
   return devices.get(key);
 }
@@ -102,14 +103,16 @@ async function objection(stages) {
   const { reflection } = Object.values(stages)[0];
   const missing = reflection.languageFeatures.find((feature) => !gpu.wgslLanguageFeatures.has(feature));
   if (missing) return `Dawn lacks the language feature ${missing}`;
+  const device = await deviceFor(reflection).catch(() => null);
+  if (!device) return `the adapter lacks one of ${requirements(reflection)}`;
+  device.pushErrorScope('validation');
   try {
-    const device = await deviceFor(reflection);
-    device.pushErrorScope('validation');
     createPipeline(device, reflection, stages);
-    return (await device.popErrorScope())?.message.split('\n')[0];
   } catch (error) {
+    await device.popErrorScope();
     return error.message;
   }
+  return (await device.popErrorScope())?.message.split('\n')[0];
 }
 
 const stagesOf = (line) => line.reflection.entryPoints.map((entry) => [entry.stage, { ...line, entry }]);

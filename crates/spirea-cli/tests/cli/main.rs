@@ -5,3 +5,4 @@ mod inputs;
 mod outputs;
 mod reports;
 mod sandbox;
+mod wgsl;
