@@ -138,7 +138,7 @@ for (const [input, line] of translated) {
     if (stage !== 'compute' && !options.single) continue;
     // Entry points that disagree about a descriptor have no layout in common.
     const needsOwnLayout = line.diagnostics?.some(({ code }) => code === 'layout-conflict');
-    const own = needsOwnLayout ? translate('--entry-point', module.entry.sourceName, input).flatMap(stagesOf) : [];
+    const own = needsOwnLayout ? translate('--only', module.entry.sourceName, input).flatMap(stagesOf) : [];
     record(stage, input, await objection({ [stage]: own.find(([other]) => other === stage)?.[1] ?? module }));
   }
   const partner = input.replace(/\.vert(?=(\.spv|\.spvasm)?$)/, '.frag');

@@ -30,9 +30,9 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Translation")]
 struct TranslationArgs {
-    /// Translate only the entry points that are named in this way
-    #[arg(long, value_name = "NAME")]
-    entry_point: Vec<String>,
+    /// Translate only the entry points with these names
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    only: Vec<String>,
     /// Negate the Y of each vertex's position
     #[arg(long)]
     flip_y: bool,
@@ -75,7 +75,7 @@ impl TranslationArgs {
     fn options(&self) -> Options {
         let mut options = Options::default();
         (options.flip_y, options.immediates, options.strict) = (self.flip_y, self.immediates, self.strict);
-        options.entry_points.clone_from(&self.entry_point);
+        options.entry_points.clone_from(&self.only);
         options.allow.clone_from(&self.allow);
         options.spec_constants.extend(self.spec_const.iter().copied());
         options.groups.extend(self.group.iter().copied());

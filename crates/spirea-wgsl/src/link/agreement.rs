@@ -66,7 +66,7 @@ pub(super) fn varyings(modules: &[Lowered<'_>]) -> Result<BTreeMap<u32, Passing>
     for (location, module, input) in inputs(modules).filter(|_| !vertex_shaders.is_empty()) {
         let first = *first_readers.entry(location).or_insert((module, input));
         if Passing::of(first.1) != Passing::of(input) {
-            let help = "link each fragment shader by itself; `--entry-point NAME` picks one of a module";
+            let help = "link each fragment shader by itself; `--only NAME` picks one of a module";
             return Err(conflict(location, [("read", first), ("read", (module, input))], help));
         }
         for &(writer, outputs) in &vertex_shaders {

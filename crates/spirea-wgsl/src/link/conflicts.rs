@@ -106,7 +106,7 @@ impl Conflict {
         Diagnostic::warning(LAYOUT_CONFLICT, message)
             .at(place(second.origin))
             .related(place(first.origin), "another entry point uses it here")
-            .help("`--entry-point NAME` translates only the entry points of one pipeline")
+            .help("`--only NAME` translates only the entry points of one pipeline")
     }
 }
 

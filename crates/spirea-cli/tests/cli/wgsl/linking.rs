@@ -101,7 +101,7 @@ fn the_stages_of_one_module_are_linked_too() {
     assert_eq!(translate(&shader, "--link").entry_point()["varyings"][0]["components"], 2);
     let shader = shader.and("Fragment", "other").input("%vec3", "Location 0");
     assert_eq!(refuse(&shader, "--link").codes(), ["link-conflict"; 2]);
-    translate(&shader, "--link --entry-point main --entry-point other").has("4.0).xyz)");
+    translate(&shader, "--link --only main --only other").has("4.0).xyz)");
 }
 
 #[test]

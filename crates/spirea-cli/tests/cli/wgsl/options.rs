@@ -17,14 +17,14 @@ fn reflect_writes_a_file_beside_each_output() {
 }
 
 #[test]
-fn entry_point_leaves_out_the_others() {
+fn only_leaves_out_the_other_entry_points() {
     let shader = Shader::vertex().and("Fragment", "shade").and("Fragment", "mask");
     let names = |options| -> Vec<_> {
         items(translate(&shader, options).reflected("entryPoints")).iter().map(|it| it["name"].clone()).collect()
     };
     assert_eq!(names(""), ["main", "shade", "mask"]);
-    assert_eq!(names("--entry-point mask --entry-point main"), ["main", "mask"]);
-    assert!(refuse(&shader, "--entry-point other").message().contains("no entry point named `other`"));
+    assert_eq!(names("--only mask,main"), ["main", "mask"]);
+    assert!(refuse(&shader, "--only other").message().contains("no entry point named `other`"));
 }
 
 #[test]

@@ -157,7 +157,7 @@ fn entry_points_that_disagree_about_a_descriptor_get_a_warning() {
     let shader =
         Shader::fragment().buffer("Uniform", 0, 0, &[Read]).and("Fragment", "other").image(0, TEXTURE, &[Read]);
     assert_eq!(translate(&shader, "").codes(), ["layout-conflict"]);
-    let alone = translate(&shader, "--entry-point other");
+    let alone = translate(&shader, "--only other");
     assert_eq!(alone.entry(0)["texture"]["viewDimension"], "2d");
     assert!(alone.codes().is_empty());
 }
