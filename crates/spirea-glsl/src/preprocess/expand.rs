@@ -153,8 +153,8 @@ impl Preprocessor<'_> {
                     written.push(std::mem::take(&mut argument));
                     continue;
                 }
-                Kind::Punct(Punct::LeftParen | Punct::LeftBrace) => depth += 1,
-                Kind::Punct(Punct::RightParen | Punct::RightBrace) => depth = depth.saturating_sub(1),
+                Kind::Punct(Punct::LeftParen) => depth += 1,
+                Kind::Punct(Punct::RightParen) => depth -= 1,
                 Kind::Identifier(name) if matches!(self.macros.meaning(name, &self.symbols), Meaning::Busy(_)) => {
                     lexeme.kind = Kind::Painted(name);
                 }
