@@ -2,31 +2,36 @@
 
 use std::error::Error;
 use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use spirea::{AssembleOptions, DisassembleOptions, ValidateOptions};
 
-use crate::sample::Sample;
+use crate::glslang::Glslang;
+use crate::peers;
+use crate::sample::{Module, Sample, Shader};
 use crate::spirv_tools::SpirvTools;
 
 const HEADER_WORDS: usize = 5;
+const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
-pub struct Contest<'a> {
+pub struct Contest<'a, S> {
     pub name: &'static str,
-    pub jobs: Vec<Job<'a>>,
+    pub jobs: Vec<Job<'a, S>>,
 }
 
-pub struct Job<'a> {
+pub struct Job<'a, S> {
     pub name: &'static str,
     /// Whether it succeeded.
-    pub run: Box<dyn Fn(&Sample) -> bool + 'a>,
+    pub run: Box<dyn Fn(&S) -> bool + 'a>,
 }
 
-fn job<'a>(name: &'static str, run: impl Fn(&Sample) -> bool + 'a) -> Option<Job<'a>> {
+fn job<'a, S>(name: &'static str, run: impl Fn(&S) -> bool + 'a) -> Option<Job<'a, S>> {
     Some(Job { name, run: Box::new(run) })
 }
 
-fn contest<'a>(name: &'static str, jobs: impl IntoIterator<Item = Option<Job<'a>>>) -> Contest<'a> {
+fn contest<'a, S>(name: &'static str, jobs: impl IntoIterator<Item = Option<Job<'a, S>>>) -> Contest<'a, S> {
     Contest { name, jobs: jobs.into_iter().flatten().collect() }
 }
 
@@ -34,25 +39,52 @@ fn succeeded<T, E>(result: Result<T, E>) -> bool {
     black_box(result).is_ok()
 }
 
-pub fn all(tools: Option<&SpirvTools>) -> Vec<Contest<'_>> {
+pub fn on_modules(tools: Option<&SpirvTools>) -> Vec<Contest<'_, Module>> {
     let peer =
-        |name, run: fn(&SpirvTools, &Sample) -> bool| tools.and_then(|tools| job(name, move |it| run(tools, it)));
+        |name, run: fn(&SpirvTools, &Module) -> bool| tools.and_then(|tools| job(name, move |it| run(tools, it)));
     let val = [
-        job("spirea", |it| succeeded(spirea::validate(&it.words, &ValidateOptions::permissive_vulkan()))),
+        job("spirea", |it: &Module| succeeded(spirea::validate(&it.words, &ValidateOptions::permissive_vulkan()))),
         peer("spirv-val", |tools, it| tools.validate(&it.words, true)),
         peer("spirv-val-no-names", |tools, it| tools.validate(&it.words, false)),
-        job("bare-walk", |it| walk(&it.words)),
+        job("bare-walk", |it: &Module| walk(&it.words)),
     ];
-    let wgsl = [job("spirea", |it| succeeded(spirea::to_wgsl(&it.words, &spirea::wgsl::Options::default()))), job("naga", |it| succeeded(naga_to_wgsl(it.bytes())))];
+    let wgsl = [
+        job("spirea", |it: &Module| succeeded(spirea::to_wgsl(&it.words, &spirea::wgsl::Options::default()))),
+        job("naga", |it: &Module| succeeded(naga_to_wgsl(it.bytes()))),
+    ];
     let dis = [
-        job("spirea", |it| succeeded(spirea::disassemble(&it.words, &DisassembleOptions::default()))),
+        job("spirea", |it: &Module| succeeded(spirea::disassemble(&it.words, &DisassembleOptions::default()))),
         peer("spirv-dis", |tools, it| tools.disassemble(&it.words)),
     ];
     let assemble = [
-        job("spirea", |it| succeeded(spirea::assemble(it.assembly(), &AssembleOptions::default()))),
+        job("spirea", |it: &Module| succeeded(spirea::assemble(it.assembly(), &AssembleOptions::default()))),
         peer("spirv-as", |tools, it| tools.assemble(it.assembly())),
     ];
     vec![contest("val", val), contest("wgsl", wgsl), contest("dis", dis), contest("as", assemble)]
+}
+
+pub fn on_shaders(glslang: Option<&Glslang>) -> Vec<Contest<'_, Shader>> {
+    let spirea = |it: &Shader| {
+        let mut options = spirea::glsl::Options::default();
+        (options.stage, options.target_env) = (Some(it.stage), spirea::TargetEnv::Vulkan1_2);
+        succeeded(spirea::compile(&it.text, &options))
+    };
+    let peer = glslang.and_then(|glslang| job("glslang", |it: &Shader| glslang.compile(&it.c_text, it.stage)));
+    vec![contest("compile", [job("spirea", spirea), peer])]
+}
+
+/// Each job starts a program, as a build script does, and needs that program to be there.
+pub fn in_new_processes(spirea: &Path) -> Vec<Contest<'static, Shader>> {
+    let program = |name, path: PathBuf, first_argument: &'static str| {
+        path.is_file().then_some(())?;
+        job(name, move |it: &Shader| {
+            let mut command = Command::new(&path);
+            command.args([first_argument, "--target-env", "vulkan1.2", "-o", NOWHERE]).arg(&it.path);
+            command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())
+        })
+    };
+    let glslang = peers::program("glslang").ok().and_then(|path| program("glslang", path, "-V"));
+    vec![contest("process", [program("spirea", spirea.to_owned(), "compile"), glslang])]
 }
 
 /// Steps from each instruction to the next, which is the least that any reader does.

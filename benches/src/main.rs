@@ -1,6 +1,10 @@
-//! Times spirea beside its peers: in one process, on one thread, on modules that are already in memory.
+//! Times spirea beside its peers: in one process, on one thread, on inputs that are already in memory.
 
 mod contests;
+#[allow(unsafe_code)]
+mod glslang;
+#[allow(unsafe_code)]
+mod peers;
 mod sample;
 #[allow(unsafe_code)]
 mod spirv_tools;
@@ -9,21 +13,23 @@ use std::hint::black_box;
 use std::num::NonZeroU32;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
+use std::slice;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use clap::Parser;
 
 use crate::contests::{Contest, Job};
-use crate::sample::Sample;
+use crate::glslang::Glslang;
+use crate::sample::{Module, Sample, Shader};
 use crate::spirv_tools::SpirvTools;
 
-/// Times spirea beside SPIRV-Tools and naga.
+/// Times spirea beside SPIRV-Tools, glslang and naga.
 ///
-/// SPIRV-Tools is loaded from env/lib under $SPIREA_PEERS, or else under ~/.cache/spirea-peers.
+/// The first two are loaded from env/lib under $SPIREA_PEERS, or else under ~/.cache/spirea-peers.
 #[derive(Parser)]
 struct Args {
-    /// Searched for .spv files
+    /// Searched for .spv files and for GLSL
     folder: PathBuf,
     /// Each job's best round counts
     #[arg(long, default_value = "7")]
@@ -31,33 +37,45 @@ struct Args {
     /// Run one contest, as in `val`, or for profiling one job alone, as in `val/spirea`
     #[arg(long, value_name = "CONTEST[/JOB]")]
     only: Option<String>,
+    /// The spirea that the contest `process` starts
+    #[arg(long, value_name = "PATH", default_value = "target/release/spirea")]
+    program: PathBuf,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let samples = Sample::all_in(&args.folder)?;
+    let (modules, shaders) = (Module::all_in(&args.folder)?, Shader::all_in(&args.folder)?);
+    ensure!(!modules.is_empty() || !shaders.is_empty(), "there is no module or shader in {}", args.folder.display());
     let tools = SpirvTools::load().inspect_err(|error| eprintln!("leaving SPIRV-Tools out: {error:#}")).ok();
+    let glslang = Glslang::load().inspect_err(|error| eprintln!("leaving glslang out: {error:#}")).ok();
+    let mut by_size: Vec<_> = shaders.iter().collect();
+    by_size.sort_by_key(|shader| shader.text.len());
+    let median = by_size.get(by_size.len() / 2).map_or(&[][..], |&shader| slice::from_ref(shader));
 
-    let mut contests = contests::all(tools.as_ref());
-    if let Some(only) = &args.only {
-        let full_name = |contest: &str, job: &Job| format!("{contest}/{}", job.name);
-        let names: Vec<_> = contests.iter().flat_map(|it| it.jobs.iter().map(|job| full_name(it.name, job))).collect();
-        for Contest { name, jobs } in &mut contests {
-            jobs.retain(|job| only == name || *only == full_name(name, job));
-        }
-        contests.retain(|contest| !contest.jobs.is_empty());
-        if contests.is_empty() {
-            bail!("`{only}` names no job; the jobs are {}", names.join(", "));
-        }
-    }
-    contests.iter().for_each(|contest| run(contest, &samples, args.rounds));
+    let count = run_chosen(contests::on_modules(tools.as_ref()), &modules, &args)
+        + run_chosen(contests::on_shaders(glslang.as_ref()), &shaders, &args)
+        + run_chosen(contests::in_new_processes(&args.program), median, &args);
+    ensure!(count != 0, "no job of that name has anything to work on; docs/benchmarks.md lists the jobs");
     Ok(())
 }
 
-fn run(contest: &Contest, samples: &[Sample], rounds: NonZeroU32) {
+/// Runs the jobs that the arguments ask for, and returns the number of contests that had one.
+fn run_chosen<S: Sample>(mut contests: Vec<Contest<S>>, samples: &[S], args: &Args) -> usize {
+    for Contest { name, jobs } in &mut contests {
+        jobs.retain(|job| {
+            args.only.as_ref().is_none_or(|only| only == name || *only == format!("{name}/{}", job.name))
+        });
+    }
+    contests.retain(|contest| !contest.jobs.is_empty() && !samples.is_empty());
+    contests.iter().for_each(|contest| run(contest, samples, args.rounds));
+    contests.len()
+}
+
+fn run<S: Sample>(contest: &Contest<S>, samples: &[S], rounds: NonZeroU32) {
     let common = done_by_all(&contest.jobs, samples);
     let megabytes = common.iter().map(|sample| sample.bytes().len()).sum::<usize>() as f64 / 1e6;
-    println!("{}: {} of {} modules, {megabytes:.2} MB of SPIR-V", contest.name, common.len(), samples.len());
+    let (name, (things, language)) = (contest.name, S::KIND);
+    println!("{name}: {} of {} {things}, {megabytes:.3} MB of {language}", common.len(), samples.len());
     if common.is_empty() {
         return;
     }
@@ -78,15 +96,15 @@ fn run(contest: &Contest, samples: &[Sample], rounds: NonZeroU32) {
 }
 
 /// The samples on which every job succeeds, since a refusal takes less time than the work. This also warms the caches.
-fn done_by_all<'a>(jobs: &[Job], samples: &'a [Sample]) -> Vec<&'a Sample> {
+fn done_by_all<'a, S>(jobs: &[Job<S>], samples: &'a [S]) -> Vec<&'a S> {
     panic::set_hook(Box::new(|_| ()));
-    let succeeds = |job: &Job, sample| panic::catch_unwind(AssertUnwindSafe(|| (job.run)(sample))).unwrap_or(false);
+    let succeeds = |job: &Job<S>, sample| panic::catch_unwind(AssertUnwindSafe(|| (job.run)(sample))).unwrap_or(false);
     let common = samples.iter().filter(|sample| jobs.iter().all(|job| succeeds(job, sample))).collect();
     drop(panic::take_hook());
     common
 }
 
-fn time(job: &Job, samples: &[&Sample]) -> Duration {
+fn time<S>(job: &Job<S>, samples: &[&S]) -> Duration {
     let start = Instant::now();
     for sample in samples {
         black_box((job.run)(black_box(sample)));

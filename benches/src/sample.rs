@@ -1,40 +1,82 @@
-//! The modules to work on.
+//! The modules and shaders to work on.
 
 use std::cell::OnceCell;
+use std::ffi::CString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use spirea::glsl::Stage;
 use walkdir::WalkDir;
 
-pub struct Sample {
+/// One kind of input.
+pub trait Sample: Sized {
+    /// What the samples are called, and what their bytes are.
+    const KIND: (&str, &str);
+
+    /// The sample in this file, if its name says that it holds one.
+    fn read(path: &Path) -> Option<Result<Self>>;
+
+    fn bytes(&self) -> &[u8];
+
+    fn all_in(folder: &Path) -> Result<Vec<Self>> {
+        let mut samples = Vec::new();
+        for entry in WalkDir::new(folder).sort_by_file_name() {
+            let path = entry?.into_path();
+            let sample = if path.is_file() { Self::read(&path) } else { None };
+            samples.extend(sample.transpose().with_context(|| format!("cannot read {}", path.display()))?);
+        }
+        Ok(samples)
+    }
+}
+
+pub struct Module {
     pub words: Vec<u32>,
     assembly: OnceCell<String>,
 }
 
-impl Sample {
-    pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
-        let mut samples = Vec::new();
-        for entry in WalkDir::new(folder).sort_by_file_name() {
-            let path = entry?.into_path();
-            if path.extension().is_some_and(|extension| extension == "spv") && path.is_file() {
-                let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-                let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-                samples.push(Self { words, assembly: OnceCell::new() });
-            }
-        }
-        ensure!(!samples.is_empty(), "there is no .spv file in {}", folder.display());
-        Ok(samples)
+impl Sample for Module {
+    const KIND: (&str, &str) = ("modules", "SPIR-V");
+
+    fn read(path: &Path) -> Option<Result<Self>> {
+        (path.extension()? == "spv").then(|| {
+            let words = fs::read(path)?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+            Ok(Self { words, assembly: OnceCell::new() })
+        })
     }
 
-    pub fn bytes(&self) -> &[u8] {
+    fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.words)
     }
+}
 
+impl Module {
     /// Its disassembly, made in the untimed first pass of a job that asks.
     pub fn assembly(&self) -> &str {
         self.assembly.get_or_init(|| {
             spirea::disassemble(&self.words, &Default::default()).map(|text| text.to_string()).unwrap_or_default()
         })
+    }
+}
+
+pub struct Shader {
+    pub path: PathBuf,
+    pub stage: Stage,
+    pub text: String,
+    pub c_text: CString,
+}
+
+impl Sample for Shader {
+    const KIND: (&str, &str) = ("shaders", "GLSL");
+
+    fn read(path: &Path) -> Option<Result<Self>> {
+        Stage::from_file_name(path.to_str()?).map(|stage| {
+            let text = String::from_utf8_lossy(&fs::read(path)?).into_owned();
+            Ok(Self { path: path.to_owned(), stage, c_text: CString::new(text.as_str())?, text })
+        })
+    }
+
+    fn bytes(&self) -> &[u8] {
+        self.text.as_bytes()
     }
 }

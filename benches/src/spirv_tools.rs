@@ -1,12 +1,12 @@
 //! SPIRV-Tools through its C API, so that its times include no process start and no I/O.
 
-use std::env;
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::path::PathBuf;
 use std::ptr::null_mut;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use libloading::Library;
+
+use crate::peers;
 
 /// A pointer to something that the library owns.
 type Handle = *mut c_void;
@@ -40,13 +40,9 @@ pub struct SpirvTools {
 
 impl SpirvTools {
     pub fn load() -> Result<Self> {
-        let default = || Some(env::home_dir()?.join(".cache/spirea-peers"));
-        let peers = env::var_os("SPIREA_PEERS").map(PathBuf::from).or_else(default).context("set SPIREA_PEERS")?;
-        let name = format!("{}SPIRV-Tools-shared{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
-        let path = peers.join("env/lib").join(name);
         // SAFETY: each function is given the signature that libspirv.h declares, and is kept with its library.
         unsafe {
-            let library = Library::new(&path).with_context(|| format!("cannot load {}", path.display()))?;
+            let library = peers::library("SPIRV-Tools-shared")?;
             Ok(Self {
                 vulkan: context(&library, c"vulkan1.4")?,
                 universal: context(&library, c"spv1.6")?,
