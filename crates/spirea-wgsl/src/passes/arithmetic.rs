@@ -65,6 +65,7 @@ pub(super) fn lower_arithmetic(m: &mut Module, cx: &mut Context<'_>) -> Result {
         let lowered = match op {
             Op::Binary(Binary::Multiply) => without_transposes(m, ty, m.first_args(value)),
             Op::Binary(Binary::Modulo) => Some(modulo(m, m.first_args(value))),
+            Op::Binary(Binary::NotEqual) => unordered_not_equal(m, ty, m.first_args(value)),
             Op::Select if !ty.is_scalar_or_vector() => Some(select_composite(m, m.first_args(value))),
             Op::Math(math) => {
                 if math.is_derivative() {
@@ -92,6 +93,14 @@ fn without_transposes(m: &mut Module, ty: Type, [left, right]: [Value; 2]) -> Op
     };
     let product = m.emit(Op::Binary(Binary::Multiply), Type::Matrix { scalar, columns: rows, rows: columns }, &factors);
     Some(m.emit(Op::Math(Math::Transpose), ty, &[product]))
+}
+
+/// A NaN differs from everything, but Chrome's `!=` is false for one. `x != x` is a common test for NaN.
+fn unordered_not_equal(m: &mut Module, ty: Type, [left, right]: [Value; 2]) -> Option<Value> {
+    (m.ty(left).kind() == Some(Kind::Float)).then(|| {
+        let is_equal = m.binary(Binary::Equal, left, right);
+        m.emit(Op::Not, ty, &[is_equal])
+    })
 }
 
 /// Written out for integers, since an override's expression cannot call a function.
