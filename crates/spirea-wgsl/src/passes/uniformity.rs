@@ -31,9 +31,10 @@ struct Summary {
 }
 
 pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context<'_>) -> Result {
-    let Err(barrier) = Analysis::run(m, cx, false) else { return Ok(()) };
+    let Err(barrier) = Analysis::run(m, cx, None) else { return Ok(()) };
     // A load of workgroup memory that all invocations make together can be made uniform.
-    let Ok(loads) = Analysis::run(m, cx, true) else {
+    // Mending one whose address depends on a parameter asks the callers for a uniform argument, so that comes last.
+    let Some(loads) = [CALLER, !VARIES].into_iter().find_map(|causes| Analysis::run(m, cx, Some(causes)).ok()) else {
         m.origin = barrier;
         let error = m.refuse(NON_UNIFORM_BARRIER, "WGSL cannot see that every invocation reaches this barrier");
         return Err(
@@ -50,8 +51,8 @@ pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context<'_>) -> Result
 struct Analysis<'a> {
     m: &'a Module,
     cx: &'a Context<'a>,
-    /// Whether to count on `workgroupUniformLoad` in the function being walked.
-    mends: bool,
+    /// In the function being walked, count on `workgroupUniformLoad` where the address has no causes but these.
+    mends: Option<Causes>,
     mended: FxHashSet<Value>,
     summaries: Arena<FunctionId, Summary>,
     values: Arena<Value, Causes>,
@@ -75,7 +76,7 @@ fn join(into: &mut Variables, from: &Variables) -> bool {
 
 impl<'a> Analysis<'a> {
     /// The loads to mend, or the origin of a barrier that fails.
-    fn run(m: &'a Module, cx: &'a Context<'a>, mends: bool) -> std::result::Result<FxHashSet<Value>, u32> {
+    fn run(m: &'a Module, cx: &'a Context<'a>, mends: Option<Causes>) -> std::result::Result<FxHashSet<Value>, u32> {
         let mut analysis = Self {
             m,
             cx,
@@ -99,7 +100,7 @@ impl<'a> Analysis<'a> {
         Ok(analysis.mended)
     }
 
-    fn function(&mut self, function: FunctionId, mends: bool) {
+    fn function(&mut self, function: FunctionId, mends: Option<Causes>) {
         let m = self.m;
         let Function { ref params, body, .. } = m.functions[function];
         let signature = m.entry_points.iter().position(|it| it.function == function).map(|it| &self.cx.signatures[it]);
@@ -116,7 +117,7 @@ impl<'a> Analysis<'a> {
         // A function that already waits asks nothing new of its callers by waiting more.
         let mut waits = signature.is_some();
         m.visit(body, &mut |value| waits |= matches!(m.op(value), Op::Barrier(_)));
-        self.mends = mends && waits;
+        self.mends = mends.filter(|_| waits);
         self.block(body, CALLER);
         join(&mut self.current.references, &self.variables);
         self.summaries[function] = std::mem::take(&mut self.current);
@@ -188,7 +189,7 @@ impl<'a> Analysis<'a> {
             return self.variables.get(&self.m.root(place)).copied().unwrap_or(0);
         };
         match self.m.globals[global].space {
-            Space::Workgroup if self.mends && address & VARIES == 0 => {
+            Space::Workgroup if self.mends.is_some_and(|allowed| address & !allowed == 0) => {
                 self.mended.insert(load);
                 self.require(address, self.m[load].origin);
                 0
