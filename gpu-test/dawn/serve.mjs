@@ -25,12 +25,9 @@ const devices = new Map();
 /**
  * A device with no more than the reflection asks for, or the name of what the adapter lacks.
  * @param {Reflection} reflection
- * @param {boolean} helpersUseHalves
  */
-async function deviceFor({ requiredFeatures, requiredLimits, languageFeatures }, helpersUseHalves) {
-  /** @type {GPUFeatureName[]} */
+async function deviceFor({ requiredFeatures, requiredLimits, languageFeatures }) {
   const features = [...TEST_FEATURES, ...requiredFeatures];
-  if (helpersUseHalves) features.push('shader-f16');
   const key = JSON.stringify([features, requiredLimits, languageFeatures]);
   let device = devices.get(key);
   if (!device) {
@@ -86,11 +83,7 @@ async function execute(device, reflection, { job, module, input, output }) {
 async function answer(request) {
   /** @type {Reflection} */
   const reflection = JSON.parse(readFileSync(request.module.replace(/wgsl$/, 'json'), 'utf8'));
-  const helpers = request.job.draws.flatMap((draw) => [draw.vertex_helper, draw.fragment_helper]);
-  const device = await deviceFor(
-    reflection,
-    helpers.some((helper) => helper?.wgsl.includes('enable f16')),
-  );
+  const device = await deviceFor(reflection);
   if (typeof device === 'string') return { status: 'lacks', message: device };
   device.pushErrorScope('internal');
   device.pushErrorScope('validation');

@@ -1,5 +1,7 @@
 //! Judges the results of two runs.
 
+use std::ops::Range;
+
 use crate::format::Number;
 use crate::memory::{Memory, Output};
 
@@ -63,14 +65,11 @@ pub fn evidence(memory: &Memory, input: &[u8], result: &[u8]) -> Evidence {
     let mut evidence = Evidence::Blank;
     for run in memory.outputs.iter().flat_map(|output| &output.runs) {
         for offset in run.offsets() {
-            let mut written = (offset..input.len())
-                .step_by(memory.size)
-                .map(|at| at..at + run.number.size())
-                .filter(|range| input[range.clone()] != result[range.clone()])
-                .map(|range| run.number.read(&result[range]))
-                .filter(|value| value.is_finite());
-            let Some(first) = written.next() else { continue };
-            if written.any(|value| !agree(run.number, first, value)) {
+            let places = (offset..input.len()).step_by(memory.size).map(|at| at..at + run.number.size());
+            let mut finite = places.map(|at| (run.number.read(&result[at.clone()]), at)).filter(|it| it.0.is_finite());
+            let is_written = |at: &Range<usize>| input[at.clone()] != result[at.clone()];
+            let Some((written, _)) = finite.clone().find(|it| is_written(&it.1)) else { continue };
+            if finite.any(|(value, _)| !agree(run.number, written, value)) {
                 return Evidence::DependsOnData;
             }
             evidence = Evidence::Constant;

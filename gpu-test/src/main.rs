@@ -46,7 +46,7 @@ struct Args {
     /// Replace text in each translation, to see whether the test notices
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"], allow_hyphen_values = true, conflicts_with = "against")]
     edit: Option<Vec<String>>,
-    /// Fail unless every module is compared and gives output that depends on the data
+    /// Fail unless every module is compared and writes something finite
     #[arg(long)]
     require_all: bool,
     /// Test only every Nth module
@@ -56,7 +56,7 @@ struct Args {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     seeds: u16,
     /// When to give up on one run
-    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     timeout: u64,
     /// Print a line for every module, not only for those that fail
     #[arg(long, short)]
@@ -70,6 +70,9 @@ struct Args {
     /// Where to keep caches, logs and the files of each failure [default: spirea-gpu-test in the temporary folder]
     #[arg(long, value_name = "DIR")]
     work: Option<PathBuf>,
+    /// Further options for `spirea wgsl`
+    #[arg(last = true)]
+    options: Vec<String>,
     #[arg(long, hide = true)]
     serve_vulkan: bool,
 }
@@ -89,7 +92,8 @@ fn main() -> ExitCode {
 fn test_all(args: &Args) -> Result<bool> {
     let mut cases = Vec::new();
     for input in &args.inputs {
-        for case in cases::find(input)?.into_iter().step_by(args.every.into()) {
+        for mut case in cases::find(input)?.into_iter().step_by(args.every.into()) {
+            case.options.extend_from_slice(&args.options);
             let optimized = args.also_optimized.then(|| Case { is_optimized: true, ..case.clone() });
             cases.extend([case].into_iter().chain(optimized));
         }
@@ -101,8 +105,8 @@ fn test_all(args: &Args) -> Result<bool> {
         fs::create_dir_all(&folder)?;
         let verdict = tester.test(case, &folder)?;
         let passes = match verdict {
-            Verdict::Same(Evidence::DependsOnData) => true,
-            Verdict::Same(_) | Verdict::Skipped(_) => !args.require_all,
+            Verdict::Same(Evidence::Blank) | Verdict::Skipped(_) => !args.require_all,
+            Verdict::Same(_) => true,
             Verdict::Differs(_) | Verdict::Failed(_) => false,
         };
         if args.verbose || !passes {

@@ -26,15 +26,28 @@ impl Run {
 
 #[derive(Clone, Copy)]
 pub enum Fill {
-    /// The seed chooses the range: see [`RANGES`].
+    /// Within the [`Ranges`] of the seed.
     Small,
     Between(f64, f64),
     Exactly(f64),
 }
 
-/// The integers and the floats of [`Fill::Small`], for each seed in turn. The first have no zero to divide by and no
-/// negative number to take a root of; the later ones reach other branches.
-const RANGES: [[(f64, f64); 2]; 3] = [[(1.0, 3.0), (0.1, 0.9)], [(0.0, 2.0), (-0.9, 1.1)], [(0.0, 4.0), (0.0, 2.0)]];
+/// The ranges of [`Fill::Small`], each without its upper end.
+#[derive(Clone, Copy)]
+pub struct Ranges {
+    integers: (f64, f64),
+    floats: (f64, f64),
+}
+
+/// For each seed in turn. The first has no zero to divide by and no negative number to take a root of; the later ones
+/// reach other branches.
+pub const VARIED: &[Ranges] = &[
+    Ranges { integers: (1.0, 3.0), floats: (0.1, 0.9) },
+    Ranges { integers: (0.0, 2.0), floats: (-0.9, 1.1) },
+    Ranges { integers: (0.0, 4.0), floats: (0.0, 2.0) },
+];
+/// For a module that those make index out of bounds, or loop with a negative step.
+pub const CAUTIOUS: &[Ranges] = &[Ranges { integers: (0.0, 2.0), floats: (0.1, 0.9) }];
 
 pub struct Output {
     pub name: String,
@@ -62,10 +75,14 @@ impl Memory {
         self.fills.push((run, fill));
     }
 
-    pub fn seeded(&self, seed: usize) -> Vec<u8> {
+    /// A block for each seed, end to end.
+    pub fn seeded(&self, seeds: usize, ranges: &[Ranges]) -> Vec<u8> {
+        (0..seeds).map(|seed| self.block(seed, ranges[seed % ranges.len()])).collect::<Vec<_>>().concat()
+    }
+
+    fn block(&self, seed: usize, Ranges { integers, floats }: Ranges) -> Vec<u8> {
         let mut bytes = vec![0; self.size];
         let mut random = Random(seed as u64);
-        let [integers, floats] = RANGES[seed % RANGES.len()];
         for &(run, fill) in &self.fills {
             let is_integer = run.number.is_integer();
             let (low, high) = match fill {

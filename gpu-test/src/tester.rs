@@ -9,11 +9,13 @@ use crate::cases::Case;
 use crate::compare::{self, Evidence};
 use crate::host::Host;
 use crate::job::{DescriptorKind, Job, Reply, Request};
-use crate::memory::Memory;
+use crate::memory::{CAUTIOUS, Memory, VARIED};
 use crate::plan;
 use crate::reflection::Reflection;
 use crate::runner::Runner;
 use crate::tools::{Record, Tools};
+
+const DOES_NOT_RUN: &str = "the module does not run on Vulkan";
 
 /// A module's verdict is the greatest of its runs'.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -158,9 +160,17 @@ impl Tester {
     }
 
     fn compare(&mut self, pair: &Pair, job: &Job, memory: &Memory) -> Result<Verdict> {
-        let input = (0..self.seeds).map(|seed| memory.seeded(seed)).collect::<Vec<_>>().concat();
+        match self.compare_on(pair, job, memory, &memory.seeded(self.seeds, VARIED))? {
+            Verdict::Skipped(why) if why.starts_with(DOES_NOT_RUN) => {
+                self.compare_on(pair, job, memory, &memory.seeded(self.seeds, CAUTIOUS))
+            }
+            verdict => Ok(verdict),
+        }
+    }
+
+    fn compare_on(&mut self, pair: &Pair, job: &Job, memory: &Memory, input: &[u8]) -> Result<Verdict> {
         let [input_path, expected, actual] = ["input", "expected", "actual"].map(|name| pair.folder.join(name));
-        fs::write(&input_path, &input)?;
+        fs::write(&input_path, input)?;
         fs::write(pair.folder.join("job.json"), serde_json::to_vec(job)?)?;
         let request = |module: &Path, output: &Path| Request {
             job: job.clone(),
@@ -171,7 +181,7 @@ impl Tester {
         match self.vulkan.run(&request(&pair.module, &expected))? {
             Reply::Done => {}
             Reply::Lacks(what) => return Ok(Verdict::Skipped(format!("the Vulkan device lacks {what}"))),
-            Reply::Failed(why) => return Ok(Verdict::Skipped(format!("the module does not run on Vulkan\n{why}"))),
+            Reply::Failed(why) => return Ok(Verdict::Skipped(format!("{DOES_NOT_RUN}\n{why}"))),
         }
         let runner = if let Rival::Translation { dawn, .. } = &mut self.rival { dawn } else { &mut self.vulkan };
         match runner.run(&request(&pair.rival, &actual))? {
@@ -184,7 +194,7 @@ impl Tester {
         Ok(match compare::difference(memory, &expected, &actual) {
             Some(how) if job.constants.is_empty() => Verdict::Differs(how),
             Some(how) => Verdict::Differs(format!("with constants set, {how}")),
-            None => Verdict::Same(compare::evidence(memory, &input, &expected)),
+            None => Verdict::Same(compare::evidence(memory, input, &expected)),
         })
     }
 }

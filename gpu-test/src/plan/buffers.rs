@@ -47,6 +47,10 @@ impl Walk<'_> {
                     self.visit(member.type_index, offset + member.offset, member)?;
                 }
             }
+            // Slang keeps a matrix as an array of its columns.
+            Kind::Array if self.is_float4(element) && ty.length()? == 4 => {
+                self.matrix(4, element, offset, &Member { matrix_stride: ty.stride, ..Member::default() })?;
+            }
             Kind::Array => self.elements(ty, ty.length()?, offset, member)?,
             Kind::RuntimeArray => {
                 let (shortest, longest) = RUNTIME_ARRAY_LENGTHS;
@@ -60,6 +64,10 @@ impl Walk<'_> {
             _ => self.numbers(offset, 1, ty.number()?, Fill::Small),
         }
         Ok(())
+    }
+
+    fn is_float4(&self, ty: &Type) -> bool {
+        ty.kind == Kind::Vector && ty.length().ok() == Some(4) && self.types[ty.element_type_index].kind == Kind::Float
     }
 
     fn elements(&mut self, array: &Type, length: usize, offset: usize, member: &Member) -> Result<()> {

@@ -26,8 +26,7 @@ const COVER: [[f64; 4]; 6] = [
 impl Planner<'_> {
     /// Draws scattered triangles once for the position and once for each output.
     pub(super) fn vertex(&mut self, inputs: &Interface, outputs: &Interface) -> Result<()> {
-        let attributes =
-            inputs.locations.iter().map(|(&location, it)| Attribute { location, number: it.number.widened() });
+        let attributes = inputs.locations.iter().map(|(&location, it)| Attribute { location, number: it.number });
         let mut draw = Draw { attributes: attributes.collect(), is_y_up: !self.host.flips_y, ..Draw::default() };
         // A shader with no attributes looks its three corners up by index.
         (draw.first_vertex, draw.vertex_count) = if draw.attributes.is_empty() { (0, 3) } else { (2, 24) };
@@ -42,7 +41,7 @@ impl Planner<'_> {
         let size = texels.size / draw.bands as usize;
         let varyings = outputs.locations.iter().map(|(index, it)| (format!("output {index}"), it.number));
         for (band, (name, number)) in [("position".into(), Number::F32)].into_iter().chain(varyings).enumerate() {
-            self.watch(name, Span { offset: texels.offset + band * size, size }, number.widened());
+            self.watch(name, Span { offset: texels.offset + band * size, size }, number);
         }
         self.job.draws.push(draw);
         Ok(())
@@ -60,7 +59,7 @@ impl Planner<'_> {
             ensure!(location < MAX_COLORS, "a location is beyond the device's");
             // WebGPU wants an output for every channel, and has no format with three.
             let channels = if output.width() == 3 { 2 } else { output.width() };
-            let format = Format::of(if is_multisampled { Number::F16 } else { output.number.widened() }, channels);
+            let format = Format::of(if is_multisampled { Number::F16 } else { output.number }, channels);
             let result = self.add_result(format!("color {location}"), format);
             let texture = if is_multisampled { self.add_target(format, SIDE, SAMPLES) } else { result };
             draw.colors.push(Color {
@@ -93,7 +92,7 @@ impl Planner<'_> {
 
     /// A draw over the whole target, with `inputs` varying across it.
     fn cover(&mut self, inputs: &Interface) -> Result<Draw> {
-        let numbers = [Number::F32].into_iter().chain(inputs.locations.values().map(|it| it.number.widened()));
+        let numbers = [Number::F32].into_iter().chain(inputs.locations.values().map(|it| it.number));
         let attributes = (0..).zip(numbers).map(|(location, number)| Attribute { location, number }).collect();
         let mut draw = Draw { attributes, bands: 1, is_y_up: true, ..Draw::default() };
         draw.vertex_helper = Some(self.helper(helpers::feeder(inputs))?);

@@ -11,18 +11,14 @@ pub struct Source {
 }
 
 impl Source {
-    fn new(stage: &'static str, glsl: &str, wgsl: &str) -> Self {
-        let has_halves = wgsl.contains("f16");
-        let extension = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n";
-        let glsl = format!("#version 450\n{}{glsl}", if has_halves { extension } else { "" });
-        Self { stage, glsl, wgsl: format!("{}{wgsl}", if has_halves { "enable f16;\n" } else { "" }) }
+    fn new(stage: &'static str, glsl: &str, wgsl: String) -> Self {
+        Self { stage, glsl: format!("#version 450\n{glsl}"), wgsl }
     }
 }
 
 /// A type's name in GLSL and in WGSL.
 fn type_names(number: Number, width: usize) -> [String; 2] {
     let (scalar, prefix, wgsl) = match number {
-        Number::F16 => ("float16_t", "f16", "f16"),
         Number::U32 => ("uint", "u", "u32"),
         Number::I32 => ("int", "i", "i32"),
         _ => ("float", "", "f32"),
@@ -54,21 +50,20 @@ pub fn feeder(inputs: &Interface) -> Source {
     let [mut globals, mut members, mut parameters, mut glsl_body, mut values] = <[String; 5]>::default();
     for (attribute, (&index, location)) in (1..).zip(&inputs.locations) {
         let [glsl_variable, wgsl_member] = varying(index, location, "out");
-        let [glsl_attribute, wgsl_attribute] = type_names(location.number.widened(), 4);
-        let [glsl_type, wgsl_type] = type_names(location.number, location.width());
+        let [glsl_attribute, wgsl_attribute] = type_names(location.number, 4);
         let value = format!("a{attribute}.{}", &"xyzw"[..location.width()]);
         globals += &format!("layout(location = {attribute}) in {glsl_attribute} a{attribute};\n{glsl_variable}");
         members += &wgsl_member;
         parameters += &format!(", @location({attribute}) a{attribute}: {wgsl_attribute}");
-        glsl_body += &format!("v{index} = {glsl_type}({value});\n");
-        values += &format!(", {wgsl_type}({value})");
+        glsl_body += &format!("v{index} = {value};\n");
+        values += &format!(", {value}");
     }
     let glsl = format!("layout(location = 0) in vec4 a0;\n{globals}void main() {{\ngl_Position = a0;\n{glsl_body}}}");
     let wgsl = format!(
         "struct Varyings {{\n@builtin(position) position: vec4f,\n{members}}}
         @vertex fn main(@location(0) a0: vec4f{parameters}) -> Varyings {{ return Varyings(a0{values}); }}"
     );
-    Source::new("vert", &glsl, &wgsl)
+    Source::new("vert", &glsl, wgsl)
 }
 
 /// A fragment shader that writes the bits of its position in the first band, and of one of `outputs` in each other.
@@ -76,22 +71,20 @@ pub fn probe(outputs: &Interface, band_height: u32) -> Source {
     let [mut globals, mut members, mut glsl_cases, mut wgsl_cases] = <[String; 4]>::default();
     for (band, (&index, location)) in (1..).zip(&outputs.locations) {
         let [glsl_variable, wgsl_member] = varying(index, location, "in");
-        let [glsl_type, wgsl_type] = type_names(location.number.widened(), 4);
-        let [glsl_scalar, wgsl_scalar] = type_names(location.number.widened(), 1);
-        let components = |scalar: &str, holder: &str| {
+        let [glsl_type, wgsl_type] = type_names(location.number, 4);
+        let components = |holder: &str| {
             let component = |component: u32| match location.mask >> component & 1 {
                 0 => "0".to_owned(),
-                _ if location.width() == 1 => format!("{scalar}({holder}v{index})"),
-                _ => format!("{scalar}({holder}v{index}[{component}])"),
+                _ if location.width() == 1 => format!("{holder}v{index}"),
+                _ => format!("{holder}v{index}[{component}]"),
             };
             [0, 1, 2, 3].map(component).join(", ")
         };
         let to_bits = if location.number.is_integer() { "uvec4" } else { "floatBitsToUint" };
         globals += &glsl_variable;
         members += &wgsl_member;
-        glsl_cases +=
-            &format!("if (band == {band}) bits = {to_bits}({glsl_type}({}));\n", components(&glsl_scalar, ""));
-        let value = components(&wgsl_scalar, "it.");
+        glsl_cases += &format!("if (band == {band}) bits = {to_bits}({glsl_type}({}));\n", components(""));
+        let value = components("it.");
         wgsl_cases += &format!("if band == {band} {{ return bitcast<vec4u>({wgsl_type}({value})); }}\n");
     }
     let glsl = format!(
@@ -110,7 +103,7 @@ pub fn probe(outputs: &Interface, band_height: u32) -> Source {
             return bitcast<vec4u>(it.position);
         }}"
     );
-    Source::new("frag", &glsl, &wgsl)
+    Source::new("frag", &glsl, wgsl)
 }
 
 /// A fragment shader that gives each sample a value of its own, made from the varying at location 0.
@@ -142,5 +135,5 @@ pub fn painter(format: Format) -> Source {
             return {wgsl_value};
         }}"
     );
-    Source::new("frag", &glsl, &wgsl)
+    Source::new("frag", &glsl, wgsl)
 }

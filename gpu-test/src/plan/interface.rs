@@ -86,7 +86,7 @@ impl Interface {
             _ => (ty.number()?, 1),
         };
         ensure!(*next < MAX_LOCATIONS, "a location is beyond the device's");
-        ensure!(number.size() == 4 || number == Number::F16, "the test has no narrow integers at locations");
+        ensure!(number.size() == 4, "lavapipe has no 16-bit inputs or outputs");
         let new = || Location { number, mask: 0, qualifiers: outer.qualifiers.clone() };
         self.locations.entry(*next).or_insert_with(new).mask |= ((1 << width) - 1) << outer.component;
         *next += 1;

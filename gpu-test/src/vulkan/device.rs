@@ -45,12 +45,13 @@ impl Device {
     }
 }
 
+type Destructor = Box<dyn FnOnce(&ash::Device)>;
 type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>);
 
 /// Destroys its objects when it is dropped, the newest first.
 pub struct Scope<'d> {
     pub device: &'d Device,
-    destructors: Vec<Box<dyn FnOnce(&ash::Device)>>,
+    destructors: Vec<Destructor>,
 }
 
 impl<'d> Scope<'d> {

@@ -1,0 +1,72 @@
+//! The test must fail when the WGSL is wrong, and go on when a module hangs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Runs the test on `shaders`, which are names and the text after `#version`. Gives its exit status and its output.
+fn run(name: &str, shaders: &[(&str, &str)], arguments: &[&str]) -> (Option<i32>, String) {
+    let work: PathBuf = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let inputs = work.join("inputs");
+    fs::create_dir_all(&inputs).unwrap();
+    for (file, text) in shaders {
+        fs::write(inputs.join(file), format!("#version 450\n{text}")).unwrap();
+    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gpu-test"));
+    let output = command.arg("--verbose").arg("--work").arg(&work).args(arguments).arg(inputs).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+/// Each has the literal 0.625 on the way to a different kind of result.
+const SHADERS: &[(&str, &str)] = &[
+    ("buffer.comp", "layout(binding = 0) buffer B { float x; }; void main() { x *= 0.625; }"),
+    (
+        "image.comp",
+        "layout(binding = 0, rgba8) uniform writeonly image3D volume;
+        void main() { imageStore(volume, ivec3(3), vec4(0.625)); }",
+    ),
+    ("position.vert", "layout(location = 0) in vec4 p; void main() { gl_Position = vec4(p.xy, p.z * 0.625, 1); }"),
+    (
+        "varying.vert",
+        "layout(location = 0) in vec4 p; layout(location = 9) out vec3 v;
+        void main() { gl_Position = p; v = vec3(p.xy, 0.625); }",
+    ),
+    (
+        "color.frag",
+        "layout(location = 0) in vec4 v; layout(location = 2) out vec4 c; void main() { c = vec4(v.xyz, v.w * 0.625); }",
+    ),
+    ("depth.frag", "layout(location = 0) in float v; void main() { gl_FragDepth = v * 0.625; }"),
+    ("discard.frag", "layout(location = 0) in float v; void main() { if (v > 0.625) discard; }"),
+];
+
+#[test]
+fn right_translations_pass() {
+    let (status, output) = run("right", SHADERS, &["--require-all"]);
+    assert_eq!(status, Some(0), "{output}");
+}
+
+#[test]
+fn a_wrong_literal_shows_in_every_kind_of_result() {
+    let (status, output) = run("wrong", SHADERS, &["--edit", "0.625", "0.6"]);
+    assert_eq!(status, Some(1), "{output}");
+    for (name, _) in SHADERS {
+        assert!(output.contains(&format!("differs {name}")), "{output}");
+    }
+}
+
+#[test]
+fn wgsl_that_dawn_rejects_fails() {
+    let (status, output) = run("rejected", &SHADERS[..1], &["--edit", "0.625", "true"]);
+    assert!(status == Some(1) && output.contains("failed  buffer.comp"), "{output}");
+}
+
+#[test]
+fn a_hang_ends_only_its_own_module() {
+    // lavapipe ends any one loop after a while, so it takes several to hang.
+    let search = "layout(binding = 0) buffer B { uint x; };
+        void main() { while (x != 76) while (x != 76) while (x != 76) x = (x + 1) % 77; }";
+    let arguments = ["--timeout", "20", "--edit", "77", "5"];
+    let (status, output) = run("hang", &[("a-search.comp", search), SHADERS[0]], &arguments);
+    assert!(output.contains("a-search.comp: no result in time") && output.contains("same    buffer.comp"), "{output}");
+    assert_eq!(status, Some(1), "{output}");
+}
