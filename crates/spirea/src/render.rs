@@ -34,6 +34,7 @@ fn origin(diagnostic: &Details, input_name: &str) -> String {
     let Some(location) = &diagnostic.location else { return format!("{input_name}{instruction}") };
     let (line, column) = (location.line, location.column.map(|column| format!(":{column}")).unwrap_or_default());
     match &location.file {
+        Some(file) if instruction.is_empty() => format!("{}:{line}{column} (in {input_name})", printable(file)),
         Some(file) => format!("{input_name}{instruction} ({}:{line}{column})", printable(file)),
         None => format!("{input_name}:{line}{column}{instruction}"),
     }

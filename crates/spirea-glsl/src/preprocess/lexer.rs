@@ -234,9 +234,10 @@ fn scan(bytes: &[u8]) -> (Shape, usize) {
     }
 }
 
+/// A word in another script is one fault, not one for each letter.
 #[cold]
 fn scan_stray(bytes: &[u8]) -> (Shape, usize) {
-    let length = (bytes[0].leading_ones() as usize).max(1);
+    let length = bytes.iter().take_while(|c| !c.is_ascii()).count().max(1);
     let character = String::from_utf8_lossy(&bytes[..length]).chars().next().unwrap_or_default();
     (Shape::Other(Kind::Malformed(Malformed::Character(character.into()))), length)
 }

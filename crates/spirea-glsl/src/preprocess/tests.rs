@@ -111,6 +111,12 @@ fn a_string_has_the_escapes_of_c() {
 }
 
 #[test]
+fn a_word_that_is_not_ascii_is_one_error() {
+    let found = diagnostics("#version 450\n/* é */ цвет");
+    assert_eq!((found.len(), found[0].location.as_ref().unwrap().column), (1, Some(9)));
+}
+
+#[test]
 fn a_macro_is_not_expanded_within_itself() {
     gives("#define A A B\n#define B A\nA", "A A");
     gives("#define f(x) x + f(x)\nf(f(1))", "1 + f ( 1 ) + f ( 1 + f ( 1 ) )");
