@@ -12,7 +12,8 @@ pub struct Inst {
     pub name: Name,
     /// The index of the SPIR-V instruction that this came from.
     pub origin: u32,
-    first_operand: u32,
+    /// Up to three operands, and then [`Value::NONE`]. With more, the last says where in the pool they all are.
+    operands: [Value; 3],
     operand_count: u32,
 }
 
@@ -156,6 +157,9 @@ pub struct Module {
     pub dropped: Vec<(Dropped, u32)>,
     /// The origin that new instructions and refusals get.
     pub origin: u32,
+    pub(crate) contents: Has,
+    /// The literals that index most things, made once each.
+    pub(crate) small_numbers: [Value; 8],
     /// The instructions of the blocks that are being built, the innermost last.
     pub(crate) pending: Vec<Value>,
 }
@@ -165,7 +169,7 @@ impl Module {
         let mut blocks = Arena::with_capacity(8);
         let mut module = Self {
             insts: Arena::with_capacity(instructions),
-            operands: Vec::with_capacity(2 * instructions),
+            operands: Vec::with_capacity(instructions),
             name_text: String::with_capacity(512),
             names: Arena::with_capacity(64),
             overrides: blocks.push(Vec::new()),
@@ -180,6 +184,8 @@ impl Module {
             fixed_constants: Vec::new(),
             dropped: Vec::new(),
             origin: 0,
+            contents: Has::empty(),
+            small_numbers: [Value::NONE; 8],
             pending: Vec::with_capacity(instructions),
         };
         module.names.push(0..0);
@@ -190,9 +196,23 @@ impl Module {
     /// A new value that is in no block.
     #[inline]
     pub fn make(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        self.operands.extend_from_slice(operands);
-        self.insts.push(Inst { op, ty, name: Name::NONE, origin: self.origin, first_operand, operand_count })
+        let (operand_count, operands) = (operands.len() as u32, self.pack(operands));
+        self.contents |= op.mark();
+        self.insts.push(Inst { op, ty, name: Name::NONE, origin: self.origin, operands, operand_count })
+    }
+
+    #[inline]
+    fn pack(&mut self, operands: &[Value]) -> [Value; 3] {
+        match *operands {
+            [] => [Value::NONE; 3],
+            [first] => [first, Value::NONE, Value::NONE],
+            [first, second] => [first, second, Value::NONE],
+            [first, second, third] => [first, second, third],
+            [first, second, ..] => {
+                self.operands.extend_from_slice(operands);
+                [first, second, Value::from_index(self.operands.len() - operands.len())]
+            }
+        }
     }
 
     /// A new value like `value`, in no block.
@@ -232,7 +252,8 @@ impl Module {
     #[inline]
     fn raw_operands(&self, value: Value) -> &[Value] {
         let inst = &self.insts[value];
-        &self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
+        let count = inst.operand_count as usize;
+        inst.operands.get(..count).unwrap_or_else(|| &self.operands[inst.operands[2].index()..][..count])
     }
 
     #[inline]
@@ -241,15 +262,21 @@ impl Module {
     }
 
     /// Operand `index` of `value`, or [`Value::NONE`].
-    #[inline]
+    #[inline(always)]
     pub fn arg(&self, value: Value, index: usize) -> Value {
-        self.raw_operands(value).get(index).map_or(Value::NONE, |&operand| self.resolve(operand))
+        let operand =
+            if index < 2 { self.insts[value].operands.get(index) } else { self.raw_operands(value).get(index) };
+        self.resolve(operand.copied().unwrap_or_default())
     }
 
     /// The first `N` operands.
     #[inline]
     pub fn first_args<const N: usize>(&self, value: Value) -> [Value; N] {
-        std::array::from_fn(|index| self.arg(value, index))
+        let mut args = [Value::NONE; N];
+        for (index, arg) in args.iter_mut().enumerate() {
+            *arg = self.arg(value, index);
+        }
+        args
     }
 
     #[inline]
@@ -258,22 +285,29 @@ impl Module {
     }
 
     pub fn arg_list(&self, value: Value) -> Values {
-        self.args(value).collect()
+        let mut list = Values::from_slice(self.raw_operands(value));
+        list.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+        list
     }
 
     pub fn set_arg(&mut self, value: Value, index: usize, operand: Value) {
-        let first = self.insts[value].first_operand as usize;
-        self.operands[first + index] = operand;
+        let inst = &mut self.insts[value];
+        let is_pooled = inst.operand_count > 3;
+        if is_pooled {
+            self.operands[inst.operands[2].index() + index] = operand;
+        }
+        if index < 2 || !is_pooled {
+            inst.operands[index] = operand;
+        }
     }
 
     pub fn set_args(&mut self, value: Value, operands: &[Value]) {
-        let inst = &mut self.insts[value];
-        (inst.first_operand, inst.operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        self.operands.extend_from_slice(operands);
+        self.insts[value].operands = self.pack(operands);
+        self.insts[value].operand_count = operands.len() as u32;
     }
 
     /// The variable that a place is part of.
-    #[inline]
+    #[inline(always)]
     pub fn root(&self, place: Value) -> Value {
         if self.op(place) == Op::Access { self.arg(place, 0) } else { place }
     }
@@ -305,6 +339,7 @@ impl Module {
         if let Op::Constant(bits) = self.op(value) { Some(bits.try_into().unwrap_or(u32::MAX)) } else { None }
     }
 
+    #[inline]
     pub fn effects(&self, value: Value) -> Effects {
         match self.op(value) {
             Op::Load | Op::Image(Image::Load) => Effects::READS,
@@ -356,9 +391,9 @@ impl Module {
         self.insts.len()
     }
 
-    /// Whether any instruction ever made passes `test`. This is how a pass finds that it has nothing to do.
-    pub fn has(&self, test: impl Fn(Op) -> bool) -> bool {
-        self.insts.values().iter().any(|inst| test(inst.op))
+    /// Whether any of `what` has ever been made. This is how a pass finds that it has nothing to do.
+    pub fn has(&self, what: Has) -> bool {
+        self.contents.intersects(what)
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::{Block, Cases, FunctionId, GlobalId, IntrinsicId, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum Op {
     /// What [`Value::NONE`] is.
     Absent,
@@ -99,7 +100,53 @@ pub enum Op {
     Unreachable,
 }
 
+bitflags::bitflags! {
+    /// The things that some pass exists only for.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Has: u32 {
+        const IF = 1 << 0;
+        const SWITCH = 1 << 1;
+        const LOOP = 1 << 2;
+        const FALLTHROUGH = 1 << 3;
+        const KILL = 1 << 4;
+        const ABORT = 1 << 5;
+        const UNREACHABLE = 1 << 6;
+        const REFERENCE = 1 << 7;
+        const ATOMIC = 1 << 8;
+        const ARRAY_LENGTH = 1 << 9;
+        const BARRIER = 1 << 10;
+        const SUBGROUP = 1 << 11;
+        /// A phi of Booleans, as `&&` and `||` leave.
+        const BOOLEAN_PHI = 1 << 12;
+        /// A literal that is infinite or NaN.
+        const INFINITY = 1 << 13;
+        /// A type of number that is not 32 bits wide.
+        const OTHER_WIDTH = 1 << 14;
+
+        const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
+    }
+}
+
 impl Op {
+    #[inline]
+    pub(crate) fn mark(self) -> Has {
+        match self {
+            Self::If(..) => Has::IF,
+            Self::Switch(_) => Has::SWITCH,
+            Self::Loop(..) => Has::LOOP,
+            Self::Fallthrough => Has::FALLTHROUGH,
+            Self::Kill => Has::KILL,
+            Self::Abort => Has::ABORT,
+            Self::Unreachable => Has::UNREACHABLE,
+            Self::Reference => Has::REFERENCE,
+            Self::Atomic(..) => Has::ATOMIC,
+            Self::ArrayLength => Has::ARRAY_LENGTH,
+            Self::Barrier(_) => Has::BARRIER,
+            Self::Subgroup(_) => Has::SUBGROUP,
+            _ => Has::empty(),
+        }
+    }
+
     #[inline]
     pub fn is_literal(self) -> bool {
         matches!(self, Self::Constant(_) | Self::Zero | Self::Composite)

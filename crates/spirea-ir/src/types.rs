@@ -41,6 +41,7 @@ impl Scalar {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum Type {
     #[default]
     Void,

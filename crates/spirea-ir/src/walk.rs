@@ -50,15 +50,19 @@ impl Module {
     }
 
     /// Visits what an instruction uses: its operands, and for a place the variable and the indices.
-    #[inline]
+    #[inline(always)]
     pub fn inputs(&self, value: Value, visitor: &mut impl FnMut(Value)) {
         for arg in self.args(value) {
             match self.op(arg) {
-                Op::Access | Op::Combine => self.inputs(arg, visitor),
+                Op::Access | Op::Combine => self.inputs_of_place(arg, visitor),
                 Op::Absent => {}
                 _ => visitor(arg),
             }
         }
+    }
+
+    fn inputs_of_place(&self, place: Value, visitor: &mut impl FnMut(Value)) {
+        self.inputs(place, visitor);
     }
 
     /// Changes what an instruction uses. Places are shared, so one that changes is copied.
@@ -83,15 +87,16 @@ impl Module {
         }
     }
 
-    /// Offers each instruction of `block` to `editor`, after the instructions inside it.
+    /// Offers each instruction of `block` to `editor`, after the instructions inside it. Meanwhile the
+    /// enclosing blocks read as empty.
     pub fn try_rewrite<E>(
         &mut self,
         block: Block,
         editor: &mut impl FnMut(&mut Self, Value) -> std::result::Result<Edit, E>,
     ) -> std::result::Result<(), E> {
         let mark = self.begin();
-        for index in 0..self.blocks[block].len() {
-            let value = self.blocks[block][index];
+        let contents = std::mem::take(&mut self.blocks[block]);
+        for &value in &contents {
             if self.op(value).has_blocks() {
                 self.children(value).into_iter().try_for_each(|child| self.try_rewrite(child, editor))?;
             }
@@ -107,6 +112,7 @@ impl Module {
                 }
             }
         }
+        self.blocks[block] = contents;
         self.finish(mark, block);
         Ok(())
     }

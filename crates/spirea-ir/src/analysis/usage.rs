@@ -38,7 +38,7 @@ impl Usage {
                 }
                 _ => return,
             };
-            m.inputs(value, &mut |input| {
+            let mut record = |input| {
                 if let Op::Global(global) = m.op(input) {
                     let (used, origin) = (&mut usage.globals[global], m[value].origin);
                     if used.functions.last() != Some(&function) {
@@ -48,7 +48,11 @@ impl Usage {
                     used.is_read |= reads;
                     used.first_write = used.first_write.or(writes.then_some(origin));
                 }
-            });
+            };
+            match m.op(value) {
+                Op::Load | Op::Store => record(m.root(m.arg(value, 0))),
+                _ => m.inputs(value, &mut record),
+            }
         });
         usage
     }

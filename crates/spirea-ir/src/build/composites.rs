@@ -34,13 +34,19 @@ impl Module {
         if parts.iter().all(|&part| self.op(part).is_literal()) {
             let mut components = Values::new();
             for &part in parts {
-                components.extend(self.components(part));
+                match self.ty(part) {
+                    Type::Scalar(_) => components.push(part),
+                    _ => components.append(&mut self.components(part)),
+                }
             }
             components.resize(ty.components() as usize, components[0]);
             return self.make(Op::Composite, ty, &components);
         }
         if parts.len() == ty.components() as usize && parts.iter().all(|&part| part == parts[0]) {
             return self.emit(Op::Construct, ty, &parts[..1]);
+        }
+        if !parts.iter().any(|&part| matches!(self.op(part), Op::Extract)) {
+            return self.emit(Op::Construct, ty, parts);
         }
         let sources: SmallVec<[_; 4]> = parts.iter().map(|&part| (part, self.component_source(part))).collect();
         let mut merged = Values::new();
@@ -58,9 +64,8 @@ impl Module {
 
     /// The composite and the constant index that `part` was extracted from.
     fn source(&self, part: Value) -> Option<(Value, u32)> {
-        let [whole, index] = self.first_args(part);
-        let is_plain = self.op(part) == Op::Extract && self[part].name == Name::NONE;
-        Some((whole, self.constant_index(index).filter(|_| is_plain)?))
+        let Inst { op: Op::Extract, name: Name::NONE, .. } = self[part] else { return None };
+        Some((self.arg(part, 0), self.constant_index(self.arg(part, 1))?))
     }
 
     fn component_source(&self, part: Value) -> Option<(Value, u8)> {
@@ -100,17 +105,14 @@ impl Module {
         self.extract(whole, index)
     }
 
-    pub fn extract_path(&mut self, whole: Value, path: &[Value]) -> Value {
-        path.iter().fold(whole, |value, &index| self.extract(value, index))
-    }
-
     /// What a load of `place` gives, where its variable is known to hold `whole`.
     pub fn load_from(&mut self, whole: Value, place: Value) -> Value {
-        let path: Values = self.path(place).collect();
-        self.extract_path(whole, &path)
+        let steps = if matches!(self.op(place), Op::Access) { self.arg_count(place) } else { 0 };
+        (1..steps).fold(whole, |value, step| self.extract(value, self.arg(place, step)))
     }
 
     /// A part of `whole` that can be had without `whole`.
+    #[inline]
     pub fn known_part(&mut self, whole: Value, index: Value) -> Option<Value> {
         let Inst { op, ty, name, .. } = self[whole];
         if !(op.is_literal() || matches!(op, Op::Construct | Op::Swizzle(_)) && name == Name::NONE) {

@@ -65,12 +65,22 @@ impl Module {
     }
 
     /// `bits` is cut to the scalar's width.
+    #[inline]
     pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+        if scalar.kind == Kind::Float && !scalar.decode(bits).is_finite() {
+            self.contents |= Has::INFINITY;
+        }
         self.make(Op::Constant(bits & (u64::MAX >> (64 - scalar.bits))), Type::Scalar(scalar), &[])
     }
 
-    pub fn u32(&mut self, value: u32) -> Value {
-        self.constant(Scalar::U32, value.into())
+    #[inline]
+    pub fn u32(&mut self, number: u32) -> Value {
+        let known = self.small_numbers.get(number as usize).and_then(|it| it.get());
+        known.unwrap_or_else(|| {
+            let made = self.constant(Scalar::U32, number.into());
+            self.small_numbers.get_mut(number as usize).into_iter().for_each(|slot| *slot = made);
+            made
+        })
     }
 
     pub fn bool(&mut self, value: bool) -> Value {
@@ -105,9 +115,9 @@ impl Module {
             return base;
         }
         let ty = indices.iter().fold(self.ty(base), |ty, &index| self.part_type(ty, index));
-        let mut operands: Values = smallvec::smallvec![self.root(base)];
-        operands.extend(self.path(base));
-        operands.extend_from_slice(indices);
+        let mut operands =
+            if matches!(self.op(base), Op::Access) { self.arg_list(base) } else { smallvec::smallvec![base] };
+        indices.iter().for_each(|&index| operands.push(index));
         self.make(Op::Access, ty, &operands)
     }
 
@@ -191,8 +201,13 @@ impl Module {
         self.fold_convert(value, ty).unwrap_or_else(|| self.emit(Op::Convert, ty, &[value]))
     }
 
-    pub fn bitcast(&mut self, mut value: Value, ty: Type) -> Value {
-        if self.ty(value) != ty && self.op(value) == Op::Bitcast && self[value].name == Name::NONE {
+    #[inline]
+    pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
+        if self.ty(value) == ty { value } else { self.reinterpret(value, ty) }
+    }
+
+    fn reinterpret(&mut self, mut value: Value, ty: Type) -> Value {
+        if self.op(value) == Op::Bitcast && self[value].name == Name::NONE {
             value = self.arg(value, 0);
         }
         if self.ty(value) == ty {

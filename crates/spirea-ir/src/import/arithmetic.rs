@@ -128,8 +128,10 @@ fn build(m: &mut Module, op: Spv, ty: Type, args: &[Value], literals: &[u32]) ->
     let value = match (op, args) {
         (CompositeConstruct, _) => m.construct(ty, args),
         (CompositeExtract, &[whole]) => {
-            let path: Values = literals.iter().map(|&index| m.u32(index)).collect();
-            return Some(if m.op(whole).is_place() { m.access(whole, &path) } else { m.extract_path(whole, &path) });
+            return Some(literals.iter().fold(whole, |whole, &index| {
+                let index = m.u32(index);
+                if m.op(whole).is_place() { m.access(whole, &[index]) } else { m.extract(whole, index) }
+            }));
         }
         (CompositeInsert, &[part, whole]) => {
             let path: Values = literals.iter().map(|&index| m.u32(index)).collect();

@@ -310,6 +310,9 @@ impl<'a> Importer<'a> {
         let branch = std::mem::replace(&mut self.m.origin, phi.index());
         let (ty, name) = (self.data_type(phi.type_id())?, self.name(phi.result()));
         let variable = self.m.local(name, ty);
+        if ty == Type::BOOL {
+            self.m.contents |= Has::BOOLEAN_PHI;
+        }
         self.m.origin = branch;
         self.flow.phis.insert(phi.result(), variable);
         Ok(variable)

@@ -126,7 +126,10 @@ impl<'a> Importer<'a> {
     /// The source's name for `id`. Compilers' names for their own temporaries count as none.
     #[inline]
     fn name(&mut self, id: Id) -> Name {
-        let Some(inst) = self.spirv.name_of(id) else { return Name::NONE };
+        self.spirv.name_of(id).map_or(Name::NONE, |inst| self.name_from(inst))
+    }
+
+    fn name_from(&mut self, inst: SpvInst<'_>) -> Name {
         let text = inst.string(1);
         let is_temporary = matches!(&*text, "param" | "indexable") || text.starts_with("param.var.");
         // glslang adds the parameters' types to a function's name.

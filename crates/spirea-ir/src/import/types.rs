@@ -69,7 +69,7 @@ impl Importer<'_> {
         ty.def().into_iter().fold(error, |error, def| error.related(def, "declared here"))
     }
 
-    fn scalar(&self, ty: SpvType<'_>) -> Result<Scalar> {
+    fn scalar(&mut self, ty: SpvType<'_>) -> Result<Scalar> {
         let kind = match ty.scalar() {
             SpvScalar::Bool => return Ok(Scalar::BOOL),
             _ if ty.encoding().is_some() || !matches!(ty.bits(), 8 | 16 | 32 | 64) => {
@@ -79,6 +79,9 @@ impl Importer<'_> {
             SpvScalar::Int => Kind::Unsigned,
             _ => Kind::Float,
         };
+        if ty.bits() != 32 {
+            self.m.contents |= Has::OTHER_WIDTH;
+        }
         Ok(Scalar { kind, bits: ty.bits() as u8 })
     }
 
@@ -95,7 +98,7 @@ impl Importer<'_> {
         }
     }
 
-    fn texture(&self, ty: SpvType<'_>) -> Result<Texture> {
+    fn texture(&mut self, ty: SpvType<'_>) -> Result<Texture> {
         let image = ty.image().filter(|it| it.sampled_type.form() == Form::Scalar);
         let image = image.ok_or_else(|| self.no_such_type(ty))?;
         Ok(Texture {

@@ -9,7 +9,7 @@ use crate::*;
 type Escapes = Vec<(Value, Value)>;
 
 pub fn lower_long_exits(m: &mut Module) {
-    if !m.has(Op::has_blocks) {
+    if !m.has(Has::BLOCKS) {
         return;
     }
     let mut left_ifs = Vec::new();

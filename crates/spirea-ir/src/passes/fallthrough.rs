@@ -5,7 +5,7 @@
 use crate::*;
 
 pub fn lower_fallthrough(m: &mut Module) {
-    if !m.has(|op| op == Op::Fallthrough) {
+    if !m.has(Has::FALLTHROUGH) {
         return;
     }
     m.rewrite_all(|m, switch| {

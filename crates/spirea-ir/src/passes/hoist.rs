@@ -6,7 +6,7 @@ use crate::analysis::Scopes;
 use crate::*;
 
 pub fn hoist_escaping_values(m: &mut Module) {
-    if !m.has(Op::has_blocks) {
+    if !m.has(Has::BLOCKS) {
         return;
     }
     let scopes = Scopes::of(m);

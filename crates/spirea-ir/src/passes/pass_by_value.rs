@@ -5,7 +5,7 @@
 use crate::*;
 
 pub fn pass_by_value(m: &mut Module) {
-    if !m.has(|op| op == Op::Reference) {
+    if !m.has(Has::REFERENCE) {
         return;
     }
     for function in m.call_order.clone() {

@@ -17,17 +17,24 @@ pub fn promote_variables(m: &mut Module) {
     let mut states = m.value_table::<State>();
     m.visit_all(|_, value| {
         let (op, place) = (m.op(value), m.arg(value, 0));
+        if !matches!(op, Op::Load | Op::Store | Op::Call(_)) || matches!(m.op(m.root(place)), Op::Global(_)) {
+            return;
+        }
         match (op, states[m.root(place)]) {
             (Op::Store, State::Unseen) if m.op(place) == Op::Local => states[place] = State::SetBy(value),
             (Op::Load, State::SetBy(store)) if scopes.sees(value, store) && reads_well(m, place, m.arg(store, 1)) => {}
-            (Op::Load | Op::Store | Op::Call(_), _) => {
+            (Op::Load | Op::Store, _) => states[m.root(place)] = State::Kept,
+            _ => {
                 m.args(value).filter(|&arg| m.op(arg).is_place()).for_each(|arg| states[m.root(arg)] = State::Kept);
             }
-            _ => {}
         }
     });
     m.rewrite_all(|m, value| {
-        let (op, [place, operand]) = (m.op(value), m.first_args(value));
+        let op = m.op(value);
+        if !matches!(op, Op::Load | Op::Store | Op::Extract) {
+            return Edit::Keep;
+        }
+        let [place, operand] = m.first_args(value);
         let variable = m.root(place);
         match (op, states.get(variable)) {
             (Op::Store, Some(State::SetBy(_))) => {

@@ -29,7 +29,7 @@ struct Shape {
 }
 
 pub fn specialize_calls(m: &mut Module) -> Result {
-    if !m.has(|op| op == Op::Reference) {
+    if !m.has(Has::REFERENCE) {
         return Ok(());
     }
     let limit = m.size() + MAX_NEW_VALUES;

@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::uniformity;
 
 pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
-    if !m.has(|op| matches!(op, Op::Barrier(_))) {
+    if !m.has(Has::BARRIER) {
         return Ok(());
     }
     let writes = |space| cx.resources.iter().any(|it| it.access != Access::Read && m.globals[it.global].space == space);

@@ -53,7 +53,7 @@ impl Behavior {
 }
 
 pub(super) fn complete_control_flow(m: &mut Module) {
-    if m.has(|op| matches!(op, Op::Loop(..))) {
+    if m.has(Has::LOOP) {
         m.rewrite_all(|m, value| {
             if let Op::Loop(_, continuing) = m.op(value)
                 && Behavior::of(m, value) == Behavior::default()

@@ -6,7 +6,7 @@
 use super::prelude::*;
 
 /// When WGSL knows a value.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Known {
     #[default]
     AtRunTime,
@@ -16,8 +16,7 @@ enum Known {
 
 pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) -> Result {
     let mut deferrer = Deferrer { known: m.value_table() };
-    let has_infinities =
-        (0..m.size()).map(Value::from_index).any(|it| matches!(m.op(it), Op::Constant(_)) && !is_finite_literal(m, it));
+    let has_infinities = m.has(Has::INFINITY);
     for value in m.blocks[m.overrides].clone() {
         m.origin = m[value].origin;
         if m.args(value).any(|arg| m.op(arg).is_literal() && !is_finite_literal(m, arg)) {
@@ -105,15 +104,16 @@ impl Deferrer {
         let mut known = Known::AtOnce;
         for index in 0..m.arg_count(value) {
             let arg = m.arg(value, index);
-            if m.op(arg) == Op::Access {
+            let mut when = self.when(m, arg);
+            if matches!(m.op(arg), Op::Access) && !self.has_safe_indices(m, arg) {
                 let place = self.defer_indices(m, arg);
                 m.set_arg(value, index, place);
-            } else if self.when(m, arg) != Known::AtRunTime && !is_safe_operand(m, value, index) {
+            } else if when != Known::AtRunTime && !is_safe_operand(m, value, index) {
                 let deferred = defer(m, arg);
                 m.set_arg(value, index, deferred);
+                when = Known::AtRunTime;
             }
-            let when = self.when(m, m.arg(value, index));
-            known = if when < known { when } else { known };
+            known = known.min(when);
         }
         if known == Known::AtRunTime {
             return;
@@ -128,17 +128,20 @@ impl Deferrer {
         }
     }
 
+    fn is_safe_index(&self, m: &Module, ty: Type, index: Value) -> bool {
+        matches!(ty, Type::Struct(_)) || self.when(m, index) == Known::AtRunTime || is_in_range(m, ty, index)
+    }
+
+    fn has_safe_indices(&self, m: &Module, place: Value) -> bool {
+        let step = |ty, index| self.is_safe_index(m, ty, index).then(|| m.part_type(ty, index));
+        m.path(place).try_fold(m.ty(m.root(place)), step).is_some()
+    }
+
     fn defer_indices(&self, m: &mut Module, place: Value) -> Value {
-        let (root, mut path): (_, Values) = (m.root(place), m.path(place).collect());
-        let (mut ty, mut is_changed) = (m.ty(root), false);
-        for index in &mut path {
-            let part = m.part_type(ty, *index);
-            if self.when(m, *index) != Known::AtRunTime && !is_in_range(m, ty, *index) {
-                (*index, is_changed) = (defer(m, *index), true);
-            }
-            ty = part;
-        }
-        if is_changed { m.access(root, &path) } else { place }
+        m.path(place).collect::<Values>().into_iter().fold(m.root(place), |outer, index| {
+            let index = if self.is_safe_index(m, m.ty(outer), index) { index } else { defer(m, index) };
+            m.access(outer, &[index])
+        })
     }
 }
 
@@ -150,6 +153,9 @@ fn is_in_range(m: &Module, ty: Type, index: Value) -> bool {
 
 /// WGSL checks some operands whenever it knows them, whatever the others are.
 fn is_safe_operand(m: &Module, value: Value, index: usize) -> bool {
+    if !matches!(m.op(value), Op::Binary(_) | Op::Extract | Op::Math(_)) {
+        return true;
+    }
     let [first, second, third, fourth] = m.first_args(value);
     let both = |a, b, test: fn(f64, f64) -> bool| match (m.literal_numbers(a), m.literal_numbers(b)) {
         (Some(a), Some(b)) => a.into_iter().zip(b).all(|(a, b)| test(a, b)),

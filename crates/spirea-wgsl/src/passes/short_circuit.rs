@@ -5,7 +5,7 @@
 use super::prelude::*;
 
 pub(super) fn rebuild_short_circuits(m: &mut Module) {
-    if !m.has(|op| matches!(op, Op::If(..))) {
+    if !m.has(Has::BOOLEAN_PHI) {
         return;
     }
     let mut mentions = m.value_table::<u8>();

@@ -6,7 +6,7 @@
 use super::prelude::*;
 
 pub(super) fn lower_stops(m: &mut Module, cx: &mut Context<'_>) -> Result {
-    if !m.has(|op| matches!(op, Op::Kill | Op::Abort | Op::Unreachable)) {
+    if !m.has(Has::KILL | Has::ABORT | Has::UNREACHABLE) {
         return Ok(());
     }
     let mut stops = Stops {
@@ -16,7 +16,7 @@ pub(super) fn lower_stops(m: &mut Module, cx: &mut Context<'_>) -> Result {
         function: FunctionId::default(),
         last_hazard: None,
     };
-    let has_hazard = m.has(is_hazard);
+    let has_hazard = m.has(Has::LOOP | Has::SUBGROUP);
     let scopes = Scopes::of(m);
     for function in m.call_order.clone() {
         let is_entry = m.entry_points.iter().any(|entry| entry.function == function);
@@ -90,7 +90,7 @@ impl Stops<'_, '_> {
             }
             if needs_check && !is_continuing {
                 self.if_stopped(m, Self::leave);
-            } else if needs_check && m.has(|op| op == Op::Abort) {
+            } else if needs_check && m.has(Has::ABORT) {
                 return Err(m.refuse(UNSUPPORTED_OPERATION, "WGSL cannot leave a function from the step of a loop"));
             }
             owes_check |= needs_check && is_continuing;

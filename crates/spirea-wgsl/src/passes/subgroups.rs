@@ -6,7 +6,7 @@ use super::prelude::*;
 const MAX_LANES: u32 = 128;
 
 pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context<'_>) -> Result {
-    if !m.has(|op| matches!(op, Op::Subgroup(_))) {
+    if !m.has(Has::SUBGROUP) {
         return Ok(());
     }
     let usage = Usage::of(m);

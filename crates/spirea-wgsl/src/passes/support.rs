@@ -28,7 +28,15 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
         cx.warnings.push(Diagnostic::warning(FIXED_CONSTANT, message).at(m.here()).help(help));
     }
 
-    let (mut checked, mut struct_parts) = (Vec::new(), m.types.structs.side_table());
+    // Most modules declare nothing that could be a fault.
+    let mut composites = m.types.arrays.handles().map(Type::Array).chain(m.types.structs.handles().map(Type::Struct));
+    let mut struct_parts = m.types.structs.side_table();
+    if !m.has(Has::OTHER_WIDTH)
+        && composites.all(|ty| has_type(m, ty) && count_parts(m, ty, &mut struct_parts) <= MAX_PARTS)
+    {
+        return Ok(());
+    }
+    let mut checked = Vec::new();
     let mut first_fault = None;
     let mut check = |m: &Module, value: Value, origin: u32| {
         let ty = m.ty(value);

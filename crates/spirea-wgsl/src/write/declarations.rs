@@ -94,7 +94,7 @@ impl Writer<'_> {
             Type::Struct(id) if m[place].name == Name::NONE => uncapitalized(m.text(m.types.structs[id].name)),
             _ => None,
         };
-        let fallback = if resource.source == Source::PushConstants { "push_constants" } else { "resource" };
+        let fallback = if resource.source == Source::PushConstants { "push_constants" } else { "bound" };
         self.values[place] =
             self.names.add(Namespace::Module, from_type.as_deref().unwrap_or(m.text(m[place].name)), fallback);
         self.identifier(self.values[place]);

@@ -73,7 +73,7 @@ fn directives(text: &mut String, m: &Module, cx: &Context<'_>, uses_f16: bool) {
     enables.sort_unstable();
     enables.into_iter().for_each(|enable| text.extend(["enable ", enable.name(), ";\n"]));
     // Without a branch, or a `&&`, control flow is uniform.
-    if !cx.silenced.is_empty() && m.has(Op::has_blocks) {
+    if !cx.silenced.is_empty() && m.has(Has::BLOCKS) {
         cx.silenced.iter().for_each(|rule| text.extend(["diagnostic(off, ", rule, ");\n"]));
     }
     if !text.is_empty() {

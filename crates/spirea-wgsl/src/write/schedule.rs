@@ -204,8 +204,12 @@ impl Scheduler<'_> {
                 let right = &mut self.schedule.infos[m.arg(value, 1)];
                 right.is_inline &= right.reads & CONTROL == 0;
             }
-            m.inputs(value, &mut |input| reads |= self.use_input(value, input));
-            let weight = self.weigh(value);
+            let mut weight = 1u16;
+            m.inputs(value, &mut |input| {
+                if let Some(inlined) = self.use_input(value, input) {
+                    (reads, weight) = (reads | inlined.reads, weight.saturating_add(inlined.weight));
+                }
+            });
             let is_inline = match self.schedule.infos[value].uses {
                 _ if m[value].name != Name::NONE || op == Op::Let || weight > MAX_WEIGHT => false,
                 1 if writes != 0 => m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value)),
@@ -240,22 +244,21 @@ impl Scheduler<'_> {
         written
     }
 
-    /// Returns what `user` comes to read by having `input` written inside it.
+    /// Returns what is known of `input`, if it is to be written inside `user`.
     #[inline]
-    fn use_input(&mut self, user: Value, input: Value) -> Memory {
-        let info = self.schedule.infos[input];
-        if self.m.op(input) == Op::Local {
-            self.mention(user, input);
-        } else if info.is_inline && self.schedule.scopes.position(input) > self.m.blocks[self.m.overrides].len() as u32
-        {
-            let position = self.schedule.scopes.position(input);
-            let would_repeat = position < self.loop_start && !(self.is_cheap(input) && info.weight < 3);
-            if !would_repeat && !self.is_written_since(info.reads, position) {
-                return info.reads;
+    fn use_input(&mut self, user: Value, input: Value) -> Option<&Info> {
+        let info = &self.schedule.infos[input];
+        if !info.is_inline {
+            if matches!(self.m.op(input), Op::Local) {
+                self.mention(user, input);
             }
-            self.schedule.infos[input].is_inline = false;
+            return None;
         }
-        0
+        let position = self.schedule.scopes.position(input);
+        let is_in_function = position > self.m.blocks[self.m.overrides].len() as u32;
+        let would_repeat = is_in_function && position < self.loop_start && !(self.is_cheap(input) && info.weight < 3);
+        self.schedule.infos[input].is_inline = !would_repeat && !self.is_written_since(info.reads, position);
+        Some(&self.schedule.infos[input]).filter(|info| info.is_inline)
     }
 
     /// A store can declare its variable if it sets all of it, and everything else that mentions it is in its scope.

@@ -29,7 +29,7 @@ fn is_entry(m: &Module, function: FunctionId) -> bool {
 /// literals that WGSL can write.
 fn localize_variables(m: &mut Module, usage: &Usage) {
     // WGSL follows the uniformity of a local variable, but not of a private one.
-    let has_barriers = m.has(|op| matches!(op, Op::Barrier(_)));
+    let has_barriers = m.has(Has::BARRIER);
     for id in usage.globals.handles() {
         let Global { place, space, initializer, .. } = m.globals[id];
         if !matches!(space, Space::Output | Space::Private) {

@@ -17,7 +17,7 @@ use super::prelude::*;
 
 pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
     let usage = Usage::of(m);
-    let mut atomics = find_atomics(m);
+    let mut atomics = if m.has(Has::ATOMIC) { find_atomics(m) } else { FxHashMap::default() };
     let mut planner = Planner::default();
     // Where the accesses start, for each variable whose type has changed.
     let mut changed = FxHashMap::default();
@@ -63,7 +63,7 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
         changed.extend(plan.map(|plan| (global, Cursor::typed(m, place, plan, &planner))));
     }
     check_vertex_writes(m, &usage)?;
-    if changed.is_empty() && !m.has(|op| matches!(op, Op::Atomic(..) | Op::ArrayLength)) {
+    if changed.is_empty() && !m.has(Has::ATOMIC | Has::ARRAY_LENGTH) {
         return Ok(());
     }
     m.try_rewrite_all(|m, value| {
