@@ -39,9 +39,19 @@ pub fn link(modules: &[ValidModule<'_>], options: &Options) -> Result<Vec<Transl
     if agreement == Agreement::default() && agreed_options == *options {
         return finish(modules, &mut alone, options, true);
     }
-    let mut together = lower_all(modules, &agreed_options, &agreement).map_err(|(module, error)| {
-        vec![(module, error.note("the module translates alone; this is how another stage needs the resource to be"))]
-    })?;
+    let mut together = match lower_all(modules, &agreed_options, &agreement) {
+        Ok(together) => together,
+        // A stage cannot give way, so the difference stands as a conflict.
+        Err((module, error)) => {
+            let explain = |(module, conflict): Fault| {
+                (module, conflict.note(format_args!("they cannot be made alike: {}", error.message)))
+            };
+            return match finish(modules, &mut alone, options, true) {
+                Ok(_) => Err(vec![(module, error)]),
+                Err(sides) => Err(sides.into_iter().map(explain).collect()),
+            };
+        }
+    };
     for (module, warning) in agreement::unwritten_inputs(&alone) {
         together[module].cx.warnings.push(warning);
     }

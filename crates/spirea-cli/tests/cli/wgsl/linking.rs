@@ -138,10 +138,10 @@ fn a_texture_that_one_stage_compares_is_depth_in_both() {
 }
 
 #[test]
-fn a_use_that_depth_textures_lack_is_refused_where_it_is() {
+fn a_texture_with_a_use_that_depth_textures_lack_cannot_be_compared() {
     let vertex = Shader::vertex().image(0, TEXTURE, &[SampleGradient]);
-    let [vertex, fragment] = link([&vertex, &Shader::fragment().image(0, TEXTURE, &[Compare])], "", 3);
-    assert_eq!([vertex.codes(), fragment.codes()], [["unsupported-texture"], ["skipped"]]);
+    let [message, _] = conflict(&vertex, &Shader::fragment().image(0, TEXTURE, &[Compare]));
+    assert_eq!(message, "set 0, binding 0 is a 2d texture of float here, and a 2d texture of depth in another shader");
 }
 
 #[test]
