@@ -4,9 +4,10 @@ use std::fmt;
 
 use bitflags::bitflags;
 
-use crate::Stage;
 use crate::extensions::{Extension, ExtensionSet};
 use crate::preprocess::Version;
+use crate::source::{Report, Span};
+use crate::{Stage, codes};
 
 bitflags! {
     /// The bits are in the order of [`Stage`].
@@ -81,6 +82,16 @@ impl Availability {
     /// Whether the version or the extensions give the feature, in some stage.
     pub(crate) fn is_in_language(&self, version: Version, extensions: &ExtensionSet) -> bool {
         version.is_at_least(self.desktop, self.es) || extensions.contains_any(self.extensions)
+    }
+
+    /// The error for using `what`, the subject of a sentence, without the version or an extension.
+    #[cold]
+    pub(crate) fn report(&self, version: Version, span: Span, what: &dyn fmt::Display) -> Report {
+        let report = Report::invalid(codes::UNAVAILABLE, span, format!("{what} needs {}", self.needs(version)));
+        match self.extensions.first() {
+            Some(extension) => report.help(format!("add `#extension {extension} : require`")),
+            None => report,
+        }
     }
 
     /// What a source of this version lacks, as in "needs ...".

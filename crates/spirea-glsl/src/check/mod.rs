@@ -1,6 +1,32 @@
 //! Resolves names, checks types and the rules of declarations, and builds the typed tree.
 
+mod access;
+mod arrays;
+mod block;
+mod builtin_variable;
+mod call;
+mod construct;
+mod conversion;
+mod expr;
+mod feedback;
+mod fold;
+mod function;
+mod interface;
+mod intrinsics;
+mod layouts;
+mod node;
+mod operator;
 mod overload;
+mod precise;
+mod qualifiers;
+mod rules;
+mod scope;
+mod settings;
+mod slots;
+mod stmt;
+mod suggest;
+mod type_name;
+mod variable;
 
 use std::fmt::Display;
 
@@ -10,10 +36,11 @@ use spirea_spirv::grammar::ExecutionMode;
 
 use crate::availability::Availability;
 use crate::extensions::Extension;
-use crate::preprocess::{Preprocessed, Version};
+use crate::preprocess::{Preprocessed, Symbol, Version};
 use crate::source::{Report, Span};
-use crate::tree::Shader;
-use crate::types::{Scalar, Type};
+use crate::syntax::Syntax;
+use crate::tree::{Shader, Stmt};
+use crate::types::Type;
 use crate::{Options, Stage, codes};
 
 /// No more errors than this are kept.
@@ -30,10 +57,67 @@ pub(crate) struct Checker<'a> {
     pub is_in_main: bool,
     /// Whether the current function has had a `return`.
     pub has_returned: bool,
+    syntax: &'a Syntax,
+    scopes: scope::Scopes,
+    functions: function::Functions,
+    body: stmt::Body,
+    /// The statements of the blocks that are still open. At the top level, these run before `main`.
+    statements: Vec<Stmt>,
+    settings: settings::Settings,
+    slots: slots::Slots,
+    feedback: feedback::Feedback,
+    indexed: arrays::Indexed,
+    /// Whether a syntax error may have swallowed declarations.
+    is_damaged: bool,
+    has_precise: bool,
+    has_write_only: bool,
     reports: Vec<Report>,
 }
 
-impl Checker<'_> {
+/// Gives the typed tree, which is sound only if no report is an error.
+pub(crate) fn check<'a>(
+    source: &'a Preprocessed,
+    syntax: &'a Syntax,
+    options: &'a Options,
+) -> (Shader<'a>, Vec<Report>) {
+    let mut cx = Checker {
+        source,
+        options,
+        stage: source.stage,
+        version: source.version,
+        shader: Shader::with_room_for(syntax.exprs.len()),
+        control_depth: 0,
+        is_in_main: false,
+        has_returned: false,
+        syntax,
+        scopes: scope::Scopes::new(source.symbols.count()),
+        functions: function::Functions::default(),
+        body: stmt::Body::default(),
+        statements: Vec::with_capacity(32),
+        settings: settings::Settings::default(),
+        slots: slots::Slots::default(),
+        feedback: feedback::Feedback::default(),
+        indexed: arrays::Indexed::default(),
+        is_damaged: false,
+        has_precise: false,
+        has_write_only: false,
+        reports: Vec::new(),
+    };
+    if cx.begin() {
+        syntax.items.iter().for_each(|item| cx.statement(item));
+        cx.shader.prologue = std::mem::take(&mut cx.statements);
+        if !cx.is_damaged {
+            cx.finish_arrays();
+            cx.finish_slots();
+            cx.finish_functions();
+            cx.finish_settings();
+            cx.spread_precise();
+        }
+    }
+    (cx.shader, cx.reports)
+}
+
+impl<'a> Checker<'a> {
     #[cold]
     pub(crate) fn report(&mut self, report: Report) {
         if self.reports.len() < MAX_REPORTS || report.is_error() && !self.reports.iter().any(Report::is_error) {
@@ -70,12 +154,7 @@ impl Checker<'_> {
         if !availability.stages.has(self.stage) {
             return self.error(codes::WRONG_STAGE, span, format!("{what} does not exist in the {} stage", self.stage));
         }
-        let report =
-            Report::invalid(codes::UNAVAILABLE, span, format!("{what} needs {}", availability.needs(self.version)));
-        self.report(match availability.extensions.first() {
-            Some(extension) => report.help(format!("add `#extension {extension} : require`")),
-            None => report,
-        });
+        self.report(availability.report(self.version, span, what));
     }
 
     /// Whether a layout qualifier so far has given this mode.
@@ -83,17 +162,12 @@ impl Checker<'_> {
         self.shader.modes.iter().any(|(known, _)| *known == mode)
     }
 
-    /// Whether `from` converts to `to` implicitly.
-    pub(crate) fn converts(&self, from: Type, to: Type, span: Span) -> bool {
-        match (from.scalar(), to.scalar()) {
-            (Some(source), Some(target)) => {
-                from.with_scalar(target) == to && self.scalar_converts(source, target, span)
-            }
-            _ => from == to,
-        }
+    fn text(&self, symbol: Symbol) -> &'a str {
+        self.source.symbols.text(symbol)
     }
 
-    fn scalar_converts(&self, from: Scalar, to: Scalar, _: Span) -> bool {
-        from == to || from.widens_to(to)
+    /// A type as GLSL spells it, in backquotes.
+    fn show(&self, ty: Type) -> String {
+        format!("`{}`", self.shader.types.show(ty))
     }
 }

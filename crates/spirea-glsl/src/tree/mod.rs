@@ -59,9 +59,16 @@ pub(crate) struct Variable<'a> {
     pub qualifiers: Qualifiers,
     /// A constant expression. Other initializers are statements.
     pub initializer: Option<ExprId>,
+    /// Whether it is written or indexed at run time, so that a parameter needs a copy.
     pub is_written: bool,
     pub is_used: bool,
     pub span: Span,
+}
+
+impl<'a> Variable<'a> {
+    pub(crate) fn new(name: &'a str, ty: Type, storage: Storage, qualifiers: Qualifiers, span: Span) -> Self {
+        Self { name, ty, storage, qualifiers, initializer: None, is_written: false, is_used: false, span }
+    }
 }
 
 #[derive(Debug)]
@@ -223,6 +230,18 @@ pub(crate) enum Jump {
 }
 
 impl Shader<'_> {
+    /// An empty shader that seldom has to grow to hold a source with this many expressions.
+    pub(crate) fn with_room_for(expressions: usize) -> Self {
+        Self {
+            exprs: Arena::with_capacity(expressions * 5 / 4),
+            arguments: Arena::with_capacity(expressions / 3),
+            numbers: Arena::with_capacity(expressions / 2),
+            stmts: Arena::with_capacity(expressions / 5),
+            variables: Vec::with_capacity(16 + expressions / 16),
+            ..Self::default()
+        }
+    }
+
     /// The scalars of a constant expression; `None` if it is specialized or not constant.
     pub(crate) fn constant(&self, expr: ExprId) -> Option<&[Number]> {
         let expr = &self[expr];
@@ -282,19 +301,19 @@ impl Shader<'_> {
         }
     }
 
-    /// The operands of an expression.
-    pub(crate) fn operands(&self, kind: ExprKind) -> SmallVec<[ExprId; 4]> {
+    #[inline]
+    pub(crate) fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         match kind {
-            Error | Constant | Null | String(_) | Variable(_) => SmallVec::new(),
+            Error | Constant | Null | String(_) | Variable(_) => {}
             Member(a, _) | Swizzle(a, _) | Dereference(a) | Unary(_, a) | Convert(a) | NonUniform(a) | Length(a) => {
-                SmallVec::from_slice(&[a])
+                visit(a)
             }
             Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } => {
-                SmallVec::from_slice(&[a, b])
+                [a, b].into_iter().for_each(visit)
             }
-            Select(a, b, c) => SmallVec::from_slice(&[a, b, c]),
-            Construct(list) | Call(_, list) | Builtin(_, list) => SmallVec::from_slice(&self.arguments[list]),
+            Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            Construct(list) | Call(_, list) | Builtin(_, list) => self.arguments[list].iter().copied().for_each(visit),
         }
     }
 }

@@ -167,3 +167,41 @@ impl Qualifiers {
         value
     }
 }
+
+impl Storage {
+    /// How a declaration says it.
+    pub(crate) fn keyword(self) -> &'static str {
+        match self {
+            Self::Local | Self::Private => "unqualified",
+            Self::Parameter(_) => "inout",
+            Self::Specialized => "const",
+            Self::Input => "in",
+            Self::Output => "out",
+            Self::Uniform => "uniform",
+            Self::Buffer => "buffer",
+            Self::PushConstant => "push_constant",
+            Self::ShaderRecord => "shaderRecordEXT",
+            Self::Shared => "shared",
+            Self::TaskPayload => "taskPayloadSharedEXT",
+            Self::RayPayload => "rayPayloadEXT",
+            Self::IncomingRayPayload => "rayPayloadInEXT",
+            Self::HitAttribute => "hitAttributeEXT",
+            Self::CallableData => "callableDataEXT",
+            Self::IncomingCallableData => "callableDataInEXT",
+            Self::TileImage => "tileImageEXT",
+            Self::Physical => "buffer_reference",
+            Self::Spirv(_) => "spirv_storage_class",
+        }
+    }
+}
+
+impl Flags {
+    /// How a declaration says the first of these.
+    pub(crate) fn keyword(self) -> Option<&'static str> {
+        const KEYWORDS: &str = "const invariant precise nonuniformEXT smooth flat noperspective pervertexEXT centroid \
+            sample patch perprimitiveEXT coherent devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent \
+            shadercallcoherent nonprivate volatile restrict readonly writeonly nontemporal row_major column_major \
+            descriptor_heap";
+        if self.is_empty() { None } else { KEYWORDS.split(' ').nth(self.bits().trailing_zeros() as usize) }
+    }
+}

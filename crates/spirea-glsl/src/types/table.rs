@@ -231,13 +231,14 @@ impl<'a> Types<'a> {
         &self.spirv[id.index()]
     }
 
-    /// The size that a specialization constant expression gives. `is_same` recognises an earlier copy of it.
-    pub(crate) fn specialized_size(&mut self, expr: ExprId, default: u32, is_same: impl Fn(ExprId) -> bool) -> Size {
-        let index = self.specialized.iter().position(|&(known, _)| is_same(known)).unwrap_or_else(|| {
-            self.specialized.push((expr, default));
-            self.specialized.len() - 1
-        });
-        Size(Size::FIRST_SPECIALIZED + index as u32)
+    /// A new size that a specialization constant expression gives.
+    pub(crate) fn add_specialized_size(&mut self, expr: ExprId, default: u32) -> Size {
+        self.specialized.push((expr, default));
+        Size(Size::FIRST_SPECIALIZED + self.specialized.len() as u32 - 1)
+    }
+
+    pub(crate) fn specialized_sizes(&self) -> impl Iterator<Item = (Size, ExprId)> {
+        (Size::FIRST_SPECIALIZED..).zip(&self.specialized).map(|(size, &(expr, _))| (Size(size), expr))
     }
 
     /// The expression of a specialized size.

@@ -1,0 +1,298 @@
+//! Built-in variables. Each joins the shader when it is first named.
+
+use super::Checker;
+use super::qualifiers::Declared;
+use super::scope::Meaning;
+use crate::availability::{Availability, Stages, since, with};
+use crate::extensions::Extension;
+use crate::source::Span;
+use crate::syntax::{self, Declarator, Name};
+use crate::tree::{Flags, Number, Precision, Qualifiers, Slot, Storage, Variable, VariableId};
+use crate::types::{Block, Contents, Member, Packing, Scalar, Size, Struct, Type};
+use crate::{Stage, builtins, codes};
+
+const MICROMAPS: &str = "gl_EnableOpacityMicromapEXT";
+const HAS_MICROMAPS: Availability = with(&[Extension::EXT_opacity_micromap_ray_query_mode]);
+
+impl<'a> Checker<'a> {
+    /// What a name means as a value.
+    #[inline]
+    pub(super) fn meaning(&mut self, name: Name) -> Meaning {
+        match self.scopes.get(name.symbol) {
+            Meaning::Nothing => self.built_in(name),
+            meaning => meaning,
+        }
+    }
+
+    fn built_in(&mut self, name: Name) -> Meaning {
+        let (text, span) = (self.text(name.symbol), name.span);
+        let what = format_args!("`{text}`");
+        let holds = |block: &&builtins::Block| match block.instance {
+            "" => block.members.iter().any(|member| member.name == text),
+            instance => instance == text,
+        };
+        let meaning = if !text.starts_with("gl_") {
+            return Meaning::Nothing;
+        } else if let Some(block) = builtins::blocks(self.stage).find(holds) {
+            if self.redeclared_block(block).is_some() {
+                self.error(
+                    codes::UNDECLARED,
+                    span,
+                    format!("{what} is not in this shader's declaration of `{}`", block.name),
+                );
+                return Meaning::Error;
+            }
+            let (available, missing): (Vec<&builtins::Variable>, _) =
+                block.members.iter().partition(|it| self.is_available(&it.availability, span));
+            if let Some(member) = missing.iter().find(|member| member.name == text) {
+                self.require(&member.availability, span, what);
+                return Meaning::Error;
+            }
+            let members = available.into_iter().map(|member| self.built_in_member(member, block, span)).collect();
+            self.add_built_in_block(block, members, Size::UNSIZED, Qualifiers::NONE, span);
+            return self.scopes.get(name.symbol);
+        } else if let Some(variable) = builtins::variable(text, self.stage) {
+            if !self.require(&variable.availability, span, what) {
+                Meaning::Error
+            } else {
+                Meaning::Variable(self.add_built_in(variable, span))
+            }
+        } else if let Some(constant) = builtins::constant(text) {
+            self.require(&constant.availability, span, what);
+            let scalar = constant.ty.scalar().unwrap_or(Scalar::I32);
+            Meaning::Constant(self.constant(
+                constant.ty,
+                constant.value.iter().map(|&it| Number::from_int(it, scalar)),
+                span,
+            ))
+        } else if text == "gl_WorkGroupSize" {
+            let needs = since(430, 310).or(&[Extension::ARB_compute_shader]).only_in(Stages::WORKGROUP);
+            if self.require(&needs, span, what) && !self.has_workgroup_size() {
+                self.error(
+                    codes::LAYOUT,
+                    span,
+                    "`gl_WorkGroupSize` cannot be read before the workgroup's size is declared",
+                );
+            }
+            return Meaning::Constant(self.workgroup_size(span));
+        } else if text == MICROMAPS {
+            self.require(&HAS_MICROMAPS, span, what);
+            return Meaning::Constant(self.micromaps(span));
+        } else {
+            return Meaning::Nothing;
+        };
+        self.scopes.set_global(name, meaning);
+        meaning
+    }
+
+    fn built_in_declaration(&mut self, variable: &builtins::Variable) -> (Type, Qualifiers) {
+        let mut qualifiers = Qualifiers::NONE;
+        qualifiers.built_in = Some(variable.built_in);
+        qualifiers.flags = variable.flags;
+        if self.precision_key(variable.ty).is_some() {
+            qualifiers.precision = if self.version.is_es() { variable.precision } else { Precision::High };
+        }
+        (variable.array.map_or(variable.ty, |size| self.shader.types.array_of(variable.ty, size)), qualifiers)
+    }
+
+    fn add_built_in(&mut self, variable: &'static builtins::Variable, span: Span) -> VariableId {
+        let (ty, mut qualifiers) = self.built_in_declaration(variable);
+        if self.stage == Stage::Fragment && variable.storage == Storage::Input && self.holds(ty, Contents::INTEGER) {
+            qualifiers.flags |= Flags::FLAT;
+        }
+        let id = self.add_variable(Variable::new(variable.name, ty, variable.storage, qualifiers, span));
+        self.fit_arrayed(id, span);
+        id
+    }
+
+    fn built_in_member(
+        &mut self,
+        member: &'static builtins::Variable,
+        block: &builtins::Block,
+        span: Span,
+    ) -> Member<'a> {
+        let (ty, mut qualifiers) = self.built_in_declaration(member);
+        qualifiers.flags |= block.flags;
+        Member { name: member.name, ty, qualifiers, span }
+    }
+
+    fn add_built_in_block(
+        &mut self,
+        block: &'static builtins::Block,
+        members: Vec<Member<'a>>,
+        size: Size,
+        mut qualifiers: Qualifiers,
+        span: Span,
+    ) {
+        let id = VariableId::new(self.shader.variables.len());
+        let meanings = (0..).zip(&members).map(|(index, member)| (member.name, Meaning::Member(id, index)));
+        let names: Vec<_> =
+            if block.instance.is_empty() { meanings.collect() } else { vec![(block.instance, Meaning::Variable(id))] };
+        for (name, meaning) in names {
+            if let Some(symbol) = self.source.symbols.find(name) {
+                self.scopes.set_global(Name { symbol, span }, meaning);
+            }
+        }
+        let layout = Block { storage: block.storage, packing: Packing::None, alignment: 0 };
+        let types = &mut self.shader.types;
+        let ty = Type::Struct(types.add_struct(Struct { name: block.name, members, block: Some(layout) }));
+        let ty = if block.instance.is_empty() { ty } else { types.array_of(ty, size) };
+        qualifiers.flags |= block.flags;
+        self.add_variable(Variable::new(block.instance, ty, block.storage, qualifiers, span));
+        self.fit_arrayed(id, span);
+        if block.storage == Storage::Output {
+            self.capture(id);
+        }
+    }
+
+    /// The variable of a built-in block, once it has been used or redeclared.
+    fn redeclared_block(&self, block: &builtins::Block) -> Option<&Variable<'a>> {
+        let types = &self.shader.types;
+        let is_block = |it: &&Variable| {
+            it.storage == block.storage && types.block(it.ty).is_some_and(|(id, _)| types[id].name == block.name)
+        };
+        self.shader.variables.iter().find(is_block)
+    }
+
+    /// `out gl_PerVertex { vec4 gl_Position; };`
+    pub(super) fn redeclare_block(&mut self, declared: &Declared, storage: Storage, syntax: &syntax::Block) {
+        let (name, span) = (self.text(syntax.name.symbol), syntax.name.span);
+        let Some(block) = builtins::blocks(self.stage).find(|it| it.name == name && it.storage == storage) else {
+            return self.error(
+                codes::RESERVED,
+                span,
+                format!("this stage has no `{} {name}` to declare again", storage.keyword()),
+            );
+        };
+        let instance = syntax.instance.map_or("", |instance| self.text(instance.name.symbol));
+        if instance != block.instance {
+            let wanted = if block.instance.is_empty() {
+                "no instance name".to_owned()
+            } else {
+                format!("the instance name `{}`", block.instance)
+            };
+            return self.error(codes::REDECLARED, span, format!("`{name}` must have {wanted}"));
+        }
+        if self.redeclared_block(block).is_some() {
+            return self.error(
+                codes::REDECLARED,
+                span,
+                format!("`{name}` can be declared again only once, and before it is used"),
+            );
+        }
+        let members = self.members(syntax.members, |cx, own, member| {
+            cx.allow_slots(own, &[Slot::XfbBuffer, Slot::XfbOffset, Slot::XfbStride, Slot::Stream], "a built-in");
+            match block.members.iter().find(|known| known.name == member.name) {
+                Some(known) => {
+                    let known = cx.built_in_member(known, block, member.span);
+                    cx.check_same_type(member.name, known.ty, member.ty, member.span);
+                    member.qualifiers.built_in = known.qualifiers.built_in;
+                    member.qualifiers.flags |= known.qualifiers.flags;
+                }
+                None => {
+                    cx.error(codes::REDECLARED, member.span, format!("`{name}` has no member named `{}`", member.name))
+                }
+            }
+        });
+        let shape = syntax.instance.map_or(Type::INT, |instance| self.with_dimensions(Type::INT, instance.dimensions));
+        let size = self.shader.types.length(shape);
+        if size.is_none() && !instance.is_empty() {
+            self.error(codes::REDECLARED, span, format!("`{instance}` must be an array"));
+        }
+        self.add_built_in_block(block, members, size.unwrap_or(Size::UNSIZED), declared.qualifiers, span);
+    }
+
+    fn check_same_type(&mut self, name: &str, known: Type, written: Type, span: Span) -> bool {
+        let is_same = self.complete(known, written) == self.complete(written, known);
+        if !is_same && written != Type::Error {
+            self.error(codes::REDECLARED, span, format!("the type of `{name}` is {}", self.show(known)));
+        }
+        is_same
+    }
+
+    /// Declares a built-in again to give it a size or qualifiers. Says whether the name is one.
+    pub(super) fn redeclare_built_in(&mut self, declared: &Declared, declarator: &Declarator, ty: Type) -> bool {
+        let (text, span) = (self.text(declarator.name.symbol), declarator.name.span);
+        if text == MICROMAPS {
+            self.redeclare_micromaps(declared, declarator, ty);
+            return true;
+        }
+        let (id, member) = match self.meaning(declarator.name) {
+            Meaning::Variable(id) => (id, None),
+            Meaning::Member(id, index) => (id, Some(index)),
+            meaning => return matches!(meaning, Meaning::Error),
+        };
+        let known = member.map_or(self.shader[id].ty, |index| self.shader.types.part(self.shader[id].ty, index));
+        if declared.storage != Some(self.shader[id].storage) || declarator.initializer.is_some() {
+            self.error(
+                codes::REDECLARED,
+                span,
+                format!("`{text}` is `{}`, with no initializer", self.shader[id].storage.keyword()),
+            );
+        } else if self.check_same_type(text, known, ty, span) {
+            let (ty, flags) = (
+                self.complete(ty, known),
+                declared.qualifiers.flags & (Flags::INVARIANT | Flags::PRECISE | Flags::PER_PRIMITIVE),
+            );
+            match (member, self.shader[id].ty) {
+                (Some(index), Type::Struct(block)) => self.shader.types.edit_struct(block, |it| {
+                    let member = &mut it.members[index as usize];
+                    (member.ty, member.qualifiers.flags) = (ty, member.qualifiers.flags | flags);
+                }),
+                _ => {
+                    let variable = &mut self.shader[id];
+                    (variable.ty, variable.qualifiers.flags) = (ty, variable.qualifiers.flags | flags);
+                }
+            }
+        }
+        self.allow_slots(declared, &[], "a built-in");
+        match declared.redeclares {
+            Some((variable, _)) if variable != text => {
+                self.error(codes::LAYOUT, declared.span, format!("this layout applies only to `{variable}`"))
+            }
+            layout if text == "gl_FragDepth" => {
+                let mode = layout.and_then(|(_, mode)| mode);
+                if self.settings.depth_layout.replace(mode).is_some_and(|earlier| earlier != mode) {
+                    self.error(codes::LAYOUT, span, "each declaration of `gl_FragDepth` must have the same layout");
+                } else if let Some(mode) = mode {
+                    self.set_mode(mode, span);
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+
+    fn redeclare_micromaps(&mut self, declared: &Declared, declarator: &Declarator, ty: Type) {
+        self.require(&HAS_MICROMAPS, declarator.name.span, format_args!("`{MICROMAPS}`"));
+        let value = declarator.initializer.map(|initializer| self.initializer(initializer, ty));
+        let is_plain = ty == Type::BOOL && declared.qualifiers.flags == Flags::CONST && !declared.has_layout();
+        self.settings.micromaps =
+            value.filter(|&value| is_plain && self.ty(value) == ty && self.shader.constant(value).is_some());
+        if self.settings.micromaps.is_none() {
+            let message = format!("write `const bool {MICROMAPS} = true;` or `layout(constant_id = N) {MICROMAPS};`");
+            self.error(codes::REDECLARED, declarator.name.span, message);
+        }
+    }
+
+    /// `layout(constant_id = 1) gl_MaxDrawBuffers;`. Says whether the declaration is of that kind.
+    pub(super) fn specialize_built_in(&mut self, declared: &Declared, name: Name) -> bool {
+        let text = self.text(name.symbol);
+        if !declared.qualifiers.has(Slot::ConstantId) || !text.starts_with("gl_") {
+            return false;
+        }
+        let Meaning::Constant(value) = self.meaning(name) else { return false };
+        if !self.ty(value).is_scalar() {
+            return false;
+        }
+        let id = self.add_specialized(
+            Variable::new(text, self.ty(value), Storage::Specialized, declared.qualifiers, name.span),
+            value,
+        );
+        self.scopes.set_global(name, Meaning::Variable(id));
+        if text == MICROMAPS {
+            self.settings.micromaps = Some(self.variable_node(id, name.span));
+        }
+        true
+    }
+}

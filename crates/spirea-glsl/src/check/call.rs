@@ -1,0 +1,179 @@
+//! Calls of functions.
+
+use smallvec::SmallVec;
+
+use super::Checker;
+use super::overload::{Callee, Candidates, Choice, Parameter, Signature};
+use super::scope::Meaning;
+use super::suggest::Wanted;
+use crate::arena::List;
+use crate::source::{Report, Span};
+use crate::syntax::{self, Name};
+use crate::tree::{Direction, ExprId, ExprKind, Flags, FunctionId, Storage};
+use crate::types::Type;
+use crate::{builtins, codes};
+
+/// An error lists no more overloads than this.
+const MOST_SHOWN: usize = 8;
+
+impl Checker<'_> {
+    pub(super) fn call(&mut self, name: Name, arguments: List<syntax::ExprId>, span: Span) -> ExprId {
+        let text = self.text(name.symbol);
+        let first = match self.scopes.get(name.symbol) {
+            Meaning::Type(ty) => return self.constructor(ty, arguments, span),
+            Meaning::Function(first) => Some(first),
+            Meaning::Nothing | Meaning::Block(_) => None,
+            Meaning::Error => return self.poison(span),
+            _ => {
+                return self.fail(
+                    codes::OVERLOAD,
+                    name.span,
+                    format!("`{text}` is a variable here, so it cannot be called"),
+                );
+            }
+        };
+        let mut arguments = self.exprs(arguments);
+        let built_in = builtins::function(text);
+        if first.is_none() && built_in.is_none() {
+            self.undeclared(name, Wanted::Function);
+            return self.poison(span);
+        }
+        let types: SmallVec<[Type; 8]> = arguments.iter().map(|&argument| self.ty(argument)).collect();
+        if types.contains(&Type::Error) {
+            return self.poison(span);
+        }
+        let mut candidates = Candidates::new(self, &types, span);
+        self.overloads(first).for_each(|function| candidates.offer(self.signature(function)));
+        if let Some(function) = built_in.filter(|_| !candidates.is_settled()) {
+            builtins::offer(function, &mut candidates);
+        }
+        match candidates.choose() {
+            Choice::One(signature) => self.apply(text, &signature, &mut arguments, span),
+            Choice::None => {
+                self.no_overload(text, first, built_in, &types, span);
+                self.poison(span)
+            }
+            Choice::Ambiguous(tied) => {
+                let message =
+                    format!("several overloads of `{text}` take {} equally well", self.show_arguments(&types));
+                let shown = tied.iter().map(|signature| self.show_signature(text, signature)).collect();
+                self.report(with_candidates(Report::invalid(codes::OVERLOAD, span, message), shown));
+                self.poison(span)
+            }
+        }
+    }
+
+    pub(super) fn signature(&self, id: FunctionId) -> Signature {
+        let parameter = |&variable| {
+            let crate::tree::Variable { ty, storage, .. } = self.shader[variable];
+            Parameter {
+                ty,
+                direction: if let Storage::Parameter(direction) = storage { direction } else { Direction::In },
+            }
+        };
+        let function = &self.shader[id];
+        Signature {
+            callee: Callee::User(id),
+            result: function.result,
+            parameters: function.parameters.iter().map(parameter).collect(),
+        }
+    }
+
+    fn apply(&mut self, name: &str, signature: &Signature, arguments: &mut [ExprId], span: Span) -> ExprId {
+        for (argument, parameter) in arguments.iter_mut().zip(&signature.parameters) {
+            if matches!(parameter.direction, Direction::In | Direction::InOut) {
+                self.check_readable(*argument);
+            }
+            match parameter.direction {
+                Direction::In | Direction::Literal if parameter.ty.is_opaque() => {}
+                Direction::In | Direction::Literal => *argument = self.cast(*argument, parameter.ty),
+                Direction::Out | Direction::InOut if parameter.ty == Type::RayQuery => {}
+                Direction::Out | Direction::InOut => _ = self.check_writable(*argument),
+                Direction::Reference => {
+                    if let Some(root) = self.shader.root(*argument) {
+                        self.shader[root].is_written = true;
+                    }
+                }
+            }
+        }
+        let list = self.shader.arguments.extend(arguments.iter().copied());
+        let kind = match signature.callee {
+            Callee::User(function) => {
+                self.check_arguments(function, arguments);
+                self.record_call(function, span);
+                ExprKind::Call(function, list)
+            }
+            Callee::Builtin(overload) => {
+                builtins::check(self, name, overload, arguments, span);
+                ExprKind::Builtin(overload, list)
+            }
+        };
+        self.node(kind, signature.result, span)
+    }
+
+    /// The rules for the arguments of a function that the shader declares.
+    fn check_arguments(&mut self, function: FunctionId, arguments: &[ExprId]) {
+        for (index, &argument) in arguments.iter().enumerate() {
+            let (ty, span) = (self.ty(argument), self.span(argument));
+            let parameter = &self.shader[self.shader[function].parameters[index]];
+            let promises =
+                Flags::ANY_COHERENT | Flags::VOLATILE | Flags::READ_ONLY | Flags::WRITE_ONLY | Flags::NON_TEMPORAL;
+            let problem = match ty {
+                _ if parameter.storage == Storage::Parameter(Direction::Literal)
+                    && self.shader.constant(argument).is_none() =>
+                {
+                    "a `spirv_literal` argument must be a constant"
+                }
+                _ if self.shader[function].instruction.is_some() => continue,
+                _ if ty.is_opaque() && self.shader.root(argument).is_none() => {
+                    "a handle that is constructed can only be passed to a built-in function"
+                }
+                Type::Image(_) if !parameter.qualifiers.flags.contains(self.shader.flags(argument) & promises) => {
+                    "the parameter lacks a memory qualifier that this image has"
+                }
+                _ => continue,
+            };
+            self.error(codes::ARGUMENT, span, problem);
+        }
+    }
+
+    fn show_arguments(&self, types: &[Type]) -> String {
+        let types: Vec<_> = types.iter().map(|&ty| self.shader.types.show(ty).to_string()).collect();
+        if types.is_empty() { "no arguments".to_owned() } else { format!("`({})`", types.join(", ")) }
+    }
+
+    #[cold]
+    fn no_overload(
+        &mut self,
+        name: &str,
+        first: Option<FunctionId>,
+        built_in: Option<builtins::Function>,
+        types: &[Type],
+        span: Span,
+    ) {
+        let mut shown: Vec<_> =
+            self.overloads(first).map(|it| self.show_signature(name, &self.signature(it))).collect();
+        if self.is_damaged
+            || self.overloads(first).any(|it| self.signature(it).parameters.iter().any(|it| it.ty == Type::Error))
+        {
+            return;
+        }
+        if let Some(function) = built_in {
+            shown.extend(builtins::describe(self, name, function, types, span));
+            if let Some(needs) = builtins::lacking(self, function, types, span) {
+                let arguments =
+                    if shown.is_empty() { String::new() } else { format!(" with {}", self.show_arguments(types)) };
+                return self.report_unavailable(&needs, span, &format_args!("`{name}`{arguments}"));
+            }
+        }
+        let message = format!("no overload of `{name}` takes {}", self.show_arguments(types));
+        self.report(with_candidates(Report::invalid(codes::OVERLOAD, span, message), shown));
+    }
+}
+
+fn with_candidates(report: Report, mut shown: Vec<String>) -> Report {
+    shown.dedup();
+    let hidden = shown.len().saturating_sub(MOST_SHOWN);
+    let report = shown.iter().take(MOST_SHOWN).fold(report, |report, it| report.note(format!("candidate: `{it}`")));
+    if hidden > 0 { report.note(format!("and {hidden} more")) } else { report }
+}

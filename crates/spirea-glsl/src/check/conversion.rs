@@ -1,0 +1,92 @@
+//! Implicit conversions.
+
+use super::Checker;
+use crate::codes;
+use crate::extensions::Extension::*;
+use crate::parse::{FLOAT16, INT8, INT16};
+use crate::source::{Report, Span};
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{Contents, Scalar, Type};
+
+impl Checker<'_> {
+    /// Whether `from` converts to `to` implicitly.
+    pub(crate) fn converts(&self, from: Type, to: Type, span: Span) -> bool {
+        match (from, to.scalar()) {
+            _ if from == to => true,
+            (Type::Scalar(source) | Type::Vector(source, _) | Type::Matrix { scalar: source, .. }, Some(target)) => {
+                from.with_scalar(target) == to && self.scalar_converts(source, target, span)
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn scalar_converts(&self, from: Scalar, to: Scalar, span: Span) -> bool {
+        if !from.widens_to(to) {
+            return from == to;
+        }
+        let extensions = self.source.extensions.at(span);
+        let has_explicit_types = || {
+            extensions.contains_any(&[
+                EXT_shader_explicit_arithmetic_types_int8,
+                EXT_shader_explicit_arithmetic_types_int16,
+                EXT_shader_explicit_arithmetic_types_int32,
+                EXT_shader_explicit_arithmetic_types_int64,
+                EXT_shader_explicit_arithmetic_types_float16,
+                EXT_shader_explicit_arithmetic_types_float32,
+                EXT_shader_explicit_arithmetic_types_float64,
+            ])
+        };
+        let is_in_version = match (from, to) {
+            _ if from.is_encoded() => true,
+            _ if from.bits() < 32 => extensions.contains_any(&[AMD_gpu_shader_half_float, AMD_gpu_shader_int16]),
+            _ if self.version.is_es() => extensions.contains(EXT_shader_implicit_conversions),
+            (Scalar::I32, Scalar::U32) => self.version.number >= 400 || extensions.contains(ARB_gpu_shader5),
+            _ => true,
+        };
+        is_in_version || has_explicit_types()
+    }
+
+    /// The component type that two operands meet in.
+    pub(super) fn common_scalar(&self, a: Scalar, b: Scalar, span: Span) -> Option<Scalar> {
+        [(a, b), (b, a)].into_iter().find(|&(from, to)| self.scalar_converts(from, to, span)).map(|(_, to)| to)
+    }
+
+    /// Converts with no check that the conversion is implicit.
+    pub(super) fn cast(&mut self, expr: ExprId, to: Type) -> ExprId {
+        if self.ty(expr) == to { expr } else { self.node(ExprKind::Convert(expr), to, self.span(expr)) }
+    }
+
+    pub(super) fn cast_components(&mut self, expr: ExprId, to: Scalar) -> ExprId {
+        self.cast(expr, self.ty(expr).with_scalar(to))
+    }
+
+    /// Converts implicitly, or reports that it cannot. `place` says what needs the type, such as "the result".
+    pub(super) fn coerce(&mut self, expr: ExprId, to: Type, place: &str) -> ExprId {
+        let (from, span) = (self.ty(expr), self.span(expr));
+        if self.converts(from, to, span) {
+            return self.cast(expr, to);
+        }
+        if from != Type::Error && to != Type::Error {
+            let message = format!("{place} needs {}, but this is {}", self.show(to), self.show(from));
+            let report = Report::invalid(codes::TYPE_MISMATCH, span, message);
+            let can_construct =
+                to.components().is_some_and(|count| from.is_scalar() || from.components() >= Some(count));
+            let help = format!("convert it with `{}(...)`", self.shader.types.show(to));
+            self.report(if can_construct { report.help(help) } else { report });
+        }
+        self.poison(span)
+    }
+
+    /// Reports a type of 8 or 16 bits that the extensions only let be stored.
+    #[inline]
+    pub(super) fn require_arithmetic(&mut self, ty: Type, span: Span) {
+        if self.holds(ty, Contents::NARROW) {
+            for (contents, needs) in [(Contents::INT8, &INT8), (Contents::INT16, &INT16), (Contents::FLOAT16, &FLOAT16)]
+            {
+                if self.holds(ty, contents) && !self.is_available(needs, span) {
+                    self.require(needs, span, format_args!("using {} outside a buffer", self.show(ty)));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Expressions: names and literals, and the way to all the rest.
+
+use smallvec::SmallVec;
+
+use super::Checker;
+use super::scope::Meaning;
+use super::suggest::Wanted;
+use crate::arena::List;
+use crate::codes;
+use crate::parse::{DOUBLE, FLOAT16, INT16, INT64};
+use crate::preprocess::Number as Literal;
+use crate::source::Span;
+use crate::syntax::{self, ExprKind as Syntax, Name};
+use crate::tree::{Constness, Expr, ExprId, ExprKind, Flags, Number};
+use crate::types::{Scalar, Type};
+
+pub(super) type Arguments = SmallVec<[ExprId; 8]>;
+
+impl Checker<'_> {
+    /// An expression that is read.
+    pub(super) fn value(&mut self, id: syntax::ExprId) -> ExprId {
+        let expr = self.expr(id);
+        self.check_readable(expr);
+        expr
+    }
+
+    #[inline]
+    pub(super) fn check_readable(&mut self, expr: ExprId) {
+        if self.has_write_only
+            && self.shader.flags(expr).contains(Flags::WRITE_ONLY)
+            && !matches!(self.shader.types.innermost(self.ty(expr)), Type::Image(_) | Type::Reference(_))
+        {
+            self.error(codes::ACCESS, self.span(expr), "this is `writeonly`, so it cannot be read");
+        }
+    }
+
+    /// An expression that may yet be read, written or only indexed.
+    pub(super) fn expr(&mut self, id: syntax::ExprId) -> ExprId {
+        let syntax::Expr { kind, span } = self.syntax.exprs[id];
+        match kind {
+            Syntax::Name(symbol) => self.name(Name { symbol, span }),
+            Syntax::Number(number) => self.literal(self.source.number(number), span),
+            Syntax::Bool(value) => self.constant(Type::BOOL, [Number::from_bool(value)], span),
+            Syntax::String(text) => {
+                let text = self.shader.strings.push(self.source.string(text).to_owned());
+                self.leaf(ExprKind::String(text), Type::String, span)
+            }
+            Syntax::Unary(op, operand) => self.unary(op, operand, span),
+            Syntax::Step { op, operand, is_postfix } => self.step(op, operand, is_postfix, span),
+            Syntax::Binary(..) => self.binary_chain(id),
+            Syntax::Assign(op, target, value) => self.assign(op, target, value, span),
+            Syntax::Select(condition, accept, reject) => self.select(condition, [accept, reject], span),
+            Syntax::Index(base, index) => self.index(base, index, span),
+            Syntax::Field(base, name) => self.field(base, name, span),
+            Syntax::Length(base) => self.length(base, span),
+            Syntax::Call(name, arguments) => self.call(name, arguments, span),
+            Syntax::Construct(ty, arguments) => {
+                let ty = self.type_of(&self.syntax.types[ty]);
+                self.constructor(ty, arguments, span)
+            }
+            Syntax::NonUniform(operand) => {
+                let operand = self.expr(operand);
+                self.node(ExprKind::NonUniform(operand), self.ty(operand), span)
+            }
+            Syntax::List(_) => self.fail(codes::SYNTAX, span, "a list in braces can only be an initializer"),
+        }
+    }
+
+    pub(super) fn exprs(&mut self, list: List<syntax::ExprId>) -> Arguments {
+        self.syntax.arguments[list].iter().map(|&argument| self.expr(argument)).collect()
+    }
+
+    pub(super) fn name(&mut self, name: Name) -> ExprId {
+        let span = name.span;
+        match self.meaning(name) {
+            Meaning::Variable(variable) => self.variable_node(variable, span),
+            Meaning::Member(block, index) => {
+                let block = self.variable_node(block, span);
+                self.member(block, index, span)
+            }
+            Meaning::Constant(value) => self.shader.exprs.push(Expr { span, ..self.shader[value] }),
+            Meaning::Error => self.poison(span),
+            Meaning::Nothing => {
+                self.undeclared(name, Wanted::Value);
+                self.poison(span)
+            }
+            other => {
+                let noun = match other {
+                    Meaning::Function(_) => "a function",
+                    Meaning::Block(_) => "a block, and not its instance",
+                    _ => "a type",
+                };
+                self.fail(
+                    codes::UNDECLARED,
+                    span,
+                    format!("`{}` names {noun}, so it has no value", self.text(name.symbol)),
+                )
+            }
+        }
+    }
+
+    fn literal(&mut self, literal: Literal, span: Span) -> ExprId {
+        let (scalar, value) = match literal {
+            Literal::Int { value, bits, is_signed } => {
+                let scalar = Scalar::integer(bits.into(), is_signed);
+                (scalar, Number::from_int(value as i64, scalar))
+            }
+            Literal::Float { value, bits } => {
+                let scalar = [Scalar::F16, Scalar::F32, Scalar::F64][usize::from(bits / 32)];
+                (scalar, Number::from_float(value, scalar))
+            }
+        };
+        let needs = match scalar {
+            Scalar::I16 | Scalar::U16 => Some(&INT16),
+            Scalar::I64 | Scalar::U64 => Some(&INT64),
+            Scalar::F16 => Some(&FLOAT16),
+            Scalar::F64 => Some(&DOUBLE),
+            _ => None,
+        };
+        if let Some(needs) = needs {
+            self.require(needs, span, format_args!("a literal of type `{}`", scalar.name()));
+        }
+        self.constant(Type::Scalar(scalar), [value], span)
+    }
+
+    pub(super) fn condition(&mut self, id: syntax::ExprId) -> ExprId {
+        let value = self.value(id);
+        self.coerce(value, Type::BOOL, "a condition")
+    }
+
+    /// An integer scalar that is known at least as early as `constness`, with its value.
+    pub(super) fn early_integer(
+        &mut self,
+        id: syntax::ExprId,
+        constness: Constness,
+        what: &str,
+    ) -> Option<(ExprId, i64)> {
+        let id = self.value(id);
+        let expr = self.shader[id];
+        match expr.ty {
+            Type::Error => {}
+            Type::Scalar(scalar) if scalar.is_integer() => {
+                if expr.constness >= constness {
+                    return Some((id, self.shader.numbers[expr.value].first().map_or(1, |value| value.int())));
+                }
+                let aside = if expr.constness == Constness::Specialized { " that is not specialized" } else { "" };
+                self.error(codes::NOT_CONSTANT, expr.span, format!("{what} must be a constant expression{aside}"));
+            }
+            ty => self.error(
+                codes::TYPE_MISMATCH,
+                expr.span,
+                format!("{what} must be an integer, but this is {}", self.show(ty)),
+            ),
+        }
+        None
+    }
+
+    /// A constant that fits 32 bits and is not negative.
+    pub(super) fn natural(&mut self, id: syntax::ExprId, what: &str) -> Option<u32> {
+        let (expr, value) = self.early_integer(id, Constness::Constant, what)?;
+        let natural = u32::try_from(value).ok();
+        if natural.is_none() {
+            self.error(codes::LAYOUT, self.span(expr), format!("{what} cannot be {value}"));
+        }
+        natural
+    }
+}

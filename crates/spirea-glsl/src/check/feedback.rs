@@ -1,0 +1,125 @@
+//! Transform feedback and geometry streams.
+
+use std::ops::Range;
+
+use super::Checker;
+use crate::codes;
+use crate::source::Span;
+use crate::tree::{Qualifiers, Slot, Storage, VariableId};
+use crate::types::{Contents, Layout, Packing, Type};
+
+#[derive(Default)]
+pub(super) struct Feedback {
+    buffers: [Buffer; 4],
+    current_buffer: u32,
+    current_stream: u32,
+}
+
+#[derive(Default)]
+struct Buffer {
+    stride: Option<(u32, Span)>,
+    captured: Vec<Range<u32>>,
+    alignment: u32,
+}
+
+impl Checker<'_> {
+    /// `layout(xfb_buffer = 1, stream = 2) out;`
+    pub(super) fn feedback_defaults(&mut self, qualifiers: &Qualifiers, span: Span) {
+        let feedback = &mut self.feedback;
+        feedback.current_buffer = qualifiers.get(Slot::XfbBuffer).unwrap_or(feedback.current_buffer);
+        feedback.current_stream = qualifiers.get(Slot::Stream).unwrap_or(feedback.current_stream);
+        self.set_stride(self.feedback.current_buffer, qualifiers.get(Slot::XfbStride), span);
+    }
+
+    fn set_stride(&mut self, buffer: u32, stride: Option<u32>, span: Span) {
+        let Some(stride) = stride else { return };
+        let (first, _) = *self.feedback.buffers[buffer as usize].stride.get_or_insert((stride, span));
+        if first != stride {
+            self.error(codes::LAYOUT, span, format!("the stride of feedback buffer {buffer} is already {first}"));
+        }
+    }
+
+    /// Gives an output its stream, and its place in a feedback buffer if it is captured.
+    pub(super) fn capture(&mut self, id: VariableId) {
+        let crate::tree::Variable { ty, span, mut qualifiers, .. } = self.shader[id];
+        if !qualifiers.has(Slot::Stream) && self.feedback.current_stream != 0 {
+            qualifiers.set(Slot::Stream, self.feedback.current_stream);
+        }
+        let buffer = qualifiers.take(Slot::XfbBuffer).unwrap_or(self.feedback.current_buffer);
+        self.set_stride(buffer, qualifiers.take(Slot::XfbStride), span);
+        let mut is_captured = false;
+        if let Some((block, _)) = self.shader.types.block(ty) {
+            let mut next = qualifiers.take(Slot::XfbOffset);
+            let mut members = self.shader.types[block].members.clone();
+            for member in &mut members {
+                let own = &mut member.qualifiers;
+                if own.take(Slot::XfbBuffer).is_some_and(|own| own != buffer) {
+                    self.error(codes::LAYOUT, member.span, "a member must be in the feedback buffer of its block");
+                }
+                own.take(Slot::Stream);
+                self.set_stride(buffer, own.take(Slot::XfbStride), member.span);
+                if let Some(offset) = own
+                    .get(Slot::XfbOffset)
+                    .or(next.and_then(|it| it.checked_next_multiple_of(self.capture_alignment(member.ty))))
+                {
+                    own.set(Slot::XfbOffset, offset);
+                    let end = self.capture_at(buffer, offset, member.ty, member.span);
+                    next = next.map(|_| end);
+                    is_captured = true;
+                }
+            }
+            self.shader.types.edit_struct(block, |it| it.members = members);
+        } else if let Some(offset) = qualifiers.get(Slot::XfbOffset) {
+            self.capture_at(buffer, offset, ty, span);
+            is_captured = true;
+        }
+        if is_captured {
+            qualifiers.set(Slot::XfbBuffer, buffer);
+        }
+        self.shader[id].qualifiers = qualifiers;
+    }
+
+    fn capture_alignment(&self, ty: Type) -> u32 {
+        self.shader.types.extent(ty, Layout::new(Packing::Scalar)).alignment
+    }
+
+    /// Takes bytes of a buffer, and gives their end.
+    fn capture_at(&mut self, buffer: u32, offset: u32, ty: Type, span: Span) -> u32 {
+        let extent = self.shader.types.extent(ty, Layout::new(Packing::Scalar));
+        let (bytes, is_unsized) = (offset..offset.saturating_add(extent.size), self.holds(ty, Contents::UNSIZED));
+        let buffer = &mut self.feedback.buffers[buffer as usize];
+        let overlaps = buffer.captured.iter().any(|other| other.start < bytes.end && bytes.start < other.end);
+        buffer.captured.push(bytes.clone());
+        buffer.alignment = buffer.alignment.max(extent.alignment);
+        match () {
+            () if is_unsized => self.error(codes::ARRAY_SIZE, span, "an array that is captured needs a size"),
+            () if overlaps => self.error(codes::SLOT, span, "this overlaps another output in its feedback buffer"),
+            () if !offset.is_multiple_of(extent.alignment) => {
+                self.error(codes::LAYOUT, span, format!("`xfb_offset` must be a multiple of {}", extent.alignment))
+            }
+            () => {}
+        }
+        bytes.end
+    }
+
+    /// Tells each captured output the stride of its buffer.
+    pub(super) fn finish_capture(&mut self) {
+        let strides = std::mem::take(&mut self.feedback.buffers).map(|buffer| {
+            let end = buffer.captured.iter().map(|bytes| bytes.end).max().unwrap_or(0);
+            let needed = end.checked_next_multiple_of(buffer.alignment).unwrap_or(end);
+            if let Some((stride, span)) = buffer.stride.filter(|&(stride, _)| stride < needed) {
+                self.error(
+                    codes::LAYOUT,
+                    span,
+                    format!("the stride is {stride}, but what is captured takes {needed} bytes"),
+                );
+            }
+            buffer.stride.map_or(needed, |(stride, _)| stride)
+        });
+        for variable in self.shader.variables.iter_mut().filter(|it| it.storage == Storage::Output) {
+            if let Some(buffer) = variable.qualifiers.get(Slot::XfbBuffer) {
+                variable.qualifiers.set(Slot::XfbStride, strides[buffer as usize]);
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Computes the values of constant expressions.
+
+use std::cmp::Ordering;
+
+use smallvec::smallvec;
+
+use super::Checker;
+use crate::arena::List;
+use crate::builtins::{self, Folded};
+use crate::tree::{BinaryOp, ExprId, ExprKind, Number, UnaryOp};
+use crate::types::{Contents, Scalar, Type};
+
+impl Checker<'_> {
+    /// The value of an expression whose operands all have one.
+    pub(super) fn fold(&mut self, kind: ExprKind, ty: Type) -> Option<List<Number>> {
+        let mut is_known =
+            !self.holds(ty, Contents::SPECIALIZED | Contents::COOPERATIVE | Contents::REFERENCE | Contents::OPAQUE);
+        self.shader.for_each_operand(kind, |operand| is_known &= !self.shader[operand].value.is_empty());
+        if !is_known {
+            return None;
+        }
+        let (shader, types) = (&self.shader, &self.shader.types);
+        let size = |ty| types.summary(ty).scalars as usize;
+        let scalars = match kind {
+            ExprKind::Member(base, index) => {
+                let start = (0..index).map(|earlier| size(types.part(shader[base].ty, earlier))).sum();
+                return Some(shader[base].value.slice(start, size(ty)));
+            }
+            ExprKind::Index(base, index) => {
+                let index = usize::try_from(self.scalars(index)[0].int()).ok()?;
+                return (index < shader[base].value.len() / size(ty))
+                    .then(|| shader[base].value.slice(index * size(ty), size(ty)));
+            }
+            ExprKind::Select(condition, accept, reject) => {
+                return Some(shader[if self.scalars(condition)[0].bool() { accept } else { reject }].value);
+            }
+            ExprKind::Swizzle(base, swizzle) => {
+                swizzle.as_slice().iter().map(|&it| self.scalars(base)[usize::from(it)]).collect()
+            }
+            ExprKind::Unary(op, operand) => {
+                let scalar = ty.scalar()?;
+                self.scalars(operand).iter().map(|&it| unary(op, scalar, it)).collect()
+            }
+            ExprKind::Convert(operand) => self.converted(operand, ty.scalar()?).collect(),
+            ExprKind::Binary(op, left, right) if op != BinaryOp::Comma => self.fold_binary(op, left, right)?,
+            ExprKind::Construct(arguments) => self.fold_constructor(ty, &shader.arguments[arguments]),
+            ExprKind::Builtin(overload, arguments) if !arguments.is_empty() => {
+                builtins::fold(shader, overload, &shader.arguments[arguments], ty)?
+            }
+            _ => return None,
+        };
+        (scalars.len() == size(ty)).then(|| self.shader.numbers.extend(scalars))
+    }
+
+    fn scalars(&self, expr: ExprId) -> &[Number] {
+        &self.shader.numbers[self.shader[expr].value]
+    }
+
+    fn converted(&self, expr: ExprId, to: Scalar) -> impl Iterator<Item = Number> {
+        let from = self.ty(expr).scalar().unwrap_or(to);
+        self.scalars(expr).iter().map(move |it| it.convert(from, to))
+    }
+
+    fn fold_binary(&self, op: BinaryOp, left: ExprId, right: ExprId) -> Option<Folded> {
+        let (a, b) = (self.scalars(left), self.scalars(right));
+        if let BinaryOp::Equal | BinaryOp::NotEqual = op {
+            return Some(smallvec![Number::from_bool(self.are_equal(self.ty(left), a, b) == (op == BinaryOp::Equal))]);
+        }
+        let scalar = self.ty(left).scalar()?;
+        let shared = match (op, self.ty(left), self.ty(right)) {
+            (BinaryOp::Multiply, Type::Matrix { columns, .. }, Type::Matrix { .. } | Type::Vector(..)) => {
+                usize::from(columns)
+            }
+            (BinaryOp::Multiply, Type::Vector(..), Type::Matrix { .. }) => a.len(),
+            _ => {
+                return Some(
+                    (0..a.len().max(b.len())).map(|it| binary(op, scalar, a[it % a.len()], b[it % b.len()])).collect(),
+                );
+            }
+        };
+        let rows = a.len() / shared;
+        let dot =
+            |column: &[Number], row: usize| (0..shared).map(|it| a[it * rows + row].float() * column[it].float()).sum();
+        Some(
+            b.chunks(shared)
+                .flat_map(|column| (0..rows).map(move |row| Number::from_float(dot(column, row), scalar)))
+                .collect(),
+        )
+    }
+
+    fn are_equal(&self, ty: Type, mut a: &[Number], mut b: &[Number]) -> bool {
+        let types = &self.shader.types;
+        if let Some(scalar) = ty.scalar() {
+            return a.iter().zip(b).all(|(&a, &b)| order(scalar, a, b) == Some(Ordering::Equal));
+        }
+        (0..types.length(ty).map_or(0, |length| types.default_size(length))).all(|index| {
+            let part = types.part(ty, index);
+            let size = ..types.summary(part).scalars as usize;
+            a.split_off(size).zip(b.split_off(size)).is_some_and(|(a, b)| self.are_equal(part, a, b))
+        })
+    }
+
+    fn fold_constructor(&self, ty: Type, arguments: &[ExprId]) -> Folded {
+        let (Some(scalar), Some(count)) = (ty.scalar(), ty.components()) else {
+            return arguments.iter().flat_map(|&argument| self.scalars(argument)).copied().collect();
+        };
+        let given: Folded = arguments.iter().flat_map(|&it| self.converted(it, scalar)).collect();
+        let whole = |value: bool| Number::from_bool(value).convert(Scalar::Bool, scalar);
+        let only = (arguments.len() == 1).then(|| self.ty(arguments[0]));
+        let at = |index: usize| match (ty, only) {
+            (Type::Matrix { rows, .. }, Some(source @ (Type::Scalar(_) | Type::Matrix { .. }))) => {
+                let (column, row) = (index / usize::from(rows), index % usize::from(rows));
+                match source {
+                    Type::Matrix { columns, rows, .. } if column < columns.into() && row < rows.into() => {
+                        given[column * usize::from(rows) + row]
+                    }
+                    Type::Scalar(_) if column == row => given[0],
+                    _ => whole(column == row),
+                }
+            }
+            _ => given[index % given.len()],
+        };
+        (0..count as usize).map(at).collect()
+    }
+}
+
+fn unary(op: UnaryOp, scalar: Scalar, value: Number) -> Number {
+    match op {
+        UnaryOp::Plus => value,
+        UnaryOp::Not => Number::from_bool(!value.bool()),
+        UnaryOp::Complement => Number::from_int(!value.int(), scalar),
+        UnaryOp::Negate if scalar.is_float() => Number::from_float(-value.float(), scalar),
+        UnaryOp::Negate => Number::from_int(value.int().wrapping_neg(), scalar),
+    }
+}
+
+fn order(scalar: Scalar, a: Number, b: Number) -> Option<Ordering> {
+    match () {
+        () if scalar.is_float() => a.float().partial_cmp(&b.float()),
+        () if scalar.is_signed() => Some(a.int().cmp(&b.int())),
+        () => Some(a.uint().cmp(&b.uint())),
+    }
+}
+
+fn binary(op: BinaryOp, scalar: Scalar, a: Number, b: Number) -> Number {
+    let compared = |holds: fn(Ordering) -> bool| Number::from_bool(order(scalar, a, b).is_some_and(holds));
+    match op {
+        BinaryOp::Less => compared(Ordering::is_lt),
+        BinaryOp::Greater => compared(Ordering::is_gt),
+        BinaryOp::LessOrEqual => compared(Ordering::is_le),
+        BinaryOp::GreaterOrEqual => compared(Ordering::is_ge),
+        _ if scalar.is_float() => Number::from_float(float(op, a.float(), b.float()), scalar),
+        _ if scalar.is_signed() => Number::from_int(integer(op, a.int().into(), b.int().into(), scalar) as i64, scalar),
+        _ => Number::from_int(integer(op, a.uint().into(), b.uint().into(), scalar) as i64, scalar),
+    }
+}
+
+fn float(op: BinaryOp, a: f64, b: f64) -> f64 {
+    match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => a * b,
+        _ => a / b,
+    }
+}
+
+/// Where GLSL leaves the result undefined, division gives the type's extreme and a shift wraps its count.
+fn integer(op: BinaryOp, a: i128, b: i128, scalar: Scalar) -> i128 {
+    let count = b as u32 % scalar.bits();
+    let largest = (1 << (scalar.bits() - u32::from(scalar.is_signed()))) - 1;
+    match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => a.wrapping_mul(b),
+        BinaryOp::Divide => a.checked_div(b).unwrap_or(if a < 0 { !largest } else { largest }),
+        BinaryOp::Remainder => a.checked_rem(b).unwrap_or(a),
+        BinaryOp::ShiftLeft => a << count,
+        BinaryOp::ShiftRight => a >> count,
+        BinaryOp::BitAnd | BinaryOp::And => a & b,
+        BinaryOp::BitOr | BinaryOp::Or => a | b,
+        _ => a ^ b,
+    }
+}

@@ -1,0 +1,144 @@
+//! The inputs and outputs of a stage.
+
+use spirea_spirv::grammar::{BuiltIn, ExecutionMode as Mode};
+
+use super::Checker;
+use crate::availability::{NEVER, since};
+use crate::extensions::Extension;
+use crate::source::{Report, Span};
+use crate::tree::{Flags, Storage, Variable, VariableId};
+use crate::types::{Contents, Size, Type};
+use crate::{Stage, codes};
+
+/// `gl_MaxPatchVertices`.
+const PATCH_VERTICES: u32 = 32;
+
+const PRIMITIVE_VERTICES: [(Mode, u32); 5] = [
+    (Mode::InputPoints, 1),
+    (Mode::InputLines, 2),
+    (Mode::Triangles, 3),
+    (Mode::InputLinesAdjacency, 4),
+    (Mode::InputTrianglesAdjacency, 6),
+];
+
+impl Checker<'_> {
+    /// The rules for an input or an output, or for a member of a block of them.
+    pub(super) fn check_varying(&mut self, flags: Flags, storage: Storage, ty: Type, is_member: bool, span: Span) {
+        let is_input = storage == Storage::Input;
+        let is_attribute = self.stage == Stage::Vertex && is_input;
+        let is_color = self.stage == Stage::Fragment && !is_input;
+        let is_interpolated =
+            self.stage == Stage::Fragment && is_input && !flags.intersects(Flags::FLAT | Flags::PER_VERTEX);
+        let has_patches =
+            self.stage == if is_input { Stage::TessellationEvaluation } else { Stage::TessellationControl };
+        let holds = |contents| self.holds(ty, contents);
+        let problem = match () {
+            () if holds(Contents::BOOL) => "cannot be or hold a `bool`",
+            () if holds(Contents::BFLOAT16 | Contents::FLOAT8 | Contents::SUB_BYTE | Contents::COOPERATIVE) => {
+                "cannot have this type"
+            }
+            () if (is_attribute || is_color) && holds(Contents::STRUCT) => "of this stage cannot be a struct",
+            () if (is_attribute || is_color) && flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY) => {
+                "of this stage is not interpolated"
+            }
+            () if is_color && holds(Contents::MATRIX | Contents::WIDE) => {
+                "of this stage cannot be a matrix or have 64 bits"
+            }
+            () if is_attribute && self.version.is_es() && ty.is_array() => {
+                "of this stage cannot be an array in GLSL ES"
+            }
+            () if is_interpolated && holds(Contents::INTEGER | Contents::WIDE | Contents::REFERENCE) => {
+                "of this type must be `flat`"
+            }
+            () if flags.contains(Flags::PATCH) && !has_patches => "of this stage cannot be `patch`",
+            () if flags.contains(Flags::PATCH) && flags.intersects(Flags::INTERPOLATION) && !is_member => {
+                "that is `patch` is not interpolated"
+            }
+            () if flags.contains(Flags::PER_VERTEX) && self.stage != Stage::Fragment => {
+                "of this stage cannot be `pervertexEXT`"
+            }
+            () if flags.contains(Flags::PER_PRIMITIVE)
+                && self.stage != if is_input { Stage::Fragment } else { Stage::Mesh } =>
+            {
+                "of this stage cannot be `perprimitiveEXT`"
+            }
+            () if flags.contains(Flags::INVARIANT) && is_input && self.version.is_at_least(420, 300) => {
+                "cannot be `invariant`"
+            }
+            () => {
+                if is_attribute && holds(Contents::WIDE) && !holds(Contents::INTEGER) {
+                    self.require(
+                        &since(410, NEVER).or(&[Extension::ARB_vertex_attrib_64bit]),
+                        span,
+                        "a vertex input of type `double`",
+                    );
+                }
+                return;
+            }
+        };
+        self.error(codes::DECLARATION, span, format!("an {} {problem}", if is_input { "input" } else { "output" }));
+    }
+
+    /// Whether a variable has one element for each vertex or primitive.
+    pub(super) fn is_arrayed(&self, variable: &Variable) -> bool {
+        let qualifiers = &variable.qualifiers;
+        let is_patch = || {
+            let block = self.shader.types.block(variable.ty);
+            qualifiers.flags.contains(Flags::PATCH)
+                || block.is_some_and(|(id, _)| {
+                    self.shader.types[id].members.iter().all(|it| it.qualifiers.flags.contains(Flags::PATCH))
+                })
+        };
+        match (self.stage, variable.storage) {
+            (Stage::Mesh, Storage::Output) => true,
+            _ if qualifiers.built_in.is_some() => false,
+            (Stage::Geometry, Storage::Input) => true,
+            (Stage::TessellationControl, Storage::Input | Storage::Output)
+            | (Stage::TessellationEvaluation, Storage::Input) => !is_patch(),
+            (Stage::Fragment, Storage::Input) => qualifiers.flags.contains(Flags::PER_VERTEX),
+            _ => false,
+        }
+    }
+
+    /// How many elements an arrayed variable has, if the layout so far says.
+    fn arrayed_size(&self, variable: &Variable) -> Option<u32> {
+        use BuiltIn::*;
+        let qualifiers = &variable.qualifiers;
+        let is_indices = matches!(
+            qualifiers.built_in,
+            Some(PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT)
+        );
+        match (self.stage, variable.storage) {
+            (Stage::Mesh, _) if is_indices || qualifiers.flags.contains(Flags::PER_PRIMITIVE) => {
+                self.count(Mode::OutputPrimitivesEXT)
+            }
+            (_, Storage::Output) => self.count(Mode::OutputVertices),
+            (Stage::Geometry, _) => PRIMITIVE_VERTICES.iter().find(|row| self.has_mode(row.0)).map(|row| row.1),
+            (Stage::Fragment, _) => Some(3),
+            _ => Some(PATCH_VERTICES),
+        }
+    }
+
+    /// Sizes an arrayed variable, or checks the size that it has.
+    pub(super) fn fit_arrayed(&mut self, id: VariableId, span: Span) {
+        let variable = &self.shader[id];
+        if variable.ty == Type::Error || !self.is_arrayed(variable) {
+            return;
+        }
+        let Some(array) = self.shader.types.array(variable.ty) else {
+            let report =
+                Report::invalid(codes::DECLARATION, span, format!("in the {} stage this must be an array", self.stage));
+            self.shader[id].ty = Type::Error;
+            return self.report(report.note("it has an element for each vertex or primitive"));
+        };
+        match (self.arrayed_size(variable), array.size.fixed()) {
+            (Some(wanted), _) if array.size == Size::UNSIZED => self.resize(id, Size::new(wanted.max(1)), span),
+            (Some(wanted), Some(size)) if size > wanted || size < wanted && self.stage != Stage::Fragment => {
+                let message =
+                    format!("`{}` has {size} elements, but the stage's layout gives it {wanted}", variable.name);
+                self.error(codes::ARRAY_SIZE, span, message);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Makes the nodes of the typed tree, and works out what each inherits from its operands.
+
+use super::Checker;
+use crate::arena::List;
+use crate::codes;
+use crate::source::Span;
+use crate::tree::{BinaryOp, Constness, Expr, ExprId, ExprKind, Flags, Number, Precision, Storage, VariableId};
+use crate::types::{Contents, Scalar, Type};
+
+/// The most scalars that the constants of one shader may have.
+const MAX_NUMBERS: usize = 1 << 22;
+
+impl Checker<'_> {
+    pub(super) fn leaf(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+        self.shader.exprs.push(Expr {
+            kind,
+            ty,
+            span,
+            constness: Constness::Runtime,
+            value: List::EMPTY,
+            precision: Precision::None,
+            is_non_uniform: false,
+            is_precise: false,
+        })
+    }
+
+    /// Stands for an expression whose fault has been reported.
+    pub(super) fn poison(&mut self, span: Span) -> ExprId {
+        self.leaf(ExprKind::Error, Type::Error, span)
+    }
+
+    /// Reports a fault, and stands for the expression that has it.
+    #[cold]
+    pub(super) fn fail(
+        &mut self,
+        code: &'static spirea_diagnostic::Code,
+        span: Span,
+        message: impl std::fmt::Display,
+    ) -> ExprId {
+        self.error(code, span, message);
+        self.poison(span)
+    }
+
+    pub(super) fn constant(&mut self, ty: Type, scalars: impl IntoIterator<Item = Number>, span: Span) -> ExprId {
+        let (id, value) = (self.leaf(ExprKind::Constant, ty, span), self.shader.numbers.extend(scalars));
+        let expr = &mut self.shader.exprs[id];
+        (expr.constness, expr.value) = (Constness::Constant, value);
+        id
+    }
+
+    pub(super) fn int_constant(&mut self, value: i64, scalar: Scalar, span: Span) -> ExprId {
+        self.constant(Type::Scalar(scalar), [Number::from_int(value, Scalar::I64).convert(Scalar::I64, scalar)], span)
+    }
+
+    pub(super) fn variable_node(&mut self, id: VariableId, span: Span) -> ExprId {
+        self.shader[id].is_used = true;
+        let variable = &self.shader[id];
+        let specialized = variable.initializer.filter(|_| variable.storage == Storage::Specialized);
+        self.shader.exprs.push(Expr {
+            kind: ExprKind::Variable(id),
+            ty: variable.ty,
+            span,
+            constness: if specialized.is_some() { Constness::Specialized } else { Constness::Runtime },
+            value: specialized.map_or(List::EMPTY, |initializer| self.shader[initializer].value),
+            precision: variable.qualifiers.precision,
+            is_non_uniform: variable.qualifiers.flags.contains(Flags::NON_UNIFORM),
+            is_precise: false,
+        })
+    }
+
+    pub(super) fn ty(&self, expr: ExprId) -> Type {
+        self.shader[expr].ty
+    }
+
+    pub(super) fn span(&self, expr: ExprId) -> Span {
+        self.shader[expr].span
+    }
+
+    /// A node that has operands. It is folded if they are constants.
+    pub(super) fn node(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+        let (mut constness, mut precision, mut is_non_uniform) = (Constness::Constant, Precision::None, false);
+        self.shader.for_each_operand(kind, |operand| {
+            let operand = &self.shader[operand];
+            constness = constness.min(operand.constness);
+            precision = precision.max(operand.precision);
+            is_non_uniform |= operand.is_non_uniform;
+        });
+        let precision = self.precision_of(kind, ty, precision);
+        let is_non_uniform = match kind {
+            ExprKind::NonUniform(_) => true,
+            ExprKind::Call(..) | ExprKind::Builtin(..) | ExprKind::Assign(..) | ExprKind::Update { .. } => false,
+            _ => is_non_uniform,
+        };
+        let mut expr =
+            Expr { kind, ty, span, constness, value: List::EMPTY, precision, is_non_uniform, is_precise: false };
+        if constness != Constness::Runtime {
+            self.evaluate_early(&mut expr);
+        }
+        self.shader.exprs.push(expr)
+    }
+
+    /// Settles when an expression whose operands are known early is known itself.
+    fn evaluate_early(&mut self, expr: &mut Expr) {
+        let can_specialize = self.can_specialize(expr.kind, expr.ty);
+        if expr.constness == Constness::Constant || can_specialize {
+            expr.value = self.fold(expr.kind, expr.ty).unwrap_or(List::EMPTY);
+        }
+        if self.shader.numbers.len() > MAX_NUMBERS && !expr.value.is_empty() {
+            self.error(codes::LIMIT, expr.span, "the constants of this shader are too large");
+            *expr = Expr { kind: ExprKind::Error, ty: Type::Error, constness: Constness::Runtime, ..*expr };
+        } else if expr.constness == Constness::Constant && !expr.value.is_empty() {
+            expr.kind = ExprKind::Constant;
+        } else {
+            expr.constness = if can_specialize { Constness::Specialized } else { Constness::Runtime };
+        }
+    }
+
+    /// Whether `OpSpecConstantOp` or `OpSpecConstantComposite` can do this.
+    fn can_specialize(&self, kind: ExprKind, ty: Type) -> bool {
+        let is_whole = |ty: Type| matches!(ty, Type::Scalar(scalar) | Type::Vector(scalar, _) if !scalar.is_float());
+        let is_float = |ty: Type| matches!(ty, Type::Scalar(scalar) | Type::Vector(scalar, _) if scalar.is_float());
+        match kind {
+            ExprKind::Member(..) | ExprKind::Swizzle(..) => true,
+            ExprKind::Index(_, index) => self.shader.constant(index).is_some(),
+            ExprKind::Unary(_, operand) => is_whole(self.ty(operand)),
+            ExprKind::Binary(BinaryOp::Comma, ..) => false,
+            ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, left, _) => {
+                self.ty(left).is_scalar() && is_whole(self.ty(left))
+            }
+            ExprKind::Binary(_, left, _) => is_whole(self.ty(left)),
+            ExprKind::Select(..) => is_whole(ty) || is_float(ty),
+            ExprKind::Convert(operand) => {
+                let from = self.ty(operand);
+                is_whole(from) && is_whole(ty)
+                    || is_float(from) && is_float(ty)
+                    || from.scalar() == Some(Scalar::Bool) && is_float(ty)
+            }
+            ExprKind::Construct(arguments) => {
+                let is_converted = |&it: &ExprId| ty.scalar().is_none() || self.ty(it).scalar() == ty.scalar();
+                self.shader.arguments[arguments].iter().all(is_converted)
+            }
+            _ => false,
+        }
+    }
+
+    /// The precision of a result, given the highest among its operands.
+    fn precision_of(&self, kind: ExprKind, ty: Type, highest: Precision) -> Precision {
+        let shader = &self.shader;
+        let precision = match kind {
+            ExprKind::Member(base, index) if let Type::Struct(id) = shader[base].ty => {
+                return shader.types[id].members[index as usize].qualifiers.precision;
+            }
+            ExprKind::Call(function, _) => return shader[function].precision,
+            ExprKind::Index(first, _)
+            | ExprKind::Assign(first, _)
+            | ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, first, _) => shader[first].precision,
+            ExprKind::Binary(BinaryOp::Comma, _, last) => shader[last].precision,
+            ExprKind::Length(_) => Precision::High,
+            // Those that give bits, sizes and counts need all the precision there is, whatever they are given.
+            ExprKind::Builtin(_, arguments) => {
+                let is_float =
+                    |&first: &ExprId| shader[first].ty.is_opaque() || shader[first].ty.scalar() == ty.scalar();
+                let inherits =
+                    ty.scalar() == Some(Scalar::F32) && shader.arguments[arguments].first().is_some_and(is_float);
+                if inherits { highest } else { Precision::High }
+            }
+            _ => highest,
+        };
+        if precision == Precision::None || self.precision_key(ty).is_some() { precision } else { Precision::None }
+    }
+
+    /// Whether two specialization constant expressions are written alike.
+    pub(super) fn is_same_expression(&self, a: ExprId, b: ExprId) -> bool {
+        let shader = &self.shader;
+        let mut pairs = vec![(a, b)];
+        while let Some((a, b)) = pairs.pop() {
+            match (shader[a].kind, shader[b].kind) {
+                (ExprKind::Constant, ExprKind::Constant) if shader.constant(a) == shader.constant(b) => {}
+                (ExprKind::Variable(a), ExprKind::Variable(b)) if a == b => {}
+                (ExprKind::Convert(a), ExprKind::Convert(b)) => pairs.push((a, b)),
+                (ExprKind::Unary(x, a), ExprKind::Unary(y, b)) if x == y => pairs.push((a, b)),
+                (ExprKind::Swizzle(a, x), ExprKind::Swizzle(b, y)) if x == y => pairs.push((a, b)),
+                (ExprKind::Binary(x, a, c), ExprKind::Binary(y, b, d)) if x == y => pairs.extend([(a, b), (c, d)]),
+                _ if a == b => {}
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    pub(super) fn holds(&self, ty: Type, contents: Contents) -> bool {
+        self.shader.types.contents(ty).intersects(contents)
+    }
+}

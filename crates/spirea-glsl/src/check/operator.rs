@@ -1,0 +1,238 @@
+//! The types of operators.
+
+use smallvec::SmallVec;
+
+use super::Checker;
+use crate::availability::with;
+use crate::codes;
+use crate::extensions::Extension;
+use crate::source::{Report, Span};
+use crate::syntax;
+use crate::tree::{BinaryOp, ExprId, ExprKind, UnaryOp};
+use crate::types::{Contents, Family, Scalar, Type};
+
+/// Whether `+` and its like take these components.
+fn is_arithmetic(scalar: Scalar) -> bool {
+    scalar.is_integer() || scalar.family() == Family::Float
+}
+
+/// The type of `left op right` for an arithmetic or bitwise operator, when both have the same components.
+fn arithmetic_type(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
+    use Type::{CooperativeMatrix, Matrix, Scalar as One, Vector};
+    let is_product = op == BinaryOp::Multiply;
+    match (left, right) {
+        (Matrix { scalar, columns: shared, rows }, Matrix { columns, rows: other, .. }) if is_product => {
+            (shared == other).then_some(Matrix { scalar, columns, rows })
+        }
+        (Matrix { scalar, columns: shared, rows: kept }, vector @ Vector(..))
+        | (vector @ Vector(..), Matrix { scalar, columns: kept, rows: shared }) => {
+            (is_product && vector.components() == Some(shared.into())).then_some(Type::vector(scalar, kept.into()))
+        }
+        (matrix @ CooperativeMatrix(..), One(_)) | (One(_), matrix @ CooperativeMatrix(..)) => {
+            is_product.then_some(matrix)
+        }
+        (other, One(_)) | (One(_), other) => Some(other),
+        _ => (left == right).then_some(left),
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: syntax::ExprId, span: Span) -> ExprId {
+        let operand = self.value(operand);
+        let ty = self.ty(operand);
+        let is_valid = match op {
+            UnaryOp::Not => ty == Type::BOOL,
+            UnaryOp::Complement => {
+                ty.scalar().is_some_and(Scalar::is_integer) && !self.holds(ty, Contents::COOPERATIVE)
+            }
+            UnaryOp::Plus | UnaryOp::Negate => ty.scalar().is_some_and(is_arithmetic),
+        };
+        if !is_valid {
+            return self.wrong_operands(op.spelling(), &[operand], span);
+        }
+        self.require_arithmetic(ty, span);
+        self.node(ExprKind::Unary(op, operand), ty, span)
+    }
+
+    pub(super) fn step(&mut self, op: BinaryOp, operand: syntax::ExprId, is_postfix: bool, span: Span) -> ExprId {
+        let target = self.value(operand);
+        let scalar = match self.ty(target) {
+            Type::Reference(_) => Scalar::I32,
+            ty if let Some(scalar) = ty.scalar().filter(|&it| is_arithmetic(it)) => scalar,
+            _ => return self.wrong_operands(if op == BinaryOp::Add { "++" } else { "--" }, &[target], span),
+        };
+        let one = self.int_constant(1, scalar, span);
+        self.update(op, target, one, is_postfix, span)
+    }
+
+    /// Checks `a + b - c ...` in a loop, since nothing bounds how long such a chain is.
+    pub(super) fn binary_chain(&mut self, mut first: syntax::ExprId) -> ExprId {
+        let mut chain = SmallVec::<[_; 8]>::new();
+        while let syntax::Expr { kind: syntax::ExprKind::Binary(op, left, right), span } = self.syntax.exprs[first] {
+            chain.push((op, right, span));
+            first = left;
+        }
+        let first = self.value(first);
+        chain.into_iter().rev().fold(first, |left, (op, right, span)| {
+            let right = self.value(right);
+            match self.binary_operands(op, left, right, span) {
+                Some((left, right, ty)) => self.node(ExprKind::Binary(op, left, right), ty, span),
+                None => self.wrong_operands(op.spelling(), &[left, right], span),
+            }
+        })
+    }
+
+    /// The operands as the operator takes them, and its result's type.
+    fn binary_operands(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> Option<(ExprId, ExprId, Type)> {
+        use BinaryOp::*;
+        let (a, b) = (self.ty(left), self.ty(right));
+        match (op, a, b) {
+            (Comma, ..) => return self.is_copyable(b).then_some((left, right, b)),
+            (And | Or | Xor, ..) => return (a == Type::BOOL && b == a).then_some((left, right, a)),
+            (Add | Subtract, Type::Reference(_), _) | (Add, _, Type::Reference(_)) => {
+                return self.reference_arithmetic(op, a, b, span).map(|ty| (left, right, ty));
+            }
+            _ => {}
+        }
+        self.require_arithmetic(a, span);
+        self.require_arithmetic(b, span);
+        if matches!(op, Equal | NotEqual) && a.scalar().is_none() {
+            let is_comparable =
+                self.is_copyable(a) && a != Type::Void && !self.holds(a, Contents::COOPERATIVE | Contents::SPIRV);
+            return (a == b && is_comparable).then_some((left, right, Type::BOOL));
+        }
+        let is_cooperative = self.holds(a, Contents::COOPERATIVE) || self.holds(b, Contents::COOPERATIVE);
+        if op.is_shift() {
+            let is_valid = a.scalar()?.is_integer()
+                && b.scalar()?.is_integer()
+                && (b.is_scalar() || b.with_scalar(a.scalar()?) == a);
+            return (is_valid && !is_cooperative).then(|| (left, self.widen(right, a), a));
+        }
+        let scalar = self.common_scalar(a.scalar()?, b.scalar()?, span).filter(|it| !it.is_encoded())?;
+        if is_cooperative && a.scalar() != b.scalar() {
+            return None;
+        }
+        let (a, b) = (a.with_scalar(scalar), b.with_scalar(scalar));
+        let ty = match op {
+            Equal | NotEqual => (a == b && !is_cooperative).then_some(Type::BOOL)?,
+            Less | Greater | LessOrEqual | GreaterOrEqual => {
+                (a == b && a.is_scalar() && is_arithmetic(scalar)).then_some(Type::BOOL)?
+            }
+            Remainder | BitAnd | BitOr | BitXor if !scalar.is_integer() || is_cooperative => return None,
+            _ => arithmetic_type(op, a, b).filter(|_| is_arithmetic(scalar))?,
+        };
+        let (left, right) = (self.cast(left, a), self.cast(right, b));
+        if op == Multiply && scalar.is_float() {
+            return Some((left, right, ty));
+        }
+        Some((self.widen(left, ty), self.widen(right, ty), ty))
+    }
+
+    /// Repeats a scalar to match `shape`, if that is a vector.
+    fn widen(&mut self, expr: ExprId, shape: Type) -> ExprId {
+        match self.ty(expr) {
+            Type::Scalar(scalar) if shape.is_vector() => {
+                self.construct_node(shape.with_scalar(scalar), &[expr], self.span(expr))
+            }
+            _ => expr,
+        }
+    }
+
+    fn reference_arithmetic(&mut self, op: BinaryOp, a: Type, b: Type, span: Span) -> Option<Type> {
+        let (block, result) = match (a, b) {
+            (Type::Reference(block), Type::Reference(_)) if a == b && op == BinaryOp::Subtract => {
+                (block, Type::Scalar(Scalar::I64))
+            }
+            (Type::Reference(block), Type::Scalar(count)) | (Type::Scalar(count), Type::Reference(block))
+                if count.is_integer() =>
+            {
+                (block, Type::Reference(block))
+            }
+            _ => return None,
+        };
+        self.require(&with(&[Extension::EXT_buffer_reference2]), span, "arithmetic on a reference");
+        (!self.holds(Type::Struct(block), Contents::UNSIZED)).then_some(result)
+    }
+
+    /// Whether a value of this type can be assigned, chosen or passed as a whole.
+    pub(super) fn is_copyable(&self, ty: Type) -> bool {
+        !self.holds(ty, Contents::OPAQUE | Contents::UNSIZED) && ty != Type::String
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: syntax::ExprId,
+        value: syntax::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let (target, value) = (self.expr(target), self.value(value));
+        if let Some(op) = op {
+            self.check_readable(target);
+            return self.update(op, target, value, false, span);
+        }
+        let ty = self.ty(target);
+        if !self.check_writable(target) {
+            return self.poison(span);
+        }
+        if !self.is_copyable(ty) || self.shader.types.block(ty).is_some() && self.ty(value) != ty {
+            return self.wrong_operands("=", &[target, value], span);
+        }
+        if ty.scalar().is_none() {
+            self.require_arithmetic(ty, span);
+        }
+        let value = self.coerce(value, ty, "the assignment");
+        self.node(ExprKind::Assign(target, value), ty, span)
+    }
+
+    fn update(&mut self, op: BinaryOp, target: ExprId, value: ExprId, gives_old_value: bool, span: Span) -> ExprId {
+        let ty = self.ty(target);
+        match self.binary_operands(op, target, value, span) {
+            Some((left, value, result)) if left == target && result == ty => {
+                self.check_writable(target);
+                self.node(ExprKind::Update { op, target, value, gives_old_value }, ty, span)
+            }
+            _ => self.wrong_operands(&format!("{}=", op.spelling()), &[target, value], span),
+        }
+    }
+
+    pub(super) fn select(&mut self, condition: syntax::ExprId, choices: [syntax::ExprId; 2], span: Span) -> ExprId {
+        let condition = self.condition(condition);
+        self.control_depth += 1;
+        let choices = choices.map(|choice| self.value(choice));
+        self.control_depth -= 1;
+        let [a, b] = choices.map(|choice| self.ty(choice));
+        let common = [(a, b), (b, a)].into_iter().find(|&(from, to)| self.converts(from, to, span));
+        let Some((_, ty)) = common.filter(|&(_, ty)| self.is_copyable(ty)) else {
+            return self.wrong_operands("?:", &choices, span);
+        };
+        self.require_arithmetic(ty, span);
+        let [accept, reject] = choices.map(|choice| self.cast(choice, ty));
+        self.node(ExprKind::Select(condition, accept, reject), ty, span)
+    }
+
+    #[cold]
+    fn wrong_operands(&mut self, operator: &str, operands: &[ExprId], span: Span) -> ExprId {
+        if operands.iter().all(|&operand| self.ty(operand) != Type::Error) {
+            let types: Vec<_> = operands.iter().map(|&operand| self.show(self.ty(operand))).collect();
+            let report =
+                Report::invalid(codes::OPERANDS, span, format!("`{operator}` does not take {}", types.join(" and ")));
+            let is_vector = operands.iter().all(|&operand| self.ty(operand).is_vector());
+            self.report(match operator {
+                "%" if self.ty(operands[0]).scalar().is_some_and(Scalar::is_float) => {
+                    report.help("use `mod` for floats")
+                }
+                "<" | ">" | "<=" | ">=" if is_vector => report.help("`lessThan` and its like compare vectors"),
+                "!" if is_vector => report.help("use `not` for vectors"),
+                _ => report,
+            });
+        }
+        self.poison(span)
+    }
+}

@@ -1,0 +1,216 @@
+//! Reads the qualifiers of a declaration into one record.
+
+use spirea_spirv::grammar::{ExecutionMode, ImageFormat};
+
+use super::Checker;
+use super::layouts::{self, Layout, Setting};
+use super::suggest::suggest;
+use crate::arena::List;
+use crate::codes;
+use crate::source::{Report, Span};
+use crate::syntax::{self, Qualifier, QualifierKind};
+use crate::tree::{Direction, Flags, Precision, Qualifiers, Slot, SpirvInstruction, Storage};
+use crate::types::Packing;
+
+/// What the qualifiers of one declaration say.
+pub(super) struct Declared<'a> {
+    pub qualifiers: Qualifiers,
+    pub storage: Option<Storage>,
+    pub packing: Option<Packing>,
+    pub settings: Vec<DeclaredSetting>,
+    /// The built-in variable that a layout qualifier is for, and the mode that it gives.
+    pub redeclares: Option<(&'static str, Option<ExecutionMode>)>,
+    pub instruction: Option<Box<SpirvInstruction<'a>>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct DeclaredSetting {
+    pub name: &'static str,
+    pub storage: Storage,
+    pub setting: Setting,
+    pub value: u32,
+    pub span: Span,
+}
+
+/// The greatest value of a slot that has a limit.
+fn greatest(slot: Slot) -> u32 {
+    match slot {
+        Slot::Location => 4094,
+        Slot::Component | Slot::XfbBuffer => 3,
+        Slot::Index => 1,
+        Slot::Set => 62,
+        Slot::Binding => 65_534,
+        _ => u32::MAX,
+    }
+}
+
+impl Declared<'_> {
+    pub(super) fn has_layout(&self) -> bool {
+        let qualifiers = &self.qualifiers;
+        qualifiers.has_slots() || self.packing.is_some() || qualifiers.flags.intersects(Flags::MAJORNESS)
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// The qualifiers of something that has a name.
+    pub(super) fn qualifiers(&mut self, list: List<Qualifier>) -> Declared<'a> {
+        let declared = self.qualifiers_and_settings(list);
+        if let Some(setting) = declared.settings.first() {
+            let report =
+                Report::invalid(codes::LAYOUT, setting.span, format!("`{}` applies to the whole shader", setting.name));
+            self.report(report.help("write it in a declaration of its own, with no type or name"));
+        }
+        declared
+    }
+
+    pub(super) fn qualifiers_and_settings(&mut self, list: List<Qualifier>) -> Declared<'a> {
+        let list = &self.syntax.qualifiers[list];
+        let mut declared = Declared {
+            qualifiers: Qualifiers::NONE,
+            storage: None,
+            packing: None,
+            settings: Vec::new(),
+            redeclares: None,
+            instruction: None,
+            span: list.first().zip(list.last()).map_or(Span::default(), |(first, last)| first.span.to(last.span)),
+        };
+        // What a layout qualifier means depends on the storage, which comes after it.
+        for &Qualifier { kind, span } in list {
+            match kind {
+                QualifierKind::Storage(storage) => self.add_storage(&mut declared, storage, span),
+                QualifierKind::Flag(flag) => self.add_flag(&mut declared.qualifiers, flag, span),
+                QualifierKind::Precision(precision) => {
+                    if std::mem::replace(&mut declared.qualifiers.precision, precision) != Precision::None {
+                        self.error(codes::QUALIFIER, span, "there can be only one precision qualifier");
+                    }
+                }
+                QualifierKind::Removed => {
+                    let report = Report::invalid(
+                        codes::NOT_VULKAN,
+                        span,
+                        format!("Vulkan has no `{}`", self.source.sources.text(span)),
+                    );
+                    self.report(report.note("inputs and outputs are declared with `in` and `out`"));
+                }
+                QualifierKind::Spirv(qualifier, arguments) => {
+                    self.spirv_qualifier(&mut declared, qualifier, arguments, span)
+                }
+                QualifierKind::Layout(..) => {}
+            }
+        }
+        for &Qualifier { kind, span } in list {
+            if let QualifierKind::Layout(name, value) = kind {
+                self.add_layout(&mut declared, self.text(name), value, span);
+            }
+        }
+        declared
+    }
+
+    fn add_storage(&mut self, declared: &mut Declared, storage: Storage, span: Span) {
+        use Storage::{Input, Output, Parameter};
+        declared.storage = Some(match (declared.storage, storage) {
+            (None, _) => storage,
+            (Some(Input), Output) | (Some(Output), Input) => Parameter(Direction::InOut),
+            (Some(Input | Output | Parameter(Direction::InOut)), by_reference @ Parameter(Direction::Reference))
+            | (Some(by_reference @ Parameter(Direction::Reference)), Input | Output | Parameter(Direction::InOut)) => {
+                by_reference
+            }
+            (Some(first), _) => {
+                self.error(codes::QUALIFIER, span, "there can be only one storage qualifier");
+                first
+            }
+        });
+    }
+
+    fn add_flag(&mut self, qualifiers: &mut Qualifiers, flag: Flags, span: Span) {
+        let groups = [Flags::INTERPOLATION, Flags::AUXILIARY, Flags::ANY_COHERENT];
+        let rivals = groups.into_iter().find(|group| group.contains(flag)).unwrap_or(flag);
+        if qualifiers.flags.intersects(rivals) {
+            self.error(codes::QUALIFIER, span, "this repeats or contradicts an earlier qualifier");
+        }
+        qualifiers.flags |= flag;
+        self.has_precise |= flag == Flags::PRECISE;
+        self.has_write_only |= flag == Flags::WRITE_ONLY;
+        self.shader.has_vulkan_memory_model |=
+            (Flags::ANY_COHERENT - Flags::COHERENT | Flags::NON_PRIVATE).contains(flag);
+    }
+
+    fn add_layout(&mut self, declared: &mut Declared, name: &str, value: Option<syntax::ExprId>, span: Span) {
+        let Some((known_name, layout, availability)) = layouts::find(name, self.stage, declared.storage) else {
+            let report = Report::invalid(codes::LAYOUT, span, format!("there is no layout qualifier named `{name}`"));
+            return self.report(suggest(report, name, layouts::names()));
+        };
+        if !self.require(&availability, span, format_args!("the layout qualifier `{name}`"))
+            && !availability.stages.has(self.stage)
+        {
+            return;
+        }
+        let value = match value {
+            Some(value) if layout.has_value() => self.natural(value, "the value of a layout qualifier").unwrap_or(1),
+            None if !layout.has_value() => 0,
+            Some(_) => return self.error(codes::LAYOUT, span, format!("`{name}` takes no value")),
+            None => return self.error(codes::LAYOUT, span, format!("`{name}` needs a value, as in `{name} = 1`")),
+        };
+        let qualifiers = &mut declared.qualifiers;
+        match layout {
+            Layout::Slot(slot) => {
+                if value > greatest(slot) {
+                    self.error(codes::LAYOUT, span, format!("`{name}` can be at most {}", greatest(slot)));
+                } else if matches!(slot, Slot::Align | Slot::ReferenceAlign | Slot::DescriptorStride)
+                    && !value.is_power_of_two()
+                {
+                    return self.error(codes::LAYOUT, span, format!("`{name}` must be a power of 2"));
+                }
+                qualifiers.set(slot, value.min(greatest(slot)));
+                if matches!(slot, Slot::XfbBuffer | Slot::XfbOffset | Slot::XfbStride) {
+                    self.add_mode(ExecutionMode::Xfb, &[]);
+                }
+            }
+            Layout::Packing(packing) => declared.packing = Some(packing),
+            Layout::Flag(flag) if Flags::MAJORNESS.contains(flag) => {
+                qualifiers.flags = qualifiers.flags - Flags::MAJORNESS | flag
+            }
+            Layout::Flag(flag) => qualifiers.flags |= flag,
+            Layout::Format(format) => qualifiers.format = format,
+            Layout::Storage(from, to) if declared.storage == Some(from) || declared.storage == Some(to) => {
+                declared.storage = Some(to)
+            }
+            Layout::Storage(from, _) => {
+                self.error(codes::LAYOUT, span, format!("`{name}` applies only to a `{}` block", from.keyword()))
+            }
+            Layout::Setting(storage, setting) => {
+                declared.settings.push(DeclaredSetting { name: known_name, storage, setting, value, span })
+            }
+            Layout::Of(variable, mode) => declared.redeclares = Some((variable, mode)),
+            Layout::OpenGlOnly => self.error(codes::NOT_VULKAN, span, format!("Vulkan has no `{name}` layout")),
+        }
+    }
+
+    /// Reports any layout qualifier, and any flag but those `allowed`.
+    pub(super) fn allow_only(&mut self, declared: &Declared, allowed: Flags, place: &str) {
+        let is_parameter = allowed.contains(Flags::MEMORY);
+        if declared.has_layout() || declared.qualifiers.format != ImageFormat::Unknown && !is_parameter {
+            self.error(codes::LAYOUT, declared.span, format!("{place} cannot have a layout qualifier"));
+        } else {
+            self.forbid_flags(declared, !allowed, place);
+        }
+    }
+
+    pub(super) fn forbid_flags(&mut self, declared: &Declared, forbidden: Flags, place: &str) {
+        if let Some(keyword) = (declared.qualifiers.flags & forbidden).keyword() {
+            self.error(codes::QUALIFIER, declared.span, format!("{place} cannot be `{keyword}`"));
+        }
+    }
+
+    /// Reports any slot but those `allowed`.
+    pub(super) fn allow_slots(&mut self, declared: &Declared, allowed: &[Slot], place: &str) {
+        let mut rest = declared.qualifiers;
+        allowed.iter().for_each(|&slot| _ = rest.take(slot));
+        if rest.has_slots()
+            && let Some(name) = layouts::slot_names().find(|&(slot, _)| rest.has(slot)).map(|(_, name)| name)
+        {
+            self.error(codes::LAYOUT, declared.span, format!("`{name}` does not apply to {place}"));
+        }
+    }
+}

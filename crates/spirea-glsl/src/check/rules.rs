@@ -1,0 +1,179 @@
+//! Which qualifiers and types go with each kind of storage.
+
+use spirea_spirv::grammar::{Dim, ImageFormat};
+
+use super::Checker;
+use super::layouts::texel_of;
+use super::qualifiers::Declared;
+use crate::availability::{ALWAYS, Stages};
+use crate::extensions::Extension;
+use crate::source::{Report, Span};
+use crate::tree::{Flags, Slot, Storage};
+use crate::types::{Contents, ImageClass, Type};
+use crate::{Stage, codes};
+
+/// What a variable or a block of one storage may have.
+pub(super) struct Rule {
+    pub noun: &'static str,
+    pub stages: Stages,
+    pub flags: Flags,
+    pub slots: &'static [Slot],
+}
+
+pub(super) fn rule(storage: Storage) -> Rule {
+    use Slot::*;
+    use Stage::*;
+    let rule = |noun, stages, flags, slots| Rule { noun, stages, flags: flags | Flags::PRECISE, slots };
+    let (all, none) = (Stages::all(), Flags::empty());
+    let varying = Flags::INTERPOLATION | Flags::AUXILIARY | Flags::PER_PRIMITIVE | Flags::INVARIANT;
+    let resource = Flags::MEMORY | Flags::MAJORNESS | Flags::DESCRIPTOR_HEAP;
+    let graphics = Stages::of(&[Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment]);
+    match storage {
+        Storage::Local | Storage::Parameter(_) => {
+            rule("a local variable", all, Flags::CONST | Flags::NON_UNIFORM | Flags::MEMORY, &[])
+        }
+        Storage::Private | Storage::Specialized => {
+            rule("a global variable", all, Flags::CONST | Flags::NON_UNIFORM | Flags::MEMORY, &[ConstantId])
+        }
+        Storage::Input => rule("an input", graphics, varying | Flags::NON_UNIFORM, &[Location, Component]),
+        Storage::Output => rule(
+            "an output",
+            graphics | Stages::MESH,
+            varying - Flags::PER_VERTEX,
+            &[Location, Component, Index, Stream, XfbBuffer, XfbOffset, XfbStride],
+        ),
+        Storage::Uniform => {
+            rule("a uniform", all, resource, &[Set, Binding, Location, InputAttachment, Align, DescriptorStride])
+        }
+        Storage::Buffer => rule("a buffer", all, resource, &[Set, Binding, Align, DescriptorStride]),
+        Storage::PushConstant => rule("a push constant block", all, Flags::MAJORNESS, &[Align]),
+        Storage::ShaderRecord => rule("a shader record", Stages::RAY_TRACING, resource, &[Align]),
+        Storage::Physical => rule("a buffer reference", all, resource, &[Set, Binding, Align, ReferenceAlign]),
+        Storage::Shared => rule("`shared` memory", Stages::WORKGROUP, Flags::MEMORY | Flags::MAJORNESS, &[Align]),
+        Storage::TaskPayload => rule("a task payload", Stages::TASK | Stages::MESH, none, &[]),
+        Storage::RayPayload => {
+            rule("a ray payload", Stages::of(&[RayGeneration, AnyHit, ClosestHit, Miss]), none, &[Location])
+        }
+        Storage::IncomingRayPayload => {
+            rule("an incoming ray payload", Stages::of(&[AnyHit, ClosestHit, Miss]), none, &[Location])
+        }
+        Storage::HitAttribute => rule("a hit attribute", Stages::of(&[Intersection, AnyHit, ClosestHit]), none, &[]),
+        Storage::CallableData => {
+            rule("callable data", Stages::of(&[RayGeneration, ClosestHit, Miss, Callable]), none, &[Location])
+        }
+        Storage::IncomingCallableData => rule("incoming callable data", Stages::CALLABLE, none, &[Location]),
+        Storage::TileImage => rule("a tile image", Stages::FRAGMENT, none, &[Location]),
+        Storage::Spirv(_) => rule("this variable", all, Flags::all(), &[Location, Component, Set, Binding]),
+    }
+}
+
+impl Checker<'_> {
+    /// The rules that variables and blocks share.
+    pub(super) fn check_storage(&mut self, declared: &Declared, storage: Storage) {
+        let (rule, span) = (rule(storage), declared.span);
+        if !self.require(&ALWAYS.only_in(rule.stages), span, rule.noun) {
+            return;
+        }
+        self.forbid_flags(declared, !rule.flags, rule.noun);
+        self.allow_slots(declared, rule.slots, rule.noun);
+        if declared.qualifiers.has(Slot::DescriptorStride)
+            && !declared.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP)
+        {
+            self.error(codes::LAYOUT, span, "`descriptor_stride` needs `descriptor_heap`");
+        }
+    }
+
+    /// The rules for a variable that is not a block.
+    pub(super) fn check_variable(&mut self, declared: &Declared, storage: Storage, ty: Type, span: Span) {
+        let innermost = self.shader.types.innermost(ty);
+        let qualifiers = &declared.qualifiers;
+        if let Some((variable, _)) = declared.redeclares {
+            self.error(codes::LAYOUT, declared.span, format!("this layout applies only to `{variable}`"));
+        }
+        if declared.packing.is_some() || qualifiers.flags.intersects(Flags::MAJORNESS) || qualifiers.has(Slot::Align) {
+            self.error(codes::LAYOUT, declared.span, "only a block can say how its memory is laid out");
+        }
+        let is_image = matches!(innermost, Type::Image(image) if image.class == ImageClass::Storage);
+        if !is_image && !matches!(innermost, Type::Reference(_) | Type::Error) && storage != Storage::Shared {
+            self.forbid_flags(declared, Flags::MEMORY, "what is not an image or in a buffer");
+        }
+        let is_handle = self.holds(ty, Contents::OPAQUE) && innermost != Type::RayQuery;
+        let problem = match storage {
+            _ if innermost == Type::Error => return,
+            _ if ty == Type::Void => "a variable cannot be `void`",
+            Storage::Buffer | Storage::PushConstant | Storage::ShaderRecord | Storage::Physical => {
+                "only a block can have this storage"
+            }
+            Storage::Uniform | Storage::TileImage if innermost.is_opaque() && is_handle => {
+                return self.check_handle(declared, storage, innermost, span);
+            }
+            Storage::Uniform if is_handle => "Vulkan allows no struct of handles as a uniform",
+            Storage::Uniform if !self.holds(ty, Contents::SPIRV) => {
+                let report =
+                    Report::invalid(codes::NOT_VULKAN, span, "a uniform that is not a handle must be in a block");
+                return self.report(
+                    report.help("put it in a block such as `layout(binding = 0) uniform Parameters { ... };`"),
+                );
+            }
+            _ if is_handle => "a handle can only be a uniform or a parameter",
+            _ if qualifiers.format != ImageFormat::Unknown => "only an image can have a format",
+            _ if innermost == Type::RayQuery && !matches!(storage, Storage::Local | Storage::Private) => {
+                "a ray query can have no storage qualifier"
+            }
+            Storage::TileImage => "a tile image must be an `attachmentEXT`",
+            Storage::Input | Storage::Output => return self.check_varying(qualifiers.flags, storage, ty, false, span),
+            Storage::Shared if self.holds(ty, Contents::COOPERATIVE) => "a cooperative matrix cannot be `shared`",
+            _ if matches!(innermost, Type::Reference(_)) && qualifiers.flags.contains(Flags::CONST) => {
+                "a reference cannot be `const`"
+            }
+            _ => return self.require_arithmetic(ty, span),
+        };
+        self.error(codes::DECLARATION, span, problem);
+    }
+
+    fn check_handle(&mut self, declared: &Declared, storage: Storage, ty: Type, span: Span) {
+        let qualifiers = &declared.qualifiers;
+        let image = if let Type::Image(image) = ty { Some(image) } else { None };
+        let (class, dim) = (image.map(|it| it.class), image.map(|it| it.dim));
+        let (format, flags) = (qualifiers.format, qualifiers.flags);
+        let is_heap = flags.contains(Flags::DESCRIPTOR_HEAP);
+        let problem = match (qualifiers.has(Slot::InputAttachment), dim == Some(Dim::SubpassData)) {
+            (true, false) => "only a subpass input can have an `input_attachment_index`",
+            (false, true) if !self.has(Extension::EXT_optional_input_attachment_index, span) => {
+                "a subpass input needs an `input_attachment_index`"
+            }
+            _ if (dim == Some(Dim::TileImageDataEXT)) != (storage == Storage::TileImage) => {
+                "an `attachmentEXT`, and nothing else, is declared `tileImageEXT`"
+            }
+            _ if is_heap && class == Some(ImageClass::Combined) => {
+                "a heap holds textures and samplers apart, never combined"
+            }
+            _ if format != ImageFormat::Unknown && class != Some(ImageClass::Storage) => {
+                "only an image can have a format"
+            }
+            _ if class != Some(ImageClass::Storage) => return,
+            _ if format == ImageFormat::Unknown => {
+                if flags.contains(Flags::WRITE_ONLY)
+                    || !self.version.is_es() && self.has(Extension::EXT_shader_image_load_formatted, span)
+                {
+                    return;
+                }
+                "an image that is not `writeonly` needs a format, or `GL_EXT_shader_image_load_formatted`"
+            }
+            _ if image.is_some_and(|image| image.texel != texel_of(format)) => {
+                "the format does not suit the image's type"
+            }
+            _ if self.version.is_es()
+                && !matches!(
+                    format,
+                    ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R64i | ImageFormat::R64ui
+                )
+                && !flags.intersects(Flags::READ_ONLY | Flags::WRITE_ONLY) =>
+            {
+                "in GLSL ES an image of this format must be `readonly` or `writeonly`"
+            }
+            _ => return,
+        };
+        self.error(codes::LAYOUT, span, problem);
+    }
+}

@@ -1,0 +1,121 @@
+//! What each name means where.
+
+use super::Checker;
+use crate::codes;
+use crate::preprocess::Symbol;
+use crate::source::{Report, Span};
+use crate::syntax::Name;
+use crate::tree::{ExprId, FunctionId, Precision, Storage, VariableId};
+use crate::types::Type;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Meaning {
+    #[default]
+    Nothing,
+    Variable(VariableId),
+    /// A member of a block that has no instance name.
+    Member(VariableId, u32),
+    Constant(ExprId),
+    Type(Type),
+    /// The first of the overloads.
+    Function(FunctionId),
+    /// The name of a block, which only a block of another interface may share.
+    Block(Storage),
+    /// A name whose trouble has been reported.
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    meaning: Meaning,
+    depth: u32,
+    span: Span,
+}
+
+pub(super) struct Scopes {
+    /// By symbol.
+    entries: Vec<Entry>,
+    /// The entries that open scopes hide.
+    hidden: Vec<(Symbol, Entry)>,
+    /// What `precision` statements in open scopes said, in order.
+    pub precisions: Vec<(Type, Precision)>,
+    depth: u32,
+}
+
+impl Scopes {
+    pub(super) fn new(symbols: usize) -> Self {
+        Self {
+            entries: vec![Entry::default(); symbols],
+            hidden: Vec::with_capacity(32),
+            precisions: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    pub(super) fn is_global(&self) -> bool {
+        self.depth == 0
+    }
+
+    pub(super) fn get(&self, symbol: Symbol) -> Meaning {
+        self.entries[symbol.index()].meaning
+    }
+
+    /// What a name means, if the current scope declares it.
+    pub(super) fn own(&self, symbol: Symbol) -> Meaning {
+        let entry = &self.entries[symbol.index()];
+        if entry.depth == self.depth { entry.meaning } else { Meaning::Nothing }
+    }
+
+    /// Gives a name a meaning until the end of the current scope.
+    pub(super) fn set(&mut self, name: Name, meaning: Meaning) {
+        let entry = Entry { meaning, depth: self.depth, span: name.span };
+        let old = std::mem::replace(&mut self.entries[name.symbol.index()], entry);
+        if self.depth > 0 {
+            self.hidden.push((name.symbol, old));
+        }
+    }
+
+    /// Gives a meaning for good to a name that has none.
+    pub(super) fn set_global(&mut self, name: Name, meaning: Meaning) {
+        self.entries[name.symbol.index()] = Entry { meaning, depth: 0, span: name.span };
+    }
+}
+
+impl Checker<'_> {
+    /// Runs `inside` in a scope of its own.
+    pub(super) fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let (hidden, precisions) = (self.scopes.hidden.len(), self.scopes.precisions.len());
+        self.scopes.depth += 1;
+        let result = inside(self);
+        let scopes = &mut self.scopes;
+        scopes.depth -= 1;
+        scopes.precisions.truncate(precisions);
+        for (symbol, entry) in scopes.hidden.drain(hidden..).rev() {
+            scopes.entries[symbol.index()] = entry;
+        }
+        result
+    }
+
+    pub(super) fn declare(&mut self, name: Name, meaning: Meaning) {
+        self.check_not_reserved(name);
+        match (self.scopes.own(name.symbol), meaning) {
+            (Meaning::Block(first), Meaning::Block(second)) if first != second => {}
+            (Meaning::Nothing | Meaning::Error, _) => self.scopes.set(name, meaning),
+            _ => self.redeclared(name),
+        }
+    }
+
+    pub(super) fn check_not_reserved(&mut self, name: Name) {
+        let text = self.text(name.symbol);
+        if text.starts_with("gl_") && !self.has(crate::extensions::Extension::EXT_spirv_intrinsics, name.span) {
+            self.error(codes::RESERVED, name.span, format!("`{text}` starts with `gl_`, which only built-ins may"));
+        }
+    }
+
+    #[cold]
+    pub(super) fn redeclared(&mut self, name: Name) {
+        let message = format!("`{}` is already declared in this scope", self.text(name.symbol));
+        let first = self.scopes.entries[name.symbol.index()].span;
+        self.report(Report::invalid(codes::REDECLARED, name.span, message).related(first, "first declared here"));
+    }
+}

@@ -1,0 +1,264 @@
+//! From the names of types to types, and their precisions.
+
+use rustc_hash::FxHashMap;
+use spirea_spirv::grammar::Dim;
+
+use super::Checker;
+use super::qualifiers::Declared;
+use super::scope::Meaning;
+use super::suggest::Wanted;
+use crate::arena::List;
+use crate::availability::{ALWAYS, Stages, since};
+use crate::source::{Report, Span};
+use crate::syntax::{self, Base, Dimension, Generic, Name, TypeName, Variables};
+use crate::tree::{Constness, Flags, Precision};
+use crate::types::{Contents, CooperativeMatrix, ImageClass, Member, Scalar, Size, Struct, Type};
+use crate::{Stage, codes};
+
+/// These bound the walks over types: how deep one is, and how many types it holds with each use counted.
+const MAX_TYPE_DEPTH: u32 = 64;
+const MAX_TYPE_NODES: u32 = 1 << 16;
+const MAX_MEMBERS: usize = 16_383;
+const MAX_VECTOR_SIZE: u32 = 1 << 14;
+
+impl<'a> Checker<'a> {
+    pub(super) fn type_of(&mut self, name: &TypeName) -> Type {
+        let span = name.span;
+        let base = match name.base {
+            Base::Keyword(ty) => {
+                if matches!(ty, Type::Image(image) if image.class == ImageClass::Attachment) {
+                    self.require(&ALWAYS.only_in(Stages::FRAGMENT), span, "an attachment");
+                }
+                ty
+            }
+            Base::Named(symbol) => self.named_type(Name { symbol, span }),
+            Base::Struct(name, members) => self.structure(name, members, span),
+            Base::Generic(generic, component, parameters) => self
+                .generic(generic, &self.syntax.types[component], &self.syntax.arguments[parameters], span)
+                .unwrap_or(Type::Error),
+            Base::Spirv(arguments) => self.spirv_type(arguments, span),
+            Base::AtomicCounter => {
+                let report = Report::invalid(codes::NOT_VULKAN, span, "Vulkan has no atomic counters");
+                self.report(report.help("use `atomicAdd` on a `uint` in a buffer"));
+                Type::Error
+            }
+        };
+        self.with_dimensions(base, name.dimensions)
+    }
+
+    fn named_type(&mut self, name: Name) -> Type {
+        match self.scopes.get(name.symbol) {
+            Meaning::Type(ty) => return ty,
+            Meaning::Error => {}
+            Meaning::Nothing => self.undeclared(name, Wanted::Type),
+            _ => self.error(codes::UNDECLARED, name.span, format!("`{}` is not a type", self.text(name.symbol))),
+        }
+        Type::Error
+    }
+
+    pub(super) fn with_dimensions(&mut self, mut ty: Type, dimensions: List<Dimension>) -> Type {
+        for dimension in self.syntax.dimensions[dimensions].iter().rev() {
+            let size = dimension.size.map_or(Some(Size::UNSIZED), |size| self.size(size, 1, "an array's size"));
+            if ty.is_array() {
+                self.require(&since(430, 310), dimension.span, "an array of arrays");
+            }
+            if ty == Type::Void {
+                self.error(codes::DECLARATION, dimension.span, "there are no arrays of `void`");
+            }
+            ty = self.shader.types.array_of(ty, size.unwrap_or(Size::new(1)));
+            ty = self.within_limits(ty, dimension.span);
+        }
+        ty
+    }
+
+    fn size(&mut self, id: syntax::ExprId, least: i64, what: &str) -> Option<Size> {
+        let (expr, value) = self.early_integer(id, Constness::Specialized, what)?;
+        if !(least..=i32::MAX.into()).contains(&value) {
+            self.error(codes::ARRAY_SIZE, self.span(expr), format!("{what} cannot be {value}"));
+            return None;
+        }
+        if self.shader[expr].constness == Constness::Constant {
+            return Some(Size::new(value as u32));
+        }
+        let known = self.shader.types.specialized_sizes().find(|&(_, known)| self.is_same_expression(known, expr));
+        Some(known.map(|(size, _)| size).unwrap_or_else(|| self.shader.types.add_specialized_size(expr, value as u32)))
+    }
+
+    pub(super) fn within_limits(&mut self, ty: Type, span: Span) -> Type {
+        let summary = self.shader.types.summary(ty);
+        if summary.depth <= MAX_TYPE_DEPTH && summary.nodes <= MAX_TYPE_NODES {
+            return ty;
+        }
+        self.error(codes::LIMIT, span, "this type holds too many others, or nests them too deeply");
+        Type::Error
+    }
+
+    fn generic(
+        &mut self,
+        generic: Generic,
+        component: &TypeName,
+        parameters: &[syntax::ExprId],
+        span: Span,
+    ) -> Option<Type> {
+        let scalar = match self.type_of(component) {
+            Type::Scalar(scalar) if scalar != Scalar::Bool || generic == Generic::Vector => scalar,
+            Type::Error => return None,
+            other => {
+                self.error(
+                    codes::DECLARATION,
+                    component.span,
+                    format!("the components cannot be {}", self.show(other)),
+                );
+                return None;
+            }
+        };
+        match (generic, parameters) {
+            (Generic::Vector, &[size]) => {
+                let size = self.size(size, 0, "a vector's size")?;
+                if size.fixed().is_none_or(|size| (1..=MAX_VECTOR_SIZE).contains(&size)) {
+                    return Some(Type::Vector(scalar, size));
+                }
+                self.error(codes::ARRAY_SIZE, span, format!("a vector has from 1 to {MAX_VECTOR_SIZE} components"));
+            }
+            (Generic::CooperativeMatrix, &[scope, rows, columns, usage]) => {
+                let shape = CooperativeMatrix {
+                    scope: self.size(scope, 1, "a matrix's scope")?,
+                    rows: self.size(rows, 1, "a number of rows")?,
+                    columns: self.size(columns, 1, "a number of columns")?,
+                    usage: self.size(usage, 0, "a matrix's use")?,
+                };
+                self.shader.has_vulkan_memory_model = true;
+                if shape.usage.fixed().is_none_or(|usage| usage <= 2) {
+                    return Some(self.shader.types.cooperative_matrix(scalar, shape));
+                }
+                self.error(
+                    codes::DECLARATION,
+                    span,
+                    "the use must be `gl_MatrixUseA`, `gl_MatrixUseB` or `gl_MatrixUseAccumulator`",
+                );
+            }
+            (Generic::Vector, _) => self.error(codes::DECLARATION, span, "`vector` takes a type and a size"),
+            _ => self.error(codes::DECLARATION, span, "`coopmat` takes a type, a scope, rows, columns and a use"),
+        }
+        None
+    }
+
+    fn structure(&mut self, name: Option<Name>, members: List<Variables>, span: Span) -> Type {
+        let members = self.members(members, |cx, declared, member| {
+            cx.allow_only(declared, Flags::PRECISE | Flags::NON_UNIFORM, "a member of a struct");
+            if declared.storage.is_some() {
+                cx.error(codes::QUALIFIER, declared.span, "a member of a struct cannot have a storage qualifier");
+            }
+            if cx.holds(member.ty, Contents::UNSIZED) {
+                cx.error(codes::ARRAY_SIZE, member.span, "an array in a struct needs a size");
+            }
+        });
+        let definition = Struct { name: name.map_or("struct", |name| self.text(name.symbol)), members, block: None };
+        let ty = Type::Struct(self.shader.types.add_struct(definition));
+        let ty = self.within_limits(ty, span);
+        if let Some(name) = name {
+            self.declare(name, Meaning::Type(ty));
+        }
+        ty
+    }
+
+    /// The members of a struct or a block. `check` adds the rules of either.
+    pub(super) fn members(
+        &mut self,
+        list: List<Variables>,
+        mut check: impl FnMut(&mut Self, &Declared<'a>, &mut Member<'a>),
+    ) -> Vec<Member<'a>> {
+        let mut members = Vec::with_capacity(list.len());
+        let mut seen = FxHashMap::with_capacity_and_hasher(list.len(), Default::default());
+        for variables in &self.syntax.members[list] {
+            let mut declared = self.qualifiers(variables.qualifiers);
+            if let Base::Struct(..) = variables.ty.base {
+                self.error(
+                    codes::DECLARATION,
+                    variables.ty.span,
+                    "a struct cannot be defined inside a struct or a block",
+                );
+            }
+            let base = self.type_of(&variables.ty);
+            declared.qualifiers.precision = self.precision(&declared, base, variables.ty.span);
+            for declarator in &self.syntax.declarators[variables.declarators] {
+                let (name, span) = (self.text(declarator.name.symbol), declarator.name.span);
+                if let Some(first) = seen.insert(declarator.name.symbol, span) {
+                    let report =
+                        Report::invalid(codes::REDECLARED, span, format!("there is already a member named `{name}`"));
+                    self.report(report.related(first, "first declared here"));
+                }
+                if base == Type::Void {
+                    self.error(codes::DECLARATION, span, "a member cannot be `void`");
+                }
+                if members.len() == MAX_MEMBERS {
+                    self.error(codes::LIMIT, span, format!("there can be at most {MAX_MEMBERS} members"));
+                }
+                let ty = self.with_dimensions(base, declarator.dimensions);
+                let mut member = Member { name, ty, qualifiers: declared.qualifiers, span };
+                check(self, &declared, &mut member);
+                members.push(member);
+            }
+        }
+        members
+    }
+
+    /// The type whose `precision` statement applies to `ty`, if it can have a precision.
+    pub(super) fn precision_key(&self, ty: Type) -> Option<Type> {
+        let ty = self.shader.types.innermost(ty);
+        match ty.scalar() {
+            Some(Scalar::F32) => Some(Type::FLOAT),
+            Some(Scalar::I32 | Scalar::U32) => Some(Type::INT),
+            _ => matches!(ty, Type::Image(_) | Type::Sampler { .. }).then_some(ty),
+        }
+    }
+
+    pub(super) fn precision_statement(&mut self, precision: Precision, name: &TypeName) {
+        match self.type_of(name) {
+            Type::Error => {}
+            ty if self.precision_key(ty) == Some(ty) => self.scopes.precisions.push((ty, precision)),
+            ty => self.error(
+                codes::PRECISION,
+                name.span,
+                format!("only `float`, `int` and handles have a default precision, not {}", self.show(ty)),
+            ),
+        }
+    }
+
+    /// The precision of a declaration.
+    pub(super) fn precision(&mut self, declared: &Declared, ty: Type, span: Span) -> Precision {
+        let written = declared.qualifiers.precision;
+        let Some(key) = self.precision_key(ty) else {
+            if written != Precision::None && ty != Type::Error {
+                self.error(codes::PRECISION, span, format!("{} cannot have a precision", self.show(ty)));
+            }
+            return Precision::None;
+        };
+        let stated = self.scopes.precisions.iter().rfind(|(known, _)| *known == key).map(|&(_, precision)| precision);
+        match (key, stated) {
+            _ if written != Precision::None => written,
+            (_, Some(precision)) => precision,
+            _ if !self.version.is_es() => Precision::High,
+            (Type::FLOAT | Type::INT, _) if self.stage != Stage::Fragment => Precision::High,
+            (Type::INT, _) => Precision::Medium,
+            (Type::Image(image), _)
+                if image.class == ImageClass::Combined
+                    && image.texel == Scalar::F32
+                    && matches!(image.dim, Dim::Dim2D | Dim::Cube)
+                    && !(image.is_arrayed || image.is_multisampled || image.is_shadow) =>
+            {
+                Precision::Low
+            }
+            _ => {
+                let report = Report::invalid(
+                    codes::PRECISION,
+                    span,
+                    format!("{} has no default precision here", self.show(key)),
+                );
+                self.report(report.help(format!("add `precision highp {};`", self.shader.types.show(key))));
+                self.scopes.precisions.push((key, Precision::High));
+                Precision::High
+            }
+        }
+    }
+}

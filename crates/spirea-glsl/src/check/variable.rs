@@ -1,0 +1,228 @@
+//! Declarations of variables and constants.
+
+use super::Checker;
+use super::qualifiers::Declared;
+use super::scope::Meaning;
+use crate::arena::List;
+use crate::availability::{NEVER, since};
+use crate::codes;
+use crate::extensions::Extension;
+use crate::source::{Report, Span};
+use crate::syntax::{Declarator, Name, Qualifier, Variables};
+use crate::tree::{Constness, Expr, ExprId, ExprKind, Flags, Slot, Stmt, Storage, Variable, VariableId};
+use crate::types::{Contents, Size, Type};
+
+impl<'a> Checker<'a> {
+    pub(super) fn add_variable(&mut self, variable: Variable<'a>) -> VariableId {
+        self.shader.variables.push(variable);
+        VariableId::new(self.shader.variables.len() - 1)
+    }
+
+    pub(super) fn variables(&mut self, syntax: &Variables) {
+        let mut declared = self.qualifiers(syntax.qualifiers);
+        let base = self.type_of(&syntax.ty);
+        if syntax.declarators.is_empty() {
+            return;
+        }
+        declared.qualifiers.precision = self.precision(&declared, base, syntax.ty.span);
+        let storage = match declared.storage {
+            None if self.scopes.is_global() => Storage::Private,
+            Some(storage) if self.scopes.is_global() && !matches!(storage, Storage::Parameter(_)) => storage,
+            None => Storage::Local,
+            Some(storage) => {
+                self.error(
+                    codes::QUALIFIER,
+                    declared.span,
+                    format!("a variable here cannot be `{}`", storage.keyword()),
+                );
+                Storage::Local
+            }
+        };
+        if !syntax.qualifiers.is_empty() {
+            self.check_storage(&declared, storage);
+        }
+        for declarator in &self.syntax.declarators[syntax.declarators] {
+            let ty = self.with_dimensions(base, declarator.dimensions);
+            let is_built_in = self.scopes.is_global() && self.text(declarator.name.symbol).starts_with("gl_");
+            if !(is_built_in && self.redeclare_built_in(&declared, declarator, ty)) {
+                self.variable(&declared, storage, declarator, ty);
+            }
+        }
+    }
+
+    fn variable(&mut self, declared: &Declared, storage: Storage, declarator: &Declarator, mut ty: Type) {
+        let (name, span) = (declarator.name, declarator.name.span);
+        self.check_variable(declared, storage, ty, span);
+        let value = declarator.initializer.map(|initializer| {
+            let value = self.initializer(initializer, ty);
+            ty = if self.ty(value) == Type::Error && self.holds(ty, Contents::UNSIZED) {
+                Type::Error
+            } else {
+                self.complete(ty, self.ty(value))
+            };
+            self.coerce(value, ty, "the variable")
+        });
+        if value.is_none() && self.redeclare_array(name, storage, ty) {
+            return;
+        }
+        let mut variable = Variable::new(self.text(name.symbol), ty, storage, declared.qualifiers, span);
+        self.check_sized(&variable);
+        if declared.qualifiers.flags.contains(Flags::CONST) {
+            if let Some(meaning) = self.named_constant(&variable, value) {
+                return self.declare(name, meaning);
+            }
+        } else if variable.qualifiers.take(Slot::ConstantId).is_some() {
+            self.error(codes::LAYOUT, span, "only a `const` can have a `constant_id`");
+        }
+        let id = self.add_variable(variable);
+        self.declare(name, Meaning::Variable(id));
+        if !matches!(storage, Storage::Local | Storage::Private) {
+            self.join_interface(id);
+        }
+        if let Some(value) = value.filter(|&value| self.ty(value) != Type::Error) {
+            self.initialize(id, value);
+        }
+    }
+
+    /// Declaring an unsized array again gives it its size.
+    fn redeclare_array(&mut self, name: Name, storage: Storage, ty: Type) -> bool {
+        let types = &self.shader.types;
+        let (Meaning::Variable(id), Some(new)) = (self.scopes.own(name.symbol), types.array(ty)) else { return false };
+        let earlier = &self.shader[id];
+        let Some(old) = types.array(earlier.ty).filter(|old| old.element == new.element && earlier.storage == storage)
+        else {
+            return false;
+        };
+        if old.size == Size::UNSIZED {
+            self.resize(id, new.size, name.span);
+            self.fit_arrayed(id, name.span);
+            return true;
+        }
+        self.is_arrayed(earlier) && [old.size, Size::UNSIZED].contains(&new.size)
+    }
+
+    pub(super) fn check_sized(&mut self, variable: &Variable) {
+        let types = &self.shader.types;
+        let Some(array) = types.array(variable.ty) else {
+            if variable.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP) {
+                self.error(codes::DECLARATION, variable.span, "what is in a descriptor heap must be an array");
+            }
+            return;
+        };
+        let is_inner_unsized = std::iter::successors(types.array(array.element), |it| types.array(it.element))
+            .any(|it| it.size == Size::UNSIZED);
+        let is_resource = matches!(variable.storage, Storage::Uniform | Storage::Buffer)
+            && self.has(Extension::EXT_nonuniform_qualifier, variable.span);
+        if is_inner_unsized {
+            self.error(codes::ARRAY_SIZE, variable.span, "only the outermost dimension of an array can be left out");
+        } else if array.size == Size::UNSIZED && self.version.is_es() && !is_resource && !self.is_arrayed(variable) {
+            self.error(codes::ARRAY_SIZE, variable.span, "in GLSL ES this array needs a size");
+        }
+    }
+
+    /// What a `const` means, unless it is a local variable whose value is known only at run time.
+    fn named_constant(&mut self, variable: &Variable<'a>, value: Option<ExprId>) -> Option<Meaning> {
+        let Some(value) = value else {
+            self.error(codes::DECLARATION, variable.span, "a `const` needs an initializer");
+            return Some(Meaning::Error);
+        };
+        let expr = self.shader[value];
+        let constant_id = variable.qualifiers.get(Slot::ConstantId);
+        let problem = match expr.constness {
+            _ if expr.ty == Type::Error => return Some(Meaning::Error),
+            Constness::Constant if constant_id.is_none() => {
+                let named = Expr { precision: variable.qualifiers.precision, ..expr };
+                return Some(Meaning::Constant(self.shader.exprs.push(named)));
+            }
+            _ if constant_id.is_some() && !expr.ty.is_scalar() => "only a scalar can have a `constant_id`",
+            Constness::Specialized if constant_id.is_some() => {
+                "the default of a specialization constant cannot depend on another"
+            }
+            Constness::Runtime if self.scopes.is_global() => "a global `const` needs a constant expression",
+            Constness::Runtime => {
+                self.require(
+                    &since(420, NEVER).or(&[Extension::ARB_shading_language_420pack]),
+                    expr.span,
+                    "a `const` whose value is not constant",
+                );
+                return None;
+            }
+            _ => return Some(Meaning::Variable(self.add_specialized(variable.clone(), value))),
+        };
+        self.error(codes::NOT_CONSTANT, expr.span, problem);
+        Some(Meaning::Error)
+    }
+
+    pub(super) fn add_specialized(&mut self, variable: Variable<'a>, value: ExprId) -> VariableId {
+        let id = self.add_variable(Variable { storage: Storage::Specialized, initializer: Some(value), ..variable });
+        self.claim_constant_id(id);
+        id
+    }
+
+    fn initialize(&mut self, id: VariableId, value: ExprId) {
+        let (Variable { ty, storage, span, .. }, expr) = (self.shader[id].clone(), self.shader[value]);
+        match storage {
+            _ if !self.is_copyable(ty) => {
+                self.error(codes::DECLARATION, span, format!("{} cannot have an initializer", self.show(ty)))
+            }
+            Storage::Shared if matches!(expr.kind, ExprKind::Null) => self.shader[id].initializer = Some(value),
+            Storage::Private if expr.constness != Constness::Runtime => self.shader[id].initializer = Some(value),
+            Storage::Local | Storage::Private => {
+                if storage == Storage::Private {
+                    let needs = since(0, NEVER).or(&[Extension::EXT_shader_non_constant_global_initializers]);
+                    self.require(&needs, expr.span, "a global's initializer that is not constant");
+                }
+                let target = self.variable_node(id, span);
+                let assignment = self.node(ExprKind::Assign(target, value), ty, span.to(expr.span));
+                self.statements.push(Stmt::Expr(assignment));
+            }
+            // That it is not in a block has been reported.
+            Storage::Uniform => {}
+            _ => self.error(
+                codes::DECLARATION,
+                span,
+                format!("what is `{}` cannot have an initializer", storage.keyword()),
+            ),
+        }
+    }
+
+    /// Qualifiers with no type: `invariant gl_Position;`, or with no name `layout(triangles) in;`.
+    pub(super) fn requalify(&mut self, qualifiers: List<Qualifier>, names: &[Declarator]) {
+        if names.is_empty() {
+            let declared = self.qualifiers_and_settings(qualifiers);
+            return self.settings(&declared);
+        }
+        let declared = self.qualifiers(qualifiers);
+        for &Declarator { name, .. } in names {
+            if declared.storage == Some(Storage::Physical) {
+                self.declare_reference(name);
+            } else if !self.specialize_built_in(&declared, name) {
+                self.allow_only(&declared, Flags::INVARIANT | Flags::PRECISE, "a name that is declared again");
+                self.add_flags(name, declared.qualifiers.flags, declared.storage.is_some());
+            }
+        }
+    }
+
+    fn add_flags(&mut self, name: Name, flags: Flags, has_storage: bool) {
+        let target = self.name(name);
+        let storage = self.shader.storage(target);
+        let is_varying =
+            storage == Some(Storage::Output) || storage == Some(Storage::Input) && !self.version.is_at_least(420, 300);
+        match self.shader[target].kind {
+            ExprKind::Error => {}
+            _ if has_storage => self.lacks_type(name.span),
+            _ if flags.contains(Flags::INVARIANT) && !is_varying => {
+                self.error(codes::QUALIFIER, name.span, "only an output can be `invariant`")
+            }
+            ExprKind::Variable(id) => self.shader[id].qualifiers.flags |= flags,
+            ExprKind::Member(block, index) if let Type::Struct(id) = self.ty(block) => {
+                self.shader.types.edit_struct(id, |it| it.members[index as usize].qualifiers.flags |= flags);
+            }
+            _ => {}
+        }
+    }
+
+    fn lacks_type(&mut self, span: Span) {
+        self.report(Report::invalid(codes::DECLARATION, span, "this declaration has a storage qualifier, but no type"));
+    }
+}

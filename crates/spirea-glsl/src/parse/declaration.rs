@@ -1,0 +1,217 @@
+//! Declarations, with their qualifiers and types.
+
+use smallvec::SmallVec;
+
+use super::expr::ADDITIVE;
+use super::{Keyword, Parser, Result, Word};
+use crate::arena::{Handle, List};
+use crate::preprocess::{Punct, TokenKind};
+use crate::syntax::{
+    Attribute, Base, Block, Declaration, Declarator, Dimension, Function, Name, Parameter, Qualifier, QualifierKind,
+    SpirvArgument, Stmt, TypeName, Variables,
+};
+use crate::types::Type;
+
+impl Parser<'_> {
+    pub(super) fn declaration(&mut self, attributes: List<Attribute>) -> Result<Stmt> {
+        let declaration = self.declaration_body(attributes)?;
+        if !matches!(declaration, Declaration::Function(Function { body: Some(_), .. })) {
+            self.expect(Punct::Semicolon)?;
+        }
+        Ok(Stmt::Declaration(self.syntax.declarations.push(declaration)))
+    }
+
+    fn declaration_body(&mut self, attributes: List<Attribute>) -> Result<Declaration> {
+        if self.eat_keyword(Keyword::Precision) {
+            let Some(Word::Qualifier(QualifierKind::Precision(precision))) = self.word else {
+                return Err(self.unexpected("`lowp`, `mediump` or `highp`"));
+            };
+            self.bump();
+            return Ok(Declaration::Precision(precision, self.type_name()?));
+        }
+        let qualifiers = self.qualifiers()?;
+        if !qualifiers.is_empty() {
+            let is_name = matches!(self.word, Some(Word::Name));
+            if is_name && self.is_next(Punct::LeftBrace) {
+                let (name, members) = (self.name()?, self.members()?);
+                let instance = if self.is(Punct::Semicolon) { None } else { Some(self.declarator()?) };
+                return Ok(Declaration::Block(Block { qualifiers, name, members, instance }));
+            }
+            if self.is(Punct::Semicolon) || is_name && (self.is_next(Punct::Semicolon) || self.is_next(Punct::Comma)) {
+                return Ok(Declaration::Qualifiers(qualifiers, self.declarators()?));
+            }
+        }
+        let result = self.type_name()?;
+        if !self.is_next(Punct::LeftParen) || self.is(Punct::Semicolon) {
+            return Ok(Declaration::Variables(Variables { qualifiers, ty: result, declarators: self.declarators()? }));
+        }
+        let (name, parameters) = (self.name()?, self.parameters()?);
+        let attributes = [attributes, self.attributes()?];
+        let body = if self.depth == 0 && self.is(Punct::LeftBrace) { Some(self.nested(Self::block)?) } else { None };
+        Ok(Declaration::Function(Function { attributes, qualifiers, result, name, parameters, body }))
+    }
+
+    /// The `bool more = next()` of a loop's condition.
+    pub(super) fn condition_variable(&mut self) -> Result<Stmt> {
+        let (qualifiers, ty, name) = (self.qualifiers()?, self.type_name()?, self.name()?);
+        self.expect(Punct::Assign)?;
+        let declarator = Declarator { name, dimensions: List::EMPTY, initializer: Some(self.initializer()?) };
+        let variables = Variables { qualifiers, ty, declarators: self.syntax.declarators.extend([declarator]) };
+        Ok(Stmt::Declaration(self.syntax.declarations.push(Declaration::Variables(variables))))
+    }
+
+    /// One or more items with commas between them.
+    fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<SmallVec<[T; 4]>> {
+        let mut items = SmallVec::new();
+        loop {
+            items.push(item(self)?);
+            if !self.eat(Punct::Comma) {
+                return Ok(items);
+            }
+        }
+    }
+
+    fn declarators(&mut self) -> Result<List<Declarator>> {
+        if self.is(Punct::Semicolon) {
+            return Ok(List::EMPTY);
+        }
+        let declarators = self.separated(Self::declarator)?;
+        Ok(self.syntax.declarators.extend(declarators))
+    }
+
+    fn declarator(&mut self) -> Result<Declarator> {
+        let (name, dimensions) = (self.name()?, self.dimensions()?);
+        let initializer = if self.eat(Punct::Assign) { Some(self.initializer()?) } else { None };
+        Ok(Declarator { name, dimensions, initializer })
+    }
+
+    fn dimensions(&mut self) -> Result<List<Dimension>> {
+        let mut dimensions = SmallVec::<[Dimension; 2]>::new();
+        while self.is(Punct::LeftBracket) {
+            let start = self.bump();
+            let size = if self.is(Punct::RightBracket) { None } else { Some(self.assignment()?) };
+            self.expect(Punct::RightBracket)?;
+            dimensions.push(Dimension { size, span: self.since(start) });
+        }
+        Ok(self.syntax.dimensions.extend(dimensions))
+    }
+
+    fn parameters(&mut self) -> Result<List<Parameter>> {
+        self.expect(Punct::LeftParen)?;
+        if matches!(self.word, Some(Word::Type(Type::Void))) && self.is_next(Punct::RightParen) {
+            self.bump();
+        }
+        if self.eat(Punct::RightParen) {
+            return Ok(List::EMPTY);
+        }
+        let parameters = self.separated(|it| {
+            let (qualifiers, ty) = (it.qualifiers()?, it.type_name()?);
+            let name = if it.word.is_some() { Some(it.name()?) } else { None };
+            Ok(Parameter { qualifiers, ty, name, dimensions: it.dimensions()? })
+        })?;
+        self.expect(Punct::RightParen)?;
+        Ok(self.syntax.parameters.extend(parameters))
+    }
+
+    /// The braces of a struct or a block, and what is in them.
+    fn members(&mut self) -> Result<List<Variables>> {
+        self.expect(Punct::LeftBrace)?;
+        let mut members = SmallVec::<[Variables; 8]>::new();
+        while members.is_empty() || !self.eat(Punct::RightBrace) {
+            let (qualifiers, ty) = (self.qualifiers()?, self.nested(Self::type_name)?);
+            let declarators = self
+                .separated(|it| Ok(Declarator { name: it.name()?, dimensions: it.dimensions()?, initializer: None }))?;
+            members.push(Variables { qualifiers, ty, declarators: self.syntax.declarators.extend(declarators) });
+            self.expect(Punct::Semicolon)?;
+        }
+        Ok(self.syntax.members.extend(members))
+    }
+
+    fn qualifiers(&mut self) -> Result<List<Qualifier>> {
+        let mut qualifiers = SmallVec::<[Qualifier; 4]>::new();
+        loop {
+            match self.word {
+                Some(Word::Qualifier(kind)) => qualifiers.push(Qualifier { kind, span: self.bump() }),
+                Some(Word::Keyword(Keyword::Layout)) => {
+                    self.bump();
+                    self.expect(Punct::LeftParen)?;
+                    qualifiers.extend(self.separated(|it| {
+                        let Name { symbol, span } = it.any_word()?;
+                        let value = if it.eat(Punct::Assign) { Some(it.assignment()?) } else { None };
+                        Ok(Qualifier { kind: QualifierKind::Layout(symbol, value), span: it.since(span) })
+                    })?);
+                    self.expect(Punct::RightParen)?;
+                }
+                Some(Word::Spirv(qualifier)) => {
+                    let span = self.bump();
+                    qualifiers.push(Qualifier { kind: QualifierKind::Spirv(qualifier, self.spirv_arguments()?), span });
+                }
+                _ => return Ok(self.syntax.qualifiers.extend(qualifiers)),
+            }
+        }
+    }
+
+    pub(super) fn type_name(&mut self) -> Result<TypeName> {
+        let start = self.token.span;
+        let base = match self.word {
+            Some(Word::Name) => Base::Named(self.name()?.symbol),
+            Some(Word::Type(ty)) => {
+                self.bump();
+                Base::Keyword(ty)
+            }
+            Some(Word::Generic(generic)) => {
+                self.bump();
+                self.expect(Punct::Less)?;
+                let component = self.inner_type_name()?;
+                self.expect(Punct::Comma)?;
+                let parameters = self.nested(|it| it.expressions_until(Punct::Greater, |it| it.binary(ADDITIVE)))?;
+                Base::Generic(generic, component, parameters)
+            }
+            Some(Word::Keyword(Keyword::Struct)) => {
+                self.bump();
+                let name = if self.is(Punct::LeftBrace) { None } else { Some(self.name()?) };
+                Base::Struct(name, self.members()?)
+            }
+            Some(Word::Keyword(Keyword::SpirvType)) => {
+                self.bump();
+                Base::Spirv(self.spirv_arguments()?)
+            }
+            Some(Word::Keyword(Keyword::AtomicUint)) => {
+                self.bump();
+                Base::AtomicCounter
+            }
+            _ => return Err(self.unexpected("a type")),
+        };
+        let span = if let Base::Struct(..) = base { start } else { self.since(start) };
+        Ok(TypeName { base, dimensions: self.dimensions()?, span })
+    }
+
+    fn inner_type_name(&mut self) -> Result<Handle<TypeName>> {
+        let ty = self.nested(Self::type_name)?;
+        Ok(self.syntax.types.push(ty))
+    }
+
+    fn spirv_arguments(&mut self) -> Result<List<SpirvArgument>> {
+        self.expect(Punct::LeftParen)?;
+        let arguments = self.separated(|it| match (it.token.kind, it.word) {
+            (TokenKind::Identifier(_), _) if it.is_next(Punct::Assign) => {
+                let name = it.any_word()?;
+                it.bump();
+                let values = if it.eat(Punct::LeftBracket) {
+                    it.expressions_until(Punct::RightBracket, Self::assignment)?
+                } else {
+                    let value = it.assignment()?;
+                    it.syntax.arguments.extend([value])
+                };
+                Ok(SpirvArgument::Named(name, values))
+            }
+            (_, Some(Word::Type(_) | Word::Generic(_))) if !it.is_next(Punct::LeftParen) => {
+                it.inner_type_name().map(SpirvArgument::Type)
+            }
+            (_, Some(Word::Keyword(Keyword::SpirvType))) => it.inner_type_name().map(SpirvArgument::Type),
+            _ => it.assignment().map(SpirvArgument::Value),
+        })?;
+        self.expect(Punct::RightParen)?;
+        Ok(self.syntax.spirv_arguments.extend(arguments))
+    }
+}

@@ -1,0 +1,172 @@
+//! Statements.
+
+use smallvec::SmallVec;
+
+use super::{Keyword, Parser, Result, Word};
+use crate::arena::{Handle, List};
+use crate::preprocess::{Punct, TokenKind};
+use crate::syntax::{Arm, Attribute, ExprId, Loop, QualifierKind, Stmt};
+use crate::tree::Flags;
+
+impl Parser<'_> {
+    /// A declaration at the top level.
+    pub(super) fn item(&mut self) -> Result<Stmt> {
+        if self.eat(Punct::Semicolon) {
+            return Ok(Stmt::Empty);
+        }
+        let attributes = self.attributes()?;
+        self.declaration(attributes)
+    }
+
+    /// `{ statements }`.
+    pub(super) fn block(&mut self) -> Result<List<Stmt>> {
+        self.expect(Punct::LeftBrace)?;
+        let first = self.open_statements.len();
+        while !self.is(Punct::RightBrace) && self.token.kind != TokenKind::End {
+            let statement = self.recovering(Self::statement);
+            self.open_statements.push(statement);
+        }
+        if !self.eat(Punct::RightBrace) && self.syntax.errors.len() == 0 {
+            let report = self.missing(Punct::RightBrace);
+            self.open_statements.push(Stmt::Error(self.syntax.errors.push(report)));
+        }
+        Ok(self.syntax.stmts.extend(self.open_statements.drain(first..)))
+    }
+
+    fn statement(&mut self) -> Result<Stmt> {
+        let attributes = self.attributes()?;
+        let start = self.token.span;
+        let statement = match self.word {
+            None if self.is(Punct::LeftBrace) => return self.nested(Self::block).map(Stmt::Block),
+            Some(Word::Keyword(Keyword::If)) => return self.if_chain(attributes),
+            Some(Word::Keyword(keyword @ (Keyword::For | Keyword::While | Keyword::Do))) => {
+                self.bump();
+                return self.repeat(keyword, attributes);
+            }
+            Some(Word::Keyword(Keyword::Switch)) => {
+                self.bump();
+                return Ok(Stmt::Switch {
+                    selector: self.parenthesized()?,
+                    body: self.nested(Self::block)?,
+                    attributes,
+                });
+            }
+            Some(Word::Keyword(keyword @ (Keyword::Case | Keyword::Default))) => {
+                self.bump();
+                let label = if keyword == Keyword::Case { Some(self.expression()?) } else { None };
+                self.expect(Punct::Colon)?;
+                return Ok(Stmt::Case(label, self.since(start)));
+            }
+            Some(Word::Keyword(Keyword::Return)) => {
+                self.bump();
+                Stmt::Return(self.expression_unless(Punct::Semicolon)?, start)
+            }
+            Some(Word::Jump(jump)) => Stmt::Jump(jump, self.bump()),
+            _ => return self.simple_statement(),
+        };
+        self.expect(Punct::Semicolon)?;
+        Ok(statement)
+    }
+
+    /// A declaration, an expression or nothing, and a semicolon.
+    fn simple_statement(&mut self) -> Result<Stmt> {
+        if self.is_declaration() {
+            return self.declaration(List::EMPTY);
+        }
+        let statement = self.expression_unless(Punct::Semicolon)?.map_or(Stmt::Empty, Stmt::Expr);
+        self.expect(Punct::Semicolon)?;
+        Ok(statement)
+    }
+
+    pub(super) fn expression_unless(&mut self, end: Punct) -> Result<Option<ExprId>> {
+        if self.is(end) { Ok(None) } else { self.expression().map(Some) }
+    }
+
+    fn is_declaration(&self) -> bool {
+        let after_type = |at| self.kind_at(self.after_brackets(at));
+        let is_call = |at| after_type(at) == TokenKind::Punct(Punct::LeftParen);
+        match self.word {
+            Some(Word::Name) => matches!(after_type(self.at + 1), TokenKind::Identifier(_)),
+            Some(Word::Type(_) | Word::Qualifier(QualifierKind::Flag(Flags::NON_UNIFORM))) => !is_call(self.at + 1),
+            Some(Word::Generic(_)) => {
+                let ends = |&at: &usize| {
+                    matches!(self.kind_at(at), TokenKind::Punct(Punct::Greater | Punct::Semicolon) | TokenKind::End)
+                };
+                !(self.at..).find(ends).is_some_and(|at| is_call(at + 1))
+            }
+            Some(Word::Keyword(keyword)) => keyword != Keyword::Else,
+            Some(Word::Qualifier(_) | Word::Spirv(_)) => true,
+            _ => false,
+        }
+    }
+
+    fn substatement(&mut self) -> Result<Handle<Stmt>> {
+        let statement = self.nested(Self::statement)?;
+        Ok(self.syntax.stmts.push(statement))
+    }
+
+    fn if_chain(&mut self, attributes: List<Attribute>) -> Result<Stmt> {
+        let mut arms = SmallVec::<[Arm; 2]>::new();
+        let mut has_else = true;
+        while has_else && self.eat_keyword(Keyword::If) {
+            arms.push(Arm { condition: self.parenthesized()?, body: self.nested(Self::statement)? });
+            has_else = self.eat_keyword(Keyword::Else);
+        }
+        let otherwise = if has_else { Some(self.substatement()?) } else { None };
+        Ok(Stmt::If { arms: self.syntax.arms.extend(arms), otherwise, attributes })
+    }
+
+    fn repeat(&mut self, keyword: Keyword, attributes: List<Attribute>) -> Result<Stmt> {
+        let (mut start, mut step) = (None, None);
+        if keyword == Keyword::Do {
+            let body = self.substatement()?;
+            if !self.eat_keyword(Keyword::While) {
+                return Err(self.unexpected("`while`"));
+            }
+            let condition = Stmt::Expr(self.parenthesized()?);
+            self.expect(Punct::Semicolon)?;
+            let condition = Some(self.syntax.stmts.push(condition));
+            return Ok(Stmt::Loop(Loop { start, condition, step, body, tests_first: false, attributes }));
+        }
+        self.expect(Punct::LeftParen)?;
+        let condition = if keyword == Keyword::For {
+            let statement = self.nested(Self::simple_statement)?;
+            start = Some(self.syntax.stmts.push(statement));
+            let condition = if self.is(Punct::Semicolon) { None } else { Some(self.condition()?) };
+            self.expect(Punct::Semicolon)?;
+            step = self.expression_unless(Punct::RightParen)?;
+            condition
+        } else {
+            Some(self.condition()?)
+        };
+        self.expect(Punct::RightParen)?;
+        Ok(Stmt::Loop(Loop { start, condition, step, body: self.substatement()?, tests_first: true, attributes }))
+    }
+
+    fn condition(&mut self) -> Result<Handle<Stmt>> {
+        let condition = if self.is_declaration() { self.condition_variable()? } else { Stmt::Expr(self.expression()?) };
+        Ok(self.syntax.stmts.push(condition))
+    }
+
+    /// `[[a, b(1)]]`, if it is there.
+    pub(super) fn attributes(&mut self) -> Result<List<Attribute>> {
+        if !self.is(Punct::LeftBracket) {
+            return Ok(List::EMPTY);
+        }
+        let mut attributes = Vec::new();
+        while self.eat(Punct::LeftBracket) {
+            self.expect(Punct::LeftBracket)?;
+            loop {
+                let name = self.any_word()?;
+                let argument = if self.is(Punct::LeftParen) { Some(self.parenthesized()?) } else { None };
+                attributes.push(Attribute { name, argument });
+                if !self.eat(Punct::Comma) {
+                    break;
+                }
+            }
+            self.expect(Punct::RightBracket)?;
+            self.expect(Punct::RightBracket)?;
+        }
+        Ok(self.syntax.attributes.extend(attributes))
+    }
+}

@@ -1,0 +1,252 @@
+//! The syntax tree: what the parser saw, with no name resolved.
+
+use crate::arena::{Arena, Handle, List};
+use crate::preprocess::{NumberId, StringId, Symbol};
+use crate::source::{Report, Span};
+use crate::tree::{BinaryOp, Flags, Jump, Precision, Storage, UnaryOp};
+use crate::types::Type;
+
+pub(crate) type ExprId = Handle<Expr>;
+
+#[derive(Debug, Default)]
+pub(crate) struct Syntax {
+    /// Declarations and syntax errors, in order.
+    pub items: Vec<Stmt>,
+    pub exprs: Arena<Expr>,
+    pub arguments: Arena<ExprId>,
+    pub stmts: Arena<Stmt>,
+    pub arms: Arena<Arm>,
+    pub declarations: Arena<Declaration>,
+    pub declarators: Arena<Declarator>,
+    pub members: Arena<Variables>,
+    pub parameters: Arena<Parameter>,
+    pub qualifiers: Arena<Qualifier>,
+    pub dimensions: Arena<Dimension>,
+    pub types: Arena<TypeName>,
+    pub attributes: Arena<Attribute>,
+    pub spirv_arguments: Arena<SpirvArgument>,
+    pub errors: Arena<Report>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Name {
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ExprKind {
+    Name(Symbol),
+    Number(NumberId),
+    Bool(bool),
+    String(StringId),
+    Unary(UnaryOp, ExprId),
+    /// `++` or `--`.
+    Step {
+        op: BinaryOp,
+        operand: ExprId,
+        is_postfix: bool,
+    },
+    Binary(BinaryOp, ExprId, ExprId),
+    Assign(Option<BinaryOp>, ExprId, ExprId),
+    Select(ExprId, ExprId, ExprId),
+    Index(ExprId, ExprId),
+    Field(ExprId, Name),
+    Length(ExprId),
+    /// A function, or a struct's constructor.
+    Call(Name, List<ExprId>),
+    Construct(Handle<TypeName>, List<ExprId>),
+    NonUniform(ExprId),
+    /// `{ a, b }`, as an initializer.
+    List(List<ExprId>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TypeName {
+    pub base: Base,
+    pub dimensions: List<Dimension>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Base {
+    Keyword(Type),
+    Named(Symbol),
+    Struct(Option<Name>, List<Variables>),
+    Generic(Generic, Handle<TypeName>, List<ExprId>),
+    Spirv(List<SpirvArgument>),
+    AtomicCounter,
+}
+
+/// A type that takes parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Generic {
+    Vector,
+    CooperativeMatrix,
+}
+
+/// `[size]` or `[]`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dimension {
+    pub size: Option<ExprId>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Qualifier {
+    pub kind: QualifierKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum QualifierKind {
+    /// `in` and `out` are `Input` and `Output`, even on a parameter.
+    Storage(Storage),
+    /// `attribute`, `varying` or `subroutine`.
+    Removed,
+    Flag(Flags),
+    Precision(Precision),
+    /// One item of a `layout(...)`.
+    Layout(Symbol, Option<ExprId>),
+    Spirv(SpirvQualifier, List<SpirvArgument>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SpirvQualifier {
+    Decorate,
+    DecorateId,
+    StorageClass,
+    Instruction,
+    Mode,
+    ModeId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SpirvArgument {
+    /// `name = value` or `name = [values]`.
+    Named(Name, List<ExprId>),
+    Value(ExprId),
+    Type(Handle<TypeName>),
+}
+
+/// One item of a `[[...]]`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Attribute {
+    pub name: Name,
+    pub argument: Option<ExprId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Declarator {
+    pub name: Name,
+    pub dimensions: List<Dimension>,
+    pub initializer: Option<ExprId>,
+}
+
+/// Variables or members of one type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Variables {
+    pub qualifiers: List<Qualifier>,
+    pub ty: TypeName,
+    pub declarators: List<Declarator>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parameter {
+    pub qualifiers: List<Qualifier>,
+    pub ty: TypeName,
+    pub name: Option<Name>,
+    pub dimensions: List<Dimension>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Function {
+    pub attributes: [List<Attribute>; 2],
+    pub qualifiers: List<Qualifier>,
+    pub result: TypeName,
+    pub name: Name,
+    pub parameters: List<Parameter>,
+    pub body: Option<List<Stmt>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Block {
+    pub qualifiers: List<Qualifier>,
+    pub name: Name,
+    pub members: List<Variables>,
+    pub instance: Option<Declarator>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Declaration {
+    Variables(Variables),
+    Function(Function),
+    Block(Block),
+    /// Qualifiers for names that exist, or with no names for the whole shader.
+    Qualifiers(List<Qualifier>, List<Declarator>),
+    Precision(Precision, TypeName),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stmt {
+    Error(Handle<Report>),
+    Empty,
+    Declaration(Handle<Declaration>),
+    Expr(ExprId),
+    Block(List<Stmt>),
+    If {
+        arms: List<Arm>,
+        otherwise: Option<Handle<Stmt>>,
+        attributes: List<Attribute>,
+    },
+    Loop(Loop),
+    Switch {
+        selector: ExprId,
+        body: List<Stmt>,
+        attributes: List<Attribute>,
+    },
+    /// `None` is `default`.
+    Case(Option<ExprId>, Span),
+    Return(Option<ExprId>, Span),
+    Jump(Jump, Span),
+}
+
+/// One `if` of an `if ... else if ...` chain.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arm {
+    pub condition: ExprId,
+    pub body: Stmt,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Loop {
+    pub start: Option<Handle<Stmt>>,
+    /// An expression, or the declaration of one variable.
+    pub condition: Option<Handle<Stmt>>,
+    pub step: Option<ExprId>,
+    pub body: Handle<Stmt>,
+    pub tests_first: bool,
+    pub attributes: List<Attribute>,
+}
+
+impl Syntax {
+    /// An empty tree that seldom has to grow to hold what this many tokens say.
+    pub(crate) fn with_room_for(tokens: usize) -> Self {
+        Self {
+            items: Vec::with_capacity(16),
+            exprs: Arena::with_capacity(tokens * 2 / 3),
+            arguments: Arena::with_capacity(tokens / 6),
+            stmts: Arena::with_capacity(tokens / 10),
+            declarations: Arena::with_capacity(tokens / 12),
+            declarators: Arena::with_capacity(tokens / 10),
+            qualifiers: Arena::with_capacity(32),
+            ..Self::default()
+        }
+    }
+}
