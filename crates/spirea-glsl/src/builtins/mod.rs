@@ -2,30 +2,36 @@
 //!
 //! The checker and the emitter know built-ins only through the functions of this file.
 //!
-//! To add a function, add a row to `FUNCTIONS`, in order of name. Each of its overloads has a result and parameters
-//! written with a generic type, the component types and sizes which that may take, where it is available, and how it
-//! is emitted. One that fits no pattern gives its own `signature` from the types of the arguments. `checked` adds the
-//! rules that types cannot state, and `folded` makes calls with constant arguments constant.
+//! To add a function, add a row to the table of its family in `functions/`. Each of its overloads has a result and
+//! parameters, which are fixed, or written with a generic type, or worked out from the types of the arguments. It also
+//! says where it is available and how it is emitted. `checked` adds the rules that types cannot state. A call with
+//! constant arguments is folded if `fold.rs` knows the instruction that it is emitted as.
 //!
-//! To add a variable, a block or a constant, add a row in `variables.rs`.
+//! To add a variable or a block, add a row in `variables.rs`; to add a constant, in `constants.rs`.
 
+mod call;
+mod constants;
+mod fold;
 mod functions;
+mod lowering;
 mod overload;
+mod shorthand;
 mod variables;
 
-use overload::Lowering;
+use call::Call;
+pub(crate) use constants::Constant;
+pub(crate) use fold::fold;
+pub(crate) use lowering::emit;
 pub(crate) use overload::Overload;
+use overload::ResultPrecision;
 use smallvec::SmallVec;
-use spirea_spirv::Id;
-use spirea_spirv::grammar::{BuiltIn, Capability};
-pub(crate) use variables::{Block, Constant, Variable};
+pub(crate) use variables::{Block, Variable, use_variable};
 
 use crate::Stage;
 use crate::availability::Availability;
-use crate::check::{Candidates, Checker, Signature};
-use crate::emit::Emitter;
+use crate::check::{Candidates, Checker};
 use crate::source::Span;
-use crate::tree::{ExprId, Number, Shader, Storage};
+use crate::tree::{ExprId, Number, Precision, Shader};
 use crate::types::Type;
 
 /// The codes that only built-ins report.
@@ -40,8 +46,7 @@ pub(crate) struct Function(&'static [Overload]);
 
 /// The function of this name, in any version. The checker asks once for each name that is called.
 pub(crate) fn function(name: &str) -> Option<Function> {
-    let table = functions::FUNCTIONS;
-    table.binary_search_by_key(&name, |row| row.0).ok().map(|index| Function(table[index].1))
+    functions::find(name).map(Function)
 }
 
 /// Offers the available overloads that might take a call's arguments. The checker chooses one, converts the arguments
@@ -76,32 +81,17 @@ pub(crate) fn describe(cx: &Checker, name: &str, function: Function, arguments: 
 /// Checks what the types of the chosen overload leave unsaid. The arguments have been converted.
 pub(crate) fn check(cx: &mut Checker, name: &str, overload: &Overload, arguments: &[ExprId], span: Span) {
     if let Some(check) = overload.check {
-        check(cx, name, arguments, span);
+        check(cx, &Call { name, lowering: overload.lowering, arguments, span });
     }
 }
 
-/// The value of a call whose arguments are all constants, if it has one.
-pub(crate) fn fold(shader: &Shader, overload: &Overload, arguments: &[ExprId], result: Type) -> Option<Folded> {
-    overload.fold?(shader, arguments, result)
-}
-
-/// Emits a call, evaluating its arguments. The id of a `void` call is not used.
-pub(crate) fn emit(emitter: &mut Emitter, overload: &Overload, arguments: &[ExprId], result: Type) -> Id {
-    match overload.lowering {
-        Lowering::Op(op) => {
-            let operands = emitter.values(arguments);
-            emitter.op(op, result, &operands)
-        }
-        Lowering::Glsl(op) => {
-            let mut operands = emitter.values(arguments);
-            for (operand, &argument) in operands.iter_mut().zip(arguments) {
-                if emitter.shader[argument].ty.is_scalar() {
-                    *operand = emitter.splat(*operand, result);
-                }
-            }
-            emitter.glsl(op.word(), result, &operands)
-        }
-        Lowering::Custom(emit) => emit(emitter, arguments, result),
+/// The precision of a call's result, for a type that has one.
+pub(crate) fn precision(shader: &Shader, overload: &Overload, arguments: &[ExprId]) -> Precision {
+    let mut precisions = arguments.iter().map(|&argument| shader[argument].precision);
+    match overload.precision {
+        ResultPrecision::Highest => precisions.max().unwrap_or_default(),
+        ResultPrecision::First => precisions.next().unwrap_or_default(),
+        ResultPrecision::Always(precision) => precision,
     }
 }
 
@@ -119,26 +109,15 @@ pub(crate) fn blocks(stage: Stage) -> impl Iterator<Item = &'static Block> {
 
 /// The constant of this name. `gl_WorkGroupSize` and `gl_EnableOpacityMicromapEXT` are the checker's.
 pub(crate) fn constant(name: &str) -> Option<&'static Constant> {
-    variables::CONSTANTS.iter().find(|it| it.name == name)
-}
-
-/// Declares what using a variable, or a member of a block, takes in this stage. The checker adds `DepthReplacing`.
-pub(crate) fn use_variable(emitter: &mut Emitter, built_in: BuiltIn, _storage: Storage) {
-    match (built_in, emitter.stage) {
-        (BuiltIn::PointSize, Stage::Geometry) => emitter.module.capability(Capability::GeometryPointSize),
-        _ => emitter.module.satisfy(&built_in.info().requires),
-    }
+    constants::CONSTANTS.iter().find(|it| it.name == name)
 }
 
 /// The names of the functions, to suggest one for a misspelt name.
 pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
-    functions::FUNCTIONS.iter().map(|row| row.0)
+    functions::names()
 }
 
 /// The names of the variables and constants, to suggest one for a misspelt name.
 pub(crate) fn variable_names() -> impl Iterator<Item = &'static str> {
-    variables::VARIABLES.iter().map(|it| it.name).chain(variables::CONSTANTS.iter().map(|it| it.name))
+    variables::VARIABLES.iter().map(|it| it.name).chain(constants::CONSTANTS.iter().map(|it| it.name))
 }
-
-/// Gives the one signature that might take arguments of these types.
-type MakeSignature = fn(&Checker, &'static Overload, &[Type]) -> Option<Signature>;

@@ -1,17 +1,17 @@
-//! The rows that the table of functions is written in.
+//! The rows that the tables of functions are written in.
 
-use spirea_spirv::Id;
-use spirea_spirv::grammar::{GlslOp, Op};
-
-use super::{Folded, MakeSignature};
+use super::call::Call;
+use super::lowering::Lowering;
+use super::shorthand::{FLOAT, VEC4};
 use crate::availability::{ALWAYS, Availability};
 use crate::check::{Callee, Candidates, Checker, Parameter, Signature};
-use crate::emit::Emitter;
-use crate::source::Span;
-use crate::tree::{Direction, ExprId, Shader};
-use crate::types::{Scalar, Type};
+use crate::tree::{Direction, Precision};
+use crate::types::{ImageClass, Scalar, Type};
 
-/// A type in terms of an overload's generic type, which is a scalar or a vector.
+/// A name and its overloads.
+pub(super) type Row = (&'static str, &'static [Overload]);
+
+/// A type in terms of an overload's generic type.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Pattern {
     Generic,
@@ -19,34 +19,58 @@ pub(super) enum Pattern {
     Component,
     /// The generic type's shape with these components.
     Shaped(Scalar),
+    /// The generic matrix with its columns and rows exchanged.
+    Transposed,
     Exactly(Type),
     Out(&'static Pattern),
+    /// The generic type, as the memory that holds it.
+    InPlace,
+}
+
+/// What the generic type can be, besides its components.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Shapes {
+    ScalarsAndVectors,
+    Vectors,
+    Matrices,
+    SquareMatrices,
+    /// Only that of this type.
+    Like(Type),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Lowering {
-    Op(Op),
-    /// Scalar arguments are widened to the result's shape.
-    Glsl(GlslOp),
-    Custom(fn(&mut Emitter, &[ExprId], Type) -> Id),
+pub(super) enum ResultPrecision {
+    /// The highest among the arguments.
+    Highest,
+    /// That of the first argument.
+    First,
+    Always(Precision),
 }
+
+/// Gives the one signature that might take arguments of these types.
+type MakeSignature = fn(&Checker, &'static Overload, &[Type]) -> Option<Signature>;
+type Check = fn(&mut Checker, &Call);
 
 #[derive(Clone, Copy, Debug)]
 enum Types {
+    Fixed { result: Type, parameters: &'static [Type] },
     Patterns { scalars: &'static [Scalar], result: Pattern, parameters: &'static [Pattern] },
     Custom(MakeSignature),
 }
 
-type Check = fn(&mut Checker, &str, &[ExprId], Span);
-type Fold = fn(&Shader, &[ExprId], Type) -> Option<Folded>;
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Overload {
     types: Types,
+    shapes: Shapes,
     pub(super) availability: Availability,
     pub(super) lowering: Lowering,
+    pub(super) precision: ResultPrecision,
     pub(super) check: Option<Check>,
-    pub(super) fold: Option<Fold>,
+}
+
+/// An overload with one signature. Its result has full precision.
+pub(super) const fn fixed(result: Type, parameters: &'static [Type], lowering: Lowering) -> Overload {
+    Overload::new(Types::Fixed { result, parameters }, lowering).giving(Precision::High)
 }
 
 /// An overload for each of `scalars`, in the shape of the first generic argument.
@@ -56,33 +80,80 @@ pub(super) const fn generic(
     parameters: &'static [Pattern],
     lowering: Lowering,
 ) -> Overload {
-    Overload {
-        types: Types::Patterns { scalars, result, parameters },
-        availability: ALWAYS,
-        lowering,
-        check: None,
-        fold: None,
-    }
+    Overload::new(Types::Patterns { scalars, result, parameters }, lowering)
+}
+
+/// A generic overload whose result and `count` parameters all have the generic type.
+pub(super) const fn uniform(scalars: &'static [Scalar], count: usize, lowering: Lowering) -> Overload {
+    generic(scalars, Pattern::Generic, [Pattern::Generic; 3].split_at(count).0, lowering)
 }
 
 pub(super) const fn custom(signature: MakeSignature, lowering: Lowering) -> Overload {
-    Overload { types: Types::Custom(signature), availability: ALWAYS, lowering, check: None, fold: None }
+    Overload::new(Types::Custom(signature), lowering)
+}
+
+/// A parameter that is not written. Handles that have no value to read are passed as they are.
+pub(super) fn input(ty: Type) -> Parameter {
+    let is_in_place = ty == Type::RayQuery || matches!(ty, Type::Image(image) if image.class == ImageClass::Storage);
+    if is_in_place { in_place(ty) } else { Parameter { ty, direction: Direction::In } }
+}
+
+pub(super) fn output(ty: Type) -> Parameter {
+    Parameter { ty, direction: Direction::Out }
+}
+
+pub(super) fn in_place(ty: Type) -> Parameter {
+    Parameter { ty, direction: Direction::Reference }
 }
 
 impl Pattern {
     fn instantiate(self, generic: Type) -> Parameter {
-        let ty = match self {
-            Self::Generic => generic,
-            Self::Component => generic.scalar().map_or(generic, Type::Scalar),
-            Self::Shaped(scalar) => generic.with_scalar(scalar),
-            Self::Exactly(ty) => ty,
-            Self::Out(inner) => return Parameter { direction: Direction::Out, ..inner.instantiate(generic) },
-        };
-        Parameter { ty, direction: Direction::In }
+        input(match (self, generic) {
+            (Self::Transposed, Type::Matrix { scalar, columns, rows }) => {
+                Type::Matrix { scalar, columns: rows, rows: columns }
+            }
+            (Self::Generic | Self::Transposed, _) => generic,
+            (Self::Component, _) => generic.scalar().map_or(generic, Type::Scalar),
+            (Self::Shaped(scalar), _) => generic.with_scalar(scalar),
+            (Self::Exactly(ty), _) => ty,
+            (Self::Out(inner), _) => return output(inner.instantiate(generic).ty),
+            (Self::InPlace, _) => return in_place(generic),
+        })
     }
 }
 
+impl Shapes {
+    fn nearest(self, argument: Type) -> Type {
+        let square = |size| Type::Matrix { scalar: Scalar::F32, columns: size, rows: size };
+        match (self, argument) {
+            (Self::Like(ty), _) => ty,
+            (Self::ScalarsAndVectors | Self::Vectors, Type::Vector(..)) | (Self::Matrices, Type::Matrix { .. }) => {
+                argument
+            }
+            (Self::SquareMatrices, Type::Matrix { columns, .. }) => square(columns),
+            (Self::ScalarsAndVectors, _) => FLOAT,
+            (Self::Vectors, _) => VEC4,
+            (Self::Matrices | Self::SquareMatrices, _) => square(4),
+        }
+    }
+}
+
+/// Whether to consider the overload for `scalar`. One for an uncommon type needs an argument that calls for it.
+fn is_relevant(scalar: Scalar, arguments: &[Type]) -> bool {
+    let calls_for_it = |given: Scalar| given == scalar || given.bits() == 64 && scalar.bits() == 64;
+    scalar.bits() == 32 || arguments.iter().any(|argument| argument.scalar().is_some_and(calls_for_it))
+}
+
 impl Overload {
+    const fn new(types: Types, lowering: Lowering) -> Self {
+        let (shapes, precision) = (Shapes::ScalarsAndVectors, ResultPrecision::Highest);
+        Self { types, shapes, availability: ALWAYS, lowering, precision, check: None }
+    }
+
+    pub(super) const fn over(self, shapes: Shapes) -> Self {
+        Self { shapes, ..self }
+    }
+
     pub(super) const fn available(self, availability: Availability) -> Self {
         Self { availability, ..self }
     }
@@ -91,13 +162,30 @@ impl Overload {
         Self { check: Some(check), ..self }
     }
 
-    pub(super) const fn folded(self, fold: Fold) -> Self {
-        Self { fold: Some(fold), ..self }
+    pub(super) const fn giving(self, precision: Precision) -> Self {
+        Self { precision: ResultPrecision::Always(precision), ..self }
+    }
+
+    pub(super) const fn as_precise_as_first(self) -> Self {
+        Self { precision: ResultPrecision::First, ..self }
+    }
+
+    pub(super) fn signature(&'static self, result: Type, parameters: impl IntoIterator<Item = Parameter>) -> Signature {
+        Signature { callee: Callee::Builtin(self), result, parameters: parameters.into_iter().collect() }
     }
 
     pub(super) fn offer(&'static self, candidates: &mut Candidates) {
-        for signature in self.nearest(candidates.cx, candidates.arguments) {
-            candidates.offer(signature);
+        let arguments = candidates.arguments;
+        let Types::Patterns { scalars, result, parameters } = self.types else {
+            return self.only_signature(candidates.cx, arguments).into_iter().for_each(|it| candidates.offer(it));
+        };
+        if parameters.len() != arguments.len() {
+            return;
+        }
+        let first = first_generic(parameters, arguments);
+        let is_reachable = |&&to: &&Scalar| first.scalar().is_none_or(|from| from == to || from.widens_to(to));
+        for &scalar in scalars.iter().filter(is_reachable).filter(|&&it| is_relevant(it, arguments)) {
+            candidates.offer(self.instantiate(self.shapes.nearest(first).with_scalar(scalar), result, parameters));
             if candidates.is_settled() {
                 break;
             }
@@ -105,17 +193,30 @@ impl Overload {
     }
 
     /// The signatures whose shape is nearest to that of the arguments.
-    pub(super) fn nearest(&'static self, cx: &Checker, arguments: &[Type]) -> impl Iterator<Item = Signature> + use<> {
-        let (own, scalars, result, parameters) = match self.types {
-            Types::Patterns { scalars, result, parameters } => (None, scalars, result, parameters),
-            Types::Custom(make) => (make(cx, self, arguments), &[][..], Pattern::Generic, &[][..]),
+    pub(super) fn nearest(&'static self, cx: &Checker, arguments: &[Type]) -> Vec<Signature> {
+        let Types::Patterns { scalars, result, parameters } = self.types else {
+            return self.only_signature(cx, arguments).into_iter().collect();
         };
-        let first = parameters.iter().zip(arguments).find(|(pattern, _)| matches!(pattern, Pattern::Generic));
-        let shape = first.map(|(_, &ty)| ty).filter(|ty| ty.is_vector()).unwrap_or(Type::FLOAT);
-        own.into_iter().chain(scalars.iter().map(move |&scalar| {
-            let generic = shape.with_scalar(scalar);
-            let parameters = parameters.iter().map(|pattern| pattern.instantiate(generic)).collect();
-            Signature { callee: Callee::Builtin(self), result: result.instantiate(generic).ty, parameters }
-        }))
+        let shape = self.shapes.nearest(first_generic(parameters, arguments));
+        let shown = scalars.iter().filter(|&&it| scalars.len() == 1 || is_relevant(it, arguments));
+        shown.map(|&scalar| self.instantiate(shape.with_scalar(scalar), result, parameters)).collect()
     }
+
+    fn only_signature(&'static self, cx: &Checker, arguments: &[Type]) -> Option<Signature> {
+        match self.types {
+            Types::Fixed { result, parameters } => Some(self.signature(result, parameters.iter().copied().map(input))),
+            Types::Custom(make) => make(cx, self, arguments),
+            Types::Patterns { .. } => None,
+        }
+    }
+
+    fn instantiate(&'static self, generic: Type, result: Pattern, parameters: &[Pattern]) -> Signature {
+        self.signature(result.instantiate(generic).ty, parameters.iter().map(|it| it.instantiate(generic)))
+    }
+}
+
+/// The argument that decides the generic type's shape.
+fn first_generic(parameters: &[Pattern], arguments: &[Type]) -> Type {
+    let first = parameters.iter().position(|it| matches!(it, Pattern::Generic | Pattern::InPlace));
+    first.and_then(|index| arguments.get(index)).copied().unwrap_or(Type::Void)
 }

@@ -74,6 +74,14 @@ impl Emitter<'_> {
         self.bindings[id.index()]
     }
 
+    /// The pointer to a variable that is in memory.
+    pub(crate) fn variable_pointer(&mut self, id: VariableId) -> Id {
+        match self.binding(id) {
+            Binding::Memory(memory) => memory.pointer,
+            Binding::Value(_) | Binding::Pending => Id::NONE,
+        }
+    }
+
     pub(super) fn storage_class(&self, storage: Storage, ty: Type) -> StorageClass {
         let has_buffer_class = self.module.version >= Version::V1_3 || self.shader.prefers_storage_buffer_class;
         match storage {

@@ -1,0 +1,287 @@
+//! Functions on the bits of numbers: integer functions, reinterpretation and packing.
+
+use spirea_spirv::grammar::GlslOp::*;
+use spirea_spirv::grammar::{Capability, Decoration, GlslOp, Op, PackedVectorFormat};
+use spirea_spirv::{Id, words};
+
+use crate::availability::{ALWAYS, Availability, NEVER, since, with};
+use crate::builtins::lowering::Lowering::{Around, AroundGlsl, Core, GlslFor};
+use crate::builtins::lowering::{ByFamily, Lowering, glsl_as_given, operands, scalar_of, split};
+use crate::builtins::overload::Pattern::{Exactly, Generic, Out, Shaped};
+use crate::builtins::overload::{Overload, Pattern, Row, custom, fixed, generic, input, output, uniform};
+use crate::builtins::shorthand::*;
+use crate::check::{Checker, Signature};
+use crate::emit::Emitter;
+use crate::extensions::Extension::*;
+use crate::tree::{ExprId, Precision};
+use crate::types::Scalar::{self, *};
+use crate::types::Type;
+
+const SHADER_5: Availability = since(400, 310).or(&[ARB_gpu_shader5]);
+const PACKING: Availability = since(400, 310).or(&[ARB_shading_language_packing, ARB_gpu_shader5]);
+const LATER_PACKING: Availability = since(420, 300).or(&[ARB_shading_language_packing]);
+const DOUBLES: Availability = since(400, NEVER).or(&[ARB_gpu_shader_fp64]);
+const INT64: Availability = with(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]);
+const INT16: Availability = with(&[EXT_shader_explicit_arithmetic_types_int16, AMD_gpu_shader_int16]);
+const FLOAT16: Availability = with(&[EXT_shader_explicit_arithmetic_types_float16, AMD_gpu_shader_half_float]);
+const BFLOAT16: Availability = with(&[EXT_bfloat16]);
+const SIZED_INTEGERS: Availability = with(&[
+    EXT_shader_explicit_arithmetic_types_int8,
+    EXT_shader_explicit_arithmetic_types_int16,
+    EXT_shader_explicit_arithmetic_types_int32,
+    EXT_shader_explicit_arithmetic_types_int64,
+    EXT_shader_8bit_storage,
+    EXT_shader_16bit_storage,
+    ARB_gpu_shader_int64,
+]);
+const DOT_PRODUCT: Availability = with(&[EXT_integer_dot_product]);
+const E2M1_FLOATS: Availability = with(&[EXT_float_e2m1]);
+const E2M3_FLOATS: Availability = with(&[EXT_float_e2m3]);
+const E3M2_FLOATS: Availability = with(&[EXT_float_e3m2]);
+
+const AN_INT: Pattern = Exactly(INT);
+const BITCAST: Lowering = Core(Op::Bitcast);
+
+/// The overload that takes the first vector, given as component type and count, and returns its bits as the second.
+macro_rules! repack {
+    ($from:ident $from_count:literal => $to:ident $to_count:literal, $availability:expr) => {
+        fixed(Type::vector($to, $to_count), &[Type::vector($from, $from_count)], BITCAST).available($availability)
+    };
+}
+
+pub(super) const FUNCTIONS: &[Row] = &[
+    ("uaddCarry", &[with_carry(Op::IAddCarry)]),
+    ("usubBorrow", &[with_carry(Op::ISubBorrow)]),
+    ("umulExtended", &[extended_product(&[U32], Op::UMulExtended)]),
+    ("imulExtended", &[extended_product(&[I32], Op::SMulExtended)]),
+    ("bitfieldExtract", &[field_of(&[I32], Op::BitFieldSExtract), field_of(&[U32], Op::BitFieldUExtract)]),
+    (
+        "bitfieldInsert",
+        &[generic(INTEGERS_32, Generic, &[Generic, Generic, AN_INT, AN_INT], Core(Op::BitFieldInsert))
+            .available(SHADER_5)],
+    ),
+    ("bitfieldReverse", &[uniform(INTEGERS_32, 1, Core(Op::BitReverse)).available(SHADER_5).giving(Precision::High)]),
+    ("bitCount", &[counting(Core(Op::BitCount))]),
+    ("findLSB", &[counting(GlslFor(ByFamily::all(FindILsb)))]),
+    ("findMSB", &[counting(GlslFor(ByFamily(FindSMsb, FindUMsb, FindUMsb)))]),
+    ("dotEXT", &[custom(dot_signature::<false, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
+    ("dotAccSatEXT", &[custom(dot_signature::<false, true>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
+    ("dotPacked4x8EXT", &[custom(dot_signature::<true, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
+    (
+        "dotPacked4x8AccSatEXT",
+        &[custom(dot_signature::<true, true>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)],
+    ),
+    // The same bits in the same shape.
+    ("floatBitsToInt", &[reinterpret(&[F32], I32, ALWAYS)]),
+    ("floatBitsToUint", &[reinterpret(&[F32], U32, ALWAYS)]),
+    ("intBitsToFloat", &[reinterpret(&[I32], F32, ALWAYS)]),
+    ("uintBitsToFloat", &[reinterpret(&[U32], F32, ALWAYS)]),
+    ("doubleBitsToInt64", &[reinterpret(&[F64], I64, INT64)]),
+    ("doubleBitsToUint64", &[reinterpret(&[F64], U64, INT64)]),
+    ("int64BitsToDouble", &[reinterpret(&[I64], F64, INT64)]),
+    ("uint64BitsToDouble", &[reinterpret(&[U64], F64, INT64)]),
+    ("float16BitsToInt16", &[reinterpret(&[F16], I16, INT16)]),
+    ("float16BitsToUint16", &[reinterpret(&[F16], U16, INT16)]),
+    ("int16BitsToFloat16", &[reinterpret(&[I16], F16, INT16)]),
+    ("uint16BitsToFloat16", &[reinterpret(&[U16], F16, INT16)]),
+    ("halfBitsToInt16", &[reinterpret(&[F16], I16, INT16)]),
+    ("halfBitsToUint16", &[reinterpret(&[F16], U16, INT16)]),
+    ("int16BitsToHalf", &[reinterpret(&[I16], F16, INT16)]),
+    ("uint16BitsToHalf", &[reinterpret(&[U16], F16, INT16)]),
+    ("bfloat16BitsToIntEXT", &[reinterpret(&[BF16], I16, BFLOAT16)]),
+    ("bfloat16BitsToUintEXT", &[reinterpret(&[BF16], U16, BFLOAT16)]),
+    ("intBitsToBFloat16EXT", &[reinterpret(&[I16], BF16, BFLOAT16)]),
+    ("uintBitsToBFloat16EXT", &[reinterpret(&[U16], BF16, BFLOAT16)]),
+    ("floate5m2BitsToIntEXT", &[reinterpret(&[E5M2], I8, with(&[EXT_float_e5m2]))]),
+    ("floate5m2BitsToUintEXT", &[reinterpret(&[E5M2], U8, with(&[EXT_float_e5m2]))]),
+    ("intBitsToFloate5m2EXT", &[reinterpret(&[I8], E5M2, with(&[EXT_float_e5m2]))]),
+    ("uintBitsToFloate5m2EXT", &[reinterpret(&[U8], E5M2, with(&[EXT_float_e5m2]))]),
+    ("floate4m3BitsToIntEXT", &[reinterpret(&[E4M3], I8, with(&[EXT_float_e4m3]))]),
+    ("floate4m3BitsToUintEXT", &[reinterpret(&[E4M3], U8, with(&[EXT_float_e4m3]))]),
+    ("intBitsToFloate4m3EXT", &[reinterpret(&[I8], E4M3, with(&[EXT_float_e4m3]))]),
+    ("uintBitsToFloate4m3EXT", &[reinterpret(&[U8], E4M3, with(&[EXT_float_e4m3]))]),
+    ("floatue8m0BitsToIntEXT", &[reinterpret(&[UE8M0], I8, with(&[EXT_float_ue8m0]))]),
+    ("floatue8m0BitsToUintEXT", &[reinterpret(&[UE8M0], U8, with(&[EXT_float_ue8m0]))]),
+    ("intBitsToFloatue8m0EXT", &[reinterpret(&[I8], UE8M0, with(&[EXT_float_ue8m0]))]),
+    ("uintBitsToFloatue8m0EXT", &[reinterpret(&[U8], UE8M0, with(&[EXT_float_ue8m0]))]),
+    ("floatmxint8BitsToIntEXT", &[reinterpret(&[MxInt8], I8, with(&[EXT_float_mxint8]))]),
+    ("floatmxint8BitsToUintEXT", &[reinterpret(&[MxInt8], U8, with(&[EXT_float_mxint8]))]),
+    ("intBitsToFloatmxint8EXT", &[reinterpret(&[I8], MxInt8, with(&[EXT_float_mxint8]))]),
+    ("uintBitsToFloatmxint8EXT", &[reinterpret(&[U8], MxInt8, with(&[EXT_float_mxint8]))]),
+    // Floats as fractions and halves.
+    ("packUnorm2x16", &[packing(UINT, &[VEC2], PackUnorm2x16, PACKING)]),
+    ("packSnorm2x16", &[packing(UINT, &[VEC2], PackSnorm2x16, LATER_PACKING)]),
+    ("packUnorm4x8", &[packing(UINT, &[VEC4], PackUnorm4x8, PACKING)]),
+    ("packSnorm4x8", &[packing(UINT, &[VEC4], PackSnorm4x8, PACKING)]),
+    ("packHalf2x16", &[packing(UINT, &[VEC2], PackHalf2x16, LATER_PACKING)]),
+    ("unpackUnorm2x16", &[packing(VEC2, &[UINT], UnpackUnorm2x16, PACKING)]),
+    ("unpackSnorm2x16", &[packing(VEC2, &[UINT], UnpackSnorm2x16, LATER_PACKING)]),
+    ("unpackUnorm4x8", &[packing(VEC4, &[UINT], UnpackUnorm4x8, PACKING).giving(Precision::Medium)]),
+    ("unpackSnorm4x8", &[packing(VEC4, &[UINT], UnpackSnorm4x8, PACKING).giving(Precision::Medium)]),
+    ("unpackHalf2x16", &[packing(VEC2, &[UINT], UnpackHalf2x16, LATER_PACKING).giving(Precision::Medium)]),
+    // The same bits in another shape.
+    ("packDouble2x32", &[repack!(U32 2 => F64 1, DOUBLES)]),
+    ("unpackDouble2x32", &[repack!(F64 1 => U32 2, DOUBLES)]),
+    ("packInt2x32", &[repack!(I32 2 => I64 1, INT64)]),
+    ("unpackInt2x32", &[repack!(I64 1 => I32 2, INT64)]),
+    ("packUint2x32", &[repack!(U32 2 => U64 1, INT64)]),
+    ("unpackUint2x32", &[repack!(U64 1 => U32 2, INT64)]),
+    ("packFloat2x16", &[repack!(F16 2 => U32 1, FLOAT16)]),
+    ("unpackFloat2x16", &[repack!(U32 1 => F16 2, FLOAT16)]),
+    ("packInt2x16", &[repack!(I16 2 => I32 1, INT16)]),
+    ("unpackInt2x16", &[repack!(I32 1 => I16 2, INT16)]),
+    ("packUint2x16", &[repack!(U16 2 => U32 1, INT16)]),
+    ("unpackUint2x16", &[repack!(U32 1 => U16 2, INT16)]),
+    ("packInt4x16", &[repack!(I16 4 => I64 1, INT16)]),
+    ("unpackInt4x16", &[repack!(I64 1 => I16 4, INT16)]),
+    ("packUint4x16", &[repack!(U16 4 => U64 1, INT16)]),
+    ("unpackUint4x16", &[repack!(U64 1 => U16 4, INT16)]),
+    ("packFloat2xfe2m1EXT", &[repack!(E2M1 2 => U8 1, E2M1_FLOATS)]),
+    ("unpackFloat2xfe2m1EXT", &[repack!(U8 1 => E2M1 2, E2M1_FLOATS)]),
+    ("packFloat4xfe2m1EXT", &[repack!(E2M1 4 => U16 1, E2M1_FLOATS)]),
+    ("unpackFloat4xfe2m1EXT", &[repack!(U16 1 => E2M1 4, E2M1_FLOATS)]),
+    ("packFloat8xfe2m1EXT", &[repack!(E2M1 8 => U32 1, E2M1_FLOATS)]),
+    ("unpackFloat8xfe2m1EXT", &[repack!(U32 1 => E2M1 8, E2M1_FLOATS)]),
+    ("packFloat16xfe2m1EXT", &[repack!(E2M1 16 => U32 2, E2M1_FLOATS)]),
+    ("unpackFloat16xfe2m1EXT", &[repack!(U32 2 => E2M1 16, E2M1_FLOATS)]),
+    ("packFloat4xfe2m3EXT", &[repack!(E2M3 4 => U8 3, E2M3_FLOATS)]),
+    ("unpackFloat4xfe2m3EXT", &[repack!(U8 3 => E2M3 4, E2M3_FLOATS)]),
+    ("packFloat8xfe2m3EXT", &[repack!(E2M3 8 => U16 3, E2M3_FLOATS)]),
+    ("unpackFloat8xfe2m3EXT", &[repack!(U16 3 => E2M3 8, E2M3_FLOATS)]),
+    ("packFloat16xfe2m3EXT", &[repack!(E2M3 16 => U32 3, E2M3_FLOATS)]),
+    ("unpackFloat16xfe2m3EXT", &[repack!(U32 3 => E2M3 16, E2M3_FLOATS)]),
+    ("packFloat4xfe3m2EXT", &[repack!(E3M2 4 => U8 3, E3M2_FLOATS)]),
+    ("unpackFloat4xfe3m2EXT", &[repack!(U8 3 => E3M2 4, E3M2_FLOATS)]),
+    ("packFloat8xfe3m2EXT", &[repack!(E3M2 8 => U16 3, E3M2_FLOATS)]),
+    ("unpackFloat8xfe3m2EXT", &[repack!(U16 3 => E3M2 8, E3M2_FLOATS)]),
+    ("packFloat16xfe3m2EXT", &[repack!(E3M2 16 => U32 3, E3M2_FLOATS)]),
+    ("unpackFloat16xfe3m2EXT", &[repack!(U32 3 => E3M2 16, E3M2_FLOATS)]),
+    ("pack16", &[custom(packed::<16>, BITCAST).available(SIZED_INTEGERS)]),
+    ("pack32", &[custom(packed::<32>, BITCAST).available(SIZED_INTEGERS)]),
+    ("pack64", &[custom(packed::<64>, BITCAST).available(SIZED_INTEGERS)]),
+    ("unpack8", &[custom(unpacked::<8>, BITCAST).available(SIZED_INTEGERS)]),
+    ("unpack16", &[custom(unpacked::<16>, BITCAST).available(SIZED_INTEGERS)]),
+    ("unpack32", &[custom(unpacked::<32>, BITCAST).available(SIZED_INTEGERS)]),
+    ("bitcastExtractfe2m1EXT", &[narrow_field(E2M1, E2M1_FLOATS)]),
+    ("bitcastExtractfe2m3EXT", &[narrow_field(E2M3, E2M3_FLOATS)]),
+    ("bitcastExtractfe3m2EXT", &[narrow_field(E3M2, E3M2_FLOATS)]),
+    (
+        "saturatedConvertEXT",
+        &[custom(saturating_signature, Around(Op::FConvert, saturate))
+            .available(with(&[EXT_float_e4m3, EXT_float_e5m2]))],
+    ),
+];
+
+const fn with_carry(op: Op) -> Overload {
+    let parameters = &[Generic, Generic, Out(&Generic)];
+    generic(&[U32], Generic, parameters, Around(op, in_two_words)).available(SHADER_5).giving(Precision::High)
+}
+
+const fn extended_product(scalars: &'static [Scalar], op: Op) -> Overload {
+    let parameters = &[Generic, Generic, Out(&Generic), Out(&Generic)];
+    generic(scalars, Exactly(VOID), parameters, Around(op, in_two_words)).available(SHADER_5)
+}
+
+const fn field_of(scalars: &'static [Scalar], op: Op) -> Overload {
+    generic(scalars, Generic, &[Generic, AN_INT, AN_INT], Core(op)).available(SHADER_5).as_precise_as_first()
+}
+
+const fn counting(lowering: Lowering) -> Overload {
+    // A relaxed result would let the operand lose its upper bits.
+    generic(INTEGERS_32, Shaped(I32), &[Generic], lowering).available(SHADER_5).as_precise_as_first()
+}
+
+const fn reinterpret(from: &'static [Scalar], to: Scalar, availability: Availability) -> Overload {
+    generic(from, Shaped(to), &[Generic], BITCAST).available(availability).giving(Precision::High)
+}
+
+const fn packing(result: Type, parameters: &'static [Type], op: GlslOp, availability: Availability) -> Overload {
+    fixed(result, parameters, AroundGlsl(op, glsl_as_given)).available(availability)
+}
+
+const fn narrow_field(to: Scalar, availability: Availability) -> Overload {
+    generic(&[U8], Shaped(to), &[Generic, Exactly(UINT)], Core(Op::BitcastExtractEXT)).available(availability)
+}
+
+/// From a short vector of integers to the one integer of `BITS` that holds them.
+fn packed<const BITS: u32>(_: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
+    let &[Type::Vector(scalar, size)] = arguments else { return None };
+    let count = size.fixed().filter(|&count| matches!(count, 2 | 4) && BITS / count >= 8)?;
+    let [part, whole] = [BITS / count, BITS].map(|bits| Scalar::integer(bits, scalar.is_signed()));
+    Some(overload.signature(Type::Scalar(whole), [input(Type::vector(part, count))]))
+}
+
+/// From an integer to the short vector of its parts of `BITS`.
+fn unpacked<const BITS: u32>(_: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
+    let &[Type::Scalar(scalar)] = arguments else { return None };
+    let count = (scalar.bits() / BITS).clamp(2, 64 / BITS).min(4);
+    let [part, whole] = [BITS, BITS * count].map(|bits| Scalar::integer(bits, scalar.is_signed()));
+    Some(overload.signature(Type::vector(part, count), [input(Type::Scalar(whole))]))
+}
+
+fn dot_signature<const IS_PACKED: bool, const ACCUMULATES: bool>(
+    _: &Checker,
+    overload: &'static Overload,
+    arguments: &[Type],
+) -> Option<Signature> {
+    let &[a, b, ..] = arguments else { return None };
+    let scalars = [a.scalar()?, b.scalar()?];
+    let bits = if IS_PACKED { 32 } else { scalars[0].bits().max(scalars[1].bits()) };
+    let shape = if IS_PACKED { INT } else { Some(a).filter(|a| a.is_vector())? };
+    let [a, b] = scalars.map(|it| shape.with_scalar(Scalar::integer(bits, it.is_signed())));
+    let result = Type::Scalar(Scalar::integer(bits.max(32), scalars.iter().any(|it| it.is_signed())));
+    Some(overload.signature(result, [a, b].into_iter().chain(ACCUMULATES.then_some(result)).map(input)))
+}
+
+fn integer_dot(emitter: &mut Emitter, _: Op, arguments: &[ExprId], result: Type) -> Id {
+    let shader = emitter.shader;
+    let mut operands = operands(emitter, arguments);
+    let signs = [0, 1].map(|index| scalar_of(shader, arguments[index]).is_signed());
+    let [plain, accumulating] = match signs {
+        [true, true] => [Op::SDot, Op::SDotAccSat],
+        [false, false] => [Op::UDot, Op::UDotAccSat],
+        _ => [Op::SUDot, Op::SUDotAccSat],
+    };
+    if signs == [false, true] {
+        operands.swap(0, 1);
+    }
+    let mut operands: Vec<_> = operands.iter().map(|id| id.0).collect();
+    emitter.module.capability(match shader[arguments[0]].ty {
+        Type::Scalar(_) => {
+            operands.push(PackedVectorFormat::PackedVectorFormat4x8Bit.word());
+            Capability::DotProductInput4x8BitPacked
+        }
+        ty if ty.with_scalar(U8) == Type::vector(U8, 4) && scalar_of(shader, arguments[0]).bits() == 8 => {
+            Capability::DotProductInput4x8Bit
+        }
+        _ => Capability::DotProductInputAll,
+    });
+    emitter.op(if arguments.len() == 2 { plain } else { accumulating }, result, &operands)
+}
+
+/// An operation whose result has a low and a high word. The high one is written first, then the low one or returned.
+fn in_two_words(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
+    let ty = emitter.shader[arguments[0]].ty;
+    let (values, pair_type) = (emitter.values(&arguments[..2]), emitter.tuple_type(&[ty; 2]));
+    let pair = emitter.op_typed(op, pair_type, &values);
+    let [low, high] = split(emitter, pair, [ty; 2]);
+    for (&target, value) in arguments[2..].iter().zip([high, low]) {
+        emitter.store_converted(target, value, ty);
+    }
+    low
+}
+
+fn saturating_signature(_: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
+    let &[target, value] = arguments else { return None };
+    let from = value.scalar().filter(|it| matches!(it, F16 | BF16 | F64)).unwrap_or(F32);
+    let parameters = [output(target), input(target.with_scalar(from))];
+    matches!(target.scalar(), Some(E4M3 | E5M2)).then(|| overload.signature(VOID, parameters))
+}
+
+fn saturate(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
+    let (ty, value) = (emitter.shader[arguments[0]].ty, emitter.value(arguments[1]));
+    let converted = emitter.op(op, ty, &[value]);
+    emitter.module.decorate(converted, Decoration::SaturatedToLargestFloat8NormalConversionEXT, words![]);
+    emitter.store_converted(arguments[0], converted, ty);
+    Id::NONE
+}

@@ -1,0 +1,187 @@
+//! Trigonometric, exponential, common, geometric, matrix and relational functions.
+
+use spirea_spirv::grammar::GlslOp::*;
+use spirea_spirv::grammar::{Capability, GlslOp, Op};
+use spirea_spirv::{Id, words};
+
+use crate::availability::{Availability, since, with};
+use crate::builtins::lowering::Lowering::{Around, AroundGlsl, Core, Each, Glsl, GlslFor};
+use crate::builtins::lowering::{ByFamily, Lowering, glsl_as_given, operands, scalar_of, split};
+use crate::builtins::overload::Pattern::{Component, Exactly, Generic, Out, Shaped, Transposed};
+use crate::builtins::overload::{Overload, Pattern, Row, Shapes, custom, generic, input, uniform};
+use crate::builtins::shorthand::*;
+use crate::check::{Checker, Signature};
+use crate::emit::Emitter;
+use crate::extensions::Extension::*;
+use crate::tree::{BinaryOp, ExprId, Precision};
+use crate::types::Scalar::{self, *};
+use crate::types::Type;
+
+const SIGNED: &[Scalar] = &[I8, I16, I32, I64, F16, F32, F64];
+const MIN: Lowering = GlslFor(ByFamily(SMin, UMin, FMin));
+const MAX: Lowering = GlslFor(ByFamily(SMax, UMax, FMax));
+const CLAMP: Lowering = GlslFor(ByFamily(SClamp, UClamp, FClamp));
+const BOOLS: Pattern = Shaped(Bool);
+
+const SHADER_5: Availability = since(400, 310).or(&[ARB_gpu_shader5, ARB_gpu_shader_fp64]);
+const FUSED: Availability =
+    since(400, 320).or(&[ARB_gpu_shader5, ARB_gpu_shader_fp64, EXT_gpu_shader5, OES_gpu_shader5]);
+
+pub(super) const FUNCTIONS: &[Row] = &[
+    ("radians", &[transcendental(Radians)]),
+    ("degrees", &[transcendental(Degrees)]),
+    ("sin", &[transcendental(Sin)]),
+    ("cos", &[transcendental(Cos)]),
+    ("tan", &[transcendental(Tan)]),
+    ("asin", &[transcendental(Asin)]),
+    ("acos", &[transcendental(Acos)]),
+    ("atan", &[transcendental(Atan), uniform(FLOATS_TO_32, 2, Glsl(Atan2))]),
+    ("sinh", &[transcendental(Sinh)]),
+    ("cosh", &[transcendental(Cosh)]),
+    ("tanh", &[transcendental(Tanh)]),
+    ("asinh", &[transcendental(Asinh)]),
+    ("acosh", &[transcendental(Acosh)]),
+    ("atanh", &[transcendental(Atanh)]),
+    ("pow", &[uniform(FLOATS_TO_32, 2, Glsl(Pow))]),
+    ("exp", &[transcendental(Exp)]),
+    ("log", &[transcendental(Log)]),
+    ("exp2", &[transcendental(Exp2)]),
+    ("log2", &[transcendental(Log2)]),
+    ("sqrt", &[float(1, Sqrt)]),
+    ("inversesqrt", &[float(1, InverseSqrt)]),
+    // Common functions.
+    ("abs", &[uniform(SIGNED, 1, GlslFor(ByFamily(SAbs, SAbs, FAbs)))]),
+    ("sign", &[uniform(SIGNED, 1, GlslFor(ByFamily(SSign, SSign, FSign)))]),
+    ("floor", &[float(1, Floor)]),
+    ("trunc", &[float(1, Trunc)]),
+    ("round", &[float(1, Round)]),
+    ("roundEven", &[float(1, RoundEven)]),
+    ("ceil", &[float(1, Ceil)]),
+    ("fract", &[float(1, Fract)]),
+    ("mod", &with_scalar_last(FLOATS, Each(BinaryOp::Remainder))),
+    ("modf", &[generic(FLOATS, Generic, &[Generic, Out(&Generic)], AroundGlsl(ModfStruct, in_two_parts))]),
+    ("min", &with_scalar_last(NUMBERS, MIN)),
+    ("max", &with_scalar_last(NUMBERS, MAX)),
+    ("clamp", &[uniform(NUMBERS, 3, CLAMP), generic(NUMBERS, Generic, &[Generic, Component, Component], CLAMP)]),
+    (
+        "mix",
+        &[
+            float(3, FMix),
+            generic(FLOATS, Generic, &[Generic, Generic, Component], Glsl(FMix)),
+            choice(FLOATS),
+            choice(BOOL_AND_INTEGERS).available(since(450, 310).or(&[EXT_shader_integer_mix])),
+        ],
+    ),
+    ("step", &[float(2, Step), generic(FLOATS, Generic, &[Component, Generic], Glsl(Step))]),
+    (
+        "smoothstep",
+        &[float(3, SmoothStep), generic(FLOATS, Generic, &[Component, Component, Generic], Glsl(SmoothStep))],
+    ),
+    ("isnan", &[generic(FLOATS, BOOLS, &[Generic], Core(Op::IsNan))]),
+    ("isinf", &[generic(FLOATS, BOOLS, &[Generic], Core(Op::IsInf))]),
+    ("fma", &[float(3, Fma).available(FUSED)]),
+    (
+        "frexp",
+        &[generic(FLOATS, Generic, &[Generic, Out(&Shaped(I32))], AroundGlsl(FrexpStruct, in_two_parts))
+            .available(SHADER_5)
+            .giving(Precision::High)],
+    ),
+    (
+        "ldexp",
+        &[generic(FLOATS, Generic, &[Generic, Shaped(I32)], AroundGlsl(Ldexp, glsl_as_given))
+            .available(SHADER_5)
+            .giving(Precision::High)],
+    ),
+    // Geometry.
+    ("length", &[generic(FLOATS, Component, &[Generic], Glsl(Length))]),
+    ("distance", &[generic(FLOATS, Component, &[Generic, Generic], Glsl(Distance))]),
+    ("dot", &[dot_product(FLOATS), dot_product(&[BF16]).available(with(&[EXT_bfloat16]))]),
+    ("cross", &[float(2, Cross).over(Shapes::Like(VEC3))]),
+    ("normalize", &[float(1, Normalize)]),
+    ("faceforward", &[float(3, FaceForward)]),
+    ("reflect", &[float(2, Reflect)]),
+    ("refract", &[generic(FLOATS, Generic, &[Generic, Generic, Component], AroundGlsl(Refract, glsl_as_given))]),
+    // Matrices.
+    ("matrixCompMult", &[uniform(FLOATS, 2, Each(BinaryOp::Multiply)).over(Shapes::Matrices)]),
+    ("outerProduct", &[custom(outer_product, Core(Op::OuterProduct))]),
+    ("transpose", &[generic(FLOATS, Transposed, &[Generic], Core(Op::Transpose)).over(Shapes::Matrices)]),
+    ("determinant", &[generic(FLOATS, Component, &[Generic], Glsl(Determinant)).over(Shapes::SquareMatrices)]),
+    ("inverse", &[float(1, MatrixInverse).over(Shapes::SquareMatrices)]),
+    // Relations between vectors.
+    ("lessThan", &[relation(NUMBERS, BinaryOp::Less)]),
+    ("lessThanEqual", &[relation(NUMBERS, BinaryOp::LessOrEqual)]),
+    ("greaterThan", &[relation(NUMBERS, BinaryOp::Greater)]),
+    ("greaterThanEqual", &[relation(NUMBERS, BinaryOp::GreaterOrEqual)]),
+    ("equal", &[relation(BOOL_AND_NUMBERS, BinaryOp::Equal)]),
+    ("notEqual", &[relation(BOOL_AND_NUMBERS, BinaryOp::NotEqual)]),
+    ("any", &[generic(&[Bool], Exactly(BOOL), &[Generic], Core(Op::Any)).over(Shapes::Vectors)]),
+    ("all", &[generic(&[Bool], Exactly(BOOL), &[Generic], Core(Op::All)).over(Shapes::Vectors)]),
+    ("not", &[uniform(&[Bool], 1, Core(Op::LogicalNot)).over(Shapes::Vectors)]),
+];
+
+const fn transcendental(op: GlslOp) -> Overload {
+    uniform(FLOATS_TO_32, 1, Glsl(op))
+}
+
+const fn float(count: usize, op: GlslOp) -> Overload {
+    uniform(FLOATS, count, Glsl(op))
+}
+
+const fn with_scalar_last(scalars: &'static [Scalar], lowering: Lowering) -> [Overload; 2] {
+    [uniform(scalars, 2, lowering), generic(scalars, Generic, &[Generic, Component], lowering)]
+}
+
+const fn choice(scalars: &'static [Scalar]) -> Overload {
+    generic(scalars, Generic, &[Generic, Generic, BOOLS], Around(Op::Select, select))
+}
+
+const fn dot_product(scalars: &'static [Scalar]) -> Overload {
+    generic(scalars, Component, &[Generic, Generic], Around(Op::Dot, dot))
+}
+
+const fn relation(scalars: &'static [Scalar], op: BinaryOp) -> Overload {
+    generic(scalars, BOOLS, &[Generic, Generic], Each(op)).over(Shapes::Vectors)
+}
+
+fn outer_product(_: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
+    let &[column @ Type::Vector(a, rows), row @ Type::Vector(b, columns)] = arguments else { return None };
+    let scalar = match (a, b) {
+        (F16, F16) => F16,
+        _ if a.bits().max(b.bits()) == 64 => F64,
+        _ => F32,
+    };
+    let [Some(rows @ 2..=4), Some(columns @ 2..=4)] = [rows.fixed(), columns.fixed()] else { return None };
+    let result = Type::Matrix { scalar, columns: columns as u8, rows: rows as u8 };
+    Some(overload.signature(result, [column, row].map(|ty| input(ty.with_scalar(scalar)))))
+}
+
+fn select(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
+    let values = operands(emitter, arguments);
+    emitter.op(op, result, &[values[2], values[1], values[0]])
+}
+
+fn dot(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
+    let values = operands(emitter, arguments);
+    let is_encoded = scalar_of(emitter.shader, arguments[0]) == BF16;
+    if emitter.shader[arguments[0]].ty.is_vector() {
+        if is_encoded {
+            emitter.module.capability(Capability::BFloat16DotProductKHR);
+        }
+        return emitter.arithmetic(op, result, &values);
+    }
+    let ty = if is_encoded { FLOAT } else { result };
+    let factors = [values[0], values[1]].map(|value| emitter.convert(value, result, ty));
+    let product = emitter.arithmetic(Op::FMul, ty, &factors);
+    emitter.convert(product, ty, result)
+}
+
+/// `modf` and `frexp`, which return one part of a number and write the other.
+fn in_two_parts(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {
+    let types = [result, if op == FrexpStruct { result.with_scalar(I32) } else { result }];
+    let (x, pair_type) = (emitter.value(arguments[0]), emitter.tuple_type(&types));
+    let set = emitter.module.import("GLSL.std.450");
+    let pair = emitter.op_typed(Op::ExtInst, pair_type, words![set, op.word(), x]);
+    let [returned, written] = split(emitter, pair, types);
+    emitter.store_converted(arguments[1], written, types[1]);
+    returned
+}
