@@ -27,6 +27,10 @@ codes! {
     /// Each access must name its variable. Pointers may be passed to functions, but not stored, returned, compared,
     /// chosen at run time or made from addresses.
     UNSUPPORTED_POINTER = "unsupported-pointer";
+    /// `--spec-const` gives a specialization constant a value that its type does not have.
+    ///
+    /// An integer must be whole and in range, a float must round to a finite one, and a Boolean is 0 or 1.
+    CONSTANT_VALUE = "constant-value";
     /// The module nests too deeply, or would grow too much in translation.
     TOO_COMPLEX = "too-complex";
 }

@@ -147,15 +147,20 @@ impl Module {
         sizes.chain(initializers).chain(lengths).filter_map(Value::get).map(|value| self.resolve(value))
     }
 
-    /// Works out [`Module::call_order`] again.
-    pub(crate) fn order_calls(&mut self) {
-        let mut is_seen = self.functions.side_table::<bool>();
+    /// Works out [`Module::call_order`] again. Returns a function that comes to call itself, if there is one.
+    pub(crate) fn order_calls(&mut self) -> Option<FunctionId> {
+        // `None` for a function that has not been seen.
+        let (mut is_done, mut recursive) = (self.functions.side_table::<Option<bool>>(), None);
         let mut pending: Vec<_> = self.entry_points.iter().rev().map(|entry| (entry.function, false)).collect();
         self.call_order.clear();
         while let Some((function, callees_done)) = pending.pop() {
             if callees_done {
                 self.call_order.push(function);
-            } else if !std::mem::replace(&mut is_seen[function], true) {
+                is_done[function] = Some(true);
+            } else if is_done[function] == Some(false) {
+                recursive = Some(function);
+            } else if is_done[function].is_none() {
+                is_done[function] = Some(false);
                 pending.push((function, true));
                 let first_callee = pending.len();
                 if self.functions.len() > self.entry_points.len() {
@@ -168,5 +173,6 @@ impl Module {
                 pending[first_callee..].reverse();
             }
         }
+        recursive
     }
 }

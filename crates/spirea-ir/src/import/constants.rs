@@ -40,8 +40,10 @@ impl Importer<'_> {
     pub(super) fn replicate(&mut self, ty: Type, inst: SpvInst<'_>) -> Result<Value> {
         const MAX_COPIES: u32 = 65_535;
         let count = self.m.types.part_count(ty).filter(|&count| count <= MAX_COPIES);
-        let count =
-            count.ok_or_else(|| too_complex(&self.m, format_args!("more than {MAX_COPIES} copies of a value")))?;
+        let count = count.ok_or_else(|| {
+            too_complex(&self.m, format_args!("more than {MAX_COPIES} copies of a value"))
+                .help("fill the array in a loop")
+        })?;
         let parts = vec![self.operand(inst, 0)?; count as usize];
         Ok(self.m.construct(ty, &parts))
     }
@@ -51,7 +53,8 @@ impl Importer<'_> {
         let value = self.operation(op, ty, operands)?;
         if self.m.pending[start..].iter().any(|&built| !self.m.effects(built).is_empty()) {
             self.m.pending.truncate(start);
-            return Err(too_complex(&self.m, "a specialization constant changes one part of a large composite"));
+            return Err(too_complex(&self.m, "a specialization constant changes one part of a large composite")
+                .help("make the change in a function, or list all the parts"));
         }
         Ok(value)
     }
@@ -68,6 +71,7 @@ impl Importer<'_> {
             match (self.constant(inst), spirv.decorations.value(inst.result(), Decoration::SpecId)) {
                 (Ok(value), None) => self.values[inst.result()] = value,
                 (Ok(default), Some(id)) => {
+                    self.check_chosen_value(id, self.m.ty(default))?;
                     let first = *by_id.entry(id).or_insert_with(|| self.settable(inst.result(), id, default));
                     self.values[inst.result()] = self.share(id, first, default)?;
                 }
@@ -76,6 +80,16 @@ impl Importer<'_> {
         }
         self.m.finish(mark, self.m.overrides);
         Ok(())
+    }
+
+    fn check_chosen_value(&self, id: u32, ty: Type) -> Result {
+        let Some((&value, scalar)) = self.options.spec_constants.get(&id).zip(ty.scalar()) else { return Ok(()) };
+        let held = scalar.decode(scalar.encode(value) & (u64::MAX >> (64 - scalar.bits)));
+        if held == value || scalar.kind == Kind::Float && held.is_finite() {
+            return Ok(());
+        }
+        let message = format_args!("specialization constant {id} is of type {scalar}, which has no value {value:?}");
+        Err(self.m.refuse(CONSTANT_VALUE, message).help(format_args!("give `--spec-const {id}=` a value of that type")))
     }
 
     fn settable(&mut self, result: Id, id: u32, mut default: Value) -> Value {

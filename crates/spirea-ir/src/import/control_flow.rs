@@ -103,7 +103,10 @@ impl<'a> Importer<'a> {
         let imported_by = std::mem::replace(&mut self.flow.labels[label].imported_by, self.flow.body_number);
         if imported_by == self.flow.body_number {
             self.flow.has_met_join = true;
-            return Err(self.m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("two constructs share the block {label}")));
+            return Err(self
+                .m
+                .refuse(UNSUPPORTED_INSTRUCTION, format_args!("two constructs share the block {label}"))
+                .help("give the block a copy for each construct, or make it a merge block"));
         }
         let spirv = self.spirv;
         let last = (first..).find(|&index| spirv.inst(index).op().is_terminator()).unwrap_or(first);

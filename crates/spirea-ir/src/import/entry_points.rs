@@ -18,6 +18,10 @@ impl Importer<'_> {
                 .refuse(UNSUPPORTED_ENTRY_POINT, message)
                 .help("`spirea reflect` lists those that it has"));
         }
+        if spirv.entry_points.is_empty() {
+            let error = self.m.refuse(UNSUPPORTED_ENTRY_POINT, "the module has no entry point");
+            return Err(error.help("link it into a shader that has one"));
+        }
         for entry in spirv.entry_points.iter().filter(|entry| is_chosen(&entry.name(spirv))) {
             self.m.origin = entry.instruction;
             let stage = match entry.model {
@@ -94,10 +98,15 @@ impl Importer<'_> {
         }
         let known =
             size.iter().try_fold(1u32, |product, &it| product.checked_mul(self.m.constant_index(it).unwrap_or(1)));
-        if size.contains(&Value::NONE) || known.unwrap_or(0) == 0 {
+        let is_count = |&it: &Value| matches!(self.m.ty(it), Type::I32 | Type::U32) && !self.m.op(it).is_place();
+        if !size.iter().all(is_count) || known.unwrap_or(0) == 0 {
             return Err(self
                 .m
-                .refuse(UNSUPPORTED_ENTRY_POINT, "the workgroup's size is missing, 0, or over four billion"));
+                .refuse(
+                    UNSUPPORTED_ENTRY_POINT,
+                    "the workgroup's size is not three 32-bit integers with a product from 1 to 4294967295",
+                )
+                .help("give each dimension a positive integer"));
         }
         *size = size.map(|it| self.m.with_kind(it, Kind::Unsigned));
         Ok(())

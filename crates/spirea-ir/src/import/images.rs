@@ -71,14 +71,44 @@ impl Importer<'_> {
             let enumerant = OperandKind::ImageOperands.enumerant(bit);
             let fields = optional_operands(ImageOperands::from_bits_retain(bit)).ok_or_else(|| {
                 let name = enumerant.map_or("", |it| it.name);
-                self.m.refuse(UNSUPPORTED_DECORATION, format_args!("the {name} image operand has no translation"))
+                self.m
+                    .refuse(UNSUPPORTED_DECORATION, format_args!("the {name} image operand has no translation"))
+                    .help("build a variant of the shader that does without it")
             })?;
             self.image_operands(inst, position, fields, &mut args)?;
             position += enumerant.map_or(0, |it| it.parameters.len());
         }
+        self.check_image_operands(inst, op, &args)?;
         let ty = if op == Image::Store { Type::Void } else { self.ty(inst.type_id())? };
         let value = self.m.emit(Op::Image(op), ty, &args.operands());
         Ok(if op == Image::Store { Value::NONE } else { value })
+    }
+
+    fn check_image_operands(&self, inst: SpvInst<'_>, op: Image, args: &ImageArgs) -> Result {
+        use Spv::*;
+        let m = &self.m;
+        let is_explicit = matches!(
+            inst.op(),
+            ImageSampleExplicitLod
+                | ImageSampleDrefExplicitLod
+                | ImageSampleProjExplicitLod
+                | ImageSampleProjDrefExplicitLod
+        );
+        let are_offsets = |ty| {
+            m.types.as_array(ty).is_some_and(|Array { element, length }| {
+                length == Length::Fixed(4) && element.is_integer() && element.components() == 2
+            })
+        };
+        let fault = if is_explicit && args.level == Value::NONE && args.gradient_x == Value::NONE {
+            "a sample at an explicit level has neither a level nor gradients"
+        } else if matches!(op, crate::Image::Load | crate::Image::Store) && !m.ty(args.coordinate).is_integer() {
+            "the coordinate of a texel is not an integer"
+        } else if args.offsets.get().is_some_and(|offsets| !are_offsets(m.ty(offsets))) {
+            "the offsets are not an array of four pairs of integers"
+        } else {
+            return Ok(());
+        };
+        Err(self.malformed(fault))
     }
 
     /// Fills `fields` from `first` on, and returns the position after them.

@@ -95,7 +95,10 @@ impl Importer<'_> {
         if self.m.op(place).is_place() {
             return Ok(place);
         }
-        Err(self.m.refuse(UNSUPPORTED_POINTER, format_args!("{} does not lead to a variable", inst.id(position))))
+        Err(self
+            .m
+            .refuse(UNSUPPORTED_POINTER, format_args!("{} does not lead to a variable", inst.id(position)))
+            .help("pass the variable itself, not a pointer that was computed"))
     }
 
     #[inline]
@@ -111,7 +114,10 @@ impl Importer<'_> {
             it.kind == OperandKind::MemoryAccess && !understood.contains(MemoryAccess::from_bits_retain(it.words[0]))
         };
         if inst.has(position) && inst.operands().any(is_unknown) {
-            return Err(self.m.refuse(UNSUPPORTED_DECORATION, "a memory operand has no translation"));
+            return Err(self
+                .m
+                .refuse(UNSUPPORTED_DECORATION, "a memory operand has no translation")
+                .help("build a variant of the shader that does without it"));
         }
         Ok(())
     }

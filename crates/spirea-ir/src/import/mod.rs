@@ -17,6 +17,7 @@ mod types;
 mod variables;
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_diagnostic::Diagnostic;
@@ -45,6 +46,7 @@ pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Mo
         m: Module::with_capacity(module.instruction_count() as usize + 32),
         values: module.id_map(),
         types: module.id_map(),
+        extents: FxHashMap::default(),
         member_names: types::member_names(module),
         functions: module.id_map(),
         unimported: Vec::new(),
@@ -61,8 +63,17 @@ pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Mo
     while let Some((id, function)) = importer.unimported.pop() {
         importer.function_body(id, function)?;
     }
-    importer.m.order_calls();
-    Ok(importer.m)
+    match importer.m.order_calls() {
+        Some(function) => Err(refuse_recursion(&mut importer.m, function)),
+        None => Ok(importer.m),
+    }
+}
+
+fn refuse_recursion(m: &mut Module, function: FunctionId) -> Diagnostic {
+    let mut first_call = None;
+    m.visit_all(|_, value| first_call = first_call.or((m.op(value) == Op::Call(function)).then_some(value)));
+    m.origin = m[first_call.unwrap_or_default()].origin;
+    m.refuse(UNSUPPORTED_INSTRUCTION, "recursion has no translation").help("use a loop, with an array as its stack")
 }
 
 struct Importer<'a> {
@@ -72,6 +83,8 @@ struct Importer<'a> {
     values: IdMap<Value>,
     /// `Void` until imported.
     types: IdMap<Type>,
+    /// Of each array and struct.
+    extents: FxHashMap<Id, types::Extent>,
     /// Each struct, member and the index of its `OpMemberName`, in that order.
     member_names: Vec<(Id, u32, u32)>,
     functions: IdMap<Option<FunctionId>>,
@@ -120,7 +133,7 @@ impl<'a> Importer<'a> {
     }
 
     fn def(&self, id: Id) -> Result<SpvInst<'a>> {
-        self.spirv.def(id).ok_or_else(|| self.m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("nothing defines {id}")))
+        self.spirv.def(id).ok_or_else(|| self.malformed(format_args!("nothing defines {id}")))
     }
 
     /// The source's name for `id`. Compilers' names for their own temporaries count as none.
@@ -139,7 +152,8 @@ impl<'a> Importer<'a> {
     /// Runs `import` one level deeper in a type or in control flow.
     fn nested<T>(&mut self, what: &str, import: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_DEPTH {
-            return Err(too_complex(&self.m, format_args!("{what} nest more than {MAX_DEPTH} deep")));
+            let error = too_complex(&self.m, format_args!("{what} nest more than {MAX_DEPTH} deep"));
+            return Err(error.help("flatten the nesting"));
         }
         self.depth += 1;
         let result = import(self);
@@ -167,6 +181,12 @@ impl<'a> Importer<'a> {
         error.help("build a variant of the shader that does without this feature")
     }
 
+    /// Refuses what SPIR-V gives no meaning, although validators let it through.
+    #[cold]
+    fn malformed(&self, fault: impl Display) -> Diagnostic {
+        self.m.refuse(UNSUPPORTED_INSTRUCTION, fault).help("mend the instruction, or the tool that wrote it")
+    }
+
     /// Queues a function's body, and returns the function.
     fn declare_function(&mut self, id: Id) -> FunctionId {
         let name = self.name(id);
@@ -179,6 +199,7 @@ impl<'a> Importer<'a> {
         let mut inst = self.def(id)?;
         self.m.origin = inst.index();
         self.m.functions[function].result = self.data_type(inst.type_id())?;
+        let (header, signature) = (inst.index(), self.def(inst.id(1))?);
         while let Some(next) = inst.next().filter(|_| inst.op() != Spv::Label) {
             inst = next;
             self.m.origin = inst.index();
@@ -187,9 +208,16 @@ impl<'a> Importer<'a> {
                     let param = self.parameter(inst)?;
                     self.m.functions[function].params.push(param);
                 }
-                Spv::FunctionEnd => return Err(self.m.refuse(UNSUPPORTED_INSTRUCTION, "the function has no body")),
+                Spv::FunctionEnd => {
+                    let error = self.m.refuse(UNSUPPORTED_INSTRUCTION, "the function has no body");
+                    return Err(error.help("link the module with the one that defines the function"));
+                }
                 _ => {}
             }
+        }
+        if self.m.functions[function].params.len() + 1 != signature.args().len() {
+            self.m.origin = header;
+            return Err(self.malformed("the function declares fewer parameters than its type has"));
         }
         self.m.functions[function].body = self.body(inst.result())?;
         Ok(())

@@ -78,7 +78,9 @@ fn exchange(op: Spv) -> Option<(Subgroup, usize)> {
 impl Importer<'_> {
     fn literal_operand(&self, inst: SpvInst<'_>, position: usize) -> Result<u32> {
         self.spirv.constant_u32(inst.id(position)).ok_or_else(|| {
-            self.m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("{} must be a plain constant here", inst.id(position)))
+            self.m
+                .refuse(UNSUPPORTED_INSTRUCTION, format_args!("{} must be a plain constant here", inst.id(position)))
+                .help("use a literal in place of the specialization constant")
         })
     }
 
@@ -136,6 +138,7 @@ impl Importer<'_> {
 
     pub(super) fn subgroup(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         let ty = self.ty(inst.type_id())?;
+        self.check_subgroup_extension(inst, ty)?;
         let result = if let Some((op, first)) = exchange(inst.op()) {
             let mut args = self.operands_from(inst, first)?;
             args.iter_mut().skip(1).for_each(|lane| *lane = self.m.with_kind(*lane, Kind::Unsigned));
@@ -146,7 +149,12 @@ impl Importer<'_> {
                 Some(GroupOperation::InclusiveScan) => Subgroup::InclusiveScan(reduction),
                 Some(GroupOperation::ExclusiveScan) => Subgroup::ExclusiveScan(reduction),
                 Some(GroupOperation::ClusteredReduce) if inst.has(3) => Subgroup::ClusteredReduce(reduction),
-                _ => return Err(self.m.refuse(UNSUPPORTED_INSTRUCTION, "partitioned reductions have no translation")),
+                _ => {
+                    return Err(self
+                        .m
+                        .refuse(UNSUPPORTED_INSTRUCTION, "partitioned reductions have no translation")
+                        .help("reduce over the whole subgroup, once for each partition"));
+                }
             };
             let mut args = self.operands_from(inst, 2)?;
             args.truncate(1 + usize::from(op == Subgroup::ClusteredReduce(reduction)));
@@ -157,6 +165,27 @@ impl Importer<'_> {
             self.derived_subgroup(inst)?
         };
         Ok(self.m.bitcast(result, ty))
+    }
+
+    /// Validators check no types of the instructions that came before the `GroupNonUniform` ones.
+    fn check_subgroup_extension(&mut self, inst: SpvInst<'_>, result: Type) -> Result {
+        let fits: fn(Type, Type, Type) -> bool = match inst.op() {
+            Spv::SubgroupAllKHR | Spv::SubgroupAnyKHR => |result, value, _| [result, value] == [Type::BOOL; 2],
+            Spv::SubgroupAllEqualKHR => |result, value, _| result == Type::BOOL && value.is_scalar_or_vector(),
+            Spv::SubgroupBallotKHR => |result, value, _| {
+                result.is_integer() && result.with_kind(Kind::Unsigned) == BALLOT && value == Type::BOOL
+            },
+            Spv::SubgroupFirstInvocationKHR | Spv::SubgroupReadInvocationKHR => |result, value, lane| {
+                result == value && value.is_scalar_or_vector() && matches!(lane, Type::Void | Type::I32 | Type::U32)
+            },
+            _ => return Ok(()),
+        };
+        let args = self.operands_from(inst, 0)?;
+        let [value, lane] = [0, 1].map(|index| args.get(index).map_or(Type::Void, |&arg| self.m.ty(arg)));
+        if !fits(result, value, lane) || args.iter().any(|&arg| self.m.op(arg).is_place()) {
+            return Err(self.malformed("the types are not those of this subgroup operation"));
+        }
+        Ok(())
     }
 
     /// The instructions that are made of other operations.

@@ -5,6 +5,18 @@ use spirea_spirv::grammar::{Decoration, StorageClass};
 
 use super::*;
 
+/// Each walk of a type recurses, and a target's parser has a limit too.
+const MAX_TYPE_DEPTH: u32 = 120;
+/// A struct may hold another one twice, so what a copy of it takes can double with each declaration.
+const MAX_MEMBERS: u32 = 1 << 16;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extent {
+    depth: u32,
+    /// At any depth, with one element for each array.
+    members: u32,
+}
+
 pub(super) fn member_names(spirv: &Program<'_>) -> Vec<(Id, u32, u32)> {
     let named = spirv.globals().take_while(|inst| !inst.op().is_type()).filter(|inst| inst.op() == Spv::MemberName);
     let mut names: Vec<_> = named.map(|inst| (inst.id(0), inst.word(1), inst.index())).collect();
@@ -46,6 +58,7 @@ impl Importer<'_> {
             }
             Form::Array | Form::RuntimeArray => {
                 let (element, length) = (self.ty(ty.element().id())?, self.length(ty)?);
+                self.measure(ty, std::iter::once(ty.element().id()))?;
                 self.m.types.array(element, length)
             }
             Form::Struct => self.struct_type(ty)?,
@@ -64,8 +77,27 @@ impl Importer<'_> {
         })
     }
 
+    /// Notes the extent of an array or a struct whose `parts` have been imported.
+    fn measure(&mut self, ty: SpvType<'_>, parts: impl Iterator<Item = Id>) -> Result {
+        let mut extent = Extent::default();
+        for part in parts.map(|part| self.extents.get(&part).copied().unwrap_or_default()) {
+            extent = Extent { depth: extent.depth.max(part.depth + 1), members: extent.members + part.members + 1 };
+            if extent.members > MAX_MEMBERS {
+                let error = too_complex(&self.m, format_args!("a struct has more than {MAX_MEMBERS} members in all"));
+                return Err(error.help("put members of one type in an array"));
+            }
+        }
+        if extent.depth > MAX_TYPE_DEPTH {
+            let error = too_complex(&self.m, format_args!("types nest more than {MAX_TYPE_DEPTH} deep"));
+            return Err(error.help("flatten the nesting"));
+        }
+        self.extents.insert(ty.id(), extent);
+        Ok(())
+    }
+
     fn no_such_type(&self, ty: SpvType<'_>) -> Diagnostic {
-        let error = unsupported_type(&self.m, format_args!("the type {ty}, an `{}`, has no translation", ty.op()));
+        let error = unsupported_type(&self.m, format_args!("the type {ty}, an `{}`, has no translation", ty.op()))
+            .help("build a variant of the shader that does without this type");
         ty.def().into_iter().fold(error, |error, def| error.related(def, "declared here"))
     }
 
@@ -123,6 +155,7 @@ impl Importer<'_> {
                 ..Member::new(name.unwrap_or_default(), self.data_type(member.id())?)
             });
         }
+        self.measure(ty, ty.members().map(SpvType::id))?;
         let name = self.name(ty.id());
         Ok(self.m.types.add_struct(name, members))
     }

@@ -31,22 +31,52 @@ impl Importer<'_> {
                     self.m.refuse(UNSUPPORTED_POINTER, "workgroup blocks that share memory have no translation");
                 return Err(error.help("declare one block, and convert between the types with bit casts"));
             }
-            class => return Err(unsupported_type(&self.m, format_args!("{class} variables have no translation"))),
+            class => {
+                return Err(unsupported_type(&self.m, format_args!("{class} variables have no translation"))
+                    .help("keep the data in a storage buffer"));
+            }
         };
         let ty = if space == Space::Handle { self.ty(pointee.id())? } else { self.data_type(pointee.id())? };
+        let (slot, io) = (|kind| decorations.value(id, kind), decorations::io(decorations.of(id)));
+        // OpenGL has no sets.
+        let binding = slot(Decoration::Binding)
+            .map(|binding| Binding { set: slot(Decoration::DescriptorSet).unwrap_or(0), binding });
+        self.check_reachable_by_host(space, ty, block, binding, io)?;
         let initializer = if inst.has(1) { self.operand(inst, 1)? } else { Value::NONE };
         let name = self.name(id);
         let global = self.m.add_global(name, ty, space);
-        let slot = |kind| decorations.value(id, kind);
         self.m.globals[global] = Global {
-            binding: (slot(Decoration::DescriptorSet).zip(slot(Decoration::Binding)))
-                .map(|(set, binding)| Binding { set, binding }),
-            io: decorations::io(decorations.of(id)),
+            binding,
+            io,
             initializer,
             is_write_only: decorations.has(id, Decoration::NonReadable),
             ..self.m.globals[global]
         };
         Ok(self.m.globals[global].place)
+    }
+
+    /// Vulkan demands all this, but other environments match variables by their names.
+    fn check_reachable_by_host(&self, space: Space, ty: Type, block: Id, binding: Option<Binding>, io: Io) -> Result {
+        let (m, inner) = (&self.m, self.m.types.without_arrays(ty));
+        let is_block =
+            || [Decoration::Block, Decoration::BufferBlock].iter().any(|&it| self.spirv.decorations.has(block, it));
+        let is_placed = |io: Io| io.location.is_some() || io.built_in.is_some();
+        let loose = || unsupported_type(m, "data from the host is not in a block").help("put it in a uniform block");
+        let missing = |what| {
+            let error = m.refuse(UNSUPPORTED_DECORATION, format_args!("the variable has no {what} decoration"));
+            error.help("give it one in the source, with a `layout` qualifier")
+        };
+        Err(match space {
+            Space::Handle if !inner.is_handle() => loose(),
+            Space::Uniform | Space::Storage | Space::PushConstant if !is_block() => loose(),
+            Space::Uniform | Space::Storage | Space::Handle if binding.is_none() => missing("Binding"),
+            Space::Input | Space::Output
+                if !is_placed(io) && !m.types.members(inner).iter().any(|it| is_placed(it.io)) =>
+            {
+                missing("Location")
+            }
+            _ => return Ok(()),
+        })
     }
 
     /// All the blocks in workgroup memory start at the same address, and must then say so.

@@ -31,7 +31,7 @@ pub fn promote_variables(m: &mut Module) {
     });
     m.rewrite_all(|m, value| {
         let op = m.op(value);
-        if !matches!(op, Op::Load | Op::Store | Op::Extract) {
+        if !matches!(op, Op::Load | Op::Store | Op::Extract | Op::Swizzle(_)) {
             return Edit::Keep;
         }
         let [place, operand] = m.first_args(value);
@@ -49,6 +49,11 @@ pub fn promote_variables(m: &mut Module) {
             }
             (Op::Load, Some(&State::SetBy(store))) => Edit::Replace(m.load_from(m.arg(store, 1), place)),
             // Earlier passes, and this one, bring parts and wholes together.
+            (Op::Swizzle(picks), _)
+                if matches!(m.op(place), Op::Swizzle(_) | Op::Construct) && m[place].name == Name::NONE =>
+            {
+                Edit::Replace(m.swizzle(place, &picks[..m.ty(value).components() as usize]))
+            }
             (Op::Extract, _) => m.known_part(place, operand).map_or(Edit::Keep, Edit::Replace),
             _ => Edit::Keep,
         }

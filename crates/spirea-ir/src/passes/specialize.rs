@@ -49,7 +49,8 @@ pub fn specialize_calls(m: &mut Module) -> Result {
             m[call].op = Op::Call(copy);
             m.set_args(call, &passed);
             if m.size() > limit {
-                return Err(too_complex(m, "too many combinations of resources are passed to functions"));
+                return Err(too_complex(m, "too many combinations of resources are passed to functions")
+                    .help("use the resources directly, not through parameters"));
             }
             Ok(Edit::Keep)
         })?;

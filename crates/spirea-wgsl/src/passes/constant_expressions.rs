@@ -4,6 +4,7 @@
 //! that never runs. An operand that has been through a `let` is no longer known.
 
 use super::prelude::*;
+use super::subgroups::MAX_LANES;
 
 /// When WGSL knows a value.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +16,7 @@ enum Known {
 }
 
 pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) -> Result {
+    m.rewrite(m.overrides, |m, value| without_failure(m, value).map_or(Edit::Keep, Edit::Replace));
     let mut deferrer = Deferrer { known: m.value_table() };
     let has_infinities = m.has(Has::INFINITY);
     for value in m.blocks[m.overrides].clone() {
@@ -26,16 +28,7 @@ pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) ->
         }
         deferrer.known[value] = Known::WithThePipeline;
     }
-    m.rewrite(m.overrides, |m, value| {
-        if let Op::Binary(op) = m.op(value)
-            && m.op(m.arg(value, 1)).is_literal()
-            && !is_safe_right_operand(m, op, m.arg(value, 1))
-        {
-            // The result is undefined, so any will do.
-            return Edit::Replace(m.arg(value, 0));
-        }
-        Edit::Keep
-    });
+
     for function in m.call_order.clone() {
         m.rewrite(m.functions[function].body, |m, value| {
             if has_infinities {
@@ -46,6 +39,26 @@ pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) ->
         });
     }
     Ok(())
+}
+
+/// An override's expression has no `let`, so it gets a form that no values can make an error of.
+fn without_failure(m: &mut Module, value: Value) -> Option<Value> {
+    let (Op::Binary(op), [left, mut right]) = (m.op(value), m.first_args(value)) else { return None };
+    let is_safe = is_safe_right_operand(m, op, right);
+    if !is_safe && matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
+        right = m.binary_with(Binary::And, right, 31);
+    } else if !is_safe {
+        let (is_zero, one) = (m.binary_with(Binary::Equal, right, 0), m.number(m.ty(right), 1.0));
+        right = m.select(is_zero, one, right);
+    }
+    if op != Binary::ShiftLeft {
+        return (!is_safe).then(|| m.binary(op, left, right));
+    }
+    // To shift a set bit out is an error, while a product wraps.
+    let one = m.number(m.ty(right), 1.0);
+    let power = m.binary(Binary::ShiftLeft, one, right);
+    let power = m.bitcast(power, m.ty(left));
+    Some(if all_numbers(m, left, |it| it == 1.0) { power } else { m.binary(Binary::Multiply, left, power) })
 }
 
 pub(super) fn is_finite_literal(m: &Module, value: Value) -> bool {
@@ -153,7 +166,7 @@ fn is_in_range(m: &Module, ty: Type, index: Value) -> bool {
 
 /// WGSL checks some operands whenever it knows them, whatever the others are.
 fn is_safe_operand(m: &Module, value: Value, index: usize) -> bool {
-    if !matches!(m.op(value), Op::Binary(_) | Op::Extract | Op::Math(_)) {
+    if !matches!(m.op(value), Op::Binary(_) | Op::Extract | Op::Math(_) | Op::Intrinsic(_)) {
         return true;
     }
     let [first, second, third, fourth] = m.first_args(value);
@@ -169,6 +182,9 @@ fn is_safe_operand(m: &Module, value: Value, index: usize) -> bool {
         (Op::Math(Math::SmoothStep), 0) => both(first, second, |low, high| low < high),
         (Op::Math(Math::ExtractBits), 1) => both(second, third, |offset, count| offset + count <= 32.0),
         (Op::Math(Math::InsertBits), 2) => both(third, fourth, |offset, count| offset + count <= 32.0),
+        (Op::Intrinsic(id), 1) if m.intrinsics[id].name.starts_with("subgroupShuffle") => {
+            all_numbers(m, second, |lane| lane < MAX_LANES.into())
+        }
         (Op::Math(Math::Ldexp), 1) => all_numbers(m, second, |exponent| exponent <= 16.0),
         _ => true,
     }

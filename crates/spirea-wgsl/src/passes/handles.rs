@@ -103,6 +103,9 @@ fn texture_type(
     if declared.is_multisampled && declared.is_arrayed {
         return refuse("multisampled array textures", "bind each layer as a texture of its own");
     }
+    if declared.storage.is_none() && uses.is_written {
+        return refuse("writes to an image that may be sampled", "declare it as a storage image");
+    }
     if let Some(format) = declared.storage {
         let chosen = options.storage_format.or(cx.options.storage_format.filter(|_| uses.is_written));
         resource.format = StorageFormat::of(format).or(chosen).filter(|_| !declared.is_multisampled);

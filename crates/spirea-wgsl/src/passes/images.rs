@@ -12,16 +12,25 @@ pub(super) fn takes_sampler(op: Image) -> bool {
 pub(super) fn lower_images(m: &mut Module, cx: &mut Context<'_>, lowered: &Arena<GlobalId, Lowered>) -> Result {
     m.try_rewrite_all(|m, value| {
         let Op::Image(op) = m.op(value) else { return Ok(Edit::Keep) };
-        let args = ImageArgs::from_operands(m.args(value));
+        let mut args = ImageArgs::from_operands(m.args(value));
         let (place, sampler) = m.texture_and_sampler(args.image);
         let of = |place| m.global_of(place).map(|global| lowered[global]).unwrap_or_default();
         let (Type::Texture(declared) | Type::Combined(declared), Some(texture)) = (m.ty(place), of(place).texture)
         else {
-            return Err(m.refuse(UNSUPPORTED_TEXTURE, "the image is not one that the host binds"));
+            return Err(m
+                .refuse(UNSUPPORTED_TEXTURE, "the image is not one that the host binds")
+                .help("use an image variable that has a binding"));
         };
         let sampler = of(sampler).samplers[usize::from(args.reference != Value::NONE)];
         if let Some(pair) = m.global_of(place).zip(m.global_of(sampler)).filter(|_| takes_sampler(op)) {
             add_once(&mut cx.sampled_pairs, pair);
+        }
+        if texture.storage.is_some() && args.level != Value::NONE {
+            if m.constant_index(args.level) != Some(0) {
+                let error = m.refuse(UNSUPPORTED_TEXTURE, "WGSL's storage textures have only level 0");
+                return Err(error.help("bind a view of that level"));
+            }
+            args.level = Value::NONE;
         }
         let reads = if of(place).is_written { Effects::READS } else { Effects::empty() };
         let ty = m.ty(value);

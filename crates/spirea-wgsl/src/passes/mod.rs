@@ -11,6 +11,7 @@ mod memory;
 mod resource_arrays;
 mod shared_access;
 mod short_circuit;
+mod stages;
 mod stops;
 mod subgroups;
 mod support;
@@ -60,6 +61,7 @@ pub(crate) const ALL: &[(&str, Pass)] = &[
     ("promote", Plain(promote_variables)),
     ("arithmetic", Full(arithmetic::lower_arithmetic)),
     // WGSL's own rules.
+    ("stages", Full(stages::check_stages)),
     ("exits", Plain(lower_long_exits)),
     ("complete", Plain(complete::complete_control_flow)),
     ("dead-code", Plain(remove_dead_code)),

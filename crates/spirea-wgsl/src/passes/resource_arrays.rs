@@ -30,7 +30,9 @@ pub(super) fn split_resource_arrays(m: &mut Module, cx: &mut Context<'_>) -> Res
     m.try_rewrite_all(|m, value| {
         let Some((array, index)) = indexed_array(m, m.arg(value, 0), &elements) else { return Ok(Edit::Keep) };
         if index == Value::NONE {
-            return Err(m.refuse(UNSUPPORTED_RESOURCE, "a whole array of buffers is read or written at once"));
+            return Err(m
+                .refuse(UNSUPPORTED_RESOURCE, "a whole array of buffers is read or written at once")
+                .help("access one buffer at a time"));
         }
         Ok(Edit::Replace(dispatch(m, value, array, index, &elements)))
     })
@@ -42,9 +44,9 @@ fn length(m: &Module, cx: &Context<'_>, array: &Resource) -> Result<u32> {
     let ty = m.ty(m.globals[array.global].place);
     let descriptor = array.descriptor().map(|it| format!("{}:{}", it.set, it.binding)).unwrap_or_default();
     match m.types.part_count(ty).or(cx.options_of(array).array_length) {
-        _ if matches!(m.types.part(ty, 0), Type::Array(_)) => {
-            Err(m.refuse(UNSUPPORTED_RESOURCE, "WebGPU has no arrays of arrays of descriptors"))
-        }
+        _ if matches!(m.types.part(ty, 0), Type::Array(_)) => Err(m
+            .refuse(UNSUPPORTED_RESOURCE, "WebGPU has no arrays of arrays of descriptors")
+            .help("flatten it to one array")),
         Some(length @ 1..=MAX_ELEMENTS) => Ok(length),
         Some(length) => Err(m
             .refuse(UNSUPPORTED_RESOURCE, format_args!("an array of {length} descriptors would need as many bindings"))

@@ -9,7 +9,11 @@ pub(super) fn rebuild_short_circuits(m: &mut Module) {
         return;
     }
     let mut mentions = m.value_table::<u8>();
-    m.visit_all(|_, value| m.inputs(value, &mut |input| mentions[input] = mentions[input].saturating_add(1)));
+    let mut ends_block = m.value_table::<bool>();
+    m.visit_all(|_, value| {
+        m.inputs(value, &mut |input| mentions[input] = mentions[input].saturating_add(1));
+        m.children(value).iter().filter_map(|&child| m.blocks[child].last()).for_each(|&last| ends_block[last] = true);
+    });
     // The variable of the branch just rebuilt, with its value. Only a load of it can follow.
     let mut rebuilt = None;
     m.rewrite_all(|m, value| {
@@ -25,7 +29,8 @@ pub(super) fn rebuild_short_circuits(m: &mut Module) {
         m.splice(right_side);
         let result = m.binary(op, left, m.arg(store, 1));
         m.store(variable, result);
-        rebuilt = Some((variable, result));
+        // What comes after the end of a block, such as an `else`, need not run after it.
+        rebuilt = (!ends_block[value]).then_some((variable, result));
         Edit::Remove
     });
 }

@@ -16,7 +16,7 @@ pub(super) fn lower_stops(m: &mut Module, cx: &mut Context<'_>) -> Result {
         function: FunctionId::default(),
         last_hazard: None,
     };
-    let has_hazard = m.has(Has::LOOP | Has::SUBGROUP);
+    let has_hazard = m.has(Has::LOOP | Has::SUBGROUP | Has::ATOMIC);
     let scopes = Scopes::of(m);
     for function in m.call_order.clone() {
         let is_entry = m.entry_points.iter().any(|entry| entry.function == function);
@@ -32,9 +32,9 @@ pub(super) fn lower_stops(m: &mut Module, cx: &mut Context<'_>) -> Result {
     Ok(())
 }
 
-/// What a discarded invocation must not come to.
+/// What a discarded invocation must not come to. An atomic may become a loop that waits for a write to succeed.
 fn is_hazard(op: Op) -> bool {
-    matches!(op, Op::Loop(..) | Op::Subgroup(_))
+    matches!(op, Op::Loop(..) | Op::Subgroup(_) | Op::Atomic(..))
 }
 
 /// The last position from which control may come to a hazard.
@@ -91,7 +91,9 @@ impl Stops<'_, '_> {
             if needs_check && !is_continuing {
                 self.if_stopped(m, Self::leave);
             } else if needs_check && m.has(Has::ABORT) {
-                return Err(m.refuse(UNSUPPORTED_OPERATION, "WGSL cannot leave a function from the step of a loop"));
+                return Err(m
+                    .refuse(UNSUPPORTED_OPERATION, "WGSL cannot leave a function from the step of a loop")
+                    .help("move the call into the loop's body"));
             }
             owes_check |= needs_check && is_continuing;
         }

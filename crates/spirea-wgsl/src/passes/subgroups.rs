@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// The most invocations in a subgroup.
-const MAX_LANES: u32 = 128;
+pub(super) const MAX_LANES: u32 = 128;
 
 pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context<'_>) -> Result {
     if !m.has(Has::SUBGROUP) {
@@ -16,7 +16,9 @@ pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context<'_>) -> Result {
         m.try_rewrite(m.functions[function].body, &mut |m, value| {
             let Op::Subgroup(op) = m.op(value) else { return Ok(Edit::Keep) };
             if in_vertex_shaders.iter().any(|is_reached| is_reached[function]) {
-                return Err(m.refuse(UNSUPPORTED_OPERATION, "WGSL has no subgroup operations in vertex shaders"));
+                return Err(m
+                    .refuse(UNSUPPORTED_OPERATION, "WGSL has no subgroup operations in vertex shaders")
+                    .help("do this work in a compute shader"));
             }
             cx.enable(Enable::Subgroups);
             add_once(&mut cx.silenced, "subgroup_uniformity");
@@ -72,9 +74,7 @@ fn lower(m: &mut Module, op: Subgroup, ty: Type, mut args: Values) -> Value {
         ExclusiveScan(reduction) => return scan(m, reduction, args[0], Binary::Less),
         ClusteredReduce(reduction) => return reduce_clusters(m, reduction, args[0], args[1]),
     };
-    if literal_lane >= Some(MAX_LANES) {
-        args[1] = m.emit(Op::Let, Type::U32, &args[1..]);
-    }
+
     call(m, name, Effects::CONVERGES, ty, &args)
 }
 

@@ -42,10 +42,26 @@ pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context<'_>) -> Result
         );
     };
     m.rewrite_all(|m, value| match loads.contains(&value) {
-        true => Edit::Replace(call(m, "workgroupUniformLoad", Effects::all(), m.ty(value), &[m.arg(value, 0)])),
+        true => Edit::Replace(load_uniformly(m, m.arg(value, 0))),
         false => Edit::Keep,
     });
     Ok(())
+}
+
+/// WGSL has no pointer to a component, so this loads its vector.
+fn load_uniformly(m: &mut Module, place: Value) -> Value {
+    let path: Values = m.path(place).collect();
+    let whole = path.split_last().map(|(&last, outer)| (m.access(m.root(place), outer), last));
+    match whole.filter(|it| matches!(m.ty(it.0), Type::Vector(..))) {
+        Some((vector, component)) => {
+            let vector = load_uniformly(m, vector);
+            m.extract(vector, component)
+        }
+        None => {
+            let ty = if let Type::Atomic(held) = m.ty(place) { Type::Scalar(held) } else { m.ty(place) };
+            call(m, "workgroupUniformLoad", Effects::all(), ty, &[place])
+        }
+    }
 }
 
 struct Analysis<'a> {
@@ -193,6 +209,11 @@ impl<'a> Analysis<'a> {
                 self.mended.insert(load);
                 self.require(address, self.m[load].origin);
                 0
+            }
+            Space::Workgroup => {
+                // An earlier walk of its loop may not have seen yet that the loop varies.
+                self.mended.remove(&load);
+                VARIES
             }
             _ if self.cx.resource(global).is_some_and(|it| it.access == Access::Read) => 0,
             _ => VARIES,

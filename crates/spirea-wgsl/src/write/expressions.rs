@@ -127,7 +127,13 @@ impl Writer<'_> {
         let [left, right] = self.m.first_args(value);
         match self.inline_op(value) {
             Some(Op::Not) => self.expression(left),
-            Some(Op::Binary(op)) if let Some(op) = op.opposite(self.m.ty(left)) => self.binary(op, left, right),
+            // Between floats `!=` will not do, since Chrome's is false for a NaN.
+            Some(Op::Binary(op))
+                if let Some(op) = op.opposite(self.m.ty(left))
+                    && self.m.ty(left).kind() != Some(Kind::Float) =>
+            {
+                self.binary(op, left, right)
+            }
             _ => {
                 self.put("!");
                 self.primary(value);

@@ -169,7 +169,7 @@ impl Writer<'_> {
         let m = self.m;
         for else_ifs in 0.. {
             let Op::If(then, otherwise) = m.op(branch) else { return };
-            if else_ifs + 2 * self.indent > MAX_ELSE_IFS + 20 {
+            if else_ifs > 0 && else_ifs + 2 * self.indent > MAX_ELSE_IFS + 20 {
                 return self.exceed(branch, "a chain of `else if` is longer than WGSL allows");
             }
             self.put("if ");

@@ -110,7 +110,10 @@ impl Parameters<'_, '_> {
             }
         }
         if self.stage() == Stage::Compute && !leaves.is_empty() {
-            return Err(self.m.refuse(UNSUPPORTED_INTERFACE, "a compute shader has no inputs at locations"));
+            return Err(self
+                .m
+                .refuse(UNSUPPORTED_INTERFACE, "a compute shader has no inputs at locations")
+                .help("read the data from a buffer"));
         }
         let slots = locations::pack(self.m, &leaves, self.stage() == Stage::Fragment)?;
         let params: Values = slots.iter().map(|&slot| self.add(slot)).collect();

@@ -26,7 +26,9 @@ fn flatten_part(m: &mut Module, whole: Varying, next_location: &mut u32, leaves:
     }
     for index in 0..m.types.part_count(whole.ty).unwrap_or(0) {
         if leaves.len() > MAX_LEAVES {
-            return Err(m.refuse(UNSUPPORTED_INTERFACE, format_args!("a stage has more than {MAX_LEAVES} locations")));
+            return Err(m
+                .refuse(UNSUPPORTED_INTERFACE, format_args!("a stage has more than {MAX_LEAVES} locations"))
+                .help("pass the data in a buffer"));
         }
         let (name, io) = match m.types.members(whole.ty).get(index as usize) {
             Some(&Member { name, io, .. }) => {
@@ -60,7 +62,9 @@ pub(super) fn pack(m: &Module, leaves: &[Varying], is_interpolated: bool) -> Res
     for leaf in leaves {
         let end = u32::from(leaf.io.component) + leaf.ty.components();
         let Some(scalar) = leaf.ty.scalar().filter(|&it| it != Scalar::BOOL && end <= 4) else {
-            return Err(m.refuse(UNSUPPORTED_INTERFACE, "a location can hold only up to four numbers"));
+            return Err(m
+                .refuse(UNSUPPORTED_INTERFACE, "a location can hold only up to four numbers")
+                .help("pass a Boolean as an integer, and give a longer vector two locations"));
         };
         let mut io = Io { component: 0, is_invariant: false, ..leaf.io };
         if !is_interpolated {

@@ -108,7 +108,9 @@ impl Outputs {
             // Once the depth test has run, the shader's depth counts for nothing.
             (BuiltIn::FragDepth, _) if entry.early_fragment_tests.is_some() => return Ok(()),
             (BuiltIn::ClipDistance, _) if m.types.part_count(m.ty(place)) > Some(8) => {
-                return Err(m.refuse(UNSUPPORTED_INTERFACE, "WGSL has at most 8 clip distances"));
+                return Err(m
+                    .refuse(UNSUPPORTED_INTERFACE, "WGSL has at most 8 clip distances")
+                    .help("pass the others as ordinary varyings, and discard by them"));
             }
             (BuiltIn::Position | BuiltIn::ClipDistance | BuiltIn::FragDepth | BuiltIn::SampleMask, Some(native)) => {
                 native
@@ -202,9 +204,9 @@ fn pair_blend_sources(m: &mut Module, cx: &mut Context<'_>, slots: &mut Vec<Vary
         .iter()
         .any(|it| it.io.location != Some(0) || it.io.blend_source > 1 || it.ty.scalar() != second.ty.scalar())
     {
-        return Err(
-            m.refuse(UNSUPPORTED_INTERFACE, "dual-source blending takes two outputs of one type, both at location 0")
-        );
+        return Err(m
+            .refuse(UNSUPPORTED_INTERFACE, "dual-source blending takes two outputs of one type, both at location 0")
+            .help("write the other outputs in a second pass"));
     }
     if slots.len() == 1 {
         slots.insert(0, Varying { name: m.add_name("color"), io: Io { blend_source: 0, ..second.io }, ..second });

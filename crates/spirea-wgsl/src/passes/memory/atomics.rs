@@ -51,8 +51,8 @@ pub(super) fn lower(m: &mut Module, cx: &mut Context<'_>, original: Value, place
     Ok(match op {
         Atomic::Store => call(m, name, Effects::WRITES, Type::Void, &arguments),
         _ => {
-            let effects = if op == Atomic::Load { Effects::READS } else { Effects::READS | Effects::WRITES };
-            let old = call(m, name, effects, held, &arguments);
+            // Even a load counts as a write, since two loads must see another invocation's writes in order.
+            let old = call(m, name, Effects::READS | Effects::WRITES, held, &arguments);
             m.bitcast(old, ty)
         }
     })

@@ -25,6 +25,9 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
     for aliases in written_aliases(m, cx, &usage) {
         // Each keeps its own view of the one array of words.
         let types: Vec<_> = aliases.iter().map(|&alias| m.ty(m.globals[alias].place)).collect();
+        for (&alias, &ty) in aliases.iter().zip(&types) {
+            words::check_alignment(m, ty, usage.globals[alias].first_use)?;
+        }
         let is_atomic = aliases.iter().filter(|alias| atomics.remove(alias).is_some()).count() > 0;
         let (words, size) = Cursor::words(m, m.globals[aliases[0]].place, Space::Storage, is_atomic);
         changed.extend(aliases.iter().zip(types).map(|(&alias, ty)| (alias, words.seen_as(ty))));
@@ -39,12 +42,20 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
             continue;
         }
         let (ty, atomics) = (m.ty(place), atomics.remove(&resource.global).unwrap_or_default());
+        if let Some(origin) = usage.globals[resource.global].first_write.filter(|_| space != Space::Storage) {
+            m.origin = origin;
+            let error = m.refuse(UNSUPPORTED_RESOURCE, "WGSL cannot write a uniform buffer, or use one atomically");
+            return Err(error.help("use a storage buffer"));
+        }
         let is_immediate = space == Space::PushConstant && cx.options.immediates;
         let immediate = is_immediate.then(|| planner.plan(m, ty, Space::PushConstant, &atomics)).flatten();
         let space = if space == Space::PushConstant && immediate.is_none() { Space::Uniform } else { space };
         let (cursor, size) = match immediate.or_else(|| planner.plan(m, ty, space, &atomics)) {
             Some(plan) => (Cursor::typed(m, place, plan, &planner), planner[plan].size),
-            None => Cursor::words(m, place, space, !atomics.is_empty()),
+            None => {
+                words::check_alignment(m, ty, usage.globals[resource.global].first_use)?;
+                Cursor::words(m, place, space, !atomics.is_empty())
+            }
         };
         m.globals[resource.global].space = space;
         resource.min_size = size;
@@ -72,7 +83,9 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
             return match op {
                 Op::ArrayLength => Ok(Edit::Replace(cursor::array_length(m, place))),
                 Op::Atomic(..) => {
-                    Err(m.refuse(UNSUPPORTED_OPERATION, "WGSL has atomics only in buffers and workgroups"))
+                    let error =
+                        m.refuse(UNSUPPORTED_OPERATION, "WGSL has atomics only of 32 bits, in buffers and workgroups");
+                    Err(error.help("use a 32-bit scalar in a storage buffer or a workgroup variable"))
                 }
                 _ => Ok(Edit::Keep),
             };

@@ -49,6 +49,20 @@ pub(super) fn extent(m: &Module, ty: Type, strides: &[u32], of_structs: &mut Are
     }
 }
 
+/// Refuses a buffer, if it is used, in which a scalar may lie across two words. Only an unchecked layout has one.
+pub(super) fn check_alignment(m: &mut Module, ty: Type, first_use: Option<u32>) -> Result {
+    let is_misaligned = |member: &Member| {
+        let has = |bits| m.types.find(member.ty, |it| it.scalar().is_some_and(|it| it.bits == bits)).is_some();
+        let all = member.layout.iter().flat_map(|it| it.strides.iter().chain([&it.offset])).fold(0, |all, it| all | it);
+        all % 4 != 0 && has(32) || all % 2 != 0 && has(16)
+    };
+    let has_fault = m.types.find(ty, |it| m.types.members(it).iter().any(is_misaligned)).is_some();
+    let Some(origin) = first_use.filter(|_| has_fault) else { return Ok(()) };
+    m.origin = origin;
+    let error = m.refuse(UNSUPPORTED_RESOURCE, "a number in the buffer is not aligned to its own size");
+    Err(error.help("use a layout that is valid without `--skip-block-layout`"))
+}
+
 impl Words {
     /// Makes `variable` an array of words, or in a uniform buffer of rows of four. Returns its size too.
     pub(super) fn declare(m: &mut Module, variable: Value, space: Space, is_atomic: bool) -> (Self, u32) {
