@@ -12,6 +12,8 @@ mod options;
 mod passes;
 mod reflection;
 mod refusal;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use approximation::Approximation;
