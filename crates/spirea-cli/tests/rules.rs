@@ -2,6 +2,7 @@
 //!
 //! A module is `CODE.spvasm` or `CODE.VARIANT.spvasm`. Its first line may be `; options: ...`, and its last lines are
 //! the expected output, each after `;>`. `BLESS=1` rewrites those, and `FAMILY=name` runs only one folder.
+//! The code `valid` is for a module that comes close to a rule, and must be accepted.
 //! Assembly cannot spell a header, so a line `; header: 0x07230203 ...` gives words to write over the first ones.
 
 use std::collections::BTreeSet;
@@ -65,6 +66,9 @@ impl Case {
             .output()
             .unwrap();
         let printed = String::from_utf8(run.stderr).unwrap();
+        if self.code == "valid" {
+            return if run.status.success() { Ok(()) } else { Err(format!("expected no error, but got:\n{printed}")) };
+        }
         if run.status.code() != Some(1) || !printed.contains(&format!("error[{}]", self.code)) {
             return Err(format!("expected the error `{}`, but got {} and:\n{printed}", self.code, run.status));
         }

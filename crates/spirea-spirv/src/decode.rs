@@ -7,7 +7,7 @@ use spirea_diagnostic::{Code, Diagnostic, Place, codes};
 
 use crate::grammar::{self, Category, Enumerant, ExtSet, Op, OperandInfo, OperandKind, Quantifier};
 use crate::module::{Definition, Entry};
-use crate::{Header, Id, IdMap, Module, literal_string};
+use crate::{Header, Id, IdMap, Module, by_opcode, literal_string};
 
 codes! {
     /// An instruction has too few or too many words.
@@ -23,8 +23,8 @@ codes! {
     RESULT_ID = "result-id";
     /// An operand that decides how later ones are read is of the wrong kind.
     ///
-    /// The type of `OpConstant` must be an earlier integer or floating-point type, the selector of `OpSwitch` an earlier
-    /// integer value, and the set of `OpExtInst` an earlier `OpExtInstImport`.
+    /// The type of `OpConstant` must be an earlier integer or floating-point type, the selector of `OpSwitch` an
+    /// earlier integer value, and the set of `OpExtInst` an earlier `OpExtInstImport`.
     OPERAND_CONTEXT = "operand-context";
 }
 
@@ -45,13 +45,13 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
     let mut decoder = Decoder {
         tolerance,
         words: &words,
-        kinds: vec![None; words.len()],
-        entries: Vec::with_capacity(words.len() / 4),
+        kinds: vec![Some(OperandKind::IdRef); words.len()],
+        entries: Vec::with_capacity(words.len() / 3),
         definitions: IdMap::new(words.len().min(words[3] as usize)),
-        imports: IdMap::new(IMPORT_IDS),
         op: Op::Nop,
         start: Header::WORDS,
         next: Header::WORDS,
+        after_last_id: Header::WORDS,
         end: Header::WORDS,
     };
     while decoder.end < words.len() {
@@ -59,55 +59,96 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
             decoder.tolerate(error)?;
         }
     }
-    let Decoder { kinds, entries, definitions, imports, .. } = decoder;
-    Ok(Module { words, kinds, entries, definitions, imports })
+    let Decoder { kinds, entries, definitions, .. } = decoder;
+    Ok(Module { words, kinds, entries, definitions })
 }
 
-/// Imports come first in a module, so their ids are nearly always below this.
-const IMPORT_IDS: usize = 16;
+/// The ids that an instruction starts with. For most instructions that is all there is to read.
+#[derive(Clone, Copy)]
+struct Head {
+    /// As in [`Entry`].
+    prefix: u8,
+    /// How many operands after the result are sure to be ids.
+    ids: u8,
+    rest: Rest,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rest {
+    Ids,
+    Optional,
+    Required,
+}
+
+static HEADS: [Head; Op::ALL.len()] = by_opcode!(head);
+
+const fn head(op: Op) -> Head {
+    let info = op.info();
+    let mut operands = info.operands;
+    while let [OperandInfo { kind: OperandKind::IdRef, quantifier: Quantifier::One, .. }, rest @ ..] = operands {
+        operands = rest;
+    }
+    let rest = match operands {
+        [OperandInfo { kind: OperandKind::IdRef, quantifier: Quantifier::Any, .. }] => Rest::Ids,
+        [OperandInfo { quantifier: Quantifier::One, .. }, ..] => Rest::Required,
+        _ => Rest::Optional,
+    };
+    let prefix = 1 + info.has_type as u8 + info.has_result as u8;
+    Head { prefix, ids: (info.operands.len() - operands.len()) as u8, rest }
+}
 
 struct Decoder<'w> {
     tolerance: Tolerance,
     words: &'w [u32],
+    /// Every word is taken for an id until it is read as something else.
     kinds: Vec<Option<OperandKind>>,
     entries: Vec<Entry>,
     definitions: IdMap<Definition>,
-    imports: IdMap<Option<ExtSet>>,
-    // The current instruction, its first word, the next word to read and the word after it.
+    // The current instruction, and places in it.
     op: Op,
     start: usize,
     next: usize,
+    after_last_id: usize,
     end: usize,
 }
 
 impl Decoder<'_> {
     #[inline]
     fn instruction(&mut self) -> Result {
-        self.start = self.end;
-        self.next = self.start + 1;
-        let (length, opcode) = ((self.words[self.start] >> 16) as usize, self.words[self.start] & 0xffff);
-        self.end = self.start + length;
-        self.op = Op::from_word(opcode).ok_or_else(|| self.unknown("an opcode", opcode))?;
-        if length == 0 || self.end > self.words.len() {
-            return Err(self.bad_length(length));
-        }
+        let start = self.end;
+        let (length, opcode) = ((self.words[start] >> 16) as usize, self.words[start] & 0xffff);
+        (self.start, self.end) = (start, start + length);
+        let op = Op::from_word(opcode).ok_or_else(|| self.unknown("an opcode", opcode))?;
+        self.op = op;
+        let body = self.words.get(start + 1..start + length).ok_or_else(|| self.bad_length(length))?;
 
-        let info = self.op.info();
-        let ty = if info.has_type { self.id(OperandKind::IdResultType)? } else { Id::NONE };
-        let result = if info.has_result { self.id(OperandKind::IdResult)? } else { Id::NONE };
-        let prefix = (self.next - self.start) as u8;
-        self.operands(info.operands)?;
-        if self.next < self.end {
-            let (op, taken) = (self.op, self.next - self.start);
-            return Err(
-                self.error(WORD_COUNT, format_args!("`{op}` has {length} words, but its operands end after {taken}"))
-            );
+        let Head { prefix, ids, rest } = HEADS[op as usize];
+        let least = usize::from(prefix + ids - 1);
+        let count = if rest == Rest::Ids { least.max(body.len()) } else { least };
+        let head = body.get(..count).filter(|head| head.iter().all(|&id| id != 0));
+        let (ty, result) = match (prefix, head.ok_or_else(|| self.bad_head(body))?) {
+            (3, &[ty, result, ..]) => (Id(ty), Id(result)),
+            (2, &[result, ..]) => (Id::NONE, Id(result)),
+            _ => (Id::NONE, Id::NONE),
+        };
+        self.after_last_id = start + 1 + count;
+        if count < body.len() || rest == Rest::Required {
+            self.tail(&op.info().operands[ids.into()..])?;
         }
-        if info.has_result {
+        if result != Id::NONE {
             self.define(result, ty)?;
         }
-        self.entries.push(Entry { offset: self.start as u32, op: self.op, prefix });
+        let (length, after_last_id) = (length as u16, (self.after_last_id - start) as u16);
+        self.entries.push(Entry { offset: start as u32, ty, result, op, prefix, length, after_last_id });
         Ok(())
+    }
+
+    /// Reads what follows the [`Head`].
+    #[inline]
+    fn tail(&mut self, operands: &[OperandInfo]) -> Result {
+        self.next = self.after_last_id;
+        self.operands(operands)?;
+        if self.next < self.end { Err(self.too_long()) } else { Ok(()) }
     }
 
     #[cold]
@@ -117,38 +158,35 @@ impl Decoder<'_> {
             return Err(error);
         }
         self.kinds[self.start..self.end].fill(None);
-        self.entries.push(Entry { offset: self.start as u32, op: Op::Nop, prefix: 1 });
+        let (offset, length, none) = (self.start as u32, (self.end - self.start) as u16, Id::NONE);
+        self.entries.push(Entry { offset, ty: none, result: none, op: Op::Nop, prefix: 1, length, after_last_id: 1 });
         Ok(())
     }
 
     #[inline]
     fn define(&mut self, id: Id, ty: Id) -> Result {
-        let ordinal = self.entries.len() as u32 + 1;
-        let earlier = std::mem::replace(&mut self.definitions[id], Definition { ordinal, ty }).ordinal;
-        if earlier != 0 {
-            return Err(self.defined_twice(id, earlier - 1));
+        let definition = Definition { index: self.entries.len() as u32, ty, op: self.op, imports: None };
+        let earlier = std::mem::replace(&mut self.definitions[id], definition);
+        if earlier.exists() {
+            return Err(self.defined_twice(id, earlier.index));
         }
-        if self.op == Op::ExtInstImport {
-            let name = literal_string(&self.words[self.start + 2..self.end]);
-            self.imports[id] = Some(ExtSet::from_import_name(&name).ok_or_else(|| {
-                self.unknown("an extended instruction set", format_args!("\"{}\"", name.escape_ascii()))
-            })?);
-        }
+        if self.op == Op::ExtInstImport { self.import(id) } else { Ok(()) }
+    }
+
+    fn import(&mut self, id: Id) -> Result {
+        let name = literal_string(&self.words[self.start + 2..self.end]);
+        let unknown = || self.unknown("an extended instruction set", format_args!("\"{}\"", name.escape_ascii()));
+        self.definitions[id].imports = Some(ExtSet::from_import_name(&name).ok_or_else(unknown)?);
         Ok(())
     }
 
+    #[inline(always)]
     fn operands(&mut self, operands: &[OperandInfo]) -> Result {
         for operand in operands {
-            match operand.quantifier {
-                Quantifier::One if operand.kind == OperandKind::IdRef => _ = self.id(OperandKind::IdRef)?,
-                Quantifier::One => self.operand(operand.kind)?,
-                Quantifier::Optional if self.next < self.end => self.operand(operand.kind)?,
-                Quantifier::Optional => {}
-                Quantifier::Any => {
-                    while self.next < self.end {
-                        self.operand(operand.kind)?;
-                    }
-                }
+            let mut is_due = operand.quantifier == Quantifier::One || self.next < self.end;
+            while is_due {
+                self.operand(operand.kind)?;
+                is_due = operand.quantifier == Quantifier::Any && self.next < self.end;
             }
         }
         Ok(())
@@ -157,10 +195,20 @@ impl Decoder<'_> {
     #[inline(always)]
     fn operand(&mut self, kind: OperandKind) -> Result {
         match kind {
-            OperandKind::IdRef | OperandKind::IdScope | OperandKind::IdMemorySemantics => self.id(kind).map(drop),
-            OperandKind::LiteralInteger => self.take(kind, 1).map(drop),
+            OperandKind::IdRef | OperandKind::IdScope | OperandKind::IdMemorySemantics => self.id(kind),
+            OperandKind::LiteralInteger => self.word(kind).map(drop),
+            _ if kind.category() == Category::ValueEnum => {
+                let word = self.word(kind)?;
+                let parameters = self.enumerant(kind, word)?.parameters;
+                if parameters.is_empty() { Ok(()) } else { self.parameters(parameters) }
+            }
             _ => self.complex_operand(kind),
         }
+    }
+
+    /// The operands that another one brings along.
+    fn parameters(&mut self, parameters: &[OperandInfo]) -> Result {
+        self.operands(parameters)
     }
 
     fn complex_operand(&mut self, kind: OperandKind) -> Result {
@@ -169,52 +217,47 @@ impl Decoder<'_> {
             LiteralString => {
                 let has_zero = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
                 let rest = &self.words[self.next..self.end];
-                self.take(kind, rest.iter().position(has_zero).unwrap_or(rest.len()) + 1).map(drop)
+                self.literal(kind, rest.iter().position(has_zero).unwrap_or(rest.len()) + 1)
             }
             LiteralContextDependentNumber => {
                 let ty = Id(self.words[self.start + 1]);
                 let length = self.number_length(ty, &[Op::TypeInt, Op::TypeFloat]);
-                self.take(kind, length.ok_or_else(|| self.needs(ty, "an integer or floating-point type"))?).map(drop)
+                self.literal(kind, length.ok_or_else(|| self.needs(ty, "an integer or floating-point type"))?)
             }
             PairLiteralIntegerIdRef => {
                 let selector = Id(self.words[self.start + 1]);
                 let length = self.number_length(self.definitions[selector].ty, &[Op::TypeInt]);
                 let length = length.ok_or_else(|| self.needs(selector, "an integer value"))?;
-                self.take(LiteralContextDependentNumber, length)?;
-                self.operand(IdRef)
+                self.literal(LiteralContextDependentNumber, length)?;
+                self.id(IdRef)
             }
-            PairIdRefLiteralInteger => self.operand(IdRef).and_then(|()| self.operand(LiteralInteger)),
+            PairIdRefLiteralInteger => self.id(IdRef).and_then(|()| self.word(LiteralInteger).map(drop)),
             PairIdRefIdRef if self.op == Op::Phi && self.tolerance == Tolerance::Strict => {
-                self.operand(IdRef).and_then(|()| self.operand(IdRef))
+                self.id(IdRef).and_then(|()| self.id(IdRef))
             }
-            PairIdRefIdRef => self.operand(IdRef),
+            PairIdRefIdRef => self.id(IdRef),
             LiteralExtInstInteger => self.extended_instruction(),
             LiteralSpecConstantOpInteger => {
-                let opcode = self.take(kind, 1)?;
+                let opcode = self.word(kind)?;
                 let op = Op::from_word(opcode).filter(|op| op.is_spec_constant_operation());
                 let op = op.ok_or_else(|| self.unknown("an operation of `OpSpecConstantOp`", opcode))?;
-                self.operands(op.info().operands)
+                self.parameters(op.info().operands)
             }
             _ => {
-                let word = self.take(kind, 1)?;
-                match kind.category() {
-                    Category::ValueEnum => self.operands(self.enumerant(kind, word)?.parameters),
-                    Category::BitEnum => {
-                        grammar::bits(word).try_for_each(|bit| self.operands(self.enumerant(kind, bit)?.parameters))
-                    }
-                    _ => Ok(()),
-                }
+                let word = self.word(kind)?;
+                let mask = if kind.category() == Category::BitEnum { word } else { 0 };
+                grammar::bits(mask).try_for_each(|bit| self.parameters(self.enumerant(kind, bit)?.parameters))
             }
         }
     }
 
     fn extended_instruction(&mut self) -> Result {
         let import = Id(self.words[self.next - 1]);
-        let opcode = self.take(OperandKind::LiteralExtInstInteger, 1)?;
-        let set = self.imports[import].ok_or_else(|| self.needs(import, "an imported instruction set"))?;
+        let opcode = self.word(OperandKind::LiteralExtInstInteger)?;
+        let set = self.definitions[import].imports.ok_or_else(|| self.needs(import, "an imported instruction set"))?;
         // Operands past the set's own are left to `OpExtInst`, whose last operand is any number of ids.
         match set.instruction(opcode) {
-            Some(info) => self.operands(info.operands)?,
+            Some(info) => self.parameters(info.operands)?,
             None if set.is_non_semantic() => {}
             None => return Err(self.unknown(format_args!("an instruction of {}", set.info().import_name), opcode)),
         }
@@ -225,28 +268,42 @@ impl Decoder<'_> {
     }
 
     #[inline]
-    fn id(&mut self, kind: OperandKind) -> Result<Id> {
-        match self.take(kind, 1)? {
-            0 => Err(self.error(RESULT_ID, format_args!("`{}` uses the id 0, but ids start at 1", self.op))),
-            id => Ok(Id(id)),
+    fn id(&mut self, kind: OperandKind) -> Result {
+        if self.word(kind)? == 0 {
+            return Err(self.zero_id());
         }
+        self.after_last_id = self.next;
+        Ok(())
     }
 
-    /// Marks an operand of `length` words and returns the first.
+    /// Marks an operand of one word, and returns that.
     #[inline]
-    fn take(&mut self, kind: OperandKind, length: usize) -> Result<u32> {
-        let first = self.next;
-        self.next += length;
-        if self.next > self.end {
+    fn word(&mut self, kind: OperandKind) -> Result<u32> {
+        let position = self.next;
+        if position >= self.end {
             return Err(self.missing(kind));
         }
-        self.kinds[first] = Some(kind);
-        Ok(self.words[first])
+        self.next += 1;
+        self.kinds[position] = Some(kind);
+        Ok(self.words[position])
+    }
+
+    /// Marks an operand of `length` words.
+    #[inline]
+    fn literal(&mut self, kind: OperandKind, length: usize) -> Result {
+        let end = self.next + length;
+        if end > self.end {
+            return Err(self.missing(kind));
+        }
+        self.kinds[self.next] = Some(kind);
+        self.kinds[self.next + 1..end].fill(None);
+        self.next = end;
+        Ok(())
     }
 
     /// How many words a literal of type `ty` takes, if one of `allowed` declares that type.
     fn number_length(&self, ty: Id, allowed: &[Op]) -> Option<usize> {
-        let entry = self.entries.get(self.definitions[ty].ordinal.checked_sub(1)? as usize)?;
+        let entry = self.entries.get(self.definitions[ty].index as usize)?;
         allowed.contains(&entry.op).then(|| self.words[entry.offset as usize + 2].div_ceil(32).max(1) as usize)
     }
 
@@ -262,6 +319,28 @@ impl Decoder<'_> {
             0 => self.error(WORD_COUNT, format_args!("`{op}` has a word count of 0")),
             _ => self.error(WORD_COUNT, format_args!("`{op}` has {length} words, but the module ends after {left}")),
         }
+    }
+
+    /// `body` is too short for the instruction's [`Head`], or has a zero there.
+    #[cold]
+    fn bad_head(&self, body: &[u32]) -> Diagnostic {
+        match usize::from(HEADS[self.op as usize].prefix - 1).saturating_sub(body.len()) {
+            _ if body.contains(&0) => self.zero_id(),
+            0 => self.missing(OperandKind::IdRef),
+            1 => self.missing(OperandKind::IdResult),
+            _ => self.missing(OperandKind::IdResultType),
+        }
+    }
+
+    #[cold]
+    fn zero_id(&self) -> Diagnostic {
+        self.error(RESULT_ID, format_args!("`{}` uses the id 0, but ids start at 1", self.op))
+    }
+
+    #[cold]
+    fn too_long(&self) -> Diagnostic {
+        let (op, length, taken) = (self.op, self.end - self.start, self.next - self.start);
+        self.error(WORD_COUNT, format_args!("`{op}` has {length} words, but its operands end after {taken}"))
     }
 
     #[cold]

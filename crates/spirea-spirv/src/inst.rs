@@ -5,7 +5,7 @@ use std::fmt;
 
 use spirea_diagnostic::Place;
 
-use crate::grammar::{Category, ExtSet, FromWord, InstructionInfo, Op, OperandKind};
+use crate::grammar::{ExtSet, FromWord, InstructionInfo, Op, OperandKind};
 use crate::module::Entry;
 use crate::{Id, Module};
 
@@ -17,8 +17,11 @@ use crate::{Id, Module};
 pub struct Inst<'m> {
     module: &'m Module<'m>,
     args: &'m [u32],
+    entry: &'m Entry,
     index: u32,
-    entry: Entry,
+    /// These two are the entry's, except in an [`Self::operation`].
+    op: Op,
+    prefix: u8,
 }
 
 /// One operand of an [`Inst`]. Each half of a pair is an operand of its own.
@@ -31,11 +34,12 @@ pub struct Operand<'m> {
 }
 
 impl<'m> Inst<'m> {
-    #[inline]
-    pub(crate) fn new(module: &'m Module<'m>, index: u32, entry: Entry) -> Self {
-        let start = entry.offset as usize;
-        let end = start + (module.words[start] >> 16) as usize;
-        Self { module, args: &module.words[start + usize::from(entry.prefix)..end], index, entry }
+    /// Nothing here can panic, so a caller that only looks at the opcode or the results pays for nothing else.
+    #[inline(always)]
+    pub(crate) fn new(module: &'m Module<'m>, index: u32, entry: &'m Entry) -> Self {
+        let Entry { op, prefix, .. } = *entry;
+        let args = module.words.get(entry.word(prefix.into())..entry.word(entry.length)).unwrap_or_default();
+        Self { module, args, entry, index, op, prefix }
     }
 
     #[inline]
@@ -56,23 +60,19 @@ impl<'m> Inst<'m> {
 
     #[inline]
     pub fn op(self) -> Op {
-        self.entry.op
+        self.op
     }
 
     /// Its result, or [`Id::NONE`].
     #[inline]
     pub fn result(self) -> Id {
-        if self.entry.prefix > 1 {
-            Id(self.module.words[self.word_offset() + usize::from(self.result_word())])
-        } else {
-            Id::NONE
-        }
+        self.entry.result
     }
 
     /// Its result type, or [`Id::NONE`].
     #[inline]
     pub fn type_id(self) -> Id {
-        if self.entry.prefix > 2 { Id(self.module.words[self.word_offset() + 1]) } else { Id::NONE }
+        self.entry.ty
     }
 
     /// The words after the result type and the result.
@@ -135,7 +135,7 @@ impl<'m> Inst<'m> {
     /// For each of [`Self::args`], the kind of the operand that starts there.
     #[inline]
     pub fn kinds(self) -> &'m [Option<OperandKind>] {
-        &self.module.kinds[self.first_arg()..][..self.args.len()]
+        self.kinds_before(self.entry.length)
     }
 
     /// The operands after the result type and the result.
@@ -151,8 +151,10 @@ impl<'m> Inst<'m> {
     /// The operands that are ids, with their positions. The result type is not one of them.
     #[inline]
     pub fn id_operands(self) -> impl Iterator<Item = (usize, Id)> + Clone + 'm {
-        let all = self.kinds().iter().zip(self.args).enumerate();
-        all.filter(|(_, (kind, _))| kind.is_some_and(|kind| kind.category() == Category::Id))
+        use OperandKind::{IdMemorySemantics, IdRef, IdScope};
+        let kinds = self.kinds_before(self.entry.after_last_id);
+        let all = kinds.iter().zip(self.args).enumerate();
+        all.filter(|(_, (kind, _))| matches!(kind, Some(IdRef | IdScope | IdMemorySemantics)))
             .map(|(position, (_, &word))| (position, Id(word)))
     }
 
@@ -177,7 +179,7 @@ impl<'m> Inst<'m> {
     #[inline]
     pub fn operation(self) -> Self {
         match (self.op() == Op::SpecConstantOp).then(|| Op::from_word(self.word(0))).flatten() {
-            Some(op) => Self::new(self.module, self.index, Entry { op, prefix: self.entry.prefix + 1, ..self.entry }),
+            Some(op) => Self { op, prefix: self.prefix + 1, args: self.words_from(1), ..self },
             None => self,
         }
     }
@@ -190,28 +192,29 @@ impl<'m> Inst<'m> {
         (self.index + 1 < self.module.instruction_count()).then(|| self.module.inst(self.index + 1))
     }
 
+    #[inline]
     pub fn place_of(self, position: usize) -> Place {
-        let word = self.has(position).then(|| (position + usize::from(self.entry.prefix)) as u16);
+        let word = self.has(position).then(|| (position + usize::from(self.prefix)) as u16);
         Place { instruction: self.index, word }
     }
 
     pub fn place_of_type(self) -> Place {
-        Place { instruction: self.index, word: (self.entry.prefix > 2).then_some(1) }
+        Place { instruction: self.index, word: (self.prefix > 2).then_some(1) }
     }
 
     pub fn place_of_result(self) -> Place {
-        Place { instruction: self.index, word: (self.entry.prefix > 1).then(|| self.result_word()) }
+        Place { instruction: self.index, word: (self.prefix > 1).then(|| self.result_word()) }
+    }
+
+    #[inline(always)]
+    fn kinds_before(self, end: u16) -> &'m [Option<OperandKind>] {
+        self.module.kinds.get(self.entry.word(self.prefix.into())..self.entry.word(end)).unwrap_or_default()
     }
 
     /// The opcode that [`Self::operation`] passes over counts in the prefix, but comes after the result.
     #[inline]
     fn result_word(self) -> u16 {
-        u16::from(self.entry.prefix.min(3)) - 1
-    }
-
-    #[inline]
-    fn first_arg(self) -> usize {
-        self.word_offset() + usize::from(self.entry.prefix)
+        u16::from(self.prefix.min(3)) - 1
     }
 }
 

@@ -19,7 +19,7 @@ pub use decode::Tolerance;
 pub use env::{Api, TargetEnv, UnknownTargetEnv};
 pub use id::{Id, IdMap};
 pub use inst::{Inst, Operand, literal_string};
-pub use module::{Header, MAGIC, Module};
+pub use module::{Definition, Header, MAGIC, Module};
 pub use version::Version;
 
 /// The codes of this crate's diagnostics.

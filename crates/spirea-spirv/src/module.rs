@@ -32,21 +32,51 @@ impl Header {
     pub const WORDS: usize = 5;
 }
 
-/// Where an instruction is.
+/// Where an instruction is, and what every pass asks of it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub offset: u32,
+    pub ty: Id,
+    pub result: Id,
     pub op: Op,
     /// The words before the first operand: the opcode's, the result type and the result.
     pub prefix: u8,
+    pub length: u16,
+    /// The first of its words from which on none is an id.
+    pub after_last_id: u16,
+}
+
+impl Entry {
+    /// Where in the module one of its words is.
+    #[inline(always)]
+    pub(crate) fn word(&self, number: u16) -> usize {
+        self.offset as usize + usize::from(number)
+    }
 }
 
 /// What defines an id.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Definition {
-    /// One more than the instruction's index, so that 0 is none.
-    pub ordinal: u32,
+#[derive(Clone, Copy, Debug)]
+pub struct Definition {
+    /// The instruction's index. Where there is none, this is past every instruction.
+    pub index: u32,
+    /// Its result type, or [`Id::NONE`].
     pub ty: Id,
+    /// Its opcode, or `Op::Nop`.
+    pub op: Op,
+    pub(crate) imports: Option<ExtSet>,
+}
+
+impl Definition {
+    #[inline]
+    pub fn exists(self) -> bool {
+        self.op != Op::Nop
+    }
+}
+
+impl Default for Definition {
+    fn default() -> Self {
+        Self { index: u32::MAX, ty: Id::NONE, op: Op::Nop, imports: None }
+    }
 }
 
 /// A module whose instructions all have the operands that the grammar gives them. It may break any other rule.
@@ -57,7 +87,6 @@ pub struct Module<'w> {
     pub(crate) kinds: Vec<Option<OperandKind>>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) definitions: IdMap<Definition>,
-    pub(crate) imports: IdMap<Option<ExtSet>>,
 }
 
 impl<'w> Module<'w> {
@@ -91,6 +120,7 @@ impl<'w> Module<'w> {
         &self.words
     }
 
+    #[inline]
     pub fn header(&self) -> Header {
         let word = |index: usize| self.words[index];
         Header { version: Version(word(1)), generator: word(2), bound: word(3), schema: word(4) }
@@ -101,6 +131,7 @@ impl<'w> Module<'w> {
         Version(self.words[1])
     }
 
+    #[inline]
     pub fn instruction_count(&self) -> u32 {
         self.entries.len() as u32
     }
@@ -108,7 +139,7 @@ impl<'w> Module<'w> {
     /// The instruction with this index, which must be below [`Self::instruction_count`].
     #[inline]
     pub fn inst(&self, index: u32) -> Inst<'_> {
-        Inst::new(self, index, self.entries[index as usize])
+        Inst::new(self, index, &self.entries[index as usize])
     }
 
     #[inline]
@@ -125,25 +156,31 @@ impl<'w> Module<'w> {
     #[inline]
     pub fn range(&self, indices: Range<u32>) -> impl DoubleEndedIterator<Item = Inst<'_>> + Clone {
         let entries = &self.entries[indices.start as usize..indices.end as usize];
-        indices.zip(entries).map(|(index, &entry)| Inst::new(self, index, entry))
+        indices.zip(entries).map(|(index, entry)| Inst::new(self, index, entry))
+    }
+
+    #[inline]
+    pub fn definition(&self, id: Id) -> Definition {
+        self.definitions[id]
     }
 
     /// The index of the instruction that defines `id`.
     #[inline]
     pub fn def_index(&self, id: Id) -> Option<u32> {
-        self.definitions[id].ordinal.checked_sub(1)
+        Some(self.definitions[id]).filter(|it| it.exists()).map(|it| it.index)
     }
 
     /// The instruction that defines `id`.
-    #[inline]
+    #[inline(always)]
     pub fn def(&self, id: Id) -> Option<Inst<'_>> {
-        self.def_index(id).map(|index| self.inst(index))
+        let index = self.definitions[id].index;
+        Some(Inst::new(self, index, self.entries.get(index as usize)?))
     }
 
     /// The opcode that defines `id`, or `Op::Nop`.
     #[inline]
     pub fn op_of(&self, id: Id) -> Op {
-        self.def_index(id).map_or(Op::Nop, |index| self.entries[index as usize].op)
+        self.definitions[id].op
     }
 
     /// The result type of the instruction that defines `id`, or [`Id::NONE`].
@@ -155,7 +192,7 @@ impl<'w> Module<'w> {
     /// The set that `id` imports.
     #[inline]
     pub fn ext_set(&self, id: Id) -> Option<ExtSet> {
-        self.imports[id]
+        self.definitions[id].imports
     }
 
     /// An empty table of the right size for this module's ids.

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use spirea_spirv::grammar::{Capability, Extension};
+use spirea_spirv::grammar::{AddressingModel, Capability, Extension};
 use spirea_spirv::{Api, Program, TargetEnv};
 
 use crate::Options;
@@ -31,6 +31,17 @@ impl<'v> Context<'v> {
 
     pub(crate) fn is_opencl(&self) -> bool {
         matches!(self.api, Api::OpenCl | Api::OpenClEmbedded)
+    }
+
+    /// Whether pointers have no addresses, but for those into `PhysicalStorageBuffer`.
+    pub(crate) fn has_logical_pointers(&self) -> bool {
+        use AddressingModel::{Logical, PhysicalStorageBuffer64};
+        matches!(self.features.addressing_model, Some(Logical | PhysicalStorageBuffer64))
+    }
+
+    /// Whether the options lift the limits on what may be done with a logical pointer.
+    pub(crate) fn relaxes_pointers(&self) -> bool {
+        self.options.relax_logical_pointer || self.options.before_hlsl_legalization
     }
 
     /// Whether the module declares `capability`, or one that implies it.

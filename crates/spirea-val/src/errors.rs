@@ -7,6 +7,7 @@ use spirea_diagnostic::Diagnostic;
 use spirea_spirv::grammar::Op;
 use spirea_spirv::{Id, Module};
 
+use crate::rules::{MISSING_CAPABILITY, MISSING_EXTENSION};
 use crate::vocabulary::Result;
 
 /// The most errors that one run reports.
@@ -55,7 +56,7 @@ impl<'v> Errors<'v> {
         self.faults += 1;
         let mut places = error.primary.iter().chain(&error.related).map(|label| label.place.instruction);
         let follows = places.any(|index| self.broken_instructions.contains(&index));
-        let repeated = self.found.iter().position(|it| it.message == error.message && it.code == error.code);
+        let repeated = self.found.iter().position(|earlier| is_same_fault(earlier, &error));
         if let Some(index) = error.instruction() {
             self.broken_instructions.insert(index);
             self.broken_ids.extend(Some(self.module.inst(index).result()).filter(|&id| id != Id::NONE));
@@ -63,12 +64,14 @@ impl<'v> Errors<'v> {
         match repeated {
             _ if follows => {}
             None if !self.is_full() => self.found.push(error),
-            // A fault that shows at a name or a decoration is easier to find where the code has it.
-            Some(earlier) if self.is_at_mention(&self.found[earlier]) && !self.is_at_mention(&error) => {
-                self.found[earlier] = error;
-            }
+            Some(earlier) if self.is_clearer(&error, &self.found[earlier]) => self.found[earlier] = error,
             _ => {}
         }
+    }
+
+    /// A fault that shows at a name or a decoration is easier to find where the code has it.
+    fn is_clearer(&self, error: &Diagnostic, earlier: &Diagnostic) -> bool {
+        error.message == earlier.message && self.is_at_mention(earlier) && !self.is_at_mention(error)
     }
 
     fn is_at_mention(&self, error: &Diagnostic) -> bool {
@@ -117,4 +120,10 @@ impl<'v> Errors<'v> {
         }
         found
     }
+}
+
+/// Errors that one missing declaration causes have the same help, which names it.
+fn is_same_fault(one: &Diagnostic, other: &Diagnostic) -> bool {
+    let is_undeclared = [MISSING_CAPABILITY, MISSING_EXTENSION].contains(&one.code);
+    one.code == other.code && (one.message == other.message || is_undeclared && one.help == other.help)
 }

@@ -1,7 +1,9 @@
 //! The order in which rules run.
 
+use std::ops::Range;
+
 use spirea_diagnostic::Diagnostic;
-use spirea_spirv::grammar::Op;
+use spirea_spirv::analysis::Function;
 
 use crate::context::Context;
 use crate::errors::Errors;
@@ -13,7 +15,7 @@ pub(crate) fn walk<'v>(cx: &'v Context<'v>) -> Vec<Diagnostic> {
     // Every other rule takes for granted that instructions are in their sections, functions and blocks.
     match rules::check_layout(cx, &mut walk.errors) {
         Ok(()) => walk.module(),
-        Err(fault) => walk.ids_up_to(fault),
+        Err(fault) => walk.errors.push(fault),
     }
     walk.errors.finish(cx.is_vulkan())
 }
@@ -35,40 +37,33 @@ impl<'v> Walk<'v> {
         }
     }
 
-    /// Reports a fault of the layout, and the first misused id before it.
-    #[cold]
-    fn ids_up_to(&mut self, fault: Diagnostic) {
-        let mut before = self.cx.range(0..fault.instruction().unwrap_or(self.cx.instruction_count()));
-        self.errors.push(fault);
-        self.errors.check(before.try_for_each(|raw| self.uses.check(&Inst::new(self.cx, raw, None))));
-    }
-
     fn instructions(&mut self) {
         let cx = self.cx;
-        let mut functions = cx.functions.all().iter();
-        let mut function = None;
-        let mut control_flow = ControlFlow::default();
-        for raw in cx.instructions() {
-            if raw.op() == Op::Function {
-                function = functions.next();
-            }
-            self.instruction(&Inst::new(cx, raw, function));
-            if raw.op() == Op::FunctionEnd
-                && let Some(function) = function.take()
-            {
-                control_flow.check(cx, function, &self.uses, &mut self.errors);
-            }
+        let (mut control_flow, mut next) = (ControlFlow::default(), 0);
+        for function in cx.functions.all() {
+            self.run(next..function.range.start, None);
+            self.run(function.range.clone(), Some(function));
             if self.errors.is_full() {
-                break;
+                return;
             }
+            control_flow.check(cx, function, &self.uses, &mut self.errors);
+            next = function.range.end;
         }
+        self.run(next..cx.instruction_count(), None);
     }
 
-    #[inline]
-    fn instruction(&mut self, inst: &Inst<'v>) {
-        let ids = self.uses.check(inst);
-        if self.errors.is_empty() || !self.errors.excuses(**inst) {
-            self.errors.check(ids.and_then(|()| rules::check_instruction(inst)));
+    fn run(&mut self, indices: Range<u32>, function: Option<&'v Function>) {
+        let cx = self.cx;
+        for inst in cx.range(indices).map(|raw| Inst::new(cx, raw, function)) {
+            let ids = self.uses.check(&inst);
+            if !self.errors.is_empty() {
+                if self.errors.is_full() {
+                    return;
+                } else if self.errors.excuses(cx.inst(inst.index())) {
+                    continue;
+                }
+            }
+            self.errors.check(ids.and_then(|()| rules::check_instruction(&inst)));
         }
     }
 }

@@ -78,8 +78,8 @@ impl Cfg {
     fn find_blocks(&mut self, module: &Module<'_>, function: &Function) {
         self.blocks.clear();
         let mut open = None;
-        for index in function.range.clone() {
-            let op = module.entries[index as usize].op;
+        for inst in module.range(function.range.clone()) {
+            let (index, op) = (inst.index(), inst.op());
             if op == Op::Label {
                 open = Some(index);
             } else if op.is_terminator()

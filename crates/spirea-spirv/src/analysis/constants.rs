@@ -8,12 +8,11 @@ impl Program<'_> {
     /// The bits of an integer `OpConstant` or `OpConstantNull`, zero-extended. A specialization constant has none.
     #[inline]
     pub fn constant_u64(&self, id: Id) -> Option<u64> {
-        let (def, ty) = (self.def(id)?, self.type_of(id));
-        if ty.form() != Form::Scalar || ty.scalar() != Scalar::Int {
-            return None;
-        }
-        match def.op() {
-            Op::Constant => Some(literal_bits(def.args(), ty.bits())),
+        let definition = self.definition(id);
+        let ty = self.ty(definition.ty);
+        match definition.op {
+            _ if ty.form() != Form::Scalar || ty.scalar() != Scalar::Int => None,
+            Op::Constant => Some(literal_bits(self.inst(definition.index).args(), ty.bits())),
             Op::ConstantNull => Some(0),
             _ => None,
         }
@@ -42,6 +41,6 @@ impl Program<'_> {
 
 #[inline]
 fn literal_bits(words: &[u32], width: u32) -> u64 {
-    let bits = words.iter().take(2).rev().fold(0, |high, &word| high << 32 | u64::from(word));
-    bits & (u64::MAX >> (64 - width.clamp(1, 64)))
+    let word = |index| words.get(index).copied().map_or(0, u64::from);
+    (word(1) << 32 | word(0)) & (u64::MAX >> (64 - width.clamp(1, 64)))
 }

@@ -67,6 +67,12 @@ impl Decorations {
         self.uses(kind).then(|| find(self.of(id), kind))?
     }
 
+    /// Whether `id` or any of its members has this decoration.
+    #[inline]
+    pub fn has_anywhere(&self, id: Id, kind: Decoration) -> bool {
+        find(self.with_members(id), kind).is_some()
+    }
+
     pub fn member_has(&self, id: Id, member: u32, kind: Decoration) -> bool {
         self.member_value(id, member, kind).is_some()
     }

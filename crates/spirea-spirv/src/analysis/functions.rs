@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{EntryPoint, Stages};
 use crate::grammar::Op;
-use crate::{Id, Inst, Module};
+use crate::{Id, Module};
 
 #[derive(Clone, Debug)]
 pub struct Function {
@@ -51,6 +51,13 @@ impl Functions {
     pub fn containing(&self, instruction: u32) -> Option<&Function> {
         let candidate = self.all.get(self.all.partition_point(|function| function.range.end <= instruction))?;
         candidate.range.contains(&instruction).then_some(candidate)
+    }
+
+    /// The runs of instructions that are in no function, in a module of `count` instructions.
+    pub(super) fn gaps(&self, count: u32) -> impl Iterator<Item = Range<u32>> {
+        let starts = std::iter::once(0).chain(self.all.iter().map(|function| function.range.end));
+        let ends = self.all.iter().map(|function| function.range.start).chain([count]);
+        starts.zip(ends).map(|(start, end)| start..end)
     }
 
     pub fn calls(&self, function: &Function) -> &[Call] {
@@ -149,14 +156,5 @@ impl Functions {
                 }
             }
         }
-    }
-}
-
-impl Module<'_> {
-    /// The instructions that are in no function.
-    pub fn instructions_outside<'m>(&'m self, functions: &Functions) -> impl Iterator<Item = Inst<'m>> {
-        let starts = std::iter::once(0).chain(functions.all.iter().map(|function| function.range.end));
-        let ends = functions.all.iter().map(|function| function.range.start).chain([self.instruction_count()]);
-        starts.zip(ends).flat_map(|(start, end)| self.range(start..end))
     }
 }

@@ -11,6 +11,7 @@ mod types;
 mod variables;
 
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
@@ -31,8 +32,8 @@ use crate::{Id, IdMap, Inst, Module};
 pub struct Program<'w> {
     module: Module<'w>,
     shapes: types::Shapes,
-    /// One more than the index of each id's `OpName`.
-    names: IdMap<u32>,
+    /// The index of each id's `OpName`. Validation needs none, so they are found on first use.
+    names: OnceLock<IdMap<Option<u32>>>,
     global_variables: SmallVec<[Id; 16]>,
     pub features: Features,
     pub decorations: Decorations,
@@ -47,22 +48,32 @@ impl<'w> Program<'w> {
         let mut decorations = decorations::Builder::new(&module);
         let mut entry_points = entry_points::Builder::default();
         let mut shapes = types::Shapes::new(&module);
-        let mut names = module.id_map();
         let mut global_variables = SmallVec::new();
-        for inst in module.instructions_outside(&functions) {
-            match inst.op() {
-                Op::Name => names[inst.id(0)] = inst.index() + 1,
-                Op::Capability | Op::Extension | Op::MemoryModel => features.record(inst),
-                Op::ConditionalCapabilityINTEL | Op::ConditionalExtensionINTEL => features.record(inst),
-                Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => entry_points.record(inst),
-                Op::Variable | Op::UntypedVariableKHR => global_variables.push(inst.result()),
-                op if op.is_type() => shapes.record(inst),
-                _ => decorations.record(inst),
+        for gap in functions.gaps(module.instruction_count()) {
+            for inst in module.range(gap) {
+                match inst.op() {
+                    Op::Name | Op::MemberName => {}
+                    Op::Capability | Op::Extension | Op::MemoryModel => features.record(inst),
+                    Op::ConditionalCapabilityINTEL | Op::ConditionalExtensionINTEL => features.record(inst),
+                    Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => entry_points.record(inst),
+                    Op::Variable | Op::UntypedVariableKHR => global_variables.push(inst.result()),
+                    op if op.is_type() => shapes.record(inst),
+                    _ => decorations.record(inst),
+                }
             }
         }
         let (decorations, entry_points) = (decorations.finish(), entry_points.finish(&module));
         functions.trace_entry_points(&entry_points);
-        Self { module, shapes, names, global_variables, features, decorations, entry_points, functions }
+        Self {
+            module,
+            shapes,
+            names: OnceLock::new(),
+            global_variables,
+            features,
+            decorations,
+            entry_points,
+            functions,
+        }
     }
 
     pub fn module(&self) -> &Module<'w> {
@@ -80,7 +91,12 @@ impl<'w> Program<'w> {
 
     /// The `OpName` of `id`. The name is at position 1.
     pub fn name_of(&self, id: Id) -> Option<Inst<'_>> {
-        self.names[id].checked_sub(1).map(|index| self.inst(index))
+        let names = self.names.get_or_init(|| {
+            let mut names = self.id_map();
+            self.globals().filter(|inst| inst.op() == Op::Name).for_each(|inst| names[inst.id(0)] = Some(inst.index()));
+            names
+        });
+        names[id].map(|index| self.inst(index))
     }
 
     /// The `OpMemberName` of one member of a struct, found by a search. The name is at position 2.

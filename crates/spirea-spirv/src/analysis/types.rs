@@ -68,7 +68,6 @@ bitflags::bitflags! {
         const LOGICAL_POINTER = 1 << 15;
         /// A pointer to `PhysicalStorageBuffer`.
         const PHYSICAL_POINTER = 1 << 16;
-        const UNTYPED_POINTER = 1 << 17;
         const IMAGE = 1 << 18;
         const SAMPLER = 1 << 19;
         const SAMPLED_IMAGE = 1 << 20;
@@ -110,6 +109,8 @@ struct Shape {
     scalar_type: Id,
     depth: u32,
     contains: Contains,
+    /// Its index in [`Shapes::all`].
+    ordinal: u32,
 }
 
 #[derive(Debug)]
@@ -131,16 +132,19 @@ impl Shapes {
         &self.all[self.index[id] as usize]
     }
 
+    #[inline]
     pub(super) fn record(&mut self, inst: Inst<'_>) {
-        let mut shape = Shape { id: inst.result(), op: Some(inst.op()), ..self.shape(inst) };
+        let ordinal = self.all.len() as u32;
+        let mut shape = Shape { ordinal, id: inst.result(), op: Some(inst.op()), ..self.shape(inst) };
         if !has_null(inst, &shape) {
             shape.contains |= Contains::NO_NULL;
         }
-        self.index[shape.id] = self.all.len() as u32;
+        self.index[shape.id] = ordinal;
         self.all.push(shape);
     }
 
     /// Only earlier types have shapes yet, so no walk through elements can loop, even in an invalid module.
+    #[inline(always)]
     fn shape(&self, inst: Inst<'_>) -> Shape {
         let plain = |form, contains| Shape { form, contains, ..Shape::default() };
         let scalar = |scalar, contains| Shape {
@@ -150,14 +154,14 @@ impl Shapes {
             scalar_type: inst.result(),
             ..plain(Form::Scalar, contains)
         };
-        let inner = &self.part(inst, inst.id(0));
+        let inner = self.part(inst, inst.id(0));
         let made_of = |form, count, contains| Shape {
             form,
             count,
             element: inner.id,
             contains: inner.contains | contains,
             storage_class: None,
-            ..*inner
+            ..inner
         };
         let holding = |form, contains| Shape { element: inner.id, depth: inner.depth, ..plain(form, contains) };
         let constant = |position| inst.module().def(inst.id(position)).filter(|def| def.op() == Op::Constant);
@@ -195,15 +199,15 @@ impl Shapes {
     }
 
     /// `OpTypeForwardPointer` lets a type hold a pointer that is declared later, and has no shape yet.
-    #[inline]
+    #[inline(always)]
     fn part(&self, user: Inst<'_>, id: Id) -> Shape {
-        let shape = *self.get(id);
-        let later = (shape.form == Form::None).then(|| user.module().def(id)).flatten();
-        later.filter(|def| def.op() == Op::TypePointer).map_or(shape, |def| Shape {
-            id,
-            contains: pointer_flags(def),
-            ..shape
-        })
+        match self.get(id) {
+            Shape { form: Form::None, .. } if user.module().op_of(id) == Op::TypePointer => {
+                let contains = user.module().def(id).map(pointer_flags).unwrap_or_default();
+                Shape { id, contains, ..Shape::default() }
+            }
+            shape => *shape,
+        }
     }
 
     fn struct_shape(&self, inst: Inst<'_>) -> Shape {
@@ -260,14 +264,12 @@ fn vector_flag(count: u32) -> Contains {
 }
 
 fn pointer_flags(declaration: Inst<'_>) -> Contains {
-    let mut flags = match declaration.get(0) {
+    match declaration.get(0) {
         Some(StorageClass::PhysicalStorageBuffer) => Contains::PHYSICAL_POINTER,
         Some(StorageClass::StorageBuffer) => Contains::LOGICAL_POINTER,
         Some(StorageClass::Workgroup) => Contains::LOGICAL_POINTER | Contains::WORKGROUP_POINTER,
         _ => Contains::LOGICAL_POINTER | Contains::FIXED_POINTER,
-    };
-    flags.set(Contains::UNTYPED_POINTER, declaration.op() == Op::TypeUntypedPointerKHR);
-    flags
+    }
 }
 
 /// A type of a [`Program`]. Asking a type for a part that it lacks gives a type of [`Form::None`].
@@ -320,7 +322,7 @@ impl<'p> Type<'p> {
     /// Its place in [`Program::types`], counted from 1, for tables that have an entry for each type. No type is 0.
     #[inline]
     pub fn ordinal(self) -> usize {
-        self.program.shapes.index[self.id()] as usize
+        self.shape.ordinal as usize
     }
 
     #[inline]
@@ -413,11 +415,17 @@ impl<'p> Type<'p> {
     }
 
     #[inline]
+    pub fn is_untyped_pointer(self) -> bool {
+        self.op() == Op::TypeUntypedPointerKHR
+    }
+
+    #[inline]
     pub fn is_array(self) -> bool {
         matches!(self.form(), Form::Array | Form::RuntimeArray)
     }
 
     /// The type inside any number of arrays.
+    #[inline]
     pub fn without_arrays(mut self) -> Self {
         while self.is_array() {
             self = self.element();
@@ -426,14 +434,17 @@ impl<'p> Type<'p> {
     }
 
     /// A struct's members, or a function's parameters.
+    #[inline]
     pub fn members(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
         self.member_ids().iter().map(move |&id| self.part(Id(id)))
     }
 
+    #[inline]
     pub fn member(self, index: u32) -> Self {
         self.part(self.member_ids().get(index as usize).map_or(Id::NONE, |&id| Id(id)))
     }
 
+    #[inline]
     fn member_ids(self) -> &'p [u32] {
         match (self.form(), self.def()) {
             (Form::Struct, Some(def)) => def.args(),
@@ -443,9 +454,10 @@ impl<'p> Type<'p> {
     }
 
     /// Only a pointer may be declared after a type that holds it. Hiding any other keeps walks through members finite.
+    #[inline]
     fn part(self, id: Id) -> Self {
-        let (shapes, part) = (&self.program.shapes, self.program.ty(id));
-        let is_allowed = shapes.index[id] < shapes.index[self.id()] || part.form() == Form::Pointer;
+        let part = self.program.ty(id);
+        let is_allowed = part.ordinal() < self.ordinal() || part.form() == Form::Pointer;
         if is_allowed { part } else { self.program.ty(Id::NONE) }
     }
 

@@ -16,11 +16,11 @@ pub struct Variable<'p> {
 
 impl Program<'_> {
     /// The variable that `id` is, if it is one.
-    #[inline]
+    #[inline(always)]
     pub fn variable(&self, id: Id) -> Option<Variable<'_>> {
         let inst = self.def(id)?;
         let ty = match inst.op() {
-            Op::Variable => self.type_of(id).pointee(),
+            Op::Variable => self.ty(inst.type_id()).pointee(),
             Op::UntypedVariableKHR => self.ty(inst.id(1)),
             _ => return None,
         };

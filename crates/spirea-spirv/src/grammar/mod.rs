@@ -22,6 +22,26 @@ pub use generated::sets::*;
 
 use crate::Version;
 
+/// Builds, at compile time, the table of what a constant expression gives for each opcode. `op as usize` indexes it.
+#[macro_export]
+macro_rules! by_opcode {
+    ($function:path) => {
+        $crate::by_opcode!(|op| $function(op))
+    };
+    (|$op:ident| $value:expr) => {{
+        use $crate::grammar::Op;
+        let $op = Op::Nop;
+        let mut table = [$value; Op::ALL.len()];
+        let mut index = 0;
+        while index < table.len() {
+            let $op = Op::ALL[index];
+            table[index] = $value;
+            index += 1;
+        }
+        table
+    }};
+}
+
 /// An enum or a mask that one operand word holds.
 pub trait FromWord: Sized {
     fn decode(word: u32) -> Option<Self>;
@@ -254,11 +274,27 @@ impl OperandKind {
     #[inline]
     pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
         let all = self.info().enumerants;
-        // The common values are the low ones, which are numbered without gaps.
-        let direct = all.get(value as usize).filter(|it| it.value == value);
-        direct.or_else(|| all.binary_search_by_key(&value, |it| it.value).ok().map(|index| &all[index]))
+        match LOW_ENUMERANTS[self as usize].get(value as usize) {
+            Some(&index) => all.get(usize::from(index)).filter(|it| it.value == value),
+            None => all.binary_search_by_key(&value, |it| it.value).ok().map(|index| &all[index]),
+        }
     }
 }
+
+/// For each kind, the index of the enumerant with each of the low values, which are the common ones.
+static LOW_ENUMERANTS: [[u8; 64]; OperandKind::ALL.len()] = {
+    let mut table = [[0; 64]; OperandKind::ALL.len()];
+    let mut kind = 0;
+    while kind < table.len() {
+        let (all, mut index) = (OperandKind::ALL[kind].info().enumerants, 0);
+        while index < all.len() && (all[index].value as usize) < table[kind].len() {
+            table[kind][all[index].value as usize] = index as u8;
+            index += 1;
+        }
+        kind += 1;
+    }
+    table
+};
 
 /// The set bits of a mask, lowest first, which is the order of their parameters.
 pub fn bits(mut mask: u32) -> impl Iterator<Item = u32> {

@@ -73,13 +73,27 @@ macro_rules! numbered_enum {
         impl $name {
             #[inline]
             pub const fn from_word(word: u32) -> Option<Self> {
-                match word {
-                    $($word => Some(Self::$variant),)+
-                    _ => None,
+                // The common numbers are the low ones. A load finds them sooner than the jump of a `match`.
+                const LOW: &[Option<$name>] = &{
+                    let mut table = [None; $name::ALL.len()];
+                    let mut word = 0;
+                    while word < table.len() {
+                        table[word] = search(word as u32);
+                        word += 1;
+                    }
+                    table
+                };
+                const fn search(word: u32) -> Option<$name> {
+                    match word {
+                        $($word => Some($name::$variant),)+
+                        _ => None,
+                    }
                 }
+                if (word as usize) < LOW.len() { LOW[word as usize] } else { search(word) }
             }
 
             /// The number that stands for this in a module. `as u32` gives only its index in `ALL`.
+            #[inline]
             pub const fn word(self) -> u32 {
                 const WORDS: &[u32] = &[$($word),+];
                 WORDS[self as usize]
@@ -111,6 +125,7 @@ macro_rules! value_enum {
         }
 
         impl $name {
+            #[inline]
             pub fn info(self) -> &'static Enumerant {
                 &K::$name.info().enumerants[self as usize]
             }

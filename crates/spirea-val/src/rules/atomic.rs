@@ -8,11 +8,6 @@ codes! {
     /// Atomics are for memory that invocations share: buffers, images and workgroup memory. A shader cannot use them on
     /// its own `Function` or `Private` variables.
     ATOMIC_STORAGE_CLASS = "atomic-storage-class";
-    /// An atomic instruction works on a type that needs a capability which the module lacks.
-    ///
-    /// 64-bit integers need `Int64Atomics`. Adding floats, and taking their minimum or maximum, each need a capability
-    /// for the width, such as `AtomicFloat32AddEXT`. Vectors of 16-bit floats need `AtomicFloat16VectorNV`.
-    ATOMIC_CAPABILITY = "atomic-capability";
 }
 
 /// The capabilities for floats of 16, 32 and 64 bits.
@@ -44,7 +39,7 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 /// The instruction reads or writes a `value`.
 fn access(value: Subject<'_>) -> Result {
     points_to(value)?;
-    orders_memory(value.inst)
+    value.inst.orders_memory(1)
 }
 
 /// The instruction combines what is in memory with an operand, and gives the old value as its `result`.
@@ -56,9 +51,9 @@ fn modify(result: Subject<'_>) -> Result {
 fn modify_float<'v>(inst: &'v Inst<'v>, [half, single, double]: ByWidth) -> Result {
     let result = half_vector_or(inst.result_type(), FLOAT)?;
     match (result.form(), result.bits()) {
-        (Form::Scalar, 16) => needs(result, half)?,
-        (Form::Scalar, 32) => needs(result, single)?,
-        (Form::Scalar, 64) => needs(result, double)?,
+        (Form::Scalar, 16) => type_needs(result, half)?,
+        (Form::Scalar, 32) => type_needs(result, single)?,
+        (Form::Scalar, 64) => type_needs(result, double)?,
         _ => {}
     }
     modify(result)
@@ -75,12 +70,7 @@ fn compare_exchange<'v>(inst: &'v Inst<'v>) -> Result {
 
 fn flag<'v>(inst: &'v Inst<'v>) -> Result {
     pointer(inst)?.declared_by(&[Op::TypePointer])?.pointee().is(I32)?;
-    orders_memory(inst)
-}
-
-fn orders_memory<'v>(inst: &'v Inst<'v>) -> Result {
-    let scope = inst.operand(1).memory_scope()?;
-    inst.operand(2).memory_semantics(scope).done()
+    inst.orders_memory(1)
 }
 
 /// A vector of two or four 16-bit floats, which one atomic can work on as a whole.
@@ -92,7 +82,7 @@ fn half_vector_or(result: Subject<'_>, pattern: Pattern) -> Result<Subject<'_>> 
     if !is_half_vector(result.ty) {
         return result.is(pattern);
     }
-    needs(result, Capability::AtomicFloat16VectorNV).map(|()| result)
+    type_needs(result, Capability::AtomicFloat16VectorNV).map(|()| result)
 }
 
 fn points_to(value: Subject<'_>) -> Result {
@@ -100,19 +90,11 @@ fn points_to(value: Subject<'_>) -> Result {
     if pointer.op() == Op::TypePointer {
         pointer.pointee().same_type_as(value)?;
     }
-    if INT.bits(64).matches(value.ty) { needs(value, Capability::Int64Atomics) } else { Ok(()) }
+    if INT.bits(64).matches(value.ty) { type_needs(value, Capability::Int64Atomics) } else { Ok(()) }
 }
 
-fn needs(value: Subject<'_>, capability: Capability) -> Result {
-    ensure!(
-        value.inst.cx.has(capability),
-        value,
-        ATOMIC_CAPABILITY,
-        "`{}` on {} needs the {capability} capability",
-        value.inst.name(),
-        value.ty
-    );
-    Ok(())
+fn type_needs(value: Subject<'_>, capability: Capability) -> Result {
+    needs(value.inst.cx, value, format_args!("`{}` on {}", value.inst.op(), value.ty), &[capability])
 }
 
 fn pointer<'v>(inst: &'v Inst<'v>) -> Result<Subject<'v>> {

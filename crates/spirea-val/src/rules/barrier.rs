@@ -11,14 +11,14 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
     Some(match op {
         ControlBarrier => control_barrier,
         ControlBarrierArriveEXT | ControlBarrierWaitEXT => split_barrier,
-        MemoryBarrier => |inst| orders_memory(inst, 0),
+        MemoryBarrier => |inst| inst.orders_memory(0),
         NamedBarrierInitialize => |inst| {
             inst.result_type().declared_by(&[TypeNamedBarrier])?;
             inst.operand(0).is(I32).done()
         },
         MemoryNamedBarrier => |inst| {
             inst.operand(0).declared_by(&[TypeNamedBarrier])?;
-            orders_memory(inst, 1)
+            inst.orders_memory(1)
         },
         _ => return None,
     })
@@ -30,7 +30,7 @@ fn control_barrier<'v>(inst: &'v Inst<'v>) -> Result {
             .vuid("StandaloneSpirv-OpControlBarrier-04682")?;
     }
     inst.operand(0).execution_scope()?;
-    orders_memory(inst, 1)?;
+    inst.orders_memory(1)?;
     if inst.cx.version() < Version::V1_3 {
         inst.feature_only_in(FIRST_WITH_BARRIERS, "before SPIR-V 1.3, `OpControlBarrier`")?;
     }
@@ -41,11 +41,5 @@ fn split_barrier<'v>(inst: &'v Inst<'v>) -> Result {
     inst.only_in(Stages::COMPUTE.or(Stages::KERNEL)).vuid("StandaloneSpirv-SplitBarrierEXT-13552")?;
     inst.operand(0).scope()?;
     inst.operand(0).execution_scope().vuid("StandaloneSpirv-OpControlBarrierArriveEXT-13553")?;
-    orders_memory(inst, 1)
-}
-
-/// A memory scope is at `position`, and its semantics follow.
-fn orders_memory<'v>(inst: &'v Inst<'v>, position: usize) -> Result {
-    let scope = inst.operand(position).memory_scope()?;
-    inst.operand(position + 1).memory_semantics(scope).done()
+    inst.orders_memory(1)
 }

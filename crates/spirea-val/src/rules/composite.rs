@@ -8,8 +8,8 @@ use crate::vocabulary::prelude::*;
 codes! {
     /// A composite is built from more or fewer constituents than its type has.
     ///
-    /// A struct takes one for each member, an array for each element and a matrix for each column. A vector takes two
-    /// or more scalars or vectors, whose components add up to its own.
+    /// A struct takes one for each member, an array for each element and a matrix for each column.
+    /// `OpCompositeConstruct` builds a vector from two or more scalars or vectors, whose components add up to its own.
     CONSTITUENT_COUNT = "constituent-count";
     /// A literal index selects nothing in a composite.
     ///
@@ -74,7 +74,7 @@ fn vector(subject: Subject<'_>) -> Result<Subject<'_>> {
 
 /// How many parts a composite has, where its type says so.
 #[inline]
-fn size(ty: Type<'_>) -> Option<u64> {
+pub(super) fn size(ty: Type<'_>) -> Option<u64> {
     match ty.form() {
         Form::Struct | Form::Matrix => Some(ty.count().into()),
         Form::Vector if ty.count() != 0 => Some(ty.count().into()),
@@ -137,7 +137,7 @@ fn construct_vector(result: Subject<'_>) -> Result {
 }
 
 #[inline]
-fn fills(result: Subject<'_>, size: Option<u64>, given: u64) -> Result {
+pub(super) fn fills(result: Subject<'_>, size: Option<u64>, given: u64) -> Result {
     match size {
         Some(size) if size != given => {
             let (ty, name) = (result.ty, result.inst.name());
@@ -191,6 +191,13 @@ pub(super) fn has_parts(ty: Type<'_>) -> bool {
     use Form::*;
     matches!(ty.form(), Struct | Vector | Matrix | Array | RuntimeArray | CooperativeMatrix)
         || ty.op() == Op::TypeNodePayloadArrayAMDX
+}
+
+/// The literal at `position` is the number of a member of `ty`.
+#[inline]
+pub(super) fn has_member(inst: &Inst<'_>, position: usize, code: &'static Code, ty: Type<'_>) -> Result {
+    let (member, count) = (inst.word(position), ty.count());
+    if member < count { Ok(()) } else { Err(out_of_range(inst, position, code, ty, count.into(), member.into())) }
 }
 
 #[cold]

@@ -1,6 +1,6 @@
 //! Constants, specialization constants and undefined values.
 
-use super::requirements::needs;
+use super::composite::{fills, size};
 use super::small_types::check_creation;
 use crate::vocabulary::prelude::*;
 
@@ -9,8 +9,8 @@ codes! {
     ///
     /// The unused high bits of its last word are copies of the sign for a signed integer, and 0 for any other number.
     LITERAL_RANGE = "literal-range";
-    /// A composite constant, or constant data, has too few or too many parts for its type.
-    CONSTANT_SIZE = "constant-size";
+    /// Constant data has too few or too many words for its array type.
+    CONSTANT_DATA_SIZE = "constant-data-size";
     /// `OpConstantNull` has a type with no null value.
     ///
     /// Images, samplers, runtime arrays and pointers into `PhysicalStorageBuffer` have none, nor has what holds one.
@@ -85,14 +85,11 @@ fn composite_result<'v>(inst: &'v Inst<'v>) -> Result<Subject<'v>> {
 fn composite<'v>(inst: &'v Inst<'v>) -> Result {
     let (result, found) = (composite_result(inst)?, inst.args().len() as u64);
     let wanted = match result.form() {
-        Form::Array => result.length(),
         Form::CooperativeMatrix => Some(1),
         Form::Tensor => tensor_extent(result.ty, 0),
-        Form::Vector if result.count() == 0 => None,
-        _ => Some(result.count().into()),
+        _ => size(result.ty),
     };
-    let wanted = wanted.unwrap_or(found);
-    ensure!(found == wanted, inst, CONSTANT_SIZE, "{} has {wanted} parts, but this gives {found}", result.ty);
+    fills(result, wanted, found)?;
     (0..inst.args().len()).try_for_each(|position| check_part(constituent(inst, position)?, result, position as u32))
 }
 
@@ -143,13 +140,13 @@ fn data<'v>(inst: &'v Inst<'v>) -> Result {
     let (result, found) = (inst.result_type().is(INT.array())?, inst.args().len() as u128);
     let bits = result.element().bits();
     result.must(!inst.cx.decorations.has(result.id(), Decoration::ArrayStride), "have no `ArrayStride`")?;
-    ensure!(found > 0, inst, CONSTANT_SIZE, "constant data has at least one word");
+    ensure!(found > 0, inst, CONSTANT_DATA_SIZE, "constant data has at least one word");
     let Some(length) = result.length() else { return Ok(()) };
     let wanted = (u128::from(length) * u128::from(bits)).div_ceil(32);
     ensure!(
         found == wanted,
         inst,
-        CONSTANT_SIZE,
+        CONSTANT_DATA_SIZE,
         "{length} elements of {bits} bits take {wanted} words, but this has {found}"
     );
     Ok(())

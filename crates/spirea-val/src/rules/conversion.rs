@@ -89,10 +89,7 @@ fn change_of_width<'v>(inst: &'v Inst<'v>, to: Pattern, from: Pattern) -> Result
 
 #[inline]
 fn not_microscaling(number: Subject<'_>) -> Result {
-    use FPEncoding::*;
-    let is_microscaling =
-        number.encoding().is_some_and(|it| !matches!(it, BFloat16KHR | Float8E4M3EXT | Float8E5M2EXT));
-    let holds = !is_microscaling || !number.inst.cx.is_vulkan();
+    let holds = !number.encoding().is_some_and(small_types::is_microscaling) || !number.inst.cx.is_vulkan();
     number.must(holds, "not be a microscaling float in Vulkan").code(MICROSCALING_CONVERSION).done()
 }
 
@@ -125,7 +122,7 @@ fn address<'v>(mut pointer: Subject<'v>, integer: Subject<'v>, pattern: Pattern)
 fn generic_cast<'v>(inst: &'v Inst<'v>, to: &[StorageClass], from: &[StorageClass]) -> Result {
     let result = inst.result_type().pointer_in(to)?;
     let pointer = inst.operand(0).pointer_in(from)?;
-    let is_untyped = result.contains(Contains::UNTYPED_POINTER) || pointer.contains(Contains::UNTYPED_POINTER);
+    let is_untyped = result.is_untyped_pointer() || pointer.is_untyped_pointer();
     if is_untyped { Ok(()) } else { pointer.pointee().same_type_as(result.pointee()).done() }
 }
 

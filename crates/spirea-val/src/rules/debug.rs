@@ -1,5 +1,6 @@
 //! Names, sources and lines.
 
+use super::composite::has_member;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -12,17 +13,7 @@ codes! {
 pub(super) const fn rule(op: Op) -> Option<Rule> {
     use Op::*;
     Some(match op {
-        MemberName => |inst| {
-            let (ty, member) = (inst.type_operand(0)?.declared_by(&[TypeStruct])?.ty, inst.word(1));
-            ensure!(
-                member < ty.count(),
-                inst.place_of(1),
-                MEMBER_NAME,
-                "{ty} has {} members, so there is no member {member} to name",
-                ty.count()
-            );
-            Ok(())
-        },
+        MemberName => |inst| has_member(inst, 1, MEMBER_NAME, inst.type_operand(0)?.declared_by(&[TypeStruct])?.ty),
         Line => |inst| inst.operand(0).result_of(&[String]).done(),
         SourceContinued => |inst| {
             let continues = inst.previous().is_some_and(|it| matches!(it.op(), Source | SourceContinued));

@@ -7,14 +7,6 @@ use Capability::{
 
 use crate::vocabulary::prelude::*;
 
-codes! {
-    /// A dot product takes a kind of vector that the module has not declared the capability for.
-    ///
-    /// Integer dot products have one for packed bytes, one for vectors of four bytes and one for any vector. Those of
-    /// `BFloat16KHR` floats and of mixed precision have one for each encoding.
-    DOT_PRODUCT_CAPABILITY = "dot-product-capability";
-}
-
 pub(super) const fn rule(op: Op) -> Option<Rule> {
     use Op::*;
     Some(match op {
@@ -22,7 +14,7 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
             let result = inst.result_type().is(FLOAT)?;
             let left = inst.operand(0).is(FLOAT.any_vector())?.same_scalar_as(result)?;
             inst.operand(1).is(FLOAT.any_vector())?.same_scalar_as(result)?.same_count_as(left)?;
-            if result.contains(Contains::BFLOAT16) { needs(left, BFloat16DotProductKHR) } else { Ok(()) }
+            if result.contains(Contains::BFLOAT16) { factor_needs(left, BFloat16DotProductKHR) } else { Ok(()) }
         },
         SDot | SDotAccSat => |inst| of_integers(inst, INT, [INT, INT]),
         UDot | UDotAccSat => |inst| of_integers(inst, UINT, [UINT, UINT]),
@@ -60,10 +52,13 @@ fn of_integers<'v>(inst: &'v Inst<'v>, result: Pattern, components: [Pattern; 2]
     right.same_count_as(left)?.same_width_as(left)?;
     if is_packed {
         left.must(inst.has(2 + usize::from(accumulates)), "be a vector unless a packed vector format follows")?;
-        needs(left, Capability::DotProductInput4x8BitPacked)?;
+        factor_needs(left, Capability::DotProductInput4x8BitPacked)?;
     } else if !inst.cx.has(Capability::DotProductInputAll) {
         let is_four_bytes = INT.bits(8).vector(4).matches(left.ty);
-        needs(left, if is_four_bytes { Capability::DotProductInput4x8Bit } else { Capability::DotProductInputAll })?;
+        factor_needs(
+            left,
+            if is_four_bytes { Capability::DotProductInput4x8Bit } else { Capability::DotProductInputAll },
+        )?;
     }
     let width = if is_packed { 8 } else { left.bits() };
     result.must(result.bits() >= width, format_args!("be at least as wide as the {width}-bit components")).done()
@@ -72,12 +67,9 @@ fn of_integers<'v>(inst: &'v Inst<'v>, result: Pattern, components: [Pattern; 2]
 fn of_half_pairs<'v>(inst: &'v Inst<'v>, for_ieee: Capability) -> Result {
     let left = inst.operand(0).is(FLOAT.bits(16).vector(2))?;
     inst.operand(1).is(FLOAT.bits(16).vector(2))?.same_scalar_as(left)?;
-    needs(left, if left.encoding().is_some() { DotProductBFloat16AccVALVE } else { for_ieee })
+    factor_needs(left, if left.encoding().is_some() { DotProductBFloat16AccVALVE } else { for_ieee })
 }
 
-fn needs(factor: Subject<'_>, capability: Capability) -> Result {
-    ensure!(factor.inst.cx.has(capability), factor, DOT_PRODUCT_CAPABILITY,
-        "{factor} is {}, which needs a capability in a dot product", factor.ty;
-        .help(format_args!("declare `OpCapability {capability}`")));
-    Ok(())
+fn factor_needs(factor: Subject<'_>, capability: Capability) -> Result {
+    needs(factor.inst.cx, factor, format_args!("`{}` on {}", factor.inst.op(), factor.ty), &[capability])
 }

@@ -2,7 +2,7 @@
 
 use spirea_spirv::Api;
 
-use super::requirements::{WRONG_VERSION, needs};
+use super::requirements::WRONG_VERSION;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -10,7 +10,7 @@ codes! {
     ///
     /// Vulkan has none of the capabilities for kernels and linking, and OpenCL has none of those for shaders. Check
     /// that `--target-env` names the API that will take the module.
-    UNSUPPORTED_CAPABILITY = "unsupported-capability";
+    CAPABILITY_ENVIRONMENT = "capability-environment";
     /// The addressing model is not one that the target environment has.
     ///
     /// Vulkan takes `Logical` and `PhysicalStorageBuffer64`. OpenCL takes `Physical32` and `Physical64`.
@@ -42,7 +42,7 @@ fn capability<'v>(inst: &'v Inst<'v>) -> Result {
     ensure!(
         is_core || capability.info().requires.extensions.iter().any(|&extension| cx.has_extension(extension)),
         inst.place_of(position),
-        UNSUPPORTED_CAPABILITY,
+        CAPABILITY_ENVIRONMENT,
         "{} does not have the capability {capability}",
         cx.env()
     );

@@ -43,13 +43,13 @@ fn function<'v>(inst: &'v Inst<'v>) -> Result {
     }
     let head = inst.cx.range(inst.index()..inst.cx.instruction_count());
     let head = head.take_while(|it| !matches!(it.op(), Op::Label | Op::FunctionEnd));
-    let (mut wanted, count) = (signature.members(), signature.members().len());
+    let (mut wanted, count) = (signature.members(), signature.members().len() as u64);
     for parameter in head.filter(|it| it.op() == Op::FunctionParameter) {
         let (id, found) = (parameter.result(), parameter.type_id());
         let message = match wanted.next() {
             Some(wanted) if wanted.id() == found || !inst.cx.ty(found).exists() => continue,
             Some(wanted) => format!("the function's type gives this parameter {wanted}, not {found}"),
-            None => format!("the function's type has {count} parameters, so {id} is one too many"),
+            None => format!("the function's type has {}, so {id} is one too many", counted(count, "parameter")),
         };
         return Err(declared(Diagnostic::invalid(FUNCTION_SIGNATURE, message).at(parameter.place_of_type())));
     }
@@ -64,16 +64,18 @@ fn call<'v>(inst: &'v Inst<'v>) -> Result {
         // The callee has an error of its own.
         return Ok(());
     }
-    ensure!(result.id() == callee.type_id(), result, CALL_SIGNATURE, "{name} returns {}, not {}", callee.type_id(), result.ty;
+    ensure!(result.id() == callee.type_id(), result, CALL_SIGNATURE,
+        "{name} returns {}, not {}", callee.type_id(), result.ty;
         .related(callee.place_of_type(), "declared here"));
     let (arguments, parameters) = (inst.operands_from(1), signature.members());
     ensure!(arguments.len() == parameters.len(), inst, CALL_SIGNATURE,
-        "{name} takes {} arguments, but this passes {}", parameters.len(), arguments.len();
+        "{name} takes {}, but this passes {}", counted(parameters.len() as u64, "argument"), arguments.len();
         .related(callee.place_of(1), "its type"));
     for (argument, parameter) in arguments.zip(parameters) {
         let matches =
             argument.ty == parameter || cx.options.before_hlsl_legalization && points_alike(argument.ty, parameter);
-        ensure!(matches, argument, CALL_SIGNATURE, "{name} takes {parameter} here, but {} is {}", argument.value(), argument.ty;
+        ensure!(matches, argument, CALL_SIGNATURE,
+            "{name} takes {parameter} here, but {} is {}", argument.value(), argument.ty;
             .related(callee.place_of(1), "its type"));
         if let Some(class) = parameter.storage_class() {
             check_pointer_argument(argument, class)?;
@@ -98,12 +100,7 @@ fn points_alike<'v>(argument: Type<'v>, parameter: Type<'v>) -> bool {
 fn check_pointer_argument(argument: Subject<'_>, class: StorageClass) -> Result {
     use StorageClass::*;
     let (cx, id) = (argument.inst.cx, argument.value());
-    let is_relaxed = cx.options.relax_logical_pointer || cx.options.before_hlsl_legalization;
-    let is_logical = matches!(
-        cx.features.addressing_model,
-        Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
-    );
-    if is_relaxed || !is_logical {
+    if cx.relaxes_pointers() || !cx.has_logical_pointers() {
         return Ok(());
     }
     let may_vary = match class {

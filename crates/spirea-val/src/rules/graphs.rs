@@ -46,7 +46,7 @@ fn graph_type<'v>(inst: &'v Inst<'v>) -> Result {
     );
     (1..=all).try_for_each(|position| {
         let ty = inst.type_operand(position)?;
-        let tensor = if ty.is_array() { ty.element() } else { ty };
+        let tensor = without_outer_array(ty.ty);
         ty.must(tensor.form() == Form::Tensor, "be a tensor or an array of tensors").code(GRAPH_TYPE).done()
     })
 }

@@ -1,7 +1,7 @@
 //! Where an id may be used, and the record of uses that later rules need.
 
 use spirea_diagnostic::Place;
-use spirea_spirv::{IdMap, Inst as Raw};
+use spirea_spirv::{Definition, IdMap, Inst as Raw};
 
 use super::layout::ID_BOUND;
 use crate::vocabulary::prelude::*;
@@ -11,15 +11,15 @@ codes! {
     UNDEFINED_ID = "undefined-id";
     /// An id is used before the instruction that defines it.
     ///
-    /// Only names, decorations, entry points, execution modes, phis, labels and called functions may refer ahead. A type
-    /// may name a later pointer type once `OpTypeForwardPointer` has announced it.
+    /// Only names, decorations, entry points, execution modes, phis, labels and called functions may refer ahead. A
+    /// type may name a later pointer type once `OpTypeForwardPointer` has announced it.
     FORWARD_REFERENCE = "forward-reference";
     /// A function uses a value or a label that belongs to another function.
     FOREIGN_ID = "foreign-id";
     /// A result is used by an instruction that may not take it.
     ///
-    /// A function can be called but is not a value, a function type is only for `OpFunction`, a decoration group is only
-    /// for decorating, and the result of a non-semantic instruction is only for other non-semantic instructions.
+    /// A function can be called but is not a value, a function type is only for `OpFunction`, a decoration group is
+    /// only for decorating, and the result of a non-semantic instruction is only for other non-semantic instructions.
     RESTRICTED_USE = "restricted-use";
 }
 
@@ -85,34 +85,35 @@ impl Uses {
         self.entry_end != u32::MAX
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check<'v>(&mut self, inst: &'v Inst<'v>) -> Result {
-        let (cx, index) = (inst.cx, inst.index());
-        self.follow(inst);
-        let (result, bound) = (inst.result(), self.bound);
-        ensure!(
-            result.0 < bound || result == Id::NONE,
-            inst.place_of_result(),
-            ID_BOUND,
-            "the header promises ids below {bound}, but this one is {}",
-            result.0
-        );
+        let (module, index, traits) = (inst.module(), inst.index(), TRAITS[inst.op() as usize]);
+        if traits.contains(Traits::FOLLOWED) {
+            self.follow(inst);
+        }
+        if inst.result().0 >= self.bound && inst.result() != Id::NONE {
+            return Err(beyond_bound(inst, self.bound));
+        }
         if inst.type_id() != Id::NONE {
-            check_result_type(inst)?;
+            let ty = module.definition(inst.type_id());
+            if ty.index >= index || !TRAITS[ty.op as usize].contains(Traits::TYPE_OF_VALUES) {
+                return Err(bad_result_type(inst));
+            }
         }
         for (position, id) in inst.id_operands() {
-            let definition = cx.def_index(id).ok_or_else(|| undefined(inst.place_of(position), id))?;
-            let op = cx.op_of(id);
-            if definition >= index {
-                self.check_forward(inst, position, definition)?;
-            } else if cx.type_id_of(id) == Id::NONE {
-                check_untyped(inst, position, op)?;
+            let source = module.definition(id);
+            if source.index >= index {
+                if !source.exists() || !traits.contains(Traits::REFERS_AHEAD) {
+                    self.check_forward(inst, position, source)?;
+                }
+            } else if source.ty == Id::NONE && !traits.contains(Traits::TAKES_NON_VALUES) {
+                check_non_value(inst, position, source.op)?;
             }
-            if let Some(rule) = super::USE_RULES[op as usize] {
-                rule(inst, position, cx.inst(definition))?;
+            if let Some(rule) = super::USE_RULES[source.op as usize] {
+                rule(inst, position, module.inst(source.index))?;
             }
             if let Some(function) = inst.function {
-                self.used_in(function, inst, position, definition, op)?;
+                self.used_in(function, inst, position, source)?;
             }
         }
         Ok(())
@@ -136,9 +137,9 @@ impl Uses {
         }
     }
 
-    #[inline]
-    fn used_in(&mut self, function: &Function, inst: &Inst<'_>, position: usize, definition: u32, op: Op) -> Result {
-        let (id, user) = (inst.id(position), inst.index());
+    #[inline(always)]
+    fn used_in(&mut self, function: &Function, inst: &Inst<'_>, position: usize, source: Definition) -> Result {
+        let (id, user, Definition { index: definition, op, .. }) = (inst.id(position), inst.index(), source);
         if definition < self.first_function {
             if op.is_variable() && self.last_reference[id] < function.range.start {
                 self.last_reference[id] = user;
@@ -155,22 +156,71 @@ impl Uses {
         super::small_types::check_use(inst, position, self.storage_only)
     }
 
-    #[inline]
-    fn check_forward(&self, inst: &Inst<'_>, position: usize, definition: u32) -> Result {
-        let id = inst.id(position);
+    fn check_forward(&self, inst: &Inst<'_>, position: usize, source: Definition) -> Result {
+        let (id, place) = (inst.id(position), inst.place_of(position));
+        if !source.exists() {
+            return Err(undefined(place, id));
+        }
         let is_allowed = may_refer_ahead(**inst, position) || inst.op().is_type() && self.announced.contains(&id);
-        if is_allowed { Ok(()) } else { Err(too_early(inst, inst.place_of(position), definition)) }
+        if is_allowed { Ok(()) } else { Err(too_early(inst, place, source.index)) }
     }
 }
 
-#[inline]
+bitflags::bitflags! {
+    /// What the opcode alone says about an instruction's ids.
+    #[derive(Clone, Copy)]
+    struct Traits: u8 {
+        /// Any of its operands may be defined later.
+        const REFERS_AHEAD = 1;
+        /// Any of its operands may be a type, a label, a string or the like.
+        const TAKES_NON_VALUES = 1 << 1;
+        /// Its result may be a result type.
+        const TYPE_OF_VALUES = 1 << 2;
+        /// [`Uses::follow`] must see it.
+        const FOLLOWED = 1 << 3;
+    }
+}
+
+static TRAITS: [Traits; Op::ALL.len()] = by_opcode!(traits);
+
+const fn traits(op: Op) -> Traits {
+    use Op::*;
+    #[rustfmt::skip]
+    let ahead = matches!(
+        op,
+        Name | MemberName | Decorate | MemberDecorate | DecorateId | DecorateString | MemberDecorateString
+            | MemberDecorateIdEXT | EntryPoint | ExecutionMode | ExecutionModeId | TypeForwardPointer
+            | ConditionalCapabilityINTEL | ConditionalExtensionINTEL | ConditionalEntryPointINTEL
+            | Phi | Branch | SelectionMerge | LoopMerge | ConstantFunctionPointerINTEL | ExtInstWithForwardRefsKHR
+    );
+    let is_followed = matches!(op, Function | Label | Branch | BranchConditional | Switch | Phi | TypeForwardPointer);
+    (Traits::REFERS_AHEAD.only_if(ahead))
+        .union(Traits::TAKES_NON_VALUES.only_if(takes_non_values(op)))
+        .union(Traits::TYPE_OF_VALUES.only_if(op.is_type() && !matches!(op, TypeFunction)))
+        .union(Traits::FOLLOWED.only_if(is_followed))
+}
+
+impl Traits {
+    const fn only_if(self, condition: bool) -> Self {
+        if condition { self } else { Self::empty() }
+    }
+}
+
+const fn takes_non_values(op: Op) -> bool {
+    use Op::*;
+    match op {
+        Function | SizeOf | ConstantSizeOfEXT | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV => true,
+        UntypedVariableKHR | UntypedArrayLengthKHR | UntypedImageTexelPointerEXT | AbortKHR => true,
+        UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR | UntypedVariableLengthArrayINTEL => true,
+        UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR | AsmINTEL => true,
+        _ => matches!(op.info().class, Class::TypeDeclaration | Class::Debug | Class::Annotation),
+    }
+}
+
+/// For the instructions in which only some operands may be defined later.
 fn may_refer_ahead(inst: Raw<'_>, position: usize) -> bool {
     use Op::*;
     match inst.op() {
-        Name | MemberName | Decorate | MemberDecorate | DecorateId | DecorateString | MemberDecorateString => true,
-        MemberDecorateIdEXT | EntryPoint | ExecutionMode | ExecutionModeId | TypeForwardPointer => true,
-        ConditionalCapabilityINTEL | ConditionalExtensionINTEL | ConditionalEntryPointINTEL => true,
-        Phi | Branch | SelectionMerge | LoopMerge | ConstantFunctionPointerINTEL => true,
         GroupDecorate | GroupMemberDecorate | BranchConditional | Switch => position > 0,
         FunctionCall | GraphEntryPointARM => position == 0,
         GetKernelWorkGroupSize | GetKernelPreferredWorkGroupSizeMultiple => position == 0,
@@ -179,7 +229,6 @@ fn may_refer_ahead(inst: Raw<'_>, position: usize) -> bool {
         CooperativeMatrixReduceEXT => position == 2,
         CooperativeMatrixLoadTensorNV => position > 4,
         EnqueueKernel => position == 6,
-        ExtInstWithForwardRefsKHR => true,
         ExtInst => match (inst.extended(), inst.name()) {
             (Some((ExtSet::OpenClDebug | ExtSet::DebugInfo, _)), "DebugFunction") => position == 11,
             (Some((ExtSet::OpenClDebug, _)), "DebugTypeComposite") => position >= 11,
@@ -190,14 +239,10 @@ fn may_refer_ahead(inst: Raw<'_>, position: usize) -> bool {
     }
 }
 
-#[inline]
-fn check_result_type(inst: &Inst<'_>) -> Result {
-    let (cx, id) = (inst.cx, inst.type_id());
-    let is_earlier = cx.def_index(id).is_some_and(|definition| definition < inst.index());
-    if is_earlier && !matches!(cx.ty(id).form(), Form::None | Form::Function) {
-        return Ok(());
-    }
-    Err(bad_result_type(inst))
+#[cold]
+fn beyond_bound(inst: &Inst<'_>, bound: u32) -> Diagnostic {
+    let message = format_args!("the header promises ids below {bound}, but this one is {}", inst.result().0);
+    error(inst.place_of_result(), ID_BOUND, message)
 }
 
 #[cold]
@@ -213,18 +258,13 @@ fn bad_result_type(inst: &Inst<'_>) -> Diagnostic {
 }
 
 /// Checks an operand that is not a value, but a type, a label, a string or the like, defined by `source`.
-#[inline]
-fn check_untyped<'v>(inst: &'v Inst<'v>, position: usize, source: Op) -> Result {
+fn check_non_value<'v>(inst: &'v Inst<'v>, position: usize, source: Op) -> Result {
     use Op::*;
     let is_allowed = match inst.operation().op() {
         Branch | BranchConditional | Switch | SelectionMerge | LoopMerge | Phi => !source.is_type(),
         ExtInst | ExtInstWithForwardRefsKHR => !source.is_type() || only_describes(**inst),
-        Function | SizeOf | ConstantSizeOfEXT | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV => true,
-        UntypedVariableKHR | UntypedArrayLengthKHR | UntypedImageTexelPointerEXT | AbortKHR => true,
-        UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR | UntypedVariableLengthArrayINTEL => true,
-        UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR | AsmINTEL => true,
         op => {
-            matches!(op.info().class, Class::TypeDeclaration | Class::Debug | Class::Annotation)
+            takes_non_values(op)
                 || matches!(source, AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL)
         }
     };

@@ -29,7 +29,8 @@ codes! {
     /// An instruction is in the wrong place in its block.
     ///
     /// A function's variables come first in its first block, and phis come first in any other. `OpSelectionMerge` is
-    /// directly before `OpBranchConditional` or `OpSwitch`, and `OpLoopMerge` before `OpBranch` or `OpBranchConditional`.
+    /// directly before `OpBranchConditional` or `OpSwitch`, and `OpLoopMerge` before `OpBranch` or
+    /// `OpBranchConditional`.
     BLOCK_ORDER = "block-order";
     /// A graph is not made of `OpGraphARM`, its inputs, its operations, its outputs and `OpGraphEndARM`, in that order.
     ///
@@ -88,7 +89,19 @@ enum Home {
     Special,
 }
 
-static HOMES: [Home; Op::ALL.len()] = crate::rules::by_opcode!(home);
+impl Home {
+    /// The same as one number, which is quicker to compare.
+    const fn lane(self) -> u8 {
+        match self {
+            Self::Block => 0,
+            Self::GlobalsOrBlock | Self::Special => 1,
+            Self::Section(section) => 2 + section as u8,
+        }
+    }
+}
+
+static HOMES: [Home; Op::ALL.len()] = by_opcode!(home);
+static LANES: [u8; Op::ALL.len()] = by_opcode!(|op| home(op).lane());
 
 const fn home(op: Op) -> Home {
     use Op::*;
@@ -162,15 +175,15 @@ impl Extended {
 pub(crate) fn check_layout<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v>) -> Result {
     check_header(cx)?;
     let mut layout = Layout { cx, section: Section::Capabilities, section_start: 0, within: Within::Module, errors };
+    // The lane of the instructions that would change nothing here.
+    let mut open_lane = None;
     for (index, op) in (0..).zip(cx.ops()) {
-        let home = HOMES[op as usize];
-        let is_in_order = match home {
-            Home::Block => layout.within == Within::Block,
-            Home::Section(section) => section == layout.section && REPEATING.contains(&section),
-            _ => false,
-        };
-        if !is_in_order {
-            layout.step(cx.inst(index), home)?;
+        if open_lane != Some(LANES[op as usize]) {
+            layout.step(cx.inst(index), HOMES[op as usize])?;
+            open_lane = match layout.within {
+                Within::Block => Some(Home::Block.lane()),
+                _ => REPEATING.contains(&layout.section).then_some(Home::Section(layout.section).lane()),
+            };
         }
     }
     layout.finish()
@@ -222,8 +235,9 @@ impl Layout<'_, '_> {
         Ok(())
     }
 
+    #[inline]
     fn enter(&mut self, inst: Raw<'_>, section: Section) -> Result {
-        let (name, current) = (inst.name(), self.section);
+        let (name, current) = (fmt::from_fn(|f| f.write_str(inst.name())), self.section);
         ensure!(section >= current, inst, SECTION_ORDER, "`{name}` belongs with {section}, which come before {current}";
             .related(self.cx.inst(self.section_start), "the later section starts here"));
         if section == current {

@@ -41,6 +41,7 @@ pub(crate) use control_flow::ControlFlow;
 pub(crate) use ids::Uses;
 pub(crate) use layout::check_layout;
 pub(crate) use memory::Origins;
+pub(crate) use requirements::{MISSING_CAPABILITY, MISSING_EXTENSION, needs};
 pub(crate) use types::check_unique_types;
 
 use crate::vocabulary::prelude::*;
@@ -61,7 +62,6 @@ pub const CODES: &[&[&Code]] = &[
     bitwise::CODES,
     composite::CODES,
     conversion::CODES,
-    dot_product::CODES,
     cooperative::CODES,
     cooperative::matrix::CODES,
     cooperative::memory::CODES,
@@ -86,15 +86,15 @@ pub const CODES: &[&[&Code]] = &[
     control_flow::CODES,
     control_flow::instructions::CODES,
     decorations::CODES,
-    decorations::TARGET_CODES,
-    decorations::USAGE_CODES,
-    decorations::BLOCK_CODES,
-    decorations::LINKAGE_CODES,
+    decorations::targets::CODES,
+    decorations::usage::CODES,
+    decorations::blocks::CODES,
+    decorations::linkage::CODES,
     interface::CODES,
-    interface::VARIABLE_CODES,
-    interface::LOCATION_CODES,
+    interface::variables::CODES,
+    interface::locations::CODES,
     explicit_layout::CODES,
-    explicit_layout::PACKING_CODES,
+    explicit_layout::packing::CODES,
     builtins::CODES,
     requirements::CODES,
     environment::CODES,
@@ -102,20 +102,6 @@ pub const CODES: &[&[&Code]] = &[
     extended::CODES,
     graphs::CODES,
 ];
-
-/// Builds, at compile time, the table of what a `const fn` gives for each opcode.
-macro_rules! by_opcode {
-    ($function:path) => {{
-        let mut table = [$function(Op::Nop); Op::ALL.len()];
-        let mut index = 0;
-        while index < table.len() {
-            table[index] = $function(Op::ALL[index]);
-            index += 1;
-        }
-        table
-    }};
-}
-use by_opcode;
 
 /// Declares a table by opcode that joins the function of one name from each family.
 macro_rules! joined_table {

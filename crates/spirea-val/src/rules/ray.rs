@@ -5,8 +5,6 @@ use crate::vocabulary::signature::Param::*;
 use crate::vocabulary::signature::*;
 
 codes! {
-    /// A ray flag is used without the capability that enables it.
-    RAY_FLAG = "ray-flag";
     /// An instruction that reorders invocations has a `Hint` but no `Bits`.
     ///
     /// `Bits` says how much of `Hint` counts, so the two are given together or not at all.
@@ -14,7 +12,7 @@ codes! {
 }
 
 /// The stages that can start a ray.
-const TRACING: Stages = Stages::RAY_GENERATION.or(Stages::CLOSEST_HIT).or(Stages::MISS);
+pub(super) const TRACING: Stages = Stages::RAY_GENERATION.or(Stages::CLOSEST_HIT).or(Stages::MISS);
 const REORDERING: Stages = Stages::RAY_GENERATION;
 const VEC3: Pattern = F32.vector(3);
 
@@ -176,14 +174,10 @@ fn hit_object(object: Subject<'_>) -> Result {
 fn ray_flags(flags: Subject<'_>) -> Result {
     let cx = flags.is(I32)?.inst.cx;
     let known = RayFlags::from_bits_retain(cx.constant_u32(flags.value()).unwrap_or(0));
-    let needed = Capability::RayTracingOpacityMicromapKHR;
-    ensure!(
-        !known.contains(RayFlags::ForceOpacityMicromap2StateKHR) || cx.has(needed),
-        flags,
-        RAY_FLAG,
-        "{flags} has ForceOpacityMicromap2StateKHR, which needs the {needed} capability"
-    );
-    Ok(())
+    if !known.contains(RayFlags::ForceOpacityMicromap2StateKHR) {
+        return Ok(());
+    }
+    needs(cx, flags, "the ray flag `ForceOpacityMicromap2StateKHR`", &[Capability::RayTracingOpacityMicromapKHR])
 }
 
 fn hint(hint: Subject<'_>) -> Result {

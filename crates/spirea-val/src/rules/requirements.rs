@@ -27,25 +27,22 @@ codes! {
 
 /// For each opcode, the fewest operand words with which an instruction can need something. It is 0 where the opcode
 /// itself does, and out of reach for most, which have no enum operand.
-static CHECKED_FROM: [u16; Op::ALL.len()] = {
-    let mut table = [u16::MAX; Op::ALL.len()];
-    let mut index = 0;
-    while index < table.len() {
-        let info = Op::ALL[index].info();
-        let mut position = info.operands.len();
-        while position > 0 {
-            if KIND_IS_CHECKED[info.operands[position - 1].kind as usize] {
-                table[index] = position as u16;
-            }
-            position -= 1;
-        }
-        if !is_unconditional(&info.requires) {
-            table[index] = 0;
-        }
-        index += 1;
+static CHECKED_FROM: [u16; Op::ALL.len()] = by_opcode!(checked_from);
+
+const fn checked_from(op: Op) -> u16 {
+    let info = op.info();
+    if !is_unconditional(&info.requires) {
+        return 0;
     }
-    table
-};
+    let mut position = 0;
+    while position < info.operands.len() {
+        if KIND_IS_CHECKED[info.operands[position].kind as usize] {
+            return position as u16 + 1;
+        }
+        position += 1;
+    }
+    u16::MAX
+}
 
 /// For each kind of operand, whether it or an operand that it brings along can need something.
 static KIND_IS_CHECKED: [bool; OperandKind::ALL.len()] = {
@@ -62,14 +59,6 @@ static KIND_IS_CHECKED: [bool; OperandKind::ALL.len()] = {
     table[OperandKind::LiteralExtInstInteger as usize] = true;
     table
 };
-
-/// Vulkan has rounding modes only for storing 16-bit floats.
-const STORAGE_16_BIT: &[Capability] = &[
-    Capability::StorageBuffer16BitAccess,
-    Capability::UniformAndStorageBuffer16BitAccess,
-    Capability::StoragePushConstant16,
-    Capability::StorageInputOutput16,
-];
 
 const fn is_unconditional(requires: &Requirements) -> bool {
     matches!(
@@ -88,7 +77,7 @@ pub(super) fn check(inst: &Inst<'_>) -> Result {
     if from == 0 {
         check_opcode(inst)?;
     }
-    check_operands(inst)
+    check_operands(inst, from.saturating_sub(1))
 }
 
 fn check_opcode(inst: &Inst<'_>) -> Result {
@@ -121,9 +110,11 @@ fn check_opcode(inst: &Inst<'_>) -> Result {
     Ok(())
 }
 
-fn check_operands(inst: &Inst<'_>) -> Result {
-    for (position, (&kind, &word)) in inst.kinds().iter().zip(inst.args()).enumerate() {
+fn check_operands(inst: &Inst<'_>, first: usize) -> Result {
+    let kinds = inst.kinds();
+    for (position, kind) in (first..).zip(&kinds[first..]) {
         let Some(kind) = kind.filter(|&kind| KIND_IS_CHECKED[kind as usize]) else { continue };
+        let word = inst.word(position);
         match kind.category() {
             Category::ValueEnum => check_enumerant(inst, position, kind, word)?,
             Category::BitEnum => bits(word).try_for_each(|bit| check_enumerant(inst, position, kind, bit))?,
@@ -133,10 +124,17 @@ fn check_operands(inst: &Inst<'_>) -> Result {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn check_enumerant(inst: &Inst<'_>, position: usize, kind: OperandKind, value: u32) -> Result {
-    let Some(Enumerant { name, requires, .. }) = kind.enumerant(value) else { return Ok(()) };
-    let cx = inst.cx;
+    let Some(enumerant @ Enumerant { requires, .. }) = kind.enumerant(value) else { return Ok(()) };
+    let is_plainly_met =
+        matches!(requires, Requirements { first_version: Some(Version::V1_0), last_version: None, .. })
+            && requires.capabilities.first().is_none_or(|&capability| inst.cx.has(capability));
+    if is_plainly_met { Ok(()) } else { check_closely(inst, position, kind, enumerant) }
+}
+
+fn check_closely(inst: &Inst<'_>, position: usize, kind: OperandKind, enumerant: &Enumerant) -> Result {
+    let (cx, &Enumerant { name, value, ref requires, .. }) = (inst.cx, enumerant);
     let subject = fmt::from_fn(|f| write!(f, "the {} `{name}`", kind.info().name));
     // What the grammar lists for a capability is what it implies.
     if !has_capability(cx, requires) && kind != OperandKind::Capability && !is_waived(cx, kind, value) {
@@ -144,9 +142,6 @@ fn check_enumerant(inst: &Inst<'_>, position: usize, kind: OperandKind, value: u
     }
     if is_removed(cx, requires) || !is_available(cx, requires) {
         return Err(unavailable(cx, inst.place_of(position), &subject, requires));
-    }
-    if kind == OperandKind::Decoration && value == Decoration::FPRoundingMode.word() && cx.is_vulkan() {
-        return needs(cx, inst.place_of(position), subject, STORAGE_16_BIT);
     }
     Ok(())
 }
@@ -187,7 +182,7 @@ fn is_available(cx: &Context<'_>, requires: &Requirements) -> bool {
 
 /// Fails unless the module declares one of `capabilities`, for needs that the grammar cannot state.
 #[inline]
-pub(super) fn needs(
+pub(crate) fn needs(
     cx: &Context<'_>,
     place: impl Into<Place>,
     subject: impl Display,
@@ -211,7 +206,8 @@ fn missing_capability(place: Place, subject: &dyn Display, capabilities: &[Capab
     let error = error(place, MISSING_CAPABILITY, format_args!("{subject} needs the capability {choices}"));
     match capabilities {
         [only] => error.help(format_args!("add `OpCapability {only}`")),
-        _ => error.help("add an `OpCapability` for one of them"),
+        [first, ..] => error.help(format_args!("add `OpCapability {first}`, or one of the others")),
+        [] => error,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Numbers that a shader may store but not compute with.
 
+use super::memory::narrow::NARROW;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -44,19 +45,22 @@ pub(super) fn check_use(user: &Inst<'_>, position: usize, storage_only: Contains
     }
     let result = user.cx.ty(user.type_id());
     let Some((ty, encoding)) = [ty, result].iter().find_map(|&ty| Some((ty, ty.encoding()?))) else { return Ok(()) };
-    ensure!(!lacks_encoding(user, encoding), user, ENCODED_FLOAT, "`{}` cannot work on {ty}, a `{encoding}` type", user.name();
+    ensure!(!lacks_encoding(user, encoding), user, ENCODED_FLOAT,
+        "`{}` cannot work on {ty}, a `{encoding}` type", user.name();
         .help("convert to a 16-bit or 32-bit float with `OpFConvert` first"));
     Ok(())
 }
 
+pub(super) fn is_microscaling(encoding: FPEncoding) -> bool {
+    !matches!(encoding, FPEncoding::BFloat16KHR | FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT)
+}
+
 fn lacks_encoding(inst: &Inst<'_>, encoding: FPEncoding) -> bool {
-    use FPEncoding::{BFloat16KHR, Float8E4M3EXT, Float8E5M2EXT};
-    let is_microscaling = !matches!(encoding, BFloat16KHR | Float8E4M3EXT | Float8E5M2EXT);
     match inst.op() {
         Op::Select | Op::CooperativeMatrixMulAddKHR => false,
-        Op::Dot => encoding != BFloat16KHR,
-        Op::AtomicStore => is_microscaling,
-        Op::ExtInst => !is_microscaling && inst.cx.ty(inst.type_id()).encoding().is_some(),
+        Op::Dot => encoding != FPEncoding::BFloat16KHR,
+        Op::AtomicStore => is_microscaling(encoding),
+        Op::ExtInst => !is_microscaling(encoding) && inst.cx.ty(inst.type_id()).encoding().is_some(),
         Op::GroupNonUniformRotateKHR => true,
         op => matches!(
             op.info().class,
@@ -69,7 +73,7 @@ fn lacks_encoding(inst: &Inst<'_>, encoding: FPEncoding) -> bool {
 #[inline]
 pub(super) fn check_creation(inst: &Inst<'_>) -> Result {
     let ty = inst.cx.ty(inst.type_id());
-    if ty.contains(Contains::INT8 | Contains::INT16 | Contains::FLOAT16) && ty.contains(limited(inst.cx)) {
+    if ty.contains(NARROW) && ty.contains(limited(inst.cx)) {
         let message = format_args!("`{}` cannot make a value of {ty}, which this module may only store", inst.name());
         return Err(with_remedy(error(inst.place_of_type(), STORAGE_ONLY_TYPE, message), ty, limited(inst.cx)));
     }

@@ -5,13 +5,14 @@ use crate::vocabulary::prelude::*;
 codes! {
     /// A tensor's rank, its shape, or a use of it does not agree on its dimensions.
     ///
-    /// A tensor has at least one dimension, and no dimension is empty. Its shape, and the coordinates of an element, are
-    /// arrays of one integer for each dimension. Only a tensor whose type gives the rank can be read, written or queried.
+    /// A tensor has at least one dimension, and no dimension is empty. Its shape, and the coordinates of an element,
+    /// are arrays of one integer for each dimension. Only a tensor whose type gives the rank can be read, written or
+    /// queried.
     TENSOR_RANK = "tensor-rank";
     /// A tensor operand is on the wrong instruction, or lacks another that it depends on.
     ///
-    /// `OutOfBoundsValueARM` and `MakeElementVisibleARM` are for reads, and `MakeElementAvailableARM` is for writes. The
-    /// last two need `NonPrivateElementARM`.
+    /// `OutOfBoundsValueARM` and `MakeElementVisibleARM` are for reads, and `MakeElementAvailableARM` is for writes.
+    /// The last two need `NonPrivateElementARM`.
     TENSOR_OPERAND = "tensor-operand";
 }
 

@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::limits::check_limit;
-use super::requirements::needs;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -168,9 +167,9 @@ fn structure<'v>(inst: &'v Inst<'v>) -> Result {
         if cx.is_vulkan() && member.form() == Form::RuntimeArray {
             ensure!(position + 1 == count, member, NESTED_RUNTIME_ARRAY,
                 "in Vulkan, only the last member of a struct can be a runtime array"; .vuid(RUNTIME_ARRAY_VUID));
-            let is_block = [Decoration::Block, Decoration::BufferBlock].map(|it| cx.decorations.has(ty.id(), it));
-            ensure!(is_block.contains(&true), member, NESTED_RUNTIME_ARRAY,
-                "in Vulkan, a struct with a runtime array must be a `Block` or a `BufferBlock`"; .vuid(RUNTIME_ARRAY_VUID));
+            ensure!(cx.is_block(ty), member, NESTED_RUNTIME_ARRAY,
+                "in Vulkan, a struct with a runtime array must be a `Block` or a `BufferBlock`";
+                .vuid(RUNTIME_ARRAY_VUID));
         }
         if cx.is_vulkan() && member.contains(Contains::HANDLE | Contains::LOGICAL_POINTER) {
             check_opaque_member(member)?;

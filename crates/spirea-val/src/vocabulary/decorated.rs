@@ -14,6 +14,11 @@ impl<'v> Context<'v> {
         ty.form() == Form::Struct && self.decorations.of(ty.id()).iter().any(is_mark)
     }
 
+    /// Whether the variable `id` is one of the two descriptor heaps.
+    pub(crate) fn is_heap(&self, id: Id) -> bool {
+        matches!(self.decorations.built_in(id), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT))
+    }
+
     /// The first decoration of this kind on a member of `ty`.
     #[inline]
     pub(crate) fn on_any_member(&self, ty: Type<'_>, kind: Decoration) -> Option<&'v Applied> {

@@ -17,6 +17,7 @@ use std::fmt::{self, Display};
 use bitflags::Flags;
 pub(crate) use inst::Inst;
 use spirea_diagnostic::{Code, Diagnostic, Place};
+use spirea_spirv::grammar::{Category, Enumerant};
 pub(crate) use subject::CODES;
 
 /// What every file of rules imports.
@@ -24,7 +25,7 @@ pub(crate) mod prelude {
     pub(crate) use spirea_diagnostic::{Code, Diagnostic, codes};
     pub(crate) use spirea_spirv::analysis::*;
     pub(crate) use spirea_spirv::grammar::*;
-    pub(crate) use spirea_spirv::{Id, Version};
+    pub(crate) use spirea_spirv::{Id, Version, by_opcode};
 
     pub(crate) use super::decorated::*;
     pub(crate) use super::pattern::*;
@@ -33,6 +34,7 @@ pub(crate) mod prelude {
     pub(crate) use super::*;
     pub(crate) use crate::context::Context;
     pub(crate) use crate::errors::Errors;
+    pub(crate) use crate::rules::needs;
 }
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Diagnostic>;
@@ -114,6 +116,11 @@ impl<T> Done for Result<T> {
     fn done(self) -> Result {
         self.map(drop)
     }
+}
+
+/// Whether an enumerant's parameters are ids, which only the `…Id` form of its instruction can hold.
+pub(crate) fn has_id_parameters(enumerant: &Enumerant) -> bool {
+    enumerant.parameters.iter().any(|it| it.kind.category() == Category::Id)
 }
 
 /// Displays as `A, B or C`.

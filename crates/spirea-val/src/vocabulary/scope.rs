@@ -15,10 +15,9 @@ codes! {
     /// `OpGroupNonUniform*` instructions work across a subgroup. In Vulkan all others work across a subgroup or a
     /// workgroup, and the second only in stages that have workgroups.
     EXECUTION_SCOPE = "execution-scope";
-    /// A memory scope is not available in this environment or with these capabilities.
+    /// Vulkan does not have this memory scope.
     ///
-    /// `QueueFamily` needs the `VulkanMemoryModel` capability, and with that capability `Device` needs
-    /// `VulkanMemoryModelDeviceScope`. Vulkan has no `CrossDevice` scope.
+    /// It has no `CrossDevice` scope, and Vulkan 1.0 has `Subgroup` only with the subgroup ballot or vote extension.
     MEMORY_SCOPE = "memory-scope";
 }
 
@@ -69,8 +68,7 @@ impl Subject<'_> {
             _ => None,
         };
         if let Some(needed) = needed {
-            ensure!(cx.has(needed), self, MEMORY_SCOPE, "{self} is the {scope} scope, which needs a capability here";
-                .help(format_args!("declare `OpCapability {needed}`")));
+            needs(cx, self, format_args!("{self} is the {scope} scope, which"), &[needed])?;
         }
         if cx.is_vulkan() {
             self.vulkan_memory_scope(scope)?;

@@ -13,9 +13,8 @@ codes! {
     MEMORY_ORDER = "memory-order";
     /// A bit of memory semantics lacks what it depends on.
     ///
-    /// `MakeAvailable` is part of a release and `MakeVisible` of an acquire. `Volatile` is for atomics. These and
-    /// `OutputMemory` need the `VulkanMemoryModel` capability. In Vulkan, semantics name an order and the memory that it
-    /// applies to, or neither.
+    /// `MakeAvailable` is part of a release and `MakeVisible` of an acquire. `Volatile` is for atomics. In Vulkan,
+    /// semantics name an order and the memory that it applies to, or neither.
     MEMORY_SEMANTICS = "memory-semantics";
     /// The semantics of a failed compare-exchange ask for more than those of a successful one.
     ///
@@ -60,6 +59,14 @@ fn follows_vulkan(cx: &Context<'_>) -> bool {
     cx.is_vulkan() || cx.features.memory_model == Some(MemoryModel::Vulkan)
 }
 
+impl<'v> Inst<'v> {
+    /// A memory scope is at `position`, and its semantics follow.
+    pub(crate) fn orders_memory(&'v self, position: usize) -> Result {
+        let scope = self.operand(position).memory_scope()?;
+        self.operand(position + 1).memory_semantics(scope).done()
+    }
+}
+
 impl Subject<'_> {
     /// The operand is memory semantics for an access at `scope`. Gives its value, unless that is set later.
     pub(crate) fn memory_semantics(self, scope: Option<Scope>) -> Result<Option<Bits>> {
@@ -99,13 +106,9 @@ impl Subject<'_> {
         let Some(bits) = self.synchronization_word()?.map(Bits::from_bits_retain) else { return Ok(None) };
         self.order(bits)?;
         for (bit, capability) in CAPABILITIES {
-            ensure!(
-                !bits.contains(bit) || self.inst.cx.has(capability),
-                self,
-                MEMORY_SEMANTICS,
-                "{self} has {}, which needs the {capability} capability",
-                names(bit)
-            );
+            if bits.contains(bit) {
+                needs(self.inst.cx, self, format_args!("{self} has {}, which", names(bit)), &[capability])?;
+            }
         }
         for (bit, orders, vuid) in PARTS {
             ensure!(!bits.contains(bit) || bits.intersects(orders), self, MEMORY_SEMANTICS,

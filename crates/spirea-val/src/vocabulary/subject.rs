@@ -23,7 +23,8 @@ codes! {
     WRONG_STAGE = "wrong-stage";
 }
 
-/// A type, which it derefs to, and where in an instruction that came from. Each check returns the subject, so they chain.
+/// A type, which it derefs to, and where in an instruction that came from. Each check returns the subject, so they
+/// chain.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'v> {
     pub inst: &'v Inst<'v>,

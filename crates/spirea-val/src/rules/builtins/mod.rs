@@ -145,7 +145,7 @@ impl<'v> Declared<'v> {
 
     /// Whether the variable, or anything in the block, has this decoration.
     fn is_decorated(self, kind: Decoration) -> bool {
-        self.cx.decorations.with_members(self.applied.target).iter().any(|it| it.kind == kind)
+        self.cx.decorations.has_anywhere(self.applied.target, kind)
     }
 
     #[inline]

@@ -134,17 +134,16 @@ fn return_value<'v>(inst: &'v Inst<'v>) -> Result {
         value.ty
     );
     if value.form() == Form::Pointer && cx.features.addressing_model == Some(AddressingModel::Logical) {
-        let is_allowed = cx.has(Capability::VariablePointersStorageBuffer) || cx.options.relax_logical_pointer;
+        let is_allowed = cx.has(Capability::VariablePointersStorageBuffer) || cx.relaxes_pointers();
         value
-            .must(is_allowed || cx.options.before_hlsl_legalization, "not be a pointer under logical addressing")
+            .must(is_allowed, "not be a pointer under logical addressing")
             .help("declare `VariablePointers` or `VariablePointersStorageBuffer`")?;
     }
     Ok(())
 }
 
 fn lifetime<'v>(inst: &'v Inst<'v>) -> Result {
-    let pointer = inst.operand(0).declared_by(&[Op::TypePointer])?.pointer_in(&[StorageClass::Function])?;
-    let is_allowed = inst.word(1) == 0 || inst.cx.has(Capability::Addresses);
-    ensure!(is_allowed, pointer.inst.place_of(1), OPERAND_KIND, "a size other than 0 needs the `Addresses` capability");
-    Ok(())
+    inst.operand(0).declared_by(&[Op::TypePointer])?.pointer_in(&[StorageClass::Function])?;
+    let subject = "a size other than 0";
+    if inst.word(1) == 0 { Ok(()) } else { needs(inst.cx, inst.place_of(1), subject, &[Capability::Addresses]) }
 }

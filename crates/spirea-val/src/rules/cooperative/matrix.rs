@@ -7,10 +7,9 @@ use super::{Callback, khr_matrix};
 use crate::vocabulary::prelude::*;
 
 codes! {
-    /// A cooperative matrix type has a scope or a component type that the module cannot use.
+    /// A cooperative matrix type has a scope that the module cannot use.
     ///
     /// The scope is `Subgroup` or `Workgroup`, and the second needs the workgroup's size to be declared first.
-    /// Components with the bfloat16 and 8-bit float encodings each need a capability.
     COOPERATIVE_MATRIX_TYPE = "cooperative-matrix-type";
     /// A cooperative matrix has the wrong use for its place in an instruction.
     ///
@@ -60,9 +59,7 @@ fn matrix_type<'v>(inst: &'v Inst<'v>) -> Result {
         _ => None,
     };
     if let Some(needed) = needed {
-        ensure!(cx.has(needed), component, COOPERATIVE_MATRIX_TYPE,
-            "a cooperative matrix of {} needs a capability", component.ty;
-            .help(format_args!("declare `OpCapability {needed}`")));
+        needs(cx, component, format_args!("a cooperative matrix of {}", component.ty), &[needed])?;
     }
     let Some(scope) = cx.constant_u32(inst.id(1)) else { return Ok(()) };
     let is_workgroup = scope == Scope::Workgroup.word();

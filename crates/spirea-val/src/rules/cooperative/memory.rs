@@ -46,7 +46,7 @@ fn store<'v>(inst: &'v Inst<'v>, addressing: Addressing) -> Result {
 
 /// A typed pointer must be to the first number of the matrix.
 fn points_to_numbers(pointer: Subject<'_>) -> Result {
-    if pointer.contains(Contains::UNTYPED_POINTER) { Ok(()) } else { pointer.pointee().is(NUMBER.or_vector()).done() }
+    if pointer.is_untyped_pointer() { Ok(()) } else { pointer.pointee().is(NUMBER.or_vector()).done() }
 }
 
 fn strided<'v>(matrix: Subject<'v>, access: Access<'v>, position: usize) -> Result {

@@ -6,7 +6,7 @@ codes! {
     /// A tensor layout or view has an impossible number of dimensions, or is not given a value for each.
     ///
     /// There are from 1 to 5 dimensions, and a view lists each of them once, in any order.
-    TENSOR_DIMENSIONS = "tensor-dimensions";
+    TENSOR_LAYOUT_DIMENSIONS = "tensor-layout-dimensions";
 }
 
 const MAX_DIMENSIONS: u32 = 5;
@@ -50,7 +50,7 @@ fn declared_dimensions<'v>(inst: &'v Inst<'v>) -> Result<Option<u32>> {
     ensure!(
         (1..=MAX_DIMENSIONS).contains(&count),
         inst.place_of(0),
-        TENSOR_DIMENSIONS,
+        TENSOR_LAYOUT_DIMENSIONS,
         "a tensor has from 1 to {MAX_DIMENSIONS} dimensions, not {count}"
     );
     Ok(Some(count))
@@ -64,7 +64,7 @@ fn view_type<'v>(inst: &'v Inst<'v>) -> Result {
     ensure!(
         listed == count,
         inst,
-        TENSOR_DIMENSIONS,
+        TENSOR_LAYOUT_DIMENSIONS,
         "the view has {}, but lists {listed}",
         counted(count.into(), "dimension")
     );
@@ -74,7 +74,7 @@ fn view_type<'v>(inst: &'v Inst<'v>) -> Result {
             ensure!(
                 dimension < count && seen & 1 << dimension == 0,
                 operand,
-                TENSOR_DIMENSIONS,
+                TENSOR_LAYOUT_DIMENSIONS,
                 "the view must list each dimension below {count} once, so it cannot list {dimension} here"
             );
             seen |= 1 << dimension;
@@ -97,7 +97,7 @@ fn for_each_dimension(result: Subject<'_>, values: u64) -> Result {
         ensure!(
             given == count * values,
             inst,
-            TENSOR_DIMENSIONS,
+            TENSOR_LAYOUT_DIMENSIONS,
             "{} has {}, so `{}` needs {}, not {given}",
             result.ty,
             counted(count, "dimension"),

@@ -52,7 +52,7 @@ fn array_and_offset<'v>(inst: &'v Inst<'v>, position: usize) -> Result<Subject<'
     use StorageClass::*;
     let pointer = accessible(inst.operand(position))?;
     pointer.pointer_in(&[Workgroup, CrossWorkgroup, StorageBuffer, PhysicalStorageBuffer])?;
-    if !pointer.contains(Contains::UNTYPED_POINTER) {
+    if !pointer.is_untyped_pointer() {
         let array = pointer.pointee();
         let holds = array.is_array() && NUMBER.or_vector().matches(array.ty.element());
         array.must(holds, "be an array of numeric scalars or vectors")?;

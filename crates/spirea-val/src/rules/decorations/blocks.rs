@@ -118,9 +118,8 @@ fn check_buffer(cx: &Context<'_>, Variable { id, inst, class, ty }: Variable<'_>
 }
 
 fn check_binding(cx: &Context<'_>, Variable { id, inst, class, .. }: Variable<'_>) -> Result {
-    let is_heap = || matches!(cx.decorations.built_in(id), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
     for kind in [Decoration::DescriptorSet, Decoration::Binding] {
-        ensure!(cx.decorations.has(id, kind) || is_heap(), inst.place_of_result(), MISSING_BINDING,
+        ensure!(cx.decorations.has(id, kind) || cx.is_heap(id), inst.place_of_result(), MISSING_BINDING,
             "the {class} variable {id} has no `{kind}` decoration"; .vuid("StandaloneSpirv-UniformConstant-06677"));
     }
     Ok(())

@@ -1,15 +1,16 @@
 //! Annotation instructions, and what each decoration asks of its target.
 
-mod blocks;
-mod linkage;
-mod targets;
-mod usage;
+pub(super) mod blocks;
+pub(super) mod linkage;
+pub(super) mod targets;
+pub(super) mod usage;
 
-pub(super) use blocks::{CODES as BLOCK_CODES, MISSING_BINDING, MISSING_BLOCK, check_blocks};
-pub(super) use linkage::{CODES as LINKAGE_CODES, check_linkage};
-pub(super) use targets::{CODES as TARGET_CODES, DECORATION_STORAGE_CLASS};
-pub(super) use usage::{CODES as USAGE_CODES, check_decorations, use_rule};
+pub(super) use blocks::{MISSING_BINDING, MISSING_BLOCK, check_blocks};
+pub(super) use linkage::check_linkage;
+pub(super) use targets::DECORATION_STORAGE_CLASS;
+pub(super) use usage::{check_decorations, use_rule};
 
+use super::composite::has_member;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -33,6 +34,14 @@ codes! {
     DECORATION_GROUP = "decoration-group";
 }
 
+/// Vulkan has rounding modes only for storing 16-bit floats.
+const STORAGE_16_BIT: &[Capability] = &[
+    Capability::StorageBuffer16BitAccess,
+    Capability::UniformAndStorageBuffer16BitAccess,
+    Capability::StoragePushConstant16,
+    Capability::StorageInputOutput16,
+];
+
 pub(super) const fn rule(op: Op) -> Option<Rule> {
     Some(match op {
         Op::Decorate => decorate,
@@ -50,7 +59,7 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 
 /// `ConditionalINTEL` has an id too, but its extension applies it with `OpDecorate`.
 fn takes_ids(kind: Decoration) -> bool {
-    kind != Decoration::ConditionalINTEL && kind.info().parameters.iter().any(|it| it.kind.category() == Category::Id)
+    kind != Decoration::ConditionalINTEL && has_id_parameters(kind.info())
 }
 
 fn decorate<'v>(inst: &'v Inst<'v>) -> Result {
@@ -60,6 +69,9 @@ fn decorate<'v>(inst: &'v Inst<'v>) -> Result {
             ensure!(!inst.cx.is_vulkan(), inst.place_of(1), targets::DECORATION_ENVIRONMENT,
                 "Vulkan has no `{kind}` layout";
                 .vuid("StandaloneSpirv-GLSLShared-04669").help("give each member an `Offset`"));
+        }
+        Decoration::FPRoundingMode if inst.cx.is_vulkan() => {
+            needs(inst.cx, inst.place_of(1), "in Vulkan, `FPRoundingMode`", STORAGE_16_BIT)?;
         }
         Decoration::FPFastMathMode => {
             let mode = FPFastMathMode::from_bits_retain(inst.word(2));
@@ -142,15 +154,12 @@ fn group_decorate<'v>(inst: &'v Inst<'v>) -> Result {
 /// The operand at `position` is a struct, and the next one of its members.
 #[inline]
 fn member_exists<'v>(inst: &'v Inst<'v>, position: usize) -> Result {
-    let (id, member) = (inst.id(position), inst.word(position + 1));
+    let id = inst.id(position);
     let ty = inst.cx.ty(id);
     ensure!(ty.form() == Form::Struct, inst.place_of(position), DECORATION_MEMBER,
-        "{id} is not a struct type, so it has no member to decorate";
+        "only a struct has members to decorate, but {id} is from `{}`", inst.cx.op_of(id);
         .related(inst.cx.place_of(id, None), "defined here"));
-    ensure!(member < ty.count(), inst.place_of(position + 1), DECORATION_MEMBER,
-        "{id} has {} member{}, so there is no member {member}", ty.count(), if ty.count() == 1 { "" } else { "s" };
-        .related(inst.cx.place_of(id, None), "declared here"));
-    Ok(())
+    has_member(inst, position + 1, DECORATION_MEMBER, ty)
 }
 
 fn parameters_come_first<'v>(inst: &'v Inst<'v>, first: usize) -> Result {

@@ -16,7 +16,7 @@ codes! {
     ///
     /// A location has four 32-bit components, numbered 0 to 3. A scalar or a vector, or each one in an array, must fit
     /// between its first component and the end of the location. A 64-bit value takes two, and starts at 0 or 2.
-    COMPONENT = "component";
+    LOCATION_COMPONENT = "location-component";
     /// `FPRoundingMode` is on an instruction that cannot take it.
     ///
     /// In a shader it decorates an `OpFConvert` whose result is only stored, as 16-bit floats, to a buffer or to the
@@ -164,7 +164,11 @@ fn has_access_mode(cx: &Context<'_>, applied: &Applied, op: Op, is_own_memory_al
         (Op::RawAccessChainNV, _) => true,
         (Op::BufferPointerEXT, _) => class != Some(Uniform) || applied.kind == Decoration::NonReadable,
         (_, Some(Private | Function)) => is_own_memory_allowed && op.is_variable(),
-        (_, Some(Uniform | StorageBuffer)) => cx.is_block(ty),
+        (_, Some(Uniform | StorageBuffer)) => {
+            // An untyped pointer need not say which block it leads into.
+            let is_untyped = cx.type_of(applied.target).is_untyped_pointer();
+            cx.is_block(ty) || is_untyped && matches!(ty.form(), Form::None | Form::Struct)
+        }
         (_, Some(UniformConstant | TileAttachmentQCOM)) => {
             ty.form() == Form::Tensor || ty.form() == Form::Image && ty.image().is_some_and(|image| image.sampled == 2)
         }
@@ -186,21 +190,21 @@ fn check_component(cx: &Context<'_>, applied: &Applied) -> Result {
         return Ok(());
     }
     let ty = cx.data_type(applied).without_arrays();
-    ensure!(NUMBER.or_vector().matches(ty), place, COMPONENT,
+    ensure!(NUMBER.or_vector().matches(ty), place, LOCATION_COMPONENT,
         "`Component` places numeric scalars and vectors, but {target} holds {ty}";
         .vuid("StandaloneSpirv-Component-10583"));
-    ensure!(first < 4, place, COMPONENT, "{target} starts at component {first}, but a location has components 0 to 3";
+    ensure!(first < 4, place, LOCATION_COMPONENT, "{target} starts at component {first}, but a location has components 0 to 3";
         .vuid("StandaloneSpirv-Component-04920"));
     let (mut count, mut vuid) = (ty.count(), "StandaloneSpirv-Component-04921");
     if ty.bits() == 64 {
-        ensure!(count <= 2, place, COMPONENT, "{target} spans two locations, so it cannot have a `Component`";
+        ensure!(count <= 2, place, LOCATION_COMPONENT, "{target} spans two locations, so it cannot have a `Component`";
             .vuid("StandaloneSpirv-Component-07703"));
-        ensure!(first.is_multiple_of(2), place, COMPONENT,
+        ensure!(first.is_multiple_of(2), place, LOCATION_COMPONENT,
             "{target} is 64 bits wide, so it must start at component 0 or 2, not {first}";
             .vuid("StandaloneSpirv-Component-04923"));
         (count, vuid) = (count * 2, "StandaloneSpirv-Component-04922");
     }
-    ensure!(count <= 4 - first, place, COMPONENT,
+    ensure!(count <= 4 - first, place, LOCATION_COMPONENT,
         "{target} takes {count} components, but from component {first} on a location has only {}", 4 - first;
         .vuid(vuid));
     Ok(())

@@ -46,7 +46,7 @@ codes! {
     ///
     /// Vulkan has neither `OriginLowerLeft` nor `PixelCenterInteger`. It has `LocalSizeId` from version 1.3, or with
     /// the `maintenance4` feature, for which there is `--allow-localsizeid`.
-    UNSUPPORTED_MODE = "unsupported-execution-mode";
+    MODE_ENVIRONMENT = "execution-mode-environment";
     /// A workgroup size is zero, or cannot be split into the groups that derivatives need.
     ///
     /// With `DerivativeGroupQuadsKHR`, the width and the height are even. With `DerivativeGroupLinearKHR`, the number
@@ -138,7 +138,12 @@ fn entry_point<'v>(inst: &'v Inst<'v>) -> Result {
 fn signature<'v>(inst: &'v Inst<'v>, entry: &EntryPoint) -> Result {
     let function = inst.operand(1).result_of(&[Op::Function])?;
     let Some(def) = function.source() else { return Ok(()) };
-    let (id, parameters) = (entry.function, inst.cx.ty(def.id(1)).members().len());
+    let (id, ty) = (entry.function, inst.cx.ty(def.id(1)));
+    if ty.form() != Form::Function || matches!(function.form(), Form::None | Form::Function) {
+        // The function has an error of its own.
+        return Ok(());
+    }
+    let parameters = ty.members().len();
     let problem = match function.form() {
         _ if parameters > 0 && entry.model != ExecutionModel::Kernel => "take no parameters",
         Form::Void => return Ok(()),
@@ -225,6 +230,8 @@ pub(super) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Error
     if cx.entry_points.is_empty()
         && !cx.features.has_any(&[Capability::Linkage, Capability::GraphARM])
         && conditional_entry_points(cx).next().is_none()
+        // A mode's own error says that its entry point is missing.
+        && !cx.ops().any(|op| matches!(op, Op::ExecutionMode | Op::ExecutionModeId))
     {
         let error = Diagnostic::invalid(MISSING_ENTRY_POINT, "the module has no `OpEntryPoint`");
         errors.push(error.help("add one, or declare the capability Linkage if the module is a library"));

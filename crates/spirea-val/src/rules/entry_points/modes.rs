@@ -1,7 +1,7 @@
 //! `OpExecutionMode` and `OpExecutionModeId`.
 
 use super::{
-    CONFLICTING_MODES, MODE_OPERAND, MODE_TARGET, UNSUPPORTED_MODE, conditional_entry_points, entry_points_of,
+    CONFLICTING_MODES, MODE_ENVIRONMENT, MODE_OPERAND, MODE_TARGET, conditional_entry_points, entry_points_of,
     fast_math, first_repeat,
 };
 use crate::vocabulary::prelude::*;
@@ -73,7 +73,7 @@ fn unknown_target(inst: &Inst<'_>) -> Result {
     let target = inst.id(0);
     // An entry point that names something other than a function has an error of its own.
     ensure!(
-        inst.cx.entry_points.iter().any(|entry| entry.function == target)
+        inst.cx.entry_points.iter().any(|entry| inst.cx.op_of(entry.function) != Op::Function)
             || conditional_entry_points(inst.cx).any(|function| function == target),
         inst.place_of(0),
         MODE_TARGET,
@@ -83,7 +83,7 @@ fn unknown_target(inst: &Inst<'_>) -> Result {
 }
 
 fn operands<'v>(inst: &'v Inst<'v>, mode: ExecutionMode) -> Result {
-    let takes_ids = mode.info().parameters.iter().any(|it| it.kind.category() == Category::Id);
+    let takes_ids = has_id_parameters(mode.info());
     let op = if takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
     ensure!(inst.op() == op, inst, MODE_OPERAND, "the execution mode {mode} is set with `{op}`, not `{}`", inst.op());
     match mode {
@@ -97,7 +97,7 @@ fn operands<'v>(inst: &'v Inst<'v>, mode: ExecutionMode) -> Result {
 
 fn in_vulkan(inst: &Inst<'_>, mode: ExecutionMode) -> Result {
     let (cx, env) = (inst.cx, inst.cx.env());
-    let unsupported = || error(inst.place_of(1), UNSUPPORTED_MODE, format_args!("{env} has no execution mode {mode}"));
+    let unsupported = || error(inst.place_of(1), MODE_ENVIRONMENT, format_args!("{env} has no execution mode {mode}"));
     let is_empty_mesh = || inst.word(2) == 0 && cx.has(Capability::MeshShadingEXT);
     let zero = || error(inst.place_of(2), MODE_OPERAND, format_args!("the count of {mode} must be at least 1, not 0"));
     Err(match mode {

@@ -4,9 +4,8 @@
 //! buffer's rules down to the structs inside it. Each struct is checked once for each set of rules that reaches it.
 
 mod measure;
-mod packing;
+pub(super) mod packing;
 
-pub(super) use packing::CODES as PACKING_CODES;
 use smallvec::SmallVec;
 
 use self::measure::{Alignment, Measures, Phases, Placement, Rules};

@@ -33,7 +33,7 @@ codes! {
     ///
     /// In a uniform buffer every stride is a multiple of 16, unless standard uniform buffer layout or scalar block
     /// layout is on.
-    STRIDE = "stride";
+    LAYOUT_STRIDE = "layout-stride";
 }
 
 /// A struct member whose offset is known.
@@ -94,12 +94,16 @@ impl<'v> Measures<'v> {
             _ if stride == 0 => {
                 fail(MISSING_LAYOUT, format_args!("holds a matrix, but its `MatrixStride` is missing or 0"))
             }
-            _ if !stride.is_multiple_of(alignment) => {
-                fail(STRIDE, format_args!("has a `MatrixStride` of {stride}, which is not a multiple of {alignment}"))
-            }
+            _ if !stride.is_multiple_of(alignment) => fail(
+                LAYOUT_STRIDE,
+                format_args!("has a `MatrixStride` of {stride}, which is not a multiple of {alignment}"),
+            ),
             Some(is_row_major) if u64::from(stride) < size => {
                 let vector = if is_row_major { "row" } else { "column" };
-                fail(STRIDE, format_args!("has a `MatrixStride` of {stride}, but each {vector} takes {size} bytes"))
+                fail(
+                    LAYOUT_STRIDE,
+                    format_args!("has a `MatrixStride` of {stride}, but each {vector} takes {size} bytes"),
+                )
             }
             _ => Ok(()),
         }
@@ -179,17 +183,17 @@ impl<'v> Measures<'v> {
         ensure!(stride != Bytes::Missing, place, MISSING_LAYOUT, "the array {array} has no `ArrayStride`");
         let Bytes::Known(stride) = stride else { return Ok(()) };
         let size = self.size(array.element(), placement);
-        ensure!(stride != 0, place, STRIDE, "the array {array} has a stride of 0");
+        ensure!(stride != 0, place, LAYOUT_STRIDE, "the array {array} has a stride of 0");
         ensure!(
             stride.is_multiple_of(alignment),
             place,
-            STRIDE,
+            LAYOUT_STRIDE,
             "the array {array} has a stride of {stride}, which is not a multiple of its alignment, {alignment}"
         );
         ensure!(
             u64::from(stride) >= size,
             place,
-            STRIDE,
+            LAYOUT_STRIDE,
             "the array {array} has a stride of {stride}, but each element takes {size} bytes"
         );
         Ok(())

@@ -76,8 +76,12 @@ impl<'v> Sources<'v> {
             match shader_debug_op(inst) {
                 Some(DebugSource) => texts.push((inst.result(), string(inst.id(FIRST + 1)))),
                 Some(DebugSourceContinued) => {
-                    if let (Some((_, Some(text))), Some(more)) = (texts.last_mut(), string(inst.id(FIRST))) {
-                        text.to_mut().extend_from_slice(&more);
+                    let more = string(inst.id(FIRST)).filter(|more| !more.is_empty());
+                    match (texts.last_mut(), more) {
+                        (Some((_, Some(text))), Some(more)) => text.to_mut().extend_from_slice(&more),
+                        // An empty string stands for text that was left out.
+                        (Some((_, text)), None) => *text = None,
+                        _ => {}
                     }
                 }
                 _ => {}

@@ -2,7 +2,7 @@
 
 use super::signature::Param::*;
 use super::signature::{FIRST, FLOATS, I32S, INTS, Signature, signature};
-use crate::rules::requirements::{needs, reserved};
+use crate::rules::requirements::reserved;
 use crate::vocabulary::prelude::*;
 
 const HALF_OR_SINGLE: Pattern = FLOATS.bits(16).bits(32);

@@ -92,7 +92,7 @@ fn prefetched<'v>(pointer: Subject<'v>, _: Subject<'v>) -> Result {
 fn format_string<'v>(format: Subject<'v>, _: Subject<'v>) -> Result {
     let is_relaxed = format.inst.cx.has_extension(Extension::SPV_EXT_relaxed_printf_string_address_space);
     format.pointer()?.pointer_in(if is_relaxed { READABLE } else { &[UniformConstant] })?;
-    if format.op() == Op::TypeUntypedPointerKHR {
+    if format.is_untyped_pointer() {
         return Ok(());
     }
     format.pointee().is_any(&[INT.bits(8), INT.bits(8).array()]).done()

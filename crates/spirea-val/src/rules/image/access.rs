@@ -146,8 +146,7 @@ fn gather_mode(operand: Subject<'_>) -> Result {
         GatherModes::Gather4x1QCOM => Capability::ImageGatherLinearQCOM,
         _ => Capability::ImageGatherExtendedModesQCOM,
     };
-    ensure!(cx.has(needed), operand, IMAGE_CAPABILITY, "{operand} is {mode}, which needs the {needed} capability");
-    Ok(())
+    needs(cx, operand, format_args!("the gather mode `{mode}`"), &[needed])
 }
 
 fn fetch(image: &Handle<'_>, texel: Subject<'_>) -> Result {
@@ -205,39 +204,32 @@ fn without_sampler(image: &Handle<'_>, texel: Subject<'_>) -> Result {
     image.must(image.sampled != SAMPLED, IMAGE_USAGE, "be a storage image")?;
     if image.sampled == STORAGE {
         match image.dim {
-            Dim::Dim1D => needs(image, Capability::Image1D)?,
-            Dim::Rect => needs(image, Capability::ImageRect)?,
-            Dim::Buffer => needs(image, Capability::ImageBuffer)?,
-            Dim::Cube if image.is_arrayed => needs(image, Capability::ImageCubeArray)?,
+            Dim::Dim1D => image_needs(image, Capability::Image1D)?,
+            Dim::Rect => image_needs(image, Capability::ImageRect)?,
+            Dim::Buffer => image_needs(image, Capability::ImageBuffer)?,
+            Dim::Cube if image.is_arrayed => image_needs(image, Capability::ImageCubeArray)?,
             _ => {}
         }
         if image.is_multisampled && image.is_arrayed {
-            needs(image, Capability::ImageMSArray)?;
+            image_needs(image, Capability::ImageMSArray)?;
         }
     }
     image.is_addressed_by(texel.inst.operand(1).is(INTEGERS_OR_FLOATS)?, image.texel_axes())
 }
 
-fn needs(image: &Handle<'_>, capability: Capability) -> Result {
+fn image_needs(image: &Handle<'_>, capability: Capability) -> Result {
     let inst = image.subject.inst;
-    ensure!(
-        inst.cx.has(capability),
-        image.subject,
-        IMAGE_CAPABILITY,
-        "`{}` on {image} needs the {capability} capability",
-        inst.name()
-    );
-    Ok(())
+    needs(inst.cx, image.subject, format_args!("`{}` on {image}", inst.op()), &[capability])
 }
 
 fn has_format_or(image: &Handle<'_>, capability: Capability) -> Result {
     let (inst, cx) = (image.subject.inst, image.subject.inst.cx);
-    if image.format != ImageFormat::Unknown || !cx.is_vulkan() || cx.has(capability) {
+    if image.format != ImageFormat::Unknown || !cx.is_vulkan() {
         return Ok(());
     }
-    let message = format_args!("`{}` on an image of Unknown format needs the {capability} capability", inst.name());
-    Err(image.with_type(error(image.subject, IMAGE_CAPABILITY, message)))
-        .help("declare the capability, or give the image's type a format")
+    needs(cx, image.subject, format_args!("`{}` on an image of Unknown format", inst.op()), &[capability])
+        .refine(|error| image.with_type(error))
+        .help(format_args!("add `OpCapability {capability}`, or give the image's type a format"))
 }
 
 pub(super) fn read_color_attachment<'v>(inst: &'v Inst<'v>) -> Result {

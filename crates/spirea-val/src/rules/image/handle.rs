@@ -108,9 +108,8 @@ impl<'v> Handle<'v> {
 
     #[cold]
     fn miscounted(&self, vector: Subject<'_>, bound: &str, count: u32) -> Diagnostic {
-        let (plural, found) = (if count == 1 { "" } else { "s" }, vector.count());
-        let message =
-            format_args!("{vector} must have {bound}{count} component{plural} for {self}, but it has {found}");
+        let (wanted, found) = (counted(count.into(), "component"), vector.count());
+        let message = format_args!("{vector} must have {bound}{wanted} for {self}, but it has {found}");
         self.with_type(error(vector, IMAGE_COORDINATE, message))
     }
 

@@ -28,24 +28,19 @@ codes! {
     IMAGE_FORMAT = "image-format";
     /// An instruction does not work on images of this dimensionality.
     ///
-    /// For example, cubes cannot be fetched from or offset, only 2D, cube and rectangle images can be gathered from, and
-    /// buffers and rectangles have no levels of detail.
+    /// For example, cubes cannot be fetched from or offset, only 2D, cube and rectangle images can be gathered from,
+    /// and buffers and rectangles have no levels of detail.
     IMAGE_DIMENSION = "image-dimension";
     /// An instruction treats a multisampled image as a single-sampled one, or the other way round.
     ///
-    /// A multisampled image has one level and cannot be filtered. Each fetch, read and write of it names a sample with the
-    /// `Sample` operand, which no other image takes.
+    /// A multisampled image has one level and cannot be filtered. Each fetch, read and write of it names a sample with
+    /// the `Sample` operand, which no other image takes.
     IMAGE_MULTISAMPLING = "image-multisampling";
     /// A storage image is used as a sampled one, or the other way round.
     ///
     /// An image type with `Sampled` 1 is for sampling and `OpImageFetch`. One with `Sampled` 2 is for `OpImageRead`,
     /// `OpImageWrite` and atomics.
     IMAGE_USAGE = "image-usage";
-    /// This use of an image needs a capability that the module lacks.
-    ///
-    /// Storage images need one if they are 1D, rectangles, buffers, arrays of cubes or multisampled. In Vulkan, reading
-    /// and writing an image of `Unknown` format each need one too.
-    IMAGE_CAPABILITY = "image-capability";
     /// A coordinate, an offset, a gradient or a size has the wrong number of components for its image.
     ///
     /// There is one for each of the image's dimensions. A coordinate has one more for the layer of an array, or for the
@@ -55,8 +50,9 @@ codes! {
     TEXEL_TYPE = "texel-type";
     /// An image operand is on an instruction that does not take it, or does not go with the other operands.
     ///
-    /// `Bias` is for an implicit level of detail, and either `Lod` or `Grad` for an explicit one. There is at most one kind
-    /// of offset. Vulkan allows an `Offset` that is not constant only on gathers, unless the device has `maintenance8`.
+    /// `Bias` is for an implicit level of detail, and either `Lod` or `Grad` for an explicit one. There is at most one
+    /// kind of offset. Vulkan allows an `Offset` that is not constant only on gathers, unless the device has
+    /// `maintenance8`.
     IMAGE_OPERAND = "image-operand";
     /// The result of `OpSampledImage` is used as if it were an ordinary value.
     ///

@@ -49,12 +49,7 @@ pub(super) fn image_type<'v>(inst: &'v Inst<'v>) -> Result {
             image.format
         );
     } else if image.is_multisampled && image.sampled == STORAGE {
-        ensure!(
-            cx.has(Capability::StorageImageMultisample),
-            inst.place_of(MS),
-            IMAGE_CAPABILITY,
-            "a multisampled storage image needs the StorageImageMultisample capability"
-        );
+        needs(cx, inst.place_of(MS), "a multisampled storage image", &[Capability::StorageImageMultisample])?;
     }
     if image.dim == Dim::TileImageDataEXT {
         texel.is(NUMBER).code(IMAGE_TYPE)?;

@@ -1,11 +1,9 @@
 //! The interface of each entry point: the variables that it lists, and those that it uses.
 
-mod locations;
-mod variables;
+pub(super) mod locations;
+pub(super) mod variables;
 
-pub(super) use locations::CODES as LOCATION_CODES;
 use smallvec::SmallVec;
-pub(super) use variables::CODES as VARIABLE_CODES;
 
 use crate::rules::Uses;
 use crate::vocabulary::prelude::*;
@@ -15,7 +13,7 @@ codes! {
     ///
     /// Up to SPIR-V 1.3 it lists Input and Output variables. From 1.4 on it lists global variables of every storage
     /// class, each once.
-    INTERFACE_ENTRY = "interface-entry";
+    INTERFACE_LIST = "interface-list";
     /// An entry point uses a global variable that its `OpEntryPoint` does not list.
     ///
     /// Uses in the functions that it calls count too. Up to SPIR-V 1.3 only Input and Output variables are listed; from
@@ -25,7 +23,7 @@ codes! {
     ///
     /// This holds for the push constants, the task payload, the incoming ray payload, the incoming callable data and
     /// the hit attributes, and for the struct of built-in inputs and that of built-in outputs.
-    SECOND_VARIABLE = "second-variable";
+    EXTRA_INTERFACE_VARIABLE = "extra-interface-variable";
 }
 
 /// An entry point with the variables that it lists.
@@ -109,7 +107,7 @@ pub(super) fn check_interfaces<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mu
 fn listed_variable<'v>(interface: &Interface<'v>, id: Id, position: usize, is_repeat: bool) -> Result<Variable<'v>> {
     let cx = interface.cx;
     let fail = |problem: std::fmt::Arguments<'_>| {
-        let error = error(cx.place_of(id, None), INTERFACE_ENTRY, format_args!("an entry point lists {id}{problem}"));
+        let error = error(cx.place_of(id, None), INTERFACE_LIST, format_args!("an entry point lists {id}{problem}"));
         Err(error.related(interface.inst().place_of(position), "listed here"))
     };
     let Some(variable @ Variable { class, .. }) = cx.program.variable(id) else {
@@ -165,7 +163,7 @@ fn check_uses<'v>(cx: &'v Context<'v>, uses: &Uses, listings: &[Listing], errors
                     if other != id && other != Id::NONE {
                         let message =
                             format_args!("an entry point uses two blocks of push constants, {other} and {id}");
-                        let error = error(cx.place_of(id, None), SECOND_VARIABLE, message);
+                        let error = error(cx.place_of(id, None), EXTRA_INTERFACE_VARIABLE, message);
                         report(error.vuid("StandaloneSpirv-OpEntryPoint-06674"));
                     }
                 }

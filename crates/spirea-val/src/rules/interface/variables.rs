@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Interface, SECOND_VARIABLE};
+use super::{EXTRA_INTERFACE_VARIABLE, Interface};
 use crate::rules::decorations::MISSING_BLOCK;
 use crate::vocabulary::prelude::*;
 
@@ -78,9 +78,9 @@ fn check_single(interface: &Interface<'_>, variable: Variable<'_>, singles: &mut
     let Some(other) = singles[index].replace(id) else { return Ok(()) };
     let message = format_args!("an entry point may have one {class} variable, but this one has {other} and {id}");
     match SINGLE[index].1 {
-        None => Err(error(interface.place_of(id), SECOND_VARIABLE, message)),
+        None => Err(error(interface.place_of(id), EXTRA_INTERFACE_VARIABLE, message)),
         Some(vuid) if cx.is_vulkan() && !has_banks => {
-            Err(error(interface.place_of(id), SECOND_VARIABLE, message).vuid(vuid))
+            Err(error(interface.place_of(id), EXTRA_INTERFACE_VARIABLE, message).vuid(vuid))
         }
         Some(_) => Ok(()),
     }
@@ -108,6 +108,13 @@ fn check_varying(interface: &Interface<'_>, variable: Variable<'_>, built_ins: &
         ensure!(!ty.contains(Contains::PHYSICAL_POINTER), inst.place_of_result(), INTERFACE_TYPE,
             "the {class} variable {id} holds a PhysicalStorageBuffer pointer";
             .vuid("StandaloneSpirv-Input-09557").help("pass the address as a 64-bit integer, or as two 32-bit ones"));
+        for (floats, name, number) in
+            [(Contains::BFLOAT16, "a bfloat16", 10370), (Contains::SMALL_FLOAT, "a float of 8 bits or fewer", 10823)]
+        {
+            ensure!(!ty.contains(floats), inst.place_of_result(), INTERFACE_TYPE,
+                "the {class} variable {id} holds {name}, which cannot pass between stages";
+                .vuid(format_args!("StandaloneSpirv-OpTypeFloat-{number}")));
+        }
         if (interface.entry.model, class) == (ExecutionModel::Fragment, StorageClass::Input) {
             let is_discrete = INT.or_vector().matches(ty) || FLOAT.bits(64).matches(ty);
             ensure!(!is_discrete || cx.decorations.has(id, Decoration::Flat), inst.place_of_result(), MISSING_FLAT,
@@ -162,7 +169,7 @@ fn check_members(interface: &Interface<'_>, variable: Variable<'_>, built_ins: &
         if let Some(other) = built_ins.block.replace(id) {
             let message =
                 format_args!("{other} and {id} are both {class} blocks of built-ins, but there may be only one");
-            return Err(error(interface.place_of(id), SECOND_VARIABLE, message));
+            return Err(error(interface.place_of(id), EXTRA_INTERFACE_VARIABLE, message));
         }
     }
     // NVIDIA's task and mesh shaders pass data in laid-out inputs and outputs.
@@ -220,9 +227,8 @@ fn check_workgroup_blocks(interface: &Interface<'_>) -> Result {
     let (blocks, others): (Vec<&Variable<'_>>, _) =
         shared.partition(|it| cx.decorations.has(it.ty.id(), Decoration::Block));
     let block = blocks[0].id;
-    ensure!(cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR), cx.place_of(block, None), WORKGROUP_BLOCK,
-        "the Workgroup variable {block} is a `Block`, which needs a capability";
-        .help("declare `OpCapability WorkgroupMemoryExplicitLayoutKHR`"));
+    let subject = format_args!("the Workgroup variable {block} is a `Block`, which");
+    needs(cx, cx.place_of(block, None), subject, &[Capability::WorkgroupMemoryExplicitLayoutKHR])?;
     if cx.has(Capability::UntypedPointersKHR) {
         return Ok(());
     }

@@ -2,7 +2,7 @@
 
 use super::operands::{Access, not_volatile};
 use super::origin::origin;
-use super::{is_untyped, logical, narrow, pointer};
+use super::{logical, narrow, pointer};
 use crate::rules::composite::match_logically;
 use crate::rules::small_types;
 use crate::vocabulary::prelude::*;
@@ -55,7 +55,7 @@ const UNUSUAL: Contains = Contains::RUNTIME_ARRAY.union(narrow::NARROW);
 fn load<'v>(inst: &'v Inst<'v>, operands: usize) -> Result {
     let (cx, result) = (inst.cx, inst.result_type());
     let pointer = logical::accessible(inst.operand(0))?;
-    if !is_untyped(pointer.ty) {
+    if !pointer.is_untyped_pointer() {
         result.same_type_as(pointer.pointee())?;
     }
     if result.contains(UNUSUAL) {
@@ -84,7 +84,7 @@ fn store<'v>(inst: &'v Inst<'v>, operands: usize) -> Result {
         check_writable(pointer)?;
     }
     object.must(!matches!(object.form(), Form::None | Form::Void), "be an object")?;
-    if object.ty != pointer.pointee().ty && !is_untyped(pointer.ty) {
+    if object.ty != pointer.pointee().ty && !pointer.is_untyped_pointer() {
         store_of_other_type(object, pointer.pointee())?;
     }
     if object.contains(UNUSUAL.union(Contains::HANDLE).union(Contains::OTHER)) {
@@ -151,9 +151,9 @@ fn not_handle(object: Subject<'_>) -> Result {
 
 fn copy<'v>(inst: &'v Inst<'v>) -> Result {
     let (target, source) = (inst.operand(0).pointer()?, inst.operand(1).pointer()?);
-    let data = if is_untyped(target.ty) { source.declared_by(&[Op::TypePointer])? } else { target }.pointee();
+    let data = if target.is_untyped_pointer() { source.declared_by(&[Op::TypePointer])? } else { target }.pointee();
     data.must(data.form() != Form::Void, "be the type of an object")?;
-    if !is_untyped(source.ty) {
+    if !source.is_untyped_pointer() {
         source.pointee().same_type_as(data)?;
     }
     Access::write(target).of(data.ty).check_copy_from(source, 2)?;

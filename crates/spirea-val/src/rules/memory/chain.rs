@@ -1,8 +1,9 @@
 //! Access chains of every kind.
 
 use super::origin::origin;
-use super::{data_type, is_block_array, is_untyped, logical, require_variable_pointers};
+use super::{data_type, is_block_array, logical, require_variable_pointers};
 use crate::rules::composite::{has_parts, no_parts, out_of_range};
+use crate::rules::limits::check_limit;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -12,8 +13,6 @@ codes! {
     /// struct must be an `OpConstant` below the number of members. Under logical addressing no constant index may be
     /// negative.
     ACCESS_CHAIN_INDEX = "access-chain-index";
-    /// An access chain has more indices than the limit, which `--max-access-chain-indexes` sets.
-    ACCESS_CHAIN_LENGTH = "access-chain-length";
     /// The result of an access chain does not point to what its indices reach, in the storage class of its base.
     ACCESS_CHAIN_RESULT = "access-chain-result";
     /// An access chain treats separate blocks as if they lay beside one another.
@@ -72,7 +71,8 @@ fn untyped<'v>(inst: &'v Inst<'v>, first_index: usize) -> Result {
     let base = inst.operand(1).pointer()?;
     same_class(result, base)?;
     let origin = origin(cx, base.value());
-    let held = if is_untyped(base.ty) && !origin.is_chained { data_type(cx, origin.root) } else { base.pointee().ty };
+    let held =
+        if base.is_untyped_pointer() && !origin.is_chained { data_type(cx, origin.root) } else { base.pointee().ty };
     if held.exists() && (is_block_array(cx, held) || is_block_array(cx, view.ty)) {
         ensure!(
             held == view.ty,
@@ -97,13 +97,7 @@ fn same_class<'v>(result: Subject<'v>, base: Subject<'v>) -> Result {
 fn walk<'v>(base: Subject<'v>, mut ty: Type<'v>, first_index: usize) -> Result<Type<'v>> {
     let (inst, cx) = (base.inst, base.inst.cx);
     let (count, limit) = (inst.words_from(first_index).len(), cx.options.limits.access_chain_indexes);
-    ensure!(
-        count <= limit as usize,
-        inst,
-        ACCESS_CHAIN_LENGTH,
-        "`{}` has {count} indices, but the limit is {limit}",
-        inst.name()
-    );
+    check_limit(|| inst, count, limit, "indices in one access chain", "access-chain-indexes")?;
     for position in first_index..inst.args().len() {
         let index = inst.operand(position).is(INT)?;
         ty = if ty.form() == Form::Struct {
@@ -142,7 +136,7 @@ fn not_negative<'v>(index: Subject<'v>, base: Subject<'v>) -> Result {
     let cx = index.inst.cx;
     if let Some(value @ ..0) = cx.constant_i64(index.value()) {
         ensure!(
-            !logical::is_logical(cx, base.ty) || logical::is_relaxed(cx),
+            !logical::is_logical(cx, base.ty) || cx.relaxes_pointers(),
             index,
             ACCESS_CHAIN_INDEX,
             "an index cannot be negative under logical addressing, but {} is {value}",

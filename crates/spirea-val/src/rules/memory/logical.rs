@@ -26,8 +26,7 @@ enum Allowed {
     Never,
 }
 
-#[inline]
-fn as_result(op: Op) -> Allowed {
+const fn as_result(op: Op) -> Allowed {
     use Op::*;
     match op {
         Variable | UntypedVariableKHR | FunctionParameter | CopyObject => Allowed::Always,
@@ -41,8 +40,7 @@ fn as_result(op: Op) -> Allowed {
 }
 
 /// Lists only the instructions whose own rules would take a pointer that they may not have.
-#[inline]
-fn as_operand(op: Op) -> Allowed {
+const fn as_operand(op: Op) -> Allowed {
     use Op::*;
     match op {
         ReturnValue | PtrEqual | PtrNotEqual | PtrDiff => Allowed::WithVariablePointers,
@@ -54,22 +52,14 @@ fn as_operand(op: Op) -> Allowed {
     }
 }
 
-fn has_logical_pointers(cx: &Context<'_>) -> bool {
-    matches!(cx.features.addressing_model, Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64))
-}
-
 pub(super) fn is_logical(cx: &Context<'_>, ty: Type<'_>) -> bool {
-    ty.form() == Form::Pointer && ty.contains(Contains::LOGICAL_POINTER) && has_logical_pointers(cx)
-}
-
-pub(super) fn is_relaxed(cx: &Context<'_>) -> bool {
-    cx.options.relax_logical_pointer || cx.options.before_hlsl_legalization
+    ty.form() == Form::Pointer && ty.contains(Contains::LOGICAL_POINTER) && cx.has_logical_pointers()
 }
 
 pub(super) fn require(inst: &Inst<'_>, capability: Capability) -> Result {
     ensure!(inst.cx.has(capability), inst, VARIABLE_POINTER_CAPABILITY,
-        "`{}` makes or takes a variable pointer here, which needs a capability", inst.name();
-        .help(format_args!("declare `OpCapability {capability}`")));
+        "`{}` makes or takes a variable pointer here, which needs the capability {capability}", inst.name();
+        .help(format_args!("add `OpCapability {capability}`")));
     Ok(())
 }
 
@@ -109,7 +99,7 @@ fn may_vary(inst: &Inst<'_>, ty: Type<'_>) -> Result {
 }
 
 pub(super) fn check_held_pointer(variable: &Inst<'_>, class: StorageClass, data: Type<'_>) -> Result {
-    if has_logical_pointers(variable.cx) && !is_relaxed(variable.cx) {
+    if variable.cx.has_logical_pointers() && !variable.cx.relaxes_pointers() {
         may_vary(variable, data)?;
         ensure!(
             matches!(class, StorageClass::Function | StorageClass::Private),
@@ -123,15 +113,20 @@ pub(super) fn check_held_pointer(variable: &Inst<'_>, class: StorageClass, data:
 }
 
 pub(in crate::rules) fn check<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
-    if !has_logical_pointers(cx) || is_relaxed(cx) {
+    if !cx.has_logical_pointers() || cx.relaxes_pointers() {
         return;
     }
-    for inst in cx.instructions() {
-        let takes_any = as_operand(inst.op()) == Allowed::Always;
-        if !takes_any && inst.id_operands().any(|(_, id)| cx.type_of(id).form() == Form::Pointer)
-            || cx.ty(inst.type_id()).form() == Form::Pointer && as_result(inst.op()) != Allowed::Always
+    static AS_OPERAND: [Allowed; Op::ALL.len()] = by_opcode!(as_operand);
+    static AS_RESULT: [Allowed; Op::ALL.len()] = by_opcode!(as_result);
+    let is_pointer = |ty: Type<'_>| ty.form() == Form::Pointer;
+    // Nothing before the first type has a result type, or an operand that this is about.
+    let first = cx.types().next().and_then(Type::def).map_or(0, |def| def.index());
+    for (index, op) in (first..).zip(cx.ops().skip(first as usize)) {
+        let takes_pointer = || cx.inst(index).id_operands().any(|(_, id)| is_pointer(cx.type_of(id)));
+        if AS_OPERAND[op as usize] != Allowed::Always && takes_pointer()
+            || AS_RESULT[op as usize] != Allowed::Always && is_pointer(cx.ty(cx.inst(index).type_id()))
         {
-            errors.check(check_instruction(&cx.at(inst.index())));
+            errors.check(check_instruction(&cx.at(index)));
         }
     }
     if cx.has(Capability::VariablePointersStorageBuffer) && errors.is_empty() {

@@ -25,8 +25,3 @@ fn data_type<'v>(cx: &'v Context<'v>, pointer: Id) -> Type<'v> {
 fn is_block_array(cx: &Context<'_>, ty: Type<'_>) -> bool {
     ty.is_array() && cx.is_block(ty.without_arrays())
 }
-
-#[inline]
-fn is_untyped(pointer: Type<'_>) -> bool {
-    pointer.op() == Op::TypeUntypedPointerKHR
-}

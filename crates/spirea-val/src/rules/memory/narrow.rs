@@ -11,7 +11,7 @@ codes! {
     NARROW_STORAGE = "narrow-storage";
 }
 
-pub(super) const NARROW: Contains = Contains::INT8.union(Contains::INT16).union(Contains::FLOAT16);
+pub(in crate::rules) const NARROW: Contains = Contains::INT8.union(Contains::INT16).union(Contains::FLOAT16);
 
 /// The capability for access of this width to a storage class.
 fn access_capability(class: StorageClass, bits: u32) -> Option<Capability> {
@@ -44,10 +44,10 @@ pub(super) fn check_variable(variable: &Inst<'_>, class: StorageClass, data: Typ
     let limited = small_types::limited(cx);
     for (scalar, full) in SMALL_TYPES.into_iter().filter(|it| data.contains(it.0 & limited)) {
         let bits = if scalar == Contains::INT8 { 8 } else { 16 };
-        let access = access_capability(effective, bits);
-        ensure!(access.is_some_and(|it| cx.has(it)), variable, NARROW_STORAGE,
-            "{id} holds {bits}-bit scalars in {class}, which needs a capability";
-            .help(format_args!("declare `OpCapability {}`", access.unwrap_or(full))));
+        let needed = access_capability(effective, bits).unwrap_or(full);
+        ensure!(cx.has(needed), variable, NARROW_STORAGE,
+            "{id} holds {bits}-bit scalars in {class}, which needs the capability {needed}";
+            .help(format_args!("add `OpCapability {needed}`")));
     }
     ensure!(
         !data.contains(Contains::SUB_BYTE_FLOAT) || matches!(class, StorageClass::Function | StorageClass::Private),

@@ -1,7 +1,7 @@
 //! Pointer types, and the instructions that ask about a pointer without reading through it.
 
 use super::origin::origin;
-use super::{is_untyped, require_variable_pointers};
+use super::require_variable_pointers;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -18,7 +18,7 @@ codes! {
     /// `Workgroup`. To compare pointers into `PhysicalStorageBuffer`, convert them to integers.
     POINTER_COMPARISON = "pointer-comparison";
     /// A length is asked of something other than the runtime array that ends a storage buffer.
-    ARRAY_LENGTH = "array-length";
+    RUNTIME_ARRAY_LENGTH = "runtime-array-length";
     /// With descriptor heaps, a descriptor comes from neither a bound variable nor the heap of its kind.
     ///
     /// Samplers are in the variable that is the `SamplerHeapEXT` built-in. Images, buffers and acceleration structures
@@ -88,10 +88,7 @@ fn untyped_pointer<'v>(inst: &'v Inst<'v>) -> Result {
             return Err(error.vuid("StandaloneSpirv-OpTypeUntypedPointerKHR-11417"));
         }
     };
-    ensure!(inst.cx.has(needed), inst.place_of(0), POINTER_STORAGE_CLASS,
-        "an untyped pointer into {class} needs a capability in Vulkan";
-        .help(format_args!("declare `OpCapability {needed}`")));
-    Ok(())
+    needs(inst.cx, inst.place_of(0), format_args!("in Vulkan, an untyped pointer into {class}"), &[needed])
 }
 
 fn forward_pointer<'v>(inst: &'v Inst<'v>) -> Result {
@@ -112,7 +109,7 @@ fn comparison<'v>(inst: &'v Inst<'v>, result: Pattern) -> Result {
     require_variable_pointers(inst)?;
     inst.result_type().is(result)?;
     let (left, right) = (inst.operand(0).pointer()?, inst.operand(1).pointer()?);
-    if inst.op() != Op::PtrDiff && (is_untyped(left.ty) || is_untyped(right.ty)) {
+    if inst.op() != Op::PtrDiff && (left.is_untyped_pointer() || right.is_untyped_pointer()) {
         right.like(left, left.storage_class() == right.storage_class(), "the same storage class as")?;
     } else {
         right.same_type_as(left)?;
@@ -135,7 +132,7 @@ fn array_length<'v>(pointer: Subject<'v>, block: Subject<'v>) -> Result {
     ensure!(
         block.member(last).form() == Form::RuntimeArray,
         block,
-        ARRAY_LENGTH,
+        RUNTIME_ARRAY_LENGTH,
         "{} does not end in a runtime array, so `{}` has nothing to measure",
         block.ty,
         inst.name()
@@ -144,14 +141,14 @@ fn array_length<'v>(pointer: Subject<'v>, block: Subject<'v>) -> Result {
     ensure!(
         inst.word(position) == last,
         inst.place_of(position),
-        ARRAY_LENGTH,
+        RUNTIME_ARRAY_LENGTH,
         "the runtime array of {} is member {last}, not member {}",
         block.ty,
         inst.word(position)
     );
     let is_uniform_block =
         pointer.storage_class() == Some(StorageClass::Uniform) && cx.decorations.has(block.id(), Decoration::Block);
-    ensure!(!is_uniform_block || !cx.is_vulkan(), pointer, ARRAY_LENGTH,
+    ensure!(!is_uniform_block || !cx.is_vulkan(), pointer, RUNTIME_ARRAY_LENGTH,
         "{} is a uniform buffer, and Vulkan gives the length only of an array in a storage buffer", block.ty;
         .vuid("StandaloneSpirv-OpArrayLength-11805"));
     Ok(())

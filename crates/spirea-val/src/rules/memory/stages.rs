@@ -1,6 +1,7 @@
 //! Which stages have which storage classes.
 
 use crate::rules::Uses;
+use crate::rules::ray::TRACING;
 use crate::vocabulary::prelude::*;
 
 struct Restriction {
@@ -10,20 +11,19 @@ struct Restriction {
 
 fn restriction(class: StorageClass, is_vulkan: bool) -> Option<Restriction> {
     use StorageClass::*;
-    const TRACERS: Stages = Stages::RAY_GENERATION.or(Stages::CLOSEST_HIT).or(Stages::MISS);
     const HITS: Stages = Stages::ANY_HIT.or(Stages::CLOSEST_HIT);
     let (stages, vuid) = match class {
         Output if is_vulkan => (Stages::ALL.without(Stages::COMPUTE.or(Stages::RAY_TRACING)), Some("None-04644")),
         Workgroup if is_vulkan => (Stages::WORKGROUP, Some("None-04645")),
         TileImageEXT if is_vulkan => (Stages::FRAGMENT, Some("None-08720")),
-        RayPayloadKHR => (TRACERS, Some("RayPayloadKHR-04698")),
+        RayPayloadKHR => (TRACING, Some("RayPayloadKHR-04698")),
         IncomingRayPayloadKHR => (HITS.or(Stages::MISS), Some("IncomingRayPayloadKHR-04699")),
         HitAttributeKHR => (HITS.or(Stages::INTERSECTION), Some("HitAttributeKHR-04701")),
-        CallableDataKHR => (TRACERS.or(Stages::CALLABLE), Some("CallableDataKHR-04704")),
+        CallableDataKHR => (TRACING.or(Stages::CALLABLE), Some("CallableDataKHR-04704")),
         IncomingCallableDataKHR => (Stages::CALLABLE, Some("IncomingCallableDataKHR-04705")),
         ShaderRecordBufferKHR => (Stages::RAY_TRACING, Some("ShaderRecordBufferKHR-07119")),
         TaskPayloadWorkgroupEXT => (Stages::TASK_EXT.or(Stages::MESH_EXT), None),
-        HitObjectAttributeNV | HitObjectAttributeEXT => (TRACERS, None),
+        HitObjectAttributeNV | HitObjectAttributeEXT => (TRACING, None),
         _ => return None,
     };
     Some(Restriction { stages, vuid })

@@ -92,10 +92,9 @@ impl<'v> Variable<'v> {
     fn without_data(self) -> Result {
         let Self { inst, class, .. } = self;
         let (cx, id) = (inst.cx, inst.result());
-        let is_heap = matches!(cx.decorations.built_in(id), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
         let (is_allowed, vuid) = match class {
             Function | Private | Workgroup => (false, 11167),
-            UniformConstant => (is_heap || !cx.is_vulkan(), 11347),
+            UniformConstant => (cx.is_heap(id) || !cx.is_vulkan(), 11347),
             _ => (!cx.is_vulkan(), 11167),
         };
         ensure!(is_allowed, inst, UNTYPED_VARIABLE_DATA, "the untyped variable {id} in {class} needs a `Data Type`";
@@ -172,7 +171,7 @@ impl<'v> Variable<'v> {
 
     /// What Vulkan binds to each storage class.
     fn resource(self) -> Result {
-        let element = if self.data.is_array() { self.data.element() } else { self.data };
+        let element = without_outer_array(self.data);
         match self.class {
             UniformConstant => {
                 use Op::*;
@@ -192,12 +191,6 @@ impl<'v> Variable<'v> {
             TileImageEXT => self
                 .must(element.image().is_some_and(|image| image.dim == Dim::TileImageDataEXT), "hold a tile image")
                 .vuid("StandaloneSpirv-None-08724"),
-            Input | Output => {
-                self.must(!self.data.contains(Contains::BFLOAT16), "not hold a bfloat16")
-                    .vuid("StandaloneSpirv-OpTypeFloat-10370")?;
-                self.must(!self.data.contains(Contains::SMALL_FLOAT), "not hold a float of 8 bits or fewer")
-                    .vuid("StandaloneSpirv-OpTypeFloat-10823")
-            }
             TileAttachmentQCOM => self.tile_attachment(),
             _ => Ok(()),
         }
@@ -217,7 +210,7 @@ impl<'v> Variable<'v> {
 
     fn not_invariant(self) -> Result {
         let Self { inst, class, data } = self;
-        let is_marked = |id| inst.cx.decorations.with_members(id).iter().any(|it| it.kind == Decoration::Invariant);
+        let is_marked = |id| inst.cx.decorations.has_anywhere(id, Decoration::Invariant);
         ensure!(!is_marked(inst.result()) && !is_marked(data.id()), inst.place_of_result(), DECORATION_STORAGE_CLASS,
             "`Invariant` is for inputs and outputs, but {} is in the {class} storage class", inst.result();
             .vuid("StandaloneSpirv-Invariant-04677"));
@@ -229,7 +222,7 @@ impl<'v> Variable<'v> {
         let must_not = |holds| self.must(holds, "not hold a Boolean").code(BOOLEAN_STORAGE);
         match self.class {
             Input | Output => {
-                let is_built_in = |id| decorations.with_members(id).iter().any(|it| it.kind == Decoration::BuiltIn);
+                let is_built_in = |id| decorations.has_anywhere(id, Decoration::BuiltIn);
                 must_not(is_built_in(self.inst.result()) || is_built_in(self.data.without_arrays().id()))
                     .vuid("StandaloneSpirv-Input-07290")
             }
@@ -255,9 +248,8 @@ impl<'v> Variable<'v> {
         let mut block = self.data;
         if block.form() == Form::RuntimeArray {
             self.must(matches!(class, StorageBuffer | Uniform | UniformConstant), "not hold a runtime array")?;
-            ensure!(cx.has(Capability::RuntimeDescriptorArray), self.inst.place_of_result(), RUNTIME_ARRAY_STORAGE,
-                "{} is a runtime array of descriptors, which needs a capability", self.inst.result();
-                .help("declare `OpCapability RuntimeDescriptorArray`"));
+            let subject = format_args!("{} is a runtime array of descriptors, which", self.inst.result());
+            needs(cx, self.inst.place_of_result(), subject, &[Capability::RuntimeDescriptorArray])?;
             block = block.element();
         }
         if block.form() != Form::Struct || !block.members().any(|member| member.form() == Form::RuntimeArray) {

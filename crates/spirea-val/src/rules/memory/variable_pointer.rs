@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::logical::is_logical;
 use super::origin::{base_position, has_element, origin};
-use super::{data_type, is_block_array, is_untyped};
+use super::{data_type, is_block_array};
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -188,7 +188,7 @@ impl Flow<'_> {
                 );
             }
             Op::Load | Op::Store
-                if is_untyped(cx.type_of(inst.id(0))) && self.variable_pointer(inst.id(0)).is_some() =>
+                if cx.type_of(inst.id(0)).is_untyped_pointer() && self.variable_pointer(inst.id(0)).is_some() =>
             {
                 no_matrix(
                     inst,
@@ -217,7 +217,7 @@ impl Flow<'_> {
         let is_choice = matches!(inst.op(), Op::Select | Op::Phi);
         ensure!(!is_choice || facts.roots != Roots::Several || cx.has(Capability::VariablePointers), inst,
             VARIABLE_POINTER_BUFFERS, "`{}` chooses between pointers into different buffers", inst.name();
-            .help("declare `OpCapability VariablePointers`"));
+            .help("add `OpCapability VariablePointers`"));
         Ok(())
     }
 }
