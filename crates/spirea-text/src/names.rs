@@ -11,7 +11,8 @@ use spirea_spirv::{Id, IdMap, Inst, Module};
 use crate::number::{Float, NumberType, write_integer};
 
 /// A type's name holds those of its parts, so without a limit a few instructions could make one of any length.
-const LONGEST_DERIVED_NAME: usize = 1 << 13;
+/// An id whose name would be longer goes by its number, as in spirv-dis.
+const LONGEST_NAME: usize = 256;
 
 pub(crate) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
@@ -41,7 +42,8 @@ impl Names {
         names
     }
 
-    /// Names from `OpName`, built-in decorations, types and constants. The first name for an id stays, and no two are alike.
+    /// Names from `OpName`, built-in decorations, types and constants. The first name for an id stays, and no two are
+    /// alike.
     pub(crate) fn friendly(module: &Module<'_>) -> Self {
         let mut namer = Namer {
             names: Self { text: Vec::with_capacity(module.words().len()), ..Self::none(module) },
@@ -105,7 +107,7 @@ impl Namer {
         }
         let start = self.names.text.len();
         let is_named = self.suggest(inst).is_some();
-        if is_named && (inst.op() == Op::Name || self.names.text.len() - start <= LONGEST_DERIVED_NAME) {
+        if is_named && self.names.text.len() - start <= LONGEST_NAME {
             return self.claim(id, start);
         }
         self.names.text.truncate(start);
@@ -167,7 +169,7 @@ impl Namer {
     fn id(&mut self, id: Id) -> &mut Self {
         match self.names.spans[id].clone() {
             span if span.is_empty() => write_integer(id.0, &mut self.names.text),
-            span => self.names.text.extend_from_within(span.start..span.end.min(span.start + LONGEST_DERIVED_NAME)),
+            span => self.names.text.extend_from_within(span),
         }
         self
     }

@@ -29,6 +29,7 @@ impl Token<'_> {
 enum Class {
     Ordinary,
     Space,
+    Break,
     Comment,
     Punctuation,
     Quote,
@@ -39,7 +40,8 @@ static CLASSES: [Class; 256] = {
     let mut byte = 0;
     while byte < 128 {
         classes[byte as usize] = match byte {
-            b' ' | b'\t' | b'\r' | b'\n' => Class::Space,
+            b' ' | b'\t' | b'\r' => Class::Space,
+            b'\n' => Class::Break,
             b';' => Class::Comment,
             b'(' | b',' | b')' => Class::Punctuation,
             b'"' => Class::Quote,
@@ -70,6 +72,7 @@ impl<'s> Lexer<'s> {
         loop {
             match class_at(start) {
                 Some(Class::Space) => start += 1,
+                Some(Class::Break) => start += 1 + indentation(bytes, start + 1),
                 Some(Class::Comment) => start = self.source[start..].find('\n').map_or(bytes.len(), |it| start + it),
                 _ => break,
             }
@@ -77,7 +80,7 @@ impl<'s> Lexer<'s> {
         let mut end = start;
         loop {
             while class_at(end) == Some(Class::Ordinary) {
-                end += 1;
+                end += 1 + ordinary_run(bytes, end + 1);
             }
             match class_at(end) {
                 Some(Class::Quote) => end = end_of_string(bytes, end + 1).unwrap_or(bytes.len()),
@@ -96,6 +99,27 @@ impl<'s> Iterator for Lexer<'s> {
     fn next(&mut self) -> Option<Token<'s>> {
         Some(self.token()).filter(|token| !token.text.is_empty())
     }
+}
+
+const fn in_each_byte(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
+/// How many of the eight bytes at `position` are surely [`Class::Ordinary`]. All others are `;` or at most `,`.
+#[inline]
+fn ordinary_run(bytes: &[u8], position: usize) -> usize {
+    let Some(&eight) = bytes.get(position..).and_then(<[u8]>::first_chunk) else { return 0 };
+    let eight = u64::from_le_bytes(eight);
+    // Sets the top bit of the first byte that is below `limit`, and of none before it.
+    let below = |eight: u64, limit| eight.wrapping_sub(in_each_byte(limit)) & !eight & in_each_byte(0x80);
+    (below(eight, b',' + 1) | below(eight ^ in_each_byte(b';'), 1)).trailing_zeros() as usize / 8
+}
+
+/// How many spaces are at `position`, or 16 of them.
+#[inline]
+fn indentation(bytes: &[u8], position: usize) -> usize {
+    let sixteen = bytes.get(position..).and_then(<[u8]>::first_chunk);
+    sixteen.map_or(0, |&it| (u128::from_le_bytes(it) ^ u128::from_le_bytes([b' '; 16])).trailing_zeros() as usize / 8)
 }
 
 /// The position after the quote that closes the string whose contents start at `position`.

@@ -67,7 +67,7 @@ impl Scope {
     }
 
     /// The name of entry `index` for `spelling` 0, and then each of its aliases.
-    #[inline]
+    #[inline(always)]
     const fn name(self, index: usize, spelling: usize) -> Option<&'static str> {
         let (name, aliases) = match self {
             Self::Core => (Op::ALL[index].info().name, Op::ALL[index].info().aliases),
@@ -119,11 +119,11 @@ impl Scope {
         (0..).map_while(move |spelling| self.name(index, spelling))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(self, name: &str) -> Option<usize> {
         let probes = (self.first_slot(name)..).map(|slot| TABLE[slot % SLOTS]).take_while(|slot| slot.scope != 0);
         let mut candidates = probes.filter(|slot| slot.scope == self.number()).map(|slot| usize::from(slot.index));
-        candidates.find(|&index| self.spellings(index).any(|spelling| spelling == name))
+        candidates.find(|&index| self.name(index, 0) == Some(name) || self.spellings(index).any(|alias| alias == name))
     }
 
     /// The name that `typed` is most likely a slip for.

@@ -18,8 +18,8 @@ const LONGEST_NAME: usize = 100;
 
 /// Names the ids in `diagnostics`, and gives each its excerpts and its place in the source.
 ///
-/// `origin` is the assembly that `module` came from, if it did. Its lines are then shown in place of disassembly, unless
-/// the module's debug information says where the instruction came from.
+/// `origin` is the assembly that `module` came from, if it did. Its lines are then shown in place of disassembly,
+/// unless the module's debug information says where the instruction came from.
 pub fn locate(module: &Module<'_>, origin: Option<(&str, &Assembled)>, diagnostics: &mut [Diagnostic]) {
     if diagnostics.is_empty() {
         return;

@@ -147,7 +147,8 @@ impl Float {
         }
     }
 
-    /// Writes ordinary 32- and 64-bit numbers in decimal, with digits enough to read them back, and the rest in hexadecimal.
+    /// Writes ordinary 32- and 64-bit numbers in decimal, with digits enough to read them back, and the rest in
+    /// hexadecimal.
     pub(super) fn write(self, bits: u64, out: &mut Vec<u8>) {
         let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
         match self {

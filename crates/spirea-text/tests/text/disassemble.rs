@@ -76,6 +76,13 @@ fn a_name_built_from_names_stays_bounded() {
 }
 
 #[test]
+fn a_name_of_more_than_256_bytes_gives_way_to_the_number() {
+    let named = |length| plain(&format!("OpName %a \"{}\" %a = OpTypeVoid", "a".repeat(length)));
+    assert!(named(256).ends_with("aaa = OpTypeVoid\n"));
+    assert!(named(257).ends_with("\n%1 = OpTypeVoid\n"));
+}
+
+#[test]
 fn a_string_need_not_be_utf8() {
     let text = disassemble(&bytes(&words("OpExtension !0x22ff")), &DisassembleOptions::default()).unwrap();
     assert!(text.ends_with(b"OpExtension \"\xff\\\"\"\n"));
