@@ -109,7 +109,7 @@ fn may_merge(left: Lexeme, right: Lexeme) -> bool {
     match (left.kind, right.kind) {
         (Kind::Punct(it), _) | (_, Kind::Punct(it)) if stands_alone(it) => false,
         (Kind::Punct(_), Kind::Identifier(_)) | (Kind::Identifier(_), Kind::Punct(_)) => false,
-        (Kind::Punct(it), Kind::Number(_)) => it == Dot,
+        (Kind::Punct(it), Kind::Number(_)) | (Kind::Number(_), Kind::Punct(it)) => it == Dot,
         _ => true,
     }
 }

@@ -1,0 +1,163 @@
+//! `spirea compile`, and GLSL as the input of other commands.
+
+use crate::sandbox::{SHADER, Sandbox};
+
+const COLOR: &str = "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(0.5); }\n";
+
+fn color() -> Sandbox {
+    Sandbox::new().file("a.frag", COLOR)
+}
+
+/// The disassembly of what `spirea compile` writes with these arguments.
+#[track_caller]
+fn compiled(sandbox: &Sandbox, arguments: &str) -> String {
+    sandbox.run(&format!("compile {arguments} -o out.spv")).exits(0);
+    sandbox.run("dis out.spv").exits(0).text().to_owned()
+}
+
+#[test]
+fn a_module_goes_beside_its_source() {
+    let sandbox = color().file("sub/b.vert.glsl", COLOR).file("sub/header.glsl", "no shader");
+    sandbox.run("compile .").exits(0);
+    assert_eq!(sandbox.files(), ["a.frag", "a.frag.spv", "sub/b.vert.glsl", "sub/b.vert.glsl.spv", "sub/header.glsl"]);
+    sandbox.run("val --target-env vulkan1.0 .").exits(0);
+}
+
+#[test]
+fn the_stage_comes_from_an_option_a_pragma_or_the_name() {
+    let sandbox = color().file("b.txt", COLOR).file("c.frag", format!("{COLOR}#pragma shader_stage(vertex)"));
+    for arguments in ["-S vert a.frag", "-fshader-stage=vertex b.txt", "c.frag"] {
+        assert!(compiled(&sandbox, arguments).contains("OpEntryPoint Vertex"), "{arguments}");
+    }
+    sandbox.run("compile b.txt").exits(1).complains("glsl-stage");
+    sandbox.run("compile -S pixel b.txt").exits(2).complains("frag");
+    assert!(!sandbox.run_with_stdin("compile -S frag - -o -", COLOR).exits(0).stdout.is_empty());
+}
+
+#[test]
+fn the_target_is_named_as_for_glslang_or_glslc() {
+    let sandbox = color();
+    for (arguments, version) in [
+        ("-V", "1.0"),
+        ("-c --target-env=vulkan1.2", "1.5"),
+        ("--target-env spirv1.4 --target-env vulkan1.1", "1.4"),
+        ("--target-env=vulkan --target-spv=spv1.3", "1.3"),
+    ] {
+        assert!(compiled(&sandbox, &format!("a.frag {arguments}")).contains(&format!("; Version: {version}")));
+    }
+    sandbox.run("compile --target-env opengl4.5 a.frag").exits(2);
+    sandbox.run("val --target-env opengl4.5 a.frag").exits(3).complains("glsl-target");
+}
+
+#[test]
+fn options_name_the_entry_point_and_record_the_source() {
+    let sandbox = color();
+    assert!(compiled(&sandbox, "a.frag -e shade").contains("\"shade\" %color"));
+    assert!(!compiled(&sandbox, "a.frag").contains("OpLine"));
+    let debug = compiled(&sandbox, "a.frag -g");
+    assert!(debug.contains("OpLine") && debug.contains("OpString \"a.frag\"") && debug.contains("vec4(0.5)"));
+}
+
+#[test]
+fn bindings_and_locations_are_automatic_only_when_asked_for() {
+    let source =
+        "#version 450\nuniform sampler2D image;\nout vec4 color;\nvoid main() { color = texture(image, vec2(0)); }";
+    let sandbox = Sandbox::new().file("a.frag", source);
+    sandbox.run("compile a.frag --auto-map-bindings").exits(1).complains("a.frag:3:");
+    sandbox.run("compile a.frag --auto-map-locations").exits(1).complains("a.frag:2:");
+    let text = compiled(&sandbox, "a.frag --amb -fauto-map-locations");
+    assert!(text.contains("%image Binding 0") && text.contains("%color Location 0"));
+}
+
+#[test]
+fn defines_reach_the_preprocessor() {
+    let sandbox = Sandbox::new().file("a.frag", "#version 450\n[A] [B] F(3)\n");
+    assert_eq!(
+        sandbox.run("compile -E -DA=1=2 -D B -DF(x)=x*x a.frag").exits(0).text(),
+        "#version 450\n[1=2] [] 3*3\n"
+    );
+    sandbox.run("compile -E -D=1 a.frag").exits(2).complains("name of a macro");
+}
+
+#[test]
+fn quotes_look_beside_the_file_first_and_brackets_only_in_folders() {
+    let sandbox = Sandbox::new()
+        .file("src/a.frag", "#version 450\n#include \"x.h\"\n#include <x.h>\n#include \"y.h\"")
+        .file("src/x.h", "beside")
+        .file("one/x.h", "first")
+        .file("two/x.h", "second")
+        .file("two/y.h", "#include \"x.h\"");
+    assert_eq!(sandbox.run("compile -E -Ione -I two src/a.frag").text(), "#version 450\nbeside\nfirst\nsecond\n");
+    sandbox.run("compile -E src/a.frag").exits(1).complains("a.frag:3:").complains("-I DIR");
+}
+
+#[test]
+fn pragma_once_knows_a_file_under_another_path() {
+    let sandbox = Sandbox::new()
+        .file("a.frag", "#version 450\n#include \"lib/x.h\"\n#include \"./lib/../lib\\x.h\"")
+        .file("lib/x.h", "#pragma once\nonce");
+    assert_eq!(sandbox.run("compile -E a.frag").exits(0).text(), "#version 450\nonce\n");
+}
+
+#[test]
+fn a_depfile_lists_the_source_and_what_it_included() {
+    let sandbox = Sandbox::new().file("a.frag", format!("{COLOR}#include \"my $lib.h\"")).file("my $lib.h", "");
+    for (arguments, depfile, output) in [
+        ("compile a.frag -MD", "a.frag.spv.d", "a.frag.spv"),
+        ("compile a.frag -MD -MF deps -o a.bin", "deps", "a.bin"),
+        ("wgsl a.frag --depfile a.d -o a.wgsl", "a.d", "a.wgsl"),
+    ] {
+        sandbox.run(arguments).exits(0);
+        assert_eq!(sandbox.text(depfile), format!("{output}: a.frag my\\ $$lib.h\n"));
+    }
+    sandbox.run("compile a.frag --depfile a.frag").exits(2).complains("would replace the input");
+    sandbox.run("val a.frag -MD").exits(2).complains("needs an output file");
+    sandbox.file("b.frag", COLOR).run("compile . --depfile d").exits(2).complains("--depfiles");
+}
+
+#[test]
+fn an_error_in_a_header_names_it_and_writes_nothing() {
+    let sandbox = Sandbox::new().file("a.frag", format!("{COLOR}#include \"x.h\"")).file("x.h", "\nfloat x = missing;");
+    let line = sandbox.run("compile a.frag -MD --format json").exits(1).lines().remove(0);
+    let error = &line["diagnostics"][0];
+    assert_eq!(
+        (error["file"].as_str(), error["line"].as_u64(), error["column"].as_u64()),
+        (Some("x.h"), Some(2), Some(11))
+    );
+    assert_eq!(error["notes"][0], "included from a.frag:4");
+    assert_eq!(sandbox.files(), ["a.frag", "x.h"]);
+}
+
+#[test]
+fn a_comment_may_be_in_any_encoding() {
+    let sandbox = color().file("b.frag", [COLOR.as_bytes(), b"// caf\xe9"].concat());
+    assert_eq!(compiled(&sandbox, "b.frag"), compiled(&sandbox, "a.frag"));
+}
+
+#[test]
+fn every_command_that_reads_modules_reads_glsl() {
+    let sandbox = color();
+    sandbox.run("val a.frag").exits(0);
+    assert!(sandbox.run("wgsl a.frag").exits(0).text().contains("@fragment"));
+    assert!(sandbox.run("reflect a.frag").exits(0).text().contains("color"));
+    assert!(sandbox.run("dis a.frag").exits(0).text().contains("; Version: 1.5"));
+    sandbox.run("val .").exits(2).complains("no `.spv` file");
+    sandbox.run("wgsl . --from glsl --out-dir out").exits(0);
+    assert_eq!(sandbox.files(), ["a.frag", "out/a.frag.wgsl"]);
+}
+
+#[test]
+fn a_later_stage_points_into_the_glsl() {
+    let source = "#version 450\nlayout(location = 0) out vec4 color;\nlayout(location = 0) in vec4 v;\nvoid main() {\n\
+                  color = interpolateAtSample(v, 1);\n}";
+    let run = Sandbox::new().file("a.frag", source).run("wgsl a.frag").exits(3);
+    run.complains("--> a.frag:5").complains("color = interpolateAtSample(v, 1);");
+}
+
+#[test]
+fn each_kind_of_text_is_refused_by_the_other_command() {
+    let sandbox = color().file("b.spvasm", SHADER).file("c.spv", COLOR);
+    sandbox.run("as a.frag").exits(1).complains("`spirea compile` reads GLSL");
+    sandbox.run("compile b.spvasm").exits(1).complains("`spirea as` reads assembly");
+    sandbox.run("compile c.spv -o d.spv").exits(1).complains("this is not GLSL");
+}
