@@ -18,6 +18,8 @@ pub(crate) struct Context<'o> {
     pub sampled_pairs: Vec<(GlobalId, GlobalId)>,
     /// One for each entry point.
     pub signatures: Vec<Signature>,
+    /// How resources are used, which the interface pass works out and does not change.
+    pub resource_usage: Option<analysis::Usage>,
     pub enables: Vec<Enable>,
     /// The uniformity rules to turn off. SPIR-V only leaves the result undefined where they are broken.
     pub silenced: Vec<&'static str>,
@@ -121,6 +123,7 @@ impl<'o> Context<'o> {
             resources,
             sampled_pairs: Vec::new(),
             signatures: Vec::new(),
+            resource_usage: None,
             enables: Vec::new(),
             silenced: Vec::new(),
         }

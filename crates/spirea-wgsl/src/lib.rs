@@ -29,6 +29,6 @@ pub const CODES: &[&[&Code]] = &[refusal::CODES, approximation::CODES];
 #[derive(Clone, Debug)]
 pub struct Translation {
     pub text: String,
-    pub reflection: reflected::Reflection,
+    pub reflection: Option<reflected::Reflection>,
     pub warnings: Vec<Diagnostic>,
 }

@@ -10,6 +10,8 @@ use crate::{Approximation, StorageFormat};
 pub struct Options {
     /// The rules that the module must follow. The default accepts whatever some Vulkan device can run.
     pub validation: spirea_val::Options,
+    /// Also describe the translation in WebGPU's terms.
+    pub reflect: bool,
     /// The names of the entry points to translate. With none, all are translated.
     pub entry_points: Vec<String>,
     /// Negate the Y of the position that a vertex shader writes. Y points down in Vulkan, and up in WebGPU.
@@ -37,6 +39,7 @@ impl Default for Options {
         Self {
             validation: spirea_val::Options::permissive_vulkan(),
             entry_points: Vec::new(),
+            reflect: false,
             flip_y: false,
             immediates: false,
             strict: false,

@@ -96,13 +96,14 @@ impl TranslationArgs {
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let mut options = args.translation.options();
     options.validation = args.validation.applied_to(options.validation);
+    options.reflect = args.reflect;
     let is_json = args.input.format == Format::Json;
     let companion = args.reflect.then_some("json");
     let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "wgsl", companion };
     let product = |Translation { text, reflection, warnings, .. }| Product {
         output: Some(text.into_bytes()),
-        companion: (args.reflect && args.output.names_files()).then(|| super::json_file(&reflection)),
-        reflection: (args.reflect && is_json).then(|| super::json_field(&reflection)),
+        companion: reflection.as_ref().filter(|_| args.output.names_files()).map(super::json_file),
+        reflection: reflection.as_ref().filter(|_| is_json).map(super::json_field),
         warnings,
     };
     let env = args.validation.target_env;

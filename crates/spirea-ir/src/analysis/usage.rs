@@ -57,6 +57,13 @@ impl Usage {
         usage
     }
 
+    /// Takes in the globals that have been added since, as unused.
+    pub fn cover(&mut self, m: &Module) {
+        while self.globals.len() < m.globals.len() {
+            self.globals.push(GlobalUse::default());
+        }
+    }
+
     pub fn is_used(&self, global: GlobalId) -> bool {
         self.globals.get(global).is_some_and(|it| it.first_use.is_some())
     }
@@ -79,6 +86,9 @@ impl Usage {
 
     /// The globals that `root` uses, itself or through calls, in the order of their declarations.
     pub fn globals_of(&self, m: &Module, root: FunctionId) -> SmallVec<[GlobalId; 16]> {
+        if m.call_order.len() == 1 {
+            return self.globals.handles().filter(|&global| self.is_used(global)).collect();
+        }
         let is_reached = self.reached_from(m, root);
         let used = self.globals.iter().filter(|(_, it)| it.functions.iter().any(|&function| is_reached[function]));
         used.map(|(global, _)| global).collect()

@@ -4,13 +4,16 @@ use crate::*;
 
 pub fn remove_dead_code(m: &mut Module) {
     let mut is_live = m.value_table::<bool>();
-    m.visit_all(|_, value| match m.op(value) {
-        Op::Load => is_live[m.root(m.arg(value, 0))] = true,
-        Op::Call(_) => {
-            m.args(value).filter(|&arg| m.op(arg).is_place()).for_each(|place| is_live[m.root(place)] = true)
-        }
-        _ => {}
-    });
+    // Only in a loop can a store be read by what comes before it.
+    if m.has(Has::LOOP) {
+        m.visit_all(|_, value| match m.op(value) {
+            Op::Load => is_live[m.root(m.arg(value, 0))] = true,
+            Op::Call(_) => {
+                m.args(value).filter(|&arg| m.op(arg).is_place()).for_each(|place| is_live[m.root(place)] = true);
+            }
+            _ => {}
+        });
+    }
     for value in m.declared_values() {
         is_live[value] = true;
     }

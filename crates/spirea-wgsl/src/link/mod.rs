@@ -87,6 +87,15 @@ fn finish(
 ) -> Result<Vec<Translation>, Vec<Fault>> {
     let fault = |(index, error): Fault| vec![(index, name_instruction(&modules[index], error))];
     slots::assign_slots(lowered, options, is_linked).map_err(fault)?;
+    if let [Lowered { m, cx }] = lowered
+        && m.entry_points.len() == 1
+        && !options.reflect
+    {
+        // One entry point has nothing to conflict with.
+        let text = write::write(m, cx).map_err(|error| fault((0, error)))?.text;
+        cx.warnings.extend(conflicts::unbindable_format(m, cx));
+        return Ok(vec![Translation { text, reflection: None, warnings: std::mem::take(&mut cx.warnings) }]);
+    }
     let mut finished = Vec::with_capacity(lowered.len());
     for (index, Lowered { m, cx }) in lowered.iter().enumerate() {
         finished.push(Finished::new(m, cx, write::write(m, cx).map_err(|error| fault((index, error)))?));
@@ -95,7 +104,8 @@ fn finish(
     if let Some(conflict) = conflict.as_ref().filter(|_| is_linked) {
         return Err(conflict.errors());
     }
-    let reflections: Vec<_> = finished.iter().map(|own| reflection::reflect(own, &finished)).collect();
+    let reflections: Vec<_> =
+        finished.iter().map(|own| options.reflect.then(|| reflection::reflect(own, &finished))).collect();
     let translation = |(Finished { m, cx, written, .. }, reflection)| {
         let mut warnings = cx.warnings.clone();
         warnings.extend(conflict.as_ref().map(conflicts::Conflict::warning));

@@ -16,8 +16,10 @@ use crate::{Error, Input};
 ///
 /// # let vertex = include_str!("../../../../examples/lit.vert.spvasm");
 /// # let fragment = include_str!("../../../../examples/lit.frag.spvasm");
-/// let stages = wgsl::link(&[Input::assembly(vertex), Input::assembly(fragment)], &wgsl::Options::default())?;
-/// let [vertex, fragment] = [0, 1].map(|stage| &stages[stage].reflection.entry_points[0]);
+/// let mut options = wgsl::Options::default();
+/// options.reflect = true;
+/// let stages = wgsl::link(&[Input::assembly(vertex), Input::assembly(fragment)], &options)?;
+/// let [vertex, fragment] = [0, 1].map(|stage| &stages[stage].reflection.as_ref().unwrap().entry_points[0]);
 /// // In the source, a `vec4` goes into a `vec3`.
 /// assert_eq!(vertex.varyings[0].components, fragment.varyings[0].components);
 /// # Ok::<(), wgsl::LinkError>(())

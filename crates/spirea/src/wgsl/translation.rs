@@ -14,7 +14,8 @@ pub struct Translation {
     /// The code, for `createShaderModule`.
     pub text: String,
     /// What the host must make and bind to run it.
-    pub reflection: Reflection,
+    /// It is there when [`Options::reflect`] is set.
+    pub reflection: Option<Reflection>,
     /// Each way in which the WGSL may not do what the module does.
     pub warnings: Vec<Diagnostic>,
 }

@@ -18,6 +18,7 @@ pub(super) fn lower_interface(m: &mut Module, cx: &mut Context<'_>) -> Result {
     inputs::lower_inputs(m, cx, &usage)?;
     outputs::lower_outputs(m, cx, &usage)?;
     localize_variables(m, &usage);
+    cx.resource_usage = Some(usage);
     Ok(())
 }
 

@@ -16,7 +16,11 @@ use rustc_hash::FxHashMap;
 use super::prelude::*;
 
 pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
-    let usage = Usage::of(m);
+    if !m.has(Has::ATOMIC) && cx.resources.is_empty() {
+        return Ok(());
+    }
+    let mut usage = cx.resource_usage.take().unwrap_or_else(|| Usage::of(m));
+    usage.cover(m);
     let mut atomics = if m.has(Has::ATOMIC) { find_atomics(m) } else { FxHashMap::default() };
     let mut planner = Planner::default();
     // Where the accesses start, for each variable whose type has changed.
