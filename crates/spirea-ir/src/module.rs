@@ -309,13 +309,13 @@ impl Module {
     /// The variable that a place is part of.
     #[inline(always)]
     pub fn root(&self, place: Value) -> Value {
-        if self.op(place) == Op::Access { self.arg(place, 0) } else { place }
+        if matches!(self.op(place), Op::Access) { self.arg(place, 0) } else { place }
     }
 
     /// The indices that lead from its variable to a place.
     #[inline]
     pub fn path(&self, place: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
-        self.args(if self.op(place) == Op::Access { place } else { Value::NONE }).skip(1)
+        self.args(if matches!(self.op(place), Op::Access) { place } else { Value::NONE }).skip(1)
     }
 
     /// The global variable that a place is part of.

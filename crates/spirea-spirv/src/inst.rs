@@ -122,7 +122,9 @@ impl<'m> Inst<'m> {
     /// The string that starts at `position`, with U+FFFD for what is not UTF-8.
     pub fn string(self, position: usize) -> Cow<'m, str> {
         match self.bytes(position) {
-            Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
+            Cow::Borrowed(bytes) => {
+                str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+            }
             Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
         }
     }

@@ -164,6 +164,12 @@ impl<'w> Module<'w> {
         self.definitions[id]
     }
 
+    /// The opcode of the instruction with this index.
+    #[inline]
+    pub fn op_at(&self, index: u32) -> Op {
+        self.entries[index as usize].op
+    }
+
     /// The index of the instruction that defines `id`.
     #[inline]
     pub fn def_index(&self, id: Id) -> Option<u32> {

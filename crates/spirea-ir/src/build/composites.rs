@@ -86,7 +86,7 @@ impl Module {
         let rows: Values = self.args(columns[0]).map(|part| Some(self.source(part)?.0)).collect::<Option<_>>()?;
         let is_column = |(index, &column): (u32, &Value)| {
             let sources = self.args(column).map(|part| self.source(part));
-            self.op(column) == Op::Construct && sources.eq(rows.iter().map(|&row| Some((row, index))))
+            matches!(self.op(column), Op::Construct) && sources.eq(rows.iter().map(|&row| Some((row, index))))
         };
         let fits = rows.len() == height.into() && rows.iter().all(|&row| self.ty(row) == Type::Vector(scalar, width));
         (fits && (0..).zip(columns).all(is_column)).then(|| {
@@ -154,7 +154,7 @@ impl Module {
         if let [pick] = *picks {
             return self.part(vector, pick.into());
         }
-        if op.is_literal() || op == Op::Construct && name == Name::NONE {
+        if op.is_literal() || matches!(op, Op::Construct) && name == Name::NONE {
             let parts: Values = picks.iter().map(|&pick| self.part(vector, pick.into())).collect();
             return self.construct(result, &parts);
         }

@@ -109,7 +109,7 @@ impl<'a> Importer<'a> {
                 .help("give the block a copy for each construct, or make it a merge block"));
         }
         let spirv = self.spirv;
-        let last = (first..).find(|&index| spirv.inst(index).op().is_terminator()).unwrap_or(first);
+        let last = (first..).find(|&index| spirv.op_at(index).is_terminator()).unwrap_or(first);
         let (merge, terminator) = (spirv.inst(last - 1), spirv.inst(last));
         let contents = |this: &mut Self| {
             spirv.range(first..last).try_for_each(|inst| this.instruction(inst))?;

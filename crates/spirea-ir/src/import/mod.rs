@@ -139,14 +139,19 @@ impl<'a> Importer<'a> {
     /// The source's name for `id`. Compilers' names for their own temporaries count as none.
     #[inline]
     fn name(&mut self, id: Id) -> Name {
-        self.spirv.name_of(id).map_or(Name::NONE, |inst| self.name_from(inst))
+        if self.spirv.has_name(id) { self.name_text(id) } else { Name::NONE }
     }
 
-    fn name_from(&mut self, inst: SpvInst<'_>) -> Name {
+    fn name_text(&mut self, id: Id) -> Name {
+        let Some(inst) = self.spirv.name_of(id) else { return Name::NONE };
         let text = inst.string(1);
         let is_temporary = matches!(&*text, "param" | "indexable") || text.starts_with("param.var.");
         // glslang adds the parameters' types to a function's name.
-        if is_temporary { Name::NONE } else { self.m.add_name(text.split('(').next().unwrap_or_default()) }
+        if is_temporary {
+            Name::NONE
+        } else {
+            self.m.add_name(&text[..text.bytes().position(|byte| byte == b'(').unwrap_or(text.len())])
+        }
     }
 
     /// Runs `import` one level deeper in a type or in control flow.

@@ -32,7 +32,9 @@ fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
         }
         let is_needed = match m.op(value) {
             Op::If(..) | Op::Switch(_) => m.children(value).iter().any(|&child| !m.blocks[child].is_empty()),
-            Op::Store => Some(m.root(m.arg(value, 0))).is_some_and(|root| m.op(root) != Op::Local || is_live[root]),
+            Op::Store => {
+                Some(m.root(m.arg(value, 0))).is_some_and(|root| !matches!(m.op(root), Op::Local) || is_live[root])
+            }
             _ => is_live[value] || m.effects(value).contains(Effects::WRITES),
         };
         if is_needed {

@@ -16,6 +16,11 @@ pub fn lower_long_exits(m: &mut Module) {
     m.visit_all(|_, value| {
         left_ifs.extend(if let Op::Break(construct) = m.op(value) { Some(construct) } else { None })
     });
+    left_ifs.retain(|&construct| matches!(m.op(construct), Op::If(..)));
+    // A loop inside another is never left by the outer one's break.
+    if left_ifs.is_empty() && !m.has(Has::SWITCH) {
+        return;
+    }
     for construct in left_ifs {
         if let Op::If(..) = m.op(construct) {
             wrap_in_switch(m, construct);

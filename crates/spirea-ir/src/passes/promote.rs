@@ -21,7 +21,7 @@ pub fn promote_variables(m: &mut Module) {
             return;
         }
         match (op, states[m.root(place)]) {
-            (Op::Store, State::Unseen) if m.op(place) == Op::Local => states[place] = State::SetBy(value),
+            (Op::Store, State::Unseen) if matches!(m.op(place), Op::Local) => states[place] = State::SetBy(value),
             (Op::Load, State::SetBy(store)) if scopes.sees(value, store) && reads_well(m, place, m.arg(store, 1)) => {}
             (Op::Load | Op::Store, _) => states[m.root(place)] = State::Kept,
             _ => {

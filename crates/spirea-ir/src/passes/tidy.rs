@@ -29,6 +29,9 @@ fn tidy(m: &mut Module, block: Block, tail: &Tail<'_>, is_left: &mut Arena<Value
     if m.blocks[block].last().is_some_and(|&last| tail.has(m, last)) {
         m.blocks[block].pop();
     }
+    if !m.has(Has::BLOCKS) {
+        return;
+    }
     let (mark, count) = (m.begin(), m.blocks[block].len());
     for index in 0..count {
         let value = m.blocks[block][index];

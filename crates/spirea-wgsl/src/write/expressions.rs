@@ -104,7 +104,7 @@ impl Writer<'_> {
         let own = match self.inline_op(value) {
             Some(Op::Binary(op)) => looseness(op),
             Some(Op::Negate | Op::Not) => Looseness::Unary,
-            Some(Op::Load) if m.op(m.arg(value, 0)) == Op::Reference => Looseness::Unary,
+            Some(Op::Load) if matches!(m.op(m.arg(value, 0)), Op::Reference) => Looseness::Unary,
             Some(Op::Constant(bits)) if m.ty(value).scalar().is_some_and(|it| it.decode(bits).is_sign_negative()) => {
                 Looseness::Unary
             }

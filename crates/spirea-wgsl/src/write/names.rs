@@ -1,10 +1,8 @@
 //! Identifiers: the source's names where WGSL allows them, made valid and unique.
 
-use std::hash::{BuildHasher, BuildHasherDefault};
+use rustc_hash::FxHashMap;
 
-use rustc_hash::{FxHashMap, FxHasher};
-
-use super::reserved::{is_keyword, is_predeclared};
+use super::reserved::{hash, is_keyword, is_predeclared};
 
 /// Longer names are cut, so that one long name in a module cannot multiply the output.
 const MAX_LENGTH: usize = 120;
@@ -32,8 +30,7 @@ pub(super) enum Namespace {
 
 pub(crate) struct Names {
     text: String,
-    /// By namespace: the hash of each taken name, with the last suffix that was tried on it. Two names with one hash
-    /// only cost the second a suffix.
+    /// By namespace: the hash of each taken name, with the last suffix that was tried on it.
     taken: [FxHashMap<u64, u32>; 3],
 }
 
@@ -62,7 +59,9 @@ impl Names {
         let (base, base_end) = (hash(&self.text[start..]), self.text.len());
         let name = &self.text[start..];
         let mut key = base;
-        if is_keyword(name) || namespace != Namespace::Struct && is_predeclared(name) || self.is_taken(namespace, base)
+        if is_keyword(base)
+            || namespace != Namespace::Struct && is_predeclared(name, base)
+            || self.is_taken(namespace, base)
         {
             let mut suffix = self.taken[namespace as usize].get(&base).copied().unwrap_or(0);
             while key == base || self.is_taken(namespace, key) {
@@ -101,10 +100,6 @@ impl Names {
         }
         self.text.truncate(start + MAX_LENGTH);
     }
-}
-
-fn hash(name: &str) -> u64 {
-    BuildHasherDefault::<FxHasher>::default().hash_one(name)
 }
 
 #[cfg(test)]

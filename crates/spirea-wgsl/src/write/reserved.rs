@@ -4,50 +4,85 @@ use crate::formats::is_format_name;
 
 /// WGSL's keywords and reserved words.
 #[rustfmt::skip]
-pub(super) fn is_keyword(name: &str) -> bool {
-    matches!(
-        name,
-        "NULL" | "Self" | "abstract" | "active" | "alias" | "alignas" | "alignof" | "as" | "asm" | "asm_fragment"
-        | "async" | "attribute" | "auto" | "await" | "become" | "binding_array" | "break" | "case" | "cast"
-        | "catch" | "class" | "co_await" | "co_return" | "co_yield" | "coherent" | "column_major" | "common"
-        | "compile" | "compile_fragment" | "concept" | "const" | "const_assert" | "const_cast" | "consteval"
-        | "constexpr" | "constinit" | "continue" | "continuing" | "crate" | "debugger" | "decltype" | "default"
-        | "delete" | "demote" | "demote_to_helper" | "diagnostic" | "discard" | "do" | "dynamic_cast" | "else"
-        | "enable" | "enum" | "explicit" | "export" | "extends" | "extern" | "external" | "fallthrough" | "false"
-        | "filter" | "final" | "finally" | "fn" | "for" | "friend" | "from" | "fxgroup" | "get" | "goto"
-        | "groupshared" | "highp" | "if" | "impl" | "implements" | "import" | "inline" | "instanceof" | "interface"
-        | "layout" | "let" | "loop" | "lowp" | "macro" | "macro_rules" | "match" | "mediump" | "meta" | "mod"
-        | "module" | "move" | "mut" | "mutable" | "namespace" | "new" | "nil" | "noexcept" | "noinline"
-        | "nointerpolation" | "non_coherent" | "noncoherent" | "noperspective" | "null" | "nullptr" | "of"
-        | "operator" | "override" | "package" | "packoffset" | "partition" | "pass" | "patch" | "pixelfragment"
-        | "precise" | "precision" | "premerge" | "priv" | "protected" | "pub" | "public" | "readonly" | "ref"
-        | "regardless" | "register" | "reinterpret_cast" | "require" | "requires" | "resource" | "restrict"
-        | "return" | "self" | "set" | "shared" | "sizeof" | "smooth" | "snorm" | "static" | "static_assert"
-        | "static_cast" | "std" | "struct" | "subroutine" | "super" | "switch" | "target" | "template" | "this"
-        | "thread_local" | "throw" | "trait" | "true" | "try" | "type" | "typedef" | "typeid" | "typename"
-        | "typeof" | "union" | "unless" | "unorm" | "unsafe" | "unsized" | "use" | "using" | "var" | "varying"
-        | "virtual" | "volatile" | "wgsl" | "where" | "while" | "with" | "writeonly" | "yield"
-    )
-}
+static KEYWORDS: Words = Words::new(&[
+    "NULL", "Self", "abstract", "active", "alias", "alignas", "alignof", "as", "asm", "asm_fragment", "async",
+    "attribute", "auto", "await", "become", "binding_array", "break", "case", "cast", "catch", "class", "co_await",
+    "co_return", "co_yield", "coherent", "column_major", "common", "compile", "compile_fragment", "concept", "const",
+    "const_assert", "const_cast", "consteval", "constexpr", "constinit", "continue", "continuing", "crate",
+    "debugger", "decltype", "default", "delete", "demote", "demote_to_helper", "diagnostic", "discard", "do",
+    "dynamic_cast", "else", "enable", "enum", "explicit", "export", "extends", "extern", "external", "fallthrough",
+    "false", "filter", "final", "finally", "fn", "for", "friend", "from", "fxgroup", "get", "goto", "groupshared",
+    "highp", "if", "impl", "implements", "import", "inline", "instanceof", "interface", "layout", "let", "loop",
+    "lowp", "macro", "macro_rules", "match", "mediump", "meta", "mod", "module", "move", "mut", "mutable",
+    "namespace", "new", "nil", "noexcept", "noinline", "nointerpolation", "non_coherent", "noncoherent",
+    "noperspective", "null", "nullptr", "of", "operator", "override", "package", "packoffset", "partition", "pass",
+    "patch", "pixelfragment", "precise", "precision", "premerge", "priv", "protected", "pub", "public", "readonly",
+    "ref", "regardless", "register", "reinterpret_cast", "require", "requires", "resource", "restrict", "return",
+    "self", "set", "shared", "sizeof", "smooth", "snorm", "static", "static_assert", "static_cast", "std", "struct",
+    "subroutine", "super", "switch", "target", "template", "this", "thread_local", "throw", "trait", "true", "try",
+    "type", "typedef", "typeid", "typename", "typeof", "union", "unless", "unorm", "unsafe", "unsized", "use",
+    "using", "var", "varying", "virtual", "volatile", "wgsl", "where", "while", "with", "writeonly", "yield",
+]);
 
 /// The names that WGSL declares and the writer may need. The functions that passes call are reserved as they appear.
 #[rustfmt::skip]
-pub(super) fn is_predeclared(name: &str) -> bool {
-    is_type_name(name) || is_format_name(name) || matches!(
-        name,
-        "abs" | "acos" | "acosh" | "all" | "any" | "array" | "asin" | "asinh" | "atan" | "atan2" | "atanh"
-        | "atomic" | "bitcast" | "bool" | "ceil" | "clamp" | "cos" | "cosh" | "countOneBits" | "cross" | "degrees"
-        | "determinant" | "distance" | "dot" | "dpdx" | "dpdxCoarse" | "dpdxFine" | "dpdy" | "dpdyCoarse"
-        | "dpdyFine" | "exp" | "exp2" | "extractBits" | "f16" | "f32" | "faceForward" | "firstLeadingBit"
-        | "firstTrailingBit" | "floor" | "fma" | "fract" | "frexp" | "function" | "fwidth" | "fwidthCoarse"
-        | "fwidthFine" | "i32" | "immediate" | "insertBits" | "inverseSqrt" | "ldexp" | "length" | "log" | "log2"
-        | "max" | "min" | "mix" | "modf" | "normalize" | "pack2x16float" | "pack2x16snorm" | "pack2x16unorm"
-        | "pack4x8snorm" | "pack4x8unorm" | "pow" | "private" | "ptr" | "quantizeToF16" | "radians" | "read"
-        | "read_write" | "reflect" | "refract" | "reverseBits" | "round" | "sampler" | "sampler_comparison"
-        | "select" | "sign" | "sin" | "sinh" | "smoothstep" | "sqrt" | "step" | "storage" | "tan" | "tanh"
-        | "transpose" | "trunc" | "u32" | "uniform" | "unpack2x16float" | "unpack2x16snorm" | "unpack2x16unorm"
-        | "unpack4x8snorm" | "unpack4x8unorm" | "workgroup" | "write"
-    )
+static PREDECLARED: Words = Words::new(&[
+    "abs", "acos", "acosh", "all", "any", "array", "asin", "asinh", "atan", "atan2", "atanh", "atomic", "bitcast",
+    "bool", "ceil", "clamp", "cos", "cosh", "countOneBits", "cross", "degrees", "determinant", "distance", "dot",
+    "dpdx", "dpdxCoarse", "dpdxFine", "dpdy", "dpdyCoarse", "dpdyFine", "exp", "exp2", "extractBits", "f16", "f32",
+    "faceForward", "firstLeadingBit", "firstTrailingBit", "floor", "fma", "fract", "frexp", "function", "fwidth",
+    "fwidthCoarse", "fwidthFine", "i32", "immediate", "insertBits", "inverseSqrt", "ldexp", "length", "log", "log2",
+    "max", "min", "mix", "modf", "normalize", "pack2x16float", "pack2x16snorm", "pack2x16unorm", "pack4x8snorm",
+    "pack4x8unorm", "pow", "private", "ptr", "quantizeToF16", "radians", "read", "read_write", "reflect", "refract",
+    "reverseBits", "round", "sampler", "sampler_comparison", "select", "sign", "sin", "sinh", "smoothstep", "sqrt",
+    "step", "storage", "tan", "tanh", "transpose", "trunc", "u32", "uniform", "unpack2x16float", "unpack2x16snorm",
+    "unpack2x16unorm", "unpack4x8snorm", "unpack4x8unorm", "workgroup", "write",
+]);
+
+/// FNV-1a. Names are told apart by this alone: where two collide, one only gets a suffix that it did not need.
+pub(super) const fn hash(name: &str) -> u64 {
+    let (mut hash, mut bytes) = (0xcbf2_9ce4_8422_2325_u64, name.as_bytes());
+    while let [byte, rest @ ..] = bytes {
+        (hash, bytes) = ((hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3), rest);
+    }
+    hash
+}
+
+/// A hash table that is filled at compile time. A slot holds the high half of a hash, or 0.
+struct Words([u32; Self::SLOTS]);
+
+impl Words {
+    const SLOTS: usize = 512;
+
+    const fn new(mut words: &[&str]) -> Self {
+        let mut table = Self([0; Self::SLOTS]);
+        while let [word, rest @ ..] = words {
+            let (slot, mark) = table.find(hash(word));
+            (table.0[slot], words) = (mark, rest);
+        }
+        table
+    }
+
+    /// The slot that holds `hash` or is free for it, and what it is held as.
+    const fn find(&self, hash: u64) -> (usize, u32) {
+        let (mut slot, mark) = (hash as usize % Self::SLOTS, (hash >> 32) as u32 | 1);
+        while self.0[slot] != 0 && self.0[slot] != mark {
+            slot = (slot + 1) % Self::SLOTS;
+        }
+        (slot, mark)
+    }
+
+    fn contains(&self, hash: u64) -> bool {
+        self.0[self.find(hash).0] != 0
+    }
+}
+
+pub(super) fn is_keyword(hash: u64) -> bool {
+    KEYWORDS.contains(hash)
+}
+
+pub(super) fn is_predeclared(name: &str, hash: u64) -> bool {
+    PREDECLARED.contains(hash) || is_type_name(name) || name.starts_with(['r', 'b']) && is_format_name(name)
 }
 
 fn is_type_name(name: &str) -> bool {

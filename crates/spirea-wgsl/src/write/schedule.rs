@@ -211,7 +211,7 @@ impl Scheduler<'_> {
                 }
             });
             let is_inline = match self.schedule.infos[value].uses {
-                _ if m[value].name != Name::NONE || op == Op::Let || weight > MAX_WEIGHT => false,
+                _ if m[value].name != Name::NONE || matches!(op, Op::Let) || weight > MAX_WEIGHT => false,
                 1 if writes != 0 => m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value)),
                 uses => uses == 1 || uses > 1 && self.is_cheap(value),
             };
@@ -268,7 +268,7 @@ impl Scheduler<'_> {
         if info.first_mention == Value::NONE {
             locals.push(local);
             info.first_mention = user;
-            info.is_declared_early = self.m.op(user) != Op::Store || self.m.arg(user, 0) != local;
+            info.is_declared_early = !matches!(self.m.op(user), Op::Store) || self.m.arg(user, 0) != local;
         } else {
             info.is_declared_early |= !scopes.sees(user, info.first_mention);
         }

@@ -85,7 +85,7 @@ impl Writer<'_> {
             Op::Demote => self.put("discard"),
             Op::Return if first == Value::NONE => self.put("return"),
             op @ (Op::Return | Op::BreakIf) => {
-                self.put(if op == Op::Return { "return " } else { "break if " });
+                self.put(if matches!(op, Op::Return) { "return " } else { "break if " });
                 self.expression(first);
             }
             Op::Store => self.store(value),
@@ -118,13 +118,13 @@ impl Writer<'_> {
     /// A phi that keeps its value stores it back.
     fn changes_nothing(&self, value: Value) -> bool {
         let [place, stored] = self.m.first_args(value);
-        self.m.op(value) == Op::Store && self.m.op(place) == Op::Local && self.reads(stored, place)
+        matches!(self.m.op(value), Op::Store) && matches!(self.m.op(place), Op::Local) && self.reads(stored, place)
     }
 
     fn declares(&self, store: Value) -> bool {
         let place = self.m.arg(store, 0);
-        self.m.op(store) == Op::Store
-            && self.m.op(place) == Op::Local
+        matches!(self.m.op(store), Op::Store)
+            && matches!(self.m.op(place), Op::Local)
             && self.schedule.declaration(place) == Some(store)
     }
 
@@ -217,7 +217,7 @@ impl Writer<'_> {
         let only_leaves = self.only_statement(then).is_some_and(|it| m.op(it) == Op::Break(repeat));
         let step = self.only_statement(continuing);
         let has_plain_step = step.map_or(self.written(continuing).next().is_none(), |step| {
-            m.op(step) == Op::Store && !self.declares(step) && self.needs_nothing_after(step, repeat)
+            matches!(m.op(step), Op::Store) && !self.declares(step) && self.needs_nothing_after(step, repeat)
         });
         let header = Header { exit: m.arg(test, 0), step, rest: index + 1 };
         (only_leaves && self.written(otherwise).next().is_none() && has_plain_step).then_some(header)
@@ -227,7 +227,8 @@ impl Writer<'_> {
     fn needs_nothing_after(&self, value: Value, limit: Value) -> bool {
         let (position, mut holds) = (|it| self.schedule.scopes.position(it), true);
         self.m.inputs(value, &mut |input| {
-            let declared = if self.m.op(input) == Op::Local { self.schedule.declaration(input) } else { Some(input) };
+            let declared =
+                if matches!(self.m.op(input), Op::Local) { self.schedule.declaration(input) } else { Some(input) };
             holds &= match self.schedule.is_inline(input) {
                 true => self.needs_nothing_after(input, limit),
                 false => declared.is_none_or(|it| position(it) < position(limit)),

@@ -31,11 +31,11 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage)
         };
         let body = m.functions[entry.function].body;
         m.functions[entry.function].result = result;
-        if m.blocks[body].last().is_none_or(|&last| m.op(last) != Op::Return) {
+        if m.blocks[body].last().is_none_or(|&last| !matches!(m.op(last), Op::Return)) {
             append(m, body, |m| m.statement(Op::Return, &[]));
         }
         m.rewrite(body, |m, value| {
-            if m.op(value) == Op::Return {
+            if matches!(m.op(value), Op::Return) {
                 let parts = outputs.read(m, cx.options.flip_y);
                 let whole = m.construct(result, &parts);
                 m.set_args(value, &[whole]);
@@ -192,7 +192,9 @@ fn holds_only(m: &Module, global: GlobalId, number: f64) -> bool {
         |value| m.op(value) == Op::Zero && number == 0.0 || m.literal_numbers(value).is_some_and(|it| it[0] == number);
     let mut holds = m.globals[global].initializer.get().is_none_or(is_number);
     m.visit_all(|_, value| {
-        holds &= m.op(value) != Op::Store || m.global_of(m.arg(value, 0)) != Some(global) || is_number(m.arg(value, 1));
+        holds &= !matches!(m.op(value), Op::Store)
+            || m.global_of(m.arg(value, 0)) != Some(global)
+            || is_number(m.arg(value, 1));
     });
     holds
 }
