@@ -66,7 +66,10 @@ impl Importer<'_> {
             self.fix_array_lengths();
         }
         let (mark, mut by_id) = (self.m.begin(), FxHashMap::default());
-        for inst in spirv.globals().filter(|inst| inst.op().is_spec_constant()) {
+        let first_function = spirv.functions.all().first().map_or(0, |function| function.range.start);
+        for inst in
+            (0..first_function).filter(|&index| spirv.op_at(index).is_spec_constant()).map(|index| spirv.inst(index))
+        {
             self.m.origin = inst.index();
             match (self.constant(inst), spirv.decorations.value(inst.result(), Decoration::SpecId)) {
                 (Ok(value), None) => self.values[inst.result()] = value,

@@ -18,13 +18,6 @@ impl Importer<'_> {
         Ok(())
     }
 
-    #[inline]
-    pub(super) fn give_name(&mut self, value: Value, id: Id) {
-        if self.m[value].name == Name::NONE {
-            self.m[value].name = self.name(id);
-        }
-    }
-
     fn result(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         Ok(match inst.op() {
             Spv::Nop | Spv::Line | Spv::NoLine | Spv::SelectionMerge | Spv::LoopMerge => Value::NONE,

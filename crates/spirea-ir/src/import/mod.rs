@@ -12,6 +12,7 @@ mod extended;
 mod images;
 mod instructions;
 mod joins;
+mod names;
 mod synchronization;
 mod types;
 mod variables;
@@ -47,7 +48,7 @@ pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Mo
         values: module.id_map(),
         types: module.id_map(),
         extents: FxHashMap::default(),
-        member_names: types::member_names(module),
+        names: names::Names::find(module),
         functions: module.id_map(),
         unimported: Vec::new(),
         fixed: FxHashSet::default(),
@@ -85,8 +86,7 @@ struct Importer<'a> {
     types: IdMap<Type>,
     /// Of each array and struct.
     extents: FxHashMap<Id, types::Extent>,
-    /// Each struct, member and the index of its `OpMemberName`, in that order.
-    member_names: Vec<(Id, u32, u32)>,
+    names: names::Names,
     functions: IdMap<Option<FunctionId>>,
     unimported: Vec<(Id, FunctionId)>,
     /// The specialization constants that must become literals.
@@ -134,24 +134,6 @@ impl<'a> Importer<'a> {
 
     fn def(&self, id: Id) -> Result<SpvInst<'a>> {
         self.spirv.def(id).ok_or_else(|| self.malformed(format_args!("nothing defines {id}")))
-    }
-
-    /// The source's name for `id`. Compilers' names for their own temporaries count as none.
-    #[inline]
-    fn name(&mut self, id: Id) -> Name {
-        if self.spirv.has_name(id) { self.name_text(id) } else { Name::NONE }
-    }
-
-    fn name_text(&mut self, id: Id) -> Name {
-        let Some(inst) = self.spirv.name_of(id) else { return Name::NONE };
-        let text = inst.string(1);
-        let is_temporary = matches!(&*text, "param" | "indexable") || text.starts_with("param.var.");
-        // glslang adds the parameters' types to a function's name.
-        if is_temporary {
-            Name::NONE
-        } else {
-            self.m.add_name(&text[..text.bytes().position(|byte| byte == b'(').unwrap_or(text.len())])
-        }
     }
 
     /// Runs `import` one level deeper in a type or in control flow.

@@ -17,13 +17,6 @@ pub(super) struct Extent {
     members: u32,
 }
 
-pub(super) fn member_names(spirv: &Program<'_>) -> Vec<(Id, u32, u32)> {
-    let named = spirv.globals().take_while(|inst| !inst.op().is_type()).filter(|inst| inst.op() == Spv::MemberName);
-    let mut names: Vec<_> = named.map(|inst| (inst.id(0), inst.word(1), inst.index())).collect();
-    names.sort_unstable();
-    names
-}
-
 pub(super) fn is_address(pointer: SpvType<'_>) -> bool {
     pointer.storage_class() == Some(StorageClass::PhysicalStorageBuffer)
 }
@@ -146,13 +139,12 @@ impl Importer<'_> {
     fn struct_type(&mut self, ty: SpvType<'_>) -> Result<Type> {
         let mut members = Vec::with_capacity(ty.count() as usize);
         for (index, member) in (0..).zip(ty.members()) {
-            let named = self.member_names.binary_search_by_key(&(ty.id(), index), |it| (it.0, it.1));
-            let name = named.map(|at| self.m.add_name(&self.spirv.inst(self.member_names[at].2).string(2)));
+            let name = self.member_name(ty.id(), index);
             let decorations = self.spirv.decorations.of_member(ty.id(), index);
             members.push(Member {
                 io: decorations::io(decorations),
                 layout: self.layout(member, decorations),
-                ..Member::new(name.unwrap_or_default(), self.data_type(member.id())?)
+                ..Member::new(name, self.data_type(member.id())?)
             });
         }
         self.measure(ty, ty.members().map(SpvType::id))?;

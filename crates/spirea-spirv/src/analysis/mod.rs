@@ -89,11 +89,6 @@ impl<'w> Program<'w> {
         self.range(0..self.functions.all().first().map_or(self.instruction_count(), |first| first.range.start))
     }
 
-    #[inline]
-    pub fn has_name(&self, id: Id) -> bool {
-        self.names[id] != 0
-    }
-
     /// The `OpName` of `id`. The name is at position 1.
     pub fn name_of(&self, id: Id) -> Option<Inst<'_>> {
         let names = self.names.get_or_init(|| {
