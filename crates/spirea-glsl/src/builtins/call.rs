@@ -9,7 +9,7 @@ use crate::availability::with;
 use crate::check::Checker;
 use crate::codes;
 use crate::extensions::Extension;
-use crate::source::Span;
+use crate::source::{Report, Span};
 use crate::tree::{Constness, ExprId, Flags};
 use crate::types::{Scalar, Type};
 
@@ -78,8 +78,7 @@ impl Call<'_> {
 /// Reports `name` unless the target's SPIR-V is at least `version`.
 pub(super) fn require_spirv(cx: &mut Checker, version: Version, name: &str, span: Span) {
     if cx.options.target_env.spirv_version() < version {
-        let report =
-            crate::source::Report::invalid(codes::UNAVAILABLE, span, format!("`{name}` needs SPIR-V {version}"));
+        let report = Report::invalid(codes::UNAVAILABLE, span, format!("`{name}` needs SPIR-V {version}"));
         cx.report(report.help("choose a later `--target-env`"));
     }
 }

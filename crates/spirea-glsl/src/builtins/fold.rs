@@ -25,6 +25,7 @@ struct Operands<'s> {
 /// The value of a call whose arguments are all constants, if it has one.
 pub(crate) fn fold(shader: &Shader, overload: &Overload, arguments: &[ExprId], result: Type) -> Option<Folded> {
     let first = *arguments.first()?;
+    shader[first].ty.components()?;
     let operands = Operands {
         values: arguments.iter().map(|&argument| shader.constant(argument)).collect::<Option<_>>()?,
         scalar: scalar_of(shader, first),
@@ -99,7 +100,7 @@ impl Operands<'_> {
     }
 
     fn core(&self, op: Op) -> Option<Folded> {
-        let first = self.values[0];
+        let (first, unused) = (self.values[0], 32u32.saturating_sub(self.scalar.bits()));
         let only = |value| Some(Folded::from_slice(&[Number::from_bool(value)]));
         match op {
             Op::Any => only(first.iter().any(|it| it.bool())),
@@ -116,8 +117,8 @@ impl Operands<'_> {
                 Some((0..self.rows()).flat_map(|row| first[row..].iter().step_by(self.rows())).copied().collect())
             }
             Op::Bitcast => self.bitcast(),
-            Op::BitCount => self.each_integer(|[x, ..]| Some((x as u32).count_ones().into())),
-            Op::BitReverse => self.each_integer(|[x, ..]| Some((x as u32).reverse_bits().into())),
+            Op::BitCount => self.each_integer(|[x, ..]| Some(((x as u32) << unused).count_ones().into())),
+            Op::BitReverse => self.each_integer(|[x, ..]| Some(((x as u32) << unused).reverse_bits().into())),
             Op::BitFieldUExtract => {
                 self.each_integer(|[x, offset, bits, _]| Some((x & field(offset, bits)?) >> offset))
             }

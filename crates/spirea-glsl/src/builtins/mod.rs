@@ -25,7 +25,7 @@ pub(crate) use lowering::emit;
 pub(crate) use overload::Overload;
 use overload::ResultPrecision;
 use smallvec::SmallVec;
-pub(crate) use variables::{Block, Variable, use_variable};
+pub(crate) use variables::{Block, Variable, check_variable, is_volatile, use_variable};
 
 use crate::Stage;
 use crate::availability::Availability;

@@ -19,6 +19,8 @@ pub(super) enum Pattern {
     Component,
     /// The generic type's shape with these components.
     Shaped(Scalar),
+    /// The generic type's shape and width, with signed integers.
+    Signed,
     /// The generic matrix with its columns and rows exchanged.
     Transposed,
     Exactly(Type),
@@ -115,6 +117,7 @@ impl Pattern {
             (Self::Generic | Self::Transposed, _) => generic,
             (Self::Component, _) => generic.scalar().map_or(generic, Type::Scalar),
             (Self::Shaped(scalar), _) => generic.with_scalar(scalar),
+            (Self::Signed, _) => generic.with_scalar(Scalar::integer(generic.scalar().map_or(32, Scalar::bits), true)),
             (Self::Exactly(ty), _) => ty,
             (Self::Out(inner), _) => return output(inner.instantiate(generic).ty),
             (Self::InPlace, _) => return in_place(generic),

@@ -2,17 +2,20 @@
 
 use spirea_spirv::Version;
 use spirea_spirv::grammar::BuiltIn::{self, *};
-use spirea_spirv::grammar::{Capability, Op};
+use spirea_spirv::grammar::{Capability, ExecutionMode, Op};
 
 use super::Overload;
+use super::call::require_spirv;
 use super::functions::NARROW_MASK;
 use super::lowering::Lowering;
 use super::overload::fixed;
 use super::shorthand::*;
 use crate::Stage;
 use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
+use crate::check::Checker;
 use crate::emit::Emitter;
 use crate::extensions::Extension::*;
+use crate::source::Span;
 use crate::tree::{Flags, Precision, Storage};
 use crate::types::{Scalar, Size, Type};
 
@@ -287,6 +290,28 @@ pub(super) static BLOCKS: &[Block] = &[
     },
 ];
 
+/// Checks what a variable's availability leaves unsaid.
+pub(crate) fn check_variable(cx: &mut Checker, variable: &Variable, span: Span) {
+    if matches!(variable.availability.extensions, [KHR_shader_subgroup_basic | KHR_shader_subgroup_ballot]) {
+        require_spirv(cx, Version::V1_3, variable.name, span);
+    }
+}
+
+/// Whether an input can change while an invocation runs.
+pub(crate) fn is_volatile(cx: &Checker, built_in: BuiltIn) -> bool {
+    match built_in {
+        HelperInvocation => cx.options.target_env.spirv_version() >= Version::V1_6,
+        RayTmaxKHR => cx.stage == Stage::Intersection,
+        // A shader that has run another may go on in a different subgroup.
+        _ => is_about_subgroup(built_in) && (Stages::RAY_TRACING - Stages::ANY_HIT).has(cx.stage),
+    }
+}
+
+fn is_about_subgroup(built_in: BuiltIn) -> bool {
+    let masks = [SubgroupEqMask, SubgroupGeMask, SubgroupGtMask, SubgroupLeMask, SubgroupLtMask];
+    matches!(built_in, SubgroupSize | SubgroupLocalInvocationId) || masks.contains(&built_in)
+}
+
 /// Declares what using a variable, or a member of a block, takes in this stage. The checker adds `DepthReplacing`.
 pub(crate) fn use_variable(emitter: &mut Emitter, built_in: BuiltIn, _storage: Storage) {
     use Stage::{Fragment, Geometry, TessellationControl, TessellationEvaluation, Vertex};
@@ -300,18 +325,9 @@ pub(crate) fn use_variable(emitter: &mut Emitter, built_in: BuiltIn, _storage: S
         (Layer, Vertex | TessellationEvaluation) => Capability::ShaderLayer,
         (ViewportIndex, Vertex | TessellationEvaluation) => Capability::ShaderViewportIndex,
         (ViewportIndex, Geometry | Fragment) => Capability::MultiViewport,
-        (
-            SubgroupSize
-            | SubgroupLocalInvocationId
-            | SubgroupEqMask
-            | SubgroupGeMask
-            | SubgroupGtMask
-            | SubgroupLeMask
-            | SubgroupLtMask,
-            _,
-        ) if version < Version::V1_3 => Capability::SubgroupBallotKHR,
+        _ if is_about_subgroup(built_in) && version < Version::V1_3 => Capability::SubgroupBallotKHR,
         (FragStencilRefEXT, _) => {
-            emitter.mode(spirea_spirv::grammar::ExecutionMode::StencilRefReplacingEXT);
+            emitter.mode(ExecutionMode::StencilRefReplacingEXT);
             Capability::StencilExportEXT
         }
         _ => return emitter.module.satisfy(&built_in.info().requires),

@@ -55,7 +55,8 @@ impl<'a> Checker<'a> {
             if !self.require(&variable.availability, span, what) {
                 Meaning::Error
             } else {
-                Meaning::Variable(self.add_built_in(variable, span))
+                builtins::check_variable(self, variable, span);
+                self.view_of_built_in(variable, span)
             }
         } else if let Some(constant) = builtins::constant(text) {
             self.require(&constant.availability, span, what);
@@ -95,8 +96,20 @@ impl<'a> Checker<'a> {
         (variable.array.map_or(variable.ty, |size| self.shader.types.array_of(variable.ty, size)), qualifiers)
     }
 
+    /// What a variable's name means, which may be another variable or something computed from one.
+    fn view_of_built_in(&mut self, variable: &'static builtins::Variable, span: Span) -> Meaning {
+        let viewed = variable.view.and_then(|view| builtins::variable(view.of, self.stage)).unwrap_or(variable);
+        let known = self.shader.variables.iter().position(|it| it.name == viewed.name);
+        let id = known.map_or_else(|| self.add_built_in(viewed, span), VariableId::new);
+        let Some(function) = variable.view.and_then(|view| view.through) else { return Meaning::Variable(id) };
+        let argument = self.variable_node(id, span);
+        let arguments = self.shader.arguments.extend([argument]);
+        Meaning::Constant(self.node(crate::tree::ExprKind::Builtin(function, arguments), variable.ty, span))
+    }
+
     fn add_built_in(&mut self, variable: &'static builtins::Variable, span: Span) -> VariableId {
         let (ty, mut qualifiers) = self.built_in_declaration(variable);
+        qualifiers.flags.set(Flags::VOLATILE, builtins::is_volatile(self, variable.built_in));
         if self.stage == Stage::Fragment && variable.storage == Storage::Input && self.holds(ty, Contents::INTEGER) {
             qualifiers.flags |= Flags::FLAT;
         }

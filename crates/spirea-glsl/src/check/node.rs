@@ -156,14 +156,7 @@ impl Checker<'_> {
             | ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, first, _) => shader[first].precision,
             ExprKind::Binary(BinaryOp::Comma, _, last) => shader[last].precision,
             ExprKind::Length(_) => Precision::High,
-            // Those that give bits, sizes and counts need all the precision there is, whatever they are given.
-            ExprKind::Builtin(_, arguments) => {
-                let is_float =
-                    |&first: &ExprId| shader[first].ty.is_opaque() || shader[first].ty.scalar() == ty.scalar();
-                let inherits =
-                    ty.scalar() == Some(Scalar::F32) && shader.arguments[arguments].first().is_some_and(is_float);
-                if inherits { highest } else { Precision::High }
-            }
+            ExprKind::Builtin(overload, list) => crate::builtins::precision(shader, overload, &shader.arguments[list]),
             _ => highest,
         };
         if precision == Precision::None || self.precision_key(ty).is_some() { precision } else { Precision::None }

@@ -221,6 +221,11 @@ impl Emitter<'_> {
         }
         if let Some(built_in) = qualifiers.built_in {
             decorate(Decoration::BuiltIn, words![built_in]);
+            if flags.contains(Flags::VOLATILE) {
+                // An input changes without being coherent.
+                flags -= Flags::VOLATILE;
+                decorate(Decoration::Volatile, &[]);
+            }
         }
         if !flags.is_empty() {
             FLAG_DECORATIONS.iter().filter(|row| flags.intersects(row.0)).for_each(|row| decorate(row.1, &[]));
@@ -231,6 +236,10 @@ impl Emitter<'_> {
                     decorate(decoration, &[value]);
                 }
             }
+        }
+        if qualifiers.built_in == Some(BuiltIn::PrimitiveShadingRateKHR) {
+            // Unlike the other members of built-in blocks, this needs its capability even if it is never used.
+            self.module.capability(Capability::FragmentShadingRateKHR);
         }
         if !qualifiers.spirv.is_empty() {
             self.decorate_as_written(target, member, qualifiers);

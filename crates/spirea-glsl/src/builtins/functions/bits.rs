@@ -5,10 +5,10 @@ use spirea_spirv::grammar::{Capability, Decoration, GlslOp, Op, PackedVectorForm
 use spirea_spirv::{Id, words};
 
 use crate::availability::{ALWAYS, Availability, NEVER, since, with};
-use crate::builtins::lowering::Lowering::{Around, AroundGlsl, Core, GlslFor};
-use crate::builtins::lowering::{ByFamily, Lowering, glsl_as_given, operands, scalar_of, split};
-use crate::builtins::overload::Pattern::{Exactly, Generic, Out, Shaped};
-use crate::builtins::overload::{Overload, Pattern, Row, custom, fixed, generic, input, output, uniform};
+use crate::builtins::lowering::Lowering::{Around, AroundGlsl, Core};
+use crate::builtins::lowering::{Lowering, glsl_as_given, operands, scalar_of, split};
+use crate::builtins::overload::Pattern::{Exactly, Generic, Out, Shaped, Signed};
+use crate::builtins::overload::{Overload, Pattern, Row, custom, fixed, generic, input, output};
 use crate::builtins::shorthand::*;
 use crate::check::{Checker, Signature};
 use crate::emit::Emitter;
@@ -21,7 +21,8 @@ const SHADER_5: Availability = since(400, 310).or(&[ARB_gpu_shader5]);
 const PACKING: Availability = since(400, 310).or(&[ARB_shading_language_packing, ARB_gpu_shader5]);
 const LATER_PACKING: Availability = since(420, 300).or(&[ARB_shading_language_packing]);
 const DOUBLES: Availability = since(400, NEVER).or(&[ARB_gpu_shader_fp64]);
-const INT64: Availability = with(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]);
+const INT64: Availability =
+    with(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64, ARB_shader_ballot, ARB_shader_clock]);
 const INT16: Availability = with(&[EXT_shader_explicit_arithmetic_types_int16, AMD_gpu_shader_int16]);
 const FLOAT16: Availability = with(&[EXT_shader_explicit_arithmetic_types_float16, AMD_gpu_shader_half_float]);
 const BFLOAT16: Availability = with(&[EXT_bfloat16]);
@@ -39,6 +40,10 @@ const E2M1_FLOATS: Availability = with(&[EXT_float_e2m1]);
 const E2M3_FLOATS: Availability = with(&[EXT_float_e2m3]);
 const E3M2_FLOATS: Availability = with(&[EXT_float_e3m2]);
 
+const SIGNED: &[Scalar] = &[I8, I16, I32];
+const UNSIGNED: &[Scalar] = &[U8, U16, U32];
+const UP_TO_32: &[Scalar] = &[I8, U8, I16, U16, I32, U32];
+
 const AN_INT: Pattern = Exactly(INT);
 const BITCAST: Lowering = Core(Op::Bitcast);
 
@@ -54,16 +59,15 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("usubBorrow", &[with_carry(Op::ISubBorrow)]),
     ("umulExtended", &[extended_product(&[U32], Op::UMulExtended)]),
     ("imulExtended", &[extended_product(&[I32], Op::SMulExtended)]),
-    ("bitfieldExtract", &[field_of(&[I32], Op::BitFieldSExtract), field_of(&[U32], Op::BitFieldUExtract)]),
+    ("bitfieldExtract", &[extracting(SIGNED, Op::BitFieldSExtract), extracting(UNSIGNED, Op::BitFieldUExtract)]),
+    ("bitfieldInsert", &[on_bits(UP_TO_32, &[Generic, Generic, AN_INT, AN_INT], Op::BitFieldInsert)]),
+    ("bitfieldReverse", &[on_bits(UP_TO_32, &[Generic], Op::BitReverse).giving(Precision::High)]),
+    ("bitCount", &[counting(UP_TO_32, Around(Op::BitCount, in_32_bits))]),
+    ("findLSB", &[counting(UP_TO_32, AroundGlsl(FindILsb, find_bit))]),
     (
-        "bitfieldInsert",
-        &[generic(INTEGERS_32, Generic, &[Generic, Generic, AN_INT, AN_INT], Core(Op::BitFieldInsert))
-            .available(SHADER_5)],
+        "findMSB",
+        &[counting(SIGNED, AroundGlsl(FindSMsb, find_bit)), counting(UNSIGNED, AroundGlsl(FindUMsb, find_bit))],
     ),
-    ("bitfieldReverse", &[uniform(INTEGERS_32, 1, Core(Op::BitReverse)).available(SHADER_5).giving(Precision::High)]),
-    ("bitCount", &[counting(Core(Op::BitCount))]),
-    ("findLSB", &[counting(GlslFor(ByFamily::all(FindILsb)))]),
-    ("findMSB", &[counting(GlslFor(ByFamily(FindSMsb, FindUMsb, FindUMsb)))]),
     ("dotEXT", &[custom(dot_signature::<false, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
     ("dotAccSatEXT", &[custom(dot_signature::<false, true>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
     ("dotPacked4x8EXT", &[custom(dot_signature::<true, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
@@ -182,13 +186,17 @@ const fn extended_product(scalars: &'static [Scalar], op: Op) -> Overload {
     generic(scalars, Exactly(VOID), parameters, Around(op, in_two_words)).available(SHADER_5)
 }
 
-const fn field_of(scalars: &'static [Scalar], op: Op) -> Overload {
-    generic(scalars, Generic, &[Generic, AN_INT, AN_INT], Core(op)).available(SHADER_5).as_precise_as_first()
+const fn on_bits(scalars: &'static [Scalar], parameters: &'static [Pattern], op: Op) -> Overload {
+    generic(scalars, Generic, parameters, Around(op, in_32_bits)).available(SHADER_5)
 }
 
-const fn counting(lowering: Lowering) -> Overload {
+const fn extracting(scalars: &'static [Scalar], op: Op) -> Overload {
+    on_bits(scalars, &[Generic, AN_INT, AN_INT], op).as_precise_as_first()
+}
+
+const fn counting(scalars: &'static [Scalar], lowering: Lowering) -> Overload {
     // A relaxed result would let the operand lose its upper bits.
-    generic(INTEGERS_32, Shaped(I32), &[Generic], lowering).available(SHADER_5).as_precise_as_first()
+    generic(scalars, Signed, &[Generic], lowering).available(SHADER_5).as_precise_as_first()
 }
 
 const fn reinterpret(from: &'static [Scalar], to: Scalar, availability: Availability) -> Overload {
@@ -257,6 +265,34 @@ fn integer_dot(emitter: &mut Emitter, _: Op, arguments: &[ExprId], result: Type)
         _ => Capability::DotProductInputAll,
     });
     emitter.op(if arguments.len() == 2 { plain } else { accumulating }, result, &operands)
+}
+
+/// Vulkan works on the bits of 32-bit integers only, so a narrower one is widened and its result cut down.
+fn in_32_bits(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
+    let (shader, mut values) = (emitter.shader, operands(emitter, arguments));
+    let bits = scalar_of(shader, arguments[0]).bits();
+    if bits == 32 {
+        return emitter.op(op, result, &values);
+    }
+    let (narrow, wide) = (result.with_scalar(Scalar::integer(bits, false)), result.with_scalar(U32));
+    for (value, &argument) in values.iter_mut().zip(arguments).filter(|(_, it)| scalar_of(shader, **it).bits() < 32) {
+        let unsigned = emitter.convert(*value, shader[argument].ty, narrow);
+        *value = emitter.convert(unsigned, narrow, wide);
+    }
+    let mut value = emitter.op(op, wide, &values);
+    if op == Op::BitReverse {
+        let unused = emitter.filled(wide, (32 - bits).into());
+        value = emitter.op(Op::ShiftRightLogical, wide, &[value, unused]);
+    }
+    emitter.convert(value, wide, result)
+}
+
+fn find_bit(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {
+    let (ty, value) = (emitter.shader[arguments[0]].ty, operands(emitter, arguments)[0]);
+    let wide = Scalar::integer(32, scalar_of(emitter.shader, arguments[0]).is_signed());
+    let value = emitter.convert(value, ty, ty.with_scalar(wide));
+    let index = emitter.glsl(op.word(), ty.with_scalar(I32), &[value]);
+    emitter.convert(index, ty.with_scalar(I32), result)
 }
 
 /// An operation whose result has a low and a high word. The high one is written first, then the low one or returned.

@@ -80,12 +80,7 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("isnan", &[generic(FLOATS, BOOLS, &[Generic], Core(Op::IsNan))]),
     ("isinf", &[generic(FLOATS, BOOLS, &[Generic], Core(Op::IsInf))]),
     ("fma", &[float(3, Fma).available(FUSED)]),
-    (
-        "frexp",
-        &[generic(FLOATS, Generic, &[Generic, Out(&Shaped(I32))], AroundGlsl(FrexpStruct, in_two_parts))
-            .available(SHADER_5)
-            .giving(Precision::High)],
-    ),
+    ("frexp", &[splitting(FLOATS, &[Generic, Out(&Shaped(I32))]), splitting(&[F16], &[Generic, Out(&Shaped(I16))])]),
     (
         "ldexp",
         &[generic(FLOATS, Generic, &[Generic, Shaped(I32)], AroundGlsl(Ldexp, glsl_as_given))
@@ -129,6 +124,12 @@ const fn float(count: usize, op: GlslOp) -> Overload {
 
 const fn with_scalar_last(scalars: &'static [Scalar], lowering: Lowering) -> [Overload; 2] {
     [uniform(scalars, 2, lowering), generic(scalars, Generic, &[Generic, Component], lowering)]
+}
+
+const fn splitting(scalars: &'static [Scalar], parameters: &'static [Pattern]) -> Overload {
+    generic(scalars, Generic, parameters, AroundGlsl(FrexpStruct, in_two_parts))
+        .available(SHADER_5)
+        .giving(Precision::High)
 }
 
 const fn choice(scalars: &'static [Scalar]) -> Overload {

@@ -2,7 +2,7 @@
 
 use spirea_spirv::Id;
 use spirea_spirv::grammar::Op::{self, *};
-use spirea_spirv::grammar::{Capability, RayFlags};
+use spirea_spirv::grammar::{Capability, ExecutionMode, Extension, RayFlags};
 
 use crate::Stage;
 use crate::availability::{Availability, Stages, with};
@@ -139,6 +139,10 @@ fn enable_flags(emitter: &mut Emitter, flags: ExprId) {
     }
     if flags.contains(RayFlags::ForceOpacityMicromap2StateKHR) {
         emitter.module.capability(Capability::RayTracingOpacityMicromapKHR);
+        // The capability is in two extensions, and only the later has the execution mode.
+        if emitter.shader.id_modes.iter().all(|(mode, _)| *mode != ExecutionMode::OpacityMicromapIdKHR) {
+            emitter.module.extension(Extension::SPV_EXT_opacity_micromap);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Functions of particular stages: derivatives, interpolation, interlocks, and the output of geometry and meshes.
 
 use spirea_spirv::Id;
-use spirea_spirv::grammar::{Capability, ExecutionMode, GlslOp, Op};
+use spirea_spirv::grammar::{Capability, ExecutionMode, Extension, GlslOp, Op};
 
 use super::barrier::require_top_of_main;
 use crate::Stage;
@@ -16,8 +16,9 @@ use crate::check::Checker;
 use crate::codes;
 use crate::emit::Emitter;
 use crate::extensions::Extension::*;
+use crate::source::Report;
 use crate::tree::{Constness, ExprId, ExprKind, Shader, Storage, VariableId};
-use crate::types::Type;
+use crate::types::{Scalar, Type};
 
 /// The stages that have derivatives, or can be given them by a layout.
 pub(super) const DERIVATIVE_STAGES: Stages = Stages::FRAGMENT.union(Stages::WORKGROUP);
@@ -64,13 +65,13 @@ pub(super) const FUNCTIONS: &[Row] = &[
 ];
 
 const fn derivative(op: Op, availability: Availability) -> Overload {
-    uniform(FLOATS_TO_32, 1, Around(op, differentiate))
+    uniform(FLOATS, 1, Around(op, differentiate))
         .available(availability.only_in(DERIVATIVE_STAGES))
         .checked(|cx, call| require_derivatives(cx, call, "in this stage"))
 }
 
 const fn interpolation(op: GlslOp, parameters: &'static [Pattern]) -> Overload {
-    generic(FLOATS_TO_32, Generic, parameters, AroundGlsl(op, interpolate))
+    generic(FLOATS, Generic, parameters, AroundGlsl(op, interpolate))
         .available(INTERPOLATION)
         .checked(check_interpolant)
         .as_precise_as_first()
@@ -100,7 +101,7 @@ pub(super) fn has_derivatives(shader: &Shader, stage: Stage) -> bool {
 pub(super) fn require_derivatives(cx: &mut Checker, call: &Call, usage: &str) {
     if !has_derivatives(&cx.shader, cx.stage) {
         let message = format!("`{}` {usage} needs derivatives, which this {} shader lacks", call.name, cx.stage);
-        let report = crate::source::Report::invalid(codes::WRONG_STAGE, call.span, message);
+        let report = Report::invalid(codes::WRONG_STAGE, call.span, message);
         cx.report(if Stages::WORKGROUP.has(cx.stage) {
             report.help("enable `GL_KHR_compute_shader_derivatives`, and add `layout(derivative_group_quadsKHR) in;`")
         } else {
@@ -111,7 +112,7 @@ pub(super) fn require_derivatives(cx: &mut Checker, call: &Call, usage: &str) {
 
 /// Vulkan differentiates only floats of 32 bits.
 fn differentiate(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    let (value, wide) = (emitter.value(arguments[0]), result.with_scalar(crate::types::Scalar::F32));
+    let (value, wide) = (emitter.value(arguments[0]), result.with_scalar(Scalar::F32));
     let value = emitter.convert(value, result, wide);
     let derivative = emitter.op(op, wide, &[value]);
     emitter.convert(derivative, wide, result)
@@ -126,7 +127,13 @@ fn check_interpolant(cx: &mut Checker, call: &Call) {
     }
 }
 
-fn interpolate(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], _: Type) -> Id {
+fn interpolate(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {
+    match result.scalar() {
+        // An input of doubles is flat, and so the same everywhere.
+        Some(Scalar::F64) => return emitter.values(arguments)[0],
+        Some(Scalar::F16) => emitter.module.extension(Extension::SPV_AMD_gpu_shader_half_float),
+        _ => {}
+    }
     emitter.module.capability(Capability::InterpolationFunction);
     interpolate_part(emitter, op, arguments[0], &arguments[1..])
 }
