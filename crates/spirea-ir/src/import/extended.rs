@@ -10,6 +10,11 @@ impl Importer<'_> {
             Some((ExtSet::Glsl, opcode)) => {
                 let (ty, args) = (self.ty(inst.type_id())?, self.operands_from(inst, 2)?);
                 let op = GlslOp::from_word(opcode);
+                let is_input =
+                    |&place: &Value| self.m.global_of(place).is_some_and(|it| self.m.globals[it].space == Space::Input);
+                if matches!(op, Some(GlslOp::Modf | GlslOp::Frexp)) && args.iter().any(is_input) {
+                    return Err(self.malformed("the second result goes to an input"));
+                }
                 op.and_then(|op| glsl(&mut self.m, op, ty, args)).ok_or_else(|| self.unsupported(inst))
             }
             Some((set, _)) if set.is_non_semantic() || set.is_debug_info() => {

@@ -21,10 +21,10 @@ pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) ->
     let has_infinities = m.has(Has::INFINITY);
     for value in m.blocks[m.overrides].clone() {
         m.origin = m[value].origin;
-        if m.args(value).any(|arg| m.op(arg).is_literal() && !is_finite_literal(m, arg)) {
+        if m.args(value).any(|arg| m.op(arg).is_literal() && !is_finite_literal(m, arg)) || overflows_f16(m, value) {
             return Err(m
                 .refuse(UNSUPPORTED_OPERATION, "an override cannot be infinite or NaN")
-                .help("use a finite default"));
+                .help("use a default that is finite, also as a 16-bit float if it is made one"));
         }
         deferrer.known[value] = Known::WithThePipeline;
     }
@@ -39,6 +39,15 @@ pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) ->
         });
     }
     Ok(())
+}
+
+/// Whether `value` narrows a literal, or the default of an override, that is too large for 16 bits.
+fn overflows_f16(m: &Module, value: Value) -> bool {
+    const LARGEST: f64 = 65_504.0;
+    let (op, source) = (m.op(value), m.arg(value, 0));
+    let default = if let Op::Override(_) = m.op(source) { m.arg(source, 0) } else { source };
+    let narrows = op == Op::Math(Math::QuantizeToF16) || op == Op::Convert && m.ty(value).scalar() == Some(Scalar::F16);
+    narrows && m.literal_numbers(default).is_some_and(|numbers| numbers.iter().any(|it| it.abs() > LARGEST))
 }
 
 /// An override's expression has no `let`, so it gets a form that no values can make an error of.

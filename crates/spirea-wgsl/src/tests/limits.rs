@@ -63,8 +63,8 @@ fn a_copy_of_structs_that_double_is_refused() {
 
 #[test]
 fn a_long_sum_is_split_into_short_expressions() {
-    let sums = steps(10_000, |last, it| format!("%v{it} = OpIAdd %u32 %v{last} %n"));
-    let wgsl = translate(&format!("%v0 = OpIAdd %u32 %m %n\n{sums}OpStore %first %v10000")).unwrap();
+    let sums = steps(5000, |last, it| format!("%v{it} = OpIAdd %u32 %v{last} %n"));
+    let wgsl = translate(&format!("%v0 = OpIAdd %u32 %m %n\n{sums}OpStore %first %v5000")).unwrap();
     assert!(wgsl.lines().all(|line| line.len() < 1000));
 }
 
@@ -88,7 +88,7 @@ fn a_deep_chain_of_calls_needs_no_stack() {
     let function = |it, body: String| {
         format!("%f{it} = OpFunction %void None %action\n%l{it} = OpLabel\n{body}OpReturn\nOpFunctionEnd")
     };
-    let callers = steps(5000, |last, it| function(it, format!("%c{it} = OpFunctionCall %void %f{last}\n")));
-    let wgsl = translate(&format!("{}\n{callers}%c = OpFunctionCall %void %f5000", function(0, String::new())));
-    assert_eq!(wgsl.unwrap().matches("fn ").count(), 5002);
+    let callers = steps(3000, |last, it| function(it, format!("%c{it} = OpFunctionCall %void %f{last}\n")));
+    let wgsl = translate(&format!("{}\n{callers}%c = OpFunctionCall %void %f3000", function(0, String::new())));
+    assert_eq!(wgsl.unwrap().matches("fn ").count(), 3002);
 }

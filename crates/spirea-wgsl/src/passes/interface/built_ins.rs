@@ -44,6 +44,29 @@ pub(super) fn native(built_in: BuiltIn) -> Option<Native> {
     Some(Native { name, ty, enable, is_uniform })
 }
 
+/// Whether `stage` has a built-in as a variable of this space and type. Only Vulkan's rules make sure of that.
+pub(super) fn fits(m: &Module, built_in: BuiltIn, stage: Stage, space: Space, ty: Type) -> bool {
+    use {BuiltIn::*, Space::*, Stage::*};
+    let is_here = match built_in {
+        VertexIndex | InstanceIndex => (stage, space) == (Vertex, Input),
+        Position | ClipDistance => (stage, space) == (Vertex, Output),
+        FragCoord | FrontFacing | PrimitiveId | SampleId => (stage, space) == (Fragment, Input),
+        FragDepth => (stage, space) == (Fragment, Output),
+        SampleMask => stage == Fragment,
+        SubgroupLocalInvocationId | SubgroupSize => stage != Vertex && space == Input,
+        _ => (stage, space) == (Compute, Input),
+    };
+    let unsigned =
+        |ty: Type| if ty.is_integer() && ty.is_scalar_or_vector() { ty.with_kind(Kind::Unsigned) } else { ty };
+    let element = m.types.as_array(ty).map(|array| unsigned(array.element));
+    match (built_in, native(built_in)) {
+        (_, None) => true,
+        (ClipDistance, _) => is_here && element == Some(Type::F32),
+        (SampleMask, _) => is_here && element == Some(Type::U32),
+        (_, Some(native)) => is_here && unsigned(ty) == native.ty,
+    }
+}
+
 impl Native {
     pub(super) fn varying(&self, m: &mut Module, cx: &mut Context<'_>, name: Name, io: Io) -> Varying {
         self.enable.into_iter().for_each(|enable| cx.enable(enable));
@@ -60,9 +83,13 @@ pub(super) fn refuse(m: &Module, built_in: BuiltIn) -> Diagnostic {
         ClipDistance | CullDistance => "pass the distance as an ordinary varying, and discard by it",
         Layer | ViewportIndex => "draw once for each layer or viewport",
         BaryCoordKHR | BaryCoordNoPerspKHR => "pass each corner's weights as an ordinary varying",
+        _ if native(built_in).is_some_and(|it| it.enable != Some(Enable::Subgroups)) => {
+            "use it only in the stage, and with the type, that Vulkan gives it"
+        }
         _ => "build a variant of the shader that does without it",
     };
-    m.refuse(UNSUPPORTED_INTERFACE, format_args!("WGSL has no {built_in} built-in in this stage")).help(help)
+    let which = if native(built_in).is_some() { " of this type in this stage" } else { "" };
+    m.refuse(UNSUPPORTED_INTERFACE, format_args!("WGSL has no {built_in} built-in{which}")).help(help)
 }
 
 /// Gives each member of a block of built-ins a variable of its own, so that only the used ones count.

@@ -128,6 +128,9 @@ impl Parameters<'_, '_> {
             let Inst { name, ty, .. } = self.m[place];
             self.m.origin = usage.globals[id].first_use.unwrap_or_default();
             let Some(built_in) = io.built_in else { return Ok(locations::assemble(self.m, ty, &mut leaves)) };
+            if !built_ins::fits(self.m, built_in, self.stage(), Space::Input, ty) {
+                return Err(built_ins::refuse(self.m, built_in));
+            }
             let value = self.built_in(built_in, name)?;
             Ok(if let Type::Array(_) = ty { first_word(self.m, value, ty) } else { self.m.convert(value, ty) })
         };
@@ -153,10 +156,8 @@ impl Parameters<'_, '_> {
             }
             _ => {}
         }
-        let is_here = |native: &built_ins::Native| match native.enable {
-            Some(Enable::Subgroups) => self.stage() != Stage::Vertex,
-            _ => built_in != ClipDistance,
-        };
+        let is_here =
+            |native: &built_ins::Native| native.enable != Some(Enable::Subgroups) || self.stage() != Stage::Vertex;
         let native = built_ins::native(built_in).filter(is_here).ok_or_else(|| built_ins::refuse(self.m, built_in))?;
         let known = self.cx.signatures[self.index].inputs.iter().position(|it| it.built_in == Some(native.name));
         Ok(match known {

@@ -112,9 +112,7 @@ impl Outputs {
                     .refuse(UNSUPPORTED_INTERFACE, "WGSL has at most 8 clip distances")
                     .help("pass the others as ordinary varyings, and discard by them"));
             }
-            (BuiltIn::Position | BuiltIn::ClipDistance | BuiltIn::FragDepth | BuiltIn::SampleMask, Some(native)) => {
-                native
-            }
+            (_, Some(native)) if built_ins::fits(m, built_in, entry.stage, Space::Output, m.ty(place)) => native,
             _ => return Err(built_ins::refuse(m, built_in)),
         };
         if native.ty == Type::Void {
