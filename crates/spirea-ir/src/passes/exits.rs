@@ -14,7 +14,7 @@ pub fn lower_long_exits(m: &mut Module) {
     }
     let mut left_ifs = Vec::new();
     m.visit_all(|_, value| {
-        left_ifs.extend(if let Op::Break(construct) = m.op(value) { Some(construct) } else { None })
+        left_ifs.extend(if let Op::Break(construct) = m.op(value) { Some(construct) } else { None });
     });
     left_ifs.retain(|&construct| matches!(m.op(construct), Op::If(..)));
     // A loop inside another is never left by the outer one's break.
@@ -57,7 +57,7 @@ fn lower(m: &mut Module, block: Block, innermost: Value, escapes: &mut Escapes) 
             }
             Op::If(then, otherwise) => [then, otherwise].into_iter().for_each(|it| lower(m, it, innermost, escapes)),
             Op::Switch(_) | Op::Loop(..) => {
-                m.children(value).into_iter().for_each(|it| lower(m, it, value, &mut inner))
+                m.children(value).into_iter().for_each(|it| lower(m, it, value, &mut inner));
             }
             _ => {}
         }

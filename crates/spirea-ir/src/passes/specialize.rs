@@ -76,7 +76,7 @@ impl Shape {
             op if op.is_place()
                 && let Some(position) = repeated =>
             {
-                self.pieces.push(Piece::Repeated(position))
+                self.pieces.push(Piece::Repeated(position));
             }
             _ => {
                 self.pieces.push(Piece::Passed(m.ty(argument)));

@@ -167,7 +167,7 @@ impl<'a> Analysis<'a> {
                     *held = operands | if m.op(place) == Op::Access { *held } else { 0 };
                 }
                 Op::Intrinsic(id) if m.intrinsics[id].name == "atomicLoad" => {
-                    self.values[value] |= self.contents(value, operands)
+                    self.values[value] |= self.contents(value, operands);
                 }
                 Op::Intrinsic(_) | Op::Math(_) if !m.effects(value).is_empty() => self.values[value] |= VARIES,
                 Op::Barrier(_) => self.require(flow, origin),

@@ -125,7 +125,7 @@ pub(super) fn expand(case: &[&str], stage: &str) -> Vec<String> {
     match stage {
         "Fragment" => module.add(Section::Modes, "OpExecutionMode %main OriginUpperLeft"),
         "GLCompute" if !module.has(Section::Modes) => {
-            module.add(Section::Modes, "OpExecutionMode %main LocalSize 1 1 1")
+            module.add(Section::Modes, "OpExecutionMode %main LocalSize 1 1 1");
         }
         _ => {}
     }

@@ -132,7 +132,7 @@ impl Writer<'_> {
                 if let Some(op) = op.opposite(self.m.ty(left))
                     && self.m.ty(left).kind() != Some(Kind::Float) =>
             {
-                self.binary(op, left, right)
+                self.binary(op, left, right);
             }
             _ => {
                 self.put("!");

@@ -41,7 +41,7 @@ impl Writer<'_> {
             Scalar::I32 => self.number(bits as i32),
             // Masks and bit patterns.
             Scalar::U32 if bits > 0xffff && (bits.count_ones() < 3 || bits >= 0x7f00_0000) => {
-                _ = write!(self.out, "{bits:#x}u")
+                _ = write!(self.out, "{bits:#x}u");
             }
             Scalar::U32 => {
                 self.number(bits);
