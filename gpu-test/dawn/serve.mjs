@@ -8,8 +8,7 @@ import { Resources } from './resources.mjs';
 /** @import { Reflection, Reply, Request } from './job.js' */
 
 Object.assign(globalThis, globals);
-// An access out of bounds is undefined in SPIR-V. With Dawn's clamping off, both sides get the driver's answer to it.
-const gpu = create(['backend=vulkan', 'enable-dawn-features=allow_unsafe_apis,disable_robustness']);
+const gpu = create(['backend=vulkan']);
 
 /** What the test's own textures, targets and helpers need. The module's needs come from its reflection. */
 const TEST_FEATURES = /** @type {const} */ (['float32-filterable', 'float32-blendable', 'depth-clip-control']);

@@ -12,6 +12,7 @@ mod report;
 mod runner;
 mod tester;
 mod tools;
+mod undefined;
 mod vulkan;
 
 use std::path::{Path, PathBuf};
@@ -105,7 +106,7 @@ fn test_all(args: &Args) -> Result<bool> {
         fs::create_dir_all(&folder)?;
         let verdict = tester.test(case, &folder)?;
         let passes = match verdict {
-            Verdict::Same(Evidence::Blank) | Verdict::Skipped(_) => !args.require_all,
+            Verdict::Same(Evidence::Blank) | Verdict::SameIfZeroed | Verdict::Skipped(_) => !args.require_all,
             Verdict::Same(_) => true,
             Verdict::Differs(_) | Verdict::Failed(_) => false,
         };

@@ -30,6 +30,7 @@ pub struct Descriptor {
     pub descriptor_type: DescriptorKind,
     pub count: Option<Count>,
     pub type_index: usize,
+    pub size: Option<usize>,
     pub image: Option<Image>,
     pub input_attachment_index: Option<u32>,
     access: String,

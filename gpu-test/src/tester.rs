@@ -10,10 +10,10 @@ use crate::compare::{self, Evidence};
 use crate::host::Host;
 use crate::job::{DescriptorKind, Job, Reply, Request};
 use crate::memory::{CAUTIOUS, Memory, VARIED};
-use crate::plan;
 use crate::reflection::Reflection;
 use crate::runner::Runner;
 use crate::tools::{Record, Tools};
+use crate::{plan, undefined};
 
 const DOES_NOT_RUN: &str = "the module does not run on Vulkan";
 
@@ -22,6 +22,8 @@ const DOES_NOT_RUN: &str = "the module does not run on Vulkan";
 pub enum Verdict {
     Skipped(String),
     Same(Evidence),
+    /// The results differ, but not when every undefined value is zero.
+    SameIfZeroed,
     Differs(String),
     /// The module runs on Vulkan, and what it is compared with does not.
     Failed(String),
@@ -47,6 +49,22 @@ struct Pair<'a> {
     module: PathBuf,
     rival: PathBuf,
     folder: &'a Path,
+}
+
+impl Pair<'_> {
+    fn zeroed(&self) -> Result<Self> {
+        let zeroed = |path: &Path, name| {
+            if path.extension().is_some_and(|it| it == "wgsl") {
+                return anyhow::Ok(path.to_owned());
+            }
+            undefined::zero(path, &self.folder.join(name)).map(|()| self.folder.join(name))
+        };
+        Ok(Self {
+            module: zeroed(&self.module, "zeroed.spv")?,
+            rival: zeroed(&self.rival, "zeroed-other.spv")?,
+            ..*self
+        })
+    }
 }
 
 impl Tester {
@@ -94,7 +112,16 @@ impl Tester {
             }
         };
         let host = Host::new(translation.reflection, &case.options);
-        self.test_entry_points(&Pair { module, rival, folder }, &reflection, &host, &rival_bindings)
+        let pair = Pair { module, rival, folder };
+        let verdict = self.test_entry_points(&pair, &reflection, &host, &rival_bindings)?;
+        if !matches!(verdict, Verdict::Differs(_)) {
+            return Ok(verdict);
+        }
+        Ok(match self.test_entry_points(&pair.zeroed()?, &reflection, &host, &rival_bindings)? {
+            Verdict::Same(_) => Verdict::SameIfZeroed,
+            remaining @ Verdict::Differs(_) => remaining,
+            _ => verdict,
+        })
     }
 
     fn module(&self, case: &Case, folder: &Path) -> Result<PathBuf> {

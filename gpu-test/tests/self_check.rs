@@ -70,3 +70,10 @@ fn a_hang_ends_only_its_own_module() {
     assert!(output.contains("a-search.comp: no result in time") && output.contains("same    buffer.comp"), "{output}");
     assert_eq!(status, Some(1), "{output}");
 }
+
+#[test]
+fn a_difference_from_an_undefined_value_is_told_apart() {
+    let shader = "layout(location = 0) out vec4 c; void main() { float unset; c = vec4(unset + 1); }";
+    let (status, output) = run("undefined", &[("undefined.frag", shader)], &[]);
+    assert!(status == Some(0) && output.contains("undefined.frag: only once the undefined values"), "{output}");
+}

@@ -19,10 +19,18 @@ impl Planner<'_> {
     /// `aliases` are the variables at one set and binding.
     pub(super) fn add_descriptor(&mut self, aliases: &[&Descriptor]) -> Result<()> {
         let has = |kind| aliases.iter().any(|it| it.descriptor_type == kind);
-        let descriptor = aliases.iter().find(|it| it.image.is_some()).unwrap_or(&aliases[0]);
+        let descriptor =
+            aliases.iter().max_by_key(|it| (it.image.is_some(), it.size)).context("there is no descriptor")?;
         let &&Descriptor { set, binding, input_attachment_index, .. } = descriptor;
         // HLSL spells a combined image sampler as two variables.
-        let kind = if has(Sampler) && has(SampledImage) { CombinedImageSampler } else { descriptor.descriptor_type };
+        let is_split = has(Sampler) && has(SampledImage);
+        let kind = if is_split { CombinedImageSampler } else { descriptor.descriptor_type };
+        let shape = |it: &Descriptor| {
+            let image = it.image.as_ref().map(|it| (it.dimension, it.arrayed, it.multisampled, it.number()));
+            (it.descriptor_type, image)
+        };
+        let fits = |it: &&Descriptor| shape(it) == shape(descriptor) || is_split && it.descriptor_type == Sampler;
+        ensure!(aliases.iter().all(fits), "one binding is used as two kinds of resource");
         let count = descriptor.count.map_or(Some(UNSIZED_ARRAY_LENGTH), |count| count.value);
         let count = count.filter(|&count| count <= MAX_ELEMENTS).context("an array of descriptors is too long")?;
         ensure!(set < MAX_SETS, "a set is beyond the device's");
