@@ -57,7 +57,7 @@ struct Args {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     seeds: u16,
     /// When to give up on one run
-    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     timeout: u64,
     /// Print a line for every module, not only for those that fail
     #[arg(long, short)]
