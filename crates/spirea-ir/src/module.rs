@@ -147,7 +147,7 @@ pub struct Module {
     pub globals: Arena<GlobalId, Global>,
     pub functions: Arena<FunctionId, Function>,
     /// The functions that entry points reach, each before its callers. Passes see no others.
-    pub call_order: Vec<FunctionId>,
+    pub call_order: smallvec::SmallVec<[FunctionId; 4]>,
     pub entry_points: Vec<EntryPoint>,
     pub intrinsics: Arena<IntrinsicId, Intrinsic>,
     /// The overrides and the expressions of them. Every function can use these values.
@@ -169,7 +169,7 @@ impl Module {
         let mut blocks = Arena::with_capacity(8);
         let mut module = Self {
             insts: Arena::with_capacity(instructions),
-            operands: Vec::with_capacity(instructions),
+            operands: Vec::with_capacity(instructions / 2),
             name_text: String::with_capacity(512),
             names: Arena::with_capacity(64),
             overrides: blocks.push(Vec::new()),
@@ -178,7 +178,7 @@ impl Module {
             types: Types::default(),
             globals: Arena::with_capacity(16),
             functions: Arena::default(),
-            call_order: Vec::new(),
+            call_order: smallvec::SmallVec::new(),
             entry_points: Vec::new(),
             intrinsics: Arena::default(),
             fixed_constants: Vec::new(),
@@ -186,7 +186,7 @@ impl Module {
             origin: 0,
             contents: Has::empty(),
             small_numbers: [Value::NONE; 8],
-            pending: Vec::with_capacity(instructions),
+            pending: Vec::with_capacity(instructions / 2),
         };
         module.names.push(0..0);
         module.make(Op::Absent, Type::Void, &[]);

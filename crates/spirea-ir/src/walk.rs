@@ -130,10 +130,19 @@ impl Module {
         self.roots().into_iter().for_each(|block| self.rewrite(block, &mut editor));
     }
 
-    /// The block of overrides, then each function's body, callees first.
+    /// A copy of [`Module::call_order`], to go through while the module changes.
+    pub fn live_functions(&self) -> SmallVec<[FunctionId; 4]> {
+        SmallVec::from_slice(&self.call_order)
+    }
+
+    /// The block of overrides, if there are any, then each function's body, callees first.
     pub fn roots(&self) -> SmallVec<[Block; 8]> {
-        let bodies = self.call_order.iter().map(|&function| self.functions[function].body);
-        std::iter::once(self.overrides).chain(bodies).collect()
+        let mut roots = SmallVec::new();
+        if !self.blocks[self.overrides].is_empty() {
+            roots.push(self.overrides);
+        }
+        self.call_order.iter().for_each(|&function| roots.push(self.functions[function].body));
+        roots
     }
 
     /// The values that declarations use: workgroup sizes, initializers and the lengths of arrays.
@@ -151,7 +160,8 @@ impl Module {
     pub(crate) fn order_calls(&mut self) -> Option<FunctionId> {
         // `None` for a function that has not been seen.
         let (mut is_done, mut recursive) = (self.functions.side_table::<Option<bool>>(), None);
-        let mut pending: Vec<_> = self.entry_points.iter().rev().map(|entry| (entry.function, false)).collect();
+        let mut pending: SmallVec<[_; 8]> =
+            self.entry_points.iter().rev().map(|entry| (entry.function, false)).collect();
         self.call_order.clear();
         while let Some((function, callees_done)) = pending.pop() {
             if callees_done {

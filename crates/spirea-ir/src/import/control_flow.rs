@@ -112,7 +112,9 @@ impl<'a> Importer<'a> {
         let last = (first..).find(|&index| spirv.op_at(index).is_terminator()).unwrap_or(first);
         let (merge, terminator) = (spirv.inst(last - 1), spirv.inst(last));
         let contents = |this: &mut Self| {
-            spirv.range(first..last).try_for_each(|inst| this.instruction(inst))?;
+            for index in first..last {
+                this.instruction(spirv.inst(index))?;
+            }
             this.m.origin = last;
             let merge = (merge.op() == Spv::SelectionMerge).then(|| merge.id(0));
             match this.flow.joins.remove(&label).filter(|_| terminator.op() != Spv::Switch) {

@@ -116,8 +116,8 @@ impl Importer<'_> {
     }
 
     fn call(&mut self, inst: SpvInst<'_>) -> Result<Value> {
-        let callee = self.functions[inst.id(0)].unwrap_or_else(|| self.declare_function(inst.id(0)));
-        self.functions[inst.id(0)] = Some(callee);
+        let callee = self.functions.get(&inst.id(0)).copied().unwrap_or_else(|| self.declare_function(inst.id(0)));
+        self.functions.insert(inst.id(0), callee);
         let (ty, arguments) = (self.data_type(inst.type_id())?, self.operands_from(inst, 1)?);
         Ok(self.m.emit(Op::Call(callee), ty, &arguments))
     }

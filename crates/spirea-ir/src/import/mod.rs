@@ -49,8 +49,8 @@ pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Mo
         types: module.id_map(),
         extents: FxHashMap::default(),
         names: names::Names::find(module),
-        functions: module.id_map(),
-        unimported: Vec::new(),
+        functions: FxHashMap::default(),
+        unimported: smallvec::SmallVec::new(),
         fixed: FxHashSet::default(),
         failed: FxHashMap::default(),
 
@@ -87,8 +87,8 @@ struct Importer<'a> {
     /// Of each array and struct.
     extents: FxHashMap<Id, types::Extent>,
     names: names::Names,
-    functions: IdMap<Option<FunctionId>>,
-    unimported: Vec<(Id, FunctionId)>,
+    functions: FxHashMap<Id, FunctionId>,
+    unimported: smallvec::SmallVec<[(Id, FunctionId); 4]>,
     /// The specialization constants that must become literals.
     fixed: FxHashSet<Id>,
     /// Specialization constants that cannot be imported, which matters only if one is used.

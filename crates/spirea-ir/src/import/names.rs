@@ -29,7 +29,7 @@ impl Names {
 
 impl Importer<'_> {
     /// Compilers' names for their own temporaries count as none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn name(&mut self, id: Id) -> Name {
         match self.names.of_ids[id] {
             0 => Name::NONE,
@@ -37,6 +37,7 @@ impl Importer<'_> {
         }
     }
 
+    #[inline(never)]
     fn name_at(&mut self, index: u32) -> Name {
         let text = self.spirv.inst(index).string(1);
         let is_temporary = matches!(&*text, "param" | "indexable") || text.starts_with("param.var.");

@@ -26,7 +26,7 @@ pub fn lower_long_exits(m: &mut Module) {
             wrap_in_switch(m, construct);
         }
     }
-    for function in m.call_order.clone() {
+    for function in m.live_functions() {
         lower(m, m.functions[function].body, Value::NONE, &mut Escapes::new());
     }
 }

@@ -8,7 +8,7 @@ pub fn pass_by_value(m: &mut Module) {
     if !m.has(Has::REFERENCE) {
         return;
     }
-    for function in m.call_order.clone() {
+    for function in m.live_functions() {
         let Function { params, body, .. } = m.functions[function].clone();
         m.rewrite(body, load_arguments);
         // Arrays stay behind their references: a copy is dear, and so is indexing one.

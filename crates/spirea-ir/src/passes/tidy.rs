@@ -5,8 +5,8 @@
 use crate::*;
 
 pub fn tidy_control_flow(m: &mut Module) {
-    let mut is_left = m.value_table();
-    for function in m.call_order.clone() {
+    let mut is_left = if m.has(Has::BLOCKS) { m.value_table() } else { Arena::default() };
+    for function in m.live_functions() {
         tidy(m, m.functions[function].body, &Tail { jump: Op::Return, outer: None }, &mut is_left);
     }
 }

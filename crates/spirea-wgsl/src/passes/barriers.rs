@@ -12,7 +12,7 @@ pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
     let usage = Usage::of(m);
     let graphics = m.entry_points.iter().filter(|entry| entry.stage != Stage::Compute);
     let in_graphics: Vec<_> = graphics.map(|entry| usage.reached_from(m, entry.function)).collect();
-    for function in m.call_order.clone() {
+    for function in m.live_functions() {
         let is_compute = !in_graphics.iter().any(|is_reached| is_reached[function]);
         m.try_rewrite(m.functions[function].body, &mut |m, value| {
             let Op::Barrier(mut barrier) = m.op(value) else { return Ok(Edit::Keep) };

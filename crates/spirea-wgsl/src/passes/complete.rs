@@ -64,7 +64,7 @@ pub(super) fn complete_control_flow(m: &mut Module) {
             Edit::Keep
         });
     }
-    for function in m.call_order.clone() {
+    for function in m.live_functions() {
         let Function { body, result, .. } = m.functions[function];
         // Where the end cannot be reached, naga still wants a `return` there.
         if result != Type::Void && m.blocks[body].last().is_none_or(|&last| m.op(last) != Op::Return) {

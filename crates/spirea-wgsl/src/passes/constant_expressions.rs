@@ -29,7 +29,7 @@ pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) ->
         deferrer.known[value] = Known::WithThePipeline;
     }
 
-    for function in m.call_order.clone() {
+    for function in m.live_functions() {
         m.rewrite(m.functions[function].body, |m, value| {
             if has_infinities {
                 m.map_inputs(value, &mut without_infinities);

@@ -18,7 +18,7 @@ pub(super) fn lower_stops(m: &mut Module, cx: &mut Context<'_>) -> Result {
     };
     let has_hazard = m.has(Has::LOOP | Has::SUBGROUP | Has::ATOMIC);
     let scopes = Scopes::of(m);
-    for function in m.call_order.clone() {
+    for function in m.live_functions() {
         let is_entry = m.entry_points.iter().any(|entry| entry.function == function);
         let body = m.functions[function].body;
         stops.function = function;

@@ -12,7 +12,7 @@ pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context<'_>) -> Result {
     let usage = Usage::of(m);
     let vertex_shaders = m.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex);
     let in_vertex_shaders: Vec<_> = vertex_shaders.map(|entry| usage.reached_from(m, entry.function)).collect();
-    for function in m.call_order.clone() {
+    for function in m.live_functions() {
         m.try_rewrite(m.functions[function].body, &mut |m, value| {
             let Op::Subgroup(op) = m.op(value) else { return Ok(Edit::Keep) };
             if in_vertex_shaders.iter().any(|is_reached| is_reached[function]) {

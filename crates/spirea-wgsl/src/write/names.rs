@@ -30,14 +30,33 @@ pub(super) enum Namespace {
 
 pub(crate) struct Names {
     text: String,
-    /// By namespace: the hash of each taken name, with the last suffix that was tried on it.
-    taken: [FxHashMap<u64, u32>; 3],
+    /// By the hash of each name that has been taken.
+    taken: FxHashMap<u64, Taken>,
+    /// By namespace, the number of the scope that is open. The module's is 0.
+    scopes: [u32; 3],
 }
+
+#[derive(Clone, Copy)]
+struct Taken {
+    scope: u32,
+    /// The last suffix that was tried on it.
+    suffix: u32,
+}
+
+/// The bytes of a name that needs no mending.
+const IS_PLAIN: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
 
 impl Names {
     pub(super) fn new() -> Self {
-        let map = || FxHashMap::with_capacity_and_hasher(28, rustc_hash::FxBuildHasher);
-        Self { text: String::with_capacity(1024), taken: [map(), map(), map()] }
+        let taken = FxHashMap::with_capacity_and_hasher(48, rustc_hash::FxBuildHasher);
+        Self { text: String::with_capacity(1000), taken, scopes: [0, 1, 1] }
     }
 
     #[inline]
@@ -46,7 +65,7 @@ impl Names {
     }
 
     pub(super) fn clear(&mut self, namespace: Namespace) {
-        self.taken[namespace as usize].clear();
+        self.scopes[namespace as usize] += 1;
     }
 
     /// A new identifier that is as close to `wanted` as it can be, or to `fallback` if nothing of that is left.
@@ -56,38 +75,38 @@ impl Names {
         if self.text.len() == start {
             self.text.push_str(fallback);
         }
-        let (base, base_end) = (hash(&self.text[start..]), self.text.len());
-        let name = &self.text[start..];
-        let mut key = base;
-        if is_keyword(base)
-            || namespace != Namespace::Struct && is_predeclared(name, base)
-            || self.is_taken(namespace, base)
-        {
-            let mut suffix = self.taken[namespace as usize].get(&base).copied().unwrap_or(0);
-            while key == base || self.is_taken(namespace, key) {
+        let (name, base_end) = (&self.text[start..], self.text.len());
+        let base = hash(name);
+        let is_reserved = is_keyword(base) || namespace != Namespace::Struct && is_predeclared(name, base);
+        if let Some(mut suffix) = self.take(namespace, base).or(is_reserved.then_some(0)) {
+            loop {
                 suffix += 1;
                 self.text.truncate(base_end);
-                self.text.push('_');
-                self.text.push_str(itoa::Buffer::new().format(suffix));
-                key = hash(&self.text[start..]);
+                self.text.extend(["_", itoa::Buffer::new().format(suffix)]);
+                if self.take(namespace, hash(&self.text[start..])).is_none() {
+                    break;
+                }
             }
-            self.taken[namespace as usize].insert(base, suffix);
+            self.taken.entry(key(namespace, base)).and_modify(|taken| taken.suffix = suffix);
         }
-        self.taken[namespace as usize].insert(key, 0);
         Identifier { start: start as u32, end: self.text.len() as u32 }
     }
 
-    fn is_taken(&self, namespace: Namespace, key: u64) -> bool {
-        match namespace {
-            Namespace::Struct => self.taken[2].contains_key(&key),
-            _ => self.taken[..2].iter().any(|taken| taken.contains_key(&key)),
+    /// Takes a name. If it is taken already, gives the last suffix that was tried on it.
+    fn take(&mut self, namespace: Namespace, hash: u64) -> Option<u32> {
+        let (scope, open) = (self.scopes[namespace as usize], self.scopes[(namespace as usize).max(1)]);
+        let taken = self.taken.entry(key(namespace, hash)).or_insert(Taken { scope: u32::MAX, suffix: 0 });
+        if taken.scope == 0 || taken.scope == open {
+            return Some(taken.suffix);
         }
+        *taken = Taken { scope, suffix: 0 };
+        None
     }
 
     /// Keeps ASCII letters and digits, with one underscore for each run of anything else between them.
     fn push_valid(&mut self, name: &str) {
         let start = self.text.len();
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        let is_plain = |byte: u8| IS_PLAIN[usize::from(byte)];
         if name.len() <= MAX_LENGTH && name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.bytes().all(is_plain)
         {
             return self.text.push_str(name);
@@ -100,6 +119,11 @@ impl Names {
         }
         self.text.truncate(start + MAX_LENGTH);
     }
+}
+
+/// Members are apart from all other names.
+fn key(namespace: Namespace, hash: u64) -> u64 {
+    if namespace == Namespace::Struct { !hash } else { hash }
 }
 
 #[cfg(test)]

@@ -39,13 +39,21 @@ static PREDECLARED: Words = Words::new(&[
     "unpack2x16unorm", "unpack4x8snorm", "unpack4x8unorm", "workgroup", "write",
 ]);
 
-/// FNV-1a. Names are told apart by this alone: where two collide, one only gets a suffix that it did not need.
+/// Names are told apart by this alone: where two collide, one only gets a suffix that it did not need.
 pub(super) const fn hash(name: &str) -> u64 {
-    let (mut hash, mut bytes) = (0xcbf2_9ce4_8422_2325_u64, name.as_bytes());
-    while let [byte, rest @ ..] = bytes {
-        (hash, bytes) = ((hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3), rest);
+    const fn mix(hash: u64, word: u64) -> u64 {
+        let product = (hash ^ word) as u128 * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
     }
-    hash
+    let (mut hash, mut bytes) = (mix(0x243f_6a88_85a3_08d3, name.len() as u64), name.as_bytes());
+    while let Some((word, rest)) = bytes.split_first_chunk() {
+        (hash, bytes) = (mix(hash, u64::from_le_bytes(*word)), rest);
+    }
+    let mut last = 0;
+    while let [byte, rest @ ..] = bytes {
+        (last, bytes) = (last << 8 | *byte as u64, rest);
+    }
+    mix(hash, last)
 }
 
 /// A hash table that is filled at compile time. A slot holds the high half of a hash, or 0.

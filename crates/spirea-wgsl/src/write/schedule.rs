@@ -34,12 +34,12 @@ pub(super) struct Schedule {
     pub scopes: Scopes,
     infos: Arena<Value, Info>,
     /// Each local variable, in the order of first mention.
-    pub locals: Vec<Value>,
+    pub locals: Values,
 }
 
 impl Schedule {
     pub(super) fn of(m: &Module, cx: &Context<'_>) -> Self {
-        let schedule = Self { scopes: Scopes::of(m), infos: m.value_table(), locals: Vec::new() };
+        let schedule = Self { scopes: Scopes::of(m), infos: m.value_table(), locals: Values::new() };
         let has_effects = m.functions.side_table();
         let mut scheduler = Scheduler { m, cx, schedule, has_effects, last_writes: [0; 64], loop_start: 0 };
         m.declared_values().for_each(|value| scheduler.schedule.infos[value].uses = 1);

@@ -47,7 +47,7 @@ pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) 
             handed_down.push(id);
         }
     }
-    for function in m.call_order.clone() {
+    for function in m.live_functions() {
         m.rewrite(m.functions[function].body, |m, value| {
             let place = m.arg(value, 0);
             match m.op(value) {
@@ -70,7 +70,7 @@ pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) 
 /// Gives a parameter for `input` to each function that reads it or calls one that does.
 fn add_parameters(m: &mut Module, usage: &Usage, input: GlobalId, passed: &mut Passed) {
     let Inst { ty, name, .. } = m[m.globals[input].place];
-    for function in m.call_order.clone() {
+    for function in m.live_functions() {
         let passes_on = usage.callees[function].iter().any(|&callee| passed.contains_key(&(callee, input)));
         if (passes_on || usage.globals[input].functions.contains(&function)) && !is_entry(m, function) {
             let param = m.make(Op::Param, ty, &[]);
@@ -116,6 +116,7 @@ impl Parameters<'_, '_> {
                 .help("read the data from a buffer"));
         }
         let slots = locations::pack(self.m, &leaves, self.stage() == Stage::Fragment)?;
+        self.cx.signatures[self.index].inputs.reserve(slots.len() + 1);
         let params: Values = slots.iter().map(|&slot| self.add(slot)).collect();
         let leaf_value = |leaf: &Varying| {
             let param = params[slots.iter().position(|slot| locations::share_slot(slot, leaf)).unwrap_or(0)];

@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::passes::prelude::*;
 use crate::passes::support::has_scalar;
@@ -72,6 +73,7 @@ impl Planner {
     pub(super) fn plan(&mut self, m: &mut Module, ty: Type, space: Space, atomics: &AtomicParts) -> Option<PlanId> {
         // What is atomic in one variable is not in the next, so such plans are not shared.
         let shared = (!atomics.is_empty()).then(|| std::mem::take(&mut self.structs));
+        self.plans.reserve(16);
         let inherited = Inherited { strides: &[], is_row_major: false, is_atomic: atomics.contains(&None) };
         let plan = Search { planner: self, m, space, atomics }.plan(ty, inherited);
         shared.into_iter().for_each(|shared| self.structs = shared);
@@ -172,13 +174,20 @@ impl Search<'_> {
     }
 
     fn members(&mut self, id: StructId) -> Option<PlanId> {
-        let source = self.m.types.structs[id].members.clone();
-        let mut order: Vec<usize> = (0..source.len()).collect();
+        // No struct holds itself, so nothing looks at its members meanwhile.
+        let mut source = std::mem::take(&mut self.m.types.structs[id].members);
+        let plan = self.lay_out(id, &mut source);
+        self.m.types.structs[id].members = source;
+        plan
+    }
+
+    fn lay_out(&mut self, id: StructId, source: &mut [Member]) -> Option<PlanId> {
+        let mut order: SmallVec<[usize; 16]> = (0..source.len()).collect();
         if self.has_layout() {
             order.sort_by_key(|&index| source[index].layout.as_ref().map(|layout| layout.offset));
         }
         let mut laid = LaidOut { members: Vec::with_capacity(source.len()), alignment: 1, ..LaidOut::default() };
-        let (mut places, mut is_same) = (vec![(0, PlanId(0)); source.len()], true);
+        let (mut places, mut is_same) = (SmallVec::<[_; 16]>::from_elem((0, PlanId(0)), source.len()), true);
         for index in order {
             let member = &source[index];
             let layout = member.layout.as_ref().filter(|_| self.has_layout());
@@ -199,11 +208,10 @@ impl Search<'_> {
         let size = laid.end.checked_next_multiple_of(laid.alignment).filter(|_| !source.is_empty())?;
         if !is_same {
             let ty = self.m.types.add_struct(self.m.types.structs[id].name, laid.members);
-            return self.add(ty, size, laid.alignment, Shape::Members(places));
+            return self.add(ty, size, laid.alignment, Shape::Members(places.to_vec()));
         }
         if self.has_layout() {
-            let own = self.m.types.structs[id].members.iter_mut();
-            own.zip(&laid.members).for_each(|(own, laid)| own.padded_size = laid.padded_size);
+            source.iter_mut().zip(&laid.members).for_each(|(own, laid)| own.padded_size = laid.padded_size);
         }
         self.add(Type::Struct(id), size, laid.alignment, Shape::Direct)
     }
