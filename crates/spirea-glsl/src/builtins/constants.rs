@@ -114,7 +114,7 @@ pub(super) static CONSTANTS: &[Constant] = &[
     int("gl_ScopeSubgroup", &[3], MEMORY_MODEL),
     int("gl_ScopeInvocation", &[4], MEMORY_MODEL),
     int("gl_ScopeQueueFamily", &[5], MEMORY_MODEL),
-    int("gl_ScopeShaderCallEXT", &[6], MEMORY_MODEL),
+    int("gl_ScopeShaderCallEXT", &[6], with(&[KHR_memory_scope_semantics, EXT_ray_tracing])),
     int("gl_SemanticsRelaxed", &[0], MEMORY_MODEL),
     int("gl_SemanticsAcquire", &[0x2], MEMORY_MODEL),
     int("gl_SemanticsRelease", &[0x4], MEMORY_MODEL),

@@ -100,7 +100,7 @@ impl Operands<'_> {
     }
 
     fn core(&self, op: Op) -> Option<Folded> {
-        let (first, unused) = (self.values[0], 32u32.saturating_sub(self.scalar.bits()));
+        let (first, unused) = (self.values[0], 64 - self.scalar.bits());
         let only = |value| Some(Folded::from_slice(&[Number::from_bool(value)]));
         match op {
             Op::Any => only(first.iter().any(|it| it.bool())),
@@ -117,8 +117,8 @@ impl Operands<'_> {
                 Some((0..self.rows()).flat_map(|row| first[row..].iter().step_by(self.rows())).copied().collect())
             }
             Op::Bitcast => self.bitcast(),
-            Op::BitCount => self.each_integer(|[x, ..]| Some(((x as u32) << unused).count_ones().into())),
-            Op::BitReverse => self.each_integer(|[x, ..]| Some(((x as u32) << unused).reverse_bits().into())),
+            Op::BitCount => self.each_integer(|[x, ..]| Some(((x as u64) << unused).count_ones().into())),
+            Op::BitReverse => self.each_integer(|[x, ..]| Some(((x as u64) << unused).reverse_bits().into())),
             Op::BitFieldUExtract => {
                 self.each_integer(|[x, offset, bits, _]| Some((x & field(offset, bits)?) >> offset))
             }

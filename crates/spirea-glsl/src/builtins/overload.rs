@@ -141,10 +141,12 @@ impl Shapes {
     }
 }
 
-/// Whether to consider the overload for `scalar`. One for an uncommon type needs an argument that calls for it.
-fn is_relevant(scalar: Scalar, arguments: &[Type]) -> bool {
+/// Whether to consider the overload for one of `choices`. An uncommon type needs an argument that calls for it.
+fn is_relevant(scalar: Scalar, choices: &[Scalar], arguments: &[Type]) -> bool {
     let calls_for_it = |given: Scalar| given == scalar || given.bits() == 64 && scalar.bits() == 64;
-    scalar.bits() == 32 || arguments.iter().any(|argument| argument.scalar().is_some_and(calls_for_it))
+    scalar.bits() == 32
+        || choices.len() == 1
+        || arguments.iter().any(|argument| argument.scalar().is_some_and(calls_for_it))
 }
 
 impl Overload {
@@ -187,7 +189,7 @@ impl Overload {
         }
         let first = first_generic(parameters, arguments);
         let is_reachable = |&&to: &&Scalar| first.scalar().is_none_or(|from| from == to || from.widens_to(to));
-        for &scalar in scalars.iter().filter(is_reachable).filter(|&&it| is_relevant(it, arguments)) {
+        for &scalar in scalars.iter().filter(is_reachable).filter(|&&it| is_relevant(it, scalars, arguments)) {
             candidates.offer(self.instantiate(self.shapes.nearest(first).with_scalar(scalar), result, parameters));
             if candidates.is_settled() {
                 break;
@@ -201,7 +203,7 @@ impl Overload {
             return self.only_signature(cx, arguments).into_iter().collect();
         };
         let shape = self.shapes.nearest(first_generic(parameters, arguments));
-        let shown = scalars.iter().filter(|&&it| scalars.len() == 1 || is_relevant(it, arguments));
+        let shown = scalars.iter().filter(|&&it| is_relevant(it, scalars, arguments));
         shown.map(|&scalar| self.instantiate(shape.with_scalar(scalar), result, parameters)).collect()
     }
 

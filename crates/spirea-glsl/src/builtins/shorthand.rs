@@ -21,6 +21,7 @@ pub(super) const MAT4X3: Type = Type::Matrix { scalar: Scalar::F32, columns: 4, 
 // Each list has a type before those that it converts to, so that an exact match is offered first.
 pub(super) const FLOATS: &[Scalar] = &[Scalar::F16, Scalar::F32, Scalar::F64];
 pub(super) const FLOATS_TO_32: &[Scalar] = &[Scalar::F16, Scalar::F32];
+pub(super) const INTEGERS: &[Scalar] = run(Scalar::I8, Scalar::U64);
 pub(super) const NUMBERS: &[Scalar] = run(Scalar::I8, Scalar::F64);
 pub(super) const BOOL_AND_INTEGERS: &[Scalar] = run(Scalar::Bool, Scalar::U64);
 pub(super) const BOOL_AND_NUMBERS: &[Scalar] = run(Scalar::Bool, Scalar::F64);

@@ -10,14 +10,14 @@ use super::functions::NARROW_MASK;
 use super::lowering::Lowering;
 use super::overload::fixed;
 use super::shorthand::*;
-use crate::Stage;
 use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
 use crate::check::Checker;
 use crate::emit::Emitter;
-use crate::extensions::Extension::*;
+use crate::extensions::Extension::{self, *};
 use crate::source::Span;
 use crate::tree::{Flags, Precision, Storage};
 use crate::types::{Scalar, Size, Type};
+use crate::{Stage, codes};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Variable {
@@ -251,12 +251,24 @@ pub(super) static VARIABLES: &[Variable] = &[
     .array(3),
 ];
 
-const PER_VERTEX: &[Variable] = &[
-    output("gl_Position", Position, VEC4, ALWAYS),
-    output("gl_PointSize", PointSize, FLOAT, ALWAYS),
-    output("gl_ClipDistance", ClipDistance, FLOAT, since(0, NEVER)).open_array(),
-    output("gl_CullDistance", CullDistance, FLOAT, since(450, NEVER)).open_array(),
-];
+/// The members of `gl_PerVertex`. In GLSL ES a stage needs one of `point_size` for `gl_PointSize`, if there are any.
+const fn vertex_members(point_size: &'static [Extension]) -> [Variable; 4] {
+    [
+        output("gl_Position", Position, VEC4, ALWAYS),
+        output(
+            "gl_PointSize",
+            PointSize,
+            FLOAT,
+            if point_size.is_empty() { ALWAYS } else { since(0, NEVER).or(point_size) },
+        ),
+        output("gl_ClipDistance", ClipDistance, FLOAT, since(0, NEVER)).open_array(),
+        output("gl_CullDistance", CullDistance, FLOAT, since(450, NEVER)).open_array(),
+    ]
+}
+
+const PER_VERTEX: &[Variable] = &vertex_members(&[]);
+const PER_PATCH_VERTEX: &[Variable] = &vertex_members(&[EXT_tessellation_point_size, OES_tessellation_point_size]);
+const PER_GEOMETRY_VERTEX: &[Variable] = &vertex_members(&[EXT_geometry_point_size, OES_geometry_point_size]);
 
 const PER_PRIMITIVE: &[Variable] = &[
     output("gl_PrimitiveID", PrimitiveId, INT, ALWAYS).per_primitive(),
@@ -266,27 +278,25 @@ const PER_PRIMITIVE: &[Variable] = &[
     output("gl_PrimitiveShadingRateEXT", PrimitiveShadingRateKHR, INT, SHADING_RATE).per_primitive(),
 ];
 
-const fn per_vertex(instance: &'static str, storage: Storage, stages: &[Stage]) -> Block {
-    Block {
-        name: "gl_PerVertex",
-        instance,
-        storage,
-        flags: Flags::empty(),
-        stages: Stages::of(stages),
-        members: PER_VERTEX,
-    }
+const fn per_vertex(instance: &'static str, storage: Storage, stages: Stages, members: &'static [Variable]) -> Block {
+    Block { name: "gl_PerVertex", instance, storage, flags: Flags::empty(), stages, members }
 }
 
 pub(super) static BLOCKS: &[Block] = &[
-    per_vertex("", Storage::Output, &[Stage::Vertex, Stage::TessellationEvaluation, Stage::Geometry]),
-    per_vertex("gl_in", Storage::Input, &[Stage::TessellationControl, Stage::TessellationEvaluation, Stage::Geometry]),
-    per_vertex("gl_out", Storage::Output, &[Stage::TessellationControl]),
-    Block { name: "gl_MeshPerVertexEXT", ..per_vertex("gl_MeshVerticesEXT", Storage::Output, &[Stage::Mesh]) },
+    per_vertex("", Storage::Output, Stages::VERTEX, PER_VERTEX),
+    per_vertex("gl_in", Storage::Input, Stages::TESSELLATION, PER_PATCH_VERTEX),
+    per_vertex("gl_out", Storage::Output, Stages::TESSELLATION_CONTROL, PER_PATCH_VERTEX),
+    per_vertex("", Storage::Output, Stages::TESSELLATION_EVALUATION, PER_PATCH_VERTEX),
+    per_vertex("gl_in", Storage::Input, Stages::GEOMETRY, PER_GEOMETRY_VERTEX),
+    per_vertex("", Storage::Output, Stages::GEOMETRY, PER_GEOMETRY_VERTEX),
+    Block {
+        name: "gl_MeshPerVertexEXT",
+        ..per_vertex("gl_MeshVerticesEXT", Storage::Output, Stages::MESH, PER_VERTEX)
+    },
     Block {
         name: "gl_MeshPerPrimitiveEXT",
         flags: Flags::PER_PRIMITIVE,
-        members: PER_PRIMITIVE,
-        ..per_vertex("gl_MeshPrimitivesEXT", Storage::Output, &[Stage::Mesh])
+        ..per_vertex("gl_MeshPrimitivesEXT", Storage::Output, Stages::MESH, PER_PRIMITIVE)
     },
 ];
 
@@ -294,6 +304,16 @@ pub(super) static BLOCKS: &[Block] = &[
 pub(crate) fn check_variable(cx: &mut Checker, variable: &Variable, span: Span) {
     if matches!(variable.availability.extensions, [KHR_shader_subgroup_basic | KHR_shader_subgroup_ballot]) {
         require_spirv(cx, Version::V1_3, variable.name, span);
+    }
+    let primitives = [
+        (PrimitivePointIndicesEXT, ExecutionMode::OutputPoints, "points"),
+        (PrimitiveLineIndicesEXT, ExecutionMode::OutputLinesEXT, "lines"),
+        (PrimitiveTriangleIndicesEXT, ExecutionMode::OutputTrianglesEXT, "triangles"),
+    ];
+    if primitives.iter().any(|row| row.0 == variable.built_in)
+        && let Some((.., shape)) = primitives.iter().find(|row| row.0 != variable.built_in && cx.has_mode(row.1))
+    {
+        cx.error(codes::LAYOUT, span, format!("`{}` is not for a mesh of {shape}", variable.name));
     }
 }
 

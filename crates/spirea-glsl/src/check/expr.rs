@@ -31,6 +31,8 @@ impl Checker<'_> {
             && !matches!(self.shader.types.innermost(self.ty(expr)), Type::Image(_) | Type::Reference(_))
         {
             self.error(codes::ACCESS, self.span(expr), "this is `writeonly`, so it cannot be read");
+        } else if self.stage == crate::Stage::Mesh && self.shader.storage(expr) == Some(crate::tree::Storage::Output) {
+            self.error(codes::ACCESS, self.span(expr), "a mesh shader cannot read its outputs");
         }
     }
 

@@ -142,6 +142,9 @@ impl Checker<'_> {
             (false, true) if !self.has(Extension::EXT_optional_input_attachment_index, span) => {
                 "a subpass input needs an `input_attachment_index`"
             }
+            _ if dim == Some(Dim::Rect) => {
+                return self.error(codes::NOT_VULKAN, span, "Vulkan has no rectangle textures or images");
+            }
             _ if (dim == Some(Dim::TileImageDataEXT)) != (storage == Storage::TileImage) => {
                 "an `attachmentEXT`, and nothing else, is declared `tileImageEXT`"
             }

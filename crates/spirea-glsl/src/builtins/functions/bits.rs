@@ -43,6 +43,7 @@ const E3M2_FLOATS: Availability = with(&[EXT_float_e3m2]);
 const SIGNED: &[Scalar] = &[I8, I16, I32];
 const UNSIGNED: &[Scalar] = &[U8, U16, U32];
 const UP_TO_32: &[Scalar] = &[I8, U8, I16, U16, I32, U32];
+const WIDE: &[Scalar] = &[I64, U64];
 
 const AN_INT: Pattern = Exactly(INT);
 const BITCAST: Lowering = Core(Op::Bitcast);
@@ -62,12 +63,12 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("bitfieldExtract", &[extracting(SIGNED, Op::BitFieldSExtract), extracting(UNSIGNED, Op::BitFieldUExtract)]),
     ("bitfieldInsert", &[on_bits(UP_TO_32, &[Generic, Generic, AN_INT, AN_INT], Op::BitFieldInsert)]),
     ("bitfieldReverse", &[on_bits(UP_TO_32, &[Generic], Op::BitReverse).giving(Precision::High)]),
-    ("bitCount", &[counting(UP_TO_32, Around(Op::BitCount, in_32_bits))]),
-    ("findLSB", &[counting(UP_TO_32, AroundGlsl(FindILsb, find_bit))]),
     (
-        "findMSB",
-        &[counting(SIGNED, AroundGlsl(FindSMsb, find_bit)), counting(UNSIGNED, AroundGlsl(FindUMsb, find_bit))],
+        "bitCount",
+        &[counting(UP_TO_32, Around(Op::BitCount, in_32_bits)), counting(WIDE, Around(Op::BitCount, count_wide))],
     ),
+    ("findLSB", &[finding(INTEGERS, FindILsb)]),
+    ("findMSB", &[finding(&[I8, I16, I32, I64], FindSMsb), finding(&[U8, U16, U32, U64], FindUMsb)]),
     ("dotEXT", &[custom(dot_signature::<false, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
     ("dotAccSatEXT", &[custom(dot_signature::<false, true>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
     ("dotPacked4x8EXT", &[custom(dot_signature::<true, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
@@ -199,6 +200,10 @@ const fn counting(scalars: &'static [Scalar], lowering: Lowering) -> Overload {
     generic(scalars, Signed, &[Generic], lowering).available(SHADER_5).as_precise_as_first()
 }
 
+const fn finding(scalars: &'static [Scalar], op: GlslOp) -> Overload {
+    counting(scalars, AroundGlsl(op, find_bit))
+}
+
 const fn reinterpret(from: &'static [Scalar], to: Scalar, availability: Availability) -> Overload {
     generic(from, Shaped(to), &[Generic], BITCAST).available(availability).giving(Precision::High)
 }
@@ -287,12 +292,41 @@ fn in_32_bits(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type)
     emitter.convert(value, wide, result)
 }
 
+/// The low and the high 32 bits of each component.
+fn halves(emitter: &mut Emitter, value: Id, ty: Type) -> [Id; 2] {
+    let shift = emitter.filled(ty, 32);
+    let high = emitter.op(Op::ShiftRightLogical, ty, &[value, shift]);
+    [value, high].map(|half| emitter.convert(half, ty, ty.with_scalar(I32)))
+}
+
+fn count_wide(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
+    let (value, counts) = (emitter.value(arguments[0]), result.with_scalar(I32));
+    let each = halves(emitter, value, emitter.shader[arguments[0]].ty).map(|half| emitter.op(op, counts, &[half]));
+    let sum = emitter.op(Op::IAdd, counts, &each);
+    emitter.convert(sum, counts, result)
+}
+
 fn find_bit(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {
-    let (ty, value) = (emitter.shader[arguments[0]].ty, operands(emitter, arguments)[0]);
-    let wide = Scalar::integer(32, scalar_of(emitter.shader, arguments[0]).is_signed());
-    let value = emitter.convert(value, ty, ty.with_scalar(wide));
-    let index = emitter.glsl(op.word(), ty.with_scalar(I32), &[value]);
-    emitter.convert(index, ty.with_scalar(I32), result)
+    let (ty, scalar) = (emitter.shader[arguments[0]].ty, scalar_of(emitter.shader, arguments[0]));
+    let (mut value, indices) = (operands(emitter, arguments)[0], result.with_scalar(I32));
+    if scalar.bits() < 64 {
+        value = emitter.convert(value, ty, ty.with_scalar(Scalar::integer(32, scalar.is_signed())));
+        let index = emitter.glsl(op.word(), indices, &[value]);
+        return emitter.convert(index, indices, result);
+    }
+    if op == FindSMsb {
+        // In a negative number the bit to find is a 0.
+        let shift = emitter.filled(ty, 63);
+        let sign = emitter.op(Op::ShiftRightArithmetic, ty, &[value, shift]);
+        value = emitter.op(Op::BitwiseXor, ty, &[value, sign]);
+    }
+    // A half with no such bit gives -1, which stays so when 32 is or-ed in, and loses both of these comparisons.
+    let (find, choose) = if op == FindILsb { (FindILsb, UMin) } else { (FindUMsb, SMax) };
+    let [low, high] = halves(emitter, value, ty).map(|half| emitter.glsl(find.word(), indices, &[half]));
+    let offset = emitter.filled(indices, 32);
+    let high = emitter.op(Op::BitwiseOr, indices, &[high, offset]);
+    let index = emitter.glsl(choose.word(), indices, &[low, high]);
+    emitter.convert(index, indices, result)
 }
 
 /// An operation whose result has a low and a high word. The high one is written first, then the low one or returned.

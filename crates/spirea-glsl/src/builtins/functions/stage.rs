@@ -40,9 +40,19 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("dFdxCoarse", &[derivative(Op::DPdxCoarse, CONTROLLED)]),
     ("dFdyCoarse", &[derivative(Op::DPdyCoarse, CONTROLLED)]),
     ("fwidthCoarse", &[derivative(Op::FwidthCoarse, CONTROLLED)]),
-    ("interpolateAtCentroid", &[interpolation(GlslOp::InterpolateAtCentroid, &[InPlace])]),
-    ("interpolateAtSample", &[interpolation(GlslOp::InterpolateAtSample, &[InPlace, Exactly(INT)])]),
-    ("interpolateAtOffset", &[interpolation(GlslOp::InterpolateAtOffset, &[InPlace, Exactly(VEC2)])]),
+    ("interpolateAtCentroid", &[interpolation(FLOATS, GlslOp::InterpolateAtCentroid, &[InPlace])]),
+    ("interpolateAtSample", &[interpolation(FLOATS, GlslOp::InterpolateAtSample, &[InPlace, Exactly(INT)])]),
+    (
+        "interpolateAtOffset",
+        &[
+            interpolation(FLOATS_TO_32, GlslOp::InterpolateAtOffset, &[InPlace, Exactly(VEC2)]),
+            interpolation(
+                &[Scalar::F64],
+                GlslOp::InterpolateAtOffset,
+                &[InPlace, Exactly(Type::vector(Scalar::F64, 2))],
+            ),
+        ],
+    ),
     (
         "helperInvocationEXT",
         &[fixed(BOOL, &[], Core(Op::IsHelperInvocationEXT))
@@ -70,8 +80,8 @@ const fn derivative(op: Op, availability: Availability) -> Overload {
         .checked(|cx, call| require_derivatives(cx, call, "in this stage"))
 }
 
-const fn interpolation(op: GlslOp, parameters: &'static [Pattern]) -> Overload {
-    generic(FLOATS, Generic, parameters, AroundGlsl(op, interpolate))
+const fn interpolation(scalars: &'static [Scalar], op: GlslOp, parameters: &'static [Pattern]) -> Overload {
+    generic(scalars, Generic, parameters, AroundGlsl(op, interpolate))
         .available(INTERPOLATION)
         .checked(check_interpolant)
         .as_precise_as_first()

@@ -124,7 +124,6 @@ impl Lookup {
 
     fn takes(self, image: Image) -> bool {
         let excluded = |is_so: bool, words: Self| is_so && self.intersects(words);
-        let is_cube = image.dim == Dim::Cube;
         let has_handle = match image.class {
             ImageClass::Combined if image.is_multisampled || image.dim == Dim::Buffer => self.contains(Self::FETCH),
             ImageClass::Combined => true,
@@ -132,11 +131,9 @@ impl Lookup {
             ImageClass::Storage | ImageClass::Attachment => false,
         };
         has_handle
-            && !excluded(is_cube, Self::FETCH | Self::PROJ | Self::OFFSET | Self::OFFSETS)
-            && !excluded(is_cube && image.is_arrayed && image.is_shadow, Self::GRAD)
+            && !excluded(image.dim == Dim::Cube, Self::FETCH | Self::PROJ | Self::OFFSET | Self::OFFSETS)
             && !excluded(image.dim == Dim::Dim1D, Self::GATHER | Self::SPARSE)
             && !excluded(image.dim == Dim::Dim3D, Self::GATHER)
-            && !excluded(image.dim == Dim::Rect, Self::LOD | Self::CLAMP)
             && !excluded(image.dim == Dim::Buffer, Self::OFFSET | Self::SPARSE)
             && !excluded(image.is_multisampled, Self::OFFSET)
             && !excluded(image.is_arrayed, Self::PROJ)
@@ -320,7 +317,7 @@ fn check(cx: &mut Checker, call: &Call) {
         require_sampler(cx, call);
     }
     let is_gather = lookup.contains(Lookup::GATHER);
-    if is_gather && (image.is_shadow || image.dim == Dim::Rect) {
+    if is_gather && image.is_shadow {
         cx.require(&FULL_GATHER, call.span, format_args!("`{}` on a `{image}`", call.name));
     }
     let require_shadow_lod = |cx: &mut Checker| {
