@@ -199,6 +199,9 @@ impl Emitter<'_> {
 
     /// `sampler2D(texture, sampler)`.
     fn combine(&mut self, image: Image, texture: Id, sampler: Id) -> Id {
+        if !self.keeps_sampler(image) {
+            return texture;
+        }
         let result =
             self.op(Op::SampledImage, Type::Image(Image { class: ImageClass::Combined, ..image }), &[texture, sampler]);
         if self.is_non_uniform(texture) || self.is_non_uniform(sampler) {

@@ -153,6 +153,9 @@ impl Emitter<'_> {
                 self.forward_pointers.push((block, id));
                 id
             }
+            Type::Image(image) if image.class == ImageClass::Combined && !self.keeps_sampler(image) => {
+                self.nested_type(Type::Image(Image { class: ImageClass::Texture, ..image }), form)
+            }
             Type::Image(image) if image.class == ImageClass::Combined => {
                 let image = self.nested_type(Type::Image(Image { class: ImageClass::Texture, ..image }), form);
                 self.module.ty(Op::TypeSampledImage, words![image])
@@ -190,6 +193,11 @@ impl Emitter<'_> {
                 self.module.ty(definition.op, &operands)
             }
         }
+    }
+
+    /// Whether a texture and its sampler are combined in SPIR-V too. A texel buffer is never sampled.
+    pub(crate) fn keeps_sampler(&self, image: Image) -> bool {
+        image.dim != Dim::Buffer || self.module.version < spirea_spirv::Version::V1_6
     }
 
     /// The constant or the specialization constant that gives a size.

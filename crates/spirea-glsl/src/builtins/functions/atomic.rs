@@ -5,7 +5,7 @@ use spirea_spirv::Id;
 use spirea_spirv::grammar::{Capability, Extension as SpirvExtension, ImageFormat, MemorySemantics, Op, StorageClass};
 
 use super::image::{IMAGES, image_of, texel_parameters};
-use super::semantics::{check_scope, check_semantics, check_unequal, scope, semantics, widest_scope};
+use super::semantics::{check_memory_order, check_semantics, check_unequal, scope, semantics, widest_scope};
 use crate::availability::since;
 use crate::builtins::call::Call;
 use crate::builtins::lowering::{ByFamily, Lowering, finish};
@@ -216,8 +216,7 @@ fn check(cx: &mut Checker, call: &Call) {
     }
     if call.arguments.len() > parts.scope {
         call.require_extension(cx, &[KHR_memory_scope_semantics], "with a scope");
-        check_scope(cx, call, parts.scope);
-        let equal = check_semantics(cx, call, parts.op, parts.scope + 1);
+        let equal = check_memory_order(cx, call, parts.op, parts.scope);
         if parts.outcomes() == 2
             && let (Some(equal), Some(unequal)) = (equal, check_semantics(cx, call, parts.op, parts.scope + 3))
         {

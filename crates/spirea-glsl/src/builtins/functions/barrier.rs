@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 use spirea_spirv::Id;
 use spirea_spirv::grammar::{MemorySemantics as Semantics, Op, Scope};
 
-use super::semantics::{ALL_MEMORY, check_scope, check_semantics, scope, semantics, widest_scope};
+use super::semantics::{
+    ALL_MEMORY, WITH_PEERS, check_execution_scope, check_memory_order, scope, semantics, widest_scope,
+};
 use super::subgroup::{BASIC, require_subgroups};
 use crate::Stage;
 use crate::availability::{Availability, Stages, since, with};
@@ -30,7 +32,6 @@ const BUFFERS: Semantics = Semantics::UniformMemory;
 const IMAGES: Semantics = Semantics::ImageMemory;
 const SHARED: Semantics = Semantics::WorkgroupMemory;
 
-const WITH_PEERS: Stages = Stages::WORKGROUP.union(Stages::TESSELLATION_CONTROL);
 const CORE: Availability = since(420, 310).or(&[ARB_shader_image_load_store, ARB_compute_shader]);
 const IN_WORKGROUP: Availability = CORE.only_in(Stages::WORKGROUP);
 const SCOPED: Availability = with(&[KHR_memory_scope_semantics]);
@@ -119,9 +120,10 @@ impl Barrier {
 
 fn check_scoped(cx: &mut Checker, call: &Call) {
     let Lowering::Barrier(barrier) = call.lowering else { return };
-    let scopes = call.arguments.len() - 2;
-    (0..scopes).for_each(|index| check_scope(cx, call, index));
-    check_semantics(cx, call, barrier.op, scopes);
+    if barrier.op != Op::MemoryBarrier {
+        check_execution_scope(cx, call, 0);
+    }
+    check_memory_order(cx, call, barrier.op, call.arguments.len() - 3);
 }
 
 fn check_place(cx: &mut Checker, call: &Call) {

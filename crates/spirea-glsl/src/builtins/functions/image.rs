@@ -210,7 +210,7 @@ impl TexelOperands {
 /// The image in a handle, which may have a sampler too.
 pub(super) fn without_sampler(emitter: &mut Emitter, handle: Id, image: Image) -> Id {
     let texture = Type::Image(Image { class: ImageClass::Texture, ..image });
-    if image.class != ImageClass::Combined || emitter.type_id(texture) == emitter.type_id(Type::Image(image)) {
+    if image.class != ImageClass::Combined || !emitter.keeps_sampler(image) {
         return handle;
     }
     let result = emitter.op(Op::Image, texture, &[handle]);

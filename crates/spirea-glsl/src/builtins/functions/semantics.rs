@@ -3,6 +3,8 @@
 use spirea_spirv::Id;
 use spirea_spirv::grammar::{MemorySemantics as Semantics, Op, Scope};
 
+use crate::Stage;
+use crate::availability::Stages;
 use crate::builtins::call::Call;
 use crate::check::Checker;
 use crate::emit::Emitter;
@@ -16,13 +18,45 @@ pub(super) const ALL_MEMORY: Semantics =
     Semantics::UniformMemory.union(Semantics::WorkgroupMemory).union(Semantics::ImageMemory);
 const STORAGE: Semantics = ALL_MEMORY.union(Semantics::OutputMemory);
 
-/// Checks a scope. One that only Vulkan's memory model has makes the module use that model.
-pub(super) fn check_scope(cx: &mut Checker, call: &Call, index: usize) {
-    match call.constant(cx, index, "scope").map(|value| Scope::from_word(value as u32)) {
-        Some(None | Some(Scope::CrossDevice)) => call.reject_argument(cx, index, "needs a `gl_Scope*` value here"),
-        Some(Some(Scope::QueueFamily)) => cx.shader.has_vulkan_memory_model = true,
+/// The stages whose invocations can wait for the others of a workgroup or a patch.
+pub(super) const WITH_PEERS: Stages = Stages::WORKGROUP.union(Stages::TESSELLATION_CONTROL);
+
+/// Checks a scope, and gives it if this stage has it.
+fn check_scope(cx: &mut Checker, call: &Call, index: usize) -> Option<Scope> {
+    let scope = Scope::from_word(call.constant(cx, index, "scope")? as u32);
+    let stages = match scope {
+        None | Some(Scope::CrossDevice) => Stages::empty(),
+        Some(Scope::Workgroup) => WITH_PEERS,
+        Some(Scope::ShaderCallKHR) => Stages::RAY_TRACING,
+        Some(_) => Stages::all(),
+    };
+    if !stages.has(cx.stage) {
+        let fault = format!("needs a `gl_Scope*` value that the {} stage has", cx.stage);
+        call.reject_argument(cx, index, fault);
+        return None;
+    }
+    scope
+}
+
+pub(super) fn check_execution_scope(cx: &mut Checker, call: &Call, index: usize) {
+    if check_scope(cx, call, index).is_some_and(|scope| !matches!(scope, Scope::Workgroup | Scope::Subgroup)) {
+        call.reject_argument(cx, index, "waits only for a workgroup or a subgroup");
+    }
+}
+
+/// Checks the scope at `index` with the storage classes and semantics after it, and gives those. A module uses
+/// Vulkan's memory model if it names anything that only that model has.
+pub(super) fn check_memory_order(cx: &mut Checker, call: &Call, op: Op, index: usize) -> Option<Semantics> {
+    let (scope, semantics) = (check_scope(cx, call, index), check_semantics(cx, call, op, index + 1));
+    match scope? {
+        Scope::QueueFamily => cx.shader.has_vulkan_memory_model = true,
+        Scope::Workgroup if cx.stage == Stage::TessellationControl => cx.shader.has_vulkan_memory_model = true,
+        Scope::Invocation if semantics?.intersects(ORDERS) => {
+            call.reject_argument(cx, index, "can only be relaxed within one invocation");
+        }
         _ => {}
     }
+    semantics
 }
 
 /// Checks the storage classes at `index` and the semantics after them, and gives them together.
