@@ -1,7 +1,5 @@
 //! Compiles Vulkan GLSL to SPIR-V. This crate is internal: use the `spirea` crate.
 
-#![allow(dead_code, unused_imports)]
-
 mod arena;
 mod availability;
 mod builtins;

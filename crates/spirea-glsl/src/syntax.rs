@@ -108,8 +108,9 @@ pub(crate) struct Qualifier {
 pub(crate) enum QualifierKind {
     /// `in` and `out` are `Input` and `Output`, even on a parameter.
     Storage(Storage),
-    /// `attribute`, `varying` or `subroutine`.
-    Removed,
+    Attribute,
+    Varying,
+    Subroutine,
     Flag(Flags),
     Precision(Precision),
     /// One item of a `layout(...)`.

@@ -248,11 +248,15 @@ impl<'a> Checker<'a> {
         if ty.is_array() && matches!(storage, Storage::PushConstant | Storage::ShaderRecord) {
             self.error(codes::DECLARATION, span, format!("{} cannot be an array", rule(storage).noun));
         }
-        let variable = Variable::new(name, ty, storage, declared.qualifiers, syntax.name.span);
+        let mut variable = Variable::new(name, ty, storage, declared.qualifiers, syntax.name.span);
+        // The members say it.
+        variable.qualifiers.flags -= Flags::PATCH;
         self.check_sized(&Variable { span, ..variable.clone() });
         let id = self.add_variable(variable);
         match syntax.instance {
-            Some(instance) => self.declare(instance.name, Meaning::Variable(id)),
+            Some(instance) => {
+                self.declare(Name { span: syntax.name.span.to(span), ..instance.name }, Meaning::Variable(id))
+            }
             None => {
                 let lists = self.syntax.members[syntax.members].iter();
                 for (index, declarator) in (0..).zip(lists.flat_map(|it| &self.syntax.declarators[it.declarators])) {

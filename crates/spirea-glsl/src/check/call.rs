@@ -118,6 +118,15 @@ impl Checker<'_> {
             let parameter = &self.shader[self.shader[function].parameters[index]];
             let promises =
                 Flags::ANY_COHERENT | Flags::VOLATILE | Flags::READ_ONLY | Flags::WRITE_ONLY | Flags::NON_TEMPORAL;
+            if ty.is_opaque() && self.shader.flags(argument).contains(Flags::DESCRIPTOR_HEAP) {
+                let report = Report::unsupported(
+                    codes::UNSUPPORTED,
+                    span,
+                    "passing a handle from a heap to a function is not supported",
+                );
+                self.report(report.help("pass its index instead"));
+                continue;
+            }
             let problem = match ty {
                 _ if parameter.storage == Storage::Parameter(Direction::Literal)
                     && self.shader.constant(argument).is_none() =>

@@ -183,7 +183,11 @@ impl Checker<'_> {
         let mut parts = Arguments::new();
         for (index, &item) in self.syntax.arguments[items].iter().enumerate() {
             let part = if index < members { self.shader.types.part(ty, index as u32) } else { Type::Error };
-            parts.push(self.initializer(item, part));
+            let value = self.initializer(item, part);
+            if let ExprKind::Null = self.shader[value].kind {
+                self.error(codes::CONSTRUCTOR, self.span(value), "only a whole initializer can be empty");
+            }
+            parts.push(value);
         }
         if ty == Type::Error { self.poison(span) } else { self.aggregate(ty, &mut parts, span) }
     }

@@ -7,7 +7,7 @@ use super::scope::Meaning;
 use super::suggest::Wanted;
 use crate::arena::List;
 use crate::codes;
-use crate::parse::{DOUBLE, FLOAT16, INT16, INT64};
+use crate::parse::{DOUBLE, FLOAT16, INT16, INT64, keyword_needs};
 use crate::preprocess::Number as Literal;
 use crate::source::Span;
 use crate::syntax::{self, ExprKind as Syntax, Name};
@@ -107,6 +107,10 @@ impl Checker<'_> {
                 let scalar = Scalar::integer(bits.into(), is_signed);
                 (scalar, Number::from_int(value as i64, scalar))
             }
+            Literal::Encoded { value, suffix } => {
+                let scalar = Scalar::ALL.iter().copied().find(|it| it.prefix() == suffix).unwrap_or(Scalar::F32);
+                (scalar, Number::from_float(value, scalar))
+            }
             Literal::Float { value, bits } => {
                 let scalar = [Scalar::F16, Scalar::F32, Scalar::F64][usize::from(bits / 32)];
                 (scalar, Number::from_float(value, scalar))
@@ -117,6 +121,7 @@ impl Checker<'_> {
             Scalar::I64 | Scalar::U64 => Some(&INT64),
             Scalar::F16 => Some(&FLOAT16),
             Scalar::F64 => Some(&DOUBLE),
+            _ if scalar.is_encoded() => keyword_needs(scalar.name()),
             _ => None,
         };
         if let Some(needs) = needs {

@@ -173,7 +173,8 @@ fn integer(op: BinaryOp, a: i128, b: i128, scalar: Scalar) -> i128 {
         BinaryOp::Subtract => a - b,
         BinaryOp::Multiply => a.wrapping_mul(b),
         BinaryOp::Divide => a.checked_div(b).unwrap_or(if a < 0 { !largest } else { largest }),
-        BinaryOp::Remainder => a.checked_rem(b).unwrap_or(a),
+        // As `OpSMod` does, this takes the sign of the divisor.
+        BinaryOp::Remainder => a.checked_rem(b).map_or(a, |rest| (rest + b) % b),
         BinaryOp::ShiftLeft => a << count,
         BinaryOp::ShiftRight => a >> count,
         BinaryOp::BitAnd | BinaryOp::And => a & b,

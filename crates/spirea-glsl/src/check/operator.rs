@@ -93,7 +93,7 @@ impl Checker<'_> {
         use BinaryOp::*;
         let (a, b) = (self.ty(left), self.ty(right));
         match (op, a, b) {
-            (Comma, ..) => return self.is_copyable(b).then_some((left, right, b)),
+            (Comma, ..) => return (self.is_copyable(a) && self.is_copyable(b)).then_some((left, right, b)),
             (And | Or | Xor, ..) => return (a == Type::BOOL && b == a).then_some((left, right, a)),
             (Add | Subtract, Type::Reference(_), _) | (Add, _, Type::Reference(_)) => {
                 return self.reference_arithmetic(op, a, b, span).map(|ty| (left, right, ty));

@@ -85,13 +85,19 @@ impl<'a> Checker<'a> {
                         self.error(codes::QUALIFIER, span, "there can be only one precision qualifier");
                     }
                 }
-                QualifierKind::Removed => {
-                    let report = Report::invalid(
-                        codes::NOT_VULKAN,
-                        span,
-                        format!("Vulkan has no `{}`", self.source.sources.text(span)),
-                    );
-                    self.report(report.note("inputs and outputs are declared with `in` and `out`"));
+                QualifierKind::Subroutine => self.error(codes::NOT_VULKAN, span, "Vulkan has no subroutines"),
+                QualifierKind::Attribute | QualifierKind::Varying => {
+                    let is_output = matches!(kind, QualifierKind::Varying) && self.stage != crate::Stage::Fragment;
+                    let storage = if is_output { Storage::Output } else { Storage::Input };
+                    self.add_storage(&mut declared, storage, span);
+                    if self.version.is_at_least(420, 300) {
+                        let report = Report::invalid(
+                            codes::NOT_VULKAN,
+                            span,
+                            format!("GLSL {} no longer has this qualifier", self.version),
+                        );
+                        self.report(report.help(format!("write `{}`", storage.keyword())));
+                    }
                 }
                 QualifierKind::Spirv(qualifier, arguments) => {
                     self.spirv_qualifier(&mut declared, qualifier, arguments, span)

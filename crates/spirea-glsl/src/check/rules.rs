@@ -93,8 +93,7 @@ impl Checker<'_> {
         if declared.packing.is_some() || qualifiers.flags.intersects(Flags::MAJORNESS) || qualifiers.has(Slot::Align) {
             self.error(codes::LAYOUT, declared.span, "only a block can say how its memory is laid out");
         }
-        let is_image = matches!(innermost, Type::Image(image) if image.class == ImageClass::Storage);
-        if !is_image && !matches!(innermost, Type::Reference(_) | Type::Error) && storage != Storage::Shared {
+        if !matches!(innermost, Type::Image(_) | Type::Reference(_) | Type::Error) && storage != Storage::Shared {
             self.forbid_flags(declared, Flags::MEMORY, "what is not an image or in a buffer");
         }
         let is_handle = self.holds(ty, Contents::OPAQUE) && innermost != Type::RayQuery;

@@ -84,7 +84,8 @@ impl Checker<'_> {
         }
         let can_go_on = self.reports.is_empty();
         if self.version.profile == Profile::Compatibility {
-            self.error(codes::NOT_VULKAN, self.version.span, "Vulkan has no compatibility profile");
+            let message = "Vulkan has no compatibility profile, so this is compiled as `core`";
+            self.report(Report::warning(codes::NOT_VULKAN, self.version.span, message));
         }
         let needs = stage_availability(self.stage);
         if can_go_on && !needs.is_in_language(self.version, source.extensions.at_end()) {

@@ -2,8 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use spirea_spirv::Version;
+
 use super::Checker;
 use super::rules::rule;
+use crate::extensions::Extension;
 use crate::source::{Report, Span};
 use crate::tree::{Flags, Qualifiers, Slot, Storage, VariableId};
 use crate::types::{Contents, Scalar, Type};
@@ -89,16 +92,20 @@ impl Checker<'_> {
     fn bind(&mut self, id: VariableId) {
         let needs_binding = self.holds(self.shader[id].ty, Contents::OPAQUE | Contents::SPIRV)
             || self.shader.types.block(self.shader[id].ty).is_some();
+        let variable = &self.shader[id];
+        // With the extension, an array of resources that has neither a size nor a binding is in the heap too.
+        let is_implied = || {
+            self.shader.types.is_unsized(variable.ty)
+                && !variable.qualifiers.has(Slot::Binding)
+                && self.has(Extension::EXT_descriptor_heap, variable.span)
+        };
+        if variable.is_in_heap() || is_implied() {
+            return self.put_in_heap(id);
+        }
         let variable = &mut self.shader[id];
         let (qualifiers, span) = (&mut variable.qualifiers, variable.span);
         qualifiers.take(Slot::Location);
-        if qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP) {
-            return self.report(Report::unsupported(
-                codes::UNSUPPORTED,
-                span,
-                "`GL_EXT_descriptor_heap` is not supported",
-            ));
-        }
+
         qualifiers.set(Slot::Set, qualifiers.get(Slot::Set).unwrap_or(0));
         if qualifiers.has(Slot::Binding) || !needs_binding {
         } else if self.options.auto_map_bindings {
@@ -106,6 +113,22 @@ impl Checker<'_> {
         } else {
             let report = Report::invalid(codes::SLOT, span, "this resource has no binding");
             self.report(report.help("add `layout(binding = N)`, or pass `--auto-map-bindings`"));
+        }
+    }
+
+    fn put_in_heap(&mut self, id: VariableId) {
+        let crate::tree::Variable { ty, span, .. } = self.shader[id];
+        self.shader[id].qualifiers.flags |= Flags::DESCRIPTOR_HEAP;
+        self.shader.prefers_storage_buffer_class = true;
+        if self.shader.types.part(ty, 0).is_array() {
+            self.report(Report::unsupported(
+                codes::UNSUPPORTED,
+                span,
+                "an array of arrays in a descriptor heap is not supported",
+            ));
+        } else if self.options.target_env.spirv_version() < Version::V1_2 {
+            let report = Report::invalid(codes::UNAVAILABLE, span, "a descriptor heap needs a later version of SPIR-V");
+            self.report(report.help("pass `--target-env vulkan1.1` or later"));
         }
     }
 
@@ -164,6 +187,14 @@ impl Checker<'_> {
             return self.error(codes::SLOT, span, problem);
         }
         let scalar = if let Type::Image(image) = innermost { Some(image.texel) } else { innermost.scalar() };
+        // Signed and unsigned integers may share a location.
+        let scalar = scalar.map(|it| {
+            if it.is_unsigned() && self.stage == Stage::Fragment && space == Space::Input {
+                Scalar::integer(it.bits(), true)
+            } else {
+                it
+            }
+        });
         let interpolation = qualifiers.flags & (Flags::INTERPOLATION - Flags::SMOOTH | Flags::AUXILIARY);
         for step in 0..count {
             let width = width.map_or(4, |width| if width > 4 && step % 2 == 1 { width - 4 } else { width.min(4) });

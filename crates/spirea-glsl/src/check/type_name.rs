@@ -242,7 +242,7 @@ impl<'a> Checker<'a> {
             (Type::FLOAT | Type::INT, _) if self.stage != Stage::Fragment => Precision::High,
             (Type::INT, _) => Precision::Medium,
             (Type::Image(image), _)
-                if image.class == ImageClass::Combined
+                if matches!(image.class, ImageClass::Combined | ImageClass::Texture)
                     && image.texel == Scalar::F32
                     && matches!(image.dim, Dim::Dim2D | Dim::Cube)
                     && !(image.is_arrayed || image.is_multisampled || image.is_shadow) =>

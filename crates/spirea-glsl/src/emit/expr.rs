@@ -35,7 +35,9 @@ impl Emitter<'_> {
     fn enter(&mut self, expr: &Expr) {
         self.is_specializing = expr.constness != Constness::Runtime;
         self.is_precise = expr.is_precise && !self.is_specializing;
-        if !self.is_specializing {
+        if self.is_specializing {
+            self.compute_with(expr.ty);
+        } else {
             self.line(expr.span);
         }
     }

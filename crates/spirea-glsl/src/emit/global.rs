@@ -47,6 +47,7 @@ impl Emitter<'_> {
             let is_wanted = match variable.storage {
                 Storage::Local | Storage::Parameter(_) => false,
                 Storage::Private => variable.is_used,
+                _ if variable.is_in_heap() => false,
                 _ => true,
             };
             if is_wanted {

@@ -8,6 +8,7 @@ mod debug;
 mod expr;
 mod function;
 mod global;
+mod heap;
 mod place;
 mod stmt;
 mod types;
@@ -60,6 +61,7 @@ pub(crate) struct Emitter<'a> {
     /// The variables that hold the constants which are indexed at run time.
     tables: FxHashMap<Id, Id>,
     non_uniform: FxHashSet<Id>,
+    heaps: heap::Heaps,
     instances: function::Instances,
     function: function::State,
     lines: Option<debug::Lines<'a>>,
@@ -86,6 +88,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         forward_pointers: Vec::new(),
         tables: FxHashMap::default(),
         non_uniform: FxHashSet::default(),
+        heaps: heap::Heaps::default(),
         instances: function::Instances::default(),
         function: function::State::new(shader.exprs.len()),
         lines,
@@ -97,6 +100,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
     emitter.globals();
     let main = emitter.functions();
     emitter.entry_point(main, &options.entry_point);
+    emitter.enable_narrow_types();
     emitter.module.finish(GENERATOR)
 }
 
@@ -174,6 +178,21 @@ impl<'a> Emitter<'a> {
             ];
             for (_, capability) in needs.into_iter().filter(|&(narrow, _)| contents.contains(narrow)) {
                 self.module.capability(capability);
+            }
+        }
+    }
+
+    /// A narrow type that is only converted, and that no buffer holds, has no capability yet.
+    fn enable_narrow_types(&mut self) {
+        use Capability::*;
+        let for_8_bits = [StorageBuffer8BitAccess, StoragePushConstant8];
+        let for_16_bits = [StorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16];
+        for scalar in [Scalar::I8, Scalar::U8, Scalar::I16, Scalar::U16, Scalar::F16] {
+            let storages = if scalar.bits() == 8 { &for_8_bits[..] } else { &for_16_bits };
+            if self.simple_types[scalar as usize][0] != Id::NONE
+                && !storages.iter().any(|&it| self.module.has_capability(it))
+            {
+                self.compute_with(Type::Scalar(scalar));
             }
         }
     }

@@ -58,7 +58,9 @@ impl Emitter<'_> {
     /// Whether `expr` is in memory, so that it has a [`Place`].
     pub(crate) fn is_in_memory(&mut self, expr: ExprId) -> bool {
         match self.shader[self.shader.whole(expr)].kind {
-            ExprKind::Variable(variable) => matches!(self.binding(variable), Binding::Memory(_)),
+            ExprKind::Variable(variable) => {
+                self.shader[variable].is_in_heap() || matches!(self.binding(variable), Binding::Memory(_))
+            }
             ExprKind::Dereference(_) => true,
             _ => false,
         }
@@ -87,6 +89,12 @@ impl Emitter<'_> {
                 let mut place = self.place(base);
                 self.enter_member(&mut place, index);
                 place
+            }
+            ExprKind::Index(base, index)
+                if let ExprKind::Variable(array) = shader[base].kind
+                    && shader[array].is_in_heap() =>
+            {
+                self.heap_element(array, index)
             }
             ExprKind::Index(base, index) => {
                 let mut place = self.place(base);

@@ -62,6 +62,12 @@ impl Emitter<'_> {
                 break;
             }
             match *statement {
+                // A place alone is not loaded: it may be one that cannot be.
+                Stmt::Expr(expr) if shader.storage(expr).is_some() => {
+                    if shader.whole(expr) != expr {
+                        self.place(expr);
+                    }
+                }
                 Stmt::Expr(expr) => _ = self.value(expr),
                 Stmt::If { arms, otherwise } => self.if_chain(&shader.arms[arms], otherwise),
                 Stmt::Loop(it) => self.repeat(it),

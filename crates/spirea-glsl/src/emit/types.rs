@@ -123,9 +123,12 @@ impl Emitter<'_> {
             Type::Void | Type::Error | Type::String => self.module.ty(Op::TypeVoid, &[]),
             Type::Scalar(scalar) => self.simple_type(scalar, 1),
             Type::Vector(scalar, size) => {
-                let (component, count) = (self.nested_type(Type::Scalar(scalar), form), self.size(size));
+                let component = self.nested_type(Type::Scalar(scalar), form);
                 self.module.capability(Capability::LongVectorEXT);
-                self.module.ty(Op::TypeVectorIdEXT, words![component, count])
+                let (op, count) = size
+                    .fixed()
+                    .map_or_else(|| (Op::TypeVectorIdEXT, self.size(size).0), |count| (Op::TypeVector, count));
+                self.module.ty(op, words![component, count])
             }
             Type::Matrix { scalar, columns, rows } => {
                 self.compute_with(ty);

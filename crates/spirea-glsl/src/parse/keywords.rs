@@ -102,7 +102,9 @@ pub(super) fn meaning(name: &str) -> Meaning {
         "tileImageEXT" => storage(Storage::TileImage, &TILE_IMAGE),
         "spirv_by_reference" => storage(Storage::Parameter(Direction::Reference), &INTRINSICS),
         "spirv_literal" => storage(Storage::Parameter(Direction::Literal), &INTRINSICS),
-        "attribute" | "varying" | "subroutine" => (Word::Qualifier(QualifierKind::Removed), &ALWAYS),
+        "attribute" => (Word::Qualifier(QualifierKind::Attribute), &ALWAYS),
+        "varying" => (Word::Qualifier(QualifierKind::Varying), &ALWAYS),
+        "subroutine" => (Word::Qualifier(QualifierKind::Subroutine), &ALWAYS),
 
         "const" => flag(Flags::CONST, &ALWAYS),
         "invariant" => flag(Flags::INVARIANT, &ALWAYS),

@@ -7,12 +7,16 @@ pub enum Number {
     Int { value: u64, bits: u8, is_signed: bool },
     /// `bits` is 16 (`hf`), 32 or 64 (`lf`). `value` is not yet rounded to it.
     Float { value: f64, bits: u8 },
+    /// A float of a type that is only stored, such as `1.0fe2m1`. The suffix is the prefix of that type's vectors.
+    Encoded { value: f64, suffix: &'static str },
 }
 
 /// Each suffix of an integer, with its width and whether it is signed.
 const INT_SUFFIXES: [(&str, u8, bool); 6] =
     [("", 32, true), ("u", 32, false), ("l", 64, true), ("ul", 64, false), ("s", 16, true), ("us", 16, false)];
 const FLOAT_SUFFIXES: [(&str, u8); 4] = [("", 32), ("f", 32), ("lf", 64), ("hf", 16)];
+
+const ENCODED_SUFFIXES: [&str; 5] = ["fe2m1", "fe2m3", "fe3m2", "fue8m0", "fmxint8"];
 
 /// Reads a number, or says what is wrong with it.
 pub(super) fn number(text: &str) -> Result<Number, String> {
@@ -50,6 +54,9 @@ fn integer(digits: &str, radix: u32, suffix: &str) -> Result<Number, String> {
 }
 
 fn float(value: f64, suffix: &str) -> Result<Number, String> {
+    if let Some(suffix) = ENCODED_SUFFIXES.into_iter().find(|&known| known == suffix) {
+        return Ok(Number::Encoded { value, suffix });
+    }
     let row = FLOAT_SUFFIXES.iter().find(|row| row.0.eq_ignore_ascii_case(suffix));
     row.map(|&(_, bits)| Number::Float { value, bits }).ok_or_else(|| format!("`{suffix}` is not a suffix of floats"))
 }

@@ -24,7 +24,7 @@ fn tokens_of(source: &str, options: &Options) -> String {
         TokenKind::Identifier(name) => output.symbols.text(name).to_owned(),
         TokenKind::Number(id) => match output.number(id) {
             Number::Int { value, .. } => value.to_string(),
-            Number::Float { value, .. } => format!("{value:?}"),
+            Number::Float { value, .. } | Number::Encoded { value, .. } => format!("{value:?}"),
         },
         TokenKind::String(id) => format!("{:?}", output.string(id)),
         TokenKind::Punct(punct) => punct.text().to_owned(),

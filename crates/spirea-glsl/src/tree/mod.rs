@@ -69,6 +69,10 @@ impl<'a> Variable<'a> {
     pub(crate) fn new(name: &'a str, ty: Type, storage: Storage, qualifiers: Qualifiers, span: Span) -> Self {
         Self { name, ty, storage, qualifiers, initializer: None, is_written: false, is_used: false, span }
     }
+
+    pub(crate) fn is_in_heap(&self) -> bool {
+        self.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP)
+    }
 }
 
 #[derive(Debug)]

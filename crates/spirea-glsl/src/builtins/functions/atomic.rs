@@ -161,8 +161,7 @@ fn texel_pointer(emitter: &mut Emitter, image: Id, texel: Scalar, arguments: &[E
     let values = emitter.values(arguments);
     let sample = values.get(1).copied().unwrap_or_else(|| emitter.uint(0));
     let texel = emitter.type_id(Type::Scalar(texel));
-    let ty = emitter.pointer_type(StorageClass::Image, texel);
-    let pointer = emitter.op_typed(Op::ImageTexelPointer, ty, &[image, values[0], sample]);
+    let pointer = emitter.texel_pointer(texel, [image, values[0], sample]);
     if emitter.is_non_uniform(image) {
         emitter.mark_non_uniform(pointer);
     }
