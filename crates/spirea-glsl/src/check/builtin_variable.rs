@@ -76,6 +76,11 @@ impl<'a> Checker<'a> {
                 );
             }
             return Meaning::Constant(self.workgroup_size(span));
+        } else if matches!(text, "gl_FragColor" | "gl_FragData")
+            && self.stage == Stage::Fragment
+            && !self.version.is_at_least(420, 300)
+        {
+            Meaning::Variable(self.add_old_color(text, span))
         } else if text == MICROMAPS {
             self.require(&HAS_MICROMAPS, span, what);
             return Meaning::Constant(self.micromaps(span));
@@ -84,6 +89,17 @@ impl<'a> Checker<'a> {
         };
         self.scopes.set_global(name, meaning);
         meaning
+    }
+
+    /// Old versions have outputs of their own for colors, which to Vulkan are ordinary ones from location 0.
+    fn add_old_color(&mut self, name: &'a str, span: Span) -> VariableId {
+        let color = Type::vector(Scalar::F32, 4);
+        let ty = if name == "gl_FragData" { self.shader.types.array_of(color, Size::UNSIZED) } else { color };
+        let mut qualifiers = Qualifiers::NONE;
+        qualifiers.set(Slot::Location, 0);
+        let id = self.add_variable(Variable::new(name, ty, Storage::Output, qualifiers, span));
+        self.join_interface(id);
+        id
     }
 
     fn built_in_declaration(&mut self, variable: &builtins::Variable) -> (Type, Qualifiers) {

@@ -115,7 +115,8 @@ impl Checker<'_> {
     fn check_arguments(&mut self, function: FunctionId, arguments: &[ExprId]) {
         for (index, &argument) in arguments.iter().enumerate() {
             let (ty, span) = (self.ty(argument), self.span(argument));
-            let parameter = &self.shader[self.shader[function].parameters[index]];
+            let crate::tree::Variable { storage, qualifiers, .. } =
+                self.shader[self.shader[function].parameters[index]];
             let promises =
                 Flags::ANY_COHERENT | Flags::VOLATILE | Flags::READ_ONLY | Flags::WRITE_ONLY | Flags::NON_TEMPORAL;
             if ty.is_opaque() && self.shader.flags(argument).contains(Flags::DESCRIPTOR_HEAP) {
@@ -127,17 +128,23 @@ impl Checker<'_> {
                 self.report(report.help("pass its index instead"));
                 continue;
             }
+            if ty == Type::RayQuery && self.shader.whole(argument) != argument {
+                let report = Report::unsupported(
+                    codes::UNSUPPORTED,
+                    span,
+                    "passing one of an array of ray queries is not supported",
+                );
+                self.report(report.help("pass the whole array and an index"));
+            }
             let problem = match ty {
-                _ if parameter.storage == Storage::Parameter(Direction::Literal)
-                    && self.shader.constant(argument).is_none() =>
-                {
+                _ if storage == Storage::Parameter(Direction::Literal) && self.shader.constant(argument).is_none() => {
                     "a `spirv_literal` argument must be a constant"
                 }
                 _ if self.shader[function].instruction.is_some() => continue,
                 _ if ty.is_opaque() && self.shader.root(argument).is_none() => {
                     "a handle that is constructed can only be passed to a built-in function"
                 }
-                Type::Image(_) if !parameter.qualifiers.flags.contains(self.shader.flags(argument) & promises) => {
+                Type::Image(_) if !qualifiers.flags.contains(self.shader.flags(argument) & promises) => {
                     "the parameter lacks a memory qualifier that this image has"
                 }
                 _ => continue,

@@ -160,6 +160,11 @@ impl Checker<'_> {
         let texture = Type::Image(Image { class: ImageClass::Texture, is_shadow: false, ..image });
         match *arguments {
             [first, second] if self.ty(first) == texture && matches!(self.ty(second), Type::Sampler { .. }) => {
+                if let Some(root) =
+                    self.shader.root(first).filter(|&it| self.shader[it].first_use == Some(self.shader.whole(first)))
+                {
+                    self.shader[root].is_depth = image.is_shadow;
+                }
                 self.construct_node(Type::Image(image), arguments, span)
             }
             _ => self.fail(

@@ -62,7 +62,12 @@ impl Checker<'_> {
             }
             Syntax::NonUniform(operand) => {
                 let operand = self.expr(operand);
-                self.node(ExprKind::NonUniform(operand), self.ty(operand), span)
+                match self.ty(operand) {
+                    ty @ (Type::Void | Type::String) => {
+                        self.fail(codes::OPERANDS, span, format!("`nonuniformEXT` does not take {}", self.show(ty)))
+                    }
+                    ty => self.node(ExprKind::NonUniform(operand), ty, span),
+                }
             }
             Syntax::List(_) => self.fail(codes::SYNTAX, span, "a list in braces can only be an initializer"),
         }

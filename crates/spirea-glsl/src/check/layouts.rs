@@ -54,7 +54,11 @@ const fn output(name: &'static str, mode: Mode, availability: Availability) -> R
 }
 
 const fn size(name: &'static str, setting: Setting) -> Row {
-    (name, Layout::Setting(Storage::Input, setting), ALWAYS.only_in(Stages::WORKGROUP))
+    (
+        name,
+        Layout::Setting(Storage::Input, setting),
+        since(430, 310).or(&[ARB_compute_shader]).only_in(Stages::WORKGROUP),
+    )
 }
 
 const fn blend(name: &'static str) -> Row {
@@ -74,8 +78,8 @@ const FRAGMENT: Availability = ALWAYS.only_in(Stages::FRAGMENT);
 const INTERLOCK: Availability = with(&[ARB_fragment_shader_interlock]).only_in(Stages::FRAGMENT);
 const TILE: Availability = with(&[EXT_shader_tile_image]).only_in(Stages::FRAGMENT);
 const QUADS: Availability = with(&[EXT_shader_quad_control]);
-const DERIVATIVES: Availability =
-    with(&[KHR_compute_shader_derivatives, NV_compute_shader_derivatives]).only_in(Stages::WORKGROUP);
+const DERIVATIVES: Availability = with(&[KHR_compute_shader_derivatives]).only_in(Stages::WORKGROUP);
+const COMPUTE_DERIVATIVES: Availability = with(&[NV_compute_shader_derivatives]).only_in(Stages::COMPUTE);
 const DEPTH: Availability =
     since(420, NEVER).or(&[ARB_conservative_depth, EXT_conservative_depth]).only_in(Stages::FRAGMENT);
 
@@ -150,9 +154,9 @@ static LAYOUTS: &[Row] = &[
     input("full_quads", Mode::RequireFullQuadsKHR, QUADS.only_in(Stages::FRAGMENT)),
     input("quad_derivatives", Mode::QuadDerivativesKHR, QUADS),
     input("derivative_group_quadsKHR", Mode::DerivativeGroupQuadsKHR, DERIVATIVES),
-    input("derivative_group_quadsNV", Mode::DerivativeGroupQuadsKHR, DERIVATIVES),
+    input("derivative_group_quadsNV", Mode::DerivativeGroupQuadsKHR, COMPUTE_DERIVATIVES),
     input("derivative_group_linearKHR", Mode::DerivativeGroupLinearKHR, DERIVATIVES),
-    input("derivative_group_linearNV", Mode::DerivativeGroupLinearKHR, DERIVATIVES),
+    input("derivative_group_linearNV", Mode::DerivativeGroupLinearKHR, COMPUTE_DERIVATIVES),
     ("primitive_culling", Layout::Setting(Storage::Private, Setting::Nothing), with(&[EXT_ray_flags_primitive_culling])),
     ("origin_upper_left", Layout::Of("gl_FragCoord", None), FRAGMENT),
     ("pixel_center_integer", Layout::OpenGlOnly, FRAGMENT),

@@ -33,6 +33,7 @@ use std::fmt::Display;
 pub(crate) use overload::{Callee, Candidates, Parameter, Signature};
 use spirea_diagnostic::Code;
 use spirea_spirv::grammar::ExecutionMode;
+use spirea_spirv::{Api, TargetEnv};
 
 use crate::availability::Availability;
 use crate::extensions::Extension;
@@ -155,6 +156,18 @@ impl<'a> Checker<'a> {
             return self.error(codes::WRONG_STAGE, span, format!("{what} does not exist in the {} stage", self.stage));
         }
         self.report(availability.report(self.version, span, what));
+    }
+
+    /// Reports `what`, the subject of a sentence, if the target's SPIR-V is older than `version`.
+    pub(crate) fn require_spirv(&mut self, version: spirea_spirv::Version, span: Span, what: &str) {
+        if self.options.target_env.spirv_version() < version {
+            let mut report = Report::invalid(codes::UNAVAILABLE, span, format!("{what} needs SPIR-V {version}"));
+            if let Some(env) = TargetEnv::ALL.iter().find(|it| it.api() == Api::Vulkan && it.spirv_version() >= version)
+            {
+                report = report.help(format!("pass `--target-env {env}` or later"));
+            }
+            self.report(report);
+        }
     }
 
     /// Whether a layout qualifier so far has given this mode.

@@ -53,7 +53,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn variable_node(&mut self, id: VariableId, span: Span) -> ExprId {
-        self.shader[id].is_used = true;
+        let this = ExprId::new(self.shader.exprs.len());
+        self.shader[id].first_use.get_or_insert(this);
         let variable = &self.shader[id];
         let specialized = variable.initializer.filter(|_| variable.storage == Storage::Specialized);
         self.shader.exprs.push(Expr {

@@ -104,7 +104,7 @@ impl Checker<'_> {
                 "only a block can have this storage"
             }
             Storage::Uniform | Storage::TileImage if innermost.is_opaque() && is_handle => {
-                return self.check_handle(declared, storage, innermost, span);
+                return self.check_handle(declared, storage, ty, span);
             }
             Storage::Uniform if is_handle => "Vulkan allows no struct of handles as a uniform",
             Storage::Uniform if !self.holds(ty, Contents::SPIRV) => {
@@ -132,13 +132,13 @@ impl Checker<'_> {
 
     fn check_handle(&mut self, declared: &Declared, storage: Storage, ty: Type, span: Span) {
         let qualifiers = &declared.qualifiers;
-        let image = if let Type::Image(image) = ty { Some(image) } else { None };
+        let image = if let Type::Image(image) = self.shader.types.innermost(ty) { Some(image) } else { None };
         let (class, dim) = (image.map(|it| it.class), image.map(|it| it.dim));
         let (format, flags) = (qualifiers.format, qualifiers.flags);
         let is_heap = flags.contains(Flags::DESCRIPTOR_HEAP);
         let problem = match (qualifiers.has(Slot::InputAttachment), dim == Some(Dim::SubpassData)) {
             (true, false) => "only a subpass input can have an `input_attachment_index`",
-            (false, true) if !self.has(Extension::EXT_optional_input_attachment_index, span) => {
+            (false, true) if ty.is_array() || !self.has(Extension::EXT_optional_input_attachment_index, span) => {
                 "a subpass input needs an `input_attachment_index`"
             }
             _ if dim == Some(Dim::Rect) => {

@@ -1,5 +1,6 @@
 //! What directives and lone layout qualifiers say about the whole shader.
 
+use spirea_spirv::Version;
 use spirea_spirv::grammar::{BuiltIn, Capability, ExecutionMode as Mode};
 
 use super::Checker;
@@ -7,7 +8,7 @@ use super::layouts::{
     DERIVATIVE_GROUPS, EXCLUSIVE_MODES, INPUT_PRIMITIVES, OUTPUT_PRIMITIVES, SPACINGS, Setting, WINDINGS,
 };
 use super::qualifiers::{Declared, DeclaredSetting};
-use crate::availability::{ALWAYS, Availability, since, with};
+use crate::availability::{ALWAYS, Availability, Stages, since, with};
 use crate::extensions::Extension::{self, *};
 use crate::preprocess::{Pragma, Profile};
 use crate::source::{Report, Span};
@@ -20,7 +21,6 @@ const VENDOR_EXTENSIONS: &[Extension] = &[
     AMD_gpu_shader_half_float,
     AMD_gpu_shader_int16,
     NV_compute_shader_derivatives,
-    NV_fragment_shader_barycentric,
     NV_shader_noperspective_interpolation,
 ];
 
@@ -266,7 +266,7 @@ impl Checker<'_> {
                     .shader
                     .variables
                     .iter()
-                    .any(|it| it.qualifiers.built_in == Some(BuiltIn::FragDepth) && it.is_used)
+                    .any(|it| it.qualifiers.built_in == Some(BuiltIn::FragDepth) && it.first_use.is_some())
                 {
                     self.add_mode(Mode::DepthReplacing, &[]);
                 }
@@ -275,6 +275,14 @@ impl Checker<'_> {
             _ => {}
         }
         self.finish_micromaps(span);
+        let demands = [
+            (self.shader.has_vulkan_memory_model, Version::V1_3, "Vulkan's memory model, which this shader uses,"),
+            (!self.shader.id_modes.is_empty(), Version::V1_2, "an execution mode that takes constants"),
+            (Stages::RAY_TRACING.has(self.stage), Version::V1_4, "a ray tracing stage"),
+        ];
+        for (_, version, what) in demands.into_iter().filter(|row| row.0) {
+            self.require_spirv(version, span, what);
+        }
         if self.source.pragmas.iter().any(|(pragma, _)| *pragma == Pragma::InvariantAll) {
             self.make_outputs_invariant();
         }
@@ -310,6 +318,7 @@ impl Checker<'_> {
 
     fn finish_micromaps(&mut self, span: Span) {
         if self.source.extensions.at_end().contains(EXT_opacity_micromap_ray_query_mode) {
+            self.require_spirv(Version::V1_4, span, "`GL_EXT_opacity_micromap_ray_query_mode`");
             let is_enabled = self.micromaps(span);
             self.shader.id_modes.push((Mode::OpacityMicromapIdKHR, vec![is_enabled]));
         }

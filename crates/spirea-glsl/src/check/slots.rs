@@ -42,6 +42,8 @@ pub(super) struct Slots {
     unplaced: Vec<VariableId>,
     /// The storages of which there can be only one variable, and where that is.
     singles: Vec<(Storage, Span)>,
+    /// Whether the first `shared` variable is a block, and where it is.
+    first_shared: Option<(bool, Span)>,
 }
 
 fn space(storage: Storage, qualifiers: &Qualifiers) -> Option<Space> {
@@ -63,6 +65,7 @@ impl Checker<'_> {
         match storage {
             _ if self.shader[id].ty == Type::Error => {}
             Storage::Uniform | Storage::Buffer => self.bind(id),
+            Storage::Shared => self.share(id),
             Storage::PushConstant
             | Storage::ShaderRecord
             | Storage::TaskPayload
@@ -92,16 +95,10 @@ impl Checker<'_> {
     fn bind(&mut self, id: VariableId) {
         let needs_binding = self.holds(self.shader[id].ty, Contents::OPAQUE | Contents::SPIRV)
             || self.shader.types.block(self.shader[id].ty).is_some();
-        let variable = &self.shader[id];
-        // With the extension, an array of resources that has neither a size nor a binding is in the heap too.
-        let is_implied = || {
-            self.shader.types.is_unsized(variable.ty)
-                && !variable.qualifiers.has(Slot::Binding)
-                && self.has(Extension::EXT_descriptor_heap, variable.span)
-        };
-        if variable.is_in_heap() || is_implied() {
+        if self.shader[id].is_in_heap() {
             return self.put_in_heap(id);
         }
+        let has_heaps = self.has(Extension::EXT_descriptor_heap, self.shader[id].span);
         let variable = &mut self.shader[id];
         let (qualifiers, span) = (&mut variable.qualifiers, variable.span);
         qualifiers.take(Slot::Location);
@@ -110,15 +107,32 @@ impl Checker<'_> {
         if qualifiers.has(Slot::Binding) || !needs_binding {
         } else if self.options.auto_map_bindings {
             self.slots.unplaced.push(id);
+        } else if has_heaps {
+            // The host may map one binding to the whole heap.
+            qualifiers.set(Slot::Binding, 0);
         } else {
             let report = Report::invalid(codes::SLOT, span, "this resource has no binding");
             self.report(report.help("add `layout(binding = N)`, or pass `--auto-map-bindings`"));
         }
     }
 
+    /// Blocks of `shared` memory all start at its first byte, which leaves no place for other variables.
+    fn share(&mut self, id: VariableId) {
+        let (is_block, span) = (self.shader.types.block(self.shader[id].ty).is_some(), self.shader[id].span);
+        if is_block {
+            self.require_spirv(Version::V1_4, span, "a `shared` block");
+        }
+        let (first_is_block, first) = *self.slots.first_shared.get_or_insert((is_block, span));
+        if first_is_block != is_block {
+            let report =
+                Report::invalid(codes::DECLARATION, span, "either all `shared` variables are in blocks, or none is");
+            self.report(report.related(first, "this is of the other kind"));
+        }
+    }
+
     fn put_in_heap(&mut self, id: VariableId) {
         let crate::tree::Variable { ty, span, .. } = self.shader[id];
-        self.shader[id].qualifiers.flags |= Flags::DESCRIPTOR_HEAP;
+
         self.shader.prefers_storage_buffer_class = true;
         if self.shader.types.part(ty, 0).is_array() {
             self.report(Report::unsupported(
@@ -126,10 +140,8 @@ impl Checker<'_> {
                 span,
                 "an array of arrays in a descriptor heap is not supported",
             ));
-        } else if self.options.target_env.spirv_version() < Version::V1_2 {
-            let report = Report::invalid(codes::UNAVAILABLE, span, "a descriptor heap needs a later version of SPIR-V");
-            self.report(report.help("pass `--target-env vulkan1.1` or later"));
         }
+        self.require_spirv(Version::V1_2, span, "a descriptor heap");
     }
 
     /// The type whose locations a variable takes: that of one vertex.

@@ -97,7 +97,7 @@ impl Checker<'_> {
 
     fn enter_control(&mut self, span: Span) {
         self.control_depth += 1;
-        if self.control_depth == MAX_CONTROL_DEPTH {
+        if self.control_depth >= MAX_CONTROL_DEPTH && !std::mem::replace(&mut self.is_damaged, true) {
             let report = Report::invalid(codes::LIMIT, span, "branches nest more deeply here than SPIR-V allows");
             self.report(report.note("each `else if` nests inside the `if` before it"));
         }

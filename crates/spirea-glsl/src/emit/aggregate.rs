@@ -56,6 +56,17 @@ impl Emitter<'_> {
     }
 
     fn copy_in_loop(&mut self, value: Id, ty: Type, from: Layout, to: Layout) -> Id {
+        // From SPIR-V 1.4 on, a function's variables cannot have a layout.
+        if self.module.version >= Version::V1_4 && [from, to].into_iter().any(|it| Form::laid_out(it).is_laid_out()) {
+            let bare = Layout::new(Packing::Bare);
+            let copy = |it: &mut Self, value, layout| {
+                let ty = it.type_in(ty, Form::laid_out(layout));
+                it.op_typed(Op::CopyLogical, ty, &[value])
+            };
+            let source =
+                if from == Layout::NONE { self.copy_in_loop(value, ty, from, bare) } else { copy(self, value, bare) };
+            return if to == Layout::NONE { self.copy_in_loop(source, ty, bare, to) } else { copy(self, source, to) };
+        }
         let element = self.shader.types.part(ty, 0);
         let [whole_from, whole_to, part_from, part_to] =
             [(ty, from), (ty, to), (element, from), (element, to)].map(|(ty, it)| self.type_in(ty, Form::laid_out(it)));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirea_spirv::builder::Instructions;
-use spirea_spirv::grammar::{Decoration, ImageFormat, Op, StorageClass};
+use spirea_spirv::grammar::{Decoration, Op, StorageClass};
 use spirea_spirv::{Id, words};
 
 use super::place::Place;
@@ -13,7 +13,7 @@ use crate::tree::{Direction, ExprId, Flags, FunctionId, SpirvInstruction, Storag
 use crate::types::{Contents, Type};
 
 /// What SPIR-V wants in the types of a function's pointer parameters, and GLSL leaves to each call.
-type Pointers = SmallVec<[(StorageClass, ImageFormat); 8]>;
+type Pointers = SmallVec<[(StorageClass, Form); 8]>;
 
 /// A function is emitted once for each combination of [`Pointers`] that it is called with.
 #[derive(Default)]
@@ -75,10 +75,10 @@ impl Emitter<'_> {
             self.compute_with(parameter.ty);
             let pointer = if self.is_passed_by_value(parameter) { None } else { pointers.next() };
             let (ty, binding) = match pointer {
-                Some(&(class, format)) => {
-                    let pointee = self.type_in(parameter.ty, Form { format, ..Form::PLAIN });
+                Some(&(class, form)) => {
+                    let pointee = self.type_in(parameter.ty, form);
                     self.decorate_aliasing(value, parameter.ty, parameter.qualifiers.flags);
-                    (self.pointer_type(class, pointee), Binding::Memory(Memory { pointer: value, class, format }))
+                    (self.pointer_type(class, pointee), Binding::Memory(Memory { pointer: value, class, form }))
                 }
                 None => {
                     if let Type::Reference(_) = shader.types.innermost(parameter.ty) {
@@ -174,7 +174,7 @@ impl Emitter<'_> {
         let pointee = self.type_id(ty);
         let pointer = self.local_variable(pointee);
         self.decorate_aliasing(pointer, ty, flags);
-        Memory { pointer, class: StorageClass::Function, format: ImageFormat::Unknown }
+        Memory { pointer, class: StorageClass::Function, form: Form::PLAIN }
     }
 
     pub(super) fn local_variable(&mut self, pointee: Id) -> Id {
@@ -212,7 +212,7 @@ impl Emitter<'_> {
                 }
                 copies.push((copy.clone(), std::mem::replace(&mut place, copy), argument_type));
             }
-            pointers.push((place.class, place.form.format));
+            pointers.push((place.class, place.form));
             operands.push(self.pointer(&place));
         }
         operands[0] = self.instance(id, pointers);

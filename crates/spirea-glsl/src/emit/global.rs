@@ -46,7 +46,7 @@ impl Emitter<'_> {
         for (index, variable) in self.shader.variables.iter().enumerate() {
             let is_wanted = match variable.storage {
                 Storage::Local | Storage::Parameter(_) => false,
-                Storage::Private => variable.is_used,
+                Storage::Private => variable.first_use.is_some(),
                 _ if variable.is_in_heap() => false,
                 _ => true,
             };
@@ -111,7 +111,7 @@ impl Emitter<'_> {
         let (types, variable) = (&self.shader.types, &self.shader[id]);
         let (ty, qualifiers) = (variable.ty, &variable.qualifiers);
         let class = self.storage_class(variable.storage, ty);
-        let pointee = self.type_in(ty, Form { format: qualifiers.format, ..Form::PLAIN });
+        let pointee = self.type_in(ty, Form::of(variable));
         let initializer = variable.initializer.map(|value| self.value(value));
         let pointer = self.global_variable(class, pointee, initializer, Some(id));
         self.module.name(pointer, variable.name);
@@ -128,7 +128,7 @@ impl Emitter<'_> {
         if let Some(built_in) = qualifiers.built_in {
             builtins::use_variable(self, built_in, variable.storage);
         }
-        Binding::Memory(Memory { pointer, class, format: qualifiers.format })
+        Binding::Memory(Memory { pointer, class, form: Form::of(variable) })
     }
 
     pub(super) fn global_variable(

@@ -22,8 +22,8 @@ impl Emitter<'_> {
     /// One resource of an array that is declared `descriptor_heap`.
     pub(super) fn heap_element(&mut self, array: VariableId, index: ExprId) -> Place {
         let (shader, variable) = (self.shader, &self.shader[array]);
-        let (ty, format) = (shader.types.part(variable.ty, 0), variable.qualifiers.format);
-        let resource = self.type_in(ty, Form { format, ..Form::PLAIN });
+        let (ty, form) = (shader.types.part(variable.ty, 0), Form::of(variable));
+        let resource = self.type_in(ty, form);
         let class = match variable.storage {
             Storage::Buffer => StorageClass::StorageBuffer,
             storage => self.storage_class(storage, ty),
@@ -41,7 +41,7 @@ impl Emitter<'_> {
         } else {
             self.heaps.images.insert(pointer, resource);
         }
-        let mut place = Place::new(Memory { pointer, class, format }, ty);
+        let mut place = Place::new(Memory { pointer, class, form }, ty);
         place.flags = variable.qualifiers.flags;
         place
     }

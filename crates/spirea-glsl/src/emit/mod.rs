@@ -16,8 +16,7 @@ mod types;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_spirv::builder::{Builder, InstructionTooLong, Instructions, Word};
 use spirea_spirv::grammar::{
-    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, Extension, ImageFormat, MemoryModel, Op,
-    StorageClass,
+    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, Extension, MemoryModel, Op, StorageClass,
 };
 use spirea_spirv::{Id, Version, words};
 pub(crate) use types::Form;
@@ -42,7 +41,7 @@ enum Binding {
 struct Memory {
     pointer: Id,
     class: StorageClass,
-    format: ImageFormat,
+    form: Form,
 }
 
 pub(crate) struct Emitter<'a> {

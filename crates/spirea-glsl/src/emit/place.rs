@@ -26,13 +26,13 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    pub(super) fn new(Memory { pointer, class, format }: Memory, ty: Type) -> Self {
+    pub(super) fn new(Memory { pointer, class, form }: Memory, ty: Type) -> Self {
         Self {
             base: pointer,
             indices: SmallVec::new(),
             swizzle: None,
             ty,
-            form: Form { format, ..Form::PLAIN },
+            form,
             class,
             flags: Flags::empty(),
             alignment: 0,
@@ -81,7 +81,7 @@ impl Emitter<'_> {
             ExprKind::Dereference(reference) => {
                 let pointer = self.value(reference);
                 let class = StorageClass::PhysicalStorageBuffer;
-                let place = Place::new(Memory { pointer, class, format: Form::PLAIN.format }, shader[expr].ty);
+                let place = Place::new(Memory { pointer, class, form: Form::PLAIN }, shader[expr].ty);
                 let alignment = shader.types.block(place.ty).map_or(1, |(_, block)| block.alignment);
                 Place { alignment, flags: shader.flags(reference) & Flags::MEMORY, ..place }
             }
@@ -164,7 +164,7 @@ impl Emitter<'_> {
             self.tables.insert(constant, pointer);
             pointer
         });
-        Place::new(Memory { pointer, class, format: Form::PLAIN.format }, ty)
+        Place::new(Memory { pointer, class, form: Form::PLAIN }, ty)
     }
 
     pub(super) fn enter_member(&mut self, place: &mut Place, index: u32) {

@@ -174,7 +174,7 @@ impl Emitter<'_> {
             for case in group {
                 match case.label.map(|value| value.uint()) {
                     Some(value) if scalar.bits() == 64 => {
-                        operands.extend([value as u32, (value >> 32) as u32, label.0])
+                        operands.extend([value as u32, (value >> 32) as u32, label.0]);
                     }
                     Some(value) => operands.extend([value as u32, label.0]),
                     None => operands[1] = label.0,

@@ -5,7 +5,7 @@ use spirea_spirv::grammar::{Capability, Decoration, Dim, ImageFormat, Op, Storag
 use spirea_spirv::{Id, words};
 
 use super::Emitter;
-use crate::tree::{Flags, Storage};
+use crate::tree::{Flags, Storage, Variable};
 use crate::types::{Contents, Family, Image, ImageClass, Layout, Packing, Scalar, Size, SpirvOperand, StructId, Type};
 
 /// What SPIR-V puts in a type and GLSL in a declaration.
@@ -13,6 +13,8 @@ use crate::types::{Contents, Family, Image, ImageClass, Layout, Packing, Scalar,
 pub(crate) struct Form {
     pub layout: Layout,
     pub format: ImageFormat,
+    /// Whether a texture, whose type cannot say so, holds depths.
+    pub is_depth: bool,
 }
 
 impl Form {
@@ -20,11 +22,15 @@ impl Form {
     pub(crate) const PLAIN: Self = Self::laid_out(Layout::NONE);
 
     pub(crate) const fn laid_out(layout: Layout) -> Self {
-        Self { layout, format: ImageFormat::Unknown }
+        Self { layout, format: ImageFormat::Unknown, is_depth: false }
+    }
+
+    pub(crate) fn of(variable: &Variable) -> Self {
+        Self { format: variable.qualifiers.format, is_depth: variable.is_depth, ..Self::PLAIN }
     }
 
     pub(crate) fn is_laid_out(self) -> bool {
-        self.layout.packing != Packing::None
+        !matches!(self.layout.packing, Packing::None | Packing::Bare)
     }
 }
 
@@ -56,7 +62,8 @@ impl Emitter<'_> {
     }
 
     fn nested_type(&mut self, ty: Type, form: Form) -> Id {
-        let stored = |scalar| if scalar == Scalar::Bool && form.is_laid_out() { Scalar::U32 } else { scalar };
+        let stored =
+            |scalar| if scalar == Scalar::Bool && form.layout.packing != Packing::None { Scalar::U32 } else { scalar };
         match ty {
             Type::Scalar(scalar) => self.simple_type(stored(scalar), 1),
             Type::Vector(scalar, size) if let Some(count @ 2..=4) = size.fixed() => {
@@ -163,7 +170,9 @@ impl Emitter<'_> {
                 let image = self.nested_type(Type::Image(Image { class: ImageClass::Texture, ..image }), form);
                 self.module.ty(Op::TypeSampledImage, words![image])
             }
-            Type::Image(image) => self.declare_image(image, form.format),
+            Type::Image(image) => {
+                self.declare_image(Image { is_shadow: image.is_shadow || form.is_depth, ..image }, form.format)
+            }
             Type::Sampler { .. } => self.module.ty(Op::TypeSampler, &[]),
             Type::AccelerationStructure => {
                 let traces = super::execution_model(self.stage).info().requires.capabilities;
@@ -250,7 +259,7 @@ impl Emitter<'_> {
             self.module.member_name(result, index, member.name);
             self.decorate_declaration(result, Some(index), member.ty, &member.qualifiers);
         }
-        if layout.packing != Packing::None {
+        if Form::laid_out(layout).is_laid_out() {
             for ((index, member), (offset, _)) in (0..).zip(&definition.members).zip(types.place_members(id, layout)) {
                 self.module.decorate_member(result, index, Decoration::Offset, &[offset]);
                 if let matrix @ Type::Matrix { .. } = types.innermost(member.ty) {

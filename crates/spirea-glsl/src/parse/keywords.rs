@@ -116,7 +116,7 @@ pub(super) fn meaning(name: &str) -> Meaning {
         "flat" => flag(Flags::FLAT, &ALWAYS),
         "noperspective" => flag(Flags::NO_PERSPECTIVE, &const { DESKTOP.or(&[NV_shader_noperspective_interpolation]) }),
         "pervertexEXT" => flag(Flags::PER_VERTEX, &const { with(&[EXT_fragment_shader_barycentric]) }),
-        "pervertexNV" => flag(Flags::PER_VERTEX, &const { with(&[NV_fragment_shader_barycentric]) }),
+
         "centroid" => flag(Flags::CENTROID, &ALWAYS),
         "sample" => {
             flag(Flags::SAMPLE, &const { since(400, 320).or(&[OES_shader_multisample_interpolation, ARB_gpu_shader5]) })

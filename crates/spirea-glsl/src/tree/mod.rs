@@ -61,13 +61,25 @@ pub(crate) struct Variable<'a> {
     pub initializer: Option<ExprId>,
     /// Whether it is written or indexed at run time, so that a parameter needs a copy.
     pub is_written: bool,
-    pub is_used: bool,
+    pub first_use: Option<ExprId>,
+    /// Whether it is a texture whose first use is to be compared with.
+    pub is_depth: bool,
     pub span: Span,
 }
 
 impl<'a> Variable<'a> {
     pub(crate) fn new(name: &'a str, ty: Type, storage: Storage, qualifiers: Qualifiers, span: Span) -> Self {
-        Self { name, ty, storage, qualifiers, initializer: None, is_written: false, is_used: false, span }
+        Self {
+            name,
+            ty,
+            storage,
+            qualifiers,
+            initializer: None,
+            is_written: false,
+            first_use: None,
+            is_depth: false,
+            span,
+        }
     }
 
     pub(crate) fn is_in_heap(&self) -> bool {

@@ -8,6 +8,8 @@ pub(crate) enum Packing {
     /// Memory that the host does not see.
     #[default]
     None,
+    /// The types of a buffer, where a `bool` is a `uint`, with no offsets or strides.
+    Bare,
     Std140,
     Std430,
     Scalar,
@@ -31,7 +33,11 @@ impl Layout {
     pub(crate) fn of_member(self, member: &Member) -> Self {
         let flags = member.qualifiers.flags;
         let inherits = self.is_row_major && !flags.contains(Flags::COLUMN_MAJOR);
-        Self { is_row_major: self.packing != Packing::None && (inherits || flags.contains(Flags::ROW_MAJOR)), ..self }
+        Self {
+            is_row_major: !matches!(self.packing, Packing::None | Packing::Bare)
+                && (inherits || flags.contains(Flags::ROW_MAJOR)),
+            ..self
+        }
     }
 }
 

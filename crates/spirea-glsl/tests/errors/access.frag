@@ -8,3 +8,8 @@ void main() {
     vec2 copy;
     copy.xx = vec2(sink);
 }
+
+//> 6:5 glsl-access: this cannot be written: it is an input
+//> 7:5 glsl-access: this cannot be written: it is a constant
+//> 9:20 glsl-access: this is `writeonly`, so it cannot be read
+//> 9:5 glsl-access: this cannot be written: its swizzle repeats a component

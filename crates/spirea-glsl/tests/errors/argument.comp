@@ -4,3 +4,5 @@ void clear(image2D target) {}
 void main() {
     clear(source);
 }
+
+//> 5:11 glsl-argument: the parameter lacks a memory qualifier that this image has

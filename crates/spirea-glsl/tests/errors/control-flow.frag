@@ -6,3 +6,7 @@ void main() {
     }
     break;
 }
+
+//> 4:17 glsl-control-flow: `continue` must be in a loop
+//> 5:9 glsl-control-flow: this `switch` already has this label
+//> 7:5 glsl-control-flow: `break` must be in a loop or a `switch`

@@ -5,3 +5,5 @@ layout(binding = 0) buffer Huge {
 };
 void main() {
 }
+
+//> 3:10 glsl-limit: `first` ends beyond 4 GiB

@@ -7,3 +7,11 @@ void main() {
     int e = 1;
     e += 0.5;
 }
+
+//> 3:14 glsl-operands: `+` does not take `vec3` and `vec2`
+//> 4:15 glsl-operands: `%` does not take `float` and `float`
+//>     use `mod` for floats
+//> 5:14 glsl-operands: `<` does not take `vec3` and `vec3`
+//>     `lessThan` and its like compare vectors
+//> 6:14 glsl-operands: `*` does not take `mat3` and `vec4`
+//> 8:5 glsl-operands: `+=` does not take `int` and `float`

@@ -5,3 +5,9 @@ struct Light { flat float power; };
 void main() {
     uniform float c;
 }
+
+//> 2:27 glsl-qualifier: this repeats or contradicts an earlier qualifier
+//> 3:8 glsl-qualifier: an output cannot be `readonly`
+//> 3:8 glsl-qualifier: what is not an image or in a buffer cannot be `readonly`
+//> 4:16 glsl-qualifier: a member of a struct cannot be `flat`
+//> 6:5 glsl-qualifier: a variable here cannot be `uniform`

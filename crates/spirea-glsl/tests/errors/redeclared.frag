@@ -6,3 +6,7 @@ void main() {
     int count;
     float count;
 }
+
+//> 2:28 glsl-redeclared: there is already a member named `a`
+//> 4:5 glsl-redeclared: `half_of` was declared with another result type
+//> 7:11 glsl-redeclared: `count` is already declared in this scope

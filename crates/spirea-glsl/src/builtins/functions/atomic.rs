@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use spirea_spirv::Id;
-use spirea_spirv::grammar::{Capability, Extension as SpirvExtension, ImageFormat, MemorySemantics, Op, StorageClass};
+use spirea_spirv::grammar::{Capability, Extension as SpirvExtension, ImageFormat, MemorySemantics, Op};
 
 use super::image::{IMAGES, image_of, texel_parameters};
 use super::semantics::{check_memory_order, check_semantics, check_unequal, scope, semantics, widest_scope};
