@@ -118,6 +118,7 @@ const SAMPLES: Availability = since(400, 320).or(&[ARB_sample_shading, OES_sampl
 const SHADING_RATE: Availability = with(&[EXT_fragment_shading_rate]);
 const DENSITY: Availability = with(&[EXT_fragment_invocation_density]).only_in(Stages::FRAGMENT);
 const BARYCENTRICS: Availability = with(&[EXT_fragment_shader_barycentric]).only_in(Stages::FRAGMENT);
+const NV_BARYCENTRICS: Availability = BARYCENTRICS.or(&[NV_fragment_shader_barycentric]);
 const GRAPHICS: Stages = Stages::RAY_TRACING.union(Stages::COMPUTE).complement();
 
 const SUBGROUPS: Availability = with(&[KHR_shader_subgroup_basic]);
@@ -187,6 +188,8 @@ pub(super) static VARIABLES: &[Variable] = &[
     input("gl_FragInvocationCountEXT", FragInvocationCountEXT, INT, DENSITY),
     input("gl_BaryCoordEXT", BaryCoordKHR, VEC3, BARYCENTRICS),
     input("gl_BaryCoordNoPerspEXT", BaryCoordNoPerspKHR, VEC3, BARYCENTRICS),
+    input("gl_BaryCoordNV", BaryCoordKHR, VEC3, NV_BARYCENTRICS).same_as("gl_BaryCoordEXT"),
+    input("gl_BaryCoordNoPerspNV", BaryCoordNoPerspKHR, VEC3, NV_BARYCENTRICS).same_as("gl_BaryCoordNoPerspEXT"),
     output("gl_FragDepth", FragDepth, FLOAT, FRAGMENT),
     output("gl_SampleMask", SampleMask, INT, SAMPLES).array(1),
     output(

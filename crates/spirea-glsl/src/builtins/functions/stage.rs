@@ -23,7 +23,8 @@ use crate::types::{Scalar, Type};
 /// The stages that have derivatives, or can be given them by a layout.
 pub(super) const DERIVATIVE_STAGES: Stages = Stages::FRAGMENT.union(Stages::WORKGROUP);
 
-const CONTROLLED: Availability = since(450, NEVER).or(&[ARB_derivative_control]);
+const CONTROLLED: Availability =
+    since(450, NEVER).or(&[ARB_derivative_control, KHR_compute_shader_derivatives, NV_compute_shader_derivatives]);
 const INTERPOLATION: Availability =
     since(400, 320).or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation]).only_in(Stages::FRAGMENT);
 const GEOMETRY: Availability = ALWAYS.only_in(Stages::GEOMETRY);
