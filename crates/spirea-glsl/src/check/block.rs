@@ -40,10 +40,11 @@ impl<'a> Checker<'a> {
             );
         };
         self.check_storage(&declared, storage);
+        self.check_block_version(&declared, storage, name.starts_with("gl_"));
+        self.require(&needs, span, format_args!("a block that is `{}`", storage.keyword()));
         if name.starts_with("gl_") {
             return self.redeclare_block(&declared, storage, syntax);
         }
-        self.require(&needs, span, format_args!("a block that is `{}`", storage.keyword()));
         self.forbid_flags(
             &declared,
             Flags::INTERPOLATION - Flags::PER_VERTEX | Flags::CENTROID | Flags::SAMPLE | Flags::INVARIANT,

@@ -73,6 +73,9 @@ impl Checker<'_> {
                         "a vertex input of type `double`",
                     );
                 }
+                if !is_member {
+                    self.check_nesting_of_varying(storage, ty, span);
+                }
                 return;
             }
         };

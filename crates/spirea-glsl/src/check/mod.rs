@@ -27,6 +27,7 @@ mod stmt;
 mod suggest;
 mod type_name;
 mod variable;
+mod versions;
 
 use std::fmt::Display;
 

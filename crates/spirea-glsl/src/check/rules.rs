@@ -74,6 +74,7 @@ impl Checker<'_> {
         if !self.require(&ALWAYS.only_in(rule.stages), span, rule.noun) {
             return;
         }
+        self.check_storage_version(declared, storage);
         self.forbid_flags(declared, !rule.flags, rule.noun);
         self.allow_slots(declared, rule.slots, rule.noun);
         if declared.qualifiers.has(Slot::DescriptorStride)

@@ -1,9 +1,10 @@
-//! What each word means. A keyword that the version and the extensions do not give is an ordinary name.
+//! What each word means. A keyword that the version and the extensions do not give is a name, or reserved.
 
 use spirea_spirv::grammar::Dim;
 
 use crate::availability::{ALWAYS, Availability, NEVER, since, with};
 use crate::extensions::Extension::*;
+use crate::preprocess::Version;
 use crate::syntax::{Generic, QualifierKind, SpirvQualifier};
 use crate::tree::{Direction, Flags, Jump, Precision, Storage};
 use crate::types::{Image, ImageClass, Scalar, Type};
@@ -169,6 +170,17 @@ pub(super) fn meaning(name: &str) -> Meaning {
 
         _ => numeric_type(name).or_else(|| image_type(name)).unwrap_or((Word::Name, &ALWAYS)),
     }
+}
+
+/// What a keyword is where the version and the extensions do not give it.
+pub(super) fn when_unavailable(name: &str, word: Word, version: Version) -> Word {
+    let is_reserved = match (name, word) {
+        ("double" | "dvec2" | "dvec3" | "dvec4" | "volatile", _) => true,
+        ("noperspective" | "patch" | "precise" | "sample", _) => version.is_es(),
+        (_, Word::Type(Type::Image(image))) => image.texel.bits() != 64 && image.dim != Dim::TileImageDataEXT,
+        _ => version.is_es() && name.starts_with("dmat"),
+    };
+    if is_reserved { Word::Reserved } else { Word::Name }
 }
 
 fn numeric_type(name: &str) -> Option<Meaning> {

@@ -67,7 +67,10 @@ impl Parser<'_> {
         let source = self.source;
         let (word, needs) =
             *self.meanings[symbol.index()].get_or_insert_with(|| keywords::meaning(source.symbols.text(symbol)));
-        Some(if needs.is_in_language(source.version, source.extensions.at(token.span)) { word } else { Word::Name })
+        if needs.is_in_language(source.version, source.extensions.at(token.span)) {
+            return Some(word);
+        }
+        Some(keywords::when_unavailable(source.symbols.text(symbol), word, source.version))
     }
 
     /// Moves past the current token, and gives its span.

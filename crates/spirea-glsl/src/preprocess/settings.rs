@@ -178,6 +178,7 @@ impl Preprocessor<'_> {
             ["optimize" | "debug", "(", _, ")"] => None,
             ["optimize" | "debug", ..] => return Err(directive.expected(1, "`(on)` or `(off)`")),
             ["STDGL", "invariant", "(", "all", ")"] => Some(Pragma::InvariantAll),
+            ["STDGL", "invariant", ..] => return Err(directive.expected(2, "`(all)` after `invariant`")),
             ["use_storage_buffer"] => Some(Pragma::UseStorageBuffer),
             ["use_vulkan_memory_model"] => Some(Pragma::UseVulkanMemoryModel),
             ["use_variable_pointers"] => Some(Pragma::UseVariablePointers),

@@ -189,6 +189,7 @@ fn only_the_first_true_branch_is_read() {
     fails("#if 1\n#else\n#elif 1\n#endif", "glsl-directive", 3);
     fails("#if 1\n#endif\n#endif", "glsl-directive", 3);
     fails("#ifdef A\nx", "glsl-directive", 2);
+    fails("#pragma STDGL invariant(", "glsl-directive", 1);
     fails("x #define A", "glsl-directive", 1);
     fails("\n#error on purpose", "glsl-error-directive", 2);
 }

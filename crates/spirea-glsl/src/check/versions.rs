@@ -1,0 +1,52 @@
+//! What older versions of GLSL, and GLSL ES, leave out of a stage's interface.
+
+use super::Checker;
+use super::qualifiers::Declared;
+use crate::availability::{Availability, since};
+use crate::extensions::Extension::*;
+use crate::source::Span;
+use crate::tree::{Slot, Storage};
+use crate::types::{Contents, Type};
+use crate::{Stage, codes};
+
+const OUTER_LOCATIONS: Availability = since(330, 310).or(&[ARB_explicit_attrib_location, ARB_separate_shader_objects]);
+const SEPARATE_STAGES: Availability = since(410, 310).or(&[ARB_separate_shader_objects]);
+const BLOCK_LOCATIONS: Availability = since(440, 310).or(&[ARB_enhanced_layouts]);
+const COMPUTE: Availability = since(430, 310).or(&[ARB_compute_shader]);
+
+impl Checker<'_> {
+    /// The version that a variable or a block of this storage needs for its qualifiers.
+    pub(super) fn check_storage_version(&mut self, declared: &Declared, storage: Storage) {
+        let has_location = declared.qualifiers.has(Slot::Location);
+        let (needs, what) = match (self.stage, storage) {
+            (Stage::Vertex, Storage::Input) | (Stage::Fragment, Storage::Output) if has_location => {
+                (&OUTER_LOCATIONS, "a `location`")
+            }
+            (_, Storage::Input | Storage::Output) if has_location => (&SEPARATE_STAGES, "a `location` between stages"),
+            (_, Storage::Shared) => (&COMPUTE, "`shared` memory"),
+            _ => return,
+        };
+        self.require(needs, declared.span, what);
+    }
+
+    /// The version that a block needs beyond that of its storage.
+    pub(super) fn check_block_version(&mut self, declared: &Declared, storage: Storage, is_built_in: bool) {
+        if is_built_in {
+            self.require(&SEPARATE_STAGES, declared.span, "declaring a built-in block again");
+        } else if matches!(storage, Storage::Input | Storage::Output) && declared.qualifiers.has(Slot::Location) {
+            self.require(&BLOCK_LOCATIONS, declared.span, "a `location` on a block");
+        }
+    }
+
+    /// ES passes only flat structs from the vertex stage and to the fragment stage.
+    pub(super) fn check_nesting_of_varying(&mut self, storage: Storage, ty: Type, span: Span) {
+        let stage = if storage == Storage::Input { Stage::Fragment } else { Stage::Vertex };
+        if self.version.is_es()
+            && self.stage == stage
+            && let Type::Struct(id) = ty
+            && self.shader.types[id].members.iter().any(|it| it.ty.is_array() || self.holds(it.ty, Contents::STRUCT))
+        {
+            self.error(codes::DECLARATION, span, "in GLSL ES this struct cannot hold an array or a struct");
+        }
+    }
+}
