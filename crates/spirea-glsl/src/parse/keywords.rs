@@ -175,10 +175,10 @@ pub(super) fn meaning(name: &str) -> Meaning {
 /// What a keyword is where the version and the extensions do not give it.
 pub(super) fn when_unavailable(name: &str, word: Word, version: Version) -> Word {
     let is_reserved = match (name, word) {
-        ("double" | "dvec2" | "dvec3" | "dvec4" | "volatile", _) => true,
+        ("volatile", _) => true,
         ("noperspective" | "patch" | "precise" | "sample", _) => version.is_es(),
         (_, Word::Type(Type::Image(image))) => image.texel.bits() != 64 && image.dim != Dim::TileImageDataEXT,
-        _ => version.is_es() && name.starts_with("dmat"),
+        _ => false,
     };
     if is_reserved { Word::Reserved } else { Word::Name }
 }
