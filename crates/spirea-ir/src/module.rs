@@ -194,14 +194,14 @@ impl Module {
     }
 
     /// A new value that is in no block.
-    #[inline]
+    #[inline(always)]
     pub fn make(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let (operand_count, operands) = (operands.len() as u32, self.pack(operands));
         self.contents |= op.mark();
         self.insts.push(Inst { op, ty, name: Name::NONE, origin: self.origin, operands, operand_count })
     }
 
-    #[inline]
+    #[inline(always)]
     fn pack(&mut self, operands: &[Value]) -> [Value; 3] {
         match *operands {
             [] => [Value::NONE; 3],
@@ -270,7 +270,7 @@ impl Module {
     }
 
     /// The first `N` operands.
-    #[inline]
+    #[inline(always)]
     pub fn first_args<const N: usize>(&self, value: Value) -> [Value; N] {
         let mut args = [Value::NONE; N];
         for (index, arg) in args.iter_mut().enumerate() {
@@ -319,7 +319,7 @@ impl Module {
     }
 
     /// The global variable that a place is part of.
-    #[inline]
+    #[inline(always)]
     pub fn global_of(&self, place: Value) -> Option<GlobalId> {
         if let Op::Global(id) = self.op(self.root(place)) { Some(id) } else { None }
     }
@@ -334,12 +334,12 @@ impl Module {
     }
 
     /// The value of an integer or Boolean literal, as an index: a negative one is out of every range.
-    #[inline]
+    #[inline(always)]
     pub fn constant_index(&self, value: Value) -> Option<u32> {
         if let Op::Constant(bits) = self.op(value) { Some(bits.try_into().unwrap_or(u32::MAX)) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn effects(&self, value: Value) -> Effects {
         match self.op(value) {
             Op::Load | Op::Image(Image::Load) => Effects::READS,

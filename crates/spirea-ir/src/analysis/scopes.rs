@@ -13,7 +13,11 @@ impl Scopes {
     pub fn of(m: &Module) -> Self {
         let mut scopes = Self { spans: m.value_table(), last: 0 };
         for root in m.roots() {
-            scopes.number(m, root);
+            if m.has(Has::BLOCKS) {
+                scopes.number(m, root);
+            } else {
+                scopes.number_straight_line(&m.blocks[root]);
+            }
         }
         m.blocks[m.overrides].iter().for_each(|&value| scopes.spans[value].1 = u32::MAX);
         scopes
@@ -28,6 +32,12 @@ impl Scopes {
     pub fn sees(&self, user: Value, definition: Value) -> bool {
         let (start, end) = self.spans[definition];
         (start + 1..=end).contains(&self.position(user))
+    }
+
+    fn number_straight_line(&mut self, contents: &[Value]) {
+        let first = self.last + 1;
+        self.last += contents.len() as u32;
+        (first..).zip(contents).for_each(|(position, &value)| self.spans[value] = (position, self.last));
     }
 
     /// Returns how many instructions of `block` come before one that can continue the enclosing loop, if one can.

@@ -48,7 +48,8 @@ impl Module {
         if !parts.iter().any(|&part| matches!(self.op(part), Op::Extract)) {
             return self.emit(Op::Construct, ty, parts);
         }
-        let sources: SmallVec<[_; 4]> = parts.iter().map(|&part| (part, self.component_source(part))).collect();
+        let mut sources = SmallVec::<[_; 4]>::new();
+        parts.iter().for_each(|&part| sources.push((part, self.component_source(part))));
         let mut merged = Values::new();
         for run in sources.chunk_by(|a, b| a.1.zip(b.1).is_some_and(|(a, b)| a.0 == b.0)) {
             merged.push(match run {
@@ -63,11 +64,13 @@ impl Module {
     }
 
     /// The composite and the constant index that `part` was extracted from.
+    #[inline(always)]
     fn source(&self, part: Value) -> Option<(Value, u32)> {
         let Inst { op: Op::Extract, name: Name::NONE, .. } = self[part] else { return None };
         Some((self.arg(part, 0), self.constant_index(self.arg(part, 1))?))
     }
 
+    #[inline(always)]
     fn component_source(&self, part: Value) -> Option<(Value, u8)> {
         let (whole, index) = self.source(part)?;
         matches!(self.ty(whole), Type::Vector(_, count) if index < count.into()).then_some((whole, index as u8))
@@ -95,6 +98,7 @@ impl Module {
         })
     }
 
+    #[inline(always)]
     pub fn extract(&mut self, whole: Value, index: Value) -> Value {
         self.known_part(whole, index)
             .unwrap_or_else(|| self.emit(Op::Extract, self.part_type(self.ty(whole), index), &[whole, index]))

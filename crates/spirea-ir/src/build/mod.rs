@@ -53,7 +53,7 @@ impl Module {
         self.pending.push(value);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = self.make(op, ty, operands);
         self.place(value);
@@ -73,7 +73,7 @@ impl Module {
         self.make(Op::Constant(bits & (u64::MAX >> (64 - scalar.bits))), Type::Scalar(scalar), &[])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn u32(&mut self, number: u32) -> Value {
         let known = self.small_numbers.get(number as usize).and_then(|it| it.get());
         known.unwrap_or_else(|| {
@@ -121,11 +121,12 @@ impl Module {
         self.make(Op::Access, ty, &operands)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn part_type(&self, ty: Type, index: Value) -> Type {
         self.types.part(ty, self.constant_index(index).unwrap_or(0))
     }
 
+    #[inline(always)]
     pub fn load(&mut self, place: Value) -> Value {
         self.emit(Op::Load, self.ty(place), &[place])
     }
@@ -142,6 +143,7 @@ impl Module {
         self.load(place)
     }
 
+    #[inline(always)]
     pub fn store(&mut self, place: Value, value: Value) {
         self.statement(Op::Store, &[place, value]);
     }
@@ -201,7 +203,7 @@ impl Module {
         self.fold_convert(value, ty).unwrap_or_else(|| self.emit(Op::Convert, ty, &[value]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
         if self.ty(value) == ty { value } else { self.reinterpret(value, ty) }
     }

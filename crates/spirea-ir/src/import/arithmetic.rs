@@ -15,6 +15,7 @@ const SIGNED: Option<Kind> = Some(Kind::Signed);
 const UNSIGNED: Option<Kind> = Some(Kind::Unsigned);
 
 /// The operation, and the signedness that the opcode gives it, if it cares.
+#[inline(always)]
 fn binary(op: Spv) -> Option<(Binary, Option<Kind>)> {
     use {Binary::*, Spv::*};
     Some(match op {
@@ -67,6 +68,7 @@ fn negated(op: Spv) -> Option<Spv> {
 }
 
 /// Operations that take their operands as they are.
+#[inline(always)]
 fn plain(op: Spv) -> Option<Op> {
     use Spv::*;
     Some(Op::Math(match op {

@@ -82,7 +82,7 @@ impl Importer<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
         let place = self.operand(inst, position)?;
         if self.m.op(place).is_place() {
@@ -94,7 +94,7 @@ impl Importer<'_> {
             .help("pass the variable itself, not a pointer that was computed"))
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_memory_operands(&self, inst: SpvInst<'_>, position: usize) -> Result {
         // Hints, and what the IR assumes of all shared memory.
         let understood = MemoryAccess::Volatile

@@ -99,7 +99,7 @@ struct Importer<'a> {
 }
 
 impl<'a> Importer<'a> {
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, id: Id) -> Result<Value> {
         match self.values[id].get() {
             Some(value) => Ok(value),
@@ -107,7 +107,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
         self.value(inst.id(position))
     }

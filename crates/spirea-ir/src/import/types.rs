@@ -22,16 +22,22 @@ pub(super) fn is_address(pointer: SpvType<'_>) -> bool {
 }
 
 impl Importer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, id: Id) -> Result<Type> {
-        if self.types[id] == Type::Void {
-            self.types[id] = self.nested("types", |this| this.new_type(this.spirv.ty(id)))?;
+        match self.types[id] {
+            Type::Void => self.import_type(id),
+            known => Ok(known),
         }
+    }
+
+    #[inline(never)]
+    fn import_type(&mut self, id: Id) -> Result<Type> {
+        self.types[id] = self.nested("types", |this| this.new_type(this.spirv.ty(id)))?;
         Ok(self.types[id])
     }
 
     /// A type whose values can be stored, chosen and returned.
-    #[inline]
+    #[inline(always)]
     pub(super) fn data_type(&mut self, id: Id) -> Result<Type> {
         let ty = self.ty(id)?;
         if self.m.types.without_arrays(ty).is_handle() {

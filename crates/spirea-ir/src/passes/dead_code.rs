@@ -24,7 +24,7 @@ pub fn remove_dead_code(m: &mut Module) {
 
 /// Goes backwards, so that each value's users have been seen before it.
 fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
-    let mut contents = std::mem::take(&mut m.blocks[block]);
+    let (mut contents, mut has_gaps) = (std::mem::take(&mut m.blocks[block]), false);
     for slot in contents.iter_mut().rev() {
         let value = *slot;
         if m.op(value).has_blocks() {
@@ -40,9 +40,11 @@ fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
         if is_needed {
             m.inputs(value, &mut |input| is_live[input] = true);
         } else {
-            *slot = Value::NONE;
+            (*slot, has_gaps) = (Value::NONE, true);
         }
     }
-    contents.retain(|&value| value != Value::NONE);
+    if has_gaps {
+        contents.retain(|&value| value != Value::NONE);
+    }
     m.blocks[block] = contents;
 }

@@ -16,8 +16,9 @@ pub fn promote_variables(m: &mut Module) {
     let scopes = Scopes::of(m);
     let mut states = m.value_table::<State>();
     m.visit_all(|_, value| {
-        let (op, place) = (m.op(value), m.arg(value, 0));
-        if !matches!(op, Op::Load | Op::Store | Op::Call(_)) || matches!(m.op(m.root(place)), Op::Global(_)) {
+        let op @ (Op::Load | Op::Store | Op::Call(_)) = m.op(value) else { return };
+        let place = m.arg(value, 0);
+        if matches!(m.op(m.root(place)), Op::Global(_)) {
             return;
         }
         match (op, states[m.root(place)]) {

@@ -34,7 +34,10 @@ pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) ->
             if has_infinities {
                 m.map_inputs(value, &mut without_infinities);
             }
-            deferrer.defer_operands(m, value);
+            // Most instructions only move a whole variable.
+            if !matches!(m.op(value), Op::Load | Op::Store) || matches!(m.op(m.arg(value, 0)), Op::Access) {
+                deferrer.defer_operands(m, value);
+            }
             Edit::Keep
         });
     }
@@ -117,11 +120,12 @@ struct Deferrer {
 }
 
 impl Deferrer {
-    #[inline]
+    #[inline(always)]
     fn when(&self, m: &Module, value: Value) -> Known {
         if m.op(value).is_literal() { Known::AtOnce } else { self.known.get(value).copied().unwrap_or_default() }
     }
 
+    #[inline(always)]
     fn defer_operands(&mut self, m: &mut Module, value: Value) {
         let mut known = Known::AtOnce;
         for index in 0..m.arg_count(value) {
@@ -150,6 +154,7 @@ impl Deferrer {
         }
     }
 
+    #[inline(always)]
     fn is_safe_index(&self, m: &Module, ty: Type, index: Value) -> bool {
         matches!(ty, Type::Struct(_)) || self.when(m, index) == Known::AtRunTime || is_in_range(m, ty, index)
     }

@@ -85,7 +85,7 @@ const MAX_WEIGHT_ON_ONE_LINE: u16 = 12;
 
 impl Writer<'_> {
     /// The operation that `value` is written as where it is used, if it is not written as a name.
-    #[inline]
+    #[inline(always)]
     pub(super) fn inline_op(&self, value: Value) -> Option<Op> {
         Some(self.m.op(value)).filter(|op| self.schedule.is_inline(value) || op.is_literal())
     }

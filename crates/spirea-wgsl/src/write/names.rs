@@ -93,6 +93,7 @@ impl Names {
     }
 
     /// Takes a name. If it is taken already, gives the last suffix that was tried on it.
+    #[inline(always)]
     fn take(&mut self, namespace: Namespace, hash: u64) -> Option<u32> {
         let (scope, open) = (self.scopes[namespace as usize], self.scopes[(namespace as usize).max(1)]);
         let taken = self.taken.entry(key(namespace, hash)).or_insert(Taken { scope: u32::MAX, suffix: 0 });

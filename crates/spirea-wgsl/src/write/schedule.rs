@@ -148,6 +148,7 @@ impl Scheduler<'_> {
         weight
     }
 
+    #[inline(always)]
     fn memory_of(&self, place: Value) -> Memory {
         let root = self.m.root(place);
         match self.m.op(root) {
@@ -158,7 +159,7 @@ impl Scheduler<'_> {
     }
 
     /// What `value` itself reads and writes.
-    #[inline]
+    #[inline(always)]
     fn touches(&self, value: Value) -> (Memory, Memory) {
         let m = self.m;
         match m.op(value) {
@@ -179,6 +180,7 @@ impl Scheduler<'_> {
         }
     }
 
+    #[inline(always)]
     fn write(&mut self, mut memory: Memory, position: u32) {
         while memory != 0 {
             self.last_writes[memory.trailing_zeros() as usize] = position;
@@ -186,6 +188,7 @@ impl Scheduler<'_> {
         }
     }
 
+    #[inline(always)]
     fn is_written_since(&self, mut memory: Memory, position: u32) -> bool {
         while memory != 0 && self.last_writes[memory.trailing_zeros() as usize] <= position {
             memory &= memory - 1;
@@ -245,7 +248,7 @@ impl Scheduler<'_> {
     }
 
     /// Returns what is known of `input`, if it is to be written inside `user`.
-    #[inline]
+    #[inline(always)]
     fn use_input(&mut self, user: Value, input: Value) -> Option<&Info> {
         let info = &self.schedule.infos[input];
         if !info.is_inline {

@@ -39,7 +39,7 @@ impl Writer<'_> {
             }
             let counted = contents.get(index).copied().filter(|&next| self.counts(value, next));
             index += usize::from(counted.is_some());
-            if self.indent == 1 {
+            if self.indent == 1 && self.declared_locals < self.schedule.locals.len() {
                 self.early_declarations(counted.unwrap_or(value));
             }
             self.start_line();
@@ -116,9 +116,12 @@ impl Writer<'_> {
     }
 
     /// A phi that keeps its value stores it back.
+    #[inline(always)]
     fn changes_nothing(&self, value: Value) -> bool {
-        let [place, stored] = self.m.first_args(value);
-        matches!(self.m.op(value), Op::Store) && matches!(self.m.op(place), Op::Local) && self.reads(stored, place)
+        let m = self.m;
+        matches!(m.op(value), Op::Store)
+            && matches!(m.op(m.arg(value, 0)), Op::Local)
+            && self.reads(m.arg(value, 1), m.arg(value, 0))
     }
 
     fn declares(&self, store: Value) -> bool {

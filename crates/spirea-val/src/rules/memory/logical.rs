@@ -118,10 +118,14 @@ pub(in crate::rules) fn check<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Er
     }
     static AS_OPERAND: [Allowed; Op::ALL.len()] = by_opcode!(as_operand);
     static AS_RESULT: [Allowed; Op::ALL.len()] = by_opcode!(as_result);
+    static IS_NUMERIC: [bool; Op::ALL.len()] = by_opcode!(is_numeric);
     let is_pointer = |ty: Type<'_>| ty.form() == Form::Pointer;
     // Nothing before the first type has a result type, or an operand that this is about.
     let first = cx.types().next().and_then(Type::def).map_or(0, |def| def.index());
     for (index, op) in (first..).zip(cx.ops().skip(first as usize)) {
+        if IS_NUMERIC[op as usize] {
+            continue;
+        }
         let takes_pointer = || cx.inst(index).id_operands().any(|(_, id)| is_pointer(cx.type_of(id)));
         if AS_OPERAND[op as usize] != Allowed::Always && takes_pointer()
             || AS_RESULT[op as usize] != Allowed::Always && is_pointer(cx.ty(cx.inst(index).type_id()))
@@ -145,4 +149,9 @@ fn check_instruction<'v>(inst: &'v Inst<'v>) -> Result {
         }
     }
     Ok(())
+}
+
+/// Whether the instruction's own rule already rejects any pointer.
+const fn is_numeric(op: Op) -> bool {
+    matches!(op.info().class, Class::Arithmetic | Class::Derivative) || matches!(op, Op::Constant | Op::VectorShuffle)
 }

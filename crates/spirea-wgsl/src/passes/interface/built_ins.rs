@@ -115,6 +115,9 @@ pub(super) fn split_blocks(m: &mut Module) {
         return;
     }
     m.rewrite_all(|m, value| {
+        if !matches!(m.op(value), Op::Load | Op::Store) {
+            return Edit::Keep;
+        }
         let [place, stored] = m.first_args(value);
         let Some(members) = m.global_of(place).and_then(|global| blocks.get(&global)) else { return Edit::Keep };
         let path: Values = m.path(place).collect();

@@ -49,10 +49,12 @@ pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) 
     }
     for function in m.live_functions() {
         m.rewrite(m.functions[function].body, |m, value| {
-            let place = m.arg(value, 0);
             match m.op(value) {
-                Op::Load if let Some(id) = m.global_of(place).filter(|&id| m.globals[id].space == Space::Input) => {
-                    return Edit::Replace(m.load_from(passed[&(function, id)], place));
+                Op::Load
+                    if let Some(id) =
+                        m.global_of(m.arg(value, 0)).filter(|&id| m.globals[id].space == Space::Input) =>
+                {
+                    return Edit::Replace(m.load_from(passed[&(function, id)], m.arg(value, 0)));
                 }
                 Op::Call(callee) if !handed_down.is_empty() => {
                     let needed = handed_down.iter().filter(|&&id| passed.contains_key(&(callee, id)));

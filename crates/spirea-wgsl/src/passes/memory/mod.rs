@@ -82,7 +82,8 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
         return Ok(());
     }
     m.try_rewrite_all(|m, value| {
-        let (op, [place, operand]) = (m.op(value), m.first_args(value));
+        let op @ (Op::Load | Op::Store | Op::Atomic(..) | Op::ArrayLength) = m.op(value) else { return Ok(Edit::Keep) };
+        let [place, operand] = m.first_args(value);
         let Some(root) = m.global_of(place).and_then(|global| changed.get(&global)) else {
             return match op {
                 Op::ArrayLength => Ok(Edit::Replace(cursor::array_length(m, place))),
