@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
         }
         self.forbid_flags(
             &declared,
-            Flags::INTERPOLATION - Flags::PER_VERTEX | Flags::CENTROID | Flags::SAMPLE | Flags::INVARIANT,
+            (Flags::INTERPOLATION - Flags::PER_VERTEX) | Flags::CENTROID | Flags::SAMPLE | Flags::INVARIANT,
             "a whole block",
         );
         let block = self.block_layout(&mut declared, storage, span);

@@ -139,7 +139,7 @@ impl<'a> Checker<'a> {
         self.has_precise |= flag == Flags::PRECISE;
         self.has_write_only |= flag == Flags::WRITE_ONLY;
         self.shader.has_vulkan_memory_model |=
-            (Flags::ANY_COHERENT - Flags::COHERENT | Flags::NON_PRIVATE).contains(flag);
+            ((Flags::ANY_COHERENT - Flags::COHERENT) | Flags::NON_PRIVATE).contains(flag);
     }
 
     fn add_layout(&mut self, declared: &mut Declared, name: &str, value: Option<syntax::ExprId>, span: Span) {
@@ -175,7 +175,7 @@ impl<'a> Checker<'a> {
             }
             Layout::Packing(packing) => declared.packing = Some(packing),
             Layout::Flag(flag) if Flags::MAJORNESS.contains(flag) => {
-                qualifiers.flags = qualifiers.flags - Flags::MAJORNESS | flag
+                qualifiers.flags = (qualifiers.flags - Flags::MAJORNESS) | flag
             }
             Layout::Flag(flag) => qualifiers.flags |= flag,
             Layout::Format(format) => qualifiers.format = format,

@@ -207,7 +207,7 @@ impl Checker<'_> {
                 it
             }
         });
-        let interpolation = qualifiers.flags & (Flags::INTERPOLATION - Flags::SMOOTH | Flags::AUXILIARY);
+        let interpolation = qualifiers.flags & ((Flags::INTERPOLATION - Flags::SMOOTH) | Flags::AUXILIARY);
         for step in 0..count {
             let width = width.map_or(4, |width| if width > 4 && step % 2 == 1 { width - 4 } else { width.min(4) });
             let claim = Claim { components: ((1 << width) - 1) << component.unwrap_or(0), scalar, interpolation, span };
