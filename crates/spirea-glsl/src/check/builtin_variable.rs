@@ -219,7 +219,7 @@ impl<'a> Checker<'a> {
                     member.qualifiers.flags |= known.qualifiers.flags;
                 }
                 None => {
-                    cx.error(codes::REDECLARED, member.span, format!("`{name}` has no member named `{}`", member.name))
+                    cx.error(codes::REDECLARED, member.span, format!("`{name}` has no member named `{}`", member.name));
                 }
             }
         });
@@ -277,7 +277,7 @@ impl<'a> Checker<'a> {
         self.allow_slots(declared, &[], "a built-in");
         match declared.redeclares {
             Some((variable, _)) if variable != text => {
-                self.error(codes::LAYOUT, declared.span, format!("this layout applies only to `{variable}`"))
+                self.error(codes::LAYOUT, declared.span, format!("this layout applies only to `{variable}`"));
             }
             layout if text == "gl_FragDepth" => {
                 let mode = layout.and_then(|(_, mode)| mode);

@@ -95,7 +95,7 @@ impl Checker<'_> {
             () if is_unsized => self.error(codes::ARRAY_SIZE, span, "an array that is captured needs a size"),
             () if overlaps => self.error(codes::SLOT, span, "this overlaps another output in its feedback buffer"),
             () if !offset.is_multiple_of(extent.alignment) => {
-                self.error(codes::LAYOUT, span, format!("`xfb_offset` must be a multiple of {}", extent.alignment))
+                self.error(codes::LAYOUT, span, format!("`xfb_offset` must be a multiple of {}", extent.alignment));
             }
             () => {}
         }

@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
                     for &value in &syntax.arguments[values] {
                         match (self.text(name.symbol), syntax.exprs[value].kind) {
                             ("extensions", syntax::ExprKind::String(text)) => {
-                                all.needs.extensions.push(self.source.string(text))
+                                all.needs.extensions.push(self.source.string(text));
                             }
                             ("set", syntax::ExprKind::String(text)) => all.set = Some(self.source.string(text)),
                             ("id", _) => all.id = self.natural(value, "an opcode"),

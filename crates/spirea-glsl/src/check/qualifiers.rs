@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
                     }
                 }
                 QualifierKind::Spirv(qualifier, arguments) => {
-                    self.spirv_qualifier(&mut declared, qualifier, arguments, span)
+                    self.spirv_qualifier(&mut declared, qualifier, arguments, span);
                 }
                 QualifierKind::Layout(..) => {}
             }
@@ -180,13 +180,13 @@ impl<'a> Checker<'a> {
             Layout::Flag(flag) => qualifiers.flags |= flag,
             Layout::Format(format) => qualifiers.format = format,
             Layout::Storage(from, to) if declared.storage == Some(from) || declared.storage == Some(to) => {
-                declared.storage = Some(to)
+                declared.storage = Some(to);
             }
             Layout::Storage(from, _) => {
-                self.error(codes::LAYOUT, span, format!("`{name}` applies only to a `{}` block", from.keyword()))
+                self.error(codes::LAYOUT, span, format!("`{name}` applies only to a `{}` block", from.keyword()));
             }
             Layout::Setting(storage, setting) => {
-                declared.settings.push(DeclaredSetting { name: known_name, storage, setting, value, span })
+                declared.settings.push(DeclaredSetting { name: known_name, storage, setting, value, span });
             }
             Layout::Of(variable, mode) => declared.redeclares = Some((variable, mode)),
             Layout::OpenGlOnly => self.error(codes::NOT_VULKAN, span, format!("Vulkan has no `{name}` layout")),

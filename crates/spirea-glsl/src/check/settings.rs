@@ -142,10 +142,10 @@ impl Checker<'_> {
                     Some(layout);
             }
             None | Some(Storage::Input | Storage::Shared) => {
-                self.allow_slots(declared, &[], "a declaration with no name")
+                self.allow_slots(declared, &[], "a declaration with no name");
             }
             Some(storage) => {
-                self.error(codes::DECLARATION, span, format!("`{}` needs a block or a variable", storage.keyword()))
+                self.error(codes::DECLARATION, span, format!("`{}` needs a block or a variable", storage.keyword()));
             }
         }
     }
@@ -258,7 +258,7 @@ impl Checker<'_> {
         match self.stage {
             Stage::Geometry => self.add_mode(Mode::Invocations, &[self.count(Mode::Invocations).unwrap_or(1)]),
             Stage::TessellationEvaluation => {
-                [SPACINGS[0], WINDINGS[0]].into_iter().for_each(|default| _ = self.set_mode(default, span))
+                [SPACINGS[0], WINDINGS[0]].into_iter().for_each(|default| _ = self.set_mode(default, span));
             }
             Stage::Fragment => {
                 self.add_mode(Mode::OriginUpperLeft, &[]);

@@ -216,7 +216,7 @@ impl Checker<'_> {
         self.has_returned = true;
         match value {
             Some(_) if result == Type::Void => {
-                self.error(codes::TYPE_MISMATCH, span, "a `void` function cannot return a value")
+                self.error(codes::TYPE_MISMATCH, span, "a `void` function cannot return a value");
             }
             Some(value) => {
                 let value = self.coerce(value, result, "the function's result");

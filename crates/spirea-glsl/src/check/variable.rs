@@ -163,7 +163,7 @@ impl<'a> Checker<'a> {
         let (Variable { ty, storage, span, .. }, expr) = (self.shader[id].clone(), self.shader[value]);
         match storage {
             _ if !self.is_copyable(ty) => {
-                self.error(codes::DECLARATION, span, format!("{} cannot have an initializer", self.show(ty)))
+                self.error(codes::DECLARATION, span, format!("{} cannot have an initializer", self.show(ty)));
             }
             Storage::Shared if matches!(expr.kind, ExprKind::Null) => self.shader[id].initializer = Some(value),
             Storage::Private if expr.constness != Constness::Runtime => self.shader[id].initializer = Some(value),
@@ -212,7 +212,7 @@ impl<'a> Checker<'a> {
             ExprKind::Error => {}
             _ if has_storage => self.lacks_type(name.span),
             _ if flags.contains(Flags::INVARIANT) && !is_varying => {
-                self.error(codes::QUALIFIER, name.span, "only an output can be `invariant`")
+                self.error(codes::QUALIFIER, name.span, "only an output can be `invariant`");
             }
             ExprKind::Variable(id) => self.shader[id].qualifiers.flags |= flags,
             ExprKind::Member(block, index) if let Type::Struct(id) = self.ty(block) => {

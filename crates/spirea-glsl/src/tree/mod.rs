@@ -323,10 +323,10 @@ impl Shader<'_> {
         match kind {
             Error | Constant | Null | String(_) | Variable(_) => {}
             Member(a, _) | Swizzle(a, _) | Dereference(a) | Unary(_, a) | Convert(a) | NonUniform(a) | Length(a) => {
-                visit(a)
+                visit(a);
             }
             Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } => {
-                [a, b].into_iter().for_each(visit)
+                [a, b].into_iter().for_each(visit);
             }
             Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
             Construct(list) | Call(_, list) | Builtin(_, list) => self.arguments[list].iter().copied().for_each(visit),
