@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
         }
         match declared.packing {
             Some(_) if default.packing == Packing::None => {
-                self.error(codes::LAYOUT, span, format!("{} has no layout in memory", rule(storage).noun))
+                self.error(codes::LAYOUT, span, format!("{} has no layout in memory", rule(storage).noun));
             }
             Some(Packing::Std430) if storage == Storage::Uniform => {
                 self.require(&with(&[EXT_scalar_block_layout]), span, "`std430` on a uniform block");
@@ -256,7 +256,7 @@ impl<'a> Checker<'a> {
         let id = self.add_variable(variable);
         match syntax.instance {
             Some(instance) => {
-                self.declare(Name { span: syntax.name.span.to(span), ..instance.name }, Meaning::Variable(id))
+                self.declare(Name { span: syntax.name.span.to(span), ..instance.name }, Meaning::Variable(id));
             }
             None => {
                 let lists = self.syntax.members[syntax.members].iter();

@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
         match qualifier {
             SpirvQualifier::StorageClass => {
                 declared.storage =
-                    self.enumerant(word, StorageClass::from_word, "storage class", span).map(Storage::Spirv)
+                    self.enumerant(word, StorageClass::from_word, "storage class", span).map(Storage::Spirv);
             }
             SpirvQualifier::Decorate | SpirvQualifier::DecorateId => {
                 let Some(decoration) = self.enumerant(word, Decoration::from_word, "decoration", span) else { return };

@@ -175,7 +175,7 @@ impl<'a> Checker<'a> {
             }
             Layout::Packing(packing) => declared.packing = Some(packing),
             Layout::Flag(flag) if Flags::MAJORNESS.contains(flag) => {
-                qualifiers.flags = (qualifiers.flags - Flags::MAJORNESS) | flag
+                qualifiers.flags = (qualifiers.flags - Flags::MAJORNESS) | flag;
             }
             Layout::Flag(flag) => qualifiers.flags |= flag,
             Layout::Format(format) => qualifiers.format = format,
