@@ -27,7 +27,7 @@ fn a_whole_reflection() {
         "bindGroups": [{"entries": []}, {"entries": [{
             "binding": 5, "visibility": 1,
             "buffer": {"type": "uniform", "hasDynamicOffset": false, "minBindingSize": 24},
-            "name": "resource_1", "changes": [],
+            "name": "bound", "changes": [],
             "source": {"kind": "descriptor", "set": 1, "binding": 5, "element": 0, "part": "main"},
         }]}],
         "immediateSize": 0,
