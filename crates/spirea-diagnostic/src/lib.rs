@@ -5,6 +5,7 @@
 //! until something has failed.
 
 mod code;
+pub mod parse;
 mod place;
 
 use std::fmt;

@@ -1,12 +1,19 @@
 //! What the caller decides about a compilation.
 
 use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
+use spirea_diagnostic::parse::{self, ParseError};
 use spirea_spirv::TargetEnv;
 
 /// How to compile GLSL.
 #[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields, rename_all = "camelCase")
+)]
 #[non_exhaustive]
 pub struct Options {
     /// The name of the source. Includes are relative to it, debug information records it, and it may give the stage.
@@ -16,6 +23,8 @@ pub struct Options {
     /// The module gets the newest SPIR-V version that this reads. The default is Vulkan 1.0.
     pub target_env: TargetEnv,
     /// Macros to define first, as name and replacement. A name may have parameters: `("SQUARE(x)", "((x) * (x))")`.
+    /// They deserialize from a map.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "pairs"))]
     pub defines: Vec<(String, String)>,
     /// The name that `main` gets in the module. The default is `main`.
     pub entry_point: String,
@@ -26,6 +35,7 @@ pub struct Options {
     /// Gives a free location to each input and output that has none.
     pub auto_map_locations: bool,
     /// Finds the files that `#include` names. Without one, `#include` is an error.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub includer: Option<Includer>,
 }
 
@@ -45,9 +55,16 @@ impl Default for Options {
     }
 }
 
+#[cfg(feature = "serde")]
+fn pairs<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, String)>, D::Error> {
+    let map: std::collections::BTreeMap<_, _> = serde::Deserialize::deserialize(deserializer)?;
+    Ok(map.into_iter().collect())
+}
+
 macro_rules! stages {
     ($($variant:ident = $extension:literal, $name:literal;)+) => {
-        /// The stage of a pipeline that GLSL is compiled for. It displays as its name in `#pragma shader_stage`.
+        /// The stage of a pipeline that GLSL is compiled for. It displays as its name in `#pragma shader_stage`, and
+        /// parses from that or from its file extension.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Stage {
@@ -78,6 +95,7 @@ stages! {
 
 impl Stage {
     /// The stage of this name or file extension: `fragment` or `frag`.
+    #[doc(hidden)]
     pub fn from_name(name: &str) -> Option<Self> {
         STAGES.iter().find(|&&(_, extension, long)| name == extension || name == long).map(|row| row.0)
     }
@@ -101,8 +119,21 @@ impl fmt::Display for Stage {
     }
 }
 
+impl FromStr for Stage {
+    type Err = ParseError;
+
+    fn from_str(name: &str) -> Result<Self, ParseError> {
+        Self::from_name(name).ok_or_else(|| {
+            let choices = Self::file_extensions().collect::<Vec<_>>().join(", ");
+            parse::unexpected(name, format_args!("a stage; the stages are {choices}"))
+        })
+    }
+}
+
+spirea_diagnostic::deserialize_by_parsing!(Stage);
+
 /// One `#include`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct IncludeRequest<'a> {
     /// What stands between the quotes or the angle brackets.
@@ -114,7 +145,7 @@ pub struct IncludeRequest<'a> {
 }
 
 /// A file that an [`Includer`] found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Include {
     pub(crate) name: String,
     pub(crate) text: String,

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use spirea_diagnostic::parse::{self, ParseError};
+
 use crate::Version;
 
 /// The client API of a [`TargetEnv`].
@@ -96,23 +98,12 @@ impl fmt::Display for TargetEnv {
     }
 }
 
-/// The error of parsing a [`TargetEnv`].
-#[derive(Clone, Debug)]
-pub struct UnknownTargetEnv(String);
-
-impl fmt::Display for UnknownTargetEnv {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = TargetEnv::ALL.iter().map(|env| env.name()).collect();
-        write!(f, "`{}` is not an environment; the choices are {}", self.0, names.join(", "))
-    }
-}
-
-impl std::error::Error for UnknownTargetEnv {}
-
 impl FromStr for TargetEnv {
-    type Err = UnknownTargetEnv;
+    type Err = ParseError;
 
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::ALL.iter().copied().find(|env| env.name() == name).ok_or_else(|| UnknownTargetEnv(name.to_owned()))
+    fn from_str(name: &str) -> Result<Self, ParseError> {
+        parse::choice(name, Self::ALL, Self::name, "an environment")
     }
 }
+
+spirea_diagnostic::deserialize_by_parsing!(TargetEnv);

@@ -16,7 +16,7 @@ mod version;
 
 pub use analysis::Program;
 pub use decode::Tolerance;
-pub use env::{Api, TargetEnv, UnknownTargetEnv};
+pub use env::{Api, TargetEnv};
 pub use id::{Id, IdMap};
 pub use inst::{Inst, Operand, literal_string};
 pub use module::{Definition, Header, MAGIC, Module};

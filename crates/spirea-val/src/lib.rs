@@ -3,6 +3,8 @@
 //! `walk` visits each instruction once and hands it to its one rule in `rules`. Rules are written in `vocabulary`.
 
 mod context;
+#[cfg(feature = "serde")]
+mod deserialize;
 mod errors;
 mod options;
 mod rules;
@@ -11,6 +13,8 @@ mod walk;
 
 use std::ops::Deref;
 
+#[cfg(feature = "serde")]
+pub use deserialize::deserialize_permissive;
 pub use errors::MAX_ERRORS;
 pub use options::{DescriptorLayout, Limits, Options};
 pub use rules::CODES;

@@ -86,6 +86,11 @@ impl Default for Options {
 
 /// The largest allowed counts. The defaults are the universal limits of the specification.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields, rename_all = "camelCase")
+)]
 #[non_exhaustive]
 pub struct Limits {
     /// Members of one struct.
@@ -125,7 +130,8 @@ impl Default for Limits {
 }
 
 /// The bytes that one kind of descriptor takes in a descriptor heap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(deny_unknown_fields))]
 pub struct DescriptorLayout {
     /// In bytes.
     pub size: u32,

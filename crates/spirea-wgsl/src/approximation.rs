@@ -1,7 +1,9 @@
 //! The lowerings that can change a result.
 
 use std::fmt;
+use std::str::FromStr;
 
+use spirea_diagnostic::parse::{self, ParseError};
 use spirea_diagnostic::{Code, codes};
 
 codes! {
@@ -39,7 +41,7 @@ codes! {
 
 macro_rules! approximations {
     ($($variant:ident = $code:ident, $is_default:literal, $lack:literal;)+) => {
-        /// A lowering that can change a result. It displays as the code of its warning.
+        /// A lowering that can change a result. It parses from, and displays as, the code of its warning.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Approximation {
@@ -84,3 +86,13 @@ impl fmt::Display for Approximation {
         f.write_str(self.name())
     }
 }
+
+impl FromStr for Approximation {
+    type Err = ParseError;
+
+    fn from_str(name: &str) -> Result<Self, ParseError> {
+        parse::choice(name, Self::ALL, Self::name, "an approximation")
+    }
+}
+
+spirea_diagnostic::deserialize_by_parsing!(Approximation);

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use spirea_diagnostic::parse::{self, ParseError};
 use spirea_ir::ImageFormat::{self, *};
 use spirea_ir::Scalar;
 
@@ -85,26 +86,16 @@ impl fmt::Display for StorageFormat {
     }
 }
 
-/// The error of parsing a [`StorageFormat`].
-#[derive(Clone, Debug)]
-pub struct UnknownStorageFormat(String);
-
-impl fmt::Display for UnknownStorageFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` is not one of WebGPU's storage formats, such as rgba8unorm, rgba16float or r32uint", self.0)
-    }
-}
-
-impl std::error::Error for UnknownStorageFormat {}
-
 impl FromStr for StorageFormat {
-    type Err = UnknownStorageFormat;
+    type Err = ParseError;
 
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let found = FORMATS.iter().find(|row| row.1 == name);
-        found.map(|row| Self(row.1)).ok_or_else(|| UnknownStorageFormat(name.to_owned()))
+    fn from_str(name: &str) -> Result<Self, ParseError> {
+        let expected = "one of WebGPU's storage formats, such as rgba8unorm, rgba16float or r32uint";
+        FORMATS.iter().find(|row| row.1 == name).map(|row| Self(row.1)).ok_or_else(|| parse::unexpected(name, expected))
     }
 }
+
+spirea_diagnostic::deserialize_by_parsing!(StorageFormat);
 
 pub(crate) fn is_format_name(name: &str) -> bool {
     ["norm", "int", "float"].iter().any(|ending| name.ends_with(ending)) && FORMATS.iter().any(|row| row.1 == name)

@@ -9,6 +9,7 @@ mod formats;
 mod intrinsics;
 mod link;
 mod options;
+mod parse;
 mod passes;
 mod reflection;
 mod refusal;
@@ -17,7 +18,7 @@ mod tests;
 mod write;
 
 pub use approximation::Approximation;
-pub use formats::{StorageFormat, UnknownStorageFormat};
+pub use formats::StorageFormat;
 pub use link::{Fault, link, translate};
 pub use options::{Descriptor, DescriptorOptions, Options, Part, Slot, Source};
 pub use reflection::data as reflected;

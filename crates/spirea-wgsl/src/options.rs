@@ -6,9 +6,15 @@ use crate::{Approximation, StorageFormat};
 
 /// How to translate. The default keeps every set and binding number, and gives WGSL that any WebGPU takes.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields, rename_all = "camelCase")
+)]
 #[non_exhaustive]
 pub struct Options {
     /// The rules that the module must follow. The default accepts whatever some Vulkan device can run.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "spirea_val::deserialize_permissive"))]
     pub validation: spirea_val::Options,
     /// Also describe the translation in WebGPU's terms.
     pub reflect: bool,
@@ -23,12 +29,16 @@ pub struct Options {
     /// The approximations to make, with a warning, and not refuse.
     pub allow: Vec<Approximation>,
     /// New defaults for specialization constants, by id. A Boolean is 0 or 1.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
     pub spec_constants: BTreeMap<u32, f64>,
     /// The group for each descriptor set that does not keep its number.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
     pub groups: BTreeMap<u32, u32>,
     /// The slot for each binding that is not to go where the rule puts it. These win over `groups`.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
     pub slots: BTreeMap<Source, Slot>,
     /// What the module cannot say about its descriptors.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
     pub descriptors: BTreeMap<Descriptor, DescriptorOptions>,
     /// The format of each storage image that is written and has none of its own.
     pub storage_format: Option<StorageFormat>,
@@ -53,7 +63,7 @@ impl Default for Options {
     }
 }
 
-/// A descriptor of the SPIR-V module.
+/// A descriptor of the SPIR-V module. It parses from `SET:BINDING`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Descriptor {
@@ -65,6 +75,11 @@ pub struct Descriptor {
 
 /// What the host knows about one descriptor.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields, rename_all = "camelCase")
+)]
 #[non_exhaustive]
 pub struct DescriptorOptions {
     /// The texture has a depth format, though the shader never compares with it.
@@ -79,8 +94,9 @@ pub struct DescriptorOptions {
     pub array_length: Option<u32>,
 }
 
-/// Where a WGSL binding is.
+/// Where a WGSL binding is. It parses from `GROUP:BINDING`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Slot {
     /// Its `@group`.
     pub group: u32,
@@ -89,6 +105,8 @@ pub struct Slot {
 }
 
 /// What the host binds at a slot.
+///
+/// It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison]`, `push-constants` or `draw-parameters`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "kebab-case"))]
 #[non_exhaustive]

@@ -1,7 +1,7 @@
 //! The list of every diagnostic code.
 
 /// The name of a rule, with its explanation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Code(&'static spirea_diagnostic::Code);
 
 impl Code {

@@ -5,7 +5,8 @@ use std::fmt;
 use spirea_diagnostic::Kind;
 
 /// Whether a [`Diagnostic`] stopped the work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[non_exhaustive]
 pub enum Severity {
     /// The work was not done.

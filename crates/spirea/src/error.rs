@@ -7,7 +7,8 @@ use spirea_diagnostic::Kind;
 use crate::Diagnostic;
 
 /// Why a call failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The input breaks a rule.
@@ -54,6 +55,12 @@ impl Error {
     /// Takes the diagnostics.
     pub fn into_diagnostics(self) -> Vec<Diagnostic> {
         self.diagnostics
+    }
+
+    /// The text that the `spirea` command prints for an input of this name, with ANSI colours if `color` is set.
+    pub fn render(&self, input_name: &str, color: bool) -> String {
+        let rendered: Vec<_> = self.diagnostics.iter().map(|it| it.render(input_name, color)).collect();
+        rendered.join("\n\n")
     }
 }
 

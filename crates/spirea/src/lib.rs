@@ -9,8 +9,7 @@
 //! | [`disassemble`] | Turns a module into assembly | `text` |
 //! | [`reflect`] | Describes a module's entry points, resources, layouts and constants | `reflect` |
 //!
-//! Those features are on by default. The `serde` feature makes reflections serializable.
-//! No call does I/O or keeps state, so any number may run at once.
+//! Those features are on by default. No call does I/O or keeps state, so any number may run at once.
 //!
 //! A call takes a module as bytes, as words, as assembly or as GLSL: see [`Input`]. It fails with an [`Error`],
 //! which displays as the `spirea` command prints it and holds each [`Diagnostic`] as data.
@@ -25,8 +24,29 @@
 //! assert_eq!(error.diagnostics()[0].line(), Some(1));
 //! eprintln!("{error}");
 //! ```
+//!
+//! Options and results may gain fields in any release, so start from `default()` and set what differs.
+//!
+//! # The `serde` feature
+//!
+//! Reflections and diagnostics serialize with the fields that `spirea --format json` prints.
+//!
+//! The options of every call deserialize. Their fields are in camelCase and are all optional, and an unknown one is
+//! refused. Whatever parses from a string is given as that string, and so are the keys of maps. As JSON,
+//! [`wgsl::Options`] may read:
+//!
+//! ```json
+//! {
+//!   "flipY": true,
+//!   "allow": ["shadow-level"],
+//!   "specConstants": { "0": 16 },
+//!   "slots": { "0:1:sampler": { "group": 1, "binding": 0 } },
+//!   "descriptors": { "0:2": { "isDepth": true } },
+//!   "validation": { "targetEnv": "vulkan1.2" }
+//! }
+//! ```
 
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
 // With few features, part of what the calls share has no caller.
 #![cfg_attr(not(all(feature = "validate", feature = "text")), allow(unused))]
 
@@ -43,6 +63,8 @@ mod input;
 #[cfg(feature = "reflect")]
 mod reflect;
 mod render;
+#[cfg(feature = "serde")]
+mod serialize;
 #[cfg(feature = "text")]
 mod text;
 #[doc(hidden)]
@@ -59,11 +81,12 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 pub use input::Input;
 #[cfg(feature = "reflect")]
-pub use reflect::reflect;
+pub use reflect::{ReflectOptions, reflect};
+pub use spirea_diagnostic::parse::ParseError;
 #[cfg(feature = "reflect")]
 #[doc(inline)]
 pub use spirea_reflect::data as reflection;
-pub use spirea_spirv::{TargetEnv, UnknownTargetEnv};
+pub use spirea_spirv::TargetEnv;
 #[cfg(feature = "text")]
 pub use text::{AssembleOptions, DisassembleOptions, Disassembly, Style, assemble, disassemble};
 #[cfg(feature = "validate")]

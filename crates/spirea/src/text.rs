@@ -10,6 +10,11 @@ use crate::{Error, Input, TargetEnv};
 
 /// How to [`assemble`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields, rename_all = "camelCase")
+)]
 #[non_exhaustive]
 pub struct AssembleOptions {
     /// The module gets the newest SPIR-V version that this reads. The default is SPIR-V 1.6.
@@ -44,6 +49,11 @@ pub struct Disassembly(Vec<u8>);
 
 impl Disassembly {
     /// The text, with the module's strings byte for byte.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Takes the same bytes.
     pub fn into_bytes(self) -> Vec<u8> {
         self.0
     }

@@ -3,6 +3,8 @@
 
 use spirea_diagnostic::{Code, Location, codes};
 
+#[cfg(feature = "serde")]
+pub use crate::serialize::fields as diagnostic_fields;
 use crate::{Diagnostic, Error};
 
 codes! {

@@ -3,11 +3,10 @@
 use std::fmt::Write;
 
 use spirea::reflection::Reflection;
-use spirea::{Input, ValidateOptions};
+use spirea::{Input, ReflectOptions};
 
 fn reflect(text: &str) -> Reflection {
-    spirea::reflect(Input::assembly(text), &ValidateOptions::permissive_vulkan())
-        .unwrap_or_else(|error| panic!("{error}"))
+    spirea::reflect(Input::assembly(text), &ReflectOptions::default()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[test]

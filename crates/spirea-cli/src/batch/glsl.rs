@@ -16,7 +16,7 @@ use super::Reads;
 #[command(next_help_heading = "GLSL")]
 pub(crate) struct GlslArgs {
     /// The stage, as frag or fragment, whatever the source and its name say [glslc: -fshader-stage=STAGE]
-    #[arg(short = 'S', long, value_parser = stage)]
+    #[arg(short = 'S', long)]
     pub(super) stage: Option<Stage>,
     /// Look for included files in DIR
     #[arg(short = 'I', long, value_name = "DIR")]
@@ -89,11 +89,6 @@ pub(crate) fn respelled(arguments: impl Iterator<Item = OsString>) -> impl Itera
         *options_are_over |= argument == "--";
         Some(argument.to_str().filter(|_| !*options_are_over).and_then(respell).unwrap_or(argument))
     })
-}
-
-fn stage(name: &str) -> Result<Stage, String> {
-    let choices = || Stage::file_extensions().collect::<Vec<_>>().join(", ");
-    Stage::from_name(name).ok_or_else(|| format!("the stages are {}", choices()))
 }
 
 fn define(text: &str) -> Result<(String, String), &'static str> {

@@ -8,7 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::value::RawValue;
-use spirea::Diagnostic;
+use spirea::tool::diagnostic_fields;
 
 use super::outcome::{Outcome, catching_panics};
 use super::plan::{Job, Origin};
@@ -54,7 +54,7 @@ impl Style {
             output: job.output.as_ref().filter(|_| status == Status::Ok).map(|path| path.to_string_lossy()),
             text: printed.as_deref().map(String::from_utf8_lossy),
             reflection: product.reflection.as_deref(),
-            diagnostics: diagnostics.iter().map(|diagnostic| Found::new(diagnostic, &job.name)).collect(),
+            diagnostics: diagnostics.iter().map(|it| diagnostic_fields(it, Some(&job.name))).collect(),
         };
         let mut stdout = serde_json::to_vec(&line).expect("every field has a JSON form");
         stdout.push(b'\n');
@@ -64,7 +64,7 @@ impl Style {
 
 /// The JSON line of one input.
 #[derive(Serialize)]
-struct Line<'a> {
+struct Line<'a, D> {
     input: &'a str,
     status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,46 +74,7 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     reflection: Option<&'a RawValue>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    diagnostics: Vec<Found<'a>>,
-}
-
-/// A diagnostic in a [`Line`].
-#[derive(Serialize)]
-struct Found<'a> {
-    severity: String,
-    code: &'a str,
-    message: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    help: Option<&'a str>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    notes: Vec<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    vuid: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    instruction: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    column: Option<u32>,
-}
-
-impl<'a> Found<'a> {
-    fn new(diagnostic: &'a Diagnostic, input: &'a str) -> Self {
-        Self {
-            severity: diagnostic.severity().to_string(),
-            code: diagnostic.code(),
-            message: diagnostic.message(),
-            help: diagnostic.help(),
-            notes: diagnostic.notes().collect(),
-            vuid: diagnostic.vuid(),
-            instruction: diagnostic.instruction(),
-            file: diagnostic.line().map(|_| diagnostic.file().unwrap_or(input)),
-            line: diagnostic.line(),
-            column: diagnostic.column(),
-        }
-    }
+    diagnostics: Vec<D>,
 }
 
 /// Prints the entries, and keeps the score.

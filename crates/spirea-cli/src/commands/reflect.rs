@@ -1,6 +1,6 @@
 //! `spirea reflect`.
 
-use spirea::ValidateOptions;
+use spirea::ReflectOptions;
 
 use super::validate::ValidationArgs;
 use crate::batch::{Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
@@ -20,7 +20,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
-    let options = args.validation.applied_to(ValidateOptions::permissive_vulkan());
+    let mut options = ReflectOptions::default();
+    options.validation = args.validation.applied_to(options.validation);
     let writes = Writes { args: &args.output, kind: OutputKind::Report, extension: "json", companion: None };
     Batch { args: &args.input, reads: args.module.reads(args.validation.target_env), writes: Some(writes) }.run_each(
         &|source| {

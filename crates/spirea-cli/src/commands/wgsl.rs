@@ -1,7 +1,10 @@
 //! `spirea wgsl`.
 
+use std::str::FromStr;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use spirea::wgsl::{Approximation, Descriptor, Options, Part, Slot, Source, StorageFormat, Translation};
+use spirea::ParseError;
+use spirea::wgsl::{Approximation, Descriptor, Options, Slot, Source, StorageFormat, Translation};
 
 use super::validate::ValidationArgs;
 use crate::batch::{Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
@@ -52,22 +55,22 @@ struct TranslationArgs {
     #[arg(long, value_name = "SET=GROUP", value_parser = |text: &str| assignment(text, number, number))]
     group: Vec<(u32, u32)>,
     /// Put a binding in this slot. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison], push-constants or draw-parameters
-    #[arg(long, value_name = "WHAT=GROUP:BINDING", value_parser = |text: &str| assignment(text, source, slot))]
+    #[arg(long, value_name = "WHAT=GROUP:BINDING", value_parser = |text: &str| assignment(text, parsed::<Source>, parsed::<Slot>))]
     slot: Vec<(Source, Slot)>,
     /// This texture has a depth format
-    #[arg(long, value_name = "SET:BINDING", value_parser = descriptor)]
+    #[arg(long, value_name = "SET:BINDING")]
     depth: Vec<Descriptor>,
     /// This texture has a format that cannot be filtered
-    #[arg(long, value_name = "SET:BINDING", value_parser = descriptor)]
+    #[arg(long, value_name = "SET:BINDING")]
     unfilterable: Vec<Descriptor>,
     /// This buffer is bound with a dynamic offset
-    #[arg(long, value_name = "SET:BINDING", value_parser = descriptor)]
+    #[arg(long, value_name = "SET:BINDING")]
     dynamic_offset: Vec<Descriptor>,
     /// The format of one storage image that has none, or of all that are written
     #[arg(long, value_name = "[SET:BINDING=]FORMAT", value_parser = storage_format)]
     storage_format: Vec<(Option<Descriptor>, StorageFormat)>,
     /// The length of an array of descriptors that has none
-    #[arg(long, value_name = "SET:BINDING=N", value_parser = |text: &str| assignment(text, descriptor, number))]
+    #[arg(long, value_name = "SET:BINDING=N", value_parser = |text: &str| assignment(text, parsed::<Descriptor>, number))]
     array_length: Vec<(Descriptor, u32)>,
 }
 
@@ -123,13 +126,16 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
 type Parsed<T> = Result<T, String>;
 
 fn approximations() -> impl TypedValueParser<Value = Approximation> {
-    let named = |name: String| Approximation::ALL.iter().copied().find(|it| it.name() == name).ok_or("it is unknown");
-    PossibleValuesParser::new(Approximation::ALL.iter().map(|it| it.name())).try_map(named)
+    PossibleValuesParser::new(Approximation::ALL.iter().map(|it| it.name())).try_map(|name| name.parse())
 }
 
 fn assignment<K, V>(text: &str, key: fn(&str) -> Parsed<K>, value: fn(&str) -> Parsed<V>) -> Parsed<(K, V)> {
     let (left, right) = text.split_once('=').ok_or("there is no `=`")?;
     Ok((key(left)?, value(right)?))
+}
+
+fn parsed<T: FromStr<Err = ParseError>>(text: &str) -> Parsed<T> {
+    text.parse().map_err(|error: ParseError| error.to_string())
 }
 
 fn number(text: &str) -> Parsed<u32> {
@@ -142,33 +148,7 @@ fn constant(text: &str) -> Parsed<f64> {
     value.filter(|it: &f64| it.is_finite()).ok_or_else(|| format!("`{text}` is not a finite number, `true` or `false`"))
 }
 
-fn pair(text: &str) -> Parsed<(u32, u32)> {
-    let (first, second) =
-        text.split_once(':').ok_or_else(|| format!("`{text}` is not two numbers with a `:` between"))?;
-    Ok((number(first)?, number(second)?))
-}
-
-fn descriptor(text: &str) -> Parsed<Descriptor> {
-    pair(text).map(|(set, binding)| Descriptor { set, binding })
-}
-
-fn slot(text: &str) -> Parsed<Slot> {
-    pair(text).map(|(group, binding)| Slot { group, binding })
-}
-
-fn source(text: &str) -> Parsed<Source> {
-    let (numbers, part) = match text.rsplit_once(':') {
-        None if text == "push-constants" => return Ok(Source::PushConstants),
-        None if text == "draw-parameters" => return Ok(Source::DrawParameters),
-        Some((numbers, "sampler")) => (numbers, Part::Sampler),
-        Some((numbers, "comparison")) => (numbers, Part::ComparisonSampler),
-        _ => (text, Part::Main),
-    };
-    let (first_two, element) = numbers.rsplit_once(':').filter(|it| it.0.contains(':')).unwrap_or((numbers, "0"));
-    Ok(Source::Descriptor { descriptor: descriptor(first_two)?, element: number(element)?, part })
-}
-
 fn storage_format(text: &str) -> Parsed<(Option<Descriptor>, StorageFormat)> {
     let (which, format) = text.split_once('=').map_or((None, text), |(which, format)| (Some(which), format));
-    Ok((which.map(descriptor).transpose()?, format.parse().map_err(|error| format!("{error}"))?))
+    Ok((which.map(parsed).transpose()?, parsed(format)?))
 }

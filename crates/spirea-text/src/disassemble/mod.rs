@@ -12,7 +12,8 @@ use crate::number::{write_hex, write_integer};
 use crate::print::{Ink, Printer};
 
 /// The form of a disassembly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Style {
     /// Assembly that can be assembled again.
@@ -23,7 +24,12 @@ pub enum Style {
 }
 
 /// How to disassemble. The defaults are those of spirv-dis.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields, rename_all = "camelCase")
+)]
 #[non_exhaustive]
 pub struct DisassembleOptions {
     /// Colours the text with ANSI escapes.

@@ -72,7 +72,7 @@ impl Case {
                 "--only" => options.entry_points.push(value().to_owned()),
                 "--allow" => {
                     let name = value();
-                    options.allow.push(*Approximation::ALL.iter().find(|it| it.name() == name).unwrap());
+                    options.allow.push(name.parse::<Approximation>().unwrap());
                 }
                 "--spec-const" => {
                     let (id, number) = value().split_once('=').unwrap();

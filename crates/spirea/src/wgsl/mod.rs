@@ -6,7 +6,5 @@ pub(crate) mod translation;
 pub use link::{LinkError, link};
 #[doc(inline)]
 pub use spirea_wgsl::reflected as reflection;
-pub use spirea_wgsl::{
-    Approximation, Descriptor, DescriptorOptions, Options, Part, Slot, Source, StorageFormat, UnknownStorageFormat,
-};
+pub use spirea_wgsl::{Approximation, Descriptor, DescriptorOptions, Options, Part, Slot, Source, StorageFormat};
 pub use translation::Translation;

@@ -125,8 +125,8 @@ fn array_length_sizes_an_array_of_descriptors() {
 fn a_malformed_option_is_a_usage_error() {
     for (option, words) in [
         ("--group 1", "there is no `=`"),
-        ("--slot 0:1:texture=0:0", "`texture` is not a whole number"),
-        ("--depth 3", "not two numbers"),
+        ("--slot 0:1:texture=0:0", "`0:1:texture` is not SET:BINDING[:ELEMENT]"),
+        ("--depth 3", "`3` is not SET:BINDING"),
         ("--spec-const 0=inf", "not a finite number"),
         ("--storage-format rgb8", "not one of WebGPU's storage formats"),
         ("--allow everything", "point-size"),
