@@ -11,6 +11,7 @@ mod env;
 pub mod grammar;
 mod id;
 mod inst;
+mod mistaken;
 mod module;
 mod version;
 
@@ -19,6 +20,7 @@ pub use decode::Tolerance;
 pub use env::{Api, TargetEnv};
 pub use id::{Id, IdMap};
 pub use inst::{Inst, Operand, literal_string};
+pub use mistaken::FileKind;
 pub use module::{Definition, Header, MAGIC, Module};
 pub use version::Version;
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use spirea_diagnostic::{Diagnostic, codes};
 
 use crate::grammar::{ExtSet, Op, OperandKind};
-use crate::{Id, IdMap, Inst, Tolerance, Version, decode};
+use crate::{Id, IdMap, Inst, Tolerance, Version, decode, mistaken};
 
 codes! {
     /// The input is not a SPIR-V module.
@@ -99,15 +99,14 @@ impl<'w> Module<'w> {
     pub fn from_bytes_tolerating(bytes: &'w [u8], tolerance: Tolerance) -> Result<Self, Diagnostic> {
         let (chunks, rest) = bytes.as_chunks();
         if !rest.is_empty() {
-            check_magic(chunks.first().map(|&first| u32::from_ne_bytes(first)))?;
-            let message = format!("the module has {} bytes, which is not a whole number of words", bytes.len());
-            return Err(Diagnostic::invalid(HEADER, message).help("it may be cut off, or have been copied as text"));
+            check_magic(bytes)?;
+            return Err(mistaken::not_whole_words(bytes));
         }
         let words = match bytemuck::try_cast_slice(bytes) {
             Ok(words) => Cow::Borrowed(words),
             Err(_) => Cow::Owned(chunks.iter().map(|&word| u32::from_ne_bytes(word)).collect()),
         };
-        decode::decode(native_words(words)?, tolerance)
+        decode::decode(native_words(words)?, tolerance).map_err(|error| mistaken::with_cause(bytes, error))
     }
 
     /// Reads a module in either byte order.
@@ -207,23 +206,19 @@ impl<'w> Module<'w> {
     }
 }
 
-fn check_magic(first: Option<u32>) -> Result<(), Diagnostic> {
-    let message = match first {
-        Some(word) if word == MAGIC || word.swap_bytes() == MAGIC => return Ok(()),
-        Some(word) => format!("this is not SPIR-V: it starts with {word:#010x}, not the magic number {MAGIC:#010x}"),
-        None => "this is not SPIR-V: it is empty or shorter than one word".to_owned(),
-    };
-    Err(Diagnostic::invalid(HEADER, message))
+fn check_magic(bytes: &[u8]) -> Result<(), Diagnostic> {
+    let has_magic = bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes());
+    if has_magic { Ok(()) } else { Err(mistaken::not_a_module(bytes)) }
 }
 
 /// Checks the header, and swaps the bytes of a module from a machine of the other order.
 pub(crate) fn native_words(mut words: Cow<'_, [u32]>) -> Result<Cow<'_, [u32]>, Diagnostic> {
-    check_magic(words.first().copied())?;
+    check_magic(bytemuck::cast_slice(&words))?;
     if words[0] != MAGIC {
         words.to_mut().iter_mut().for_each(|word| *word = word.swap_bytes());
     }
     let message = if words.len() < Header::WORDS {
-        format!("the module ends after {} of its header's {} words", words.len(), Header::WORDS)
+        format!("the module is cut off after {} of its header's {} words", words.len(), Header::WORDS)
     } else if u32::try_from(words.len()).is_err() {
         "the module has more than four billion words".to_owned()
     } else if !Version::ALL.contains(&Version(words[1])) {
