@@ -47,6 +47,8 @@ pub struct Details {
     pub related: Vec<Label>,
     /// The place in the source text, where one is known.
     pub location: Option<Location>,
+    /// The name of the input, where the call was given one.
+    pub input_name: Option<String>,
     /// Text to show, most relevant first.
     pub excerpts: Vec<Excerpt>,
 }
@@ -64,6 +66,7 @@ impl Diagnostic {
             primary: None,
             related: Vec::new(),
             location: None,
+            input_name: None,
             excerpts: Vec::new(),
         }))
     }

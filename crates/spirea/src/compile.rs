@@ -45,12 +45,12 @@ pub struct Compilation {
 /// ```
 pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
     let target_env = vulkan_for(options.target_env)?;
-    let compiled = spirea_glsl::compile(source, options).map_err(Error::many)?;
+    let compiled = spirea_glsl::compile(source, options).map_err(|found| Error::in_glsl(options, found))?;
     // Only the source can ask for the scalar layout, and what else this allows is a feature of some device.
     let mut rules = ValidateOptions::permissive_vulkan();
     rules.target_env = target_env;
-    check(&compiled.words, &rules).map_err(own_fault)?;
-    let warnings = compiled.warnings.into_iter().map(Diagnostic).collect();
+    check(&compiled.words, &rules).map_err(|found| Error::in_glsl(options, own_fault(found)))?;
+    let warnings = Diagnostic::all_in(options.file_name.as_deref(), compiled.warnings);
     Ok(Compilation { words: compiled.words, warnings, included: compiled.included })
 }
 
@@ -74,13 +74,13 @@ fn check(words: &[u32], rules: &ValidateOptions) -> Result<(), Vec<spirea_diagno
     })
 }
 
-fn own_fault(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Error {
+fn own_fault(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Vec<spirea_diagnostic::Diagnostic> {
     for error in &mut errors {
         error.kind = Kind::Internal;
         error.message = format!("spirea wrote an invalid module: {}", error.message);
         error.help = Some("this is a fault in spirea; please report it, with the input".to_owned());
     }
-    Error::many(errors)
+    errors
 }
 
 /// GLSL given in place of a module, compiled with the lines that let diagnostics point into it.
@@ -111,7 +111,7 @@ impl<'a> CompiledInput<'a> {
                 location.file.take_if(|file| file == self.file_name);
                 found.excerpts.retain(|excerpt| excerpt.first_line.is_some());
             }
-            found.primary = None;
+            (found.primary, found.input_name) = (None, Some(self.file_name.to_owned()));
             Diagnostic(found)
         };
         self.compilation.warnings.iter().cloned().chain(located.into_iter().map(in_source)).collect()

@@ -24,11 +24,20 @@ impl fmt::Display for Severity {
     }
 }
 
-/// One error or warning. It displays as the `spirea` command prints it, without colour or the input's name.
+/// One error or warning. It displays as the `spirea` command prints it, without colour.
+///
+/// GLSL is called by the `file_name` of its options, and any other input `<input>`. [`Self::render`] takes a name.
 #[derive(Clone)]
 pub struct Diagnostic(pub(crate) spirea_diagnostic::Diagnostic);
 
 impl Diagnostic {
+    /// These diagnostics, as about the input of this name.
+    #[cfg(feature = "glsl")]
+    pub(crate) fn all_in(input_name: Option<&str>, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Self> {
+        found.iter_mut().for_each(|it| it.input_name = input_name.map(str::to_owned));
+        found.into_iter().map(Self).collect()
+    }
+
     /// Whether this is an error or a warning.
     pub fn severity(&self) -> Severity {
         if self.0.kind == Kind::Warning { Severity::Warning } else { Severity::Error }
@@ -88,7 +97,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render("<input>", false))
+        f.write_str(&self.render(self.0.input_name.as_deref().unwrap_or("<input>"), false))
     }
 }
 

@@ -31,8 +31,8 @@ impl Error {
     }
 
     #[cfg(feature = "glsl")]
-    pub(crate) fn many(diagnostics: Vec<spirea_diagnostic::Diagnostic>) -> Self {
-        Self { diagnostics: diagnostics.into_iter().map(Diagnostic).collect() }
+    pub(crate) fn in_glsl(options: &crate::glsl::Options, found: Vec<spirea_diagnostic::Diagnostic>) -> Self {
+        Self { diagnostics: Diagnostic::all_in(options.file_name.as_deref(), found) }
     }
 
     /// Why the call failed.

@@ -35,7 +35,8 @@ pub struct Preprocessed {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Error> {
-    let expanded = spirea_glsl::preprocess::expand_to_text(source, options).map_err(Error::many)?;
-    let warnings = expanded.warnings.into_iter().map(Diagnostic).collect();
+    let expanded =
+        spirea_glsl::preprocess::expand_to_text(source, options).map_err(|found| Error::in_glsl(options, found))?;
+    let warnings = Diagnostic::all_in(options.file_name.as_deref(), expanded.warnings);
     Ok(Preprocessed { text: expanded.text, warnings, included: expanded.included })
 }

@@ -27,17 +27,19 @@ impl Default for ReflectOptions {
 /// Validates a module, and describes its entry points, resources, layouts and constants.
 ///
 /// ```
-/// use spirea::reflection::{DescriptorType, Stage};
-/// use spirea::{Input, ReflectOptions};
+/// use spirea::reflection::DescriptorType;
+/// use spirea::{Input, ReflectOptions, glsl};
 ///
-/// # let text = include_str!("../../../examples/lit.frag.spvasm");
-/// let reflection = spirea::reflect(Input::assembly(text), &ReflectOptions::default())?;
-/// assert_eq!(reflection.entry_points[0].stage, Stage::Fragment);
+/// let source = "#version 450
+///     #pragma shader_stage(compute)
+///     layout(set = 1, binding = 2) buffer Counter { uint count; };
+///     void main() { count++; }";
+/// let reflection = spirea::reflect(Input::glsl(source, &glsl::Options::default()), &ReflectOptions::default())?;
 ///
-/// let scene = &reflection.descriptors[0];
-/// assert_eq!((scene.set, scene.binding), (0, 0));
-/// assert_eq!(scene.descriptor_type, DescriptorType::UniformBuffer);
-/// assert_eq!(reflection.types[scene.type_index].name, "Scene");
+/// let counter = &reflection.descriptors[0];
+/// assert_eq!((counter.set, counter.binding), (1, 2));
+/// assert_eq!(counter.descriptor_type, DescriptorType::StorageBuffer);
+/// assert_eq!(reflection.types[counter.type_index].name, "Counter");
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn reflect<'a>(module: impl Into<Input<'a>>, options: &ReflectOptions) -> Result<Reflection, Error> {

@@ -93,3 +93,13 @@ fn a_diagnostic_serializes_only_the_fields_that_it_has() {
     assert_eq!(fields, expected);
     assert_eq!(json!(error.kind()), "invalid");
 }
+
+#[test]
+fn an_error_displays_with_the_name_of_its_glsl() {
+    let options: glsl::Options = from_json(r#"{"fileName": "a.comp"}"#);
+    for source in ["#version 450\nvoid main() { x; }", "#version 450\nshared double x; void main() { x += x; }"] {
+        let error = spirea::to_wgsl(Input::glsl(source, &options), &wgsl::Options::default()).unwrap_err();
+        assert!(error.to_string().contains("--> a.comp"), "{error}");
+        assert_eq!(error.to_string(), error.render("a.comp", false));
+    }
+}

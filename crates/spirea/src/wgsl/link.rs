@@ -12,16 +12,24 @@ use crate::{Error, Input};
 /// and each one's reflection has the layout of the whole pipeline.
 ///
 /// ```
-/// use spirea::{Input, wgsl};
+/// use spirea::{Input, glsl, wgsl};
 ///
-/// # let vertex = include_str!("../../../../examples/lit.vert.spvasm");
-/// # let fragment = include_str!("../../../../examples/lit.frag.spvasm");
+/// let vertex = "#version 450
+///     #pragma shader_stage(vertex)
+///     layout(location = 0) out vec4 tint;
+///     void main() { gl_Position = tint = vec4(1.0); }";
+/// let fragment = "#version 450
+///     #pragma shader_stage(fragment)
+///     layout(location = 0) in vec3 tint;
+///     layout(location = 0) out vec4 color;
+///     void main() { color = vec4(tint, 1.0); }";
+/// let compiler = glsl::Options::default();
 /// let mut options = wgsl::Options::default();
 /// options.reflect = true;
-/// let stages = wgsl::link(&[Input::assembly(vertex), Input::assembly(fragment)], &options)?;
-/// let [vertex, fragment] = [0, 1].map(|stage| &stages[stage].reflection.as_ref().unwrap().entry_points[0]);
-/// // In the source, a `vec4` goes into a `vec3`.
-/// assert_eq!(vertex.varyings[0].components, fragment.varyings[0].components);
+/// let stages = wgsl::link(&[Input::glsl(vertex, &compiler), Input::glsl(fragment, &compiler)], &options)?;
+///
+/// let vertex = &stages[0].reflection.as_ref().unwrap().entry_points[0];
+/// assert_eq!(vertex.varyings[0].components, 3);
 /// # Ok::<(), wgsl::LinkError>(())
 /// ```
 pub fn link(modules: &[Input<'_>], options: &Options) -> Result<Vec<Translation>, LinkError> {
@@ -63,6 +71,11 @@ impl LinkError {
     /// The index and the error of each module that is at fault, in order. There is at least one.
     pub fn errors(&self) -> &[(usize, Error)] {
         &self.0
+    }
+
+    /// Takes the errors.
+    pub fn into_errors(self) -> Vec<(usize, Error)> {
+        self.0
     }
 }
 

@@ -32,10 +32,13 @@ impl Translation {
 /// A valid module that WGSL cannot express gives an error of the kind [`Unsupported`](crate::ErrorKind::Unsupported).
 ///
 /// ```
-/// use spirea::{Input, wgsl};
+/// use spirea::{Input, glsl, wgsl};
 ///
-/// # let text = include_str!("../../../../examples/lit.frag.spvasm");
-/// let translation = spirea::to_wgsl(Input::assembly(text), &wgsl::Options::default())?;
+/// let source = "#version 450
+///     #pragma shader_stage(fragment)
+///     layout(location = 0) out vec4 color;
+///     void main() { color = vec4(1.0); }";
+/// let translation = spirea::to_wgsl(Input::glsl(source, &glsl::Options::default()), &wgsl::Options::default())?;
 /// assert!(translation.text.contains("@fragment"));
 /// # Ok::<(), spirea::Error>(())
 /// ```
