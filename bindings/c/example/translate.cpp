@@ -1,0 +1,90 @@
+// Compiles the GLSL files on the command line, links them as one pipeline, and prints their WGSL and its layout.
+
+#include <spirea.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace {
+
+namespace fs = std::filesystem;
+using Result = std::unique_ptr<spirea_result, decltype(&spirea_result_free)>;
+
+std::optional<std::string> read(const fs::path &path) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file || !fs::is_regular_file(path)) {
+        return std::nullopt;
+    }
+    return std::string(std::istreambuf_iterator<char>(file), {});
+}
+
+// Looks beside the including file. No exception may leave a callback.
+void find_include(void * /*user_data*/, spirea_include *include) noexcept {
+    try {
+        const fs::path folder = fs::path(spirea_include_from(include)).parent_path();
+        const fs::path path = (folder / spirea_include_path(include)).lexically_normal();
+        if (const auto text = read(path)) {
+            spirea_include_provide(include, path.string().c_str(), text->data(), text->size());
+        }
+    } catch (const std::exception &error) {
+        spirea_include_refuse(include, error.what());
+    }
+}
+
+std::string json_string(const std::string &text) {
+    std::string json = "\"";
+    for (const char letter : text) {
+        json += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
+    }
+    return json + '"';
+}
+
+// Prints the errors and the warnings.
+bool succeeded(const Result &result) {
+    std::cerr << spirea_result_log(result.get());
+    return spirea_result_status(result.get()) == SPIREA_STATUS_OK;
+}
+
+int translate(const std::vector<std::string> &paths) {
+    std::vector<Result> compiled;
+    std::vector<const void *> modules;
+    std::vector<size_t> sizes;
+    for (const std::string &path : paths) {
+        const auto source = read(path);
+        if (!source) {
+            std::cerr << "error: cannot read " << path << '\n';
+            return SPIREA_STATUS_USAGE;
+        }
+        // With debug information, the translator's errors point into the GLSL too.
+        const std::string options = R"({"debugInfo": true, "fileName": )" + json_string(path) + "}";
+        const Result &module = compiled.emplace_back(
+            spirea_compile(source->data(), source->size(), options.c_str(), find_include, nullptr), spirea_result_free);
+        if (!succeeded(module)) {
+            return spirea_result_status(module.get());
+        }
+        modules.push_back(spirea_result_spirv(module.get()));
+        sizes.push_back(spirea_result_spirv_size(module.get()));
+    }
+
+    const char *options = R"({"flipY": true, "reflect": true})";
+    const Result linked(spirea_link(modules.data(), sizes.data(), modules.size(), options), spirea_result_free);
+    if (!succeeded(linked)) {
+        return spirea_result_status(linked.get());
+    }
+    for (size_t i = 0; i < paths.size(); i++) {
+        const spirea_result *stage = spirea_result_stage(linked.get(), i);
+        std::cout << "// " << paths[i] << '\n' << spirea_result_text(stage);
+        std::cout << "// " << spirea_result_reflection(stage) << "\n\n";
+    }
+    return SPIREA_STATUS_OK;
+}
+
+} // namespace
+
+int main(int argc, char **argv) { return translate({argv + 1, argv + argc}); }

@@ -1,0 +1,147 @@
+//! Builds of small folders. `examples/wgpu/check` has Cargo itself run one.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::Value;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::{Build, Error, run, wgsl};
+
+const VERTEX: &str = "#version 450\nlayout(location = 0) out vec4 tint;\nvoid main() { gl_Position = tint = vec4(1); }";
+const FRAGMENT: &str = "#version 450
+layout(location = 0) in vec3 tint;
+layout(location = 0) out vec4 color;
+layout(binding = 3) uniform sampler2D albedo;
+void main() { color = texture(albedo, tint.xy); }";
+const COMPUTE: &str = "#version 450\nvoid main() {}";
+
+struct Project(TempDir);
+
+impl Project {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let project = Self(TempDir::new().unwrap());
+        for (name, text) in files {
+            fs::create_dir_all(project.path(name).parent().unwrap()).unwrap();
+            fs::write(project.path(name), text).unwrap();
+        }
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn build(&self) -> Build {
+        Build::new(self.path("shaders"))
+    }
+
+    /// The directives, with the project's own path left out.
+    fn run(&self, build: &Build) -> Result<Vec<String>, Error> {
+        let (directives, result) = run::run(build, &self.path("out"));
+        let root = self.path("").display().to_string();
+        result.map(|()| directives.iter().map(|it| it.replace(&root, "")).collect())
+    }
+
+    fn error(&self, build: &Build) -> String {
+        self.run(build).unwrap_err().to_string()
+    }
+
+    fn outputs(&self) -> Vec<String> {
+        let out = self.path("out");
+        let all = WalkDir::new(&out).sort_by_file_name().into_iter().flatten().filter(|it| it.file_type().is_file());
+        all.map(|it| it.path().strip_prefix(&out).unwrap().display().to_string()).collect()
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_slice(&fs::read(self.path(name)).unwrap()).unwrap()
+    }
+}
+
+#[test]
+fn the_outputs_mirror_the_folder() {
+    let project = Project::with(&[("shaders/post/a.frag", FRAGMENT), ("shaders/notes.txt", "")]);
+    project.run(project.build().wgsl(wgsl::Options::default())).unwrap();
+    let expected = ["spv", "spv.json", "wgsl", "wgsl.json"].map(|it| format!("shaders/post/a.frag.{it}"));
+    assert_eq!(project.outputs(), expected);
+
+    let module = fs::read(project.path("out/shaders/post/a.frag.spv")).unwrap();
+    spirea::validate(&module, &spirea::ValidateOptions::new(spirea::TargetEnv::Vulkan1_0)).unwrap();
+    assert_eq!(project.json("out/shaders/post/a.frag.spv.json")["descriptors"][0]["binding"], 3);
+    assert_eq!(project.json("out/shaders/post/a.frag.wgsl.json")["bindGroups"][0]["entries"][1]["binding"], 103);
+}
+
+#[test]
+fn a_deleted_shader_leaves_no_output_and_a_variant_keeps_its_own() {
+    let project = Project::with(&[("shaders/a.comp", COMPUTE), ("shaders/b.comp", COMPUTE)]);
+    project.run(&project.build()).unwrap();
+    fs::remove_file(project.path("shaders/b.comp")).unwrap();
+    project.run(&project.build()).unwrap();
+    project.run(project.build().out_name("wide")).unwrap();
+    let modules: Vec<_> = project.outputs().into_iter().filter(|name| name.ends_with(".spv")).collect();
+    assert_eq!(modules, ["shaders/a.comp.spv", "wide/a.comp.spv"]);
+}
+
+#[test]
+fn cargo_watches_the_folders_and_every_include() {
+    let project = Project::with(&[
+        ("shaders/a.comp", "#version 450\n#include <b.glsl>\n#include \"../far/c.glsl\"\nvoid main() { c(N); }"),
+        ("lib/b.glsl", "#include \"../far/c.glsl\""),
+        ("far/c.glsl", "\u{feff}#pragma once\nvoid c(int n) {}"),
+    ]);
+    let mut build = project.build();
+    build.include_dir(project.path("missing")).include_dir(project.path("lib")).define("N", "1");
+    let watched = ["shaders", "lib", "lib/../far/c.glsl", "lib/b.glsl", "shaders/a.comp"];
+    assert_eq!(project.run(&build).unwrap(), watched.map(|path| format!("rerun-if-changed={path}")));
+}
+
+#[test]
+fn linked_stages_agree() {
+    let project = Project::with(&[("shaders/a.vert", VERTEX), ("shaders/a.frag", FRAGMENT)]);
+    project.run(project.build().link(["a.vert", "a.frag"])).unwrap();
+    let vertex = project.json("out/shaders/a.vert.wgsl.json");
+    assert_eq!(vertex["entryPoints"][0]["varyings"][0]["components"], 3);
+    assert_eq!(vertex["bindGroups"][0]["entries"][0]["binding"], 3);
+
+    assert!(project.error(project.build().link(["a.vert", "b.frag"])).contains("b.frag` is to be linked, but"));
+    assert!(project.error(project.build().link(["a.vert"]).link(["a.vert"])).contains("a.vert` is linked twice"));
+}
+
+#[test]
+fn every_shaders_error_is_reported_at_its_line() {
+    let project = Project::with(&[
+        ("shaders/a.comp", "#version 450\nvoid main() { x; }"),
+        ("shaders/b.comp", "#version 450\n\n#include \"none.glsl\"\nvoid main() {}"),
+        ("shaders/c.comp", "#version 450\nshared double x;\n\nvoid main() { x += x; }"),
+    ]);
+    let error = project.error(project.build().wgsl(wgsl::Options::default()));
+    for expected in ["a.comp:2:15", "b.comp:3:", "neither beside this file", "c.comp:4"] {
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_warning_reaches_cargo_once() {
+    let project = Project::with(&[("shaders/a.vert", "#version 450\nvoid main() { gl_PointSize = 2.0; }")]);
+    let directives = project.run(project.build().wgsl(wgsl::Options::default())).unwrap();
+    assert_eq!(directives.iter().filter(|it| it.starts_with("warning=warning[point-size]")).count(), 1);
+    assert!(directives.iter().all(|it| !it.contains('\n')));
+}
+
+#[test]
+fn a_folder_without_shaders_is_an_error() {
+    let project = Project::with(&[("shaders/common.glsl", "")]);
+    assert!(project.error(&project.build()).contains("holds no shader"));
+    assert!(project.error(&Build::new(project.path("missing"))).contains("cannot search"));
+}
+
+#[test]
+fn nothing_but_old_outputs_is_emptied() {
+    let project = Project::with(&[("shaders/a.comp", COMPUTE), ("out/generated/b.comp", COMPUTE)]);
+    for name in ["", ".", "../shaders"].map(PathBuf::from).into_iter().chain([project.path("shaders")]) {
+        assert!(project.error(project.build().out_name(name)).contains("inside `OUT_DIR`"));
+    }
+    assert!(project.error(&Build::new(project.path("out/generated"))).contains("would replace the shaders"));
+    assert!(project.path("shaders/a.comp").exists() && project.path("out/generated/b.comp").exists());
+}
