@@ -34,3 +34,13 @@ pub const CODES: &[&[&spirea_diagnostic::Code]] = &[refusal::CODES];
 
 /// A short list of values that needs no allocation.
 pub type Values = smallvec::SmallVec<[Value; 8]>;
+
+/// Collects a few items. For so few, `SmallVec`'s own `collect` takes longer to set up than to fill.
+#[inline(always)]
+pub fn few<A: smallvec::Array>(items: impl IntoIterator<Item = A::Item>) -> smallvec::SmallVec<A> {
+    let mut list = smallvec::SmallVec::new();
+    for item in items {
+        list.push(item);
+    }
+    list
+}

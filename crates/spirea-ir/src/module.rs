@@ -139,7 +139,7 @@ pub struct FixedConstant {
 pub struct Module {
     pub(crate) insts: Arena<Value, Inst>,
     operands: Vec<Value>,
-    name_text: String,
+    name_text: Vec<u8>,
     names: Arena<Name, Range<u32>>,
     pub blocks: Arena<Block, Vec<Value>>,
     pub cases: Arena<Cases, Vec<Case>>,
@@ -170,7 +170,7 @@ impl Module {
         let mut module = Self {
             insts: Arena::with_capacity(instructions),
             operands: Vec::with_capacity(instructions / 2),
-            name_text: String::with_capacity(512),
+            name_text: Vec::with_capacity(512),
             names: Arena::with_capacity(64),
             overrides: blocks.push(Vec::new()),
             blocks,
@@ -285,9 +285,7 @@ impl Module {
     }
 
     pub fn arg_list(&self, value: Value) -> Values {
-        let mut list = Values::from_slice(self.raw_operands(value));
-        list.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
-        list
+        few(self.args(value))
     }
 
     pub fn set_arg(&mut self, value: Value, index: usize, operand: Value) {
@@ -353,22 +351,34 @@ impl Module {
         }
     }
 
-    pub fn add_name(&mut self, text: &str) -> Name {
+    #[inline]
+    pub fn add_name(&mut self, text: impl AsRef<[u8]>) -> Name {
+        let text = text.as_ref();
         if text.is_empty() {
             return Name::NONE;
         }
         let start = self.name_text.len() as u32;
-        self.name_text.push_str(text);
+        self.name_text.extend_from_slice(text);
         self.names.push(start..self.name_text.len() as u32)
     }
 
     /// The name `base_suffix`.
-    pub fn derive_name(&mut self, base: Name, suffix: impl std::fmt::Display) -> Name {
-        let text = format!("{}_{suffix}", self.text(base));
-        self.add_name(text.trim_start_matches('_'))
+    pub fn derive_name(&mut self, base: Name, suffix: &str) -> Name {
+        let (start, Range { start: first, end }) = (self.name_text.len(), self.names[base].clone());
+        self.name_text.extend_from_within(first as usize..end as usize);
+        self.name_text.push(b'_');
+        self.name_text.extend_from_slice(suffix.as_bytes());
+        let underscores = self.name_text[start..].iter().take_while(|&&byte| byte == b'_').count();
+        self.names.push((start + underscores) as u32..self.name_text.len() as u32)
     }
 
-    pub fn text(&self, name: Name) -> &str {
+    /// A name with U+FFFD for what is not UTF-8.
+    pub fn text(&self, name: Name) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.bytes(name))
+    }
+
+    #[inline]
+    pub fn bytes(&self, name: Name) -> &[u8] {
         let range = &self.names[name];
         &self.name_text[range.start as usize..range.end as usize]
     }

@@ -145,7 +145,7 @@ impl Printer<'_> {
             _ => '%',
         };
         let next = self.numbers.len();
-        match m.text(m[value].name) {
+        match &*m.text(m[value].name) {
             "" => format!("{sigil}{}", self.numbers.entry(value).or_insert(next)),
             name => format!("{sigil}{name}"),
         }

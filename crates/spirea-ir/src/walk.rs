@@ -21,7 +21,7 @@ impl Module {
     pub fn children(&self, value: Value) -> SmallVec<[Block; 4]> {
         match self.op(value) {
             Op::If(first, second) | Op::Loop(first, second) => smallvec![first, second],
-            Op::Switch(cases) => self.cases[cases].iter().map(|case| case.body).collect(),
+            Op::Switch(cases) => few(self.cases[cases].iter().map(|case| case.body)),
             _ => SmallVec::new(),
         }
     }
@@ -127,12 +127,13 @@ impl Module {
     }
 
     pub fn rewrite_all(&mut self, mut editor: impl FnMut(&mut Self, Value) -> Edit) {
-        self.roots().into_iter().for_each(|block| self.rewrite(block, &mut editor));
+        let mut editor = |m: &mut Self, value| Ok::<_, Infallible>(editor(m, value));
+        let Ok(()) = self.roots().into_iter().try_for_each(|block| self.try_rewrite(block, &mut editor));
     }
 
     /// A copy of [`Module::call_order`], to go through while the module changes.
     pub fn live_functions(&self) -> SmallVec<[FunctionId; 4]> {
-        SmallVec::from_slice(&self.call_order)
+        few(self.call_order.iter().copied())
     }
 
     /// The block of overrides, if there are any, then each function's body, callees first.
@@ -160,8 +161,7 @@ impl Module {
     pub(crate) fn order_calls(&mut self) -> Option<FunctionId> {
         // `None` for a function that has not been seen.
         let (mut is_done, mut recursive) = (self.functions.side_table::<Option<bool>>(), None);
-        let mut pending: SmallVec<[_; 8]> =
-            self.entry_points.iter().rev().map(|entry| (entry.function, false)).collect();
+        let mut pending: SmallVec<[_; 8]> = few(self.entry_points.iter().rev().map(|entry| (entry.function, false)));
         self.call_order.clear();
         while let Some((function, callees_done)) = pending.pop() {
             if callees_done {

@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::hint::select_unpredictable;
 
 use spirea_diagnostic::{Code, Diagnostic, Place, codes};
 
-use crate::grammar::{self, Category, Enumerant, ExtSet, Op, OperandInfo, OperandKind, Quantifier};
+use crate::grammar::{self, Category, ExtSet, Op, OperandInfo, OperandKind, Quantifier};
+use crate::inst::has_zero_byte;
 use crate::module::{Definition, Entry};
-use crate::{Header, Id, IdMap, Module, by_opcode, literal_string};
+use crate::outline::{Outline, WINDOW};
+use crate::{Header, Id, IdMap, Module, literal_string};
 
 codes! {
     /// An instruction has too few or too many words.
@@ -42,142 +45,137 @@ pub enum Tolerance {
 }
 
 pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Module<'_>> {
-    let mut decoder = Decoder {
-        tolerance,
-        words: &words,
-        kinds: vec![Some(OperandKind::IdRef); words.len()],
-        entries: Vec::with_capacity(words.len() / 3),
-        definitions: IdMap::new(words.len().min(words[3] as usize)),
-        op: Op::Nop,
-        start: Header::WORDS,
-        next: Header::WORDS,
-        after_last_id: Header::WORDS,
-        end: Header::WORDS,
-    };
-    while decoder.end < words.len() {
-        if let Err(error) = decoder.instruction() {
-            decoder.tolerate(error)?;
+    let mut kinds = vec![None; words.len() + WINDOW];
+    let mut entries = Vec::with_capacity(words.len() / 3);
+    let mut definitions = IdMap::<Definition>::new(words.len().min(words[3] as usize));
+    let mut start = Header::WORDS;
+    while start < words.len() {
+        let entry = match at_a_glance(&words, start, &mut kinds) {
+            Some(entry) => entry,
+            None => {
+                let (kinds, entries, definitions) = (&mut kinds[..], &entries[..], &definitions);
+                let (op, next, end) = (Op::Nop, start + 1, start + (words[start] >> 16) as usize);
+                let words = &words[..];
+                let (after_last_id, is_basic) = (next, true);
+                Decoder { tolerance, words, kinds, entries, definitions, op, start, next, after_last_id, end, is_basic }
+                    .by_the_grammar()?
+            }
+        };
+        let Entry { op, ty, result, .. } = entry;
+        if result != Id::NONE {
+            let index = entries.len() as u32;
+            let name = || literal_string(&words[entry.word(2)..entry.word(entry.length)]);
+            let imports = if op == Op::ExtInstImport { ExtSet::from_import_name(&name()) } else { None };
+            let earlier = std::mem::replace(&mut definitions[result], Definition { index, ty, op, imports });
+            if earlier.exists() {
+                return Err(defined_twice(result, [earlier.index, index], start));
+            }
         }
+        entries.push(entry);
+        start += usize::from(entry.length);
     }
-    let Decoder { kinds, entries, definitions, .. } = decoder;
     Ok(Module { words, kinds, entries, definitions })
 }
 
-/// The ids that an instruction starts with. For most instructions that is all there is to read.
-#[derive(Clone, Copy)]
-struct Head {
-    /// As in [`Entry`].
-    prefix: u8,
-    /// How many operands after the result are sure to be ids.
-    ids: u8,
-    rest: Rest,
+/// Reads the instruction at `start`, if it has its usual form.
+#[inline(always)]
+fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -> Option<Entry> {
+    let [first, window @ ..] = words.get(start..)?.first_chunk::<{ 1 + WINDOW }>()?;
+    let (op, length) = (Op::from_word(first & 0xffff)?, (first >> 16) as u16);
+    let outline @ &Outline { prefix, .. } = Outline::of(op);
+    let after_last_id = 1 + outline.fit(window, usize::from(length).wrapping_sub(1))? as u16;
+    // What this writes past the instruction, the next one overwrites.
+    *kinds.get_mut(start + 1..)?.first_chunk_mut()? = outline.kinds;
+    let ty = Id(select_unpredictable(prefix == 3, window[0], 0));
+    let result = Id(select_unpredictable(prefix == 1, 0, window[usize::from(prefix == 3)]));
+    Some(Entry { offset: start as u32, ty, result, op, prefix, is_basic: true, length, after_last_id })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Rest {
-    Ids,
-    Optional,
-    Required,
+#[cold]
+fn defined_twice(id: Id, [first, second]: [u32; 2], start: usize) -> Diagnostic {
+    error_at(second, start, RESULT_ID, format_args!("{id} is already the result of instruction {first}"))
+        .related(Place { instruction: first, word: None }, "first defined here")
 }
 
-static HEADS: [Head; Op::ALL.len()] = by_opcode!(head);
-
-const fn head(op: Op) -> Head {
-    let info = op.info();
-    let mut operands = info.operands;
-    while let [OperandInfo { kind: OperandKind::IdRef, quantifier: Quantifier::One, .. }, rest @ ..] = operands {
-        operands = rest;
-    }
-    let rest = match operands {
-        [OperandInfo { kind: OperandKind::IdRef, quantifier: Quantifier::Any, .. }] => Rest::Ids,
-        [OperandInfo { quantifier: Quantifier::One, .. }, ..] => Rest::Required,
-        _ => Rest::Optional,
-    };
-    let prefix = 1 + info.has_type as u8 + info.has_result as u8;
-    Head { prefix, ids: (info.operands.len() - operands.len()) as u8, rest }
+fn error_at(instruction: u32, start: usize, code: &'static Code, message: impl Display) -> Diagnostic {
+    Diagnostic::invalid(code, message)
+        .at(Place { instruction, word: None })
+        .note(format_args!("the instruction starts at byte {:#x}", start * 4))
 }
 
+/// Reads one instruction of any form.
 struct Decoder<'w> {
     tolerance: Tolerance,
     words: &'w [u32],
-    /// Every word is taken for an id until it is read as something else.
-    kinds: Vec<Option<OperandKind>>,
-    entries: Vec<Entry>,
-    definitions: IdMap<Definition>,
-    // The current instruction, and places in it.
+    kinds: &'w mut [Option<OperandKind>],
+    /// Those of the instructions before it.
+    entries: &'w [Entry],
+    definitions: &'w IdMap<Definition>,
     op: Op,
     start: usize,
     next: usize,
     after_last_id: usize,
     end: usize,
+    is_basic: bool,
 }
 
 impl Decoder<'_> {
-    #[inline]
-    fn instruction(&mut self) -> Result {
-        let start = self.end;
-        let (length, opcode) = ((self.words[start] >> 16) as usize, self.words[start] & 0xffff);
-        (self.start, self.end) = (start, start + length);
-        let op = Op::from_word(opcode).ok_or_else(|| self.unknown("an opcode", opcode))?;
-        self.op = op;
-        let body = self.words.get(start + 1..start + length).ok_or_else(|| self.bad_length(length))?;
-
-        let Head { prefix, ids, rest } = HEADS[op as usize];
-        let least = usize::from(prefix + ids - 1);
-        let count = if rest == Rest::Ids { least.max(body.len()) } else { least };
-        let head = body.get(..count).filter(|head| head.iter().all(|&id| id != 0));
-        let (ty, result) = match (prefix, head.ok_or_else(|| self.bad_head(body))?) {
-            (3, &[ty, result, ..]) => (Id(ty), Id(result)),
-            (2, &[result, ..]) => (Id::NONE, Id(result)),
-            _ => (Id::NONE, Id::NONE),
-        };
-        self.after_last_id = start + 1 + count;
-        if count < body.len() || rest == Rest::Required {
-            self.tail(&op.info().operands[ids.into()..])?;
-        }
-        if result != Id::NONE {
-            self.define(result, ty)?;
-        }
-        let (length, after_last_id) = (length as u16, (self.after_last_id - start) as u16);
-        self.entries.push(Entry { offset: start as u32, ty, result, op, prefix, length, after_last_id });
-        Ok(())
+    #[inline(never)]
+    fn by_the_grammar(mut self) -> Result<Entry> {
+        self.instruction().or_else(|error| self.tolerate(error))
     }
 
-    /// Reads what follows the [`Head`].
-    #[inline]
-    fn tail(&mut self, operands: &[OperandInfo]) -> Result {
-        self.next = self.after_last_id;
-        self.operands(operands)?;
-        if self.next < self.end { Err(self.too_long()) } else { Ok(()) }
+    #[inline(always)]
+    fn instruction(&mut self) -> Result<Entry> {
+        let (start, opcode) = (self.start, self.words[self.start] & 0xffff);
+        self.op = Op::from_word(opcode).ok_or_else(|| self.unknown("an opcode", opcode))?;
+        if self.end == start || self.end > self.words.len() {
+            return Err(self.bad_length(self.end - start));
+        }
+        let (op, info) = (self.op, self.op.info());
+        let ty = if info.has_type { self.id(OperandKind::IdResultType)? } else { Id::NONE };
+        let result = if info.has_result { self.id(OperandKind::IdResult)? } else { Id::NONE };
+        let prefix = (self.next - start) as u8;
+        self.operands(info.operands)?;
+        if self.next < self.end {
+            return Err(self.too_long());
+        }
+        if op == Op::ExtInstImport {
+            self.check_import()?;
+        }
+        let is_basic = self.is_basic && info.requires.are_basic();
+        let [length, after_last_id] = [self.end, self.after_last_id].map(|end| (end - start) as u16);
+        Ok(Entry { offset: start as u32, ty, result, op, prefix, is_basic, length, after_last_id })
+    }
+
+    #[inline(always)]
+    fn string(&mut self) -> Result {
+        let first = self.next;
+        for (&word, kind) in self.words[first..self.end].iter().zip(&mut self.kinds[first..]) {
+            (*kind, self.next) = (None, self.next + 1);
+            if has_zero_byte(word) {
+                self.kinds[first] = Some(OperandKind::LiteralString);
+                return Ok(());
+            }
+        }
+        Err(self.missing(OperandKind::LiteralString))
     }
 
     #[cold]
-    fn tolerate(&mut self, error: Diagnostic) -> Result {
+    fn tolerate(&mut self, error: Diagnostic) -> Result<Entry> {
         let fits = self.start < self.end && self.end <= self.words.len();
         if self.tolerance < Tolerance::UnknownNumbers || error.code != UNKNOWN_NUMBER || !fits {
             return Err(error);
         }
         self.kinds[self.start..self.end].fill(None);
         let (offset, length, none) = (self.start as u32, (self.end - self.start) as u16, Id::NONE);
-        self.entries.push(Entry { offset, ty: none, result: none, op: Op::Nop, prefix: 1, length, after_last_id: 1 });
-        Ok(())
+        Ok(Entry { offset, ty: none, result: none, op: Op::Nop, prefix: 1, is_basic: false, length, after_last_id: 1 })
     }
 
-    #[inline]
-    fn define(&mut self, id: Id, ty: Id) -> Result {
-        let definition = Definition { index: self.entries.len() as u32, ty, op: self.op, imports: None };
-        let earlier = std::mem::replace(&mut self.definitions[id], definition);
-        if earlier.exists() {
-            return Err(self.defined_twice(id, earlier.index));
-        }
-        if self.op == Op::ExtInstImport { self.import(id) } else { Ok(()) }
-    }
-
-    fn import(&mut self, id: Id) -> Result {
+    fn check_import(&self) -> Result {
         let name = literal_string(&self.words[self.start + 2..self.end]);
         let unknown = || self.unknown("an extended instruction set", format_args!("\"{}\"", name.escape_ascii()));
-        self.definitions[id].imports = Some(ExtSet::from_import_name(&name).ok_or_else(unknown)?);
-        Ok(())
+        ExtSet::from_import_name(&name).map(drop).ok_or_else(unknown)
     }
 
     #[inline(always)]
@@ -195,13 +193,10 @@ impl Decoder<'_> {
     #[inline(always)]
     fn operand(&mut self, kind: OperandKind) -> Result {
         match kind {
-            OperandKind::IdRef | OperandKind::IdScope | OperandKind::IdMemorySemantics => self.id(kind),
+            OperandKind::IdRef | OperandKind::IdScope | OperandKind::IdMemorySemantics => self.id(kind).map(drop),
             OperandKind::LiteralInteger => self.word(kind).map(drop),
-            _ if kind.category() == Category::ValueEnum => {
-                let word = self.word(kind)?;
-                let parameters = self.enumerant(kind, word)?.parameters;
-                if parameters.is_empty() { Ok(()) } else { self.parameters(parameters) }
-            }
+            OperandKind::LiteralString => self.string(),
+            _ if kind.category() == Category::ValueEnum => self.word(kind).and_then(|word| self.enumerant(kind, word)),
             _ => self.complex_operand(kind),
         }
     }
@@ -214,11 +209,6 @@ impl Decoder<'_> {
     fn complex_operand(&mut self, kind: OperandKind) -> Result {
         use OperandKind::*;
         match kind {
-            LiteralString => {
-                let has_zero = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
-                let rest = &self.words[self.next..self.end];
-                self.literal(kind, rest.iter().position(has_zero).unwrap_or(rest.len()) + 1)
-            }
             LiteralContextDependentNumber => {
                 let ty = Id(self.words[self.start + 1]);
                 let length = self.number_length(ty, &[Op::TypeInt, Op::TypeFloat]);
@@ -229,13 +219,13 @@ impl Decoder<'_> {
                 let length = self.number_length(self.definitions[selector].ty, &[Op::TypeInt]);
                 let length = length.ok_or_else(|| self.needs(selector, "an integer value"))?;
                 self.literal(LiteralContextDependentNumber, length)?;
-                self.id(IdRef)
+                self.id(IdRef).map(drop)
             }
-            PairIdRefLiteralInteger => self.id(IdRef).and_then(|()| self.word(LiteralInteger).map(drop)),
+            PairIdRefLiteralInteger => self.id(IdRef).and_then(|_| self.word(LiteralInteger).map(drop)),
             PairIdRefIdRef if self.op == Op::Phi && self.tolerance == Tolerance::Strict => {
-                self.id(IdRef).and_then(|()| self.id(IdRef))
+                self.id(IdRef).and_then(|_| self.id(IdRef).map(drop))
             }
-            PairIdRefIdRef => self.id(IdRef),
+            PairIdRefIdRef => self.id(IdRef).map(drop),
             LiteralExtInstInteger => self.extended_instruction(),
             LiteralSpecConstantOpInteger => {
                 let opcode = self.word(kind)?;
@@ -246,7 +236,7 @@ impl Decoder<'_> {
             _ => {
                 let word = self.word(kind)?;
                 let mask = if kind.category() == Category::BitEnum { word } else { 0 };
-                grammar::bits(mask).try_for_each(|bit| self.parameters(self.enumerant(kind, bit)?.parameters))
+                grammar::bits(mask).try_for_each(|bit| self.enumerant(kind, bit))
             }
         }
     }
@@ -268,37 +258,32 @@ impl Decoder<'_> {
     }
 
     #[inline]
-    fn id(&mut self, kind: OperandKind) -> Result {
-        if self.word(kind)? == 0 {
-            return Err(self.zero_id());
-        }
+    fn id(&mut self, kind: OperandKind) -> Result<Id> {
+        let id = Id(self.word(kind)?);
         self.after_last_id = self.next;
-        Ok(())
+        if id == Id::NONE { Err(self.zero_id()) } else { Ok(id) }
     }
 
     /// Marks an operand of one word, and returns that.
     #[inline]
     fn word(&mut self, kind: OperandKind) -> Result<u32> {
-        let position = self.next;
-        if position >= self.end {
-            return Err(self.missing(kind));
-        }
+        self.mark(Some(kind)).ok_or_else(|| self.missing(kind))
+    }
+
+    /// Marks the next word as the start of an operand or as part of one, unless the instruction has ended.
+    #[inline(always)]
+    fn mark(&mut self, kind: Option<OperandKind>) -> Option<u32> {
+        let position = Some(self.next).filter(|&next| next < self.end)?;
         self.next += 1;
-        self.kinds[position] = Some(kind);
-        Ok(self.words[position])
+        self.kinds[position] = kind;
+        Some(self.words[position])
     }
 
     /// Marks an operand of `length` words.
     #[inline]
     fn literal(&mut self, kind: OperandKind, length: usize) -> Result {
-        let end = self.next + length;
-        if end > self.end {
-            return Err(self.missing(kind));
-        }
-        self.kinds[self.next] = Some(kind);
-        self.kinds[self.next + 1..end].fill(None);
-        self.next = end;
-        Ok(())
+        self.word(kind)?;
+        (1..length).try_for_each(|_| self.mark(None).map(drop)).ok_or_else(|| self.missing(kind))
     }
 
     /// How many words a literal of type `ty` takes, if one of `allowed` declares that type.
@@ -307,9 +292,12 @@ impl Decoder<'_> {
         allowed.contains(&entry.op).then(|| self.words[entry.offset as usize + 2].div_ceil(32).max(1) as usize)
     }
 
-    #[inline]
-    fn enumerant(&self, kind: OperandKind, value: u32) -> Result<&'static Enumerant> {
-        kind.enumerant(value).ok_or_else(|| self.unknown(format_args!("a value of {}", kind.info().name), value))
+    /// Reads the operands that an enumerant brings along.
+    fn enumerant(&mut self, kind: OperandKind, value: u32) -> Result {
+        let unknown = || self.unknown(format_args!("a value of {}", kind.info().name), value);
+        let enumerant = kind.enumerant(value).ok_or_else(unknown)?;
+        self.is_basic &= enumerant.requires.are_basic();
+        if enumerant.parameters.is_empty() { Ok(()) } else { self.parameters(enumerant.parameters) }
     }
 
     #[cold]
@@ -318,17 +306,6 @@ impl Decoder<'_> {
         match length {
             0 => self.error(WORD_COUNT, format_args!("`{op}` has a word count of 0")),
             _ => self.error(WORD_COUNT, format_args!("`{op}` has {length} words, but the module ends after {left}")),
-        }
-    }
-
-    /// `body` is too short for the instruction's [`Head`], or has a zero there.
-    #[cold]
-    fn bad_head(&self, body: &[u32]) -> Diagnostic {
-        match usize::from(HEADS[self.op as usize].prefix - 1).saturating_sub(body.len()) {
-            _ if body.contains(&0) => self.zero_id(),
-            0 => self.missing(OperandKind::IdRef),
-            1 => self.missing(OperandKind::IdResult),
-            _ => self.missing(OperandKind::IdResultType),
         }
     }
 
@@ -341,12 +318,6 @@ impl Decoder<'_> {
     fn too_long(&self) -> Diagnostic {
         let (op, length, taken) = (self.op, self.end - self.start, self.next - self.start);
         self.error(WORD_COUNT, format_args!("`{op}` has {length} words, but its operands end after {taken}"))
-    }
-
-    #[cold]
-    fn defined_twice(&self, id: Id, first: u32) -> Diagnostic {
-        self.error(RESULT_ID, format_args!("{id} is already the result of instruction {first}"))
-            .related(Place { instruction: first, word: None }, "first defined here")
     }
 
     #[cold]
@@ -366,8 +337,6 @@ impl Decoder<'_> {
 
     #[cold]
     fn error(&self, code: &'static Code, message: impl Display) -> Diagnostic {
-        Diagnostic::invalid(code, message)
-            .at(Place { instruction: self.entries.len() as u32, word: None })
-            .note(format_args!("the instruction starts at byte {:#x}", self.start * 4))
+        error_at(self.entries.len() as u32, self.start, code, message)
     }
 }

@@ -63,6 +63,12 @@ impl<'m> Inst<'m> {
         self.op
     }
 
+    /// Whether its opcode and its enumerants need nothing but the `Shader` capability, in any version of SPIR-V.
+    #[inline]
+    pub fn is_basic(self) -> bool {
+        self.entry.is_basic
+    }
+
     /// Its result, or [`Id::NONE`].
     #[inline]
     pub fn result(self) -> Id {
@@ -115,6 +121,7 @@ impl<'m> Inst<'m> {
     }
 
     /// The bytes of the string that starts at `position`.
+    #[inline]
     pub fn bytes(self, position: usize) -> Cow<'m, [u8]> {
         literal_string(self.words_from(position))
     }
@@ -233,10 +240,23 @@ impl fmt::Debug for Inst<'_> {
 }
 
 /// The bytes of `words` before the first zero. Strings fill each word from its low byte up.
+#[inline]
 pub fn literal_string(words: &[u32]) -> Cow<'_, [u8]> {
     if cfg!(target_endian = "big") {
         return words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
     }
     let bytes: &[u8] = bytemuck::cast_slice(words);
-    Cow::Borrowed(std::ffi::CStr::from_bytes_until_nul(bytes).map_or(bytes, std::ffi::CStr::to_bytes))
+    let last = words.iter().position(|&word| has_zero_byte(word));
+    Cow::Borrowed(last.map_or(bytes, |last| &bytes[..4 * last + zero_bytes(words[last]).trailing_zeros() as usize / 8]))
+}
+
+#[inline]
+pub(crate) fn has_zero_byte(word: u32) -> bool {
+    zero_bytes(word) != 0
+}
+
+/// The high bit of the lowest zero byte, and perhaps of some bytes above it.
+#[inline]
+fn zero_bytes(word: u32) -> u32 {
+    word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080
 }

@@ -13,6 +13,7 @@ mod id;
 mod inst;
 mod mistaken;
 mod module;
+mod outline;
 mod version;
 
 pub use analysis::Program;

@@ -41,6 +41,8 @@ pub(crate) struct Entry {
     pub op: Op,
     /// The words before the first operand: the opcode's, the result type and the result.
     pub prefix: u8,
+    /// See [`Inst::is_basic`].
+    pub is_basic: bool,
     pub length: u16,
     /// The first of its words from which on none is an id.
     pub after_last_id: u16,
@@ -83,7 +85,7 @@ impl Default for Definition {
 #[derive(Clone, Debug)]
 pub struct Module<'w> {
     pub(crate) words: Cow<'w, [u32]>,
-    /// For each word, the kind of the operand that starts there. Later stages read this and never the grammar.
+    /// For each word after an opcode's, the kind of the operand that starts there. Later stages read this and never the grammar.
     pub(crate) kinds: Vec<Option<OperandKind>>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) definitions: IdMap<Definition>,
@@ -150,6 +152,12 @@ impl<'w> Module<'w> {
     #[inline]
     pub fn ops(&self) -> impl Iterator<Item = Op> + Clone {
         self.entries.iter().map(|entry| entry.op)
+    }
+
+    /// The opcode and the result type of each instruction.
+    #[inline]
+    pub fn ops_and_types(&self) -> impl Iterator<Item = (Op, Id)> + Clone {
+        self.entries.iter().map(|entry| (entry.op, entry.ty))
     }
 
     #[inline]

@@ -87,7 +87,7 @@ impl Usage {
     /// The globals that `root` uses, itself or through calls, in the order of their declarations.
     pub fn globals_of(&self, m: &Module, root: FunctionId) -> SmallVec<[GlobalId; 16]> {
         if m.call_order.len() == 1 {
-            return self.globals.handles().filter(|&global| self.is_used(global)).collect();
+            return few(self.globals.handles().filter(|&global| self.is_used(global)));
         }
         let is_reached = self.reached_from(m, root);
         let used = self.globals.iter().filter(|(_, it)| it.functions.iter().any(|&function| is_reached[function]));

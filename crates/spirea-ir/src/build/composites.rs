@@ -39,7 +39,9 @@ impl Module {
                     _ => components.append(&mut self.components(part)),
                 }
             }
-            components.resize(ty.components() as usize, components[0]);
+            while components.len() < ty.components() as usize {
+                components.push(components[0]);
+            }
             return self.make(Op::Composite, ty, &components);
         }
         if parts.len() == ty.components() as usize && parts.iter().all(|&part| part == parts[0]) {
@@ -54,7 +56,7 @@ impl Module {
         for run in sources.chunk_by(|a, b| a.1.zip(b.1).is_some_and(|(a, b)| a.0 == b.0)) {
             merged.push(match run {
                 [(_, Some((vector, _))), _, ..] => {
-                    let picks: SmallVec<[u8; 4]> = run.iter().filter_map(|it| Some(it.1?.1)).collect();
+                    let picks = few::<[u8; 4]>(run.iter().filter_map(|it| Some(it.1?.1)));
                     self.swizzle(*vector, &picks)
                 }
                 _ => run[0].0,
@@ -100,8 +102,10 @@ impl Module {
 
     #[inline(always)]
     pub fn extract(&mut self, whole: Value, index: Value) -> Value {
-        self.known_part(whole, index)
-            .unwrap_or_else(|| self.emit(Op::Extract, self.part_type(self.ty(whole), index), &[whole, index]))
+        match self.known_part(whole, index) {
+            Some(part) => part,
+            None => self.emit(Op::Extract, self.part_type(self.ty(whole), index), &[whole, index]),
+        }
     }
 
     pub fn part(&mut self, whole: Value, index: u32) -> Value {
@@ -116,12 +120,15 @@ impl Module {
     }
 
     /// A part of `whole` that can be had without `whole`.
-    #[inline]
+    #[inline(always)]
     pub fn known_part(&mut self, whole: Value, index: Value) -> Option<Value> {
-        let Inst { op, ty, name, .. } = self[whole];
-        if !(op.is_literal() || matches!(op, Op::Construct | Op::Swizzle(_)) && name == Name::NONE) {
-            return None;
-        }
+        let Inst { op, name, .. } = self[whole];
+        let shows_parts = op.is_literal() || matches!(op, Op::Construct | Op::Swizzle(_)) && name == Name::NONE;
+        if shows_parts { self.shown_part(whole, index) } else { None }
+    }
+
+    fn shown_part(&mut self, whole: Value, index: Value) -> Option<Value> {
+        let Inst { op, ty, .. } = self[whole];
         let mut index = self.constant_index(index).filter(|&index| Some(index) < self.types.part_count(ty))?;
         match (op, ty) {
             (Op::Zero, _) => Some(self.zero(self.types.part(ty, index))),
@@ -143,7 +150,7 @@ impl Module {
     /// The scalars of a scalar or a vector.
     pub fn components(&mut self, value: Value) -> Values {
         match self.ty(value) {
-            Type::Vector(_, count) => (0..count).map(|index| self.part(value, index.into())).collect(),
+            Type::Vector(_, count) => few((0..count).map(|index| self.part(value, index.into()))),
             _ => smallvec::smallvec![value],
         }
     }
@@ -159,11 +166,11 @@ impl Module {
             return self.part(vector, pick.into());
         }
         if op.is_literal() || matches!(op, Op::Construct) && name == Name::NONE {
-            let parts: Values = picks.iter().map(|&pick| self.part(vector, pick.into())).collect();
+            let parts: Values = few(picks.iter().map(|&pick| self.part(vector, pick.into())));
             return self.construct(result, &parts);
         }
         let mut all = [0; 4];
-        all[..picks.len()].copy_from_slice(picks);
+        all.iter_mut().zip(picks).for_each(|(slot, &pick)| *slot = pick);
         match op {
             Op::Swizzle(inner) if name == Name::NONE => {
                 self.swizzle(self.arg(vector, 0), &all.map(|pick| inner[usize::from(pick)])[..picks.len()])

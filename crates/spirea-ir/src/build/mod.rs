@@ -60,6 +60,7 @@ impl Module {
         value
     }
 
+    #[inline(always)]
     pub fn statement(&mut self, op: Op, operands: &[Value]) {
         self.emit(op, Type::Void, operands);
     }
@@ -114,7 +115,16 @@ impl Module {
         if indices.is_empty() {
             return base;
         }
-        let ty = indices.iter().fold(self.ty(base), |ty, &index| self.part_type(ty, index));
+        let mut ty = self.ty(base);
+        for &index in indices {
+            ty = self.part_type(ty, index);
+        }
+        match (self.op(base), indices) {
+            (Op::Access, _) => {}
+            (_, &[index]) => return self.make(Op::Access, ty, &[base, index]),
+            (_, &[outer, inner]) => return self.make(Op::Access, ty, &[base, outer, inner]),
+            _ => {}
+        }
         let mut operands =
             if matches!(self.op(base), Op::Access) { self.arg_list(base) } else { smallvec::smallvec![base] };
         indices.iter().for_each(|&index| operands.push(index));

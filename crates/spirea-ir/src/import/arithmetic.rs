@@ -16,7 +16,7 @@ const UNSIGNED: Option<Kind> = Some(Kind::Unsigned);
 
 /// The operation, and the signedness that the opcode gives it, if it cares.
 #[inline(always)]
-fn binary(op: Spv) -> Option<(Binary, Option<Kind>)> {
+pub(super) fn binary(op: Spv) -> Option<(Binary, Option<Kind>)> {
     use {Binary::*, Spv::*};
     Some(match op {
         IAdd | FAdd => (Add, None),
@@ -128,13 +128,8 @@ fn build(m: &mut Module, op: Spv, ty: Type, args: &[Value], literals: &[u32]) ->
         return Some(m.emit(op, ty, args));
     }
     let value = match (op, args) {
-        (CompositeConstruct, _) => m.construct(ty, args),
-        (CompositeExtract, &[whole]) => {
-            return Some(literals.iter().fold(whole, |whole, &index| {
-                let index = m.u32(index);
-                if m.op(whole).is_place() { m.access(whole, &[index]) } else { m.extract(whole, index) }
-            }));
-        }
+        (CompositeConstruct, _) => return Some(m.construct(ty, args)),
+        (CompositeExtract, &[whole]) => return Some(extract(m, whole, literals)),
         (CompositeInsert, &[part, whole]) => {
             let path: Values = literals.iter().map(|&index| m.u32(index)).collect();
             m.insert(whole, &path, part)
@@ -183,7 +178,15 @@ fn build(m: &mut Module, op: Spv, ty: Type, args: &[Value], literals: &[u32]) ->
     Some(m.bitcast(value, ty))
 }
 
-fn signed_binary(m: &mut Module, op: Binary, kind: Option<Kind>, ty: Type, left: Value, right: Value) -> Value {
+#[inline]
+pub(super) fn signed_binary(
+    m: &mut Module,
+    op: Binary,
+    kind: Option<Kind>,
+    ty: Type,
+    left: Value,
+    right: Value,
+) -> Value {
     if !m.ty(left).is_integer() {
         return m.binary(op, left, right);
     }
@@ -198,6 +201,15 @@ fn signed_binary(m: &mut Module, op: Binary, kind: Option<Kind>, ty: Type, left:
     m.bitcast(result, ty)
 }
 
+#[inline(always)]
+pub(super) fn extract(m: &mut Module, mut whole: Value, indices: &[u32]) -> Value {
+    for &index in indices {
+        let index = m.u32(index);
+        whole = if m.op(whole).is_place() { m.access(whole, &[index]) } else { m.extract(whole, index) };
+    }
+    whole
+}
+
 fn shuffle(m: &mut Module, ty: Type, left: Value, right: Value, picks: &[u32]) -> Value {
     let split = m.ty(left).components();
     // An undefined component may be any one.
@@ -206,10 +218,10 @@ fn shuffle(m: &mut Module, ty: Type, left: Value, right: Value, picks: &[u32]) -
         _ if pick < split => (left, pick as u8),
         _ => (right, (pick - split) as u8),
     };
-    let sources: SmallVec<[(Value, u8); 4]> = picks.iter().map(source).collect();
+    let sources: SmallVec<[(Value, u8); 4]> = few(picks.iter().map(source));
     let mut parts = Values::new();
     for run in sources.chunk_by(|a, b| a.0 == b.0) {
-        parts.push(m.swizzle(run[0].0, &run.iter().map(|it| it.1).collect::<SmallVec<[u8; 4]>>()));
+        parts.push(m.swizzle(run[0].0, &few::<[u8; 4]>(run.iter().map(|it| it.1))));
     }
     m.construct(ty, &parts)
 }

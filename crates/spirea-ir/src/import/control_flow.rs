@@ -3,8 +3,6 @@
 //! A phi becomes a variable that each incoming edge stores and its block loads. The loads give values, so the stores of
 //! one edge cannot disturb each other. Blocks that nothing reaches are never visited.
 
-use smallvec::SmallVec;
-
 use super::joins::{self, Joins};
 use super::*;
 
@@ -71,7 +69,7 @@ impl Flow {
 /// The block to import next, if control goes on.
 type Next = Option<Id>;
 
-impl<'a> Importer<'a> {
+impl Importer<'_> {
     pub(super) fn body(&mut self, entry: Id) -> Result<Block> {
         self.flow.body_number += 1;
         self.flow.phis.clear();
@@ -292,14 +290,14 @@ impl<'a> Importer<'a> {
     fn store_phis(&mut self, from: Id, to: Id) -> Result {
         let (spirv, first) = (self.spirv, self.def(to)?.index() + 1);
         let is_before_phis =
-            |inst: &SpvInst<'_>| matches!(inst.op(), Spv::Phi | Spv::Line | Spv::NoLine | Spv::ExtInst);
-        let head = spirv.range(first..spirv.instruction_count()).take_while(is_before_phis);
-        let phis: SmallVec<[SpvInst<'a>; 4]> = head.filter(|inst| inst.op() == Spv::Phi).collect();
-        for phi in phis {
+            |&index: &u32| matches!(spirv.op_at(index), Spv::Phi | Spv::Line | Spv::NoLine | Spv::ExtInst);
+        let head = (first..spirv.instruction_count()).take_while(is_before_phis);
+        for phi in head.filter(|&index| spirv.op_at(index) == Spv::Phi).map(|index| spirv.inst(index)) {
             if let Some(&[incoming, _]) = phi.args().as_chunks().0.iter().find(|[_, parent]| Id(*parent) == from) {
                 let (variable, value) = (self.phi_variable(phi)?, self.value(Id(incoming))?);
                 // Slang names each new value of a variable after it, and the variable already has that name.
-                if !self.m.op(value).floats() && self.m.text(self.m[value].name) == self.m.text(self.m[variable].name) {
+                if !self.m.op(value).floats() && self.m.bytes(self.m[value].name) == self.m.bytes(self.m[variable].name)
+                {
                     self.m[value].name = Name::NONE;
                 }
                 self.m.store(variable, value);

@@ -7,7 +7,7 @@ use super::*;
 impl Importer<'_> {
     pub(super) fn entry_points(&mut self) -> Result {
         let (spirv, names) = (self.spirv, self.options.entry_points);
-        let is_chosen = |name: &str| names.is_empty() || names.iter().any(|it| it == name);
+        let is_chosen = |name: &str| names.iter().any(|it| it == name);
         if let Some(first) = spirv.entry_points.first().filter(|_| !names.is_empty())
             && !spirv.entry_points.iter().any(|entry| is_chosen(&entry.name(spirv)))
         {
@@ -22,7 +22,7 @@ impl Importer<'_> {
             let error = self.m.refuse(UNSUPPORTED_ENTRY_POINT, "the module has no entry point");
             return Err(error.help("link it into a shader that has one"));
         }
-        for entry in spirv.entry_points.iter().filter(|entry| is_chosen(&entry.name(spirv))) {
+        for entry in spirv.entry_points.iter().filter(|entry| names.is_empty() || is_chosen(&entry.name(spirv))) {
             self.m.origin = entry.instruction;
             let stage = match entry.model {
                 ExecutionModel::Vertex => Stage::Vertex,
@@ -35,7 +35,7 @@ impl Importer<'_> {
                 }
             };
             let mut imported = EntryPoint {
-                name: self.m.add_name(&entry.name(self.spirv)),
+                name: self.m.add_name(spirv.inst(entry.instruction).bytes(2)),
                 stage,
                 function: self.declare_function(entry.function),
                 outputs: self.outputs(entry.interface(self.spirv)),

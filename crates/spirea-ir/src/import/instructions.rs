@@ -43,7 +43,8 @@ impl Importer<'_> {
                 self.check_memory_operands(inst, 2)?;
                 let (place, source) = (self.place(inst, 0)?, self.operand(inst, 1)?);
                 let value = if inst.op() == Spv::Store { source } else { self.m.load(source) };
-                let value = self.copy_logical(value, self.m.ty(place));
+                let is_composite = matches!(self.m.ty(value), Type::Struct(_) | Type::Array(_));
+                let value = if is_composite { self.copy_logical(value, self.m.ty(place)) } else { value };
                 self.m.store(place, value);
                 Value::NONE
             }
@@ -59,6 +60,15 @@ impl Importer<'_> {
                 Value::NONE
             }
             Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.extended(inst)?,
+            Spv::CompositeExtract => {
+                self.ty(inst.type_id())?;
+                let whole = self.operand(inst, 0)?;
+                arithmetic::extract(&mut self.m, whole, inst.words_from(1))
+            }
+            op if let Some((op, kind)) = arithmetic::binary(op) => {
+                let (ty, left, right) = (self.ty(inst.type_id())?, self.operand(inst, 0)?, self.operand(inst, 1)?);
+                arithmetic::signed_binary(&mut self.m, op, kind, ty, left, right)
+            }
             op => match op.info().class {
                 Class::Image => self.image(inst)?,
                 Class::Atomic => self.atomic(inst)?,
@@ -70,12 +80,8 @@ impl Importer<'_> {
                 | Class::Conversion
                 | Class::Derivative
                 | Class::RelationalAndLogical => {
-                    let ty = if op == Spv::CompositeExtract {
-                        self.ty(inst.type_id())
-                    } else {
-                        self.data_type(inst.type_id())
-                    };
-                    self.operation(op, ty?, Operands { inst, first: 0 })?
+                    let ty = self.data_type(inst.type_id())?;
+                    self.operation(op, ty, Operands { inst, first: 0 })?
                 }
                 _ => return Err(self.unsupported(inst)),
             },

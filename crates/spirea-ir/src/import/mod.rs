@@ -121,7 +121,9 @@ impl<'a> Importer<'a> {
     }
 
     fn global_value(&mut self, id: Id) -> Result<Value> {
-        if let Some(error) = self.failed.get(&id) {
+        if !self.failed.is_empty()
+            && let Some(error) = self.failed.get(&id)
+        {
             return Err(error.clone());
         }
         let def = self.def(id)?;
@@ -176,7 +178,7 @@ impl<'a> Importer<'a> {
 
     /// Queues a function's body, and returns the function.
     fn declare_function(&mut self, id: Id) -> FunctionId {
-        let name = self.name(id);
+        let name = self.function_name(id);
         let function = self.m.functions.push(Function { name, ..Function::default() });
         self.unimported.push((id, function));
         function

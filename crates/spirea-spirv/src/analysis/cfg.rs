@@ -77,9 +77,9 @@ impl Cfg {
 
     fn find_blocks(&mut self, module: &Module<'_>, function: &Function) {
         self.blocks.clear();
+        self.blocks.reserve(16);
         let mut open = None;
-        for inst in module.range(function.range.clone()) {
-            let (index, op) = (inst.index(), inst.op());
+        for (index, op) in function.range.clone().zip(module.ops().skip(function.range.start as usize)) {
             if op == Op::Label {
                 open = Some(index);
             } else if op.is_terminator()

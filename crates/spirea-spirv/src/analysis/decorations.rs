@@ -132,7 +132,9 @@ impl<'m> Builder<'m> {
     }
 
     fn sort(&mut self) {
-        self.all.sort_by_key(|it| (it.target, it.member));
+        // As one number, the key compares without a branch.
+        let key = |it: &Applied| u128::from(it.target.0) << 64 | it.member.map_or(0, |member| u128::from(member) + 1);
+        self.all.sort_by_key(key);
     }
 
     fn expand_groups(&mut self) {

@@ -33,7 +33,7 @@ pub struct Call {
 pub struct Functions {
     all: Vec<Function>,
     calls: Vec<Call>,
-    by_id: Vec<(Id, usize)>,
+    by_id: SmallVec<[(Id, usize); 4]>,
 }
 
 impl Functions {
@@ -130,7 +130,7 @@ impl Functions {
                 _ => {}
             }
         }
-        found.by_id = found.all.iter().map(|function| function.id).zip(0..).collect();
+        found.all.iter().zip(0..).for_each(|(function, index)| found.by_id.push((function.id, index)));
         found.by_id.sort_unstable();
         for caller in 0..found.all.len() {
             let first = found.calls.len();
@@ -146,13 +146,13 @@ impl Functions {
     pub(super) fn trace_entry_points(&mut self, entry_points: &[EntryPoint]) {
         let mut pending = SmallVec::<[usize; 16]>::new();
         for (number, entry) in (0..).zip(entry_points) {
-            pending.extend(self.index_of(entry.function));
+            self.index_of(entry.function).into_iter().for_each(|index| pending.push(index));
             while let Some(index) = pending.pop() {
                 let function = &mut self.all[index];
                 if function.entry_points.last() != Some(&number) {
                     function.entry_points.push(number);
                     function.stages = function.stages.or(Stages::of(&[entry.model]));
-                    pending.extend(self.calls[function.calls.clone()].iter().map(|call| call.callee));
+                    self.calls[function.calls.clone()].iter().for_each(|call| pending.push(call.callee));
                 }
             }
         }

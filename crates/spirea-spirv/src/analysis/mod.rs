@@ -50,15 +50,17 @@ impl<'w> Program<'w> {
         let mut shapes = types::Shapes::new(&module);
         let mut global_variables = SmallVec::new();
         for gap in functions.gaps(module.instruction_count()) {
-            for inst in module.range(gap) {
-                match inst.op() {
-                    Op::Name | Op::MemberName => {}
-                    Op::Capability | Op::Extension | Op::MemoryModel => features.record(inst),
-                    Op::ConditionalCapabilityINTEL | Op::ConditionalExtensionINTEL => features.record(inst),
-                    Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => entry_points.record(inst),
-                    Op::Variable | Op::UntypedVariableKHR => global_variables.push(inst.result()),
-                    op if op.is_type() => shapes.record(inst),
-                    _ => decorations.record(inst),
+            for (index, op) in gap.clone().zip(module.ops().skip(gap.start as usize)) {
+                let inst = || module.inst(index);
+                match op {
+                    Op::Name | Op::MemberName | Op::Constant => {}
+
+                    Op::Capability | Op::Extension | Op::MemoryModel => features.record(inst()),
+                    Op::ConditionalCapabilityINTEL | Op::ConditionalExtensionINTEL => features.record(inst()),
+                    Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => entry_points.record(inst()),
+                    Op::Variable | Op::UntypedVariableKHR => global_variables.push(inst().result()),
+                    _ if op.is_type() => shapes.record(inst()),
+                    _ => decorations.record(inst()),
                 }
             }
         }

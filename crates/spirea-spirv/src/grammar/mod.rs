@@ -59,6 +59,14 @@ pub struct Requirements {
     pub last_version: Option<Version>,
 }
 
+impl Requirements {
+    /// Whether every module with the `Shader` capability meets them.
+    pub const fn are_basic(&self) -> bool {
+        matches!(self.capabilities, [] | [Capability::Shader | Capability::Matrix, ..])
+            && matches!((self.first_version, self.last_version), (Some(Version::V1_0), None))
+    }
+}
+
 /// The chapter of the specification that an instruction is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -168,6 +176,10 @@ impl Generator {
     }
 }
 
+/// The class of each opcode that has a result. Unlike the whole grammar, this stays in the processor's cache.
+static DEFINED_CLASSES: [Option<Class>; Op::ALL.len()] =
+    by_opcode!(|op| if op.info().has_result { Some(op.info().class) } else { None });
+
 impl Op {
     #[inline]
     pub const fn info(self) -> &'static InstructionInfo {
@@ -177,15 +189,13 @@ impl Op {
     /// Whether its result is a type.
     #[inline]
     pub const fn is_type(self) -> bool {
-        let info = self.info();
-        matches!(info.class, Class::TypeDeclaration) && info.has_result
+        matches!(DEFINED_CLASSES[self as usize], Some(Class::TypeDeclaration))
     }
 
     /// Whether its result is a constant or a specialization constant.
     #[inline]
     pub const fn is_constant(self) -> bool {
-        let info = self.info();
-        matches!(info.class, Class::ConstantCreation) && info.has_result
+        matches!(DEFINED_CLASSES[self as usize], Some(Class::ConstantCreation))
             || matches!(self, Op::ConstantStringAMDX | Op::SpecConstantStringAMDX | Op::ConstantFunctionPointerINTEL)
     }
 
@@ -333,7 +343,9 @@ impl ExtSet {
 
     pub fn instruction(self, opcode: u32) -> Option<&'static InstructionInfo> {
         let all = self.info().instructions;
-        all.binary_search_by_key(&opcode, |it| it.opcode).ok().map(|index| &all[index])
+        // The common sets number their instructions from 1, without gaps.
+        let likely = all.get((opcode as usize).wrapping_sub(1)).filter(|it| it.opcode == opcode);
+        likely.or_else(|| all.binary_search_by_key(&opcode, |it| it.opcode).ok().map(|index| &all[index]))
     }
 }
 

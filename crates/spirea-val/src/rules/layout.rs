@@ -89,19 +89,23 @@ enum Home {
     Special,
 }
 
-impl Home {
-    /// The same as one number, which is quicker to compare.
-    const fn lane(self) -> u8 {
-        match self {
-            Self::Block => 0,
-            Self::GlobalsOrBlock | Self::Special => 1,
-            Self::Section(section) => 2 + section as u8,
-        }
+static HOMES: [Home; Op::ALL.len()] = by_opcode!(home);
+
+/// Instructions come in runs that leave the layout as it is. Each opcode has the bit of one kind of run.
+static LANES: [u32; Op::ALL.len()] = by_opcode!(lane);
+const IN_BLOCK: u32 = 1 << 16;
+const VARIABLE: u32 = 1 << 17;
+const EXTENDED: u32 = 1 << 18;
+
+const fn lane(op: Op) -> u32 {
+    match (home(op), op) {
+        (Home::Section(section), _) => 1 << section as u32,
+        (Home::Block, _) => IN_BLOCK,
+        (_, Op::Variable) => VARIABLE,
+        (_, Op::ExtInst) => EXTENDED,
+        _ => 0,
     }
 }
-
-static HOMES: [Home; Op::ALL.len()] = by_opcode!(home);
-static LANES: [u8; Op::ALL.len()] = by_opcode!(|op| home(op).lane());
 
 const fn home(op: Op) -> Home {
     use Op::*;
@@ -175,16 +179,24 @@ impl Extended {
 pub(crate) fn check_layout<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v>) -> Result {
     check_header(cx)?;
     let mut layout = Layout { cx, section: Section::Capabilities, section_start: 0, within: Within::Module, errors };
-    // The lane of the instructions that would change nothing here.
-    let mut open_lane = None;
+    // The lanes of the instructions that would change nothing here.
+    let (mut open_lanes, mut block_lanes) = (0, IN_BLOCK | EXTENDED);
     for (index, op) in (0..).zip(cx.ops()) {
-        if open_lane != Some(LANES[op as usize]) {
-            layout.step(cx.inst(index), HOMES[op as usize])?;
-            open_lane = match layout.within {
-                Within::Block => Some(Home::Block.lane()),
-                _ => REPEATING.contains(&layout.section).then_some(Home::Section(layout.section).lane()),
-            };
+        if open_lanes & LANES[op as usize] != 0 {
+            continue;
         }
+        let inst = cx.inst(index);
+        layout.step(inst, HOMES[op as usize])?;
+        if op == Op::ExtInstImport && cx.ext_set(inst.result()).is_some_and(ExtSet::is_debug_info) {
+            block_lanes = IN_BLOCK;
+        }
+        open_lanes = match (layout.within, layout.section) {
+            (Within::Block, _) => block_lanes,
+            (Within::Variables, _) => VARIABLE,
+            (Within::Module, Section::Globals) => 1 << Section::Globals as u32 | VARIABLE,
+            (_, section) if REPEATING.contains(&section) => 1 << section as u32,
+            _ => 0,
+        };
     }
     layout.finish()
 }

@@ -25,59 +25,16 @@ codes! {
     RESERVED_OPCODE = "reserved-opcode";
 }
 
-/// For each opcode, the fewest operand words with which an instruction can need something. It is 0 where the opcode
-/// itself does, and out of reach for most, which have no enum operand.
-static CHECKED_FROM: [u16; Op::ALL.len()] = by_opcode!(checked_from);
-
-const fn checked_from(op: Op) -> u16 {
-    let info = op.info();
-    if !is_unconditional(&info.requires) {
-        return 0;
-    }
-    let mut position = 0;
-    while position < info.operands.len() {
-        if KIND_IS_CHECKED[info.operands[position].kind as usize] {
-            return position as u16 + 1;
-        }
-        position += 1;
-    }
-    u16::MAX
-}
-
-/// For each kind of operand, whether it or an operand that it brings along can need something.
-static KIND_IS_CHECKED: [bool; OperandKind::ALL.len()] = {
-    let mut table = [false; OperandKind::ALL.len()];
-    let mut index = 0;
-    while index < table.len() {
-        let mut enumerants = OperandKind::ALL[index].info().enumerants;
-        while let [enumerant, rest @ ..] = enumerants {
-            table[index] |= !is_unconditional(&enumerant.requires);
-            enumerants = rest;
-        }
-        index += 1;
-    }
-    table[OperandKind::LiteralExtInstInteger as usize] = true;
-    table
-};
-
-const fn is_unconditional(requires: &Requirements) -> bool {
-    matches!(
-        requires,
-        Requirements { capabilities: [], first_version: Some(Version::V1_0), last_version: None, extensions: _ }
-    )
-}
-
 /// Runs on every instruction, and costs most of them one comparison.
 #[inline]
 pub(super) fn check(inst: &Inst<'_>) -> Result {
-    let from = usize::from(CHECKED_FROM[inst.op() as usize]);
-    if inst.args().len() < from {
-        return Ok(());
-    }
-    if from == 0 {
-        check_opcode(inst)?;
-    }
-    check_operands(inst, from.saturating_sub(1))
+    if inst.is_basic() && inst.cx.has(Capability::Shader) { Ok(()) } else { check_all(inst) }
+}
+
+#[inline(never)]
+fn check_all(inst: &Inst<'_>) -> Result {
+    check_opcode(inst)?;
+    check_operands(inst)
 }
 
 fn check_opcode(inst: &Inst<'_>) -> Result {
@@ -110,10 +67,9 @@ fn check_opcode(inst: &Inst<'_>) -> Result {
     Ok(())
 }
 
-fn check_operands(inst: &Inst<'_>, first: usize) -> Result {
-    let kinds = inst.kinds();
-    for (position, kind) in (first..).zip(&kinds[first..]) {
-        let Some(kind) = kind.filter(|&kind| KIND_IS_CHECKED[kind as usize]) else { continue };
+fn check_operands(inst: &Inst<'_>) -> Result {
+    for (position, &kind) in inst.kinds().iter().enumerate() {
+        let Some(kind) = kind else { continue };
         let word = inst.word(position);
         match kind.category() {
             Category::ValueEnum => check_enumerant(inst, position, kind, word)?,
@@ -124,17 +80,8 @@ fn check_operands(inst: &Inst<'_>, first: usize) -> Result {
     Ok(())
 }
 
-#[inline(always)]
 fn check_enumerant(inst: &Inst<'_>, position: usize, kind: OperandKind, value: u32) -> Result {
-    let Some(enumerant @ Enumerant { requires, .. }) = kind.enumerant(value) else { return Ok(()) };
-    let is_plainly_met =
-        matches!(requires, Requirements { first_version: Some(Version::V1_0), last_version: None, .. })
-            && requires.capabilities.first().is_none_or(|&capability| inst.cx.has(capability));
-    if is_plainly_met { Ok(()) } else { check_closely(inst, position, kind, enumerant) }
-}
-
-fn check_closely(inst: &Inst<'_>, position: usize, kind: OperandKind, enumerant: &Enumerant) -> Result {
-    let (cx, &Enumerant { name, value, ref requires, .. }) = (inst.cx, enumerant);
+    let (cx, Some(Enumerant { name, requires, .. })) = (inst.cx, kind.enumerant(value)) else { return Ok(()) };
     let subject = fmt::from_fn(|f| write!(f, "the {} `{name}`", kind.info().name));
     // What the grammar lists for a capability is what it implies.
     if !has_capability(cx, requires) && kind != OperandKind::Capability && !is_waived(cx, kind, value) {

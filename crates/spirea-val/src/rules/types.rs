@@ -1,6 +1,8 @@
 //! Numbers, vectors, matrices, arrays, structs and function types.
 
-use smallvec::SmallVec;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::limits::check_limit;
 use crate::vocabulary::prelude::*;
@@ -204,8 +206,19 @@ pub(crate) fn check_unique_types<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v
             TypeArray | TypeRuntimeArray | TypeNodePayloadArrayAMDX | TypeStruct | TypePointer | TypeUntypedPointerKHR
         )
     };
-    let declarations = cx.program.types().filter(|ty| !may_repeat(ty.op())).filter_map(Type::def);
-    let mut keys: SmallVec<[_; 32]> = declarations.map(|def| (def.op(), def.args(), def.index())).collect();
+    let declarations = || cx.program.types().filter(|ty| !may_repeat(ty.op())).filter_map(Type::def);
+    // Where no two have the same small hash, as in most modules, nothing needs sorting.
+    let mut seen = [0u64; 64];
+    let is_new = |def: spirea_spirv::Inst<'_>| {
+        let hash =
+            FxBuildHasher.hash_one(def.args().iter().fold(def.op() as u32, |all, &word| all.rotate_left(9) ^ word));
+        let (slot, bit) = (&mut seen[(hash >> 58) as usize], 1 << (hash % 64));
+        std::mem::replace(slot, *slot | bit) & bit == 0
+    };
+    if declarations().all(is_new) {
+        return;
+    }
+    let mut keys: Vec<_> = declarations().map(|def| (def.op(), def.args(), def.index())).collect();
     keys.sort_unstable();
     let mut repeated =
         keys.chunk_by(|one, other| one.0 == other.0 && one.1 == other.1).filter(|same| same.len() > 1).peekable();

@@ -86,9 +86,9 @@ pub(super) fn varyings(modules: &[Lowered<'_>]) -> Result<BTreeMap<u32, Passing>
 
 fn conflict(location: u32, sides: [(&str, (usize, &Varying)); 2], help: &str) -> Vec<Fault> {
     let describe = |(verb, (_, varying)): (&str, (usize, &Varying))| {
-        let mut text = format!("{verb} as {}`", ["", "linear ", "flat "][varying.io.interpolation as usize]);
-        numeric_type(&mut text, varying.ty);
-        text + ["`", "` at the centroid", "` at each sample"][varying.io.sampling as usize]
+        let kind = ["", "linear ", "flat "][varying.io.interpolation as usize];
+        let sampling = ["", " at the centroid", " at each sample"][varying.io.sampling as usize];
+        format!("{verb} as {kind}`{}`{sampling}", numeric_type(varying.ty))
     };
     let fault = |(own, other): (usize, usize)| {
         let (here, there, (module, varying)) = (describe(sides[own]), describe(sides[other]), sides[own].1);

@@ -3,7 +3,7 @@
 //! A descriptor keeps its numbers. The slot of a new binding follows from its descriptor alone, so that the stages of a
 //! pipeline agree without seeing each other. Only where that slot is taken, or out of range, does it depend on the rest.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::analysis::Usage;
 use spirea_ir::*;
@@ -60,8 +60,7 @@ pub(super) fn assign_slots(
     }
     order.sort_by_key(|&(source, ..)| (!options.slots.contains_key(&source), is_new(source), source));
 
-    let mut slots = Slots { taken: FxHashSet::default(), is_linked };
-    slots.taken.reserve(order.len());
+    let mut slots = Slots { taken: FxHashSet::with_capacity_and_hasher(order.len(), FxBuildHasher), is_linked };
     let mut displaced = Vec::new();
     let place = |modules: &mut [Lowered<'_>], sharers: &[(Source, usize, usize)], slot| {
         sharers.iter().for_each(|&(_, module, index)| modules[module].cx.resources[index].slot = Some(slot));
@@ -137,6 +136,10 @@ impl Slots {
 
 /// Tells apart the variables that share a descriptor and yet need bindings of their own.
 fn name_samplers(modules: &mut [Lowered<'_>]) {
+    let is_sampler = |m: &Module, it: &Resource| matches!(m.ty(m.globals[it.global].place), Type::Sampler { .. });
+    if !modules.iter().any(|Lowered { m, cx }| cx.resources.iter().any(|it| is_sampler(m, it))) {
+        return;
+    }
     // HLSL spells a combined image sampler as a texture and a sampler with one binding.
     rename(modules, Part::Sampler, |ty, _| matches!(ty, Type::Sampler { .. }), |ty, _| matches!(ty, Type::Texture(_)));
     rename(

@@ -34,8 +34,7 @@ pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) ->
             if has_infinities {
                 m.map_inputs(value, &mut without_infinities);
             }
-            // Most instructions only move a whole variable.
-            if !matches!(m.op(value), Op::Load | Op::Store) || matches!(m.op(m.arg(value, 0)), Op::Access) {
+            if !deferrer.is_plainly_safe(m, value) {
                 deferrer.defer_operands(m, value);
             }
             Edit::Keep
@@ -125,7 +124,19 @@ impl Deferrer {
         if m.op(value).is_literal() { Known::AtOnce } else { self.known.get(value).copied().unwrap_or_default() }
     }
 
+    /// A quick test that clears most instructions.
     #[inline(always)]
+    fn is_plainly_safe(&self, m: &Module, value: Value) -> bool {
+        let first = m.arg(value, 0);
+        match m.op(value) {
+            Op::Load | Op::Store => !matches!(m.op(first), Op::Access) || self.has_safe_indices(m, first),
+            Op::Construct | Op::Swizzle(_) | Op::Binary(Binary::Add | Binary::Subtract | Binary::Multiply) => {
+                self.when(m, first) == Known::AtRunTime
+            }
+            _ => false,
+        }
+    }
+
     fn defer_operands(&mut self, m: &mut Module, value: Value) {
         let mut known = Known::AtOnce;
         for index in 0..m.arg_count(value) {
@@ -160,8 +171,11 @@ impl Deferrer {
     }
 
     fn has_safe_indices(&self, m: &Module, place: Value) -> bool {
-        let step = |ty, index| self.is_safe_index(m, ty, index).then(|| m.part_type(ty, index));
-        m.path(place).try_fold(m.ty(m.root(place)), step).is_some()
+        let mut ty = m.ty(m.root(place));
+        (1..m.arg_count(place)).map(|step| m.arg(place, step)).all(|index| {
+            let part = m.part_type(ty, index);
+            self.is_safe_index(m, std::mem::replace(&mut ty, part), index)
+        })
     }
 
     fn defer_indices(&self, m: &mut Module, place: Value) -> Value {
@@ -179,19 +193,25 @@ fn is_in_range(m: &Module, ty: Type, index: Value) -> bool {
 }
 
 /// WGSL checks some operands whenever it knows them, whatever the others are.
+#[inline(always)]
 fn is_safe_operand(m: &Module, value: Value, index: usize) -> bool {
-    if !matches!(m.op(value), Op::Binary(_) | Op::Extract | Op::Math(_) | Op::Intrinsic(_)) {
-        return true;
+    match (m.op(value), index) {
+        (Op::Binary(op), 1) => is_safe_right_operand(m, op, m.arg(value, 1)),
+        (Op::Extract, 1) => is_in_range(m, m.ty(m.arg(value, 0)), m.arg(value, 1)),
+        (Op::Math(_) | Op::Intrinsic(_), _) => is_safe_argument(m, value, index),
+        _ => true,
     }
+}
+
+fn is_safe_argument(m: &Module, value: Value, index: usize) -> bool {
     let [first, second, third, fourth] = m.first_args(value);
+
     let both = |a, b, test: fn(f64, f64) -> bool| match (m.literal_numbers(a), m.literal_numbers(b)) {
         (Some(a), Some(b)) => a.into_iter().zip(b).all(|(a, b)| test(a, b)),
         // One that is only known at run time stops the check.
         _ => [a, b].iter().any(|&it| matches!(m.op(it), Op::Load | Op::Param | Op::Let)),
     };
     match (m.op(value), index) {
-        (Op::Binary(op), 1) => is_safe_right_operand(m, op, second),
-        (Op::Extract, 1) => is_in_range(m, m.ty(first), second),
         (Op::Math(Math::Clamp), 1) => both(second, third, |low, high| low <= high),
         (Op::Math(Math::SmoothStep), 0) => both(first, second, |low, high| low < high),
         (Op::Math(Math::ExtractBits), 1) => both(second, third, |offset, count| offset + count <= 32.0),

@@ -61,8 +61,8 @@ fn split(m: &mut Module, cx: &mut Context<'_>, array: Resource, length: u32) -> 
     let whole = m.globals[array.global];
     let Inst { ty, name, origin, .. } = m[whole.place];
     m.origin = origin;
-    let add_element = |element| {
-        let name = m.derive_name(name, element);
+    let add_element = |element: u32| {
+        let name = m.derive_name(name, itoa::Buffer::new().format(element));
         let global = m.add_global(name, m.types.part(ty, 0), whole.space);
         m.globals[global] = Global { place: m.globals[global].place, ..whole };
         let source = array.descriptor().map(|descriptor| Source::Descriptor { descriptor, element, part: Part::Main });

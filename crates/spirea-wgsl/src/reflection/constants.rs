@@ -23,7 +23,7 @@ pub(super) fn overrides(module: &Finished<'_>) -> Vec<Override> {
 pub(super) fn fixed_constants(m: &Module) -> Vec<FixedConstant> {
     let describe = |it: &spirea_ir::FixedConstant| FixedConstant {
         id: it.id,
-        name: m.text(m[it.value].name).to_owned(),
+        name: m.text(m[it.value].name).into_owned(),
         value: number(m, it.value),
     };
     let mut all: Vec<_> = m.fixed_constants.iter().map(describe).collect();

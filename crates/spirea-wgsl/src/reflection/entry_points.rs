@@ -23,7 +23,7 @@ pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
         };
         EntryPoint {
             name: module.written.name_of_function(entry.function).to_owned(),
-            source_name: m.text(entry.name).to_owned(),
+            source_name: m.text(entry.name).into_owned(),
             stage: stage(entry),
             workgroup_size: module.defaults.workgroup_size(m, entry),
             vertex_attributes: at_locations(m, attributes, |it, shader_location, name| VertexAttribute {
@@ -49,7 +49,7 @@ pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
 /// Describes each of `all` that is not a built-in, given its location and its name.
 fn at_locations<T>(m: &Module, all: &[context::Varying], describe: fn(&context::Varying, u32, String) -> T) -> Vec<T> {
     let mut described = Vec::with_capacity(all.len());
-    described.extend(all.iter().filter_map(|it| Some(describe(it, it.io.location?, m.text(it.name).to_owned()))));
+    described.extend(all.iter().filter_map(|it| Some(describe(it, it.io.location?, m.text(it.name).into_owned()))));
     described
 }
 

@@ -12,12 +12,12 @@ impl Writer<'_> {
         let (m, cx) = (self.m, self.cx);
         // The host calls entry points by name, so theirs come before any of the source's others.
         for intrinsic in m.intrinsics.values() {
-            self.names.add(Namespace::Module, &intrinsic.name, "");
+            self.names.add(Namespace::Module, intrinsic.name.as_bytes(), "");
         }
         let entries = m.entry_points.iter().map(|entry| (entry.function, entry.name));
         for (function, name) in entries.chain(m.call_order.iter().map(|&it| (it, m.functions[it].name))) {
             if self.functions[function].is_none() {
-                self.functions[function] = self.names.add(Namespace::Module, m.text(name), "helper");
+                self.functions[function] = self.names.add(Namespace::Module, m.bytes(name), "helper");
             }
         }
         self.paragraph(Self::overrides);
@@ -44,10 +44,18 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn attribute(&mut self, name: &str, value: u32) {
-        self.out.extend(["@", name, "("]);
+        self.put("@");
+        self.put(name);
+        self.attribute_value(value);
+    }
+
+    fn attribute_value(&mut self, value: u32) {
+        self.put("(");
         self.number(value);
-        self.put(if i32::try_from(value).is_ok() { ") " } else { "u) " });
+        self.put_short(if i32::try_from(value).is_ok() { "" } else { "u" });
+        self.put(") ");
     }
 
     fn overrides(&mut self) {
@@ -91,12 +99,12 @@ impl Writer<'_> {
         });
         // GLSL's blocks often have no name but their type's.
         let from_type = match m.ty(place) {
-            Type::Struct(id) if m[place].name == Name::NONE => uncapitalized(m.text(m.types.structs[id].name)),
+            Type::Struct(id) if m[place].name == Name::NONE => uncapitalized(m.bytes(m.types.structs[id].name)),
             _ => None,
         };
         let fallback = if resource.source == Source::PushConstants { "push_constants" } else { "bound" };
         self.values[place] =
-            self.names.add(Namespace::Module, from_type.as_deref().unwrap_or(m.text(m[place].name)), fallback);
+            self.names.add(Namespace::Module, from_type.as_deref().unwrap_or(m.bytes(m[place].name)), fallback);
         self.identifier(self.values[place]);
         self.put(": ");
         match m.ty(place) {
@@ -187,14 +195,17 @@ impl Writer<'_> {
         varying.into_iter().for_each(|varying| self.varying_attributes(varying));
         self.declare(Namespace::Function, param, "input");
         let is_pointer = self.m.op(param) == Op::Reference;
-        self.put(if is_pointer { ": ptr<function, " } else { ": " });
+        self.put(": ");
+        self.put_short(if is_pointer { "ptr<function, " } else { "" });
         self.ty(self.m.ty(param));
-        self.put(if is_pointer { ">" } else { "" });
+        self.put_short(if is_pointer { ">" } else { "" });
     }
 }
 
 /// `UBO` as `ubo` and `LightData` as `lightData`.
-fn uncapitalized(name: &str) -> Option<String> {
-    let capitals = name.bytes().take_while(u8::is_ascii_uppercase).count();
-    (capitals > 0).then(|| name[..capitals].to_ascii_lowercase() + &name[capitals..])
+fn uncapitalized(name: &[u8]) -> Option<Vec<u8>> {
+    let capitals = name.iter().take_while(|it| it.is_ascii_uppercase()).count();
+    let mut name = (capitals > 0).then(|| name.to_vec())?;
+    name[..capitals].make_ascii_lowercase();
+    Some(name)
 }

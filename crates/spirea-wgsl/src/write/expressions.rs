@@ -79,7 +79,7 @@ fn spelling(math: Math) -> (&'static str, &'static str) {
     (name, "")
 }
 
-const COMPONENTS: &str = "xyzw";
+const COMPONENTS: [u8; 4] = *b"xyzw";
 /// A heavier struct, array or matrix is written with a line for each part.
 const MAX_WEIGHT_ON_ONE_LINE: u16 = 12;
 
@@ -155,11 +155,11 @@ impl Writer<'_> {
             Op::Swizzle(picks) => {
                 self.primary(first);
                 self.put(".");
-                picks[..ty.components() as usize].iter().for_each(|&pick| self.put(&COMPONENTS[pick.into()..][..1]));
+                picks[..ty.components() as usize].iter().for_each(|&pick| self.component(pick.into()));
             }
             op @ (Op::Negate | Op::Not) => {
                 let not = if ty.kind() == Some(Kind::Bool) { "!" } else { "~" };
-                self.put(if op == Op::Not { not } else { "-" });
+                self.put_short(if op == Op::Not { not } else { "-" });
                 self.primary(first);
             }
             Op::Binary(op) => self.binary(op, first, second),
@@ -195,7 +195,7 @@ impl Writer<'_> {
                 let (name, member) = spelling(math);
                 self.put(name);
                 self.arguments(m.args(value));
-                self.put(member);
+                self.put_short(member);
             }
             Op::Call(function) => {
                 self.identifier(self.functions[function]);
@@ -220,7 +220,9 @@ impl Writer<'_> {
         let chains =
             matches!(op, Binary::And | Binary::Or | Binary::Xor) && self.inline_op(left) == Some(Op::Binary(op));
         self.operand(left, if chains || looseness(op) <= Looseness::Sum { looseness(op) } else { most_right });
-        self.out.extend([" ", operator(op, ty), " "]);
+        self.put(" ");
+        self.put_short(operator(op, ty));
+        self.put(" ");
         self.operand(right, most_right);
     }
 
@@ -230,7 +232,7 @@ impl Writer<'_> {
         self.separated(arguments.enumerate(), |w, (index, argument)| match m.op(argument) {
             Op::Reference => w.identifier(w.values[argument]),
             op if op.is_place() => {
-                w.put(if m.ty(argument).is_handle() { "" } else { "&" });
+                w.put_short(if m.ty(argument).is_handle() { "" } else { "&" });
                 w.place(argument);
             }
             _ if index + 1 < count => w.listed(argument),
@@ -249,16 +251,21 @@ impl Writer<'_> {
 
     pub(super) fn place(&mut self, place: Value) {
         let (m, root) = (self.m, self.m.root(place));
-        let (before, after) = match m.op(root) {
-            Op::Reference if root == place => ("*", ""),
-            Op::Reference => ("(*", ")"),
-            _ => ("", ""),
-        };
-        self.out.extend([before, self.names.get(self.values[root]), after]);
-        m.path(place).fold(m.ty(root), |ty, index| {
+        let name = self.names.get(self.values[root]);
+        match m.op(root) {
+            Op::Reference if root == place => self.out.extend(["*", name]),
+            Op::Reference => self.out.extend(["(*", name, ")"]),
+            _ => self.out.push_str(name),
+        }
+        let mut ty = m.ty(root);
+        for index in (1..m.arg_count(place)).map(|step| m.arg(place, step)) {
             self.part(ty, index);
-            m.part_type(ty, index)
-        });
+            ty = m.part_type(ty, index);
+        }
+    }
+
+    fn component(&mut self, index: usize) {
+        self.out.push(COMPONENTS[index].into());
     }
 
     /// Writes what picks a part out of a `ty`.
@@ -268,7 +275,10 @@ impl Writer<'_> {
                 self.put(".");
                 self.member_name(id, index);
             }
-            (Type::Vector(..), Some(index @ ..4)) => self.out.extend([".", &COMPONENTS[index as usize..][..1]]),
+            (Type::Vector(..), Some(index @ ..4)) => {
+                self.put(".");
+                self.component(index as usize);
+            }
             _ => {
                 self.put("[");
                 self.index(index);

@@ -66,7 +66,11 @@ fn has_composite_parts(m: &Module, ty: Type) -> bool {
 fn float(out: &mut String, number: f32) {
     let whole = number as i32;
     if whole as f32 == number && whole.unsigned_abs() < 1 << 24 && number.to_bits() != (-0.0f32).to_bits() {
-        return out.extend([itoa::Buffer::new().format(whole), ".0"]);
+        match u8::try_from(whole) {
+            Ok(digit @ ..10) => out.push((b'0' + digit).into()),
+            _ => out.push_str(itoa::Buffer::new().format(whole)),
+        }
+        return out.push_str(".0");
     }
     let start = out.len();
     _ = write!(out, "{number:?}");

@@ -103,13 +103,23 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, text: &str) {
         self.out.push_str(text);
     }
 
+    /// For a text that is mostly one character, which is not worth a call to copy.
+    #[inline(always)]
+    fn put_short(&mut self, text: &str) {
+        match *text.as_bytes() {
+            [] => {}
+            [only @ ..128] => self.out.push(only.into()),
+            _ => self.put(text),
+        }
+    }
+
     fn number(&mut self, number: impl itoa::Integer) {
-        self.put(itoa::Buffer::new().format(number));
+        self.put_short(itoa::Buffer::new().format(number));
     }
 
     #[inline]
@@ -119,7 +129,7 @@ impl Writer<'_> {
 
     /// Names `value`, and writes the name.
     fn declare(&mut self, namespace: Namespace, value: Value, fallback: &str) {
-        self.values[value] = self.names.add(namespace, self.m.text(self.m[value].name), fallback);
+        self.values[value] = self.names.add(namespace, self.m.bytes(self.m[value].name), fallback);
         self.identifier(self.values[value]);
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::reserved::{hash, is_keyword, is_predeclared};
+use super::reserved::{hash, is_keyword, is_predeclared, mix};
 
 /// Longer names are cut, so that one long name in a module cannot multiply the output.
 const MAX_LENGTH: usize = 120;
@@ -69,21 +69,21 @@ impl Names {
     }
 
     /// A new identifier that is as close to `wanted` as it can be, or to `fallback` if nothing of that is left.
-    pub(super) fn add(&mut self, namespace: Namespace, wanted: &str, fallback: &str) -> Identifier {
+    pub(super) fn add(&mut self, namespace: Namespace, wanted: &[u8], fallback: &str) -> Identifier {
         let start = self.text.len();
-        self.push_valid(wanted);
-        if self.text.len() == start {
+        let base = self.push_valid(wanted).unwrap_or_else(|| {
             self.text.push_str(fallback);
-        }
+            hash(fallback.as_bytes())
+        });
         let (name, base_end) = (&self.text[start..], self.text.len());
-        let base = hash(name);
         let is_reserved = is_keyword(base) || namespace != Namespace::Struct && is_predeclared(name, base);
         if let Some(mut suffix) = self.take(namespace, base).or(is_reserved.then_some(0)) {
             loop {
                 suffix += 1;
                 self.text.truncate(base_end);
-                self.text.extend(["_", itoa::Buffer::new().format(suffix)]);
-                if self.take(namespace, hash(&self.text[start..])).is_none() {
+                self.text.push('_');
+                self.text.push_str(itoa::Buffer::new().format(suffix));
+                if self.take(namespace, self.text[base_end..].bytes().fold(base, mix)).is_none() {
                     break;
                 }
             }
@@ -104,21 +104,32 @@ impl Names {
         None
     }
 
-    /// Keeps ASCII letters and digits, with one underscore for each run of anything else between them.
-    fn push_valid(&mut self, name: &str) {
-        let start = self.text.len();
-        let is_plain = |byte: u8| IS_PLAIN[usize::from(byte)];
-        if name.len() <= MAX_LENGTH && name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.bytes().all(is_plain)
+    /// Adds `name`, mended if it must be. Returns the hash of that, if anything is left.
+    fn push_valid(&mut self, name: &[u8]) -> Option<u64> {
+        let starts_well = name.first()?.is_ascii_alphabetic() && name.len() <= MAX_LENGTH;
+        let step = |hash, &byte| IS_PLAIN[usize::from(byte)].then(|| mix(hash, byte));
+        if starts_well
+            && let Some(hash) = name.iter().try_fold(hash(b""), step)
+            && let Ok(name) = str::from_utf8(name)
         {
-            return self.text.push_str(name);
+            self.text.push_str(name);
+            return Some(hash);
         }
-        for word in name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
-            if self.text.len() > start || word.starts_with(|c: char| c.is_ascii_digit()) {
+        let start = self.text.len();
+        self.push_mended(name);
+        self.text.truncate(start + MAX_LENGTH);
+        (self.text.len() > start).then(|| hash(&self.text.as_bytes()[start..]))
+    }
+
+    /// Keeps ASCII letters and digits, with one underscore for each run of anything else between them.
+    fn push_mended(&mut self, name: &[u8]) {
+        let start = self.text.len();
+        for word in name.split(|&byte| !IS_PLAIN[usize::from(byte)] || byte == b'_').filter(|word| !word.is_empty()) {
+            if self.text.len() > start || word[0].is_ascii_digit() {
                 self.text.push('_');
             }
-            self.text.push_str(word);
+            self.text.extend(word.iter().map(|&byte| char::from(byte & 0x7f)));
         }
-        self.text.truncate(start + MAX_LENGTH);
     }
 }
 
@@ -133,7 +144,8 @@ mod tests {
 
     fn named(wanted: &[&str]) -> Vec<String> {
         let mut names = Names::new();
-        let identifiers: Vec<_> = wanted.iter().map(|name| names.add(Namespace::Function, name, "v")).collect();
+        let identifiers: Vec<_> =
+            wanted.iter().map(|name| names.add(Namespace::Function, name.as_bytes(), "v")).collect();
         identifiers.into_iter().map(|identifier| names.get(identifier).to_owned()).collect()
     }
 

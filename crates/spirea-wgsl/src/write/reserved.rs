@@ -40,32 +40,29 @@ static PREDECLARED: Words = Words::new(&[
 ]);
 
 /// Names are told apart by this alone: where two collide, one only gets a suffix that it did not need.
-pub(super) const fn hash(name: &str) -> u64 {
-    const fn mix(hash: u64, word: u64) -> u64 {
-        let product = (hash ^ word) as u128 * 0x9e37_79b9_7f4a_7c15;
-        product as u64 ^ (product >> 64) as u64
+pub(super) const fn hash(mut name: &[u8]) -> u64 {
+    let mut hash = 0x243f_6a88_85a3_08d3;
+    while let [byte, rest @ ..] = name {
+        (hash, name) = (mix(hash, *byte), rest);
     }
-    let (mut hash, mut bytes) = (mix(0x243f_6a88_85a3_08d3, name.len() as u64), name.as_bytes());
-    while let Some((word, rest)) = bytes.split_first_chunk() {
-        (hash, bytes) = (mix(hash, u64::from_le_bytes(*word)), rest);
-    }
-    let mut last = 0;
-    while let [byte, rest @ ..] = bytes {
-        (last, bytes) = (last << 8 | *byte as u64, rest);
-    }
-    mix(hash, last)
+    hash
+}
+
+/// The hash of a name that is one byte longer.
+pub(super) const fn mix(hash: u64, byte: u8) -> u64 {
+    (hash ^ byte as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
 }
 
 /// A hash table that is filled at compile time. A slot holds the high half of a hash, or 0.
 struct Words([u32; Self::SLOTS]);
 
 impl Words {
-    const SLOTS: usize = 512;
+    const SLOTS: usize = 1024;
 
     const fn new(mut words: &[&str]) -> Self {
         let mut table = Self([0; Self::SLOTS]);
         while let [word, rest @ ..] = words {
-            let (slot, mark) = table.find(hash(word));
+            let (slot, mark) = table.find(hash(word.as_bytes()));
             (table.0[slot], words) = (mark, rest);
         }
         table

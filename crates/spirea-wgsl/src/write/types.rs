@@ -3,22 +3,30 @@
 use super::*;
 use crate::context::{Access, Resource, Varying};
 
-/// Writes a scalar, a vector or a matrix.
-pub(crate) fn numeric_type(out: &mut String, ty: Type) {
-    let (name, suffix) = match ty.scalar() {
-        Some(Scalar::F32) => ("f32", "f"),
-        Some(Scalar::F16) => ("f16", "h"),
-        Some(Scalar::I32) => ("i32", "i"),
-        Some(Scalar::U32) => ("u32", "u"),
-        _ => ("bool", "<bool>"),
-    };
-    let size = |count: u8| &"01234"[usize::from(count)..][..1];
-    match ty {
-        Type::Vector(_, count) => out.extend(["vec", size(count), suffix]),
-        Type::Matrix { columns, rows, .. } => out.extend(["mat", size(columns), "x", size(rows), suffix]),
-        Type::Atomic(_) => out.extend(["atomic<", name, ">"]),
-        _ => out.push_str(name),
+/// The name of a scalar, a vector or a matrix.
+pub(crate) fn numeric_type(ty: Type) -> &'static str {
+    macro_rules! names {
+        ($scalar:literal, $suffix:literal: $($shape:literal)+) => {
+            &[$scalar, concat!("atomic<", $scalar, ">"), $(concat!($shape, $suffix)),+]
+        };
+        ($scalar:literal, $suffix:literal) => {
+            names!($scalar, $suffix: "vec2" "vec3" "vec4"
+                "mat2x2" "mat2x3" "mat2x4" "mat3x2" "mat3x3" "mat3x4" "mat4x2" "mat4x3" "mat4x4")
+        };
     }
+    let names: &[&str; 14] = match ty.scalar() {
+        Some(Scalar::F32) => names!("f32", "f"),
+        Some(Scalar::F16) => names!("f16", "h"),
+        Some(Scalar::I32) => names!("i32", "i"),
+        Some(Scalar::U32) => names!("u32", "u"),
+        _ => names!("bool", "<bool>"),
+    };
+    names[usize::from(match ty {
+        Type::Atomic(_) => 1,
+        Type::Vector(_, count) => count,
+        Type::Matrix { columns, rows, .. } => 5 + 3 * (columns - 2) + (rows - 2),
+        _ => 0,
+    })]
 }
 
 impl Access {
@@ -51,7 +59,7 @@ impl Writer<'_> {
             Type::Sampler { compares } => self.put(if compares { "sampler_comparison" } else { "sampler" }),
             _ => {
                 self.uses_f16 |= ty.scalar() == Some(Scalar::F16);
-                numeric_type(&mut self.out, ty);
+                self.put(numeric_type(ty));
             }
         }
     }
@@ -98,11 +106,11 @@ impl Writer<'_> {
     pub(super) fn declare_struct(&mut self, id: StructId, varyings: &[Varying]) {
         let m = self.m;
         let declared = &m.types.structs[id];
-        let (name, first) = (self.names.add(Namespace::Module, m.text(declared.name), "Data"), self.members.len());
+        let (name, first) = (self.names.add(Namespace::Module, m.bytes(declared.name), "Data"), self.members.len());
         self.structs[id] = (name, first);
         self.names.clear(Namespace::Struct);
         self.members
-            .extend(declared.members.iter().map(|it| self.names.add(Namespace::Struct, m.text(it.name), "member")));
+            .extend(declared.members.iter().map(|it| self.names.add(Namespace::Struct, m.bytes(it.name), "member")));
         if declared.is_predeclared {
             return;
         }

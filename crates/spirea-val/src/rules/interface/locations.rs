@@ -222,8 +222,8 @@ impl Assignment<'_, '_> {
         }
         self.claims.push(claim);
         for (location, mask) in claim.masks() {
-            if self.taken.len() <= location as usize {
-                self.taken.resize(location as usize + 1, 0);
+            while self.taken.len() <= location as usize {
+                self.taken.push(0);
             }
             let shared = self.taken[location as usize] & mask;
             if shared != 0 {

@@ -58,31 +58,37 @@ impl Interface<'_> {
 }
 
 /// An id in the interface of an entry point.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Listing {
     entry: u32,
     id: Id,
     position: u32,
 }
 
+impl Listing {
+    /// The entry point and the id as one number, which compares without a branch.
+    fn key(self) -> u64 {
+        u64::from(self.entry) << 32 | u64::from(self.id.0)
+    }
+}
+
 /// The first of the sorted `listings` that is of this entry point and id.
 #[inline]
 fn first_listing(listings: &[Listing], entry: u32, id: Id) -> Option<&Listing> {
-    listings
-        .get(listings.partition_point(|it| (it.entry, it.id) < (entry, id)))
-        .filter(|it| (it.entry, it.id) == (entry, id))
+    let key = Listing { entry, id, position: 0 }.key();
+    listings.get(listings.partition_point(|it| it.key() < key)).filter(|it| it.key() == key)
 }
 
 pub(super) fn check_interfaces<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mut Errors<'v>) {
     let mut listings = SmallVec::<[Listing; 32]>::new();
     for (number, entry) in (0..).zip(&cx.entry_points) {
         let ids = entry.interface(cx).zip(entry.interface_start as u32..);
-        listings.extend(ids.map(|(id, position)| Listing { entry: number, id, position }));
+        ids.for_each(|(id, position)| listings.push(Listing { entry: number, id, position }));
     }
-    listings.sort_unstable();
+    listings.sort_unstable_by_key(|it| u128::from(it.key()) << 32 | u128::from(it.position));
     check_uses(cx, uses, &listings, errors);
 
-    let has_repeats = listings.array_windows().any(|[a, b]| (a.entry, a.id) == (b.entry, b.id));
+    let has_repeats = listings.array_windows().any(|[a, b]| a.key() == b.key());
     let location_counts = locations::Counts::default();
     for (number, entry) in (0..).zip(&cx.entry_points) {
         let mut interface = Interface { cx, entry, variables: SmallVec::new(), repeats: Vec::new() };

@@ -116,20 +116,12 @@ pub(in crate::rules) fn check<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Er
     if !cx.has_logical_pointers() || cx.relaxes_pointers() {
         return;
     }
-    static AS_OPERAND: [Allowed; Op::ALL.len()] = by_opcode!(as_operand);
-    static AS_RESULT: [Allowed; Op::ALL.len()] = by_opcode!(as_result);
-    static IS_NUMERIC: [bool; Op::ALL.len()] = by_opcode!(is_numeric);
-    let is_pointer = |ty: Type<'_>| ty.form() == Form::Pointer;
-    // Nothing before the first type has a result type, or an operand that this is about.
-    let first = cx.types().next().and_then(Type::def).map_or(0, |def| def.index());
-    for (index, op) in (first..).zip(cx.ops().skip(first as usize)) {
-        if IS_NUMERIC[op as usize] {
-            continue;
-        }
-        let takes_pointer = || cx.inst(index).id_operands().any(|(_, id)| is_pointer(cx.type_of(id)));
-        if AS_OPERAND[op as usize] != Allowed::Always && takes_pointer()
-            || AS_RESULT[op as usize] != Allowed::Always && is_pointer(cx.ty(cx.inst(index).type_id()))
-        {
+    static SUSPICIONS: [u8; Op::ALL.len()] = by_opcode!(suspicions);
+    let holds_pointer = |ty: Type<'_>| ty.form() != Form::Pointer && ty.contains(Contains::POINTER);
+    let possible = if cx.types().any(holds_pointer) { TAKES | BUILDS_FROM } else { TAKES };
+    for (index, (op, ty)) in (0..).zip(cx.ops_and_types()) {
+        let has_pointer_type = matches!(cx.op_of(ty), Op::TypePointer | Op::TypeUntypedPointerKHR);
+        if SUSPICIONS[op as usize] & (possible | (u8::from(has_pointer_type) * MAKES)) != 0 {
             errors.check(check_instruction(&cx.at(index)));
         }
     }
@@ -151,7 +143,17 @@ fn check_instruction<'v>(inst: &'v Inst<'v>) -> Result {
     Ok(())
 }
 
-/// Whether the instruction's own rule already rejects any pointer.
-const fn is_numeric(op: Op) -> bool {
-    matches!(op.info().class, Class::Arithmetic | Class::Derivative) || matches!(op, Op::Constant | Op::VectorShuffle)
+// The ways in which an instruction may break the rule, so that one quick pass can clear most of them.
+const MAKES: u8 = 1;
+const TAKES: u8 = 2;
+/// By the instruction's own rule, a part can be a pointer only if the type of the whole holds one.
+const BUILDS_FROM: u8 = 4;
+
+const fn suspicions(op: Op) -> u8 {
+    let by_operand = match (as_operand(op), op.info().class) {
+        (Allowed::Always, _) => 0,
+        (_, Class::Composite | Class::ConstantCreation) => BUILDS_FROM,
+        _ => TAKES,
+    };
+    if matches!(as_result(op), Allowed::Always) { by_operand } else { by_operand | MAKES }
 }

@@ -120,7 +120,7 @@ pub(super) fn split_blocks(m: &mut Module) {
         }
         let [place, stored] = m.first_args(value);
         let Some(members) = m.global_of(place).and_then(|global| blocks.get(&global)) else { return Edit::Keep };
-        let path: Values = m.path(place).collect();
+        let path: Values = few(m.path(place));
         if let Some(member) = path.first().and_then(|&index| m.constant_index(index)) {
             let place = m.access(members[member as usize], &path[1..]);
             m.set_arg(value, 0, place);

@@ -1,6 +1,6 @@
 //! Inputs.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{built_ins, is_entry, locations};
 use crate::passes::prelude::*;
@@ -21,7 +21,7 @@ pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) 
         m.globals[id].io.built_in.and_then(built_ins::native).is_some_and(|native| native.is_uniform)
             || usage.globals[id].functions.iter().all(|&function| is_entry(m, function))
     };
-    let mut passed = Passed::default();
+    let mut passed = Passed::with_capacity_and_hasher(7, FxBuildHasher);
     for index in 0..m.entry_points.len() {
         let function = m.entry_points[index].function;
         let mut inputs = usage.globals_of(m, function);
@@ -119,13 +119,16 @@ impl Parameters<'_, '_> {
         }
         let slots = locations::pack(self.m, &leaves, self.stage() == Stage::Fragment)?;
         self.cx.signatures[self.index].inputs.reserve(slots.len() + 1);
-        let params: Values = slots.iter().map(|&slot| self.add(slot)).collect();
+        let params: Values = few(slots.iter().map(|&slot| self.add(slot)));
         let leaf_value = |leaf: &Varying| {
             let param = params[slots.iter().position(|slot| locations::share_slot(slot, leaf)).unwrap_or(0)];
+            if self.m.ty(param) == leaf.ty && leaf.io.component == 0 {
+                return param;
+            }
             let components = self.m.slice(param, leaf.io.component.into(), leaf.ty.components());
             self.m.bitcast(components, leaf.ty)
         };
-        let mut leaves = leaves.iter().map(leaf_value).collect::<Values>().into_iter();
+        let mut leaves = few::<[Value; 8]>(leaves.iter().map(leaf_value)).into_iter();
         let value = |&id: &GlobalId| {
             let Global { place, io, .. } = self.m.globals[id];
             let Inst { name, ty, .. } = self.m[place];

@@ -30,12 +30,13 @@ fn flatten_part(m: &mut Module, whole: Varying, next_location: &mut u32, leaves:
                 .refuse(UNSUPPORTED_INTERFACE, format_args!("a stage has more than {MAX_LEAVES} locations"))
                 .help("pass the data in a buffer"));
         }
+        let numbered = |m: &mut Module| m.derive_name(whole.name, itoa::Buffer::new().format(index));
         let (name, io) = match m.types.members(whole.ty).get(index as usize) {
             Some(&Member { name, io, .. }) => {
-                let name = if name == Name::NONE { m.derive_name(whole.name, index) } else { name };
+                let name = if name == Name::NONE { numbered(m) } else { name };
                 (name, inherit(io, whole.io))
             }
-            None => (m.derive_name(whole.name, index), Io { location: None, ..whole.io }),
+            None => (numbered(m), Io { location: None, ..whole.io }),
         };
         flatten_part(m, Varying { name, ty: m.types.part(whole.ty, index), io, ..whole }, next_location, leaves)?;
     }

@@ -36,8 +36,8 @@ fn localize_variables(m: &mut Module, usage: &Usage) {
         if !matches!(space, Space::Output | Space::Private) {
             continue;
         }
-        let mut users = usage.globals[id].functions.clone();
-        users.extend(m.entry_points.iter().filter(|entry| entry.outputs.contains(&id)).map(|entry| entry.function));
+        let owners = m.entry_points.iter().filter(|entry| entry.outputs.contains(&id)).map(|entry| entry.function);
+        let mut users = few::<[FunctionId; 4]>(usage.globals[id].functions.iter().copied().chain(owners));
         users.dedup();
         let is_local = matches!(users[..], [only] if is_entry(m, only)) && (space == Space::Output || has_barriers);
         m.globals[id].space = Space::Private;

@@ -135,7 +135,7 @@ impl Outputs {
             Some(&variable) => read_built_in(m, variable, varying, flip_y),
             None => self.read_slot(m, varying, &leaves),
         };
-        self.varyings.iter().enumerate().map(value).collect()
+        few(self.varyings.iter().enumerate().map(value))
     }
 
     fn read_slot(&self, m: &mut Module, slot: &Varying, values: &[Value]) -> Value {

@@ -95,7 +95,7 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
                 _ => Ok(Edit::Keep),
             };
         };
-        let path: Values = m.path(place).collect();
+        let path: Values = few(m.path(place));
         let cursor = path.iter().fold(root.clone(), |cursor, &index| cursor.step(m, &planner, index));
         Ok(Edit::Replace(match op {
             Op::Load => cursor.load(m, &planner),

@@ -168,7 +168,7 @@ impl Search<'_> {
         let m = &mut *self.m;
         *self.planner.wrappers.entry((ty, stride)).or_insert_with(|| {
             let member = Member { padded_size: Some(stride), ..Member::new(m.add_name("value"), ty) };
-            let name = m.add_name(&format!("Stride{stride}"));
+            let name = m.add_name(format!("Stride{stride}"));
             m.types.add_struct(name, vec![member])
         })
     }
@@ -182,7 +182,7 @@ impl Search<'_> {
     }
 
     fn lay_out(&mut self, id: StructId, source: &mut [Member]) -> Option<PlanId> {
-        let mut order: SmallVec<[usize; 16]> = (0..source.len()).collect();
+        let mut order: SmallVec<[usize; 16]> = few(0..source.len());
         if self.has_layout() {
             order.sort_by_key(|&index| source[index].layout.as_ref().map(|layout| layout.offset));
         }

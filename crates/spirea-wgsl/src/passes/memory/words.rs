@@ -18,10 +18,11 @@ pub(super) struct Words {
 
 /// The strides of `member`, with those of its vectors and matrices spelled out.
 fn strides(m: &Module, member: &Member) -> SmallVec<[u32; 4]> {
-    let mut strides: SmallVec<[u32; 4]> =
-        member.layout.iter().flat_map(|layout| layout.strides.iter().copied()).collect();
+    let mut strides = few(member.layout.as_ref().map_or(&[][..], |layout| &layout.strides).iter().copied());
     let inner = m.types.without_arrays(member.ty);
-    strides.extend(inner.scalar().filter(|_| !matches!(inner, Type::Scalar(_))).map(Scalar::bytes));
+    if let Type::Vector(scalar, _) | Type::Matrix { scalar, .. } = inner {
+        strides.push(scalar.bytes());
+    }
     if let [.., columns, rows] = &mut strides[..]
         && member.layout.as_ref().is_some_and(|layout| layout.is_row_major)
     {

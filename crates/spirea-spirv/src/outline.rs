@@ -1,0 +1,146 @@
+//! The usual form of each instruction, in which it is read at a glance.
+//!
+//! Walking the grammar takes a branch for each operand that the processor cannot foresee. Most instructions are short
+//! and have one word for each operand, so a table can say what each word is, and one test whether all of them fit.
+
+use crate::by_opcode;
+use crate::grammar::{Category, Enumerant, Op, OperandInfo, OperandKind, Quantifier};
+
+/// The most words that an outline covers, after the opcode's.
+pub(crate) const WINDOW: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    pub kinds: [Option<OperandKind>; WINDOW],
+    /// How many words come before the first operand, the opcode's included.
+    pub prefix: u8,
+    /// A byte of ones for each word that is an id.
+    ids: u64,
+    /// The fewest and the most words that it covers.
+    least: u8,
+    most: u8,
+    /// Where its one enumerant is, and a bit for each usual value of that: alone, and with a number after it.
+    /// The last bit stands for all higher values. Where it has no enumerant, any word will do.
+    enumerant: u8,
+    values: [u64; 2],
+}
+
+static OUTLINES: [Outline; Op::ALL.len()] = by_opcode!(Outline::derive);
+
+impl Outline {
+    #[inline]
+    pub(crate) fn of(op: Op) -> &'static Self {
+        &OUTLINES[op as usize]
+    }
+
+    /// If the first `count` of `words` fit, how many of them there are up to the last id. Such an instruction is
+    /// [basic](crate::Inst::is_basic).
+    #[inline(always)]
+    pub(crate) fn fit(&self, words: &[u32; WINDOW], count: usize) -> Option<u32> {
+        if count < self.least.into() || count > self.most.into() {
+            return None;
+        }
+        let ids = self.ids & !(u64::MAX.unbounded_shl(8 * count as u32));
+        let zeros = u64::from_le_bytes(words.map(|word| u8::from(word == 0).wrapping_neg()));
+        let place = usize::from(self.enumerant);
+        let (value, values) = (words[place % WINDOW], self.values[usize::from(count > place + 1)]);
+        let is_usual = values >> value.min(63) & 1 != 0;
+
+        (ids & zeros == 0 && is_usual).then_some((u64::BITS - ids.leading_zeros()) / 8)
+    }
+
+    const fn derive(op: Op) -> Self {
+        use {OperandKind::*, Quantifier::*};
+        let (info, ids) = (op.info(), [Some(IdRef); WINDOW]);
+        let results = info.has_type as u8 + info.has_result as u8;
+        let mut outline = Self {
+            kinds: ids,
+            prefix: 1 + results,
+            ids: (1 << (8 * results)) - 1,
+            least: results,
+            most: results,
+            enumerant: WINDOW as u8,
+            values: [u64::MAX; 2],
+        };
+        let mut operands = info.operands;
+        while let [OperandInfo { kind, quantifier, .. }, rest @ ..] = operands {
+            let is_enum = matches!(kind.info().category, Category::ValueEnum | Category::BitEnum);
+            let is_first_enum = is_enum && outline.enumerant == WINDOW as u8 && matches!(quantifier, One);
+            let is_plain = matches!(kind, IdRef | IdScope | IdMemorySemantics | LiteralInteger);
+            if outline.most == WINDOW as u8 || !is_plain && !is_first_enum {
+                break;
+            }
+            outline.least += matches!(quantifier, One) as u8;
+            if is_enum {
+                (outline.enumerant, outline.values) = (outline.most, [usual_values(*kind, 0); 2]);
+            }
+            outline.add(*kind);
+            if is_enum && rest.is_empty() && outline.most < WINDOW as u8 {
+                outline.values[1] = usual_values(*kind, 1);
+                outline.add(LiteralInteger);
+            }
+            while matches!(quantifier, Any) && outline.most < WINDOW as u8 {
+                outline.add(*kind);
+            }
+            operands = rest;
+        }
+        if matches!(operands, [OperandInfo { quantifier: One, .. }, ..]) || !info.requires.are_basic() {
+            outline.least = u8::MAX;
+        }
+        outline
+    }
+
+    const fn add(&mut self, kind: OperandKind) {
+        self.kinds[self.most as usize] = Some(kind);
+        if matches!(kind.info().category, Category::Id) {
+            self.ids |= 0xff << (8 * self.most);
+        }
+        self.most += 1;
+    }
+}
+
+/// A bit for each low value of `kind` that is basic, and that takes this many one-word numbers and nothing else.
+const fn usual_values(kind: OperandKind, numbers: usize) -> u64 {
+    let (mut all, mut values) = (kind.info().enumerants, 0);
+    while let [Enumerant { value: value @ ..63, parameters, requires, .. }, rest @ ..] = all {
+        let takes_numbers = matches!(
+            parameters,
+            [] | [OperandInfo { kind: OperandKind::LiteralInteger, quantifier: Quantifier::One, .. }]
+        );
+        if takes_numbers && parameters.len() == numbers && requires.are_basic() {
+            values |= 1 << *value;
+        }
+        all = rest;
+    }
+    values
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fit(op: Op, words: &[u32]) -> Option<u32> {
+        Outline::of(op).fit(&std::array::from_fn(|place| words.get(place).copied().unwrap_or(0)), words.len())
+    }
+
+    #[test]
+    fn usual_instructions_fit() {
+        assert_eq!(fit(Op::Load, &[1, 2, 3]), Some(3));
+        assert_eq!(fit(Op::CompositeExtract, &[1, 2, 3, 0, 0]), Some(3));
+        assert_eq!(fit(Op::TypePointer, &[1, 0, 2]), Some(3));
+        // `Location 0`, and `Block`.
+        assert_eq!(fit(Op::Decorate, &[1, 30, 0]), Some(1));
+        assert_eq!(fit(Op::Decorate, &[1, 2]), Some(1));
+    }
+
+    #[test]
+    fn the_rest_are_left_to_the_grammar() {
+        assert_eq!(fit(Op::Load, &[1, 2]), None);
+        assert_eq!(fit(Op::Load, &[1, 2, 0]), None);
+        assert_eq!(fit(Op::Load, &[1, 2, 3, 1]), None);
+        assert_eq!(fit(Op::Name, &[1, 0]), None);
+        // `Location` without its number, and `Block` with one.
+        assert_eq!(fit(Op::Decorate, &[1, 30]), None);
+        assert_eq!(fit(Op::Decorate, &[1, 2, 0]), None);
+    }
+}
