@@ -43,6 +43,12 @@ impl<T> List<T> {
     }
 }
 
+impl<T> From<Handle<T>> for List<T> {
+    fn from(only: Handle<T>) -> Self {
+        Self { start: only, len: 1 }
+    }
+}
+
 impl<T> Arena<T> {
     pub(crate) fn with_capacity(capacity: usize) -> Self {
         Self(Vec::with_capacity(capacity))
@@ -63,6 +69,16 @@ impl<T> Arena<T> {
         let start = self.0.len();
         self.0.extend(items);
         List { start: Handle::new(start), len: (self.0.len() - start) as u32 }
+    }
+
+    #[inline]
+    pub(crate) fn extend_from_slice(&mut self, items: &[T]) -> List<T>
+    where
+        T: Copy,
+    {
+        let start = Handle::new(self.0.len());
+        self.0.extend_from_slice(items);
+        List { start, len: items.len() as u32 }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Handle<T>, &T)> {

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use spirea_diagnostic::{Code, Diagnostic, Excerpt, Highlight, Kind, Location};
 
 /// A stretch of source. For a token from a macro's body, it is the macro's use in a file.
@@ -23,6 +24,11 @@ impl Span {
 
     pub(crate) fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32, context: 0 }
+    }
+
+    /// Another stretch, under the same extensions and from the same macro.
+    pub(crate) fn at(self, start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32, ..self }
     }
 
     /// From the start of this to the end of `last`.
@@ -163,10 +169,12 @@ pub struct Position<'a> {
 #[derive(Debug, Default)]
 pub struct Sources {
     text: String,
-    files: Vec<File>,
+    files: SmallVec<[File; 1]>,
     expansions: Vec<Expansion>,
 }
 
+/// Follows each file, so that its end is not the start of the next, and a lexer can look ahead freely.
+const PADDING: &str = "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
 /// An excerpt shows no more bytes than this on either side of its place.
 const EXCERPT_REACH: usize = 200;
 /// A diagnostic names no more macros, and no more including files, than this.
@@ -311,10 +319,9 @@ impl Sources {
     pub(crate) fn add_file(&mut self, name: String, text: &str, included_at: Option<Span>) -> Range<usize> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let range = self.text.len()..self.text.len() + text.len();
-        self.text.reserve(text.len() + 1);
+        self.text.reserve(text.len() + PADDING.len());
         self.text.push_str(text);
-        // The end of a file is a place too, so it must not be the start of the next.
-        self.text.push('\n');
+        self.text.push_str(PADDING);
         let (line_starts, renumberings) = Default::default();
         self.files.push(File { name, range: range.clone(), included_at, line_starts, renumberings });
         range

@@ -240,13 +240,14 @@ impl Syntax {
     /// An empty tree that seldom has to grow to hold what this many tokens say.
     pub(crate) fn with_room_for(tokens: usize) -> Self {
         Self {
-            items: Vec::with_capacity(16),
-            exprs: Arena::with_capacity(tokens * 2 / 3),
-            arguments: Arena::with_capacity(tokens / 6),
-            stmts: Arena::with_capacity(tokens / 10),
-            declarations: Arena::with_capacity(tokens / 12),
-            declarators: Arena::with_capacity(tokens / 10),
+            items: Vec::with_capacity(20),
+            exprs: Arena::with_capacity(tokens / 2),
+            arguments: Arena::with_capacity(8 + tokens / 6),
+            stmts: Arena::with_capacity(4 + tokens / 12),
+            declarations: Arena::with_capacity(8 + tokens / 16),
+            declarators: Arena::with_capacity(12 + tokens / 12),
             qualifiers: Arena::with_capacity(32),
+            types: Arena::with_capacity(4 + tokens / 40),
             ..Self::default()
         }
     }

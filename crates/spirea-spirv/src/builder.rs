@@ -1,13 +1,16 @@
 //! Writes a module, section by section, in any order.
 
-use rustc_hash::FxHashMap;
+use std::hash::Hasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use crate::grammar::{
     AddressingModel, BuiltIn, Capability, Decoration, Dim, ExecutionMode, ExecutionModel, Extension, FPEncoding,
     GroupOperation, ImageFormat, MemoryModel, Op, Requirements, Scope, SourceLanguage, StorageClass,
 };
-use crate::{Id, MAGIC, Version};
+use crate::{Id, MAGIC, Version, by_opcode};
 
 /// What fits one word of an instruction.
 pub trait Word: Copy {
@@ -41,11 +44,14 @@ enum_words! {
     ImageFormat MemoryModel Op Scope SourceLanguage StorageClass
 }
 
-/// A slice of operands of mixed kinds: ids, numbers and enumerants.
+/// An array of operands of mixed kinds: ids, numbers and enumerants.
 #[macro_export]
 macro_rules! words {
-    ($($word:expr),* $(,)?) => {
-        &[$($crate::builder::Word::to_word($word)),*] as &[u32]
+    () => {
+        &[0_u32; 0]
+    };
+    ($($word:expr),+ $(,)?) => {
+        &[$($crate::builder::Word::to_word($word)),+]
     };
 }
 
@@ -61,44 +67,56 @@ impl Instructions {
         Self { words: Vec::with_capacity(words), has_overflowed: false }
     }
 
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
     #[inline]
     pub fn push(&mut self, op: Op, operands: &[impl Word]) {
-        self.push_parts(op, words![], operands);
+        self.push_parts(op, &[], operands);
     }
 
     /// Adds an instruction whose operands are `head`, then `tail`.
     #[inline]
-    pub fn push_parts(&mut self, op: Op, head: &[u32], tail: &[impl Word]) {
-        self.push_opcode(op.word(), head, tail);
-    }
-
-    /// Adds an instruction that the grammar need not know.
-    #[inline]
-    pub fn push_opcode(&mut self, opcode: u32, head: &[u32], tail: &[impl Word]) {
-        self.begin(opcode, head.len() + tail.len());
-        self.words.extend_from_slice(head);
-        self.words.extend(tail.iter().map(|word| word.to_word()));
+    pub fn push_parts<const N: usize>(&mut self, op: Op, head: &[u32; N], tail: &[impl Word]) {
+        self.begin(op, head, tail.len());
+        self.extend(tail);
     }
 
     /// Adds an instruction with a literal string between `head` and `tail`.
-    pub fn push_string(&mut self, op: Op, head: &[u32], text: &str, tail: &[u32]) {
-        self.begin(op.word(), head.len() + text.len() / 4 + 1 + tail.len());
-        self.words.extend_from_slice(head);
-        self.words.extend(string_words(text));
-        self.words.extend_from_slice(tail);
+    pub fn push_string<const N: usize>(&mut self, op: Op, head: &[u32; N], text: &str, tail: &[Id]) {
+        self.begin(op, head, text.len() / 4 + 1 + tail.len());
+        string_words(text).for_each(|word| self.words.push(word));
+        self.extend(tail);
     }
 
-    /// Moves all of `other` to the end of these.
-    pub fn append(&mut self, other: &mut Self) {
-        self.words.append(&mut other.words);
+    /// Moves all of `other` to before the word `at` of these.
+    pub fn insert(&mut self, at: usize, other: &mut Self) {
+        let end = self.words.len();
+        self.words.extend_from_slice(&other.words);
+        self.words.copy_within(at..end, at + other.words.len());
+        self.words[at..][..other.words.len()].copy_from_slice(&other.words);
         self.has_overflowed |= other.has_overflowed;
+        other.words.clear();
     }
 
-    #[inline]
-    fn begin(&mut self, opcode: u32, operands: usize) {
-        self.has_overflowed |= operands >= usize::from(u16::MAX);
-        self.words.reserve(operands + 1);
-        self.words.push(((operands as u32 + 1) << 16) | opcode);
+    #[inline(always)]
+    fn begin<const N: usize>(&mut self, op: Op, head: &[u32; N], tail: usize) {
+        let length = 1 + N + tail;
+        self.has_overflowed |= length > usize::from(u16::MAX);
+        let mut start = [(length as u32) << 16 | op.word(); 6];
+        start[1..=N].copy_from_slice(head);
+        self.words.extend_from_slice(&start[..=N]);
+    }
+
+    /// Most instructions have too few operands to repay a call or a vector loop.
+    #[inline(always)]
+    fn extend(&mut self, words: &[impl Word]) {
+        words.iter().for_each(|word| self.words.push(word.to_word()));
     }
 }
 
@@ -129,12 +147,25 @@ pub struct Builder {
     pub globals: Instructions,
     pub functions: Instructions,
     bound: u32,
-    capabilities: Vec<Capability>,
+    capabilities: SmallVec<[Capability; 8]>,
     extensions: Vec<Extension>,
     other_extensions: Vec<String>,
     imports: Vec<(String, Id)>,
-    wanted: Vec<&'static Requirements>,
-    unique: FxHashMap<SmallVec<[u32; 6]>, Id>,
+    wanted: SmallVec<[&'static Requirements; 8]>,
+    /// The types and constants that are declared only once.
+    unique: HashTable<Unique>,
+}
+
+#[derive(Debug)]
+struct Unique {
+    hash: u32,
+    /// Where the instruction starts among the globals.
+    start: u32,
+}
+
+const fn is_core(requires: &Requirements) -> bool {
+    matches!(requires.first_version, Some(Version::V1_0))
+        && matches!(requires.capabilities, [] | [Capability::Shader | Capability::Matrix, ..])
 }
 
 impl Builder {
@@ -143,20 +174,20 @@ impl Builder {
             version,
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::GLSL450,
-            entry_points: Instructions::default(),
+            entry_points: Instructions::with_capacity(32),
             modes: Instructions::default(),
             sources: Instructions::default(),
             names: Instructions::with_capacity(256),
             decorations: Instructions::with_capacity(256),
-            globals: Instructions::with_capacity(512),
+            globals: Instructions::with_capacity(256),
             functions: Instructions::default(),
             bound: 1,
-            capabilities: Vec::new(),
+            capabilities: SmallVec::new(),
             extensions: Vec::new(),
             other_extensions: Vec::new(),
             imports: Vec::new(),
-            wanted: Vec::new(),
-            unique: FxHashMap::with_capacity_and_hasher(56, Default::default()),
+            wanted: SmallVec::new(),
+            unique: HashTable::with_capacity(56),
         }
     }
 
@@ -200,9 +231,23 @@ impl Builder {
     /// that nothing declared by then has made, the first choice that is not one vendor's is taken.
     #[inline]
     pub fn satisfy(&mut self, requires: &'static Requirements) {
-        let is_core = requires.first_version == Some(Version::V1_0)
-            && matches!(requires.capabilities, [] | [Capability::Shader | Capability::Matrix, ..]);
-        if !is_core && !self.wanted.iter().any(|&it| std::ptr::eq(it, requires)) {
+        if !is_core(requires) {
+            self.want(requires);
+        }
+    }
+
+    /// Like [`Self::satisfy`], for an instruction.
+    #[inline]
+    pub fn enable(&mut self, op: Op) {
+        static IS_CORE: [bool; Op::ALL.len()] = by_opcode!(|op| is_core(&op.info().requires));
+        if !IS_CORE[op as usize] {
+            self.want(&op.info().requires);
+        }
+    }
+
+    #[cold]
+    fn want(&mut self, requires: &'static Requirements) {
+        if !self.wanted.iter().any(|&it| std::ptr::eq(it, requires)) {
             self.wanted.push(requires);
         }
     }
@@ -230,21 +275,35 @@ impl Builder {
         self.unique(op, Some(ty), operands)
     }
 
+    #[inline(always)]
     fn unique(&mut self, op: Op, ty: Option<Id>, operands: &[impl Word]) -> Id {
-        let mut key = SmallVec::from_slice(words![op, ty.unwrap_or_default()]);
-        key.extend(operands.iter().map(|word| word.to_word()));
-        let fresh = Id(self.bound);
-        let id = *self.unique.entry(key).or_insert(fresh);
-        if id == fresh {
-            self.global(op, ty, operands);
+        let mut hasher = FxHasher::default();
+        hasher.write_u64(u64::from(op.word()) << 32 | u64::from(ty.unwrap_or_default().0));
+        operands.iter().for_each(|word| hasher.write_u32(word.to_word()));
+        let hash = hasher.finish() as u32;
+        // The table looks at the highest bits and the lowest.
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+
+        let result = 1 + usize::from(ty.is_some());
+        let first = ((result + 1 + operands.len()) as u32) << 16 | op.word();
+        let words = &self.globals.words;
+        let is_it = |known: &Unique| {
+            let known = &words[known.start as usize..];
+            known[0] == first
+                && ty.is_none_or(|ty| known[1] == ty.0)
+                && operands.iter().zip(&known[result + 1..]).all(|(word, &known)| word.to_word() == known)
+        };
+        if let Some(known) = self.unique.find(spread(hash), is_it) {
+            return Id(words[known.start as usize + result]);
         }
-        id
+        self.unique.insert_unique(spread(hash), Unique { hash, start: words.len() as u32 }, |it| spread(it.hash));
+        self.global(op, ty, operands)
     }
 
     /// A new type, constant or global variable, distinct from any other.
     pub fn global(&mut self, op: Op, ty: Option<Id>, operands: &[impl Word]) -> Id {
         let id = self.id();
-        self.satisfy(&op.info().requires);
+        self.enable(op);
         match ty {
             Some(ty) => self.globals.push_parts(op, words![ty, id], operands),
             None => self.globals.push_parts(op, words![id], operands),
@@ -314,7 +373,7 @@ impl Builder {
         for requires in &wanted {
             if !requires.capabilities.iter().any(|&it| self.has_capability(it)) {
                 let choices = requires.capabilities.iter().filter(|&&it| it != Capability::Kernel);
-                self.capabilities.extend(choices.min_by_key(|it| vendor_rank(it.info().name)));
+                self.capabilities.extend(choices.copied().min_by_key(|it| vendor_rank(it.info().name)));
             }
         }
         for index in 0..self.capabilities.len() {

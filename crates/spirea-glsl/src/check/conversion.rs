@@ -48,10 +48,14 @@ impl Checker<'_> {
 
     /// The component type that two operands meet in.
     pub(super) fn common_scalar(&self, a: Scalar, b: Scalar, span: Span) -> Option<Scalar> {
+        if a == b {
+            return Some(a);
+        }
         [(a, b), (b, a)].into_iter().find(|&(from, to)| self.scalar_converts(from, to, span)).map(|(_, to)| to)
     }
 
     /// Converts with no check that the conversion is implicit.
+    #[inline]
     pub(super) fn cast(&mut self, expr: ExprId, to: Type) -> ExprId {
         if self.ty(expr) == to { expr } else { self.node(ExprKind::Convert(expr), to, self.span(expr)) }
     }
@@ -61,7 +65,12 @@ impl Checker<'_> {
     }
 
     /// Converts implicitly, or reports that it cannot. `place` says what needs the type, such as "the result".
+    #[inline]
     pub(super) fn coerce(&mut self, expr: ExprId, to: Type, place: &str) -> ExprId {
+        if self.ty(expr) == to { expr } else { self.coerce_other(expr, to, place) }
+    }
+
+    fn coerce_other(&mut self, expr: ExprId, to: Type, place: &str) -> ExprId {
         let (from, span) = (self.ty(expr), self.span(expr));
         if self.converts(from, to, span) {
             return self.cast(expr, to);
@@ -81,11 +90,15 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn require_arithmetic(&mut self, ty: Type, span: Span) {
         if self.holds(ty, Contents::NARROW) {
-            for (contents, needs) in [(Contents::INT8, &INT8), (Contents::INT16, &INT16), (Contents::FLOAT16, &FLOAT16)]
-            {
-                if self.holds(ty, contents) && !self.is_available(needs, span) {
-                    self.require(needs, span, format_args!("using {} outside a buffer", self.show(ty)));
-                }
+            self.require_narrow_arithmetic(ty, span);
+        }
+    }
+
+    #[cold]
+    fn require_narrow_arithmetic(&mut self, ty: Type, span: Span) {
+        for (contents, needs) in [(Contents::INT8, &INT8), (Contents::INT16, &INT16), (Contents::FLOAT16, &FLOAT16)] {
+            if self.holds(ty, contents) && !self.is_available(needs, span) {
+                self.require(needs, span, format_args!("using {} outside a buffer", self.show(ty)));
             }
         }
     }

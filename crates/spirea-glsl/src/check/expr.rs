@@ -74,7 +74,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn exprs(&mut self, list: List<syntax::ExprId>) -> Arguments {
-        self.syntax.arguments[list].iter().map(|&argument| self.expr(argument)).collect()
+        let mut arguments = Arguments::new();
+        self.syntax.arguments[list].iter().for_each(|&argument| arguments.push(self.expr(argument)));
+        arguments
     }
 
     pub(super) fn name(&mut self, name: Name) -> ExprId {
@@ -113,7 +115,7 @@ impl Checker<'_> {
                 (scalar, Number::from_int(value as i64, scalar))
             }
             Literal::Encoded { value, suffix } => {
-                let scalar = Scalar::ALL.iter().copied().find(|it| it.prefix() == suffix).unwrap_or(Scalar::F32);
+                let scalar = Scalar::ALL.iter().copied().find(|it| it.prefix() == suffix.text()).unwrap_or(Scalar::F32);
                 (scalar, Number::from_float(value, scalar))
             }
             Literal::Float { value, bits } => {

@@ -56,7 +56,12 @@ impl<'a> Checker<'a> {
         Type::Error
     }
 
-    pub(super) fn with_dimensions(&mut self, mut ty: Type, dimensions: List<Dimension>) -> Type {
+    #[inline]
+    pub(super) fn with_dimensions(&mut self, ty: Type, dimensions: List<Dimension>) -> Type {
+        if dimensions.is_empty() { ty } else { self.array_type(ty, dimensions) }
+    }
+
+    fn array_type(&mut self, mut ty: Type, dimensions: List<Dimension>) -> Type {
         for dimension in self.syntax.dimensions[dimensions].iter().rev() {
             let size = dimension.size.map_or(Some(Size::UNSIZED), |size| self.size(size, 1, "an array's size"));
             if ty.is_array() {

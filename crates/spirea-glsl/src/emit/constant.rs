@@ -21,8 +21,8 @@ impl Emitter<'_> {
     pub(crate) fn scalar(&mut self, scalar: Scalar, value: Number) -> Id {
         self.compute_with(Type::Scalar(scalar));
         let ty = self.type_id(Type::Scalar(scalar));
-        let (op, words) = encode(scalar, value, [Op::ConstantFalse, Op::ConstantTrue, Op::Constant]);
-        self.module.constant(op, ty, &words)
+        let (op, words, count) = encode(scalar, value, [Op::ConstantFalse, Op::ConstantTrue, Op::Constant]);
+        self.module.constant(op, ty, &words[..count])
     }
 
     /// A scalar, vector or cooperative matrix whose every component is this small whole number.
@@ -61,11 +61,11 @@ impl Emitter<'_> {
         let result = match (variable.qualifiers.get(Slot::ConstantId), variable.ty) {
             (Some(constant_id), Type::Scalar(scalar)) => {
                 let value = shader.numbers[shader[initializer].value][0];
-                let (op, words) =
+                let (op, words, count) =
                     encode(scalar, value, [Op::SpecConstantFalse, Op::SpecConstantTrue, Op::SpecConstant]);
                 self.compute_with(variable.ty);
                 let ty = self.type_id(variable.ty);
-                let result = self.global_at(variable.span, |module| module.global(op, Some(ty), &words));
+                let result = self.global_at(variable.span, |module| module.global(op, Some(ty), &words[..count]));
                 self.module.decorate(result, Decoration::SpecId, &[constant_id]);
                 result
             }
@@ -86,6 +86,7 @@ impl Emitter<'_> {
     }
 
     /// An instruction whose operands are all constants, as one itself.
+    #[cold]
     pub(super) fn specialized_op(&mut self, op: Op, ty: Id, operands: &[impl Word]) -> Id {
         match op {
             Op::CompositeConstruct => self.module.constant(Op::SpecConstantComposite, ty, operands),
@@ -101,13 +102,12 @@ impl Emitter<'_> {
     }
 }
 
-fn encode(scalar: Scalar, value: Number, [if_false, if_true, otherwise]: [Op; 3]) -> (Op, SmallVec<[u32; 2]>) {
-    let bits = value.encode(scalar);
-    match scalar {
-        Scalar::Bool => (if value.bool() { if_true } else { if_false }, SmallVec::new()),
-        _ => (
-            otherwise,
-            SmallVec::from_buf_and_len([bits as u32, (bits >> 32) as u32], scalar.bits().div_ceil(32) as usize),
-        ),
+/// The opcode of a scalar constant, its words, and how many of them it has.
+#[inline]
+fn encode(scalar: Scalar, value: Number, [if_false, if_true, otherwise]: [Op; 3]) -> (Op, [u32; 2], usize) {
+    if scalar == Scalar::Bool {
+        return (if value.bool() { if_true } else { if_false }, [0; 2], 0);
     }
+    let bits = value.encode(scalar);
+    (otherwise, [bits as u32, (bits >> 32) as u32], scalar.bits().div_ceil(32) as usize)
 }

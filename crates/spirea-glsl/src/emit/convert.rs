@@ -108,14 +108,13 @@ impl Emitter<'_> {
     pub(crate) fn swizzle(&mut self, vector: Id, ty: Type, swizzle: Swizzle) -> Id {
         let result = Type::vector(ty.scalar().unwrap_or(Scalar::F32), swizzle.len.into());
         let (op, sources) = if swizzle.len == 1 { (Op::CompositeExtract, 1) } else { (Op::VectorShuffle, 2) };
-        let mut operands = SmallVec::<[u32; 6]>::from_elem(vector.0, sources);
-        operands.extend(swizzle.as_slice().iter().map(|&it| u32::from(it)));
-        self.op(op, result, &operands)
+        let [x, y, z, w] = swizzle.components.map(u32::from);
+        self.op(op, result, &[vector.0, vector.0, x, y, z, w][2 - sources..2 + usize::from(swizzle.len)])
     }
 
     pub(super) fn construct(&mut self, ty: Type, arguments: &[ExprId]) -> Id {
         let shader = self.shader;
-        let values: Ids = arguments.iter().map(|&argument| self.value(argument)).collect();
+        let values = self.values(arguments);
         let types = || arguments.iter().map(|&argument| shader[argument].ty);
         let only = types().next().filter(|_| arguments.len() == 1);
         match (ty, only) {

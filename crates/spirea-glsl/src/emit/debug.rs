@@ -53,11 +53,8 @@ impl Emitter<'_> {
     /// Attributes the instructions that follow to the line of `span`.
     #[inline]
     pub(super) fn line(&mut self, span: Span) {
-        if self.lines.is_some()
-            && self.function.block.is_some()
-            && let Some(operands) = self.move_to(span)
-        {
-            self.function.code.push(Op::Line, &operands);
+        if self.lines.is_some() {
+            self.move_to(span);
         }
     }
 
@@ -70,11 +67,16 @@ impl Emitter<'_> {
         id
     }
 
-    /// The operands of the `OpLine` that `span` needs, unless its line is in force.
-    fn move_to(&mut self, span: Span) -> Option<[u32; 3]> {
-        let (file, line) = self.position(span)?;
-        let lines = self.lines.as_mut()?;
-        (lines.current.replace((file, line)) != Some((file, line))).then(|| [file.0, line, lines.sources.column(span)])
+    /// Adds an `OpLine` for `span`, unless its line is in force.
+    #[cold]
+    fn move_to(&mut self, span: Span) {
+        if self.function.block.is_some()
+            && let Some((file, line)) = self.position(span)
+            && let Some(lines) = &mut self.lines
+            && lines.current.replace((file, line)) != Some((file, line))
+        {
+            self.module.functions.push(Op::Line, words![file, line, lines.sources.column(span)]);
+        }
     }
 
     fn position(&mut self, span: Span) -> Option<(Id, u32)> {

@@ -29,9 +29,12 @@ impl Emitter<'_> {
 
     /// Evaluates each of `exprs` in turn.
     pub(crate) fn values(&mut self, exprs: &[ExprId]) -> SmallVec<[Id; 8]> {
-        exprs.iter().map(|&expr| self.value(expr)).collect()
+        let mut values = SmallVec::new();
+        exprs.iter().for_each(|&expr| values.push(self.value(expr)));
+        values
     }
 
+    #[inline]
     fn enter(&mut self, expr: &Expr) {
         self.is_specializing = expr.constness != Constness::Runtime;
         self.is_precise = expr.is_precise && !self.is_specializing;
@@ -43,6 +46,7 @@ impl Emitter<'_> {
     }
 
     /// Decorates the result of an expression.
+    #[inline]
     fn leave(&mut self, expr: &Expr, mut result: Id) -> Id {
         if self.is_specializing {
             return result;
@@ -136,6 +140,7 @@ impl Emitter<'_> {
     }
 
     /// Evaluates `a + b - c ...` in a loop, since nothing bounds how long such a chain is.
+    #[inline(never)]
     fn binary_chain(&mut self, last: &Expr) -> Id {
         let shader = self.shader;
         let mut chain = SmallVec::<[(&Expr, BinaryOp, ExprId, ExprId); 8]>::new();
@@ -183,6 +188,7 @@ impl Emitter<'_> {
         }
     }
 
+    #[inline(never)]
     fn short_circuit(&mut self, op: BinaryOp, left: Id, right: ExprId) -> Id {
         let [rest, merge] = [(); 2].map(|()| self.module.id());
         let skipped_from = self.current_block();
@@ -196,6 +202,7 @@ impl Emitter<'_> {
         self.op(Op::Phi, Type::BOOL, &[left, skipped_from, right, evaluated_in])
     }
 
+    #[inline(never)]
     fn select(&mut self, condition: ExprId, choices: [ExprId; 2], ty: Type) -> Id {
         let mut condition = self.value(condition);
         let is_simple = matches!(ty, Type::Scalar(_) | Type::Vector(..));
@@ -219,6 +226,7 @@ impl Emitter<'_> {
         if ty == Type::Void { Id::NONE } else { self.op(Op::Phi, ty, incoming.as_flattened()) }
     }
 
+    #[inline(never)]
     fn length(&mut self, operand: ExprId) -> Id {
         let (shader, ty) = (self.shader, self.shader[operand].ty);
         let (length, length_type) = match (shader.types.length(ty), shader[operand].kind) {

@@ -25,7 +25,6 @@ pub(super) struct Instances {
 /// The function being emitted.
 #[derive(Default)]
 pub(super) struct State {
-    pub code: Instructions,
     /// The open block.
     pub block: Option<Id>,
     pub break_to: Target,
@@ -33,19 +32,22 @@ pub(super) struct State {
     /// The latest result, until it is given a precision.
     pub undecorated: Id,
     variables: Instructions,
-    bound: Vec<VariableId>,
+    bound: SmallVec<[VariableId; 16]>,
 }
 
 impl State {
-    pub(super) fn new(expressions: usize) -> Self {
-        Self { code: Instructions::with_capacity(expressions * 4), ..Self::default() }
+    pub(super) fn new() -> Self {
+        Self { variables: Instructions::with_capacity(128), ..Self::default() }
     }
 }
 
 impl Emitter<'_> {
     /// Emits every function, and gives the id of `main`.
     pub(super) fn functions(&mut self) -> Id {
-        let main = self.shader.entry_point.map_or(Id::NONE, |main| self.instance(main, Pointers::new()));
+        let main = self.module.id();
+        if let Some(function) = self.shader.entry_point {
+            self.define(function, &Pointers::new(), main);
+        }
         while let Some((function, pointers, id)) = self.instances.pending.pop() {
             self.define(function, &pointers, id);
         }
@@ -110,10 +112,10 @@ impl Emitter<'_> {
         let entry = self.module.id();
         self.module.functions.push(Op::Label, &[entry]);
         self.function.block = Some(entry);
+        let start = self.module.functions.len();
         self.body(function_id);
 
-        self.module.functions.append(&mut self.function.variables);
-        self.module.functions.append(&mut self.function.code);
+        self.module.functions.insert(start, &mut self.function.variables);
         self.module.functions.push(Op::FunctionEnd, words![]);
         for variable in self.function.bound.drain(..) {
             self.bindings[variable.index()] = Binding::Pending;

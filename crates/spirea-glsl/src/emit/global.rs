@@ -64,15 +64,18 @@ impl Emitter<'_> {
     #[inline]
     pub(super) fn binding(&mut self, id: VariableId) -> Binding {
         if let Binding::Pending = self.bindings[id.index()] {
-            self.bindings[id.index()] = match self.shader[id].storage {
-                Storage::Specialized => Binding::Value(self.specialization_constant(id)),
-                Storage::Local | Storage::Parameter(_) if self.shader[id].ty != Type::RayQuery => {
-                    self.declare_local(id)
-                }
-                _ => self.declare_global(id),
-            };
+            self.declare_variable(id);
         }
         self.bindings[id.index()]
+    }
+
+    #[inline(never)]
+    fn declare_variable(&mut self, id: VariableId) {
+        self.bindings[id.index()] = match self.shader[id].storage {
+            Storage::Specialized => Binding::Value(self.specialization_constant(id)),
+            Storage::Local | Storage::Parameter(_) if self.shader[id].ty != Type::RayQuery => self.declare_local(id),
+            _ => self.declare_global(id),
+        };
     }
 
     /// The pointer to a variable that is in memory.

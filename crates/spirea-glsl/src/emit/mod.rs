@@ -14,6 +14,7 @@ mod stmt;
 mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use spirea_spirv::builder::{Builder, InstructionTooLong, Instructions, Word};
 use spirea_spirv::grammar::{
     AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, Extension, MemoryModel, Op, StorageClass,
@@ -73,6 +74,7 @@ pub(crate) struct Emitter<'a> {
 
 pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) -> Result<Vec<u32>, InstructionTooLong> {
     let mut module = Builder::new(options.target_env.spirv_version());
+    module.functions = Instructions::with_capacity(32 + shader.exprs.len() * 4);
     module.capability(Capability::Shader);
     let lines = debug::describe_source(&mut module, source, options.debug_info);
     let mut emitter = Emitter {
@@ -80,16 +82,16 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         stage: source.stage,
         module,
         bindings: vec![Binding::Pending; shader.variables.len()],
-        interface: Vec::new(),
+        interface: Vec::with_capacity(16),
         modes: Vec::new(),
         simple_types: Default::default(),
-        types: FxHashMap::default(),
+        types: FxHashMap::with_capacity_and_hasher(14, Default::default()),
         forward_pointers: Vec::new(),
         tables: FxHashMap::default(),
         non_uniform: FxHashSet::default(),
         heaps: heap::Heaps::default(),
         instances: function::Instances::default(),
-        function: function::State::new(shader.exprs.len()),
+        function: function::State::new(),
         lines,
         glsl_set: Id::NONE,
         is_specializing: false,
@@ -105,7 +107,6 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
 
 impl<'a> Emitter<'a> {
     /// Adds an instruction that has a result. The capability that the grammar asks for is declared for it.
-    #[inline]
     pub(crate) fn op(&mut self, op: Op, ty: Type, operands: &[impl Word]) -> Id {
         self.compute_with(ty);
         let ty = self.type_id(ty);
@@ -118,7 +119,7 @@ impl<'a> Emitter<'a> {
             return self.specialized_op(op, ty, operands);
         }
         let id = self.module.id();
-        self.module.satisfy(&op.info().requires);
+        self.module.enable(op);
         self.code().push_parts(op, words![ty, id], operands);
         self.function.undecorated = id;
         id
@@ -126,7 +127,7 @@ impl<'a> Emitter<'a> {
 
     /// Adds an instruction that has no result. It may end the block.
     pub(crate) fn instruction(&mut self, op: Op, operands: &[impl Word]) {
-        self.module.satisfy(&op.info().requires);
+        self.module.enable(op);
         self.code().push(op, operands);
         if op.is_terminator() {
             self.function.block = None;
@@ -143,8 +144,8 @@ impl<'a> Emitter<'a> {
 
     /// Adds an instruction of the set that [`Builder::import`] gave.
     pub(crate) fn extended(&mut self, set: Id, opcode: u32, ty: Type, operands: &[impl Word]) -> Id {
-        let mut all = smallvec::SmallVec::<[u32; 8]>::from_slice(words![set, opcode]);
-        all.extend(operands.iter().map(|word| word.to_word()));
+        let mut all = SmallVec::<[u32; 8]>::from_slice(words![set, opcode]);
+        operands.iter().for_each(|word| all.push(word.to_word()));
         self.op(Op::ExtInst, ty, &all)
     }
 
@@ -152,10 +153,15 @@ impl<'a> Emitter<'a> {
     #[inline]
     fn code(&mut self) -> &mut Instructions {
         if self.function.block.is_none() {
-            let label = self.module.id();
-            self.begin_block(label);
+            self.begin_unreached_block();
         }
-        &mut self.function.code
+        &mut self.module.functions
+    }
+
+    #[cold]
+    fn begin_unreached_block(&mut self) {
+        let label = self.module.id();
+        self.begin_block(label);
     }
 
     /// Gives the entry point a mode that has no operands.
@@ -170,14 +176,19 @@ impl<'a> Emitter<'a> {
     pub(crate) fn compute_with(&mut self, ty: Type) {
         let contents = self.shader.types.contents(ty);
         if contents.intersects(Contents::NARROW) {
-            let needs = [
-                (Contents::INT8, Capability::Int8),
-                (Contents::INT16, Capability::Int16),
-                (Contents::FLOAT16, Capability::Float16),
-            ];
-            for (_, capability) in needs.into_iter().filter(|&(narrow, _)| contents.contains(narrow)) {
-                self.module.capability(capability);
-            }
+            self.compute_with_narrow(contents);
+        }
+    }
+
+    #[cold]
+    fn compute_with_narrow(&mut self, contents: Contents) {
+        let needs = [
+            (Contents::INT8, Capability::Int8),
+            (Contents::INT16, Capability::Int16),
+            (Contents::FLOAT16, Capability::Float16),
+        ];
+        for (_, capability) in needs.into_iter().filter(|&(narrow, _)| contents.contains(narrow)) {
+            self.module.capability(capability);
         }
     }
 
@@ -218,7 +229,7 @@ impl<'a> Emitter<'a> {
         let plain = std::mem::take(&mut self.modes);
         let plain = plain.iter().filter(|&mode| shader.modes.iter().all(|(known, _)| known != mode));
         let with_operands = shader.modes.iter().map(|(mode, operands)| (mode, &operands[..]));
-        for (&mode, operands) in with_operands.chain(plain.map(|mode| (mode, words![]))) {
+        for (&mode, operands) in with_operands.chain(plain.map(|mode| (mode, &[][..]))) {
             self.module.satisfy(&mode.info().requires);
             self.module.modes.push_parts(Op::ExecutionMode, words![main, mode], operands);
         }
@@ -227,8 +238,7 @@ impl<'a> Emitter<'a> {
             self.module.satisfy(&mode.info().requires);
             self.module.modes.push_parts(Op::ExecutionModeId, words![main, *mode], &operands);
         }
-        let interface: Vec<_> = self.interface.iter().map(|id| id.0).collect();
-        self.module.entry_points.push_string(Op::EntryPoint, words![model, main], name, &interface);
+        self.module.entry_points.push_string(Op::EntryPoint, words![model, main], name, &self.interface);
 
         if shader.has_vulkan_memory_model {
             self.module.memory_model = MemoryModel::Vulkan;

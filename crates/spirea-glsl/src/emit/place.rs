@@ -11,8 +11,8 @@ use crate::types::{Contents, ImageClass, Layout, Packing, Scalar, Type};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
-    base: Id,
-    indices: SmallVec<[Id; 4]>,
+    /// A pointer, and the indices into what it points to.
+    chain: SmallVec<[Id; 4]>,
     /// Applies to the vector of type `ty`.
     swizzle: Option<Swizzle>,
     pub ty: Type,
@@ -28,8 +28,7 @@ pub(crate) struct Place {
 impl Place {
     pub(super) fn new(Memory { pointer, class, form }: Memory, ty: Type) -> Self {
         Self {
-            base: pointer,
-            indices: SmallVec::new(),
+            chain: SmallVec::from_buf_and_len([pointer; 4], 1),
             swizzle: None,
             ty,
             form,
@@ -42,11 +41,11 @@ impl Place {
 
     /// Whether this is all of a variable.
     pub(super) fn is_whole(&self) -> bool {
-        self.indices.is_empty() && self.swizzle.is_none()
+        self.chain.len() == 1 && self.swizzle.is_none()
     }
 
     fn advance(&mut self, index: Id, ty: Type, offset: u32) {
-        self.indices.push(index);
+        self.chain.push(index);
         self.ty = ty;
         if offset != 0 {
             self.alignment = self.alignment.min(1 << offset.trailing_zeros());
@@ -232,15 +231,15 @@ impl Emitter<'_> {
     }
 
     /// The pointer to a place. A swizzle of several components has none, and gives that of its vector.
+    #[inline]
     pub(crate) fn pointer(&mut self, place: &Place) -> Id {
-        if place.indices.is_empty() {
-            return place.base;
-        }
+        if let [whole] = place.chain[..] { whole } else { self.access_chain(place) }
+    }
+
+    fn access_chain(&mut self, place: &Place) -> Id {
         let pointee = self.type_in(place.ty, place.form);
         let ty = self.pointer_type(place.class, pointee);
-        let mut operands = SmallVec::<[Id; 8]>::from_slice(&[place.base]);
-        operands.extend_from_slice(&place.indices);
-        let pointer = self.op_typed(Op::AccessChain, ty, &operands);
+        let pointer = self.op_typed(Op::AccessChain, ty, &place.chain);
         if place.is_non_uniform {
             self.mark_non_uniform(pointer);
         }
@@ -249,8 +248,8 @@ impl Emitter<'_> {
 
     /// Builds a place's access chain now, so that a load and a store share it.
     pub(super) fn pin(&mut self, place: &mut Place) {
-        place.base = self.pointer(place);
-        place.indices.clear();
+        place.chain[0] = self.pointer(place);
+        place.chain.truncate(1);
     }
 
     /// The pointer to an expression that is in memory, or else its value.
@@ -264,13 +263,13 @@ impl Emitter<'_> {
     }
 
     pub(crate) fn load(&mut self, place: &Place) -> Id {
-        let mut operands = SmallVec::<[u32; 4]>::from_slice(words![self.pointer(place)]);
-        operands.extend(self.memory_operands(place, false));
+        let mut operands = [self.pointer(place).0; 4];
+        let count = 1 + self.write_memory_operands(place, false, &mut operands[1..]);
         if !matches!(place.ty, Type::Scalar(_) | Type::Vector(..)) {
             self.compute_with(place.ty);
         }
         let stored_type = self.type_in(place.ty, place.form);
-        let stored = self.op_typed(Op::Load, stored_type, &operands);
+        let stored = self.op_typed(Op::Load, stored_type, &operands[..count]);
         if place.is_non_uniform {
             self.mark_non_uniform(stored);
         }
@@ -291,9 +290,9 @@ impl Emitter<'_> {
             return;
         }
         let stored = self.change_layout(value, place.ty, Layout::NONE, place.form.layout);
-        let mut operands = SmallVec::<[u32; 4]>::from_slice(words![self.pointer(place), stored]);
-        operands.extend(self.memory_operands(place, true));
-        self.instruction(Op::Store, &operands);
+        let mut operands = [self.pointer(place).0, stored.0, 0, 0, 0];
+        let count = 2 + self.write_memory_operands(place, true, &mut operands[2..]);
+        self.instruction(Op::Store, &operands[..count]);
     }
 
     /// Stores a value of type `ty` to an `out` argument, which may have a wider type.
@@ -303,11 +302,20 @@ impl Emitter<'_> {
         self.store(&place, value);
     }
 
-    /// The mask and operands that a load or a store of `place` ends with, if any.
-    pub(crate) fn memory_operands(&mut self, place: &Place, is_store: bool) -> SmallVec<[u32; 3]> {
+    /// Puts [`Self::memory_operands`] in `room`, and gives their count.
+    #[inline(always)]
+    fn write_memory_operands(&mut self, place: &Place, is_store: bool, room: &mut [u32]) -> usize {
         if place.alignment == 0 && !self.shader.has_vulkan_memory_model && !place.flags.contains(Flags::NON_TEMPORAL) {
-            return SmallVec::new();
+            return 0;
         }
+        let operands = self.memory_operands(place, is_store);
+        room[..operands.len()].copy_from_slice(&operands);
+        operands.len()
+    }
+
+    /// The mask and operands that a load or a store of `place` ends with, if any.
+    #[cold]
+    pub(crate) fn memory_operands(&mut self, place: &Place, is_store: bool) -> SmallVec<[u32; 3]> {
         let types = &self.shader.types;
         let mut operands = SmallVec::from_slice(&[0]);
         let mut access = MemoryAccess::empty();

@@ -18,7 +18,7 @@ pub(super) struct Target {
 
 impl Emitter<'_> {
     pub(super) fn begin_block(&mut self, label: Id) {
-        self.function.code.push(Op::Label, &[label]);
+        self.module.functions.push(Op::Label, &[label]);
         self.function.block = Some(label);
         if let Some(lines) = &mut self.lines {
             lines.forget();
@@ -136,7 +136,7 @@ impl Emitter<'_> {
         self.branch_and_begin(header);
         let control: SmallVec<[u32; 2]> =
             self.shader.numbers[it.control_operands].iter().map(|it| it.uint() as u32).collect();
-        self.function.code.push_parts(Op::LoopMerge, words![merge, next, it.control.bits()], &control);
+        self.module.functions.push_parts(Op::LoopMerge, words![merge, next, it.control.bits()], &control);
         self.branch_and_begin(start);
         if let Some(condition) = it.condition.filter(|_| it.tests_first) {
             let body = self.module.id();

@@ -42,7 +42,22 @@ impl Emitter<'_> {
     }
 
     /// The type that `ty` has in memory of this form.
+    #[inline]
     pub(crate) fn type_in(&mut self, ty: Type, form: Form) -> Id {
+        let known = match ty {
+            Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _) => Id::NONE,
+            Type::Scalar(scalar) => self.simple_types[scalar as usize][0],
+            Type::Vector(scalar, size) if let Some(count @ 2..=4) = size.fixed() => {
+                self.simple_types[scalar as usize][count as usize - 1]
+            }
+            _ => Id::NONE,
+        };
+        if known != Id::NONE && self.forward_pointers.is_empty() { known } else { self.complete_type(ty, form) }
+    }
+
+    /// Declares a type, and then the blocks that its references point to.
+    #[inline(never)]
+    fn complete_type(&mut self, ty: Type, form: Form) -> Id {
         let id = self.nested_type(ty, form);
         while let Some((block, pointer)) = self.forward_pointers.pop() {
             let pointee = self.nested_type(Type::Struct(block), Form::PLAIN);
@@ -124,6 +139,7 @@ impl Emitter<'_> {
         }
     }
 
+    #[inline(never)]
     fn declare_type(&mut self, ty: Type, form: Form) -> Id {
         let types = &self.shader.types;
         match ty {

@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::expr::ADDITIVE;
 use super::{Keyword, Parser, Result, Word};
-use crate::arena::{Handle, List};
+use crate::arena::{Arena, Handle, List};
 use crate::preprocess::{Punct, TokenKind};
 use crate::syntax::{
     Attribute, Base, Block, Declaration, Declarator, Dimension, Function, Name, Parameter, Qualifier, QualifierKind,
-    SpirvArgument, Stmt, TypeName, Variables,
+    SpirvArgument, Stmt, Syntax, TypeName, Variables,
 };
 use crate::types::Type;
 
@@ -23,7 +23,7 @@ impl Parser<'_> {
 
     fn declaration_body(&mut self, attributes: List<Attribute>) -> Result<Declaration> {
         if self.eat_keyword(Keyword::Precision) {
-            let Some(Word::Qualifier(QualifierKind::Precision(precision))) = self.word else {
+            let Some(&Word::Qualifier(QualifierKind::Precision(precision))) = self.word() else {
                 return Err(self.unexpected("`lowp`, `mediump` or `highp`"));
             };
             self.bump();
@@ -31,7 +31,7 @@ impl Parser<'_> {
         }
         let qualifiers = self.qualifiers()?;
         if !qualifiers.is_empty() {
-            let is_name = matches!(self.word, Some(Word::Name));
+            let is_name = matches!(self.word(), Some(Word::Name));
             if is_name && self.is_next(Punct::LeftBrace) {
                 let (name, members) = (self.name()?, self.members()?);
                 let instance = if self.is(Punct::Semicolon) { None } else { Some(self.declarator()?) };
@@ -56,17 +56,26 @@ impl Parser<'_> {
         let (qualifiers, ty, name) = (self.qualifiers()?, self.type_name()?, self.name()?);
         self.expect(Punct::Assign)?;
         let declarator = Declarator { name, dimensions: List::EMPTY, initializer: Some(self.initializer()?) };
-        let variables = Variables { qualifiers, ty, declarators: self.syntax.declarators.extend([declarator]) };
+        let variables = Variables { qualifiers, ty, declarators: self.syntax.declarators.push(declarator).into() };
         Ok(Stmt::Declaration(self.syntax.declarations.push(Declaration::Variables(variables))))
     }
 
     /// One or more items with commas between them.
-    fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<SmallVec<[T; 4]>> {
-        let mut items = SmallVec::new();
+    fn separated<T: Copy>(
+        &mut self,
+        arena: impl Fn(&mut Syntax) -> &mut Arena<T>,
+        item: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<List<T>> {
+        // An item may hold a list of the same kind, so the arena gets them only at the end.
+        let mut earlier = Vec::new();
         loop {
-            items.push(item(self)?);
+            let latest = item(self)?;
+            if earlier.is_empty() && !self.is(Punct::Comma) {
+                return Ok(arena(&mut self.syntax).push(latest).into());
+            }
+            earlier.push(latest);
             if !self.eat(Punct::Comma) {
-                return Ok(items);
+                return Ok(arena(&mut self.syntax).extend_from_slice(&earlier));
             }
         }
     }
@@ -75,8 +84,7 @@ impl Parser<'_> {
         if self.is(Punct::Semicolon) {
             return Ok(List::EMPTY);
         }
-        let declarators = self.separated(Self::declarator)?;
-        Ok(self.syntax.declarators.extend(declarators))
+        self.separated(|it| &mut it.declarators, Self::declarator)
     }
 
     fn declarator(&mut self) -> Result<Declarator> {
@@ -85,7 +93,12 @@ impl Parser<'_> {
         Ok(Declarator { name, dimensions, initializer })
     }
 
+    #[inline]
     fn dimensions(&mut self) -> Result<List<Dimension>> {
+        if self.is(Punct::LeftBracket) { self.brackets() } else { Ok(List::EMPTY) }
+    }
+
+    fn brackets(&mut self) -> Result<List<Dimension>> {
         let mut dimensions = SmallVec::<[Dimension; 2]>::new();
         while self.is(Punct::LeftBracket) {
             let start = self.bump();
@@ -93,24 +106,27 @@ impl Parser<'_> {
             self.expect(Punct::RightBracket)?;
             dimensions.push(Dimension { size, span: self.since(start) });
         }
-        Ok(self.syntax.dimensions.extend(dimensions))
+        Ok(self.syntax.dimensions.extend_from_slice(&dimensions))
     }
 
     fn parameters(&mut self) -> Result<List<Parameter>> {
         self.expect(Punct::LeftParen)?;
-        if matches!(self.word, Some(Word::Type(Type::Void))) && self.is_next(Punct::RightParen) {
+        if matches!(self.word(), Some(Word::Type(Type::Void))) && self.is_next(Punct::RightParen) {
             self.bump();
         }
         if self.eat(Punct::RightParen) {
             return Ok(List::EMPTY);
         }
-        let parameters = self.separated(|it| {
-            let (qualifiers, ty) = (it.qualifiers()?, it.type_name()?);
-            let name = if it.word.is_some() { Some(it.name()?) } else { None };
-            Ok(Parameter { qualifiers, ty, name, dimensions: it.dimensions()? })
-        })?;
+        let parameters = self.separated(
+            |it| &mut it.parameters,
+            |it| {
+                let (qualifiers, ty) = (it.qualifiers()?, it.type_name()?);
+                let name = if it.word().is_some() { Some(it.name()?) } else { None };
+                Ok(Parameter { qualifiers, ty, name, dimensions: it.dimensions()? })
+            },
+        )?;
         self.expect(Punct::RightParen)?;
-        Ok(self.syntax.parameters.extend(parameters))
+        Ok(parameters)
     }
 
     /// The braces of a struct or a block, and what is in them.
@@ -119,47 +135,68 @@ impl Parser<'_> {
         let mut members = SmallVec::<[Variables; 8]>::new();
         while members.is_empty() || !self.eat(Punct::RightBrace) {
             let (qualifiers, ty) = (self.qualifiers()?, self.nested(Self::type_name)?);
-            let declarators = self
-                .separated(|it| Ok(Declarator { name: it.name()?, dimensions: it.dimensions()?, initializer: None }))?;
-            members.push(Variables { qualifiers, ty, declarators: self.syntax.declarators.extend(declarators) });
+            let declarators = self.separated(
+                |it| &mut it.declarators,
+                |it| Ok(Declarator { name: it.name()?, dimensions: it.dimensions()?, initializer: None }),
+            )?;
+            members.push(Variables { qualifiers, ty, declarators });
             self.expect(Punct::Semicolon)?;
         }
-        Ok(self.syntax.members.extend(members))
+        Ok(self.syntax.members.extend_from_slice(&members))
     }
 
+    #[inline]
     fn qualifiers(&mut self) -> Result<List<Qualifier>> {
-        let mut qualifiers = SmallVec::<[Qualifier; 4]>::new();
+        if let Some(Word::Type(_)) = self.word() { Ok(List::EMPTY) } else { self.qualifier_list() }
+    }
+
+    fn qualifier_list(&mut self) -> Result<List<Qualifier>> {
+        let mut qualifiers = SmallVec::<[Qualifier; 6]>::new();
         loop {
-            match self.word {
-                Some(Word::Qualifier(kind)) => qualifiers.push(Qualifier { kind, span: self.bump() }),
+            match self.word() {
+                Some(&Word::Qualifier(kind)) => qualifiers.push(Qualifier { kind, span: self.bump() }),
                 Some(Word::Keyword(Keyword::Layout)) => {
                     self.bump();
                     self.expect(Punct::LeftParen)?;
-                    qualifiers.extend(self.separated(|it| {
-                        let Name { symbol, span } = it.any_word()?;
-                        let value = if it.eat(Punct::Assign) { Some(it.assignment()?) } else { None };
-                        Ok(Qualifier { kind: QualifierKind::Layout(symbol, value), span: it.since(span) })
-                    })?);
+                    loop {
+                        let Name { symbol, span } = self.any_word()?;
+                        let value = if self.eat(Punct::Assign) { Some(self.assignment()?) } else { None };
+                        qualifiers
+                            .push(Qualifier { kind: QualifierKind::Layout(symbol, value), span: self.since(span) });
+                        if !self.eat(Punct::Comma) {
+                            break;
+                        }
+                    }
                     self.expect(Punct::RightParen)?;
                 }
-                Some(Word::Spirv(qualifier)) => {
+                Some(&Word::Spirv(qualifier)) => {
                     let span = self.bump();
                     qualifiers.push(Qualifier { kind: QualifierKind::Spirv(qualifier, self.spirv_arguments()?), span });
                 }
-                _ => return Ok(self.syntax.qualifiers.extend(qualifiers)),
+                _ => return Ok(self.syntax.qualifiers.extend_from_slice(&qualifiers)),
             }
         }
     }
 
+    #[inline]
     pub(super) fn type_name(&mut self) -> Result<TypeName> {
+        match self.word() {
+            Some(&Word::Type(ty)) if !self.is_next(Punct::LeftBracket) => {
+                Ok(TypeName { base: Base::Keyword(ty), dimensions: List::EMPTY, span: self.bump() })
+            }
+            _ => self.compound_type_name(),
+        }
+    }
+
+    fn compound_type_name(&mut self) -> Result<TypeName> {
         let start = self.token.span;
-        let base = match self.word {
+        let base = match self.word() {
             Some(Word::Name) => Base::Named(self.name()?.symbol),
-            Some(Word::Type(ty)) => {
+            Some(&Word::Type(ty)) => {
                 self.bump();
                 Base::Keyword(ty)
             }
-            Some(Word::Generic(generic)) => {
+            Some(&Word::Generic(generic)) => {
                 self.bump();
                 self.expect(Punct::Less)?;
                 let component = self.inner_type_name()?;
@@ -193,25 +230,28 @@ impl Parser<'_> {
 
     fn spirv_arguments(&mut self) -> Result<List<SpirvArgument>> {
         self.expect(Punct::LeftParen)?;
-        let arguments = self.separated(|it| match (it.token.kind, it.word) {
-            (TokenKind::Identifier(_), _) if it.is_next(Punct::Assign) => {
-                let name = it.any_word()?;
-                it.bump();
-                let values = if it.eat(Punct::LeftBracket) {
-                    it.expressions_until(Punct::RightBracket, Self::assignment)?
-                } else {
-                    let value = it.assignment()?;
-                    it.syntax.arguments.extend([value])
-                };
-                Ok(SpirvArgument::Named(name, values))
-            }
-            (_, Some(Word::Type(_) | Word::Generic(_))) if !it.is_next(Punct::LeftParen) => {
-                it.inner_type_name().map(SpirvArgument::Type)
-            }
-            (_, Some(Word::Keyword(Keyword::SpirvType))) => it.inner_type_name().map(SpirvArgument::Type),
-            _ => it.assignment().map(SpirvArgument::Value),
-        })?;
+        let arguments = self.separated(
+            |it| &mut it.spirv_arguments,
+            |it| match (it.token.kind, it.word()) {
+                (TokenKind::Identifier(_), _) if it.is_next(Punct::Assign) => {
+                    let name = it.any_word()?;
+                    it.bump();
+                    let values = if it.eat(Punct::LeftBracket) {
+                        it.expressions_until(Punct::RightBracket, Self::assignment)?
+                    } else {
+                        let value = it.assignment()?;
+                        it.syntax.arguments.push(value).into()
+                    };
+                    Ok(SpirvArgument::Named(name, values))
+                }
+                (_, Some(Word::Type(_) | Word::Generic(_))) if !it.is_next(Punct::LeftParen) => {
+                    it.inner_type_name().map(SpirvArgument::Type)
+                }
+                (_, Some(Word::Keyword(Keyword::SpirvType))) => it.inner_type_name().map(SpirvArgument::Type),
+                _ => it.assignment().map(SpirvArgument::Value),
+            },
+        )?;
         self.expect(Punct::RightParen)?;
-        Ok(self.syntax.spirv_arguments.extend(arguments))
+        Ok(arguments)
     }
 }

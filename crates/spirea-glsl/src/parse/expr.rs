@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Keyword, Parser, Result, Word};
+use super::{Keyword, MAX_DEPTH, Parser, Result, Word};
 use crate::arena::List;
 use crate::preprocess::{Punct, TokenKind};
 use crate::source::Span;
@@ -62,6 +62,7 @@ fn step_operator(punct: Punct) -> BinaryOp {
 }
 
 impl Parser<'_> {
+    #[inline]
     fn node(&mut self, kind: ExprKind, start: Span) -> ExprId {
         self.syntax.exprs.push(Expr { kind, span: self.since(start) })
     }
@@ -78,33 +79,57 @@ impl Parser<'_> {
 
     /// An expression that has no comma outside brackets.
     pub(super) fn assignment(&mut self) -> Result<ExprId> {
-        let start = self.token.span;
+        let start = &self.token.span;
         self.descend()?;
-        let mut result = self.binary(0)?;
-        if self.eat(Punct::Question) {
-            let accept = self.expression()?;
-            self.expect(Punct::Colon)?;
-            let reject = self.assignment()?;
-            result = self.node(ExprKind::Select(result, accept, reject), start);
-        } else if let TokenKind::Punct(punct) = self.token.kind
-            && let Some(op) = assignment_operator(punct)
-        {
-            self.bump();
-            let value = self.assignment()?;
-            result = self.node(ExprKind::Assign(op, result, value), start);
+        let mut result = self.unary()?;
+        if !matches!(self.token.kind, TokenKind::Punct(Punct::Comma | Punct::RightParen | Punct::Semicolon)) {
+            result = self.operators(result, *start)?;
         }
         self.depth -= 1;
         Ok(result)
     }
 
+    /// The rest of an assignment expression, after its first operand.
+    #[inline(never)]
+    fn operators(&mut self, first: ExprId, start: Span) -> Result<ExprId> {
+        let left = self.binary_operators(first, start, 0)?;
+        let kind = match self.token.kind {
+            TokenKind::Punct(Punct::Question) => {
+                self.bump();
+                let accept = self.expression()?;
+                self.expect(Punct::Colon)?;
+                ExprKind::Select(left, accept, self.assignment()?)
+            }
+            TokenKind::Punct(punct) if let Some(op) = assignment_operator(punct) => {
+                self.bump();
+                ExprKind::Assign(op, left, self.assignment()?)
+            }
+            _ => return Ok(left),
+        };
+        Ok(self.node(kind, start))
+    }
+
     /// An expression whose operators have at least this precedence.
+    #[inline]
     pub(super) fn binary(&mut self, loosest: u8) -> Result<ExprId> {
-        let start = self.token.span;
-        let mut left = self.unary()?;
-        while let TokenKind::Punct(punct) = self.token.kind
-            && let Some((op, precedence)) = binary_operator(punct)
-            && precedence >= loosest
-        {
+        let start = &self.token.span;
+        let first = self.unary()?;
+        self.binary_operators(first, *start, loosest)
+    }
+
+    #[inline]
+    fn binary_operator(&self, loosest: u8) -> Option<(BinaryOp, u8)> {
+        let TokenKind::Punct(punct) = self.token.kind else { return None };
+        binary_operator(punct).filter(|&(_, precedence)| precedence >= loosest)
+    }
+
+    #[inline(always)]
+    fn binary_operators(&mut self, left: ExprId, start: Span, loosest: u8) -> Result<ExprId> {
+        if self.binary_operator(loosest).is_none() { Ok(left) } else { self.binary_chain(left, start, loosest) }
+    }
+
+    fn binary_chain(&mut self, mut left: ExprId, start: Span, loosest: u8) -> Result<ExprId> {
+        while let Some((op, precedence)) = self.binary_operator(loosest) {
             self.bump();
             let right = self.nested(|it| it.binary(precedence + 1))?;
             left = self.node(ExprKind::Binary(op, left, right), start);
@@ -112,15 +137,34 @@ impl Parser<'_> {
         Ok(left)
     }
 
+    /// An operand, with the operators before and after it.
     fn unary(&mut self) -> Result<ExprId> {
-        let TokenKind::Punct(punct) = self.token.kind else { return self.postfix() };
+        let start = &self.token.span;
+        let outer = std::mem::replace(&mut self.deepest, self.depth);
+        let mut operand = match (self.token.kind, self.word()) {
+            (TokenKind::Identifier(symbol), Some(Word::Name))
+                if !self.is_next(Punct::LeftParen) && !self.is_array_constructor() =>
+            {
+                self.leaf(ExprKind::Name(symbol))
+            }
+            (TokenKind::Number(number), _) => self.leaf(ExprKind::Number(number)),
+            _ => self.primary()?,
+        };
+        if self.postfix_operator().is_some() {
+            operand = self.postfix(operand, *start)?;
+        }
+        self.deepest = self.deepest.max(outer);
+        Ok(operand)
+    }
+
+    fn prefix(&mut self, punct: Punct) -> Result<ExprId> {
         let op = match punct {
             Punct::Plus => Some(UnaryOp::Plus),
             Punct::Minus => Some(UnaryOp::Negate),
             Punct::Bang => Some(UnaryOp::Not),
             Punct::Tilde => Some(UnaryOp::Complement),
             Punct::PlusPlus | Punct::MinusMinus => None,
-            _ => return self.postfix(),
+            _ => return Err(self.unexpected("an expression")),
         };
         let start = self.bump();
         let operand = self.nested(Self::unary)?;
@@ -128,17 +172,26 @@ impl Parser<'_> {
         Ok(self.node(op.map_or(step, |op| ExprKind::Unary(op, operand)), start))
     }
 
-    fn postfix(&mut self) -> Result<ExprId> {
-        let (start, depth) = (self.token.span, self.depth);
-        let mut operand = self.primary()?;
-        while let TokenKind::Punct(punct @ (Punct::LeftBracket | Punct::Dot | Punct::PlusPlus | Punct::MinusMinus)) =
-            self.token.kind
-        {
-            self.descend()?;
+    #[inline]
+    fn postfix_operator(&self) -> Option<Punct> {
+        match self.token.kind {
+            TokenKind::Punct(it @ (Punct::LeftBracket | Punct::Dot | Punct::PlusPlus | Punct::MinusMinus)) => Some(it),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn postfix(&mut self, mut operand: ExprId, start: Span) -> Result<ExprId> {
+        while let Some(punct) = self.postfix_operator() {
+            // All that has been read of the operand sinks by a level.
+            self.deepest += 1;
+            if self.deepest > MAX_DEPTH {
+                return Err(self.too_deep());
+            }
             self.bump();
             let kind = match punct {
                 Punct::LeftBracket => {
-                    let index = self.expression()?;
+                    let index = self.nested(Self::expression)?;
                     self.expect(Punct::RightBracket)?;
                     ExprKind::Index(operand, index)
                 }
@@ -156,21 +209,19 @@ impl Parser<'_> {
             };
             operand = self.node(kind, start);
         }
-        self.depth = depth;
         Ok(operand)
     }
 
+    /// Any operand but a plain name or a number.
+    #[inline(never)]
     fn primary(&mut self) -> Result<ExprId> {
         let start = self.token.span;
-        let kind = match (self.token.kind, self.word) {
+        let kind = match (self.token.kind, self.word()) {
             (TokenKind::Punct(Punct::LeftParen), _) => return self.parenthesized(),
             (_, Some(Word::Name)) if self.is_next(Punct::LeftParen) => ExprKind::Call(self.name()?, self.arguments()?),
-            (TokenKind::Identifier(symbol), Some(Word::Name)) if !self.is_array_constructor() => {
-                self.leaf(ExprKind::Name(symbol))
-            }
-            (TokenKind::Number(number), _) => self.leaf(ExprKind::Number(number)),
-            (TokenKind::String(string), _) => self.leaf(ExprKind::String(string)),
-            (_, Some(Word::Bool(value))) => self.leaf(ExprKind::Bool(value)),
+            (TokenKind::Punct(punct), _) => return self.prefix(punct),
+            (TokenKind::String(string), _) => return Ok(self.leaf(ExprKind::String(string))),
+            (_, Some(&Word::Bool(value))) => return Ok(self.leaf(ExprKind::Bool(value))),
             (_, Some(Word::Qualifier(QualifierKind::Flag(Flags::NON_UNIFORM)))) => {
                 self.bump();
                 ExprKind::NonUniform(self.parenthesized()?)
@@ -184,9 +235,10 @@ impl Parser<'_> {
         Ok(self.node(kind, start))
     }
 
-    fn leaf(&mut self, kind: ExprKind) -> ExprKind {
-        self.bump();
-        kind
+    #[inline]
+    fn leaf(&mut self, kind: ExprKind) -> ExprId {
+        let span = self.bump();
+        self.syntax.exprs.push(Expr { kind, span })
     }
 
     fn is_array_constructor(&self) -> bool {
@@ -203,7 +255,7 @@ impl Parser<'_> {
 
     fn arguments(&mut self) -> Result<List<ExprId>> {
         self.expect(Punct::LeftParen)?;
-        if matches!(self.word, Some(Word::Type(Type::Void))) && self.is_next(Punct::RightParen) {
+        if matches!(self.word(), Some(Word::Type(Type::Void))) && self.is_next(Punct::RightParen) {
             self.bump();
         }
         self.expressions_until(Punct::RightParen, Self::assignment)
@@ -223,7 +275,7 @@ impl Parser<'_> {
             }
         }
         self.expect(end)?;
-        Ok(self.syntax.arguments.extend(items))
+        Ok(self.syntax.arguments.extend_from_slice(&items))
     }
 
     pub(super) fn initializer(&mut self) -> Result<ExprId> {

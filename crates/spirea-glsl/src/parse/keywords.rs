@@ -40,7 +40,7 @@ pub(super) enum Keyword {
     While,
 }
 
-pub(super) type Meaning = (Word, &'static Availability);
+type Meaning = (Word, &'static Availability);
 
 const IMAGES: Availability = since(420, 310).or(&[ARB_shader_image_load_store, ARB_shader_storage_buffer_object]);
 const RAY_TRACING: Availability = with(&[EXT_ray_tracing]);
@@ -152,6 +152,11 @@ pub(super) fn meaning(name: &str) -> Meaning {
         "spirv_type" => (Word::Keyword(Keyword::SpirvType), &INTRINSICS),
 
         "void" => (Word::Type(Type::Void), &ALWAYS),
+        "bool" => (Word::Type(Type::BOOL), &ALWAYS),
+        "int" => (Word::Type(Type::INT), &ALWAYS),
+        "uint" => (Word::Type(Type::UINT), &ALWAYS),
+        "float" => (Word::Type(Type::FLOAT), &ALWAYS),
+        "double" => (Word::Type(Type::Scalar(Scalar::F64)), &DOUBLE),
         "sampler" => (Word::Type(Type::Sampler { is_shadow: false }), &ALWAYS),
         "samplerShadow" => (Word::Type(Type::Sampler { is_shadow: true }), &ALWAYS),
         "accelerationStructureEXT" => {
@@ -173,14 +178,14 @@ pub(super) fn meaning(name: &str) -> Meaning {
 }
 
 /// What a keyword is where the version and the extensions do not give it.
-pub(super) fn when_unavailable(name: &str, word: Word, version: Version) -> Word {
+pub(super) fn when_unavailable(name: &str, word: &Word, version: Version) -> &'static Word {
     let is_reserved = match (name, word) {
         ("volatile", _) => true,
         ("noperspective" | "patch" | "precise" | "sample", _) => version.is_es(),
         (_, Word::Type(Type::Image(image))) => image.texel.bits() != 64 && image.dim != Dim::TileImageDataEXT,
         _ => false,
     };
-    if is_reserved { Word::Reserved } else { Word::Name }
+    if is_reserved { &Word::Reserved } else { &Word::Name }
 }
 
 fn numeric_type(name: &str) -> Option<Meaning> {
@@ -193,8 +198,12 @@ fn numeric_type(name: &str) -> Option<Meaning> {
         | [prefix @ .., b'm', b'a', b't', columns @ rows @ b'2'..=b'4'] => {
             (prefix, Type::Matrix { scalar: Scalar::F32, columns: size(*columns), rows: size(*rows) })
         }
-        _ => (name.as_bytes(), Type::FLOAT),
+        sized @ [.., b'_', b't'] => (sized, Type::FLOAT),
+        _ => return None,
     };
+    if prefix.is_empty() {
+        return Some((Word::Type(shape), &ALWAYS));
+    }
     let spelling = |scalar: Scalar| if shape.is_scalar() { scalar.name() } else { scalar.prefix() };
     let (scalar, needs) = match Scalar::ALL.iter().find(|&&scalar| spelling(scalar).as_bytes() == prefix) {
         Some(&scalar) => (scalar, scalar_needs(scalar, shape.is_matrix())),

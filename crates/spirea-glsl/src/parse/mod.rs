@@ -6,10 +6,11 @@ mod keywords;
 mod stmt;
 
 pub(crate) use keywords::{DOUBLE, FLOAT16, INT8, INT16, INT64, keyword_needs};
-use keywords::{Keyword, Meaning, Word};
+use keywords::{Keyword, Word};
 
+use crate::availability::Availability;
 use crate::codes;
-use crate::preprocess::{Preprocessed, Punct, Token, TokenKind};
+use crate::preprocess::{Preprocessed, Punct, Symbol, Token, TokenKind};
 use crate::source::{Report, Span};
 use crate::syntax::{Name, Stmt, Syntax};
 
@@ -23,29 +24,34 @@ struct Parser<'a> {
     source: &'a Preprocessed,
     syntax: Syntax,
     at: usize,
-    token: Token,
-    /// What the current token means, if it is a word.
-    word: Option<Word>,
-    /// By symbol, once it has been met.
-    meanings: Vec<Option<Meaning>>,
+    token: &'a Token,
+    /// The span of the last token read.
+    last: &'a Span,
+    /// What each symbol means, and what that needs if the version does not give it.
+    words: Vec<(Word, Option<&'static Availability>)>,
     depth: u32,
+    /// The greatest depth within the current operand.
+    deepest: u32,
     /// The statements of the blocks that are still open.
     open_statements: Vec<Stmt>,
 }
 
 pub(crate) fn parse(source: &Preprocessed) -> Syntax {
-    let count = source.tokens.len();
+    let meaning = |(_, name)| {
+        let (word, needs) = keywords::meaning(name);
+        (word, (!source.version.is_at_least(needs.desktop, needs.es)).then_some(needs))
+    };
     let mut parser = Parser {
         source,
-        syntax: Syntax::with_room_for(count),
+        syntax: Syntax::with_room_for(source.tokens.len()),
         at: 0,
-        token: source.tokens[0],
-        word: None,
-        meanings: vec![None; source.symbols.count()],
+        token: &source.tokens[0],
+        last: &source.tokens[0].span,
+        words: source.symbols.iter().map(meaning).collect(),
         depth: 0,
-        open_statements: Vec::with_capacity(32),
+        deepest: 0,
+        open_statements: Vec::with_capacity(24),
     };
-    parser.go_to(0);
     while parser.token.kind != TokenKind::End {
         let item = parser.recovering(Parser::item);
         parser.syntax.items.push(item);
@@ -54,30 +60,38 @@ pub(crate) fn parse(source: &Preprocessed) -> Syntax {
 }
 
 impl Parser<'_> {
-    #[inline]
     fn go_to(&mut self, at: usize) {
-        self.at = at.min(self.source.tokens.len() - 1);
-        self.token = self.source.tokens[self.at];
-        self.word = self.word_of(self.token);
+        let tokens = &self.source.tokens;
+        self.at = at.min(tokens.len() - 1);
+        (self.token, self.last) = (&tokens[self.at], &tokens[self.at.saturating_sub(1)].span);
     }
 
+    /// What the current token means, if it is a word.
     #[inline]
-    fn word_of(&mut self, token: Token) -> Option<Word> {
-        let TokenKind::Identifier(symbol) = token.kind else { return None };
-        let source = self.source;
-        let (word, needs) =
-            *self.meanings[symbol.index()].get_or_insert_with(|| keywords::meaning(source.symbols.text(symbol)));
-        if needs.is_in_language(source.version, source.extensions.at(token.span)) {
-            return Some(word);
+    fn word(&self) -> Option<&Word> {
+        let TokenKind::Identifier(symbol) = self.token.kind else { return None };
+        Some(match &self.words[symbol.index()] {
+            (word, None) => word,
+            (word, Some(needs)) => self.word_of_extension(symbol, word, needs),
+        })
+    }
+
+    #[cold]
+    fn word_of_extension<'w>(&self, symbol: Symbol, word: &'w Word, needs: &Availability) -> &'w Word {
+        if self.source.extensions.at(self.token.span).contains_any(needs.extensions) {
+            return word;
         }
-        Some(keywords::when_unavailable(source.symbols.text(symbol), word, source.version))
+        keywords::when_unavailable(self.source.symbols.text(symbol), word, self.source.version)
     }
 
     /// Moves past the current token, and gives its span.
+    #[inline]
     fn bump(&mut self) -> Span {
-        let span = self.token.span;
-        self.go_to(self.at + 1);
-        span
+        self.last = &self.token.span;
+        if let Some(next) = self.source.tokens.get(self.at + 1) {
+            (self.at, self.token) = (self.at + 1, next);
+        }
+        *self.last
     }
 
     fn kind_at(&self, at: usize) -> TokenKind {
@@ -86,7 +100,7 @@ impl Parser<'_> {
 
     /// From `start` to the end of the last token read.
     fn since(&self, start: Span) -> Span {
-        start.to(self.source.tokens[self.at.saturating_sub(1)].span)
+        start.to(*self.last)
     }
 
     fn is(&self, punct: Punct) -> bool {
@@ -107,7 +121,7 @@ impl Parser<'_> {
     }
 
     fn eat_keyword(&mut self, keyword: Keyword) -> bool {
-        let is_there = matches!(self.word, Some(Word::Keyword(it)) if it == keyword);
+        let is_there = matches!(self.word(), Some(&Word::Keyword(it)) if it == keyword);
         if is_there {
             self.bump();
         }
@@ -119,14 +133,16 @@ impl Parser<'_> {
         if self.eat(punct) { Ok(()) } else { Err(self.missing(punct)) }
     }
 
+    #[inline]
     fn name(&mut self) -> Result<Name> {
-        match self.word {
+        match self.word() {
             Some(Word::Name) => self.any_word(),
             _ => Err(self.unexpected("a name")),
         }
     }
 
     /// A name where a keyword means nothing special.
+    #[inline]
     fn any_word(&mut self) -> Result<Name> {
         match self.token.kind {
             TokenKind::Identifier(symbol) => Ok(Name { symbol, span: self.bump() }),
@@ -153,10 +169,13 @@ impl Parser<'_> {
     #[inline]
     fn descend(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth <= MAX_DEPTH {
-            return Ok(());
-        }
-        Err(Report::invalid(codes::LIMIT, self.token.span, format!("this is nested more than {MAX_DEPTH} levels deep")))
+        self.deepest = self.deepest.max(self.depth);
+        if self.depth <= MAX_DEPTH { Ok(()) } else { Err(self.too_deep()) }
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Report {
+        Report::invalid(codes::LIMIT, self.token.span, format_args!("this is nested more than {MAX_DEPTH} levels deep"))
     }
 
     #[inline]
@@ -212,7 +231,7 @@ impl Parser<'_> {
     #[cold]
     fn missing(&self, punct: Punct) -> Report {
         let report = self.unexpected(&format!("`{}`", punct.text()));
-        let (sources, last) = (&self.source.sources, self.source.tokens[self.at.saturating_sub(1)].span);
+        let (sources, last) = (&self.source.sources, *self.last);
         if sources.position(last) == sources.position(self.token.span) {
             return report;
         }
@@ -232,7 +251,7 @@ impl Parser<'_> {
                 return needs.report(source.version, token.span, &format_args!("`{name}`"));
             }
         }
-        let found = match (self.token.kind, self.word) {
+        let found = match (self.token.kind, self.word()) {
             (TokenKind::Identifier(symbol), Some(Word::Reserved)) => {
                 return Report::invalid(
                     codes::RESERVED,

@@ -30,13 +30,15 @@ impl Parser<'_> {
             let report = self.missing(Punct::RightBrace);
             self.open_statements.push(Stmt::Error(self.syntax.errors.push(report)));
         }
-        Ok(self.syntax.stmts.extend(self.open_statements.drain(first..)))
+        let statements = self.syntax.stmts.extend_from_slice(&self.open_statements[first..]);
+        self.open_statements.truncate(first);
+        Ok(statements)
     }
 
     fn statement(&mut self) -> Result<Stmt> {
         let attributes = self.attributes()?;
         let start = self.token.span;
-        let statement = match self.word {
+        let statement = match self.word().copied() {
             None if self.is(Punct::LeftBrace) => return self.nested(Self::block).map(Stmt::Block),
             Some(Word::Keyword(Keyword::If)) => return self.if_chain(attributes),
             Some(Word::Keyword(keyword @ (Keyword::For | Keyword::While | Keyword::Do))) => {
@@ -85,7 +87,7 @@ impl Parser<'_> {
     fn is_declaration(&self) -> bool {
         let after_type = |at| self.kind_at(self.after_brackets(at));
         let is_call = |at| after_type(at) == TokenKind::Punct(Punct::LeftParen);
-        match self.word {
+        match self.word() {
             Some(Word::Name) => matches!(after_type(self.at + 1), TokenKind::Identifier(_)),
             Some(Word::Type(_) | Word::Qualifier(QualifierKind::Flag(Flags::NON_UNIFORM))) => !is_call(self.at + 1),
             Some(Word::Generic(_)) => {
@@ -94,7 +96,7 @@ impl Parser<'_> {
                 };
                 !(self.at..).find(ends).is_some_and(|at| is_call(at + 1))
             }
-            Some(Word::Keyword(keyword)) => keyword != Keyword::Else,
+            Some(&Word::Keyword(keyword)) => keyword != Keyword::Else,
             Some(Word::Qualifier(_) | Word::Spirv(_)) => true,
             _ => false,
         }
@@ -113,7 +115,7 @@ impl Parser<'_> {
             has_else = self.eat_keyword(Keyword::Else);
         }
         let otherwise = if has_else { Some(self.substatement()?) } else { None };
-        Ok(Stmt::If { arms: self.syntax.arms.extend(arms), otherwise, attributes })
+        Ok(Stmt::If { arms: self.syntax.arms.extend_from_slice(&arms), otherwise, attributes })
     }
 
     fn repeat(&mut self, keyword: Keyword, attributes: List<Attribute>) -> Result<Stmt> {
@@ -149,10 +151,13 @@ impl Parser<'_> {
     }
 
     /// `[[a, b(1)]]`, if it is there.
+    #[inline]
     pub(super) fn attributes(&mut self) -> Result<List<Attribute>> {
-        if !self.is(Punct::LeftBracket) {
-            return Ok(List::EMPTY);
-        }
+        if self.is(Punct::LeftBracket) { self.attribute_lists() } else { Ok(List::EMPTY) }
+    }
+
+    #[cold]
+    fn attribute_lists(&mut self) -> Result<List<Attribute>> {
         let mut attributes = Vec::new();
         while self.eat(Punct::LeftBracket) {
             self.expect(Punct::LeftBracket)?;

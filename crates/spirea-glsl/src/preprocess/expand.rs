@@ -64,13 +64,20 @@ impl Preprocessor<'_> {
         }
     }
 
-    #[inline]
+    /// Ends the replacements that have been read, and tells whether what comes next is read from a file.
+    pub(super) fn has_left_macros(&mut self) -> bool {
+        while let Some(&Pending::Release(name)) = self.expander.pending.last() {
+            self.expander.pending.pop();
+            self.macros.set_busy(name, false);
+        }
+        self.expander.pending.is_empty()
+    }
+
     pub(super) fn next_expanded(&mut self) -> Lexeme {
         loop {
             let mut lexeme = self.next_unexpanded();
             if let Kind::Identifier(name) = lexeme.kind
-                && (self.expander.is_in_condition
-                    || !matches!(self.macros.meaning(name, &self.symbols), Meaning::Plain))
+                && (self.expander.is_in_condition || !self.macros.is_plain(name, self.symbols.text(name).as_bytes()))
             {
                 let Some(kind) = self.replace(name, lexeme) else { continue };
                 lexeme.kind = kind;

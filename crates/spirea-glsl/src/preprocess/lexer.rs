@@ -29,6 +29,7 @@ pub(super) enum Kind {
     Parameter(u32),
     /// An error, unless a conditional skips it.
     Malformed(Malformed),
+    /// A line break, with the blanks and empty lines after it.
     Newline,
     /// The end of a file, of a directive or of a macro's argument.
     End,
@@ -83,7 +84,6 @@ enum Shape {
 }
 
 impl Lexer {
-    #[inline]
     pub(super) fn next(&mut self, text: &str, symbols: &mut Symbols) -> Lexeme {
         let bytes = &text.as_bytes()[..self.0.end];
         let mut at = self.0.start;
@@ -92,8 +92,7 @@ impl Lexer {
             match bytes.get(at) {
                 None => break (Kind::End, at),
                 Some(b' ' | b'\t' | 0x0b | 0x0c) => at += 1,
-                Some(b'\r') if bytes.get(at + 1) == Some(&b'\n') => break (Kind::Newline, at + 2),
-                Some(b'\n' | b'\r') => break (Kind::Newline, at + 1),
+                Some(b'\n' | b'\r') => break (Kind::Newline, bytes.len() - bytes[at..].trim_ascii_start().len()),
                 Some(b'\\') if continuation(bytes, at) != 0 => {
                     at += continuation(bytes, at);
                     continue;
@@ -182,9 +181,9 @@ fn scan_spliced(text: &str, start: usize) -> (Shape, String, usize) {
     (shape, spliced, ends[length - 1])
 }
 
-fn line_end(bytes: &[u8], mut at: usize) -> usize {
+pub(super) fn line_end(bytes: &[u8], mut at: usize) -> usize {
     loop {
-        let Some(found) = bytes[at..].iter().position(|&c| c == b'\n' || c == b'\r') else { return bytes.len() };
+        let Some(found) = find_line_break(&bytes[at..]) else { return bytes.len() };
         at += found;
         if bytes[at - 1] != b'\\' {
             return at;
@@ -193,7 +192,15 @@ fn line_end(bytes: &[u8], mut at: usize) -> usize {
     }
 }
 
-fn comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+fn find_line_break(bytes: &[u8]) -> Option<usize> {
+    let is_break = |&byte: &u8| (byte == b'\n') | (byte == b'\r');
+    // Without a branch for each byte, a chunk is tested at once.
+    let is_unbroken = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |found, byte| found | is_break(byte));
+    let skipped = 16 * bytes.as_chunks().0.iter().take_while(is_unbroken).count();
+    Some(skipped + bytes[skipped..].iter().position(is_break)?)
+}
+
+pub(super) fn comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
         at += bytes[at..].iter().position(|&c| c == b'*')? + 1;
         while may_continue(bytes, at) {
@@ -205,7 +212,7 @@ fn comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
-static IS_WORD: [bool; 256] = {
+pub(super) static IS_WORD: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 128 {
@@ -215,13 +222,15 @@ static IS_WORD: [bool; 256] = {
     table
 };
 
+pub(super) fn word_length(bytes: &[u8]) -> usize {
+    bytes.iter().position(|&c| !IS_WORD[c as usize]).unwrap_or(bytes.len())
+}
+
 /// The shape and length of what starts `bytes`, which are not empty.
-#[inline(always)]
+#[inline]
 fn scan(bytes: &[u8]) -> (Shape, usize) {
     let punct = match bytes {
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-            return (Shape::Identifier, bytes.iter().position(|&c| !IS_WORD[c as usize]).unwrap_or(bytes.len()));
-        }
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => return (Shape::Identifier, word_length(bytes)),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => return (Shape::Number, number_length(bytes)),
         [b'"', ..] => return scan_string(bytes),
         [b'/', b'/', ..] => return (Shape::LineComment, 2),
@@ -274,10 +283,10 @@ fn scan_string(bytes: &[u8]) -> (Shape, usize) {
 }
 
 #[inline(always)]
-fn scan_punct(bytes: &[u8]) -> Option<Punct> {
+pub(super) const fn scan_punct(bytes: &[u8]) -> Option<Punct> {
     use Punct::*;
-    let second = bytes.get(1).copied().unwrap_or(0);
-    let or_assign = |plain, assigning| if second == b'=' { assigning } else { plain };
+    let second = if let [_, second, ..] = *bytes { second } else { 0 };
+    let assigns = second == b'=';
     let is_doubled = second == bytes[0];
     Some(match bytes[0] {
         b'(' => LeftParen,
@@ -290,33 +299,45 @@ fn scan_punct(bytes: &[u8]) -> Option<Punct> {
         b';' => Semicolon,
         b'?' => Question,
         b'~' => Tilde,
-        b'.' if bytes.starts_with(b"...") => Ellipsis,
+        b'.' if matches!(bytes, [_, b'.', b'.', ..]) => Ellipsis,
         b'.' => Dot,
         b':' if is_doubled => ColonColon,
         b':' => Colon,
         b'#' if is_doubled => HashHash,
         b'#' => Hash,
         b'+' if is_doubled => PlusPlus,
-        b'+' => or_assign(Plus, PlusAssign),
+        b'+' if assigns => PlusAssign,
+        b'+' => Plus,
         b'-' if is_doubled => MinusMinus,
-        b'-' => or_assign(Minus, MinusAssign),
+        b'-' if assigns => MinusAssign,
+        b'-' => Minus,
         b'&' if is_doubled => AndAnd,
-        b'&' => or_assign(And, AndAssign),
+        b'&' if assigns => AndAssign,
+        b'&' => And,
         b'|' if is_doubled => OrOr,
-        b'|' => or_assign(Or, OrAssign),
+        b'|' if assigns => OrAssign,
+        b'|' => Or,
         b'^' if is_doubled => XorXor,
-        b'^' => or_assign(Xor, XorAssign),
-        b'<' if bytes.starts_with(b"<<=") => ShiftLeftAssign,
+        b'^' if assigns => XorAssign,
+        b'^' => Xor,
+        b'<' if matches!(bytes, [_, b'<', b'=', ..]) => ShiftLeftAssign,
         b'<' if is_doubled => ShiftLeft,
-        b'<' => or_assign(Less, LessEqual),
-        b'>' if bytes.starts_with(b">>=") => ShiftRightAssign,
+        b'<' if assigns => LessEqual,
+        b'<' => Less,
+        b'>' if matches!(bytes, [_, b'>', b'=', ..]) => ShiftRightAssign,
         b'>' if is_doubled => ShiftRight,
-        b'>' => or_assign(Greater, GreaterEqual),
-        b'*' => or_assign(Star, StarAssign),
-        b'/' => or_assign(Slash, SlashAssign),
-        b'%' => or_assign(Percent, PercentAssign),
-        b'!' => or_assign(Bang, NotEqual),
-        b'=' => or_assign(Assign, EqualEqual),
+        b'>' if assigns => GreaterEqual,
+        b'>' => Greater,
+        b'*' if assigns => StarAssign,
+        b'*' => Star,
+        b'/' if assigns => SlashAssign,
+        b'/' => Slash,
+        b'%' if assigns => PercentAssign,
+        b'%' => Percent,
+        b'!' if assigns => NotEqual,
+        b'!' => Bang,
+        b'=' if assigns => EqualEqual,
+        b'=' => Assign,
         _ => return None,
     })
 }

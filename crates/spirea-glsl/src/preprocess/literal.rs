@@ -1,5 +1,8 @@
 //! The values of numbers and strings.
 
+use super::lexer::IS_WORD;
+use super::symbol::HEAD;
+
 /// A numeric literal. Whether the version and the extensions allow its type is for the type checker to say.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
@@ -8,7 +11,16 @@ pub enum Number {
     /// `bits` is 16 (`hf`), 32 or 64 (`lf`). `value` is not yet rounded to it.
     Float { value: f64, bits: u8 },
     /// A float of a type that is only stored, such as `1.0fe2m1`. The suffix is the prefix of that type's vectors.
-    Encoded { value: f64, suffix: &'static str },
+    Encoded { value: f64, suffix: EncodedSuffix },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EncodedSuffix(u8);
+
+impl EncodedSuffix {
+    pub fn text(self) -> &'static str {
+        ENCODED_SUFFIXES[usize::from(self.0)]
+    }
 }
 
 /// Each suffix of an integer, with its width and whether it is signed.
@@ -16,7 +28,7 @@ const INT_SUFFIXES: [(&str, u8, bool); 6] =
     [("", 32, true), ("u", 32, false), ("l", 64, true), ("ul", 64, false), ("s", 16, true), ("us", 16, false)];
 const FLOAT_SUFFIXES: [(&str, u8); 4] = [("", 32), ("f", 32), ("lf", 64), ("hf", 16)];
 
-const ENCODED_SUFFIXES: [&str; 5] = ["fe2m1", "fe2m3", "fe3m2", "fue8m0", "fmxint8"];
+static ENCODED_SUFFIXES: [&str; 5] = ["fe2m1", "fe2m3", "fe3m2", "fue8m0", "fmxint8"];
 
 /// Reads a number, or says what is wrong with it.
 pub(super) fn number(text: &str) -> Result<Number, String> {
@@ -38,6 +50,34 @@ pub(super) fn number(text: &str) -> Result<Number, String> {
     float(digits.parse().map_err(|_| "its exponent has no digits")?, suffix)
 }
 
+/// The number that starts `text` and its length, if it is like `12`, `12u`, `1.5` or `1.5f` and ends in there.
+#[inline]
+pub(super) fn short_number(text: &[u8; HEAD]) -> Option<(Number, usize)> {
+    const POWERS: [f64; HEAD] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let (mut digits, mut at, mut point) = (0_u64, 0, None);
+    let stop = loop {
+        match *text.get(at)? {
+            digit @ b'0'..=b'9' => digits = digits * 10 + u64::from(digit - b'0'),
+            b'.' if point.is_none() => point = Some(at),
+            other => break other,
+        }
+        at += 1;
+    };
+    let (number, has_suffix) = match point {
+        // A `double` holds both 15 digits and the power exactly, so the quotient is rounded only once.
+        Some(point) if at > 1 => {
+            (Number::Float { value: digits as f64 / POWERS[at - point - 1], bits: 32 }, stop == b'f')
+        }
+        None if at == 1 || at < 10 && text[0] != b'0' => {
+            (Number::Int { value: digits, bits: 32, is_signed: stop != b'u' }, stop == b'u')
+        }
+        _ => return None,
+    };
+    let length = at + usize::from(has_suffix);
+    let next = *text.get(length)?;
+    (!IS_WORD[usize::from(next)] && next != b'\\').then_some((number, length))
+}
+
 fn integer(digits: &str, radix: u32, suffix: &str) -> Result<Number, String> {
     let Some(&(_, bits, is_signed)) = INT_SUFFIXES.iter().find(|row| row.0.eq_ignore_ascii_case(suffix)) else {
         return Err(match float(0.0, suffix) {
@@ -54,8 +94,8 @@ fn integer(digits: &str, radix: u32, suffix: &str) -> Result<Number, String> {
 }
 
 fn float(value: f64, suffix: &str) -> Result<Number, String> {
-    if let Some(suffix) = ENCODED_SUFFIXES.into_iter().find(|&known| known == suffix) {
-        return Ok(Number::Encoded { value, suffix });
+    if let Some(index) = ENCODED_SUFFIXES.iter().position(|&known| known == suffix) {
+        return Ok(Number::Encoded { value, suffix: EncodedSuffix(index as u8) });
     }
     let row = FLOAT_SUFFIXES.iter().find(|row| row.0.eq_ignore_ascii_case(suffix));
     row.map(|&(_, bits)| Number::Float { value, bits }).ok_or_else(|| format!("`{suffix}` is not a suffix of floats"))

@@ -51,11 +51,15 @@ impl Macros {
         &mut self.0[name.index()]
     }
 
+    /// Whether a name, which has this spelling, is certainly no macro.
+    #[inline]
+    pub(super) fn is_plain(&self, name: Symbol, spelling: &[u8]) -> bool {
+        self.0.get(name.index()).map_or_else(|| !is_reserved(spelling), |it| matches!(it, Meaning::Plain))
+    }
+
     fn catch_up(&mut self, symbols: &Symbols) {
-        self.0.extend(symbols.iter_from(self.0.len()).map(|(_, text)| match text.as_bytes() {
-            [b'G', b'L', b'_', ..] | [b'_', b'_', ..] | b"VULKAN" => Meaning::Reserved,
-            _ => Meaning::Plain,
-        }));
+        let first_meaning = |text: &str| if is_reserved(text.as_bytes()) { Meaning::Reserved } else { Meaning::Plain };
+        self.0.extend(symbols.iter_from(self.0.len()).map(|(_, text)| first_meaning(text)));
     }
 
     pub(super) fn set_busy(&mut self, name: Symbol, is_busy: bool) {
@@ -64,6 +68,11 @@ impl Macros {
             *meaning = if is_busy { Meaning::Busy(it.clone()) } else { Meaning::Defined(it.clone()) };
         }
     }
+}
+
+#[inline]
+fn is_reserved(name: &[u8]) -> bool {
+    matches!(name, [b'G', b'L', b'_', ..] | [b'_', b'_', ..] | b"VULKAN")
 }
 
 /// The macros that tell the stage. ES has none.

@@ -7,6 +7,7 @@ mod expand;
 mod lexer;
 mod literal;
 mod macros;
+mod plain;
 mod print;
 mod settings;
 mod symbol;
@@ -17,7 +18,7 @@ use spirea_diagnostic::Diagnostic;
 
 pub(crate) use codes::CODES;
 use lexer::{Kind, Lexeme, Lexer, Malformed};
-pub use literal::Number;
+pub use literal::{EncodedSuffix, Number};
 pub use print::{Expanded, expand_to_text};
 pub use settings::{Pragma, Profile, Version};
 pub use symbol::{Symbol, Symbols};
@@ -29,6 +30,8 @@ use crate::{Options, Stage};
 
 /// The most bytes in a source and all that it includes.
 const MAX_TEXT: usize = 64 << 20;
+/// The most tokens that the parser gets, and the most that directives and the calls of macros read.
+const MAX_TOKENS: usize = 1 << 22;
 /// The preprocessor stops at this many errors, and drops the warnings after this many reports.
 const MAX_REPORTS: usize = 100;
 
@@ -60,36 +63,32 @@ impl Preprocessed {
     }
 }
 
+/// The tokens so far, and the values of their literals.
+struct Output {
+    tokens: Vec<Token>,
+    numbers: Vec<Number>,
+    strings: Vec<String>,
+    /// The bytes in the tokens that are not plain text, which macros may repeat.
+    spelt: usize,
+}
+
 /// Runs the preprocessor. It fails only where parsing would be pointless: see [`Preprocessed::reports`].
 pub fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Vec<Diagnostic>> {
     let mut it = Preprocessor::new(source, options);
-    let mut tokens = Vec::with_capacity(source.len().min(MAX_TEXT) / 3 + 1);
-    let (mut numbers, mut strings) = (Vec::new(), Vec::new());
-    loop {
-        let lexeme = it.next_expanded();
-        let kind = match lexeme.kind {
-            Kind::Identifier(symbol) | Kind::Painted(symbol) => TokenKind::Identifier(symbol),
-            Kind::Punct(punct) if !matches!(punct, Punct::Hash | Punct::HashHash) => TokenKind::Punct(punct),
-            Kind::Number(spelling) => {
-                numbers.push(it.number(spelling, lexeme.span));
-                TokenKind::Number(NumberId(numbers.len() as u32 - 1))
-            }
-            Kind::String(spelling) => {
-                strings.push(it.string(spelling, lexeme.span));
-                TokenKind::String(StringId(strings.len() as u32 - 1))
-            }
-            Kind::End => {
-                let last = tokens.last().map_or(lexeme.span, |last: &Token| last.span);
-                tokens.push(Token { kind: TokenKind::End, span: last });
-                break;
-            }
-            _ => {
-                it.report(stray(lexeme));
-                continue;
-            }
-        };
-        tokens.push(Token { kind, span: it.extensions.stamp(lexeme.span) });
-    }
+    let room = source.len().min(1 << 20) / 3 + 8;
+    let (tokens, numbers) = (Vec::with_capacity(room), Vec::with_capacity(room / 8));
+    let mut output = Output { tokens, numbers, strings: Vec::new(), spelt: 0 };
+    let end = loop {
+        if it.has_left_macros() {
+            it.read_plain_text(&mut output);
+        }
+        match it.next_expanded() {
+            Lexeme { kind: Kind::End, span, .. } => break span,
+            lexeme => it.add_token(lexeme, &mut output),
+        }
+    };
+    let Output { mut tokens, numbers, strings, .. } = output;
+    tokens.push(Token { kind: TokenKind::End, span: tokens.last().map_or(end, |last| last.span) });
     let stage = it.stage();
     if stage.is_none() && !it.has_stopped {
         let report = Report::invalid(codes::STAGE, Span::default(), "the stage of this shader is not known");
@@ -113,6 +112,11 @@ fn stray(lexeme: Lexeme) -> Report {
         _ => return Report::invalid(codes::DIRECTIVE, lexeme.span, "a directive must start its line"),
     };
     Report::invalid(codes::TOKEN, lexeme.span, message)
+}
+
+#[cold]
+fn too_many_tokens(span: Span) -> Report {
+    Report::invalid(codes::LIMIT, span, format_args!("the shader has more than {MAX_TOKENS} tokens"))
 }
 
 /// A file that is being read.
@@ -139,6 +143,7 @@ struct Preprocessor<'a> {
     /// The files that wait for an `#include` to end, outermost first.
     includers: Vec<OpenFile>,
     include_count: usize,
+    lexeme_count: usize,
     /// The files that said `#pragma once`.
     read_once: FxHashSet<String>,
     macros: macros::Macros,
@@ -163,11 +168,12 @@ impl<'a> Preprocessor<'a> {
             sources.add_file(options.file_name.clone().unwrap_or_default(), if fits { source } else { "" }, None);
         let mut it = Self {
             options,
-            symbols: Symbols::with_capacity((source.len() / 16).clamp(56, 1 << 12)),
+            symbols: Symbols::with_capacity((source.len() / 16).clamp(42, 1 << 12)),
             sources,
             file: OpenFile::new(range),
             includers: Vec::new(),
             include_count: 0,
+            lexeme_count: 0,
             read_once: FxHashSet::default(),
             macros: macros::Macros::default(),
             expander: expand::Expander::default(),
@@ -195,10 +201,13 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next lexeme of the open file, as it stands.
-    #[inline]
     fn lex(&mut self) -> Lexeme {
         let lexeme = self.file.lexer.next(self.sources.all_text(), &mut self.symbols);
         self.file.is_at_line_start = lexeme.ends_line();
+        self.lexeme_count += 1;
+        if self.lexeme_count > MAX_TOKENS {
+            self.stop(too_many_tokens(lexeme.span));
+        }
         lexeme
     }
 
@@ -215,6 +224,29 @@ impl<'a> Preprocessor<'a> {
                 _ => return Lexeme { follows_space: lexeme.follows_space || starts_line, ..lexeme },
             }
         }
+    }
+
+    fn add_token(&mut self, lexeme: Lexeme, output: &mut Output) {
+        output.spelt += lexeme.spelling(&self.symbols).len();
+        if output.spelt > MAX_TEXT {
+            return self.stop(Report::invalid(codes::LIMIT, lexeme.span, "macros expand to more than 64 MiB"));
+        } else if output.tokens.len() >= MAX_TOKENS {
+            return self.stop(too_many_tokens(lexeme.span));
+        }
+        let kind = match lexeme.kind {
+            Kind::Identifier(symbol) | Kind::Painted(symbol) => TokenKind::Identifier(symbol),
+            Kind::Punct(punct) if !matches!(punct, Punct::Hash | Punct::HashHash) => TokenKind::Punct(punct),
+            Kind::Number(spelling) => {
+                output.numbers.push(self.number(spelling, lexeme.span));
+                TokenKind::Number(NumberId(output.numbers.len() as u32 - 1))
+            }
+            Kind::String(spelling) => {
+                output.strings.push(self.string(spelling, lexeme.span));
+                TokenKind::String(StringId(output.strings.len() as u32 - 1))
+            }
+            _ => return self.report(stray(lexeme)),
+        };
+        output.tokens.push(Token { kind, span: self.extensions.stamp(lexeme.span) });
     }
 
     fn number(&mut self, spelling: Symbol, span: Span) -> Number {

@@ -5,6 +5,9 @@ use std::hash::Hasher;
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
+/// How many bytes of a name are compared at once.
+pub(super) const HEAD: usize = 16;
+
 /// A name. Symbols are numbered from 0 without gaps, so a `Vec` can hold what is known about each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Symbol(u32);
@@ -15,57 +18,120 @@ impl Symbol {
     }
 }
 
+/// The first [`HEAD`] bytes of a spelling as numbers, with zeros past its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Head([u64; 2]);
+
+impl Head {
+    /// The head of the first `length` of these bytes.
+    #[inline]
+    pub(super) fn new(bytes: &[u8; HEAD], length: usize) -> Self {
+        static MASKS: [u128; HEAD + 1] = {
+            let (mut masks, mut length) = ([0; HEAD + 1], 1);
+            while length <= HEAD {
+                masks[length] = masks[length - 1] << 8 | 0xff;
+                length += 1;
+            }
+            masks
+        };
+        let bits = u128::from_le_bytes(*bytes) & MASKS[length.min(HEAD)];
+        Self([bits as u64, (bits >> 64) as u64])
+    }
+
+    fn of(spelling: &[u8]) -> Self {
+        let (mut bytes, length) = ([0; HEAD], spelling.len().min(HEAD));
+        bytes[..length].copy_from_slice(&spelling[..length]);
+        Self::new(&bytes, length)
+    }
+
+    /// The hash of the spelling that this is the head of.
+    #[inline]
+    fn hash(self, spelling: &[u8]) -> u64 {
+        // Both halves of a wide product, so that every byte reaches the low bits.
+        let [low, high] = self.0;
+        let product = u128::from(low ^ 0x243f_6a88_85a3_08d3) * u128::from(high ^ 0x9e37_79b9_7f4a_7c95);
+        let hash = product as u64 ^ (product >> 64) as u64;
+        if spelling.len() <= HEAD { hash } else { hash ^ hash_tail(&spelling[HEAD..]) }
+    }
+}
+
+#[inline(never)]
+fn hash_tail(tail: &[u8]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(tail);
+    hasher.finish()
+}
+
+#[derive(Debug)]
+struct Entry {
+    head: Head,
+    start: u32,
+    length: u32,
+}
+
+impl Entry {
+    #[inline]
+    fn spelling<'a>(&self, text: &'a str) -> &'a str {
+        &text[self.start as usize..self.start as usize + self.length as usize]
+    }
+}
+
 /// The spellings of the symbols.
 #[derive(Debug)]
 pub struct Symbols {
     text: String,
-    /// Where each spelling starts in `text`, and then where the last ends.
-    bounds: Vec<u32>,
+    entries: Vec<Entry>,
     by_spelling: HashTable<Symbol>,
-}
-
-fn hash(spelling: &[u8]) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write(spelling);
-    hasher.finish()
-}
-
-fn spelling<'a>(text: &'a str, bounds: &[u32], symbol: Symbol) -> &'a [u8] {
-    &text.as_bytes()[bounds[symbol.index()] as usize..bounds[symbol.index() + 1] as usize]
 }
 
 impl Symbols {
     pub(super) fn with_capacity(count: usize) -> Self {
-        let mut bounds = Vec::with_capacity(count + 1);
-        bounds.push(0);
-        Self { text: String::with_capacity(count * 8), bounds, by_spelling: HashTable::with_capacity(count) }
+        let (text, entries) = (String::with_capacity(count * 10), Vec::with_capacity(count));
+        Self { text, entries, by_spelling: HashTable::with_capacity(count * 2) }
     }
 
     pub fn intern(&mut self, name: &str) -> Symbol {
-        self.find(name).unwrap_or_else(|| self.add(name))
+        let head = Head::of(name.as_bytes());
+        self.find_by_head(head, name.as_bytes()).unwrap_or_else(|| self.add(head, name))
     }
 
-    fn add(&mut self, name: &str) -> Symbol {
-        let symbol = Symbol(self.count() as u32);
+    /// Adds a name that has no symbol yet.
+    #[inline]
+    pub(super) fn add(&mut self, head: Head, name: &str) -> Symbol {
+        let symbol = Symbol(self.entries.len() as u32);
+        self.entries.push(Entry { head, start: self.text.len() as u32, length: name.len() as u32 });
         self.text.push_str(name);
-        self.bounds.push(self.text.len() as u32);
-        let rehash = |&symbol: &Symbol| hash(spelling(&self.text, &self.bounds, symbol));
-        self.by_spelling.insert_unique(hash(name.as_bytes()), symbol, rehash);
+        let rehash = |symbol: &Symbol| {
+            let entry = &self.entries[symbol.index()];
+            entry.head.hash(entry.spelling(&self.text).as_bytes())
+        };
+        self.by_spelling.insert_unique(head.hash(name.as_bytes()), symbol, rehash);
         symbol
     }
 
     /// The symbol of this spelling, if there is one.
     pub fn find(&self, name: &str) -> Option<Symbol> {
-        let name = name.as_bytes();
-        self.by_spelling.find(hash(name), |&symbol| spelling(&self.text, &self.bounds, symbol) == name).copied()
+        self.find_by_head(Head::of(name.as_bytes()), name.as_bytes())
     }
 
+    #[inline(always)]
+    pub(super) fn find_by_head(&self, head: Head, name: &[u8]) -> Option<Symbol> {
+        let is_it = |symbol: &Symbol| {
+            let entry = &self.entries[symbol.index()];
+            entry.head == head
+                && entry.length as usize == name.len()
+                && (name.len() <= HEAD || self.text.as_bytes()[entry.start as usize..].starts_with(name))
+        };
+        self.by_spelling.find(head.hash(name), is_it).copied()
+    }
+
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
-        &self.text[self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize]
+        self.entries[symbol.index()].spelling(&self.text)
     }
 
     pub fn count(&self) -> usize {
-        self.bounds.len() - 1
+        self.entries.len()
     }
 
     /// Every symbol with its spelling, in order of index.

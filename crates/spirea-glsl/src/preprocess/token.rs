@@ -36,7 +36,7 @@ macro_rules! punctuation {
         }
 
         impl Punct {
-            pub fn text(self) -> &'static str {
+            pub const fn text(self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)+
                 }

@@ -249,10 +249,10 @@ impl Shader<'_> {
     /// An empty shader that seldom has to grow to hold a source with this many expressions.
     pub(crate) fn with_room_for(expressions: usize) -> Self {
         Self {
-            exprs: Arena::with_capacity(expressions * 5 / 4),
-            arguments: Arena::with_capacity(expressions / 3),
-            numbers: Arena::with_capacity(expressions / 2),
-            stmts: Arena::with_capacity(expressions / 5),
+            exprs: Arena::with_capacity(8 + expressions * 3 / 2),
+            arguments: Arena::with_capacity(4 + expressions / 3),
+            numbers: Arena::with_capacity(16 + expressions / 2),
+            stmts: Arena::with_capacity(4 + expressions / 5),
             variables: Vec::with_capacity(16 + expressions / 16),
             ..Self::default()
         }

@@ -38,24 +38,35 @@ const DIMS: [(&str, Dim); 6] = [
     ("Buffer", Dim::Buffer),
 ];
 
-const TEXELS: [Scalar; 5] = [Scalar::F32, Scalar::I64, Scalar::U64, Scalar::I32, Scalar::U32];
-
 impl Image {
     /// The type with this name.
+    #[inline]
     pub(crate) fn parse(name: &str) -> Option<Self> {
-        TEXELS.into_iter().find_map(|texel| Self::parse_after_prefix(texel, name.strip_prefix(texel.prefix())?))
-    }
-
-    fn parse_after_prefix(texel: Scalar, mut rest: &str) -> Option<Self> {
-        let mut eat = |part: &str| rest.strip_prefix(part).map(|after| rest = after).is_some();
-        let (class, dim) = match () {
-            () if eat("sampler") => (ImageClass::Combined, None),
-            () if eat("texture") => (ImageClass::Texture, None),
-            () if eat("image") => (ImageClass::Storage, None),
-            () if eat("subpassInput") => (ImageClass::Attachment, Some(Dim::SubpassData)),
-            () if eat("attachmentEXT") => (ImageClass::Attachment, Some(Dim::TileImageDataEXT)),
+        let (texel, rest) = match name.as_bytes() {
+            [b'i', b'6', b'4', rest @ ..] => (Scalar::I64, rest),
+            [b'u', b'6', b'4', rest @ ..] => (Scalar::U64, rest),
+            [b'i', rest @ ..] if !rest.starts_with(b"mage") => (Scalar::I32, rest),
+            [b'u', rest @ ..] => (Scalar::U32, rest),
+            rest => (Scalar::F32, rest),
+        };
+        let (class, dim, rest) = match () {
+            () if let Some(rest) = rest.strip_prefix(b"sampler") => (ImageClass::Combined, None, rest),
+            () if let Some(rest) = rest.strip_prefix(b"texture") => (ImageClass::Texture, None, rest),
+            () if let Some(rest) = rest.strip_prefix(b"image") => (ImageClass::Storage, None, rest),
+            () if let Some(rest) = rest.strip_prefix(b"subpassInput") => {
+                (ImageClass::Attachment, Some(Dim::SubpassData), rest)
+            }
+            () if let Some(rest) = rest.strip_prefix(b"attachmentEXT") => {
+                (ImageClass::Attachment, Some(Dim::TileImageDataEXT), rest)
+            }
             () => return None,
         };
+        Self::parse_shape(class, texel, dim, rest)
+    }
+
+    /// Reads what comes after the class, such as `2DArray`.
+    fn parse_shape(class: ImageClass, texel: Scalar, dim: Option<Dim>, mut rest: &[u8]) -> Option<Self> {
+        let mut eat = |part: &str| rest.strip_prefix(part.as_bytes()).map(|after| rest = after).is_some();
         let dim = dim.or_else(|| DIMS.into_iter().find(|(part, _)| eat(part)).map(|(_, dim)| dim))?;
         let (is_multisampled, is_arrayed, is_shadow) = (eat("MS"), eat("Array"), eat("Shadow"));
         let compares = class == ImageClass::Combined && texel == Scalar::F32 && !is_multisampled;

@@ -34,7 +34,9 @@ impl Size {
     }
 }
 
+/// The `repr` puts the component type of every numeric variant in the same byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub(crate) enum Type {
     /// The type of whatever has already been reported, so that one fault gives one error.
     Error,

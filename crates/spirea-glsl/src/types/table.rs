@@ -255,11 +255,15 @@ impl<'a> Types<'a> {
         self.specialized.get(size.0.checked_sub(Size::FIRST_SPECIALIZED)? as usize).copied()
     }
 
+    #[inline]
     pub(crate) fn contents(&self, ty: Type) -> Contents {
-        self.summary(ty).contents
+        match ty {
+            Type::Scalar(scalar) | Type::Vector(scalar, Size(..=4)) => scalar_contents(scalar),
+            _ => self.summary(ty).contents,
+        }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn summary(&self, ty: Type) -> Summary {
         let (contents, scalars) = match ty {
             Type::Array(id) => return self.arrays[id.index()].1,
