@@ -9,6 +9,7 @@ mod listing;
 mod locate;
 mod names;
 mod number;
+mod padded;
 mod print;
 
 pub use assemble::{AssembleOptions, Assembled, assemble};

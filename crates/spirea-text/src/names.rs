@@ -1,21 +1,34 @@
 //! Readable names for ids: `%light`, `%v3float`, `%int_n1`.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 use std::ops::Range;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 use spirea_spirv::grammar::{BuiltIn, Decoration, Op, OperandKind};
-use spirea_spirv::{Id, IdMap, Inst, Module};
+use spirea_spirv::{Id, IdMap, Inst, Module, by_opcode};
 
-use crate::number::{Float, NumberType, write_integer};
+use crate::number::{Float, NumberType, write_word};
+use crate::padded::{Append, PADDING};
 
 /// A type's name holds those of its parts, so without a limit a few instructions could make one of any length.
 /// An id whose name would be longer goes by its number, as in spirv-dis.
 const LONGEST_NAME: usize = 256;
 
+/// Each byte as a name has it.
+static IN_NAME: [u8; 256] = {
+    let mut table = [b'_'; 256];
+    let mut byte = b'0';
+    while byte <= b'z' {
+        table[byte as usize] = if byte.is_ascii_alphanumeric() { byte } else { b'_' };
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
 pub(crate) fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    IN_NAME[usize::from(byte)] == byte
 }
 
 /// A name for some ids. The others go by their numbers.
@@ -46,25 +59,37 @@ impl Names {
     /// alike.
     pub(crate) fn friendly(module: &Module<'_>) -> Self {
         let mut namer = Namer {
-            names: Self { text: Vec::with_capacity(module.words().len()), ..Self::none(module) },
-            taken: HashTable::with_capacity(module.instruction_count() as usize / 4),
+            names: Self { text: Vec::with_capacity(2 * module.words().len()), ..Self::none(module) },
+            taken: HashTable::with_capacity(module.instruction_count() as usize / 3),
             numbered: module.id_map(),
             has_numeric_names: false,
         };
-        module.instructions().for_each(|inst| namer.visit(inst));
+        for inst in module.instructions() {
+            namer.visit(inst);
+        }
+        namer.names.text.extend_from_slice(&[0; PADDING]);
         namer.names
     }
 
-    /// The same names, but written no longer than `longest` and an ellipsis.
+    /// The same names, but written no longer than `longest`, which is at least [`PADDING`], and an ellipsis.
     pub(crate) fn cut_to(self, longest: usize) -> Self {
         Self { longest, ..self }
     }
 
     /// Writes the name of `id`, without a `%`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&self, id: Id, out: &mut Vec<u8>) {
+        let Range { start, end } = self.spans[id];
+        match self.text.get(start..).and_then(<[u8]>::first_chunk::<PADDING>) {
+            Some(padded) if (1..=PADDING).contains(&(end - start)) => out.append_start(padded, end - start),
+            _ => self.write_any(id, out),
+        }
+    }
+
+    #[inline(never)]
+    fn write_any(&self, id: Id, out: &mut Vec<u8>) {
         match &self.text[self.spans[id].clone()] {
-            [] => write_integer(id.0, out),
+            [] => write_word(id.0, out),
             name if name.len() > self.longest => out.extend(name[..self.longest].iter().chain("…".as_bytes())),
             name => out.extend_from_slice(name),
         }
@@ -80,11 +105,14 @@ impl Names {
     }
 }
 
+static MAY_NAME: [bool; Op::ALL.len()] =
+    by_opcode!(|op| op.is_type() || op.is_constant() || matches!(op, Op::Name | Op::Decorate));
+
 /// Each name is built at the end of `names.text`, and then claimed.
 struct Namer {
     names: Names,
     taken: HashTable<Taken>,
-    /// The ids that were defined with no name. Their numbers are taken too, but are too many to hash.
+    /// The ids that are named by their numbers. Those names are taken too, but are too many to hash.
     numbered: IdMap<bool>,
     has_numeric_names: bool,
 }
@@ -96,17 +124,18 @@ struct Taken {
 }
 
 impl Namer {
+    #[inline(always)]
     fn visit(&mut self, inst: Inst<'_>) {
         let id = match inst.op() {
             Op::Name => inst.id(0),
             Op::Decorate if inst.get(1) == Some(Decoration::BuiltIn) => inst.id(0),
             _ => inst.result(),
         };
-        if id == Id::NONE || self.numbered[id] || !self.names.spans[id].is_empty() {
+        if id == Id::NONE || !self.names.spans[id].is_empty() {
             return;
         }
         let start = self.names.text.len();
-        let is_named = self.suggest(inst).is_some();
+        let is_named = MAY_NAME[inst.op() as usize] && self.suggest(inst.module(), inst.index()).is_some();
         if is_named && self.names.text.len() - start <= LONGEST_NAME {
             return self.claim(id, start);
         }
@@ -114,12 +143,17 @@ impl Namer {
         match inst.op() {
             Op::Decorate => {}
             _ if self.has_numeric_names => self.number(id.0).claim(id, start),
-            _ => self.numbered[id] = true,
+            _ => {
+                self.number(id.0).numbered[id] = true;
+                self.names.spans[id] = start..self.names.text.len();
+            }
         }
     }
 
-    /// Appends the name that `inst` suggests, if it has one.
-    fn suggest(&mut self, inst: Inst<'_>) -> Option<&mut Self> {
+    /// Appends the name that an instruction suggests, if it has one.
+    #[inline(never)]
+    fn suggest(&mut self, module: &Module<'_>, index: u32) -> Option<&mut Self> {
+        let inst = module.inst(index);
         let enumerant = |kind: OperandKind| kind.enumerant(inst.word(0)).map(|it| it.name);
         Some(match inst.op() {
             Op::Name => self.given(&inst.bytes(1)),
@@ -156,19 +190,21 @@ impl Namer {
         })
     }
 
+    #[inline(always)]
     fn text(&mut self, text: &str) -> &mut Self {
         self.names.text.extend_from_slice(text.as_bytes());
         self
     }
 
+    #[inline]
     fn number(&mut self, number: u32) -> &mut Self {
-        write_integer(number, &mut self.names.text);
+        write_word(number, &mut self.names.text);
         self
     }
 
     fn id(&mut self, id: Id) -> &mut Self {
         match self.names.spans[id].clone() {
-            span if span.is_empty() => write_integer(id.0, &mut self.names.text),
+            span if span.is_empty() => write_word(id.0, &mut self.names.text),
             span => self.names.text.extend_from_within(span),
         }
         self
@@ -176,7 +212,7 @@ impl Namer {
 
     /// A name from the module, which may hold anything.
     fn given(&mut self, name: &[u8]) -> &mut Self {
-        self.names.text.extend(name.iter().map(|&byte| if is_name_byte(byte) { byte } else { b'_' }));
+        self.names.text.extend(name.iter().map(|&byte| IN_NAME[usize::from(byte)]));
         self.text(if name.is_empty() { "_" } else { "" })
     }
 
@@ -259,10 +295,15 @@ impl Namer {
     }
 
     /// Takes the name in `span`, or returns what took it before.
+    #[inline(always)]
     fn take(&mut self, span: Range<usize>) -> Option<&mut Taken> {
         use hashbrown::hash_table::Entry;
         let name = |span: &Range<usize>| &self.names.text[span.clone()];
-        let hash = |span: &Range<usize>| FxBuildHasher.hash_one(name(span));
+        let hash = |span: &Range<usize>| {
+            let mut hasher = FxHasher::default();
+            hasher.write(name(span));
+            hasher.finish()
+        };
         match self.taken.entry(hash(&span), |taken| name(&taken.span) == name(&span), |taken| hash(&taken.span)) {
             Entry::Occupied(taken) => Some(taken.into_mut()),
             Entry::Vacant(free) => {

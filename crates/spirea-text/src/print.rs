@@ -1,10 +1,13 @@
 //! Writes the parts of an instruction as assembly.
 
 use spirea_spirv::grammar::{self, Category, ExtSet, Op, OperandKind};
-use spirea_spirv::{Id, Inst, Operand, literal_string};
+use spirea_spirv::{Id, Inst, by_opcode};
 
 use crate::names::Names;
-use crate::number::{NumberType, write_integer};
+use crate::number::{NumberType, write_word};
+use crate::padded::{Append, PADDING, padded};
+
+static OP_NAMES: [[u8; PADDING]; Op::ALL.len()] = by_opcode!(|op| padded::<PADDING>(op.info().name.as_bytes()));
 
 /// What a piece of text is, for a terminal to colour it by.
 #[derive(Clone, Copy)]
@@ -31,7 +34,7 @@ impl Printer<'_> {
 
     #[inline]
     pub(crate) fn spaces(&mut self, count: usize) {
-        self.out.resize(self.out.len() + count, b' ');
+        self.out.append_spaces(count);
     }
 
     #[inline]
@@ -48,50 +51,80 @@ impl Printer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn id(&mut self, id: Id) {
         self.out.push(b'%');
         self.names.write(id, &mut self.out);
     }
 
     /// Writes the opcode, the result type and the operands.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn operation(&mut self, inst: Inst<'_>) {
-        self.text(inst.op().info().name);
+        match inst.op().info().name {
+            name if name.len() <= PADDING => self.out.append_start(&OP_NAMES[inst.op() as usize], name.len()),
+            name => self.text(name),
+        }
         if inst.type_id() != Id::NONE {
-            self.out.push(b' ');
             self.id_operand(inst.type_id());
         }
         self.operands(inst, 0);
     }
 
-    /// Writes the operands from `position` on, each after a space.
-    #[inline]
-    pub(crate) fn operands(&mut self, inst: Inst<'_>, position: usize) {
-        for operand in inst.operands().skip(position) {
-            self.out.push(b' ');
-            self.operand(inst, operand);
+    /// Writes the operands from `first` on, each after a space.
+    #[inline(always)]
+    pub(crate) fn operands(&mut self, inst: Inst<'_>, first: usize) {
+        let (kinds, words) = (inst.kinds(), inst.args());
+        for position in first..kinds.len().min(words.len()) {
+            match kinds[position] {
+                Some(OperandKind::IdRef) => self.id_operand(Id(words[position])),
+                Some(OperandKind::LiteralInteger) if !self.color => {
+                    self.text(" ");
+                    write_word(words[position], &mut self.out);
+                }
+                Some(OperandKind::LiteralString) => self.string(&words[position..]),
+                Some(kind) if kind.category() == Category::ValueEnum => {
+                    self.text(" ");
+                    self.enumerant(kind, words[position]);
+                    self.ink(Ink::Plain);
+                }
+                Some(kind) => self.operand(inst.module().inst(inst.index()), kind, position),
+                None => {}
+            }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn id_operand(&mut self, id: Id) {
+        if self.color {
+            return self.colored_id_operand(id);
+        }
+        self.text(" %");
+        self.names.write(id, &mut self.out);
+    }
+
+    #[inline(never)]
+    fn colored_id_operand(&mut self, id: Id) {
+        self.text(" ");
         self.ink(Ink::Id);
         self.id(id);
         self.ink(Ink::Plain);
     }
 
-    #[inline]
-    pub(crate) fn operand(&mut self, inst: Inst<'_>, Operand { kind, words, .. }: Operand<'_>) {
+    #[inline(never)]
+    fn operand(&mut self, inst: Inst<'_>, kind: OperandKind, position: usize) {
+        let word = inst.word(position);
+        if kind.category() == Category::Id {
+            return self.id_operand(Id(word));
+        }
+        self.text(" ");
         match kind.category() {
-            Category::Id => return self.id_operand(Id(words[0])),
-            Category::ValueEnum => self.enumerant(kind, words[0]),
-            Category::BitEnum => self.mask(kind, words[0]),
-            Category::Literal | Category::Composite => self.literal(inst, kind, words),
+            Category::BitEnum => self.mask(kind, word),
+            _ => self.literal(inst, kind, position),
         }
         self.ink(Ink::Plain);
     }
 
+    #[inline(always)]
     fn enumerant(&mut self, kind: OperandKind, value: u32) {
         self.text(kind.enumerant(value).map_or("", |enumerant| enumerant.name));
     }
@@ -105,9 +138,10 @@ impl Printer<'_> {
         }
     }
 
-    fn literal(&mut self, inst: Inst<'_>, kind: OperandKind, words: &[u32]) {
+    fn literal(&mut self, inst: Inst<'_>, kind: OperandKind, position: usize) {
+        let more = inst.kinds()[position + 1..].iter().take_while(|next| next.is_none()).count();
+        let words = &inst.args()[position..=position + more];
         let ty = match kind {
-            OperandKind::LiteralString => return self.string(words),
             OperandKind::LiteralExtInstInteger => {
                 // Other assemblers know this one set's instruction only by its number.
                 let is_named = inst.extended().is_some_and(|(set, _)| set != ExtSet::DebugBreak);
@@ -129,21 +163,38 @@ impl Printer<'_> {
         self.ink(Ink::Number);
         match name {
             Some(name) => self.text(name),
-            None => write_integer(number, &mut self.out),
+            None => write_word(number, &mut self.out),
         }
     }
 
+    #[inline(never)]
     fn string(&mut self, words: &[u32]) {
-        self.out.push(b'"');
+        self.text(" \"");
         self.ink(Ink::String);
-        let mut rest = &*literal_string(words);
-        while let Some(at) = rest.iter().position(|byte| matches!(byte, b'"' | b'\\')) {
-            self.out.extend_from_slice(&rest[..at]);
-            self.out.extend([b'\\', rest[at]]);
-            rest = &rest[at + 1..];
+        for word in words {
+            // Nothing above `"` but a backslash is special, so most words are copied whole.
+            let bytes = word.to_le_bytes();
+            if bytes.iter().all(|&byte| byte > b'"' && byte != b'\\') {
+                self.out.extend_from_slice(&bytes);
+            } else if !self.escaped(bytes) {
+                break;
+            }
         }
-        self.out.extend_from_slice(rest);
         self.ink(Ink::Plain);
-        self.out.push(b'"');
+        self.text("\"");
+        self.ink(Ink::Plain);
+    }
+
+    /// Writes one word of a string, and returns whether the string goes on.
+    #[inline(always)]
+    fn escaped(&mut self, bytes: [u8; 4]) -> bool {
+        for byte in bytes {
+            match byte {
+                0 => return false,
+                b'"' | b'\\' => self.out.extend([b'\\', byte]),
+                _ => self.out.push(byte),
+            }
+        }
+        true
     }
 }

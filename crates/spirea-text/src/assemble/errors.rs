@@ -62,17 +62,17 @@ impl<'s> Assembler<'s> {
     /// The next token should have been an opcode.
     #[cold]
     pub(super) fn no_instruction(&self, has_result: bool) -> Diagnostic {
-        let token = self.next;
-        let follows_operands =
-            self.previous.start < token.start && !self.source[self.previous.range().end..token.start].contains('\n');
+        let (previous, token) = (&self.lexer.previous, self.next());
+        let follows_operands = previous.start < token.start && !self.source[previous.end..token.start].contains('\n');
         if has_result {
             self.expected("an opcode after `=`", token)
         } else if token.text.contains('=') && token.first_byte() == Some(b'%')
-            || self.after_next.first_byte() == Some(b'=')
+            || self.source[self.lexer.peek().after..].starts_with('=')
         {
             self.expected("`%result = `", token).help("a result starts with `%`, and `=` has a space on each side")
         } else if follows_operands {
-            let message = format_args!("`{}` takes no more operands, but {} follows", self.opcode.text, token.quoted());
+            let message =
+                format_args!("`{}` takes no more operands, but {} follows", self.opcode().text, token.quoted());
             self.error(ASSEMBLY_SYNTAX, token, message)
         } else {
             self.expected("an instruction", token)
@@ -81,11 +81,12 @@ impl<'s> Assembler<'s> {
 
     #[cold]
     pub(super) fn wrong_result(&self, result: Option<Token<'s>>) -> Diagnostic {
-        let op = self.opcode.text;
+        let op = self.opcode().text;
         match result {
             Some(result) => self.error(ASSEMBLY_SYNTAX, result, format_args!("`{op}` has no result")),
             None => {
-                let error = self.error(ASSEMBLY_SYNTAX, self.opcode, format_args!("`{op}` needs an id for its result"));
+                let error =
+                    self.error(ASSEMBLY_SYNTAX, self.opcode(), format_args!("`{op}` needs an id for its result"));
                 error.help(format_args!("write `%name = {op}`"))
             }
         }
@@ -95,8 +96,8 @@ impl<'s> Assembler<'s> {
     pub(super) fn missing(&self, name: &str) -> Diagnostic {
         self.error(
             ASSEMBLY_SYNTAX,
-            self.previous,
-            format_args!("`{}` ends before its {name} operand", self.opcode.text),
+            self.previous(),
+            format_args!("`{}` ends before its {name} operand", self.opcode().text),
         )
     }
 
@@ -127,7 +128,7 @@ impl<'s> Assembler<'s> {
 
     #[cold]
     pub(super) fn needs(&self, token: Token<'s>, what: &str) -> Diagnostic {
-        let message = format_args!("to read this, `{}` needs {what}, defined before it", self.opcode.text);
+        let message = format_args!("to read this, `{}` needs {what}, defined before it", self.opcode().text);
         self.error(ASSEMBLY_ID, token, message)
     }
 

@@ -1,82 +1,140 @@
 //! Gives the source's id names their numbers.
 
+use std::hash::Hasher;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use hashbrown::HashTable;
+use rustc_hash::{FxHashSet, FxHasher};
 use spirea_spirv::Id;
 
-use super::lexer::{Lexer, Token};
-use crate::number::parse_unsigned;
+use super::lexer::{Lexer, Peeked};
+use crate::names::is_name_byte;
+use crate::number::{parse_unsigned, plain_number};
+use crate::padded::padded;
 
 pub(super) struct Ids<'s> {
-    by_name: FxHashMap<&'s str, Id>,
+    source: &'s str,
+    by_name: HashTable<(Name<'s>, Id)>,
     /// The numbers that the source uses as names, if those are to be kept.
     preserved: FxHashSet<u32>,
-    /// The names that are small plain numbers, as most are, by that number.
-    by_number: Vec<Option<Id>>,
+    /// The names that are small plain numbers, as most are, by that number. It has 0 until their first mention.
+    by_number: Vec<u32>,
     last_given: u32,
-    pub bound: u32,
     /// Where each id's name, without its `%`, first is in the source.
     pub names: Vec<(Id, Range<usize>)>,
 }
 
+/// A name whose first bytes, which are mostly all of them, are hashed and compared without a loop or a call.
+#[derive(Clone, Copy)]
+struct Name<'s> {
+    head: [u64; 2],
+    bytes: &'s [u8],
+}
+
+const HEAD: usize = 16;
+
+impl<'s> Name<'s> {
+    /// `window` is the source from the name on, if enough of that is left.
+    #[inline(always)]
+    fn new(bytes: &'s [u8], window: Option<&[u8; HEAD]>) -> Self {
+        const MASKS: &[u8] = [[u8::MAX; HEAD], [0; HEAD]].as_flattened();
+        let halves = |bytes: &[u8]| [0, 1].map(|index| u64::from_ne_bytes(bytes.as_chunks().0[index]));
+        let Some(window) = window else { return Self { head: halves(&padded::<HEAD>(bytes)), bytes } };
+        let (window, mask) = (halves(window), halves(&MASKS[HEAD - bytes.len().min(HEAD)..]));
+        Self { head: [window[0] & mask[0], window[1] & mask[1]], bytes }
+    }
+
+    #[inline(always)]
+    fn is(&self, other: &Self) -> bool {
+        let length = self.bytes.len();
+        self.head == other.head && length == other.bytes.len() && (length <= HEAD || self.bytes == other.bytes)
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        // A multiplication carries only upward, and names often differ only at their ends.
+        self.head.iter().for_each(|&half| hasher.write_u64(half ^ half >> 32));
+        if self.bytes.len() > HEAD {
+            hasher.write(&self.bytes[HEAD..]);
+        }
+        hasher.finish()
+    }
+}
+
 impl<'s> Ids<'s> {
-    pub(super) fn new(source: &str, expected: usize, preserve_numbers: bool) -> Self {
+    pub(super) fn new(source: &'s str, expected: usize, preserve_numbers: bool) -> Self {
         let mut preserved = FxHashSet::default();
         if preserve_numbers {
             preserved.extend(Lexer::new(source).filter_map(|token| number_in(token.text.strip_prefix('%')?)));
         }
-        let by_name = FxHashMap::with_capacity_and_hasher(expected / 2, Default::default());
         Self {
-            by_name,
-            by_number: vec![None; 2 * expected],
+            source,
+            by_name: HashTable::with_capacity(expected / 3),
+            by_number: vec![0; 2 * expected],
             preserved,
             last_given: 0,
-            bound: 1,
             names: Vec::with_capacity(expected),
         }
     }
 
-    /// The id that `token` names, or `None` if it is not a well-formed name. Ids count up in order of first mention.
-    #[inline]
-    pub(super) fn get(&mut self, token: Token<'s>) -> Option<Id> {
-        let name = token.text.strip_prefix('%')?;
-        let number = plain_number(name).filter(|&number| number < self.by_number.len());
-        if let known @ Some(_) = number.map_or_else(|| self.by_name.get(name).copied(), |it| self.by_number[it]) {
-            return known;
+    /// The id that a token names, or `None` if it is not a well-formed name. Ids count up in order of first mention.
+    #[inline(always)]
+    pub(super) fn get(&mut self, token: Peeked<'s>) -> Option<Id> {
+        let (bytes, start) = (token.bytes.strip_prefix(b"%")?, token.start + 1);
+        if let Some(number) = plain_number(bytes)
+            && let Some(&known) = self.by_number.get(number as usize)
+        {
+            return if known != 0 { Some(Id(known)) } else { self.add_number(number as usize, start..token.end()) };
         }
-        let id = self.add(name, token)?;
-        match number {
-            Some(number) => self.by_number[number] = Some(id),
-            None => _ = self.by_name.insert(name, id),
+        let name = Name::new(bytes, self.source.as_bytes().get(start..start + HEAD).and_then(<[u8]>::first_chunk));
+        let hash = name.hash();
+        match self.by_name.find(hash, |(known, _)| known.is(&name)) {
+            Some(&(_, id)) => Some(id),
+            None => self.add_name(name, hash, start..token.end()),
         }
+    }
+
+    /// One more than the greatest id.
+    pub(super) fn bound(&self) -> u32 {
+        let bounds = self.preserved.iter().chain([&self.last_given]).map(|number| number.wrapping_add(1));
+        bounds.fold(1, u32::max)
+    }
+
+    #[inline(always)]
+    fn add_number(&mut self, number: usize, place: Range<usize>) -> Option<Id> {
+        self.add(place).inspect(|id| self.by_number[number] = id.0)
+    }
+
+    #[inline(never)]
+    fn add_name(&mut self, name: Name<'s>, hash: u64, place: Range<usize>) -> Option<Id> {
+        if name.bytes.is_empty() || !name.bytes.iter().all(|&byte| is_name_byte(byte)) {
+            return None;
+        }
+        let id = self.add(place)?;
+        self.by_name.insert_unique(hash, (name, id), |(name, _)| name.hash());
         Some(id)
     }
 
-    fn add(&mut self, name: &'s str, token: Token<'s>) -> Option<Id> {
-        if name.is_empty() || !name.bytes().all(crate::names::is_name_byte) {
-            return None;
-        }
-        let kept = if self.preserved.is_empty() { None } else { number_in(name) };
-        let number = match kept {
-            Some(number) => number,
-            None => {
-                self.last_given = (self.last_given + 1..).find(|number| !self.preserved.contains(number))?;
-                self.last_given
-            }
+    #[inline(always)]
+    fn add(&mut self, place: Range<usize>) -> Option<Id> {
+        let number = if self.preserved.is_empty() {
+            self.last_given = self.last_given.checked_add(1)?;
+            self.last_given
+        } else {
+            self.number_beside_preserved(place.clone())?
         };
-        self.bound = self.bound.max(number.wrapping_add(1));
-        self.names.push((Id(number), token.start + 1..token.range().end));
+        self.names.push((Id(number), place));
         Some(Id(number))
     }
-}
 
-/// The value of a name that is the one shortest way to write a number in decimal.
-#[inline]
-fn plain_number(name: &str) -> Option<usize> {
-    let digits @ [b'1'..=b'9', ..] = name.as_bytes() else { return None };
-    let next = |number: usize, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + usize::from(digit - b'0'));
-    if digits.len() < 10 { digits.iter().try_fold(0, next) } else { None }
+    #[cold]
+    fn number_beside_preserved(&mut self, place: Range<usize>) -> Option<u32> {
+        number_in(&self.source[place]).or_else(|| {
+            self.last_given = (self.last_given + 1..).find(|number| !self.preserved.contains(number))?;
+            Some(self.last_given)
+        })
+    }
 }
 
 fn number_in(name: &str) -> Option<u32> {

@@ -9,13 +9,13 @@ mod vocabulary;
 use std::ops::Range;
 
 use spirea_diagnostic::Diagnostic;
-use spirea_spirv::grammar::{ExtSet, Op, OperandKind};
+use spirea_spirv::grammar::{ExtSet, Op};
 use spirea_spirv::{Header, Id, IdMap, MAGIC, Version, literal_string};
 
 pub(crate) use self::errors::CODES;
 use self::errors::{ASSEMBLY_ID, ASSEMBLY_NAME, ASSEMBLY_SYNTAX};
 use self::ids::Ids;
-use self::lexer::{Lexer, Token};
+use self::lexer::{Lexer, Peeked, Token};
 use self::vocabulary::Scope;
 use crate::number::NumberType;
 
@@ -61,33 +61,29 @@ impl Assembled {
 pub fn assemble(source: &str, options: &AssembleOptions) -> Result<Assembled> {
     // Typical assembly has a word in every 10 bytes and an instruction in every 40.
     let (words, instructions) = (source.len() / 8, source.len() / 40);
-    let mut lexer = Lexer::new(source);
-    let first = lexer.token();
     let mut assembler = Assembler {
         source,
-        previous: first,
-        next: first,
-        after_next: lexer.token(),
-        lexer,
+        lexer: Lexer::new(source),
         ids: Ids::new(source, instructions, options.preserve_numeric_ids),
         meanings: IdMap::new(instructions),
         words: Vec::with_capacity(Header::WORDS + words),
-        opcode: first,
+        next_result: None,
+        opcode: 0..0,
         first_word: 0,
         is_raw: false,
     };
     if source.is_empty() {
-        return Err(assembler.error(ASSEMBLY_SYNTAX, first, "the input is empty"));
+        return Err(assembler.error(ASSEMBLY_SYNTAX, assembler.next(), "the input is empty"));
     }
     assembler.words.extend([MAGIC, options.version.0, UNREGISTERED_GENERATOR, 0, 0]);
     let mut statements = Vec::with_capacity(instructions);
-    while !assembler.next.text.is_empty() {
-        let start = assembler.next.start;
+    while !assembler.lexer.rest().is_empty() {
+        let start = assembler.lexer.position;
         assembler.statement()?;
-        statements.push(Statement { first_word: assembler.first_word, bytes: start..assembler.previous.range().end });
+        statements.push(Statement { first_word: assembler.first_word, bytes: start..assembler.lexer.previous.end });
     }
     let Assembler { mut words, ids, .. } = assembler;
-    words[3] = ids.bound;
+    words[3] = ids.bound();
     Ok(Assembled { words, statements, names: ids.names })
 }
 
@@ -108,84 +104,99 @@ enum Meaning {
 struct Assembler<'s> {
     source: &'s str,
     lexer: Lexer<'s>,
-    previous: Token<'s>,
-    next: Token<'s>,
-    after_next: Token<'s>,
     ids: Ids<'s>,
     meanings: IdMap<Meaning>,
     words: Vec<u32>,
+    /// The `%result =` that has ended the current instruction, and the start of what follows it.
+    next_result: Option<(Peeked<'s>, usize)>,
     // The current instruction.
-    opcode: Token<'s>,
+    opcode: Range<usize>,
     first_word: usize,
     /// Whether it has had a `!` word, after which the grammar no longer says what its operands are.
     is_raw: bool,
 }
 
 impl<'s> Assembler<'s> {
+    fn previous(&self) -> Token<'s> {
+        self.lexer.token(self.lexer.previous.clone())
+    }
+
+    fn next(&self) -> Token<'s> {
+        self.text_of(self.lexer.peek())
+    }
+
+    fn opcode(&self) -> Token<'s> {
+        self.lexer.token(self.opcode.clone())
+    }
+
     #[inline]
-    fn advance(&mut self) -> Token<'s> {
-        (self.previous, self.next, self.after_next) = (self.next, self.after_next, self.lexer.token());
-        self.previous
+    fn text_of(&self, token: Peeked<'s>) -> Token<'s> {
+        self.lexer.token(token.start..token.end())
     }
 
     /// Lines mean nothing: an instruction goes on until the next one starts.
-    #[inline]
-    fn has_operand(&self) -> bool {
-        match self.next.first_byte() {
-            Some(b'%') => self.after_next.text != "=",
-            Some(_) => !self.next.is_opcode(),
-            None => false,
+    #[inline(always)]
+    fn has_operand(&mut self) -> bool {
+        match self.lexer.rest() {
+            [b'%', ..] => self.next_result.is_none() && !self.find_result(),
+            [] | [b'O', b'p', b'A'..=b'Z', ..] => false,
+            _ => true,
         }
+    }
+
+    /// Whether the id that comes next is a result.
+    #[inline(never)]
+    fn find_result(&mut self) -> bool {
+        let id = self.lexer.peek();
+        self.next_result = self.lexer.after_equals(id).map(|after| (id, after));
+        self.next_result.is_some()
     }
 
     fn statement(&mut self) -> Result {
         self.first_word = self.words.len();
         self.is_raw = false;
-        if self.next.first_byte() == Some(b'!') {
-            return self.raw_operands();
+        match self.lexer.rest() {
+            [b'!', ..] => return self.raw_operands(),
+            [b'%', ..] if self.next_result.is_none() => _ = self.find_result(),
+            _ => {}
         }
-        let result = (self.next.first_byte() == Some(b'%') && !self.has_operand()).then(|| {
-            let result = self.advance();
-            self.advance();
+        let result = self.next_result.take().map(|(result, after_equals)| {
+            self.lexer.position = after_equals;
             result
         });
-        let Some(name) = self.next.text.strip_prefix("Op") else {
+        let opcode = self.lexer.peek();
+        let Some(name) = opcode.bytes.strip_prefix(b"Op") else {
             return Err(self.no_instruction(result.is_some()));
         };
-        self.opcode = self.advance();
+        self.lexer.pass(opcode);
+        self.opcode = opcode.start..opcode.end();
         match vocabulary::op(name) {
             Some(op) => self.instruction(op, result),
-            None if name == "Unknown" => self.unknown_instruction(result),
-            None => Err(self.unknown_name(Scope::Core, self.opcode, name)),
+            None if name == b"Unknown" => self.unknown_instruction(result.map(|it| self.text_of(it))),
+            None => Err(self.unknown_name(Scope::Core, self.opcode(), &self.opcode().text["Op".len()..])),
         }
     }
 
-    fn instruction(&mut self, op: Op, result: Option<Token<'s>>) -> Result {
+    fn instruction(&mut self, op: Op, result: Option<Peeked<'s>>) -> Result {
         let info = op.info();
         if info.has_result != result.is_some() {
-            return Err(self.wrong_result(result));
+            return Err(self.wrong_result(result.map(|it| self.text_of(it))));
         }
         self.words.push(info.opcode);
-        if info.has_type {
-            self.operand(OperandKind::IdResultType, "Result Type")?;
-        }
-        if let Some(result) = result {
-            self.id(result)?;
-        }
-        self.operands(info.operands)?;
+        self.body(op, result)?;
         if self.is_raw {
             self.raw_operands()?;
         }
         let length = self.words.len() - self.first_word;
         let Ok(length) = u16::try_from(length) else {
             let message = format_args!("this `{op}` has {length} words, but an instruction can have only 65535");
-            return Err(self.error(ASSEMBLY_SYNTAX, self.opcode, message));
+            return Err(self.error(ASSEMBLY_SYNTAX, self.opcode(), message));
         };
         self.words[self.first_word] |= u32::from(length) << 16;
         result.map_or(Ok(()), |result| self.define(op, result))
     }
 
-    fn define(&mut self, op: Op, result: Token<'s>) -> Result {
+    fn define(&mut self, op: Op, result: Peeked<'s>) -> Result {
         let words = &self.words[self.first_word + 1..];
         if op.info().has_type {
             if let Meaning::Type(Some(ty)) = self.meanings[Id(words[0])]
@@ -200,7 +211,7 @@ impl<'s> Assembler<'s> {
                 Some(set) => Meaning::Import(set),
                 None if self.is_raw => return Ok(()),
                 None => {
-                    let error = self.error(ASSEMBLY_NAME, self.previous, "this is not an extended instruction set");
+                    let error = self.error(ASSEMBLY_NAME, self.previous(), "this is not an extended instruction set");
                     return Err(error.note("only a set whose name starts with `NonSemantic.` may be unknown"));
                 }
             },
@@ -210,6 +221,7 @@ impl<'s> Assembler<'s> {
         let earlier = std::mem::replace(&mut self.meanings[Id(words[0])], meaning);
         match (earlier, meaning) {
             (Meaning::Type(_), Meaning::Type(_)) | (Meaning::Import(_), Meaning::Import(_)) => {
+                let result = self.text_of(result);
                 Err(self.error(ASSEMBLY_ID, result, format_args!("`{}` is already defined", result.text)))
             }
             _ => Ok(()),
@@ -231,7 +243,7 @@ impl<'s> Assembler<'s> {
         for _ in 1..length {
             if !self.has_operand() {
                 let message = format_args!("`OpUnknown` with a word count of {length} needs {} operands", length - 1);
-                return Err(self.error(ASSEMBLY_SYNTAX, self.opcode, message));
+                return Err(self.error(ASSEMBLY_SYNTAX, self.opcode(), message));
             }
             self.raw_operand()?;
         }
@@ -239,12 +251,12 @@ impl<'s> Assembler<'s> {
     }
 
     fn punctuation(&mut self, mark: &str) -> Result {
-        let token = self.advance();
+        let token = self.lexer.advance();
         if token.text == mark { Ok(()) } else { Err(self.expected(format_args!("`{mark}`"), token)) }
     }
 
     fn half_word(&mut self, what: &str, least: u32) -> Result<u32> {
-        let token = self.advance();
+        let token = self.lexer.advance();
         let value = NumberType::U32.parse(token.text).ok().map(|value| value as u32);
         let value = value.filter(|value| (least..=0xffff).contains(value));
         value.ok_or_else(|| self.expected(format_args!("{what} from {least} to 65535"), token))

@@ -11,22 +11,33 @@ pub(super) enum Scope {
     Kind(OperandKind),
 }
 
-pub(super) fn op(name_after_op: &str) -> Option<Op> {
+#[inline(always)]
+pub(super) fn op(name_after_op: &[u8]) -> Option<Op> {
+    // The usual spelling in the first slot tried needs no search.
+    let first = Op::ALL.get(usize::from(TABLE[Scope::Core.first_slot(name_after_op)].index)).copied();
+    let is_named = |op: &Op| op.info().name.as_bytes().get("Op".len()..) == Some(name_after_op);
+    first.filter(is_named).or_else(|| any_op(name_after_op))
+}
+
+#[cold]
+fn any_op(name_after_op: &[u8]) -> Option<Op> {
     Scope::Core.find(name_after_op).map(|index| Op::ALL[index])
 }
 
 pub(super) fn extended_instruction(set: ExtSet, name: &str) -> Option<&'static InstructionInfo> {
-    Scope::Set(set).find(name).map(|index| &set.info().instructions[index])
+    Scope::Set(set).find(name.as_bytes()).map(|index| &set.info().instructions[index])
 }
 
+#[inline(always)]
 pub(super) fn enumerant(kind: OperandKind, name: &str) -> Option<&'static Enumerant> {
-    Scope::Kind(kind).find(name).map(|index| &kind.info().enumerants[index])
+    Scope::Kind(kind).find(name.as_bytes()).map(|index| &kind.info().enumerants[index])
 }
 
-/// The `index`th entry of the scope with this number. Scope 0 is an empty slot.
+/// One spelling of the `index`th entry of the scope with this number. Scope 0 is an empty slot.
 #[derive(Clone, Copy)]
 struct Slot {
-    scope: u16,
+    scope: u8,
+    spelling: u8,
     index: u16,
 }
 
@@ -34,7 +45,7 @@ const SLOT_BITS: u32 = 13;
 const SLOTS: usize = 1 << SLOT_BITS;
 
 static TABLE: [Slot; SLOTS] = {
-    let mut table = [Slot { scope: 0, index: 0 }; SLOTS];
+    let mut table = [Slot { scope: 0, spelling: 0, index: 0 }; SLOTS];
     Scope::Core.insert_into(&mut table);
     let mut index = 0;
     while index < ExtSet::ALL.len() {
@@ -50,11 +61,11 @@ static TABLE: [Slot; SLOTS] = {
 };
 
 impl Scope {
-    const fn number(self) -> u16 {
+    const fn number(self) -> u8 {
         match self {
             Self::Core => 1,
-            Self::Set(set) => 2 + set as u16,
-            Self::Kind(kind) => 2 + ExtSet::ALL.len() as u16 + kind as u16,
+            Self::Set(set) => 2 + set as u8,
+            Self::Kind(kind) => 2 + ExtSet::ALL.len() as u8 + kind as u8,
         }
     }
 
@@ -74,28 +85,24 @@ impl Scope {
             Self::Set(set) => (set.info().instructions[index].name, set.info().instructions[index].aliases),
             Self::Kind(kind) => (kind.info().enumerants[index].name, kind.info().enumerants[index].aliases),
         };
-        if spelling > aliases.len() {
-            return None;
-        }
-        let name = if spelling == 0 { name } else { aliases[spelling - 1] };
+        let name = match spelling {
+            0 => name,
+            _ if spelling <= aliases.len() => aliases[spelling - 1],
+            _ => return None,
+        };
         Some(if matches!(self, Self::Core) { name.split_at("Op".len()).1 } else { name })
     }
 
-    #[inline]
-    const fn first_slot(self, name: &str) -> usize {
-        const fn mix(hash: u64, value: u64) -> u64 {
-            (hash.rotate_left(26) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        }
-        let mut hash = mix(self.number() as u64, name.len() as u64);
-        let mut rest = name.as_bytes();
-        while let [a, b, c, d, tail @ ..] = rest {
-            hash = mix(hash, u32::from_le_bytes([*a, *b, *c, *d]) as u64);
-            rest = tail;
-        }
-        if let [.., last] = rest {
-            hash = mix(hash, u32::from_le_bytes([rest[0], rest[rest.len() / 2], *last, 0]) as u64);
-        }
-        (hash >> (u64::BITS - SLOT_BITS)) as usize
+    /// The two ends of a name and its length tell nearly all of them apart.
+    #[inline(always)]
+    const fn first_slot(self, name: &[u8]) -> usize {
+        let ends = match (name.first_chunk(), name.last_chunk()) {
+            (Some(&first), Some(&last)) => (u32::from_le_bytes(first) as u64) << 32 | u32::from_le_bytes(last) as u64,
+            _ => 0,
+        };
+        let middle = if name.is_empty() { 0 } else { name[name.len() / 2] as u64 };
+        let key = ends ^ (self.number() as u64) << 40 ^ middle << 20 ^ name.len() as u64;
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOT_BITS)) as usize
     }
 
     const fn insert_into(self, table: &mut [Slot; SLOTS]) {
@@ -103,27 +110,33 @@ impl Scope {
         while index < self.len() {
             let mut spelling = 0;
             while let Some(name) = self.name(index, spelling) {
-                let mut slot = self.first_slot(name);
+                let mut slot = self.first_slot(name.as_bytes());
                 while table[slot].scope != 0 {
                     slot = (slot + 1) % SLOTS;
                 }
-                table[slot] = Slot { scope: self.number(), index: index as u16 };
+                table[slot] = Slot { scope: self.number(), spelling: spelling as u8, index: index as u16 };
                 spelling += 1;
             }
             index += 1;
         }
     }
 
-    #[inline]
     fn spellings(self, index: usize) -> impl Iterator<Item = &'static str> {
         (0..).map_while(move |spelling| self.name(index, spelling))
     }
 
     #[inline(always)]
-    fn find(self, name: &str) -> Option<usize> {
-        let probes = (self.first_slot(name)..).map(|slot| TABLE[slot % SLOTS]).take_while(|slot| slot.scope != 0);
-        let mut candidates = probes.filter(|slot| slot.scope == self.number()).map(|slot| usize::from(slot.index));
-        candidates.find(|&index| self.name(index, 0) == Some(name) || self.spellings(index).any(|alias| alias == name))
+    fn find(self, name: &[u8]) -> Option<usize> {
+        let mut slot = self.first_slot(name);
+        loop {
+            let Slot { scope, spelling, index } = TABLE[slot];
+            if scope == self.number() && self.name(index.into(), spelling.into())?.as_bytes() == name {
+                return Some(index.into());
+            } else if scope == 0 {
+                return None;
+            }
+            slot = (slot + 1) % SLOTS;
+        }
     }
 
     /// The name that `typed` is most likely a slip for.
@@ -159,9 +172,9 @@ mod tests {
         let sets = ExtSet::ALL.iter().copied().map(Scope::Set);
         for scope in sets.chain(OperandKind::ALL.iter().copied().map(Scope::Kind)).chain([Scope::Core]) {
             for index in 0..scope.len() {
-                scope.spellings(index).for_each(|name| assert_eq!(scope.find(name), Some(index), "{name}"));
+                scope.spellings(index).for_each(|name| assert_eq!(scope.find(name.as_bytes()), Some(index), "{name}"));
             }
-            assert_eq!(scope.find("NoSuchName"), None);
+            assert_eq!(scope.find(b"NoSuchName"), None);
         }
     }
 

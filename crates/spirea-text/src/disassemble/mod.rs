@@ -81,7 +81,7 @@ pub fn disassemble(bytes: &[u8], options: &DisassembleOptions) -> Result<Vec<u8>
     let names = if options.raw_id { Names::none(&module) } else { Names::friendly(&module) };
     let mut disassembler = Disassembler {
         options,
-        printer: Printer { names: &names, color: options.color, out: Vec::with_capacity(bytes.len() * 3) },
+        printer: Printer { names: &names, color: options.color, out: Vec::with_capacity(bytes.len() * 7 / 2) },
         margin: if options.indent { OPCODE_COLUMN } else { 0 },
         comment_column: 0,
         sections_to_head: vec![Section::Debug, Section::Annotations, Section::Types],
@@ -94,8 +94,13 @@ pub fn disassemble(bytes: &[u8], options: &DisassembleOptions) -> Result<Vec<u8>
         for span in blocks::arrange(&module, options.reorder_blocks) {
             module.range(span.instructions).for_each(|inst| disassembler.instruction(inst, span.depth));
         }
-    } else {
+    } else if options.offsets || options.comment || options.handle_unknown_opcodes {
         module.instructions().for_each(|inst| disassembler.instruction(inst, None));
+    } else {
+        for inst in module.instructions() {
+            disassembler.code(inst, 0);
+            disassembler.printer.text("\n");
+        }
     }
     Ok(disassembler.printer.out)
 }
@@ -158,7 +163,6 @@ impl Disassembler<'_> {
     }
 
     /// `depth` is that of the instruction's block, if it is in one.
-    #[inline]
     fn instruction(&mut self, inst: Inst<'_>, depth: Option<usize>) {
         let op = inst.op();
         if op == Op::Nop && inst.module().words()[inst.word_offset()] != 1 << 16 {
@@ -172,21 +176,27 @@ impl Disassembler<'_> {
             self.printer.text("\n");
         }
         let line_start = self.printer.out.len();
-        match inst.result() {
-            Id::NONE => self.printer.spaces(self.margin),
-            result => self.result(result),
-        }
-        if let Some(depth) = depth {
-            self.printer.spaces(2 * (depth + usize::from(op != Op::Label)));
-        }
-        self.printer.operation(inst);
+        self.code(inst, depth.map_or(0, |depth| 2 * (depth + usize::from(op != Op::Label))));
         if self.options.offsets || self.options.comment {
             self.comments(inst, line_start);
         }
         self.printer.out.push(b'\n');
     }
 
-    #[inline]
+    /// The part of a line before its comments.
+    #[inline(always)]
+    fn code(&mut self, inst: Inst<'_>, indent: usize) {
+        match inst.result() {
+            Id::NONE => self.printer.spaces(self.margin),
+            result => self.result(result),
+        }
+        if indent > 0 {
+            self.printer.spaces(indent);
+        }
+        self.printer.operation(inst);
+    }
+
+    #[inline(always)]
     fn result(&mut self, id: Id) {
         self.printer.ink(Ink::Result);
         self.printer.spaces(self.margin.saturating_sub(self.printer.names.length(id) + "% = ".len()));

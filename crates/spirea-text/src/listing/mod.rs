@@ -9,6 +9,7 @@ use spirea_spirv::{Id, Inst, Module, Operand, literal_string};
 
 use self::tags::Tags;
 use crate::number::{bits_of, write_integer};
+use crate::padded::Append;
 
 const RESULT_WIDTH: usize = 16;
 const TYPE_WIDTH: usize = 12;
@@ -139,7 +140,7 @@ impl Lister {
     }
 
     fn spaces(&mut self, count: usize) {
-        self.out.resize(self.out.len() + count, b' ');
+        self.out.append_spaces(count);
     }
 
     fn column(&mut self, id: Id, width: usize) {

@@ -7,6 +7,9 @@ use spirea_spirv::{Id, IdMap, Inst, Module};
 
 use crate::number::{Float, write_integer};
 
+/// A tag is repeated at every use of its id, so without a limit the listing could grow as the square of the module.
+const LONGEST_TAG: usize = 1024;
+
 pub(super) struct Tags {
     text: Vec<u8>,
     spans: IdMap<Range<usize>>,
@@ -35,6 +38,7 @@ impl Tags {
                 None => return,
             },
         }
+        self.text.truncate(start + LONGEST_TAG);
         self.spans[id] = start..self.text.len();
     }
 

@@ -3,9 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_diagnostic::{Excerpt, Location};
 use spirea_spirv::grammar::{ExtSet, Op, ShaderDebugOp};
-use spirea_spirv::{Id, Inst, Module};
+use spirea_spirv::{Id, Inst, Module, literal_string};
 
 use crate::excerpt::{MarkedLine, printable};
+
+/// No system has longer paths. A module may name one string any number of times.
+const LONGEST_PATH_WORDS: usize = 1024;
 
 pub(super) struct DebugInfo<'m> {
     module: &'m Module<'m>,
@@ -39,7 +42,7 @@ impl<'m> DebugInfo<'m> {
             }
         }
         for (file, text) in sources.into_iter().filter(|(_, text)| !text.is_empty()) {
-            info.add_source(info.string(file).unwrap_or_default(), &String::from_utf8_lossy(&text));
+            info.add_source(info.path(file).unwrap_or_default(), &String::from_utf8_lossy(&text));
         }
         info
     }
@@ -70,14 +73,15 @@ impl<'m> DebugInfo<'m> {
             _ => (self.module.def(mark.id(2))?.id(2), self.constant(mark.id(3))?, self.constant(mark.id(5))?),
         };
         // Line 0 stands for code that the compiler made up.
-        let (file, column) = (self.string(file).filter(|_| line != 0)?, (column != 0).then_some(column));
+        let (file, column) = (self.path(file).filter(|_| line != 0)?, (column != 0).then_some(column));
         let text = self.files.get(&file).and_then(|lines| lines.get(&line)).filter(|text| !text.trim().is_empty());
         let excerpt = text.map(|text| marked(text, column).into_excerpt(Some(line), "", true));
         Some((Location { file: Some(printable(&file).into_owned()), line, column }, excerpt))
     }
 
-    fn string(&self, id: Id) -> Option<String> {
-        self.module.def(id).filter(|inst| inst.op() == Op::String).map(|inst| inst.string(0).into_owned())
+    fn path(&self, id: Id) -> Option<String> {
+        let words = self.module.def(id).filter(|inst| inst.op() == Op::String)?.args();
+        Some(String::from_utf8_lossy(&literal_string(&words[..words.len().min(LONGEST_PATH_WORDS)])).into_owned())
     }
 
     fn constant(&self, id: Id) -> Option<u32> {

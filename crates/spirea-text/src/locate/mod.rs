@@ -15,6 +15,8 @@ use crate::names::{Names, is_name_byte};
 use crate::print::Printer;
 
 const LONGEST_NAME: usize = 100;
+/// One excerpt can cost as much as the longest line or instruction. Later diagnostics get only their names.
+const MOST_LOCATED: usize = 100;
 
 /// Names the ids in `diagnostics`, and gives each its excerpts and its place in the source.
 ///
@@ -31,8 +33,8 @@ pub fn locate(module: &Module<'_>, origin: Option<(&str, &Assembled)>, diagnosti
     let names = names.cut_to(LONGEST_NAME);
     let assembly = origin.map(Assembly::new);
     let debug_info = DebugInfo::new(module);
-    for diagnostic in diagnostics {
-        name_ids(diagnostic, &names);
+    diagnostics.iter_mut().for_each(|diagnostic| name_ids(diagnostic, &names));
+    for diagnostic in diagnostics.iter_mut().take(MOST_LOCATED) {
         let inst = |index: u32| (index < module.instruction_count()).then(|| module.inst(index));
         let recorded = diagnostic.instruction().and_then(inst).and_then(|inst| debug_info.place(inst));
         if let (Some(assembly), None) = (&assembly, &recorded) {

@@ -6,6 +6,8 @@ pub(crate) use float::Float;
 use spirea_spirv::grammar::Op;
 use spirea_spirv::{Id, Inst};
 
+use crate::padded::Append;
+
 /// The type of a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NumberType {
@@ -93,6 +95,12 @@ impl NumberType {
 impl Integer {
     #[inline]
     fn parse(self, text: &str) -> Result<u64, NumberError> {
+        plain_number(text.as_bytes())
+            .filter(|_| self.width >= 32)
+            .map_or_else(|| self.parse_any(text), |number| Ok(number.into()))
+    }
+
+    fn parse_any(self, text: &str) -> Result<u64, NumberError> {
         let (negative, digits) = split_sign(text);
         let magnitude = parse_unsigned(digits)?;
         let limit = 1u128 << self.width;
@@ -126,6 +134,17 @@ fn hex_digits(text: &str) -> Option<&str> {
     matches!(text.as_bytes(), [b'0', b'x' | b'X', ..]).then(|| &text[2..])
 }
 
+/// The value of `digits`, if they are the one shortest way to write a number of up to nine digits in decimal.
+#[inline(always)]
+pub(crate) fn plain_number(digits: &[u8]) -> Option<u32> {
+    let next = |number: u32, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + u32::from(digit - b'0'));
+    if matches!(digits, [b'0'..=b'9'] | [b'1'..=b'9', ..]) && digits.len() < 10 {
+        digits.iter().try_fold(0, next)
+    } else {
+        None
+    }
+}
+
 /// A number without a sign as C writes it: decimal, octal after `0`, or hexadecimal after `0x`.
 #[inline]
 pub(crate) fn parse_unsigned(text: &str) -> Result<u64, NumberError> {
@@ -139,7 +158,21 @@ pub(crate) fn parse_unsigned(text: &str) -> Result<u64, NumberError> {
     })
 }
 
-#[inline]
+/// [`write_integer`], with a short cut for the small numbers that most ids and literals are.
+#[inline(always)]
+pub(crate) fn write_word(word: u32, out: &mut Vec<u8>) {
+    if word >= 10_000 {
+        return write_integer(word, out);
+    }
+    // Divides two lanes at once by 10, which leaves one digit in each byte.
+    let pairs = word / 100 | (word % 100) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000f_000f;
+    let digits = tens | (pairs - tens * 10) << 8;
+    let zeros = (digits | 1 << 24).trailing_zeros() / 8;
+    out.append_start(&((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes(), 4 - zeros as usize);
+}
+
+#[inline(never)]
 pub(crate) fn write_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
 }
@@ -153,6 +186,15 @@ pub(crate) fn write_hex(value: u64, digits: u32, out: &mut Vec<u8>) {
 mod tests {
     use super::NumberError::*;
     use super::*;
+
+    #[test]
+    fn small_words_are_written_as_any_other() {
+        for word in 0..10_100 {
+            let mut out = Vec::new();
+            write_word(word, &mut out);
+            assert_eq!(out, word.to_string().as_bytes());
+        }
+    }
 
     #[test]
     fn integers_fit_their_width_and_sign() {
