@@ -5,9 +5,13 @@
 // NAME.vert and NAME.frag are linked into one render pipeline, and each compute entry point is a pipeline of its own.
 // With --single nothing is linked, and each vertex or fragment entry point is tried without its partner.
 // What does not translate is counted and left out. Nothing is drawn, so Dawn's null backend will do.
-import { spawnSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { create } from 'webgpu';
+import { runSpirea } from './dawn/spirea.mjs';
+
+/** @import { EntryPoint, Line, Reflection } from './dawn/job.js' */
+/** @typedef {Line & { entry: EntryPoint }} Stage */
+/** @typedef {Partial<Record<EntryPoint['stage'], Stage>>} Stages */
 
 const separator = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
 const wgslOptions = process.argv.slice(separator + 1);
@@ -21,31 +25,29 @@ const { values: options, positionals: inputs } = parseArgs({
   },
 });
 
-/** The JSON line of each input. */
-function translate(...args) {
-  const all = ['wgsl', '--reflect', '--format', 'json', ...wgslOptions, ...args];
-  const run = spawnSync(options.bin, all, { encoding: 'utf8', maxBuffer: Infinity });
-  if (!run.stdout) {
-    console.error(run.error?.message ?? run.stderr);
-    process.exit(2);
-  }
-  return run.stdout
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-}
+/** @param {string[]} args */
+const translate = (...args) => runSpirea(options.bin, [...wgslOptions, ...args]);
 
 const gpu = create(['backend=null']);
+/** @type {Map<string, GPUDevice | undefined>} */
 const devices = new Map();
+/** @param {Reflection} reflection */
 const requirements = (reflection) => JSON.stringify([reflection.requiredFeatures, reflection.requiredLimits]);
 
-/** A device with what `reflection` asks for and no more. */
+/**
+ * A device with what `reflection` asks for and no more.
+ * @param {Reflection} reflection
+ */
 async function deviceFor(reflection) {
   const key = requirements(reflection);
-  if (!devices.has(key)) devices.set(key, await (await gpu.requestAdapter()).requestDevice(reflection));
+  if (!devices.has(key)) devices.set(key, await (await gpu.requestAdapter())?.requestDevice(reflection));
   return devices.get(key);
 }
 
+/**
+ * @param {GPUDevice} device
+ * @param {Stage} stage
+ */
 function programmableStage(device, { text, reflection, entry }) {
   return {
     module: device.createShaderModule({ code: text }),
@@ -54,7 +56,11 @@ function programmableStage(device, { text, reflection, entry }) {
   };
 }
 
-/** A vertex shader that gives what a fragment shader reads. */
+/**
+ * A vertex shader that gives what a fragment shader reads.
+ * @param {GPUDevice} device
+ * @param {EntryPoint['varyings']} varyings
+ */
 function standInVertex(device, varyings) {
   const members = varyings.map(({ location, type, components, interpolation, sampling }) => {
     const whole = components > 1 ? `vec${components}<${type}>` : type;
@@ -66,11 +72,15 @@ function standInVertex(device, varyings) {
   return { module: device.createShaderModule({ code }) };
 }
 
-/** Every output has a first channel, and eight one-byte targets fit any device. */
+/**
+ * Every output has a first channel, and eight one-byte targets fit any device.
+ * @param {EntryPoint['colorOutputs']} outputs
+ */
 function colorTargets(outputs) {
+  /** @type {GPUColorTargetState[]} */
   const targets = [];
   for (const { location, type, blendSource } of outputs) {
-    targets[location] = { format: { i32: 'r8sint', u32: 'r8uint' }[type] ?? 'r8unorm' };
+    targets[location] = { format: type === 'i32' ? 'r8sint' : type === 'u32' ? 'r8uint' : 'r8unorm' };
     if (blendSource && targets[location].format === 'r8unorm') {
       targets[location].blend = { color: { dstFactor: 'src1' }, alpha: {} };
     }
@@ -78,18 +88,23 @@ function colorTargets(outputs) {
   return Array.from(targets, (target) => target ?? null);
 }
 
+/**
+ * @param {GPUDevice} device
+ * @param {Reflection} reflection
+ * @param {Stages} stages
+ */
 function createPipeline(device, reflection, { vertex, fragment, compute }) {
   const layout = device.createPipelineLayout({
     bindGroupLayouts: reflection.bindGroups.map((group) => device.createBindGroupLayout(group)),
     immediateSize: reflection.immediateSize,
   });
   if (compute) return device.createComputePipeline({ layout, compute: programmableStage(device, compute) });
-  const attributes = vertex?.entry.vertexAttributes.map((attribute) => ({ ...attribute, offset: 0 }));
+  const attributes = vertex?.entry.vertexAttributes.map((attribute) => ({ ...attribute, offset: 0 })) ?? [];
   return device.createRenderPipeline({
     layout,
     vertex: vertex
       ? { ...programmableStage(device, vertex), buffers: [{ arrayStride: 16, attributes }] }
-      : standInVertex(device, fragment.entry.varyings),
+      : standInVertex(device, fragment?.entry.varyings ?? []),
     fragment: fragment && {
       ...programmableStage(device, fragment),
       targets: colorTargets(fragment.entry.colorOutputs),
@@ -98,7 +113,10 @@ function createPipeline(device, reflection, { vertex, fragment, compute }) {
   });
 }
 
-/** Why Dawn does not create the pipeline of these stages, if it does not. */
+/**
+ * Why Dawn does not create the pipeline of these stages, if it does not.
+ * @param {Stages} stages
+ */
 async function objection(stages) {
   const { reflection } = Object.values(stages)[0];
   const missing = reflection.languageFeatures.find((feature) => !gpu.wgslLanguageFeatures.has(feature));
@@ -110,20 +128,31 @@ async function objection(stages) {
     createPipeline(device, reflection, stages);
   } catch (error) {
     await device.popErrorScope();
-    return error.message;
+    return String(error);
   }
   return (await device.popErrorScope())?.message.split('\n')[0];
 }
 
+/** @type {(line: Line) => [EntryPoint['stage'], Stage][]} */
 const stagesOf = (line) => line.reflection.entryPoints.map((entry) => [entry.stage, { ...line, entry }]);
+/** @type {Map<string, { made: number, tried: number }>} */
 const counts = new Map();
 
+/**
+ * @param {string} kind
+ * @param {string} name
+ * @param {string | undefined} failure
+ */
 function record(kind, name, failure) {
   const { made, tried } = counts.get(kind) ?? { made: 0, tried: 0 };
   counts.set(kind, { made: made + (failure ? 0 : 1), tried: tried + 1 });
   if (failure) console.log(`${name}: ${failure}`);
 }
 
+/**
+ * @param {string} vertex
+ * @param {string} fragment
+ */
 async function tryPair(vertex, fragment) {
   const lines = translate('--link', vertex, fragment);
   const errors = lines.flatMap((line) => line.diagnostics ?? []).filter(({ severity }) => severity === 'error');

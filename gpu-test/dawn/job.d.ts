@@ -55,11 +55,29 @@ export interface Draw {
 
 // The fields of `spirea wgsl --reflect` that the runner needs.
 
+/** What `spirea wgsl --reflect --format json` prints for one input. Only a translated one has a text and a reflection. */
+export interface Line {
+  input: string;
+  status: string;
+  diagnostics?: { severity: string; code: string; message: string }[];
+  text: string;
+  reflection: Reflection;
+}
+
+export interface EntryPoint {
+  name: string;
+  sourceName: string;
+  stage: 'vertex' | 'fragment' | 'compute';
+  vertexAttributes: { shaderLocation: number; format: GPUVertexFormat }[];
+  varyings: { location: number; type: string; components: number; interpolation: string; sampling: string }[];
+  colorOutputs: { location: number; type: string; blendSource?: number }[];
+}
+
 export interface Reflection {
-  entryPoints: { name: string; vertexAttributes: { shaderLocation: number; format: string }[] }[];
+  entryPoints: EntryPoint[];
   bindGroups: { entries: Binding[] }[];
   immediateSize: number;
-  overrides: { id: number; key: string }[];
+  overrides: { id: number; key: string; default: number }[];
   requiredFeatures: GPUFeatureName[];
   requiredLimits: Record<string, number>;
   languageFeatures: string[];

@@ -37,6 +37,12 @@ codes! {
     ///
     /// A hidden fragment then still writes to buffers, and a discarded one no longer writes depth.
     EARLY_FRAGMENT_TESTS = "early-fragment-tests";
+    /// A shader that runs for each sample gets the pixel's centre as `FragCoord.xy`, where Vulkan gives it the sample's
+    /// position.
+    ///
+    /// The result is the same if the shader rounds the coordinates down, or draws to one sample. For the exact place,
+    /// pass the position as an input that is qualified `sample`.
+    SAMPLE_POSITION = "sample-position";
 }
 
 macro_rules! approximations {
@@ -72,6 +78,7 @@ approximations! {
     ShadowLevel = SHADOW_LEVEL, false, "WGSL compares depth only at the implicit level or at level 0";
     MinLevel = MIN_LEVEL, false, "WGSL cannot clamp the level of detail of one sample";
     EarlyFragmentTests = EARLY_FRAGMENT_TESTS, false, "WGSL cannot run the depth test before a shader with side effects";
+    SamplePosition = SAMPLE_POSITION, false, "WGSL gives the centre of the pixel as the position of each of its samples";
 }
 
 impl Approximation {

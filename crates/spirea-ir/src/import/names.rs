@@ -21,7 +21,7 @@ impl Names {
             match spirv.op_at(index) {
                 Spv::Name => names.of_ids[spirv.inst(index).id(0)] = index,
                 Spv::MemberName => {
-                    names.of_members.push((member_key(spirv.inst(index).id(0), spirv.inst(index).word(1)), index))
+                    names.of_members.push((member_key(spirv.inst(index).id(0), spirv.inst(index).word(1)), index));
                 }
                 // Names come before any of these.
                 Spv::Decorate | Spv::TypeVoid | Spv::Function => break,

@@ -8,12 +8,14 @@ mod built_ins;
 mod inputs;
 mod locations;
 mod outputs;
+mod sample_position;
 
 use super::prelude::*;
 
 pub(super) fn lower_interface(m: &mut Module, cx: &mut Context<'_>) -> Result {
     built_ins::split_blocks(m);
     let usage = Usage::of(m);
+    sample_position::check_sample_position(m, cx, &usage)?;
     cx.signatures.resize_with(m.entry_points.len(), Signature::default);
     inputs::lower_inputs(m, cx, &usage)?;
     outputs::lower_outputs(m, cx, &usage)?;

@@ -27,23 +27,32 @@ pub(super) fn lower(m: &mut Module, cx: &mut Context<'_>, original: Value, place
         Atomic::Xor => "atomicXor",
         Atomic::CompareExchange => {
             let (expected, new) = (bits(m, comparator), bits(m, value));
-            let old = retry(m, |m| {
+            let old = retry(m, |m, patience| {
                 let (old, is_exchanged) = try_exchange(m, place, expected, new);
                 let differs = m.binary(Binary::NotEqual, old, expected);
-                (old, m.binary(Binary::Or, is_exchanged, differs))
+                let is_final = m.binary(Binary::Or, is_exchanged, differs);
+                (old, patience.or_spent(m, is_final, |m| m.u32(1)))
             });
             return Ok(m.bitcast(old, ty));
         }
         Atomic::Add | Atomic::Min | Atomic::Max => {
-            return Ok(retry(m, |m| {
-                let seen = call(m, "atomicLoad", Effects::READS, held, &[place]);
+            let (latest, first) = (m.named_local("seen", held), call(m, "atomicLoad", Effects::READS, held, &[place]));
+            m.store(latest, first);
+            return Ok(retry(m, |m, patience| {
+                let seen = m.load(latest);
                 let old = m.bitcast(seen, ty);
                 let new = match op {
                     Atomic::Add => m.binary(Binary::Add, old, value),
                     _ => m.math(if op == Atomic::Min { Math::Min } else { Math::Max }, &[old, value]),
                 };
                 let new = bits(m, new);
-                (old, try_exchange(m, place, seen, new).1)
+                let (found, is_exchanged) = try_exchange(m, place, seen, new);
+                m.store(latest, found);
+                let is_causeless = |m: &mut Module| {
+                    let is_unchanged = m.binary(Binary::Equal, found, seen);
+                    m.convert(is_unchanged, Type::U32)
+                };
+                (old, patience.or_spent(m, is_exchanged, is_causeless))
             }));
         }
     };
@@ -58,12 +67,38 @@ pub(super) fn lower(m: &mut Module, cx: &mut Context<'_>, original: Value, place
     })
 }
 
+/// In a helper invocation no exchange ever succeeds, and WGSL cannot ask whether it is one. So a fragment shader gives up
+/// after this many failures that no other write explains, which a real invocation does not come near.
+const MAX_CAUSELESS_FAILURES: u32 = 1024;
+
+/// The variable that counts those failures, where there can be helpers.
+#[derive(Clone, Copy)]
+struct Patience(Option<Value>);
+
+impl Patience {
+    /// Whether `is_final` holds or the failures, with what `count` adds to them, are too many.
+    fn or_spent(self, m: &mut Module, is_final: Value, count: impl FnOnce(&mut Module) -> Value) -> Value {
+        let Some(failures) = self.0 else { return is_final };
+        let (earlier, more) = (m.load(failures), count(m));
+        let all = m.binary(Binary::Add, earlier, more);
+        m.store(failures, all);
+        let all = m.load(failures);
+        let is_spent = m.binary_with(Binary::Greater, all, MAX_CAUSELESS_FAILURES);
+        m.binary(Binary::Or, is_final, is_spent)
+    }
+}
+
 /// Repeats `attempt`, which gives a result and whether that is the final one.
-fn retry(m: &mut Module, attempt: impl FnOnce(&mut Module) -> (Value, Value)) -> Value {
+fn retry(m: &mut Module, attempt: impl FnOnce(&mut Module, Patience) -> (Value, Value)) -> Value {
+    let failures = m.entry_points.iter().any(|entry| entry.stage == Stage::Fragment).then(|| {
+        let (failures, zero) = (m.named_local("failures", Type::U32), m.u32(0));
+        m.store(failures, zero);
+        failures
+    });
     let mut result = Value::NONE;
     m.repeat(|m, repeat| {
         let is_final;
-        (result, is_final) = attempt(m);
+        (result, is_final) = attempt(m, Patience(failures));
         m[result].name = m.add_name("previous");
         m.if_then(is_final, |m| m.statement(Op::Break(repeat), &[]));
     });
