@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use smallvec::SmallVec;
+
 pub trait Handle: Copy {
     fn from_index(index: usize) -> Self;
     fn index(self) -> usize;
@@ -104,7 +106,37 @@ impl<H: Handle, T> Arena<H, T> {
 
     /// A table with a default entry for each item of this arena.
     pub fn side_table<U: Clone + Default>(&self) -> Arena<H, U> {
-        Arena { items: vec![U::default(); self.items.len()], handle: PhantomData }
+        // `vec![0; n]` asks for zeroed memory, which allocators do not serve from their quick caches.
+        let mut items = Vec::with_capacity(self.items.len());
+        items.resize(self.items.len(), U::default());
+        Arena { items, handle: PhantomData }
+    }
+
+    /// The same, for an arena that has only a few items in most modules.
+    pub fn small_table<U: Default>(&self) -> Table<H, U> {
+        Table { items: crate::few(self.items.iter().map(|_| U::default())), handle: PhantomData }
+    }
+}
+
+/// A side table that needs no allocation while it is short.
+pub struct Table<H, T> {
+    items: SmallVec<[T; 6]>,
+    handle: PhantomData<H>,
+}
+
+impl<H: Handle, T> Index<H> for Table<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, handle: H) -> &T {
+        &self.items[handle.index()]
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for Table<H, T> {
+    #[inline]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        &mut self.items[handle.index()]
     }
 }
 

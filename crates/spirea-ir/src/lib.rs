@@ -18,7 +18,9 @@ mod types;
 mod verify;
 mod walk;
 
-pub use arena::{Arena, ArrayId, Block, Cases, FunctionId, GlobalId, Handle, IntrinsicId, Name, StructId, Value};
+pub use arena::{
+    Arena, ArrayId, Block, Cases, FunctionId, GlobalId, Handle, IntrinsicId, Name, StructId, Table, Value,
+};
 pub use build::Mark;
 pub use import::{ImportOptions, import};
 pub use module::*;

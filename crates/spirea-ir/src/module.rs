@@ -105,7 +105,7 @@ pub struct EntryPoint {
     /// No other entry point has this function, and nothing calls it.
     pub function: FunctionId,
     /// Every output that it declares, written or not.
-    pub outputs: Vec<GlobalId>,
+    pub outputs: smallvec::SmallVec<[GlobalId; 8]>,
     /// Unsigned literals or overrides, for a compute shader.
     pub workgroup_size: [Value; 3],
     /// The origin of the mode that runs the depth and stencil tests before the shader.

@@ -122,6 +122,8 @@ bitflags::bitflags! {
         const INFINITY = 1 << 13;
         /// A type of number that is not 32 bits wide.
         const OTHER_WIDTH = 1 << 14;
+/// An operation that languages disagree on: a selection, `!=`, a modulo, or any function of mathematics.
+const UNUSUAL_ARITHMETIC = 1 << 15;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }
@@ -143,6 +145,7 @@ impl Op {
             Self::ArrayLength => Has::ARRAY_LENGTH,
             Self::Barrier(_) => Has::BARRIER,
             Self::Subgroup(_) => Has::SUBGROUP,
+            Self::Select | Self::Binary(Binary::NotEqual | Binary::Modulo) | Self::Math(_) => Has::UNUSUAL_ARITHMETIC,
             _ => Has::empty(),
         }
     }

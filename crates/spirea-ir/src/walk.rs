@@ -87,6 +87,16 @@ impl Module {
         }
     }
 
+    /// Offers only the last instruction of `block` to `editor`, which may build others before it.
+    pub fn rewrite_last(&mut self, block: Block, editor: impl FnOnce(&mut Self, Value)) {
+        let Some(last) = self.blocks[block].pop() else { return };
+        self.append(block, |m| {
+            m.origin = m[last].origin;
+            editor(m, last);
+            m.place(last);
+        });
+    }
+
     /// Offers each instruction of `block` to `editor`, after the instructions inside it. Meanwhile the
     /// enclosing blocks read as empty.
     pub fn try_rewrite<E>(
@@ -160,7 +170,7 @@ impl Module {
     /// Works out [`Module::call_order`] again. Returns a function that comes to call itself, if there is one.
     pub(crate) fn order_calls(&mut self) -> Option<FunctionId> {
         // `None` for a function that has not been seen.
-        let (mut is_done, mut recursive) = (self.functions.side_table::<Option<bool>>(), None);
+        let (mut is_done, mut recursive) = (self.functions.small_table::<Option<bool>>(), None);
         let mut pending: SmallVec<[_; 8]> = few(self.entry_points.iter().rev().map(|entry| (entry.function, false)));
         self.call_order.clear();
         while let Some((function, callees_done)) = pending.pop() {

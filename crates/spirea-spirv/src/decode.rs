@@ -83,8 +83,8 @@ fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -
     let [first, window @ ..] = words.get(start..)?.first_chunk::<{ 1 + WINDOW }>()?;
     let (op, length) = (Op::from_word(first & 0xffff)?, (first >> 16) as u16);
     let outline @ &Outline { prefix, .. } = Outline::of(op);
-    let after_last_id = 1 + outline.fit(window, usize::from(length).wrapping_sub(1))? as u16;
-    // What this writes past the instruction, the next one overwrites.
+    let after_last_id = 1 + outline.fit(&words[start + 1..], usize::from(length).wrapping_sub(1))? as u16;
+    // What this writes past the instruction, the next one overwrites. A long string's other words are still `None`.
     *kinds.get_mut(start + 1..)?.first_chunk_mut()? = outline.kinds;
     let ty = Id(select_unpredictable(prefix == 3, window[0], 0));
     let result = Id(select_unpredictable(prefix == 1, 0, window[usize::from(prefix == 3)]));

@@ -34,7 +34,10 @@ pub struct IdMap<T> {
 impl<T: Clone + Default> IdMap<T> {
     /// A table whose array holds the ids below `dense_ids`.
     pub fn new(dense_ids: usize) -> Self {
-        Self { dense: vec![T::default(); dense_ids], sparse: FxHashMap::default(), absent: T::default() }
+        // `vec![0; n]` asks for zeroed memory, which allocators do not serve from their quick caches.
+        let mut dense = Vec::with_capacity(dense_ids);
+        dense.resize(dense_ids, T::default());
+        Self { dense, sparse: FxHashMap::default(), absent: T::default() }
     }
 }
 

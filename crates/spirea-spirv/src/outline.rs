@@ -4,7 +4,8 @@
 //! and have one word for each operand, so a table can say what each word is, and one test whether all of them fit.
 
 use crate::by_opcode;
-use crate::grammar::{Category, Enumerant, Op, OperandInfo, OperandKind, Quantifier};
+use crate::grammar::{Category, Class, Enumerant, Op, OperandInfo, OperandKind, Quantifier};
+use crate::inst::has_zero_byte;
 
 /// The most words that an outline covers, after the opcode's.
 pub(crate) const WINDOW: usize = 8;
@@ -23,6 +24,8 @@ pub(crate) struct Outline {
     /// The last bit stands for all higher values. Where it has no enumerant, any word will do.
     enumerant: u8,
     values: [u64; 2],
+    /// Where the string starts, if it ends in one, and otherwise 0.
+    string: u8,
 }
 
 static OUTLINES: [Outline; Op::ALL.len()] = by_opcode!(Outline::derive);
@@ -36,10 +39,15 @@ impl Outline {
     /// If the first `count` of `words` fit, how many of them there are up to the last id. Such an instruction is
     /// [basic](crate::Inst::is_basic).
     #[inline(always)]
-    pub(crate) fn fit(&self, words: &[u32; WINDOW], count: usize) -> Option<u32> {
+    pub(crate) fn fit(&self, words: &[u32], count: usize) -> Option<u32> {
         if count < self.least.into() || count > self.most.into() {
             return None;
         }
+        if self.string != 0 {
+            let string = words.get(self.string.into()..count)?;
+            string.iter().position(|&word| has_zero_byte(word)).filter(|last| last + 1 == string.len())?;
+        }
+        let words: &[u32; WINDOW] = words.first_chunk()?;
         let ids = self.ids & !(u64::MAX.unbounded_shl(8 * count as u32));
         let zeros = u64::from_le_bytes(words.map(|word| u8::from(word == 0).wrapping_neg()));
         let place = usize::from(self.enumerant);
@@ -51,16 +59,17 @@ impl Outline {
 
     const fn derive(op: Op) -> Self {
         use {OperandKind::*, Quantifier::*};
-        let (info, ids) = (op.info(), [Some(IdRef); WINDOW]);
+        let info = op.info();
         let results = info.has_type as u8 + info.has_result as u8;
         let mut outline = Self {
-            kinds: ids,
+            kinds: [None; WINDOW],
             prefix: 1 + results,
             ids: (1 << (8 * results)) - 1,
             least: results,
             most: results,
             enumerant: WINDOW as u8,
             values: [u64::MAX; 2],
+            string: 0,
         };
         let mut operands = info.operands;
         while let [OperandInfo { kind, quantifier, .. }, rest @ ..] = operands {
@@ -84,8 +93,16 @@ impl Outline {
             }
             operands = rest;
         }
+        if let [OperandInfo { kind: LiteralString, quantifier: One, .. }] = operands
+            && matches!(info.class, Class::Debug)
+            && outline.most > 0
+        {
+            outline.string = outline.most;
+            outline.add(LiteralString);
+            (outline.least, outline.most, operands) = (outline.most, u8::MAX, &[]);
+        }
         if matches!(operands, [OperandInfo { quantifier: One, .. }, ..]) || !info.requires.are_basic() {
-            outline.least = u8::MAX;
+            (outline.least, outline.most) = (1, 0);
         }
         outline
     }
@@ -120,7 +137,7 @@ mod tests {
     use super::*;
 
     fn fit(op: Op, words: &[u32]) -> Option<u32> {
-        Outline::of(op).fit(&std::array::from_fn(|place| words.get(place).copied().unwrap_or(0)), words.len())
+        Outline::of(op).fit(&[words, &[0; WINDOW]].concat(), words.len())
     }
 
     #[test]
@@ -128,6 +145,7 @@ mod tests {
         assert_eq!(fit(Op::Load, &[1, 2, 3]), Some(3));
         assert_eq!(fit(Op::CompositeExtract, &[1, 2, 3, 0, 0]), Some(3));
         assert_eq!(fit(Op::TypePointer, &[1, 0, 2]), Some(3));
+        assert_eq!(fit(Op::MemberName, &[1, 0, 0x6161_6161, 0]), Some(1));
         // `Location 0`, and `Block`.
         assert_eq!(fit(Op::Decorate, &[1, 30, 0]), Some(1));
         assert_eq!(fit(Op::Decorate, &[1, 2]), Some(1));
@@ -138,7 +156,8 @@ mod tests {
         assert_eq!(fit(Op::Load, &[1, 2]), None);
         assert_eq!(fit(Op::Load, &[1, 2, 0]), None);
         assert_eq!(fit(Op::Load, &[1, 2, 3, 1]), None);
-        assert_eq!(fit(Op::Name, &[1, 0]), None);
+        assert_eq!(fit(Op::Name, &[1, 0x61, 0x62]), None);
+        assert_eq!(fit(Op::Name, &[1, 0x6161_6161]), None);
         // `Location` without its number, and `Block` with one.
         assert_eq!(fit(Op::Decorate, &[1, 30]), None);
         assert_eq!(fit(Op::Decorate, &[1, 2, 0]), None);

@@ -17,12 +17,12 @@ pub struct GlobalUse {
 
 pub struct Usage {
     pub globals: Arena<GlobalId, GlobalUse>,
-    pub callees: Arena<FunctionId, SmallVec<[FunctionId; 4]>>,
+    pub callees: Table<FunctionId, SmallVec<[FunctionId; 4]>>,
 }
 
 impl Usage {
     pub fn of(m: &Module) -> Self {
-        let mut usage = Self { globals: m.globals.side_table(), callees: m.functions.side_table() };
+        let mut usage = Self { globals: m.globals.side_table(), callees: m.functions.small_table() };
         m.visit_all(|function, value| {
             let (reads, writes) = match m.op(value) {
                 Op::Load | Op::Image(Image::Load) => (true, false),
@@ -73,8 +73,8 @@ impl Usage {
     }
 
     /// For each function, whether it is `root` or `root` comes to call it.
-    pub fn reached_from(&self, m: &Module, root: FunctionId) -> Arena<FunctionId, bool> {
-        let mut is_reached = m.functions.side_table();
+    pub fn reached_from(&self, m: &Module, root: FunctionId) -> Table<FunctionId, bool> {
+        let mut is_reached = m.functions.small_table();
         is_reached[root] = true;
         for &function in m.call_order.iter().rev() {
             if is_reached[function] {

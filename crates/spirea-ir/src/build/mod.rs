@@ -43,6 +43,13 @@ impl Module {
         built
     }
 
+    /// Builds instructions at the end of `block`.
+    pub fn append(&mut self, block: Block, build: impl FnOnce(&mut Self)) {
+        let mark = self.begin();
+        build(self);
+        self.blocks[block].extend(self.pending.drain(mark.0..));
+    }
+
     /// Moves the instructions of `block` to the one that is being built.
     pub fn splice(&mut self, block: Block) {
         self.pending.append(&mut self.blocks[block]);

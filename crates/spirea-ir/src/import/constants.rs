@@ -72,11 +72,11 @@ impl Importer<'_> {
         {
             self.m.origin = inst.index();
             match (self.constant(inst), spirv.decorations.value(inst.result(), Decoration::SpecId)) {
-                (Ok(value), None) => self.values[inst.result()] = value,
+                (Ok(value), None) => self.known[inst.result()].value = value,
                 (Ok(default), Some(id)) => {
                     self.check_chosen_value(id, self.m.ty(default))?;
                     let first = *by_id.entry(id).or_insert_with(|| self.settable(inst.result(), id, default));
-                    self.values[inst.result()] = self.share(id, first, default)?;
+                    self.known[inst.result()].value = self.share(id, first, default)?;
                 }
                 (Err(error), _) => _ = self.failed.insert(inst.result(), error),
             }

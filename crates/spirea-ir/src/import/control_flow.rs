@@ -107,15 +107,16 @@ impl Importer<'_> {
                 .help("give the block a copy for each construct, or make it a merge block"));
         }
         let spirv = self.spirv;
-        let last = (first..).find(|&index| spirv.op_at(index).is_terminator()).unwrap_or(first);
+        let last = first + spirv.ops().skip(first as usize).position(Spv::is_terminator).unwrap_or(0) as u32;
         let (merge, terminator) = (spirv.inst(last - 1), spirv.inst(last));
         let contents = |this: &mut Self| {
-            for index in first..last {
-                this.instruction(spirv.inst(index))?;
+            for inst in spirv.range(first..last) {
+                this.instruction(inst)?;
             }
             this.m.origin = last;
             let merge = (merge.op() == Spv::SelectionMerge).then(|| merge.id(0));
-            match this.flow.joins.remove(&label).filter(|_| terminator.op() != Spv::Switch) {
+            let joins = if this.flow.joins.is_empty() { None } else { this.flow.joins.remove(&label) };
+            match joins.filter(|_| terminator.op() != Spv::Switch) {
                 Some(joins) => this.joining(label, terminator, &[merge.as_slice(), &joins].concat()),
                 None => this.terminator(label, terminator, merge),
             }

@@ -1,5 +1,6 @@
 //! Entry points and their execution modes.
 
+use smallvec::SmallVec;
 use spirea_spirv::grammar::{Decoration, ExecutionMode, ExecutionModel, StorageClass};
 
 use super::*;
@@ -59,11 +60,13 @@ impl Importer<'_> {
     }
 
     /// An output that cannot be imported is reported where it is written, if it is.
-    fn outputs(&mut self, interface: impl Iterator<Item = Id>) -> Vec<GlobalId> {
-        let mut outputs = Vec::new();
+    fn outputs(&mut self, interface: impl Iterator<Item = Id>) -> SmallVec<[GlobalId; 8]> {
+        let mut outputs = SmallVec::new();
         for id in interface.filter(|&id| self.spirv.type_of(id).storage_class() == Some(StorageClass::Output)) {
             let global = self.value(id).ok().and_then(|place| self.m.global_of(place));
-            outputs.extend(global.filter(|global| !outputs.contains(global)));
+            if let Some(global) = global.filter(|global| !outputs.contains(global)) {
+                outputs.push(global);
+            }
         }
         outputs
     }

@@ -6,11 +6,12 @@ use super::arithmetic::Operands;
 use super::*;
 
 impl Importer<'_> {
+    #[inline(always)]
     pub(super) fn instruction(&mut self, inst: SpvInst<'_>) -> Result {
         self.m.origin = inst.index();
         let value = self.result(inst)?;
         if value != Value::NONE {
-            self.values[inst.result()] = value;
+            self.known[inst.result()].value = value;
             if self.m[value].origin == inst.index() && inst.op() != Spv::Phi && !self.m.op(value).floats() {
                 self.give_name(value, inst.result());
             }
@@ -18,6 +19,7 @@ impl Importer<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn result(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         Ok(match inst.op() {
             Spv::Nop | Spv::Line | Spv::NoLine | Spv::SelectionMerge | Spv::LoopMerge => Value::NONE,

@@ -41,14 +41,13 @@ pub struct ImportOptions<'a> {
 }
 
 pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Module> {
+    let mut known = module.id_map();
     let mut importer = Importer {
         spirv: module,
         options,
         m: Module::with_capacity(module.instruction_count() as usize + 32),
-        values: module.id_map(),
-        types: module.id_map(),
-        extents: FxHashMap::default(),
-        names: names::Names::find(module),
+        member_names: names::find(module, &mut known),
+        known,
         functions: FxHashMap::default(),
         unimported: smallvec::SmallVec::new(),
         fixed: FxHashSet::default(),
@@ -77,16 +76,23 @@ fn refuse_recursion(m: &mut Module, function: FunctionId) -> Diagnostic {
     m.refuse(UNSUPPORTED_INSTRUCTION, "recursion has no translation").help("use a loop, with an array as its stack")
 }
 
+/// What the import has of one id so far.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    value: Value,
+    ty: Type,
+    /// Of an array or a struct.
+    extent: types::Extent,
+    /// The index of its `OpName`, or 0, since a module starts with a capability.
+    name: u32,
+}
+
 struct Importer<'a> {
     spirv: &'a Program<'a>,
     options: ImportOptions<'a>,
     m: Module,
-    values: IdMap<Value>,
-    /// `Void` until imported.
-    types: IdMap<Type>,
-    /// Of each array and struct.
-    extents: FxHashMap<Id, types::Extent>,
-    names: names::Names,
+    known: IdMap<Known>,
+    member_names: names::MemberNames,
     functions: FxHashMap<Id, FunctionId>,
     unimported: smallvec::SmallVec<[(Id, FunctionId); 4]>,
     /// The specialization constants that must become literals.
@@ -101,7 +107,7 @@ struct Importer<'a> {
 impl<'a> Importer<'a> {
     #[inline(always)]
     fn value(&mut self, id: Id) -> Result<Value> {
-        match self.values[id].get() {
+        match self.known[id].value.get() {
             Some(value) => Ok(value),
             None => self.global_value(id),
         }
@@ -130,8 +136,8 @@ impl<'a> Importer<'a> {
         let user = std::mem::replace(&mut self.m.origin, def.index());
         let value = if def.op() == Spv::Variable { self.global_variable(def) } else { self.constant(def) };
         self.m.origin = user;
-        self.values[id] = value?;
-        Ok(self.values[id])
+        self.known[id].value = value?;
+        Ok(self.known[id].value)
     }
 
     fn def(&self, id: Id) -> Result<SpvInst<'a>> {
@@ -219,7 +225,7 @@ impl<'a> Importer<'a> {
         let is_place = is_pointer || self.m.types.without_arrays(ty).is_handle();
         let param = self.m.make(if is_place { Op::Reference } else { Op::Param }, ty, &[]);
         self.m[param].name = self.name(inst.result());
-        self.values[inst.result()] = param;
+        self.known[inst.result()].value = param;
         Ok(param)
     }
 }

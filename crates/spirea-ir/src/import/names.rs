@@ -2,42 +2,35 @@
 
 use super::*;
 
-/// Where the names are, as indices of instructions.
-pub(super) struct Names {
-    /// 0 for an id with no name, since a module starts with a capability.
-    of_ids: IdMap<u32>,
-    /// In the order of [`member_key`].
-    of_members: Vec<(u64, u32)>,
-}
+/// The index of each `OpMemberName`, in the order of [`member_key`].
+pub(super) type MemberNames = smallvec::SmallVec<[(u64, u32); 16]>;
 
 fn member_key(id: Id, member: u32) -> u64 {
     u64::from(id.0) << 32 | u64::from(member)
 }
 
-impl Names {
-    pub(super) fn find(spirv: &Program<'_>) -> Self {
-        let mut names = Self { of_ids: spirv.id_map(), of_members: Vec::with_capacity(16) };
-        for index in 0..spirv.instruction_count() {
-            match spirv.op_at(index) {
-                Spv::Name => names.of_ids[spirv.inst(index).id(0)] = index,
-                Spv::MemberName => {
-                    names.of_members.push((member_key(spirv.inst(index).id(0), spirv.inst(index).word(1)), index));
-                }
-                // Names come before any of these.
-                Spv::Decorate | Spv::TypeVoid | Spv::Function => break,
-                _ => {}
-            }
+/// Notes the name of each id in `known`, and returns those of members.
+pub(super) fn find(spirv: &Program<'_>, known: &mut IdMap<Known>) -> MemberNames {
+    let mut of_members = MemberNames::new();
+    for (index, op) in (0..).zip(spirv.ops()) {
+        let inst = || spirv.inst(index);
+        match op {
+            Spv::Name => known[inst().id(0)].name = index,
+            Spv::MemberName => of_members.push((member_key(inst().id(0), inst().word(1)), index)),
+            // Names come before any of these.
+            Spv::Decorate | Spv::TypeVoid | Spv::Function => break,
+            _ => {}
         }
-        names.of_members.sort_unstable();
-        names
     }
+    of_members.sort_unstable();
+    of_members
 }
 
 impl Importer<'_> {
     /// Compilers' names for their own temporaries count as none.
     #[inline(always)]
     pub(super) fn name(&mut self, id: Id) -> Name {
-        match self.names.of_ids[id] {
+        match self.known[id].name {
             0 => Name::NONE,
             index => self.name_at(index),
         }
@@ -52,7 +45,7 @@ impl Importer<'_> {
 
     /// glslang adds the parameters' types to a function's name.
     pub(super) fn function_name(&mut self, id: Id) -> Name {
-        let text = match self.names.of_ids[id] {
+        let text = match self.known[id].name {
             0 => return Name::NONE,
             index => self.spirv.inst(index).bytes(1),
         };
@@ -60,7 +53,7 @@ impl Importer<'_> {
     }
 
     pub(super) fn member_name(&mut self, id: Id, member: u32) -> Name {
-        let all = &self.names.of_members;
+        let all = &self.member_names;
         let found = all.binary_search_by_key(&member_key(id, member), |it| it.0);
         found.map_or(Name::NONE, |at| self.m.add_name(self.spirv.inst(all[at].1).bytes(2)))
     }

@@ -24,7 +24,7 @@ pub(super) fn is_address(pointer: SpvType<'_>) -> bool {
 impl Importer<'_> {
     #[inline(always)]
     pub(super) fn ty(&mut self, id: Id) -> Result<Type> {
-        match self.types[id] {
+        match self.known[id].ty {
             Type::Void => self.import_type(id),
             known => Ok(known),
         }
@@ -32,8 +32,8 @@ impl Importer<'_> {
 
     #[inline(never)]
     fn import_type(&mut self, id: Id) -> Result<Type> {
-        self.types[id] = self.nested("types", |this| this.new_type(this.spirv.ty(id)))?;
-        Ok(self.types[id])
+        self.known[id].ty = self.nested("types", |this| this.new_type(this.spirv.ty(id)))?;
+        Ok(self.known[id].ty)
     }
 
     /// A type whose values can be stored, chosen and returned.
@@ -79,7 +79,7 @@ impl Importer<'_> {
     /// Notes the extent of an array or a struct whose `parts` have been imported.
     fn measure(&mut self, ty: SpvType<'_>, parts: impl Iterator<Item = Id>) -> Result {
         let mut extent = Extent::default();
-        for part in parts.map(|part| self.extents.get(&part).copied().unwrap_or_default()) {
+        for part in parts.map(|part| self.known[part].extent) {
             extent = Extent { depth: extent.depth.max(part.depth + 1), members: extent.members + part.members + 1 };
             if extent.members > MAX_MEMBERS {
                 let error = too_complex(&self.m, format_args!("a struct has more than {MAX_MEMBERS} members in all"));
@@ -90,7 +90,7 @@ impl Importer<'_> {
             let error = too_complex(&self.m, format_args!("types nest more than {MAX_TYPE_DEPTH} deep"));
             return Err(error.help("flatten the nesting"));
         }
-        self.extents.insert(ty.id(), extent);
+        self.known[ty.id()].extent = extent;
         Ok(())
     }
 

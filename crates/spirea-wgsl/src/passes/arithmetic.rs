@@ -60,6 +60,9 @@ const INVERSES: [&str; 3] = [
 ];
 
 pub(super) fn lower_arithmetic(m: &mut Module, cx: &mut Context<'_>) -> Result {
+    if !m.has(Has::UNUSUAL_ARITHMETIC) {
+        return Ok(());
+    }
     m.try_rewrite_all(|m, value| {
         let Inst { op, ty, .. } = m[value];
         let lowered = match op {

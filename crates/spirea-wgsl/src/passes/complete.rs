@@ -59,7 +59,7 @@ pub(super) fn complete_control_flow(m: &mut Module) {
                 && Behavior::of(m, value) == Behavior::default()
             {
                 let never = m.bool(false);
-                append(m, continuing, |m| m.statement(Op::BreakIf, &[never]));
+                m.append(continuing, |m| m.statement(Op::BreakIf, &[never]));
             }
             Edit::Keep
         });
@@ -68,16 +68,9 @@ pub(super) fn complete_control_flow(m: &mut Module) {
         let Function { body, result, .. } = m.functions[function];
         // Where the end cannot be reached, naga still wants a `return` there.
         if result != Type::Void && m.blocks[body].last().is_none_or(|&last| m.op(last) != Op::Return) {
-            append(m, body, |m| return_anything(m, function));
+            m.append(body, |m| return_anything(m, function));
         }
     }
-}
-
-pub(super) fn append(m: &mut Module, block: Block, build: impl FnOnce(&mut Module)) {
-    let mark = m.begin();
-    m.splice(block);
-    build(m);
-    m.finish(mark, block);
 }
 
 pub(super) fn return_anything(m: &mut Module, function: FunctionId) {

@@ -12,7 +12,7 @@ pub(super) fn lower_stops(m: &mut Module, cx: &mut Context<'_>) -> Result {
     let mut stops = Stops {
         cx,
         flag: None,
-        can_stop: m.functions.side_table(),
+        can_stop: m.functions.small_table(),
         function: FunctionId::default(),
         last_hazard: None,
     };
@@ -54,7 +54,7 @@ struct Stops<'a, 'o> {
     cx: &'a mut Context<'o>,
     flag: Option<Value>,
     /// The functions that may return with the flag set.
-    can_stop: Arena<FunctionId, bool>,
+    can_stop: Table<FunctionId, bool>,
     function: FunctionId,
     last_hazard: Option<u32>,
 }

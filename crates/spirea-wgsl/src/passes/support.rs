@@ -30,7 +30,7 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
 
     // Most modules declare nothing that could be a fault.
     let mut composites = m.types.arrays.handles().map(Type::Array).chain(m.types.structs.handles().map(Type::Struct));
-    let mut struct_parts = m.types.structs.side_table();
+    let mut struct_parts = m.types.structs.small_table();
     if !m.has(Has::OTHER_WIDTH)
         && composites.all(|ty| has_type(m, ty) && count_parts(m, ty, &mut struct_parts) <= MAX_PARTS)
     {
@@ -74,7 +74,7 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
     })
 }
 
-fn count_parts(m: &Module, ty: Type, of_structs: &mut Arena<StructId, u64>) -> u64 {
+fn count_parts(m: &Module, ty: Type, of_structs: &mut Table<StructId, u64>) -> u64 {
     match ty {
         Type::Array(_) => {
             count_parts(m, m.types.part(ty, 0), of_structs).saturating_mul(m.types.part_count(ty).unwrap_or(1).into())

@@ -28,7 +28,8 @@ impl Writer<'_> {
 
     fn composite(&mut self, value: Value) {
         let (m, ty) = (self.m, self.m.ty(value));
-        let is_splat = matches!(ty, Type::Vector(..)) && m.args(value).all(|part| m.op(part) == m.op(m.arg(value, 0)));
+        let is_splat =
+            matches!(ty, Type::Vector(..)) && m.args(value).skip(1).all(|part| m.op(part) == m.op(m.arg(value, 0)));
         self.ty(ty);
         self.put("(");
         self.separated(m.args(value).take(if is_splat { 1 } else { usize::MAX }), Self::literal);

@@ -26,7 +26,7 @@ pub(crate) struct Written {
     pub uses_f16: bool,
     names: Names,
     values: Arena<Value, Identifier>,
-    functions: Arena<FunctionId, Identifier>,
+    functions: Table<FunctionId, Identifier>,
 }
 
 impl Written {
@@ -46,11 +46,11 @@ pub(crate) fn write(m: &Module, cx: &Context<'_>) -> Result<Written> {
         cx,
         schedule: Schedule::of(m, cx),
         out: String::with_capacity(8 * m.size() + 512),
-        prelude: String::with_capacity(1000),
+        prelude: String::with_capacity(8 * m.size() + 1024),
         names: Names::new(),
         values: m.value_table(),
-        functions: m.functions.side_table(),
-        structs: m.types.structs.side_table(),
+        functions: m.functions.small_table(),
+        structs: m.types.structs.small_table(),
         members: Vec::with_capacity(m.types.structs.values().iter().map(|it| it.members.len()).sum()),
         indent: 0,
         declared_locals: 0,
@@ -61,14 +61,15 @@ pub(crate) fn write(m: &Module, cx: &Context<'_>) -> Result<Written> {
     if let Some(fault) = writer.fault {
         return Err(fault);
     }
-    let mut text = String::with_capacity(writer.prelude.len() + writer.out.len() + 128);
-    directives(&mut text, m, cx, writer.uses_f16);
-    text.extend([writer.prelude.as_str(), writer.out.trim_end(), "\n"]);
-    let Writer { uses_f16, names, values, functions, .. } = writer;
+    let Writer { prelude: mut text, out, uses_f16, names, values, functions, .. } = writer;
+    text.insert_str(0, &directives(m, cx, uses_f16));
+    text.push_str(out.trim_ascii_end());
+    text.push('\n');
     Ok(Written { text, uses_f16, names, values, functions })
 }
 
-fn directives(text: &mut String, m: &Module, cx: &Context<'_>, uses_f16: bool) {
+fn directives(m: &Module, cx: &Context<'_>, uses_f16: bool) -> String {
+    let mut text = String::new();
     let mut enables: Vec<_> = cx.enables.iter().copied().chain(uses_f16.then_some(Enable::F16)).collect();
     enables.sort_unstable();
     enables.into_iter().for_each(|enable| text.extend(["enable ", enable.name(), ";\n"]));
@@ -79,6 +80,7 @@ fn directives(text: &mut String, m: &Module, cx: &Context<'_>, uses_f16: bool) {
     if !text.is_empty() {
         text.push('\n');
     }
+    text
 }
 
 struct Writer<'a> {
@@ -90,9 +92,9 @@ struct Writer<'a> {
     prelude: String,
     names: Names,
     values: Arena<Value, Identifier>,
-    functions: Arena<FunctionId, Identifier>,
+    functions: Table<FunctionId, Identifier>,
     /// Each declared struct's name, and where its members' names start in `members`.
-    structs: Arena<StructId, (Identifier, usize)>,
+    structs: Table<StructId, (Identifier, usize)>,
     members: Vec<Identifier>,
     indent: usize,
     /// How many of the schedule's locals the statements so far have mentioned.

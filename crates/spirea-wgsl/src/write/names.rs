@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::reserved::{hash, is_keyword, is_predeclared, mix};
+use super::reserved::{hash, is_reserved, mix};
 
 /// Longer names are cut, so that one long name in a module cannot multiply the output.
 const MAX_LENGTH: usize = 120;
@@ -76,7 +76,7 @@ impl Names {
             hash(fallback.as_bytes())
         });
         let (name, base_end) = (&self.text[start..], self.text.len());
-        let is_reserved = is_keyword(base) || namespace != Namespace::Struct && is_predeclared(name, base);
+        let is_reserved = is_reserved(name, base, namespace == Namespace::Struct);
         if let Some(mut suffix) = self.take(namespace, base).or(is_reserved.then_some(0)) {
             loop {
                 suffix += 1;

@@ -4,7 +4,7 @@ use crate::formats::is_format_name;
 
 /// WGSL's keywords and reserved words.
 #[rustfmt::skip]
-static KEYWORDS: Words = Words::new(&[
+const KEYWORDS: &[&str] = &[
     "NULL", "Self", "abstract", "active", "alias", "alignas", "alignof", "as", "asm", "asm_fragment", "async",
     "attribute", "auto", "await", "become", "binding_array", "break", "case", "cast", "catch", "class", "co_await",
     "co_return", "co_yield", "coherent", "column_major", "common", "compile", "compile_fragment", "concept", "const",
@@ -22,11 +22,11 @@ static KEYWORDS: Words = Words::new(&[
     "subroutine", "super", "switch", "target", "template", "this", "thread_local", "throw", "trait", "true", "try",
     "type", "typedef", "typeid", "typename", "typeof", "union", "unless", "unorm", "unsafe", "unsized", "use",
     "using", "var", "varying", "virtual", "volatile", "wgsl", "where", "while", "with", "writeonly", "yield",
-]);
+];
 
 /// The names that WGSL declares and the writer may need. The functions that passes call are reserved as they appear.
 #[rustfmt::skip]
-static PREDECLARED: Words = Words::new(&[
+const PREDECLARED: &[&str] = &[
     "abs", "acos", "acosh", "all", "any", "array", "asin", "asinh", "atan", "atan2", "atanh", "atomic", "bitcast",
     "bool", "ceil", "clamp", "cos", "cosh", "countOneBits", "cross", "degrees", "determinant", "distance", "dot",
     "dpdx", "dpdxCoarse", "dpdxFine", "dpdy", "dpdyCoarse", "dpdyFine", "exp", "exp2", "extractBits", "f16", "f32",
@@ -37,7 +37,7 @@ static PREDECLARED: Words = Words::new(&[
     "reverseBits", "round", "sampler", "sampler_comparison", "select", "sign", "sin", "sinh", "smoothstep", "sqrt",
     "step", "storage", "tan", "tanh", "transpose", "trunc", "u32", "uniform", "unpack2x16float", "unpack2x16snorm",
     "unpack2x16unorm", "unpack4x8snorm", "unpack4x8unorm", "workgroup", "write",
-]);
+];
 
 /// Names are told apart by this alone: where two collide, one only gets a suffix that it did not need.
 pub(super) const fn hash(mut name: &[u8]) -> u64 {
@@ -53,41 +53,45 @@ pub(super) const fn mix(hash: u64, byte: u8) -> u64 {
     (hash ^ byte as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
 }
 
-/// A hash table that is filled at compile time. A slot holds the high half of a hash, or 0.
+/// Every listed word, in a hash table that is filled at compile time.
+static WORDS: Words = Words([0; Words::SLOTS]).with(KEYWORDS, Words::KEYWORD).with(PREDECLARED, Words::PREDECLARED);
+
+/// A slot holds 0, or the high bits of a hash above the kind of the word.
 struct Words([u32; Self::SLOTS]);
 
 impl Words {
     const SLOTS: usize = 1024;
+    const KEYWORD: u32 = 1;
+    const PREDECLARED: u32 = 2;
+    const KINDS: u32 = Self::KEYWORD | Self::PREDECLARED;
 
-    const fn new(mut words: &[&str]) -> Self {
-        let mut table = Self([0; Self::SLOTS]);
+    const fn with(mut self, mut words: &[&str], kind: u32) -> Self {
         while let [word, rest @ ..] = words {
-            let (slot, mark) = table.find(hash(word.as_bytes()));
-            (table.0[slot], words) = (mark, rest);
+            let (slot, mark) = self.find(hash(word.as_bytes()));
+            (self.0[slot], words) = (mark | kind, rest);
         }
-        table
+        self
     }
 
     /// The slot that holds `hash` or is free for it, and what it is held as.
     const fn find(&self, hash: u64) -> (usize, u32) {
-        let (mut slot, mark) = (hash as usize % Self::SLOTS, (hash >> 32) as u32 | 1);
-        while self.0[slot] != 0 && self.0[slot] != mark {
+        let (mut slot, mark) = (hash as usize % Self::SLOTS, (hash >> 32) as u32 & !Self::KINDS);
+        while self.0[slot] != 0 && self.0[slot] & !Self::KINDS != mark {
             slot = (slot + 1) % Self::SLOTS;
         }
         (slot, mark)
     }
+}
 
-    fn contains(&self, hash: u64) -> bool {
-        self.0[self.find(hash).0] != 0
+/// A struct's member hides nothing, so only keywords are reserved there.
+pub(super) fn is_reserved(name: &str, hash: u64, is_member: bool) -> bool {
+    match WORDS.0[WORDS.find(hash).0] & Words::KINDS {
+        Words::KEYWORD => true,
+        _ if is_member => false,
+        kind => {
+            kind == Words::PREDECLARED || is_type_name(name) || name.starts_with(['r', 'b']) && is_format_name(name)
+        }
     }
-}
-
-pub(super) fn is_keyword(hash: u64) -> bool {
-    KEYWORDS.contains(hash)
-}
-
-pub(super) fn is_predeclared(name: &str, hash: u64) -> bool {
-    PREDECLARED.contains(hash) || is_type_name(name) || name.starts_with(['r', 'b']) && is_format_name(name)
 }
 
 fn is_type_name(name: &str) -> bool {

@@ -40,7 +40,7 @@ pub(super) struct Schedule {
 impl Schedule {
     pub(super) fn of(m: &Module, cx: &Context<'_>) -> Self {
         let schedule = Self { scopes: Scopes::of(m), infos: m.value_table(), locals: Values::new() };
-        let has_effects = m.functions.side_table();
+        let has_effects = m.functions.small_table();
         let mut scheduler = Scheduler { m, cx, schedule, has_effects, last_writes: [0; 64], loop_start: 0 };
         m.declared_values().for_each(|value| scheduler.schedule.infos[value].uses = 1);
         for root in m.roots().into_iter().rev() {
@@ -84,7 +84,7 @@ struct Scheduler<'a> {
     cx: &'a Context<'a>,
     schedule: Schedule,
     /// Whether a function writes anything but its own variables and those passed to it.
-    has_effects: Arena<FunctionId, bool>,
+    has_effects: Table<FunctionId, bool>,
     /// For each bit of memory, the position of its last write.
     last_writes: [u32; 64],
     /// The position of the innermost loop.

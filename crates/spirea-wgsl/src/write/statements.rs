@@ -109,7 +109,7 @@ impl Writer<'_> {
         let (m, source) = (self.m, self.m.arg(value, 0));
         let is_same =
             |a: Value, b: Value| a == b || m.constant_index(a).is_some_and(|it| Some(it) == m.constant_index(b));
-        self.inline_op(value) == Some(Op::Load)
+        matches!(self.inline_op(value), Some(Op::Load))
             && m.root(source) == m.root(place)
             && m.arg_count(source) == m.arg_count(place)
             && m.path(source).zip(m.path(place)).all(|(a, b)| is_same(a, b))

@@ -102,13 +102,13 @@ pub(super) fn split_blocks(m: &mut Module) {
             && m.types.members(ty).iter().any(|it| it.io.built_in.is_some())
         {
             m.origin = m[block.place].origin;
-            let members: Vec<_> = (0..m.types.members(ty).len()).map(|index| split_off(m, block, index)).collect();
+            let members = few::<[GlobalId; 4]>((0..m.types.members(ty).len()).map(|index| split_off(m, block, index)));
             for entry in m.entry_points.iter_mut().filter(|entry| entry.outputs.contains(&id)) {
-                entry.outputs.retain(|&output| output != id);
-                entry.outputs.extend(&members);
+                entry.outputs.retain(|output| *output != id);
+                entry.outputs.extend_from_slice(&members);
             }
             m.globals[id].initializer = Value::NONE;
-            blocks.insert(id, members.iter().map(|&member| m.globals[member].place).collect::<Values>());
+            blocks.insert(id, few::<[Value; 8]>(members.iter().map(|&member| m.globals[member].place)));
         }
     }
     if blocks.is_empty() {

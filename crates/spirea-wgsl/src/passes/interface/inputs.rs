@@ -95,11 +95,10 @@ impl Parameters<'_, '_> {
         self.m.entry_points[self.index].stage
     }
 
-    fn add(&mut self, varying: Varying) -> Value {
+    fn add_parameter(&mut self, varying: &Varying) -> Value {
         let (param, function) = (self.m.make(Op::Param, varying.ty, &[]), self.m.entry_points[self.index].function);
         self.m[param].name = varying.name;
         self.m.functions[function].params.push(param);
-        self.cx.signatures[self.index].inputs.push(varying);
         param
     }
 
@@ -118,8 +117,9 @@ impl Parameters<'_, '_> {
                 .help("read the data from a buffer"));
         }
         let slots = locations::pack(self.m, &leaves, self.stage() == Stage::Fragment)?;
-        self.cx.signatures[self.index].inputs.reserve(slots.len() + 1);
-        let params: Values = few(slots.iter().map(|&slot| self.add(slot)));
+        let params: Values = few(slots.iter().map(|slot| self.add_parameter(slot)));
+        self.cx.signatures[self.index].inputs = slots;
+        let slots = &self.cx.signatures[self.index].inputs;
         let leaf_value = |leaf: &Varying| {
             let param = params[slots.iter().position(|slot| locations::share_slot(slot, leaf)).unwrap_or(0)];
             if self.m.ty(param) == leaf.ty && leaf.io.component == 0 {
@@ -140,7 +140,11 @@ impl Parameters<'_, '_> {
             let value = self.built_in(built_in, name)?;
             Ok(if let Type::Array(_) = ty { first_word(self.m, value, ty) } else { self.m.convert(value, ty) })
         };
-        inputs.iter().map(value).collect()
+        let mut values = Values::new();
+        for value in inputs.iter().map(value) {
+            values.push(value?);
+        }
+        Ok(values)
     }
 
     fn built_in(&mut self, built_in: BuiltIn, name: Name) -> Result<Value> {
@@ -170,7 +174,8 @@ impl Parameters<'_, '_> {
             Some(position) => self.m.functions[self.m.entry_points[self.index].function].params[position],
             None => {
                 let varying = native.varying(self.m, self.cx, name, Io::default());
-                self.add(varying)
+                self.cx.signatures[self.index].inputs.push(varying);
+                self.add_parameter(&varying)
             }
         })
     }

@@ -1,7 +1,6 @@
 //! Outputs.
 
 use super::{built_ins, locations};
-use crate::passes::complete::append;
 use crate::passes::prelude::*;
 use crate::passes::support::has_type;
 
@@ -32,16 +31,23 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage)
         let body = m.functions[entry.function].body;
         m.functions[entry.function].result = result;
         if m.blocks[body].last().is_none_or(|&last| !matches!(m.op(last), Op::Return)) {
-            append(m, body, |m| m.statement(Op::Return, &[]));
+            m.append(body, |m| m.statement(Op::Return, &[]));
         }
-        m.rewrite(body, |m, value| {
-            if matches!(m.op(value), Op::Return) {
-                let parts = outputs.read(m, cx.options.flip_y);
-                let whole = m.construct(result, &parts);
-                m.set_args(value, &[whole]);
-            }
-            Edit::Keep
-        });
+        let give_result = |m: &mut Module, value| {
+            let parts = outputs.read(m, cx.options.flip_y);
+            let whole = m.construct(result, &parts);
+            m.set_args(value, &[whole]);
+        };
+        if m.has(Has::BLOCKS) {
+            m.rewrite(body, |m, value| {
+                if matches!(m.op(value), Op::Return) {
+                    give_result(m, value);
+                }
+                Edit::Keep
+            });
+        } else {
+            m.rewrite_last(body, give_result);
+        }
         cx.signatures[index].outputs = outputs.varyings;
     }
     Ok(())
@@ -83,7 +89,7 @@ impl Outputs {
         if entry.stage == Stage::Vertex {
             fit_fragment_shader(m, cx, &mut slots);
         }
-        outputs.varyings.extend(slots);
+        outputs.varyings.append(&mut slots);
         Ok(outputs)
     }
 

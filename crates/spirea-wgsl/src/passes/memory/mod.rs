@@ -113,7 +113,7 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
 fn remove_oversized_buffers(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) -> Result {
     // A uniform buffer may have to be an array of 16-byte rows.
     const MAX_UNIFORM_BYTES: u32 = 16 * super::support::MAX_ELEMENTS;
-    let mut extents = m.types.structs.side_table();
+    let mut extents = m.types.structs.small_table();
     let mut is_oversized = |resource: &Resource| {
         let Global { place, space, .. } = m.globals[resource.global];
         let bytes = words::extent(m, m.ty(place), &[], &mut extents);

@@ -32,7 +32,7 @@ fn strides(m: &Module, member: &Member) -> SmallVec<[u32; 4]> {
 }
 
 /// The bytes from the start of `ty` to the end of its last scalar. An array of unknown length counts one element.
-pub(super) fn extent(m: &Module, ty: Type, strides: &[u32], of_structs: &mut Arena<StructId, Option<u32>>) -> u32 {
+pub(super) fn extent(m: &Module, ty: Type, strides: &[u32], of_structs: &mut Table<StructId, Option<u32>>) -> u32 {
     match (ty, strides) {
         (Type::Struct(id), _) => of_structs[id].unwrap_or_else(|| {
             let ends = m.types.members(ty).iter().map(|member| {
@@ -67,7 +67,7 @@ pub(super) fn check_alignment(m: &mut Module, ty: Type, first_use: Option<u32>) 
 impl Words {
     /// Makes `variable` an array of words, or in a uniform buffer of rows of four. Returns its size too.
     pub(super) fn declare(m: &mut Module, variable: Value, space: Space, is_atomic: bool) -> (Self, u32) {
-        let size = extent(m, m.ty(variable), &[], &mut m.types.structs.side_table()).max(1);
+        let size = extent(m, m.ty(variable), &[], &mut m.types.structs.small_table()).max(1);
         let (element, length, unit) = match space {
             Space::Storage if is_atomic => (Type::Atomic(Scalar::U32), Length::Runtime, 4),
             Space::Storage => (Type::U32, Length::Runtime, 4),
