@@ -27,6 +27,13 @@ pub struct Compilation {
 
 /// Compiles Vulkan GLSL to a module, as `glslang -V` does, and validates it.
 ///
+/// # Errors
+///
+/// [`Invalid`](crate::ErrorKind::Invalid) if the GLSL breaks a rule or an include is not found.
+/// [`Unsupported`](crate::ErrorKind::Unsupported) for an extension or a target that spirea does not compile.
+///
+/// # Examples
+///
 /// ```
 /// use spirea::glsl::{Options, Stage};
 ///

@@ -19,6 +19,12 @@ pub struct Preprocessed {
 
 /// Runs only the preprocessor.
 ///
+/// # Errors
+///
+/// [`Invalid`](crate::ErrorKind::Invalid) if a directive is wrong or an include is not found.
+///
+/// # Examples
+///
 /// ```
 /// use spirea::glsl::{self, Include, Includer};
 ///

@@ -26,6 +26,12 @@ impl Default for ReflectOptions {
 
 /// Validates a module, and describes its entry points, resources, layouts and constants.
 ///
+/// # Errors
+///
+/// Those of [`validate`](crate::validate).
+///
+/// # Examples
+///
 /// ```
 /// use spirea::reflection::DescriptorType;
 /// use spirea::{Input, ReflectOptions, glsl};

@@ -31,6 +31,12 @@ impl Default for AssembleOptions {
 
 /// Turns assembly into the words of a module, as spirv-as does. It does not validate them.
 ///
+/// # Errors
+///
+/// [`Invalid`](crate::ErrorKind::Invalid) if the text is not assembly.
+///
+/// # Examples
+///
 /// ```
 /// let words = spirea::assemble("%float = OpTypeFloat 32", &spirea::AssembleOptions::default())?;
 /// assert_eq!(words[0], 0x0723_0203);
@@ -66,6 +72,12 @@ impl fmt::Display for Disassembly {
 }
 
 /// Turns a module into text, as spirv-dis does. The module need not be valid.
+///
+/// # Errors
+///
+/// [`Invalid`](crate::ErrorKind::Invalid) if the input cannot be decoded.
+///
+/// # Examples
 ///
 /// ```
 /// let mut options = spirea::DisassembleOptions::default();

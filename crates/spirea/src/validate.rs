@@ -10,6 +10,12 @@ use crate::{Error, Input};
 
 /// Checks a module against the rules of SPIR-V and of the target environment, as spirv-val does.
 ///
+/// # Errors
+///
+/// [`Invalid`](crate::ErrorKind::Invalid), with the first rules that the module breaks.
+///
+/// # Examples
+///
 /// ```
 /// use spirea::{Input, TargetEnv, ValidateOptions};
 ///

@@ -11,6 +11,12 @@ use crate::{Error, Input};
 /// fragment shader reads, and each resource gets one type and one slot. The translations are in the order of `modules`,
 /// and each one's reflection has the layout of the whole pipeline.
 ///
+/// # Errors
+///
+/// Those of [`to_wgsl`](crate::to_wgsl) for each module, and `link-conflict` where stages cannot be made to agree.
+///
+/// # Examples
+///
 /// ```
 /// use spirea::{Input, glsl, wgsl};
 ///

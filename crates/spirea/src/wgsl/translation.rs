@@ -29,7 +29,12 @@ impl Translation {
 
 /// Validates a module, and translates it to WGSL.
 ///
-/// A valid module that WGSL cannot express gives an error of the kind [`Unsupported`](crate::ErrorKind::Unsupported).
+/// # Errors
+///
+/// Those of [`validate`](crate::validate), or [`Unsupported`](crate::ErrorKind::Unsupported) for a valid module that
+/// WGSL cannot express.
+///
+/// # Examples
 ///
 /// ```
 /// use spirea::{Input, glsl, wgsl};
