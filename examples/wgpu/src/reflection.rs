@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use serde::Deserialize;
-use wgpu::{BindingType, BufferBindingType, TextureSampleType};
+use wgpu::{BindingType, BufferBindingType, ShaderStages, TextureSampleType};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -127,7 +127,9 @@ impl Entry {
                 BindingType::StorageTexture { access, format, view_dimension }
             }
         };
-        let visibility = wgpu::ShaderStages::from_bits_truncate(self.visibility);
+        let stages = [(1, ShaderStages::VERTEX), (2, ShaderStages::FRAGMENT), (4, ShaderStages::COMPUTE)];
+        let used = stages.into_iter().filter(|(flag, _)| self.visibility & flag != 0);
+        let visibility = used.fold(ShaderStages::empty(), |all, (_, stage)| all | stage);
         wgpu::BindGroupLayoutEntry { binding: self.binding, visibility, ty, count: None }
     }
 }
