@@ -38,6 +38,10 @@ impl<T> List<T> {
         self.len == 0
     }
 
+    pub(crate) const fn first(self) -> Handle<T> {
+        self.start
+    }
+
     pub(crate) const fn slice(self, start: usize, len: usize) -> Self {
         Self { start: Handle::new(self.start.index() + start), len: len as u32 }
     }
@@ -79,6 +83,20 @@ impl<T> Arena<T> {
         let start = Handle::new(self.0.len());
         self.0.extend_from_slice(items);
         List { start, len: items.len() as u32 }
+    }
+
+    /// `list` with one more item. It is copied unless it is the last in the arena.
+    pub(crate) fn append(&mut self, mut list: List<T>, item: T) -> List<T>
+    where
+        T: Clone,
+    {
+        let range = list.start.index()..list.start.index() + list.len();
+        if range.end != self.0.len() {
+            list.start = Handle::new(self.0.len());
+            self.0.extend_from_within(range);
+        }
+        self.0.push(item);
+        List { len: list.len + 1, ..list }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Handle<T>, &T)> {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use bitflags::bitflags;
+use spirea_spirv::{Api, TargetEnv};
 
 use crate::extensions::{Extension, ExtensionSet};
 use crate::preprocess::Version;
@@ -105,4 +106,11 @@ impl Availability {
             _ => choices.join(" or "),
         }
     }
+}
+
+/// Adds the oldest version of Vulkan that has this version of SPIR-V.
+pub(crate) fn suggest_target(report: Report, needed: spirea_spirv::Version) -> Report {
+    let is_enough = |env: &&TargetEnv| env.api() == Api::Vulkan && env.spirv_version() >= needed;
+    let enough = TargetEnv::ALL.iter().filter(|&&env| env != TargetEnv::Vulkan1_1Spirv1_4).find(is_enough);
+    enough.into_iter().fold(report, |report, env| report.help(format_args!("compile with `--target-env {env}`")))
 }

@@ -348,30 +348,55 @@ impl ExtensionSet {
     }
 }
 
+/// What the directives up to some line say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct State {
+    pub enabled: ExtensionSet,
+    /// Those of them that give a warning when they are used.
+    pub warned: ExtensionSet,
+}
+
 /// What the `#extension` directives of a compilation said.
 #[derive(Debug)]
 pub struct Extensions {
-    /// Each set that was ever in force. A token's span holds an index into this.
-    states: Vec<ExtensionSet>,
+    /// Each state that was ever in force. A token's span holds an index into this.
+    states: Vec<State>,
+    has_warned: bool,
     current: usize,
     requests: Vec<(Extension, Span)>,
 }
 
 impl Default for Extensions {
     fn default() -> Self {
-        Self { states: vec![ExtensionSet::default()], current: 0, requests: Vec::new() }
+        Self { states: vec![State::default()], has_warned: false, current: 0, requests: Vec::new() }
     }
 }
 
 impl Extensions {
     /// The extensions that are enabled at the token where `span` starts.
     pub fn at(&self, span: Span) -> &ExtensionSet {
-        &self.states[span.extension_state()]
+        &self.states[span.extension_state()].enabled
     }
 
     /// The extensions that are enabled after the last directive.
     pub fn at_end(&self) -> &ExtensionSet {
-        &self.states[self.current]
+        &self.states[self.current].enabled
+    }
+
+    pub(crate) fn state(&self) -> State {
+        self.states[self.current]
+    }
+
+    /// Whether any directive said `warn`.
+    pub(crate) fn has_warned(&self) -> bool {
+        self.has_warned
+    }
+
+    /// The extension to warn of for a feature that any of `choices` gives, unless one gives it quietly.
+    pub(crate) fn warned_at(&self, span: Span, choices: &[Extension]) -> Option<Extension> {
+        let State { enabled, warned } = &self.states[span.extension_state()];
+        let is_quiet = choices.iter().any(|&it| enabled.contains(it) && !warned.contains(it));
+        choices.iter().copied().find(|&it| !is_quiet && warned.contains(it))
     }
 
     /// Each extension that a directive enabled by name, once, with the first place that did.
@@ -385,12 +410,13 @@ impl Extensions {
         }
     }
 
-    /// Puts `set` in force. This fails if spans have no room for another set.
-    pub(crate) fn switch_to(&mut self, set: ExtensionSet) -> Option<()> {
-        let known = self.states.iter().position(|&state| state == set);
+    /// Puts `state` in force. This fails if spans have no room for another.
+    pub(crate) fn switch_to(&mut self, state: State) -> Option<()> {
+        let known = self.states.iter().position(|known| *known == state);
         self.current = known.or((self.states.len() < Span::EXTENSION_STATES).then_some(self.states.len()))?;
         if known.is_none() {
-            self.states.push(set);
+            self.states.push(state);
+            self.has_warned |= state.warned != ExtensionSet::default();
         }
         Some(())
     }

@@ -18,6 +18,7 @@ mod types;
 pub use options::{Include, IncludeRequest, Includer, Options, Stage};
 use source::Report;
 use spirea_diagnostic::Diagnostic;
+use tree::Shader;
 
 pub const CODES: &[&[&spirea_diagnostic::Code]] = &[preprocess::CODES, codes::CODES, builtins::CODES];
 
@@ -28,6 +29,19 @@ pub struct Compiled {
     pub warnings: Vec<Diagnostic>,
     /// The name of each file that was included, once.
     pub included: Vec<String>,
+    pub block_layouts: BlockLayouts,
+    /// Whether the source spells out SPIR-V of its own, so that it can make the module invalid.
+    pub has_intrinsics: bool,
+}
+
+/// The layouts that a source asked for, of those that not every device allows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BlockLayouts {
+    /// An offset that is given, which may put a vector off its own alignment.
+    pub relaxed: bool,
+    /// `std430` on a uniform block.
+    pub standard_uniform: bool,
+    pub scalar: bool,
 }
 
 /// Compiles a shader. A failure has at least one error, and any warnings.
@@ -39,15 +53,13 @@ pub fn compile(source: &str, options: &Options) -> Result<Compiled, Vec<Diagnost
     reports.extend(found);
     let mut words = None;
     if !reports.iter().any(Report::is_error) {
-        words = emit::emit(&shader, &source, options).ok();
-        if words.is_none() {
-            let message = "the shader needs an instruction with more operands than SPIR-V allows";
-            reports.push(Report::invalid(codes::LIMIT, source.version.span, message));
+        match emit::emit(&shader, &source, options) {
+            Ok(module) => words = Some(module),
+            Err(excess) => reports.push(Report::invalid(codes::LIMIT, source.version.span, excess)),
         }
     }
     let diagnostics = reports.into_iter().map(|report| source.sources.diagnostic(report)).collect();
-    match words {
-        Some(words) => Ok(Compiled { words, warnings: diagnostics, included: source.sources.included() }),
-        None => Err(diagnostics),
-    }
+    let Some(words) = words else { return Err(diagnostics) };
+    let Shader { block_layouts, has_intrinsics, .. } = shader;
+    Ok(Compiled { words, warnings: diagnostics, included: source.sources.included(), block_layouts, has_intrinsics })
 }

@@ -171,10 +171,14 @@ pub struct Sources {
     text: String,
     files: SmallVec<[File; 1]>,
     expansions: Vec<Expansion>,
+    /// How many characters come before each block of the text. Only very long lines need it.
+    character_counts: OnceCell<Vec<usize>>,
 }
 
 /// Follows each file, so that its end is not the start of the next, and a lexer can look ahead freely.
 const PADDING: &str = "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+/// The bytes in each block of [`Sources::character_counts`].
+const BLOCK: usize = 256;
 /// An excerpt shows no more bytes than this on either side of its place.
 const EXCERPT_REACH: usize = 200;
 /// A diagnostic names no more macros, and no more including files, than this.
@@ -217,9 +221,26 @@ impl Sources {
         }
     }
 
-    /// The column where `span` starts, in characters from 1. It takes time in proportion to the result.
+    /// The column where `span` starts, in characters from 1. The text must be complete.
     pub fn column(&self, span: Span) -> u32 {
-        self.text[self.line_around(span).start..span.start as usize].chars().count() as u32 + 1
+        let (bytes, start, end) = (self.text.as_bytes(), self.line_around(span).start, span.start as usize);
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| !(0x80..0xc0).contains(&byte)).count();
+        if end - start <= BLOCK {
+            return count(&bytes[start..end]) as u32 + 1;
+        }
+        let counts = self.character_counts.get_or_init(|| {
+            let mut total = 0;
+            bytes
+                .chunks(BLOCK)
+                .map(|block| {
+                    let before = total;
+                    total += count(block);
+                    before
+                })
+                .collect()
+        });
+        let before = |at: usize| counts[at / BLOCK] + count(&bytes[at - at % BLOCK..at]);
+        (before(end) - before(start)) as u32 + 1
     }
 
     /// Gives a report its file, line, column and excerpts, and the macros and includes that led there.

@@ -240,7 +240,6 @@ impl Syntax {
     /// An empty tree that seldom has to grow to hold what this many tokens say.
     pub(crate) fn with_room_for(tokens: usize) -> Self {
         Self {
-            items: Vec::with_capacity(20),
             exprs: Arena::with_capacity(tokens / 2),
             arguments: Arena::with_capacity(8 + tokens / 6),
             stmts: Arena::with_capacity(4 + tokens / 12),

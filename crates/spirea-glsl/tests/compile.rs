@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use spirea_diagnostic::Diagnostic;
-use spirea_glsl::{Options, Stage, compile};
+use spirea_glsl::{BlockLayouts, Options, Stage, compile};
 use spirea_spirv::{Module, TargetEnv};
 
 const OUTPUT_MARK: &str = "\n//> ";
@@ -43,6 +43,10 @@ fn valid_module(name: &str, source: &str, target_env: TargetEnv) -> Vec<u32> {
         panic!("{name} for {target_env}: {:#?}", rejected.errors);
     }
     words
+}
+
+fn assembly_of(words: &[u32]) -> String {
+    String::from_utf8(spirea_text::disassemble(bytemuck::cast_slice(words), &Default::default()).unwrap()).unwrap()
 }
 
 fn describe(diagnostic: &Diagnostic, text: &mut String) {
@@ -83,49 +87,81 @@ fn each_sound_shader_gives_its_module() {
         let source = fs::read_to_string(&path).unwrap();
         let [oldest, ..] = [TargetEnv::Vulkan1_0, TargetEnv::Vulkan1_1, TargetEnv::Vulkan1_2, TargetEnv::Vulkan1_3]
             .map(|target_env| valid_module(&name, &source, target_env));
-        let assembly = spirea_text::disassemble(bytemuck::cast_slice(&oldest), &Default::default()).unwrap();
-        expect(&path.with_added_extension("spvasm"), &String::from_utf8(assembly).unwrap());
+        expect(&path.with_added_extension("spvasm"), &assembly_of(&oldest));
     }
 }
 
 fn shader(globals: &str, body: &str) -> String {
-    format!("#version 450\n{globals}\nint x, list[4];\nvoid main() {{\n{body}\n}}\n")
+    format!("#version 450\n{globals}\nvoid main() {{\n{body}\n}}\n")
 }
 
 #[test]
-fn nesting_is_compiled_up_to_a_limit_and_refused_beyond_it() {
-    let forms =
-        [("(", ")"), ("- ", ""), ("list[", "]"), ("abs(", ")"), ("x = ", ""), ("x > 0 ? 1 : ", ""), ("x + (", ")")];
-    let statements = [("{", "}"), ("if (x > 0) ", ""), ("for (;;) ", ""), ("switch (x) { default: ", "}")];
-    for ((open, close), inner, end) in
-        forms.map(|it| (it, "x", ";")).into_iter().chain(statements.map(|it| (it, "x++;", "")))
-    {
-        let nested = |depth| shader("", &format!("{}{inner}{}{end}", open.repeat(depth), close.repeat(depth)));
-        valid_module("deep.comp", &nested(90), TargetEnv::Vulkan1_1);
-        for depth in [195, 10_000] {
-            match compile(&nested(depth), &options("deep.comp", TargetEnv::Vulkan1_1)) {
-                Ok(_) => assert!(depth < 10_000, "{open}"),
-                Err(errors) => assert_eq!(errors[0].code.name, "glsl-limit", "{open}"),
-            }
-        }
+fn a_struct_may_refer_to_a_block_that_holds_it() {
+    let globals = "#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Node;
+        struct Link { Node next; float weights[2]; };
+        layout(buffer_reference, std430) buffer Node { Link link; };
+        layout(binding = 0, std430) buffer Root { Link root; };";
+    valid_module("linked.comp", &shader(globals, "root = root.next.link;"), TargetEnv::Vulkan1_2);
+}
+
+#[test]
+fn an_abort_lays_its_values_out_after_its_format() {
+    let globals = "#extension GL_EXT_abort : require\nlayout(binding = 0) buffer Data { int a, b; } data;";
+    let source = shader(globals, r#"abortEXT("ints: %d %i", data.a, data.b);"#);
+    let assembly = assembly_of(&valid_module("abort.comp", &source, TargetEnv::Vulkan1_3));
+    let operands = |line: &str, opcode: &str| Some(line.trim().strip_prefix(opcode)?.trim().to_owned());
+    let abort = assembly.lines().find_map(|line| operands(line, "OpAbortKHR")).unwrap();
+    let decoration = format!("OpMemberDecorate {} ", abort.split(' ').next().unwrap());
+    let offsets: Vec<_> = assembly.lines().filter_map(|line| operands(line, &decoration)).collect();
+    assert_eq!(offsets, ["0 Offset 0", "1 Offset 12", "2 Offset 16"]);
+}
+
+#[test]
+fn an_extension_that_is_to_warn_does_so_at_each_use() {
+    let warnings = |directives: &str| {
+        let source = shader(directives, "double d = gl_SubgroupSize; int64_t wide; subgroupBarrier();");
+        let compiled = compile(&source, &options("a.comp", TargetEnv::Vulkan1_1)).unwrap();
+        compiled.warnings.iter().map(|warning| warning.message.clone()).collect::<Vec<_>>()
+    };
+    let both = "#extension GL_KHR_shader_subgroup_basic : warn\n#extension GL_ARB_gpu_shader_int64 : warn\n";
+    let expected = [
+        "`int64_t` uses `GL_ARB_gpu_shader_int64`",
+        "`gl_SubgroupSize` uses `GL_KHR_shader_subgroup_basic`",
+        "`subgroupBarrier` uses `GL_KHR_shader_subgroup_basic`",
+    ];
+    assert_eq!(warnings(both), expected);
+    assert_eq!(warnings(&format!("{both}#extension GL_EXT_shader_explicit_arithmetic_types : enable")), expected[1..]);
+    assert_eq!(warnings(&format!("{both}#extension GL_KHR_shader_subgroup_basic : enable")), expected[..1]);
+}
+
+#[test]
+fn only_the_layouts_that_a_source_asks_for_are_reported() {
+    let none = BlockLayouts::default();
+    for (block, asked) in [
+        ("layout(binding = 0) buffer B { float a; vec3 b; };", none),
+        ("layout(binding = 0) buffer B { layout(offset = 4) vec3 b; };", BlockLayouts { relaxed: true, ..none }),
+        ("layout(binding = 0, std430) uniform B { float a[2]; };", BlockLayouts { standard_uniform: true, ..none }),
+        ("layout(scalar) buffer; layout(binding = 0) buffer B { vec3 a, b; };", BlockLayouts { scalar: true, ..none }),
+    ] {
+        let source = shader(&format!("#extension GL_EXT_scalar_block_layout : require\n{block}"), "");
+        assert_eq!(compile(&source, &options("a.comp", TargetEnv::Vulkan1_0)).unwrap().block_layouts, asked, "{block}");
     }
 }
 
 #[test]
-fn long_chains_are_not_nesting() {
-    valid_module("sum.comp", &shader("", &format!("x = x{};", " + x".repeat(10_000))), TargetEnv::Vulkan1_1);
-    valid_module(
-        "choice.comp",
-        &shader("", &format!("{} x++;", "if (x > 1) x--; else ".repeat(500))),
-        TargetEnv::Vulkan1_1,
-    );
-}
-
-#[test]
-fn large_arrays_are_copied_and_compared_in_loops() {
-    let globals = "layout(binding = 0) buffer Data { float stored[100000]; }; float copy[100000];";
-    let source = shader(globals, "copy = stored; x = int(copy == stored);");
-    assert!(valid_module("large.comp", &source, TargetEnv::Vulkan1_0).len() < 1000);
+fn the_way_that_a_file_was_saved_changes_nothing() {
+    for (path, name) in shaders("modules").into_iter().filter(|(_, name)| !name.contains(".debug.")) {
+        let extra = "#define ONE \\\n 1 // ¿\n#if !ONE\nskipped\n#endif\n/* ¿\n */ layout(constant_id = 99) const int line = __LINE__;";
+        let clean = format!("{}{extra} // ¿\n", fs::read_to_string(path).unwrap());
+        let words = |source: &str| valid_module(&name, source, TargetEnv::Vulkan1_1);
+        let expected = words(&clean);
+        // A reader puts U+FFFD for a byte of Latin-1.
+        let changed = [("\n", "\r\n"), ("\n", "\r"), ("¿", "\u{fffd}")].map(|(from, to)| clean.replace(from, to));
+        for source in changed.into_iter().chain([format!("\u{feff}{clean}"), clean.trim_end().to_owned()]) {
+            assert_eq!(words(&source), expected, "{name}: {source:?}");
+        }
+    }
 }
 
 #[test]

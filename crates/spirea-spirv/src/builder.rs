@@ -1,15 +1,12 @@
 //! Writes a module, section by section, in any order.
 
-use std::hash::Hasher;
-
-use hashbrown::HashTable;
-use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use crate::grammar::{
     AddressingModel, BuiltIn, Capability, Decoration, Dim, ExecutionMode, ExecutionModel, Extension, FPEncoding,
     GroupOperation, ImageFormat, MemoryModel, Op, Requirements, Scope, SourceLanguage, StorageClass,
 };
+use crate::hash_index::HashIndex;
 use crate::{Id, MAGIC, Version, by_opcode};
 
 /// What fits one word of an instruction.
@@ -152,15 +149,8 @@ pub struct Builder {
     other_extensions: Vec<String>,
     imports: Vec<(String, Id)>,
     wanted: SmallVec<[&'static Requirements; 8]>,
-    /// The types and constants that are declared only once.
-    unique: HashTable<Unique>,
-}
-
-#[derive(Debug)]
-struct Unique {
-    hash: u32,
-    /// Where the instruction starts among the globals.
-    start: u32,
+    /// Where among the globals each type and constant starts that is declared only once.
+    unique: HashIndex,
 }
 
 const fn is_core(requires: &Requirements) -> bool {
@@ -187,7 +177,7 @@ impl Builder {
             other_extensions: Vec::new(),
             imports: Vec::new(),
             wanted: SmallVec::new(),
-            unique: HashTable::with_capacity(56),
+            unique: HashIndex::with_capacity(64),
         }
     }
 
@@ -196,6 +186,11 @@ impl Builder {
     pub fn id(&mut self) -> Id {
         self.bound += 1;
         Id(self.bound - 1)
+    }
+
+    /// One more than the greatest id.
+    pub fn bound(&self) -> u32 {
+        self.bound
     }
 
     /// Declares a capability, and its extension where the version lacks it.
@@ -270,6 +265,17 @@ impl Builder {
         self.unique(op, None, operands)
     }
 
+    #[inline(never)]
+    pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
+        self.unique(Op::TypePointer, None, words![class, pointee])
+    }
+
+    /// Like [`Self::constant`], for the commonest kind: a number of up to 32 bits.
+    #[inline(never)]
+    pub fn number(&mut self, ty: Id, bits: u32) -> Id {
+        self.unique(Op::Constant, Some(ty), &[bits])
+    }
+
     /// The one constant of this type with this opcode and these operands.
     pub fn constant(&mut self, op: Op, ty: Id, operands: &[impl Word]) -> Id {
         self.unique(op, Some(ty), operands)
@@ -277,30 +283,31 @@ impl Builder {
 
     #[inline(always)]
     fn unique(&mut self, op: Op, ty: Option<Id>, operands: &[impl Word]) -> Id {
-        let mut hasher = FxHasher::default();
-        hasher.write_u64(u64::from(op.word()) << 32 | u64::from(ty.unwrap_or_default().0));
-        operands.iter().for_each(|word| hasher.write_u32(word.to_word()));
-        let hash = hasher.finish() as u32;
-        // The table looks at the highest bits and the lowest.
-        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let mix = |hash: u64, word: u32| (hash ^ u64::from(word)).wrapping_mul(ODD).rotate_left(26);
+        let seed = u64::from(ty.unwrap_or_default().0) << 40 | (op as u64) << 28;
+        let hash = operands.iter().fold(mix(seed, 0), |hash, word| mix(hash, word.to_word()));
 
         let result = 1 + usize::from(ty.is_some());
         let first = ((result + 1 + operands.len()) as u32) << 16 | op.word();
         let words = &self.globals.words;
-        let is_it = |known: &Unique| {
-            let known = &words[known.start as usize..];
+        let is_it = |start: usize| {
+            let known = &words[start..];
             known[0] == first
                 && ty.is_none_or(|ty| known[1] == ty.0)
                 && operands.iter().zip(&known[result + 1..]).all(|(word, &known)| word.to_word() == known)
         };
-        if let Some(known) = self.unique.find(spread(hash), is_it) {
-            return Id(words[known.start as usize + result]);
+        match self.unique.find(hash as u32, is_it) {
+            Ok(start) => Id(words[start + result]),
+            Err(vacancy) => {
+                self.unique.insert(vacancy, words.len());
+                self.global(op, ty, operands)
+            }
         }
-        self.unique.insert_unique(spread(hash), Unique { hash, start: words.len() as u32 }, |it| spread(it.hash));
-        self.global(op, ty, operands)
     }
 
     /// A new type, constant or global variable, distinct from any other.
+    #[inline(never)]
     pub fn global(&mut self, op: Op, ty: Option<Id>, operands: &[impl Word]) -> Id {
         let id = self.id();
         self.enable(op);

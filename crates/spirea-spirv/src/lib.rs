@@ -9,6 +9,7 @@ pub mod builder;
 mod decode;
 mod env;
 pub mod grammar;
+pub mod hash_index;
 mod id;
 mod inst;
 mod mistaken;

@@ -53,10 +53,15 @@ pub struct Compilation {
 pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
     let target_env = vulkan_for(options.target_env)?;
     let compiled = spirea_glsl::compile(source, options).map_err(|found| Error::in_glsl(options, found))?;
-    // Only the source can ask for the scalar layout, and what else this allows is a feature of some device.
+    // What this allows is a feature of some device. Of the layouts, it keeps those that the source asked for.
     let mut rules = ValidateOptions::permissive_vulkan();
+    let asked = compiled.block_layouts;
     rules.target_env = target_env;
-    check(&compiled.words, &rules).map_err(|found| Error::in_glsl(options, own_fault(found)))?;
+    rules.relax_block_layout = asked.relaxed;
+    rules.uniform_buffer_standard_layout = asked.standard_uniform;
+    (rules.scalar_block_layout, rules.workgroup_scalar_block_layout) = (asked.scalar, asked.scalar);
+    let blame = if compiled.has_intrinsics { fault_of_intrinsics } else { own_fault };
+    check(&compiled.words, &rules).map_err(|found| Error::in_glsl(options, blame(found)))?;
     let warnings = Diagnostic::all_in(options.file_name.as_deref(), compiled.warnings);
     Ok(Compilation { words: compiled.words, warnings, included: compiled.included })
 }
@@ -86,6 +91,14 @@ fn own_fault(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Vec<spirea_diagn
         error.kind = Kind::Internal;
         error.message = format!("spirea wrote an invalid module: {}", error.message);
         error.help = Some("this is a fault in spirea; please report it, with the input".to_owned());
+    }
+    errors
+}
+
+fn fault_of_intrinsics(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Vec<spirea_diagnostic::Diagnostic> {
+    for error in &mut errors {
+        error.message = format!("the source gives an invalid module: {}", error.message);
+        error.notes.push("what `GL_EXT_spirv_intrinsics` spells out is checked only in the finished module".to_owned());
     }
     errors
 }
@@ -122,5 +135,35 @@ impl<'a> CompiledInput<'a> {
             Diagnostic(found)
         };
         self.compilation.warnings.iter().cloned().chain(located.into_iter().map(in_source)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn compile_compute(globals: &str) -> Result<Compilation, Error> {
+        let mut options = Options::default();
+        options.stage = Some(crate::glsl::Stage::Compute);
+        compile(&format!("#version 450\n{globals}\nvoid main() {{}}"), &options)
+    }
+
+    #[test]
+    fn the_layouts_that_a_source_asks_for_pass_the_check() {
+        for block in [
+            "scalar) buffer B { vec3 a, b; }",
+            "std430) uniform B { float a[2]; }",
+            "set = 0) buffer B { layout(offset = 4) vec3 a; }",
+        ] {
+            compile_compute(&format!("#extension GL_EXT_scalar_block_layout : require\nlayout(binding = 0, {block};"))
+                .unwrap();
+        }
+    }
+
+    #[test]
+    fn invalid_intrinsics_are_a_fault_of_the_source() {
+        let error =
+            compile_compute("#extension GL_EXT_spirv_intrinsics : require\nspirv_decorate(11, 256) shared int x;");
+        assert_eq!(error.unwrap_err().diagnostics()[0].0.kind, Kind::Invalid);
     }
 }

@@ -2,14 +2,12 @@
 
 use std::fmt::Display;
 
-use spirea_spirv::Version;
-
 use super::lowering::Lowering;
 use crate::availability::with;
 use crate::check::Checker;
 use crate::codes;
 use crate::extensions::Extension;
-use crate::source::{Report, Span};
+use crate::source::Span;
 use crate::tree::{Constness, ExprId, Flags};
 use crate::types::{Scalar, Type};
 
@@ -72,13 +70,5 @@ impl Call<'_> {
     /// Like [`Self::require_extension`], for an operand with these components.
     pub(super) fn require_extension_for(&self, cx: &mut Checker, extensions: &'static [Extension], scalar: Scalar) {
         self.require_extension(cx, extensions, format_args!("on `{}`", scalar.name()));
-    }
-}
-
-/// Reports `name` unless the target's SPIR-V is at least `version`.
-pub(super) fn require_spirv(cx: &mut Checker, version: Version, name: &str, span: Span) {
-    if cx.options.target_env.spirv_version() < version {
-        let report = Report::invalid(codes::UNAVAILABLE, span, format!("`{name}` needs SPIR-V {version}"));
-        cx.report(report.help("choose a later `--target-env`"));
     }
 }

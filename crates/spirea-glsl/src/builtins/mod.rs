@@ -80,6 +80,7 @@ pub(crate) fn describe(cx: &Checker, name: &str, function: Function, arguments: 
 
 /// Checks what the types of the chosen overload leave unsaid. The arguments have been converted.
 pub(crate) fn check(cx: &mut Checker, name: &str, overload: &Overload, arguments: &[ExprId], span: Span) {
+    cx.note_use(&overload.availability, span, &format_args!("`{name}`"));
     if let Some(check) = overload.check {
         check(cx, &Call { name, lowering: overload.lowering, arguments, span });
     }

@@ -176,7 +176,9 @@ impl Overload {
     }
 
     pub(super) fn signature(&'static self, result: Type, parameters: impl IntoIterator<Item = Parameter>) -> Signature {
-        Signature { callee: Callee::Builtin(self), result, parameters: parameters.into_iter().collect() }
+        let mut signature = Signature { callee: Callee::Builtin(self), result, parameters: Default::default() };
+        parameters.into_iter().for_each(|parameter| signature.parameters.push(parameter));
+        signature
     }
 
     pub(super) fn offer(&'static self, candidates: &mut Candidates) {

@@ -5,7 +5,6 @@ use spirea_spirv::grammar::BuiltIn::{self, *};
 use spirea_spirv::grammar::{Capability, ExecutionMode, Op};
 
 use super::Overload;
-use super::call::require_spirv;
 use super::functions::NARROW_MASK;
 use super::lowering::Lowering;
 use super::overload::fixed;
@@ -306,7 +305,7 @@ pub(super) static BLOCKS: &[Block] = &[
 /// Checks what a variable's availability leaves unsaid.
 pub(crate) fn check_variable(cx: &mut Checker, variable: &Variable, span: Span) {
     if matches!(variable.availability.extensions, [KHR_shader_subgroup_basic | KHR_shader_subgroup_ballot]) {
-        require_spirv(cx, Version::V1_3, variable.name, span);
+        cx.require_spirv(Version::V1_3, span, format_args!("`{}`", variable.name));
     }
     let primitives = [
         (PrimitivePointIndicesEXT, ExecutionMode::OutputPoints, "points"),
@@ -336,7 +335,7 @@ fn is_about_subgroup(built_in: BuiltIn) -> bool {
 }
 
 /// Declares what using a variable, or a member of a block, takes in this stage. The checker adds `DepthReplacing`.
-pub(crate) fn use_variable(emitter: &mut Emitter, built_in: BuiltIn, _storage: Storage) {
+pub(crate) fn use_variable(emitter: &mut Emitter, built_in: BuiltIn) {
     use Stage::{Fragment, Geometry, TessellationControl, TessellationEvaluation, Vertex};
     let version = emitter.module.version;
     let capability = match (built_in, emitter.stage) {

@@ -3,7 +3,6 @@
 use spirea_spirv::grammar::BuiltIn;
 
 use super::Checker;
-use super::expr::Arguments;
 use super::suggest::suggest;
 use crate::availability::{since, with};
 use crate::extensions::Extension;
@@ -26,6 +25,7 @@ fn parse_swizzle(name: &str) -> Option<Swizzle> {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn index(&mut self, base: syntax::ExprId, index: syntax::ExprId, span: Span) -> ExprId {
         let (base, index) = (self.expr(base), self.value(index));
         let (ty, index_span) = (self.ty(base), self.span(index));
@@ -94,6 +94,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn field(&mut self, base: syntax::ExprId, name: Name, span: Span) -> ExprId {
         let mut base = self.expr(base);
         if let Type::Reference(block) = self.ty(base) {
@@ -103,9 +104,7 @@ impl Checker<'_> {
         match ty {
             Type::Error => self.poison(span),
             Type::Scalar(_) | Type::Vector(..) => self.swizzle(base, name, span),
-            Type::Struct(id)
-                if let Some(index) = self.shader.types[id].members.iter().position(|it| it.name == text) =>
-            {
+            Type::Struct(id) if let Some(index) = self.shader.types.find_member(id, text) => {
                 self.member(base, index as u32, span)
             }
             _ => {
@@ -154,9 +153,10 @@ impl Checker<'_> {
             span,
             "a swizzle of a scalar",
         );
-        if swizzle.len == 1 { base } else { self.construct_node(result, &Arguments::from_slice(&[base]), span) }
+        if swizzle.len == 1 { base } else { self.construct_node(result, &[base], span) }
     }
 
+    #[inline(never)]
     pub(super) fn length(&mut self, base: syntax::ExprId, span: Span) -> ExprId {
         let base = self.expr(base);
         let ty = self.ty(base);

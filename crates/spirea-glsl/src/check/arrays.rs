@@ -115,13 +115,16 @@ impl Checker<'_> {
     }
 
     fn finish_members(&mut self, block: StructId) {
+        let mut sized = Vec::new();
         for index in 0..self.shader.types[block].members.len() {
             let (owner, ty) = (Owner::Member(block, index as u32), self.shader.types[block].members[index].ty);
             if self.shader.types.is_unsized(ty) && !self.ends_block(owner).is_some_and(can_end_in_runtime_array) {
                 let types = &mut self.shader.types;
-                let sized = types.array_of(types.part(ty, 0), self.indexed.size(owner));
-                types.edit_struct(block, |definition| definition.members[index].ty = sized);
+                sized.push((index, types.array_of(types.part(ty, 0), self.indexed.size(owner))));
             }
+        }
+        if !sized.is_empty() {
+            self.shader.types.edit_struct(block, |it| sized.iter().for_each(|&(index, ty)| it.members[index].ty = ty));
         }
     }
 }

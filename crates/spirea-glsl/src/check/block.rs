@@ -107,7 +107,11 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         let alignment = declared.qualifiers.take(Slot::ReferenceAlign).unwrap_or(DEFAULT_REFERENCE_ALIGNMENT);
-        Block { storage, packing: declared.packing.unwrap_or(default.packing), alignment }
+        let packing = declared.packing.unwrap_or(default.packing);
+        let asked = &mut self.shader.block_layouts;
+        asked.scalar |= packing == Packing::Scalar;
+        asked.standard_uniform |= packing == Packing::Std430 && storage == Storage::Uniform;
+        Block { storage, packing, alignment }
     }
 
     /// The block that a reference of this name points to. It has no members until it is defined.
@@ -207,7 +211,8 @@ impl<'a> Checker<'a> {
         let mut problems = Vec::new();
         let mut taken = Vec::new();
         let has_offsets = members.iter().any(|member| member.qualifiers.has(Slot::Offset));
-        for (member, (offset, extent)) in members.iter().zip(types.place_members(id, layout)) {
+        self.shader.block_layouts.relaxed |= has_offsets;
+        for (member, &(offset, extent)) in members.iter().zip(types.place_members(id, layout)) {
             // A vector need only be aligned as its components are, if it does not straddle 16 bytes.
             let straddles = if extent.size <= 16 { offset % 16 + extent.size > 16 } else { offset % 16 != 0 };
             let alignment = if member.ty.is_vector() && !straddles { extent.stride } else { extent.alignment };

@@ -24,6 +24,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline(never)]
     fn built_in(&mut self, name: Name) -> Meaning {
         let (text, span) = (self.text(name.symbol), name.span);
         let what = format_args!("`{text}`");
@@ -42,13 +43,16 @@ impl<'a> Checker<'a> {
                 );
                 return Meaning::Error;
             }
-            let (available, missing): (Vec<&builtins::Variable>, _) =
-                block.members.iter().partition(|it| self.is_available(&it.availability, span));
-            if let Some(member) = missing.iter().find(|member| member.name == text) {
-                self.require(&member.availability, span, what);
+            let named = block.members.iter().find(|member| member.name == text);
+            if named.is_some_and(|member| !self.require(&member.availability, span, what)) {
                 return Meaning::Error;
             }
-            let members = available.into_iter().map(|member| self.built_in_member(member, block, span)).collect();
+            let mut members = Vec::with_capacity(block.members.len());
+            for member in block.members {
+                if self.is_available(&member.availability, span) {
+                    members.push(self.built_in_member(member, block, span));
+                }
+            }
             self.add_built_in_block(block, members, Size::UNSIZED, Qualifiers::NONE, span);
             return self.scopes.get(name.symbol);
         } else if let Some(variable) = builtins::variable(text, self.stage) {
@@ -154,13 +158,14 @@ impl<'a> Checker<'a> {
         span: Span,
     ) {
         let id = VariableId::new(self.shader.variables.len());
-        let meanings = (0..).zip(&members).map(|(index, member)| (member.name, Meaning::Member(id, index)));
-        let names: Vec<_> =
-            if block.instance.is_empty() { meanings.collect() } else { vec![(block.instance, Meaning::Variable(id))] };
-        for (name, meaning) in names {
+        let mut declare = |name, meaning| {
             if let Some(symbol) = self.source.symbols.find(name) {
                 self.scopes.set_global(Name { symbol, span }, meaning);
             }
+        };
+        match block.instance {
+            "" => (0..).zip(&members).for_each(|(index, member)| declare(member.name, Meaning::Member(id, index))),
+            instance => declare(instance, Meaning::Variable(id)),
         }
         let layout = Block { storage: block.storage, packing: Packing::None, alignment: 0 };
         let types = &mut self.shader.types;

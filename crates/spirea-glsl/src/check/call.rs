@@ -38,16 +38,20 @@ impl Checker<'_> {
             self.undeclared(name, Wanted::Function);
             return self.poison(span);
         }
-        let types: SmallVec<[Type; 8]> = arguments.iter().map(|&argument| self.ty(argument)).collect();
+        let mut types = SmallVec::<[Type; 8]>::new();
+        arguments.iter().for_each(|&argument| types.push(self.ty(argument)));
         if types.contains(&Type::Error) {
             return self.poison(span);
         }
         let mut candidates = Candidates::new(self, &types, span);
-        self.overloads(first).for_each(|function| candidates.offer(self.signature(function)));
+        let own = first.map_or(&[][..], |first| self.overloads.candidates(first, &types));
+        own.iter().for_each(|&function| candidates.offer(self.signature(function)));
+        let steps = own.len() * (types.len() + 4);
         if let Some(function) = built_in.filter(|_| !candidates.is_settled()) {
             builtins::offer(function, &mut candidates);
         }
         match candidates.choose() {
+            _ if !self.spend(steps, span) => self.poison(span),
             Choice::One(signature) => self.apply(text, &signature, &mut arguments, span),
             Choice::None => {
                 self.no_overload(text, first, built_in, &types, span);
@@ -56,8 +60,9 @@ impl Checker<'_> {
             Choice::Ambiguous(tied) => {
                 let message =
                     format!("several overloads of `{text}` take {} equally well", self.show_arguments(&types));
-                let shown = tied.iter().map(|signature| self.show_signature(text, signature)).collect();
-                self.report(with_candidates(Report::invalid(codes::OVERLOAD, span, message), shown));
+                let shown = tied.iter().take(MOST_SHOWN).map(|it| self.show_signature(text, it)).collect();
+                let unshown = tied.len().saturating_sub(MOST_SHOWN);
+                self.report(with_candidates(Report::invalid(codes::OVERLOAD, span, message), shown, unshown));
                 self.poison(span)
             }
         }
@@ -96,7 +101,7 @@ impl Checker<'_> {
                 }
             }
         }
-        let list = self.shader.arguments.extend(arguments.iter().copied());
+        let list = self.shader.arguments.extend_from_slice(arguments);
         let kind = match signature.callee {
             Callee::User(function) => {
                 self.check_arguments(function, arguments);
@@ -115,8 +120,8 @@ impl Checker<'_> {
     fn check_arguments(&mut self, function: FunctionId, arguments: &[ExprId]) {
         for (index, &argument) in arguments.iter().enumerate() {
             let (ty, span) = (self.ty(argument), self.span(argument));
-            let crate::tree::Variable { storage, qualifiers, .. } =
-                self.shader[self.shader[function].parameters[index]];
+            let parameter = &self.shader[self.shader[function].parameters[index]];
+            let (storage, flags) = (parameter.storage, parameter.qualifiers.flags);
             let promises =
                 Flags::ANY_COHERENT | Flags::VOLATILE | Flags::READ_ONLY | Flags::WRITE_ONLY | Flags::NON_TEMPORAL;
             if ty.is_opaque() && self.shader.flags(argument).contains(Flags::DESCRIPTOR_HEAP) {
@@ -144,7 +149,7 @@ impl Checker<'_> {
                 _ if ty.is_opaque() && self.shader.root(argument).is_none() => {
                     "a handle that is constructed can only be passed to a built-in function"
                 }
-                Type::Image(_) if !qualifiers.flags.contains(self.shader.flags(argument) & promises) => {
+                Type::Image(_) if !flags.contains(self.shader.flags(argument) & promises) => {
                     "the parameter lacks a memory qualifier that this image has"
                 }
                 _ => continue,
@@ -167,13 +172,19 @@ impl Checker<'_> {
         types: &[Type],
         span: Span,
     ) {
-        let mut shown: Vec<_> =
-            self.overloads(first).map(|it| self.show_signature(name, &self.signature(it))).collect();
-        if self.is_damaged
-            || self.overloads(first).any(|it| self.signature(it).parameters.iter().any(|it| it.ty == Type::Error))
-        {
+        if self.is_damaged {
             return;
         }
+        let own: Vec<_> = self.overloads.all(first).collect();
+        let is_poisoned = |&it: &FunctionId| self.shader.parameter_types(&self.shader[it]).any(|ty| ty == Type::Error);
+        if own.iter().any(is_poisoned) {
+            // This reports nothing, so the limit on errors does not bound it.
+            self.spend(self.shader.functions.len(), span);
+            return;
+        }
+        let mut shown: Vec<_> =
+            own.iter().take(MOST_SHOWN).map(|&it| self.show_signature(name, &self.signature(it))).collect();
+        let unshown = own.len() - shown.len();
         if let Some(function) = built_in {
             shown.extend(builtins::describe(self, name, function, types, span));
             if let Some(needs) = builtins::lacking(self, function, types, span) {
@@ -183,13 +194,13 @@ impl Checker<'_> {
             }
         }
         let message = format!("no overload of `{name}` takes {}", self.show_arguments(types));
-        self.report(with_candidates(Report::invalid(codes::OVERLOAD, span, message), shown));
+        self.report(with_candidates(Report::invalid(codes::OVERLOAD, span, message), shown, unshown));
     }
 }
 
-fn with_candidates(report: Report, mut shown: Vec<String>) -> Report {
+fn with_candidates(report: Report, mut shown: Vec<String>, unshown: usize) -> Report {
     shown.dedup();
-    let hidden = shown.len().saturating_sub(MOST_SHOWN);
+    let hidden = unshown + shown.len().saturating_sub(MOST_SHOWN);
     let report = shown.iter().take(MOST_SHOWN).fold(report, |report, it| report.note(format!("candidate: `{it}`")));
     if hidden > 0 { report.note(format!("and {hidden} more")) } else { report }
 }

@@ -19,7 +19,7 @@ const SPLIT_ADDRESS: Type = Type::vector(Scalar::U32, 2);
 
 impl Checker<'_> {
     pub(super) fn construct_node(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
-        let arguments = self.shader.arguments.extend(arguments.iter().copied());
+        let arguments = self.shader.arguments.extend_from_slice(arguments);
         self.node(ExprKind::Construct(arguments), ty, span)
     }
 
@@ -44,11 +44,9 @@ impl Checker<'_> {
                         "converting between `uvec2` and a reference",
                     );
                 }
-                self.converted_value(arguments[0], ty, span)
+                self.conversion(arguments[0], ty, span)
             }
-            (Type::AccelerationStructure, Some(ADDRESS | SPLIT_ADDRESS)) => {
-                self.converted_value(arguments[0], ty, span)
-            }
+            (Type::AccelerationStructure, Some(ADDRESS | SPLIT_ADDRESS)) => self.conversion(arguments[0], ty, span),
             (Type::CooperativeMatrix(scalar, _) | Type::Vector(scalar, _), Some(source))
                 if ty.components().is_none() && (source.is_scalar() || source.with_scalar(scalar) == ty) =>
             {
@@ -56,7 +54,7 @@ impl Checker<'_> {
                 if source.is_scalar() {
                     self.construct_node(ty, &[converted], span)
                 } else {
-                    self.converted_value(converted, ty, span)
+                    self.conversion(converted, ty, span)
                 }
             }
             _ if let (Some(scalar), Some(count)) = (ty.scalar(), ty.components()) => {
@@ -68,11 +66,6 @@ impl Checker<'_> {
                 format!("{} cannot be constructed from these arguments", self.show(ty)),
             ),
         }
-    }
-
-    /// A conversion that gives a value and not a variable, even where it changes nothing.
-    fn converted_value(&mut self, argument: ExprId, ty: Type, span: Span) -> ExprId {
-        self.node(ExprKind::Convert(argument), ty, span)
     }
 
     fn numeric(&mut self, ty: Type, scalar: Scalar, count: u32, arguments: &mut [ExprId], span: Span) -> ExprId {
@@ -93,7 +86,7 @@ impl Checker<'_> {
         }
         let only = (arguments.len() == 1).then(|| self.ty(arguments[0]));
         if only.is_some_and(|source| source.with_scalar(scalar) == ty) {
-            return self.converted_value(arguments[0], ty, span);
+            return self.conversion(arguments[0], ty, span);
         }
         if given < count && !only.is_some_and(|source| source.is_scalar() || source.is_matrix() && ty.is_matrix()) {
             return self.fail(

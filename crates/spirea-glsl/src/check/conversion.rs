@@ -57,7 +57,13 @@ impl Checker<'_> {
     /// Converts with no check that the conversion is implicit.
     #[inline]
     pub(super) fn cast(&mut self, expr: ExprId, to: Type) -> ExprId {
-        if self.ty(expr) == to { expr } else { self.node(ExprKind::Convert(expr), to, self.span(expr)) }
+        if self.ty(expr) == to { expr } else { self.conversion(expr, to, self.span(expr)) }
+    }
+
+    /// Gives a value and not a variable, even where it changes nothing.
+    #[inline(never)]
+    pub(super) fn conversion(&mut self, expr: ExprId, to: Type, span: Span) -> ExprId {
+        self.node(ExprKind::Convert(expr), to, span)
     }
 
     pub(super) fn cast_components(&mut self, expr: ExprId, to: Scalar) -> ExprId {

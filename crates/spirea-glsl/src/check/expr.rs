@@ -6,18 +6,19 @@ use super::Checker;
 use super::scope::Meaning;
 use super::suggest::Wanted;
 use crate::arena::List;
-use crate::codes;
 use crate::parse::{DOUBLE, FLOAT16, INT16, INT64, keyword_needs};
 use crate::preprocess::Number as Literal;
 use crate::source::Span;
 use crate::syntax::{self, ExprKind as Syntax, Name};
-use crate::tree::{Constness, Expr, ExprId, ExprKind, Flags, Number};
+use crate::tree::{Constness, Expr, ExprId, ExprKind, Flags, Number, Storage};
 use crate::types::{Scalar, Type};
+use crate::{Stage, codes};
 
 pub(super) type Arguments = SmallVec<[ExprId; 8]>;
 
 impl Checker<'_> {
     /// An expression that is read.
+    #[inline]
     pub(super) fn value(&mut self, id: syntax::ExprId) -> ExprId {
         let expr = self.expr(id);
         self.check_readable(expr);
@@ -26,20 +27,40 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn check_readable(&mut self, expr: ExprId) {
-        if self.has_write_only
-            && self.shader.flags(expr).contains(Flags::WRITE_ONLY)
+        if self.has_unreadable {
+            self.check_read(expr);
+        }
+    }
+
+    #[cold]
+    fn check_read(&mut self, expr: ExprId) {
+        if self.shader.flags(expr).contains(Flags::WRITE_ONLY)
             && !matches!(self.shader.types.innermost(self.ty(expr)), Type::Image(_) | Type::Reference(_))
         {
             self.error(codes::ACCESS, self.span(expr), "this is `writeonly`, so it cannot be read");
-        } else if self.stage == crate::Stage::Mesh && self.shader.storage(expr) == Some(crate::tree::Storage::Output) {
+        } else if self.stage == Stage::Mesh && self.shader.storage(expr) == Some(Storage::Output) {
             self.error(codes::ACCESS, self.span(expr), "a mesh shader cannot read its outputs");
         }
     }
 
     /// An expression that may yet be read, written or only indexed.
+    #[inline(never)]
     pub(super) fn expr(&mut self, id: syntax::ExprId) -> ExprId {
-        let syntax::Expr { kind, span } = self.syntax.exprs[id];
-        match kind {
+        // Half of all expressions are variables, which need not pay for the frame of the rest.
+        let syntax = &self.syntax.exprs[id];
+        match syntax.kind {
+            Syntax::Name(symbol) if let Meaning::Variable(it) = self.scopes.get(symbol) => {
+                self.variable_node(it, syntax.span)
+            }
+            _ => self.any_expr(id, syntax),
+        }
+    }
+
+    #[inline(never)]
+    fn any_expr(&mut self, id: syntax::ExprId, syntax: &syntax::Expr) -> ExprId {
+        let span = syntax.span;
+        match syntax.kind {
+            _ if self.has_given_up() => self.poison(span),
             Syntax::Name(symbol) => self.name(Name { symbol, span }),
             Syntax::Number(number) => self.literal(self.source.number(number), span),
             Syntax::Bool(value) => self.constant(Type::BOOL, [Number::from_bool(value)], span),
@@ -171,6 +192,11 @@ impl Checker<'_> {
 
     /// A constant that fits 32 bits and is not negative.
     pub(super) fn natural(&mut self, id: syntax::ExprId, what: &str) -> Option<u32> {
+        if let Syntax::Number(number) = self.syntax.exprs[id].kind
+            && let Literal::Int { value: value @ ..=0x7fff_ffff, bits: 32, .. } = self.source.number(number)
+        {
+            return Some(value as u32);
+        }
         let (expr, value) = self.early_integer(id, Constness::Constant, what)?;
         let natural = u32::try_from(value).ok();
         if natural.is_none() {

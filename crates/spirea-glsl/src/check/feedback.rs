@@ -6,7 +6,7 @@ use super::Checker;
 use crate::codes;
 use crate::source::Span;
 use crate::tree::{Qualifiers, Slot, Storage, VariableId};
-use crate::types::{Contents, Layout, Packing, Type};
+use crate::types::{Contents, Layout, Packing, StructId, Type};
 
 #[derive(Default)]
 pub(super) struct Feedback {
@@ -18,6 +18,7 @@ pub(super) struct Feedback {
 #[derive(Default)]
 struct Buffer {
     stride: Option<(u32, Span)>,
+    /// In order.
     captured: Vec<Range<u32>>,
     alignment: u32,
 }
@@ -48,7 +49,9 @@ impl Checker<'_> {
         let buffer = qualifiers.take(Slot::XfbBuffer).unwrap_or(self.feedback.current_buffer);
         self.set_stride(buffer, qualifiers.take(Slot::XfbStride), span);
         let mut is_captured = false;
-        if let Some((block, _)) = self.shader.types.block(ty) {
+        let types = &self.shader.types;
+        let has_slots = |block: StructId| types[block].members.iter().any(|member| member.qualifiers.has_slots());
+        if let Some((block, _)) = types.block(ty).filter(|it| qualifiers.has(Slot::XfbOffset) || has_slots(it.0)) {
             let mut next = qualifiers.take(Slot::XfbOffset);
             let mut members = self.shader.types[block].members.clone();
             for member in &mut members {
@@ -88,8 +91,11 @@ impl Checker<'_> {
         let extent = self.shader.types.extent(ty, Layout::new(Packing::Scalar));
         let (bytes, is_unsized) = (offset..offset.saturating_add(extent.size), self.holds(ty, Contents::UNSIZED));
         let buffer = &mut self.feedback.buffers[buffer as usize];
-        let overlaps = buffer.captured.iter().any(|other| other.start < bytes.end && bytes.start < other.end);
-        buffer.captured.push(bytes.clone());
+        let next = buffer.captured.partition_point(|other| other.start < bytes.end);
+        let overlaps = buffer.captured[..next].last().is_some_and(|other| bytes.start < other.end);
+        if !overlaps {
+            buffer.captured.insert(next, bytes.clone());
+        }
         buffer.alignment = buffer.alignment.max(extent.alignment);
         match () {
             () if is_unsized => self.error(codes::ARRAY_SIZE, span, "an array that is captured needs a size"),

@@ -7,24 +7,33 @@ use smallvec::smallvec;
 use super::Checker;
 use crate::arena::List;
 use crate::builtins::{self, Folded};
+use crate::source::Span;
 use crate::tree::{BinaryOp, ExprId, ExprKind, Number, UnaryOp};
 use crate::types::{Contents, Scalar, Type};
 
+/// The most scalars in the constants of one shader, and in all the values that folding them takes.
+const MAX_SCALARS: usize = 1 << 22;
+
 impl Checker<'_> {
     /// The value of an expression whose operands all have one.
-    pub(super) fn fold(&mut self, kind: ExprKind, ty: Type) -> Option<List<Number>> {
+    pub(super) fn fold(&mut self, kind: ExprKind, ty: Type, span: Span) -> Option<List<Number>> {
         let mut is_known =
             !self.holds(ty, Contents::SPECIALIZED | Contents::COOPERATIVE | Contents::REFERENCE | Contents::OPAQUE);
-        self.shader.for_each_operand(kind, |operand| is_known &= !self.shader[operand].value.is_empty());
-        if !is_known {
+        let mut steps = 0_usize;
+        self.shader.for_each_operand(kind, |operand| {
+            let operand = &self.shader[operand];
+            is_known &= !operand.value.is_empty();
+            steps = steps.saturating_add(operand.value.len());
+        });
+        let is_slice = matches!(kind, ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Select(..));
+        if !is_known || !is_slice && !self.can_afford(kind, ty, steps, span) {
             return None;
         }
         let (shader, types) = (&self.shader, &self.shader.types);
         let size = |ty| types.summary(ty).scalars as usize;
         let scalars = match kind {
-            ExprKind::Member(base, index) => {
-                let start = (0..index).map(|earlier| size(types.part(shader[base].ty, earlier))).sum();
-                return Some(shader[base].value.slice(start, size(ty)));
+            ExprKind::Member(base, index) if let Type::Struct(id) = shader[base].ty => {
+                return Some(shader[base].value.slice(types.scalars_before(id, index) as usize, size(ty)));
             }
             ExprKind::Index(base, index) => {
                 let index = usize::try_from(self.scalars(index)[0].int()).ok()?;
@@ -49,7 +58,17 @@ impl Checker<'_> {
             }
             _ => return None,
         };
-        (scalars.len() == size(ty)).then(|| self.shader.numbers.extend(scalars))
+        (scalars.len() == size(ty)).then(|| self.shader.numbers.extend_from_slice(&scalars))
+    }
+
+    /// Whether there is room for a new constant, and time to read so many scalars for it.
+    fn can_afford(&mut self, kind: ExprKind, ty: Type, read: usize, span: Span) -> bool {
+        let types = &self.shader.types;
+        let depth = if let ExprKind::Binary(_, left, _) = kind { types.summary(self.ty(left)).depth } else { 0 };
+        if types.summary(ty).scalars as usize > MAX_SCALARS.saturating_sub(self.shader.numbers.len()) {
+            self.give_up(span, format_args!("the constants of this shader have more than {MAX_SCALARS} scalars"));
+        }
+        self.spend(read.saturating_mul(depth as usize + 1), span)
     }
 
     fn scalars(&self, expr: ExprId) -> &[Number] {

@@ -1,6 +1,5 @@
 //! Declarations of functions, and the graph of their calls.
 
-use smallvec::SmallVec;
 use spirea_spirv::grammar::{ExecutionMode, FunctionControl};
 
 use super::Checker;
@@ -26,7 +25,6 @@ pub(super) struct Functions {
 
 #[derive(Default)]
 struct Facts {
-    next_overload: Option<FunctionId>,
     calls: Vec<(FunctionId, Span)>,
     has_precise_result: bool,
 }
@@ -38,10 +36,6 @@ impl Functions {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn overloads(&self, first: Option<FunctionId>) -> impl Iterator<Item = FunctionId> {
-        std::iter::successors(first, |function| self.functions.facts[function.index()].next_overload)
-    }
-
     pub(super) fn record_call(&mut self, callee: FunctionId, span: Span) {
         match self.body.function {
             Some(caller) => self.functions.facts[caller.index()].calls.push((callee, span)),
@@ -130,22 +124,21 @@ impl<'a> Checker<'a> {
     /// Adds an overload, or finds the earlier declaration of it.
     fn declare_function(&mut self, function: Function<'a>, syntax: &syntax::Function) -> FunctionId {
         let first = if let Meaning::Function(first) = self.scopes.get(syntax.name.symbol) { Some(first) } else { None };
-        let types = |function: &Function| {
-            function.parameters.iter().map(|&it| self.shader[it].ty).collect::<SmallVec<[_; 8]>>()
-        };
-        let wanted = types(&function);
-        let Some(id) = self.overloads(first).find(|&earlier| types(&self.shader[earlier]) == wanted) else {
+        let earlier =
+            first.and_then(|first| self.find_overload(first, self.shader.parameter_types(&function).collect()));
+        let Some(id) = earlier else {
             let id = FunctionId::new(self.shader.functions.len());
-            match self.overloads(first).last() {
-                Some(last) => self.functions.facts[last.index()].next_overload = Some(id),
-                None if matches!(self.scopes.get(syntax.name.symbol), Meaning::Nothing) => {
+            match self.scopes.get(syntax.name.symbol) {
+                Meaning::Function(_) => {}
+                Meaning::Nothing => {
                     self.check_not_reserved(syntax.name);
                     self.scopes.set_global(syntax.name, Meaning::Function(id));
                 }
-                None => self.declare(syntax.name, Meaning::Function(id)),
+                _ => self.declare(syntax.name, Meaning::Function(id)),
             }
             self.shader.functions.push(function);
             self.functions.facts.push(Facts::default());
+            self.index_overload(first, id);
             return id;
         };
         let earlier = &self.shader[id];
@@ -230,6 +223,9 @@ impl<'a> Checker<'a> {
             return self.error(codes::FUNCTION, end, "the shader has no `main` function");
         };
         self.functions.facts[main.index()].calls.append(&mut self.functions.global_calls);
+        if self.functions.facts[main.index()].calls.is_empty() {
+            return;
+        }
         let mut visits = vec![Visit::Never; self.shader.functions.len()];
         let mut path = vec![main];
         visits[main.index()] = Visit::Open;

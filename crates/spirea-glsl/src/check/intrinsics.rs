@@ -7,10 +7,14 @@ use super::qualifiers::Declared;
 use super::scope::Meaning;
 use crate::arena::List;
 use crate::codes;
+use crate::preprocess::StringId;
 use crate::source::Span;
 use crate::syntax::{self, SpirvArgument, SpirvQualifier};
 use crate::tree::{Constness, ExprId, SpirvDecoration, SpirvInstruction, SpirvNeeds, Storage};
 use crate::types::{Scalar, SpirvOperand, SpirvType, Type};
+
+/// The most of each: names of extensions and sets, execution modes, and what one declaration needs or is decorated with.
+const MAX_ITEMS: usize = 256;
 
 /// The arguments of an intrinsic, sorted by kind.
 #[derive(Default)]
@@ -30,6 +34,7 @@ enum Operand {
 impl<'a> Checker<'a> {
     fn spirv_arguments(&mut self, list: List<SpirvArgument>) -> Arguments<'a> {
         let (syntax, mut all) = (self.syntax, Arguments::default());
+        self.shader.has_intrinsics = true;
         for &argument in &syntax.spirv_arguments[list] {
             match argument {
                 SpirvArgument::Type(ty) => all.operands.push(Operand::Type(self.type_of(&syntax.types[ty]))),
@@ -40,12 +45,14 @@ impl<'a> Checker<'a> {
                     _ => Operand::Value(self.expr(value)),
                 }),
                 SpirvArgument::Named(name, values) => {
+                    let count = all.needs.extensions.len() + all.needs.capabilities.len() + values.len();
+                    self.limit_items(count, "extensions and capabilities in one declaration", name.span);
                     for &value in &syntax.arguments[values] {
                         match (self.text(name.symbol), syntax.exprs[value].kind) {
                             ("extensions", syntax::ExprKind::String(text)) => {
-                                all.needs.extensions.push(self.source.string(text));
+                                all.needs.extensions.push(self.spirv_name(text, name.span));
                             }
-                            ("set", syntax::ExprKind::String(text)) => all.set = Some(self.source.string(text)),
+                            ("set", syntax::ExprKind::String(text)) => all.set = Some(self.spirv_name(text, name.span)),
                             ("id", _) => all.id = self.natural(value, "an opcode"),
                             ("capabilities", _) => {
                                 let word = self.natural(value, "a capability");
@@ -67,6 +74,21 @@ impl<'a> Checker<'a> {
             }
         }
         all
+    }
+
+    fn limit_items(&mut self, count: usize, what: &str, span: Span) {
+        if count > MAX_ITEMS {
+            self.give_up(span, format_args!("there are more than {MAX_ITEMS} {what}"));
+        }
+    }
+
+    fn spirv_name(&mut self, text: StringId, span: Span) -> &'a str {
+        let name = self.source.string(text);
+        if !self.has_given_up() && !self.spirv_names.contains(&name) {
+            self.spirv_names.push(name);
+            self.limit_items(self.spirv_names.len(), "extensions and instruction sets", span);
+        }
+        name
     }
 
     fn enumerant<T>(&mut self, word: Option<u32>, decode: fn(u32) -> Option<T>, noun: &str, span: Span) -> Option<T> {
@@ -135,9 +157,9 @@ impl<'a> Checker<'a> {
             }
             SpirvQualifier::Decorate | SpirvQualifier::DecorateId => {
                 let Some(decoration) = self.enumerant(word, Decoration::from_word, "decoration", span) else { return };
-                let mut all = self.shader.spirv_decorations[declared.qualifiers.spirv].to_vec();
-                all.push(SpirvDecoration { decoration, operands, takes_ids });
-                declared.qualifiers.spirv = self.shader.spirv_decorations.extend(all);
+                let (all, one) = (&mut declared.qualifiers.spirv, SpirvDecoration { decoration, operands, takes_ids });
+                *all = self.shader.spirv_decorations.append(*all, one);
+                self.limit_items(all.len(), "decorations in one declaration", span);
             }
             _ => match self.enumerant(word, ExecutionMode::from_word, "execution mode", span) {
                 Some(mode) if takes_ids => self.shader.id_modes.push((mode, operands)),
@@ -145,6 +167,7 @@ impl<'a> Checker<'a> {
                 None => {}
             },
         }
+        self.limit_items(self.shader.modes.len() + self.shader.id_modes.len(), "execution modes", span);
     }
 
     pub(super) fn spirv_type(&mut self, list: List<SpirvArgument>, span: Span) -> Type {
@@ -158,6 +181,7 @@ impl<'a> Checker<'a> {
         };
         let operands = operands.into_iter().filter_map(operand).collect();
         let op = self.enumerant(id, |word| Op::from_word(word).filter(|op| op.is_type()), "type's opcode", span);
-        op.map_or(Type::Error, |op| self.shader.types.add_spirv(SpirvType { op, operands, needs }))
+        let ty = op.map_or(Type::Error, |op| self.shader.types.add_spirv(SpirvType { op, operands, needs }));
+        self.within_limits(ty, span)
     }
 }

@@ -212,7 +212,7 @@ pub(super) const DERIVATIVE_GROUPS: &[Mode] = &[Mode::DerivativeGroupQuadsKHR, M
 pub(super) fn find(name: &str, stage: Stage, storage: Option<Storage>) -> Option<Row> {
     let fit =
         |row: &Row| (row.2.stages.has(stage), !matches!(row.1, Layout::Setting(wanted, _) if Some(wanted) != storage));
-    let named = || LAYOUTS.iter().filter(|row| row.0.eq_ignore_ascii_case(name));
+    let named = || LAYOUTS.iter().filter(|row| row.0 == name || row.0.eq_ignore_ascii_case(name));
     let row = named().find(|row| fit(row) == (true, true)).or_else(|| named().max_by_key(|row| fit(row)));
     row.copied().or_else(|| Some(("format", Layout::Format(format(name)?), ALWAYS)))
 }

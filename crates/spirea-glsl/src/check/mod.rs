@@ -14,14 +14,17 @@ mod function;
 mod interface;
 mod intrinsics;
 mod layouts;
+mod limits;
 mod node;
 mod operator;
 mod overload;
+mod overload_index;
 mod precise;
 mod qualifiers;
 mod rules;
 mod scope;
 mod settings;
+mod sizes;
 mod slots;
 mod stmt;
 mod suggest;
@@ -34,19 +37,15 @@ use std::fmt::Display;
 pub(crate) use overload::{Callee, Candidates, Parameter, Signature};
 use spirea_diagnostic::Code;
 use spirea_spirv::grammar::ExecutionMode;
-use spirea_spirv::{Api, TargetEnv};
 
-use crate::availability::Availability;
+use crate::availability::{Availability, suggest_target};
 use crate::extensions::Extension;
-use crate::preprocess::{Preprocessed, Symbol, Version};
+use crate::preprocess::{self, Preprocessed, Symbol, Version};
 use crate::source::{Report, Span};
 use crate::syntax::Syntax;
 use crate::tree::{Shader, Stmt};
 use crate::types::Type;
 use crate::{Options, Stage, codes};
-
-/// No more errors than this are kept.
-const MAX_REPORTS: usize = 100;
 
 pub(crate) struct Checker<'a> {
     pub source: &'a Preprocessed,
@@ -62,6 +61,8 @@ pub(crate) struct Checker<'a> {
     syntax: &'a Syntax,
     scopes: scope::Scopes,
     functions: function::Functions,
+    overloads: overload_index::OverloadIndex,
+    sizes: sizes::Sizes,
     body: stmt::Body,
     /// The statements of the blocks that are still open. At the top level, these run before `main`.
     statements: Vec<Stmt>,
@@ -72,7 +73,11 @@ pub(crate) struct Checker<'a> {
     /// Whether a syntax error may have swallowed declarations.
     is_damaged: bool,
     has_precise: bool,
-    has_write_only: bool,
+    /// Whether anything may be `writeonly`, or is an output that cannot be read.
+    has_unreadable: bool,
+    /// The extensions and instruction sets of SPIR-V that the source names.
+    spirv_names: Vec<&'a str>,
+    budget: limits::Budget,
     reports: Vec<Report>,
 }
 
@@ -94,21 +99,25 @@ pub(crate) fn check<'a>(
         syntax,
         scopes: scope::Scopes::new(source.symbols.count()),
         functions: function::Functions::default(),
+        overloads: overload_index::OverloadIndex::default(),
+        sizes: sizes::Sizes::default(),
         body: stmt::Body::default(),
         statements: Vec::with_capacity(32),
         settings: settings::Settings::default(),
-        slots: slots::Slots::default(),
+        slots: slots::Slots::new(),
         feedback: feedback::Feedback::default(),
         indexed: arrays::Indexed::default(),
         is_damaged: false,
         has_precise: false,
-        has_write_only: false,
+        has_unreadable: source.stage == Stage::Mesh,
+        spirv_names: Vec::new(),
+        budget: limits::Budget::default(),
         reports: Vec::new(),
     };
     if cx.begin() {
         syntax.items.iter().for_each(|item| cx.statement(item));
         cx.shader.prologue = std::mem::take(&mut cx.statements);
-        if !cx.is_damaged {
+        if !cx.is_damaged && !cx.has_given_up() {
             cx.finish_arrays();
             cx.finish_slots();
             cx.finish_functions();
@@ -120,13 +129,6 @@ pub(crate) fn check<'a>(
 }
 
 impl<'a> Checker<'a> {
-    #[cold]
-    pub(crate) fn report(&mut self, report: Report) {
-        if self.reports.len() < MAX_REPORTS || report.is_error() && !self.reports.iter().any(Report::is_error) {
-            self.reports.push(report);
-        }
-    }
-
     #[cold]
     pub(crate) fn error(&mut self, code: &'static Code, span: Span, message: impl Display) {
         self.report(Report::invalid(code, span, message));
@@ -147,8 +149,27 @@ impl<'a> Checker<'a> {
         let is_available = self.is_available(availability, span);
         if !is_available {
             self.report_unavailable(availability, span, &what);
+        } else {
+            self.note_use(availability, span, &what);
         }
         is_available
+    }
+
+    /// Gives the warning that `#extension NAME : warn` asks for, if only such extensions make `what` available.
+    #[inline]
+    pub(crate) fn note_use(&mut self, availability: &Availability, span: Span, what: &dyn Display) {
+        if self.source.extensions.has_warned() {
+            self.warn_of_extension(availability, span, what);
+        }
+    }
+
+    #[cold]
+    fn warn_of_extension(&mut self, availability: &Availability, span: Span, what: &dyn Display) {
+        if !self.version.is_at_least(availability.desktop, availability.es)
+            && let Some(extension) = self.source.extensions.warned_at(span, availability.extensions)
+        {
+            self.report(Report::warning(preprocess::EXTENSION, span, format_args!("{what} uses `{extension}`")));
+        }
     }
 
     #[cold]
@@ -160,14 +181,10 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports `what`, the subject of a sentence, if the target's SPIR-V is older than `version`.
-    pub(crate) fn require_spirv(&mut self, version: spirea_spirv::Version, span: Span, what: &str) {
+    pub(crate) fn require_spirv(&mut self, version: spirea_spirv::Version, span: Span, what: impl Display) {
         if self.options.target_env.spirv_version() < version {
-            let mut report = Report::invalid(codes::UNAVAILABLE, span, format!("{what} needs SPIR-V {version}"));
-            if let Some(env) = TargetEnv::ALL.iter().find(|it| it.api() == Api::Vulkan && it.spirv_version() >= version)
-            {
-                report = report.help(format!("pass `--target-env {env}` or later"));
-            }
-            self.report(report);
+            let report = Report::invalid(codes::UNAVAILABLE, span, format_args!("{what} needs SPIR-V {version}"));
+            self.report(suggest_target(report, version));
         }
     }
 

@@ -2,13 +2,9 @@
 
 use super::Checker;
 use crate::arena::List;
-use crate::codes;
 use crate::source::Span;
 use crate::tree::{BinaryOp, Constness, Expr, ExprId, ExprKind, Flags, Number, Precision, Storage, VariableId};
 use crate::types::{Contents, Scalar, Type};
-
-/// The most scalars that the constants of one shader may have.
-const MAX_NUMBERS: usize = 1 << 22;
 
 impl Checker<'_> {
     pub(super) fn leaf(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
@@ -52,17 +48,18 @@ impl Checker<'_> {
         self.constant(Type::Scalar(scalar), [Number::from_int(value, Scalar::I64).convert(Scalar::I64, scalar)], span)
     }
 
+    #[inline]
     pub(super) fn variable_node(&mut self, id: VariableId, span: Span) -> ExprId {
         let this = ExprId::new(self.shader.exprs.len());
-        self.shader[id].first_use.get_or_insert(this);
-        let variable = &self.shader[id];
-        let specialized = variable.initializer.filter(|_| variable.storage == Storage::Specialized);
+        let variable = &mut self.shader.variables[id.index()];
+        variable.first_use.get_or_insert(this);
+        let specialized = variable.initializer.filter(|_| matches!(variable.storage, Storage::Specialized));
         self.shader.exprs.push(Expr {
             kind: ExprKind::Variable(id),
             ty: variable.ty,
             span,
             constness: if specialized.is_some() { Constness::Specialized } else { Constness::Runtime },
-            value: specialized.map_or(List::EMPTY, |initializer| self.shader[initializer].value),
+            value: specialized.map_or(List::EMPTY, |initializer| self.shader.exprs[initializer].value),
             precision: variable.qualifiers.precision,
             is_non_uniform: variable.qualifiers.flags.contains(Flags::NON_UNIFORM),
             is_precise: false,
@@ -78,6 +75,9 @@ impl Checker<'_> {
     }
 
     /// A node that has operands. It is folded if they are constants.
+    ///
+    /// Each caller knows the kind, so inlining leaves little of this.
+    #[inline(always)]
     pub(super) fn node(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
         let (mut constness, mut precision, mut is_non_uniform) = (Constness::Constant, Precision::None, false);
         self.shader.for_each_operand(kind, |operand| {
@@ -92,28 +92,28 @@ impl Checker<'_> {
             ExprKind::Call(..) | ExprKind::Builtin(..) | ExprKind::Assign(..) | ExprKind::Update { .. } => false,
             _ => is_non_uniform,
         };
-        let mut expr =
-            Expr { kind, ty, span, constness, value: List::EMPTY, precision, is_non_uniform, is_precise: false };
+        let expr = Expr { kind, ty, span, constness, value: List::EMPTY, precision, is_non_uniform, is_precise: false };
+        let id = self.shader.exprs.push(expr);
         if constness != Constness::Runtime {
-            self.evaluate_early(&mut expr);
+            self.evaluate_early(id);
         }
-        self.shader.exprs.push(expr)
+        id
     }
 
     /// Settles when an expression whose operands are known early is known itself.
-    fn evaluate_early(&mut self, expr: &mut Expr) {
+    #[inline(never)]
+    fn evaluate_early(&mut self, id: ExprId) {
+        let mut expr = self.shader[id];
         let can_specialize = self.can_specialize(expr.kind, expr.ty);
         if expr.constness == Constness::Constant || can_specialize {
-            expr.value = self.fold(expr.kind, expr.ty).unwrap_or(List::EMPTY);
+            expr.value = self.fold(expr.kind, expr.ty, expr.span).unwrap_or(List::EMPTY);
         }
-        if self.shader.numbers.len() > MAX_NUMBERS && !expr.value.is_empty() {
-            self.error(codes::LIMIT, expr.span, "the constants of this shader are too large");
-            *expr = Expr { kind: ExprKind::Error, ty: Type::Error, constness: Constness::Runtime, ..*expr };
-        } else if expr.constness == Constness::Constant && !expr.value.is_empty() {
+        if expr.constness == Constness::Constant && !expr.value.is_empty() {
             expr.kind = ExprKind::Constant;
         } else {
             expr.constness = if can_specialize { Constness::Specialized } else { Constness::Runtime };
         }
+        self.shader.exprs[id] = expr;
     }
 
     /// Whether `OpSpecConstantOp` or `OpSpecConstantComposite` can do this.
@@ -145,6 +145,7 @@ impl Checker<'_> {
     }
 
     /// The precision of a result, given the highest among its operands.
+    #[inline(always)]
     fn precision_of(&self, kind: ExprKind, ty: Type, highest: Precision) -> Precision {
         let shader = &self.shader;
         let precision = match kind {
@@ -160,26 +161,7 @@ impl Checker<'_> {
             ExprKind::Builtin(overload, list) => crate::builtins::precision(shader, overload, &shader.arguments[list]),
             _ => highest,
         };
-        if precision == Precision::None || self.precision_key(ty).is_some() { precision } else { Precision::None }
-    }
-
-    /// Whether two specialization constant expressions are written alike.
-    pub(super) fn is_same_expression(&self, a: ExprId, b: ExprId) -> bool {
-        let shader = &self.shader;
-        let mut pairs = vec![(a, b)];
-        while let Some((a, b)) = pairs.pop() {
-            match (shader[a].kind, shader[b].kind) {
-                (ExprKind::Constant, ExprKind::Constant) if shader.constant(a) == shader.constant(b) => {}
-                (ExprKind::Variable(a), ExprKind::Variable(b)) if a == b => {}
-                (ExprKind::Convert(a), ExprKind::Convert(b)) => pairs.push((a, b)),
-                (ExprKind::Unary(x, a), ExprKind::Unary(y, b)) if x == y => pairs.push((a, b)),
-                (ExprKind::Swizzle(a, x), ExprKind::Swizzle(b, y)) if x == y => pairs.push((a, b)),
-                (ExprKind::Binary(x, a, c), ExprKind::Binary(y, b, d)) if x == y => pairs.extend([(a, b), (c, d)]),
-                _ if a == b => {}
-                _ => return false,
-            }
-        }
-        true
+        if precision == Precision::None || self.has_precision(ty) { precision } else { Precision::None }
     }
 
     pub(super) fn holds(&self, ty: Type, contents: Contents) -> bool {

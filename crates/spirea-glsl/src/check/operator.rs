@@ -17,6 +17,7 @@ fn is_arithmetic(scalar: Scalar) -> bool {
 }
 
 /// The type of `left op right` for an arithmetic or bitwise operator, when both have the same components.
+#[inline]
 fn arithmetic_type(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
     use Type::{CooperativeMatrix, Matrix, Scalar as One, Vector};
     let is_product = op == BinaryOp::Multiply;
@@ -37,6 +38,7 @@ fn arithmetic_type(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, operand: syntax::ExprId, span: Span) -> ExprId {
         let operand = self.value(operand);
         let ty = self.ty(operand);
@@ -54,6 +56,7 @@ impl Checker<'_> {
         self.node(ExprKind::Unary(op, operand), ty, span)
     }
 
+    #[inline(never)]
     pub(super) fn step(&mut self, op: BinaryOp, operand: syntax::ExprId, is_postfix: bool, span: Span) -> ExprId {
         let target = self.value(operand);
         let scalar = match self.ty(target) {
@@ -66,6 +69,7 @@ impl Checker<'_> {
     }
 
     /// Checks `a + b - c ...` in a loop, since nothing bounds how long such a chain is.
+    #[inline(never)]
     pub(super) fn binary_chain(&mut self, mut first: syntax::ExprId) -> ExprId {
         let mut chain = SmallVec::<[_; 8]>::new();
         while let syntax::Expr { kind: syntax::ExprKind::Binary(op, left, right), span } = self.syntax.exprs[first] {
@@ -73,7 +77,7 @@ impl Checker<'_> {
             first = left;
         }
         let first = self.value(first);
-        chain.into_iter().rev().fold(first, |left, (op, right, span)| {
+        chain.iter().rev().fold(first, |left, &(op, right, span)| {
             let right = self.value(right);
             match self.binary_operands(op, left, right, span) {
                 Some((left, right, ty)) => self.node(ExprKind::Binary(op, left, right), ty, span),
@@ -93,6 +97,8 @@ impl Checker<'_> {
         use BinaryOp::*;
         let (a, b) = (self.ty(left), self.ty(right));
         match (op, a, b) {
+            // The commonest case, which needs none of the checks below.
+            (Add | Subtract | Multiply | Divide, Type::FLOAT, Type::FLOAT) => return Some((left, right, a)),
             (Comma, ..) => return (self.is_copyable(a) && self.is_copyable(b)).then_some((left, right, b)),
             (And | Or | Xor, ..) => return (a == Type::BOOL && b == a).then_some((left, right, a)),
             (Add | Subtract, Type::Reference(_), _) | (Add, _, Type::Reference(_)) => {
@@ -107,7 +113,7 @@ impl Checker<'_> {
                 self.is_copyable(a) && a != Type::Void && !self.holds(a, Contents::COOPERATIVE | Contents::SPIRV);
             return (a == b && is_comparable).then_some((left, right, Type::BOOL));
         }
-        let is_cooperative = self.holds(a, Contents::COOPERATIVE) || self.holds(b, Contents::COOPERATIVE);
+        let is_cooperative = matches!((a, b), (Type::CooperativeMatrix(..), _) | (_, Type::CooperativeMatrix(..)));
         if op.is_shift() {
             let is_valid = a.scalar()?.is_integer()
                 && b.scalar()?.is_integer()
@@ -115,7 +121,8 @@ impl Checker<'_> {
             return (is_valid && !is_cooperative).then(|| (left, self.widen(right, a), a));
         }
         let scalar = self.common_scalar(a.scalar()?, b.scalar()?, span).filter(|it| !it.is_encoded())?;
-        if is_cooperative && a.scalar() != b.scalar() {
+        let is_mixed = a.scalar() != b.scalar();
+        if is_cooperative && is_mixed {
             return None;
         }
         let (a, b) = (a.with_scalar(scalar), b.with_scalar(scalar));
@@ -127,7 +134,7 @@ impl Checker<'_> {
             Remainder | BitAnd | BitOr | BitXor if !scalar.is_integer() || is_cooperative => return None,
             _ => arithmetic_type(op, a, b).filter(|_| is_arithmetic(scalar))?,
         };
-        let (left, right) = (self.cast(left, a), self.cast(right, b));
+        let (left, right) = if is_mixed { (self.cast(left, a), self.cast(right, b)) } else { (left, right) };
         if op == Multiply && scalar.is_float() {
             return Some((left, right, ty));
         }
@@ -165,6 +172,7 @@ impl Checker<'_> {
         !self.holds(ty, Contents::OPAQUE | Contents::UNSIZED) && ty != Type::String
     }
 
+    #[inline(never)]
     pub(super) fn assign(
         &mut self,
         op: Option<BinaryOp>,
@@ -202,6 +210,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn select(&mut self, condition: syntax::ExprId, choices: [syntax::ExprId; 2], span: Span) -> ExprId {
         let condition = self.condition(condition);
         self.control_depth += 1;

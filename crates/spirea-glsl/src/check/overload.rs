@@ -67,7 +67,8 @@ impl<'c, 'a> Candidates<'c, 'a> {
             self.viable.clear();
             self.is_settled = true;
         } else if !pairs().all(|(parameter, &argument)| self.takes(*parameter, argument))
-            || self.viable.iter().any(|earlier| earlier.parameters == signature.parameters)
+            || matches!(signature.callee, Callee::Builtin(_))
+                && self.viable.iter().any(|earlier| earlier.parameters == signature.parameters)
         {
             return;
         }
@@ -83,16 +84,20 @@ impl<'c, 'a> Candidates<'c, 'a> {
             }
     }
 
+    #[inline]
     pub(super) fn choose(mut self) -> Choice {
+        if self.viable.len() > 1 { self.compare() } else { self.viable.pop().map_or(Choice::None, Choice::One) }
+    }
+
+    #[cold]
+    fn compare(mut self) -> Choice {
         let beats = |a: &Signature, b: &Signature| {
             let each = || a.parameters.iter().zip(&b.parameters).zip(self.arguments);
             each().any(|((a, b), &from)| is_better(from, a.ty, b.ty))
                 && !each().any(|((a, b), &from)| is_better(from, b.ty, a.ty))
         };
         let all = &self.viable;
-        let Some(best) = (0..all.len()).reduce(|best, it| if beats(&all[it], &all[best]) { it } else { best }) else {
-            return Choice::None;
-        };
+        let best = (1..all.len()).fold(0, |best, it| if beats(&all[it], &all[best]) { it } else { best });
         if (0..all.len()).all(|other| other == best || beats(&all[best], &all[other])) {
             return Choice::One(self.viable.swap_remove(best));
         }
@@ -115,6 +120,7 @@ impl Checker<'_> {
 }
 
 /// Whether a sampler compares is said again where it is combined with a texture.
+#[inline]
 fn is_same(parameter: Type, argument: Type) -> bool {
     parameter == argument || matches!((parameter, argument), (Type::Sampler { .. }, Type::Sampler { .. }))
 }

@@ -46,6 +46,19 @@ fn greatest(slot: Slot) -> u32 {
 }
 
 impl Declared<'_> {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self {
+            qualifiers: Qualifiers::NONE,
+            storage: None,
+            packing: None,
+            settings: Vec::new(),
+            redeclares: None,
+            instruction: None,
+            span: Span::default(),
+        }
+    }
+
     pub(super) fn has_layout(&self) -> bool {
         let qualifiers = &self.qualifiers;
         qualifiers.has_slots() || self.packing.is_some() || qualifiers.flags.intersects(Flags::MAJORNESS)
@@ -54,31 +67,34 @@ impl Declared<'_> {
 
 impl<'a> Checker<'a> {
     /// The qualifiers of something that has a name.
+    #[inline(always)]
     pub(super) fn qualifiers(&mut self, list: List<Qualifier>) -> Declared<'a> {
-        let declared = self.qualifiers_and_settings(list);
-        if let Some(setting) = declared.settings.first() {
-            let report =
-                Report::invalid(codes::LAYOUT, setting.span, format!("`{}` applies to the whole shader", setting.name));
-            self.report(report.help("write it in a declaration of its own, with no type or name"));
+        let mut declared = Declared::new();
+        if !list.is_empty() {
+            self.add_qualifiers(&mut declared, list);
+            if let Some(setting) = declared.settings.first() {
+                self.misplaced_setting(setting);
+            }
         }
         declared
     }
 
-    pub(super) fn qualifiers_and_settings(&mut self, list: List<Qualifier>) -> Declared<'a> {
+    #[cold]
+    fn misplaced_setting(&mut self, &DeclaredSetting { name, span, .. }: &DeclaredSetting) {
+        let report = Report::invalid(codes::LAYOUT, span, format_args!("`{name}` applies to the whole shader"));
+        self.report(report.help("write it in a declaration of its own, with no type or name"));
+    }
+
+    /// Reads qualifiers, and settings among them.
+    pub(super) fn add_qualifiers(&mut self, declared: &mut Declared<'a>, list: List<Qualifier>) {
         let list = &self.syntax.qualifiers[list];
-        let mut declared = Declared {
-            qualifiers: Qualifiers::NONE,
-            storage: None,
-            packing: None,
-            settings: Vec::new(),
-            redeclares: None,
-            instruction: None,
-            span: list.first().zip(list.last()).map_or(Span::default(), |(first, last)| first.span.to(last.span)),
-        };
+        if let Some((first, last)) = list.first().zip(list.last()) {
+            declared.span = first.span.to(last.span);
+        }
         // What a layout qualifier means depends on the storage, which comes after it.
         for &Qualifier { kind, span } in list {
             match kind {
-                QualifierKind::Storage(storage) => self.add_storage(&mut declared, storage, span),
+                QualifierKind::Storage(storage) => self.add_storage(declared, storage, span),
                 QualifierKind::Flag(flag) => self.add_flag(&mut declared.qualifiers, flag, span),
                 QualifierKind::Precision(precision) => {
                     if std::mem::replace(&mut declared.qualifiers.precision, precision) != Precision::None {
@@ -89,7 +105,7 @@ impl<'a> Checker<'a> {
                 QualifierKind::Attribute | QualifierKind::Varying => {
                     let is_output = matches!(kind, QualifierKind::Varying) && self.stage != crate::Stage::Fragment;
                     let storage = if is_output { Storage::Output } else { Storage::Input };
-                    self.add_storage(&mut declared, storage, span);
+                    self.add_storage(declared, storage, span);
                     if self.version.is_at_least(420, 300) {
                         let report = Report::invalid(
                             codes::NOT_VULKAN,
@@ -100,17 +116,16 @@ impl<'a> Checker<'a> {
                     }
                 }
                 QualifierKind::Spirv(qualifier, arguments) => {
-                    self.spirv_qualifier(&mut declared, qualifier, arguments, span);
+                    self.spirv_qualifier(declared, qualifier, arguments, span);
                 }
                 QualifierKind::Layout(..) => {}
             }
         }
         for &Qualifier { kind, span } in list {
             if let QualifierKind::Layout(name, value) = kind {
-                self.add_layout(&mut declared, self.text(name), value, span);
+                self.add_layout(declared, self.text(name), value, span);
             }
         }
-        declared
     }
 
     fn add_storage(&mut self, declared: &mut Declared, storage: Storage, span: Span) {
@@ -137,7 +152,7 @@ impl<'a> Checker<'a> {
         }
         qualifiers.flags |= flag;
         self.has_precise |= flag == Flags::PRECISE;
-        self.has_write_only |= flag == Flags::WRITE_ONLY;
+        self.has_unreadable |= flag == Flags::WRITE_ONLY;
         self.shader.has_vulkan_memory_model |=
             ((Flags::ANY_COHERENT - Flags::COHERENT) | Flags::NON_PRIVATE).contains(flag);
     }
@@ -203,18 +218,24 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn forbid_flags(&mut self, declared: &Declared, forbidden: Flags, place: &str) {
-        if let Some(keyword) = (declared.qualifiers.flags & forbidden).keyword() {
-            self.error(codes::QUALIFIER, declared.span, format!("{place} cannot be `{keyword}`"));
+        if declared.qualifiers.flags.intersects(forbidden) {
+            self.misplaced_flags(declared.qualifiers.flags & forbidden, declared.span, place);
         }
+    }
+
+    #[cold]
+    fn misplaced_flags(&mut self, flags: Flags, span: Span, place: &str) {
+        let keyword = flags.keyword().unwrap_or_default();
+        self.error(codes::QUALIFIER, span, format_args!("{place} cannot be `{keyword}`"));
     }
 
     /// Reports any slot but those `allowed`.
     pub(super) fn allow_slots(&mut self, declared: &Declared, allowed: &[Slot], place: &str) {
-        let mut rest = declared.qualifiers;
-        allowed.iter().for_each(|&slot| _ = rest.take(slot));
-        if rest.has_slots()
-            && let Some(name) = layouts::slot_names().find(|&(slot, _)| rest.has(slot)).map(|(_, name)| name)
+        let qualifiers = &declared.qualifiers;
+        if qualifiers.has_slots_besides(allowed)
+            && let Some((_, name)) = layouts::slot_names().find(|(it, _)| qualifiers.has(*it) && !allowed.contains(it))
         {
             self.error(codes::LAYOUT, declared.span, format!("`{name}` does not apply to {place}"));
         }

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use crate::codes;
+use crate::extensions::Extension;
 use crate::preprocess::Symbol;
 use crate::source::{Report, Span};
 use crate::syntax::Name;
@@ -39,6 +40,8 @@ pub(super) struct Scopes {
     hidden: Vec<(Symbol, Entry)>,
     /// What `precision` statements in open scopes said, in order.
     pub precisions: Vec<(Type, Precision)>,
+    /// Where those of the current scope start.
+    first_precision: usize,
     depth: u32,
 }
 
@@ -48,6 +51,7 @@ impl Scopes {
             entries: vec![Entry::default(); symbols],
             hidden: Vec::with_capacity(32),
             precisions: Vec::new(),
+            first_precision: 0,
             depth: 0,
         }
     }
@@ -75,6 +79,13 @@ impl Scopes {
         }
     }
 
+    pub(super) fn set_precision(&mut self, ty: Type, precision: Precision) {
+        match self.precisions[self.first_precision..].iter_mut().find(|(known, _)| *known == ty) {
+            Some((_, earlier)) => *earlier = precision,
+            None => self.precisions.push((ty, precision)),
+        }
+    }
+
     /// Gives a meaning for good to a name that has none.
     pub(super) fn set_global(&mut self, name: Name, meaning: Meaning) {
         self.entries[name.symbol.index()] = Entry { meaning, depth: 0, span: name.span };
@@ -84,12 +95,13 @@ impl Scopes {
 impl Checker<'_> {
     /// Runs `inside` in a scope of its own.
     pub(super) fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
-        let (hidden, precisions) = (self.scopes.hidden.len(), self.scopes.precisions.len());
+        let hidden = self.scopes.hidden.len();
+        let outer_precisions = std::mem::replace(&mut self.scopes.first_precision, self.scopes.precisions.len());
         self.scopes.depth += 1;
         let result = inside(self);
         let scopes = &mut self.scopes;
         scopes.depth -= 1;
-        scopes.precisions.truncate(precisions);
+        scopes.precisions.truncate(std::mem::replace(&mut scopes.first_precision, outer_precisions));
         for (symbol, entry) in scopes.hidden.drain(hidden..).rev() {
             scopes.entries[symbol.index()] = entry;
         }
@@ -106,8 +118,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_not_reserved(&mut self, name: Name) {
-        let text = self.text(name.symbol);
-        if text.starts_with("gl_") && !self.has(crate::extensions::Extension::EXT_spirv_intrinsics, name.span) {
+        if self.source.symbols.is_built_in(name.symbol) && !self.has(Extension::EXT_spirv_intrinsics, name.span) {
+            let text = self.text(name.symbol);
             self.error(codes::RESERVED, name.span, format!("`{text}` starts with `gl_`, which only built-ins may"));
         }
     }

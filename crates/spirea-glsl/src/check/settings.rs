@@ -10,7 +10,8 @@ use super::layouts::{
 use super::qualifiers::{Declared, DeclaredSetting};
 use crate::availability::{ALWAYS, Availability, Stages, since, with};
 use crate::extensions::Extension::{self, *};
-use crate::preprocess::{Pragma, Profile};
+use crate::parse::keyword_needs;
+use crate::preprocess::{Pragma, Profile, TokenKind};
 use crate::source::{Report, Span};
 use crate::tree::{Constness, ExprId, Flags, Qualifiers, Slot, Storage, Variable, VariableId};
 use crate::types::{Layout, Packing, Scalar, Type};
@@ -91,6 +92,9 @@ impl Checker<'_> {
         if can_go_on && !needs.is_in_language(self.version, source.extensions.at_end()) {
             self.report(needs.report(self.version, self.version.span, &format_args!("the {} stage", self.stage)));
         }
+        if source.extensions.has_warned() {
+            self.note_keywords();
+        }
         for (pragma, _) in &source.pragmas {
             match pragma {
                 Pragma::UseStorageBuffer => self.shader.prefers_storage_buffer_class = true,
@@ -100,6 +104,18 @@ impl Checker<'_> {
             }
         }
         can_go_on
+    }
+
+    #[cold]
+    fn note_keywords(&mut self) {
+        for token in &self.source.tokens {
+            if let TokenKind::Identifier(symbol) = token.kind
+                && let name = self.text(symbol)
+                && let Some(needs) = keyword_needs(name)
+            {
+                self.note_use(needs, token.span, &format_args!("`{name}`"));
+            }
+        }
     }
 
     pub(super) fn add_mode(&mut self, mode: Mode, operands: &[u32]) {
@@ -162,6 +178,7 @@ impl Checker<'_> {
             return self.error(codes::LAYOUT, span, format!("`{name}` applies only to `{}`", storage.keyword()));
         }
         let may_be_zero = matches!(setting, Setting::Count(_)) && name.starts_with("max_");
+        let known_modes = self.shader.modes.len();
         let contradicts = match setting {
             Setting::Nothing => false,
             Setting::Count(_) | Setting::LocalSize(_) if value == 0 && !may_be_zero || value > i32::MAX as u32 => {
@@ -181,6 +198,7 @@ impl Checker<'_> {
         }
         match setting {
             Setting::LocalSize(_) | Setting::LocalSizeId(_) => self.settings.workgroup_size = None,
+            _ if self.shader.modes.len() == known_modes => {}
             _ => (0..self.shader.variables.len()).for_each(|index| self.fit_arrayed(VariableId::new(index), span)),
         }
     }

@@ -46,6 +46,12 @@ pub(super) struct Slots {
     first_shared: Option<(bool, Span)>,
 }
 
+impl Slots {
+    pub(super) fn new() -> Self {
+        Self { locations: FxHashMap::with_capacity_and_hasher(14, Default::default()), ..Self::default() }
+    }
+}
+
 fn space(storage: Storage, qualifiers: &Qualifiers) -> Option<Space> {
     Some(match storage {
         Storage::Input => Space::Input,
@@ -256,6 +262,9 @@ impl Checker<'_> {
         let bound: FxHashSet<_> = self.shader.variables.iter().filter_map(|it| slot_of(&it.qualifiers)).collect();
         let (mut next_binding, mut next_location) = (FxHashMap::default(), FxHashMap::default());
         for id in std::mem::take(&mut self.slots.unplaced) {
+            if self.has_given_up() {
+                return;
+            }
             let crate::tree::Variable { storage, qualifiers, span, .. } = self.shader[id];
             if let Some(space) = space(storage, &qualifiers) {
                 let ty = self.located_type(id);

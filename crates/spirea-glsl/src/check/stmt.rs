@@ -45,6 +45,7 @@ impl Checker<'_> {
     pub(super) fn statement(&mut self, statement: &Syntax) {
         let syntax = self.syntax;
         let checked = match *statement {
+            _ if self.has_given_up() => return,
             Syntax::Empty => return,
             Syntax::Error(report) => {
                 self.is_damaged = true;
@@ -74,6 +75,7 @@ impl Checker<'_> {
         self.statements.push(checked);
     }
 
+    #[inline(never)]
     fn declaration(&mut self, declaration: &Declaration) {
         match declaration {
             Declaration::Variables(variables) => self.variables(variables),
@@ -88,7 +90,9 @@ impl Checker<'_> {
     pub(super) fn gather(&mut self, check: impl FnOnce(&mut Self)) -> List<Stmt> {
         let first = self.statements.len();
         check(self);
-        self.shader.stmts.extend(self.statements.drain(first..))
+        let list = self.shader.stmts.extend_from_slice(&self.statements[first..]);
+        self.statements.truncate(first);
+        list
     }
 
     fn branch(&mut self, statement: &Syntax) -> List<Stmt> {
@@ -97,12 +101,17 @@ impl Checker<'_> {
 
     fn enter_control(&mut self, span: Span) {
         self.control_depth += 1;
-        if self.control_depth >= MAX_CONTROL_DEPTH && !std::mem::replace(&mut self.is_damaged, true) {
-            let report = Report::invalid(codes::LIMIT, span, "branches nest more deeply here than SPIR-V allows");
+        if self.control_depth > MAX_CONTROL_DEPTH && !std::mem::replace(&mut self.is_damaged, true) {
+            let report = Report::invalid(
+                codes::LIMIT,
+                span,
+                format_args!("branches nest more than {MAX_CONTROL_DEPTH} deep here"),
+            );
             self.report(report.note("each `else if` nests inside the `if` before it"));
         }
     }
 
+    #[inline(never)]
     fn if_chain(&mut self, arms: &[syntax::Arm], otherwise: Option<&Syntax>, attributes: List<Attribute>) -> Stmt {
         let (depth, mut control) = (self.control_depth, self.selection_control(attributes));
         let mut checked = SmallVec::<[Arm; 2]>::new();
@@ -116,6 +125,7 @@ impl Checker<'_> {
         Stmt::If { arms: self.shader.arms.extend(checked), otherwise }
     }
 
+    #[inline(never)]
     fn repeat(&mut self, it: &syntax::Loop) -> Stmt {
         let (syntax, outer) = (self.syntax, self.body);
         let (control, control_operands) = self.loop_control(it.attributes);
@@ -158,6 +168,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn switch(&mut self, selector: syntax::ExprId, body: &[Syntax], attributes: List<Attribute>) -> Stmt {
         let (selector, control, outer) = (self.value(selector), self.selection_control(attributes), self.body);
         let scalar = match self.ty(selector) {

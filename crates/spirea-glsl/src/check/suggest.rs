@@ -1,7 +1,7 @@
 //! Errors for unknown names, with the name that was probably meant.
 
+use super::Checker;
 use super::scope::Meaning;
-use super::{Checker, MAX_REPORTS};
 use crate::parse::keyword_needs;
 use crate::source::Report;
 use crate::syntax::Name;
@@ -15,34 +15,16 @@ const REPLACED: &[(&str, &str)] = &[
     ("gl_FragData", "outputs such as `layout(location = 0) out vec4 color;`"),
 ];
 
+#[rustfmt::skip]
 const COMMON_TYPES: &[&str] = &[
-    "bool",
-    "double",
-    "float",
-    "int",
-    "uint",
-    "void",
-    "vec2",
-    "vec3",
-    "vec4",
-    "ivec2",
-    "ivec3",
-    "ivec4",
-    "uvec2",
-    "uvec3",
-    "uvec4",
-    "mat2",
-    "mat3",
-    "mat4",
-    "sampler",
-    "sampler2D",
-    "sampler3D",
-    "samplerCube",
-    "image2D",
+    "bool", "double", "float", "int", "uint", "void", "vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "uvec2",
+    "uvec3", "uvec4", "mat2", "mat3", "mat4", "sampler", "sampler2D", "sampler3D", "samplerCube", "image2D",
 ];
 
 /// Longer names than this are not compared.
 const LONGEST_NAME: usize = 64;
+/// One suggestion compares no more pairs of letters than this.
+const MOST_COMPARED: usize = 1 << 19;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
@@ -55,7 +37,7 @@ impl Checker<'_> {
     /// Reports a name that has no meaning, once for each scope.
     #[cold]
     pub(super) fn undeclared(&mut self, name: Name, wanted: Wanted) {
-        if self.is_damaged || self.reports.len() >= MAX_REPORTS {
+        if self.is_damaged || self.has_given_up() {
             return;
         }
         self.scopes.set(name, Meaning::Error);
@@ -88,7 +70,10 @@ pub(super) fn suggest<'n>(report: Report, misspelt: &str, names: impl Iterator<I
     let most = misspelt.len().div_ceil(4);
     let is_comparable =
         |name: &&str| *name != misspelt && name.len() <= LONGEST_NAME && name.len().abs_diff(misspelt.len()) <= most;
-    let scored = names.filter(is_comparable).map(|name| (distance(misspelt.as_bytes(), name.as_bytes()), name));
+    let scored = names
+        .filter(is_comparable)
+        .take(MOST_COMPARED / misspelt.len().max(8).pow(2))
+        .map(|name| (distance(misspelt.as_bytes(), name.as_bytes()), name));
     match scored.min_by_key(|&(distance, _)| distance) {
         Some((distance, name)) if distance <= most && distance < misspelt.len() => {
             report.help(format!("did you mean `{name}`?"))

@@ -11,18 +11,26 @@ use crate::arena::List;
 use crate::availability::{ALWAYS, Stages, since};
 use crate::source::{Report, Span};
 use crate::syntax::{self, Base, Dimension, Generic, Name, TypeName, Variables};
-use crate::tree::{Constness, Flags, Precision};
+use crate::tree::{Flags, Precision};
 use crate::types::{Contents, CooperativeMatrix, ImageClass, Member, Scalar, Size, Struct, Type};
 use crate::{Stage, codes};
 
 /// These bound the walks over types: how deep one is, and how many types it holds with each use counted.
 const MAX_TYPE_DEPTH: u32 = 64;
-const MAX_TYPE_NODES: u32 = 1 << 16;
+const MAX_TYPE_NODES: u32 = 1 << 20;
 const MAX_MEMBERS: usize = 16_383;
 const MAX_VECTOR_SIZE: u32 = 1 << 14;
 
 impl<'a> Checker<'a> {
+    #[inline]
     pub(super) fn type_of(&mut self, name: &TypeName) -> Type {
+        match name.base {
+            Base::Keyword(ty) if ty.scalar().is_some() && name.dimensions.is_empty() => ty,
+            _ => self.compound_type(name),
+        }
+    }
+
+    fn compound_type(&mut self, name: &TypeName) -> Type {
         let span = name.span;
         let base = match name.base {
             Base::Keyword(ty) => {
@@ -76,25 +84,18 @@ impl<'a> Checker<'a> {
         ty
     }
 
-    fn size(&mut self, id: syntax::ExprId, least: i64, what: &str) -> Option<Size> {
-        let (expr, value) = self.early_integer(id, Constness::Specialized, what)?;
-        if !(least..=i32::MAX.into()).contains(&value) {
-            self.error(codes::ARRAY_SIZE, self.span(expr), format!("{what} cannot be {value}"));
-            return None;
-        }
-        if self.shader[expr].constness == Constness::Constant {
-            return Some(Size::new(value as u32));
-        }
-        let known = self.shader.types.specialized_sizes().find(|&(_, known)| self.is_same_expression(known, expr));
-        Some(known.map(|(size, _)| size).unwrap_or_else(|| self.shader.types.add_specialized_size(expr, value as u32)))
-    }
-
     pub(super) fn within_limits(&mut self, ty: Type, span: Span) -> Type {
         let summary = self.shader.types.summary(ty);
-        if summary.depth <= MAX_TYPE_DEPTH && summary.nodes <= MAX_TYPE_NODES {
+        if summary.depth > MAX_TYPE_DEPTH {
+            self.give_up(span, format_args!("types nest more than {MAX_TYPE_DEPTH} deep here"));
+        } else if summary.nodes > MAX_TYPE_NODES {
+            self.give_up(
+                span,
+                format_args!("this type has more than {MAX_TYPE_NODES} members, with those of its members"),
+            );
+        } else {
             return ty;
         }
-        self.error(codes::LIMIT, span, "this type holds too many others, or nests them too deeply");
         Type::Error
     }
 
@@ -208,7 +209,13 @@ impl<'a> Checker<'a> {
         members
     }
 
+    #[inline]
+    pub(super) fn has_precision(&self, ty: Type) -> bool {
+        matches!(ty.scalar(), Some(Scalar::F32)) || self.precision_key(ty).is_some()
+    }
+
     /// The type whose `precision` statement applies to `ty`, if it can have a precision.
+    #[inline(never)]
     pub(super) fn precision_key(&self, ty: Type) -> Option<Type> {
         let ty = self.shader.types.innermost(ty);
         match ty.scalar() {
@@ -221,7 +228,7 @@ impl<'a> Checker<'a> {
     pub(super) fn precision_statement(&mut self, precision: Precision, name: &TypeName) {
         match self.type_of(name) {
             Type::Error => {}
-            ty if self.precision_key(ty) == Some(ty) => self.scopes.precisions.push((ty, precision)),
+            ty if self.precision_key(ty) == Some(ty) => self.scopes.set_precision(ty, precision),
             ty => self.error(
                 codes::PRECISION,
                 name.span,
@@ -231,8 +238,15 @@ impl<'a> Checker<'a> {
     }
 
     /// The precision of a declaration.
+    #[inline]
     pub(super) fn precision(&mut self, declared: &Declared, ty: Type, span: Span) -> Precision {
         let written = declared.qualifiers.precision;
+        let is_default = written == Precision::None && !self.version.is_es() && self.scopes.precisions.is_empty();
+        if is_default && self.has_precision(ty) { Precision::High } else { self.chosen_precision(written, ty, span) }
+    }
+
+    #[inline(never)]
+    fn chosen_precision(&mut self, written: Precision, ty: Type, span: Span) -> Precision {
         let Some(key) = self.precision_key(ty) else {
             if written != Precision::None && ty != Type::Error {
                 self.error(codes::PRECISION, span, format!("{} cannot have a precision", self.show(ty)));
@@ -261,7 +275,7 @@ impl<'a> Checker<'a> {
                     format!("{} has no default precision here", self.show(key)),
                 );
                 self.report(report.help(format!("add `precision highp {};`", self.shader.types.show(key))));
-                self.scopes.precisions.push((key, Precision::High));
+                self.scopes.set_precision(key, Precision::High);
                 Precision::High
             }
         }

@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
         }
         for declarator in &self.syntax.declarators[syntax.declarators] {
             let ty = self.with_dimensions(base, declarator.dimensions);
-            let is_built_in = self.scopes.is_global() && self.text(declarator.name.symbol).starts_with("gl_");
+            let is_built_in = self.scopes.is_global() && self.source.symbols.is_built_in(declarator.name.symbol);
             if !(is_built_in && self.redeclare_built_in(&declared, declarator, ty)) {
                 self.variable(&declared, storage, declarator, ty);
             }
@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
             };
             self.coerce(value, ty, "the variable")
         });
-        if value.is_none() && self.redeclare_array(name, storage, ty) {
+        if value.is_none() && ty.is_array() && self.redeclare_array(name, storage, ty) {
             return;
         }
         let mut variable = Variable::new(self.text(name.symbol), ty, storage, declared.qualifiers, span);
@@ -160,7 +160,8 @@ impl<'a> Checker<'a> {
     }
 
     fn initialize(&mut self, id: VariableId, value: ExprId) {
-        let (Variable { ty, storage, span, .. }, expr) = (self.shader[id].clone(), self.shader[value]);
+        let Variable { ty, storage, span, .. } = self.shader[id];
+        let expr = self.shader[value];
         match storage {
             _ if !self.is_copyable(ty) => {
                 self.error(codes::DECLARATION, span, format!("{} cannot have an initializer", self.show(ty)));
@@ -189,7 +190,8 @@ impl<'a> Checker<'a> {
     /// Qualifiers with no type: `invariant gl_Position;`, or with no name `layout(triangles) in;`.
     pub(super) fn requalify(&mut self, qualifiers: List<Qualifier>, names: &[Declarator]) {
         if names.is_empty() {
-            let declared = self.qualifiers_and_settings(qualifiers);
+            let mut declared = Declared::new();
+            self.add_qualifiers(&mut declared, qualifiers);
             return self.settings(&declared);
         }
         let declared = self.qualifiers(qualifiers);
@@ -216,7 +218,7 @@ impl<'a> Checker<'a> {
             }
             ExprKind::Variable(id) => self.shader[id].qualifiers.flags |= flags,
             ExprKind::Member(block, index) if let Type::Struct(id) = self.ty(block) => {
-                self.shader.types.edit_struct(id, |it| it.members[index as usize].qualifiers.flags |= flags);
+                self.shader.types.add_member_flags(id, index, flags);
             }
             _ => {}
         }

@@ -22,7 +22,9 @@ impl Emitter<'_> {
 
     fn copy_parts(&mut self, value: Id, ty: Type, from: Layout, to: Layout) -> Id {
         let types = &self.shader.types;
-        if ty.scalar() == Some(Scalar::Bool) {
+        if self.is_full() {
+            return value;
+        } else if ty.scalar() == Some(Scalar::Bool) {
             let stored = ty.with_scalar(Scalar::U32);
             return if to.packing == Packing::None {
                 self.convert(value, stored, ty)
@@ -83,7 +85,7 @@ impl Emitter<'_> {
     }
 
     fn local_element(&mut self, element: Id, array: Id, index: Id) -> Id {
-        let ty = self.pointer_type(spirea_spirv::grammar::StorageClass::Function, element);
+        let ty = self.module.pointer_type(spirea_spirv::grammar::StorageClass::Function, element);
         self.op_typed(Op::AccessChain, ty, &[array, index])
     }
 
@@ -102,6 +104,7 @@ impl Emitter<'_> {
                 let [left, right] = [left, right].map(|it| self.convert(it, ty, address));
                 return self.compare(op, left, right, address);
             }
+            _ if self.is_full() => return Id::NONE,
             _ => {}
         }
         let Some(count) = self.unrolled_length(ty) else { return self.compare_in_loop(op, combine, [left, right], ty) };

@@ -6,21 +6,26 @@ use spirea_spirv::builder::Word;
 use spirea_spirv::grammar::{Decoration, Op};
 
 use super::Emitter;
-use crate::tree::{Number, Slot, VariableId};
+use crate::tree::{Expr, Number, Slot, VariableId};
 use crate::types::{Scalar, Type};
 
 impl Emitter<'_> {
     pub(crate) fn uint(&mut self, value: u32) -> Id {
-        self.scalar(Scalar::U32, Number::from_int(value.into(), Scalar::U32))
+        let ty = self.type_id(Type::UINT);
+        self.module.number(ty, value)
     }
 
     pub(crate) fn int(&mut self, value: i32) -> Id {
-        self.scalar(Scalar::I32, Number::from_int(value.into(), Scalar::I32))
+        let ty = self.type_id(Type::INT);
+        self.module.number(ty, value as u32)
     }
 
     pub(crate) fn scalar(&mut self, scalar: Scalar, value: Number) -> Id {
         self.compute_with(Type::Scalar(scalar));
         let ty = self.type_id(Type::Scalar(scalar));
+        if scalar != Scalar::Bool && scalar.bits() <= 32 {
+            return self.module.number(ty, value.encode(scalar) as u32);
+        }
         let (op, words, count) = encode(scalar, value, [Op::ConstantFalse, Op::ConstantTrue, Op::Constant]);
         self.module.constant(op, ty, &words[..count])
     }
@@ -35,13 +40,30 @@ impl Emitter<'_> {
             _ => (Op::ConstantComposite, ty.components().unwrap_or(1)),
         };
         let ty = self.type_id(ty);
+        self.counts.words += count as usize;
         self.module.constant(op, ty, &SmallVec::<[Id; 4]>::from_elem(component, count as usize))
+    }
+
+    /// The value of a constant expression.
+    pub(super) fn constant_of(&mut self, expr: &Expr) -> Id {
+        let scalars = &self.shader.numbers[expr.value];
+        match expr.ty {
+            Type::Scalar(scalar) => self.scalar(scalar, scalars[0]),
+            Type::Vector(..) if scalars.len() <= 4 => self.constant(expr.ty, scalars),
+            ty => self.aggregates.get(&(ty, expr.value.first())).copied().unwrap_or_else(|| {
+                let id = self.constant(ty, scalars);
+                self.aggregates.insert((ty, expr.value.first()), id);
+                id
+            }),
+        }
     }
 
     /// The constant of this type that has these scalars.
     pub(crate) fn constant(&mut self, ty: Type, mut scalars: &[Number]) -> Id {
         if let Type::Scalar(scalar) = ty {
             return self.scalar(scalar, scalars[0]);
+        } else if self.is_full() {
+            return Id::NONE;
         }
         let types = &self.shader.types;
         let mut parts = SmallVec::<[Id; 4]>::new();
@@ -52,6 +74,7 @@ impl Emitter<'_> {
             parts.push(self.constant(part, own));
         }
         let ty = self.type_id(ty);
+        self.counts.words += 3 + parts.len();
         self.module.constant(Op::ConstantComposite, ty, &parts)
     }
 

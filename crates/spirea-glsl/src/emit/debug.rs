@@ -1,5 +1,6 @@
 //! The source text, and the line of each instruction.
 
+use rustc_hash::FxHashMap;
 use spirea_spirv::builder::Builder;
 use spirea_spirv::grammar::{Op, SourceLanguage};
 use spirea_spirv::{Id, words};
@@ -13,8 +14,10 @@ const TEXT_PER_INSTRUCTION: usize = 4 * (u16::MAX as usize - 8);
 
 pub(super) struct Lines<'a> {
     sources: &'a Sources,
-    /// The `OpString` of each file name, the source's first.
-    files: Vec<(&'a str, Id)>,
+    /// The `OpString` of the source's name.
+    source: Id,
+    /// The `OpString` of each file name.
+    files: FxHashMap<&'a str, Id>,
     /// The file and line in force. The end of a block ends it.
     current: Option<(Id, u32)>,
 }
@@ -32,10 +35,11 @@ pub(super) fn describe_source<'a>(module: &mut Builder, source: &'a Preprocessed
         module.sources.push(Op::Source, words![language, version]);
         return None;
     }
-    let mut files = Vec::new();
+    let (mut files, mut own) = (FxHashMap::default(), None);
     for (name, text) in source.sources.files() {
         let file = module.string(name);
-        files.push((name, file));
+        files.insert(name, file);
+        own.get_or_insert(file);
         // A zero byte would end the string early, and only a comment can hold one.
         let text = text.replace('\0', " ");
         let (first, mut rest) = text.split_at(text.floor_char_boundary(TEXT_PER_INSTRUCTION));
@@ -46,7 +50,7 @@ pub(super) fn describe_source<'a>(module: &mut Builder, source: &'a Preprocessed
             module.sources.push_string(Op::SourceContinued, &[], part, &[]);
         }
     }
-    Some(Lines { sources: &source.sources, files, current: None })
+    Some(Lines { sources: &source.sources, source: own?, files, current: None })
 }
 
 impl Emitter<'_> {
@@ -82,13 +86,10 @@ impl Emitter<'_> {
     fn position(&mut self, span: Span) -> Option<(Id, u32)> {
         let lines = self.lines.as_mut()?;
         let position = lines.sources.position(span);
-        let name = position.file.unwrap_or(lines.files[0].0);
-        let known = lines.files.iter().find(|&&(known, _)| known == name).map(|&(_, file)| file);
-        let file = known.unwrap_or_else(|| {
-            let file = self.module.string(name);
-            lines.files.push((name, file));
-            file
-        });
+        let file = match position.file {
+            Some(name) => *lines.files.entry(name).or_insert_with(|| self.module.string(name)),
+            None => lines.source,
+        };
         Some((file, position.line))
     }
 }

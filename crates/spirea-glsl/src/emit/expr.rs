@@ -17,7 +17,7 @@ impl Emitter<'_> {
     pub(crate) fn value(&mut self, id: ExprId) -> Id {
         let expr = &self.shader[id];
         if let ExprKind::Constant = expr.kind {
-            return self.constant(expr.ty, &self.shader.numbers[expr.value]);
+            return self.constant_of(expr);
         }
         let outer = (self.is_specializing, self.is_precise);
         self.enter(expr);
@@ -34,23 +34,32 @@ impl Emitter<'_> {
         values
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, expr: &Expr) {
+        self.take_modes(expr);
+        if !self.is_specializing {
+            self.line(expr.span);
+        }
+    }
+
+    #[inline(always)]
+    fn take_modes(&mut self, expr: &Expr) {
         self.is_specializing = expr.constness != Constness::Runtime;
         self.is_precise = expr.is_precise && !self.is_specializing;
         if self.is_specializing {
             self.compute_with(expr.ty);
-        } else {
-            self.line(expr.span);
         }
     }
 
     /// Decorates the result of an expression.
     #[inline]
-    fn leave(&mut self, expr: &Expr, mut result: Id) -> Id {
-        if self.is_specializing {
-            return result;
-        }
+    fn leave(&mut self, expr: &Expr, result: Id) -> Id {
+        let is_plain = !expr.precision.is_relaxed() && !expr.is_non_uniform;
+        if is_plain || self.is_specializing { result } else { self.decorate_result(expr, result) }
+    }
+
+    #[inline(never)]
+    fn decorate_result(&mut self, expr: &Expr, mut result: Id) -> Id {
         if expr.precision.is_relaxed() && result == self.function.undecorated && expr.ty != Type::Void {
             self.function.undecorated = Id::NONE;
             self.module.decorate(result, Decoration::RelaxedPrecision, &[]);
@@ -68,13 +77,22 @@ impl Emitter<'_> {
     fn evaluate(&mut self, id: ExprId, expr: &Expr) -> Id {
         let (shader, ty) = (self.shader, expr.ty);
         match expr.kind {
+            ExprKind::Variable(variable) if let Some(value) = self.load_plainly(variable) => value,
+            ExprKind::Variable(variable) => match self.binding(variable) {
+                Binding::Memory(memory) => self.load(&self.variable_place(variable, memory)),
+                Binding::Value(value) => value,
+                Binding::Pending => Id::NONE,
+            },
+            _ if self.is_full() => Id::NONE,
             ExprKind::Error | ExprKind::Constant => Id::NONE,
             ExprKind::Null => {
                 let ty = self.type_id(ty);
                 self.module.constant(Op::ConstantNull, ty, words![])
             }
-            ExprKind::String(text) => self.module.string(&shader.strings[text]),
-            ExprKind::Variable(variable) if let Binding::Value(value) = self.binding(variable) => value,
+            ExprKind::String(text) => {
+                self.counts.words += shader.strings[text].len() / 4;
+                self.module.string(&shader.strings[text])
+            }
             ExprKind::Member(base, index) if !self.is_in_memory(base) => self.extract(base, index, ty),
             ExprKind::Swizzle(base, swizzle) if !self.is_in_memory(base) => {
                 let vector = self.value(base);
@@ -91,8 +109,7 @@ impl Emitter<'_> {
                 self.op(Op::VectorExtractDynamic, ty, &operands)
             }
             ExprKind::NonUniform(inner) if !self.is_in_memory(inner) => self.value(inner),
-            ExprKind::Variable(_)
-            | ExprKind::Member(..)
+            ExprKind::Member(..)
             | ExprKind::Index(..)
             | ExprKind::Swizzle(..)
             | ExprKind::Dereference(_)
@@ -104,7 +121,7 @@ impl Emitter<'_> {
                 let operand = self.value(operand);
                 self.unary(op, operand, ty)
             }
-            ExprKind::Binary(..) => self.binary_chain(expr),
+            ExprKind::Binary(_, left, _) => self.binary_chain(expr, left),
             ExprKind::Assign(target, value) => {
                 let place = self.place(target);
                 let value = self.value(value);
@@ -141,22 +158,40 @@ impl Emitter<'_> {
 
     /// Evaluates `a + b - c ...` in a loop, since nothing bounds how long such a chain is.
     #[inline(never)]
-    fn binary_chain(&mut self, last: &Expr) -> Id {
+    fn binary_chain(&mut self, last: &Expr, mut first: ExprId) -> Id {
         let shader = self.shader;
-        let mut chain = SmallVec::<[(&Expr, BinaryOp, ExprId, ExprId); 8]>::new();
-        let mut link = last;
-        while let ExprKind::Binary(op, left, right) = link.kind {
-            chain.push((link, op, left, right));
-            link = &shader[left];
+        let mut chain = SmallVec::<[&Expr; 8]>::from_buf_and_len([last; 8], 1);
+        loop {
+            let link = &shader[first];
+            first = match link.kind {
+                ExprKind::Binary(_, left, _) => left,
+                // What the chain has so far may be widened again and again.
+                ExprKind::Convert(sum)
+                    if matches!(shader[sum].kind, ExprKind::Binary(..)) && shader[sum].span == link.span =>
+                {
+                    sum
+                }
+                _ => break,
+            };
+            chain.push(link);
         }
-        let mut result = chain.last().map_or(Id::NONE, |first| self.value(first.2));
-        while let Some((expr, op, left, right)) = chain.pop() {
-            self.enter(expr);
-            result = if matches!(op, BinaryOp::And | BinaryOp::Or) && !self.can_speculate(right, SPECULATION_DEPTH) {
-                self.short_circuit(op, result, right)
-            } else {
-                let operand = (self.value(right), shader[right].ty);
-                self.binary(op, expr.ty, (result, shader[left].ty), operand)
+        let mut result = self.value(first);
+        while let Some(expr) = chain.pop() {
+            result = match expr.kind {
+                ExprKind::Binary(op, left, right) => {
+                    self.enter(expr);
+                    if matches!(op, BinaryOp::And | BinaryOp::Or) && !self.can_speculate(right, SPECULATION_DEPTH) {
+                        self.short_circuit(op, result, right)
+                    } else {
+                        let operand = (self.value(right), shader[right].ty);
+                        self.binary(op, expr.ty, (result, shader[left].ty), operand)
+                    }
+                }
+                ExprKind::Convert(sum) => {
+                    self.take_modes(expr);
+                    self.convert(result, shader[sum].ty, expr.ty)
+                }
+                _ => result,
             };
             if !chain.is_empty() {
                 result = self.leave(expr, result);

@@ -48,7 +48,9 @@ impl Emitter<'_> {
         if let Some(function) = self.shader.entry_point {
             self.define(function, &Pointers::new(), main);
         }
-        while let Some((function, pointers, id)) = self.instances.pending.pop() {
+        while let Some((function, pointers, id)) = self.instances.pending.pop()
+            && !self.is_full()
+        {
             self.define(function, &pointers, id);
         }
         main
@@ -80,7 +82,7 @@ impl Emitter<'_> {
                 Some(&(class, form)) => {
                     let pointee = self.type_in(parameter.ty, form);
                     self.decorate_aliasing(value, parameter.ty, parameter.qualifiers.flags);
-                    (self.pointer_type(class, pointee), Binding::Memory(Memory { pointer: value, class, form }))
+                    (self.module.pointer_type(class, pointee), Binding::Memory(Memory { pointer: value, class, form }))
                 }
                 None => {
                     if let Type::Reference(_) = shader.types.innermost(parameter.ty) {
@@ -117,6 +119,7 @@ impl Emitter<'_> {
 
         self.module.functions.insert(start, &mut self.function.variables);
         self.module.functions.push(Op::FunctionEnd, words![]);
+        self.counts.most_locals = self.counts.most_locals.max(std::mem::take(&mut self.counts.locals));
         for variable in self.function.bound.drain(..) {
             self.bindings[variable.index()] = Binding::Pending;
         }
@@ -180,7 +183,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn local_variable(&mut self, pointee: Id) -> Id {
-        let (ty, pointer) = (self.pointer_type(StorageClass::Function, pointee), self.module.id());
+        let (ty, pointer) = (self.module.pointer_type(StorageClass::Function, pointee), self.module.id());
+        self.counts.locals += 1;
         self.function.variables.push(Op::Variable, words![ty, pointer, StorageClass::Function]);
         pointer
     }

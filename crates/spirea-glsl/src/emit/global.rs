@@ -8,7 +8,7 @@ use spirea_spirv::{Id, Version, words};
 use super::{Binding, Emitter, Form, Memory};
 use crate::Stage;
 use crate::builtins;
-use crate::tree::{ExprKind, Flags, Qualifiers, Slot, Storage, VariableId};
+use crate::tree::{ExprId, ExprKind, Flags, Qualifiers, Slot, Storage, VariableId};
 use crate::types::{Contents, Scalar, Type};
 
 const FLAG_DECORATIONS: &[(Flags, Decoration)] = &[
@@ -50,7 +50,7 @@ impl Emitter<'_> {
                 _ if variable.is_in_heap() => false,
                 _ => true,
             };
-            if is_wanted {
+            if is_wanted && !self.is_full() {
                 self.binding(VariableId::new(index));
             }
         }
@@ -129,7 +129,7 @@ impl Emitter<'_> {
             self.module.capability(Capability::RuntimeDescriptorArray);
         }
         if let Some(built_in) = qualifiers.built_in {
-            builtins::use_variable(self, built_in, variable.storage);
+            builtins::use_variable(self, built_in);
         }
         Binding::Memory(Memory { pointer, class, form: Form::of(variable) })
     }
@@ -141,7 +141,8 @@ impl Emitter<'_> {
         initializer: Option<Id>,
         declared: Option<VariableId>,
     ) -> Id {
-        let ty = self.pointer_type(class, pointee);
+        self.counts.globals += 1;
+        let ty = self.module.pointer_type(class, pointee);
         let operands = [class.word(), initializer.unwrap_or_default().0];
         let operands = &operands[..1 + usize::from(initializer.is_some())];
         let pointer = match declared {
@@ -275,7 +276,7 @@ impl Emitter<'_> {
     }
 
     /// A constant scalar as the word of a literal operand.
-    pub(super) fn literal(&self, expr: crate::tree::ExprId) -> u32 {
+    pub(super) fn literal(&self, expr: ExprId) -> u32 {
         let scalar = self.shader[expr].ty.scalar().unwrap_or(Scalar::U32);
         self.shader.constant(expr).map_or(0, |value| value[0].encode(scalar) as u32)
     }

@@ -13,7 +13,7 @@ use crate::types::Type;
 #[derive(Default)]
 pub(super) struct Heaps {
     variables: Vec<(BuiltIn, Id)>,
-    arrays: Vec<(VariableId, Id)>,
+    arrays: FxHashMap<VariableId, Id>,
     /// The type of the image that each untyped pointer points to.
     images: FxHashMap<Id, Id>,
 }
@@ -36,7 +36,7 @@ impl Emitter<'_> {
         let untyped = self.untyped_pointer(StorageClass::UniformConstant);
         let mut pointer = self.op_typed(Op::UntypedAccessChainKHR, untyped, &operands);
         if is_buffer {
-            let typed = self.pointer_type(class, resource);
+            let typed = self.module.pointer_type(class, resource);
             pointer = self.op_typed(Op::BufferPointerEXT, typed, &[pointer]);
         } else {
             self.heaps.images.insert(pointer, resource);
@@ -54,7 +54,7 @@ impl Emitter<'_> {
                 self.op_typed(Op::UntypedImageTexelPointerEXT, ty, &[image_type, image, coordinate, sample])
             }
             None => {
-                let ty = self.pointer_type(StorageClass::Image, texel);
+                let ty = self.module.pointer_type(StorageClass::Image, texel);
                 self.op_typed(Op::ImageTexelPointer, ty, &[image, coordinate, sample])
             }
         }
@@ -82,7 +82,7 @@ impl Emitter<'_> {
     }
 
     fn heap_array(&mut self, variable: VariableId, descriptor: Id) -> Id {
-        if let Some(&(_, array)) = self.heaps.arrays.iter().find(|(known, _)| *known == variable) {
+        if let Some(&array) = self.heaps.arrays.get(&variable) {
             return array;
         }
         let stride = match self.shader[variable].qualifiers.get(Slot::DescriptorStride) {
@@ -94,7 +94,7 @@ impl Emitter<'_> {
         };
         let array = self.module.global(Op::TypeRuntimeArray, None, &[descriptor]);
         self.module.decorations.push(Op::DecorateId, words![array, Decoration::ArrayStrideIdEXT, stride]);
-        self.heaps.arrays.push((variable, array));
+        self.heaps.arrays.insert(variable, array);
         array
     }
 }

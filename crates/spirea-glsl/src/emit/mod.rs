@@ -9,10 +9,12 @@ mod expr;
 mod function;
 mod global;
 mod heap;
+mod limits;
 mod place;
 mod stmt;
 mod types;
 
+use limits::Excess;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirea_spirv::builder::{Builder, InstructionTooLong, Instructions, Word};
@@ -22,8 +24,9 @@ use spirea_spirv::grammar::{
 use spirea_spirv::{Id, Version, words};
 pub(crate) use types::Form;
 
+use crate::arena::{Handle, List};
 use crate::preprocess::Preprocessed;
-use crate::tree::{ExprId, Shader, SpirvNeeds};
+use crate::tree::{ExprId, Number, Shader, SpirvNeeds};
 use crate::types::{Contents, Scalar, StructId, Type};
 use crate::{Options, Stage};
 
@@ -55,9 +58,15 @@ pub(crate) struct Emitter<'a> {
     modes: Vec<ExecutionMode>,
     /// The ids of scalars and short vectors, by component type and count.
     simple_types: [[Id; 4]; Scalar::ALL.len()],
+    /// The ids of the matrices of `float`, by columns and rows.
+    matrix_types: [[Id; 3]; 3],
     types: FxHashMap<(Type, Form), Id>,
     /// References whose pointer types are only declared forward so far.
     forward_pointers: Vec<(StructId, Id)>,
+    /// Whether a type is being declared. Those that it refers to must wait, as they may hold it.
+    is_declaring_type: bool,
+    /// The constants that are arrays, structs or long vectors, by their type and their first scalar.
+    aggregates: FxHashMap<(Type, Handle<Number>), Id>,
     /// The variables that hold the constants which are indexed at run time.
     tables: FxHashMap<Id, Id>,
     non_uniform: FxHashSet<Id>,
@@ -65,6 +74,7 @@ pub(crate) struct Emitter<'a> {
     instances: function::Instances,
     function: function::State,
     lines: Option<debug::Lines<'a>>,
+    counts: limits::Counts,
     glsl_set: Id,
     /// Whether instructions become specialization constants.
     is_specializing: bool,
@@ -72,7 +82,7 @@ pub(crate) struct Emitter<'a> {
     is_precise: bool,
 }
 
-pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) -> Result<Vec<u32>, InstructionTooLong> {
+pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) -> Result<Vec<u32>, Excess> {
     let mut module = Builder::new(options.target_env.spirv_version());
     module.functions = Instructions::with_capacity(32 + shader.exprs.len() * 4);
     module.capability(Capability::Shader);
@@ -85,14 +95,18 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         interface: Vec::with_capacity(16),
         modes: Vec::new(),
         simple_types: Default::default(),
+        matrix_types: Default::default(),
         types: FxHashMap::with_capacity_and_hasher(14, Default::default()),
         forward_pointers: Vec::new(),
+        is_declaring_type: false,
+        aggregates: FxHashMap::default(),
         tables: FxHashMap::default(),
         non_uniform: FxHashSet::default(),
         heaps: heap::Heaps::default(),
         instances: function::Instances::default(),
         function: function::State::new(),
         lines,
+        counts: limits::Counts::default(),
         glsl_set: Id::NONE,
         is_specializing: false,
         is_precise: false,
@@ -102,7 +116,8 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
     let main = emitter.functions();
     emitter.entry_point(main, &options.entry_point);
     emitter.enable_narrow_types();
-    emitter.module.finish(GENERATOR)
+    emitter.check_limits()?;
+    emitter.module.finish(GENERATOR).map_err(|InstructionTooLong| Excess::Operands)
 }
 
 impl<'a> Emitter<'a> {
@@ -110,11 +125,17 @@ impl<'a> Emitter<'a> {
     pub(crate) fn op(&mut self, op: Op, ty: Type, operands: &[impl Word]) -> Id {
         self.compute_with(ty);
         let ty = self.type_id(ty);
-        self.op_typed(op, ty, operands)
+        self.op_in_line(op, ty, operands)
     }
 
     /// Like [`Self::op`], for a result type that GLSL has no name for.
     pub(crate) fn op_typed(&mut self, op: Op, ty: Id, operands: &[impl Word]) -> Id {
+        self.op_in_line(op, ty, operands)
+    }
+
+    /// [`Self::op_typed`] for its hottest callers.
+    #[inline(always)]
+    fn op_in_line(&mut self, op: Op, ty: Id, operands: &[impl Word]) -> Id {
         if self.is_specializing {
             return self.specialized_op(op, ty, operands);
         }
@@ -253,7 +274,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The expressions of an argument list.
-    pub(crate) fn arguments(&self, list: crate::arena::List<ExprId>) -> &'a [ExprId] {
+    pub(crate) fn arguments(&self, list: List<ExprId>) -> &'a [ExprId] {
         &self.shader.arguments[list]
     }
 }

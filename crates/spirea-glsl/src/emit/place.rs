@@ -6,7 +6,7 @@ use spirea_spirv::{Id, words};
 
 use super::{Binding, Emitter, Form, Memory};
 use crate::builtins;
-use crate::tree::{ExprId, ExprKind, Flags, Number, Storage, Swizzle};
+use crate::tree::{ExprId, ExprKind, Flags, Number, Storage, Swizzle, VariableId};
 use crate::types::{Contents, ImageClass, Layout, Packing, Scalar, Type};
 
 #[derive(Clone, Debug)]
@@ -69,14 +69,7 @@ impl Emitter<'_> {
     pub(crate) fn place(&mut self, expr: ExprId) -> Place {
         let shader = self.shader;
         match shader[expr].kind {
-            ExprKind::Variable(id) if let Binding::Memory(memory) = self.binding(id) => {
-                let flags = shader[id].qualifiers.flags;
-                let is_non_uniform = flags.contains(Flags::NON_UNIFORM);
-                // The qualifiers of a reference are about what it points to.
-                let is_reference = matches!(shader.types.innermost(shader[id].ty), Type::Reference(_));
-                let flags = if is_reference { Flags::empty() } else { flags };
-                Place { flags, is_non_uniform, ..Place::new(memory, shader[id].ty) }
-            }
+            ExprKind::Variable(id) if let Binding::Memory(memory) = self.binding(id) => self.variable_place(id, memory),
             ExprKind::Dereference(reference) => {
                 let pointer = self.value(reference);
                 let class = StorageClass::PhysicalStorageBuffer;
@@ -135,6 +128,18 @@ impl Emitter<'_> {
         }
     }
 
+    #[inline]
+    pub(super) fn variable_place(&self, id: VariableId, memory: Memory) -> Place {
+        let variable = &self.shader[id];
+        let (mut place, flags) = (Place::new(memory, variable.ty), variable.qualifiers.flags);
+        place.is_non_uniform = flags.contains(Flags::NON_UNIFORM);
+        // The qualifiers of a reference are about what it points to.
+        if !flags.is_empty() && !matches!(self.shader.types.innermost(variable.ty), Type::Reference(_)) {
+            place.flags = flags;
+        }
+        place
+    }
+
     /// An index of 32 or 64 bits, since access chains read every index as signed.
     fn index(&mut self, expr: ExprId) -> Id {
         let (value, ty) = (self.value(expr), self.shader[expr].ty);
@@ -173,10 +178,10 @@ impl Emitter<'_> {
         let layout = types[id].block.map_or(place.form.layout, |block| Layout::new(block.packing));
         let offset = match place.alignment {
             0 => 0,
-            _ => types.place_members(id, layout).nth(index as usize).map_or(0, |(offset, _)| offset),
+            _ => types.place_members(id, layout)[index as usize].0,
         };
-        if let (Some(built_in), Some(block)) = (member.qualifiers.built_in, types[id].block) {
-            builtins::use_variable(self, built_in, block.storage);
+        if let Some(built_in) = member.qualifiers.built_in {
+            builtins::use_variable(self, built_in);
         }
         place.form.layout = layout.of_member(member);
         place.flags |= member.qualifiers.flags;
@@ -238,8 +243,8 @@ impl Emitter<'_> {
 
     fn access_chain(&mut self, place: &Place) -> Id {
         let pointee = self.type_in(place.ty, place.form);
-        let ty = self.pointer_type(place.class, pointee);
-        let pointer = self.op_typed(Op::AccessChain, ty, &place.chain);
+        let ty = self.module.pointer_type(place.class, pointee);
+        let pointer = self.op_in_line(Op::AccessChain, ty, &place.chain);
         if place.is_non_uniform {
             self.mark_non_uniform(pointer);
         }
@@ -260,6 +265,20 @@ impl Emitter<'_> {
         } else {
             self.value(expr)
         }
+    }
+
+    /// The value of a variable in memory, if it is a scalar or a vector that takes a bare `OpLoad`.
+    #[inline]
+    pub(super) fn load_plainly(&mut self, id: VariableId) -> Option<Id> {
+        let (variable, Binding::Memory(memory)) = (&self.shader[id], self.bindings[id.index()]) else { return None };
+        let is_plain = matches!(variable.ty, Type::Scalar(_) | Type::Vector(..))
+            && memory.form.layout.packing == Packing::None
+            && !variable.qualifiers.flags.intersects(Flags::NON_UNIFORM | Flags::MEMORY)
+            && !self.shader.has_vulkan_memory_model;
+        is_plain.then(|| {
+            let ty = self.type_id(variable.ty);
+            self.op_in_line(Op::Load, ty, &[memory.pointer])
+        })
     }
 
     pub(crate) fn load(&mut self, place: &Place) -> Id {

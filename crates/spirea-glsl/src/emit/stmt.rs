@@ -58,7 +58,7 @@ impl Emitter<'_> {
     pub(super) fn statements(&mut self, statements: &[Stmt]) {
         let shader = self.shader;
         for statement in statements {
-            if self.function.block.is_none() {
+            if self.function.block.is_none() || self.is_full() {
                 break;
             }
             match *statement {

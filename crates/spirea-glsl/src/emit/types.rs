@@ -52,22 +52,22 @@ impl Emitter<'_> {
             }
             _ => Id::NONE,
         };
-        if known != Id::NONE && self.forward_pointers.is_empty() { known } else { self.complete_type(ty, form) }
+        if known != Id::NONE { known } else { self.complete_type(ty, form) }
     }
 
     /// Declares a type, and then the blocks that its references point to.
     #[inline(never)]
     fn complete_type(&mut self, ty: Type, form: Form) -> Id {
+        if std::mem::replace(&mut self.is_declaring_type, true) {
+            return self.nested_type(ty, form);
+        }
         let id = self.nested_type(ty, form);
         while let Some((block, pointer)) = self.forward_pointers.pop() {
             let pointee = self.nested_type(Type::Struct(block), Form::PLAIN);
             self.module.globals.push(Op::TypePointer, words![pointer, StorageClass::PhysicalStorageBuffer, pointee]);
         }
+        self.is_declaring_type = false;
         id
-    }
-
-    pub(crate) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
-        self.module.ty(Op::TypePointer, words![class, pointee])
     }
 
     /// A struct with no name or layout, such as some instructions return.
@@ -83,6 +83,13 @@ impl Emitter<'_> {
             Type::Scalar(scalar) => self.simple_type(stored(scalar), 1),
             Type::Vector(scalar, size) if let Some(count @ 2..=4) = size.fixed() => {
                 self.simple_type(stored(scalar), count)
+            }
+            Type::Matrix { scalar: Scalar::F32, columns, rows } => {
+                let (columns, rows) = (usize::from(columns - 2), usize::from(rows - 2));
+                if self.matrix_types[columns][rows] == Id::NONE {
+                    self.matrix_types[columns][rows] = self.declare_type(ty, form);
+                }
+                self.matrix_types[columns][rows]
             }
             _ => {
                 let form = self.relevant_form(ty, form);
@@ -109,16 +116,21 @@ impl Emitter<'_> {
 
     #[inline]
     fn simple_type(&mut self, scalar: Scalar, count: u32) -> Id {
-        let slot = (scalar as usize, count as usize - 1);
-        if self.simple_types[slot.0][slot.1] == Id::NONE {
-            self.simple_types[slot.0][slot.1] = if count == 1 {
-                self.declare_scalar(scalar)
-            } else {
-                let component = self.simple_type(scalar, 1);
-                self.module.global(Op::TypeVector, None, words![component, count])
-            };
+        match self.simple_types[scalar as usize][count as usize - 1] {
+            Id::NONE => self.declare_simple_type(scalar, count),
+            known => known,
         }
-        self.simple_types[slot.0][slot.1]
+    }
+
+    fn declare_simple_type(&mut self, scalar: Scalar, count: u32) -> Id {
+        let id = if count == 1 {
+            self.declare_scalar(scalar)
+        } else {
+            let component = self.simple_type(scalar, 1);
+            self.module.global(Op::TypeVector, None, words![component, count])
+        };
+        self.simple_types[scalar as usize][count as usize - 1] = id;
+        id
     }
 
     fn declare_scalar(&mut self, scalar: Scalar) -> Id {
@@ -266,17 +278,21 @@ impl Emitter<'_> {
     fn declare_struct(&mut self, id: StructId, layout: Layout) -> Id {
         let types = &self.shader.types;
         let definition = &types[id];
-        let member_type = |member| Form::laid_out(layout.of_member(member));
-        let members: SmallVec<[Id; 16]> =
-            definition.members.iter().map(|member| self.nested_type(member.ty, member_type(member))).collect();
+        let mut members = SmallVec::<[Id; 16]>::new();
+        for member in &definition.members {
+            members.push(self.nested_type(member.ty, Form::laid_out(layout.of_member(member))));
+        }
         let result = self.module.global(Op::TypeStruct, None, &members);
         self.module.name(result, definition.name);
         for (index, member) in (0..).zip(&definition.members) {
+            if self.is_full() {
+                return result;
+            }
             self.module.member_name(result, index, member.name);
             self.decorate_declaration(result, Some(index), member.ty, &member.qualifiers);
         }
         if Form::laid_out(layout).is_laid_out() {
-            for ((index, member), (offset, _)) in (0..).zip(&definition.members).zip(types.place_members(id, layout)) {
+            for ((index, member), &(offset, _)) in (0..).zip(&definition.members).zip(types.place_members(id, layout)) {
                 self.module.decorate_member(result, index, Decoration::Offset, &[offset]);
                 if let matrix @ Type::Matrix { .. } = types.innermost(member.ty) {
                     let layout = layout.of_member(member);

@@ -87,6 +87,7 @@ impl Parser<'_> {
         self.separated(|it| &mut it.declarators, Self::declarator)
     }
 
+    #[inline(always)]
     fn declarator(&mut self) -> Result<Declarator> {
         let (name, dimensions) = (self.name()?, self.dimensions()?);
         let initializer = if self.eat(Punct::Assign) { Some(self.initializer()?) } else { None };

@@ -67,6 +67,7 @@ impl Parser<'_> {
         self.syntax.exprs.push(Expr { kind, span: self.since(start) })
     }
 
+    #[inline]
     pub(super) fn expression(&mut self) -> Result<ExprId> {
         let start = self.token.span;
         let mut left = self.assignment()?;
@@ -253,6 +254,7 @@ impl Parser<'_> {
         Ok(inner)
     }
 
+    #[inline]
     fn arguments(&mut self) -> Result<List<ExprId>> {
         self.expect(Punct::LeftParen)?;
         if matches!(self.word(), Some(Word::Type(Type::Void))) && self.is_next(Punct::RightParen) {

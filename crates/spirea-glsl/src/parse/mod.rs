@@ -32,7 +32,7 @@ struct Parser<'a> {
     depth: u32,
     /// The greatest depth within the current operand.
     deepest: u32,
-    /// The statements of the blocks that are still open.
+    /// The statements of the blocks that are still open, after the items so far.
     open_statements: Vec<Stmt>,
 }
 
@@ -50,13 +50,13 @@ pub(crate) fn parse(source: &Preprocessed) -> Syntax {
         words: source.symbols.iter().map(meaning).collect(),
         depth: 0,
         deepest: 0,
-        open_statements: Vec::with_capacity(24),
+        open_statements: Vec::with_capacity(32),
     };
     while parser.token.kind != TokenKind::End {
         let item = parser.recovering(Parser::item);
-        parser.syntax.items.push(item);
+        parser.open_statements.push(item);
     }
-    parser.syntax
+    Syntax { items: parser.open_statements, ..parser.syntax }
 }
 
 impl Parser<'_> {
@@ -133,7 +133,7 @@ impl Parser<'_> {
         if self.eat(punct) { Ok(()) } else { Err(self.missing(punct)) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self) -> Result<Name> {
         match self.word() {
             Some(Word::Name) => self.any_word(),
@@ -142,7 +142,7 @@ impl Parser<'_> {
     }
 
     /// A name where a keyword means nothing special.
-    #[inline]
+    #[inline(always)]
     fn any_word(&mut self) -> Result<Name> {
         match self.token.kind {
             TokenKind::Identifier(symbol) => Ok(Name { symbol, span: self.bump() }),

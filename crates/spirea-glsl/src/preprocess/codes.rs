@@ -17,7 +17,7 @@ spirea_diagnostic::codes! {
     /// A shader starts with `#version`: 140 to 460, `310 es` or `320 es`. In ES, not even a comment may come first.
     VERSION = "glsl-version";
 
-    /// An `#extension` directive cannot be followed.
+    /// An `#extension` directive cannot be followed, or asks for this warning.
     ///
     /// An extension that is not known is an error under `require`, and a warning otherwise. Some extensions need a
     /// newer `--target-env` than the default, which is Vulkan 1.0.
@@ -54,6 +54,7 @@ spirea_diagnostic::codes! {
     /// GLSL asks more of the preprocessor than it allows.
     ///
     /// Includes nest 64 deep and macro calls 256 deep. One compilation reads 64 MiB in 65,536 includes, and its
-    /// macros handle 4,194,304 tokens. A file that includes itself needs `#pragma once` or a guard.
+    /// macros handle 4,194,304 tokens, which is also the most that it can have. A file that includes itself needs
+    /// `#pragma once` or a guard.
     LIMIT = "glsl-preprocessor-limit";
 }

@@ -50,7 +50,7 @@ impl Preprocessor<'_> {
     /// Follows the directive that starts at `hash`, and any more up to text that is not skipped.
     #[inline(never)]
     pub(super) fn directive(&mut self, mut hash: Span) {
-        let mut line = Vec::new();
+        let mut line = Vec::with_capacity(8);
         loop {
             let end = self.read_line(&mut line);
             if let [name, operands @ ..] = &line[..]
@@ -85,6 +85,9 @@ impl Preprocessor<'_> {
     fn skip_to_directive(&mut self) -> Option<Span> {
         loop {
             let starts_line = self.file.is_at_line_start;
+            if starts_line {
+                self.file.lexer.skip_plain_lines(self.sources.all_text());
+            }
             match self.lex() {
                 lexeme if lexeme.kind == Kind::End => return None,
                 lexeme if starts_line && lexeme.is(Punct::Hash) => return Some(lexeme.span),
@@ -232,6 +235,10 @@ impl Preprocessor<'_> {
         };
         let span = directive.span();
         let request = IncludeRequest { path: &path, is_quoted, from: self.sources.file_name(span) };
+        let key = (request.from.to_owned(), path.clone(), is_quoted);
+        if self.spent_includes.contains(&key) {
+            return Ok(());
+        }
         let found = match &self.options.includer {
             Some(includer) => includer.0(request),
             None => Err("the options have no includer".to_owned()),
@@ -244,6 +251,7 @@ impl Preprocessor<'_> {
         if self.include_count > MAX_INCLUDES {
             return too_much(format!("there are more than {MAX_INCLUDES} includes"));
         } else if self.read_once.contains(&found.name) {
+            self.spent_includes.insert(key);
             return Ok(());
         } else if self.includers.len() == MAX_INCLUDE_DEPTH {
             return too_much(format!("includes nest more than {MAX_INCLUDE_DEPTH} deep"))

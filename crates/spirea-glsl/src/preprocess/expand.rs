@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::lexer::{self, Kind, Lexeme};
+use super::lexer::{self, Kind, Lexeme, Malformed};
 use super::macros::{Macro, Meaning};
-use super::{Preprocessor, Punct, Symbol, codes};
+use super::{Preprocessor, Punct, Symbol, codes, stray};
 use crate::source::{Report, Span};
 
 /// How deep calls may nest in each other's arguments.
@@ -258,7 +258,9 @@ impl Preprocessor<'_> {
         let text = [left.spelling(&self.symbols), right.spelling(&self.symbols)].concat();
         self.expander.work += text.len() / 16;
         let kind = if text.is_empty() { None } else { lexer::single_token(&text, &mut self.symbols) };
-        if kind.is_none() {
+        if let Some(kind @ Kind::Malformed(Malformed::TooLong)) = kind {
+            self.stop(stray(Lexeme { kind, span, ..left }));
+        } else if kind.is_none() {
             self.report(Report::invalid(codes::MACRO, span, format!("`##` makes `{text}`, which is not one token")));
         }
         Lexeme { kind: kind.unwrap_or(left.kind), span, ..left }

@@ -84,6 +84,13 @@ enum Shape {
 }
 
 impl Lexer {
+    /// From the start of a line, passes those that can start no directive and no comment, and do not run on.
+    pub(super) fn skip_plain_lines(&mut self, text: &str) {
+        let rest = &text.as_bytes()[self.0.clone()];
+        let plain = rest.iter().position(|byte| matches!(byte, b'#' | b'/' | b'\\')).unwrap_or(rest.len());
+        self.0.start += rest[..plain].iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).map_or(0, |at| at + 1);
+    }
+
     pub(super) fn next(&mut self, text: &str, symbols: &mut Symbols) -> Lexeme {
         let bytes = &text.as_bytes()[..self.0.end];
         let mut at = self.0.start;

@@ -51,14 +51,15 @@ impl Macros {
         &mut self.0[name.index()]
     }
 
-    /// Whether a name, which has this spelling, is certainly no macro.
-    #[inline]
+    /// Whether a name is certainly no macro. `spelling` may run on past its end.
+    #[inline(always)]
     pub(super) fn is_plain(&self, name: Symbol, spelling: &[u8]) -> bool {
-        self.0.get(name.index()).map_or_else(|| !is_reserved(spelling), |it| matches!(it, Meaning::Plain))
+        self.0.get(name.index()).map_or_else(|| !may_be_reserved(spelling), |it| matches!(it, Meaning::Plain))
     }
 
     fn catch_up(&mut self, symbols: &Symbols) {
-        let first_meaning = |text: &str| if is_reserved(text.as_bytes()) { Meaning::Reserved } else { Meaning::Plain };
+        let first_meaning =
+            |text: &str| if may_be_reserved(text.as_bytes()) { Meaning::Reserved } else { Meaning::Plain };
         self.0.extend(symbols.iter_from(self.0.len()).map(|(_, text)| first_meaning(text)));
     }
 
@@ -71,8 +72,8 @@ impl Macros {
 }
 
 #[inline]
-fn is_reserved(name: &[u8]) -> bool {
-    matches!(name, [b'G', b'L', b'_', ..] | [b'_', b'_', ..] | b"VULKAN")
+fn may_be_reserved(name: &[u8]) -> bool {
+    matches!(name, [b'G', b'L', b'_', ..] | [b'_', b'_', ..] | [b'V', b'U', b'L', b'K', ..])
 }
 
 /// The macros that tell the stage. ES has none.

@@ -16,7 +16,7 @@ mod token;
 use rustc_hash::FxHashSet;
 use spirea_diagnostic::Diagnostic;
 
-pub(crate) use codes::CODES;
+pub(crate) use codes::{CODES, EXTENSION};
 use lexer::{Kind, Lexeme, Lexer, Malformed};
 pub use literal::{EncodedSuffix, Number};
 pub use print::{Expanded, expand_to_text};
@@ -146,6 +146,8 @@ struct Preprocessor<'a> {
     lexeme_count: usize,
     /// The files that said `#pragma once`.
     read_once: FxHashSet<String>,
+    /// The requests that are known to find one of those, so that the includer need not read it again.
+    spent_includes: FxHashSet<(String, String, bool)>,
     macros: macros::Macros,
     expander: expand::Expander,
     version: Version,
@@ -175,6 +177,7 @@ impl<'a> Preprocessor<'a> {
             include_count: 0,
             lexeme_count: 0,
             read_once: FxHashSet::default(),
+            spent_includes: FxHashSet::default(),
             macros: macros::Macros::default(),
             expander: expand::Expander::default(),
             version: Version::default(),

@@ -10,6 +10,7 @@ use crate::source::Span;
 
 /// What a byte starts.
 #[derive(Clone, Copy)]
+#[repr(u8)]
 enum Start {
     /// A token of one byte, whatever follows.
     Single(Punct),
@@ -70,8 +71,9 @@ impl Preprocessor<'_> {
                         break;
                     }
                     let known = self.symbols.find_by_head(head, name);
-                    let symbol = known.unwrap_or_else(|| self.symbols.add(head, &text[at..at + length]));
-                    if !self.macros.is_plain(symbol, name) {
+                    let symbol =
+                        known.unwrap_or_else(|vacancy| self.symbols.add(vacancy, head, &text[at..at + length]));
+                    if !self.macros.is_plain(symbol, window) {
                         break;
                     }
                     (TokenKind::Identifier(symbol), length)
@@ -106,13 +108,38 @@ impl Preprocessor<'_> {
     }
 }
 
-/// How many of these bytes are letters, digits and underscores before one is not. It compiles to no branch.
+/// How many of these bytes are letters, digits and underscores before one is not.
 #[inline]
 fn short_word_length(window: &[u8; HEAD]) -> usize {
-    let mut stops = [0; HEAD];
-    for (stop, &byte) in stops.iter_mut().zip(window) {
-        let is_in_word = ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_');
-        *stop = if is_in_word { 0 } else { 0xff };
+    let bytes = u128::from_le_bytes(*window);
+    match word_stops(bytes as u64) {
+        0 => 8 + word_stops((bytes >> 64) as u64).trailing_zeros() as usize / 8,
+        stops => stops.trailing_zeros() as usize / 8,
     }
-    u128::from_le_bytes(stops).trailing_zeros() as usize / 8
+}
+
+/// Sets the top bit of the first of eight bytes that cannot be in a word, and of none before it.
+#[inline]
+fn word_stops(bytes: u64) -> u64 {
+    let each = |byte: u8| u64::from_ne_bytes([byte; 8]);
+    // Only a byte that is not ASCII carries into the next.
+    let within = |bytes: u64, first: u8, last: u8| {
+        bytes.wrapping_add(each(0x80 - first)) ^ bytes.wrapping_add(each(0x7f - last))
+    };
+    let is_in_word = within(bytes | each(0x20), b'a', b'z') | within(bytes, b'0', b'9') | within(bytes, b'_', b'_');
+    (!is_in_word | bytes) & each(0x80)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_ends_where_the_lexer_ends_it() {
+        for (at, byte) in (0..HEAD).flat_map(|at| (0..=u8::MAX).map(move |byte| (at, byte))) {
+            let mut window = *b"azAZ09_m_90ZAza_";
+            window[at] = byte;
+            assert_eq!(short_word_length(&window), lexer::word_length(&window), "{byte:#x} at {at}");
+        }
+    }
 }

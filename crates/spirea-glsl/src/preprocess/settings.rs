@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use spirea_spirv::{Api, TargetEnv};
-
 use super::directive::Directive;
 use super::lexer::Kind;
 use super::{Preprocessor, Punct, codes};
 use crate::Stage;
-use crate::extensions::{Extension, ExtensionSet};
+use crate::availability::suggest_target;
+use crate::extensions::Extension;
 use crate::source::{Report, Span};
 
 const DESKTOP_VERSIONS: [u16; 10] = [140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
@@ -63,7 +62,7 @@ impl Preprocessor<'_> {
     pub(super) fn read_version(&mut self) -> Result<(), Report> {
         let hash = std::iter::repeat_with(|| self.lex()).find(|lexeme| lexeme.kind != Kind::Newline);
         let start = hash.map_or(Span::default(), |hash| hash.span);
-        let mut line = Vec::new();
+        let mut line = Vec::with_capacity(4);
         let end = self.read_line(&mut line);
         let is_directive = hash.is_some_and(|hash| hash.is(Punct::Hash));
         let Some((name, operands)) =
@@ -120,12 +119,15 @@ impl Preprocessor<'_> {
         };
         directive.ends_after(3)?;
 
-        let (mut set, is_enabled) = (*self.extensions.at_end(), behavior != "disable");
+        let (mut state, is_enabled) = (self.extensions.state(), behavior != "disable");
+        let mut apply = |extension| {
+            state.enabled.set(extension, is_enabled);
+            state.warned.set(extension, behavior == "warn");
+        };
         let (span, name) = (name.span, name.spelling(&self.symbols));
         let mut fault = None;
         match (Extension::from_name(name), name, behavior) {
-            (_, "all", "disable") => set = ExtensionSet::default(),
-            (_, "all", "warn") => Extension::all().for_each(|extension| set.set(extension, true)),
+            (_, "all", "warn" | "disable") => Extension::all().for_each(apply),
             (_, "all", _) => {
                 return Err(Report::invalid(codes::EXTENSION, span, "`all` takes only `warn` or `disable`"));
             }
@@ -134,15 +136,18 @@ impl Preprocessor<'_> {
                 return Err(report(codes::EXTENSION, span, format!("`{name}` is not an extension for Vulkan")));
             }
             (Some(extension), ..) => {
-                set.set(extension, is_enabled);
+                apply(extension);
                 if is_enabled {
                     self.extensions.request(extension, span);
                     fault = self.check_target(extension, span).err();
                 }
             }
         }
-        let too_many = || Report::invalid(codes::LIMIT, span, "the set of extensions changes too often");
-        self.extensions.switch_to(set).ok_or_else(too_many)?;
+        let too_many = || {
+            let message = format!("more than {} different sets of extensions are enabled", Span::EXTENSION_STATES);
+            Report::invalid(codes::LIMIT, span, message)
+        };
+        self.extensions.switch_to(state).ok_or_else(too_many)?;
         fault.map_or(Ok(()), Err)
     }
 
@@ -152,9 +157,7 @@ impl Preprocessor<'_> {
             return Ok(());
         }
         let report = Report::invalid(codes::EXTENSION, span, format!("`{extension}` needs SPIR-V {needed}"));
-        let is_enough = |env: &&TargetEnv| env.api() == Api::Vulkan && env.spirv_version() >= needed;
-        let enough = TargetEnv::ALL.iter().filter(|&&env| env != TargetEnv::Vulkan1_1Spirv1_4).find(is_enough);
-        Err(enough.into_iter().fold(report, |report, env| report.help(format!("compile with `--target-env {env}`"))))
+        Err(suggest_target(report, needed))
     }
 
     pub(super) fn pragma(&mut self, directive: &Directive) -> Result<(), Report> {

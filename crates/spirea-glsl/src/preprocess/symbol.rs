@@ -2,8 +2,8 @@
 
 use std::hash::Hasher;
 
-use hashbrown::HashTable;
 use rustc_hash::FxHasher;
+use spirea_spirv::hash_index::{HashIndex, Vacancy};
 
 /// How many bytes of a name are compared at once.
 pub(super) const HEAD: usize = 16;
@@ -50,7 +50,7 @@ impl Head {
         // Both halves of a wide product, so that every byte reaches the low bits.
         let [low, high] = self.0;
         let product = u128::from(low ^ 0x243f_6a88_85a3_08d3) * u128::from(high ^ 0x9e37_79b9_7f4a_7c95);
-        let hash = product as u64 ^ (product >> 64) as u64;
+        let hash = (product as u64 ^ (product >> 64) as u64) >> 32;
         if spelling.len() <= HEAD { hash } else { hash ^ hash_tail(&spelling[HEAD..]) }
     }
 }
@@ -69,65 +69,61 @@ struct Entry {
     length: u32,
 }
 
-impl Entry {
-    #[inline]
-    fn spelling<'a>(&self, text: &'a str) -> &'a str {
-        &text[self.start as usize..self.start as usize + self.length as usize]
-    }
-}
-
 /// The spellings of the symbols.
 #[derive(Debug)]
 pub struct Symbols {
     text: String,
     entries: Vec<Entry>,
-    by_spelling: HashTable<Symbol>,
+    by_spelling: HashIndex,
 }
 
 impl Symbols {
     pub(super) fn with_capacity(count: usize) -> Self {
         let (text, entries) = (String::with_capacity(count * 10), Vec::with_capacity(count));
-        Self { text, entries, by_spelling: HashTable::with_capacity(count * 2) }
+        Self { text, entries, by_spelling: HashIndex::with_capacity(count) }
     }
 
     pub fn intern(&mut self, name: &str) -> Symbol {
         let head = Head::of(name.as_bytes());
-        self.find_by_head(head, name.as_bytes()).unwrap_or_else(|| self.add(head, name))
+        self.find_by_head(head, name.as_bytes()).unwrap_or_else(|vacancy| self.add(vacancy, head, name))
     }
 
     /// Adds a name that has no symbol yet.
-    #[inline]
-    pub(super) fn add(&mut self, head: Head, name: &str) -> Symbol {
-        let symbol = Symbol(self.entries.len() as u32);
+    #[inline(always)]
+    pub(super) fn add(&mut self, vacancy: Vacancy, head: Head, name: &str) -> Symbol {
+        let index = self.entries.len();
+        self.by_spelling.insert(vacancy, index);
         self.entries.push(Entry { head, start: self.text.len() as u32, length: name.len() as u32 });
         self.text.push_str(name);
-        let rehash = |symbol: &Symbol| {
-            let entry = &self.entries[symbol.index()];
-            entry.head.hash(entry.spelling(&self.text).as_bytes())
-        };
-        self.by_spelling.insert_unique(head.hash(name.as_bytes()), symbol, rehash);
-        symbol
+        Symbol(index as u32)
     }
 
     /// The symbol of this spelling, if there is one.
     pub fn find(&self, name: &str) -> Option<Symbol> {
-        self.find_by_head(Head::of(name.as_bytes()), name.as_bytes())
+        self.find_by_head(Head::of(name.as_bytes()), name.as_bytes()).ok()
     }
 
     #[inline(always)]
-    pub(super) fn find_by_head(&self, head: Head, name: &[u8]) -> Option<Symbol> {
-        let is_it = |symbol: &Symbol| {
-            let entry = &self.entries[symbol.index()];
+    pub(super) fn find_by_head(&self, head: Head, name: &[u8]) -> Result<Symbol, Vacancy> {
+        let is_it = |index: usize| {
+            let entry = &self.entries[index];
             entry.head == head
                 && entry.length as usize == name.len()
                 && (name.len() <= HEAD || self.text.as_bytes()[entry.start as usize..].starts_with(name))
         };
-        self.by_spelling.find(head.hash(name), is_it).copied()
+        self.by_spelling.find(head.hash(name) as u32, is_it).map(|index| Symbol(index as u32))
     }
 
     #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
-        self.entries[symbol.index()].spelling(&self.text)
+        let entry = &self.entries[symbol.index()];
+        &self.text[entry.start as usize..entry.start as usize + entry.length as usize]
+    }
+
+    /// Whether a name starts with `gl_`.
+    #[inline]
+    pub fn is_built_in(&self, symbol: Symbol) -> bool {
+        self.entries[symbol.index()].head.0[0].to_le_bytes().starts_with(b"gl_")
     }
 
     pub fn count(&self) -> usize {

@@ -103,6 +103,18 @@ fn a_suffix_gives_a_number_its_type() {
 }
 
 #[test]
+fn a_short_number_is_read_as_any_other() {
+    for text in ["0", "7u", "123456789", "1.", ".5", "0.1f", "00.30", "3.1415926535897", "999999999999.99"] {
+        let window = format!("{text:16}");
+        let found = literal::short_number(window.as_bytes().try_into().unwrap());
+        assert_eq!(found, Some((literal::number(text).unwrap(), text.len())), "{text}");
+    }
+    for text in [".", "017", "4294967296", "1e3", "1f", "1.0u", "1ul", "1\\", "0.123456789012345"] {
+        assert_eq!(literal::short_number(format!("{text:16.16}").as_bytes().try_into().unwrap()), None, "{text}");
+    }
+}
+
+#[test]
 fn a_string_has_the_escapes_of_c() {
     gives(r#""a\n\"\\\x41\101é""#, r#""a\n\"\\AAé""#);
     for text in [r#""\q""#, r#""\xff""#, "\"open\n\"", "/* open", "$", "é", &"a".repeat(1025)] {
@@ -246,6 +258,19 @@ fn includes_are_read_in_place() {
 }
 
 #[test]
+fn a_file_that_is_read_once_is_not_asked_for_again_and_again() {
+    let requests = std::sync::Arc::new(std::sync::Mutex::new(0));
+    let counted = requests.clone();
+    let includer = Includer::new(move |_| {
+        *counted.lock().unwrap() += 1;
+        Ok(Include::new("once.h", "#pragma once\nonce"))
+    });
+    let source = format!("#version 450\n{}", "#include <once.h>\n".repeat(10));
+    assert_eq!(tokens_of(&source, &Options { includer: Some(includer), ..options() }), "once");
+    assert_eq!(*requests.lock().unwrap(), 2);
+}
+
+#[test]
 fn an_error_shows_the_macros_and_includes_that_led_to_it() {
     let found = diagnostics("#version 450\n\n#include \"outer.h\"");
     let location = found[0].location.clone().unwrap();
@@ -261,6 +286,8 @@ fn runaway_input_meets_a_limit() {
     let doubling: String = (0..40).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
     fails(&format!("{doubling}M40"), "glsl-preprocessor-limit", 41);
     fails(&format!("#define f(x) x\n{}1{}", "f(".repeat(300), ")".repeat(300)), "glsl-preprocessor-limit", 2);
+    let pasting = format!("#version 450\n#define c(a) a##a\n#define d(a) c(a)\n{}x{}", "d(".repeat(20), ")".repeat(20));
+    assert_eq!(diagnostics(&pasting)[0].message, "this is longer than 1024 characters");
     fails("#include \"loop.h\"", "glsl-preprocessor-limit", 1);
     assert_eq!(diagnostics(&format!("#version 450\n{}", "$".repeat(1000))).len(), MAX_REPORTS);
 }

@@ -13,6 +13,7 @@ pub(crate) use qualifiers::{Direction, Flags, Precision, Qualifiers, Slot, Stora
 use smallvec::SmallVec;
 use spirea_spirv::grammar::{ExecutionMode, FunctionControl, LoopControl, SelectionControl};
 
+use crate::BlockLayouts;
 use crate::arena::{Arena, Handle, List};
 use crate::builtins::Overload;
 use crate::source::Span;
@@ -48,6 +49,8 @@ pub(crate) struct Shader<'a> {
     pub has_vulkan_memory_model: bool,
     /// Whether buffers get the `StorageBuffer` class even before SPIR-V 1.3.
     pub prefers_storage_buffer_class: bool,
+    pub block_layouts: BlockLayouts,
+    pub has_intrinsics: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -101,7 +104,7 @@ pub(crate) struct Function<'a> {
 }
 
 /// The `extensions` and `capabilities` that `GL_EXT_spirv_intrinsics` lets a shader name.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub(crate) struct SpirvNeeds<'a> {
     pub extensions: Vec<&'a str>,
     pub capabilities: Vec<spirea_spirv::grammar::Capability>,
@@ -258,6 +261,10 @@ impl Shader<'_> {
         }
     }
 
+    pub(crate) fn parameter_types(&self, function: &Function) -> impl Iterator<Item = Type> {
+        function.parameters.iter().map(|&parameter| self[parameter].ty)
+    }
+
     /// The scalars of a constant expression; `None` if it is specialized or not constant.
     pub(crate) fn constant(&self, expr: ExprId) -> Option<&[Number]> {
         let expr = &self[expr];
@@ -317,7 +324,7 @@ impl Shader<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         match kind {
@@ -326,7 +333,8 @@ impl Shader<'_> {
                 visit(a);
             }
             Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } => {
-                [a, b].into_iter().for_each(visit);
+                visit(a);
+                visit(b);
             }
             Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
             Construct(list) | Call(_, list) | Builtin(_, list) => self.arguments[list].iter().copied().for_each(visit),

@@ -56,9 +56,17 @@ impl Number {
     }
 
     /// The bits that SPIR-V stores.
+    #[inline]
     pub(crate) fn encode(self, scalar: Scalar) -> u64 {
         match scalar {
             Scalar::F32 => (self.float() as f32).to_bits().into(),
+            Scalar::I32 | Scalar::U32 => self.0,
+            _ => self.encode_rare(scalar),
+        }
+    }
+
+    fn encode_rare(self, scalar: Scalar) -> u64 {
+        match scalar {
             Scalar::UE8M0 => (self.float().abs().log2().floor() + 127.0).clamp(0.0, 254.0) as u64,
             Scalar::MxInt8 => u64::from((self.float() * 64.0).round_ties_even() as i8 as u8),
             _ => Format::of(scalar).map_or(self.0, |format| format.encode(self.float())),

@@ -152,6 +152,10 @@ impl Qualifiers {
         self.present != 0
     }
 
+    pub(crate) fn has_slots_besides(&self, slots: &[Slot]) -> bool {
+        self.has_slots() && slots.iter().fold(self.present, |rest, &slot| rest & !(1 << slot as u16)) != 0
+    }
+
     pub(crate) fn get(&self, slot: Slot) -> Option<u32> {
         self.has(slot).then(|| self.slots[slot as usize])
     }

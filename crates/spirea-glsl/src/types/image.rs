@@ -1,6 +1,7 @@
 //! The types of textures, images and attachments.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use spirea_spirv::grammar::Dim;
 
@@ -19,7 +20,7 @@ pub(crate) enum ImageClass {
 }
 
 /// An image's format is no part of its type: it is a qualifier of its variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub(crate) struct Image {
     pub class: ImageClass,
     pub texel: Scalar,
@@ -39,6 +40,12 @@ const DIMS: [(&str, Dim); 6] = [
 ];
 
 impl Image {
+    fn key(self) -> u64 {
+        let Self { class, texel, dim, is_arrayed, is_multisampled, is_shadow } = self;
+        let [arrayed, multisampled, shadow] = [is_arrayed, is_multisampled, is_shadow].map(u8::from);
+        u64::from_le_bytes([class as u8, texel as u8, dim as u8, arrayed, multisampled, shadow, 0, 0])
+    }
+
     /// The type with this name.
     #[inline]
     pub(crate) fn parse(name: &str) -> Option<Self> {
@@ -76,6 +83,21 @@ impl Image {
             && (!is_arrayed || matches!(dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube))
             && (!is_shadow || compares && !matches!(dim, Dim::Dim3D | Dim::Buffer));
         exists.then_some(Self { class, texel, dim, is_arrayed, is_multisampled, is_shadow })
+    }
+}
+
+// Derived, these would be inlined in every comparison of types, and slow it several times.
+
+impl PartialEq for Image {
+    #[inline(never)]
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Hash for Image {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.key());
     }
 }
 

@@ -25,8 +25,14 @@ pub(crate) struct Layout {
 impl Layout {
     pub(crate) const NONE: Self = Self::new(Packing::None);
 
+    pub(super) const COUNT: usize = 2 * (Packing::Scalar as usize + 1);
+
     pub(crate) const fn new(packing: Packing) -> Self {
         Self { packing, is_row_major: false }
+    }
+
+    fn least_alignment(self) -> u32 {
+        if self.packing == Packing::Std140 { 16 } else { 1 }
     }
 
     /// The layout of a member of a struct that has this one.
@@ -50,17 +56,23 @@ pub(crate) struct Extent {
     pub stride: u32,
 }
 
+/// Where a struct's members lie.
+#[derive(Debug)]
+pub(super) struct Placement {
+    whole: Extent,
+    members: Vec<(u32, Extent)>,
+}
+
 fn round_up(value: u32, multiple: u32) -> u32 {
     value.checked_next_multiple_of(multiple).unwrap_or(u32::MAX)
 }
 
 impl Types<'_> {
     pub(crate) fn extent(&self, ty: Type, layout: Layout) -> Extent {
-        let least_alignment = if layout.packing == Packing::Std140 { 16 } else { 1 };
         let is_scalar = layout.packing == Packing::Scalar;
         let repeated = |element: Type, count: u32| {
             let element = self.extent(element, layout);
-            let alignment = element.alignment.max(least_alignment);
+            let alignment = element.alignment.max(layout.least_alignment());
             let stride = round_up(element.size, alignment);
             let last = if is_scalar { element.size } else { stride };
             Extent { size: stride.saturating_mul(count.saturating_sub(1)).saturating_add(last), alignment, stride }
@@ -78,24 +90,30 @@ impl Types<'_> {
                 repeated(Type::vector(scalar, length.into()), count.into())
             }
             Type::Array(id) => repeated(self[id].element, self.default_size(self[id].size)),
-            Type::Struct(id) => {
-                let (end, alignment) = self.place_members(id, layout).fold((0, least_alignment), |all, (at, one)| {
-                    (all.0.max(at.saturating_add(one.size)), all.1.max(one.alignment))
-                });
-                Extent { size: if is_scalar { end } else { round_up(end, alignment) }, alignment, stride: 0 }
-            }
+            Type::Struct(id) => self.placement(id, layout).whole,
             _ => vector(Scalar::U64, 1),
         }
     }
 
     /// Each member's offset and extent.
-    pub(crate) fn place_members(&self, id: StructId, layout: Layout) -> impl Iterator<Item = (u32, Extent)> {
-        self[id].members.iter().scan(0, move |end: &mut u32, member| {
-            let extent = self.extent(member.ty, layout.of_member(member));
-            let start = member.qualifiers.get(Slot::Offset).unwrap_or_else(|| round_up(*end, extent.alignment));
-            let offset = round_up(start, member.qualifiers.get(Slot::Align).unwrap_or(1));
-            *end = offset.saturating_add(extent.size);
-            Some((offset, extent))
+    pub(crate) fn place_members(&self, id: StructId, layout: Layout) -> &[(u32, Extent)] {
+        &self.placement(id, layout).members
+    }
+
+    fn placement(&self, id: StructId, layout: Layout) -> &Placement {
+        self.memo(id).placements[2 * layout.packing as usize + usize::from(layout.is_row_major)].get_or_init(|| {
+            let (mut next, mut size, mut alignment) = (0, 0, layout.least_alignment());
+            let place = |member: &Member| {
+                let extent = self.extent(member.ty, layout.of_member(member));
+                let start = member.qualifiers.get(Slot::Offset).unwrap_or_else(|| round_up(next, extent.alignment));
+                let offset = member.qualifiers.get(Slot::Align).map_or(start, |align| round_up(start, align));
+                next = offset.saturating_add(extent.size);
+                (size, alignment) = (size.max(next), alignment.max(extent.alignment));
+                (offset, extent)
+            };
+            let members = self[id].members.iter().map(place).collect();
+            let size = if layout.packing == Packing::Scalar { size } else { round_up(size, alignment) };
+            Box::new(Placement { whole: Extent { size, alignment, stride: 0 }, members })
         })
     }
 
@@ -107,7 +125,10 @@ impl Types<'_> {
                 u32::from(columns) * self.locations(Type::vector(scalar, rows.into()))
             }
             Type::Array(id) => self.default_size(self[id].size).max(1).saturating_mul(self.locations(self[id].element)),
-            Type::Struct(id) => self[id].members.iter().fold(0, |sum, it| sum.saturating_add(self.locations(it.ty))),
+            Type::Struct(id) => *self
+                .memo(id)
+                .locations
+                .get_or_init(|| self[id].members.iter().fold(0, |sum, it| sum.saturating_add(self.locations(it.ty)))),
             _ => 1,
         }
     }

@@ -2,6 +2,7 @@
 
 mod image;
 mod layout;
+mod members;
 mod scalar;
 mod table;
 

@@ -1,15 +1,18 @@
 //! The arrays, structs and other types that one shader declares.
 
 use std::fmt;
+use std::hash::{BuildHasher, Hash};
 
 use bitflags::bitflags;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 use spirea_spirv::grammar::Op;
+use spirea_spirv::hash_index::HashIndex;
 
+use super::members::Memo;
 use super::{Packing, Scalar, Size, StructId, Type};
 use crate::arena::{Arena, Handle};
 use crate::source::Span;
-use crate::tree::{ExprId, Qualifiers, SpirvNeeds, Storage};
+use crate::tree::{ExprId, Flags, Qualifiers, SpirvNeeds, Storage};
 
 bitflags! {
     /// What a type is or holds, at any depth.
@@ -46,7 +49,7 @@ pub(crate) struct Array {
     pub size: Size,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct CooperativeMatrix {
     pub scope: Size,
     pub rows: Size,
@@ -55,14 +58,14 @@ pub(crate) struct CooperativeMatrix {
 }
 
 /// A `spirv_type(...)`.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Hash)]
 pub(crate) struct SpirvType<'a> {
     pub op: Op,
     pub operands: Vec<SpirvOperand>,
     pub needs: SpirvNeeds<'a>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) enum SpirvOperand {
     Literal(u32),
     Constant(ExprId),
@@ -107,12 +110,25 @@ pub(crate) struct Summary {
 #[derive(Debug, Default)]
 pub(crate) struct Types<'a> {
     arrays: Vec<(Array, Summary)>,
-    array_ids: FxHashMap<Array, Handle<Array>>,
-    structs: Vec<(Struct<'a>, Summary)>,
+    structs: Vec<(Struct<'a>, Summary, Memo)>,
     pub cooperative: Arena<CooperativeMatrix>,
-    spirv: Vec<SpirvType<'a>>,
+    /// Each with its depth.
+    spirv: Vec<(SpirvType<'a>, u32)>,
+    /// Find the items of `arrays`, `cooperative` and `spirv`.
+    array_index: Option<HashIndex>,
+    cooperative_index: Option<HashIndex>,
+    spirv_index: Option<HashIndex>,
     /// Each specialized size's expression, and its value when nothing is specialized.
     specialized: Vec<(ExprId, u32)>,
+}
+
+/// The index of the item that `is_it` accepts. If there is none, the caller must add `item` as the `fresh` one.
+fn intern(index: &mut Option<HashIndex>, item: &impl Hash, fresh: usize, is_it: impl Fn(usize) -> bool) -> usize {
+    let index = index.get_or_insert_with(|| HashIndex::with_capacity(8));
+    index.find(FxBuildHasher.hash_one(item) as u32, is_it).unwrap_or_else(|vacancy| {
+        index.insert(vacancy, fresh);
+        fresh
+    })
 }
 
 impl<'a> Types<'a> {
@@ -121,9 +137,8 @@ impl<'a> Types<'a> {
             return element;
         }
         let array = Array { element, size };
-        let fresh = Handle::new(self.arrays.len());
-        let id = *self.array_ids.entry(array).or_insert(fresh);
-        if id == fresh {
+        let index = intern(&mut self.array_index, &array, self.arrays.len(), |it| self.arrays[it].0 == array);
+        if index == self.arrays.len() {
             let inner = self.summary(element);
             let summary = Summary {
                 contents: inner.contents | Contents::ARRAY | size_contents(size),
@@ -133,7 +148,7 @@ impl<'a> Types<'a> {
             };
             self.arrays.push((array, summary));
         }
-        Type::Array(id)
+        Type::Array(Handle::new(index))
     }
 
     pub(crate) fn array(&self, ty: Type) -> Option<Array> {
@@ -177,6 +192,7 @@ impl<'a> Types<'a> {
     }
 
     /// The type of an element or of a member.
+    #[inline]
     pub(crate) fn part(&self, ty: Type, index: u32) -> Type {
         match ty {
             Type::Struct(id) => self[id].members[index as usize].ty,
@@ -186,7 +202,7 @@ impl<'a> Types<'a> {
 
     pub(crate) fn add_struct(&mut self, definition: Struct<'a>) -> StructId {
         let summary = self.summarize(&definition.members);
-        self.structs.push((definition, summary));
+        self.structs.push((definition, summary, Memo::default()));
         Handle::new(self.structs.len() - 1)
     }
 
@@ -194,6 +210,16 @@ impl<'a> Types<'a> {
     pub(crate) fn edit_struct(&mut self, id: StructId, edit: impl FnOnce(&mut Struct<'a>)) {
         edit(&mut self.structs[id.index()].0);
         self.structs[id.index()].1 = self.summarize(&self[id].members);
+        self.structs[id.index()].2 = Memo::default();
+    }
+
+    /// Gives a member flags that have no bearing on its layout.
+    pub(crate) fn add_member_flags(&mut self, id: StructId, member: u32, flags: Flags) {
+        self.structs[id.index()].0.members[member as usize].qualifiers.flags |= flags;
+    }
+
+    pub(super) fn memo(&self, id: StructId) -> &Memo {
+        &self.structs[id.index()].2
     }
 
     fn summarize(&self, members: &[Member]) -> Summary {
@@ -215,30 +241,29 @@ impl<'a> Types<'a> {
     }
 
     pub(crate) fn cooperative_matrix(&mut self, scalar: Scalar, shape: CooperativeMatrix) -> Type {
-        let known = self.cooperative.iter().find(|(_, known)| **known == shape).map(|(id, _)| id);
-        Type::CooperativeMatrix(scalar, known.unwrap_or_else(|| self.cooperative.push(shape)))
+        let known = &mut self.cooperative;
+        let index = intern(&mut self.cooperative_index, &shape, known.len(), |it| known[Handle::new(it)] == shape);
+        Type::CooperativeMatrix(scalar, if index == known.len() { known.push(shape) } else { Handle::new(index) })
     }
 
     pub(crate) fn add_spirv(&mut self, ty: SpirvType<'a>) -> Type {
-        let index = self.spirv.iter().position(|known| *known == ty).unwrap_or_else(|| {
-            self.spirv.push(ty);
-            self.spirv.len() - 1
-        });
+        let index = intern(&mut self.spirv_index, &ty, self.spirv.len(), |it| self.spirv[it].0 == ty);
+        if index == self.spirv.len() {
+            let depth = |it: &SpirvOperand| if let SpirvOperand::Type(ty) = *it { self.summary(ty).depth } else { 0 };
+            let deepest = ty.operands.iter().map(depth).max().unwrap_or(0);
+            self.spirv.push((ty, deepest + 1));
+        }
         Type::Spirv(Handle::new(index))
     }
 
     pub(crate) fn spirv(&self, id: Handle<SpirvType<'static>>) -> &SpirvType<'a> {
-        &self.spirv[id.index()]
+        &self.spirv[id.index()].0
     }
 
     /// A new size that a specialization constant expression gives.
     pub(crate) fn add_specialized_size(&mut self, expr: ExprId, default: u32) -> Size {
         self.specialized.push((expr, default));
         Size(Size::FIRST_SPECIALIZED + self.specialized.len() as u32 - 1)
-    }
-
-    pub(crate) fn specialized_sizes(&self) -> impl Iterator<Item = (Size, ExprId)> {
-        (Size::FIRST_SPECIALIZED..).zip(&self.specialized).map(|(size, &(expr, _))| (Size(size), expr))
     }
 
     /// The expression of a specialized size.
@@ -275,7 +300,9 @@ impl<'a> Types<'a> {
             }
             Type::CooperativeMatrix(scalar, _) => (scalar_contents(scalar) | Contents::COOPERATIVE, 1),
             Type::Reference(_) => (Contents::REFERENCE, 1),
-            Type::Spirv(_) => (Contents::SPIRV, 1),
+            Type::Spirv(id) => {
+                return Summary { contents: Contents::SPIRV, scalars: 1, nodes: 1, depth: self.spirv[id.index()].1 };
+            }
             Type::Image(_) | Type::Sampler { .. } | Type::AccelerationStructure | Type::RayQuery => {
                 (Contents::OPAQUE, 1)
             }

@@ -7,7 +7,7 @@ use spirea_spirv::grammar::{Capability, Scope};
 use spirea_spirv::{Id, Version};
 
 use crate::availability::{Availability, NEVER, since, with};
-use crate::builtins::call::{Call, require_spirv};
+use crate::builtins::call::Call;
 use crate::builtins::lowering::Lowering::{self, Around, Core};
 use crate::builtins::lowering::{ByFamily, operands, scalar_of};
 use crate::builtins::overload::Pattern::{Exactly, Generic};
@@ -224,7 +224,7 @@ impl Subgroup {
 }
 
 pub(super) fn require_subgroups(cx: &mut Checker, call: &Call) {
-    require_spirv(cx, Version::V1_3, call.name, call.span);
+    cx.require_spirv(Version::V1_3, call.span, format_args!("`{}`", call.name));
 }
 
 fn check(cx: &mut Checker, call: &Call) {

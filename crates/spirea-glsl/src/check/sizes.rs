@@ -1,0 +1,63 @@
+//! The sizes of arrays, vectors and cooperative matrices.
+
+use rustc_hash::FxHashMap;
+
+use super::Checker;
+use crate::codes;
+use crate::syntax;
+use crate::tree::{Constness, ExprId, ExprKind};
+use crate::types::Size;
+
+/// The most operators and operands in a specialized size. `.length()` repeats those of another, so they can double.
+const MAX_SIZE_TERMS: usize = 256;
+
+/// The specialized sizes, by how their expressions are written. Those that are written alike are the same.
+#[derive(Default)]
+pub(super) struct Sizes(FxHashMap<Vec<u64>, Size>);
+
+impl Checker<'_> {
+    pub(super) fn size(&mut self, id: syntax::ExprId, least: i64, what: &str) -> Option<Size> {
+        let (expr, value) = self.early_integer(id, Constness::Specialized, what)?;
+        if !(least..=i32::MAX.into()).contains(&value) {
+            self.error(codes::ARRAY_SIZE, self.span(expr), format_args!("{what} cannot be {value}"));
+            return None;
+        }
+        if self.shader[expr].constness == Constness::Constant {
+            return Some(Size::new(value as u32));
+        }
+        let Some(spelling) = self.spell(expr) else {
+            let message = format_args!("{what} has more than {MAX_SIZE_TERMS} specialized operators and operands");
+            self.give_up(self.span(expr), message);
+            return None;
+        };
+        let types = &mut self.shader.types;
+        Some(*self.sizes.0.entry(spelling).or_insert_with(|| types.add_specialized_size(expr, value as u32)))
+    }
+
+    /// An expression in prefix order, as a tag and a detail for each term, unless it has too many.
+    fn spell(&self, expr: ExprId) -> Option<Vec<u64>> {
+        let (mut spelling, mut pending) = (Vec::new(), vec![expr]);
+        for _ in 0..=MAX_SIZE_TERMS {
+            let Some(id) = pending.pop() else { return Some(spelling) };
+            let kind = self.shader[id].kind;
+            match kind {
+                ExprKind::Constant
+                    if let Some(value @ ([_] | [_, _] | [_, _, _] | [_, _, _, _])) = self.shader.constant(id) =>
+                {
+                    spelling.extend([0, value.len() as u64]);
+                    spelling.extend(value.iter().map(|it| it.uint()));
+                }
+                ExprKind::Variable(variable) => spelling.extend([1, variable.index() as u64]),
+                ExprKind::Convert(_) => spelling.push(2),
+                ExprKind::Unary(op, _) => spelling.extend([3, op as u64]),
+                ExprKind::Binary(op, ..) => spelling.extend([4, op as u64]),
+                ExprKind::Swizzle(_, it) => {
+                    spelling.extend([5, it.len.into(), u32::from_le_bytes(it.components).into()])
+                }
+                _ => spelling.extend([6, id.index() as u64]),
+            }
+            self.shader.for_each_operand(kind, |operand| pending.push(operand));
+        }
+        None
+    }
+}
