@@ -92,12 +92,6 @@ impl Preprocessor<'_> {
         }
         if number < 150 && operands.len() > 1 {
             self.report(wrong("a profile needs version 150 or later"));
-        } else if profile == Profile::Compatibility {
-            self.report(Report::warning(
-                codes::VERSION,
-                span,
-                "Vulkan has only the core profile, which is used instead",
-            ));
         } else if profile == Profile::Es
             && !self.sources.text(Span::new(0, start.range().start)).trim_matches([' ', '\t']).is_empty()
         {
