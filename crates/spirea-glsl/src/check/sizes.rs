@@ -52,7 +52,7 @@ impl Checker<'_> {
                 ExprKind::Unary(op, _) => spelling.extend([3, op as u64]),
                 ExprKind::Binary(op, ..) => spelling.extend([4, op as u64]),
                 ExprKind::Swizzle(_, it) => {
-                    spelling.extend([5, it.len.into(), u32::from_le_bytes(it.components).into()])
+                    spelling.extend([5, it.len.into(), u32::from_le_bytes(it.components).into()]);
                 }
                 _ => spelling.extend([6, id.index() as u64]),
             }
