@@ -2,13 +2,15 @@
 
 mod batch;
 mod commands;
+mod spirv_tools;
 mod status;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{assemble, compile, disassemble, explain, reflect, validate, wgsl};
+use crate::commands::{assemble, cfg, compile, disassemble, explain, manual, reflect, validate, wgsl};
+use crate::spirv_tools::Tool;
 
 /// A SPIR-V toolchain
 #[derive(Parser)]
@@ -32,11 +34,20 @@ enum Command {
     Dis(disassemble::Args),
     /// Describe the entry points, resources and layouts of modules
     Reflect(reflect::Args),
+    /// Draw the control flow of functions, for Graphviz
+    Cfg(cfg::Args),
     /// Explain a diagnostic's code, or list them all
     Explain(explain::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the manual page, or write all of them
+    Man(manual::ManArgs),
 }
 
 fn main() -> ExitCode {
+    if let Some(tool) = std::env::args_os().next().and_then(|program| Tool::called_as(&program)) {
+        return tool.run(std::env::args_os());
+    }
     let result = match Cli::parse_from(batch::respelled(std::env::args_os())).command {
         Command::Compile(args) => compile::run(&args),
         Command::Val(args) => validate::run(&args),
@@ -44,7 +55,10 @@ fn main() -> ExitCode {
         Command::As(args) => assemble::run(&args),
         Command::Dis(args) => disassemble::run(&args),
         Command::Reflect(args) => reflect::run(&args),
+        Command::Cfg(args) => cfg::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Completions(args) => manual::completions(&args, Cli::command()),
+        Command::Man(args) => manual::man(&args, Cli::command()),
     };
     result.unwrap_or_else(status::Fatal::report).into()
 }

@@ -41,7 +41,7 @@ impl Fatal {
     pub(crate) fn report(self) -> Status {
         let style = AnsiColor::Red.on_default().bold();
         // If standard error fails too, only the exit status is left.
-        let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {}", self.0);
+        let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {}", spirea::tool::printable(&self.0));
         Status::Error
     }
 }

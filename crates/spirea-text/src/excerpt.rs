@@ -6,7 +6,7 @@ use std::ops::Range;
 use spirea_diagnostic::{Diagnostic, Excerpt, Highlight, Location};
 
 /// `text` with an escape for each character that a terminal would act on.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     // The marks that change the direction of writing can disguise a line as well as any escape sequence.
     let is_active = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_active) {

@@ -1,9 +1,10 @@
-//! SPIR-V as text: the assembler, the disassembler, and the excerpts that diagnostics show.
+//! SPIR-V as text: the assembler, the disassembler, control-flow graphs, and the excerpts that diagnostics show.
 //! This crate is internal: use the `spirea` crate.
 
 mod assemble;
 mod disassemble;
 mod excerpt;
+mod graph;
 mod hex;
 mod listing;
 mod locate;
@@ -12,10 +13,12 @@ mod number;
 mod padded;
 mod print;
 
-pub use assemble::{AssembleOptions, Assembled, assemble};
+pub use assemble::{AssembleOptions, Assembled, assemble, first_undecoded_line};
 pub use disassemble::{DisassembleOptions, Style, disassemble};
+pub use excerpt::printable;
+pub use graph::control_flow_graph;
 pub use hex::words_from_hex;
 pub use locate::{locate, locate_unreadable};
 
 /// The codes of this crate's diagnostics.
-pub const CODES: &[&[&spirea_diagnostic::Code]] = &[assemble::CODES, hex::CODES];
+pub const CODES: &[&[&spirea_diagnostic::Code]] = &[assemble::CODES, graph::CODES, hex::CODES];

@@ -1,6 +1,7 @@
 //! The forms in which a module is given, and the first steps that every call shares.
 
 use spirea_spirv::Module;
+use spirea_spirv::grammar::Op;
 
 #[cfg(feature = "text")]
 use crate::assembly::Assembly;
@@ -111,7 +112,18 @@ impl Loaded<'_> {
     }
 
     /// The error that holds these diagnostics about `module`, located.
-    pub(crate) fn error(&self, module: &Module, found: Vec<spirea_diagnostic::Diagnostic>) -> Error {
+    pub(crate) fn error(&self, module: &Module, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Error {
+        if let (Self::Bytes(_) | Self::Words(_), Some(first)) = (self, found.first_mut())
+            && ends_early(module)
+        {
+            first.notes.push("the module ends before its code does, so it may be cut off".to_owned());
+        }
         Error { diagnostics: self.locate(module, found) }
     }
+}
+
+/// A module that is cut between two instructions can be read, and its errors are then about what is missing.
+fn ends_early(module: &Module) -> bool {
+    let milestones = module.ops().filter(|op| matches!(op, Op::EntryPoint | Op::Function | Op::FunctionEnd));
+    milestones.last().map_or(module.instruction_count() == 0, |last| last != Op::FunctionEnd)
 }

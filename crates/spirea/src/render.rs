@@ -7,8 +7,8 @@ use spirea_diagnostic::{Details, Excerpt, Highlight, Kind};
 pub(crate) fn render(diagnostic: &Details, input_name: &str, color: bool) -> String {
     let level = if diagnostic.kind == Kind::Warning { Level::WARNING } else { Level::ERROR };
     let excerpts = diagnostic.excerpts.iter().filter(|excerpt| !repeats_source(diagnostic, excerpt));
-    let group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code.name))
-        .element(Origin::path(origin(diagnostic, input_name)))
+    let group = Group::with_title(level.primary_title(printable(&diagnostic.message)).id(diagnostic.code.name))
+        .element(Origin::path(spirea_text::printable(&origin(diagnostic, input_name)).into_owned()))
         .elements(excerpts.map(snippet))
         .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note))))
         .elements(diagnostic.vuid.iter().map(|vuid| Level::NOTE.message(format!("this breaks {vuid}"))))
@@ -34,8 +34,8 @@ fn origin(diagnostic: &Details, input_name: &str) -> String {
     let Some(location) = &diagnostic.location else { return format!("{input_name}{instruction}") };
     let (line, column) = (location.line, location.column.map(|column| format!(":{column}")).unwrap_or_default());
     match &location.file {
-        Some(file) if instruction.is_empty() => format!("{}:{line}{column} (in {input_name})", printable(file)),
-        Some(file) => format!("{input_name}{instruction} ({}:{line}{column})", printable(file)),
+        Some(file) if instruction.is_empty() => format!("{file}:{line}{column} (in {input_name})"),
+        Some(file) => format!("{input_name}{instruction} ({file}:{line}{column})"),
         None => format!("{input_name}:{line}{column}{instruction}"),
     }
 }
@@ -55,5 +55,5 @@ fn annotation(highlight: &Highlight) -> Annotation<'_> {
 
 /// Strings that come from a module must not steer the terminal.
 fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+    text.split('\n').map(spirea_text::printable).collect::<Vec<_>>().join("\n")
 }

@@ -89,8 +89,15 @@ impl fmt::Display for Disassembly {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn disassemble<'a>(module: impl Into<Input<'a>>, options: &DisassembleOptions) -> Result<Disassembly, Error> {
-    let text = |bytes: &[u8]| spirea_text::disassemble(bytes, options).map(Disassembly);
-    match module.into().0 {
+    shown(module.into(), |bytes| spirea_text::disassemble(bytes, options)).map(Disassembly)
+}
+
+/// What `text` makes of the bytes of `module`, which need not be valid.
+pub(crate) fn shown(
+    module: Input<'_>,
+    text: impl Fn(&[u8]) -> Result<Vec<u8>, spirea_diagnostic::Diagnostic>,
+) -> Result<Vec<u8>, Error> {
+    match module.0 {
         Form::Bytes(bytes) => text(bytes).map_err(Error::one),
         Form::Words(words) => text(bytemuck::cast_slice(words)).map_err(Error::one),
         #[cfg(feature = "glsl")]

@@ -2,6 +2,8 @@
 //! they are listed and rendered with the rest.
 
 use spirea_diagnostic::{Code, Location, codes};
+use spirea_spirv::FileKind;
+pub use spirea_text::{first_undecoded_line, printable};
 
 #[cfg(feature = "serde")]
 pub use crate::serialize::fields as diagnostic_fields;
@@ -13,15 +15,21 @@ codes! {
     /// The message gives the system's reason. An output that cannot be written is left as it was.
     IO = "io";
 
+    /// An input is larger than 200 MiB.
+    ///
+    /// No shader is near that size, so the file or the stream is likely the wrong one.
+    INPUT_SIZE = "input-size";
+
     /// The input is of a kind that the command does not read.
     ///
     /// `spirea as` reads assembly, and `spirea compile` reads GLSL. The other commands read both, and binary
-    /// modules. A file named `.spv` is always taken as a binary module.
+    /// modules. A file named `.spv` is always taken as a module. No command reads WGSL, HLSL or DXIL.
     INPUT_KIND = "input-kind";
 
     /// An assembly file is not Unicode text.
     ///
-    /// Assembly is read as UTF-8, or as UTF-16 if it starts with a byte order mark. Save the file as UTF-8.
+    /// Assembly is read as UTF-8, or as UTF-16 if it starts with a byte order mark. Other bytes may be only in comments.
+    /// Save the file as UTF-8.
     ENCODING = "encoding";
 
     /// An input was not processed, because another that it goes with failed.
@@ -40,10 +48,23 @@ pub fn words_from_hex(input: &[u8]) -> Option<Result<Vec<u32>, Error>> {
     Some(spirea_text::words_from_hex(input)?.map_err(Error::one))
 }
 
+/// What `input` seems to be, and what to do about it, if it is of a kind that no command reads.
+pub fn foreign_kind(input: &[u8]) -> Option<(&'static str, &'static str)> {
+    let kind = FileKind::of(input).filter(|&kind| *kind != FileKind::ASSEMBLY && *kind != FileKind::GLSL)?;
+    Some((kind.name, kind.help))
+}
+
+/// The control flow of the functions called `function`, or of all, in Graphviz's language.
+#[cfg(feature = "text")]
+pub fn control_flow_graph(module: crate::Input<'_>, function: Option<&str>) -> Result<Vec<u8>, Error> {
+    crate::text::shown(module, |bytes| spirea_text::control_flow_graph(bytes, function))
+}
+
 /// A failure outside the library's calls.
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
     Io,
+    InputSize,
     InputKind,
     Encoding { line: u32 },
     Skipped,
@@ -54,6 +75,7 @@ impl Fault {
     fn code(self) -> &'static Code {
         match self {
             Self::Io => IO,
+            Self::InputSize => INPUT_SIZE,
             Self::InputKind => INPUT_KIND,
             Self::Encoding { .. } => ENCODING,
             Self::Skipped => SKIPPED,

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use spirea::TargetEnv;
 use spirea::glsl::{Include, IncludeRequest, Includer, Options, Stage};
 
-use super::Reads;
+use super::{Reads, depfile, plan, source};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "GLSL")]
@@ -112,14 +111,18 @@ pub(crate) struct Glsl {
 impl Glsl {
     /// `path` is `None` for standard input.
     pub(super) fn new(text: String, path: Option<&Path>, Compiler { args, env }: Compiler) -> Self {
-        let name = path.map_or("<stdin>".into(), Path::to_string_lossy).into_owned();
-        let files = Files { source: path.map(Path::to_owned), folders: args.include_dir.clone(), ..Files::default() };
+        let (folders, is_recorded) = (args.include_dir.clone(), args.debug_info);
+        let mut files = Files { source: path.map(Path::to_owned), folders, is_recorded, ..Files::default() };
+        let name = path.map_or("<stdin>".into(), |path| files.name(path));
         let files = Arc::new(Mutex::new(files));
         let shared = Arc::clone(&files);
 
+        // A pragma counts for more than the name, but for less than a stage in the options.
+        let stage = args.stage.or_else(|| plan::named_stage(path?).filter(|_| !text.contains("shader_stage")));
+
         let mut options = Options::default();
         options.file_name = Some(name);
-        (options.stage, options.target_env, options.debug_info) = (args.stage, env, args.debug_info);
+        (options.stage, options.target_env, options.debug_info) = (stage, env, args.debug_info);
         (options.auto_map_bindings, options.auto_map_locations) = (args.auto_map_bindings, args.auto_map_locations);
         options.defines.clone_from(&args.define);
         options.entry_point = args.entry_point.clone().unwrap_or(options.entry_point);
@@ -140,13 +143,27 @@ struct Files {
     source: Option<PathBuf>,
     folders: Vec<PathBuf>,
     included: Vec<PathBuf>,
+    /// Whether the files' names go into the module.
+    is_recorded: bool,
+    /// The path behind each name that the compiler has been given. A name is text, which a path need not be.
+    paths: HashMap<String, PathBuf>,
     /// By its real path, each file as it was first read. So `#pragma once` knows it under any other path.
     read: HashMap<PathBuf, Include>,
 }
 
 impl Files {
+    fn name(&mut self, path: &Path) -> String {
+        let name = if self.is_recorded {
+            depfile::relative(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        } else {
+            path.to_string_lossy().into_owned()
+        };
+        self.paths.insert(name.clone(), path.to_owned());
+        name
+    }
+
     fn include(&mut self, request: IncludeRequest) -> Result<Include, String> {
-        let beside = Path::new(request.from).parent().unwrap_or(Path::new(""));
+        let beside = self.paths.get(request.from).and_then(|path| path.parent()).unwrap_or(Path::new(""));
         let beside = (request.is_quoted || Path::new(request.path).is_absolute()).then_some(beside);
         let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
         // Shaders written on Windows often have its separator.
@@ -166,18 +183,11 @@ impl Files {
         if let Some(known) = self.read.get(&real) {
             return Ok(known.clone());
         }
-        let source = self.source.as_deref().filter(|source| source.canonicalize().is_ok_and(|it| it == real));
-        let name = source.unwrap_or(path).to_string_lossy();
-        let include = Include::new(name, encoding_rs::UTF_8.decode(&fs::read(path)?).0);
+        let source = self.source.clone().filter(|source| source.canonicalize().is_ok_and(|it| it == real));
+        let name = self.name(source.as_deref().unwrap_or(path));
+        let include = Include::new(name, encoding_rs::UTF_8.decode(&source::read_file(path)?).0);
         self.included.extend(source.is_none().then(|| path.to_owned()));
         self.read.insert(real, include.clone());
         Ok(include)
     }
-}
-
-/// The line of a Makefile which says that `target` is made from `files`. Ninja reads it too.
-pub(super) fn make_rule<'a>(target: &Path, files: impl Iterator<Item = &'a Path>) -> Vec<u8> {
-    let escaped = |path: &Path| path.to_string_lossy().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-    let files: String = files.map(|file| format!(" {}", escaped(file))).collect();
-    format!("{}:{files}\n", escaped(target)).into_bytes()
 }

@@ -1,11 +1,14 @@
 //! Runs a command over its inputs: finds them, shares them among threads, writes the outputs and reports.
 
+mod depfile;
 mod glsl;
+mod interrupt;
 mod outcome;
 mod output;
 mod parallel;
 mod plan;
 mod report;
+mod search;
 mod source;
 
 use std::num::NonZeroUsize;
@@ -33,6 +36,9 @@ pub(crate) struct InputArgs {
     /// The number of threads [default: all cores]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Whether each input is of the command's own kind, whatever it looks like, as for SPIRV-Tools.
+    #[arg(skip)]
+    pub(crate) is_exact: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -113,15 +119,25 @@ pub(crate) type Work<'a> = &'a (dyn Fn(&Source) -> Result<Product, Failure> + Sy
 pub(crate) type JointWork<'a> = &'a dyn Fn(&[Source]) -> Result<Vec<Product>, Vec<(usize, Failure)>>;
 
 impl Batch<'_> {
+    fn start(&self) -> Result<Vec<Job>, Fatal> {
+        let jobs = plan::jobs(self)?;
+        if jobs.iter().any(|job| job.output.is_some()) {
+            interrupt::watch();
+        }
+        Ok(jobs)
+    }
+
     /// Does `work` on each input, and reports in the order of the inputs.
     pub(crate) fn run_each(&self, work: Work) -> Result<Status, Fatal> {
-        let jobs = plan::jobs(self)?;
+        let jobs = self.start()?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());
         let style = reporter.style();
         let run = |job: &Job| {
             let work =
                 |sources: &[Source]| work(&sources[0]).map(|product| vec![product]).map_err(|error| vec![(0, error)]);
-            style.entry(job, run_jobs(slice::from_ref(job), self.reads, &work).remove(0))
+            let entry = style.entry(job, run_jobs(slice::from_ref(job), self, &work).remove(0));
+            let size = entry.size();
+            (entry, size)
         };
         parallel::for_each_in_order(&jobs, self.args.jobs, run, |entry| reporter.print(&entry))?;
         Ok(reporter.finish())
@@ -129,9 +145,9 @@ impl Batch<'_> {
 
     /// Does `work` once, on all the inputs. If one is at fault, nothing is written.
     pub(crate) fn run_together(&self, work: JointWork) -> Result<Status, Fatal> {
-        let jobs = plan::jobs(self)?;
+        let jobs = self.start()?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());
-        for (job, outcome) in jobs.iter().zip(run_jobs(&jobs, self.reads, work)) {
+        for (job, outcome) in jobs.iter().zip(run_jobs(&jobs, self, work)) {
             reporter.print(&reporter.style().entry(job, outcome))?;
         }
         Ok(reporter.finish())
@@ -139,12 +155,13 @@ impl Batch<'_> {
 }
 
 /// Reads the jobs' inputs, works on them together and writes the files. It gives an outcome for each job.
-fn run_jobs(jobs: &[Job], reads: Reads, work: JointWork) -> Vec<Outcome> {
+fn run_jobs(jobs: &[Job], batch: &Batch, work: JointWork) -> Vec<Outcome> {
     let attempt = || {
         let sources =
-            jobs.iter().enumerate().map(|(index, job)| Source::read(job, reads).map_err(|error| vec![(index, error)]));
+            jobs.iter().enumerate().map(|(index, job)| Source::read(job, batch).map_err(|error| vec![(index, error)]));
         let sources = sources.collect::<Result<Vec<_>, _>>()?;
-        let products = work(&sources)?;
+        let explained = |(index, failure): (usize, Failure)| (index, sources[index].explain(failure));
+        let products = work(&sources).map_err(|failures| failures.into_iter().map(explained).collect::<Vec<_>>())?;
         output::write_all(jobs, &sources, &products).map_err(|failure| vec![failure])?;
         Ok(products)
     };

@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use serde_json::value::RawValue;
-use spirea::tool::Fault;
+use spirea::tool::{Fault, printable};
 use spirea::{Diagnostic, ErrorKind};
 
 use crate::status::Status;
@@ -41,7 +41,7 @@ pub(crate) struct Failure {
 
 impl Failure {
     pub(super) fn new(status: Status, fault: Fault, message: &str, help: Option<&str>) -> Self {
-        Self { status, diagnostics: vec![fault.diagnostic(message, help)] }
+        Self { status, diagnostics: vec![fault.diagnostic(&printable(message), help)] }
     }
 
     pub(super) fn io(message: &str) -> Self {

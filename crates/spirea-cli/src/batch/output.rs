@@ -1,13 +1,14 @@
 //! Writes files so that each is replaced whole or not at all.
 
-use std::fs::{self, File};
+use std::borrow::Cow;
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use super::plan::Job;
-use super::{Failure, Product, Source, glsl};
+use super::{Failure, Product, Source, depfile, interrupt};
 
 /// More links than this in a row are a loop.
 const MAX_LINKS: usize = 40;
@@ -16,68 +17,79 @@ const MAX_LINKS: usize = 40;
 pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) -> Result<(), (usize, Failure)> {
     let failure =
         |index, path: &Path, error| (index, Failure::io(&format!("cannot write `{}`: {error}", path.display())));
-    let rules: Vec<_> = jobs.iter().zip(sources).map(|(job, source)| dependencies(job, source)).collect();
-    let mut ready = Vec::new();
+    let mut replacements = Vec::new();
+    let mut streams = Vec::new();
     for (index, (job, product)) in jobs.iter().zip(products).enumerate() {
-        for file in
-            [(&job.output, &product.output), (&job.companion, &product.companion), (&job.depfile, &rules[index])]
-        {
-            let (Some(path), Some(contents)) = file else { continue };
-            let pending = Pending::new(path, contents, job.makes_folders);
-            ready.push((index, path, pending.map_err(|error| failure(index, path, error))?));
+        let made = [(&job.output, &product.output), (&job.companion, &product.companion)];
+        let made = made.into_iter().filter_map(|(path, bytes)| Some((path.as_ref()?, Ok(bytes.as_deref()?.into()))));
+        let rule = job.depfile.as_ref().zip(job.output.as_ref());
+        let rule = rule.map(|(path, output)| (path, dependencies(output, job, &sources[index]).map(Cow::Owned)));
+        for (path, contents) in made.chain(rule) {
+            let failed = move |error| failure(index, path, error);
+            let contents: Cow<[u8]> = contents.map_err(failed)?;
+            match Destination::of(path, job.makes_folders).map_err(failed)? {
+                Destination::File(file) => replacements.push((file, contents, failed)),
+                Destination::Stream(stream) => streams.push((stream, contents, failed)),
+            }
         }
     }
-    ready
-        .into_iter()
-        .try_for_each(|(index, path, pending)| pending.commit().map_err(|error| failure(index, path, error)))
+    streams.into_iter().try_for_each(|(mut stream, contents, failed)| stream.write_all(&contents).map_err(failed))?;
+    interrupt::uninterrupted(|| {
+        let drafts = replacements.iter().map(|(file, contents, failed)| file.draft(contents).map_err(failed));
+        let mut ready = drafts.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&replacements);
+        ready.try_for_each(|(draft, (file, _, failed))| draft.persist(&file.path).map_err(|it| failed(it.error)))
+    })
 }
 
-/// The contents of the job's depfile, if it has one.
-fn dependencies(job: &Job, source: &Source) -> Option<Vec<u8>> {
-    let target = job.depfile.as_ref().and(job.output.as_ref())?;
-    let included = source.included();
-    Some(glsl::make_rule(target, job.path().into_iter().chain(included.iter().map(PathBuf::as_path))))
+fn dependencies(output: &Path, job: &Job, source: &Source) -> io::Result<Vec<u8>> {
+    depfile::make_rule(output, job.path().into_iter().chain(source.included().iter().map(PathBuf::as_path)))
 }
 
-/// A write that has changed nothing yet.
-enum Pending<'a> {
-    /// The new contents wait in a temporary file beside the target.
-    Rename { temporary: TempPath, target: PathBuf },
+enum Destination {
+    File(Replaced),
     /// A device or a pipe, which cannot be replaced.
-    Stream(File, &'a [u8]),
+    Stream(File),
 }
 
-impl<'a> Pending<'a> {
-    fn new(path: &Path, contents: &'a [u8], makes_folders: bool) -> io::Result<Self> {
-        let target = follow_links(path)?;
+/// A file that may not exist yet.
+struct Replaced {
+    path: PathBuf,
+    permissions: Option<Permissions>,
+}
+
+impl Destination {
+    fn of(path: &Path, makes_folders: bool) -> io::Result<Self> {
+        let path = follow_links(path)?;
         // Opening the old file also checks that it may be written.
-        let permissions = match File::options().append(true).open(&target) {
+        let permissions = match File::options().append(true).open(&path) {
             Ok(old) => match old.metadata()? {
-                metadata if metadata.is_file() && !is_descriptor(&target) => Some(metadata.permissions()),
-                _ => return Ok(Self::Stream(old, contents)),
+                metadata if metadata.is_file() && !is_descriptor(&path) => Some(metadata.permissions()),
+                _ => return Ok(Self::Stream(old)),
             },
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
+        let file = Replaced { path, permissions };
+        if makes_folders && file.permissions.is_none() && !file.folder().is_dir() {
+            fs::create_dir_all(file.folder())?;
+        }
+        Ok(Self::File(file))
+    }
+}
 
-        let folder = target.parent().unwrap_or(Path::new(""));
-        if makes_folders && permissions.is_none() && !folder.is_dir() {
-            fs::create_dir_all(folder)?;
-        }
-        let builder = tempfile::Builder::new().prefix(".spirea-").make_in(folder, |path| File::create_new(path));
-        let (mut file, temporary) = builder?.into_parts();
-        if let Some(permissions) = permissions {
-            file.set_permissions(permissions)?;
-        }
-        file.write_all(contents)?;
-        Ok(Self::Rename { temporary, target })
+impl Replaced {
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
     }
 
-    fn commit(self) -> io::Result<()> {
-        match self {
-            Self::Rename { temporary, target } => temporary.persist(target).map_err(|failed| failed.error),
-            Self::Stream(mut stream, contents) => stream.write_all(contents),
+    /// A temporary file beside this one, which is removed unless it is renamed.
+    fn draft(&self, contents: &[u8]) -> io::Result<TempPath> {
+        let made = tempfile::Builder::new().prefix(".spirea-").make_in(self.folder(), |path| File::create_new(path));
+        let (mut file, draft) = made?.into_parts();
+        if let Some(permissions) = &self.permissions {
+            file.set_permissions(permissions.clone())?;
         }
+        file.write_all(contents).map(|()| draft)
     }
 }
 

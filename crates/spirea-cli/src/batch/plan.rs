@@ -6,8 +6,9 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use spirea::glsl::Stage;
-use walkdir::WalkDir;
 
+use super::parallel::{self, Threads};
+use super::search::search;
 use super::{Batch, Format, GlslArgs, OutputKind, Reads, Writes};
 use crate::status::Fatal;
 
@@ -37,7 +38,7 @@ pub(super) enum Origin {
 }
 
 impl Job {
-    fn new(name: &Path, origin: Origin, relative: &Path) -> Self {
+    pub(super) fn new(name: &Path, origin: Origin, relative: &Path) -> Self {
         let (name, relative) = (name.to_string_lossy().into_owned(), relative.to_owned());
         Self { name, origin, output: None, companion: None, depfile: None, makes_folders: false, relative }
     }
@@ -63,7 +64,12 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 pub(super) fn names_stage(path: &Path) -> bool {
-    Stage::from_file_name(&path.to_string_lossy()).is_some()
+    named_stage(path).is_some()
+}
+
+/// The stage that a file's name gives, in any case.
+pub(super) fn named_stage(path: &Path) -> Option<Stage> {
+    Stage::from_file_name(&path.file_name()?.to_string_lossy().to_ascii_lowercase())
 }
 
 pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
@@ -71,11 +77,12 @@ pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
         return Err(Fatal("`-` is given twice, but standard input can be read only once".to_owned()));
     }
     let mut jobs = Vec::new();
-    for input in &batch.args.inputs {
+    let are_folders = parallel::map(&batch.args.inputs, batch.args.jobs, |input| input.is_dir());
+    for (input, is_folder) in batch.args.inputs.iter().zip(are_folders) {
         if is_dash(input) {
             jobs.push(Job::new(input, Origin::Stdin, Path::new("stdin")));
-        } else if input.is_dir() {
-            jobs.append(&mut search(input, batch.reads)?);
+        } else if is_folder {
+            jobs.append(&mut jobs_in(input, batch)?);
         } else {
             let file_name = Path::new(input.file_name().unwrap_or_default());
             jobs.push(Job::new(input, Origin::Named(input.clone()), file_name));
@@ -89,39 +96,23 @@ pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
     }
     if batch.writes.is_some() {
         check_outputs_differ(&jobs)?;
-        check_inputs_survive(&jobs)?;
+        check_inputs_survive(&jobs, batch.args.jobs)?;
     }
     Ok(jobs)
 }
 
 /// The files of one kind under `folder`, in order of name.
-fn search(folder: &Path, reads: Reads) -> Result<Vec<Job>, Fatal> {
-    let (is_input, kind): (fn(&Path) -> bool, _) = match reads {
+fn jobs_in(folder: &Path, batch: &Batch) -> Result<Vec<Job>, Fatal> {
+    let (is_input, kind): (fn(&Path) -> bool, _) = match batch.reads {
         Reads::Assembly => (|path| has_extension(path, "spvasm"), "`.spvasm` file"),
         Reads::Modules(_) => (|path| has_extension(path, "spv"), "`.spv` file"),
         Reads::Glsl(_) => (names_stage, "GLSL file, named like `a.frag` or `a.frag.glsl`,"),
     };
-    let job = |path: &Path, origin| Job::new(path, origin, path.strip_prefix(folder).unwrap_or(path));
-    let mut jobs = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && is_input(entry.path()) => {
-                jobs.push(job(entry.path(), Origin::Found(entry.path().to_owned())));
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let path = error.path().unwrap_or(folder);
-                // A link to a folder above leads to nothing new, and a broken link matters only if it is an input.
-                if let Some(cause) = error.io_error().filter(|_| is_input(path) || path.is_dir()) {
-                    jobs.push(job(path, Origin::Unreadable(cause.to_string())));
-                }
-            }
-        }
-    }
-    if jobs.is_empty() {
+    let jobs = search(folder, is_input, batch.args.jobs);
+    // spirv-val passes an empty folder.
+    if jobs.is_empty() && !(batch.args.is_exact && batch.writes.is_none()) {
         return Err(Fatal(format!("there is no {kind} in `{}` or below it", folder.display())));
     }
-    jobs.sort_by(|left, right| left.relative.cmp(&right.relative));
     Ok(jobs)
 }
 
@@ -184,7 +175,7 @@ fn check_stdout_fits(writes: Writes, format: Format) -> Result<(), Fatal> {
 }
 
 fn check_outputs_differ(jobs: &[Job]) -> Result<(), Fatal> {
-    let mut writers = HashMap::new();
+    let mut writers = HashMap::with_capacity(jobs.len());
     for job in jobs {
         for output in job.files_written() {
             let Some(first) = writers.insert(output.strip_prefix(".").unwrap_or(output), job) else { continue };
@@ -199,15 +190,18 @@ fn check_outputs_differ(jobs: &[Job]) -> Result<(), Fatal> {
     Ok(())
 }
 
-fn check_inputs_survive(jobs: &[Job]) -> Result<(), Fatal> {
+fn check_inputs_survive(jobs: &[Job], threads: Threads) -> Result<(), Fatal> {
     let real_file = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
     // A folder is never searched for the outputs' extension, so only `-o` can hit a file found there.
     let at_risk = jobs.iter().filter(|job| jobs.len() == 1 || matches!(job.origin, Origin::Named(_)));
-    let inputs: HashMap<_, _> = at_risk.filter_map(|job| Some((real_file(job.path()?)?, &job.name))).collect();
+    let inputs =
+        parallel::map(&at_risk.collect::<Vec<_>>(), threads, |&job| Some((real_file(job.path()?)?, &job.name)));
+    let inputs: HashMap<_, _> = inputs.into_iter().flatten().collect();
     if inputs.is_empty() {
         return Ok(());
     }
-    match jobs.iter().flat_map(Job::files_written).find_map(|output| inputs.get(&real_file(output)?)) {
+    let replaced = |job: &Job| job.files_written().find_map(|output| inputs.get(&real_file(output)?));
+    match parallel::map(jobs, threads, replaced).into_iter().flatten().next() {
         Some(name) => Err(Fatal(format!("an output would replace the input `{name}`; name another with -o FILE"))),
         None => Ok(()),
     }

@@ -25,6 +25,13 @@ pub(super) struct Entry {
     stderr: String,
 }
 
+impl Entry {
+    /// The memory that it holds.
+    pub(super) fn size(&self) -> usize {
+        size_of::<Self>() + self.stdout.capacity() + self.stderr.capacity()
+    }
+}
+
 /// How entries look.
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -105,8 +112,10 @@ impl Reporter {
         self.status = self.status.and(entry.status);
 
         let print = || {
-            // If standard error cannot be written, there is nowhere to say so.
-            let _ = anstream::stderr().write_all(entry.stderr.as_bytes());
+            if !entry.stderr.is_empty() {
+                // If standard error cannot be written, there is nowhere to say so.
+                let _ = anstream::stderr().write_all(entry.stderr.as_bytes());
+            }
             status::print(&entry.stdout)
         };
         let shares_terminal = || !entry.stderr.is_empty() || (!entry.stdout.is_empty() && io::stdout().is_terminal());

@@ -1,18 +1,22 @@
 //! Reads an input, and tells what kind it is.
 
-use std::fs;
+use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use spirea::tool::Fault;
+use spirea::tool::{self, Fault};
 use spirea::{Input, TargetEnv};
 
 use super::glsl::Glsl;
 use super::plan::{Job, Origin, has_extension, names_stage};
-use super::{Failure, Reads};
+use super::{Batch, Failure, Reads};
 use crate::status::Status;
 
 const MAGIC: u32 = 0x0723_0203;
+
+/// The largest input. A stream must be read this far to be refused.
+const MAX_MIB: u64 = 200;
 
 /// The contents of one input.
 pub(crate) struct Source {
@@ -28,14 +32,30 @@ enum Contents {
 }
 
 impl Source {
-    pub(super) fn read(job: &Job, reads: Reads) -> Result<Self, Failure> {
+    pub(super) fn read(job: &Job, batch: &Batch) -> Result<Self, Failure> {
         let bytes = match &job.origin {
-            Origin::Stdin => read_stdin(),
-            Origin::Named(path) | Origin::Found(path) => fs::read(path),
+            Origin::Stdin => read_limited(io::stdin(), 0),
+            Origin::Named(path) | Origin::Found(path) => read_file(path),
             Origin::Unreadable(cause) => Err(io::Error::other(cause.clone())),
         };
-        let bytes = bytes.map_err(|error| Failure::io(&format!("cannot read `{}`: {error}", job.name)))?;
-        Ok(Self { name: job.name.clone(), contents: classify(job.path(), bytes, reads)? })
+        let bytes = bytes.map_err(|error| {
+            let fault = if error.kind() == io::ErrorKind::FileTooLarge { Fault::InputSize } else { Fault::Io };
+            Failure::new(Status::Error, fault, &format!("cannot read `{}`: {error}", job.name), None)
+        })?;
+        Ok(Self { name: job.name.clone(), contents: classify(job.path(), bytes, batch)? })
+    }
+
+    /// `failure`, or its cause if this text is not in the language that it was taken for.
+    pub(super) fn explain(&self, failure: Failure) -> Failure {
+        let text = match &self.contents {
+            Contents::Assembly(text) => text,
+            Contents::Glsl(glsl) if glsl.text.trim().is_empty() => {
+                return Failure::new(Status::Invalid, Fault::InputKind, "the input is empty", None);
+            }
+            Contents::Glsl(glsl) => &glsl.text,
+            Contents::Binary(_) => return failure,
+        };
+        mistaken(text.as_bytes()).unwrap_or(failure)
     }
 
     /// The input as a module. `env` is `--target-env`, which decides the version of assembly.
@@ -75,30 +95,54 @@ impl Source {
     }
 }
 
-fn read_stdin() -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    Ok(bytes)
+pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    read_limited(file, length)
+}
+
+/// `expected` is 0 for a pipe or a device.
+fn read_limited(input: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    let (limit, mut bytes) = (MAX_MIB << 20, Vec::new());
+    if expected <= limit {
+        bytes.try_reserve_exact(expected as usize)?;
+        if input.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is past the limit on input size, {MAX_MIB} MiB")))
+}
+
+/// The failure for a kind of file that no command reads.
+fn mistaken(bytes: &[u8]) -> Option<Failure> {
+    let (name, help) = tool::foreign_kind(bytes)?;
+    Some(Failure::new(Status::Invalid, Fault::InputKind, &format!("this is {name}"), Some(help)))
 }
 
 /// Goes by the magic number, then by the name, then by the text.
-fn classify(named: Option<&Path>, bytes: Vec<u8>, reads: Reads) -> Result<Contents, Failure> {
-    let path = named.unwrap_or(Path::new(""));
-    let has_magic = bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes());
-    if has_magic || has_extension(path, "spv") {
+fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Contents, Failure> {
+    if bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes()) {
         return Ok(Contents::Binary(bytes));
     }
+    let (path, reads) = (named.unwrap_or(Path::new("")), batch.reads);
+    let (is_assembly, is_module) = match reads {
+        Reads::Assembly if batch.args.is_exact => (true, false),
+        _ if batch.args.is_exact => (false, true),
+        _ => (has_extension(path, "spvasm"), has_extension(path, "spv")),
+    };
     // This follows a byte order mark, such as PowerShell's `>` writes.
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if !has_extension(path, "spvasm") {
-        if let Some(words) = spirea::tool::words_from_hex(text.as_bytes()) {
+    if !is_assembly {
+        let mut lines = text.split(['\n', '\r']).map(str::trim_start);
+        let first_code = lines.find(|line| line.starts_with(['#', '%', ';', 'O']));
+        let is_glsl =
+            names_stage(path) || has_extension(path, "glsl") || first_code.is_some_and(|it| it.starts_with("#version"));
+        if let Some(words) = (is_module || !is_glsl).then(|| tool::words_from_hex(text.as_bytes())).flatten() {
             return Ok(Contents::Binary(words?.into_iter().flat_map(u32::to_le_bytes).collect()));
         }
-        let has_glsl_name = names_stage(path) || has_extension(path, "glsl");
-        let first_code = text.lines().map(str::trim_start).find(|line| line.starts_with(['#', '%', ';', 'O']));
         let is_asked_for =
             matches!(reads, Reads::Glsl(_)) || reads.compiler().is_some_and(|it| it.args.stage.is_some());
-        if is_asked_for || has_glsl_name || first_code.is_some_and(|line| line.starts_with("#version")) {
+        if !is_module && (is_glsl || is_asked_for) {
             let (message, help) = ("this is GLSL, not assembly", "`spirea compile` reads GLSL");
             let compiler = reads.compiler();
             let compiler =
@@ -106,15 +150,19 @@ fn classify(named: Option<&Path>, bytes: Vec<u8>, reads: Reads) -> Result<Conten
             // Bytes that are not UTF-8 do no harm in a comment, and the compiler points at any others.
             return Ok(Contents::Glsl(Box::new(Glsl::new(text.into_owned(), named, compiler))));
         }
-        if text.is_empty() || text.contains('\0') {
+        if is_module || (reads.compiler().is_some() && (text.is_empty() || text.contains('\0'))) {
             return Ok(Contents::Binary(bytes));
         }
     }
-    if is_malformed {
-        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() as u32 + 1;
-        let (message, help) = ("this line is not UTF-8", "save the file as UTF-8");
-        return Err(Failure::new(Status::Invalid, Fault::Encoding { line }, message, Some(help)));
-    }
     // Only a line feed ends a comment, so with none the first comment would hide the whole module.
-    Ok(Contents::Assembly(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }))
+    let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
+    if let Some(line) = is_malformed.then(|| tool::first_undecoded_line(&text)).flatten() {
+        let (message, help) = ("this line is not UTF-8", "save the file as UTF-8");
+        let failure = || Failure::new(Status::Invalid, Fault::Encoding { line }, message, Some(help));
+        return Err(mistaken(&bytes).unwrap_or_else(failure));
+    }
+    Ok(Contents::Assembly(match text {
+        Cow::Borrowed(whole) if whole.len() == bytes.len() => String::from_utf8(bytes).expect("it has been decoded"),
+        text => text.into_owned(),
+    }))
 }

@@ -6,22 +6,24 @@ use super::*;
 
 /// Does `work` on `a.spv` and `b.spv` together. It gives their failures, and the files that were written.
 fn run(work: JointWork) -> (Vec<Failure>, Vec<String>) {
+    with_batch(|batch| run_jobs(&plan::jobs(batch).unwrap(), batch, work).into_iter().filter_map(Result::err).collect())
+}
+
+fn with_batch<T>(run: impl FnOnce(&Batch) -> T) -> (T, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
     for name in ["a.spv", "b.spv"] {
         fs::write(folder.path().join(name), "").unwrap();
     }
     let out = folder.path().join("out");
-    let args = InputArgs { inputs: vec![folder.path().to_owned()], format: Format::Json, jobs: None };
+    let args = InputArgs { inputs: vec![folder.path().to_owned()], format: Format::Json, jobs: None, is_exact: false };
     let output = OutputArgs { output: None, out_dir: Some(out.clone()) };
     let writes = Writes { args: &output, kind: OutputKind::Text, extension: "txt", companion: Some("json") };
     let reads = Reads::Modules(Compiler { args: &GlslArgs::default(), env: spirea::TargetEnv::Vulkan1_2 });
-    let jobs = plan::jobs(&Batch { args: &args, reads, writes: Some(writes) }).unwrap();
-
-    let failures = run_jobs(&jobs, reads, work).into_iter().filter_map(Result::err).collect();
+    let result = run(&Batch { args: &args, reads, writes: Some(writes) });
     let entries = fs::read_dir(out).into_iter().flatten();
     let mut written: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     written.sort();
-    (failures, written)
+    (result, written)
 }
 
 #[test]
@@ -49,20 +51,9 @@ fn a_panic_is_a_failure_with_its_message_and_place() {
 }
 
 #[test]
-fn results_come_in_order_when_later_work_ends_first() {
-    let second_is_done = std::sync::Barrier::new(2);
-    let work = |&item: &u32| {
-        // Item 0 waits until the other thread has sent item 1 and taken item 2.
-        if item == 0 || item == 2 {
-            second_is_done.wait();
-        }
-        item
-    };
-    let mut seen = Vec::new();
-    let consume = |item| {
-        seen.push(item);
-        Ok::<_, ()>(())
-    };
-    parallel::for_each_in_order(&[0, 1, 2, 3], NonZeroUsize::new(2), work, consume).unwrap();
-    assert_eq!(seen, [0, 1, 2, 3]);
+fn a_panic_on_one_input_costs_only_that_input() {
+    let work =
+        |source: &Source| if source.name.ends_with("a.spv") { panic!("on purpose") } else { Ok(Product::of("")) };
+    let (status, written) = with_batch(|batch| batch.run_each(&work).unwrap());
+    assert_eq!((status, written), (Status::Internal, vec!["b.txt".to_owned()]));
 }

@@ -1,6 +1,6 @@
 //! `spirea dis`.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use anstream::{AutoStream, ColorChoice};
 use spirea::DisassembleOptions;
@@ -11,15 +11,15 @@ use crate::status::{Fatal, Status};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    input: InputArgs,
+    pub(crate) input: InputArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    pub(crate) output: OutputArgs,
     /// The form of the text
     #[arg(long, value_enum, default_value_t = Style::Standard)]
     style: Style,
     /// Write colours, even when not to a terminal
     #[arg(long, overrides_with = "no_color")]
-    color: bool,
+    pub(crate) color: bool,
     /// Write no colours, even to a terminal
     #[arg(long)]
     no_color: bool,
@@ -60,9 +60,12 @@ enum Style {
 }
 
 impl Args {
+    fn is_printed(&self) -> bool {
+        !self.output.names_files() && self.input.format == Format::Human
+    }
+
     fn options(&self) -> DisassembleOptions {
-        let is_printed = !self.output.names_files() && self.input.format == Format::Human;
-        let shows_color = is_printed && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        let shows_color = self.is_printed() && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
 
         let mut options = DisassembleOptions::default();
         options.style = match self.style {
@@ -85,6 +88,16 @@ impl Args {
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let options = args.options();
     let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "spvasm", companion: None };
-    Batch { args: &args.input, reads: args.module.reads(None), writes: Some(writes) }
-        .run_each(&|source| Ok(Product::of(spirea::disassemble(source.module(None), &options)?.into_bytes())))
+    let is_shown = args.is_printed() && io::stdout().is_terminal();
+    Batch { args: &args.input, reads: args.module.reads(None), writes: Some(writes) }.run_each(&|source| {
+        if is_shown {
+            // In coloured text, the module's escapes could not be told from ours.
+            let mut plain = options.clone();
+            plain.color = false;
+            if let Some(text) = super::disarmed(&spirea::disassemble(source.module(None), &plain)?.to_string()) {
+                return Ok(Product::of(text));
+            }
+        }
+        Ok(Product::of(spirea::disassemble(source.module(None), &options)?.into_bytes()))
+    })
 }

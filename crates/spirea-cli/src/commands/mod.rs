@@ -1,9 +1,11 @@
 //! A module for each subcommand: its arguments, and what it does with one input.
 
 pub(crate) mod assemble;
+pub(crate) mod cfg;
 pub(crate) mod compile;
 pub(crate) mod disassemble;
 pub(crate) mod explain;
+pub(crate) mod manual;
 pub(crate) mod reflect;
 pub(crate) mod validate;
 pub(crate) mod wgsl;
@@ -26,4 +28,14 @@ fn json_file(reflection: &impl Serialize) -> Vec<u8> {
 /// A reflection as an input's JSON line holds it.
 fn json_field(reflection: &impl Serialize) -> Box<RawValue> {
     serde_json::value::to_raw_value(reflection).expect("a reflection has a JSON form")
+}
+
+/// `text` with whatever a terminal would act on spelt out, if there is any.
+fn disarmed(text: &str) -> Option<String> {
+    let mut shown = String::new();
+    for piece in text.split_inclusive(['\n', '\t']) {
+        let body = piece.strip_suffix("\r\n").or_else(|| piece.strip_suffix(['\n', '\t'])).unwrap_or(piece);
+        shown.extend([&spirea::tool::printable(body), &piece[body.len()..]]);
+    }
+    (shown != text).then_some(shown)
 }

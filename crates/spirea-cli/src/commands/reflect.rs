@@ -30,7 +30,8 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
             let output = if args.output.names_files() {
                 Some(super::json_file(&reflection))
             } else {
-                (!is_json).then(|| format!("{}: {reflection}\n", source.name).into_bytes())
+                let tables = (!is_json).then(|| format!("{}: {reflection}\n", spirea::tool::printable(&source.name)));
+                tables.map(|text| super::disarmed(&text).unwrap_or(text).into_bytes())
             };
             Ok(Product { output, reflection: is_json.then(|| super::json_field(&reflection)), ..Product::default() })
         },

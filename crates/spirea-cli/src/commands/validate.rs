@@ -8,7 +8,7 @@ use crate::status::{Fatal, Status};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    input: InputArgs,
+    pub(crate) input: InputArgs,
     #[command(flatten)]
     module: ModuleArgs,
     #[command(flatten)]

@@ -1,8 +1,6 @@
 //! `spirea compile`, and GLSL as the input of other commands.
 
-use crate::sandbox::{SHADER, Sandbox};
-
-const COLOR: &str = "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(0.5); }\n";
+use crate::sandbox::{COLOR, SHADER, Sandbox};
 
 fn color() -> Sandbox {
     Sandbox::new().file("a.frag", COLOR)
@@ -113,6 +111,21 @@ fn a_depfile_lists_the_source_and_what_it_included() {
     sandbox.run("compile a.frag --depfile a.frag").exits(2).complains("would replace the input");
     sandbox.run("val a.frag -MD").exits(2).complains("needs an output file");
     sandbox.file("b.frag", COLOR).run("compile . --depfile d").exits(2).complains("--depfiles");
+}
+
+#[test]
+fn outputs_are_the_same_wherever_the_project_is() {
+    let build = || {
+        let sandbox = Sandbox::new().file("src/a.frag", format!("{COLOR}#include <x.h>")).file("lib/x.h", "float x;");
+        let sandbox = sandbox.file("build/.keep", "");
+        let mut command = sandbox.command("compile -g -MD -o a.spv -I");
+        command.args(["lib", "src/a.frag"].map(|name| sandbox.path(name))).current_dir(sandbox.path("build"));
+        crate::sandbox::Run::of(&mut command).exits(0);
+        (sandbox.bytes("build/a.spv"), sandbox.text("build/a.spv.d"))
+    };
+    let (first, second) = (build(), build());
+    assert_eq!(first.1, "a.spv: ../src/a.frag ../lib/x.h\n");
+    assert_eq!(first, second);
 }
 
 #[test]

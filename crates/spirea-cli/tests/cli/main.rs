@@ -1,9 +1,16 @@
 //! Runs the binary as a user would. These are one test program, so that it is linked once.
 
 mod batches;
+mod drawing;
+#[cfg(target_os = "linux")]
+mod faults;
 mod glsl;
 mod inputs;
+mod names;
 mod outputs;
+mod real_files;
 mod reports;
 mod sandbox;
+#[cfg(unix)]
+mod spirv_tools;
 mod wgsl;

@@ -89,8 +89,19 @@ fn explain_prints_one_code_lists_all_and_suggests() {
 #[test]
 fn every_command_has_help_and_a_version() {
     let sandbox = Sandbox::new();
-    for command in ["val", "as", "dis", "reflect", "explain"] {
+    for command in ["val", "as", "dis", "reflect", "cfg", "explain"] {
         assert!(sandbox.run(&format!("{command} --help")).exits(0).text().contains(&format!("spirea {command}")));
         assert!(sandbox.run(&format!("{command} --version")).exits(0).text().contains(env!("CARGO_PKG_VERSION")));
     }
+}
+
+#[test]
+fn completions_and_the_manual_know_the_options() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        assert!(sandbox.run(&format!("completions {shell}")).exits(0).text().contains("flip-y"), "{shell}");
+    }
+    assert!(sandbox.run("man").exits(0).text().contains(".TH spirea 1"));
+    sandbox.run("man --out-dir man").exits(0);
+    assert!(sandbox.text("man/spirea-wgsl.1").contains(r"flip\-y"));
 }

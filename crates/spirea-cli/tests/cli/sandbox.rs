@@ -22,6 +22,9 @@ OpReturn
 OpFunctionEnd
 "#;
 
+pub(crate) const COLOR: &str =
+    "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(0.5); }\n";
+
 /// Vulkan has no `Linkage`. Other environments accept this.
 pub(crate) const LIBRARY: &str = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n";
 
@@ -73,6 +76,13 @@ impl Sandbox {
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
+    }
+
+    /// Runs a script, in which `$SPIREA` is the binary.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Run {
+        let mut shell = Command::new("sh");
+        Run::of(shell.args(["-c", script]).env("SPIREA", env!("CARGO_BIN_EXE_spirea")).current_dir(self.0.path()))
     }
 
     pub(crate) fn run(&self, arguments: &str) -> Run {

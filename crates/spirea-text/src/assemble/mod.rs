@@ -87,6 +87,12 @@ pub fn assemble(source: &str, options: &AssembleOptions) -> Result<Assembled> {
     Ok(Assembled { words, statements, names: ids.names })
 }
 
+/// The first line on which a lossy decoding has left its mark outside a comment.
+pub fn first_undecoded_line(source: &str) -> Option<u32> {
+    let at = Lexer::new(source).find_map(|token| Some(token.start + token.text.find(char::REPLACEMENT_CHARACTER)?))?;
+    Some(source[..at].matches('\n').count() as u32 + 1)
+}
+
 const UNREGISTERED_GENERATOR: u32 = 0;
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;

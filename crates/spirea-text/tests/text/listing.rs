@@ -42,3 +42,9 @@ fn constant_data_is_a_string_only_if_it_is_encoded_text() {
     assert_eq!(data("UTFEncodedKHR", 32, "0x68 0xe9 0x21 0"), "\"hé!\"");
     assert_eq!(data("RelaxedPrecision", 8, "104 33"), "104 33");
 }
+
+#[test]
+fn a_long_name_is_not_repeated_in_full() {
+    let source = format!("OpName %a \"{}\"\n%a = OpTypeVoid", "x".repeat(100_000));
+    assert_eq!(last_line(&source).matches('x').count(), 1024);
+}

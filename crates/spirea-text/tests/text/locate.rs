@@ -148,3 +148,12 @@ fn words_that_are_no_module_still_have_their_line() {
     assert!(error.message.starts_with("%same is already"));
     assert_eq!(shown(&error), ["1: <%same = OpUndef %t>", "3: [%same = OpUndef %t]"]);
 }
+
+#[test]
+fn of_very_many_diagnostics_the_later_get_only_names() {
+    let assembled = assemble(SUM, &AssembleOptions::default()).unwrap();
+    let mut diagnostics = vec![fault("%1 is wrong", 3, None); 101];
+    locate(&Module::from_words(&assembled.words).unwrap(), Some((SUM, &assembled)), &mut diagnostics);
+    let last_two = [99, 100].map(|index| (&*diagnostics[index].message, diagnostics[index].excerpts.len()));
+    assert_eq!(last_two, [("%x is wrong", 1), ("%x is wrong", 0)]);
+}

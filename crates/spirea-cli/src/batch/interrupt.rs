@@ -1,0 +1,39 @@
+//! Holds back the signals that stop a run for as long as it has a temporary file.
+
+use std::sync::{PoisonError, RwLock};
+
+/// Each writer shares this, and a signal takes it for itself.
+static WRITING: RwLock<()> = RwLock::new(());
+
+/// Runs `write`, which must not wait for another process, to its end.
+pub(super) fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
+    let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
+    write()
+}
+
+/// Makes [`uninterrupted`] hold on this thread and on those that it starts from now on.
+///
+/// The signals are blocked and waited for, not handled, so one that the caller ignores, as `nohup` does, stays ignored.
+#[cfg(unix)]
+pub(super) fn watch() {
+    use nix::sys::signal::{self, SigSet, Signal};
+
+    let stops = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP, Signal::SIGQUIT]);
+    let watcher = move || -> nix::Result<()> {
+        loop {
+            let stop = stops.wait()?;
+            let _no_writers = WRITING.write();
+            stops.thread_unblock()?;
+            signal::raise(stop)?;
+            stops.thread_block()?;
+        }
+    };
+    // A write past the limit on a file's size then fails like one to a full disk.
+    let _ = (stops | Signal::SIGXFSZ).thread_block();
+    if std::thread::Builder::new().spawn(watcher).is_err() {
+        let _ = stops.thread_unblock();
+    }
+}
+
+#[cfg(not(unix))]
+pub(super) fn watch() {}

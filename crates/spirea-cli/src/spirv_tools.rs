@@ -1,0 +1,112 @@
+//! Under the name `spirv-val`, `spirv-as` or `spirv-dis`, the binary keeps that tool's conventions.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::builder::{ArgPredicate, Resettable};
+use clap::{Arg, ArgAction, Args, Command};
+use spirea::TargetEnv;
+
+use crate::commands::{assemble, disassemble, validate};
+use crate::status::{self, Fatal, Status};
+
+/// The release of SPIRV-Tools whose options these are. Build scripts look for it in the first line of `--version`.
+const RELEASE: &str = "v2026.4";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Val,
+    As,
+    Dis,
+}
+
+impl Tool {
+    /// The tool that the binary was called as, if it was.
+    pub(crate) fn called_as(program: &OsStr) -> Option<Self> {
+        let name = Path::new(program).file_stem()?;
+        [Self::Val, Self::As, Self::Dis].into_iter().find(|tool| name.eq_ignore_ascii_case(tool.name()))
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Val => "spirv-val",
+            Self::As => "spirv-as",
+            Self::Dis => "spirv-dis",
+        }
+    }
+
+    pub(crate) fn run(self, arguments: impl Iterator<Item = OsString>) -> ExitCode {
+        let result = match self {
+            Self::Val => self.run_with(arguments, |mut args: validate::Args| {
+                args.input.is_exact = true;
+                validate::run(&args)
+            }),
+            Self::As => self.run_with(arguments, |mut args: assemble::Args| {
+                args.input.is_exact = true;
+                assemble::run(&args)
+            }),
+            Self::Dis => self.run_with(arguments, |mut args: disassemble::Args| {
+                args.input.is_exact = true;
+                args.color &= !args.output.names_files();
+                disassemble::run(&args)
+            }),
+        };
+        // The two that convert exit with their library's code for bad text or a bad binary, which is negative.
+        ExitCode::from(match (self, result.unwrap_or_else(Fatal::report)) {
+            (_, Status::Ok) => 0,
+            (Self::As, Status::Invalid) => 251,
+            (Self::Dis, Status::Invalid) => 252,
+            _ => 1,
+        })
+    }
+
+    fn run_with<A: Args>(
+        self,
+        arguments: impl Iterator<Item = OsString>,
+        run: impl FnOnce(A) -> Result<Status, Fatal>,
+    ) -> Result<Status, Fatal> {
+        let args =
+            self.command::<A>().try_get_matches_from(arguments.filter_map(without_boolean)).and_then(|matches| {
+                if matches.get_flag("version") { Ok(None) } else { A::from_arg_matches(&matches).map(Some) }
+            });
+        match args {
+            Ok(Some(args)) => run(args),
+            Ok(None) => status::print(self.version().as_bytes()).map(|()| Status::Ok),
+            Err(help_or_error) => {
+                let _ = help_or_error.print();
+                Ok(if help_or_error.use_stderr() { Status::Error } else { Status::Ok })
+            }
+        }
+    }
+
+    fn command<A: Args>(self) -> Command {
+        let version = Arg::new("version").long("version").action(ArgAction::SetTrue).help("Print version");
+        let command = A::augment_args(Command::new(self.name()).args_override_self(true).arg(version));
+        let command = command.about(format!("spirea, acting as {}", self.name()));
+        let command = command.mut_arg("inputs", |inputs| inputs.required(false).default_value("-"));
+        if self != Self::As {
+            return command;
+        }
+        let unless_in_folder =
+            |output: Arg| output.default_value_if("out_dir", ArgPredicate::IsPresent, Resettable::Reset);
+        command.mut_arg("output", |output| unless_in_folder(output.default_value("out.spv")))
+    }
+
+    fn version(self) -> String {
+        let targets = match self {
+            Self::Val => TargetEnv::ALL.iter().fold("Targets:".to_owned(), |text, env| text + "\n  " + env.name()),
+            Self::As | Self::Dis => "Target: SPIR-V 1.6".to_owned(),
+        };
+        format!("SPIRV-Tools {RELEASE} command line, by spirea {}\n{targets}\n", env!("CARGO_PKG_VERSION"))
+    }
+}
+
+/// Those tools also take a switch as `--raw-id=true` or `--raw-id=false`.
+fn without_boolean(argument: OsString) -> Option<OsString> {
+    match argument.to_str().filter(|text| text.starts_with("--")).and_then(|text| text.split_once('=')) {
+        Some((_, "false")) => None,
+        Some((switch, "true")) => Some(switch.into()),
+        _ => Some(argument),
+    }
+}
