@@ -21,9 +21,9 @@ impl Append for Vec<u8> {
     #[inline(always)]
     fn append_spaces(&mut self, count: usize) {
         if count <= PADDING {
-            self.append_start(&[b' '; PADDING], count)
+            self.append_start(&[b' '; PADDING], count);
         } else {
-            self.resize(self.len() + count, b' ')
+            self.resize(self.len() + count, b' ');
         }
     }
 }

@@ -165,7 +165,7 @@ pub(crate) fn write_word(word: u32, out: &mut Vec<u8>) {
         return write_integer(word, out);
     }
     // Divides two lanes at once by 10, which leaves one digit in each byte.
-    let pairs = word / 100 | (word % 100) << 16;
+    let pairs = (word / 100) | ((word % 100) << 16);
     let tens = (pairs * 103) >> 10 & 0x000f_000f;
     let digits = tens | (pairs - tens * 10) << 8;
     let zeros = (digits | 1 << 24).trailing_zeros() / 8;
