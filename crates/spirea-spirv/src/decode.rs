@@ -44,9 +44,19 @@ pub enum Tolerance {
     UnknownNumbers,
 }
 
+/// A guess serves a module of ordinary size. For a large one, counting is worth the memory that it saves.
+fn room_for_instructions(words: &[u32]) -> usize {
+    const LARGE: usize = 1 << 20;
+    if words.len() < LARGE {
+        return words.len() / 3;
+    }
+    let next = |&start: &usize| Some(start + (words[start] as usize >> 16).max(1)).filter(|&next| next < words.len());
+    std::iter::successors(Some(Header::WORDS), next).count()
+}
+
 pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Module<'_>> {
     let mut kinds = vec![None; words.len() + WINDOW];
-    let mut entries = Vec::with_capacity(words.len() / 3);
+    let mut entries = Vec::with_capacity(room_for_instructions(&words));
     let mut definitions = IdMap::<Definition>::new(words.len().min(words[3] as usize));
     let mut start = Header::WORDS;
     while start < words.len() {

@@ -13,7 +13,7 @@ use crate::vocabulary::Inst;
 pub(crate) fn walk<'v>(cx: &'v Context<'v>) -> Vec<Diagnostic> {
     let mut walk = Walk { cx, uses: Uses::new(cx), errors: Errors::new(cx.module()) };
     // Every other rule takes for granted that instructions are in their sections, functions and blocks.
-    match rules::check_layout(cx, &mut walk.errors) {
+    match rules::check_repeats(cx).and_then(|()| rules::check_layout(cx, &mut walk.errors)) {
         Ok(()) => walk.module(),
         Err(fault) => walk.errors.push(fault),
     }

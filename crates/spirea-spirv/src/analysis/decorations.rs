@@ -1,6 +1,7 @@
 //! The decorations of each id and struct member, with groups expanded.
 
 use super::features::BitSet;
+use super::{Budget, Repeat};
 use crate::grammar::{BuiltIn, Decoration, Op};
 use crate::{Id, IdMap, Inst, Module};
 
@@ -115,10 +116,10 @@ impl<'m> Builder<'m> {
         }
     }
 
-    pub(super) fn finish(mut self) -> Decorations {
+    pub(super) fn finish(mut self, budget: &mut Budget) -> Decorations {
         self.sort();
         if !self.group_uses.is_empty() {
-            self.expand_groups();
+            self.expand_groups(budget);
             self.sort();
         }
         let (mut runs, mut used, mut start) = (self.module.id_map(), BitSet::default(), 0);
@@ -137,13 +138,17 @@ impl<'m> Builder<'m> {
         self.all.sort_by_key(key);
     }
 
-    fn expand_groups(&mut self) {
+    fn expand_groups(&mut self, budget: &mut Budget) {
         let direct = self.all.len();
         for inst in &self.group_uses {
             let group = inst.id(0);
             let start = self.all[..direct].partition_point(|it| it.target < group);
             let end = self.all[..direct].partition_point(|it| it.target <= group);
-            for target in inst.words_from(1).chunks(if inst.op() == Op::GroupDecorate { 1 } else { 2 }) {
+            let targets = inst.words_from(1).chunks(if inst.op() == Op::GroupDecorate { 1 } else { 2 });
+            if !budget.spend(Repeat::GroupDecorations, targets.len().saturating_mul(end - start), inst.index()) {
+                return;
+            }
+            for target in targets {
                 for index in start..end {
                     self.all.push(Applied { target: Id(target[0]), member: target.get(1).copied(), ..self.all[index] });
                 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
+use super::{Budget, Repeat};
 use crate::grammar::{ExecutionMode, ExecutionModel, Op};
 use crate::{Id, Inst, Module};
 
@@ -141,12 +142,15 @@ impl Builder {
     }
 
     /// A mode names a function, so it holds for every entry point of that function.
-    pub(super) fn finish(mut self, module: &Module<'_>) -> Vec<EntryPoint> {
+    pub(super) fn finish(mut self, module: &Module<'_>, budget: &mut Budget) -> Vec<EntryPoint> {
         self.modes.sort_unstable();
         for entry in &mut self.entry_points {
             let from = &self.modes[self.modes.partition_point(|it| it.0 < entry.function)..];
             let own = from.iter().take_while(|it| it.0 == entry.function);
             entry.modes = own.filter_map(|&(_, index)| Some((module.inst(index).get(1)?, index))).collect();
+            if !budget.spend(Repeat::SharedCode, entry.modes.len(), entry.instruction) {
+                break;
+            }
         }
         self.entry_points
     }

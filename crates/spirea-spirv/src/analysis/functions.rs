@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{EntryPoint, Stages};
+use super::{Budget, EntryPoint, Repeat, Stages};
 use crate::grammar::Op;
 use crate::{Id, Module};
 
@@ -143,13 +143,17 @@ impl Functions {
         found
     }
 
-    pub(super) fn trace_entry_points(&mut self, entry_points: &[EntryPoint]) {
+    pub(super) fn trace_entry_points(&mut self, entry_points: &[EntryPoint], budget: &mut Budget) {
         let mut pending = SmallVec::<[usize; 16]>::new();
         for (number, entry) in (0..).zip(entry_points) {
             self.index_of(entry.function).into_iter().for_each(|index| pending.push(index));
             while let Some(index) = pending.pop() {
                 let function = &mut self.all[index];
                 if function.entry_points.last() != Some(&number) {
+                    let repeated = if function.entry_points.is_empty() { 0 } else { function.range.len() };
+                    if !budget.spend(Repeat::SharedCode, repeated, entry.instruction) {
+                        return;
+                    }
                     function.entry_points.push(number);
                     function.stages = function.stages.or(Stages::of(&[entry.model]));
                     self.calls[function.calls.clone()].iter().for_each(|call| pending.push(call.callee));

@@ -1,5 +1,6 @@
 //! What the validator, reflection and the translator all need to know about a module.
 
+mod budget;
 mod cfg;
 mod constants;
 mod decorations;
@@ -15,6 +16,8 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+use budget::Budget;
+pub use budget::Repeat;
 pub use cfg::{Block, Cfg};
 pub use decorations::{Applied, Decorations};
 pub use dominators::Dominators;
@@ -39,6 +42,8 @@ pub struct Program<'w> {
     pub decorations: Decorations,
     pub entry_points: Vec<EntryPoint>,
     pub functions: Functions,
+    /// What the module repeats too often, with the instruction that passes the limit. The analyses stop short there.
+    pub excess: Option<(Repeat, u32)>,
 }
 
 impl<'w> Program<'w> {
@@ -64,8 +69,9 @@ impl<'w> Program<'w> {
                 }
             }
         }
-        let (decorations, entry_points) = (decorations.finish(), entry_points.finish(&module));
-        functions.trace_entry_points(&entry_points);
+        let mut budget = Budget::default();
+        let (decorations, entry_points) = (decorations.finish(&mut budget), entry_points.finish(&module, &mut budget));
+        functions.trace_entry_points(&entry_points, &mut budget);
         Self {
             module,
             shapes,
@@ -75,6 +81,7 @@ impl<'w> Program<'w> {
             decorations,
             entry_points,
             functions,
+            excess: budget.excess,
         }
     }
 

@@ -1,6 +1,7 @@
-//! The universal limits.
+//! The universal limits, and those of the validator itself.
 
 use spirea_diagnostic::Place;
+use spirea_spirv::analysis::Repeat;
 
 use super::Uses;
 use crate::vocabulary::prelude::*;
@@ -10,6 +11,22 @@ codes! {
     ///
     /// A consumer may take more. Each limit has a `--max-` option that raises it.
     UNIVERSAL_LIMIT = "universal-limit";
+    /// The module would take too long to check, though it may be valid.
+    ///
+    /// Code is checked for each entry point that reaches it, and a group's decorations for each of its targets. Each
+    /// of those products has a limit.
+    TOO_REPETITIVE = "too-repetitive";
+}
+
+/// No rule can run on analyses that stopped short.
+pub(crate) fn check_repeats(cx: &Context<'_>) -> Result {
+    let Some((repeat, instruction)) = cx.excess else { return Ok(()) };
+    let (what, help) = match repeat {
+        Repeat::SharedCode => ("instructions are shared by entry points", "split the entry points among modules"),
+        Repeat::GroupDecorations => ("decorations come from groups", "give each decoration to a group once"),
+    };
+    let message = format_args!("more than {} {what}, counting each use", repeat.limit());
+    Err(Diagnostic::unsupported(TOO_REPETITIVE, message).at(Place { instruction, word: None }).help(help))
 }
 
 /// `option` is what follows `--max-`.

@@ -40,6 +40,7 @@ mod types;
 pub(crate) use control_flow::ControlFlow;
 pub(crate) use ids::Uses;
 pub(crate) use layout::check_layout;
+pub(crate) use limits::check_repeats;
 pub(crate) use memory::Origins;
 pub(crate) use requirements::{MISSING_CAPABILITY, MISSING_EXTENSION, needs};
 pub(crate) use types::check_unique_types;
