@@ -50,12 +50,21 @@ fn users(program: &Program) -> FxHashMap<Id, Vec<usize>> {
         named.dedup();
         for id in named {
             let entry_points = users.entry(id).or_default();
+            // Tidying only when the list is full keeps both the work and the repeats in proportion.
+            if entry_points.len() + function.entry_points.len() > entry_points.capacity() {
+                tidy(entry_points);
+                entry_points.reserve(entry_points.len());
+            }
             entry_points.extend(function.entry_points.iter().map(|&index| index as usize));
-            entry_points.sort();
-            entry_points.dedup();
         }
     }
+    users.values_mut().for_each(tidy);
     users
+}
+
+fn tidy(indices: &mut Vec<usize>) {
+    indices.sort_unstable();
+    indices.dedup();
 }
 
 fn block(program: &Program, types: &mut TypeTable, variable: Variable, entry_points: Vec<usize>) -> Block {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::data::{Block, Count, Descriptor, EntryPoint, Image, Member, Reflection, Slot, Type, Variable};
+use crate::mention;
 
 /// One longer cell does not widen its whole column.
 const MAX_COLUMN_WIDTH: usize = 48;
@@ -91,11 +92,12 @@ impl Reflection {
     }
 
     fn type_name(&self, index: usize) -> String {
-        cell(&self.types.get(index).map(|ty| &ty.name))
+        cell(&self.types.get(index).map(|ty| mention(&ty.name)))
     }
 
     fn users(&self, indices: &[usize]) -> String {
-        let names: Vec<_> = indices.iter().filter_map(|&index| Some(&*self.entry_points.get(index)?.name)).collect();
+        let names: Vec<_> =
+            indices.iter().filter_map(|&index| Some(mention(&self.entry_points.get(index)?.name))).collect();
         if names.is_empty() { "(unused)".to_owned() } else { names.join(", ") }
     }
 }
@@ -130,7 +132,8 @@ fn image_text(image: &Image) -> String {
 
 /// Names come from the module, and must not steer the terminal.
 fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    let reorders_or_breaks = |it| matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|it: char| it.is_control() || reorders_or_breaks(it), "\u{fffd}")
 }
 
 /// Writes a title and a table, unless there are no rows.

@@ -8,7 +8,7 @@ use spirea_spirv::{Id, IdMap, Inst, Program};
 use crate::constants::Defaults;
 use crate::data::{self, Count, Member, TypeKind};
 use crate::entry_points::slot;
-use crate::name_of;
+use crate::{mention, name_of};
 
 /// How many arrays and pointers deep a name goes, so that a long chain of them does not give as many long names.
 const NAME_DEPTH: usize = 8;
@@ -163,7 +163,10 @@ impl<'p> TypeTable<'p> {
                 }
                 self.name_within(inner, if inner.is_array() { 0 } else { depth }) + &lengths
             }
-            TypeKind::Struct => name_of(self.program, ty.id()).unwrap_or_else(|| format!("struct{}", ty.id().0)),
+            TypeKind::Struct => match name_of(self.program, ty.id()) {
+                Some(name) if depth + 1 < NAME_DEPTH => mention(&name),
+                name => name.unwrap_or_else(|| format!("struct{}", ty.id().0)),
+            },
             TypeKind::Pointer if ty.pointee().exists() => format!("ptr<{}>", self.name_within(ty.pointee(), depth)),
             TypeKind::Pointer => "ptr".to_owned(),
             TypeKind::Opaque => ty.op().info().name.strip_prefix("OpType").unwrap_or("untyped").to_owned(),
