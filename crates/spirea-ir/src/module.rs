@@ -5,6 +5,13 @@ use std::ops::{Index, IndexMut, Range};
 
 use crate::*;
 
+/// Copies of functions and structs, and switches over resources, can multiply each other. So a module may have this
+/// many values, and that many more for each instruction of its source.
+const MAX_GROWTH: usize = 1 << 20;
+const MAX_GROWTH_FACTOR: usize = 16;
+/// So many operands take the room of one value.
+const OPERANDS_PER_VALUE: usize = 8;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
     pub op: Op,
@@ -30,6 +37,8 @@ pub struct Function {
     pub params: Values,
     pub result: Type,
     pub body: Block,
+    /// The index of the entry point whose function this is.
+    pub entry_point: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,6 +167,8 @@ pub struct Module {
     /// The origin that new instructions and refusals get.
     pub origin: u32,
     pub(crate) contents: Has,
+    /// The most values, operands and members that the module may come to have.
+    max_growth: usize,
     /// The literals that index most things, made once each.
     pub(crate) small_numbers: [Value; 8],
     /// The instructions of the blocks that are being built, the innermost last.
@@ -185,6 +196,7 @@ impl Module {
             dropped: Vec::new(),
             origin: 0,
             contents: Has::empty(),
+            max_growth: MAX_GROWTH.saturating_add(instructions.saturating_mul(MAX_GROWTH_FACTOR)),
             small_numbers: [Value::NONE; 8],
             pending: Vec::with_capacity(instructions / 2),
         };
@@ -399,6 +411,24 @@ impl Module {
     /// How many values have been made, live or not.
     pub fn size(&self) -> usize {
         self.insts.len()
+    }
+
+    /// What multiplies its output stops once this holds, and leaves the refusal to [`Self::check_growth`].
+    #[inline]
+    pub fn is_overgrown(&self) -> bool {
+        self.insts.len() + self.operands.len() / OPERANDS_PER_VALUE + self.types.member_count > self.max_growth
+    }
+
+    #[inline]
+    pub fn check_growth(&self) -> Result {
+        if self.is_overgrown() { Err(self.overgrown()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn overgrown(&self) -> spirea_diagnostic::Diagnostic {
+        let limit = format_args!("{MAX_GROWTH} operations, and {MAX_GROWTH_FACTOR} for each instruction");
+        too_complex(self, format_args!("the translation grows beyond {limit}"))
+            .help("copy large structs, and pass or choose resources, in fewer places")
     }
 
     /// Whether any of `what` has ever been made. This is how a pass finds that it has nothing to do.

@@ -1,6 +1,6 @@
 //! Types. Only arrays and structs need a table; the rest say everything in a few bytes.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::{Arena, ArrayId, Dim, ImageFormat, Io, Name, StructId, Value};
@@ -180,6 +180,8 @@ pub struct Types {
     pub structs: Arena<StructId, Struct>,
     pub arrays: Arena<ArrayId, Array>,
     array_ids: FxHashMap<Array, ArrayId>,
+    /// Of all the structs.
+    pub(crate) member_count: usize,
 }
 
 impl Types {
@@ -189,6 +191,7 @@ impl Types {
     }
 
     pub fn add_struct(&mut self, name: Name, members: Vec<Member>) -> Type {
+        self.member_count += members.len();
         Type::Struct(self.structs.push(Struct { name, members, is_predeclared: false }))
     }
 
@@ -236,13 +239,12 @@ impl Types {
     /// The first of `ty` and the types inside it for which `test` holds. Each struct is searched once.
     pub fn find(&self, ty: Type, test: impl Fn(Type) -> bool) -> Option<Type> {
         let mut pending: SmallVec<[Type; 16]> = smallvec::smallvec![ty];
-        let mut searched = SmallVec::<[StructId; 8]>::new();
+        let (whole, mut searched) = (ty, FxHashSet::default());
         while let Some(ty) = pending.pop() {
             match ty {
                 _ if test(ty) => return Some(ty),
                 Type::Array(id) => pending.push(self.arrays[id].element),
-                Type::Struct(id) if !searched.contains(&id) => {
-                    searched.push(id);
+                Type::Struct(id) if ty == whole || searched.insert(id) => {
                     pending.extend(self.members(ty).iter().map(|member| member.ty));
                 }
                 _ => {}

@@ -131,8 +131,12 @@ impl Module {
         let Ok(()) = self.try_rewrite::<Infallible>(block, &mut |m, value| Ok(editor(m, value)));
     }
 
-    /// Rewrites the override expressions and every function.
+    /// Rewrites the override expressions and every function, unless that makes the module grow too much.
     pub fn try_rewrite_all(&mut self, mut editor: impl FnMut(&mut Self, Value) -> Result<Edit>) -> Result {
+        let mut editor = |m: &mut Self, value| match editor(m, value)? {
+            Edit::Keep => Ok(Edit::Keep),
+            edit => m.check_growth().map(|()| edit),
+        };
         self.roots().into_iter().try_for_each(|block| self.try_rewrite(block, &mut editor))
     }
 

@@ -14,7 +14,7 @@ pub(crate) struct Context<'o> {
     pub resources: Vec<Resource>,
     /// Each texture, or array of them, with the type that it has in SPIR-V, in order.
     declared_textures: Vec<((Source, GlobalId), Texture)>,
-    /// Each texture with a sampler that it is used with.
+    /// Each texture with a sampler that it is used with, in the order of the samplers.
     pub sampled_pairs: Vec<(GlobalId, GlobalId)>,
     /// One for each entry point.
     pub signatures: Vec<Signature>,
@@ -129,8 +129,11 @@ impl<'o> Context<'o> {
         }
     }
 
-    pub(crate) fn resource(&self, global: GlobalId) -> Option<&Resource> {
-        self.resources.iter().find(|resource| resource.global == global)
+    /// For each global, whether it is a resource that nothing writes.
+    pub(crate) fn read_only(&self, m: &Module) -> Table<GlobalId, bool> {
+        let mut is_read_only = m.globals.small_table();
+        self.resources.iter().for_each(|resource| is_read_only[resource.global] = resource.access == Access::Read);
+        is_read_only
     }
 
     /// The type that a texture, or the array that it was split from, has in SPIR-V.

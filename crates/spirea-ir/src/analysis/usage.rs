@@ -1,5 +1,6 @@
 //! Which functions use each global variable, and how.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::*;
@@ -18,11 +19,14 @@ pub struct GlobalUse {
 pub struct Usage {
     pub globals: Arena<GlobalId, GlobalUse>,
     pub callees: Table<FunctionId, SmallVec<[FunctionId; 4]>>,
+    /// The globals that each function names itself. Only a module with several entry points needs this.
+    named: Arena<FunctionId, Vec<GlobalId>>,
 }
 
 impl Usage {
     pub fn of(m: &Module) -> Self {
-        let mut usage = Self { globals: m.globals.side_table(), callees: m.functions.small_table() };
+        let mut usage =
+            Self { globals: m.globals.side_table(), callees: m.functions.small_table(), named: Arena::default() };
         m.visit_all(|function, value| {
             let (reads, writes) = match m.op(value) {
                 Op::Load | Op::Image(Image::Load) => (true, false),
@@ -54,6 +58,12 @@ impl Usage {
                 _ => m.inputs(value, &mut record),
             }
         });
+        if m.entry_points.len() > 1 {
+            usage.named = m.functions.side_table();
+            for (global, used) in usage.globals.iter() {
+                used.functions.iter().for_each(|&function| usage.named[function].push(global));
+            }
+        }
         usage
     }
 
@@ -72,10 +82,10 @@ impl Usage {
         self.globals.get(global).is_some_and(|it| it.first_write.is_some())
     }
 
-    /// For each function, whether it is `root` or `root` comes to call it.
-    pub fn reached_from(&self, m: &Module, root: FunctionId) -> Table<FunctionId, bool> {
+    /// For each function, whether an entry point of a stage that `counts` has it or comes to call it.
+    pub fn reached_from(&self, m: &Module, counts: impl Fn(Stage) -> bool) -> Table<FunctionId, bool> {
         let mut is_reached = m.functions.small_table();
-        is_reached[root] = true;
+        m.entry_points.iter().for_each(|entry| is_reached[entry.function] = counts(entry.stage));
         for &function in m.call_order.iter().rev() {
             if is_reached[function] {
                 self.callees[function].iter().for_each(|&callee| is_reached[callee] = true);
@@ -84,13 +94,28 @@ impl Usage {
         is_reached
     }
 
-    /// The globals that `root` uses, itself or through calls, in the order of their declarations.
-    pub fn globals_of(&self, m: &Module, root: FunctionId) -> SmallVec<[GlobalId; 16]> {
-        if m.call_order.len() == 1 {
+    /// The function of an entry point, and all that it comes to call.
+    pub fn functions_of(&self, m: &Module, entry: FunctionId) -> SmallVec<[FunctionId; 4]> {
+        if m.entry_points.len() == 1 {
+            return m.live_functions();
+        }
+        let (mut functions, mut seen, mut done) = (few::<[_; 4]>([entry]), FxHashSet::default(), 0);
+        while let Some(&caller) = functions.get(done) {
+            functions.extend(self.callees[caller].iter().copied().filter(|&callee| seen.insert(callee)));
+            done += 1;
+        }
+        functions
+    }
+
+    /// The globals that an entry point's function uses, itself or through calls, in the order of their declarations.
+    pub fn globals_of(&self, m: &Module, entry: FunctionId) -> SmallVec<[GlobalId; 16]> {
+        if m.entry_points.len() == 1 {
             return few(self.globals.handles().filter(|&global| self.is_used(global)));
         }
-        let is_reached = self.reached_from(m, root);
-        let used = self.globals.iter().filter(|(_, it)| it.functions.iter().any(|&function| is_reached[function]));
-        used.map(|(global, _)| global).collect()
+        let functions = self.functions_of(m, entry).into_iter();
+        let mut globals: SmallVec<[_; 16]> = functions.flat_map(|function| &self.named[function]).copied().collect();
+        globals.sort_unstable();
+        globals.dedup();
+        globals
     }
 }

@@ -216,7 +216,9 @@ impl Module {
     /// Runs `build` for the index of each part of `ty`: in a loop for a long array, and otherwise written out.
     pub fn for_each_part(&mut self, ty: Type, mut build: impl FnMut(&mut Self, Value)) {
         let count = self.types.part_count(ty).unwrap_or(0);
-        if self.is_long_array(ty) {
+        if self.is_overgrown() {
+            return;
+        } else if self.is_long_array(ty) {
             let count = self.u32(count);
             return self.count_to(count, build);
         }
@@ -228,7 +230,9 @@ impl Module {
 
     /// A composite whose part at each index is what `build` gives.
     pub fn construct_with(&mut self, ty: Type, mut build: impl FnMut(&mut Self, Value) -> Value) -> Value {
-        if self.is_long_array(ty) {
+        if self.is_overgrown() {
+            return self.zero(ty);
+        } else if self.is_long_array(ty) {
             let result = self.local(Name::NONE, ty);
             self.for_each_part(ty, |m, index| {
                 let (place, part) = (m.access(result, &[index]), build(m, index));

@@ -112,7 +112,9 @@ impl Importer<'_> {
             args.push(self.value(id)?);
         }
         match op {
-            Spv::CopyLogical => Ok(self.copy_logical(args[0], ty)),
+            // It takes apart, and puts together again, each level of its path.
+            Spv::CompositeInsert if self.m.is_overgrown() => self.m.check_growth().map(|()| Value::NONE),
+            Spv::CopyLogical => self.copy_logical(args[0], ty),
             _ => build(&mut self.m, op, ty, &args, inst.words_from(first + args.len()))
                 .ok_or_else(|| self.unsupported(inst)),
         }

@@ -45,6 +45,7 @@ impl Importer<'_> {
                 .help("fill the array in a loop")
         })?;
         let parts = vec![self.operand(inst, 0)?; count as usize];
+        self.m.check_growth()?;
         Ok(self.m.construct(ty, &parts))
     }
 
@@ -139,17 +140,17 @@ impl Importer<'_> {
                 _ => need(inst.type_id()),
             }
         }
+        let mut by_number = FxHashMap::<_, Vec<_>>::default();
+        for applied in spirv.decorations.all().iter().filter(|it| it.kind == Decoration::SpecId) {
+            by_number.entry(applied.value).or_default().push(applied.target);
+        }
         while let Some(id) = pending.pop() {
             if let Some(def) = spirv.def(id).filter(|def| def.op().is_spec_constant())
                 && self.fixed.insert(id)
             {
                 pending.extend(def.id_operands().map(|(_, operand)| operand));
-                if let Some(number) = spirv.decorations.value(id, Decoration::SpecId) {
-                    let all = spirv.decorations.all().iter();
-                    pending.extend(
-                        all.filter(|it| (it.kind, it.value) == (Decoration::SpecId, number)).map(|it| it.target),
-                    );
-                }
+                let number = spirv.decorations.value(id, Decoration::SpecId);
+                pending.extend(number.and_then(|number| by_number.remove(&number)).unwrap_or_default());
             }
         }
     }

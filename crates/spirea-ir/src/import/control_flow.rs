@@ -31,6 +31,8 @@ struct Label {
 pub(super) struct Flow {
     labels: IdMap<Label>,
     phis: FxHashMap<Id, Value>,
+    /// For each phi with many parents, the value from each.
+    wide_phis: FxHashMap<Id, FxHashMap<Id, Id>>,
     body_number: u32,
     /// The case that the current one falls into.
     falls_into: Option<Id>,
@@ -44,11 +46,32 @@ impl Flow {
         Self {
             labels: spirv.id_map(),
             phis: FxHashMap::default(),
+            wide_phis: FxHashMap::default(),
             body_number: 0,
             falls_into: None,
             joins: Joins::default(),
             has_met_join: false,
         }
+    }
+
+    /// Forgets the walk of the function that starts at `entry`, and finds its joins for the next one.
+    fn start_again(&mut self, spirv: &Program<'_>, entry: Id) {
+        let Some(function) = spirv.def_index(entry).and_then(|index| spirv.functions.containing(index)) else { return };
+        let labels = spirv.range(function.range.clone()).filter(|inst| inst.op() == Spv::Label);
+        labels.for_each(|label| self.labels[label.result()] = Label::default());
+        self.phis.clear();
+        (self.joins, self.falls_into, self.has_met_join) = (joins::find(spirv, function), None, false);
+    }
+
+    /// The value that `phi` has after the edge from the block `parent`.
+    fn incoming(&mut self, phi: SpvInst<'_>, parent: Id) -> Option<Id> {
+        const MAX_SEARCHED: usize = 16;
+        let pairs = phi.args().as_chunks().0;
+        if pairs.len() <= MAX_SEARCHED {
+            return pairs.iter().find(|[_, from]| Id(*from) == parent).map(|pair| Id(pair[0]));
+        }
+        let by_parent = || pairs.iter().map(|&[value, from]| (Id(from), Id(value))).collect();
+        self.wide_phis.entry(phi.result()).or_insert_with(by_parent).get(&parent).copied()
     }
 
     /// Gives `label` a role, and returns what to close it with.
@@ -77,7 +100,7 @@ impl Importer<'_> {
         let mut result = self.region(body, |_| Ok(Some(entry)));
         if self.flow.has_met_join {
             self.m.pending.clear();
-            self.flow = Flow { joins: joins::find(self.spirv, entry), body_number: 1, ..Flow::new(self.spirv) };
+            self.flow.start_again(self.spirv, entry);
             result = self.region(body, |_| Ok(Some(entry)));
         }
         result.map(|()| body)
@@ -294,8 +317,8 @@ impl Importer<'_> {
             |&index: &u32| matches!(spirv.op_at(index), Spv::Phi | Spv::Line | Spv::NoLine | Spv::ExtInst);
         let head = (first..spirv.instruction_count()).take_while(is_before_phis);
         for phi in head.filter(|&index| spirv.op_at(index) == Spv::Phi).map(|index| spirv.inst(index)) {
-            if let Some(&[incoming, _]) = phi.args().as_chunks().0.iter().find(|[_, parent]| Id(*parent) == from) {
-                let (variable, value) = (self.phi_variable(phi)?, self.value(Id(incoming))?);
+            if let Some(incoming) = self.flow.incoming(phi, from) {
+                let (variable, value) = (self.phi_variable(phi)?, self.value(incoming)?);
                 // Slang names each new value of a variable after it, and the variable already has that name.
                 if !self.m.op(value).floats() && self.m.bytes(self.m[value].name) == self.m.bytes(self.m[variable].name)
                 {

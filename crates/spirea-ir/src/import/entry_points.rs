@@ -1,5 +1,7 @@
 //! Entry points and their execution modes.
 
+use std::cell::LazyCell;
+
 use smallvec::SmallVec;
 use spirea_spirv::grammar::{Decoration, ExecutionMode, ExecutionModel, StorageClass};
 
@@ -23,6 +25,10 @@ impl Importer<'_> {
             let error = self.m.refuse(UNSUPPORTED_ENTRY_POINT, "the module has no entry point");
             return Err(error.help("link it into a shader that has one"));
         }
+        let built_in = (Decoration::BuiltIn, BuiltIn::WorkgroupSize.word());
+        let sizer = LazyCell::new(|| spirv.decorations.all().iter().rfind(|it| (it.kind, it.value) == built_in));
+        let mark = self.m.begin();
+        self.m.splice(self.m.overrides);
         for entry in spirv.entry_points.iter().filter(|entry| names.is_empty() || is_chosen(&entry.name(spirv))) {
             self.m.origin = entry.instruction;
             let stage = match entry.model {
@@ -44,18 +50,17 @@ impl Importer<'_> {
                 early_fragment_tests: None,
                 origin: entry.instruction,
             };
-            let mark = self.m.begin();
-            self.m.splice(self.m.overrides);
             for &(mode, instruction) in &entry.modes {
                 self.m.origin = instruction;
                 self.execution_mode(mode, self.spirv.inst(instruction), &mut imported)?;
             }
             if stage == Stage::Compute {
-                self.workgroup_size(&mut imported.workgroup_size)?;
+                self.workgroup_size(sizer.map(|it| it.target), &mut imported.workgroup_size)?;
             }
-            self.m.finish(mark, self.m.overrides);
+            self.m.functions[imported.function].entry_point = Some(self.m.entry_points.len());
             self.m.entry_points.push(imported);
         }
+        self.m.finish(mark, self.m.overrides);
         Ok(())
     }
 
@@ -88,13 +93,10 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// A constant decorated as the `WorkgroupSize` built-in wins over the execution mode.
-    fn workgroup_size(&mut self, size: &mut [Value; 3]) -> Result {
-        let built_in = (Decoration::BuiltIn, BuiltIn::WorkgroupSize.word());
-        if let Some(applied) = self.spirv.decorations.all().iter().rfind(|it| (it.kind, it.value) == built_in)
-            && self.spirv.op_of(applied.target).is_constant()
-        {
-            let vector = self.value(applied.target)?;
+    /// A constant that is the `WorkgroupSize` built-in wins over the execution mode.
+    fn workgroup_size(&mut self, built_in: Option<Id>, size: &mut [Value; 3]) -> Result {
+        if let Some(constant) = built_in.filter(|&id| self.spirv.op_of(id).is_constant()) {
+            let vector = self.value(constant)?;
             // With a name it would stay whole, and only scalars can be a workgroup's size.
             self.m[vector].name = Name::NONE;
             *size = [0, 1, 2].map(|index| self.m.part(vector, index));

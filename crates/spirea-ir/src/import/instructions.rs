@@ -46,7 +46,7 @@ impl Importer<'_> {
                 let (place, source) = (self.place(inst, 0)?, self.operand(inst, 1)?);
                 let value = if inst.op() == Spv::Store { source } else { self.m.load(source) };
                 let is_composite = matches!(self.m.ty(value), Type::Struct(_) | Type::Array(_));
-                let value = if is_composite { self.copy_logical(value, self.m.ty(place)) } else { value };
+                let value = if is_composite { self.copy_logical(value, self.m.ty(place))? } else { value };
                 self.m.store(place, value);
                 Value::NONE
             }
@@ -131,7 +131,7 @@ impl Importer<'_> {
     }
 
     /// `value` as a type of the same shape whose structs are other ones.
-    pub(super) fn copy_logical(&mut self, value: Value, ty: Type) -> Value {
+    pub(super) fn copy_logical(&mut self, value: Value, ty: Type) -> Result<Value> {
         fn copy(m: &mut Module, value: Value, ty: Type) -> Value {
             if m.ty(value) == ty {
                 return value;
@@ -141,6 +141,7 @@ impl Importer<'_> {
                 copy(m, part, m.part_type(ty, index))
             })
         }
-        copy(&mut self.m, value, ty)
+        let copied = copy(&mut self.m, value, ty);
+        self.m.check_growth().map(|()| copied)
     }
 }

@@ -2,18 +2,15 @@
 //!
 //! Compilers do not write these, but the rules allow them: the two sides of an `if` may share a tail before its merge.
 
-use spirea_spirv::analysis::{Cfg, Dominators};
+use spirea_spirv::analysis::{self, Cfg, Dominators};
 
 use super::*;
 
 /// For each block, the joins that it is the nearest dominator of, the last to run first.
 pub(super) type Joins = FxHashMap<Id, Vec<Id>>;
 
-pub(super) fn find(spirv: &Program<'_>, entry: Id) -> Joins {
+pub(super) fn find(spirv: &Program<'_>, function: &analysis::Function) -> Joins {
     let (mut cfg, mut dominators, mut joins) = (Cfg::default(), Dominators::default(), Joins::default());
-    let Some(function) = spirv.def_index(entry).and_then(|index| spirv.functions.containing(index)) else {
-        return joins;
-    };
     cfg.rebuild(spirv, function);
     let blocks = cfg.blocks();
     dominators.rebuild(blocks.len(), |block| cfg.successors(block));

@@ -62,6 +62,7 @@ pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Mo
     importer.entry_points()?;
     while let Some((id, function)) = importer.unimported.pop() {
         importer.function_body(id, function)?;
+        importer.m.check_growth()?;
     }
     match importer.m.order_calls() {
         Some(function) => Err(refuse_recursion(&mut importer.m, function)),

@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// Each copy of a function, and each element of an array of descriptors, repeats its names. So a longer one is cut.
+const MAX_NAME_BYTES: usize = 1024;
+
 /// The index of each `OpMemberName`, in the order of [`member_key`].
 pub(super) type MemberNames = smallvec::SmallVec<[(u64, u32); 16]>;
 
@@ -40,7 +43,7 @@ impl Importer<'_> {
     fn name_at(&mut self, index: u32) -> Name {
         let text = self.spirv.inst(index).bytes(1);
         let is_temporary = matches!(&*text, b"param" | b"indexable") || text.starts_with(b"param.var.");
-        if is_temporary { Name::NONE } else { self.m.add_name(text) }
+        if is_temporary { Name::NONE } else { self.m.add_name(&text[..text.len().min(MAX_NAME_BYTES)]) }
     }
 
     /// glslang adds the parameters' types to a function's name.

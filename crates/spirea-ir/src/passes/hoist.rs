@@ -51,8 +51,11 @@ fn reuse_loop_variables(m: &Module, scopes: &Scopes, variables: &mut FxHashMap<V
         }
         for &load in m.blocks[body].iter().take_while(|&&first| m.op(first) == Op::Load) {
             let local = m.arg(load, 0);
-            let is_harmless = |write: &Value| scopes.position(*write) < scopes.position(load) || step.contains(write);
-            if m.op(local) == Op::Local && writes.get(&local).is_some_and(|all| all.iter().all(is_harmless)) {
+            let position = |&value: &Value| scopes.position(value);
+            let is_in_step = |write: &Value| step.binary_search_by_key(&position(write), position).is_ok();
+            let are_harmless =
+                |all: &Values| all[all.partition_point(|it| position(it) < position(&load))..].iter().all(is_in_step);
+            if m.op(local) == Op::Local && writes.get(&local).is_some_and(are_harmless) {
                 variables.entry(load).and_modify(|variable| *variable = local);
             }
         }

@@ -7,9 +7,6 @@ use rustc_hash::FxHashMap;
 
 use crate::*;
 
-/// Calls that pass on their arguments can multiply the copies, so the growth has a limit.
-const MAX_NEW_VALUES: usize = 1 << 20;
-
 /// One piece of the arguments of a call. Calls with the same pieces share a copy.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Piece {
@@ -32,7 +29,6 @@ pub fn specialize_calls(m: &mut Module) -> Result {
     if !m.has(Has::REFERENCE) {
         return Ok(());
     }
-    let limit = m.size() + MAX_NEW_VALUES;
     let mut copies: FxHashMap<(FunctionId, Vec<Piece>), FunctionId> = FxHashMap::default();
     let mut pending: Vec<_> = m.entry_points.iter().map(|entry| entry.function).collect();
     while let Some(caller) = pending.pop() {
@@ -48,11 +44,7 @@ pub fn specialize_calls(m: &mut Module) -> Result {
             });
             m[call].op = Op::Call(copy);
             m.set_args(call, &passed);
-            if m.size() > limit {
-                return Err(too_complex(m, "too many combinations of resources are passed to functions")
-                    .help("use the resources directly, not through parameters"));
-            }
-            Ok(Edit::Keep)
+            m.check_growth().map(|()| Edit::Keep)
         })?;
     }
     m.order_calls();

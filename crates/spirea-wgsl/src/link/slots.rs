@@ -156,7 +156,9 @@ type Pick = fn(Type, &dyn Fn() -> bool) -> bool;
 /// Makes each resource that `moves` picks another `part` of its descriptor, if `stays` picks one with the same source.
 fn rename(modules: &mut [Lowered<'_>], part: Part, moves: Pick, stays: Pick) {
     let is_picked = |pick: Pick, Lowered { m, cx }: &Lowered<'_>, it: &Resource| {
-        pick(m.ty(m.globals[it.global].place), &|| cx.sampled_pairs.iter().any(|pair| pair.1 == it.global))
+        pick(m.ty(m.globals[it.global].place), &|| {
+            cx.sampled_pairs.binary_search_by_key(&it.global, |pair| pair.1).is_ok()
+        })
     };
     let mut staying = smallvec::SmallVec::<[Source; 16]>::new();
     for module in &*modules {
@@ -193,8 +195,9 @@ fn resolve_aliases(m: &mut Module, cx: &mut Context<'_>, slots: &mut Slots) -> R
             used.iter().for_each(|alias| m.replace(place(m, alias), place(m, &used[0])));
             used = vec![*used.first().unwrap_or(&aliases[0])];
         }
-        let clash = |globals: &[GlobalId]| used.iter().filter(|it| globals.contains(&it.global)).count() > 1;
-        if used_by_entries.iter().any(|globals| clash(globals)) {
+        let clash =
+            |globals: &[GlobalId]| used.iter().filter(|it| globals.binary_search(&it.global).is_ok()).count() > 1;
+        if used.len() > 1 && used_by_entries.iter().any(|globals| clash(globals)) {
             if let Some(written) = used.iter().find(|it| it.access != Access::Read) {
                 m.origin = usage.globals[written.global].first_write.unwrap_or_default();
                 let error = m.refuse(UNSUPPORTED_RESOURCE, "a descriptor that is written has variables of two types");

@@ -9,11 +9,9 @@ pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
     }
     let writes = |space| cx.resources.iter().any(|it| it.access != Access::Read && m.globals[it.global].space == space);
     let (writes_buffers, writes_images) = (writes(Space::Storage), writes(Space::Handle));
-    let usage = Usage::of(m);
-    let graphics = m.entry_points.iter().filter(|entry| entry.stage != Stage::Compute);
-    let in_graphics: Vec<_> = graphics.map(|entry| usage.reached_from(m, entry.function)).collect();
+    let is_in_graphics = Usage::of(m).reached_from(m, |stage| stage != Stage::Compute);
     for function in m.live_functions() {
-        let is_compute = !in_graphics.iter().any(|is_reached| is_reached[function]);
+        let is_compute = !is_in_graphics[function];
         m.try_rewrite(m.functions[function].body, &mut |m, value| {
             let Op::Barrier(mut barrier) = m.op(value) else { return Ok(Edit::Keep) };
             // Memory that nothing writes needs no order.

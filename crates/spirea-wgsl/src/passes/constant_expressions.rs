@@ -3,6 +3,8 @@
 //! There an overflow, a division by zero, a large shift, an index out of range or an infinity is an error, even in code
 //! that never runs. An operand that has been through a `let` is no longer known.
 
+use rustc_hash::FxHashSet;
+
 use super::prelude::*;
 use super::subgroups::MAX_LANES;
 
@@ -73,16 +75,20 @@ fn without_failure(m: &mut Module, value: Value) -> Option<Value> {
 }
 
 pub(super) fn is_finite_literal(m: &Module, value: Value) -> bool {
-    match (m.op(value), m.ty(value)) {
-        (Op::Constant(bits), Type::Scalar(scalar)) => scalar.kind != Kind::Float || scalar.decode(bits).is_finite(),
-        (op, _) => op.is_literal() && m.args(value).all(|part| is_finite_literal(m, part)),
+    /// A literal may hold another one twice, so each is looked at once.
+    fn is_finite(m: &Module, literal: Value, seen: &mut FxHashSet<Value>) -> bool {
+        match (m.op(literal), m.ty(literal)) {
+            (Op::Constant(bits), Type::Scalar(scalar)) => scalar.kind != Kind::Float || scalar.decode(bits).is_finite(),
+            _ => !seen.insert(literal) || m.args(literal).all(|part| is_finite(m, part, seen)),
+        }
     }
+    m.op(value).is_literal() && (!m.has(Has::INFINITY) || is_finite(m, value, &mut FxHashSet::default()))
 }
 
 /// WGSL has no way to write an infinity or a NaN, but can cast the bits of one.
 fn without_infinities(m: &mut Module, value: Value) -> Value {
     match (m.op(value), m.ty(value)) {
-        (op, _) if !op.is_literal() || is_finite_literal(m, value) => value,
+        (op, _) if !op.is_literal() || m.is_overgrown() || is_finite_literal(m, value) => value,
         (Op::Constant(bits), Type::Scalar(scalar)) => {
             let number = scalar.decode(bits);
             let bits = m.constant(Scalar::U32, if scalar == Scalar::F32 { bits } else { Scalar::F32.encode(number) });

@@ -53,6 +53,8 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context<'_>) -> Result {
         }
     }
     images::lower_images(m, cx, &lowered)?;
+    cx.sampled_pairs.sort_unstable_by_key(|&(texture, sampler)| (sampler, texture));
+    cx.sampled_pairs.dedup();
     for (global, lowered) in lowered.iter() {
         let place = m.globals[global].place;
         m[place].ty = lowered.texture.map_or(m.ty(place), Type::Texture);

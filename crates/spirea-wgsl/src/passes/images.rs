@@ -23,7 +23,7 @@ pub(super) fn lower_images(m: &mut Module, cx: &mut Context<'_>, lowered: &Arena
         };
         let sampler = of(sampler).samplers[usize::from(args.reference != Value::NONE)];
         if let Some(pair) = m.global_of(place).zip(m.global_of(sampler)).filter(|_| takes_sampler(op)) {
-            add_once(&mut cx.sampled_pairs, pair);
+            cx.sampled_pairs.push(pair);
         }
         if texture.storage.is_some() && args.level != Value::NONE {
             if m.constant_index(args.level) != Some(0) {

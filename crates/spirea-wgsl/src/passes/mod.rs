@@ -16,6 +16,7 @@ mod stops;
 mod subgroups;
 mod support;
 mod uniformity;
+mod variable_causes;
 
 use spirea_ir::passes::*;
 use spirea_ir::{Module, Result};
@@ -77,6 +78,7 @@ pub(crate) fn run(m: &mut Module, cx: &mut Context<'_>, passes: &[(&str, Pass)])
             Plain(pass) => pass(m),
             Full(pass) => pass(m, cx)?,
         }
+        m.check_growth()?;
         verify(m, name);
     }
     Ok(())

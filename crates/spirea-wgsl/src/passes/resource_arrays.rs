@@ -26,6 +26,7 @@ pub(super) fn split_resource_arrays(m: &mut Module, cx: &mut Context<'_>) -> Res
             Err(error) if usage.is_used(array.global) => return Err(error),
             Err(_) => {}
         }
+        m.check_growth()?;
     }
     m.try_rewrite_all(|m, value| {
         let Some((array, index)) = indexed_array(m, m.arg(value, 0), &elements) else { return Ok(Edit::Keep) };

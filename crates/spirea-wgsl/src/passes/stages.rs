@@ -21,14 +21,12 @@ pub(super) fn check_stages(m: &mut Module, cx: &mut Context<'_>) -> Result {
 
 /// Refuses the first instruction that `needs_stage` and that an entry point of another stage reaches.
 fn only_in(m: &mut Module, stage: Stage, limit: &str, help: &str, needs_stage: fn(&Module, Value) -> bool) -> Result {
-    let others: Vec<_> = m.entry_points.iter().filter(|it| it.stage != stage).map(|it| it.function).collect();
-    if others.is_empty() {
+    if m.entry_points.iter().all(|entry| entry.stage == stage) {
         return Ok(());
     }
-    let (usage, mut found) = (Usage::of(m), None);
-    let reached: Vec<_> = others.into_iter().map(|entry| usage.reached_from(m, entry)).collect();
+    let (is_elsewhere, mut found) = (Usage::of(m).reached_from(m, |other| other != stage), None);
     m.visit_all(|function, value| {
-        if found.is_none() && needs_stage(m, value) && reached.iter().any(|is_reached| is_reached[function]) {
+        if found.is_none() && is_elsewhere[function] && needs_stage(m, value) {
             found = Some(value);
         }
     });

@@ -19,7 +19,7 @@ pub(super) fn lower_stops(m: &mut Module, cx: &mut Context<'_>) -> Result {
     let has_hazard = m.has(Has::LOOP | Has::SUBGROUP | Has::ATOMIC);
     let scopes = Scopes::of(m);
     for function in m.live_functions() {
-        let is_entry = m.entry_points.iter().any(|entry| entry.function == function);
+        let is_entry = m.functions[function].entry_point.is_some();
         let body = m.functions[function].body;
         stops.function = function;
         stops.last_hazard = match (has_hazard, is_entry) {
@@ -102,7 +102,7 @@ impl Stops<'_, '_> {
     }
 
     fn stop(&mut self, m: &mut Module) {
-        if !m.entry_points.iter().any(|entry| entry.function == self.function) {
+        if m.functions[self.function].entry_point.is_none() {
             let (flag, set) = (self.flag(m), m.bool(true));
             m.store(flag, set);
         }

@@ -9,13 +9,11 @@ pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context<'_>) -> Result {
     if !m.has(Has::SUBGROUP) {
         return Ok(());
     }
-    let usage = Usage::of(m);
-    let vertex_shaders = m.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex);
-    let in_vertex_shaders: Vec<_> = vertex_shaders.map(|entry| usage.reached_from(m, entry.function)).collect();
+    let is_in_vertex_shader = Usage::of(m).reached_from(m, |stage| stage == Stage::Vertex);
     for function in m.live_functions() {
         m.try_rewrite(m.functions[function].body, &mut |m, value| {
             let Op::Subgroup(op) = m.op(value) else { return Ok(Edit::Keep) };
-            if in_vertex_shaders.iter().any(|is_reached| is_reached[function]) {
+            if is_in_vertex_shader[function] {
                 return Err(m
                     .refuse(UNSUPPORTED_OPERATION, "WGSL has no subgroup operations in vertex shaders")
                     .help("do this work in a compute shader"));

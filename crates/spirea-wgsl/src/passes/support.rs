@@ -36,18 +36,16 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
     {
         return Ok(());
     }
-    let mut checked = Vec::new();
+    let mut checked = rustc_hash::FxHashSet::default();
     let mut first_fault = None;
     let mut check = |m: &Module, value: Value, origin: u32| {
         let ty = m.ty(value);
         let fault = match ty.scalar() {
             Some(scalar) => (!has_scalar(scalar)).then_some(ty),
-            None if matches!(ty, Type::Array(_) | Type::Struct(_)) && !checked.contains(&ty) => {
-                checked.push(ty);
-                m.types
-                    .find(ty, |part| !has_type(m, part))
-                    .or((count_parts(m, ty, &mut struct_parts) > MAX_PARTS).then_some(ty))
-            }
+            None if matches!(ty, Type::Array(_) | Type::Struct(_)) && checked.insert(ty) => m
+                .types
+                .find(ty, |part| !has_type(m, part))
+                .or((count_parts(m, ty, &mut struct_parts) > MAX_PARTS).then_some(ty)),
             None => None,
         };
         first_fault = first_fault.or(fault.map(|fault| (fault, origin)));
@@ -117,7 +115,10 @@ pub(super) fn refuse_type(m: &Module, ty: Type) -> Diagnostic {
             let kind = if kind == Kind::Float { "floats" } else { "integers" };
             unsupported_type(m, format_args!("WGSL has no {bits}-bit {kind}")).help(format_args!("use 32-bit {kind}"))
         }
-        None => unsupported_type(m, "the type has more elements than WGSL allows outside a buffer")
-            .help("keep the array in a storage buffer, and read one element at a time"),
+        None => {
+            let limits = format_args!("{MAX_ELEMENTS} in an array, and {MAX_PARTS} in all");
+            unsupported_type(m, format_args!("the type has more elements than WGSL allows outside a buffer: {limits}"))
+                .help("keep the array in a storage buffer, and read one element at a time")
+        }
     }
 }

@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::complete::Behavior;
 use super::prelude::*;
+use super::variable_causes::{Causes, Meeting, Variables};
 
-/// A bit for each cause: the two below, then the function's parameters.
-type Causes = u64;
+/// The causes are these two, and then the function's parameters.
 const VARIES: Causes = 1;
 /// The control flow that the function is called in.
 const CALLER: Causes = 2;
@@ -19,15 +19,16 @@ fn parameter(index: usize) -> Causes {
     4 << index.min(61)
 }
 
-type Variables = FxHashMap<Value, Causes>;
+/// A cause may move on by only one variable in each walk of a loop. After so many walks, it is given to them all.
+const MAX_EXACT_WALKS: u32 = 16;
 
 #[derive(Clone, Default)]
 struct Summary {
     /// What must be uniform, with a barrier that needs it.
     required: Vec<(Causes, u32)>,
     result: Causes,
-    /// What the variables behind its references hold when it returns.
-    references: Variables,
+    /// Its references, with what the variables behind them hold when it returns.
+    references: FxHashMap<Value, Causes>,
 }
 
 pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context<'_>) -> Result {
@@ -74,20 +75,12 @@ struct Analysis<'a> {
     values: Arena<Value, Causes>,
     current: Summary,
     variables: Variables,
-    /// What the variables hold at the breaks from each construct, and at the continues of the innermost loop.
-    at_breaks: FxHashMap<Value, Variables>,
-    at_continues: Variables,
-    /// The control flow and the variables at the start of each loop.
-    at_loops: FxHashMap<Value, (Causes, Variables)>,
-    innermost_loop: Value,
-}
-
-/// Adds `from` to `into`, and returns whether that changed it.
-fn join(into: &mut Variables, from: &Variables) -> bool {
-    from.iter().fold(false, |is_changed, (&variable, &causes)| {
-        let held = into.entry(variable).or_default();
-        is_changed | (std::mem::replace(held, *held | causes) != *held)
-    })
+    is_read_only: Table<GlobalId, bool>,
+    /// The end of each open construct, and the continuing block of each open loop, the innermost last.
+    ends: FxHashMap<Value, Meeting>,
+    continuings: Vec<(Value, Meeting)>,
+    /// What each loop's back edge has been seen to add: to control flow, and to variables.
+    at_loops: FxHashMap<Value, (Causes, FxHashMap<Value, Causes>)>,
 }
 
 impl<'a> Analysis<'a> {
@@ -101,11 +94,11 @@ impl<'a> Analysis<'a> {
             summaries: m.functions.side_table(),
             values: m.value_table(),
             current: Summary::default(),
-            variables: Variables::default(),
-            at_breaks: FxHashMap::default(),
-            at_continues: Variables::default(),
+            variables: Variables::new(m),
+            is_read_only: cx.read_only(m),
+            ends: FxHashMap::default(),
+            continuings: Vec::new(),
             at_loops: FxHashMap::default(),
-            innermost_loop: Value::NONE,
         };
         for &function in &m.call_order {
             analysis.function(function, mends);
@@ -119,8 +112,8 @@ impl<'a> Analysis<'a> {
     fn function(&mut self, function: FunctionId, mends: Option<Causes>) {
         let m = self.m;
         let Function { ref params, body, .. } = m.functions[function];
-        let signature = m.entry_points.iter().position(|it| it.function == function).map(|it| &self.cx.signatures[it]);
-        self.variables.clear();
+        let signature = m.functions[function].entry_point.map(|index| &self.cx.signatures[index]);
+        self.variables.is_reached = true;
         for (index, &param) in params.iter().enumerate() {
             let built_in = signature.map(|signature| signature.inputs[index].built_in);
             self.values[param] = match built_in {
@@ -128,15 +121,30 @@ impl<'a> Analysis<'a> {
                 Some(_) => VARIES,
                 None => parameter(index),
             };
-            self.variables.extend((m.op(param) == Op::Reference).then_some((param, parameter(index))));
+            if m.op(param) == Op::Reference {
+                self.variables.set(param, parameter(index));
+                self.current.references.insert(param, 0);
+            }
         }
         // A function that already waits asks nothing new of its callers by waiting more.
         let mut waits = signature.is_some();
         m.visit(body, &mut |value| waits |= matches!(m.op(value), Op::Barrier(_)));
         self.mends = mends.filter(|_| waits);
         self.block(body, CALLER);
-        join(&mut self.current.references, &self.variables);
+        self.leave_function();
         self.summaries[function] = std::mem::take(&mut self.current);
+    }
+
+    fn leave_function(&mut self) {
+        self.current.references.iter_mut().for_each(|(&param, causes)| *causes |= self.variables.get(param));
+    }
+
+    fn leave(&mut self, construct: Value) {
+        self.ends.get_mut(&construct).into_iter().for_each(|end| self.variables.arrive_at(end));
+    }
+
+    fn continue_loop(&mut self) {
+        self.continuings.last_mut().into_iter().for_each(|(_, continuing)| self.variables.arrive_at(continuing));
     }
 
     fn require(&mut self, causes: Causes, origin: u32) {
@@ -163,8 +171,8 @@ impl<'a> Analysis<'a> {
             match op {
                 Op::Load => self.values[value] |= self.contents(value, operands),
                 Op::Store if !matches!(m.op(m.root(place)), Op::Global(_)) => {
-                    let held = self.variables.entry(m.root(place)).or_default();
-                    *held = operands | if m.op(place) == Op::Access { *held } else { 0 };
+                    let kept = if m.op(place) == Op::Access { self.variables.get(m.root(place)) } else { 0 };
+                    self.variables.set(m.root(place), operands | kept);
                 }
                 Op::Intrinsic(id) if m.intrinsics[id].name == "atomicLoad" => {
                     self.values[value] |= self.contents(value, operands);
@@ -173,27 +181,26 @@ impl<'a> Analysis<'a> {
                 Op::Barrier(_) => self.require(flow, origin),
                 Op::Call(callee) => self.call(value, callee, flow),
                 Op::If(..) | Op::Switch(_) | Op::Loop(..) => {
+                    self.ends.insert(value, self.variables.meeting());
                     let after =
                         if let Op::Loop(..) = op { self.repeat(value, flow) } else { self.branch(value, operands) };
-                    join(&mut self.variables, &self.at_breaks.remove(&value).unwrap_or_default());
+                    self.ends.remove(&value).into_iter().for_each(|end| self.variables.go_on_from(end));
                     // Invocations meet again only after what all of them must come out of.
                     flow = if Behavior::of(m, value) == Behavior::GOES_ON { flow } else { after };
                 }
                 Op::BreakIf => {
-                    join(self.at_breaks.entry(self.innermost_loop).or_default(), &self.variables);
+                    self.leave(self.continuings.last().map_or(Value::NONE, |it| it.0));
                     flow = operands;
                 }
-                Op::Break(construct) => _ = join(self.at_breaks.entry(construct).or_default(), &self.variables),
-                Op::Continue => _ = join(&mut self.at_continues, &self.variables),
+                Op::Break(construct) => self.leave(construct),
+                Op::Continue => self.continue_loop(),
                 Op::Return => {
                     self.current.result |= operands;
-                    join(&mut self.current.references, &self.variables);
+                    self.leave_function();
                 }
                 _ => {}
             }
-            if op.is_jump() {
-                self.variables.clear();
-            }
+            self.variables.is_reached &= !op.is_jump();
         }
         flow
     }
@@ -202,7 +209,7 @@ impl<'a> Analysis<'a> {
     fn contents(&mut self, load: Value, address: Causes) -> Causes {
         let place = self.m.arg(load, 0);
         let Some(global) = self.m.global_of(place) else {
-            return self.variables.get(&self.m.root(place)).copied().unwrap_or(0);
+            return self.variables.get(self.m.root(place));
         };
         match self.m.globals[global].space {
             Space::Workgroup if self.mends.is_some_and(|allowed| address & !allowed == 0) => {
@@ -215,15 +222,14 @@ impl<'a> Analysis<'a> {
                 self.mended.remove(&load);
                 VARIES
             }
-            _ if self.cx.resource(global).is_some_and(|it| it.access == Access::Read) => 0,
+            _ if self.is_read_only[global] => 0,
             _ => VARIES,
         }
     }
 
     fn call(&mut self, call: Value, callee: FunctionId, flow: Causes) {
         let (m, summary) = (self.m, self.summaries[callee].clone());
-        let arguments: Vec<_> =
-            m.args(call).map(|arg| self.of(arg) | self.variables.get(&arg).unwrap_or(&0) | flow).collect();
+        let arguments: Vec<_> = m.args(call).map(|arg| self.of(arg) | self.variables.get(arg) | flow).collect();
         let here = |causes: Causes| {
             let of_arguments = arguments.iter().enumerate().filter(|(index, _)| causes & parameter(*index) != 0);
             of_arguments.fold(causes & VARIES | flow, |all, (_, argument)| all | argument)
@@ -231,39 +237,61 @@ impl<'a> Analysis<'a> {
         summary.required.iter().for_each(|&(causes, origin)| self.require(here(causes), origin));
         self.values[call] = here(summary.result);
         for (argument, param) in m.args(call).zip(&m.functions[callee].params).filter(|(it, _)| m.op(*it).is_place()) {
-            self.variables.insert(argument, here(summary.references.get(param).copied().unwrap_or(0)));
+            self.variables.set(argument, here(summary.references.get(param).copied().unwrap_or(0)));
         }
     }
 
     fn branch(&mut self, branch: Value, condition: Causes) -> Causes {
-        let (before, mut after, mut flow) = (std::mem::take(&mut self.variables), Variables::default(), 0);
+        let mut flow = 0;
         for child in self.m.children(branch) {
-            self.variables.clone_from(&before);
+            let start = self.variables.mark();
             flow |= self.block(child, condition);
-            join(&mut after, &self.variables);
+            self.leave(branch);
+            self.variables.go_back_to(start);
         }
-        self.variables = after;
         flow
     }
 
     fn repeat(&mut self, repeat: Value, mut flow: Causes) -> Causes {
         let Op::Loop(body, continuing) = self.m.op(repeat) else { return flow };
-        let outer = (std::mem::replace(&mut self.innermost_loop, repeat), std::mem::take(&mut self.at_continues));
-        let (mut start_flow, mut start) = self.at_loops.remove(&repeat).unwrap_or_default();
-        join(&mut start, &self.variables);
-        loop {
+        let (mut start_flow, mut added) = self.at_loops.remove(&repeat).unwrap_or_default();
+        for walks in 1.. {
             start_flow |= flow;
-            self.variables.clone_from(&start);
+            added.iter().for_each(|(&local, causes)| self.variables.set(local, self.variables.get(local) | causes));
+            let start = self.variables.mark();
+            self.continuings.push((repeat, self.variables.meeting()));
             flow = self.block(body, start_flow);
-            join(&mut self.variables, &self.at_continues);
+            self.continue_loop();
+            if let Some((_, meeting)) = self.continuings.last_mut() {
+                self.variables.go_on_from(std::mem::replace(meeting, self.variables.meeting()));
+            }
             flow = self.block(continuing, flow);
-            if !join(&mut start, &self.variables) && flow & !start_flow == 0 {
+            self.continuings.pop();
+
+            let mut is_settled = flow & !start_flow == 0;
+            for (variable, before) in self.variables.held_at(start) {
+                let new = self.variables.get(variable) & !before;
+                *added.entry(variable).or_default() |= new;
+                is_settled &= new == 0;
+            }
+            self.variables.go_back_to(start);
+            if is_settled {
                 break;
+            } else if walks >= MAX_EXACT_WALKS {
+                self.spread(repeat, &mut added);
             }
         }
-        self.at_loops.insert(repeat, (start_flow, start));
-        self.variables.clear();
-        (self.innermost_loop, self.at_continues) = outer;
+        self.at_loops.insert(repeat, (start_flow, added));
         flow
+    }
+
+    /// Gives each variable that a loop may write all the causes that its back edge adds to any.
+    fn spread(&self, repeat: Value, added: &mut FxHashMap<Value, Causes>) {
+        let (m, all) = (self.m, added.values().fold(0, |all, causes| all | causes));
+        let mut spread_to_writes = |value| {
+            let places = m.args(value).filter(|&arg| m.op(value) != Op::Load && m.op(arg).is_place());
+            added.extend(places.map(|place| (m.root(place), all)));
+        };
+        m.children(repeat).into_iter().for_each(|child| m.visit(child, &mut spread_to_writes));
     }
 }

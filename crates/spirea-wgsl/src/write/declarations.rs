@@ -6,6 +6,9 @@ use crate::context::{Access, Resource, Signature, Varying};
 
 /// Vectors of overrides cannot be named, so they are written out at each use, and that can multiply.
 const MAX_OVERRIDE_WEIGHT: u16 = 256;
+/// Dawn reads expressions that are 128 deep.
+const MAX_OVERRIDE_DEPTH: u8 = 100;
+const MAX_PARAMETERS: usize = 255;
 
 impl Writer<'_> {
     pub(super) fn module(&mut self) {
@@ -30,7 +33,7 @@ impl Writer<'_> {
             self.out.extend([definition, "\n"]);
         }
         for &function in &m.call_order {
-            let entry = m.entry_points.iter().zip(&cx.signatures).find(|(entry, _)| entry.function == function);
+            let entry = m.functions[function].entry_point.map(|index| (&m.entry_points[index], &cx.signatures[index]));
             self.function(function, entry);
         }
     }
@@ -61,8 +64,10 @@ impl Writer<'_> {
     fn overrides(&mut self) {
         let m = self.m;
         for &value in &m.blocks[m.overrides] {
-            if self.schedule.weight(value) > MAX_OVERRIDE_WEIGHT {
-                return self.exceed(value, "an expression of specialization constants is too large");
+            if self.schedule.weight(value) > MAX_OVERRIDE_WEIGHT || self.schedule.depth(value) > MAX_OVERRIDE_DEPTH {
+                let limit = format_args!("{MAX_OVERRIDE_WEIGHT} operations, or {MAX_OVERRIDE_DEPTH} within each other");
+                let message = format_args!("an expression of specialization constants has more than {limit}");
+                return self.exceed(value, message, "work the value out in a function");
             }
             if self.schedule.is_inline(value) {
                 continue;
@@ -150,6 +155,8 @@ impl Writer<'_> {
         let function = &self.m.functions[id];
         let (inputs, outputs) =
             entry.map_or((&[][..], &[][..]), |(_, signature)| (&signature.inputs, &signature.outputs));
+        let last_param = function.params.last().copied().unwrap_or_default();
+        self.check_count(last_param, function.params.len(), MAX_PARAMETERS, "parameters of a function");
         self.names.clear(Namespace::Function);
         entry.into_iter().for_each(|(entry, _)| self.stage_attributes(entry));
         self.put("fn ");

@@ -10,7 +10,7 @@ impl Writer<'_> {
         match (m.op(value), m.ty(value)) {
             (Op::Constant(bits), Type::Scalar(scalar)) => self.scalar(scalar, bits),
             // Each is declared once, so a literal that repeats its parts does not multiply.
-            (Op::Composite, ty) if has_composite_parts(m, ty) => {
+            (Op::Composite, ty) if is_table(m, ty) => {
                 if self.values[value].is_none() {
                     self.in_prelude(|w| {
                         w.put("const ");
@@ -59,8 +59,11 @@ impl Writer<'_> {
     }
 }
 
-fn has_composite_parts(m: &Module, ty: Type) -> bool {
-    matches!(ty, Type::Array(_)) || m.types.members(ty).iter().any(|member| member.ty.scalar().is_none())
+/// Whether a literal of this type is too large to write at each use.
+fn is_table(m: &Module, ty: Type) -> bool {
+    const MAX_MEMBERS: usize = 64;
+    let members = m.types.members(ty);
+    matches!(ty, Type::Array(_)) || members.len() > MAX_MEMBERS || members.iter().any(|it| it.ty.scalar().is_none())
 }
 
 /// The shortest digits that WGSL, which reads them as a 64-bit float first, takes to be `number`.

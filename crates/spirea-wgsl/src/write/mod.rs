@@ -19,6 +19,8 @@ use crate::context::{Context, Enable};
 
 /// The largest `@id`.
 pub(crate) const MAX_OVERRIDE_ID: u32 = 65_535;
+/// The most members of a struct, and the most cases of a switch.
+pub(crate) const MAX_ITEMS: usize = 16_383;
 
 /// The WGSL, with the names that things have in it.
 pub(crate) struct Written {
@@ -53,6 +55,7 @@ pub(crate) fn write(m: &Module, cx: &Context<'_>) -> Result<Written> {
         structs: m.types.structs.small_table(),
         members: Vec::with_capacity(m.types.structs.values().iter().map(|it| it.members.len()).sum()),
         indent: 0,
+        else_ifs: 0,
         declared_locals: 0,
         uses_f16: false,
         fault: None,
@@ -97,6 +100,8 @@ struct Writer<'a> {
     structs: Table<StructId, (Identifier, usize)>,
     members: Vec<Identifier>,
     indent: usize,
+    /// How many links of `else if` the current statement is behind, in all the chains around it.
+    else_ifs: usize,
     /// How many of the schedule's locals the statements so far have mentioned.
     declared_locals: usize,
     uses_f16: bool,
@@ -156,11 +161,19 @@ impl Writer<'_> {
         self.out.truncate(start);
     }
 
-    fn exceed(&mut self, value: Value, limit: &str) {
+    /// Refuses the module at `value` if there are more of `what` than `limit`.
+    #[inline]
+    fn check_count(&mut self, value: Value, count: usize, limit: usize, what: &str) {
+        if count > limit {
+            self.exceed(value, format_args!("WGSL allows only {limit} {what}"), "use an array, or split them up");
+        }
+    }
+
+    #[cold]
+    fn exceed(&mut self, value: Value, limit: std::fmt::Arguments<'_>, help: &str) {
         if self.fault.is_none() {
             let place = spirea_diagnostic::Place { instruction: self.m[value].origin, word: None };
-            self.fault =
-                Some(too_complex(self.m, limit).at(place).help("move the inner part to a function of its own"));
+            self.fault = Some(too_complex(self.m, limit).at(place).help(help));
         }
     }
 }

@@ -6,7 +6,7 @@
 use spirea_ir::analysis::Scopes;
 use spirea_ir::*;
 
-use crate::context::{Access, Context};
+use crate::context::Context;
 
 /// A larger expression is split, to stay readable and shallow.
 const MAX_WEIGHT: u16 = 60;
@@ -22,6 +22,8 @@ struct Info {
     uses: u8,
     is_inline: bool,
     weight: u16,
+    /// Of an expression of overrides.
+    depth: u8,
     reads: Memory,
     /// Of a local variable: the instructions that first and last mention it.
     first_mention: Value,
@@ -40,8 +42,8 @@ pub(super) struct Schedule {
 impl Schedule {
     pub(super) fn of(m: &Module, cx: &Context<'_>) -> Self {
         let schedule = Self { scopes: Scopes::of(m), infos: m.value_table(), locals: Values::new() };
-        let has_effects = m.functions.small_table();
-        let mut scheduler = Scheduler { m, cx, schedule, has_effects, last_writes: [0; 64], loop_start: 0 };
+        let (is_read_only, has_effects) = (cx.read_only(m), m.functions.small_table());
+        let mut scheduler = Scheduler { m, is_read_only, schedule, has_effects, last_writes: [0; 64], loop_start: 0 };
         m.declared_values().for_each(|value| scheduler.schedule.infos[value].uses = 1);
         for root in m.roots().into_iter().rev() {
             scheduler.count_uses(root, root == m.overrides);
@@ -68,6 +70,11 @@ impl Schedule {
         self.infos[value].weight
     }
 
+    /// How deeply they nest, in an expression of overrides.
+    pub(super) fn depth(&self, value: Value) -> u8 {
+        self.infos[value].depth
+    }
+
     /// The store that declares `local`, unless it is declared early.
     pub(super) fn declaration(&self, local: Value) -> Option<Value> {
         Some(self.infos[local]).filter(|info| !info.is_declared_early).map(|info| info.first_mention)
@@ -81,7 +88,7 @@ impl Schedule {
 
 struct Scheduler<'a> {
     m: &'a Module,
-    cx: &'a Context<'a>,
+    is_read_only: Table<GlobalId, bool>,
     schedule: Schedule,
     /// Whether a function writes anything but its own variables and those passed to it.
     has_effects: Table<FunctionId, bool>,
@@ -107,7 +114,7 @@ impl Scheduler<'_> {
 
     fn is_shared(&self, place: Value) -> bool {
         self.m.global_of(place).is_some_and(|global| match self.m.globals[global].space {
-            Space::Storage => self.cx.resource(global).is_none_or(|it| it.access != Access::Read),
+            Space::Storage => !self.is_read_only[global],
             space => space == Space::Workgroup,
         })
     }
@@ -131,21 +138,22 @@ impl Scheduler<'_> {
     fn overrides(&mut self) {
         let m = self.m;
         for &value in &m.blocks[m.overrides] {
-            let weight = self.weigh(value);
+            let (weight, depth) = self.weigh(value);
             let info = &mut self.schedule.infos[value];
             let is_simple = info.uses == 1 && m[value].name == Name::NONE && weight <= MAX_WEIGHT;
             info.is_inline = !matches!(m.ty(value), Type::Scalar(_)) || is_simple && m.effects(value).is_empty();
-            info.weight = weight;
+            (info.weight, info.depth) = (weight, depth);
         }
     }
 
-    fn weigh(&self, value: Value) -> u16 {
-        let mut weight = 1u16;
+    fn weigh(&self, value: Value) -> (u16, u8) {
+        let (mut weight, mut depth) = (1u16, 1);
         self.m.inputs(value, &mut |input| {
-            let info = &self.schedule.infos[input];
-            weight = weight.saturating_add(if info.is_inline { info.weight } else { 0 });
+            if let Info { is_inline: true, weight: part, depth: below, .. } = self.schedule.infos[input] {
+                (weight, depth) = (weight.saturating_add(part), below.saturating_add(1).max(depth));
+            }
         });
-        weight
+        (weight, depth)
     }
 
     #[inline(always)]

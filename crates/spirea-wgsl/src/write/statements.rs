@@ -4,7 +4,7 @@ use super::*;
 
 /// Dawn stops at 127, counting both a statement and its block.
 const MAX_NESTING: usize = 60;
-const MAX_ELSE_IFS: usize = 100;
+const UNNEST: &str = "move the inner part to a function of its own";
 
 /// A loop that can be written with its test, and its step, in a header.
 struct Header {
@@ -24,11 +24,12 @@ impl Writer<'_> {
     }
 
     fn statements(&mut self, contents: &[Value]) {
-        if self.indent > MAX_NESTING {
+        if self.indent + self.else_ifs / 2 > MAX_NESTING {
+            let limit = format_args!("more than {MAX_NESTING} deep, where an `else if` counts half");
             return contents
                 .iter()
                 .take(1)
-                .for_each(|&it| self.exceed(it, "statements nest more deeply than WGSL allows"));
+                .for_each(|&it| self.exceed(it, format_args!("statements nest {limit}"), UNNEST));
         }
         self.indent += 1;
         let mut index = 0;
@@ -77,8 +78,17 @@ impl Writer<'_> {
     fn statement(&mut self, value: Value) {
         let (m, first) = (self.m, self.m.arg(value, 0));
         match m.op(value) {
-            Op::If(..) => return self.branch(value),
-            Op::Switch(cases) => return self.switch(first, &m.cases[cases]),
+            Op::If(..) => {
+                let outer = self.else_ifs;
+                self.branch(value);
+                self.else_ifs = outer;
+                return;
+            }
+            Op::Switch(cases) => {
+                let count = m.cases[cases].iter().map(|case| case.selectors.len()).sum();
+                self.check_count(value, count, MAX_ITEMS, "cases in a switch");
+                return self.switch(first, &m.cases[cases]);
+            }
             Op::Loop(..) => return self.repeat(value, None),
             Op::Break(_) => self.put("break"),
             Op::Continue => self.put("continue"),
@@ -170,10 +180,10 @@ impl Writer<'_> {
 
     fn branch(&mut self, mut branch: Value) {
         let m = self.m;
-        for else_ifs in 0.. {
-            let Op::If(then, otherwise) = m.op(branch) else { return };
-            if else_ifs > 0 && else_ifs + 2 * self.indent > MAX_ELSE_IFS + 20 {
-                return self.exceed(branch, "a chain of `else if` is longer than WGSL allows");
+        while let Op::If(then, otherwise) = m.op(branch) {
+            if self.else_ifs > 0 && self.else_ifs + 2 * self.indent > 2 * MAX_NESTING {
+                let limit = format_args!("{} links, less 2 for each level of nesting", 2 * MAX_NESTING);
+                return self.exceed(branch, format_args!("a chain of `else if` has more than {limit}"), UNNEST);
             }
             self.put("if ");
             self.expression(m.arg(branch, 0));
@@ -184,7 +194,7 @@ impl Writer<'_> {
             }
             self.put(" else ");
             match self.only_statement(otherwise).filter(|&only| matches!(m.op(only), Op::If(..))) {
-                Some(next) => branch = next,
+                Some(next) => (branch, self.else_ifs) = (next, self.else_ifs + 1),
                 None => return self.braced(&m.blocks[otherwise]),
             }
         }

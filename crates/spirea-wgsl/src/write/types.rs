@@ -108,6 +108,7 @@ impl Writer<'_> {
         let declared = &m.types.structs[id];
         let (name, first) = (self.names.add(Namespace::Module, m.bytes(declared.name), "Data"), self.members.len());
         self.structs[id] = (name, first);
+        self.check_count(Value::NONE, declared.members.len(), MAX_ITEMS, "members of a struct");
         self.names.clear(Namespace::Struct);
         self.members
             .extend(declared.members.iter().map(|it| self.names.add(Namespace::Struct, m.bytes(it.name), "member")));

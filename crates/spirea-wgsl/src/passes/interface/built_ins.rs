@@ -103,16 +103,18 @@ pub(super) fn split_blocks(m: &mut Module) {
         {
             m.origin = m[block.place].origin;
             let members = few::<[GlobalId; 4]>((0..m.types.members(ty).len()).map(|index| split_off(m, block, index)));
-            for entry in m.entry_points.iter_mut().filter(|entry| entry.outputs.contains(&id)) {
-                entry.outputs.retain(|output| *output != id);
-                entry.outputs.extend_from_slice(&members);
-            }
             m.globals[id].initializer = Value::NONE;
-            blocks.insert(id, few::<[Value; 8]>(members.iter().map(|&member| m.globals[member].place)));
+            blocks.insert(id, members);
         }
     }
     if blocks.is_empty() {
         return;
+    }
+    for entry in &mut m.entry_points {
+        let mut split = few::<[_; 2]>(entry.outputs.iter().copied().filter(|output| blocks.contains_key(output)));
+        entry.outputs.retain(|output| !blocks.contains_key(output));
+        split.sort_unstable();
+        split.iter().for_each(|block| entry.outputs.extend_from_slice(&blocks[block]));
     }
     m.rewrite_all(|m, value| {
         if !matches!(m.op(value), Op::Load | Op::Store) {
@@ -122,17 +124,17 @@ pub(super) fn split_blocks(m: &mut Module) {
         let Some(members) = m.global_of(place).and_then(|global| blocks.get(&global)) else { return Edit::Keep };
         let path: Values = few(m.path(place));
         if let Some(member) = path.first().and_then(|&index| m.constant_index(index)) {
-            let place = m.access(members[member as usize], &path[1..]);
+            let place = m.access(m.globals[members[member as usize]].place, &path[1..]);
             m.set_arg(value, 0, place);
             return Edit::Keep;
         }
         if m.op(value) == Op::Load {
-            let parts: Values = members.iter().map(|&member| m.load(member)).collect();
+            let parts: Values = members.iter().map(|&member| m.load(m.globals[member].place)).collect();
             return Edit::Replace(m.construct(m.ty(value), &parts));
         }
         for (index, &member) in (0..).zip(members) {
             let part = m.part(stored, index);
-            m.store(member, part);
+            m.store(m.globals[member].place, part);
         }
         Edit::Remove
     });

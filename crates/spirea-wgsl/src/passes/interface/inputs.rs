@@ -17,9 +17,12 @@ const DRAW_PARAMETERS: [(BuiltIn, &str); 4] = [
 type Passed = FxHashMap<(FunctionId, GlobalId), Value>;
 
 pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) -> Result {
+    let is_only_in_entries = few::<[bool; 32]>(
+        usage.globals.values().iter().map(|used| used.functions.iter().all(|&function| is_entry(m, function))),
+    );
     let is_passed = |m: &Module, id: GlobalId| {
         m.globals[id].io.built_in.and_then(built_ins::native).is_some_and(|native| native.is_uniform)
-            || usage.globals[id].functions.iter().all(|&function| is_entry(m, function))
+            || is_only_in_entries[id.index()]
     };
     let mut passed = Passed::with_capacity_and_hasher(7, FxBuildHasher);
     for index in 0..m.entry_points.len() {
@@ -34,17 +37,17 @@ pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) 
                     m.store(m.globals[id].place, value);
                 }
             }
-            Result::Ok(())
+            m.check_growth()
         })?;
     }
     let mut handed_down = Vec::new();
     for id in usage.globals.handles() {
         if m.globals[id].space == Space::Input && !is_passed(m, id) {
             m.globals[id].space = Space::Private;
-        } else if m.globals[id].space == Space::Input && !usage.globals[id].functions.iter().all(|&it| is_entry(m, it))
-        {
+        } else if m.globals[id].space == Space::Input && !is_only_in_entries[id.index()] {
             add_parameters(m, usage, id, &mut passed);
             handed_down.push(id);
+            m.check_growth()?;
         }
     }
     for function in m.live_functions() {
@@ -72,9 +75,10 @@ pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) 
 /// Gives a parameter for `input` to each function that reads it or calls one that does.
 fn add_parameters(m: &mut Module, usage: &Usage, input: GlobalId, passed: &mut Passed) {
     let Inst { ty, name, .. } = m[m.globals[input].place];
+    let mut readers = usage.globals[input].functions.iter().peekable();
     for function in m.live_functions() {
         let passes_on = usage.callees[function].iter().any(|&callee| passed.contains_key(&(callee, input)));
-        if (passes_on || usage.globals[input].functions.contains(&function)) && !is_entry(m, function) {
+        if (readers.next_if_eq(&&function).is_some() || passes_on) && !is_entry(m, function) {
             let param = m.make(Op::Param, ty, &[]);
             m[param].name = name;
             m.functions[function].params.push(param);

@@ -20,16 +20,16 @@ pub(super) fn flatten(m: &mut Module, global: GlobalId, leaves: &mut Vec<Varying
 fn flatten_part(m: &mut Module, whole: Varying, next_location: &mut u32, leaves: &mut Vec<Varying>) -> Result {
     *next_location = whole.io.location.unwrap_or(*next_location);
     if whole.ty.is_scalar_or_vector() {
+        if leaves.len() == MAX_LEAVES {
+            return Err(m
+                .refuse(UNSUPPORTED_INTERFACE, format_args!("a stage has more than {MAX_LEAVES} locations"))
+                .help("pass the data in a buffer"));
+        }
         leaves.push(Varying { io: Io { location: Some(*next_location), ..whole.io }, ..whole });
         *next_location = next_location.saturating_add(1);
         return Ok(());
     }
     for index in 0..m.types.part_count(whole.ty).unwrap_or(0) {
-        if leaves.len() > MAX_LEAVES {
-            return Err(m
-                .refuse(UNSUPPORTED_INTERFACE, format_args!("a stage has more than {MAX_LEAVES} locations"))
-                .help("pass the data in a buffer"));
-        }
         let numbered = |m: &mut Module| m.derive_name(whole.name, itoa::Buffer::new().format(index));
         let (name, io) = match m.types.members(whole.ty).get(index as usize) {
             Some(&Member { name, io, .. }) => {

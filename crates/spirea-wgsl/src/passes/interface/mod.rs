@@ -14,23 +14,32 @@ use super::prelude::*;
 
 pub(super) fn lower_interface(m: &mut Module, cx: &mut Context<'_>) -> Result {
     built_ins::split_blocks(m);
-    let usage = Usage::of(m);
+    let mut usage = Usage::of(m);
     sample_position::check_sample_position(m, cx, &usage)?;
     cx.signatures.resize_with(m.entry_points.len(), Signature::default);
     inputs::lower_inputs(m, cx, &usage)?;
     outputs::lower_outputs(m, cx, &usage)?;
-    localize_variables(m, &usage);
+    localize_variables(m, &mut usage)?;
     cx.resource_usage = Some(usage);
     Ok(())
 }
 
 fn is_entry(m: &Module, function: FunctionId) -> bool {
-    m.entry_points.iter().any(|entry| entry.function == function)
+    m.functions[function].entry_point.is_some()
 }
 
 /// Makes outputs private, or local where one entry point alone has them. Initializers become stores, unless they are
 /// literals that WGSL can write.
-fn localize_variables(m: &mut Module, usage: &Usage) {
+fn localize_variables(m: &mut Module, usage: &mut Usage) -> Result {
+    // An entry point reads each of its outputs as it returns.
+    for entry in &m.entry_points {
+        for &output in &entry.outputs {
+            let users = &mut usage.globals[output].functions;
+            if users.last() != Some(&entry.function) {
+                users.push(entry.function);
+            }
+        }
+    }
     // WGSL follows the uniformity of a local variable, but not of a private one.
     let has_barriers = m.has(Has::BARRIER);
     for id in usage.globals.handles() {
@@ -38,9 +47,7 @@ fn localize_variables(m: &mut Module, usage: &Usage) {
         if !matches!(space, Space::Output | Space::Private) {
             continue;
         }
-        let owners = m.entry_points.iter().filter(|entry| entry.outputs.contains(&id)).map(|entry| entry.function);
-        let mut users = few::<[FunctionId; 4]>(usage.globals[id].functions.iter().copied().chain(owners));
-        users.dedup();
+        let users = &usage.globals[id].functions;
         let is_local = matches!(users[..], [only] if is_entry(m, only)) && (space == Space::Output || has_barriers);
         m.globals[id].space = Space::Private;
         if is_local {
@@ -48,12 +55,12 @@ fn localize_variables(m: &mut Module, usage: &Usage) {
         }
         if initializer != Value::NONE && (is_local || !super::constant_expressions::is_finite_literal(m, initializer)) {
             m.globals[id].initializer = Value::NONE;
-            let entries: Vec<_> = m.entry_points.iter().map(|entry| entry.function).collect();
-            for entry in
-                entries.into_iter().filter(|entry| if is_local { users.contains(entry) } else { !users.is_empty() })
-            {
+            let every_entry = m.entry_points.iter().map(|entry| entry.function).take_while(|_| !users.is_empty());
+            for entry in if is_local { users.clone() } else { few(every_entry) } {
                 m.prepend(m.functions[entry].body, |m| m.store(place, initializer));
             }
+            m.check_growth()?;
         }
     }
+    Ok(())
 }

@@ -40,7 +40,7 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage)
         };
         if m.has(Has::BLOCKS) {
             m.rewrite(body, |m, value| {
-                if matches!(m.op(value), Op::Return) {
+                if matches!(m.op(value), Op::Return) && !m.is_overgrown() {
                     give_result(m, value);
                 }
                 Edit::Keep
@@ -48,6 +48,7 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage)
         } else {
             m.rewrite_last(body, give_result);
         }
+        m.check_growth()?;
         cx.signatures[index].outputs = outputs.varyings;
     }
     Ok(())
@@ -60,10 +61,10 @@ impl Outputs {
         let used = usage.globals_of(m, entry.function);
         for &id in &entry.outputs {
             let Global { place, io, initializer, .. } = m.globals[id];
-            let is_written = used.contains(&id) && usage.is_written(id) || initializer != Value::NONE;
+            let is_written = used.binary_search(&id).is_ok() && usage.is_written(id) || initializer != Value::NONE;
             m.origin = usage.globals[id].first_write.unwrap_or(m[place].origin);
             match io.built_in {
-                Some(built_in) if is_written => outputs.add_built_in(m, cx, entry, built_in, id)?,
+                Some(built_in) if is_written => outputs.add_built_in(m, cx, usage, entry, built_in, id)?,
                 // The next stage may read what this one never writes.
                 None if entry.stage != Stage::Compute && m.types.find(m.ty(place), |it| !has_type(m, it)).is_none() => {
                     outputs.variables.push(place);
@@ -97,17 +98,19 @@ impl Outputs {
         &mut self,
         m: &mut Module,
         cx: &mut Context<'_>,
+        usage: &Usage,
         entry: &EntryPoint,
         built_in: BuiltIn,
         id: GlobalId,
     ) -> Result {
         let Global { place, io, initializer, .. } = m.globals[id];
+        let always_holds = |number| holds_only(m, &usage.functions_of(m, entry.function), id, number);
         let mut native = match (built_in, built_ins::native(built_in)) {
-            (BuiltIn::PointSize, _) if holds_only(m, id, 1.0) => return Ok(()),
+            (BuiltIn::PointSize, _) if always_holds(1.0) => return Ok(()),
             (BuiltIn::PointSize, _) => return cx.approximate(m, Approximation::PointSize),
             // A distance of 0 neither clips nor culls.
             (BuiltIn::ClipDistance | BuiltIn::CullDistance, _)
-                if m.op(initializer) == Op::Zero && holds_only(m, id, 0.0) =>
+                if m.op(initializer) == Op::Zero && always_holds(0.0) =>
             {
                 return Ok(());
             }
@@ -190,16 +193,18 @@ fn read_built_in(m: &mut Module, variable: Value, varying: &Varying, flip_y: boo
     }
 }
 
-/// Whether each number that is ever put in `global` is the literal `number`.
-fn holds_only(m: &Module, global: GlobalId, number: f64) -> bool {
+/// Whether each number that `functions` put in `global`, or find there, is the literal `number`.
+fn holds_only(m: &Module, functions: &[FunctionId], global: GlobalId, number: f64) -> bool {
     let is_number =
         |value| m.op(value) == Op::Zero && number == 0.0 || m.literal_numbers(value).is_some_and(|it| it[0] == number);
     let mut holds = m.globals[global].initializer.get().is_none_or(is_number);
-    m.visit_all(|_, value| {
-        holds &= !matches!(m.op(value), Op::Store)
-            || m.global_of(m.arg(value, 0)) != Some(global)
-            || is_number(m.arg(value, 1));
-    });
+    for &function in functions {
+        m.visit(m.functions[function].body, &mut |value| {
+            holds &= !matches!(m.op(value), Op::Store)
+                || m.global_of(m.arg(value, 0)) != Some(global)
+                || is_number(m.arg(value, 1));
+        });
+    }
     holds
 }
 
@@ -235,8 +240,10 @@ fn check_early_tests(
     let is_resource = |id: GlobalId| matches!(m.globals[id].space, Space::Storage | Space::Handle);
     let writes_resources =
         usage.globals_of(m, entry.function).into_iter().any(|id| is_resource(id) && usage.is_written(id));
-    let (is_reached, mut discards) = (usage.reached_from(m, entry.function), false);
-    m.visit_all(|function, value| discards |= is_reached[function] && m.op(value) == Op::Demote);
+    let mut discards = false;
+    for function in usage.functions_of(m, entry.function) {
+        m.visit(m.functions[function].body, &mut |value| discards |= m.op(value) == Op::Demote);
+    }
     m.origin = origin;
     let has_effects = writes_resources || discards || !outputs.built_ins.is_empty();
     if has_effects { cx.approximate(m, Approximation::EarlyFragmentTests) } else { Ok(()) }

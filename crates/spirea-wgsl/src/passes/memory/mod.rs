@@ -26,6 +26,8 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
     // Where the accesses start, for each variable whose type has changed.
     let mut changed = FxHashMap::default();
     remove_oversized_buffers(m, cx, &usage)?;
+    // The size of each variable that stands for its aliases.
+    let mut sizes = FxHashMap::default();
     for aliases in written_aliases(m, cx, &usage) {
         // Each keeps its own view of the one array of words.
         let types: Vec<_> = aliases.iter().map(|&alias| m.ty(m.globals[alias].place)).collect();
@@ -35,16 +37,20 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
         let is_atomic = aliases.iter().filter(|alias| atomics.remove(alias).is_some()).count() > 0;
         let (words, size) = Cursor::words(m, m.globals[aliases[0]].place, Space::Storage, is_atomic);
         changed.extend(aliases.iter().zip(types).map(|(&alias, ty)| (alias, words.seen_as(ty))));
-        cx.resources.retain(|resource| !aliases[1..].contains(&resource.global));
-        for resource in cx.resources.iter_mut().filter(|resource| resource.global == aliases[0]) {
-            (resource.access, resource.min_size) = (Access::ReadWrite, size);
-        }
+        sizes.insert(aliases[0], size);
+    }
+    if !changed.is_empty() {
+        cx.resources.retain(|it| sizes.contains_key(&it.global) || !changed.contains_key(&it.global));
     }
     for resource in &mut cx.resources {
         let Global { place, space, .. } = m.globals[resource.global];
-        if space == Space::Handle || changed.contains_key(&resource.global) {
+        if space == Space::Handle {
+            continue;
+        } else if let Some(&size) = sizes.get(&resource.global) {
+            (resource.access, resource.min_size) = (Access::ReadWrite, size);
             continue;
         }
+        m.check_growth()?;
         let (ty, atomics) = (m.ty(place), atomics.remove(&resource.global).unwrap_or_default());
         if let Some(origin) = usage.globals[resource.global].first_write.filter(|_| space != Space::Storage) {
             m.origin = origin;
@@ -73,6 +79,7 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
     let mut atomics: Vec<_> = atomics.into_iter().collect();
     atomics.sort_by_key(|it| it.0);
     for (global, parts) in atomics {
+        m.check_growth()?;
         let Global { place, space, .. } = m.globals[global];
         let plan = planner.plan(m, m.ty(place), space, &parts).filter(|_| space == Space::Workgroup);
         changed.extend(plan.map(|plan| (global, Cursor::typed(m, place, plan, &planner))));
@@ -126,7 +133,8 @@ fn remove_oversized_buffers(m: &mut Module, cx: &mut Context<'_>, usage: &Usage)
     let oversized: Vec<_> = cx.resources.extract_if(.., |resource| is_oversized(resource)).collect();
     let Some(origin) = oversized.iter().find_map(|it| usage.globals.get(it.global)?.first_use) else { return Ok(()) };
     m.origin = origin;
-    let error = m.refuse(UNSUPPORTED_RESOURCE, "the buffer's type is larger than WGSL can declare");
+    let limits = format_args!("{MAX_UNIFORM_BYTES} bytes if it is uniform, and otherwise {}", i32::MAX);
+    let error = m.refuse(UNSUPPORTED_RESOURCE, format_args!("the buffer's type is larger than WGSL allows: {limits}"));
     Err(error.help("use a storage buffer that ends in an array with no length"))
 }
 
@@ -154,7 +162,7 @@ fn find_atomics(m: &Module) -> FxHashMap<GlobalId, AtomicParts> {
                     if let Type::Struct(id) = ty { m.constant_index(index).map(|it| (id, it)) } else { last_member };
                 ty = m.part_type(ty, index);
             }
-            add_once(found.entry(global).or_default(), last_member);
+            found.entry(global).or_default().insert(last_member);
         }
     });
     found

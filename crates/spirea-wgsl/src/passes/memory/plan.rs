@@ -2,14 +2,15 @@
 
 use std::ops::Index;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::passes::prelude::*;
 use crate::passes::support::has_scalar;
+use crate::write::MAX_ITEMS;
 
 /// The members of one variable's structs that are used atomically. `None` is a variable with no struct in it.
-pub(super) type AtomicParts = Vec<Option<(StructId, u32)>>;
+pub(super) type AtomicParts = FxHashSet<Option<(StructId, u32)>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct PlanId(usize);
@@ -205,7 +206,10 @@ impl Search<'_> {
             places[index] = (laid.members.len() as u32, plan);
             laid.members.push(Member::new(member.name, ty));
         }
-        let size = laid.end.checked_next_multiple_of(laid.alignment).filter(|_| !source.is_empty())?;
+        let size = laid
+            .end
+            .checked_next_multiple_of(laid.alignment)
+            .filter(|_| (1..=MAX_ITEMS).contains(&laid.members.len()))?;
         if !is_same {
             let ty = self.m.types.add_struct(self.m.types.structs[id].name, laid.members);
             return self.add(ty, size, laid.alignment, Shape::Members(places.to_vec()));
