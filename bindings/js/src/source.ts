@@ -1,0 +1,82 @@
+// Checks the arguments of a call, and puts them as `rust/source.rs` reads them.
+
+import type { CompileOptions, Include, Input, TargetEnv } from './types/options.js';
+
+export class Source {
+  form: 'spirv' | 'assembly' | 'glsl' = 'spirv';
+  name: string;
+  bytes: Uint8Array = new Uint8Array();
+  text = '';
+  json = 'null';
+  #find: CompileOptions['include'];
+
+  private constructor(fileName: string | undefined) {
+    this.name = checkedString(fileName ?? '<input>', '`fileName`');
+  }
+
+  /** `env` is the one that the call validates for. As on the command line, text is built for it. */
+  static of(input: Input, env?: TargetEnv): Source {
+    if (typeof input === 'string') throw new TypeError('a string must be given as `{ glsl }` or `{ assembly }`');
+    if (has(input, 'glsl')) {
+      const { glsl, ...options } = input;
+      return Source.glsl(glsl, { ...options, targetEnv: options.targetEnv ?? env ?? 'vulkan1.2' });
+    }
+    if (has(input, 'assembly')) return Source.assembly(input.assembly, input.fileName, input.targetEnv ?? env);
+    const { spirv, fileName } = has(input, 'spirv') ? input : { spirv: input, fileName: undefined };
+    return Object.assign(new Source(fileName), { bytes: bytesOf(spirv) });
+  }
+
+  static glsl(text: string, { include, ...options }: CompileOptions): Source {
+    const source = new Source(options.fileName);
+    source.form = 'glsl';
+    source.text = checkedString(text, 'GLSL');
+    source.json = toJson(options);
+    source.#find = include;
+    return source;
+  }
+
+  static assembly(text: string, fileName: string | undefined, env?: TargetEnv): Source {
+    const source = new Source(fileName);
+    source.form = 'assembly';
+    source.text = checkedString(text, 'assembly');
+    source.json = JSON.stringify(env ?? null);
+    return source;
+  }
+
+  /** Throws the reason that there is no such file, as a string. */
+  include(path: string, from: string, isQuoted: boolean): Include {
+    const find = this.#find;
+    try {
+      if (!find) throw new Error('the options have no `include` function');
+      const found = find({ path, from, isQuoted }) ?? null;
+      if (found === null) throw new Error('`include` did not find it');
+      if (typeof found === 'string') return { name: path, text: found };
+      if ('then' in found) throw new Error('`include` must return the file, not a promise');
+      return { name: checkedString(found.name, "a file's `name`"), text: checkedString(found.text, "a file's `text`") };
+    } catch (error) {
+      throw error instanceof Error ? error.message : String(error);
+    }
+  }
+}
+
+/** Each field gets a line, so that an error can quote the one at fault. */
+export function toJson(options: object): string {
+  if (Object.prototype.toString.call(options) !== '[object Object]') throw new TypeError('options must be an object');
+  return JSON.stringify(options, null, 1);
+}
+
+function has<T, K extends string>(value: T, key: K): value is Extract<T, Record<K, unknown>> {
+  return typeof value === 'object' && value !== null && key in value;
+}
+
+function checkedString(value: unknown, what: string): string {
+  if (typeof value !== 'string') throw new TypeError(`${what} must be a string`);
+  return value;
+}
+
+function bytesOf(binary: unknown): Uint8Array {
+  if (ArrayBuffer.isView(binary)) return new Uint8Array(binary.buffer, binary.byteOffset, binary.byteLength);
+  // `instanceof` would refuse a buffer from another realm, such as a frame or a test runner.
+  if (Object.prototype.toString.call(binary) === '[object ArrayBuffer]') return new Uint8Array(binary as ArrayBuffer);
+  throw new TypeError('a module must be a Uint8Array, a Uint32Array or an ArrayBuffer');
+}
