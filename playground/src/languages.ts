@@ -1,0 +1,90 @@
+// Highlighting needs only tokens, so each language is a table of patterns. The first that matches wins.
+
+import { StreamLanguage } from '@codemirror/language';
+
+type Rule = readonly [pattern: RegExp, token: string | null];
+
+const words = (list: string) => new RegExp(`^(?:${list.trim().split(/\s+/).join('|')})\\b`);
+
+const NUMBER: Rule = [/^(?:0x[\da-f.]+(?:p[+-]?\d+)?|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)[a-z]*/i, 'number'];
+const STRING: Rule = [/^"(?:[^"\\]|\\.)*"?/, 'string'];
+const LINE_COMMENT: Rule = [/^\/\/.*/, 'comment'];
+const CALL: Rule = [/^\w+(?=\()/, 'labelName'];
+const NAME: Rule = [/^\w+/, null];
+
+function language(name: string, rules: readonly Rule[], lineComment: string) {
+  const hasBlockComments = lineComment === '//';
+  return StreamLanguage.define({
+    name,
+    languageData: { commentTokens: { line: lineComment } },
+    startState: () => ({ isInComment: false }),
+    token(stream, state) {
+      if (stream.eatSpace()) return null;
+      if (state.isInComment || (hasBlockComments && stream.match('/*'))) {
+        state.isInComment = !stream.match(/^.*?\*\//);
+        if (state.isInComment) stream.skipToEnd();
+        return 'comment';
+      }
+      const rule = rules.find(([pattern]) => stream.match(pattern));
+      if (!rule) stream.next();
+      return rule?.[1] ?? null;
+    },
+  });
+}
+
+const GLSL: Rule[] = [
+  LINE_COMMENT,
+  [/^#\s*\w+/, 'meta'],
+  [
+    words(`break buffer case centroid coherent const continue default discard do else flat for highp if in inout
+    invariant layout lowp mediump noperspective out patch precise precision readonly restrict return sample shared
+    smooth struct switch uniform volatile while writeonly`),
+    'keyword',
+  ],
+  [
+    words(`void bool u?int(?:\\d+_t)? float(?:\\d+_t)? double (?:[biud]|[iuf]\\d+)?(?:vec\\d|mat\\d(?:x\\d)?)
+    [iu]?(?:sampler|texture|image)(?:\\dD|Cube|Buffer)\\w* sampler(?:Shadow)? [iu]?subpassInput\\w*`),
+    'typeName',
+  ],
+  [words('true false gl_\\w+'), 'atom'],
+  STRING,
+  NUMBER,
+  CALL,
+  NAME,
+];
+
+const WGSL: Rule[] = [
+  LINE_COMMENT,
+  [/^@\w+/, 'meta'],
+  [
+    words(`alias break case const continue continuing default diagnostic discard else enable fn for if let loop
+    override requires return struct switch var while`),
+    'keyword',
+  ],
+  [
+    words('bool [iuf]32 f16 vec\\d[iufh]? mat\\dx\\d[fh]? array atomic ptr texture_\\w+ sampler(?:_comparison)?'),
+    'typeName',
+  ],
+  [words('true false'), 'atom'],
+  NUMBER,
+  CALL,
+  NAME,
+];
+
+const ASSEMBLY: Rule[] = [
+  [/^;.*/, 'comment'],
+  [/^%[\w.-]+/, 'labelName'],
+  [/^Op[A-Z]\w*/, 'keyword'],
+  [/^(?:[A-Z]|\dD)\w*/, 'typeName'],
+  STRING,
+  NUMBER,
+  NAME,
+];
+
+export const languages = {
+  glsl: language('glsl', GLSL, '//'),
+  wgsl: language('wgsl', WGSL, '//'),
+  assembly: language('spirv', ASSEMBLY, ';'),
+};
+
+export type Language = keyof typeof languages;
