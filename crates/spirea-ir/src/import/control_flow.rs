@@ -130,12 +130,11 @@ impl Importer<'_> {
                 .help("give the block a copy for each construct, or make it a merge block"));
         }
         let spirv = self.spirv;
-        let last = first + spirv.ops().skip(first as usize).position(Spv::is_terminator).unwrap_or(0) as u32;
+        let last =
+            (first..spirv.instruction_count()).find(|&index| spirv.op_at(index).is_terminator()).unwrap_or(first);
         let (merge, terminator) = (spirv.inst(last - 1), spirv.inst(last));
         let contents = |this: &mut Self| {
-            for inst in spirv.range(first..last) {
-                this.instruction(inst)?;
-            }
+            this.straight_line(first..last)?;
             this.m.origin = last;
             let merge = (merge.op() == Spv::SelectionMerge).then(|| merge.id(0));
             let joins = if this.flow.joins.is_empty() { None } else { this.flow.joins.remove(&label) };
@@ -145,6 +144,15 @@ impl Importer<'_> {
             }
         };
         if merge.op() == Spv::LoopMerge { self.loop_construct(label, merge, contents) } else { contents(self) }
+    }
+
+    /// Its large frame must stay out of the recursion over constructs.
+    #[inline(never)]
+    fn straight_line(&mut self, indices: std::ops::Range<u32>) -> Result {
+        for inst in self.spirv.range(indices) {
+            self.instruction(inst)?;
+        }
+        Ok(())
     }
 
     /// Puts a terminator inside a construct for each of `joins`, which branches to that join then break out of.

@@ -20,7 +20,7 @@ fn parameter(index: usize) -> Causes {
 }
 
 /// A cause may move on by only one variable in each walk of a loop. After so many walks, it is given to them all.
-const MAX_EXACT_WALKS: u32 = 16;
+const MAX_EXACT_WALKS: u32 = 256;
 
 #[derive(Clone, Default)]
 struct Summary {
