@@ -86,8 +86,11 @@ fn check(words: &[u32], rules: &ValidateOptions) -> Result<(), Vec<spirea_diagno
     })
 }
 
+/// What GLSL leaves undefined and Vulkan forbids, so that only the finished module shows the source's mistake.
+const RULES_OF_THE_SOURCE: &[&str] = &["mesh-output-count"];
+
 fn own_fault(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Vec<spirea_diagnostic::Diagnostic> {
-    for error in &mut errors {
+    for error in errors.iter_mut().filter(|error| !RULES_OF_THE_SOURCE.contains(&error.code.name)) {
         error.kind = Kind::Internal;
         error.message = format!("spirea wrote an invalid module: {}", error.message);
         error.help = Some("this is a fault in spirea; please report it, with the input".to_owned());

@@ -17,7 +17,9 @@ pub(crate) fn render(diagnostic: &Details, input_name: &str, color: bool) -> Str
     // The renderer heads each excerpt with `:::` and a path, but the origin above has already said where they are.
     let style = if color { DEFAULT_LINE_NUM_STYLE } else { Style::new() };
     let heading = format!("{style}::: {style:#}");
-    renderer.render(&[group]).lines().filter(|line| line.trim_start() != heading).collect::<Vec<_>>().join("\n")
+    // In a line of source, it mends only the controls of ASCII.
+    let text = renderer.render(&[group]).replace(|it: char| it.is_control() && !it.is_ascii(), "\u{fffd}");
+    text.lines().filter(|line| line.trim_start() != heading).collect::<Vec<_>>().join("\n")
 }
 
 /// Whether this is disassembly of nothing but the line that is also shown as the input has it.

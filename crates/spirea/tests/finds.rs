@@ -1,0 +1,26 @@
+//! What the fuzzer has found in the calls themselves. `limits.rs` has what it takes a large input to show.
+
+use spirea::glsl::{Options, Stage};
+use spirea::{Error, ErrorKind, TargetEnv};
+
+fn error_in(stage: Stage, source: &str) -> Error {
+    let mut options = Options::default();
+    (options.stage, options.target_env) = (Some(stage), TargetEnv::Vulkan1_2);
+    spirea::compile(source, &options).unwrap_err()
+}
+
+#[test]
+fn a_line_of_source_cannot_steer_the_terminal() {
+    let shown = error_in(Stage::Compute, "#version 450\nint a\u{9b}2J\x1b\u{202e};").to_string();
+    assert!(shown.contains("int a") && !shown.contains(['\u{9b}', '\x1b', '\u{202e}']), "{}", shown.escape_debug());
+}
+
+#[test]
+fn more_mesh_outputs_than_declared_are_the_fault_of_the_source() {
+    let source = "#version 450
+        #extension GL_EXT_mesh_shader : require
+        layout(triangles, max_vertices = 2, max_primitives = 1) out;
+        void main() { SetMeshOutputsEXT(24, 1); }";
+    let error = error_in(Stage::Mesh, source);
+    assert_eq!((error.kind(), error.diagnostics()[0].code()), (ErrorKind::Invalid, "mesh-output-count"));
+}

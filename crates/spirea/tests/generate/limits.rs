@@ -1,0 +1,156 @@
+//! An input for each limit of `docs/limits.md`.
+
+use spirea::{Diagnostic, Error};
+
+use super::Command::{self, Val, Wgsl};
+use super::Template::{self, Assembly, Compute, Fragment};
+
+pub(crate) struct Limit {
+    pub name: &'static str,
+    /// What refuses the input, if building its module does not.
+    pub command: Option<Command>,
+    /// A size that is within the limit, and one that is past it.
+    pub sizes: [usize; 2],
+    pub code: &'static str,
+    /// Part of the refusal's message or help.
+    pub says: &'static str,
+    pub template: Template,
+}
+
+impl Limit {
+    /// Makes the input of this size, and returns the step that has the limit.
+    pub(crate) fn prepare(&self, size: usize) -> impl Fn() -> Result<(), Error> {
+        let text = self.template.text(size);
+        let module = self.command.map(|it| (it, self.template.build(&text).unwrap_or_else(|error| panic!("{error}"))));
+        move || match &module {
+            Some((command, words)) => command.run(words).map(drop),
+            None => self.template.build(&text).map(drop),
+        }
+    }
+
+    pub(crate) fn is_named_by(&self, error: &Error) -> bool {
+        let says =
+            |it: &Diagnostic| it.message().contains(self.says) || it.help().is_some_and(|it| it.contains(self.says));
+        error.diagnostics().iter().any(|it| it.code() == self.code && says(it))
+    }
+}
+
+const fn limit(
+    (command, code): (Option<Command>, &'static str),
+    name: &'static str,
+    sizes: [usize; 2],
+    says: &'static str,
+    template: Template,
+) -> Limit {
+    Limit { name, command, sizes, code, says, template }
+}
+
+type Refuser = (Option<Command>, &'static str);
+
+const UNIVERSAL: Refuser = (Some(Val), "universal-limit");
+const REPETITIVE: Refuser = (Some(Val), "too-repetitive");
+const COMPLEX: Refuser = (Some(Wgsl), "too-complex");
+const TYPE: Refuser = (Some(Wgsl), "unsupported-type");
+const RESOURCE: Refuser = (Some(Wgsl), "unsupported-resource");
+const INTERFACE: Refuser = (Some(Wgsl), "unsupported-interface");
+const GLSL: Refuser = (None, "glsl-limit");
+const PREPROCESSOR: Refuser = (None, "glsl-preprocessor-limit");
+
+pub(crate) const NESTED_BRANCHES: Template = Assembly(
+    "<<OpSelectionMerge %end$ None\nOpBranchConditional %p %in$ %end$\n%in$ = OpLabel\n>>
+    <<OpStore %out %n\nOpBranch %end^\n%end^ = OpLabel\n>>",
+);
+const SHARED_CALLS: Template = Assembly(
+    "%h0 = OpFunction %void None %action\n%k0 = OpLabel\nOpReturn\nOpFunctionEnd
+    <<%h$ = OpFunction %void None %action\n%k$ = OpLabel\n%d$ = OpFunctionCall %void %h@\nOpReturn\nOpFunctionEnd
+    OpEntryPoint GLCompute %f$ \"e$\"\nOpExecutionMode %f$ LocalSize 1 1 1\n%f$ = OpFunction %void None %action
+    %l$ = OpLabel\n%c$ = OpFunctionCall %void %h$\nOpReturn\nOpFunctionEnd\n>>",
+);
+pub(crate) const ELSE_IFS: Template = Compute("void main() { <<if (b.n == $) b.v[$] = 1; else >> b.n = 0; }");
+pub(crate) const SWITCH: Template = Compute("void main() { switch (b.n) { <<case $: b.v[$] = 1; break;\n>> } }");
+pub(crate) const NESTED_STRUCTS: Template =
+    Compute("struct S0 { int m; }; <<struct S$ { S@ m; };\n>> buffer C { S$ x, y; }; void main() { S$ s = x; y = s; }");
+
+#[rustfmt::skip]
+pub(crate) const LIMITS: &[Limit] = &[
+    limit((Some(Val), "id-bound"), "id bound", [4_194_302, 4_194_303], "4194303", Assembly("%$ = OpConstant %uint 7")),
+    limit(UNIVERSAL, "struct members", [16_383, 16_384], "16383", Assembly("%S = OpTypeStruct <<%uint >>")),
+    limit(UNIVERSAL, "struct depth", [254, 255], "255", Assembly("%s0 = OpTypeStruct %uint\n<<%s$ = OpTypeStruct %s@\n>>")),
+    limit(UNIVERSAL, "parameters", [255, 256], "255", Assembly("%F = OpTypeFunction %void <<%uint >>")),
+    limit(UNIVERSAL, "switch cases", [16_383, 16_384], "16383",
+        Assembly("OpSelectionMerge %end None\nOpSwitch %n %end <<$ %end >>\n%end = OpLabel")),
+    limit(UNIVERSAL, "control flow depth", [1023, 1024], "1023", NESTED_BRANCHES),
+    limit(UNIVERSAL, "access chain indices", [255, 256], "255", Assembly(
+        "%t0 = OpTypeInt 32 1\n<<%t$ = OpTypeArray %t@ %one\n>>
+        %whole = OpTypePointer Private %t$\n%part = OpTypePointer Private %t0\n%v = OpVariable %whole Private
+        %chain = OpAccessChain %part %v <<%zero >>")),
+    limit(UNIVERSAL, "global variables", [65_534, 65_535], "65535",
+        Assembly("%P = OpTypePointer Private %uint\n<<%v$ = OpVariable %P Private\n>>")),
+    limit(UNIVERSAL, "local variables", [1000, 524_288], "524287", Assembly(
+        "%P = OpTypePointer Function %uint\n%f = OpFunction %void None %action\n%l = OpLabel
+        <<%$ = OpVariable %P Function\n>>OpReturn\nOpFunctionEnd")),
+
+    limit(REPETITIVE, "shared code", [300, 3000], "16777216", SHARED_CALLS),
+    limit(REPETITIVE, "decorations from groups", [1, 20_000], "1048576", Assembly(
+        "<<OpDecorate %group RelaxedPrecision\n>>%group = OpDecorationGroup\nOpGroupDecorate %group <<%v$ >>
+        <<%v$ = OpLoad %uint %out\n>>")),
+
+    limit(COMPLEX, "nested statements", [60, 61], "60", NESTED_BRANCHES),
+    limit(COMPLEX, "nested constructs", [60, 1023], "200", NESTED_BRANCHES),
+    limit(COMPLEX, "else-if chain", [119, 125], "120", ELSE_IFS),
+    limit(COMPLEX, "else-if chains in each other", [50, 70], "120", Compute(
+        "void main() { <<if (b.n == $) b.v[$] = 1; else >> { b.f++; <<if (b.n == $) b.v[$] = 2; else >> b.n = 0; } }")),
+    limit(COMPLEX, "parameters in WGSL", [255, 256], "255", Fragment("in float a[$]; void main() { b.f = a[b.n]; }")),
+    limit(COMPLEX, "nested types", [120, 121], "120", Assembly(
+        "%t0 = OpTypeInt 32 1\n<<%t$ = OpTypeArray %t@ %one\n>>
+        %P = OpTypePointer Private %t$\n%v = OpVariable %P Private\n%x = OpConstantNull %t$\nOpStore %v %x")),
+    limit(COMPLEX, "members in all", [14, 16], "65536", Assembly(
+        "%t0 = OpTypeInt 32 1\n<<%t$ = OpTypeStruct %t@ %t@\n>>
+        %P = OpTypePointer Private %t$\n%v = OpVariable %P Private\n%x = OpConstantNull %t$\nOpStore %v %x")),
+    limit(COMPLEX, "copies of functions", [10, 1000], "1048576", Compute(
+        "<<uniform sampler2D t$;>> void f(sampler2D t) { <<b.f += textureLod(t, vec2($), 0).x;>> }
+        void main() { <<f(t$);>> }")),
+    limit(COMPLEX, "copies of entry points", [10, 2000], "1048576",
+        Assembly("<<OpEntryPoint GLCompute %main \"e$\"\nOpStore %out %n\n>>")),
+    limit(COMPLEX, "choices of descriptors", [1, 1000], "1048576", Compute(
+        "uniform texture2D t[100]; uniform sampler s[100];
+        void main() { <<b.f += textureLod(sampler2D(t[b.n], s[b.v[0]]), vec2($), 0).x;>> }")),
+    limit(COMPLEX, "loads of a struct as words", [2, 4000], "1048576", Compute(
+        "struct M { mat4 a, b, c, d, e, f; }; struct S { <<M m$[8];>> };
+        layout(binding = 1) buffer C { S x, y; }; layout(binding = 1) buffer D { int z; };
+        void main() { y = x; z = 1; }")),
+    limit(COMPLEX, "expression of overrides", [4, 40], "256", Compute(
+        "layout(constant_id = 0) const int k = 1; const ivec2 c0 = ivec2(k, 1); <<const ivec2 c$ = c@ + c@;\n>>
+        void main() { b.n = c$[b.n]; }")),
+    limit(COMPLEX, "depth of overrides", [95, 120], "100", Compute(
+        "layout(constant_id = 0) const int k = 1; const ivec2 c0 = ivec2(k, 1); <<const ivec2 c$ = ~c@;\n>>
+        void main() { b.n = c$[b.n]; }")),
+    limit(TYPE, "array length", [65_535, 65_536], "65535", Compute("int a[$]; void main() { a[b.n] = 1; b.n = a[1]; }")),
+    limit(TYPE, "parts of a type", [4000, 4100], "16777216",
+        Compute("int a[$][$]; void main() { a[b.n][1] = 1; b.n = a[1][1]; }")),
+    limit(RESOURCE, "uniform buffer", [65_535, 65_536], "1048560",
+        Compute("uniform U { ivec4 a[$]; }; void main() { b.n = a[b.n].x; }")),
+    limit(RESOURCE, "storage buffer", [134_217_727, 134_217_728], "2147483647",
+        Compute("buffer C { ivec4 a[$]; }; void main() { b.n = a[b.n].x; }")),
+    limit(RESOURCE, "descriptor array", [256, 257], "256",
+        Compute("buffer C { int x; } c[$]; void main() { b.n = c[b.n].x; }")),
+    limit(RESOURCE, "groups", [1023, 1024], "1024", Assembly(
+        "%v = OpVariable %to_Buffer StorageBuffer\nOpDecorate %v DescriptorSet $\nOpDecorate %v Binding 0")),
+    limit(INTERFACE, "locations", [256, 257], "256", Fragment("out float a[$]; void main() { a[b.n] = 1; }")),
+
+    limit(PREPROCESSOR, "include depth", [64, 65], "64", Compute("#include \"deep/$\"\nvoid main() {}")),
+    limit(PREPROCESSOR, "includes", [1000, 65_537], "65536", Compute("<<#include \"$\"\n>>void main() {}")),
+    limit(PREPROCESSOR, "macro expansion", [10, 40], "4194304",
+        Compute("#define M0 ;\n<<#define M$ M@ M@\n>>void main() { M$ }")),
+    limit(PREPROCESSOR, "macro calls in arguments", [256, 257], "256",
+        Compute("#define f(x) x\nvoid main() { b.n = <<f(>>1<<)>>; }")),
+    limit(GLSL, "nested blocks", [190, 100_000], "200", Compute("void main() { <<{>> b.n = 1; <<}>> }")),
+    limit(GLSL, "nested parentheses", [95, 100_000], "200", Compute("void main() { b.n = <<(b.n + >>1<<)>>; }")),
+    limit(GLSL, "nested calls", [190, 100_000], "200", Compute("void main() { b.n = <<abs(>>b.n<<)>>; }")),
+    limit(GLSL, "nested indices", [90, 100_000], "200", Compute("void main() { b.n = <<b.v[>>1<<]>>; }")),
+    limit(GLSL, "nested loops", [190, 100_000], "200", Compute("void main() { <<while (b.n < $) >> b.n++; }")),
+    limit(GLSL, "nested structs", [60, 70], "64", NESTED_STRUCTS),
+    limit(GLSL, "members", [16_383, 16_384], "16383", Compute("struct S { <<int m$; >> }; void main() {}")),
+    limit(GLSL, "cases", [16_383, 16_384], "16383", Compute("void main() { switch (b.n) { <<case $: >> break; } }")),
+    limit(GLSL, "function parameters", [254, 255], "255", Compute("void f(<<int a$, >>int z) {} void main() {}")),
+];

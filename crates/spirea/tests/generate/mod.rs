@@ -1,0 +1,172 @@
+//! Inputs of any size, made from templates. The tests of the limits and the scale benchmark share this.
+//!
+//! In a template, what stands between `<<` and `>>` is repeated for each step from 1 to the size. There `$` is the
+//! step, `@` the step before it, and `^` counts down to 1. Elsewhere `$` is the size.
+
+pub(crate) mod limits;
+
+use std::thread;
+
+use spirea::glsl::{Include, Includer, Stage};
+use spirea::{AssembleOptions, DisassembleOptions, Error, Style, TargetEnv, ValidateOptions};
+
+/// No input may need more stack than this.
+const STACK_BYTES: usize = 1 << 20;
+
+/// An overflow is reported under `name`.
+pub(crate) fn on_a_small_stack<T: Send>(name: &str, work: impl FnOnce() -> T + Send) -> T {
+    let small = thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES);
+    thread::scope(|scope| small.spawn_scoped(scope, work).unwrap().join().unwrap())
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Template {
+    /// A compute shader, which can use `b.n`, `b.f` and `b.v[]` in a buffer.
+    Compute(&'static str),
+    /// A fragment shader, with the same buffer.
+    Fragment(&'static str),
+    /// Instructions to add to [`MODULE`]. Each goes to its section, and the rest to the body of `%main`.
+    Assembly(&'static str),
+}
+
+const GLSL_START: &str = "#version 450\nlayout(binding = 0) buffer B { int n; float f; int v[]; } b;\n";
+
+/// `%n` is a number and `%p` a condition, both from the buffer, and `%out` points into that.
+const MODULE: &str = r#"OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %Buffer Block
+    OpMemberDecorate %Buffer 0 Offset 0
+    OpDecorate %buffer DescriptorSet 0
+    OpDecorate %buffer Binding 0
+    %void = OpTypeVoid
+    %action = OpTypeFunction %void
+    %bool = OpTypeBool
+    %uint = OpTypeInt 32 0
+    %zero = OpConstant %uint 0
+    %one = OpConstant %uint 1
+    %Buffer = OpTypeStruct %uint
+    %to_Buffer = OpTypePointer StorageBuffer %Buffer
+    %to_uint = OpTypePointer StorageBuffer %uint
+    %buffer = OpVariable %to_Buffer StorageBuffer
+    %out = OpAccessChain %to_uint %buffer %zero
+    %n = OpLoad %uint %out
+    %p = OpIEqual %bool %n %one
+"#;
+
+impl Template {
+    pub(crate) fn text(self, size: usize) -> String {
+        match self {
+            Self::Compute(template) | Self::Fragment(template) => GLSL_START.to_owned() + &expand(template, size),
+            Self::Assembly(template) => in_sections(&(MODULE.to_owned() + &expand(template, size))),
+        }
+    }
+
+    /// The module of this template's `text`.
+    pub(crate) fn build(self, text: &str) -> Result<Vec<u32>, Error> {
+        let mut options = spirea::glsl::Options::default();
+        options.stage = Some(match self {
+            Self::Compute(_) => Stage::Compute,
+            Self::Fragment(_) => Stage::Fragment,
+            Self::Assembly(_) => return assemble(text),
+        });
+        (options.target_env, options.auto_map_bindings, options.auto_map_locations) =
+            (TargetEnv::Vulkan1_2, true, true);
+        options.includer = Some(Includer::new(|request| Ok(Include::new(request.path, header(request.path)))));
+        spirea::compile(text, &options).map(|compiled| compiled.words)
+    }
+}
+
+/// The header `7` defines `included_7`. The header `deep/7` includes `deep/6`, and so on down to `deep/1`.
+fn header(path: &str) -> String {
+    match path.strip_prefix("deep/").map(|depth| depth.parse::<u32>().unwrap()) {
+        Some(1) => String::new(),
+        Some(depth) => format!("#include \"deep/{}\"\n", depth - 1),
+        None => format!("#pragma once\nconst int included_{path} = {path};\n"),
+    }
+}
+
+pub(crate) fn assemble(text: &str) -> Result<Vec<u32>, Error> {
+    let mut options = AssembleOptions::default();
+    // Until SPIR-V 1.4, an entry point need not list its buffers.
+    (options.target_env, options.preserve_numeric_ids) = (TargetEnv::Universal1_3, true);
+    spirea::assemble(text, &options)
+}
+
+fn expand(template: &str, size: usize) -> String {
+    let mut text = String::new();
+    for (index, piece) in template.split("<<").flat_map(|piece| piece.split(">>")).enumerate() {
+        for step in if index % 2 == 0 { size..=size } else { 1..=size } {
+            for letter in piece.chars() {
+                match letter {
+                    '$' => text += &step.to_string(),
+                    '@' => text += &(step - 1).to_string(),
+                    '^' => text += &(size + 1 - step).to_string(),
+                    _ => text.push(letter),
+                }
+            }
+        }
+    }
+    text
+}
+
+fn in_sections(instructions: &str) -> String {
+    const STARTS: [&[&str]; 9] = [
+        &["OpCapability"],
+        &["OpExtension", "OpExtInstImport"],
+        &["OpMemoryModel"],
+        &["OpEntryPoint"],
+        &["OpExecutionMode"],
+        &["OpString", "OpSource"],
+        &["OpName", "OpMemberName"],
+        &["OpDecorat", "OpMemberDecorate", "OpGroup"],
+        &["OpType", "OpConstant", "OpSpecConstant", "OpVariable"],
+    ];
+    let (mut sections, mut functions, mut body) = (STARTS.map(|_| String::new()), String::new(), String::new());
+    let mut is_in_function = false;
+    for line in instructions.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let op = line.split(' ').find(|word| word.starts_with("Op")).unwrap_or_default();
+        is_in_function |= op == "OpFunction";
+        let place = match STARTS.iter().position(|starts| starts.iter().any(|start| op.starts_with(start))) {
+            _ if is_in_function => &mut functions,
+            Some(section) => &mut sections[section],
+            None => &mut body,
+        };
+        place.extend([line, "\n"]);
+        is_in_function &= op != "OpFunctionEnd";
+    }
+    let start = "%main = OpFunction %void None %action\n%start = OpLabel";
+    format!("{}{functions}{start}\n{body}OpReturn\nOpFunctionEnd\n", sections.concat())
+}
+
+/// What is done to a module, each as the command of that name does it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Command {
+    Val,
+    Wgsl,
+    Reflect,
+    Dis,
+    Listing,
+}
+
+impl Command {
+    pub(crate) fn run(self, module: &[u32]) -> Result<Vec<u8>, Error> {
+        let (rules, mut style) = (ValidateOptions::permissive_vulkan(), DisassembleOptions::default());
+        match self {
+            Self::Val => spirea::validate(module, &rules).map(|()| Vec::new()),
+            Self::Wgsl => {
+                let mut options = spirea::wgsl::Options::default();
+                options.reflect = true;
+                spirea::to_wgsl(module, &options).map(|translation| translation.text.into_bytes())
+            }
+            Self::Reflect => {
+                spirea::reflect(module, &Default::default()).map(|reflection| reflection.to_string().into_bytes())
+            }
+            Self::Dis | Self::Listing => {
+                style.style = if self == Self::Dis { Style::Standard } else { Style::Glslang };
+                spirea::disassemble(module, &style).map(spirea::Disassembly::into_bytes)
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Each limit lets through what is within it and names itself past that, all on a small stack.
+//!
+//! `LIMIT=TEXT` runs only the limits whose names contain that.
+
+#[allow(dead_code, reason = "the scale benchmark uses the rest")]
+mod generate;
+
+use generate::limits::{LIMITS, Limit};
+use generate::{Command, Template, on_a_small_stack};
+
+/// Fails with the fault that `check` finds in each limit.
+fn check_each(check: fn(&Limit) -> Option<String>) {
+    let wanted = std::env::var("LIMIT").unwrap_or_default();
+    let fault = |limit: &Limit| Some(format!("{}: {}\n", limit.name, on_a_small_stack(limit.name, || check(limit))?));
+    let faults: String = LIMITS.iter().filter(|limit| limit.name.contains(&wanted)).filter_map(fault).collect();
+    assert!(faults.is_empty(), "{faults}");
+}
+
+#[test]
+fn what_is_within_a_limit_is_taken() {
+    check_each(|limit| Some(limit.prepare(limit.sizes[0])().err()?.diagnostics()[0].message().to_owned()));
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_by_its_name() {
+    check_each(|limit| match limit.prepare(limit.sizes[1])() {
+        Ok(()) => Some("it is taken".to_owned()),
+        Err(error) => (!limit.is_named_by(&error)).then(|| format!("{:?}", error.diagnostics()[0])),
+    });
+}
+
+#[test]
+fn a_struct_with_no_room_for_its_padding_becomes_words() {
+    let wide = Template::Compute("buffer C { layout(offset = 16) <<int m$;>> }; void main() { m1 = 1; }");
+    let wgsl = Command::Wgsl.run(&wide.build(&wide.text(16_383)).unwrap()).unwrap();
+    assert!(String::from_utf8(wgsl).unwrap().contains("[4] = 1u;"));
+}
+
+#[test]
+fn ten_thousand_ifs_in_a_row_meet_no_limit() {
+    let ifs = Template::Compute("void main() { <<if (b.n == $) b.f++;>> }");
+    let wgsl = on_a_small_stack("ifs", || Command::Wgsl.run(&ifs.build(&ifs.text(10_000)).unwrap()).unwrap());
+    assert_eq!(String::from_utf8(wgsl).unwrap().matches("if ").count(), 10_000);
+}
