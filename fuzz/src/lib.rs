@@ -1,0 +1,26 @@
+//! What must hold for any input, and ways to make inputs that test it.
+
+mod judge;
+pub mod mutators;
+pub mod properties;
+
+#[path = "../../crates/spirea/tests/mutate/mod.rs"]
+mod mutate;
+
+use fastrand::Rng;
+
+/// One thing to fuzz.
+pub struct Target {
+    pub name: &'static str,
+    /// Panics if spirea does wrong by the input, and otherwise says whether the input is worth changing further.
+    pub check: fn(&[u8]) -> bool,
+    /// Changes an input, perhaps with parts of a second. With `None`, it leaves that to a mutator of bytes.
+    pub mutate: fn(&[u8], &[u8], &mut Rng) -> Option<Vec<u8>>,
+}
+
+pub const TARGETS: [Target; 4] = [
+    Target { name: "read", check: properties::read, mutate: mutators::any_module },
+    Target { name: "assemble", check: properties::assemble, mutate: mutators::text },
+    Target { name: "compile", check: properties::compile, mutate: mutators::text },
+    Target { name: "translate", check: properties::translate, mutate: mutators::valid_module },
+];

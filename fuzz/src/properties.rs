@@ -1,0 +1,165 @@
+//! What must hold for any input. Options come from the input too, so that a file is all that a find needs.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::{env, fs};
+
+use fastrand::Rng;
+use spirea::glsl::{Include, Includer, Stage};
+use spirea::wgsl::{self, Approximation};
+use spirea::{
+    AssembleOptions, Diagnostic, DisassembleOptions, Error, ErrorKind, Input, ReflectOptions, Style, TargetEnv,
+    ValidateOptions,
+};
+
+use crate::judge;
+
+/// Any bytes can be given to the validator, the disassembler and reflection.
+pub fn read(bytes: &[u8]) -> bool {
+    let mut rng = options_of(bytes);
+    let mut rules = ValidateOptions::new(*rng.choice(TargetEnv::ALL).unwrap());
+    for flag in [
+        &mut rules.relax_logical_pointer,
+        &mut rules.relax_block_layout,
+        &mut rules.uniform_buffer_standard_layout,
+        &mut rules.scalar_block_layout,
+        &mut rules.skip_block_layout,
+        &mut rules.relax_struct_store,
+        &mut rules.before_hlsl_legalization,
+    ] {
+        *flag = rng.u8(..4) == 0;
+    }
+    let mut is_valid = false;
+    for rules in [rules, ValidateOptions::default(), ValidateOptions::permissive_vulkan()] {
+        let mut options = ReflectOptions::default();
+        options.validation = rules;
+        if let Some(reflection) = shown(spirea::reflect(bytes, &options)) {
+            assert_printable(&reflection.to_string());
+            is_valid = true;
+        }
+    }
+
+    let mut style = DisassembleOptions::default();
+    for flag in [
+        &mut style.color,
+        &mut style.nested_indent,
+        &mut style.reorder_blocks,
+        &mut style.offsets,
+        &mut style.comment,
+        &mut style.handle_unknown_opcodes,
+    ] {
+        *flag = rng.bool();
+    }
+    shown(spirea::disassemble(bytes, &style));
+    style.style = Style::Glslang;
+    shown(spirea::disassemble(bytes, &style));
+    if is_valid {
+        assert_round_trip(bytes);
+    }
+    true
+}
+
+/// Any text can be assembled, and what is wrong with it is shown at its lines.
+pub fn assemble(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let mut options = AssembleOptions::default();
+    options.preserve_numeric_ids = bytes.len().is_multiple_of(2);
+    if let Some(words) = spirea::tool::words_from_hex(bytes) {
+        shown(words);
+    }
+    if let Some(words) = shown(spirea::assemble(&text, &options)) {
+        shown(spirea::validate(Input::assembly_for(&text, options.target_env), &ValidateOptions::default()));
+        if spirea::validate(&words, &ValidateOptions::default()).is_ok() {
+            assert_round_trip(&words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>());
+        }
+    }
+    true
+}
+
+/// Any text is compiled to a valid module or refused. Its first line may be a comment with the stage, as in `//vert`.
+pub fn compile(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes).into_owned();
+    let mut options = spirea::glsl::Options::default();
+    options.stage = text.lines().next().and_then(|line| Stage::from_name(line.strip_prefix("//")?));
+    options.file_name = Some("main.frag".to_owned());
+    options.target_env = [TargetEnv::Vulkan1_0, TargetEnv::Vulkan1_2, TargetEnv::Vulkan1_3][bytes.len() % 3];
+    options.debug_info = bytes.len().is_multiple_of(5);
+    options.auto_map_bindings = !bytes.len().is_multiple_of(7);
+    options.auto_map_locations = options.auto_map_bindings;
+    let last_line = text.lines().last().unwrap_or_default().to_owned();
+    options.includer = Some(Includer::new(move |request| Ok(Include::new(request.path, last_line.as_str()))));
+    if bytes.len().is_multiple_of(11) {
+        shown(spirea::glsl::preprocess(&text, &options));
+    }
+    if let Some(compiled) = shown(spirea::compile(&text, &options)) {
+        show(&compiled.warnings);
+    }
+    true
+}
+
+/// A valid module becomes valid WGSL or is refused. `$KEEP` names a folder to save both in, for another judge.
+pub fn translate(bytes: &[u8]) -> bool {
+    let (mut options, mut rng) = (wgsl::Options::default(), options_of(bytes));
+    if spirea::validate(bytes, &options.validation).is_err() {
+        return false;
+    }
+    (options.flip_y, options.immediates, options.reflect) = (rng.bool(), rng.bool(), true);
+    if rng.u8(..4) != 0 {
+        options.allow = Approximation::ALL.to_vec();
+        options.storage_format = "rgba8unorm".parse().ok();
+    }
+    if let Some(translation) = shown(spirea::to_wgsl(bytes, &options)) {
+        show(&translation.warnings);
+        if let Some(folder) = env::var_os("KEEP") {
+            let mut hasher = DefaultHasher::new();
+            bytes.hash(&mut hasher);
+            let path = Path::new(&folder).join(format!("{:016x}", hasher.finish()));
+            fs::write(path.with_extension("spv"), bytes).unwrap();
+            fs::write(path.with_extension("wgsl"), &translation.text).unwrap();
+        }
+        judge::assert_valid(&translation.text);
+    }
+    true
+}
+
+/// The source of a module's options. Its seed is the generator's word, which changes nothing else.
+fn options_of(module: &[u8]) -> Rng {
+    Rng::with_seed(module.as_chunks().0.get(2).map_or(0, |&word| u32::from_le_bytes(word).into()))
+}
+
+/// The result of a call. Its error must be the input's fault, and fit to print.
+fn shown<T>(result: Result<T, Error>) -> Option<T> {
+    let check = |error: &Error| {
+        assert!(error.kind() != ErrorKind::Internal, "{error}");
+        show(error.diagnostics());
+    };
+    result.inspect_err(check).ok()
+}
+
+/// Laying a diagnostic out takes far longer than finding it, so only two are.
+fn show(diagnostics: &[Diagnostic]) {
+    let ends = diagnostics.first().into_iter().chain(diagnostics.iter().skip(1).last());
+    ends.for_each(|diagnostic| assert_printable(&diagnostic.to_string()));
+}
+
+fn assert_printable(text: &str) {
+    let steers =
+        |it: char| it.is_control() && it != '\n' || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    assert!(!text.contains(steers), "this would steer a terminal:\n{}", text.escape_debug());
+}
+
+/// The text of a valid module assembles to a module with the same text. Words can differ, as in a string's padding.
+fn assert_round_trip(module: &[u8]) {
+    let (mut style, mut options) = (DisassembleOptions::default(), AssembleOptions::default());
+    let text = |module: Input, style: &_| String::from_utf8(spirea::disassemble(module, style).unwrap().into_bytes());
+    let assembled = |text: &str, options: &_| spirea::assemble(text, options).unwrap_or_else(|error| panic!("{error}"));
+    style.header = false;
+    let Ok(named) = text(module.into(), &style) else { return };
+    assert!(assembled(&named, &options).len() * 4 == module.len(), "the length changes in a round trip");
+
+    (style.raw_id, options.preserve_numeric_ids) = (true, true);
+    let before = text(module.into(), &style).unwrap();
+    let after = text((&assembled(&before, &options)).into(), &style).unwrap();
+    let changed = before.lines().zip(after.lines()).find(|lines| lines.0 != lines.1);
+    assert!(changed.is_none(), "the text changes in a round trip:\n{changed:?}");
+}
