@@ -191,7 +191,8 @@ pub const AXES: &[Axis] = &[
 
     // Globals and their decorations.
     axis("buffers", 500, Compute("<<buffer C$ { int m$; };\n>> void main() { <<m$ = 1;\n>> }")),
-    axis("textures", 500, Fragment("<<uniform sampler2D t$;\n>> void main() { <<b.f += texture(t$, vec2(0)).x;\n>> }")),
+    axis("textures", 500, Fragment(
+        "uniform sampler s; <<uniform texture2D t$;\n>> void main() { <<b.f += texture(sampler2D(t$, s), vec2(0)).x;\n>> }")),
     axis("aliases of one buffer", 300,
         Compute("<<layout(binding = 1) buffer C$ { int m$[$]; };\n>> void main() { <<m$[0] = 1;\n>> }")),
     axis("varyings", 25, Fragment("<<in vec4 a$;\n>> void main() { <<b.f += a$.x;\n>> }")),
