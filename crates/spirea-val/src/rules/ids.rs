@@ -4,6 +4,7 @@ use spirea_diagnostic::Place;
 use spirea_spirv::{Definition, IdMap, Inst as Raw};
 
 use super::layout::ID_BOUND;
+use super::types::DUPLICATE_TYPE;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -89,7 +90,7 @@ impl Uses {
     pub(crate) fn check<'v>(&mut self, inst: &'v Inst<'v>) -> Result {
         let (module, index, traits) = (inst.module(), inst.index(), TRAITS[inst.op() as usize]);
         if traits.contains(Traits::FOLLOWED) {
-            self.follow(inst);
+            self.follow(inst)?;
         }
         if inst.result().0 >= self.bound && inst.result() != Id::NONE {
             return Err(beyond_bound(inst, self.bound));
@@ -121,7 +122,7 @@ impl Uses {
 
     /// Keeps track of the current function and block.
     #[inline]
-    fn follow(&mut self, inst: &Inst<'_>) {
+    fn follow(&mut self, inst: &Inst<'_>) -> Result {
         match inst.op() {
             Op::Function => {
                 self.entry_end = u32::MAX;
@@ -132,9 +133,10 @@ impl Uses {
             Op::Branch | Op::BranchConditional | Op::Switch => self.entry_end = self.entry_end.min(inst.index()),
             Op::Label => self.block_start = inst.index(),
             Op::Phi => self.phis.push(inst.index()),
-            Op::TypeForwardPointer => _ = self.announced.insert(inst.id(0)),
+            Op::TypeForwardPointer if !self.announced.insert(inst.id(0)) => return Err(announced_twice(inst)),
             _ => {}
         }
+        Ok(())
     }
 
     #[inline(always)]
@@ -243,6 +245,12 @@ fn may_refer_ahead(inst: Raw<'_>, position: usize) -> bool {
 fn beyond_bound(inst: &Inst<'_>, bound: u32) -> Diagnostic {
     let message = format_args!("the header promises ids below {bound}, but this one is {}", inst.result().0);
     error(inst.place_of_result(), ID_BOUND, message)
+}
+
+#[cold]
+fn announced_twice(inst: &Inst<'_>) -> Diagnostic {
+    let message = format_args!("an earlier `OpTypeForwardPointer` has already announced {}", inst.id(0));
+    error(inst.place_of(0), DUPLICATE_TYPE, message)
 }
 
 #[cold]
