@@ -10,7 +10,7 @@ use spirea::{AssembleOptions, DisassembleOptions, ValidateOptions};
 
 use crate::glslang::Glslang;
 use crate::peers;
-use crate::sample::{Module, Sample, Shader};
+use crate::sample::{Folder, Module, Sample, Shader};
 use crate::spirv_tools::SpirvTools;
 
 const HEADER_WORDS: usize = 5;
@@ -85,6 +85,20 @@ pub fn in_new_processes(spirea: &Path) -> Vec<Contest<'static, Shader>> {
     };
     let glslang = peers::program("glslang").ok().and_then(|path| program("glslang", path, "-V"));
     vec![contest("process", [program("spirea", spirea.to_owned(), "compile"), glslang])]
+}
+
+/// The command on a whole folder, with its reading and writing.
+pub fn in_batches(spirea: &Path) -> Vec<Contest<'_, Folder>> {
+    let batch = |name, threads: &'static str| {
+        spirea.is_file().then_some(())?;
+        job(name, move |it: &Folder| {
+            let mut command = Command::new(spirea);
+            command.args(["wgsl", "--format", "json", "-j", threads]).arg(&it.path);
+            // Some modules may be refused.
+            command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.code().is_some())
+        })
+    };
+    vec![contest("batch", [batch("two-threads", "2"), batch("one-thread", "1")])]
 }
 
 /// Steps from each instruction to the next, which is the least that any reader does.

@@ -21,7 +21,7 @@ use clap::Parser;
 
 use crate::contests::{Contest, Job};
 use crate::glslang::Glslang;
-use crate::sample::{Module, Sample, Shader};
+use crate::sample::{FileSample, Folder, Module, Sample, Shader};
 use crate::spirv_tools::SpirvTools;
 
 /// Times spirea beside SPIRV-Tools, glslang and naga.
@@ -37,7 +37,7 @@ struct Args {
     /// Run one contest, as in `val`, or for profiling one job alone, as in `val/spirea`
     #[arg(long, value_name = "CONTEST[/JOB]")]
     only: Option<String>,
-    /// The spirea that the contest `process` starts
+    /// The spirea that the contests `process` and `batch` start
     #[arg(long, value_name = "PATH", default_value = "target/release/spirea")]
     program: PathBuf,
 }
@@ -52,10 +52,14 @@ fn main() -> Result<()> {
     by_size.sort_by_key(|shader| shader.text.len());
     let median = by_size.get(by_size.len() / 2).map_or(&[][..], |&shader| slice::from_ref(shader));
 
+    let contents = modules.iter().flat_map(Module::bytes).copied().collect();
+    let folder = (!modules.is_empty()).then(|| Folder { path: args.folder.clone(), contents });
+
     let count = run_chosen(contests::on_modules(tools.as_ref()), &modules, &args)
         + run_chosen(contests::on_shaders(glslang.as_ref()), &shaders, &args)
-        + run_chosen(contests::in_new_processes(&args.program), median, &args);
-    ensure!(count != 0, "no job of that name has anything to work on; docs/benchmarks.md lists the jobs");
+        + run_chosen(contests::in_new_processes(&args.program), median, &args)
+        + run_chosen(contests::in_batches(&args.program), folder.as_slice(), &args);
+    ensure!(count != 0, "no job of that name has anything to work on; docs/performance.md lists the jobs");
     Ok(())
 }
 

@@ -10,14 +10,17 @@ use spirea::glsl::Stage;
 use walkdir::WalkDir;
 
 /// One kind of input.
-pub trait Sample: Sized {
+pub trait Sample {
     /// What the samples are called, and what their bytes are.
     const KIND: (&str, &str);
 
+    fn bytes(&self) -> &[u8];
+}
+
+/// A sample that is one file.
+pub trait FileSample: Sized {
     /// The sample in this file, if its name says that it holds one.
     fn read(path: &Path) -> Option<Result<Self>>;
-
-    fn bytes(&self) -> &[u8];
 
     fn all_in(folder: &Path) -> Result<Vec<Self>> {
         let mut samples = Vec::new();
@@ -38,15 +41,17 @@ pub struct Module {
 impl Sample for Module {
     const KIND: (&str, &str) = ("modules", "SPIR-V");
 
+    fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.words)
+    }
+}
+
+impl FileSample for Module {
     fn read(path: &Path) -> Option<Result<Self>> {
         (path.extension()? == "spv").then(|| {
             let words = fs::read(path)?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
             Ok(Self { words, assembly: OnceCell::new() })
         })
-    }
-
-    fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.words)
     }
 }
 
@@ -69,14 +74,30 @@ pub struct Shader {
 impl Sample for Shader {
     const KIND: (&str, &str) = ("shaders", "GLSL");
 
+    fn bytes(&self) -> &[u8] {
+        self.text.as_bytes()
+    }
+}
+
+impl FileSample for Shader {
     fn read(path: &Path) -> Option<Result<Self>> {
         Stage::from_file_name(path.to_str()?).map(|stage| {
             let text = String::from_utf8_lossy(&fs::read(path)?).into_owned();
             Ok(Self { path: path.to_owned(), stage, c_text: CString::new(text.as_str())?, text })
         })
     }
+}
+
+pub struct Folder {
+    pub path: PathBuf,
+    /// Its modules, one after another.
+    pub contents: Vec<u8>,
+}
+
+impl Sample for Folder {
+    const KIND: (&str, &str) = ("folders", "SPIR-V");
 
     fn bytes(&self) -> &[u8] {
-        self.text.as_bytes()
+        &self.contents
     }
 }

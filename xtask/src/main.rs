@@ -1,5 +1,6 @@
 //! Chores of the repository, run as `cargo xtask CHORE`.
 
+mod chart;
 #[cfg(feature = "codes")]
 mod codes;
 mod grammar;
@@ -10,7 +11,8 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "usage:
     cargo xtask grammar DIR      regenerate the grammar tables from the Khronos JSON files in DIR
-    cargo xtask codes [--check]  regenerate docs/codes.md, or check that it is current";
+    cargo xtask codes [--check]  regenerate docs/codes.md, or check that it is current
+    cargo xtask chart            redraw docs/performance.svg from the figures in docs/performance.md";
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
@@ -23,6 +25,7 @@ fn main() -> Result<()> {
         [chore] if chore == "codes" => codes::generate(&root.join("docs/codes.md")),
         #[cfg(feature = "codes")]
         [chore, flag] if chore == "codes" && flag == "--check" => codes::check(&root.join("docs/codes.md")),
+        [chore] if chore == "chart" => chart::generate(&root.join("docs/performance.md")),
         _ => bail!(USAGE),
     }
 }
