@@ -60,9 +60,10 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
     let mut definitions = IdMap::<Definition>::new(words.len().min(words[3] as usize));
     let mut start = Header::WORDS;
     while start < words.len() {
+        let is_narrow = |ty| number_length(&words, &entries, definitions[ty], NUMBER_TYPES) == Some(1);
         let entry = match at_a_glance(&words, start, &mut kinds) {
-            Some(entry) => entry,
-            None => {
+            Some(entry) if entry.op != Op::Constant || is_narrow(entry.ty) => entry,
+            _ => {
                 let (kinds, entries, definitions) = (&mut kinds[..], &entries[..], &definitions);
                 let (op, next, end) = (Op::Nop, start + 1, start + (words[start] >> 16) as usize);
                 let words = &words[..];
@@ -99,6 +100,15 @@ fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -
     let ty = Id(select_unpredictable(prefix == 3, window[0], 0));
     let result = Id(select_unpredictable(prefix == 1, 0, window[usize::from(prefix == 3)]));
     Some(Entry { offset: start as u32, ty, result, op, prefix, is_basic: true, length, after_last_id })
+}
+
+const NUMBER_TYPES: &[Op] = &[Op::TypeInt, Op::TypeFloat];
+
+/// How many words a literal of type `ty` takes, if one of `allowed` declares that type.
+#[inline]
+fn number_length(words: &[u32], entries: &[Entry], ty: Definition, allowed: &[Op]) -> Option<usize> {
+    let entry = entries.get(ty.index as usize)?;
+    allowed.contains(&entry.op).then(|| words[entry.word(2)].div_ceil(32).max(1) as usize)
 }
 
 #[cold]
@@ -221,12 +231,13 @@ impl Decoder<'_> {
         match kind {
             LiteralContextDependentNumber => {
                 let ty = Id(self.words[self.start + 1]);
-                let length = self.number_length(ty, &[Op::TypeInt, Op::TypeFloat]);
+                let length = number_length(self.words, self.entries, self.definitions[ty], NUMBER_TYPES);
                 self.literal(kind, length.ok_or_else(|| self.needs(ty, "an integer or floating-point type"))?)
             }
             PairLiteralIntegerIdRef => {
                 let selector = Id(self.words[self.start + 1]);
-                let length = self.number_length(self.definitions[selector].ty, &[Op::TypeInt]);
+                let ty = self.definitions[self.definitions[selector].ty];
+                let length = number_length(self.words, self.entries, ty, &[Op::TypeInt]);
                 let length = length.ok_or_else(|| self.needs(selector, "an integer value"))?;
                 self.literal(LiteralContextDependentNumber, length)?;
                 self.id(IdRef).map(drop)
@@ -294,12 +305,6 @@ impl Decoder<'_> {
     fn literal(&mut self, kind: OperandKind, length: usize) -> Result {
         self.word(kind)?;
         (1..length).try_for_each(|_| self.mark(None).map(drop)).ok_or_else(|| self.missing(kind))
-    }
-
-    /// How many words a literal of type `ty` takes, if one of `allowed` declares that type.
-    fn number_length(&self, ty: Id, allowed: &[Op]) -> Option<usize> {
-        let entry = self.entries.get(self.definitions[ty].index as usize)?;
-        allowed.contains(&entry.op).then(|| self.words[entry.offset as usize + 2].div_ceil(32).max(1) as usize)
     }
 
     /// Reads the operands that an enumerant brings along.

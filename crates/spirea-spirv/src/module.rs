@@ -154,12 +154,6 @@ impl<'w> Module<'w> {
         self.entries.iter().map(|entry| entry.op)
     }
 
-    /// The opcode and the result type of each instruction.
-    #[inline]
-    pub fn ops_and_types(&self) -> impl Iterator<Item = (Op, Id)> + Clone {
-        self.entries.iter().map(|entry| (entry.op, entry.ty))
-    }
-
     #[inline]
     pub fn range(&self, indices: Range<u32>) -> impl DoubleEndedIterator<Item = Inst<'_>> + Clone {
         let entries = &self.entries[indices.start as usize..indices.end as usize];

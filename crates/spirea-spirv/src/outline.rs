@@ -75,7 +75,9 @@ impl Outline {
         while let [OperandInfo { kind, quantifier, .. }, rest @ ..] = operands {
             let is_enum = matches!(kind.info().category, Category::ValueEnum | Category::BitEnum);
             let is_first_enum = is_enum && outline.enumerant == WINDOW as u8 && matches!(quantifier, One);
-            let is_plain = matches!(kind, IdRef | IdScope | IdMemorySemantics | LiteralInteger);
+            // The reader checks that the type of a constant takes one word.
+            let is_plain =
+                matches!(kind, IdRef | IdScope | IdMemorySemantics | LiteralInteger) || matches!(op, Op::Constant);
             if outline.most == WINDOW as u8 || !is_plain && !is_first_enum {
                 break;
             }

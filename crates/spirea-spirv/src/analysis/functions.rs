@@ -114,8 +114,9 @@ impl Functions {
         let mut found = Self::default();
         let mut open: Option<(u32, usize)> = None;
         let mut call_sites = Vec::new();
-        for (index, entry) in (0..).zip(&module.entries) {
-            match entry.op {
+        let is_landmark = |it: &(u32, Op)| matches!(it.1, Op::Function | Op::FunctionCall | Op::FunctionEnd);
+        for (index, op) in (0..module.instruction_count()).zip(module.ops()).filter(is_landmark) {
+            match op {
                 Op::Function if open.is_none() => open = Some((index, call_sites.len())),
                 Op::FunctionCall if open.is_some() => call_sites.push(index),
                 Op::FunctionEnd => {

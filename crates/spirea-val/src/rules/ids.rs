@@ -4,6 +4,7 @@ use spirea_diagnostic::Place;
 use spirea_spirv::{Definition, IdMap, Inst as Raw};
 
 use super::layout::ID_BOUND;
+use super::memory::logical::Suspects;
 use super::types::DUPLICATE_TYPE;
 use crate::vocabulary::prelude::*;
 
@@ -57,6 +58,7 @@ pub(crate) struct Uses {
     /// Those of the current function.
     pub(super) distant: Vec<DistantUse>,
     pub(super) phis: Vec<u32>,
+    pub(super) pointer_suspects: Suspects,
 }
 
 impl Uses {
@@ -72,6 +74,7 @@ impl Uses {
             block_start: 0,
             distant: Vec::new(),
             phis: Vec::new(),
+            pointer_suspects: Suspects::new(cx),
         }
     }
 
@@ -95,12 +98,12 @@ impl Uses {
         if inst.result().0 >= self.bound && inst.result() != Id::NONE {
             return Err(beyond_bound(inst, self.bound));
         }
-        if inst.type_id() != Id::NONE {
-            let ty = module.definition(inst.type_id());
-            if ty.index >= index || !TRAITS[ty.op as usize].contains(Traits::TYPE_OF_VALUES) {
-                return Err(bad_result_type(inst));
-            }
+        let ty = module.definition(inst.type_id());
+        let is_type = (ty.index < index) & TRAITS[ty.op as usize].contains(Traits::TYPE_OF_VALUES);
+        if !(is_type | (inst.type_id() == Id::NONE)) {
+            return Err(bad_result_type(inst));
         }
+        self.pointer_suspects.consider(inst, ty.op);
         for (position, id) in inst.id_operands() {
             let source = module.definition(id);
             if source.index >= index {

@@ -1,5 +1,7 @@
 //! What may make, take and hold a logical pointer: one that has no address.
 
+use smallvec::SmallVec;
+
 use super::variable_pointer;
 use crate::rules::Uses;
 use crate::vocabulary::prelude::*;
@@ -112,18 +114,12 @@ pub(super) fn check_held_pointer(variable: &Inst<'_>, class: StorageClass, data:
     Ok(())
 }
 
-pub(in crate::rules) fn check<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
+pub(in crate::rules) fn check<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mut Errors<'v>) {
     if !cx.has_logical_pointers() || cx.relaxes_pointers() {
         return;
     }
-    static SUSPICIONS: [u8; Op::ALL.len()] = by_opcode!(suspicions);
-    let holds_pointer = |ty: Type<'_>| ty.form() != Form::Pointer && ty.contains(Contains::POINTER);
-    let possible = if cx.types().any(holds_pointer) { TAKES | BUILDS_FROM } else { TAKES };
-    for (index, (op, ty)) in (0..).zip(cx.ops_and_types()) {
-        let has_pointer_type = matches!(cx.op_of(ty), Op::TypePointer | Op::TypeUntypedPointerKHR);
-        if SUSPICIONS[op as usize] & (possible | (u8::from(has_pointer_type) * MAKES)) != 0 {
-            errors.check(check_instruction(&cx.at(index)));
-        }
+    for &index in &uses.pointer_suspects.found {
+        errors.check(check_instruction(&cx.at(index)));
     }
     if cx.has(Capability::VariablePointersStorageBuffer) && errors.is_empty() {
         variable_pointer::check(cx, errors);
@@ -143,7 +139,34 @@ fn check_instruction<'v>(inst: &'v Inst<'v>) -> Result {
     Ok(())
 }
 
-// The ways in which an instruction may break the rule, so that one quick pass can clear most of them.
+/// The few instructions that may break the rule. The walk notes them as it goes, which spares a pass over the rest.
+pub(in crate::rules) struct Suspects {
+    found: SmallVec<[u32; 8]>,
+    /// The suspicions that an operand can raise in this module.
+    of_operands: u8,
+}
+
+impl Suspects {
+    pub(in crate::rules) fn new(cx: &Context<'_>) -> Self {
+        let holds_pointer = |ty: Type<'_>| ty.form() != Form::Pointer && ty.contains(Contains::POINTER);
+        Self {
+            found: SmallVec::new(),
+            of_operands: if cx.types().any(holds_pointer) { TAKES | BUILDS_FROM } else { TAKES },
+        }
+    }
+
+    /// `type_op` declares the result type of `inst`.
+    #[inline(always)]
+    pub(in crate::rules) fn consider(&mut self, inst: &Inst<'_>, type_op: Op) {
+        static SUSPICIONS: [u8; Op::ALL.len()] = by_opcode!(suspicions);
+        let gives_pointer = matches!(type_op, Op::TypePointer | Op::TypeUntypedPointerKHR);
+        if SUSPICIONS[inst.op() as usize] & (self.of_operands | (u8::from(gives_pointer) * MAKES)) != 0 {
+            self.found.push(inst.index());
+        }
+    }
+}
+
+// The ways in which an instruction may break the rule.
 const MAKES: u8 = 1;
 const TAKES: u8 = 2;
 /// By the instruction's own rule, a part can be a pointer only if the type of the whole holds one.
