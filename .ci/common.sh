@@ -21,8 +21,12 @@ apt_install() {
   command -v apt-get >/dev/null || fail "install these first: $*"
   local as_root=()
   ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  step "${as_root[@]}" apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+  (
+    # Checks run side by side, and apt fails at once if it is busy.
+    flock 9
+    "${as_root[@]}" apt-get update -qq
+    step "${as_root[@]}" apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+  ) 9>"${TMPDIR:-/tmp}/spirea-apt.lock"
 }
 
 # Installs those of these programs that are missing. Each has a package of its own name.

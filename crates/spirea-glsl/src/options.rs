@@ -100,10 +100,11 @@ impl Stage {
         STAGES.iter().find(|&&(_, extension, long)| name == extension || name == long).map(|row| row.0)
     }
 
-    /// The stage of a file named like `a.frag` or `a.frag.glsl`.
+    /// The stage of a file named like `a.frag` or `a.frag.glsl`, in any case.
     pub fn from_file_name(name: &str) -> Option<Self> {
-        let (_, extension) = name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.')?;
-        STAGES.iter().find(|row| row.1 == extension).map(|row| row.0)
+        let (stem, last) = name.rsplit_once('.')?;
+        let extension = if last.eq_ignore_ascii_case("glsl") { stem.rsplit_once('.')?.1 } else { last };
+        STAGES.iter().find(|row| row.1.eq_ignore_ascii_case(extension)).map(|row| row.0)
     }
 
     /// Every stage's file extension.

@@ -67,9 +67,9 @@ pub(super) fn names_stage(path: &Path) -> bool {
     named_stage(path).is_some()
 }
 
-/// The stage that a file's name gives, in any case.
+/// The stage that a file's name gives.
 pub(super) fn named_stage(path: &Path) -> Option<Stage> {
-    Stage::from_file_name(&path.file_name()?.to_string_lossy().to_ascii_lowercase())
+    Stage::from_file_name(&path.file_name()?.to_string_lossy())
 }
 
 pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
