@@ -1,7 +1,7 @@
 //! Where an id may be used, and the record of uses that later rules need.
 
 use spirea_diagnostic::Place;
-use spirea_spirv::{Definition, IdMap, Inst as Raw};
+use spirea_spirv::{Definition, Inst as Raw};
 
 use super::layout::ID_BOUND;
 use super::memory::logical::Suspects;
@@ -44,8 +44,8 @@ pub(super) struct DistantUse {
 pub(crate) struct Uses {
     /// In the module's order.
     references: Vec<Reference>,
-    /// For each global variable, the last instruction of `references` that uses it.
-    last_reference: IdMap<u32>,
+    /// For each global variable, by its instruction's index, the last instruction of `references` that uses it.
+    last_reference: Vec<u32>,
     /// The pointer types that `OpTypeForwardPointer` has announced.
     announced: rustc_hash::FxHashSet<Id>,
     /// The types that the module may store but not compute with.
@@ -65,7 +65,7 @@ impl Uses {
     pub(crate) fn new(cx: &Context<'_>) -> Self {
         Self {
             references: Vec::with_capacity(16),
-            last_reference: cx.id_map(),
+            last_reference: vec![0; cx.functions.all().first().map_or(0, |first| first.range.start as usize)],
             announced: Default::default(),
             storage_only: super::small_types::storage_only(cx),
             bound: cx.header().bound,
@@ -146,8 +146,8 @@ impl Uses {
     fn used_in(&mut self, function: &Function, inst: &Inst<'_>, position: usize, source: Definition) -> Result {
         let (id, user, Definition { index: definition, op, .. }) = (inst.id(position), inst.index(), source);
         if definition < self.first_function {
-            if op.is_variable() && self.last_reference[id] < function.range.start {
-                self.last_reference[id] = user;
+            if op.is_variable() && self.last_reference[definition as usize] < function.range.start {
+                self.last_reference[definition as usize] = user;
                 self.references.push(Reference { variable: id, instruction: user });
             }
         } else if !function.range.contains(&definition) {
