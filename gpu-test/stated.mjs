@@ -12,7 +12,7 @@ import { runSpirea } from './dawn/spirea.mjs';
  * Buffers are given by their first words, and go by their bindings. A plain number is an unsigned integer.
  * @typedef {{ float: number }} Float
  * @typedef {Record<number | string, (number | Float)[]>} Buffers
- * @typedef {{ shader: string, constants?: Record<string, number>, before?: Buffers, after: Buffers }} Case
+ * @typedef {{ shader: string, folder?: string, constants?: Record<string, number>, before?: Buffers, after: Buffers }} Case
  */
 
 const BUFFER_WORDS = 64;
@@ -25,7 +25,7 @@ const probes = floats(NaN, Infinity, 2.5);
 const CASES = [
   { shader: 'atomic-struct-member.comp', after: { 0: [4, 0, 4, 7] } },
   { shader: 'barrier-under-workgroup-id.comp', after: { 0: [1, 0] } },
-  { shader: 'include-pragma-once.comp', after: { 0: [42] } },
+  { shader: 'include-pragma-once.comp', folder: 'beyond-glslang', after: { 0: [42] } },
   {
     shader: 'isnan-isinf-and-infinite-constant.comp',
     before: { 0: probes },
@@ -46,7 +46,7 @@ const CASES = [
   },
   { shader: 'spec-constant-expressions.comp', after: { 0: [6, 1] } },
   { shader: 'spec-constant-expressions.comp', constants: { 1: 5 }, after: { 0: [22, 0] } },
-  { shader: 'spec-constant-short-circuit.comp', after: { 0: [2] } },
+  { shader: 'spec-constant-short-circuit.comp', folder: 'beyond-glslang', after: { 0: [2] } },
   { shader: 'std140-scalar-array.comp', before: { 0: counting }, after: { 1: floats(8, 17, 20) } },
   { shader: 'switch-fallthrough-and-continue.comp', after: { 0: [1011, 1010, 0, 1100, 1100] } },
 ];
@@ -87,8 +87,8 @@ async function download(buffer) {
  * Runs one workgroup, and describes each word that is not as stated.
  * @param {Case} stated
  */
-async function faults({ shader, constants, before = {}, after }) {
-  const path = fileURLToPath(new URL(`shaders/reported/${shader}`, import.meta.url));
+async function faults({ shader, folder = 'shaders/reported', constants, before = {}, after }) {
+  const path = fileURLToPath(new URL(`${folder}/${shader}`, import.meta.url));
   const [{ status, text, reflection }] = runSpirea(process.argv[2], [path]);
   if (status !== 'ok') return [`it is ${status}`];
   const [group] = reflection.bindGroups;

@@ -14,9 +14,11 @@ pub struct Target {
     pub name: &'static str,
     /// Panics if spirea does wrong by the input, and otherwise says whether the input is worth changing further.
     pub check: fn(&[u8]) -> bool,
-    /// Changes an input, perhaps with parts of a second. With `None`, it leaves that to a mutator of bytes.
-    pub mutate: fn(&[u8], &[u8], &mut Rng) -> Option<Vec<u8>>,
+    pub mutate: Mutator,
 }
+
+/// Changes an input, perhaps with parts of a second. With `None`, it leaves that to a mutator of bytes.
+pub type Mutator = fn(&[u8], &[u8], &mut Rng) -> Option<Vec<u8>>;
 
 pub const TARGETS: [Target; 4] = [
     Target { name: "read", check: properties::read, mutate: mutators::any_module },
