@@ -173,6 +173,10 @@ impl Module {
 
     /// Works out [`Module::call_order`] again. Returns a function that comes to call itself, if there is one.
     pub(crate) fn order_calls(&mut self) -> Option<FunctionId> {
+        if let ([entry], 1) = (&self.entry_points[..], self.functions.len()) {
+            self.call_order = few([entry.function]);
+            return None;
+        }
         // `None` for a function that has not been seen.
         let (mut is_done, mut recursive) = (self.functions.small_table::<Option<bool>>(), None);
         let mut pending: SmallVec<[_; 8]> = few(self.entry_points.iter().rev().map(|entry| (entry.function, false)));

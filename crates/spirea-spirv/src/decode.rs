@@ -61,31 +61,48 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
     let mut start = Header::WORDS;
     while start < words.len() {
         let is_narrow = |ty| number_length(&words, &entries, definitions[ty], NUMBER_TYPES) == Some(1);
-        let entry = match at_a_glance(&words, start, &mut kinds) {
-            Some(entry) if entry.op != Op::Constant || is_narrow(entry.ty) => entry,
-            _ => {
-                let (kinds, entries, definitions) = (&mut kinds[..], &entries[..], &definitions);
-                let (op, next, end) = (Op::Nop, start + 1, start + (words[start] >> 16) as usize);
-                let words = &words[..];
-                let (after_last_id, is_basic) = (next, true);
-                Decoder { tolerance, words, kinds, entries, definitions, op, start, next, after_last_id, end, is_basic }
-                    .by_the_grammar()?
-            }
-        };
-        let Entry { op, ty, result, .. } = entry;
-        if result != Id::NONE {
-            let index = entries.len() as u32;
-            let name = || literal_string(&words[entry.word(2)..entry.word(entry.length)]);
-            let imports = if op == Op::ExtInstImport { ExtSet::from_import_name(&name()) } else { None };
-            let earlier = std::mem::replace(&mut definitions[result], Definition { index, ty, op, imports });
-            if earlier.exists() {
-                return Err(defined_twice(result, [earlier.index, index], start));
-            }
+        if let Some(entry) = at_a_glance(&words, start, &mut kinds)
+            && (entry.op != Op::Constant || is_narrow(entry.ty))
+        {
+            start = add(entry, &mut entries, &mut definitions)?;
+            continue;
         }
-        entries.push(entry);
-        start += usize::from(entry.length);
+        let (next, end) = (start + 1, start + (words[start] >> 16) as usize);
+        let decoder = Decoder {
+            tolerance,
+            words: &words,
+            kinds: &mut kinds,
+            entries: &entries,
+            definitions: &definitions,
+            op: Op::Nop,
+            start,
+            next,
+            after_last_id: next,
+            end,
+            is_basic: true,
+        };
+        let entry = decoder.by_the_grammar()?;
+        start = add(entry, &mut entries, &mut definitions)?;
+        if entry.op == Op::ExtInstImport {
+            let name = literal_string(&words[entry.word(2)..entry.word(entry.length)]);
+            definitions[entry.result].imports = ExtSet::from_import_name(&name);
+        }
     }
     Ok(Module { words, kinds, entries, definitions })
+}
+
+/// Records an instruction and what it defines. Returns where the next one starts.
+#[inline(always)]
+fn add(entry: Entry, entries: &mut Vec<Entry>, definitions: &mut IdMap<Definition>) -> Result<usize> {
+    let (Entry { op, ty, result, .. }, index) = (entry, entries.len() as u32);
+    entries.push(entry);
+    if result != Id::NONE {
+        let earlier = std::mem::replace(&mut definitions[result], Definition { index, ty, op, imports: None });
+        if earlier.exists() {
+            return Err(defined_twice(result, [earlier.index, index], entry.word(0)));
+        }
+    }
+    Ok(entry.word(entry.length))
 }
 
 /// Reads the instruction at `start`, if it has its usual form.

@@ -39,14 +39,16 @@ impl<'v> Walk<'v> {
 
     fn instructions(&mut self) {
         let cx = self.cx;
-        let (mut control_flow, mut next) = (ControlFlow::default(), 0);
+        let (mut control_flow, mut next) = (None, 0);
         for function in cx.functions.all() {
             self.run(next..function.range.start, None);
             self.run(function.range.clone(), Some(function));
             if self.errors.is_full() {
                 return;
             }
-            control_flow.check(cx, function, &self.uses, &mut self.errors);
+            if self.uses.has_control_flow() {
+                control_flow.get_or_insert_with(ControlFlow::default).check(cx, function, &self.uses, &mut self.errors);
+            }
             next = function.range.end;
         }
         self.run(next..cx.instruction_count(), None);
@@ -54,7 +56,7 @@ impl<'v> Walk<'v> {
 
     fn run(&mut self, indices: Range<u32>, function: Option<&'v Function>) {
         let cx = self.cx;
-        for inst in cx.range(indices).map(|raw| Inst::new(cx, raw, function)) {
+        for inst in cx.range(indices).filter(|&raw| !Uses::is_plain_name(raw)).map(|raw| Inst::new(cx, raw, function)) {
             let ids = self.uses.check(&inst);
             if !self.errors.is_empty() {
                 if self.errors.is_full() {

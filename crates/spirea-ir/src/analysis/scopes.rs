@@ -34,6 +34,13 @@ impl Scopes {
         (start + 1..=end).contains(&self.position(user))
     }
 
+    /// Whether `definition` is in a block, and yet not in scope at `user`.
+    #[inline]
+    pub fn hides(&self, definition: Value, user: Value) -> bool {
+        let ((start, end), position) = (self.spans[definition], self.spans[user].0);
+        (start != 0) & ((position <= start) | (position > end))
+    }
+
     fn number_straight_line(&mut self, contents: &[Value]) {
         let first = self.last + 1;
         self.last += contents.len() as u32;

@@ -54,6 +54,7 @@ impl Usage {
                 }
             };
             match m.op(value) {
+                Op::Load | Op::Store if m.global_of(m.arg(value, 0)).is_none() => {}
                 Op::Load | Op::Store => record(m.root(m.arg(value, 0))),
                 _ => m.inputs(value, &mut record),
             }

@@ -19,6 +19,11 @@ impl Module {
     pub fn finish(&mut self, mark: Mark, block: Block) {
         let contents = &mut self.blocks[block];
         contents.clear();
+        if mark.0 == 0 && contents.capacity() >= self.pending.len() {
+            return std::mem::swap(contents, &mut self.pending);
+        }
+        // Passes add a little to most blocks.
+        contents.reserve((self.pending.len() - mark.0) * 3 / 2);
         contents.extend_from_slice(&self.pending[mark.0..]);
         self.pending.truncate(mark.0);
     }

@@ -14,7 +14,7 @@ pub fn hoist_escaping_values(m: &mut Module) {
     let mut variables = FxHashMap::default();
     m.visit_all(|_, user| {
         m.inputs(user, &mut |input| {
-            if escapes(m, user, input) {
+            if scopes.hides(input, user) {
                 variables.insert(input, Value::NONE);
             }
         });

@@ -60,6 +60,10 @@ impl Functions {
         starts.zip(ends).map(|(start, end)| start..end)
     }
 
+    pub fn has_calls(&self) -> bool {
+        !self.calls.is_empty()
+    }
+
     pub fn calls(&self, function: &Function) -> &[Call] {
         &self.calls[function.calls.clone()]
     }
@@ -89,6 +93,9 @@ impl Functions {
             New,
             Running,
             Done,
+        }
+        if !self.has_calls() {
+            return None;
         }
         let mut states: SmallVec<[State; 32]> = smallvec::smallvec![State::New; self.all.len()];
         let mut stack = SmallVec::<[(usize, Range<usize>); 8]>::new();

@@ -122,7 +122,7 @@ pub(super) struct Shapes {
 
 impl Shapes {
     pub(super) fn new(module: &Module<'_>) -> Self {
-        let mut all = Vec::with_capacity(48);
+        let mut all = Vec::with_capacity(24);
         all.push(Shape::default());
         Self { all, index: module.id_map() }
     }

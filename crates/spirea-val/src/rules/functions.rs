@@ -130,6 +130,9 @@ fn check_pointer_argument(argument: Subject<'_>, class: StorageClass) -> Result 
 
 pub(super) fn check_entry_points_are_not_called<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
     let functions = &cx.functions;
+    if !functions.has_calls() {
+        return;
+    }
     let mut roots: SmallVec<[_; 4]> = cx.entry_points.iter().map(|entry| (entry.function, entry.instruction)).collect();
     roots.sort_unstable();
     for call in functions.all().iter().flat_map(|function| functions.calls(function)) {

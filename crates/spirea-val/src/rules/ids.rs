@@ -84,9 +84,18 @@ impl Uses {
         &self.references[before(function.range.start)..before(function.range.end)]
     }
 
-    /// Whether the current function has a branch.
-    pub(super) fn has_branches(&self) -> bool {
-        self.entry_end != u32::MAX
+    /// Whether `inst` is an `OpName` of something later that anything may name. No rule has more to ask of that.
+    #[inline(always)]
+    pub(crate) fn is_plain_name(inst: Raw<'_>) -> bool {
+        inst.op() == Op::Name && {
+            let target = inst.module().definition(inst.id(0));
+            target.exists() && target.index > inst.index() && super::USE_RULES[target.op as usize].is_none()
+        }
+    }
+
+    /// Whether the current function has a branch or a phi.
+    pub(crate) fn has_control_flow(&self) -> bool {
+        self.entry_end != u32::MAX || !self.phis.is_empty()
     }
 
     #[inline(always)]
@@ -98,12 +107,13 @@ impl Uses {
         if inst.result().0 >= self.bound && inst.result() != Id::NONE {
             return Err(beyond_bound(inst, self.bound));
         }
-        let ty = module.definition(inst.type_id());
-        let is_type = (ty.index < index) & TRAITS[ty.op as usize].contains(Traits::TYPE_OF_VALUES);
-        if !(is_type | (inst.type_id() == Id::NONE)) {
-            return Err(bad_result_type(inst));
+        if inst.type_id() != Id::NONE {
+            let ty = module.definition(inst.type_id());
+            if ty.index >= index || !TRAITS[ty.op as usize].contains(Traits::TYPE_OF_VALUES) {
+                return Err(bad_result_type(inst));
+            }
+            self.pointer_suspects.consider(inst, ty.op);
         }
-        self.pointer_suspects.consider(inst, ty.op);
         for (position, id) in inst.id_operands() {
             let source = module.definition(id);
             if source.index >= index {
@@ -136,6 +146,8 @@ impl Uses {
             Op::Branch | Op::BranchConditional | Op::Switch => self.entry_end = self.entry_end.min(inst.index()),
             Op::Label => self.block_start = inst.index(),
             Op::Phi => self.phis.push(inst.index()),
+            // These may take a pointer, and have no result type by which they would be considered.
+            Op::ReturnValue | Op::LifetimeStart | Op::LifetimeStop => self.pointer_suspects.consider(inst, Op::Nop),
             Op::TypeForwardPointer if !self.announced.insert(inst.id(0)) => return Err(announced_twice(inst)),
             _ => {}
         }
@@ -198,7 +210,8 @@ const fn traits(op: Op) -> Traits {
             | ConditionalCapabilityINTEL | ConditionalExtensionINTEL | ConditionalEntryPointINTEL
             | Phi | Branch | SelectionMerge | LoopMerge | ConstantFunctionPointerINTEL | ExtInstWithForwardRefsKHR
     );
-    let is_followed = matches!(op, Function | Label | Branch | BranchConditional | Switch | Phi | TypeForwardPointer);
+    let is_followed = matches!(op, Function | Label | Branch | BranchConditional | Switch | Phi | TypeForwardPointer)
+        || matches!(op, ReturnValue | LifetimeStart | LifetimeStop);
     (Traits::REFERS_AHEAD.only_if(ahead))
         .union(Traits::TAKES_NON_VALUES.only_if(takes_non_values(op)))
         .union(Traits::TYPE_OF_VALUES.only_if(op.is_type() && !matches!(op, TypeFunction)))

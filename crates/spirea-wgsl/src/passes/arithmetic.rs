@@ -63,23 +63,31 @@ pub(super) fn lower_arithmetic(m: &mut Module, cx: &mut Context<'_>) -> Result {
     if !m.has(Has::UNUSUAL_ARITHMETIC) {
         return Ok(());
     }
-    m.try_rewrite_all(|m, value| {
-        let Inst { op, ty, .. } = m[value];
-        let lowered = match op {
-            Op::Binary(Binary::Multiply) => without_transposes(m, ty, m.first_args(value)),
-            Op::Binary(Binary::Modulo) => Some(modulo(m, m.first_args(value))),
-            Op::Binary(Binary::NotEqual) => unordered_not_equal(m, ty, m.first_args(value)),
-            Op::Select if !ty.is_scalar_or_vector() => Some(select_composite(m, m.first_args(value))),
-            Op::Math(math) => {
-                if math.is_derivative() {
-                    add_once(&mut cx.silenced, "derivative_uniformity");
-                }
-                lower_math(m, math, ty, &m.arg_list(value))
+    m.rewrite_all(|m, value| match m.op(value) {
+        Op::Binary(Binary::Multiply | Binary::Modulo | Binary::NotEqual) | Op::Select | Op::Math(_) => {
+            lower(m, cx, value).map_or(Edit::Keep, Edit::Replace)
+        }
+        _ => Edit::Keep,
+    });
+    Ok(())
+}
+
+#[inline(never)]
+fn lower(m: &mut Module, cx: &mut Context<'_>, value: Value) -> Option<Value> {
+    let Inst { op, ty, .. } = m[value];
+    match op {
+        Op::Binary(Binary::Multiply) => without_transposes(m, ty, m.first_args(value)),
+        Op::Binary(Binary::Modulo) => Some(modulo(m, m.first_args(value))),
+        Op::Binary(Binary::NotEqual) => unordered_not_equal(m, ty, m.first_args(value)),
+        Op::Select if !ty.is_scalar_or_vector() => Some(select_composite(m, m.first_args(value))),
+        Op::Math(math) => {
+            if math.is_derivative() {
+                add_once(&mut cx.silenced, "derivative_uniformity");
             }
-            _ => None,
-        };
-        Ok(lowered.map_or(Edit::Keep, Edit::Replace))
-    })
+            lower_math(m, math, ty, &m.arg_list(value))
+        }
+        _ => None,
+    }
 }
 
 fn transposed(m: &Module, matrix: Value) -> Option<Value> {

@@ -128,7 +128,7 @@ impl Names {
             if self.text.len() > start || word[0].is_ascii_digit() {
                 self.text.push('_');
             }
-            self.text.extend(word.iter().map(|&byte| char::from(byte & 0x7f)));
+            word.iter().for_each(|&byte| self.text.push((byte & 0x7f).into()));
         }
     }
 }

@@ -273,6 +273,7 @@ impl Scheduler<'_> {
     }
 
     /// A store can declare its variable if it sets all of it, and everything else that mentions it is in its scope.
+    #[inline(never)]
     fn mention(&mut self, user: Value, local: Value) {
         let Schedule { scopes, infos, locals } = &mut self.schedule;
         let info = &mut infos[local];

@@ -71,11 +71,10 @@ pub(crate) struct ControlFlow {
 }
 
 impl ControlFlow {
-    /// Runs at the end of each function.
+    /// Runs at the end of each function that has a branch or a phi.
     pub(crate) fn check<'v>(&mut self, cx: &'v Context<'v>, function: &Function, uses: &Uses, errors: &mut Errors<'v>) {
         let shapes_graph = |op: Op| op.is_terminator() || matches!(op, Op::SelectionMerge | Op::LoopMerge);
-        let is_trivial = !uses.has_branches() && uses.phis.is_empty();
-        if is_trivial || errors.broken_within(function.range.clone()).any(|inst| shapes_graph(inst.op())) {
+        if errors.broken_within(function.range.clone()).any(|inst| shapes_graph(inst.op())) {
             return;
         }
         self.cfg.rebuild(cx, function);

@@ -142,6 +142,9 @@ fn remove_oversized_buffers(m: &mut Module, cx: &mut Context<'_>, usage: &Usage)
 fn written_aliases(m: &Module, cx: &Context<'_>, usage: &Usage) -> Vec<Vec<GlobalId>> {
     let buffers =
         cx.resources.iter().filter(|it| m.globals[it.global].space == Space::Storage && usage.is_used(it.global));
+    if buffers.clone().nth(1).is_none() {
+        return Vec::new();
+    }
     let mut buffers: Vec<_> = buffers.map(|it| (it.source, it.global)).collect();
     buffers.sort_unstable();
     let shared =
