@@ -29,7 +29,9 @@ struct Label {
 }
 
 pub(super) struct Flow {
+    /// Empty until the first branch, which most shaders do not have.
     labels: IdMap<Label>,
+    has_branched: bool,
     phis: FxHashMap<Id, Value>,
     /// For each phi with many parents, the value from each.
     wide_phis: FxHashMap<Id, FxHashMap<Id, Id>>,
@@ -42,9 +44,10 @@ pub(super) struct Flow {
 }
 
 impl Flow {
-    pub(super) fn new(spirv: &Program<'_>) -> Self {
+    pub(super) fn new() -> Self {
         Self {
-            labels: spirv.id_map(),
+            labels: IdMap::new(0),
+            has_branched: false,
             phis: FxHashMap::default(),
             wide_phis: FxHashMap::default(),
             body_number: 0,
@@ -121,18 +124,21 @@ impl Importer<'_> {
 
     fn block(&mut self, label: Id) -> Result<Next> {
         let first = self.def(label)?.index() + 1;
-        let imported_by = std::mem::replace(&mut self.flow.labels[label].imported_by, self.flow.body_number);
-        if imported_by == self.flow.body_number {
+        let spirv = self.spirv;
+        let last =
+            (first..spirv.instruction_count()).find(|&index| spirv.op_at(index).is_terminator()).unwrap_or(first);
+        let (merge, terminator) = (spirv.inst(last - 1), spirv.inst(last));
+        if !self.flow.has_branched && matches!(terminator.op(), Spv::Branch | Spv::BranchConditional | Spv::Switch) {
+            (self.flow.labels, self.flow.has_branched) = (spirv.id_map(), true);
+        }
+        let number = self.flow.body_number;
+        if self.flow.has_branched && std::mem::replace(&mut self.flow.labels[label].imported_by, number) == number {
             self.flow.has_met_join = true;
             return Err(self
                 .m
                 .refuse(UNSUPPORTED_INSTRUCTION, format_args!("two constructs share the block {label}"))
                 .help("give the block a copy for each construct, or make it a merge block"));
         }
-        let spirv = self.spirv;
-        let last =
-            (first..spirv.instruction_count()).find(|&index| spirv.op_at(index).is_terminator()).unwrap_or(first);
-        let (merge, terminator) = (spirv.inst(last - 1), spirv.inst(last));
         let contents = |this: &mut Self| {
             this.straight_line(first..last)?;
             this.m.origin = last;

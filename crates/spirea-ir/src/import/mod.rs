@@ -53,7 +53,7 @@ pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Mo
         fixed: FxHashSet::default(),
         failed: FxHashMap::default(),
 
-        flow: control_flow::Flow::new(module),
+        flow: control_flow::Flow::new(),
         depth: 0,
     };
     importer.check_decorations()?;

@@ -1,5 +1,7 @@
 //! Turns a local variable that is set once, and only read after that, into a named value.
 
+use rustc_hash::FxHashSet;
+
 use crate::analysis::Scopes;
 use crate::*;
 
@@ -13,7 +15,9 @@ enum State {
 }
 
 pub fn promote_variables(m: &mut Module) {
-    let scopes = Scopes::of(m);
+    let (scopes, made_before) = (m.has(Has::BLOCKS).then(|| Scopes::of(m)), m.size());
+    // Without blocks, each instruction sees all that come before it.
+    let sees = |user, definition| scopes.as_ref().is_none_or(|scopes| scopes.sees(user, definition));
     let mut states = m.value_table::<State>();
     m.visit_all(|_, value| {
         let op @ (Op::Load | Op::Store | Op::Call(_)) = m.op(value) else { return };
@@ -23,13 +27,14 @@ pub fn promote_variables(m: &mut Module) {
         }
         match (op, states[m.root(place)]) {
             (Op::Store, State::Unseen) if matches!(m.op(place), Op::Local) => states[place] = State::SetBy(value),
-            (Op::Load, State::SetBy(store)) if scopes.sees(value, store) && reads_well(m, place, m.arg(store, 1)) => {}
+            (Op::Load, State::SetBy(store)) if sees(value, store) && reads_well(m, place, m.arg(store, 1)) => {}
             (Op::Load | Op::Store, _) => states[m.root(place)] = State::Kept,
             _ => {
                 m.args(value).filter(|&arg| m.op(arg).is_place()).for_each(|arg| states[m.root(arg)] = State::Kept);
             }
         }
     });
+    let overrides: FxHashSet<Value> = m.blocks[m.overrides].iter().copied().collect();
     m.rewrite_all(|m, value| {
         let op = m.op(value);
         if !matches!(op, Op::Load | Op::Store | Op::Extract | Op::Swizzle(_)) {
@@ -40,8 +45,9 @@ pub fn promote_variables(m: &mut Module) {
         match (op, states.get(variable)) {
             (Op::Store, Some(State::SetBy(_))) => {
                 if m[variable].name != Name::NONE {
-                    let is_free =
-                        m[operand].name == Name::NONE && scopes.position(operand) > m.blocks[m.overrides].len() as u32;
+                    let is_in_function =
+                        operand.index() < made_before && !m.op(operand).floats() && !overrides.contains(&operand);
+                    let is_free = m[operand].name == Name::NONE && is_in_function;
                     let named = if is_free { operand } else { m.emit(Op::Let, m.ty(operand), &[operand]) };
                     m[named].name = m[variable].name;
                     m.set_arg(value, 1, named);
