@@ -61,7 +61,8 @@ pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
     rules.uniform_buffer_standard_layout = asked.standard_uniform;
     (rules.scalar_block_layout, rules.workgroup_scalar_block_layout) = (asked.scalar, asked.scalar);
     let blame = if compiled.has_intrinsics { fault_of_intrinsics } else { own_fault };
-    check(&compiled.words, &rules).map_err(|found| Error::in_glsl(options, blame(found)))?;
+    let placed = |found| placed_in_source(source, options, &rules).unwrap_or(found);
+    check(&compiled.words, &rules).map_err(|found| Error::in_glsl(options, blame(placed(found))))?;
     let warnings = Diagnostic::all_in(options.file_name.as_deref(), compiled.warnings);
     Ok(Compilation { words: compiled.words, warnings, included: compiled.included })
 }
@@ -84,6 +85,18 @@ fn check(words: &[u32], rules: &ValidateOptions) -> Result<(), Vec<spirea_diagno
         spirea_text::locate(&rejected.module, None, &mut rejected.errors);
         rejected.errors
     })
+}
+
+/// The errors of an invalid module again, at their lines of the source, which only debug information records.
+fn placed_in_source(
+    source: &str,
+    options: &Options,
+    rules: &ValidateOptions,
+) -> Option<Vec<spirea_diagnostic::Diagnostic>> {
+    let (options, file_name) = with_lines(options);
+    let mut errors = check(&spirea_glsl::compile(source, &options).ok()?.words, rules).err()?;
+    errors.iter_mut().filter(|error| error.location.is_some()).for_each(|error| leave_out_module(error, file_name));
+    Some(errors)
 }
 
 /// What GLSL leaves undefined and Vulkan forbids, so that only the finished module shows the source's mistake.
@@ -115,11 +128,26 @@ pub(crate) struct CompiledInput<'a> {
 /// Stands for the name of a source that has none, as debug information needs one.
 const UNNAMED: &str = "<input>";
 
+/// The same options with debug information, and the name that the source has in it.
+fn with_lines(options: &Options) -> (Options, &str) {
+    let file_name = options.file_name.as_deref().unwrap_or(UNNAMED);
+    let mut options = options.clone();
+    (options.debug_info, options.file_name) = (true, Some(file_name.to_owned()));
+    (options, file_name)
+}
+
+/// Puts a diagnostic in terms of the GLSL alone, as the user never sees the module.
+fn leave_out_module(found: &mut spirea_diagnostic::Diagnostic, file_name: &str) {
+    if let Some(location) = &mut found.location {
+        location.file.take_if(|file| file == file_name);
+        found.excerpts.retain(|excerpt| excerpt.first_line.is_some());
+    }
+    found.primary = None;
+}
+
 impl<'a> CompiledInput<'a> {
     pub(crate) fn new(source: &str, options: &'a Options) -> Result<Self, Error> {
-        let file_name = options.file_name.as_deref().unwrap_or(UNNAMED);
-        let mut options = options.clone();
-        (options.debug_info, options.file_name) = (true, Some(file_name.to_owned()));
+        let (options, file_name) = with_lines(options);
         Ok(Self { compilation: compile(source, &options)?, file_name })
     }
 
@@ -127,14 +155,11 @@ impl<'a> CompiledInput<'a> {
         &self.compilation.words
     }
 
-    /// The compiler's warnings, and then `located` in terms of the GLSL, as the user never sees the module.
+    /// The compiler's warnings, and then `located` in terms of the GLSL.
     pub(crate) fn in_source(&self, located: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Diagnostic> {
         let in_source = |mut found: spirea_diagnostic::Diagnostic| {
-            if let Some(location) = &mut found.location {
-                location.file.take_if(|file| file == self.file_name);
-                found.excerpts.retain(|excerpt| excerpt.first_line.is_some());
-            }
-            (found.primary, found.input_name) = (None, Some(self.file_name.to_owned()));
+            leave_out_module(&mut found, self.file_name);
+            found.input_name = Some(self.file_name.to_owned());
             Diagnostic(found)
         };
         self.compilation.warnings.iter().cloned().chain(located.into_iter().map(in_source)).collect()

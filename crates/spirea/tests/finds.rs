@@ -22,5 +22,8 @@ fn more_mesh_outputs_than_declared_are_the_fault_of_the_source() {
         layout(triangles, max_vertices = 2, max_primitives = 1) out;
         void main() { SetMeshOutputsEXT(24, 1); }";
     let error = error_in(Stage::Mesh, source);
-    assert_eq!((error.kind(), error.diagnostics()[0].code()), (ErrorKind::Invalid, "mesh-output-count"));
+    let found = &error.diagnostics()[0];
+    assert_eq!((error.kind(), found.code()), (ErrorKind::Invalid, "mesh-output-count"));
+    assert_eq!((found.file(), found.line(), found.column()), (None, Some(4), Some(23)));
+    assert!(error.to_string().contains("4 |         void main() { SetMesh"), "{error}");
 }
