@@ -38,12 +38,20 @@ fn an_output_past_the_size_limit_leaves_the_old_one_and_the_batch_goes_on() {
 #[test]
 fn an_input_past_the_size_limit_is_refused_by_name() {
     let sandbox = Sandbox::new().file("a.frag", format!("{COLOR}#include \"big\""));
-    File::create(sandbox.path("big")).unwrap().set_len(1 << 30).unwrap();
+    let sparse = File::create(sandbox.path("big")).unwrap();
+    sparse.set_len((200 << 20) + 1).unwrap();
     for command in ["val", "as", "compile"] {
         sandbox.run(&format!("{command} big")).exits(2).complains("error[input-size]").complains("200 MiB");
     }
     sandbox.run("compile a.frag").exits(1).complains("200 MiB");
     Run::of(sandbox.command("val -").stdin(File::open("/dev/zero").unwrap())).exits(2).complains("error[input-size]");
+}
+
+#[test]
+fn an_input_at_the_size_limit_is_read() {
+    let sandbox = Sandbox::new().file("big.spv", 0x0723_0203_u32.to_le_bytes());
+    File::options().write(true).open(sandbox.path("big.spv")).unwrap().set_len(200 << 20).unwrap();
+    sandbox.run("val big.spv").exits(1).complains("error[header]");
 }
 
 #[test]

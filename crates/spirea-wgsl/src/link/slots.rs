@@ -121,8 +121,8 @@ impl Slots {
     ) -> Result<Slot> {
         let mut slots = (0..DRAW_PARAMETERS).rev().map(|binding| Slot { group, binding });
         let Some(slot) = slots.find(|&slot| self.taken.insert(slot)) else {
-            let error =
-                Diagnostic::unsupported(UNSUPPORTED_RESOURCE, format_args!("group {group} has no binding left"));
+            let message = format_args!("group {group} has no binding left of WebGPU's {BINDINGS}");
+            let error = Diagnostic::unsupported(UNSUPPORTED_RESOURCE, message);
             return Err(error.at(declaration(m, resource)).help("move some descriptors to another set"));
         };
         if !self.is_linked && !warnings.iter().any(|warning| warning.code == IRREGULAR_SLOT) {

@@ -3,7 +3,7 @@
 use spirea::{Diagnostic, Error};
 
 use super::Command::{self, Val, Wgsl};
-use super::Template::{self, Assembly, Compute, Fragment};
+use super::Template::{self, Assembly, Compute, Fragment, Vertex};
 
 pub(crate) struct Limit {
     pub name: &'static str,
@@ -56,6 +56,12 @@ const INTERFACE: Refuser = (Some(Wgsl), "unsupported-interface");
 const GLSL: Refuser = (None, "glsl-limit");
 const PREPROCESSOR: Refuser = (None, "glsl-preprocessor-limit");
 
+macro_rules! intrinsics {
+    ($source:literal) => {
+        concat!("#extension GL_EXT_spirv_intrinsics : require\n", $source)
+    };
+}
+
 pub(crate) const NESTED_BRANCHES: Template = Assembly(
     "<<OpSelectionMerge %end$ None\nOpBranchConditional %p %in$ %end$\n%in$ = OpLabel\n>>
     <<OpStore %out %n\nOpBranch %end^\n%end^ = OpLabel\n>>",
@@ -66,6 +72,8 @@ const SHARED_CALLS: Template = Assembly(
     OpEntryPoint GLCompute %f$ \"e$\"\nOpExecutionMode %f$ LocalSize 1 1 1\n%f$ = OpFunction %void None %action
     %l$ = OpLabel\n%c$ = OpFunctionCall %void %h$\nOpReturn\nOpFunctionEnd\n>>",
 );
+/// The entry point lists each of them, and the buffer.
+const USED_GLOBALS: Template = Compute("<<int a$;>> void main() { <<a$ = 1;>> }");
 pub(crate) const ELSE_IFS: Template = Compute("void main() { <<if (b.n == $) b.v[$] = 1; else >> b.n = 0; }");
 pub(crate) const SWITCH: Template = Compute("void main() { switch (b.n) { <<case $: b.v[$] = 1; break;\n>> } }");
 pub(crate) const NESTED_STRUCTS: Template =
@@ -97,7 +105,7 @@ pub(crate) const LIMITS: &[Limit] = &[
 
     limit(COMPLEX, "nested statements", [60, 61], "60", NESTED_BRANCHES),
     limit(COMPLEX, "nested constructs", [60, 1023], "200", NESTED_BRANCHES),
-    limit(COMPLEX, "else-if chain", [119, 125], "120", ELSE_IFS),
+    limit(COMPLEX, "else-if chain", [119, 120], "120", ELSE_IFS),
     limit(COMPLEX, "else-if chains in each other", [50, 70], "120", Compute(
         "void main() { <<if (b.n == $) b.v[$] = 1; else >> { b.f++; <<if (b.n == $) b.v[$] = 2; else >> b.n = 0; } }")),
     limit(COMPLEX, "parameters in WGSL", [255, 256], "255", Fragment("in float a[$]; void main() { b.f = a[b.n]; }")),
@@ -122,11 +130,11 @@ pub(crate) const LIMITS: &[Limit] = &[
     limit(COMPLEX, "expression of overrides", [4, 40], "256", Compute(
         "layout(constant_id = 0) const int k = 1; const ivec2 c0 = ivec2(k, 1); <<const ivec2 c$ = c@ + c@;\n>>
         void main() { b.n = c$[b.n]; }")),
-    limit(COMPLEX, "depth of overrides", [95, 120], "100", Compute(
+    limit(COMPLEX, "depth of overrides", [99, 100], "100", Compute(
         "layout(constant_id = 0) const int k = 1; const ivec2 c0 = ivec2(k, 1); <<const ivec2 c$ = ~c@;\n>>
         void main() { b.n = c$[b.n]; }")),
     limit(TYPE, "array length", [65_535, 65_536], "65535", Compute("int a[$]; void main() { a[b.n] = 1; b.n = a[1]; }")),
-    limit(TYPE, "parts of a type", [4000, 4100], "16777216",
+    limit(TYPE, "parts of a type", [4096, 4097], "16777216",
         Compute("int a[$][$]; void main() { a[b.n][1] = 1; b.n = a[1][1]; }")),
     limit(RESOURCE, "uniform buffer", [65_535, 65_536], "1048560",
         Compute("uniform U { ivec4 a[$]; }; void main() { b.n = a[b.n].x; }")),
@@ -134,23 +142,65 @@ pub(crate) const LIMITS: &[Limit] = &[
         Compute("buffer C { ivec4 a[$]; }; void main() { b.n = a[b.n].x; }")),
     limit(RESOURCE, "descriptor array", [256, 257], "256",
         Compute("buffer C { int x; } c[$]; void main() { b.n = c[b.n].x; }")),
+    limit(RESOURCE, "new bindings", [498, 499], "1000", Compute(
+        "<<layout(binding = $) uniform sampler2D t$;>> void main() { <<b.f += textureLod(t$, vec2(0), 0).x;>> }")),
     limit(RESOURCE, "groups", [1023, 1024], "1024", Assembly(
         "%v = OpVariable %to_Buffer StorageBuffer\nOpDecorate %v DescriptorSet $\nOpDecorate %v Binding 0")),
     limit(INTERFACE, "locations", [256, 257], "256", Fragment("out float a[$]; void main() { a[b.n] = 1; }")),
+    limit(INTERFACE, "clip distances", [8, 9], "8",
+        Vertex("out float gl_ClipDistance[$]; void main() { gl_Position = vec4(1); gl_ClipDistance[7] = 1; }")),
 
+    limit(PREPROCESSOR, "source with its includes", [65_535, 65_536], "64 MiB",
+        Compute("#include \"comment/$\"\nvoid main() {}")),
     limit(PREPROCESSOR, "include depth", [64, 65], "64", Compute("#include \"deep/$\"\nvoid main() {}")),
-    limit(PREPROCESSOR, "includes", [1000, 65_537], "65536", Compute("<<#include \"$\"\n>>void main() {}")),
+    limit(PREPROCESSOR, "includes", [65_536, 65_537], "65536", Compute("<<#include \"$\"\n>>void main() {}")),
+    limit(PREPROCESSOR, "tokens", [100_000, 4_194_304], "4194304 tokens", Compute("void main() { <<;>> }")),
+    limit(PREPROCESSOR, "text that macros make", [15, 16], "64 MiB", Compute(concat!(
+        "#define JOIN(a, b) a##b\n#define TWICE(a) JOIN(a, a)\n#define FOUR(a) TWICE(TWICE(a))\n",
+        "#define NAME FOUR(FOUR(FOUR(FOUR(name))))\n#define M0(a) a;\n<<#define M$(a) M@(a) M@(a)\n>>",
+        "void main() { int NAME; M$(NAME) }"))),
+    limit((None, "glsl-token"), "length of a name", [1024, 1025], "1024", Compute("int <<a>>; void main() {}")),
+    limit(PREPROCESSOR, "sets of extensions", [1023, 1024], "1024",
+        Compute("<<#include \"extensions/$\"\n>>void main() {}")),
     limit(PREPROCESSOR, "macro expansion", [10, 40], "4194304",
         Compute("#define M0 ;\n<<#define M$ M@ M@\n>>void main() { M$ }")),
     limit(PREPROCESSOR, "macro calls in arguments", [256, 257], "256",
         Compute("#define f(x) x\nvoid main() { b.n = <<f(>>1<<)>>; }")),
-    limit(GLSL, "nested blocks", [190, 100_000], "200", Compute("void main() { <<{>> b.n = 1; <<}>> }")),
-    limit(GLSL, "nested parentheses", [95, 100_000], "200", Compute("void main() { b.n = <<(b.n + >>1<<)>>; }")),
+    limit(GLSL, "nested blocks", [197, 100_000], "200", Compute("void main() { <<{>> b.n = 1; <<}>> }")),
+    limit(GLSL, "nested parentheses", [98, 100_000], "200", Compute("void main() { b.n = <<(b.n + >>1<<)>>; }")),
     limit(GLSL, "nested calls", [190, 100_000], "200", Compute("void main() { b.n = <<abs(>>b.n<<)>>; }")),
     limit(GLSL, "nested indices", [90, 100_000], "200", Compute("void main() { b.n = <<b.v[>>1<<]>>; }")),
     limit(GLSL, "nested loops", [190, 100_000], "200", Compute("void main() { <<while (b.n < $) >> b.n++; }")),
-    limit(GLSL, "nested structs", [60, 70], "64", NESTED_STRUCTS),
+    limit(GLSL, "nested branches", [800, 801], "800", ELSE_IFS),
+    limit(GLSL, "nested structs", [62, 63], "64", NESTED_STRUCTS),
     limit(GLSL, "members", [16_383, 16_384], "16383", Compute("struct S { <<int m$; >> }; void main() {}")),
     limit(GLSL, "cases", [16_383, 16_384], "16383", Compute("void main() { switch (b.n) { <<case $: >> break; } }")),
     limit(GLSL, "function parameters", [254, 255], "255", Compute("void f(<<int a$, >>int z) {} void main() {}")),
+    limit(GLSL, "members of members", [18, 19], "1048576",
+        Compute("struct S0 { int m; }; <<struct S$ { S@ x, y; };\n>> void main() {}")),
+    limit(GLSL, "parts of an initializer", [65_531, 65_532], "65531", Compute("void main() { int a[] = { <<1, >> }; }")),
+    limit((None, "glsl-array-size"), "long vector", [16_384, 16_385], "16384",
+        Compute("#extension GL_EXT_long_vector : require\nvoid main() { vector<float, $> v; }")),
+    limit(GLSL, "specialized size", [127, 128], "256", Compute(
+        "layout(constant_id = 0) const int k = 1; shared int a0[k]; <<shared int a$[~~a@.length()];\n>> void main() {}")),
+    limit(GLSL, "scalars in constants", [2047, 2048], "4194304",
+        Compute("const int a[] = { <<$, >> }; const int c[][$] = { <<a, >> }; void main() {}")),
+    limit(GLSL, "steps of folding", [2040, 2048], "16777216",
+        Compute("const int a[] = { <<$, >> }; void main() { <<b.n = int(a == a);>> }")),
+    limit(GLSL, "modes of intrinsics", [1, 257], "256",
+        Compute(intrinsics!("<<spirv_execution_mode(17, $, 1, 1);\n>> void main() {}"))),
+    limit(GLSL, "names of intrinsics", [256, 257], "256",
+        Compute(intrinsics!("<<spirv_instruction(extensions = [\"e$\"], id = 0) void f$();\n>> void main() {}"))),
+    limit(GLSL, "needs of an intrinsic", [255, 256], "256",
+        Compute(intrinsics!("spirv_instruction(id = 0, capabilities = [<<1, >>1]) void f(); void main() {}"))),
+    limit(GLSL, "decorations of an intrinsic", [256, 257], "256",
+        Compute(intrinsics!("<<spirv_decorate(0) >> float x; void main() {}"))),
+    limit(GLSL, "words of the module", [10, 1100], "16777216", Compute(
+        "#extension GL_EXT_long_vector : require
+        void main() { vector<int, 16384> v; <<v = vector<int, 16384>(b.n);>> }")),
+    limit(GLSL, "words of an instruction", [65_529, 65_530], "65535 words", USED_GLOBALS),
+    limit(GLSL, "globals", [1000, 65_535], "65535 global", USED_GLOBALS),
+    limit(GLSL, "locals", [1, 53], "524287", Compute(
+        "#define TEN(x) x x x x x x x x x x
+        void f(<<out int a$, >>int z) {} void main() { int a; TEN(TEN(TEN(TEN(f(<<a, >>1);)))) }")),
 ];

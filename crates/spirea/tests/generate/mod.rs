@@ -23,6 +23,8 @@ pub(crate) fn on_a_small_stack<T: Send>(name: &str, work: impl FnOnce() -> T + S
 pub(crate) enum Template {
     /// A compute shader, which can use `b.n`, `b.f` and `b.v[]` in a buffer.
     Compute(&'static str),
+    /// A vertex shader, with the same buffer.
+    Vertex(&'static str),
     /// A fragment shader, with the same buffer.
     Fragment(&'static str),
     /// Instructions to add to [`MODULE`]. Each goes to its section, and the rest to the body of `%main`.
@@ -58,7 +60,9 @@ const MODULE: &str = r#"OpCapability Shader
 impl Template {
     pub(crate) fn text(self, size: usize) -> String {
         match self {
-            Self::Compute(template) | Self::Fragment(template) => GLSL_START.to_owned() + &expand(template, size),
+            Self::Compute(template) | Self::Vertex(template) | Self::Fragment(template) => {
+                GLSL_START.to_owned() + &expand(template, size)
+            }
             Self::Assembly(template) => in_sections(&(MODULE.to_owned() + &expand(template, size))),
         }
     }
@@ -68,6 +72,7 @@ impl Template {
         let mut options = spirea::glsl::Options::default();
         options.stage = Some(match self {
             Self::Compute(_) => Stage::Compute,
+            Self::Vertex(_) => Stage::Vertex,
             Self::Fragment(_) => Stage::Fragment,
             Self::Assembly(_) => return assemble(text),
         });
@@ -78,11 +83,29 @@ impl Template {
     }
 }
 
-/// The header `7` defines `included_7`. The header `deep/7` includes `deep/6`, and so on down to `deep/1`.
+/// | Header | Text |
+/// | --- | --- |
+/// | `7` | Defines `included_7` |
+/// | `deep/7` | Includes `deep/6`, and so on down to `deep/1` |
+/// | `comment/7` | A comment of 7 KiB |
+/// | `extensions/7` | Enables the seventh of 2,047 different sets of extensions, given the sixth |
 fn header(path: &str) -> String {
-    match path.strip_prefix("deep/").map(|depth| depth.parse::<u32>().unwrap()) {
-        Some(1) => String::new(),
-        Some(depth) => format!("#include \"deep/{}\"\n", depth - 1),
+    #[rustfmt::skip]
+    const EXTENSIONS: [&str; 11] = [
+        "control_flow_attributes", "debug_printf", "device_group", "multiview", "nonuniform_qualifier", "null_initializer",
+        "samplerless_texture_functions", "scalar_block_layout", "shader_16bit_storage", "shader_8bit_storage",
+        "terminate_invocation",
+    ];
+    match path.split_once('/').map(|(kind, number)| (kind, number.parse::<usize>().unwrap())) {
+        Some(("deep", 1)) => String::new(),
+        Some(("deep", depth)) => format!("#include \"deep/{}\"\n", depth - 1),
+        Some(("comment", size)) => format!("/*{}*/", " ".repeat(size * 1024 - 4)),
+        Some((_, set)) => {
+            // A Gray code, so that one directive leads from each set to the next.
+            let changed = set.trailing_zeros() as usize;
+            let behavior = ["disable", "enable"][(set ^ set >> 1) >> changed & 1];
+            format!("#extension GL_EXT_{} : {behavior}\n", EXTENSIONS[changed])
+        }
         None => format!("#pragma once\nconst int included_{path} = {path};\n"),
     }
 }
