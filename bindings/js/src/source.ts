@@ -21,8 +21,13 @@ export class Source {
       const { glsl, ...options } = input;
       return Source.glsl(glsl, { ...options, targetEnv: options.targetEnv ?? env ?? 'vulkan1.2' });
     }
-    if (has(input, 'assembly')) return Source.assembly(input.assembly, input.fileName, input.targetEnv ?? env);
-    const { spirv, fileName } = has(input, 'spirv') ? input : { spirv: input, fileName: undefined };
+    if (has(input, 'assembly')) {
+      const { assembly, fileName, targetEnv, ...others } = input;
+      refuseAny(others);
+      return Source.assembly(assembly, fileName, targetEnv ?? env);
+    }
+    const { spirv, fileName, ...others } = has(input, 'spirv') ? input : { spirv: input, fileName: undefined };
+    refuseAny(others);
     return Object.assign(new Source(fileName), { bytes: bytesOf(spirv) });
   }
 
@@ -51,6 +56,7 @@ export class Source {
       const found = find({ path, from, isQuoted }) ?? null;
       if (found === null) throw new Error('`include` did not find it');
       if (typeof found === 'string') return { name: path, text: found };
+      if (ArrayBuffer.isView(found)) throw new Error('`include` must return the file as text, not as bytes');
       if ('then' in found) throw new Error('`include` must return the file, not a promise');
       return { name: checkedString(found.name, "a file's `name`"), text: checkedString(found.text, "a file's `text`") };
     } catch (error) {
@@ -61,8 +67,24 @@ export class Source {
 
 /** Each field gets a line, so that an error can quote the one at fault. */
 export function toJson(options: object): string {
-  if (Object.prototype.toString.call(options) !== '[object Object]') throw new TypeError('options must be an object');
-  return JSON.stringify(options, null, 1);
+  if (kindOf(options) !== 'Object') throw new TypeError('options must be an object');
+  return JSON.stringify(options, checkedOption, 1);
+}
+
+/** JSON would silently leave out a function, or what is in a `Map`. */
+function checkedOption(key: string, value: unknown): unknown {
+  if (['Object', 'Array', 'String', 'Number', 'Boolean', 'Null', 'Undefined'].includes(kindOf(value))) return value;
+  throw new TypeError(`bad option at \`${key}\`: no option is a ${kindOf(value)}`);
+}
+
+function refuseAny(fields: object): void {
+  const [key] = Object.entries(fields).find(([, value]) => value !== undefined) ?? [];
+  if (key !== undefined) throw new TypeError(`this kind of input has no field \`${key}\``);
+}
+
+/** `instanceof` would not know a value from another realm, such as a frame or a test runner. */
+function kindOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
 }
 
 function has<T, K extends string>(value: T, key: K): value is Extract<T, Record<K, unknown>> {
@@ -76,7 +98,6 @@ function checkedString(value: unknown, what: string): string {
 
 function bytesOf(binary: unknown): Uint8Array {
   if (ArrayBuffer.isView(binary)) return new Uint8Array(binary.buffer, binary.byteOffset, binary.byteLength);
-  // `instanceof` would refuse a buffer from another realm, such as a frame or a test runner.
-  if (Object.prototype.toString.call(binary) === '[object ArrayBuffer]') return new Uint8Array(binary as ArrayBuffer);
+  if (kindOf(binary) === 'ArrayBuffer') return new Uint8Array(binary as ArrayBuffer);
   throw new TypeError('a module must be a Uint8Array, a Uint32Array or an ArrayBuffer');
 }

@@ -107,6 +107,7 @@ test('a callback that fails is an error at its #include', () => {
     [() => undefined, /did not find/],
     [() => assert.fail('the disk is full'), /the disk is full/],
     [async () => '', /promise/],
+    [() => new Uint8Array(1), /not as bytes/],
     [() => ({ name: 'a.h' }), /`text` must be a string/],
     [() => disassemble(words), /cannot be called/],
   ];
@@ -124,6 +125,10 @@ test('a bad argument is a TypeError that names it', () => {
     [undefined, {}, /Uint8Array/],
     [{ glsl: 1 }, {}, /must be a string/],
     [{ glsl: '', stage: 'pixel' }, {}, /pixel/],
+    [{ glsl: '', includer: () => '' }, {}, /includer.*Function/],
+    [{ assembly: '', filename: 'a' }, {}, /no field `filename`/],
+    [{ spirv: words, flipY: true }, {}, /no field `flipY`/],
+    [words, { specConstants: new Map([[0, 1]]) }, /specConstants.*Map/],
     [words, null, /must be an object/],
     [words, { flipy: true }, /flipy.*flipY/],
     [words, { strict: false, flipY: 'yes' }, /"flipY": "yes".*boolean/],

@@ -72,7 +72,8 @@ export interface CompileOptions {
   autoMapLocations?: boolean;
   /**
    * Finds the file that an `#include` names. A string is the text of a file whose name is `path`. Returning nothing
-   * makes the `#include` an error, and so does throwing, with the exception's message. It must not call spirea.
+   * makes the `#include` an error, and so does throwing, with the exception's message. It must not call spirea,
+   * and may be asked more than once for one `#include`.
    */
   include?: (request: IncludeRequest) => Include | string | null | undefined;
 }
