@@ -31,8 +31,9 @@ export class Editor {
   }
 
   /** Replaces only what differs, so that the reader keeps their place. */
-  set text(text: string) {
-    const old = this.text;
+  set text(written: string) {
+    // The editor's lines end in a line feed alone. Half of a CRLF would be a line of its own.
+    const [old, text] = [this.text, this.view.state.toText(written).toString()];
     const shorter = Math.min(old.length, text.length);
     let [start, end] = [0, 0];
     while (start < shorter && old[start] === text[start]) start++;

@@ -29,5 +29,11 @@ export function onFile(open: (file: File) => void): void {
 
 export function isBinary(fileName: string, contents: ArrayBuffer): boolean {
   const hasMagic = (isLittleEndian: boolean) => new DataView(contents).getUint32(0, isLittleEndian) === MAGIC;
-  return fileName.endsWith('.spv') || (contents.byteLength >= 4 && [true, false].some(hasMagic));
+  return /\.spv$/i.test(fileName) || (contents.byteLength >= 4 && [true, false].some(hasMagic));
+}
+
+/** Text is UTF-8, or UTF-16 after a byte order mark, as PowerShell writes it. */
+export function textOf(contents: ArrayBuffer): string {
+  const mark = contents.byteLength >= 2 ? new DataView(contents).getUint16(0) : 0;
+  return new TextDecoder({ 0xfffe: 'utf-16le', 0xfeff: 'utf-16be' }[mark]).decode(contents);
 }

@@ -6,7 +6,7 @@ import { Analyser } from './analyser.js';
 import { byId } from './dom.js';
 import { SourceEditor } from './editor.js';
 import { EXAMPLES } from './examples.js';
-import { isBinary, onFile } from './files.js';
+import { isBinary, onFile, textOf } from './files.js';
 import { Output } from './output.js';
 import { showProblems, showStatus } from './problems.js';
 import { guessStage, isAssembly, STAGES, statesItsStage } from './shader.js';
@@ -70,7 +70,7 @@ function openText({ fileName, text }: { fileName: string; text: string }): void 
 /** A binary module opens as its disassembly, which can be edited and can show errors. */
 async function openFile(file: File): Promise<void> {
   const [fileName, contents] = [file.name, await file.arrayBuffer()];
-  if (!isBinary(fileName, contents)) return openText({ fileName, text: new TextDecoder().decode(contents) });
+  if (!isBinary(fileName, contents)) return openText({ fileName, text: textOf(contents) });
   analyse({ spirv: contents, fileName }, ({ disassembly, diagnostics }) => {
     if (disassembly === undefined) showProblems(diagnostics, () => byId('open', HTMLElement).focus());
     else openText({ fileName, text: disassembly });

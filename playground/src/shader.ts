@@ -32,6 +32,7 @@ export function statesItsStage(glsl: string): boolean {
 export function guessStage(glsl: string, fileName = ''): GlslStage {
   const extension =
     fileName
+      .toLowerCase()
       .replace(/\.glsl$/, '')
       .split('.')
       .at(-1) ?? '';

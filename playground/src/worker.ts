@@ -42,10 +42,15 @@ function analyse({ toWgsl, disassemble, reflect }: Toolchain, { input, options }
     const disassembly = attempt(() => disassemble(input));
     return { disassembly, diagnostics: errors ?? [] };
   }
+  if ('glsl' in input) input.include = refuseInclude;
   const translation = attempt(() => toWgsl(input, options));
   const reflection = attempt(() => reflect(input));
   const disassembly = reflection && attempt(() => disassemble(input));
   return { translation, reflection, disassembly, diagnostics: errors ?? translation?.warnings ?? [] };
+}
+
+function refuseInclude(): never {
+  throw new Error('the playground has only this one file; paste the other in its place');
 }
 
 onmessage = async ({ data }: MessageEvent<Request>) => {

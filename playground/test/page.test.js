@@ -173,6 +173,19 @@ test('a file that is cut short gets an error, and the source stays', async () =>
   await shows('#file-name', 'lit.frag');
 });
 
+test('a file from Windows opens as a clean one does', async () => {
+  const lines = ['#version 450', 'void main() { gl_FragDepth = 1.0; }', '// No gl_Position', ''];
+  const buffer = Buffer.from(`\ufeff${lines.join('\r\n')}`, 'utf16le');
+  await page.locator('#file').setInputFiles({ name: 'DEPTH.FRAG', mimeType: '', buffer });
+  await shows('#wgsl', 'frag_depth');
+  assert.deepEqual(await page.locator('#source .cm-line').allTextContents(), lines);
+});
+
+test('an include is refused in terms of the page', async () => {
+  await pasteOverAll('#version 450\n#include "common.glsl"\nvoid main() {}');
+  await shows('#problems', 'only this one file');
+});
+
 test('the theme follows the system until its button is pressed', async () => {
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();
