@@ -13,16 +13,46 @@ use crate::Error;
 /// The path of each shader from `folder`, in order of name.
 pub(crate) fn shaders_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut shaders = Vec::new();
-    for entry in WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name() {
-        let entry = entry.map_err(|error| Error::io("search", folder, error))?;
-        if entry.file_type().is_file() && Stage::from_file_name(&entry.file_name().to_string_lossy()).is_some() {
-            shaders.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_shader(entry.path()) => {
+                shaders.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
+            }
+            Ok(_) => {}
+            Err(error) if is_stray_link(&error) => {}
+            Err(error) => return Err(Error::io("search", folder, error)),
         }
     }
     if shaders.is_empty() {
         return Err(Error::new(format_args!("`{}` holds no shader named like `lit.frag`", folder.display())));
     }
     Ok(shaders)
+}
+
+/// Editors and archives leave such files beside a shader, as `.#lit.frag` and `._lit.frag`.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_shader(path: &Path) -> bool {
+    !is_hidden(path) && path.file_name().is_some_and(|name| Stage::from_file_name(&name.to_string_lossy()).is_some())
+}
+
+/// Whether the fault is a link to nothing, which is not named as a shader.
+fn is_stray_link(error: &walkdir::Error) -> bool {
+    let leads_nowhere = error.io_error().is_some_and(|it| it.kind() == io::ErrorKind::NotFound);
+    leads_nowhere && error.depth() > 0 && !error.path().is_some_and(is_shader)
+}
+
+/// Text is UTF-8, or UTF-16 after a byte order mark. A comment may be in any encoding.
+fn decode(bytes: &[u8]) -> String {
+    let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
+        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
+        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
+        _ => return String::from_utf8_lossy(bytes).into_owned(),
+    };
+    String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
 }
 
 /// Reads files, and remembers which.
@@ -42,10 +72,10 @@ impl Files {
         self.names.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The name and the text of a file. A comment may be in any encoding.
+    /// The name and the text of a file.
     pub(crate) fn read(&self, path: &Path) -> io::Result<(String, String)> {
         let name = self.names().entry(path.canonicalize()?).or_insert_with(|| path.display().to_string()).clone();
-        Ok((name, String::from_utf8_lossy(&fs::read(path)?).trim_start_matches('\u{feff}').to_owned()))
+        Ok((name, decode(&fs::read(path)?)))
     }
 
     /// The name of every file that has been read.

@@ -33,8 +33,8 @@ pub use spirea::{TargetEnv, glsl, wgsl};
 
 /// A folder of shaders, and how to build it.
 ///
-/// A shader is any file in the folder or below it that is named for a stage, as `lit.frag` and `lit.frag.glsl` are.
-/// Relative paths start at the crate's root, where Cargo runs a build script.
+/// A shader is any file in the folder or below it that is named for a stage, as `lit.frag` and `lit.frag.glsl` are,
+/// unless a dot hides it or its folder. Relative paths start at the crate's root, where Cargo runs a build script.
 #[derive(Clone, Debug)]
 pub struct Build {
     folder: PathBuf,

@@ -19,12 +19,24 @@ pub(crate) fn run(build: &Build, out_dir: &Path) -> (Vec<String>, Result<(), Err
         let mut run = Run { build, files: &files, out, warnings: &mut warnings };
         Error::any(pipelines(build)?.iter().filter_map(|stages| run.pipeline(stages).err()))
     });
-    // Watching the folders catches new files. Cargo would take one that is missing as changed, every time.
-    let folders = iter::once(&build.folder).chain(&build.include_dirs).filter(|folder| folder.exists());
-    let watched = folders.map(|folder| folder.display().to_string()).chain(files.used());
-    let watched = watched.map(|path| format!("rerun-if-changed={path}"));
+    let watched = watched(build, &files, out_dir).into_iter().map(|path| format!("rerun-if-changed={path}"));
     let warnings = warnings.iter().flat_map(|it| it.lines()).map(|line| format!("warning={line}"));
     (watched.chain(warnings).collect(), result)
+}
+
+/// The folders, which catches new files, and each file that was read.
+///
+/// Cargo would take some paths as changed every time, so they are left out: one that is missing, one that the build
+/// script writes, and a folder of includes that has the outputs in it, as a crate's root may.
+fn watched(build: &Build, files: &Files, out_dir: &Path) -> Vec<String> {
+    let include_dirs = build.include_dirs.iter().filter(|folder| !is_within(out_dir, folder));
+    let folders = iter::once(&build.folder).chain(include_dirs).map(|folder| folder.display().to_string());
+    let is_source = |path: &Path| path.exists() && !is_within(path, out_dir);
+    folders.chain(files.used()).filter(|path| is_source(path.as_ref())).collect()
+}
+
+fn is_within(path: &Path, folder: &Path) -> bool {
+    matches!((path.canonicalize(), folder.canonicalize()), (Ok(path), Ok(folder)) if path.starts_with(&folder))
 }
 
 /// The folder for the outputs, with none in it from an earlier run.
@@ -32,10 +44,10 @@ fn fresh_folder(build: &Build, out_dir: &Path) -> Result<PathBuf, Error> {
     let is_inside = |name: &&Path| name.file_name().is_some() && name.components().all(is_plain);
     let name = build.out_name.as_deref().or(build.folder.file_name().map(Path::new)).filter(is_inside);
     let out = out_dir.join(name.ok_or_else(|| Error::new("the outputs need an `out_name` inside `OUT_DIR`"))?);
-    if let (Ok(out), Ok(shaders)) = (out.canonicalize(), build.folder.canonicalize())
-        && shaders.starts_with(out)
-    {
-        return Err(Error::new("the outputs would replace the shaders; give them another `out_name`"));
+    if iter::once(&build.folder).chain(&build.include_dirs).any(|folder| is_within(folder, &out)) {
+        return Err(Error::new(
+            "the outputs would replace the shaders or their includes; give them another `out_name`",
+        ));
     }
     match fs::remove_dir_all(&out) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::io("empty", &out, error)),
@@ -81,9 +93,10 @@ impl Run<'_> {
 
     fn compile<'s>(&mut self, path: &'s Path) -> Result<Shader<'s>, Error> {
         let source = self.build.folder.join(path);
-        let (name, text) = self.files.read(&source).map_err(|error| Error::io("read", &source, error))?;
+        let (_, text) = self.files.read(&source).map_err(|error| Error::io("read", &source, error))?;
         let mut options = self.build.glsl.clone();
-        (options.file_name, options.includer) = (Some(name), Some(self.files.includer()));
+        // Its own name gives its stage, even if it is a link to a file that has been read under another.
+        (options.file_name, options.includer) = (Some(source.display().to_string()), Some(self.files.includer()));
         options.defines.extend_from_slice(&self.build.defines);
 
         let compiled = spirea::compile(&text, &options).map_err(|error| Error::shader(&error))?;

@@ -97,6 +97,48 @@ fn cargo_watches_the_folders_and_every_include() {
 }
 
 #[test]
+fn cargo_watches_nothing_that_the_build_script_writes() {
+    let project = Project::with(&[
+        ("shaders/a.comp", "#version 450\n#include <made.glsl>\n#include <root.glsl>\nvoid main() {}"),
+        ("out/made.glsl", ""),
+        ("root.glsl", ""),
+    ]);
+    let directives = project.run(project.build().include_dir(project.path("out")).include_dir(project.path("")));
+    let watched = ["shaders", "root.glsl", "shaders/a.comp"];
+    assert_eq!(directives.unwrap(), watched.map(|path| format!("rerun-if-changed={path}")));
+}
+
+#[test]
+fn utf16_is_read_in_either_byte_order() {
+    let project = Project::with(&[("shaders/a.comp", COMPUTE)]);
+    for (name, bytes) in [("b", u16::to_le_bytes as fn(_) -> _), ("c", u16::to_be_bytes)] {
+        let text: Vec<_> = format!("\u{feff}{COMPUTE}").encode_utf16().flat_map(bytes).collect();
+        fs::write(project.path(&format!("shaders/{name}.comp")), text).unwrap();
+    }
+    project.run(&project.build()).unwrap();
+    let [a, b, c] =
+        ["a", "b", "c"].map(|name| fs::read(project.path(&format!("out/shaders/{name}.comp.spv"))).unwrap());
+    assert!(a == b && a == c);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_keep_their_own_stages_and_litter_is_passed_over() {
+    let project =
+        Project::with(&[("shaders/any.glsl", COMPUTE), ("shaders/._a.vert", "\0"), ("shaders/.old/a.comp", "")]);
+    let link = |target, name| std::os::unix::fs::symlink(target, project.path("shaders").join(name)).unwrap();
+    for (target, name) in [("any.glsl", "a.frag"), ("any.glsl", "a.vert"), ("gone", ".#a.vert"), ("gone", "notes")] {
+        link(target, name);
+    }
+    project.run(&project.build()).unwrap();
+    assert_eq!(project.json("out/shaders/a.frag.spv.json")["entry_points"][0]["stage"], "fragment");
+    assert_eq!(project.json("out/shaders/a.vert.spv.json")["entry_points"][0]["stage"], "vertex");
+
+    link("gone", "b.vert");
+    assert!(project.error(&project.build()).contains("b.vert"));
+}
+
+#[test]
 fn linked_stages_agree() {
     let project = Project::with(&[("shaders/a.vert", VERTEX), ("shaders/a.frag", FRAGMENT)]);
     project.run(project.build().link(["a.vert", "a.frag"])).unwrap();
@@ -143,5 +185,7 @@ fn nothing_but_old_outputs_is_emptied() {
         assert!(project.error(project.build().out_name(name)).contains("inside `OUT_DIR`"));
     }
     assert!(project.error(&Build::new(project.path("out/generated"))).contains("would replace the shaders"));
+    let with_includes = project.error(project.build().out_name("generated").include_dir(project.path("out/generated")));
+    assert!(with_includes.contains("or their includes"));
     assert!(project.path("shaders/a.comp").exists() && project.path("out/generated/b.comp").exists());
 }
