@@ -3,10 +3,12 @@
 // Results   Every call gives a result, never NULL. It is yours to free with spirea_result_free. Every other pointer
 //           that spirea returns belongs to that result, and lives as long as it does.
 // Inputs    spirea reads your memory only during a call. Sizes are in bytes. A module needs no alignment, and may be
-//           in either byte order. Text is UTF-8.
+//           in either byte order. Text is UTF-8, but its comments may hold any bytes. Its size counts no final zero.
 // Options   A JSON object, or NULL for the defaults. Every field is optional, and an unknown one is refused.
+//           share/doc/spirea/c.md lists them.
 // Handles   A NULL or misaligned handle reads as empty. Any other must be one that spirea gave, and still be alive.
-// Threads   Any number of calls may run at once, and any number of threads may read one result.
+// Threads   Any number of calls may run at once, and any number of threads may read one result. A call may use
+//           up to 1 MB of stack, which is more than some fibers and worker threads have.
 // Growth    Later versions may add functions, options, JSON fields and statuses.
 
 #ifndef SPIREA_H
@@ -43,8 +45,8 @@ typedef struct spirea_include spirea_include;
 
 // Answers an `#include` with spirea_include_provide or spirea_include_refuse. With neither, the file is not found.
 //
-// It is called only during spirea_compile, on the same thread, and may call spirea. It must return: it must not
-// throw an exception or call longjmp.
+// It is called only during spirea_compile, on the same thread, perhaps more than once for one `#include`. It may call
+// spirea. It must return: it must not throw an exception or call longjmp.
 typedef void (*spirea_include_callback)(void *user_data, struct spirea_include *include);
 
 #ifdef __cplusplus
@@ -113,7 +115,7 @@ const char *spirea_diagnostic_file(const struct spirea_diagnostic *diagnostic);
 // The line at fault, counted from 1, or 0.
 uint32_t spirea_diagnostic_line(const struct spirea_diagnostic *diagnostic);
 
-// The column at fault, counted from 1, or 0.
+// The column at fault, in Unicode code points counted from 1, or 0.
 uint32_t spirea_diagnostic_column(const struct spirea_diagnostic *diagnostic);
 
 // What stands between the quotes or the angle brackets.

@@ -1,14 +1,15 @@
 //! The calls that do the work.
 
+use std::borrow::Cow;
 use std::ffi::{CString, c_char, c_void};
 use std::panic::{self, AssertUnwindSafe};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use spirea::{Input, glsl, wgsl};
+use spirea::{Input, glsl, tool, wgsl};
 
 use crate::include::{self, FindInclude};
-use crate::outcome::{Failure, Outcome};
+use crate::outcome::{Failure, Outcome, Status};
 use crate::raw;
 
 /// Runs a call, and hands its result to C. A panic stops here.
@@ -23,7 +24,12 @@ fn run(call: impl FnOnce() -> Result<Outcome, Failure>) -> *mut Outcome {
 unsafe fn parse<T: DeserializeOwned + Default>(options: *const c_char) -> Result<T, Failure> {
     // SAFETY: The caller vouches for it.
     let Some(json) = (unsafe { raw::string(options) }) else { return Ok(T::default()) };
-    serde_json::from_slice(json.to_bytes()).map_err(|error| Failure::Usage(format!("in the options: {error}")))
+    let json = json.to_bytes();
+    // Serde would also take an array, as the fields in their order, which may change.
+    if !json.trim_ascii_start().starts_with(b"{") {
+        return Err("the options must be a JSON object, or NULL".into());
+    }
+    serde_json::from_slice(json).map_err(|error| Failure::Usage(format!("in the options: {error}")))
 }
 
 fn json(value: &impl Serialize) -> CString {
@@ -133,8 +139,14 @@ pub unsafe extern "C" fn spirea_assemble(text: *const c_char, size: usize, optio
     run(|| {
         // SAFETY: The header's rules for inputs.
         let (text, options) = unsafe { (raw::bytes(text.cast(), size)?, parse(options)?) };
-        let text = str::from_utf8(text).map_err(|error| Failure::Usage(format!("in the assembly: {error}")))?;
-        Ok(Outcome { spirv: spirea::assemble(text, &options)?, ..Outcome::default() })
+        let text = String::from_utf8_lossy(text);
+        let is_malformed = matches!(text, Cow::Owned(_));
+        if let Some(line) = is_malformed.then(|| tool::first_undecoded_line(&text)).flatten() {
+            let mut outcome = Outcome { status: Status::Invalid, ..Outcome::default() };
+            outcome.report(0, &[tool::Fault::Encoding { line }.diagnostic("this line is not UTF-8", None)]);
+            return Ok(outcome);
+        }
+        Ok(Outcome { spirv: spirea::assemble(&text, &options)?, ..Outcome::default() })
     })
 }
 
@@ -151,7 +163,6 @@ pub unsafe extern "C" fn spirea_disassemble(spirv: *const c_void, size: usize, o
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::outcome::Status;
 
     /// No input is known to cause a panic, so C cannot test this.
     #[test]

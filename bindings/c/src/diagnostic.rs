@@ -101,7 +101,7 @@ pub unsafe extern "C" fn spirea_diagnostic_line(diagnostic: *const Diagnostic) -
     unsafe { raw::handle(diagnostic) }.and_then(|it| it.line).unwrap_or(0)
 }
 
-/// The column at fault, counted from 1, or 0.
+/// The column at fault, in Unicode code points counted from 1, or 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spirea_diagnostic_column(diagnostic: *const Diagnostic) -> u32 {
     // SAFETY: The header's rules for handles.

@@ -17,8 +17,8 @@ pub struct Request {
 
 /// Answers an `#include` with spirea_include_provide or spirea_include_refuse. With neither, the file is not found.
 ///
-/// It is called only during spirea_compile, on the same thread, and may call spirea. It must return: it must not
-/// throw an exception or call longjmp.
+/// It is called only during spirea_compile, on the same thread, perhaps more than once for one `#include`. It may call
+/// spirea. It must return: it must not throw an exception or call longjmp.
 pub type FindInclude = Option<unsafe extern "C" fn(user_data: *mut c_void, include: *mut Request)>;
 
 struct Callback {

@@ -181,11 +181,13 @@ static void refuses_bad_arguments(void) {
         EXPECT(ends(calls[i](NULL, 4, NULL), SPIREA_STATUS_USAGE, "is NULL"));
         EXPECT(ends(calls[i]("", SIZE_MAX, NULL), SPIREA_STATUS_USAGE, "larger than"));
         EXPECT(ends(calls[i]("", 0, "{\"colour\":true}"), SPIREA_STATUS_USAGE, "unknown field `colour`"));
+        EXPECT(ends(calls[i]("", 0, "[]"), SPIREA_STATUS_USAGE, "a JSON object"));
         EXPECT(ends(calls[i]("", 0, "{\xff"), SPIREA_STATUS_USAGE, "in the options"));
     }
     EXPECT(ends(spirea_compile(NULL, 1, NULL, NULL, NULL), SPIREA_STATUS_USAGE, "is NULL"));
     EXPECT(ends(spirea_compile("\0\xff", 2, NULL, NULL, NULL), SPIREA_STATUS_INVALID, "error["));
-    EXPECT(ends(spirea_assemble("\xff", 1, NULL), SPIREA_STATUS_USAGE, "in the assembly"));
+    EXPECT(ends(spirea_assemble("; \xe9", 3, NULL), SPIREA_STATUS_OK, ""));
+    EXPECT(ends(spirea_assemble("\n\xe9", 2, NULL), SPIREA_STATUS_INVALID, "error[encoding]"));
     EXPECT(ends(spirea_link(NULL, NULL, 1, NULL), SPIREA_STATUS_USAGE, "no modules"));
 }
 
