@@ -96,6 +96,7 @@ fn costs(axis: &Axis, size: usize) -> Vec<Option<(Cost, Option<&'static str>)>> 
 fn keep(axis: &Axis, text: &str) {
     let extension = match axis.template {
         Template::Compute(_) => "comp",
+        Template::Vertex(_) => "vert",
         Template::Fragment(_) => "frag",
         Template::Assembly(_) => "spvasm",
     };

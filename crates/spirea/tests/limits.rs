@@ -37,6 +37,23 @@ fn a_struct_with_no_room_for_its_padding_becomes_words() {
 }
 
 #[test]
+fn raising_a_limit_of_spirv_leaves_that_of_wgsl() {
+    let mut options = spirea::wgsl::Options::default();
+    (options.validation.limits.struct_members, options.validation.limits.switch_branches) = (20_000, 20_000);
+    let members = "%S = OpTypeStruct <<%uint >>\n%P = OpTypePointer Private %S\n%v = OpVariable %P Private
+        %x = OpConstantNull %S\nOpStore %v %x";
+    let cases = "OpSelectionMerge %end None\nOpSwitch %n %end <<$ %case >>
+        %case = OpLabel\nOpStore %out %one\nOpBranch %end\n%end = OpLabel";
+    for template in [members, cases].map(Template::Assembly) {
+        let translate = |size| spirea::to_wgsl(&template.build(&template.text(size)).unwrap(), &options);
+        translate(16_383).unwrap();
+        let error = translate(16_384).unwrap_err();
+        let first = &error.diagnostics()[0];
+        assert!(first.code() == "too-complex" && first.message().contains("16383"), "{first:?}");
+    }
+}
+
+#[test]
 fn ten_thousand_ifs_in_a_row_meet_no_limit() {
     let ifs = Template::Compute("void main() { <<if (b.n == $) b.f++;>> }");
     let wgsl = on_a_small_stack("ifs", || Command::Wgsl.run(&ifs.build(&ifs.text(10_000)).unwrap()).unwrap());
