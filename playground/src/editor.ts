@@ -9,6 +9,7 @@ import { classHighlighter } from '@lezer/highlight';
 import type { Diagnostic } from 'spirea';
 
 import { type Language, languages } from './languages.js';
+import { isAssembly, opcodeOf } from './shader.js';
 
 export class Editor {
   protected readonly view: EditorView;
@@ -91,8 +92,11 @@ export class SourceEditor extends Editor {
   }
 
   /** The token at the diagnostic's column, or its whole line if it has no column. */
-  #rangeOf({ file, line, column }: Diagnostic): { from: number; to: number } | undefined {
+  #rangeOf({ file, line, column, instruction }: Diagnostic): { from: number; to: number } | undefined {
     const { doc } = this.view.state;
+    // A module with debug information is placed in the file that it was compiled from.
+    if (file !== undefined && instruction !== undefined && isAssembly(this.text))
+      return opcodeOf(this.text, instruction);
     if (file !== undefined || !line || line > doc.lines) return undefined;
     const { from, to, text } = doc.line(line);
     if (!column) return { from: to - text.trimStart().length, to };

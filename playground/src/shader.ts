@@ -24,6 +24,14 @@ export function isAssembly(text: string): boolean {
   return /^\s*(?:;|%|Op[A-Z])/.test(text);
 }
 
+/** Where the opcode of the instruction at `index` is. Strings and comments may hold what looks like one. */
+export function opcodeOf(assembly: string, index: number): { from: number; to: number } | undefined {
+  for (const { 1: opcode, index: from } of assembly.matchAll(/"(?:[^"\\]|\\[^])*"|;.*|(?<!\S)(Op[A-Z]\w*)/g)) {
+    if (opcode && index-- === 0) return { from, to: from + opcode.length };
+  }
+  return undefined;
+}
+
 export function statesItsStage(glsl: string): boolean {
   return /^[ \t]*#[ \t]*pragma[ \t]+shader_stage\b/m.test(glsl);
 }

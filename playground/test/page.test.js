@@ -164,6 +164,16 @@ test('a dropped module opens as assembly, and its names are only text', async ()
   assert.equal(await page.locator('main img[src=x]').count(), 0);
 });
 
+test('an error in a module with debug information is marked in its assembly', async () => {
+  const glsl = '#version 450\n// "OpNop" OpNop\nshared double x;\nvoid main() { x += x; }';
+  await page.setViewportSize({ width: 1280, height: 2000 });
+  await drop('a.spv', compile(glsl, { fileName: 'a.comp', debugInfo: true }).words);
+  await shows('#problems', 'a.comp:');
+  const opcode = await page.locator('#source .cm-lintRange-error').textContent();
+  await shows('#problems', `${opcode} %double`);
+  await page.setViewportSize({ width: 1280, height: 720 });
+});
+
 test('a file that is cut short gets an error, and the source stays', async () => {
   const { words } = compile('#version 450\nvoid main() {}', { stage: 'frag' });
   await page
