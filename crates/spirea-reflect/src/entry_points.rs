@@ -107,8 +107,8 @@ pub(crate) fn slot(decorations: &[Applied]) -> Option<Slot> {
         location: value(Decoration::Location),
         component: value(Decoration::Component),
         index: value(Decoration::Index),
-        built_in: value(Decoration::BuiltIn).and_then(BuiltIn::from_word).map(|built_in| built_in.info().name),
-        qualifiers: QUALIFIERS.iter().filter(|&&kind| value(kind).is_some()).map(|kind| kind.info().name).collect(),
+        built_in: value(Decoration::BuiltIn).and_then(BuiltIn::from_word).map(|built_in| built_in.info().name()),
+        qualifiers: QUALIFIERS.iter().filter(|&&kind| value(kind).is_some()).map(|kind| kind.info().name()).collect(),
     };
     let is_placed = slot.location.or(slot.component).or(slot.index).is_some() || slot.built_in.is_some();
     (is_placed || !slot.qualifiers.is_empty()).then_some(slot)

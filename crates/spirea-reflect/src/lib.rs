@@ -43,7 +43,7 @@ pub fn reflect(module: &ValidModule<'_>) -> Reflection {
 }
 
 fn capability_name(inst: Inst) -> Option<&'static str> {
-    Some(inst.get::<spirea_spirv::grammar::Capability>(0)?.info().name)
+    Some(inst.get::<spirea_spirv::grammar::Capability>(0)?.info().name())
 }
 
 /// A name, for a place other than its own. A long one is cut, or each mention would multiply it.

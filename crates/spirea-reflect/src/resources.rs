@@ -146,7 +146,7 @@ fn image(types: &TypeTable, ty: ImageType) -> Image {
         multisampled: ty.is_multisampled,
         depth: (ty.depth < 2).then_some(ty.depth == 1),
         sampled_type: types.name(ty.sampled_type),
-        format: (ty.format != ImageFormat::Unknown).then(|| ty.format.info().name),
+        format: (ty.format != ImageFormat::Unknown).then(|| ty.format.info().name()),
     }
 }
 

@@ -169,7 +169,7 @@ impl<'p> TypeTable<'p> {
             },
             TypeKind::Pointer if ty.pointee().exists() => format!("ptr<{}>", self.name_within(ty.pointee(), depth)),
             TypeKind::Pointer => "ptr".to_owned(),
-            TypeKind::Opaque => ty.op().info().name.strip_prefix("OpType").unwrap_or("untyped").to_owned(),
+            TypeKind::Opaque => ty.op().info().name().strip_prefix("OpType").unwrap_or("untyped").to_owned(),
         }
     }
 

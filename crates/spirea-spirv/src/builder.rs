@@ -202,7 +202,7 @@ impl Builder {
 
     pub fn has_capability(&self, capability: Capability) -> bool {
         fn implies(declared: Capability, wanted: Capability) -> bool {
-            declared == wanted || declared.info().requires.capabilities.iter().any(|&it| implies(it, wanted))
+            declared == wanted || declared.info().requires().capabilities.iter().any(|&it| implies(it, wanted))
         }
         self.capabilities.iter().any(|&declared| implies(declared, capability))
     }
@@ -234,9 +234,9 @@ impl Builder {
     /// Like [`Self::satisfy`], for an instruction.
     #[inline]
     pub fn enable(&mut self, op: Op) {
-        static IS_CORE: [bool; Op::ALL.len()] = by_opcode!(|op| is_core(&op.info().requires));
+        static IS_CORE: [bool; Op::ALL.len()] = by_opcode!(|op| is_core(op.info().requires()));
         if !IS_CORE[op as usize] {
-            self.want(&op.info().requires);
+            self.want(op.info().requires());
         }
     }
 
@@ -333,12 +333,12 @@ impl Builder {
     }
 
     pub fn decorate(&mut self, target: Id, decoration: Decoration, operands: &[u32]) {
-        self.satisfy(&decoration.info().requires);
+        self.satisfy(decoration.info().requires());
         self.decorations.push_parts(Op::Decorate, words![target, decoration], operands);
     }
 
     pub fn decorate_member(&mut self, target: Id, member: u32, decoration: Decoration, operands: &[u32]) {
-        self.satisfy(&decoration.info().requires);
+        self.satisfy(decoration.info().requires());
         self.decorations.push_parts(Op::MemberDecorate, words![target, member, decoration], operands);
     }
 
@@ -380,11 +380,11 @@ impl Builder {
         for requires in &wanted {
             if !requires.capabilities.iter().any(|&it| self.has_capability(it)) {
                 let choices = requires.capabilities.iter().filter(|&&it| it != Capability::Kernel);
-                self.capabilities.extend(choices.copied().min_by_key(|it| vendor_rank(it.info().name)));
+                self.capabilities.extend(choices.copied().min_by_key(|it| vendor_rank(it.info().name())));
             }
         }
         for index in 0..self.capabilities.len() {
-            self.extension_for(&self.capabilities[index].info().requires);
+            self.extension_for(&self.capabilities[index].info().requires());
         }
         wanted.iter().for_each(|requires| self.extension_for(requires));
     }
@@ -424,7 +424,7 @@ mod tests {
     fn an_extension_is_declared_only_where_the_version_lacks_it() {
         for (version, extensions) in [(Version::V1_0, &[Extension::SPV_KHR_multiview][..]), (Version::V1_3, &[])] {
             let mut builder = Builder::new(version);
-            builder.satisfy(&BuiltIn::ViewIndex.info().requires);
+            builder.satisfy(BuiltIn::ViewIndex.info().requires());
             builder.meet_requirements();
             assert_eq!(
                 (&builder.capabilities[..], &builder.extensions[..]),

@@ -170,17 +170,17 @@ impl Decoder<'_> {
             return Err(self.bad_length(self.end - start));
         }
         let (op, info) = (self.op, self.op.info());
-        let ty = if info.has_type { self.id(OperandKind::IdResultType)? } else { Id::NONE };
-        let result = if info.has_result { self.id(OperandKind::IdResult)? } else { Id::NONE };
+        let ty = if info.has_type() { self.id(OperandKind::IdResultType)? } else { Id::NONE };
+        let result = if info.has_result() { self.id(OperandKind::IdResult)? } else { Id::NONE };
         let prefix = (self.next - start) as u8;
-        self.operands(info.operands)?;
+        self.operands(info.operands())?;
         if self.next < self.end {
             return Err(self.too_long());
         }
         if op == Op::ExtInstImport {
             self.check_import()?;
         }
-        let is_basic = self.is_basic && info.requires.are_basic();
+        let is_basic = self.is_basic && info.requires().are_basic();
         let [length, after_last_id] = [self.end, self.after_last_id].map(|end| (end - start) as u16);
         Ok(Entry { offset: start as u32, ty, result, op, prefix, is_basic, length, after_last_id })
     }
@@ -269,7 +269,7 @@ impl Decoder<'_> {
                 let opcode = self.word(kind)?;
                 let op = Op::from_word(opcode).filter(|op| op.is_spec_constant_operation());
                 let op = op.ok_or_else(|| self.unknown("an operation of `OpSpecConstantOp`", opcode))?;
-                self.parameters(op.info().operands)
+                self.parameters(op.info().operands())
             }
             _ => {
                 let word = self.word(kind)?;
@@ -285,7 +285,7 @@ impl Decoder<'_> {
         let set = self.definitions[import].imports.ok_or_else(|| self.needs(import, "an imported instruction set"))?;
         // Operands past the set's own are left to `OpExtInst`, whose last operand is any number of ids.
         match set.instruction(opcode) {
-            Some(info) => self.parameters(info.operands)?,
+            Some(info) => self.parameters(info.operands())?,
             None if set.is_non_semantic() => {}
             None => return Err(self.unknown(format_args!("an instruction of {}", set.info().import_name), opcode)),
         }
@@ -328,8 +328,8 @@ impl Decoder<'_> {
     fn enumerant(&mut self, kind: OperandKind, value: u32) -> Result {
         let unknown = || self.unknown(format_args!("a value of {}", kind.info().name), value);
         let enumerant = kind.enumerant(value).ok_or_else(unknown)?;
-        self.is_basic &= enumerant.requires.are_basic();
-        if enumerant.parameters.is_empty() { Ok(()) } else { self.parameters(enumerant.parameters) }
+        self.is_basic &= enumerant.requires().are_basic();
+        if enumerant.operands().is_empty() { Ok(()) } else { self.parameters(enumerant.operands()) }
     }
 
     #[cold]

@@ -175,13 +175,13 @@ impl<'m> Inst<'m> {
     }
 
     /// The grammar of an extended instruction.
-    pub fn extended_info(self) -> Option<&'static InstructionInfo> {
+    pub fn extended_info(self) -> Option<InstructionInfo> {
         self.extended().and_then(|(set, opcode)| set.instruction(opcode))
     }
 
     /// Its name; for an extended instruction, the one that its set gives it.
     pub fn name(self) -> &'static str {
-        self.extended_info().unwrap_or(self.op().info()).name
+        self.extended_info().unwrap_or(self.op().info()).name()
     }
 
     /// An `OpSpecConstantOp` as the instruction that it names, with that one's positions. Any other is itself.

@@ -4,7 +4,7 @@
 //! and have one word for each operand, so a table can say what each word is, and one test whether all of them fit.
 
 use crate::by_opcode;
-use crate::grammar::{Category, Class, Enumerant, Op, OperandInfo, OperandKind, Quantifier};
+use crate::grammar::{Category, Class, Op, OperandInfo, OperandKind, Quantifier};
 use crate::inst::has_zero_byte;
 
 /// The most words that an outline covers, after the opcode's.
@@ -60,7 +60,7 @@ impl Outline {
     const fn derive(op: Op) -> Self {
         use {OperandKind::*, Quantifier::*};
         let info = op.info();
-        let results = info.has_type as u8 + info.has_result as u8;
+        let results = info.has_type() as u8 + info.has_result() as u8;
         let mut outline = Self {
             kinds: [None; WINDOW],
             prefix: 1 + results,
@@ -71,7 +71,7 @@ impl Outline {
             values: [u64::MAX; 2],
             string: 0,
         };
-        let mut operands = info.operands;
+        let mut operands = info.operands();
         while let [OperandInfo { kind, quantifier, .. }, rest @ ..] = operands {
             let is_enum = matches!(kind.info().category, Category::ValueEnum | Category::BitEnum);
             let is_first_enum = is_enum && outline.enumerant == WINDOW as u8 && matches!(quantifier, One);
@@ -96,14 +96,14 @@ impl Outline {
             operands = rest;
         }
         if let [OperandInfo { kind: LiteralString, quantifier: One, .. }] = operands
-            && matches!(info.class, Class::Debug)
+            && matches!(info.class(), Class::Debug)
             && outline.most > 0
         {
             outline.string = outline.most;
             outline.add(LiteralString);
             (outline.least, outline.most, operands) = (outline.most, u8::MAX, &[]);
         }
-        if matches!(operands, [OperandInfo { quantifier: One, .. }, ..]) || !info.requires.are_basic() {
+        if matches!(operands, [OperandInfo { quantifier: One, .. }, ..]) || !info.requires().are_basic() {
             (outline.least, outline.most) = (1, 0);
         }
         outline
@@ -120,16 +120,19 @@ impl Outline {
 
 /// A bit for each low value of `kind` that is basic, and that takes this many one-word numbers and nothing else.
 const fn usual_values(kind: OperandKind, numbers: usize) -> u64 {
-    let (mut all, mut values) = (kind.info().enumerants, 0);
-    while let [Enumerant { value: value @ ..63, parameters, requires, .. }, rest @ ..] = all {
+    let (mut index, mut values) = (0, 0);
+    while let Some(enumerant) = kind.info().enumerants.get(index)
+        && enumerant.word() < 63
+    {
+        let parameters = enumerant.operands();
         let takes_numbers = matches!(
             parameters,
             [] | [OperandInfo { kind: OperandKind::LiteralInteger, quantifier: Quantifier::One, .. }]
         );
-        if takes_numbers && parameters.len() == numbers && requires.are_basic() {
-            values |= 1 << *value;
+        if takes_numbers && parameters.len() == numbers && enumerant.requires().are_basic() {
+            values |= 1 << enumerant.word();
         }
-        all = rest;
+        index += 1;
     }
     values
 }

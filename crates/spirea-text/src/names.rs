@@ -154,7 +154,7 @@ impl Namer {
     #[inline(never)]
     fn suggest(&mut self, module: &Module<'_>, index: u32) -> Option<&mut Self> {
         let inst = module.inst(index);
-        let enumerant = |kind: OperandKind| kind.enumerant(inst.word(0)).map(|it| it.name);
+        let enumerant = |kind: OperandKind| kind.enumerant(inst.word(0)).map(|it| it.name());
         Some(match inst.op() {
             Op::Name => self.given(&inst.bytes(1)),
             Op::Decorate => self.built_in(inst.get(2)?)?,
@@ -182,7 +182,7 @@ impl Namer {
             | Op::TypeReserveId
             | Op::TypeQueue
             | Op::TypePipeStorage
-            | Op::TypeNamedBarrier) => self.text(&op.info().name["OpType".len()..]),
+            | Op::TypeNamedBarrier) => self.text(&op.info().name()["OpType".len()..]),
             Op::ConstantTrue => self.text("true"),
             Op::ConstantFalse => self.text("false"),
             Op::Constant => self.id(inst.type_id()).text("_").value(inst),
@@ -239,7 +239,7 @@ impl Namer {
     /// The built-ins of early SPIR-V go by their names in GLSL or OpenCL.
     fn built_in(&mut self, built_in: BuiltIn) -> Option<&mut Self> {
         use BuiltIn::*;
-        let name = built_in.info().name;
+        let name = built_in.info().name();
         Some(match built_in {
             Position | PointSize | ClipDistance | CullDistance | Layer | ViewportIndex | TessLevelOuter
             | TessLevelInner | TessCoord | PatchVertices | FragCoord | PointCoord | FrontFacing | SamplePosition

@@ -7,7 +7,7 @@ use crate::names::Names;
 use crate::number::{NumberType, write_word};
 use crate::padded::{Append, PADDING, padded};
 
-static OP_NAMES: [[u8; PADDING]; Op::ALL.len()] = by_opcode!(|op| padded::<PADDING>(op.info().name.as_bytes()));
+static OP_NAMES: [[u8; PADDING]; Op::ALL.len()] = by_opcode!(|op| padded::<PADDING>(op.info().name().as_bytes()));
 
 /// What a piece of text is, for a terminal to colour it by.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl Printer<'_> {
     /// Writes the opcode, the result type and the operands.
     #[inline(always)]
     pub(crate) fn operation(&mut self, inst: Inst<'_>) {
-        match inst.op().info().name {
+        match inst.op().info().name() {
             name if name.len() <= PADDING => self.out.append_start(&OP_NAMES[inst.op() as usize], name.len()),
             name => self.text(name),
         }
@@ -126,7 +126,7 @@ impl Printer<'_> {
 
     #[inline(always)]
     fn enumerant(&mut self, kind: OperandKind, value: u32) {
-        self.text(kind.enumerant(value).map_or("", |enumerant| enumerant.name));
+        self.text(kind.enumerant(value).map_or("", |enumerant| enumerant.name()));
     }
 
     fn mask(&mut self, kind: OperandKind, mask: u32) {
@@ -145,10 +145,10 @@ impl Printer<'_> {
             OperandKind::LiteralExtInstInteger => {
                 // Other assemblers know this one set's instruction only by its number.
                 let is_named = inst.extended().is_some_and(|(set, _)| set != ExtSet::DebugBreak);
-                return self.opcode(inst.extended_info().filter(|_| is_named).map(|info| info.name), words[0]);
+                return self.opcode(inst.extended_info().filter(|_| is_named).map(|info| info.name()), words[0]);
             }
             OperandKind::LiteralSpecConstantOpInteger => {
-                return self.opcode(Op::from_word(words[0]).map(|op| &op.info().name["Op".len()..]), words[0]);
+                return self.opcode(Op::from_word(words[0]).map(|op| &op.info().name()["Op".len()..]), words[0]);
             }
             OperandKind::LiteralContextDependentNumber => NumberType::of_literals_in(inst),
             OperandKind::LiteralFloat => NumberType::F32,

@@ -352,7 +352,7 @@ pub(crate) fn use_variable(emitter: &mut Emitter, built_in: BuiltIn) {
             emitter.mode(ExecutionMode::StencilRefReplacingEXT);
             Capability::StencilExportEXT
         }
-        _ => return emitter.module.satisfy(&built_in.info().requires),
+        _ => return emitter.module.satisfy(built_in.info().requires()),
     };
     emitter.module.capability(capability);
 }

@@ -228,12 +228,12 @@ fn format(name: &str) -> Option<ImageFormat> {
         "r11f_g11f_b10f" | "rgb10_a2" | "rgb10_a2ui" => name.replace('_', ""),
         _ => name.replace("_snorm", "snorm"),
     };
-    ImageFormat::ALL[1..].iter().copied().find(|format| format.info().name.eq_ignore_ascii_case(&joined))
+    ImageFormat::ALL[1..].iter().copied().find(|format| format.info().name().eq_ignore_ascii_case(&joined))
 }
 
 /// The type of the components that a format is read as.
 pub(super) fn texel_of(format: ImageFormat) -> Scalar {
-    let name = format.info().name;
+    let name = format.info().name();
     let bits = if name.starts_with("R64") { 64 } else { 32 };
     if name.ends_with('i') { Scalar::integer(bits, !name.ends_with("ui")) } else { Scalar::F32 }
 }

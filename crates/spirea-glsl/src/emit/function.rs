@@ -246,7 +246,7 @@ impl Emitter<'_> {
                 let set = self.module.import(set);
                 self.extended(set, instruction.opcode, function.result, &operands)
             }
-            (None, Some(op)) if op.info().has_result => self.op(op, function.result, &operands),
+            (None, Some(op)) if op.info().has_result() => self.op(op, function.result, &operands),
             (None, op) => {
                 self.instruction(op.unwrap_or(Op::Nop), &operands);
                 Id::NONE

@@ -246,17 +246,17 @@ impl<'a> Emitter<'a> {
     fn entry_point(&mut self, main: Id, name: &str) {
         let shader = self.shader;
         let model = execution_model(self.stage);
-        self.module.satisfy(&model.info().requires);
+        self.module.satisfy(model.info().requires());
         let plain = std::mem::take(&mut self.modes);
         let plain = plain.iter().filter(|&mode| shader.modes.iter().all(|(known, _)| known != mode));
         let with_operands = shader.modes.iter().map(|(mode, operands)| (mode, &operands[..]));
         for (&mode, operands) in with_operands.chain(plain.map(|mode| (mode, &[][..]))) {
-            self.module.satisfy(&mode.info().requires);
+            self.module.satisfy(mode.info().requires());
             self.module.modes.push_parts(Op::ExecutionMode, words![main, mode], operands);
         }
         for (mode, operands) in &shader.id_modes {
             let operands: Vec<_> = operands.iter().map(|&operand| self.value(operand)).collect();
-            self.module.satisfy(&mode.info().requires);
+            self.module.satisfy(mode.info().requires());
             self.module.modes.push_parts(Op::ExecutionModeId, words![main, *mode], &operands);
         }
         self.module.entry_points.push_string(Op::EntryPoint, words![model, main], name, &self.interface);

@@ -145,7 +145,7 @@ impl Emitter<'_> {
             }
             Family::Float => self.module.global(Op::TypeFloat, None, &[bits]),
             Family::Encoded(encoding) => {
-                self.module.satisfy(&encoding.info().requires);
+                self.module.satisfy(encoding.info().requires());
                 self.module.global(Op::TypeFloat, None, words![bits, encoding])
             }
         }
@@ -203,7 +203,7 @@ impl Emitter<'_> {
             }
             Type::Sampler { .. } => self.module.ty(Op::TypeSampler, &[]),
             Type::AccelerationStructure => {
-                let traces = super::execution_model(self.stage).info().requires.capabilities;
+                let traces = super::execution_model(self.stage).info().requires().capabilities;
                 if !traces.contains(&Capability::RayTracingKHR) {
                     self.module.capability(Capability::RayQueryKHR);
                 }
@@ -268,7 +268,7 @@ impl Emitter<'_> {
             (image.texel.bits() == 64).then_some(Int64ImageEXT),
         ];
         for_dim.into_iter().chain(others.into_iter().flatten()).for_each(|it| self.module.capability(it));
-        self.module.satisfy(&format.info().requires);
+        self.module.satisfy(format.info().requires());
         let texel = self.simple_type(image.texel, 1);
         let [depth, arrayed, multisampled] = [image.is_shadow, image.is_arrayed, image.is_multisampled].map(u32::from);
         let sampled = if image.class == ImageClass::Texture { 1 } else { 2 };

@@ -70,13 +70,13 @@ impl Importer<'_> {
         for bit in bits(inst.word(position - 1)) {
             let enumerant = OperandKind::ImageOperands.enumerant(bit);
             let fields = optional_operands(ImageOperands::from_bits_retain(bit)).ok_or_else(|| {
-                let name = enumerant.map_or("", |it| it.name);
+                let name = enumerant.map_or("", |it| it.name());
                 self.m
                     .refuse(UNSUPPORTED_DECORATION, format_args!("the {name} image operand has no translation"))
                     .help("build a variant of the shader that does without it")
             })?;
             self.image_operands(inst, position, fields, &mut args)?;
-            position += enumerant.map_or(0, |it| it.parameters.len());
+            position += enumerant.map_or(0, |it| it.operands().len());
         }
         self.check_image_operands(inst, op, &args)?;
         let ty = if op == Image::Store { Type::Void } else { self.ty(inst.type_id())? };

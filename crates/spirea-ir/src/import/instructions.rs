@@ -71,7 +71,7 @@ impl Importer<'_> {
                 let (ty, left, right) = (self.ty(inst.type_id())?, self.operand(inst, 0)?, self.operand(inst, 1)?);
                 arithmetic::signed_binary(&mut self.m, op, kind, ty, left, right)
             }
-            op => match op.info().class {
+            op => match op.info().class() {
                 Class::Image => self.image(inst)?,
                 Class::Atomic => self.atomic(inst)?,
                 Class::Barrier => self.barrier(inst)?,

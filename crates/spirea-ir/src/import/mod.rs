@@ -167,13 +167,14 @@ impl<'a> Importer<'a> {
     #[cold]
     fn unsupported(&self, inst: SpvInst<'_>) -> Diagnostic {
         let info = inst.extended_info().unwrap_or(inst.op().info());
-        let capabilities = info.requires.capabilities;
+        let capabilities = info.requires().capabilities;
         let feature = match (capabilities.iter().find(|&&it| self.spirv.features.has(it)), inst.extended()) {
             (Some(capability), _) => format!(", of the {capability} capability,"),
             (None, Some((set, _))) => format!(", of {},", set.info().import_name),
             (None, None) => String::new(),
         };
-        let error = self.m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("`{}`{feature} has no translation", info.name));
+        let error =
+            self.m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("`{}`{feature} has no translation", info.name()));
         error.help("build a variant of the shader that does without this feature")
     }
 

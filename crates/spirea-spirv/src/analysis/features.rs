@@ -47,7 +47,7 @@ impl Features {
     fn declare(&mut self, capability: Capability) {
         if !self.has(capability) {
             self.capabilities.insert(capability as usize);
-            capability.info().requires.capabilities.iter().for_each(|&implied| self.declare(implied));
+            capability.info().requires().capabilities.iter().for_each(|&implied| self.declare(implied));
         }
     }
 }

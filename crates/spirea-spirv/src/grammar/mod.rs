@@ -1,16 +1,19 @@
 //! Every instruction, operand kind and extended instruction set of SPIR-V, as enums and as tables.
 
+mod rows;
 mod schema;
 
 // The names are the specification's.
 #[allow(non_camel_case_types, non_upper_case_globals, clippy::upper_case_acronyms)]
 #[rustfmt::skip]
 mod generated {
+    pub(super) mod enumerants;
     pub(super) mod extensions;
     pub(super) mod generators;
     pub(super) mod instructions;
     pub(super) mod operands;
     pub(super) mod sets;
+    pub(super) mod shared;
 }
 
 use std::fmt;
@@ -19,6 +22,7 @@ pub use generated::extensions::Extension;
 pub use generated::instructions::Op;
 pub use generated::operands::*;
 pub use generated::sets::*;
+pub use rows::{Enumerant, Enumerants, InstructionInfo, Instructions, OperandInfo};
 
 use crate::Version;
 
@@ -99,27 +103,6 @@ pub enum Class {
     TypeDeclaration,
 }
 
-/// A core or an extended instruction.
-#[derive(Debug)]
-pub struct InstructionInfo {
-    pub name: &'static str,
-    pub aliases: &'static [&'static str],
-    pub opcode: u32,
-    pub class: Class,
-    pub has_type: bool,
-    pub has_result: bool,
-    /// Those after the result type and the result.
-    pub operands: &'static [OperandInfo],
-    pub requires: Requirements,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct OperandInfo {
-    pub kind: OperandKind,
-    pub quantifier: Quantifier,
-    pub name: &'static str,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantifier {
     One,
@@ -140,26 +123,14 @@ pub enum Category {
 pub struct KindInfo {
     pub name: &'static str,
     pub category: Category,
-    /// In order of value.
-    pub enumerants: &'static [Enumerant],
-}
-
-#[derive(Debug)]
-pub struct Enumerant {
-    pub name: &'static str,
-    pub aliases: &'static [&'static str],
-    pub value: u32,
-    /// The operands that follow it.
-    pub parameters: &'static [OperandInfo],
-    pub requires: Requirements,
+    pub enumerants: Enumerants,
 }
 
 #[derive(Debug)]
 pub struct SetInfo {
     /// A name that ends in a dot is followed by a version.
     pub import_name: &'static str,
-    /// In order of opcode.
-    pub instructions: &'static [InstructionInfo],
+    pub instructions: Instructions,
 }
 
 /// A registered tool that writes SPIR-V.
@@ -176,14 +147,14 @@ impl Generator {
     }
 }
 
-/// The class of each opcode that has a result. Unlike the whole grammar, this stays in the processor's cache.
+/// The class of each opcode that has a result. It answers in one load what the rules ask most.
 static DEFINED_CLASSES: [Option<Class>; Op::ALL.len()] =
-    by_opcode!(|op| if op.info().has_result { Some(op.info().class) } else { None });
+    by_opcode!(|op| if op.info().has_result() { Some(op.info().class()) } else { None });
 
 impl Op {
     #[inline]
-    pub const fn info(self) -> &'static InstructionInfo {
-        &generated::instructions::INSTRUCTIONS[self as usize]
+    pub const fn info(self) -> InstructionInfo {
+        InstructionInfo(self as u16)
     }
 
     /// Whether its result is a type.
@@ -265,7 +236,7 @@ impl Op {
 
 impl fmt::Display for Op {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.info().name)
+        f.write_str(self.info().name())
     }
 }
 
@@ -282,11 +253,11 @@ impl OperandKind {
 
     /// The enumerant of this value; for a mask, of this one bit.
     #[inline]
-    pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
+    pub fn enumerant(self, value: u32) -> Option<Enumerant> {
         let all = self.info().enumerants;
         match LOW_ENUMERANTS[self as usize].get(value as usize) {
-            Some(&index) => all.get(usize::from(index)).filter(|it| it.value == value),
-            None => all.binary_search_by_key(&value, |it| it.value).ok().map(|index| &all[index]),
+            Some(&index) => all.get(usize::from(index)).filter(|it| it.word() == value),
+            None => all.find(value),
         }
     }
 }
@@ -297,8 +268,10 @@ static LOW_ENUMERANTS: [[u8; 64]; OperandKind::ALL.len()] = {
     let mut kind = 0;
     while kind < table.len() {
         let (all, mut index) = (OperandKind::ALL[kind].info().enumerants, 0);
-        while index < all.len() && (all[index].value as usize) < table[kind].len() {
-            table[kind][all[index].value as usize] = index as u8;
+        while let Some(enumerant) = all.get(index)
+            && (enumerant.word() as usize) < table[kind].len()
+        {
+            table[kind][enumerant.word() as usize] = index as u8;
             index += 1;
         }
         kind += 1;
@@ -327,7 +300,9 @@ impl ExtSet {
 
     pub const fn info(self) -> &'static SetInfo {
         match self {
-            Self::OtherNonSemantic => &SetInfo { import_name: "NonSemantic.", instructions: &[] },
+            Self::OtherNonSemantic => {
+                &SetInfo { import_name: "NonSemantic.", instructions: Instructions { start: 0, end: 0 } }
+            }
             _ => &SETS[self as usize],
         }
     }
@@ -341,11 +316,11 @@ impl ExtSet {
         matches!(self, Self::DebugInfo | Self::OpenClDebug | Self::ShaderDebug)
     }
 
-    pub fn instruction(self, opcode: u32) -> Option<&'static InstructionInfo> {
+    pub fn instruction(self, opcode: u32) -> Option<InstructionInfo> {
         let all = self.info().instructions;
         // The common sets number their instructions from 1, without gaps.
-        let likely = all.get((opcode as usize).wrapping_sub(1)).filter(|it| it.opcode == opcode);
-        likely.or_else(|| all.binary_search_by_key(&opcode, |it| it.opcode).ok().map(|index| &all[index]))
+        let likely = all.get((opcode as usize).wrapping_sub(1)).filter(|it| it.word() == opcode);
+        likely.or_else(|| all.find(opcode))
     }
 }
 
@@ -372,8 +347,9 @@ mod tests {
 
     #[test]
     fn enums_and_tables_agree() {
-        assert!(Op::ALL.iter().all(|op| op.info().opcode == op.word() && Op::from_word(op.word()) == Some(*op)));
-        assert!(Capability::ALL.iter().all(|capability| capability.info().value == capability.word()));
+        assert!(Op::ALL.iter().all(|op| Op::from_word(op.word()) == Some(*op)));
+        assert!(Op::ALL.iter().all(|op| op.to_string() == format!("Op{op:?}")));
+        assert!(Capability::ALL.iter().all(|it| it.to_string() == format!("{it:?}") && it.info().word() == it.word()));
         assert!(Extension::ALL.iter().all(|&it| Extension::from_name(it.name().as_bytes()) == Some(it)));
     }
 

@@ -1,14 +1,14 @@
 //! The constructors and macros that the generated tables are written in.
 
+use std::ops::Range;
+
+pub(super) use super::rows::Strings;
 pub(super) use super::{
-    Capability as C, Category, Class, Enumerant, Extension as E, Generator, InstructionInfo, KindInfo, OperandInfo,
-    OperandKind as K, Quantifier, Requirements, SetInfo,
+    Capability as C, Category, Class, Enumerant, Extension as E, Generator, KindInfo, OperandInfo, OperandKind as K,
+    Requirements, SetInfo,
 };
+use super::{Enumerants, Instructions, Quantifier};
 pub(super) use crate::Version;
-
-type Names = &'static [&'static str];
-
-pub(super) const ALWAYS: Requirements = requires(&[], &[], Some(Version::V1_0), None);
 
 pub(super) const fn requires(
     capabilities: &'static [C],
@@ -19,61 +19,37 @@ pub(super) const fn requires(
     Requirements { capabilities, extensions, first_version, last_version }
 }
 
-pub(super) const fn one(kind: K, name: &'static str) -> OperandInfo {
+pub(super) const fn one(kind: K, name: u16) -> OperandInfo {
     OperandInfo { kind, quantifier: Quantifier::One, name }
 }
 
-pub(super) const fn optional(kind: K, name: &'static str) -> OperandInfo {
+pub(super) const fn optional(kind: K, name: u16) -> OperandInfo {
     OperandInfo { kind, quantifier: Quantifier::Optional, name }
 }
 
-pub(super) const fn any(kind: K, name: &'static str) -> OperandInfo {
+pub(super) const fn any(kind: K, name: u16) -> OperandInfo {
     OperandInfo { kind, quantifier: Quantifier::Any, name }
 }
 
-pub(super) const fn instruction(
-    name: &'static str,
-    aliases: Names,
-    opcode: u32,
-    class: Class,
-    operands: &'static [OperandInfo],
-    requires: Requirements,
-) -> InstructionInfo {
-    let (has_type, has_result, operands) = match operands {
-        [OperandInfo { kind: K::IdResultType, .. }, _, rest @ ..] => (true, true, rest),
-        [OperandInfo { kind: K::IdResult, .. }, rest @ ..] => (false, true, rest),
-        _ => (false, false, operands),
-    };
-    InstructionInfo { name, aliases, opcode, class, has_type, has_result, operands, requires }
+pub(super) const fn kind(name: &'static str, category: Category, rows: Range<u16>) -> KindInfo {
+    KindInfo { name, category, enumerants: Enumerants { start: rows.start, end: rows.end } }
 }
 
-pub(super) const fn enumerant(
-    name: &'static str,
-    aliases: Names,
-    value: u32,
-    parameters: &'static [OperandInfo],
-    requires: Requirements,
-) -> Enumerant {
-    Enumerant { name, aliases, value, parameters, requires }
-}
-
-pub(super) const fn kind(name: &'static str, category: Category, enumerants: &'static [Enumerant]) -> KindInfo {
-    KindInfo { name, category, enumerants }
-}
-
-pub(super) const fn set(import_name: &'static str, instructions: &'static [InstructionInfo]) -> SetInfo {
-    SetInfo { import_name, instructions }
+pub(super) const fn set(import_name: &'static str, rows: Range<u16>) -> SetInfo {
+    SetInfo { import_name, instructions: Instructions { start: rows.start, end: rows.end } }
 }
 
 /// An enum whose discriminants are dense, so that they index tables and bit sets. `word` gives SPIR-V's number.
 macro_rules! numbered_enum {
-    ($name:ident: $($variant:ident = $word:literal,)+) => {
+    ($name:ident = $table:ident[$start:literal..]: $($variant:ident,)+) => {
         dense_enum!($name: $($variant,)+);
 
         impl $name {
+            const WORDS: &[u32] = super::$table::WORDS.split_at($start).1.split_at(Self::ALL.len()).0;
+
             #[inline]
             pub const fn from_word(word: u32) -> Option<Self> {
-                // The common numbers are the low ones. A load finds them sooner than the jump of a `match`.
+                // The common numbers are the low ones. A load finds them sooner than a search.
                 const LOW: &[Option<$name>] = &{
                     let mut table = [None; $name::ALL.len()];
                     let mut word = 0;
@@ -83,10 +59,11 @@ macro_rules! numbered_enum {
                     }
                     table
                 };
+                #[inline(never)]
                 const fn search(word: u32) -> Option<$name> {
-                    match word {
-                        $($word => Some($name::$variant),)+
-                        _ => None,
+                    match crate::grammar::rows::position($name::WORDS, word) {
+                        Some(index) => Some($name::ALL[index]),
+                        None => None,
                     }
                 }
                 if (word as usize) < LOW.len() { LOW[word as usize] } else { search(word) }
@@ -95,8 +72,7 @@ macro_rules! numbered_enum {
             /// The number that stands for this in a module. `as u32` gives only its index in `ALL`.
             #[inline]
             pub const fn word(self) -> u32 {
-                const WORDS: &[u32] = &[$($word),+];
-                WORDS[self as usize]
+                Self::WORDS[self as usize]
             }
         }
     };
@@ -126,14 +102,14 @@ macro_rules! value_enum {
 
         impl $name {
             #[inline]
-            pub fn info(self) -> &'static Enumerant {
-                &K::$name.info().enumerants[self as usize]
+            pub fn info(self) -> Enumerant {
+                Enumerant(const { K::$name.info().enumerants.start } + self as u16)
             }
         }
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.info().name)
+                f.write_str(self.info().name())
             }
         }
     };

@@ -94,11 +94,9 @@ impl<'s> Assembler<'s> {
 
     #[cold]
     pub(super) fn missing(&self, name: &str) -> Diagnostic {
-        self.error(
-            ASSEMBLY_SYNTAX,
-            self.previous(),
-            format_args!("`{}` ends before its {name} operand", self.opcode().text),
-        )
+        let name = if name.is_empty() { "id" } else { name };
+        let message = format_args!("`{}` ends before its {name} operand", self.opcode().text);
+        self.error(ASSEMBLY_SYNTAX, self.previous(), message)
     }
 
     /// `name` is the part of `token` that was looked up.
@@ -111,7 +109,7 @@ impl<'s> Assembler<'s> {
         };
         let error = self.error(ASSEMBLY_NAME, token, format_args!("{} is not {what}", token.quoted()));
         let numbered = match scope {
-            Scope::Kind(kind) => name.parse().ok().and_then(|value| kind.enumerant(value)).map(|it| it.name),
+            Scope::Kind(kind) => name.parse().ok().and_then(|value| kind.enumerant(value)).map(|it| it.name()),
             _ => None,
         };
         match numbered.or_else(|| scope.nearest(name)) {

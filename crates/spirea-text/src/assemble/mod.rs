@@ -185,10 +185,10 @@ impl<'s> Assembler<'s> {
 
     fn instruction(&mut self, op: Op, result: Option<Peeked<'s>>) -> Result {
         let info = op.info();
-        if info.has_result != result.is_some() {
+        if info.has_result() != result.is_some() {
             return Err(self.wrong_result(result.map(|it| self.text_of(it))));
         }
-        self.words.push(info.opcode);
+        self.words.push(info.word());
         self.body(op, result)?;
         if self.is_raw {
             self.raw_operands()?;
@@ -204,7 +204,7 @@ impl<'s> Assembler<'s> {
 
     fn define(&mut self, op: Op, result: Peeked<'s>) -> Result {
         let words = &self.words[self.first_word + 1..];
-        if op.info().has_type {
+        if op.info().has_type() {
             if let Meaning::Type(Some(ty)) = self.meanings[Id(words[0])]
                 && let meaning @ Meaning::Nothing = &mut self.meanings[Id(words[1])]
             {

@@ -13,7 +13,7 @@ use crate::number::{NumberType, plain_number};
 static LEADING_IDS: [(u8, u16); Op::ALL.len()] = by_opcode!(leading_ids);
 
 const fn leading_ids(op: Op) -> (u8, u16) {
-    let (mut operands, mut count) = (op.info().operands, 0);
+    let (mut operands, mut count) = (op.info().operands(), 0);
     while let [OperandInfo { kind: OperandKind::IdRef, quantifier: Quantifier::One, .. }, rest @ ..] = operands {
         (operands, count) = (rest, count + 1);
     }
@@ -27,7 +27,7 @@ impl<'s> Assembler<'s> {
     /// Everything after the opcode of an instruction, whose `result` has been passed.
     #[inline(always)]
     pub(super) fn body(&mut self, op: Op, result: Option<Peeked<'s>>) -> Result {
-        if op.info().has_type && self.plain_ids(1) == 0 {
+        if op.info().has_type() && self.plain_ids(1) == 0 {
             self.operand(OperandKind::IdResultType, "Result Type")?;
         }
         if let Some(result) = result {
@@ -36,7 +36,7 @@ impl<'s> Assembler<'s> {
         }
         let (least, most) = LEADING_IDS[op as usize];
         let taken = if most == 0 || self.is_raw { 0 } else { self.plain_ids(most).min(least.into()) };
-        match &op.info().operands[taken.into()..] {
+        match &op.info().operands()[taken.into()..] {
             [] => Ok(()),
             rest => self.operands(rest),
         }
@@ -87,7 +87,7 @@ impl<'s> Assembler<'s> {
                     _ => false,
                 };
                 if !is_taken {
-                    self.operand(operand.kind, operand.name)?;
+                    self.operand(operand.kind, operand.name())?;
                 }
                 is_due = operand.quantifier == Quantifier::Any && self.has_operand();
             }
@@ -138,8 +138,8 @@ impl<'s> Assembler<'s> {
                 let enumerant = vocabulary::enumerant(kind, token.text);
                 let enumerant =
                     enumerant.ok_or_else(|| self.unknown_name(vocabulary::Scope::Kind(kind), token, token.text))?;
-                self.words.push(enumerant.value);
-                if enumerant.parameters.is_empty() { Ok(()) } else { self.parameters(enumerant.parameters) }
+                self.words.push(enumerant.word());
+                if enumerant.operands().is_empty() { Ok(()) } else { self.parameters(enumerant.operands()) }
             }
         }
     }
@@ -195,11 +195,11 @@ impl<'s> Assembler<'s> {
         let mut start = token.start;
         for text in token.text.split('|') {
             let bit = vocabulary::enumerant(kind, text);
-            mask |= bit.ok_or_else(|| self.unknown_name(Scope::Kind(kind), Token { text, start }, text))?.value;
+            mask |= bit.ok_or_else(|| self.unknown_name(Scope::Kind(kind), Token { text, start }, text))?.word();
             start += text.len() + 1;
         }
         self.words.push(mask);
-        grammar::bits(mask).filter_map(|bit| kind.enumerant(bit)).try_for_each(|bit| self.parameters(bit.parameters))
+        grammar::bits(mask).filter_map(|bit| kind.enumerant(bit)).try_for_each(|bit| self.parameters(bit.operands()))
     }
 
     fn extended_instruction(&mut self, token: Token<'s>) -> Result {
@@ -208,8 +208,8 @@ impl<'s> Assembler<'s> {
         };
         match vocabulary::extended_instruction(set, token.text) {
             Some(info) => {
-                self.words.push(info.opcode);
-                self.parameters(info.operands)?;
+                self.words.push(info.word());
+                self.parameters(info.operands())?;
             }
             None => match token.text.parse() {
                 Ok(opcode) if set.is_non_semantic() => self.words.push(opcode),
@@ -217,7 +217,7 @@ impl<'s> Assembler<'s> {
             },
         }
         if set.is_non_semantic() {
-            self.parameters(&[OperandInfo { kind: OperandKind::IdRef, quantifier: Quantifier::Any, name: "Operand" }])
+            self.parameters(&[OperandInfo::ANY_IDS])
         } else if !self.is_raw && self.has_operand() && !self.lexer.rest().starts_with(b"!") {
             Err(self.no_instruction(false))
         } else {
@@ -229,7 +229,7 @@ impl<'s> Assembler<'s> {
         let op = vocabulary::op(token.text.as_bytes()).filter(|op| op.is_spec_constant_operation());
         let op = op.ok_or_else(|| self.unknown_operation(token))?;
         self.words.push(op.word());
-        self.parameters(op.info().operands)
+        self.parameters(op.info().operands())
     }
 
     pub(super) fn raw_operands(&mut self) -> Result {

@@ -15,7 +15,7 @@ pub(super) enum Scope {
 pub(super) fn op(name_after_op: &[u8]) -> Option<Op> {
     // The usual spelling in the first slot tried needs no search.
     let first = Op::ALL.get(usize::from(TABLE[Scope::Core.first_slot(name_after_op)].index)).copied();
-    let is_named = |op: &Op| op.info().name.as_bytes().get("Op".len()..) == Some(name_after_op);
+    let is_named = |op: &Op| op.info().name().as_bytes().get("Op".len()..) == Some(name_after_op);
     first.filter(is_named).or_else(|| any_op(name_after_op))
 }
 
@@ -24,13 +24,13 @@ fn any_op(name_after_op: &[u8]) -> Option<Op> {
     Scope::Core.find(name_after_op).map(|index| Op::ALL[index])
 }
 
-pub(super) fn extended_instruction(set: ExtSet, name: &str) -> Option<&'static InstructionInfo> {
-    Scope::Set(set).find(name.as_bytes()).map(|index| &set.info().instructions[index])
+pub(super) fn extended_instruction(set: ExtSet, name: &str) -> Option<InstructionInfo> {
+    Scope::Set(set).find(name.as_bytes()).and_then(|index| set.info().instructions.get(index))
 }
 
 #[inline(always)]
-pub(super) fn enumerant(kind: OperandKind, name: &str) -> Option<&'static Enumerant> {
-    Scope::Kind(kind).find(name.as_bytes()).map(|index| &kind.info().enumerants[index])
+pub(super) fn enumerant(kind: OperandKind, name: &str) -> Option<Enumerant> {
+    Scope::Kind(kind).find(name.as_bytes()).and_then(|index| kind.info().enumerants.get(index))
 }
 
 /// One spelling of the `index`th entry of the scope with this number. Scope 0 is an empty slot.
@@ -72,23 +72,27 @@ impl Scope {
     const fn len(self) -> usize {
         match self {
             Self::Core => Op::ALL.len(),
-            Self::Set(set) => set.info().instructions.len(),
-            Self::Kind(kind) => kind.info().enumerants.len(),
+            Self::Set(set) => set.info().instructions.count(),
+            Self::Kind(kind) => kind.info().enumerants.count(),
         }
     }
 
     /// The name of entry `index` for `spelling` 0, and then each of its aliases.
     #[inline(always)]
     const fn name(self, index: usize, spelling: usize) -> Option<&'static str> {
-        let (name, aliases) = match self {
-            Self::Core => (Op::ALL[index].info().name, Op::ALL[index].info().aliases),
-            Self::Set(set) => (set.info().instructions[index].name, set.info().instructions[index].aliases),
-            Self::Kind(kind) => (kind.info().enumerants[index].name, kind.info().enumerants[index].aliases),
-        };
-        let name = match spelling {
-            0 => name,
-            _ if spelling <= aliases.len() => aliases[spelling - 1],
-            _ => return None,
+        macro_rules! spelling_of {
+            ($row:expr) => {
+                match $row {
+                    Some(row) if spelling == 0 => row.name(),
+                    Some(row) if spelling <= row.aliases().len() => row.aliases()[spelling - 1],
+                    _ => return None,
+                }
+            };
+        }
+        let name = match self {
+            Self::Core => spelling_of!(Some(Op::ALL[index].info())),
+            Self::Set(set) => spelling_of!(set.info().instructions.get(index)),
+            Self::Kind(kind) => spelling_of!(kind.info().enumerants.get(index)),
         };
         Some(if matches!(self, Self::Core) { name.split_at("Op".len()).1 } else { name })
     }

@@ -136,7 +136,7 @@ impl Section {
             | ModuleProcessed => Some(Self::Debug),
             Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateIdEXT | MemberDecorateString
             | GroupDecorate | GroupMemberDecorate => Some(Self::Annotations),
-            _ => (op.is_type() && !op.info().name.ends_with("INTEL")).then_some(Self::Types),
+            _ => (op.is_type() && !op.info().name().ends_with("INTEL")).then_some(Self::Types),
         }
     }
 

@@ -93,7 +93,7 @@ impl Lister {
                 _ => words.iter().for_each(|&word| self.number(word)),
             }
             if let Some(info) = inst.extended_info().filter(|_| kind == OperandKind::LiteralExtInstInteger) {
-                self.tag(info.name.as_bytes());
+                self.tag(info.name().as_bytes());
             }
         }
     }
@@ -106,7 +106,7 @@ impl Lister {
         }
         self.text([" runtime", " sampled", " nonsampled"].get(inst.word(5) as usize).unwrap_or(&""));
         self.text(" format:");
-        self.text(OperandKind::ImageFormat.enumerant(inst.word(6)).map_or("", |format| format.name));
+        self.text(OperandKind::ImageFormat.enumerant(inst.word(6)).map_or("", |format| format.name()));
         if inst.has(7) {
             self.enumerant(OperandKind::AccessQualifier, inst.word(7));
         }
@@ -195,7 +195,7 @@ impl Lister {
             self.text(" ");
         }
         let is_tight = matches!(kind, ImageOperands | MemoryAccess | TensorAddressingOperands);
-        if is_tight && bits().any(|bit| !bit.parameters.is_empty()) {
+        if is_tight && bits().any(|bit| !bit.operands().is_empty()) {
             self.out.pop();
         }
     }

@@ -19,18 +19,18 @@ pub(super) fn op(op: Op) -> &'static str {
         | Op::SUDot
         | Op::SDotAccSat
         | Op::UDotAccSat
-        | Op::SUDotAccSat => &op.info().aliases[0]["Op".len()..],
-        _ => &op.info().name["Op".len()..],
+        | Op::SUDotAccSat => &op.info().aliases()[0]["Op".len()..],
+        _ => &op.info().name()["Op".len()..],
     }
 }
 
-pub(super) fn enumerant(kind: OperandKind, enumerant: &Enumerant) -> &'static str {
-    let own = OWN_NAMES.iter().find(|&&(of, name, _)| of == kind && name == enumerant.name);
-    match (own, enumerant.aliases) {
+pub(super) fn enumerant(kind: OperandKind, enumerant: Enumerant) -> &'static str {
+    let own = OWN_NAMES.iter().find(|&&(of, name, _)| of == kind && name == enumerant.name());
+    match (own, enumerant.aliases()) {
         (Some(&(.., spelling)), _) => spelling,
-        (None, &[alias, ..]) if !is_current(enumerant.name) => alias,
-        _ if kind == OperandKind::CooperativeMatrixOperands => enumerant.name.trim_start_matches("Matrix"),
-        _ => enumerant.name,
+        (None, &[alias, ..]) if !is_current(enumerant.name()) => alias,
+        _ if kind == OperandKind::CooperativeMatrixOperands => enumerant.name().trim_start_matches("Matrix"),
+        _ => enumerant.name(),
     }
 }
 

@@ -139,14 +139,14 @@ impl<'a> Assembly<'a> {
 /// The part of `text`, which is `inst` as assembly, that stands for its `word`th word.
 fn token_of_word(inst: Inst<'_>, text: &str, word: u16) -> Option<Range<usize>> {
     let info = inst.op().info();
-    let prefix = 1 + usize::from(info.has_type) + usize::from(info.has_result);
+    let prefix = 1 + usize::from(info.has_type()) + usize::from(info.has_result());
     // The text is `%result = OpName %type operands...`, and the words are the opcode, the type, the result, the operands.
-    let opcode = if info.has_result { 2 } else { 0 };
-    let first_operand = opcode + 1 + usize::from(info.has_type);
+    let opcode = if info.has_result() { 2 } else { 0 };
+    let first_operand = opcode + 1 + usize::from(info.has_type());
     let index = match usize::from(word).checked_sub(prefix) {
         Some(position) => first_operand + inst.kinds().get(..=position)?.iter().flatten().count().checked_sub(1)?,
         None if word == 0 => opcode,
-        None if word == 1 && info.has_type => opcode + 1,
+        None if word == 1 && info.has_type() => opcode + 1,
         None => 0,
     };
     // Raw words need not be one token to an operand.

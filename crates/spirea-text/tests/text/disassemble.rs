@@ -100,9 +100,9 @@ fn sample_operands(operands: &[OperandInfo], choice: usize, out: &mut Vec<u32>) 
         let enumerants = kind.info().enumerants;
         match kind.category() {
             Category::ValueEnum | Category::BitEnum => {
-                let enumerant = &enumerants[choice % enumerants.len()];
-                out.push(enumerant.value);
-                sample_operands(enumerant.parameters, choice, out);
+                let enumerant = enumerants.get(choice % enumerants.count()).unwrap();
+                out.push(enumerant.word());
+                sample_operands(enumerant.operands(), choice, out);
             }
             _ if *kind == OperandKind::LiteralSpecConstantOpInteger => out.extend([Op::Not.word(), 2]),
             Category::Composite => out.extend([2, 2]),
@@ -113,9 +113,9 @@ fn sample_operands(operands: &[OperandInfo], choice: usize, out: &mut Vec<u32>) 
 
 fn assert_round_trip(prelude: &str, op: Op, first: &[u32], operands: &[OperandInfo]) {
     let prelude = words(&format!("%t = OpTypeInt 32 0 %v = OpUndef %t {prelude}"));
-    for choice in 0..operands.iter().map(|it| it.kind.info().enumerants.len()).max().unwrap_or(0).max(1) {
+    for choice in 0..operands.iter().map(|it| it.kind.info().enumerants.count()).max().unwrap_or(0).max(1) {
         let mut inst = vec![op.word()];
-        inst.extend(op.info().has_type.then_some(1).into_iter().chain(op.info().has_result.then_some(9)));
+        inst.extend(op.info().has_type().then_some(1).into_iter().chain(op.info().has_result().then_some(9)));
         inst.extend(first);
         sample_operands(operands, choice, &mut inst);
         inst[0] |= (inst.len() as u32) << 16;
@@ -127,7 +127,7 @@ fn assert_round_trip(prelude: &str, op: Op, first: &[u32], operands: &[OperandIn
 fn every_instruction_and_enumerant_round_trips() {
     let needs_a_set = |op: &&Op| matches!(op, Op::ExtInstImport | Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
     for &op in Op::ALL.iter().filter(|op| !needs_a_set(op)) {
-        assert_round_trip("", op, &[], op.info().operands);
+        assert_round_trip("", op, &[], op.info().operands());
     }
 }
 
@@ -135,8 +135,8 @@ fn every_instruction_and_enumerant_round_trips() {
 fn every_extended_instruction_round_trips() {
     for set in ExtSet::ALL.iter().map(|set| set.info()) {
         let import = format!("%set = OpExtInstImport \"{}\"", set.import_name);
-        for info in set.instructions {
-            assert_round_trip(&import, Op::ExtInst, &[3, info.opcode], info.operands);
+        for info in set.instructions.iter() {
+            assert_round_trip(&import, Op::ExtInst, &[3, info.word()], info.operands());
         }
     }
 }

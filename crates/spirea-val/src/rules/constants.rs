@@ -163,11 +163,11 @@ fn operation<'v>(inst: &'v Inst<'v>) -> Result {
         }
         SConvert | FConvert => None,
         FNegate | FAdd | FSub | FMul | FDiv | FRem | FMod => Some(self::Capability::Kernel),
-        op => matches!(op.info().class, Class::Conversion | Class::Memory).then_some(self::Capability::Kernel),
+        op => matches!(op.info().class(), Class::Conversion | Class::Memory).then_some(self::Capability::Kernel),
     };
     if let Some(capability) = capability {
         needs(cx, inst.place_of(0), format_args!("`{}` in a specialization constant", inner.op()), &[capability])?;
     }
     // spirv-val takes any constant access chain, even one that goes on past a scalar.
-    if inner.op().info().class == Class::Memory { Ok(()) } else { super::check_opcode(&inner) }
+    if inner.op().info().class() == Class::Memory { Ok(()) } else { super::check_opcode(&inner) }
 }

@@ -40,7 +40,7 @@ fn capability<'v>(inst: &'v Inst<'v>) -> Result {
         Api::Universal | Api::OpenGl => true,
     };
     ensure!(
-        is_core || capability.info().requires.extensions.iter().any(|&extension| cx.has_extension(extension)),
+        is_core || capability.info().requires().extensions.iter().any(|&extension| cx.has_extension(extension)),
         inst.place_of(position),
         CAPABILITY_ENVIRONMENT,
         "{} does not have the capability {capability}",

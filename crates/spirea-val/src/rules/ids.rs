@@ -231,7 +231,7 @@ const fn takes_non_values(op: Op) -> bool {
         UntypedVariableKHR | UntypedArrayLengthKHR | UntypedImageTexelPointerEXT | AbortKHR => true,
         UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR | UntypedVariableLengthArrayINTEL => true,
         UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR | AsmINTEL => true,
-        _ => matches!(op.info().class, Class::TypeDeclaration | Class::Debug | Class::Annotation),
+        _ => matches!(op.info().class(), Class::TypeDeclaration | Class::Debug | Class::Annotation),
     }
 }
 
@@ -350,7 +350,7 @@ pub(super) const fn use_rule(op: Op) -> Option<UseRule> {
             let is_allowed = match user.op() {
                 Function | AsmINTEL => true,
                 TypePointer => user.cx.has(self::Capability::FunctionPointersINTEL),
-                op => matches!(op.info().class, Class::Debug | Class::Annotation) || only_describes(**user),
+                op => matches!(op.info().class(), Class::Debug | Class::Annotation) || only_describes(**user),
             };
             restrict(is_allowed, user, position, source, "a function type, which is only for `OpFunction`")
         },

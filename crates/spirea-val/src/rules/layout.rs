@@ -127,7 +127,7 @@ const fn home(op: Op) -> Home {
         Line | NoLine | ExtInst | ExtInstWithForwardRefsKHR => return Home::Special,
         _ if op.is_terminator() || op.is_variable() => return Home::Special,
         _ if op.is_constant() => Section::Globals,
-        _ => match op.info().class {
+        _ => match op.info().class() {
             Class::Annotation => Section::Decorations,
             Class::TypeDeclaration | Class::ConstantCreation => Section::Globals,
             Class::Graph => Section::Graphs,
@@ -383,7 +383,7 @@ fn misplaced_in_function(inst: Raw<'_>) -> Option<Diagnostic> {
     let (code, fault) = match inst.op() {
         Op::Function => (FUNCTION_STRUCTURE, "comes before the function above it has ended"),
         Op::FunctionParameter => (FUNCTION_STRUCTURE, "must come before the function's first block"),
-        op if op.info().class == Class::Graph => (GRAPH_STRUCTURE, "cannot be in a function"),
+        op if op.info().class() == Class::Graph => (GRAPH_STRUCTURE, "cannot be in a function"),
         _ if Extended::of(inst) == Extended::GlobalDebugInfo => (SECTION_ORDER, "must come before the functions"),
         _ => return None,
     };

@@ -182,6 +182,11 @@ fn ray_flags(flags: Subject<'_>) -> Result {
 
 fn hint(hint: Subject<'_>) -> Result {
     let inst = hint.inst;
-    ensure!(inst.args().len() == inst.op().info().operands.len(), hint, REORDER_HINT, "{hint} has no `Bits` after it");
+    ensure!(
+        inst.args().len() == inst.op().info().operands().len(),
+        hint,
+        REORDER_HINT,
+        "{hint} has no `Bits` after it"
+    );
     hint.is(I32).done()
 }

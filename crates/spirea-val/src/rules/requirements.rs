@@ -39,7 +39,7 @@ fn check_all(inst: &Inst<'_>) -> Result {
 
 fn check_opcode(inst: &Inst<'_>) -> Result {
     let (cx, op) = (inst.cx, inst.op());
-    let requires = &op.info().requires;
+    let requires = op.info().requires();
     let is_reserved =
         matches!(
             op,
@@ -81,8 +81,9 @@ fn check_operands(inst: &Inst<'_>) -> Result {
 }
 
 fn check_enumerant(inst: &Inst<'_>, position: usize, kind: OperandKind, value: u32) -> Result {
-    let (cx, Some(Enumerant { name, requires, .. })) = (inst.cx, kind.enumerant(value)) else { return Ok(()) };
-    let subject = fmt::from_fn(|f| write!(f, "the {} `{name}`", kind.info().name));
+    let Some(enumerant) = kind.enumerant(value) else { return Ok(()) };
+    let (cx, requires) = (inst.cx, enumerant.requires());
+    let subject = fmt::from_fn(|f| write!(f, "the {} `{}`", kind.info().name, enumerant.name()));
     // What the grammar lists for a capability is what it implies.
     if !has_capability(cx, requires) && kind != OperandKind::Capability && !is_waived(cx, kind, value) {
         return Err(missing_capability(inst.place_of(position), &subject, requires.capabilities));

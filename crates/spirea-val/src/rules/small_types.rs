@@ -63,7 +63,7 @@ fn lacks_encoding(inst: &Inst<'_>, encoding: FPEncoding) -> bool {
         Op::ExtInst => !is_microscaling(encoding) && inst.cx.ty(inst.type_id()).encoding().is_some(),
         Op::GroupNonUniformRotateKHR => true,
         op => matches!(
-            op.info().class,
+            op.info().class(),
             Class::Arithmetic | Class::RelationalAndLogical | Class::Atomic | Class::NonUniform
         ),
     }

@@ -119,8 +119,8 @@ impl<T> Done for Result<T> {
 }
 
 /// Whether an enumerant's parameters are ids, which only the `…Id` form of its instruction can hold.
-pub(crate) fn has_id_parameters(enumerant: &Enumerant) -> bool {
-    enumerant.parameters.iter().any(|it| it.kind.category() == Category::Id)
+pub(crate) fn has_id_parameters(enumerant: Enumerant) -> bool {
+    enumerant.operands().iter().any(|it| it.kind.category() == Category::Id)
 }
 
 /// Displays as `A, B or C`.

@@ -114,7 +114,7 @@ impl Subject<'_> {
             ensure!(!bits.contains(bit) || bits.intersects(orders), self, MEMORY_SEMANTICS,
                 "{self} has {}, so it also needs {}", names(bit), one_of(orders); .vuid(vuid));
         }
-        ensure!(!bits.contains(Bits::Volatile) || self.inst.op().info().class == Class::Atomic, self, MEMORY_SEMANTICS,
+        ensure!(!bits.contains(Bits::Volatile) || self.inst.op().info().class() == Class::Atomic, self, MEMORY_SEMANTICS,
             "{self} has Volatile, which is only for atomic instructions";
             .vuid("StandaloneSpirv-MemorySemantics-13551"));
         Ok(Some(bits))

@@ -218,24 +218,21 @@ fn operand_name(inst: spirea_spirv::Inst<'_>, position: usize) -> String {
     let (skipped, info) = inst.extended_info().map_or((0, inst.op().info()), |info| (2, info));
     let number = inst.operands().take_while(|operand| operand.position < position).count().saturating_sub(skipped);
     let is_single = |it: &OperandInfo| it.quantifier != Quantifier::Any && it.kind.category() != Category::BitEnum;
-    match info.operands.get(..=number) {
-        Some(all @ [.., last]) if all.iter().all(is_single) && last.name != "Ref" => {
-            // The grammar marks subscripts, as in `D~ref~`.
-            format!("`{}`", last.name.replace('~', ""))
-        }
+    match info.operands().get(..=number) {
+        Some(all @ [.., last]) if all.iter().all(is_single) && !last.name().is_empty() => format!("`{}`", last.name()),
         _ => match bit_with_parameter(inst, position) {
-            Some(bit) => format!("the `{}` operand", bit.name),
+            Some(bit) => format!("the `{}` operand", bit.name()),
             None => format!("operand {}", number + 1),
         },
     }
 }
 
 /// The bit of a mask that brings the operand at `position` with it.
-fn bit_with_parameter(inst: spirea_spirv::Inst<'_>, position: usize) -> Option<&'static Enumerant> {
+fn bit_with_parameter(inst: spirea_spirv::Inst<'_>, position: usize) -> Option<Enumerant> {
     let before = inst.operands().take_while(|operand| operand.position < position);
     let mask = before.filter(|operand| operand.kind.category() == Category::BitEnum).last()?;
     let set = bits(inst.word(mask.position)).filter_map(|bit| mask.kind.enumerant(bit));
-    set.flat_map(|bit| bit.parameters.iter().map(move |_| bit)).nth(position - mask.position - 1)
+    set.flat_map(|bit| bit.operands().iter().map(move |_| bit)).nth(position - mask.position - 1)
 }
 
 /// Reads as the start of a sentence: "in `OpDot`, `Vector 1`".

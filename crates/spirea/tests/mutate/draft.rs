@@ -63,7 +63,7 @@ impl Instruction {
             Op::Name | Op::MemberName => Section::Names,
             Op::ModuleProcessed => Section::Processes,
             Op::Function => Section::Functions,
-            op if op.info().class == Class::Annotation => Section::Decorations,
+            op if op.info().class() == Class::Annotation => Section::Decorations,
             _ => Section::Globals,
         }
     }
@@ -144,7 +144,7 @@ impl Draft {
         if let Some(same) = self.globals.iter().find(is_same) {
             return same.result;
         }
-        let result = if like.op.info().has_result { self.fresh_id() } else { 0 };
+        let result = if like.op.info().has_result() { self.fresh_id() } else { 0 };
         like.result = result;
         self.declare(like);
         result

@@ -119,7 +119,7 @@ impl Mutator<'_> {
         let (at, position) = self.pick_word(|word| !word.is_id() && word.kind.is_some())?;
         let Word { kind, value: old } = self.instruction(at).args[position];
         let kind = kind?;
-        let Some(enumerant) = self.rng.choice(kind.info().enumerants) else {
+        let Some(enumerant) = self.rng.choice(kind.info().enumerants.iter()) else {
             self.instruction(at).args[position].value = match kind {
                 OperandKind::LiteralExtInstInteger => self.rng.u32(1..82),
                 OperandKind::LiteralSpecConstantOpInteger => self.rng.u32(109..201),
@@ -131,29 +131,28 @@ impl Mutator<'_> {
         // The low values are the core specification's, and need the fewest capabilities.
         let enumerant = kind.enumerant(self.rng.u32(..48)).unwrap_or(enumerant);
         let is_mask = kind.category() == Category::BitEnum;
-        let parameters = enumerant.parameters.iter().map(|parameter| match parameter.kind.category() {
+        let parameters = enumerant.operands().iter().map(|parameter| match parameter.kind.category() {
             Category::Id => pick(self.rng, self.draft.all().take(at).filter(|it| it.ty != 0)).map(|it| id(it.result)),
             _ => Some(literal(self.number())),
         });
         let parameters = parameters.collect::<Option<Vec<_>>>()?;
         let args = &mut self.instruction(at).args;
         if !is_mask {
-            let old_parameters = kind.enumerant(old).map_or(0, |it| it.parameters.len());
+            let old_parameters = kind.enumerant(old).map_or(0, |it| it.operands().len());
             args.truncate(args.len().saturating_sub(old_parameters).max(position + 1));
         }
-        args[position].value = if is_mask { old ^ enumerant.value } else { enumerant.value };
+        args[position].value = if is_mask { old ^ enumerant.word() } else { enumerant.word() };
         args.extend(parameters);
         Some(())
     }
 
     fn change_opcode(&mut self) -> Option<()> {
         let (at, _) = self.pick_word(|word| word.kind.is_some())?;
-        let required = |it: &'static InstructionInfo| {
-            it.operands.iter().filter(|it| it.quantifier == Quantifier::One).map(|it| it.kind)
-        };
+        let required =
+            |it: InstructionInfo| it.operands().iter().filter(|it| it.quantifier == Quantifier::One).map(|it| it.kind);
         let old = self.instruction(at).op.info();
-        let is_alike = |it: &'static InstructionInfo| {
-            (it.class, it.has_type, it.has_result) == (old.class, old.has_type, old.has_result)
+        let is_alike = |it: InstructionInfo| {
+            (it.class(), it.has_type(), it.has_result()) == (old.class(), old.has_type(), old.has_result())
                 && required(it).eq(required(old))
         };
         self.instruction(at).op = *pick(self.rng, Op::ALL.iter().filter(|op| is_alike(op.info())))?;

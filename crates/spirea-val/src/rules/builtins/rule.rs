@@ -22,7 +22,7 @@ impl Vuid {
     }
 
     pub(super) fn of(self, name: BuiltIn) -> impl Display {
-        fmt::from_fn(move |f| write!(f, "{name}-{}-{:05}", self.subject.unwrap_or(name.info().name), self.number))
+        fmt::from_fn(move |f| write!(f, "{name}-{}-{:05}", self.subject.unwrap_or(name.info().name()), self.number))
     }
 }
 

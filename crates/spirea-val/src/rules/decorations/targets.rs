@@ -115,7 +115,7 @@ pub(super) fn check<'v>(inst: &'v Inst<'v>, kind: Decoration) -> Result {
             must_be(holds, "a scalar specialization constant")?;
         }
         Target::CooperativeConversion => {
-            let holds = op.info().class == Class::Conversion && cx.type_of(id).form() == Form::CooperativeMatrix;
+            let holds = op.info().class() == Class::Conversion && cx.type_of(id).form() == Form::CooperativeMatrix;
             must_be(holds, "a conversion between cooperative matrices")?;
         }
     }

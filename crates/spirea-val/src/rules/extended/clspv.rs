@@ -32,7 +32,7 @@ fn is(user: &Inst<'_>, source: Raw<'_>, op: ClspvReflectionOp) -> bool {
 
 /// Throughout this set, an operand's name says what it refers to.
 fn reference(op: ClspvReflectionOp, operand: &OperandInfo) -> Reference {
-    match operand.name {
+    match operand.name() {
         "Kernel" if op == Kernel => ANY,
         "Kernel" | "Decl" => KERNEL,
         "ArgInfo" => ARGUMENT_INFO,
@@ -48,8 +48,9 @@ pub(super) fn check<'v>(inst: &'v Inst<'v>, opcode: u32) -> Result {
     gives_nothing(inst)?;
     let (Some(op), Some(info), Some(_)) = (op, inst.extended_info(), first_version) else { return Ok(()) };
 
-    let repeated = info.operands.last().filter(|last| last.quantifier == Quantifier::Any);
-    for (position, operand) in (FIRST..inst.args().len()).zip(info.operands.iter().chain(repeated.into_iter().cycle()))
+    let repeated = info.operands().last().filter(|last| last.quantifier == Quantifier::Any);
+    for (position, operand) in
+        (FIRST..inst.args().len()).zip(info.operands().iter().chain(repeated.into_iter().cycle()))
     {
         reference(op, operand).check(inst, position).code(CLSPV_REFLECTION)?;
     }

@@ -22,7 +22,7 @@ struct Operands<'a, 'v> {
 pub(super) fn check(image: &Handle<'_>, access: Access) -> Result {
     let inst = image.subject.inst;
     // The mask is the last operand that the grammar lists.
-    let mut position = inst.op().info().operands.len() - 1;
+    let mut position = inst.op().info().operands().len() - 1;
     let mask = inst.get(position).unwrap_or_default();
     let operands = Operands { inst, image, access, mask, place: inst.place_of(position) };
     operands.signedness()?;
@@ -30,7 +30,7 @@ pub(super) fn check(image: &Handle<'_>, access: Access) -> Result {
     position += 1;
     for bit in bits(mask.bits()) {
         operands.check(Mask::from_bits_retain(bit), position)?;
-        position += OperandKind::ImageOperands.enumerant(bit).map_or(0, |it| it.parameters.len());
+        position += OperandKind::ImageOperands.enumerant(bit).map_or(0, |it| it.operands().len());
     }
     Ok(())
 }

@@ -173,7 +173,7 @@ const TAKES: u8 = 2;
 const BUILDS_FROM: u8 = 4;
 
 const fn suspicions(op: Op) -> u8 {
-    let by_operand = match (as_operand(op), op.info().class) {
+    let by_operand = match (as_operand(op), op.info().class()) {
         (Allowed::Always, _) => 0,
         (_, Class::Composite | Class::ConstantCreation) => BUILDS_FROM,
         _ => TAKES,
