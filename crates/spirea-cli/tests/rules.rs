@@ -105,6 +105,6 @@ fn each_code_has_a_module() {
     // Its modules are too large to keep as files: see `crates/spirea/tests/limits.rs`.
     tested.insert("too-repetitive".to_owned());
     let codes = spirea_spirv::CODES.iter().chain(spirea_val::CODES).copied().flatten();
-    let untested: Vec<_> = codes.map(|code| code.name).filter(|&name| !tested.contains(name)).collect();
+    let untested: Vec<_> = codes.map(|it| it.code.name).filter(|&name| !tested.contains(name)).collect();
     assert!(untested.is_empty(), "no module in tests/rules breaks these: {untested:?}");
 }

@@ -4,14 +4,20 @@
 #[derive(Debug, PartialEq, Eq)]
 pub struct Code {
     pub name: &'static str,
-    #[doc(hidden)]
-    pub doc_lines: &'static [&'static str],
 }
 
-impl Code {
+/// A code with its explanation. They are apart so that a program which never lists the codes does not carry the texts.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Explained {
+    pub code: &'static Code,
+    #[doc(hidden)]
+    pub doc: &'static str,
+}
+
+impl Explained {
     /// The rule in Markdown. Its first paragraph is a one-sentence summary.
     pub fn explanation(&self) -> String {
-        let lines = self.doc_lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line));
+        let lines = self.doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line));
         lines.collect::<Vec<_>>().join("\n")
     }
 }
@@ -30,8 +36,9 @@ macro_rules! codes {
     ($($(#[doc = $doc:literal])+ $constant:ident = $name:literal;)+) => {
         $(
             $(#[doc = $doc])+
-            pub(crate) const $constant: &$crate::Code = &$crate::Code { name: $name, doc_lines: &[$($doc),+] };
+            pub(crate) const $constant: &$crate::Code = &$crate::Code { name: $name };
         )+
-        pub(crate) const CODES: &[&$crate::Code] = &[$($constant),+];
+        pub(crate) const CODES: &[$crate::Explained] =
+            &[$($crate::Explained { code: $constant, doc: concat!($($doc, "\n"),+) }),+];
     };
 }

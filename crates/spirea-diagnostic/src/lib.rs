@@ -11,7 +11,7 @@ mod place;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-pub use code::Code;
+pub use code::{Code, Explained};
 pub use place::{Excerpt, Highlight, Label, Location, Place};
 
 /// What a diagnostic means for the input.

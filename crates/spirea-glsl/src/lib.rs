@@ -20,7 +20,7 @@ use source::Report;
 use spirea_diagnostic::Diagnostic;
 use tree::Shader;
 
-pub const CODES: &[&[&spirea_diagnostic::Code]] = &[preprocess::CODES, codes::CODES, builtins::CODES];
+pub const CODES: &[&[spirea_diagnostic::Explained]] = &[preprocess::CODES, codes::CODES];
 
 /// A module that has not been validated yet.
 #[derive(Debug)]

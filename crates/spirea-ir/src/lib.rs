@@ -32,7 +32,7 @@ pub use verify::verify;
 pub use walk::Edit;
 
 /// The codes of this crate's diagnostics.
-pub const CODES: &[&[&spirea_diagnostic::Code]] = &[refusal::CODES];
+pub const CODES: &[&[spirea_diagnostic::Explained]] = &[refusal::CODES];
 
 /// A short list of values that needs no allocation.
 pub type Values = smallvec::SmallVec<[Value; 8]>;

@@ -27,4 +27,4 @@ pub use module::{Definition, Header, MAGIC, Module};
 pub use version::Version;
 
 /// The codes of this crate's diagnostics.
-pub const CODES: &[&[&spirea_diagnostic::Code]] = &[module::CODES, decode::CODES];
+pub const CODES: &[&[spirea_diagnostic::Explained]] = &[module::CODES, decode::CODES];

@@ -21,4 +21,4 @@ pub use hex::words_from_hex;
 pub use locate::{locate, locate_unreadable};
 
 /// The codes of this crate's diagnostics.
-pub const CODES: &[&[&spirea_diagnostic::Code]] = &[assemble::CODES, graph::CODES, hex::CODES];
+pub const CODES: &[&[spirea_diagnostic::Explained]] = &[assemble::CODES, graph::CODES, hex::CODES];

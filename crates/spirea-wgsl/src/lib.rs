@@ -22,10 +22,10 @@ pub use formats::StorageFormat;
 pub use link::{Fault, link, translate};
 pub use options::{Descriptor, DescriptorOptions, Options, Part, Slot, Source};
 pub use reflection::data as reflected;
-use spirea_diagnostic::{Code, Diagnostic};
+use spirea_diagnostic::Diagnostic;
 
 /// The codes of this crate's diagnostics.
-pub const CODES: &[&[&Code]] = &[refusal::CODES, approximation::CODES];
+pub const CODES: &[&[spirea_diagnostic::Explained]] = &[refusal::CODES, approximation::CODES];
 
 #[derive(Clone, Debug)]
 pub struct Translation {

@@ -2,12 +2,12 @@
 
 /// The name of a rule, with its explanation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Code(&'static spirea_diagnostic::Code);
+pub struct Code(&'static spirea_diagnostic::Explained);
 
 impl Code {
     /// What [`Diagnostic::code`](crate::Diagnostic::code) returns. It never changes.
     pub fn name(self) -> &'static str {
-        self.0.name
+        self.0.code.name
     }
 
     /// The rule in one sentence of Markdown.
@@ -21,7 +21,7 @@ impl Code {
     }
 }
 
-const BY_CRATE: &[&[&[&spirea_diagnostic::Code]]] = &[
+const BY_CRATE: &[&[&[spirea_diagnostic::Explained]]] = &[
     &[crate::tool::CODES],
     spirea_spirv::CODES,
     spirea_text::CODES,
@@ -44,7 +44,7 @@ const BY_CRATE: &[&[&[&spirea_diagnostic::Code]]] = &[
 /// assert_eq!(header.summary(), "The input is not a SPIR-V module.");
 /// ```
 pub fn codes() -> impl Iterator<Item = Code> {
-    let mut codes: Vec<_> = BY_CRATE.iter().copied().flatten().copied().flatten().map(|&code| Code(code)).collect();
+    let mut codes: Vec<_> = BY_CRATE.iter().copied().flatten().copied().flatten().map(Code).collect();
     codes.sort_by_key(|code| code.name());
     codes.into_iter()
 }

@@ -34,9 +34,6 @@ use crate::source::Span;
 use crate::tree::{ExprId, Number, Precision, Shader};
 use crate::types::Type;
 
-/// The codes that only built-ins report.
-pub(crate) const CODES: &[&spirea_diagnostic::Code] = &[];
-
 /// The scalars of a folded call.
 pub(crate) type Folded = SmallVec<[Number; 16]>;
 

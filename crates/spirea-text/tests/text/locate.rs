@@ -11,7 +11,7 @@ OpName %x \"left side\"
 ";
 
 fn fault(message: &str, instruction: u32, word: Option<u16>) -> Diagnostic {
-    Diagnostic::invalid(spirea_text::CODES[0][0], message).at(Place { instruction, word })
+    Diagnostic::invalid(spirea_text::CODES[0][0].code, message).at(Place { instruction, word })
 }
 
 fn located(source: &str, has_origin: bool, mut diagnostic: Diagnostic) -> Diagnostic {

@@ -49,7 +49,7 @@ use crate::vocabulary::prelude::*;
 
 /// The codes of this crate's diagnostics.
 #[rustfmt::skip]
-pub const CODES: &[&[&Code]] = &[
+pub const CODES: &[&[spirea_diagnostic::Explained]] = &[
     crate::vocabulary::CODES,
     scope::CODES,
     semantics::CODES,

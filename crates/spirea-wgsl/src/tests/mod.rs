@@ -95,6 +95,6 @@ fn each_diagnostic_has_a_place_and_a_way_round() {
 fn each_code_has_a_case() {
     let tested: BTreeSet<_> = cases("diagnostics").into_iter().map(|case| case.subject).collect();
     let codes = spirea_ir::CODES.iter().chain(crate::CODES).copied().flatten();
-    let untested: Vec<_> = codes.map(|code| code.name).filter(|&name| !tested.contains(name)).collect();
+    let untested: Vec<_> = codes.map(|it| it.code.name).filter(|&name| !tested.contains(name)).collect();
     assert!(untested.is_empty(), "tests/diagnostics has no case for these: {untested:?}");
 }

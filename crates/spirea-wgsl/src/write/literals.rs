@@ -66,6 +66,9 @@ fn is_table(m: &Module, ty: Type) -> bool {
     matches!(ty, Type::Array(_)) || members.len() > MAX_MEMBERS || members.iter().any(|it| it.ty.scalar().is_none())
 }
 
+/// The only floats whose shortest digits, read as a 64-bit float, round to another or are out of range.
+const MISREAD: [f32; 2] = [7.038531e-26, f32::MAX];
+
 /// The shortest digits that WGSL, which reads them as a 64-bit float first, takes to be `number`.
 fn float(out: &mut String, number: f32) {
     let whole = number as i32;
@@ -76,18 +79,25 @@ fn float(out: &mut String, number: f32) {
         }
         return out.push_str(".0");
     }
-    let start = out.len();
-    _ = write!(out, "{number:?}");
-    let is_misread = |read: f64| read as f32 != number || read.abs() > f32::MAX.into();
-    if out[start..].contains('e') && out[start..].parse().is_ok_and(is_misread) {
-        out.truncate(start);
-        _ = write!(out, "{:?}", f64::from(number));
-    }
+    _ = match MISREAD.contains(&number.abs()) {
+        true => write!(out, "{:?}", f64::from(number)),
+        false => write!(out, "{number:?}"),
+    };
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[ignore = "tries two billion floats, so it wants --release"]
+    fn no_other_float_is_misread() {
+        let is_misread = |&number: &f32| {
+            let read: f64 = format!("{number:?}").parse().unwrap();
+            read as f32 != number || read > f32::MAX.into()
+        };
+        assert_eq!((0..=f32::MAX.to_bits()).map(f32::from_bits).filter(is_misread).collect::<Vec<_>>(), MISREAD);
+    }
 
     #[test]
     fn floats_read_back_exactly() {
