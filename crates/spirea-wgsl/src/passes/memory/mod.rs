@@ -126,14 +126,14 @@ fn remove_oversized_buffers(m: &mut Module, cx: &mut Context<'_>, usage: &Usage)
         let bytes = words::extent(m, m.ty(place), &[], &mut extents);
         let is_endless = |ty| m.types.as_array(ty).is_some_and(|array| array.length == Length::Runtime);
         match space {
-            Space::Storage => bytes > i32::MAX as u32,
+            Space::Storage => bytes > plan::MAX_BYTES,
             _ => bytes > MAX_UNIFORM_BYTES || m.types.find(m.ty(place), is_endless).is_some(),
         }
     };
     let oversized: Vec<_> = cx.resources.extract_if(.., |resource| is_oversized(resource)).collect();
     let Some(origin) = oversized.iter().find_map(|it| usage.globals.get(it.global)?.first_use) else { return Ok(()) };
     m.origin = origin;
-    let limits = format_args!("{MAX_UNIFORM_BYTES} bytes if it is uniform, and otherwise {}", i32::MAX);
+    let limits = format_args!("{MAX_UNIFORM_BYTES} bytes if it is uniform, and otherwise {}", plan::MAX_BYTES);
     let error = m.refuse(UNSUPPORTED_RESOURCE, format_args!("the buffer's type is larger than WGSL allows: {limits}"));
     Err(error.help("use a storage buffer that ends in an array with no length"))
 }

@@ -9,6 +9,9 @@ use crate::passes::prelude::*;
 use crate::passes::support::has_scalar;
 use crate::write::MAX_ITEMS;
 
+/// The largest type in WGSL.
+pub(super) const MAX_BYTES: u32 = i32::MAX as u32;
+
 /// The members of one variable's structs that are used atomically. `None` is a variable with no struct in it.
 pub(super) type AtomicParts = FxHashSet<Option<(StructId, u32)>>;
 
@@ -92,7 +95,9 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn add(&mut self, ty: Type, size: u32, alignment: u32, shape: Shape) -> Option<PlanId> {
-        self.planner.plans.push(Plan { ty, size, alignment, shape });
+        // The padding after the last element counts in WGSL, so this can fail where the buffer's own bytes fit.
+if size > MAX_BYTES { return None; }
+self.planner.plans.push(Plan { ty, size, alignment, shape });
         Some(PlanId(self.planner.plans.len() - 1))
     }
 
