@@ -141,7 +141,7 @@ fn includes_cannot_make_tokens_without_end() {
     let mut options = options();
     options.includer = Some(Includer::new(|request| Ok(Include::new(request.path, ";".repeat(100_000)))));
     let errors = compile(&shader(&"#include \"a\"\n".repeat(100), ""), &options).unwrap_err();
-    assert_eq!(errors[0].message, "the shader has more than 4194304 tokens");
+    assert_eq!(errors[0].message, "the shader has more than 1048576 tokens");
 }
 
 #[test]

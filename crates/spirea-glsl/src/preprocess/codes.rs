@@ -54,7 +54,7 @@ spirea_diagnostic::codes! {
     /// GLSL asks more of the preprocessor than it allows.
     ///
     /// Includes nest 64 deep and macro calls 256 deep. One compilation reads 64 MiB in 65,536 includes, and its
-    /// macros handle 4,194,304 tokens, which is also the most that it can have. A file that includes itself needs
+    /// macros handle 4,194,304 tokens, and it can have 1,048,576 after they are expanded. A file that includes itself needs
     /// `#pragma once` or a guard.
     LIMIT = "glsl-preprocessor-limit";
 }

@@ -31,7 +31,8 @@ use crate::{Options, Stage};
 /// The most bytes in a source and all that it includes.
 const MAX_TEXT: usize = 64 << 20;
 /// The most tokens that the parser gets, and the most that directives and the calls of macros read.
-const MAX_TOKENS: usize = 1 << 22;
+/// The later stages take up to 200 bytes for each, and this keeps them within 256 MB.
+const MAX_TOKENS: usize = 1 << 20;
 /// The preprocessor stops at this many errors, and drops the warnings after this many reports.
 const MAX_REPORTS: usize = 100;
 

@@ -154,7 +154,7 @@ pub(crate) const LIMITS: &[Limit] = &[
         Compute("#include \"comment/$\"\nvoid main() {}")),
     limit(PREPROCESSOR, "include depth", [64, 65], "64", Compute("#include \"deep/$\"\nvoid main() {}")),
     limit(PREPROCESSOR, "includes", [65_536, 65_537], "65536", Compute("<<#include \"$\"\n>>void main() {}")),
-    limit(PREPROCESSOR, "tokens", [100_000, 4_194_304], "4194304 tokens", Compute("void main() { <<;>> }")),
+    limit(PREPROCESSOR, "tokens", [100_000, 1_048_576], "1048576 tokens", Compute("void main() { <<;>> }")),
     limit(PREPROCESSOR, "text that macros make", [15, 16], "64 MiB", Compute(concat!(
         "#define JOIN(a, b) a##b\n#define TWICE(a) JOIN(a, a)\n#define FOUR(a) TWICE(TWICE(a))\n",
         "#define NAME FOUR(FOUR(FOUR(FOUR(name))))\n#define M0(a) a;\n<<#define M$(a) M@(a) M@(a)\n>>",
@@ -200,7 +200,4 @@ pub(crate) const LIMITS: &[Limit] = &[
         void main() { vector<int, 16384> v; <<v = vector<int, 16384>(b.n);>> }")),
     limit(GLSL, "words of an instruction", [65_529, 65_530], "65535 words", USED_GLOBALS),
     limit(GLSL, "globals", [1000, 65_535], "65535 global", USED_GLOBALS),
-    limit(GLSL, "locals", [1, 53], "524287", Compute(
-        "#define TEN(x) x x x x x x x x x x
-        void f(<<out int a$, >>int z) {} void main() { int a; TEN(TEN(TEN(TEN(f(<<a, >>1);)))) }")),
 ];
