@@ -104,6 +104,8 @@ fn each_code_has_a_module() {
     let mut tested: BTreeSet<_> = cases().into_iter().map(|case| case.code).collect();
     // Its modules are too large to keep as files: see `crates/spirea/tests/limits.rs`.
     tested.insert("too-repetitive".to_owned());
+    // Only the small JavaScript build reports it: see `bindings/js/test`.
+    tested.insert("rules-left-out".to_owned());
     let codes = spirea_spirv::CODES.iter().chain(spirea_val::CODES).copied().flatten();
     let untested: Vec<_> = codes.map(|it| it.code.name).filter(|&name| !tested.contains(name)).collect();
     assert!(untested.is_empty(), "no module in tests/rules breaks these: {untested:?}");

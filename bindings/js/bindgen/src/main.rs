@@ -1,10 +1,16 @@
 //! `bindgen INPUT.wasm FOLDER NAME` writes `NAME.js`, `NAME.d.ts` and `NAME_bg.wasm`.
 
+mod arrange;
+
 use std::error::Error;
+use std::fs;
+use std::path::Path;
 
 use wasm_bindgen_cli_support::Bindgen;
 
-fn main() -> Result<(), Box<dyn Error>> {
+type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
+
+fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [input, folder, name] = &arguments[..] else { return Err("usage: bindgen INPUT.wasm FOLDER NAME".into()) };
     Bindgen::new()
@@ -18,5 +24,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         // This is how the package replaces an instance that has trapped.
         .reset_state_function(true)
         .generate(folder)?;
-    Ok(())
+    let module = Path::new(folder).join(format!("{name}_bg.wasm"));
+    Ok(fs::write(&module, arrange::arrange(&fs::read(&module)?)?)?)
 }

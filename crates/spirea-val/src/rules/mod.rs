@@ -25,6 +25,7 @@ mod ids;
 mod image;
 mod interface;
 mod layout;
+mod left_out;
 mod limits;
 mod memory;
 mod miscellaneous;
@@ -40,6 +41,7 @@ mod types;
 pub(crate) use control_flow::ControlFlow;
 pub(crate) use ids::Uses;
 pub(crate) use layout::check_layout;
+use left_out::IS_FOR_WGSL_ONLY;
 pub(crate) use limits::check_repeats;
 pub(crate) use memory::Origins;
 pub(crate) use requirements::{MISSING_CAPABILITY, MISSING_EXTENSION, needs};
@@ -102,45 +104,44 @@ pub const CODES: &[&[spirea_diagnostic::Explained]] = &[
     entry_points::CODES,
     extended::CODES,
     graphs::CODES,
+    left_out::CODES,
 ];
 
-/// Declares a table by opcode that joins the function of one name from each family.
-macro_rules! joined_table {
-    ($table:ident: $rule:ty = $function:ident of $($($family:ident)::+,)+) => {
-        static $table: [Option<$rule>; Op::ALL.len()] = {
-            const fn joined(op: Op) -> Option<$rule> {
-                let mut found = None;
-                $(if let Some(rule) = $($family)::+::$function(op) {
-                    assert!(found.is_none(), concat!(stringify!($($family)::+), " has another family's opcode"));
-                    found = Some(rule);
-                })+
-                found
-            }
-            by_opcode!(joined)
-        };
+/// Declares a function of an opcode that joins the function of one name from each family.
+macro_rules! joined {
+    ($name:ident: $rule:ty = $function:ident of $($($family:ident)::+,)+) => {
+        const fn $name(op: Op) -> Option<$rule> {
+            let mut found = None;
+            $(if let Some(rule) = $($family)::+::$function(op) {
+                assert!(found.is_none(), concat!(stringify!($($family)::+), " has another family's opcode"));
+                found = Some(rule);
+            })+
+            found
+        }
     };
 }
 
-// Who may use a result, by the opcode that defines it.
-joined_table! {
-    USE_RULES: UseRule = use_rule of
+/// Who may use a result, by the opcode that defines it.
+static USE_RULES: [Option<UseRule>; Op::ALL.len()] = by_opcode!(use_rule);
+
+joined! {
+    use_rule: UseRule = use_rule of
     decorations,
     ids,
     image,
 }
 
-// The rule of each opcode.
-joined_table! {
-    OPCODE_RULES: Rule = rule of
+/// The rule of each opcode.
+static OPCODE_RULES: [Option<Rule>; Op::ALL.len()] = by_opcode!(rule);
+
+joined! {
+    rule: Rule = rule of
     atomic,
     barrier,
     derivative,
     group,
     image,
-    pipe,
     primitive,
-    ray,
-    tensor,
     debug,
     types,
     constants,
@@ -153,11 +154,6 @@ joined_table! {
     conversion,
     dot_product,
     relational,
-    cooperative::arrays,
-    cooperative::matrix,
-    cooperative::memory,
-    cooperative::tensor,
-    cooperative::vector,
     memory::access,
     memory::chain,
     memory::pointer,
@@ -166,11 +162,40 @@ joined_table! {
     environment,
     entry_points,
     extended,
-    graphs,
+    beyond_wgsl,
+}
+
+/// The families that have no counterpart in WGSL.
+mod beyond_wgsl {
+    use super::*;
+
+    joined! {
+        any_rule: Rule = rule of
+        pipe,
+        ray,
+        tensor,
+        cooperative::arrays,
+        cooperative::matrix,
+        cooperative::memory,
+        cooperative::tensor,
+        cooperative::vector,
+        graphs,
+    }
+
+    pub(super) const fn rule(op: Op) -> Option<Rule> {
+        match any_rule(op) {
+            Some(_) if IS_FOR_WGSL_ONLY => Some(left_out::refuse),
+            rule => rule,
+        }
+    }
 }
 
 /// A rule about the module as a whole. These run last, and in this order.
 pub(crate) type ModuleRule = for<'v> fn(&'v Context<'v>, &Uses, &mut Errors<'v>);
+
+const fn unless_left_out(rule: ModuleRule) -> ModuleRule {
+    if IS_FOR_WGSL_ONLY { |_, _, _| {} } else { rule }
+}
 
 #[rustfmt::skip]
 pub(crate) const MODULE_RULES: &[ModuleRule] = &[
@@ -182,8 +207,8 @@ pub(crate) const MODULE_RULES: &[ModuleRule] = &[
     builtins::check_built_ins,
     image::sampled_images_stay_in_their_blocks,
     entry_points::check_module,
-    extended::check_module,
-    graphs::check_module,
+    unless_left_out(extended::check_module),
+    unless_left_out(graphs::check_module),
     limits::check_variable_counts,
     functions::check_entry_points_are_not_called,
     functions::check_recursion,

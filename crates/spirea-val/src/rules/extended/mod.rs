@@ -16,6 +16,7 @@ use std::ops::RangeInclusive;
 pub(super) use debug_source::check_module;
 use spirea_spirv::Inst as Raw;
 
+use super::left_out::{self, IS_FOR_WGSL_ONLY};
 use super::requirements::MISSING_EXTENSION;
 use crate::vocabulary::prelude::*;
 
@@ -113,6 +114,12 @@ fn instruction<'v>(inst: &'v Inst<'v>) -> Result {
     let Some((set, opcode)) = inst.extended() else { return Ok(()) };
     match set {
         ExtSet::Glsl => GlslOp::from_word(opcode).map_or(Ok(()), |op| glsl::signature(op).check(inst)),
+        ExtSet::OpenCl if IS_FOR_WGSL_ONLY => left_out::refuse(inst),
+        ExtSet::ShaderDebug | ExtSet::OpenClDebug | ExtSet::GraphDebug | ExtSet::ClspvReflection
+            if IS_FOR_WGSL_ONLY =>
+        {
+            Ok(())
+        }
         ExtSet::OpenCl => OpenClOp::from_word(opcode).map_or(Ok(()), |op| opencl::signature(op).check(inst)),
         ExtSet::ShaderDebug | ExtSet::OpenClDebug => debug_info::check(inst, set, opcode),
         ExtSet::GraphDebug => debug_info::check_graph(inst, opcode),
