@@ -99,7 +99,7 @@ fn header(path: &str) -> String {
     match path.split_once('/').map(|(kind, number)| (kind, number.parse::<usize>().unwrap())) {
         Some(("deep", 1)) => String::new(),
         Some(("deep", depth)) => format!("#include \"deep/{}\"\n", depth - 1),
-        Some(("comment", size)) => format!("/*{}*/", " ".repeat(size * 1024 - 4)),
+        Some(("comment", size)) => ["/*", &" ".repeat(size * 1024 - 4), "*/"].concat(),
         Some((_, set)) => {
             // A Gray code, so that one directive leads from each set to the next.
             let changed = set.trailing_zeros() as usize;
