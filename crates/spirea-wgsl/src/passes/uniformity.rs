@@ -7,12 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::complete::Behavior;
 use super::prelude::*;
-use super::variable_causes::{Causes, Meeting, Variables};
+use super::variable_causes::{CALLER, Causes, Lifetimes, Meeting, Variables};
 
-/// The causes are these two, and then the function's parameters.
+/// The causes are this, [`CALLER`], and then the function's parameters.
 const VARIES: Causes = 1;
-/// The control flow that the function is called in.
-const CALLER: Causes = 2;
 
 /// The last parameters share a bit.
 fn parameter(index: usize) -> Causes {
@@ -75,6 +73,7 @@ struct Analysis<'a> {
     values: Arena<Value, Causes>,
     current: Summary,
     variables: Variables,
+    lifetimes: Lifetimes,
     is_read_only: Table<GlobalId, bool>,
     /// The end of each open construct, and the continuing block of each open loop, the innermost last.
     ends: FxHashMap<Value, Meeting>,
@@ -95,6 +94,7 @@ impl<'a> Analysis<'a> {
             values: m.value_table(),
             current: Summary::default(),
             variables: Variables::new(m),
+            lifetimes: Lifetimes::of(m),
             is_read_only: cx.read_only(m),
             ends: FxHashMap::default(),
             continuings: Vec::new(),
@@ -181,12 +181,19 @@ impl<'a> Analysis<'a> {
                 Op::Barrier(_) => self.require(flow, origin),
                 Op::Call(callee) => self.call(value, callee, flow),
                 Op::If(..) | Op::Switch(_) | Op::Loop(..) => {
+                    let start = self.variables.mark();
                     self.ends.insert(value, self.variables.meeting());
                     let after =
                         if let Op::Loop(..) = op { self.repeat(value, flow) } else { self.branch(value, operands) };
                     self.ends.remove(&value).into_iter().for_each(|end| self.variables.go_on_from(end));
+                    // No jump out of a loop leads further than its end, so no meeting has marked a point inside it.
+                    if let Op::Loop(..) = op {
+                        self.variables.condense_since(start, |variable| self.lifetimes.outlives(variable, value));
+                    }
                     // Invocations meet again only after what all of them must come out of.
-                    flow = if Behavior::of(m, value) == Behavior::GOES_ON { flow } else { after };
+                    if after != flow && Behavior::of(m, value) != Behavior::GOES_ON {
+                        flow = after;
+                    }
                 }
                 Op::BreakIf => {
                     self.leave(self.continuings.last().map_or(Value::NONE, |it| it.0));
@@ -269,7 +276,8 @@ impl<'a> Analysis<'a> {
             self.continuings.pop();
 
             let mut is_settled = flow & !start_flow == 0;
-            for (variable, before) in self.variables.held_at(start) {
+            let changed = self.variables.held_at(start).into_iter();
+            for (variable, before) in changed.filter(|it| self.lifetimes.outlives(it.0, repeat)) {
                 let new = self.variables.get(variable) & !before;
                 *added.entry(variable).or_default() |= new;
                 is_settled &= new == 0;

@@ -9,6 +9,9 @@ use super::prelude::*;
 /// A bit for each cause.
 pub(super) type Causes = u64;
 
+/// The control flow that the function is called in. Every load has this cause anyway, so no variable holds it.
+pub(super) const CALLER: Causes = 2;
+
 pub(super) struct Variables {
     held: Arena<Value, Causes>,
     /// Each variable that has changed, with what it held before.
@@ -41,6 +44,7 @@ impl Variables {
     }
 
     pub(super) fn set(&mut self, variable: Value, causes: Causes) {
+        let causes = causes & !CALLER;
         let before = std::mem::replace(&mut self.held[variable], causes);
         if before != causes {
             self.log.push((variable, before));
@@ -59,6 +63,18 @@ impl Variables {
     pub(super) fn go_back_to(&mut self, mark: Mark) {
         self.held_at(mark).into_iter().for_each(|(variable, causes)| self.set(variable, causes));
         self.is_reached = mark.is_reached;
+    }
+
+    /// Keeps only what the changes since `mark` add up to, for the variables that matter. This ends every later mark.
+    pub(super) fn condense_since(&mut self, mark: Mark, matters: impl Fn(Value) -> bool) {
+        let changed = self.held_at(mark);
+        self.log.truncate(mark.changes);
+        for (variable, before) in changed {
+            let now = std::mem::replace(&mut self.held[variable], before);
+            if matters(variable) {
+                self.set(variable, now);
+            }
+        }
     }
 
     /// A meeting of paths that start here.
@@ -80,5 +96,36 @@ impl Variables {
     pub(super) fn go_on_from(&mut self, meeting: Meeting) {
         self.go_back_to(meeting.last_arrival);
         meeting.held.into_iter().for_each(|(variable, causes)| self.set(variable, causes));
+    }
+}
+
+/// Which variables belong to one round of a loop. Leaving them out spares the loops around it a second walk.
+pub(super) struct Lifetimes {
+    scopes: Scopes,
+    /// For each local, its first use.
+    first_uses: Arena<Value, Value>,
+    /// Whether that is a store to all of it, which has every other use in its scope.
+    is_scoped: Arena<Value, bool>,
+}
+
+impl Lifetimes {
+    pub(super) fn of(m: &Module) -> Self {
+        let mut found = Self { scopes: Scopes::of(m), first_uses: m.value_table(), is_scoped: m.value_table() };
+        m.visit_all(|_, user| {
+            for local in m.args(user).map(|arg| m.root(arg)).filter(|&root| m.op(root) == Op::Local) {
+                if found.first_uses[local] == Value::NONE {
+                    found.first_uses[local] = user;
+                    found.is_scoped[local] = m.op(user) == Op::Store && m.arg(user, 0) == local;
+                } else {
+                    found.is_scoped[local] &= found.scopes.sees(user, found.first_uses[local]);
+                }
+            }
+        });
+        found
+    }
+
+    /// Whether what `variable`, which this loop writes, holds at the end of a round may be read later.
+    pub(super) fn outlives(&self, variable: Value, repeat: Value) -> bool {
+        !self.is_scoped[variable] || self.scopes.position(self.first_uses[variable]) < self.scopes.position(repeat)
     }
 }
