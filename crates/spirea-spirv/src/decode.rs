@@ -62,9 +62,9 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
     while start < words.len() {
         let is_narrow = |ty| number_length(&words, &entries, definitions[ty], NUMBER_TYPES) == Some(1);
         if let Some(entry) = at_a_glance(&words, start, &mut kinds)
-            && (entry.op != Op::Constant || is_narrow(entry.ty))
+            && (entry.op != Op::Constant || is_narrow(entry.type_in(&words)))
         {
-            start = add(entry, &mut entries, &mut definitions)?;
+            start = add(entry, &words, &mut entries, &mut definitions)?;
             continue;
         }
         let (next, end) = (start + 1, start + (words[start] >> 16) as usize);
@@ -82,7 +82,7 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
             is_basic: true,
         };
         let entry = decoder.by_the_grammar()?;
-        start = add(entry, &mut entries, &mut definitions)?;
+        start = add(entry, &words, &mut entries, &mut definitions)?;
         if entry.op == Op::ExtInstImport {
             let name = literal_string(&words[entry.word(2)..entry.word(entry.length)]);
             definitions[entry.result].imports = ExtSet::from_import_name(&name);
@@ -93,11 +93,12 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
 
 /// Records an instruction and what it defines. Returns where the next one starts.
 #[inline(always)]
-fn add(entry: Entry, entries: &mut Vec<Entry>, definitions: &mut IdMap<Definition>) -> Result<usize> {
-    let (Entry { op, ty, result, .. }, index) = (entry, entries.len() as u32);
+fn add(entry: Entry, words: &[u32], entries: &mut Vec<Entry>, definitions: &mut IdMap<Definition>) -> Result<usize> {
+    let (Entry { op, result, .. }, index) = (entry, entries.len() as u32);
     entries.push(entry);
     if result != Id::NONE {
-        let earlier = std::mem::replace(&mut definitions[result], Definition { index, ty, op, imports: None });
+        let definition = Definition { index, ty: entry.type_in(words), op, imports: None };
+        let earlier = std::mem::replace(&mut definitions[result], definition);
         if earlier.exists() {
             return Err(defined_twice(result, [earlier.index, index], entry.word(0)));
         }
@@ -114,9 +115,8 @@ fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -
     let after_last_id = 1 + outline.fit(&words[start + 1..], usize::from(length).wrapping_sub(1))? as u16;
     // What this writes past the instruction, the next one overwrites. A long string's other words are still `None`.
     *kinds.get_mut(start + 1..)?.first_chunk_mut()? = outline.kinds;
-    let ty = Id(select_unpredictable(prefix == 3, window[0], 0));
     let result = Id(select_unpredictable(prefix == 1, 0, window[usize::from(prefix == 3)]));
-    Some(Entry { offset: start as u32, ty, result, op, prefix, is_basic: true, length, after_last_id })
+    Some(Entry { offset: start as u32, result, op, prefix, is_basic: true, length, after_last_id })
 }
 
 const NUMBER_TYPES: &[Op] = &[Op::TypeInt, Op::TypeFloat];
@@ -170,7 +170,9 @@ impl Decoder<'_> {
             return Err(self.bad_length(self.end - start));
         }
         let (op, info) = (self.op, self.op.info());
-        let ty = if info.has_type() { self.id(OperandKind::IdResultType)? } else { Id::NONE };
+        if info.has_type() {
+            self.id(OperandKind::IdResultType)?;
+        }
         let result = if info.has_result() { self.id(OperandKind::IdResult)? } else { Id::NONE };
         let prefix = (self.next - start) as u8;
         self.operands(info.operands())?;
@@ -182,7 +184,7 @@ impl Decoder<'_> {
         }
         let is_basic = self.is_basic && info.requires().are_basic();
         let [length, after_last_id] = [self.end, self.after_last_id].map(|end| (end - start) as u16);
-        Ok(Entry { offset: start as u32, ty, result, op, prefix, is_basic, length, after_last_id })
+        Ok(Entry { offset: start as u32, result, op, prefix, is_basic, length, after_last_id })
     }
 
     #[inline(always)]
@@ -205,8 +207,8 @@ impl Decoder<'_> {
             return Err(error);
         }
         self.kinds[self.start..self.end].fill(None);
-        let (offset, length, none) = (self.start as u32, (self.end - self.start) as u16, Id::NONE);
-        Ok(Entry { offset, ty: none, result: none, op: Op::Nop, prefix: 1, is_basic: false, length, after_last_id: 1 })
+        let (offset, length) = (self.start as u32, (self.end - self.start) as u16);
+        Ok(Entry { offset, result: Id::NONE, op: Op::Nop, prefix: 1, is_basic: false, length, after_last_id: 1 })
     }
 
     fn check_import(&self) -> Result {

@@ -78,7 +78,7 @@ impl<'m> Inst<'m> {
     /// Its result type, or [`Id::NONE`].
     #[inline]
     pub fn type_id(self) -> Id {
-        self.entry.ty
+        self.entry.type_in(&self.module.words)
     }
 
     /// The words after the result type and the result.

@@ -36,7 +36,6 @@ impl Header {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub offset: u32,
-    pub ty: Id,
     pub result: Id,
     pub op: Op,
     /// The words before the first operand: the opcode's, the result type and the result.
@@ -53,6 +52,12 @@ impl Entry {
     #[inline(always)]
     pub(crate) fn word(&self, number: u16) -> usize {
         self.offset as usize + usize::from(number)
+    }
+
+    /// Its result type, or [`Id::NONE`]. Keeping that here too would add a quarter to the largest table of all.
+    #[inline(always)]
+    pub(crate) fn type_in(&self, words: &[u32]) -> Id {
+        if self.prefix == 3 { Id(words.get(self.word(1)).copied().unwrap_or(0)) } else { Id::NONE }
     }
 }
 
@@ -205,6 +210,13 @@ impl<'w> Module<'w> {
     /// An empty table of the right size for this module's ids.
     pub fn id_map<T: Clone + Default>(&self) -> IdMap<T> {
         IdMap::new(self.definitions.dense_ids())
+    }
+
+    /// The same for a table of few ids. In a large module, its array ends with the `highest` of them.
+    pub(crate) fn short_id_map<T: Clone + Default>(&self, highest: impl FnOnce() -> Option<Id>) -> IdMap<T> {
+        const MANY: usize = 1 << 14;
+        let all = self.definitions.dense_ids();
+        IdMap::new(if all < MANY { all } else { highest().map_or(0, |id| (id.0 as usize).min(all - 1) + 1) })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Control flow in Graphviz's language: a box for each block, inside a frame for each construct.
 
 use spirea_diagnostic::{Diagnostic, codes};
-use spirea_spirv::analysis::{Cfg, Dominators, Function};
+use spirea_spirv::analysis::{Cfg, Dominators, Function, Predecessors};
 use spirea_spirv::grammar::{Op, OperandKind};
 use spirea_spirv::{Id, Inst, Module, Program};
 
@@ -107,7 +107,7 @@ struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     fn function(&mut self, function: &Function) {
         self.cfg.rebuild(self.module, function);
-        self.dominators.rebuild(self.cfg.blocks().len(), |block| self.cfg.structural_successors(block));
+        self.dominators.rebuild(self.cfg.block_count(), |block| self.cfg.structural_successors(block));
         let constructs = self.constructs(function.id);
         // `None` closes a frame.
         let mut due = vec![Some(Part::Construct(0))];
@@ -122,7 +122,7 @@ impl<'a> Drawing<'a> {
                 None => self.printer.text("}\n"),
             }
         }
-        (0..self.cfg.blocks().len()).for_each(|block| self.edges(block));
+        (0..self.cfg.block_count()).for_each(|block| self.edges(block));
     }
 
     /// A tree whose root, the function, comes first. A block belongs where its immediate dominator puts it.
@@ -134,27 +134,27 @@ impl<'a> Drawing<'a> {
             constructs[parent].contents.push(Part::Construct(index));
             index
         };
-        let blocks = self.cfg.blocks();
-        let is_switch = |block: usize| self.module.op_at(blocks[block].terminator) == Op::Switch;
+        let (cfg, predecessors) = (&self.cfg, Predecessors::new(&self.cfg));
+        let is_switch = |block: usize| self.module.op_at(cfg.terminator(block)) == Op::Switch;
         // For each block, the construct that holds it, and the one around that if the block heads its own.
-        let (mut inner, mut outer) = (vec![0; blocks.len()], vec![0; blocks.len()]);
+        let (mut inner, mut outer) = (vec![0; cfg.block_count()], vec![0; cfg.block_count()]);
         for block in self.dominators.reverse_postorder() {
             outer[block] = match self.dominators.immediate(block) {
                 None => 0,
-                Some(above) if blocks[above].merge == Some(block) => outer[above],
-                Some(above) if blocks[above].continue_target == Some(block) => open(Kind::Continue, inner[above]),
-                Some(above) if is_switch(above) && self.cfg.predecessors(block).binary_search(&above).is_ok() => {
+                Some(above) if cfg.merge(above) == Some(block) => outer[above],
+                Some(above) if cfg.continue_target(above) == Some(block) => open(Kind::Continue, inner[above]),
+                Some(above) if is_switch(above) && predecessors.position(block, above).is_some() => {
                     open(Kind::Case, inner[above])
                 }
                 Some(above) => inner[above],
             };
-            inner[block] = match (blocks[block].merge, blocks[block].continue_target) {
+            inner[block] = match (cfg.merge(block), cfg.continue_target(block)) {
                 (_, Some(_)) => open(Kind::Loop, outer[block]),
                 (Some(_), None) => open(if is_switch(block) { Kind::Switch } else { Kind::Selection }, outer[block]),
                 (None, None) => outer[block],
             };
         }
-        (0..blocks.len()).for_each(|block| constructs[inner[block]].contents.push(Part::Block(block)));
+        (0..cfg.block_count()).for_each(|block| constructs[inner[block]].contents.push(Part::Block(block)));
         constructs
     }
 
@@ -170,7 +170,7 @@ impl<'a> Drawing<'a> {
 
     /// Its label, and how it ends. Names of ids are letters, digits and underscores, so nothing needs an escape.
     fn block(&mut self, block: usize) {
-        let (label, terminator) = (self.cfg.blocks()[block].label, self.terminator(block));
+        let (label, terminator) = (self.cfg.label(self.module, block), self.terminator(block));
         self.printer.text(&format!("{} [label=\"", label.0));
         self.printer.id(label);
         if terminator.op() != Op::Branch {
@@ -184,8 +184,8 @@ impl<'a> Drawing<'a> {
     }
 
     fn edges(&mut self, block: usize) {
-        let (blocks, terminator) = (self.cfg.blocks(), self.terminator(block));
-        let source = blocks[block].label;
+        let (cfg, terminator) = (&self.cfg, self.terminator(block));
+        let source = cfg.label(self.module, block);
         let mut edge = |from: Id, to: Id, attributes: &str| {
             self.printer.text(&format!("{} -> {} [{attributes}]\n", from.0, to.0));
         };
@@ -193,16 +193,16 @@ impl<'a> Drawing<'a> {
             let Some(target) = self.cfg.labelled(self.module, target) else { continue };
             if self.dominators.closes_cycle(block, target) {
                 // Laid out as if it went forward, a back edge leaves its loop's header on top.
-                edge(blocks[target].label, source, &format!("label=\"{label}\", dir=back, penwidth=2"));
+                edge(cfg.label(self.module, target), source, &format!("label=\"{label}\", dir=back, penwidth=2"));
             } else {
-                edge(source, blocks[target].label, &format!("label=\"{label}\""));
+                edge(source, cfg.label(self.module, target), &format!("label=\"{label}\""));
             }
         }
-        for (declared, label) in [(blocks[block].merge, "merge"), (blocks[block].continue_target, "continue")] {
+        for (declared, label) in [(cfg.merge(block), "merge"), (cfg.continue_target(block), "continue")] {
             if let Some(target) = declared {
                 edge(
                     source,
-                    blocks[target].label,
+                    cfg.label(self.module, target),
                     &format!("label=\" {label}\", style=dashed, color=gray50, fontcolor=gray40"),
                 );
             }
@@ -210,7 +210,7 @@ impl<'a> Drawing<'a> {
     }
 
     fn terminator(&self, block: usize) -> Inst<'a> {
-        self.module.inst(self.cfg.blocks()[block].terminator)
+        self.module.inst(self.cfg.terminator(block))
     }
 }
 

@@ -1,13 +1,11 @@
 //! Writes the parts of an instruction as assembly.
 
 use spirea_spirv::grammar::{self, Category, ExtSet, Op, OperandKind};
-use spirea_spirv::{Id, Inst, by_opcode};
+use spirea_spirv::{Id, Inst};
 
 use crate::names::Names;
 use crate::number::{NumberType, write_word};
-use crate::padded::{Append, PADDING, padded};
-
-static OP_NAMES: [[u8; PADDING]; Op::ALL.len()] = by_opcode!(|op| padded::<PADDING>(op.info().name().as_bytes()));
+use crate::padded::{Append, PADDING};
 
 /// What a piece of text is, for a terminal to colour it by.
 #[derive(Clone, Copy)]
@@ -60,12 +58,14 @@ impl Printer<'_> {
     /// Writes the opcode, the result type and the operands.
     #[inline(always)]
     pub(crate) fn operation(&mut self, inst: Inst<'_>) {
-        match inst.op().info().name() {
-            name if name.len() <= PADDING => self.out.append_start(&OP_NAMES[inst.op() as usize], name.len()),
-            name => self.text(name),
+        let (onward, length) = inst.op().info().name_onward();
+        match onward.first_chunk::<PADDING>() {
+            Some(padded) if length <= PADDING => self.out.append_start(padded, length),
+            _ => self.out.extend_from_slice(&onward[..length]),
         }
-        if inst.type_id() != Id::NONE {
-            self.id_operand(inst.type_id());
+        let ty = inst.type_id();
+        if ty != Id::NONE {
+            self.id_operand(ty);
         }
         self.operands(inst, 0);
     }

@@ -2,7 +2,7 @@
 //!
 //! Compilers do not write these, but the rules allow them: the two sides of an `if` may share a tail before its merge.
 
-use spirea_spirv::analysis::{self, Cfg, Dominators};
+use spirea_spirv::analysis::{self, Cfg, Dominators, Predecessors};
 
 use super::*;
 
@@ -12,20 +12,20 @@ pub(super) type Joins = FxHashMap<Id, Vec<Id>>;
 pub(super) fn find(spirv: &Program<'_>, function: &analysis::Function) -> Joins {
     let (mut cfg, mut dominators, mut joins) = (Cfg::default(), Dominators::default(), Joins::default());
     cfg.rebuild(spirv, function);
-    let blocks = cfg.blocks();
-    dominators.rebuild(blocks.len(), |block| cfg.successors(block));
-    let mut is_named = vec![false; blocks.len()];
-    for index in dominators.reverse_postorder() {
-        let block = &blocks[index];
-        let cases = if spirv.inst(block.terminator).op() == Spv::Switch { cfg.successors(index) } else { &[] };
-        cases.iter().chain(&block.merge).chain(&block.continue_target).for_each(|&named| is_named[named] = true);
+    dominators.rebuild(cfg.block_count(), |block| cfg.successors(block));
+    let (predecessors, mut is_named) = (Predecessors::new(&cfg), vec![false; cfg.block_count()]);
+    for block in dominators.reverse_postorder() {
+        if spirv.op_at(cfg.terminator(block)) == Spv::Switch {
+            cfg.successors(block).for_each(|case| is_named[case] = true);
+        }
+        cfg.merge(block).into_iter().chain(cfg.continue_target(block)).for_each(|named| is_named[named] = true);
     }
-    for index in dominators.reverse_postorder().filter(|&index| !is_named[index]) {
-        let leads_here = |&&from: &&usize| dominators.is_reachable(from) && !dominators.closes_cycle(from, index);
-        if let Some(dominator) = dominators.immediate(index)
-            && cfg.predecessors(index).iter().filter(leads_here).count() > 1
+    for block in dominators.reverse_postorder().filter(|&block| !is_named[block]) {
+        let leads_here = |&from: &usize| dominators.is_reachable(from) && !dominators.closes_cycle(from, block);
+        if let Some(dominator) = dominators.immediate(block)
+            && predecessors.of(block).filter(leads_here).count() > 1
         {
-            joins.entry(blocks[dominator].label).or_default().push(blocks[index].label);
+            joins.entry(cfg.label(spirv, dominator)).or_default().push(cfg.label(spirv, block));
         }
     }
     joins.values_mut().for_each(|joins| joins.reverse());

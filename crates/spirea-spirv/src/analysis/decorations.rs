@@ -71,7 +71,7 @@ impl Decorations {
     /// Whether `id` or any of its members has this decoration.
     #[inline]
     pub fn has_anywhere(&self, id: Id, kind: Decoration) -> bool {
-        find(self.with_members(id), kind).is_some()
+        self.uses(kind) && find(self.with_members(id), kind).is_some()
     }
 
     pub fn member_has(&self, id: Id, member: u32, kind: Decoration) -> bool {
@@ -122,7 +122,8 @@ impl<'m> Builder<'m> {
             self.expand_groups(budget);
             self.sort();
         }
-        let (mut runs, mut used, mut start) = (self.module.id_map(), BitSet::default(), 0);
+        let mut runs = self.module.short_id_map(|| self.all.last().map(|it| it.target));
+        let (mut used, mut start) = (BitSet::default(), 0);
         for run in self.all.chunk_by(|a, b| a.target == b.target) {
             let end = start + run.len() as u32;
             runs[run[0].target] = (start, end);

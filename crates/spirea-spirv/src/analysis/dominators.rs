@@ -1,81 +1,97 @@
 //! Dominators, by the algorithm of Lengauer and Tarjan with path compression: O(m log n), and with no recursion.
 
+use super::cfg::{Blocks, SPARE};
+
 /// The dominator tree of a graph whose root is node 0. Its buffers serve one graph after another.
 #[derive(Debug, Default)]
 pub struct Dominators {
-    /// For each node, its index in `vertices`, or `NONE` if the root does not reach it.
-    numbers: Vec<u32>,
-    /// In the order that a depth-first search first meets them.
+    nodes: Vec<Node>,
+    postorder: Vec<u32>,
+
+    // These are needed only to build the tree.
+    /// The reachable nodes, numbered in the order that a depth-first search first meets them.
     vertices: Vec<Vertex>,
-    /// The lists of predecessors: a vertex, and the next link.
+    /// The lists of predecessors: a vertex, and the rest of its list. A list of one, as most are, takes no link and is
+    /// just that vertex, so links are numbered from the count of nodes on.
     links: Vec<(u32, u32)>,
-    postorder: Vec<usize>,
-    stack: Vec<(u32, u32)>,
+    path: Vec<u32>,
 }
 
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
+struct Node {
+    dominator: u32,
+    /// Its index in `postorder`. While the search is in it, how many of its edges that has followed.
+    finish: u32,
+    /// Its subtree takes `size` numbers from `number` on, in a preorder of the dominator tree. Until there is a tree,
+    /// this is the number of its vertex.
+    number: u32,
+    size: u32,
+}
+
+const UNREACHED: Node = Node { dominator: NONE, finish: 0, number: NONE, size: 0 };
+
+#[derive(Clone, Copy, Debug)]
 struct Vertex {
     node: u32,
-    parent: u32,
-    first_link: u32,
-    /// Its index in `postorder`.
-    finish: u32,
+    /// The list of those with higher numbers. The others count towards the semidominator as soon as they are met.
+    predecessors: u32,
     semidominator: u32,
-    dominator: u32,
-    /// In the forest of the vertices done so far: an ancestor, and the vertex with the least semidominator below that.
+    /// At first its parent. Once it is done, an ancestor, and the vertex with the least semidominator below that.
     ancestor: u32,
     least: u32,
-    /// The list of the vertices whose semidominator this is.
-    bucket: u32,
-    next_in_bucket: u32,
-    /// Its subtree takes `size` numbers from `enter` on, in a preorder of the dominator tree.
-    enter: u32,
-    size: u32,
+    /// The list of the vertices whose semidominator this is. Once it is done, the rest of the list that it is in.
+    waiting: u32,
 }
 
 impl Dominators {
     /// Becomes the tree of a graph of `nodes` nodes.
-    pub fn rebuild<'g>(&mut self, nodes: usize, successors: impl Fn(usize) -> &'g [usize]) {
-        self.search(nodes, successors);
+    pub fn rebuild<'g>(&mut self, nodes: usize, successors: impl Fn(usize) -> Blocks<'g>) {
+        self.nodes.clear();
+        self.nodes.resize(nodes, UNREACHED);
+        self.vertices.reserve(nodes);
+        if nodes > 0 {
+            self.search(successors);
+        }
         self.find_dominators();
         self.number_tree();
+        self.finish();
     }
 
     #[inline]
     pub fn is_reachable(&self, node: usize) -> bool {
-        self.numbers[node] != NONE
+        self.nodes[node].number != NONE
+    }
+
+    #[inline]
+    pub fn reaches_all(&self) -> bool {
+        self.postorder.len() == self.nodes.len()
     }
 
     /// Whether every path from the root to `node` passes `dominator`. It is false unless the root reaches both.
     #[inline]
     pub fn dominates(&self, dominator: usize, node: usize) -> bool {
-        let both = self.vertex(dominator).zip(self.vertex(node));
-        both.is_some_and(|(above, below)| below.enter.wrapping_sub(above.enter) < above.size)
+        let (above, below) = (&self.nodes[dominator], &self.nodes[node]);
+        below.number.wrapping_sub(above.number) < above.size
     }
 
     /// The nearest dominator of `node` other than itself.
     #[inline]
     pub fn immediate(&self, node: usize) -> Option<usize> {
-        Some(self.vertices.get(self.vertex(node)?.dominator as usize)?.node as usize)
+        Some(self.nodes[node].dominator).filter(|&it| it != NONE).map(|it| it as usize)
     }
 
     /// The reachable nodes, each before all that it has an edge to, but for the edges that close a cycle.
     #[inline]
     pub fn reverse_postorder(&self) -> impl Iterator<Item = usize> + Clone {
-        self.postorder.iter().rev().copied()
+        self.postorder.iter().rev().map(|&node| node as usize)
     }
 
     /// Whether the edge from `source` to `target` goes against [`Self::reverse_postorder`].
     #[inline]
     pub fn closes_cycle(&self, source: usize, target: usize) -> bool {
-        self.vertex(source).zip(self.vertex(target)).is_some_and(|(source, target)| source.finish <= target.finish)
-    }
-
-    #[inline]
-    fn vertex(&self, node: usize) -> Option<&Vertex> {
-        self.vertices.get(self.numbers[node] as usize)
+        self.nodes[source].finish <= self.nodes[target].finish && self.is_reachable(source) && self.is_reachable(target)
     }
 
     #[inline]
@@ -83,117 +99,150 @@ impl Dominators {
         &mut self.vertices[number as usize]
     }
 
-    fn search<'g>(&mut self, nodes: usize, successors: impl Fn(usize) -> &'g [usize]) {
-        self.numbers.clear();
-        self.numbers.resize(nodes, NONE);
-        self.vertices.clear();
-        self.vertices.reserve(nodes);
-        self.links.clear();
-        self.links.reserve(2 * nodes);
-        self.postorder.clear();
-        self.postorder.reserve(nodes);
-        self.stack.reserve(nodes);
-        if nodes > 0 {
-            self.discover(0, NONE);
-        }
-        while let Some((source, edge)) = self.stack.last_mut() {
-            let (source, node) = (*source, self.vertices[*source as usize].node as usize);
-            let Some(&target) = successors(node).get(*edge as usize) else {
-                self.at(source).finish = self.postorder.len() as u32;
-                self.postorder.push(node);
-                self.stack.pop();
-                continue;
-            };
-            *edge += 1;
-            if !self.is_reachable(target) {
-                self.discover(target, source);
+    #[inline]
+    fn node(&mut self, node: u32) -> &mut Node {
+        &mut self.nodes[node as usize]
+    }
+
+    /// Goes back up through the parents, and so needs no stack.
+    fn search<'g>(&mut self, successors: impl Fn(usize) -> Blocks<'g>) {
+        let (mut source, mut finished) = (self.discover(0, NONE), 0);
+        'vertices: while let Some(&Vertex { node, ancestor: parent, .. }) = self.vertices.get(source as usize) {
+            let edges = successors(node as usize).0;
+            while let Some(&target) = edges.get(self.node(node).finish as usize) {
+                self.node(node).finish += 1;
+                match self.node(target).number {
+                    NONE => {
+                        source = self.discover(target, source);
+                        continue 'vertices;
+                    }
+                    target => self.add_edge(source, target),
+                }
             }
-            let link = self.links.len() as u32;
-            let next = std::mem::replace(&mut self.at(self.numbers[target]).first_link, link);
-            self.links.push((source, next));
+            self.node(node).finish = finished;
+            (source, finished) = (parent, finished + 1);
         }
     }
 
-    fn discover(&mut self, node: usize, parent: u32) {
+    #[inline]
+    fn discover(&mut self, node: u32, parent: u32) -> u32 {
         let number = self.vertices.len() as u32;
-        self.numbers[node] = number;
-        self.stack.push((number, 0));
+        *self.node(node) = Node { number, size: 1, ..UNREACHED };
+        let (predecessors, waiting) = (NONE, NONE);
         self.vertices.push(Vertex {
-            node: node as u32,
-            parent,
-            first_link: NONE,
-            finish: 0,
-            semidominator: number,
-            dominator: NONE,
-            ancestor: NONE,
+            node,
+            predecessors,
+            semidominator: parent,
+            ancestor: parent,
             least: number,
-            bucket: NONE,
-            next_in_bucket: NONE,
-            enter: 0,
-            size: 1,
+            waiting,
         });
+        number
+    }
+
+    #[inline]
+    fn add_edge(&mut self, source: u32, target: u32) {
+        let vertex = &mut self.vertices[target as usize];
+        if source < target {
+            vertex.semidominator = vertex.semidominator.min(source);
+        } else if vertex.predecessors == NONE {
+            vertex.predecessors = source;
+        } else {
+            self.links.push((source, vertex.predecessors));
+            vertex.predecessors = (self.nodes.len() + self.links.len() - 1) as u32;
+        }
     }
 
     fn find_dominators(&mut self) {
         let count = self.vertices.len() as u32;
-        for number in (1..count).rev() {
-            let Vertex { parent, first_link: mut link, mut semidominator, .. } = *self.at(number);
-            while let Some(&(predecessor, next)) = self.links.get(link as usize) {
-                let least = self.least_above(predecessor);
-                semidominator = semidominator.min(self.at(least).semidominator);
-                link = next;
-            }
-            let next_in_bucket = std::mem::replace(&mut self.at(semidominator).bucket, number);
-            *self.at(number) = Vertex { semidominator, next_in_bucket, ancestor: parent, ..*self.at(number) };
-
-            let mut waiting = std::mem::replace(&mut self.at(parent).bucket, NONE);
-            while waiting != NONE {
-                let least = self.least_above(waiting);
-                // Where this is not the parent, it is a vertex with the same dominator, which the last loop looks up.
-                self.at(waiting).dominator = if self.at(least).semidominator < parent { least } else { parent };
-                waiting = self.at(waiting).next_in_bucket;
+        for number in (0..count).rev() {
+            self.settle_waiting(number);
+            if number > 0 {
+                self.find_semidominator(number);
             }
         }
         for number in 1..count {
-            let Vertex { dominator, semidominator, .. } = *self.at(number);
-            if dominator != semidominator {
-                self.at(number).dominator = self.at(dominator).dominator;
+            let Vertex { node, semidominator, .. } = *self.at(number);
+            let dominator = self.node(node).dominator;
+            if dominator != self.at(semidominator).node {
+                self.node(node).dominator = self.node(dominator).dominator;
             }
         }
     }
 
-    /// The vertex with the least semidominator on the forest's path up from `start`, which this shortens.
-    fn least_above(&mut self, start: u32) -> u32 {
-        let mut number = start;
-        loop {
-            let ancestor = self.at(number).ancestor;
-            if self.vertices.get(ancestor as usize).is_none_or(|above| above.ancestor == NONE) {
-                break;
-            }
-            self.stack.push((number, ancestor));
-            number = ancestor;
+    /// Gives each vertex whose semidominator this is its dominator, or else a node that has the same dominator.
+    #[inline]
+    fn settle_waiting(&mut self, semidominator: u32) {
+        let mut next = self.at(semidominator).waiting;
+        while let Some(&Vertex { node, waiting, .. }) = self.vertices.get(next as usize) {
+            let least = self.least_above(next, semidominator);
+            let found = if self.at(least).semidominator < semidominator { least } else { semidominator };
+            self.node(node).dominator = self.at(found).node;
+            next = waiting;
         }
-        while let Some((number, above)) = self.stack.pop() {
-            let (Vertex { ancestor, least, .. }, own) = (*self.at(above), self.at(number).least);
+    }
+
+    #[inline]
+    fn find_semidominator(&mut self, number: u32) {
+        let Vertex { node, predecessors: mut list, mut semidominator, ancestor: parent, .. } = *self.at(number);
+        while list != NONE {
+            let link = (list as usize).checked_sub(self.nodes.len());
+            let (predecessor, rest) = link.map_or((list, NONE), |link| self.links[link]);
+            let least = self.least_above(predecessor, number);
+            semidominator = semidominator.min(self.at(least).semidominator);
+            list = rest;
+        }
+        if semidominator == parent {
+            self.node(node).dominator = self.at(parent).node;
+        } else {
+            let waiting = std::mem::replace(&mut self.at(semidominator).waiting, number);
+            *self.at(number) = Vertex { semidominator, waiting, ..*self.at(number) };
+        }
+    }
+
+    /// The vertex with the least semidominator on the path up from `start` through those after `current`, which are
+    /// done. This shortens the path.
+    fn least_above(&mut self, start: u32, current: u32) -> u32 {
+        let mut number = start;
+        while self.at(number).ancestor > current {
+            self.path.push(number);
+            number = self.at(number).ancestor;
+        }
+        while let Some(below) = self.path.pop() {
+            let (Vertex { ancestor, least, .. }, own) = (*self.at(number), self.at(below).least);
             if self.at(least).semidominator < self.at(own).semidominator {
-                self.at(number).least = least;
+                self.at(below).least = least;
             }
-            self.at(number).ancestor = ancestor;
+            (self.at(below).ancestor, number) = (ancestor, below);
         }
         self.at(start).least
     }
 
     /// A dominator comes before all that it dominates, so two sweeps do the work of a walk of the tree.
     fn number_tree(&mut self) {
-        let count = self.vertices.len() as u32;
-        for number in (1..count).rev() {
-            let Vertex { dominator, size, .. } = *self.at(number);
-            self.at(number).enter = self.at(dominator).size;
-            self.at(dominator).size += size;
+        let below_root = self.vertices.iter().skip(1).map(|vertex| vertex.node as usize);
+        for node in below_root.clone().rev() {
+            let Node { dominator, size, .. } = self.nodes[node];
+            self.nodes[node].number = self.nodes[dominator as usize].size;
+            self.nodes[dominator as usize].size += size;
         }
-        for number in 1..count {
-            let dominator = self.at(number).dominator;
-            self.at(number).enter += self.at(dominator).enter;
+        for node in below_root {
+            let dominator = self.nodes[node].dominator;
+            self.nodes[node].number += self.nodes[dominator as usize].number;
+        }
+    }
+
+    /// Frees the scratch of a large graph before it takes more memory for the postorder.
+    fn finish(&mut self) {
+        let reachable = self.vertices.len();
+        if reachable > SPARE {
+            (self.vertices, self.links, self.path) = Default::default();
+        }
+        self.vertices.clear();
+        self.links.clear();
+        self.postorder.resize(reachable, 0);
+        for (node, &Node { finish, .. }) in (0..).zip(&self.nodes).filter(|it| it.1.number != NONE) {
+            self.postorder[finish as usize] = node;
         }
     }
 }
@@ -202,11 +251,11 @@ impl Dominators {
 mod tests {
     use super::*;
 
-    fn reaches(graph: &[Vec<usize>], goal: usize, avoided: Option<usize>) -> bool {
+    fn reaches(graph: &[Vec<u32>], goal: usize, avoided: Option<usize>) -> bool {
         let (mut seen, mut pending) = (vec![false; graph.len()], vec![0]);
         while let Some(node) = pending.pop() {
             if Some(node) != avoided && !std::mem::replace(&mut seen[node], true) {
-                pending.extend(&graph[node]);
+                pending.extend(Blocks(&graph[node]));
             }
         }
         seen[goal]
@@ -221,8 +270,9 @@ mod tests {
         };
         for _ in 0..1000 {
             let nodes = 1 + below(14);
-            let graph: Vec<Vec<_>> = (0..nodes).map(|_| (0..=below(3)).map(|_| below(nodes)).collect()).collect();
-            tree.rebuild(nodes, |node| &graph[node]);
+            let graph: Vec<Vec<_>> =
+                (0..nodes).map(|_| (0..=below(3)).map(|_| below(nodes) as u32).collect()).collect();
+            tree.rebuild(nodes, |node| Blocks(&graph[node]));
             for (above, node) in (0..nodes * nodes).map(|pair| (pair / nodes, pair % nodes)) {
                 let expected = reaches(&graph, node, None) && !reaches(&graph, node, Some(above));
                 assert_eq!(tree.dominates(above, node), expected, "{above} over {node} in {graph:?}");
@@ -233,7 +283,7 @@ mod tests {
     #[test]
     fn a_long_cycle_needs_no_deep_stack() {
         let (next, mut tree) = ((1..200_000).chain([1]).collect::<Vec<_>>(), Dominators::default());
-        tree.rebuild(next.len(), |node| &next[node..=node]);
+        tree.rebuild(next.len(), |node| Blocks(&next[node..=node]));
         assert_eq!(tree.immediate(199_999), Some(199_998));
         assert!(tree.closes_cycle(199_999, 1) && !tree.closes_cycle(1, 2));
     }

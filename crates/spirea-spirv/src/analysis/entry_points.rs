@@ -130,6 +130,10 @@ impl Builder {
         if inst.op() != Op::EntryPoint {
             self.modes.push((inst.id(0), inst.index()));
         } else if let Some(model) = inst.get(0) {
+            if self.entry_points.is_empty() {
+                let together = inst.module().ops().skip(inst.index() as usize).take_while(|&op| op == Op::EntryPoint);
+                self.entry_points.reserve_exact(together.count());
+            }
             let (instruction, function, interface_start) = (inst.index(), inst.id(1), inst.after_string(2));
             self.entry_points.push(EntryPoint {
                 instruction,

@@ -9,6 +9,9 @@ use super::{Budget, EntryPoint, Repeat, Stages};
 use crate::grammar::Op;
 use crate::{Id, Module};
 
+/// From here on, counting the functions first is worth the memory that it saves.
+const MANY_INSTRUCTIONS: u32 = 1 << 14;
+
 #[derive(Clone, Debug)]
 pub struct Function {
     pub id: Id,
@@ -119,6 +122,9 @@ impl Functions {
 
     pub(super) fn find(module: &Module<'_>) -> Self {
         let mut found = Self::default();
+        if module.instruction_count() > MANY_INSTRUCTIONS {
+            found.all.reserve_exact(module.ops().filter(|&op| op == Op::Function).count());
+        }
         let mut open: Option<(u32, usize)> = None;
         let mut call_sites = Vec::new();
         let is_landmark = |it: &(u32, Op)| matches!(it.1, Op::Function | Op::FunctionCall | Op::FunctionEnd);
@@ -138,6 +144,8 @@ impl Functions {
                 _ => {}
             }
         }
+        found.by_id.reserve_exact(found.all.len());
+        found.calls.reserve_exact(call_sites.len());
         found.all.iter().zip(0..).for_each(|(function, index)| found.by_id.push((function.id, index)));
         found.by_id.sort_unstable();
         for caller in 0..found.all.len() {

@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 use budget::Budget;
 pub use budget::Repeat;
-pub use cfg::{Block, Cfg};
+pub use cfg::{Blocks, Cfg, Predecessors};
 pub use decorations::{Applied, Decorations};
 pub use dominators::Dominators;
 pub use entry_points::{EntryPoint, Stages};
@@ -27,7 +27,7 @@ pub use functions::{Call, Function, Functions};
 pub use types::{Contains, Form, ImageType, Scalar, Type};
 pub use variables::Variable;
 
-use crate::grammar::Op;
+use crate::grammar::{Op, StorageClass};
 use crate::{Id, IdMap, Inst, Module};
 
 /// A module with its analyses.
@@ -37,7 +37,7 @@ pub struct Program<'w> {
     shapes: types::Shapes,
     /// The index of each id's `OpName`. Validation needs none, so they are found on first use.
     names: OnceLock<IdMap<Option<u32>>>,
-    global_variables: SmallVec<[Id; 16]>,
+    global_variables: SmallVec<[(Id, Option<StorageClass>); 16]>,
     pub features: Features,
     pub decorations: Decorations,
     pub entry_points: Vec<EntryPoint>,
@@ -63,7 +63,7 @@ impl<'w> Program<'w> {
                     Op::Capability | Op::Extension | Op::MemoryModel => features.record(inst()),
                     Op::ConditionalCapabilityINTEL | Op::ConditionalExtensionINTEL => features.record(inst()),
                     Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => entry_points.record(inst()),
-                    Op::Variable | Op::UntypedVariableKHR => global_variables.push(inst().result()),
+                    Op::Variable | Op::UntypedVariableKHR => global_variables.push((inst().result(), inst().get(0))),
                     _ if op.is_type() => shapes.record(inst()),
                     _ => decorations.record(inst()),
                 }

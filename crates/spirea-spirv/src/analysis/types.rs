@@ -124,7 +124,8 @@ impl Shapes {
     pub(super) fn new(module: &Module<'_>) -> Self {
         let mut all = Vec::with_capacity(24);
         all.push(Shape::default());
-        Self { all, index: module.id_map() }
+        let highest = || module.instructions().filter(|inst| inst.op().is_type()).map(Inst::result).max();
+        Self { all, index: module.short_id_map(highest) }
     }
 
     #[inline]

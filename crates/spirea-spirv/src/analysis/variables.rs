@@ -29,6 +29,15 @@ impl Program<'_> {
 
     /// The variables outside functions, in the module's order.
     pub fn global_variables(&self) -> impl Iterator<Item = Variable<'_>> + Clone {
-        self.global_variables.iter().filter_map(|&id| self.variable(id))
+        self.global_variables_in(|_| true)
+    }
+
+    /// Only those of some storage classes. Most are inputs and outputs, which this passes over quickly.
+    pub fn global_variables_in(
+        &self,
+        is_wanted: impl Fn(StorageClass) -> bool + Clone,
+    ) -> impl Iterator<Item = Variable<'_>> + Clone {
+        let wanted = self.global_variables.iter().filter(move |it| it.1.is_some_and(&is_wanted));
+        wanted.filter_map(|&(id, _)| self.variable(id))
     }
 }

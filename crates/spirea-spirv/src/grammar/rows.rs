@@ -101,6 +101,13 @@ rows! {
 }
 
 impl InstructionInfo {
+    /// Its name with the text that comes after it, for a copy of fixed size, and the length of the name alone.
+    #[inline]
+    pub fn name_onward(self) -> (&'static [u8], usize) {
+        let (start, end) = bounds(instructions::NAMES.starts, self.0);
+        (&instructions::NAMES.text.as_bytes()[start..], end - start)
+    }
+
     #[inline]
     pub const fn class(self) -> Class {
         instructions::CLASSES[self.0 as usize]

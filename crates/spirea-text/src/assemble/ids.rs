@@ -1,10 +1,10 @@
 //! Gives the source's id names their numbers.
 
-use std::hash::Hasher;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use hashbrown::HashTable;
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use spirea_spirv::Id;
 
 use super::lexer::{Lexer, Peeked};
@@ -14,7 +14,9 @@ use crate::padded::padded;
 
 pub(super) struct Ids<'s> {
     source: &'s str,
-    by_name: HashTable<(Name<'s>, Id)>,
+    /// The names that `by_number` does not hold, and their indices by hash.
+    named: Vec<(Name<'s>, Id)>,
+    by_name: HashTable<u32>,
     /// The numbers that the source uses as names, if those are to be kept.
     preserved: FxHashSet<u32>,
     /// The names that are small plain numbers, as most are, by that number. It has 0 until their first mention.
@@ -52,13 +54,12 @@ impl<'s> Name<'s> {
 
     #[inline(always)]
     fn hash(&self) -> u64 {
-        let mut hasher = FxHasher::default();
-        // A multiplication carries only upward, and names often differ only at their ends.
-        self.head.iter().for_each(|&half| hasher.write_u64(half ^ half >> 32));
-        if self.bytes.len() > HEAD {
-            hasher.write(&self.bytes[HEAD..]);
-        }
-        hasher.finish()
+        // Both halves of the product count, since a multiplication carries only upward and names often differ only at
+        // their ends. The masks have bytes that no name has, so neither factor is 0.
+        let [low, high] = [self.head[0] ^ 0x9e37_79b9_7f4a_7c15, self.head[1] ^ 0xc2b2_ae3d_27d4_eb4f];
+        let product = u128::from(low) * u128::from(high);
+        let tail = if self.bytes.len() > HEAD { FxBuildHasher.hash_one(&self.bytes[HEAD..]) } else { 0 };
+        product as u64 ^ (product >> 64) as u64 ^ tail
     }
 }
 
@@ -70,6 +71,7 @@ impl<'s> Ids<'s> {
         }
         Self {
             source,
+            named: Vec::with_capacity(expected / 3),
             by_name: HashTable::with_capacity(expected / 3),
             by_number: vec![0; 2 * expected],
             preserved,
@@ -89,7 +91,8 @@ impl<'s> Ids<'s> {
         }
         let name = Name::new(bytes, self.source.as_bytes().get(start..start + HEAD).and_then(<[u8]>::first_chunk));
         let hash = name.hash();
-        match self.by_name.find(hash, |(known, _)| known.is(&name)) {
+        let mut candidates = self.by_name.iter_hash(hash).map(|&index| &self.named[index as usize]);
+        match candidates.find(|(known, _)| known.is(&name)) {
             Some(&(_, id)) => Some(id),
             None => self.add_name(name, hash, start..token.end()),
         }
@@ -112,7 +115,8 @@ impl<'s> Ids<'s> {
             return None;
         }
         let id = self.add(place)?;
-        self.by_name.insert_unique(hash, (name, id), |(name, _)| name.hash());
+        self.by_name.insert_unique(hash, self.named.len() as u32, |&index| self.named[index as usize].0.hash());
+        self.named.push((name, id));
         Some(id)
     }
 

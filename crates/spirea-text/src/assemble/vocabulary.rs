@@ -15,8 +15,20 @@ pub(super) enum Scope {
 pub(super) fn op(name_after_op: &[u8]) -> Option<Op> {
     // The usual spelling in the first slot tried needs no search.
     let first = Op::ALL.get(usize::from(TABLE[Scope::Core.first_slot(name_after_op)].index)).copied();
-    let is_named = |op: &Op| op.info().name().as_bytes().get("Op".len()..) == Some(name_after_op);
+    let is_named =
+        |op: &Op| op.info().name().as_bytes().get("Op".len()..).is_some_and(|name| is_same(name, name_after_op));
     first.filter(is_named).or_else(|| any_op(name_after_op))
+}
+
+/// Most names are short enough for their two ends to cover them, which saves a call.
+#[inline(always)]
+fn is_same(one: &[u8], other: &[u8]) -> bool {
+    match one.len() {
+        length if length != other.len() => false,
+        4..8 => one.first_chunk::<4>() == other.first_chunk() && one.last_chunk::<4>() == other.last_chunk(),
+        8..=16 => one.first_chunk::<8>() == other.first_chunk() && one.last_chunk::<8>() == other.last_chunk(),
+        _ => one == other,
+    }
 }
 
 #[cold]

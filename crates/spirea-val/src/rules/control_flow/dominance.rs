@@ -19,11 +19,24 @@ pub(super) fn check(
             errors.check(dominance.check_use(graph.cx.inst(distant.user), distant.position, distant.definition, block));
         }
     }
+    if uses.phis.is_empty() {
+        return;
+    }
+    let predecessors = Predecessors::new(graph.cfg);
     for &phi in &uses.phis {
         if !errors.is_full() {
-            errors.check(dominance.check_phi(graph.cx.inst(phi)));
+            errors.check(dominance.check_phi(graph.cx.inst(phi), &predecessors));
         }
     }
+}
+
+fn each_block_follows_a_predecessor(cfg: &Cfg) -> bool {
+    let mut is_entered: SmallVec<[bool; 16]> = smallvec![false; cfg.block_count()];
+    let is_entered = &mut is_entered[..];
+    (1..cfg.block_count()).all(|block| {
+        cfg.successors(block - 1).for_each(|target| is_entered[target] = true);
+        is_entered[block]
+    })
 }
 
 /// Answers from the structural tree where it can, so that most functions never build a second one.
@@ -38,20 +51,19 @@ impl Dominance<'_> {
     fn actual(&mut self) -> &Dominators {
         let cfg = self.graph.cfg;
         if !std::mem::replace(&mut self.is_built, true) {
-            self.actual.rebuild(cfg.blocks().len(), |block| cfg.successors(block));
+            self.actual.rebuild(cfg.block_count(), |block| cfg.successors(block));
         }
         self.actual
     }
 
     fn check_order(&mut self) -> Result {
         let graph = self.graph;
-        let mut blocks = 1..graph.cfg.blocks().len();
         // Then some path to each block passes only earlier ones, and all its dominators are on that path.
-        if blocks.clone().all(|block| graph.cfg.predecessors(block).first().is_some_and(|&first| first < block)) {
+        if each_block_follows_a_predecessor(graph.cfg) {
             return Ok(());
         }
         let tree = self.actual();
-        blocks.try_for_each(|block| {
+        (1..graph.cfg.block_count()).try_for_each(|block| {
             let dominator = tree.immediate(block).unwrap_or(0);
             ensure!(dominator < block, graph.start(dominator), DOMINATOR_ORDER,
                 "every path to {} passes {}, which must therefore come first", graph.label(block), graph.label(dominator);
@@ -78,14 +90,14 @@ impl Dominance<'_> {
         Ok(())
     }
 
-    fn check_phi(&mut self, phi: Raw<'_>) -> Result {
+    fn check_phi(&mut self, phi: Raw<'_>, predecessors: &Predecessors) -> Result {
         let Graph { cx, cfg } = self.graph;
         let Some(block) = cfg.containing(phi.index()) else { return Ok(()) };
-        let (label, predecessors) = (self.graph.label(block), cfg.predecessors(block));
-        let mut is_named: SmallVec<[bool; 16]> = smallvec![false; predecessors.len()];
+        let (label, Blocks(parents)) = (self.graph.label(block), predecessors.of(block));
+        let mut is_named: SmallVec<[bool; 16]> = smallvec![false; parents.len()];
         for position in (1..phi.args().len()).step_by(2) {
             let (parent, place) = (phi.id(position), phi.place_of(position));
-            let Some(slot) = cfg.labelled(cx, parent).and_then(|it| predecessors.binary_search(&it).ok()) else {
+            let Some(slot) = cfg.labelled(cx, parent).and_then(|it| predecessors.position(block, it)) else {
                 return Err(error(
                     place,
                     PHI_PARENTS,
@@ -95,11 +107,11 @@ impl Dominance<'_> {
             ensure!(!is_named[slot], place, PHI_PARENTS, "the phi already has a value for {parent}");
             is_named[slot] = true;
             if let Some(definition) = cx.def_index(phi.id(position - 1)) {
-                self.check_use(phi, position - 1, definition, predecessors[slot])?;
+                self.check_use(phi, position - 1, definition, parents[slot] as usize)?;
             }
         }
         let Some(slot) = is_named.iter().position(|&is_named| !is_named) else { return Ok(()) };
-        let parent = predecessors[slot];
+        let parent = parents[slot] as usize;
         let message = format_args!("the phi has no value for {}, which branches to {label}", self.graph.label(parent));
         Err(error(phi, PHI_PARENTS, message).related(self.graph.branch(parent, block), "the branch"))
     }

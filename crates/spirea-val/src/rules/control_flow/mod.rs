@@ -82,7 +82,7 @@ impl ControlFlow {
         if !errors.check(graph.check_entry()) {
             return;
         }
-        self.structural.rebuild(self.cfg.blocks().len(), |block| self.cfg.structural_successors(block));
+        self.structural.rebuild(self.cfg.block_count(), |block| self.cfg.structural_successors(block));
         dominance::check(graph, &self.structural, &mut self.actual, uses, errors);
         if errors.check(structure::check(graph, &self.structural, &mut self.structure)) {
             errors.check(reconvergence::check(graph, function));
@@ -98,26 +98,21 @@ struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    #[inline]
-    fn block(self, block: usize) -> &'a Block {
-        &self.cfg.blocks()[block]
-    }
-
     fn label(self, block: usize) -> Id {
-        self.block(block).label
+        self.cfg.label(self.cx, block)
     }
 
     fn start(self, block: usize) -> Place {
-        self.cx.inst(self.block(block).start).place_of_result()
+        self.cx.inst(self.cfg.start(block)).place_of_result()
     }
 
     #[inline]
     fn terminator(self, block: usize) -> spirea_spirv::Inst<'a> {
-        self.cx.inst(self.block(block).terminator)
+        self.cx.inst(self.cfg.terminator(block))
     }
 
     fn merge_instruction(self, header: usize) -> spirea_spirv::Inst<'a> {
-        self.cx.inst(self.block(header).terminator - 1)
+        self.cx.inst(self.cfg.terminator(header) - 1)
     }
 
     /// Where the terminator of `source` names `target`.
@@ -128,7 +123,8 @@ impl<'a> Graph<'a> {
     }
 
     fn check_entry(self) -> Result {
-        let Some(&source) = self.cfg.predecessors(0).first() else { return Ok(()) };
+        let enters = |&block: &usize| self.cfg.successors(block).any(|target| target == 0);
+        let Some(source) = (0..self.cfg.block_count()).find(enters) else { return Ok(()) };
         let message = format_args!("{} is the first block of its function, so nothing may branch to it", self.label(0));
         Err(error(self.branch(source, 0), BRANCH_TO_ENTRY, message).help("put a new block before it"))
     }

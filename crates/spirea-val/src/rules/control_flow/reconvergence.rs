@@ -11,21 +11,22 @@ pub(super) fn check(graph: Graph<'_>, function: &Function) -> Result {
 }
 
 fn check_blocks(graph: Graph<'_>) -> Result {
-    let blocks = graph.cfg.blocks();
-    let mut may_join: Vec<_> = blocks.iter().map(|block| block.continue_target.is_some()).collect();
-    for (number, block) in blocks.iter().enumerate() {
-        let terminator = graph.terminator(number);
+    let (cfg, predecessors) = (graph.cfg, Predecessors::new(graph.cfg));
+    let mut may_join: Vec<_> = (0..cfg.block_count()).map(|block| cfg.continue_target(block).is_some()).collect();
+    for block in 0..cfg.block_count() {
+        let terminator = graph.terminator(block);
         ensure!(
             terminator.op() != Op::BranchConditional || terminator.id(1) != terminator.id(2),
             terminator.place_of(2),
             MAXIMAL_RECONVERGENCE,
             "under maximal reconvergence, a branch's two targets must differ"
         );
-        let cases = if terminator.op() == Op::Switch { graph.cfg.successors(number) } else { &[] };
-        block.merge.iter().chain(&block.continue_target).chain(cases).for_each(|&named| may_join[named] = true);
+        let cases = if terminator.op() == Op::Switch { cfg.successors(block) } else { Blocks::default() };
+        cases.chain(cfg.merge(block)).chain(cfg.continue_target(block)).for_each(|named| may_join[named] = true);
     }
     for (block, may_join) in may_join.into_iter().enumerate() {
-        if let [one, other, ..] = *graph.cfg.predecessors(block) {
+        let mut sources = predecessors.of(block);
+        if let Some((one, other)) = sources.next().zip(sources.next()) {
             ensure!(may_join, graph.start(block), MAXIMAL_RECONVERGENCE,
                 "paths join at {}, which is not a loop's header, a merge block, a continue target or a case",
                 graph.label(block);

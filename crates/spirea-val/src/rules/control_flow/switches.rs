@@ -30,11 +30,11 @@ pub(super) fn check_fall_throughs(graph: Graph<'_>, all: &mut Vec<FallThrough>) 
 /// `falls` is those of one switch, in order of `from`.
 fn check_order(graph: Graph<'_>, falls: &[FallThrough]) -> Result {
     let header = falls[0].header;
-    let Some((&default, cases)) = graph.cfg.successors(header).split_first() else { return Ok(()) };
+    let Some((&default, cases)) = graph.cfg.successors(header).0.split_first() else { return Ok(()) };
     let next_of = |case| falls.binary_search_by_key(&case, |it| it.from).ok().map(|found| falls[found].to);
     // A default that no value shares has no place in the list, so it stands wherever a case falls into it.
-    let is_default_listed = cases.contains(&default);
-    let mut listed = cases.chunk_by(|one, other| one == other).map(|run| run[0]).peekable();
+    let (is_default_listed, default) = (cases.contains(&default), default as usize);
+    let mut listed = cases.chunk_by(|one, other| one == other).map(|run| run[0] as usize).peekable();
     while let Some(case) = listed.next() {
         let next =
             next_of(case).and_then(|it| if it == default && !is_default_listed { next_of(it) } else { Some(it) });

@@ -30,6 +30,8 @@ codes! {
 pub(crate) fn check_blocks<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
     // For each type, a block that it is or holds.
     let mut blocks: SmallVec<[Id; 64]> = smallvec![Id::NONE; cx.types().len() + 1];
+    // For each type, the decoration that makes it a struct of built-ins.
+    let mut built_ins: SmallVec<[Option<&Applied>; 64]> = smallvec![None; cx.types().len() + 1];
     errors.check_each(cx.types().map(|ty| {
         if ty.is_array() {
             blocks[ty.ordinal()] = blocks[ty.element().ordinal()];
@@ -38,13 +40,17 @@ pub(crate) fn check_blocks<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Error
             let mut inner = (0..).zip(ty.members().map(|member| blocks[member.ordinal()]));
             let inner = if ty.struct_depth() > 1 { inner.find(|it| it.1 != Id::NONE) } else { None };
             blocks[ty.ordinal()] = if cx.is_block(ty) { ty.id() } else { inner.map_or(Id::NONE, |it| it.1) };
-            check_struct(cx, ty, inner)
+            built_ins[ty.ordinal()] = cx.on_any_member(ty, Decoration::BuiltIn);
+            check_struct(cx, ty, inner, &built_ins)
         } else {
             Ok(())
         }
     }));
     if cx.is_vulkan() {
-        for variable in cx.global_variables() {
+        use StorageClass::*;
+        for variable in
+            cx.global_variables_in(|class| matches!(class, Uniform | StorageBuffer | PushConstant | UniformConstant))
+        {
             errors.check(check_resource(cx, variable));
         }
     }
@@ -62,14 +68,14 @@ fn check_array(cx: &Context<'_>, ty: Type<'_>) -> Result {
 }
 
 /// `inner` is the first member that holds a block, with that block.
-fn check_struct(cx: &Context<'_>, ty: Type<'_>, inner: Option<(u32, Id)>) -> Result {
+fn check_struct(cx: &Context<'_>, ty: Type<'_>, inner: Option<(u32, Id)>, built_ins: &[Option<&Applied>]) -> Result {
     let place = |member| cx.place_of(ty.id(), Some(member));
     if let Some((member, block)) = inner {
         ensure!(!cx.is_block(ty), place(member), NESTED_BLOCK,
             "the block {ty} holds another block, {block}, in {}", cx.member_label(ty.id(), member);
             .help(format_args!("use a copy of {block} that is not decorated as a block")));
     }
-    if let Some(built_in) = cx.on_any_member(ty, Decoration::BuiltIn) {
+    if let Some(built_in) = built_ins[ty.ordinal()] {
         for member in 0..ty.count() {
             ensure!(cx.decorations.member_has(ty.id(), member, Decoration::BuiltIn), place(member), BUILT_IN_STRUCT,
                 "{ty} holds built-ins, but its {} is not one", cx.member_label(ty.id(), member);
@@ -79,7 +85,7 @@ fn check_struct(cx: &Context<'_>, ty: Type<'_>, inner: Option<(u32, Id)>) -> Res
     if ty.struct_depth() > 1 {
         for (member, inner) in (0..).zip(ty.members()) {
             ensure!(
-                cx.on_any_member(inner, Decoration::BuiltIn).is_none(),
+                built_ins[inner.ordinal()].is_none(),
                 place(member),
                 BUILT_IN_STRUCT,
                 "{inner} is a struct of built-ins, so it cannot be a member of {ty}"

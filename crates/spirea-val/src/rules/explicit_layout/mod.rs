@@ -55,8 +55,9 @@ fn roots<'v>(cx: &'v Context<'v>) -> SmallVec<[(Root<'v>, Alignment); 8]> {
             roots.push((root, alignment_of(cx, root)));
         }
     };
-    for Variable { inst, class, ty, .. } in cx.program.global_variables() {
-        if matches!(class, Uniform | StorageBuffer | PushConstant) || is_workgroup_block(cx, class, ty) {
+    let may_have_layout = |class| matches!(class, Uniform | StorageBuffer | PushConstant | Workgroup);
+    for Variable { inst, class, ty, .. } in cx.program.global_variables_in(may_have_layout) {
+        if class != Workgroup || is_workgroup_block(cx, class, ty) {
             add(Root { ty, class, instruction: inst.index() });
         }
     }
