@@ -206,9 +206,9 @@ impl Importer<'_> {
                 m.emit(Op::Subgroup(Subgroup::All), Type::BOOL, &[equal])
             }
             Spv::GroupNonUniformRotateKHR => {
-                let (value, delta) = (self.operand(inst, 1)?, self.operand(inst, 2)?);
+                let (value, delta) = (self.operand(inst, 1)?, self.lane_operand(inst, 2)?);
                 let size = if inst.has(3) {
-                    self.operand(inst, 3)?
+                    self.lane_operand(inst, 3)?
                 } else {
                     self.m.read_built_in(BuiltIn::SubgroupSize, Type::U32)
                 };
@@ -221,7 +221,7 @@ impl Importer<'_> {
             }
             Spv::GroupNonUniformInverseBallot | Spv::GroupNonUniformBallotBitExtract => {
                 let lane = match inst.has(2) {
-                    true => self.operand(inst, 2)?,
+                    true => self.lane_operand(inst, 2)?,
                     false => self.m.read_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32),
                 };
                 let (ballot, m) = (self.operand(inst, 1)?, &mut self.m);
@@ -252,6 +252,13 @@ impl Importer<'_> {
             }
             _ => return Err(self.unsupported(inst)),
         })
+    }
+
+    /// A lane or a number of lanes, which may be an integer of any width, as a `u32`.
+    fn lane_operand(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
+        let value = self.operand(inst, position)?;
+        let unsigned = self.m.with_kind(value, Kind::Unsigned);
+        Ok(self.m.convert(unsigned, Type::U32))
     }
 
     /// The ballot at `position`, with only the bits of the lanes that `operation` covers.
