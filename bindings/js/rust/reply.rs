@@ -1,7 +1,7 @@
-//! The JSON that goes into a call, and that comes back.
+//! The JSON that a call returns.
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use spirea::tool::render_compactly;
 use spirea::wgsl::LinkError;
 use spirea::{Diagnostic, Error, ErrorKind};
 
@@ -12,18 +12,6 @@ pub(crate) type Reply<T> = Result<T, Failure>;
 
 pub(crate) fn reply<T: Serialize>(call: impl FnOnce() -> Reply<T>) -> String {
     serde_json::to_string(&call()).expect("every key of a reply is a string")
-}
-
-pub(crate) fn options<T: DeserializeOwned>(json: &str) -> Reply<T> {
-    serde_json::from_str(json).map_err(|error| bad_option(json, &error))
-}
-
-/// The caller never sees the JSON, so this quotes the line at fault in place of its number.
-fn bad_option(json: &str, error: &serde_json::Error) -> Failure {
-    let message = error.to_string();
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(start, _)| start);
-    let line = json.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-    Failure::Options { reason: format!("bad option at `{}`: {message}", line.trim().trim_end_matches(',')) }
 }
 
 #[derive(Serialize)]
@@ -74,7 +62,7 @@ pub(crate) struct Reported {
 impl Reported {
     pub(crate) fn all(diagnostics: Vec<Diagnostic>, source: &Source, input_index: Option<usize>) -> Vec<Self> {
         let name = source.name();
-        let report = |fields: Diagnostic| Self { rendered: fields.render(&name, false), fields, input_index };
+        let report = |fields: Diagnostic| Self { rendered: render_compactly(&fields, &name), fields, input_index };
         diagnostics.into_iter().map(report).collect()
     }
 }

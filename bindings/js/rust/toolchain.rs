@@ -3,7 +3,8 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::reply::{Failure, Reported, options, reply};
+use crate::given::Given;
+use crate::reply::{Failure, Reported, reply};
 use crate::source::Source;
 
 #[derive(Serialize)]
@@ -23,30 +24,30 @@ pub fn compile(source: &Source) -> String {
 }
 
 #[wasm_bindgen]
-pub fn validate(source: &Source, json: &str) -> String {
+pub fn validate(source: &Source, given: &Given) -> String {
     reply(|| {
-        let options = options(json)?;
+        let options = given.read()?;
         spirea::validate(source.read()?.input(), &options).map_err(Failure::of(source))
     })
 }
 
 #[wasm_bindgen]
-pub fn assemble(source: &Source, json: &str) -> String {
-    reply(|| spirea::assemble(&source.text(), &options(json)?).map_err(Failure::of(source)))
+pub fn assemble(source: &Source, given: &Given) -> String {
+    reply(|| spirea::assemble(&source.text(), &given.read()?).map_err(Failure::of(source)))
 }
 
 #[wasm_bindgen]
-pub fn disassemble(source: &Source, json: &str) -> String {
+pub fn disassemble(source: &Source, given: &Given) -> String {
     reply(|| {
-        let options = options(json)?;
+        let options = given.read()?;
         Ok(spirea::disassemble(source.read()?.input(), &options).map_err(Failure::of(source))?.to_string())
     })
 }
 
 #[wasm_bindgen]
-pub fn reflect(source: &Source, json: &str) -> String {
+pub fn reflect(source: &Source, given: &Given) -> String {
     reply(|| {
-        let options = options(json)?;
+        let options = given.read()?;
         spirea::reflect(source.read()?.input(), &options).map_err(Failure::of(source))
     })
 }

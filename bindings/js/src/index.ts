@@ -2,8 +2,9 @@
 
 import * as glue from '../wasm/toolchain.js';
 import type { Diagnostic } from './error.js';
+import { Given } from './given.js';
 import { diagnostic, Instance, type Reported, type Wasm } from './instance.js';
-import { Source, toJson } from './source.js';
+import { Source } from './source.js';
 import { type Translator, translator } from './translator.js';
 import type {
   AssembleOptions,
@@ -63,20 +64,20 @@ export async function load(wasm?: Wasm): Promise<Toolchain> {
       return { ...compiled, words: Uint32Array.from(compiled.words), warnings: compiled.warnings.map(diagnostic) };
     },
     validate(input, options = {}) {
-      const [json, source] = [toJson(options), Source.of(input, options.targetEnv)];
-      instance.call(() => glue.validate(source, json));
+      const [given, source] = [Given.options(options), Source.of(input, options.targetEnv)];
+      instance.call(() => glue.validate(source, given));
     },
     assemble(assembly, { fileName, ...options } = {}) {
-      const [json, source] = [toJson(options), Source.assembly(assembly, fileName)];
-      return Uint32Array.from(instance.call<number[]>(() => glue.assemble(source, json)));
+      const [given, source] = [Given.options(options), Source.assembly(assembly, fileName)];
+      return Uint32Array.from(instance.call<number[]>(() => glue.assemble(source, given)));
     },
     disassemble(input, options = {}) {
-      const [json, source] = [toJson(options), Source.of(input)];
-      return instance.call(() => glue.disassemble(source, json));
+      const [given, source] = [Given.options(options), Source.of(input)];
+      return instance.call(() => glue.disassemble(source, given));
     },
     reflect(input, options = {}) {
-      const [json, source] = [toJson(options), Source.of(input, options.validation?.targetEnv)];
-      return inCamelCase(instance.call(() => glue.reflect(source, json))) as Reflection;
+      const [given, source] = [Given.options(options), Source.of(input, options.validation?.targetEnv)];
+      return inCamelCase(instance.call(() => glue.reflect(source, given))) as Reflection;
     },
   };
 }

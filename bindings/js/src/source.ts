@@ -1,5 +1,6 @@
 // Checks the arguments of a call, and puts them as `rust/source.rs` reads them.
 
+import { Given, kindOf } from './given.js';
 import type { CompileOptions, Include, Input, TargetEnv } from './types/options.js';
 
 export class Source {
@@ -7,7 +8,7 @@ export class Source {
   name: string;
   bytes: Uint8Array = new Uint8Array();
   text = '';
-  json = 'null';
+  options = new Given(null);
   #find: CompileOptions['include'];
 
   private constructor(fileName: string | undefined) {
@@ -35,7 +36,7 @@ export class Source {
     const source = new Source(options.fileName);
     source.form = 'glsl';
     source.text = checkedString(text, 'GLSL');
-    source.json = toJson(options);
+    source.options = Given.options(options);
     source.#find = include;
     return source;
   }
@@ -44,7 +45,7 @@ export class Source {
     const source = new Source(fileName);
     source.form = 'assembly';
     source.text = checkedString(text, 'assembly');
-    source.json = JSON.stringify(env ?? null);
+    source.options = new Given(env, ['targetEnv']);
     return source;
   }
 
@@ -65,26 +66,9 @@ export class Source {
   }
 }
 
-/** Each field gets a line, so that an error can quote the one at fault. */
-export function toJson(options: object): string {
-  if (kindOf(options) !== 'Object') throw new TypeError('options must be an object');
-  return JSON.stringify(options, checkedOption, 1);
-}
-
-/** JSON would silently leave out a function, or what is in a `Map`. */
-function checkedOption(key: string, value: unknown): unknown {
-  if (['Object', 'Array', 'String', 'Number', 'Boolean', 'Null', 'Undefined'].includes(kindOf(value))) return value;
-  throw new TypeError(`bad option at \`${key}\`: no option is a ${kindOf(value)}`);
-}
-
 function refuseAny(fields: object): void {
   const [key] = Object.entries(fields).find(([, value]) => value !== undefined) ?? [];
   if (key !== undefined) throw new TypeError(`this kind of input has no field \`${key}\``);
-}
-
-/** `instanceof` would not know a value from another realm, such as a frame or a test runner. */
-function kindOf(value: unknown): string {
-  return Object.prototype.toString.call(value).slice('[object '.length, -1);
 }
 
 function has<T, K extends string>(value: T, key: K): value is Extract<T, Record<K, unknown>> {

@@ -119,6 +119,8 @@ test('a callback that fails is an error at its #include', () => {
 });
 
 test('a bad argument is a TypeError that names it', () => {
+  const endless = { validation: {} };
+  endless.validation = endless;
   /** @type {[unknown, unknown, RegExp][]} */
   const cases = [
     ['#version 450', {}, /glsl/],
@@ -131,7 +133,15 @@ test('a bad argument is a TypeError that names it', () => {
     [words, { specConstants: new Map([[0, 1]]) }, /specConstants.*Map/],
     [words, null, /must be an object/],
     [words, { flipy: true }, /flipy.*flipY/],
-    [words, { strict: false, flipY: 'yes' }, /"flipY": "yes".*boolean/],
+    [words, { strict: false, flipY: 'yes' }, /`flipY`.*boolean/],
+    [words, { slots: { '0:1': { group: -1, binding: 0 } } }, /`slots\.0:1\.group`.*u32/],
+    [words, { groups: { 0: 1.5 } }, /`groups\.0`.*u32/],
+    [words, { groups: { first: 1 } }, /`groups`.*`first`/],
+    [words, { allow: 'abort' }, /`allow`.*array/],
+    [words, { allow: ['abort', 'all'] }, /`allow\.1`.*`all`/],
+    [words, { validation: [] }, /`validation`.*object/],
+    [words, { specConstants: { 0: NaN } }, /`specConstants\.0`.*NaN/],
+    [words, endless, /holds itself/],
   ];
   for (const [input, options, message] of cases) {
     assert.throws(() => Reflect.apply(toWgsl, undefined, [input, options]), { name: 'TypeError', message });

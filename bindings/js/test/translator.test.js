@@ -33,6 +33,17 @@ test('it refuses an invalid module', async () => {
   }
 });
 
+test('it names an instruction whose rules only the whole build has', async () => {
+  const { toWgsl } = await load();
+  const module = toolchain.compile(
+    '#version 450\nlayout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }',
+    { stage: 'geom' },
+  );
+  const { error, first } = failure(() => toWgsl(module.words));
+  assert.deepEqual([error.kind, first.code], ['unsupported', 'rules-left-out']);
+  assert.match(first.message, /OpEmitVertex/);
+});
+
 test('it says where text is read', async () => {
   const { toWgsl } = await load();
   // @ts-expect-error Its types have no text either.

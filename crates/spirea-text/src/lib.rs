@@ -18,7 +18,7 @@ pub use disassemble::{DisassembleOptions, Style, disassemble};
 pub use excerpt::printable;
 pub use graph::control_flow_graph;
 pub use hex::words_from_hex;
-pub use locate::{locate, locate_unreadable};
+pub use locate::{locate, locate_in_assembly, locate_unreadable};
 
 /// The codes of this crate's diagnostics.
 pub const CODES: &[&[spirea_diagnostic::Explained]] = &[assemble::CODES, graph::CODES, hex::CODES];

@@ -82,7 +82,7 @@ fn vulkan_for(env: TargetEnv) -> Result<TargetEnv, Error> {
 fn check(words: &[u32], rules: &ValidateOptions) -> Result<(), Vec<spirea_diagnostic::Diagnostic>> {
     let module = Module::from_words(words).map_err(|error| vec![error])?;
     spirea_val::validate(module, rules).map(drop).map_err(|mut rejected| {
-        spirea_text::locate(&rejected.module, None, &mut rejected.errors);
+        spirea_text::locate(&rejected.module, &mut rejected.errors);
         rejected.errors
     })
 }

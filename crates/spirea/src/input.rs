@@ -98,12 +98,11 @@ impl Loaded<'_> {
 
     /// Adds names, excerpts and source places to diagnostics about `module`, which was read from this input.
     pub(crate) fn locate(&self, module: &Module, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Diagnostic> {
-        let origin = match self {
+        match self {
             #[cfg(feature = "text")]
-            Self::Assembly(assembly) => Some(assembly.origin()),
-            _ => None,
-        };
-        spirea_text::locate(module, origin, &mut found);
+            Self::Assembly(assembly) => spirea_text::locate_in_assembly(module, assembly.origin(), &mut found),
+            _ => spirea_text::locate(module, &mut found),
+        }
         match self {
             #[cfg(feature = "glsl")]
             Self::Glsl(compiled) => compiled.in_source(found),

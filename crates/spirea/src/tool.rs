@@ -1,5 +1,5 @@
-//! What only the `spirea` command needs. This is not part of the public API. The command's own codes are here so that
-//! they are listed and rendered with the rest.
+//! What only the `spirea` command and the npm package need. This is not part of the public API. The command's own codes
+//! are here so that they are listed and rendered with the rest.
 
 use spirea_diagnostic::{Code, Location, codes};
 use spirea_spirv::FileKind;
@@ -41,6 +41,11 @@ codes! {
     ///
     /// No input should cause this. Please report it, with the input and the command.
     PANIC = "panic";
+}
+
+/// Like [`Diagnostic::render`], for a program that must be small.
+pub fn render_compactly(diagnostic: &Diagnostic, input_name: &str) -> String {
+    crate::render::compact::render(&diagnostic.0, input_name)
 }
 
 /// The module that `input` spells in hexadecimal, if that is what it does.

@@ -1,6 +1,7 @@
 //! `bindgen INPUT.wasm FOLDER NAME` writes `NAME.js`, `NAME.d.ts` and `NAME_bg.wasm`.
 
 mod arrange;
+mod differences;
 
 use std::error::Error;
 use std::fs;
@@ -25,5 +26,6 @@ fn main() -> Result<()> {
         .reset_state_function(true)
         .generate(folder)?;
     let module = Path::new(folder).join(format!("{name}_bg.wasm"));
-    Ok(fs::write(&module, arrange::arrange(&fs::read(&module)?)?)?)
+    let arranged = arrange::arrange(&fs::read(&module)?)?;
+    Ok(fs::write(&module, differences::store(&arranged)?)?)
 }

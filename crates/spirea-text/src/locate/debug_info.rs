@@ -101,7 +101,7 @@ fn line_directive(line: &str) -> Option<(u32, Option<&str>)> {
 
 /// Marks the word or the sign at `column`, or else the whole line.
 fn marked(line: &str, column: Option<u32>) -> MarkedLine {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let at_column = column.and_then(|column| line.char_indices().nth(column as usize - 1));
     let mark = match at_column.filter(|(_, first)| !first.is_whitespace()) {
         Some((start, first)) if is_word(first) => start..line.len() - line[start..].trim_start_matches(is_word).len(),

@@ -19,26 +19,42 @@ const LONGEST_NAME: usize = 100;
 const MOST_LOCATED: usize = 100;
 
 /// Names the ids in `diagnostics`, and gives each its excerpts and its place in the source.
-///
-/// `origin` is the assembly that `module` came from, if it did. Its lines are then shown in place of disassembly,
-/// unless the module's debug information says where the instruction came from.
-pub fn locate(module: &Module<'_>, origin: Option<(&str, &Assembled)>, diagnostics: &mut [Diagnostic]) {
+pub fn locate(module: &Module<'_>, diagnostics: &mut [Diagnostic]) {
+    if !diagnostics.is_empty() {
+        locate_with(module, Names::friendly(module), diagnostics, None);
+    }
+}
+
+/// Does what [`locate`] does for a module that came from assembly. Its lines are shown in place of disassembly, unless
+/// the module's debug information says where the instruction came from.
+pub fn locate_in_assembly(module: &Module<'_>, origin: (&str, &Assembled), diagnostics: &mut [Diagnostic]) {
     if diagnostics.is_empty() {
         return;
     }
-    let names = match origin {
-        Some((source, assembled)) => Names::from_source(source, &assembled.names),
-        None => Names::friendly(module),
-    };
+    let assembly = Assembly::new(origin);
+    let bytes_of = |place: Place| assembly.bytes_of(instruction(module, place.instruction)?, place.word);
+    let names = Names::from_source(origin.0, &origin.1.names);
+    locate_with(module, names, diagnostics, Some(&|diagnostic| assembly.show(diagnostic, bytes_of)));
+}
+
+fn instruction<'m>(module: &'m Module<'m>, index: u32) -> Option<Inst<'m>> {
+    (index < module.instruction_count()).then(|| module.inst(index))
+}
+
+fn locate_with(
+    module: &Module<'_>,
+    names: Names,
+    diagnostics: &mut [Diagnostic],
+    show_assembly: Option<&dyn Fn(&mut Details)>,
+) {
     let names = names.cut_to(LONGEST_NAME);
-    let assembly = origin.map(Assembly::new);
     let debug_info = DebugInfo::new(module);
     diagnostics.iter_mut().for_each(|diagnostic| name_ids(diagnostic, &names));
     for diagnostic in diagnostics.iter_mut().take(MOST_LOCATED) {
-        let inst = |index: u32| (index < module.instruction_count()).then(|| module.inst(index));
+        let inst = |index: u32| instruction(module, index);
         let recorded = diagnostic.instruction().and_then(inst).and_then(|inst| debug_info.place(inst));
-        if let (Some(assembly), None) = (&assembly, &recorded) {
-            assembly.show(diagnostic, |place| assembly.bytes_of(inst(place.instruction)?, place.word));
+        if let (Some(show), None) = (show_assembly, &recorded) {
+            show(diagnostic);
             continue;
         }
         let lines = labels(diagnostic).filter_map(|(Label { place, text }, is_primary)| {

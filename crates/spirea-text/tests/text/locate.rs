@@ -1,6 +1,6 @@
 use spirea_diagnostic::{Diagnostic, Location, Place};
 use spirea_spirv::Module;
-use spirea_text::{AssembleOptions, assemble, locate, locate_unreadable};
+use spirea_text::{AssembleOptions, assemble, locate, locate_in_assembly, locate_unreadable};
 
 const SUM: &str = "\
 OpName %x \"left side\"
@@ -17,7 +17,10 @@ fn fault(message: &str, instruction: u32, word: Option<u16>) -> Diagnostic {
 fn located(source: &str, has_origin: bool, mut diagnostic: Diagnostic) -> Diagnostic {
     let assembled = assemble(source, &AssembleOptions::default()).unwrap();
     let module = Module::from_words(&assembled.words).unwrap();
-    locate(&module, has_origin.then_some((source, &assembled)), std::slice::from_mut(&mut diagnostic));
+    match has_origin {
+        true => locate_in_assembly(&module, (source, &assembled), std::slice::from_mut(&mut diagnostic)),
+        false => locate(&module, std::slice::from_mut(&mut diagnostic)),
+    }
     diagnostic
 }
 
@@ -153,7 +156,7 @@ fn words_that_are_no_module_still_have_their_line() {
 fn of_very_many_diagnostics_the_later_get_only_names() {
     let assembled = assemble(SUM, &AssembleOptions::default()).unwrap();
     let mut diagnostics = vec![fault("%1 is wrong", 3, None); 101];
-    locate(&Module::from_words(&assembled.words).unwrap(), Some((SUM, &assembled)), &mut diagnostics);
+    locate_in_assembly(&Module::from_words(&assembled.words).unwrap(), (SUM, &assembled), &mut diagnostics);
     let last_two = [99, 100].map(|index| (&*diagnostics[index].message, diagnostics[index].excerpts.len()));
     assert_eq!(last_two, [("%x is wrong", 1), ("%x is wrong", 0)]);
 }

@@ -132,7 +132,7 @@ joined! {
 }
 
 /// The rule of each opcode.
-static OPCODE_RULES: [Option<Rule>; Op::ALL.len()] = by_opcode!(rule);
+static OPCODE_RULES: [Option<Rule>; Op::ALL.len()] = by_opcode!(|op| left_out::instead_of(rule(op), op));
 
 joined! {
     rule: Rule = rule of
@@ -141,7 +141,10 @@ joined! {
     derivative,
     group,
     image,
+    pipe,
     primitive,
+    ray,
+    tensor,
     debug,
     types,
     constants,
@@ -154,6 +157,11 @@ joined! {
     conversion,
     dot_product,
     relational,
+    cooperative::arrays,
+    cooperative::matrix,
+    cooperative::memory,
+    cooperative::tensor,
+    cooperative::vector,
     memory::access,
     memory::chain,
     memory::pointer,
@@ -162,32 +170,7 @@ joined! {
     environment,
     entry_points,
     extended,
-    beyond_wgsl,
-}
-
-/// The families that have no counterpart in WGSL.
-mod beyond_wgsl {
-    use super::*;
-
-    joined! {
-        any_rule: Rule = rule of
-        pipe,
-        ray,
-        tensor,
-        cooperative::arrays,
-        cooperative::matrix,
-        cooperative::memory,
-        cooperative::tensor,
-        cooperative::vector,
-        graphs,
-    }
-
-    pub(super) const fn rule(op: Op) -> Option<Rule> {
-        match any_rule(op) {
-            Some(_) if IS_FOR_WGSL_ONLY => Some(left_out::refuse),
-            rule => rule,
-        }
-    }
+    graphs,
 }
 
 /// A rule about the module as a whole. These run last, and in this order.

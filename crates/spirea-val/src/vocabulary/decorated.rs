@@ -34,7 +34,7 @@ impl<'v> Context<'v> {
     /// Displays as "member 1 (`bias`)", or without the name where the module gives none.
     pub(crate) fn member_label(&self, id: Id, member: u32) -> impl Display {
         fmt::from_fn(move |f| match self.member_name_of(id, member).map(|inst| inst.string(2)) {
-            Some(name) if !name.is_empty() => write!(f, "member {member} (`{}`)", name.escape_debug()),
+            Some(name) if !name.is_empty() => write!(f, "member {member} (`{name}`)"),
             _ => write!(f, "member {member}"),
         })
     }

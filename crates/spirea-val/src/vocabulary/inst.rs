@@ -92,7 +92,7 @@ impl<'v> Inst<'v> {
         let here = self.function.map_or(entry.function, |function| function.id);
         let chain: Vec<_> = self.cx.functions.call_chain(entry.function, here).iter().map(Id::to_string).collect();
         let name = entry.name(self.cx.module());
-        let note = format!("the {} entry point {name:?} reaches this through {}", entry.model, chain.join(" -> "));
+        let note = format!("the {} entry point \"{name}\" reaches this through {}", entry.model, chain.join(" -> "));
         error.related(self.cx.inst(entry.instruction), "the entry point").note(note)
     }
 }

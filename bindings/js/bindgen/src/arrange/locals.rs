@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use wasm_encoder::{Encode, Instruction, ValType};
+use wasm_encoder::{Instruction, ValType};
 
 use super::body::Body;
+use super::phrases::{PHRASE, Phrases, Token, token};
 use super::webs::{Web, webs};
 
 /// Where the locals start, whatever the number of parameters.
@@ -13,52 +14,55 @@ const FIRST_LOCAL: usize = 8;
 const USUAL_LOCALS: usize = 32;
 /// A local that is set within this many instructions of the start holds the frame pointer.
 const PROLOGUE: usize = 4;
-/// Code is compared by its phrases of this many instructions.
-const PHRASE: usize = 4;
-const ROUNDS: usize = 2;
+/// About as many instructions as gzip's window holds.
+const REACH: usize = 12_000;
 
-pub(super) fn renumber(bodies: &mut [Body<'_>]) {
-    let mut functions: Vec<_> = bodies.iter_mut().map(Function::new).collect();
-    let mut phrases = Phrases(vec![0; 1 << Phrases::BITS]);
-    functions.iter().flat_map(|it| it.tokens.windows(PHRASE)).for_each(|phrase| *phrases.count(phrase) += 1);
-    for _ in 0..ROUNDS {
-        for function in &mut functions {
-            (0..function.webs.len()).for_each(|web| function.follow_the_rest(web, &mut phrases));
+/// The functions of a module, while their locals are chosen.
+pub(super) struct Numbering<'b, 'a>(Vec<Function<'b, 'a>>);
+
+impl<'b, 'a> Numbering<'b, 'a> {
+    /// Starts with the locals that make the whole module most alike.
+    pub(super) fn new(bodies: &'b mut [Body<'a>]) -> Self {
+        let (mut functions, mut phrases) = (bodies.iter_mut().map(Function::new).collect::<Vec<_>>(), Phrases::new());
+        functions.iter().for_each(|function| phrases.count(&function.tokens, 1));
+        for _ in 0..2 {
+            functions.iter_mut().for_each(|function| function.follow(&mut phrases));
+        }
+        Self(functions)
+    }
+
+    pub(super) fn bodies(&self) -> impl Iterator<Item = &Body<'a>> {
+        self.0.iter().map(|function| &*function.body)
+    }
+
+    /// Chooses again, to make each function like those that are near it in this order.
+    pub(super) fn fit(&mut self, order: &[usize]) {
+        let lengths = order.iter().map(|&function| self.0[function].tokens.len());
+        let starts: Vec<_> = lengths.scan(0, |end, length| Some(std::mem::replace(end, *end + length))).collect();
+        let (mut near, mut phrases) = (0..0, Phrases::new());
+        for (&function, &start) in order.iter().zip(&starts) {
+            let first = starts.partition_point(|other| other + REACH < start);
+            let after = starts.partition_point(|&other| other < start + REACH);
+            order[near.end..after].iter().for_each(|&other| phrases.count(&self.0[other].tokens, 1));
+            order[near.start..first].iter().for_each(|&other| phrases.count(&self.0[other].tokens, -1));
+            near = first..after;
+            self.0[function].follow(&mut phrases);
         }
     }
-    for Function { body, webs, .. } in functions {
-        if webs.iter().all(|web| (web.local as usize) < body.parameters) {
-            body.locals.truncate(body.parameters);
+
+    pub(super) fn finish(self) {
+        for Function { body, webs, .. } in self.0 {
+            if webs.iter().all(|web| (web.local as usize) < body.parameters) {
+                body.locals.truncate(body.parameters);
+            }
         }
     }
-}
-
-/// How often each phrase occurs, by its hash.
-struct Phrases(Vec<u32>);
-
-impl Phrases {
-    const BITS: u32 = 22;
-
-    fn count(&mut self, phrase: &[u64]) -> &mut u32 {
-        &mut self.0[(hash(phrase.iter().copied()) >> (u64::BITS - Self::BITS)) as usize]
-    }
-}
-
-fn hash(parts: impl Iterator<Item = u64>) -> u64 {
-    parts.fold(1, |hash: u64, part| (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15))
-}
-
-fn token(instruction: &Instruction<'_>) -> u64 {
-    let mut bytes = Vec::new();
-    instruction.encode(&mut bytes);
-    hash(bytes.into_iter().map(u64::from))
 }
 
 struct Function<'b, 'a> {
     body: &'b mut Body<'a>,
     webs: Vec<Web>,
-    /// The hash of each instruction.
-    tokens: Vec<u64>,
+    tokens: Vec<Token>,
 }
 
 impl<'b, 'a> Function<'b, 'a> {
@@ -108,23 +112,26 @@ impl<'b, 'a> Function<'b, 'a> {
         }
     }
 
+    fn follow(&mut self, phrases: &mut Phrases) {
+        (0..self.webs.len()).for_each(|web| self.move_web(web, phrases));
+    }
+
     /// Moves a web to the free local with which its phrases are the most common.
-    fn follow_the_rest(&mut self, web: usize, phrases: &mut Phrases) {
+    fn move_web(&mut self, web: usize, phrases: &mut Phrases) {
         let Web { local, is_from_entry: false, ref mentions, .. } = self.webs[web] else { return };
         let mut starts: Vec<_> = mentions.iter().flat_map(|&at| at.saturating_sub(PHRASE - 1)..=at).collect();
         starts.retain(|start| start + PHRASE <= self.tokens.len());
         starts.sort_unstable();
         starts.dedup();
 
-        starts.iter().for_each(|&start| *phrases.count(&self.tokens[start..][..PHRASE]) -= 1);
+        starts.iter().for_each(|&start| phrases.count(&self.tokens[start..][..PHRASE], -1));
         let mut best = (0.0, local as usize);
         for local in self.free_locals(web, self.body.locals[local as usize], 0..USUAL_LOCALS).collect::<Vec<_>>() {
             self.assign(web, local);
-            let counts = starts.iter().map(|&start| *phrases.count(&self.tokens[start..][..PHRASE]));
-            let score: f64 = counts.map(|count| f64::from(count).ln_1p()).sum();
+            let score: f32 = starts.iter().map(|&start| phrases.worth(&self.tokens[start..][..PHRASE])).sum();
             best = if score > best.0 { (score, local) } else { best };
         }
         self.assign(web, best.1);
-        starts.iter().for_each(|&start| *phrases.count(&self.tokens[start..][..PHRASE]) += 1);
+        starts.iter().for_each(|&start| phrases.count(&self.tokens[start..][..PHRASE], 1));
     }
 }

@@ -6,16 +6,22 @@
 mod body;
 mod locals;
 mod order;
+mod phrases;
 mod webs;
 
+use std::cmp::Reverse;
 use std::convert::Infallible;
 
 use wasm_encoder::reencode::{self, Reencode};
-use wasm_encoder::{CodeSection, FunctionSection, Module};
+use wasm_encoder::{CodeSection, FunctionSection, Instruction, Module};
 use wasmparser::{CodeSectionReader, FunctionSectionReader, Parser, Payload, TypeRef, Validator, WasmFeatures};
 
 use crate::Result;
 use body::Body;
+use locals::Numbering;
+
+/// A better order allows better locals, and the other way round.
+const ROUNDS: usize = 3;
 
 pub(crate) fn arrange(wasm: &[u8]) -> Result<Vec<u8>> {
     // A later version has jumps that `webs` does not know.
@@ -39,9 +45,15 @@ pub(crate) fn arrange(wasm: &[u8]) -> Result<Vec<u8>> {
         }
     }
 
-    locals::renumber(&mut bodies);
+    let first = most_called(&bodies, imported);
     let mut indices: Vec<_> = (0..(imported + bodies.len()) as u32).collect();
-    let order = order::by_likeness(&bodies.iter().map(|it| it.encode(&indices).into_raw_body()).collect::<Vec<_>>());
+    let (mut numbering, mut order) = (Numbering::new(&mut bodies), Vec::new());
+    for _ in 0..ROUNDS {
+        let encoded: Vec<_> = numbering.bodies().map(|it| it.encode(&indices).into_raw_body()).collect();
+        order = order::by_likeness(&encoded, &first);
+        (0..2).for_each(|_| numbering.fit(&order));
+    }
+    numbering.finish();
     for (new, &old) in order.iter().enumerate() {
         indices[imported + old] = (imported + new) as u32;
     }
@@ -51,6 +63,21 @@ pub(crate) fn arrange(wasm: &[u8]) -> Result<Vec<u8>> {
     let arranged = module.finish();
     wasmparser::validate(&arranged)?;
     Ok(arranged)
+}
+
+/// The bodies that should have the indices of one byte.
+fn most_called(bodies: &[Body<'_>], imported: usize) -> Vec<usize> {
+    const SHORT_INDICES: usize = 128;
+    let mut calls = vec![0_usize; imported + bodies.len()];
+    for instruction in bodies.iter().flat_map(|body| &body.code) {
+        if let Instruction::Call(callee) = *instruction {
+            calls[callee as usize] += 1;
+        }
+    }
+    let mut all: Vec<_> = (0..bodies.len()).collect();
+    all.sort_by_key(|&body| Reverse(calls[imported + body]));
+    all.truncate(SHORT_INDICES.saturating_sub(imported));
+    all
 }
 
 /// Copies a module, with its functions in a new order.

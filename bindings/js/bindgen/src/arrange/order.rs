@@ -9,14 +9,16 @@ const WINDOW: usize = 28_000;
 /// A run in more functions than this is in every window anyway.
 const COMMON: usize = 300;
 
-/// Takes next, each time, the function whose runs the window has the greatest share of.
-pub(super) fn by_likeness(bodies: &[Vec<u8>]) -> Vec<usize> {
+/// Takes next, each time, the function whose runs the window has the greatest share of, but those of `first` first.
+pub(super) fn by_likeness(bodies: &[Vec<u8>], first: &[usize]) -> Vec<usize> {
     let mut likeness = Likeness::new(bodies);
-    let (mut left, mut order): (Vec<_>, _) = ((0..bodies.len()).collect(), Vec::new());
+    let (mut left, mut order): (Vec<_>, _) =
+        ((0..bodies.len()).map(|it| (first.contains(&it), it)).collect(), Vec::new());
     let (mut window, mut bytes) = (VecDeque::new(), 0);
-    while let Some(best) = (0..left.len()).max_by(|&a, &b| likeness.share(left[a]).total_cmp(&likeness.share(left[b])))
+    // Positive floats are in the order of their bits.
+    while let Some(best) = (0..left.len()).max_by_key(|&at| (left[at].0, likeness.share(left[at].1).max(0.0).to_bits()))
     {
-        let next = left.swap_remove(best);
+        let (_, next) = left.swap_remove(best);
         order.push(next);
         window.push_back(next);
         bytes += bodies[next].len();
@@ -105,6 +107,7 @@ mod tests {
     #[test]
     fn like_functions_come_together() {
         let bodies = ["the first kind, 1", "another sort: 2", "the first kind, 3", "another sort: 4"];
-        assert_eq!(by_likeness(&bodies.map(Vec::from)), [3, 1, 2, 0]);
+        assert_eq!(by_likeness(&bodies.map(Vec::from), &[]), [3, 1, 2, 0]);
+        assert_eq!(by_likeness(&bodies.map(Vec::from), &[0])[..2], [0, 2]);
     }
 }

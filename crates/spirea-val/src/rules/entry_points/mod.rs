@@ -250,7 +250,7 @@ pub(super) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Error
 pub(super) fn unique_names(cx: &Context<'_>, entries: impl Iterator<Item = (u32, u32)>, position: usize) -> Result {
     let names = entries.map(|(namespace, index)| ((namespace, cx.inst(index).bytes(position)), index));
     let Some([first, second]) = first_repeat(names).map(|pair| pair.map(|index| cx.inst(index))) else { return Ok(()) };
-    let message = format_args!("two entry points of one kind are both named {:?}", first.string(position));
+    let message = format_args!("two entry points of one kind are both named \"{}\"", first.string(position));
     Err(error(second.place_of(position), DUPLICATE_ENTRY_POINT, message).related(first.place_of(position), "the other"))
 }
 

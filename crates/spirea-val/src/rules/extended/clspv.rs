@@ -74,7 +74,7 @@ fn kernel<'v>(inst: &'v Inst<'v>) -> Result {
         entries().any(|entry| entry.name(cx.module()) == name),
         inst.place_of(FIRST + 1),
         CLSPV_REFLECTION,
-        "the kernel is called {name:?}, but no entry point of {function} has that name"
+        "the kernel is called \"{name}\", but no entry point of {function} has that name"
     );
     Ok(())
 }

@@ -65,7 +65,7 @@ fn import<'v>(inst: &'v Inst<'v>) -> Result {
             cx.has_extension(extension),
             inst.place_of(0),
             MISSING_EXTENSION,
-            "the set {:?} needs the extension {extension}{when}",
+            "the set \"{}\" needs the extension {extension}{when}",
             inst.string(0);
             .help(format_args!("add `OpExtension \"{extension}\"`"))
         );
@@ -88,10 +88,10 @@ fn version(import: Raw<'_>, known: RangeInclusive<u64>) -> Result<u64> {
     let (name, place) = (import.string(0), import.place_of(0));
     let prefix = import.module().ext_set(import.result()).map_or("", |set| set.info().import_name);
     let Some(version) = name.strip_prefix(prefix).and_then(|digits| digits.parse().ok()) else {
-        return Err(error(place, IMPORT_VERSION, format_args!("{name:?} must end in a version number")));
+        return Err(error(place, IMPORT_VERSION, format_args!("\"{name}\" must end in a version number")));
     };
     let (bound, which) = if version < *known.start() { (known.start(), "first") } else { (known.end(), "newest") };
-    ensure!(known.contains(&version), place, IMPORT_VERSION, "{name:?} is unknown: the {which} version is {bound}");
+    ensure!(known.contains(&version), place, IMPORT_VERSION, "\"{name}\" is unknown: the {which} version is {bound}");
     Ok(version)
 }
 

@@ -50,7 +50,7 @@ impl Interface<'_> {
     #[cold]
     fn mention(&self, error: Diagnostic) -> Diagnostic {
         error.note(format_args!(
-            "in the interface of the {} entry point {:?}",
+            "in the interface of the {} entry point \"{}\"",
             self.entry.model,
             self.entry.name(self.cx)
         ))

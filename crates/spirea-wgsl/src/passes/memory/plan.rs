@@ -96,8 +96,10 @@ struct Search<'a> {
 impl Search<'_> {
     fn add(&mut self, ty: Type, size: u32, alignment: u32, shape: Shape) -> Option<PlanId> {
         // The padding after the last element counts in WGSL, so this can fail where the buffer's own bytes fit.
-if size > MAX_BYTES { return None; }
-self.planner.plans.push(Plan { ty, size, alignment, shape });
+        if size > MAX_BYTES {
+            return None;
+        }
+        self.planner.plans.push(Plan { ty, size, alignment, shape });
         Some(PlanId(self.planner.plans.len() - 1))
     }
 

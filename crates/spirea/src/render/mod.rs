@@ -1,18 +1,17 @@
 //! Lays a diagnostic out for a person, as rustc does.
 
+pub(crate) mod compact;
+
 use annotate_snippets::renderer::{DEFAULT_LINE_NUM_STYLE, Style};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use spirea_diagnostic::{Details, Excerpt, Highlight, Kind};
 
 pub(crate) fn render(diagnostic: &Details, input_name: &str, color: bool) -> String {
     let level = if diagnostic.kind == Kind::Warning { Level::WARNING } else { Level::ERROR };
-    let excerpts = diagnostic.excerpts.iter().filter(|excerpt| !repeats_source(diagnostic, excerpt));
     let group = Group::with_title(level.primary_title(printable(&diagnostic.message)).id(diagnostic.code.name))
-        .element(Origin::path(spirea_text::printable(&origin(diagnostic, input_name)).into_owned()))
-        .elements(excerpts.map(snippet))
-        .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note))))
-        .elements(diagnostic.vuid.iter().map(|vuid| Level::NOTE.message(format!("this breaks {vuid}"))))
-        .elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))));
+        .element(Origin::path(origin(diagnostic, input_name)))
+        .elements(shown_excerpts(diagnostic).map(snippet))
+        .elements(footers(diagnostic).map(|(footer, text)| footer.level().message(printable(&text))));
     let renderer = if color { Renderer::styled() } else { Renderer::plain() };
     // The renderer heads each excerpt with `:::` and a path, but the origin above has already said where they are.
     let style = if color { DEFAULT_LINE_NUM_STYLE } else { Style::new() };
@@ -20,6 +19,37 @@ pub(crate) fn render(diagnostic: &Details, input_name: &str, color: bool) -> Str
     // In a line of source, it mends only the controls of ASCII.
     let text = renderer.render(&[group]).replace(|it: char| it.is_control() && !it.is_ascii(), "\u{fffd}");
     text.lines().filter(|line| line.trim_start() != heading).collect::<Vec<_>>().join("\n")
+}
+
+#[derive(Clone, Copy)]
+enum Footer {
+    Note,
+    Help,
+}
+
+impl Footer {
+    fn level(self) -> Level<'static> {
+        match self {
+            Self::Note => Level::NOTE,
+            Self::Help => Level::HELP,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Help => "help",
+        }
+    }
+}
+
+fn footers(diagnostic: &Details) -> impl Iterator<Item = (Footer, String)> {
+    let notes = diagnostic.notes.iter().cloned().chain(diagnostic.vuid.iter().map(|it| format!("this breaks {it}")));
+    notes.map(|note| (Footer::Note, note)).chain(diagnostic.help.clone().map(|help| (Footer::Help, help)))
+}
+
+fn shown_excerpts(diagnostic: &Details) -> impl Iterator<Item = &Excerpt> {
+    diagnostic.excerpts.iter().filter(|excerpt| !repeats_source(diagnostic, excerpt))
 }
 
 /// Whether this is disassembly of nothing but the line that is also shown as the input has it.
@@ -31,11 +61,12 @@ fn repeats_source(diagnostic: &Details, excerpt: &Excerpt) -> bool {
 
 /// `a.spv, instruction 41 (a.frag:12:5)`. A line of the input itself comes first, where editors look for it.
 fn origin(diagnostic: &Details, input_name: &str) -> String {
+    let input_name = spirea_text::printable(input_name);
     let instruction = diagnostic.primary.as_ref().map(|label| format!(", instruction {}", label.place.instruction));
     let instruction = instruction.unwrap_or_default();
     let Some(location) = &diagnostic.location else { return format!("{input_name}{instruction}") };
     let (line, column) = (location.line, location.column.map(|column| format!(":{column}")).unwrap_or_default());
-    match &location.file {
+    match location.file.as_deref().map(spirea_text::printable) {
         Some(file) if instruction.is_empty() => format!("{file}:{line}{column} (in {input_name})"),
         Some(file) => format!("{input_name}{instruction} ({file}:{line}{column})"),
         None => format!("{input_name}:{line}{column}{instruction}"),
