@@ -114,6 +114,7 @@ impl Importer<'_> {
         match op {
             // It takes apart, and puts together again, each level of its path.
             Spv::CompositeInsert if self.m.is_overgrown() => self.m.check_growth().map(|()| Value::NONE),
+            Spv::CompositeConstruct => self.composite(ty, &args),
             Spv::CopyLogical => self.copy_logical(args[0], ty),
             _ => build(&mut self.m, op, ty, &args, inst.words_from(first + args.len()))
                 .ok_or_else(|| self.unsupported(inst)),
@@ -130,7 +131,6 @@ fn build(m: &mut Module, op: Spv, ty: Type, args: &[Value], literals: &[u32]) ->
         return Some(m.emit(op, ty, args));
     }
     let value = match (op, args) {
-        (CompositeConstruct, _) => return Some(m.construct(ty, args)),
         (CompositeExtract, &[whole]) => return Some(extract(m, whole, literals)),
         (CompositeInsert, &[part, whole]) => {
             let path: Values = literals.iter().map(|&index| m.u32(index)).collect();

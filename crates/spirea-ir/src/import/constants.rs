@@ -20,7 +20,7 @@ impl Importer<'_> {
             }
             (Spv::ConstantComposite | Spv::SpecConstantComposite, _) => {
                 let parts = self.operands_from(inst, 0)?;
-                self.m.construct(ty, &parts)
+                self.composite(ty, &parts)?
             }
             (Spv::ConstantCompositeReplicateEXT | Spv::SpecConstantCompositeReplicateEXT, _) => {
                 self.replicate(ty, inst)?
@@ -35,6 +35,16 @@ impl Importer<'_> {
             self.give_name(value, inst.result());
         }
         Ok(value)
+    }
+
+    /// Validation cannot count the elements of an array whose length is specialized.
+    pub(super) fn composite(&mut self, ty: Type, parts: &[Value]) -> Result<Value> {
+        if matches!(ty, Type::Array(_)) && self.m.types.part_count(ty) != Some(parts.len() as u32) {
+            let message =
+                format_args!("the array is given {} elements, which is not its specialized length", parts.len());
+            return Err(unsupported_type(&self.m, message).help("give the constant another value with --spec-const"));
+        }
+        Ok(self.m.construct(ty, parts))
     }
 
     pub(super) fn replicate(&mut self, ty: Type, inst: SpvInst<'_>) -> Result<Value> {
