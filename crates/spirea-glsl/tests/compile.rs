@@ -173,3 +173,11 @@ fn a_source_that_ends_early_is_an_error() {
         }
     }
 }
+
+#[test]
+fn a_microscaling_float_becomes_an_integer_through_a_float() {
+    let globals = "#extension GL_EXT_float_e3m2 : require\nlayout(binding = 0) buffer B { int n; };";
+    let source = shader(globals, "floate3m2_t small = floate3m2_t(2); n = int(small);");
+    let assembly = assembly_of(&valid_module("a.comp", &source, TargetEnv::Vulkan1_3));
+    assert!(assembly.contains("OpFConvert %float") && assembly.contains("OpConvertFToS %int"), "{assembly}");
+}

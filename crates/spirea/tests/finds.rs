@@ -27,3 +27,15 @@ fn more_mesh_outputs_than_declared_are_the_fault_of_the_source() {
     assert_eq!((found.file(), found.line(), found.column()), (None, Some(4), Some(23)));
     assert!(error.to_string().contains("4 |         void main() { SetMesh"), "{error}");
 }
+
+#[test]
+fn a_file_that_a_label_names_cannot_steer_the_terminal() {
+    let source = "#version 450
+        #extension GL_GOOGLE_cpp_style_line_directive : require
+        #line 1 \"a\x1b[2J\"
+        int a;
+        #line 1 \"b\"
+        int a;";
+    let shown = error_in(Stage::Compute, source).to_string();
+    assert!(shown.contains(r"(a\u{1b}[2J:1)"), "{}", shown.escape_debug());
+}

@@ -31,6 +31,10 @@ impl Checker<'_> {
         }
         let only = (arguments.len() == 1).then(|| self.ty(arguments[0]));
         match (ty, only) {
+            _ if let Some(argument) = self.rounded_at_run_time(ty, &arguments) => {
+                let message = format!("Vulkan cannot convert to {}, so this must be a constant", self.show(ty));
+                self.fail(codes::NOT_CONSTANT, self.span(argument), message)
+            }
             (Type::Array(_) | Type::Struct(_), _) => self.aggregate(ty, &mut arguments, span),
             (Type::Image(image), _) if image.class == ImageClass::Combined => {
                 self.combined_image(image, &arguments, span)
@@ -66,6 +70,13 @@ impl Checker<'_> {
                 format!("{} cannot be constructed from these arguments", self.show(ty)),
             ),
         }
+    }
+
+    /// An argument that would be converted to a microscaling float, and that cannot be folded.
+    fn rounded_at_run_time(&self, ty: Type, arguments: &[ExprId]) -> Option<ExprId> {
+        let scalar = ty.scalar().filter(|it| it.is_microscaling())?;
+        let is_folded = |argument: ExprId| self.shader[argument].constness == Constness::Constant;
+        arguments.iter().copied().find(|&argument| self.ty(argument).scalar() != Some(scalar) && !is_folded(argument))
     }
 
     fn numeric(&mut self, ty: Type, scalar: Scalar, count: u32, arguments: &mut [ExprId], span: Span) -> ExprId {

@@ -177,7 +177,7 @@ impl Checker<'_> {
         if written != Some(storage) {
             return self.error(codes::LAYOUT, span, format!("`{name}` applies only to `{}`", storage.keyword()));
         }
-        let may_be_zero = matches!(setting, Setting::Count(_)) && name.starts_with("max_");
+        let may_be_zero = name == "max_vertices" && self.stage == Stage::Geometry;
         let known_modes = self.shader.modes.len();
         let contradicts = match setting {
             Setting::Nothing => false,

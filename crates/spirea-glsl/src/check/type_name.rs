@@ -1,7 +1,7 @@
 //! From the names of types to types, and their precisions.
 
 use rustc_hash::FxHashMap;
-use spirea_spirv::grammar::Dim;
+use spirea_spirv::grammar::{Dim, Scope};
 
 use super::Checker;
 use super::qualifiers::Declared;
@@ -134,14 +134,15 @@ impl<'a> Checker<'a> {
                     usage: self.size(usage, 0, "a matrix's use")?,
                 };
                 self.shader.has_vulkan_memory_model = true;
-                if shape.usage.fixed().is_none_or(|usage| usage <= 2) {
+                let is_spread = |scope| matches!(Scope::from_word(scope), Some(Scope::Subgroup | Scope::Workgroup));
+                let fault = if !shape.scope.fixed().is_none_or(is_spread) {
+                    "the scope must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`"
+                } else if shape.usage.fixed().is_some_and(|usage| usage > 2) {
+                    "the use must be `gl_MatrixUseA`, `gl_MatrixUseB` or `gl_MatrixUseAccumulator`"
+                } else {
                     return Some(self.shader.types.cooperative_matrix(scalar, shape));
-                }
-                self.error(
-                    codes::DECLARATION,
-                    span,
-                    "the use must be `gl_MatrixUseA`, `gl_MatrixUseB` or `gl_MatrixUseAccumulator`",
-                );
+                };
+                self.error(codes::DECLARATION, span, fault);
             }
             (Generic::Vector, _) => self.error(codes::DECLARATION, span, "`vector` takes a type and a size"),
             _ => self.error(codes::DECLARATION, span, "`coopmat` takes a type, a scope, rows, columns and a use"),

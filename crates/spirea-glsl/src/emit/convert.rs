@@ -43,6 +43,10 @@ impl Emitter<'_> {
         let from = ty.with_scalar(source);
         let op = match (source.family(), target.family()) {
             (Bool, Encoded(_)) | (Encoded(_), Bool) => return self.convert_through(value, from, Scalar::F32, ty),
+            // Vulkan converts these only to other floats.
+            (_, Signed | Unsigned) if source.is_microscaling() => {
+                return self.convert_through(value, from, Scalar::F32, ty);
+            }
             (Bool, _) => {
                 let [one, zero] = [1, 0].map(|it| self.filled(ty, it));
                 return self.op(Op::Select, ty, &[value, one, zero]);

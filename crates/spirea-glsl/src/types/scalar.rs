@@ -93,6 +93,10 @@ impl Scalar {
         matches!(self.family(), Family::Encoded(_))
     }
 
+    pub(crate) const fn is_microscaling(self) -> bool {
+        matches!(self, Self::E3M2 | Self::E2M3 | Self::E2M1 | Self::UE8M0 | Self::MxInt8)
+    }
+
     pub(crate) const fn integer(bits: u32, is_signed: bool) -> Self {
         Self::ALL[1 + 2 * (bits.ilog2().saturating_sub(3) as usize) + !is_signed as usize]
     }

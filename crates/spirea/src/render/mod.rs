@@ -83,7 +83,7 @@ fn snippet(excerpt: &Excerpt) -> Snippet<'_, Annotation<'_>> {
 
 fn annotation(highlight: &Highlight) -> Annotation<'_> {
     let kind = if highlight.is_primary { AnnotationKind::Primary } else { AnnotationKind::Context };
-    kind.span(highlight.range.clone()).label(Some(highlight.text.as_str()).filter(|text| !text.is_empty()))
+    kind.span(highlight.range.clone()).label(Some(spirea_text::printable(&highlight.text)).filter(|it| !it.is_empty()))
 }
 
 /// Strings that come from a module must not steer the terminal.

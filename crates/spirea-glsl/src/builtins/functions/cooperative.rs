@@ -96,8 +96,11 @@ fn check_product(cx: &mut Checker, call: &Call) {
     } else if a.scope != b.scope || a.scope != c.scope {
         call.reject(cx, "needs matrices of one scope");
     }
-    if call.arguments.len() > 3 {
-        call.constant(cx, 3, "last argument");
+    if call.arguments.len() > 3
+        && let Some(flags) = call.constant(cx, 3, "last argument")
+        && Operands::from_bits(flags as u32).is_none()
+    {
+        call.reject_argument(cx, 3, "takes 0 or `gl_MatrixOperandsSaturatingAccumulation` here");
     }
 }
 
