@@ -181,3 +181,16 @@ fn a_microscaling_float_becomes_an_integer_through_a_float() {
     let assembly = assembly_of(&valid_module("a.comp", &source, TargetEnv::Vulkan1_3));
     assert!(assembly.contains("OpFConvert %float") && assembly.contains("OpConvertFToS %int"), "{assembly}");
 }
+
+#[test]
+fn a_shared_block_may_be_restrict() {
+    let source = shader("#extension GL_EXT_shared_memory_block : require\nrestrict shared S { int n; };", "n = 1;");
+    assert!(assembly_of(&valid_module("a.comp", &source, TargetEnv::Vulkan1_3)).contains("Aliased"));
+}
+
+#[test]
+fn a_shader_record_may_be_readonly_and_end_in_an_array_sized_by_use() {
+    let globals = "#extension GL_EXT_ray_tracing : require\nlayout(shaderRecordEXT) readonly buffer R { int list[]; };";
+    let source = shader(globals, "int n = list[2];").replace("450", "460");
+    assert!(assembly_of(&valid_module("a.rgen", &source, TargetEnv::Vulkan1_3)).contains("OpTypeArray %int %uint_3"));
+}

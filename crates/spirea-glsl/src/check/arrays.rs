@@ -25,8 +25,8 @@ impl Indexed {
     }
 }
 
-fn can_end_in_runtime_array(storage: Storage) -> bool {
-    matches!(storage, Storage::Buffer | Storage::Physical | Storage::ShaderRecord)
+pub(super) fn can_end_in_runtime_array(storage: Storage) -> bool {
+    matches!(storage, Storage::Buffer | Storage::Physical)
 }
 
 impl Checker<'_> {
@@ -96,6 +96,7 @@ impl Checker<'_> {
         }
         let element = self.shader.types.part(self.shader[id].ty, 0);
         self.shader[id].ty = self.shader.types.array_of(element, size);
+        self.claim_later_elements(id, element, size);
     }
 
     /// Sizes the arrays that are still unsized by their greatest index.

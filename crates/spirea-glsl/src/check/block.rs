@@ -1,6 +1,9 @@
 //! Interface blocks.
 
+use spirea_spirv::grammar::ImageFormat;
+
 use super::Checker;
+use super::arrays::can_end_in_runtime_array;
 use super::qualifiers::Declared;
 use super::rules::rule;
 use super::scope::Meaning;
@@ -40,6 +43,7 @@ impl<'a> Checker<'a> {
             );
         };
         self.check_storage(&declared, storage);
+        self.forbid_image_layout(&declared);
         self.check_block_version(&declared, storage, name.starts_with("gl_"));
         self.require(&needs, span, format_args!("a block that is `{}`", storage.keyword()));
         if name.starts_with("gl_") {
@@ -88,6 +92,14 @@ impl<'a> Checker<'a> {
                 let copy = Type::Struct(self.shader.types.add_struct(copy));
                 self.block_variable(&declared, Storage::Buffer, copy, syntax);
             }
+        }
+    }
+
+    fn forbid_image_layout(&mut self, declared: &Declared) {
+        if declared.qualifiers.format != ImageFormat::Unknown {
+            self.error(codes::LAYOUT, declared.span, "only an image can have a format");
+        } else if declared.qualifiers.has(Slot::InputAttachment) {
+            self.error(codes::LAYOUT, declared.span, "only a subpass input can have an `input_attachment_index`");
         }
     }
 
@@ -150,6 +162,7 @@ impl<'a> Checker<'a> {
             }
             _ => &[Slot::Offset, Slot::Align],
         };
+        self.forbid_image_layout(own);
         self.allow_slots(own, slots, "a member of this block");
         self.forbid_flags(own, !(rule(storage).flags | Flags::MAJORNESS), "a member of this block");
         if self.holds(member.ty, Contents::OPAQUE | Contents::COOPERATIVE | Contents::SUB_BYTE) {
@@ -170,13 +183,12 @@ impl<'a> Checker<'a> {
     }
 
     fn check_unsized_members(&mut self, members: &[Member], storage: Storage) {
-        let is_buffer = matches!(storage, Storage::Buffer | Storage::Physical | Storage::ShaderRecord);
+        // No variable has the block of a reference, so nothing would size its arrays by their indices.
+        let is_sized_by_use = !self.version.is_es() && storage != Storage::Physical;
         for (index, member) in members.iter().enumerate() {
             let Some(array) = self.shader.types.array(member.ty) else { continue };
-            let is_runtime = is_buffer && index + 1 == members.len();
-            if self
-                .holds(if is_runtime || !self.version.is_es() { array.element } else { member.ty }, Contents::UNSIZED)
-            {
+            let is_runtime = can_end_in_runtime_array(storage) && index + 1 == members.len();
+            if self.holds(if is_runtime || is_sized_by_use { array.element } else { member.ty }, Contents::UNSIZED) {
                 self.error(codes::ARRAY_SIZE, member.span, "this array needs a size");
             }
         }
@@ -188,6 +200,9 @@ impl<'a> Checker<'a> {
             self.error(codes::LAYOUT, declared.span, "a whole block cannot have a `component` or an `index`");
         }
         if !members.iter().any(|member| member.qualifiers.has(Slot::Location)) {
+            if let Some(member) = members.iter().find(|member| member.qualifiers.has(Slot::Component)) {
+                self.error(codes::SLOT, member.span, "a `component` needs a `location`");
+            }
             return;
         }
         let mut next = declared.qualifiers.take(Slot::Location);
@@ -255,8 +270,12 @@ impl<'a> Checker<'a> {
             self.error(codes::DECLARATION, span, format!("{} cannot be an array", rule(storage).noun));
         }
         let mut variable = Variable::new(name, ty, storage, declared.qualifiers, syntax.name.span);
-        // The members say it.
-        variable.qualifiers.flags -= Flags::PATCH;
+        // The members say these, and in SPIR-V the variable may not.
+        variable.qualifiers.flags -= match storage {
+            Storage::Shared => Flags::RESTRICT,
+            Storage::ShaderRecord => Flags::READ_ONLY | Flags::WRITE_ONLY,
+            _ => Flags::PATCH,
+        };
         self.check_sized(&Variable { span, ..variable.clone() });
         let id = self.add_variable(variable);
         match syntax.instance {

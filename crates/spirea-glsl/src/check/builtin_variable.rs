@@ -214,8 +214,11 @@ impl<'a> Checker<'a> {
                 format!("`{name}` can be declared again only once, and before it is used"),
             );
         }
+        let slots = [Slot::XfbBuffer, Slot::XfbOffset, Slot::XfbStride, Slot::Stream];
+        self.allow_slots(declared, &slots, "a block of built-ins");
+        self.forbid_flags(declared, Flags::PATCH, "a block of built-ins");
         let members = self.members(syntax.members, |cx, own, member| {
-            cx.allow_slots(own, &[Slot::XfbBuffer, Slot::XfbOffset, Slot::XfbStride, Slot::Stream], "a built-in");
+            cx.allow_slots(own, &slots, "a built-in");
             match block.members.iter().find(|known| known.name == member.name) {
                 Some(known) => {
                     let known = cx.built_in_member(known, block, member.span);

@@ -20,6 +20,8 @@ pub(super) struct Rule {
     pub slots: &'static [Slot],
 }
 
+const ONE_WAY: Flags = Flags::READ_ONLY.union(Flags::WRITE_ONLY);
+
 pub(super) fn rule(storage: Storage) -> Rule {
     use Slot::*;
     use Stage::*;
@@ -49,7 +51,9 @@ pub(super) fn rule(storage: Storage) -> Rule {
         Storage::PushConstant => rule("a push constant block", all, Flags::MAJORNESS, &[Align]),
         Storage::ShaderRecord => rule("a shader record", Stages::RAY_TRACING, resource, &[Align]),
         Storage::Physical => rule("a buffer reference", all, resource, &[Set, Binding, Align, ReferenceAlign]),
-        Storage::Shared => rule("`shared` memory", Stages::WORKGROUP, Flags::MEMORY | Flags::MAJORNESS, &[Align]),
+        Storage::Shared => {
+            rule("`shared` memory", Stages::WORKGROUP, (Flags::MEMORY - ONE_WAY) | Flags::MAJORNESS, &[Align])
+        }
         Storage::TaskPayload => rule("a task payload", Stages::TASK | Stages::MESH, none, &[]),
         Storage::RayPayload => {
             rule("a ray payload", Stages::of(&[RayGeneration, AnyHit, ClosestHit, Miss]), none, &[Location])
@@ -94,9 +98,13 @@ impl Checker<'_> {
         if declared.packing.is_some() || qualifiers.flags.intersects(Flags::MAJORNESS) || qualifiers.has(Slot::Align) {
             self.error(codes::LAYOUT, declared.span, "only a block can say how its memory is laid out");
         }
-        if !matches!(innermost, Type::Image(_) | Type::Reference(_) | Type::Error) && storage != Storage::Shared {
-            self.forbid_flags(declared, Flags::MEMORY, "what is not an image or in a buffer");
-        }
+        let forbidden = match innermost {
+            Type::Image(image) if image.class != ImageClass::Storage => ONE_WAY,
+            Type::Image(_) | Type::Reference(_) | Type::Error => Flags::empty(),
+            _ if storage == Storage::Shared => Flags::empty(),
+            _ => Flags::MEMORY,
+        };
+        self.forbid_flags(declared, forbidden, "what is not an image or in a buffer");
         let is_handle = self.holds(ty, Contents::OPAQUE) && innermost != Type::RayQuery;
         let problem = match storage {
             _ if innermost == Type::Error => return,
@@ -171,7 +179,7 @@ impl Checker<'_> {
                     format,
                     ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R64i | ImageFormat::R64ui
                 )
-                && !flags.intersects(Flags::READ_ONLY | Flags::WRITE_ONLY) =>
+                && !flags.intersects(ONE_WAY) =>
             {
                 "in GLSL ES an image of this format must be `readonly` or `writeonly`"
             }

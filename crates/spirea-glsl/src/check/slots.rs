@@ -9,7 +9,7 @@ use super::rules::rule;
 use crate::extensions::Extension;
 use crate::source::{Report, Span};
 use crate::tree::{Flags, Qualifiers, Slot, Storage, VariableId};
-use crate::types::{Contents, Scalar, Type};
+use crate::types::{Contents, Scalar, Size, Type};
 use crate::{Stage, codes};
 
 const LOCATIONS: u32 = 4096;
@@ -104,9 +104,13 @@ impl Checker<'_> {
         if self.shader[id].is_in_heap() {
             return self.put_in_heap(id);
         }
-        let has_heaps = self.has(Extension::EXT_descriptor_heap, self.shader[id].span);
-        let variable = &mut self.shader[id];
-        let (qualifiers, span) = (&mut variable.qualifiers, variable.span);
+        let crate::tree::Variable { ty, span, .. } = self.shader[id];
+        if needs_binding && ty.is_array() && self.shader.types.part(ty, 0).is_array() {
+            let report = Report::invalid(codes::NOT_VULKAN, span, "Vulkan has no arrays of arrays of resources");
+            self.report(report.help("use one dimension, and compute the index"));
+        }
+        let has_heaps = self.has(Extension::EXT_descriptor_heap, span);
+        let qualifiers = &mut self.shader[id].qualifiers;
         qualifiers.take(Slot::Location);
 
         qualifiers.set(Slot::Set, qualifiers.get(Slot::Set).unwrap_or(0));
@@ -181,6 +185,19 @@ impl Checker<'_> {
                 format!("this {} has no location", if space == Space::Input { "input" } else { "output" }),
             );
             self.report(report.help("add `layout(location = N)`, or pass `--auto-map-locations`"));
+        }
+    }
+
+    /// An array that had no size has claimed the locations of only its first element.
+    pub(super) fn claim_later_elements(&mut self, id: VariableId, element: Type, size: Size) {
+        let crate::tree::Variable { storage, mut qualifiers, span, .. } = self.shader[id];
+        if let (Some(first), Some(count @ 2..)) = (qualifiers.get(Slot::Location), size.fixed())
+            && let Some(space @ (Space::Input | Space::Output(_))) = space(storage, &qualifiers)
+            && !self.is_arrayed(&self.shader[id])
+        {
+            qualifiers.set(Slot::Location, first.saturating_add(self.shader.types.locations(element)));
+            let rest = self.shader.types.array_of(element, Size::new(count - 1));
+            self.claim(space, rest, &qualifiers, span);
         }
     }
 
