@@ -8,11 +8,15 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 /// naga needs more stack than spirea is given.
 const STACK_BYTES: usize = 16 << 20;
 
+/// Its time grows as the square of a function's length.
+const MOST_BYTES: usize = 1 << 20;
+
 const LACKS: &str = include_str!("naga-lacks.txt");
 
 pub(crate) fn assert_valid(wgsl: &str) {
     // naga keeps a bit for every location below the last.
-    if wgsl.split("@location(").skip(1).any(|rest| rest.find(')') > Some(6)) {
+    let has_high_location = wgsl.split("@location(").skip(1).any(|rest| rest.find(')') > Some(6));
+    if has_high_location || wgsl.len() > MOST_BYTES {
         return;
     }
     let judged = thread::scope(|scope| {
