@@ -58,12 +58,12 @@ impl<'a> Checker<'a> {
         let reference = (storage == Storage::Physical).then(|| self.declare_reference(syntax.name));
         let mut members =
             self.members(syntax.members, |cx, own, member| cx.block_member(&declared, storage, own, member));
-        self.check_unsized_members(&members, storage);
+        // Ray payloads and their like are plain structs to SPIR-V.
+        let is_plain = block.packing == Packing::None && !matches!(storage, Storage::Input | Storage::Output);
+        self.check_unsized_members(&members, storage, is_plain);
         if matches!(storage, Storage::Input | Storage::Output) {
             self.locate_members(&mut declared, &mut members, syntax);
         }
-        // Ray payloads and their like are plain structs to SPIR-V.
-        let is_plain = block.packing == Packing::None && !matches!(storage, Storage::Input | Storage::Output);
         let definition = Struct { name, members, block: (!is_plain).then_some(block) };
         let id = match reference {
             Some(id) => {
@@ -182,9 +182,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_unsized_members(&mut self, members: &[Member], storage: Storage) {
-        // No variable has the block of a reference, so nothing would size its arrays by their indices.
-        let is_sized_by_use = !self.version.is_es() && storage != Storage::Physical;
+    fn check_unsized_members(&mut self, members: &[Member], storage: Storage, is_plain: bool) {
+        // `finish_arrays` sizes only the members of a variable's own block.
+        let is_sized_by_use = !self.version.is_es() && storage != Storage::Physical && !is_plain;
         for (index, member) in members.iter().enumerate() {
             let Some(array) = self.shader.types.array(member.ty) else { continue };
             let is_runtime = can_end_in_runtime_array(storage) && index + 1 == members.len();
