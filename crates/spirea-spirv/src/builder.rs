@@ -384,7 +384,7 @@ impl Builder {
             }
         }
         for index in 0..self.capabilities.len() {
-            self.extension_for(&self.capabilities[index].info().requires());
+            self.extension_for(self.capabilities[index].info().requires());
         }
         wanted.iter().for_each(|requires| self.extension_for(requires));
     }
