@@ -122,7 +122,7 @@ impl Batch<'_> {
     fn start(&self) -> Result<Vec<Job>, Fatal> {
         let jobs = plan::jobs(self)?;
         if jobs.iter().any(|job| job.output.is_some()) {
-            interrupt::watch();
+            interrupt::watch(jobs.len());
         }
         Ok(jobs)
     }
