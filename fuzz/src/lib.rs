@@ -23,6 +23,6 @@ pub type Mutator = fn(&[u8], &[u8], &mut Rng) -> Option<Vec<u8>>;
 pub const TARGETS: [Target; 4] = [
     Target { name: "read", check: properties::read, mutate: mutators::any_module },
     Target { name: "assemble", check: properties::assemble, mutate: mutators::text },
-    Target { name: "compile", check: properties::compile, mutate: mutators::text },
+    Target { name: "compile", check: properties::compile, mutate: mutators::glsl },
     Target { name: "translate", check: properties::translate, mutate: mutators::valid_module },
 ];

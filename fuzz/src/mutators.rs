@@ -17,6 +17,16 @@ const NUMBERS: &[&str] = &[
     "0x1p128", "0x1.8p-1074", "1.0hf", "1.0lf", "1l", "1s", "true",
 ];
 
+const QUALIFIERS: &str = "const in out inout uniform buffer shared flat noperspective centroid sample patch invariant \
+    precise highp mediump coherent volatile restrict readonly writeonly nonuniformEXT perprimitiveEXT pervertexEXT \
+    taskPayloadSharedEXT rayPayloadEXT hitAttributeEXT devicecoherent nonprivate - ! ~ ++";
+const LAYOUTS: &str = "component=1 component=2 xfb_offset=2 xfb_offset=4 xfb_stride=8 xfb_buffer=1 offset=3 offset=16 \
+    align=4 index=1 stream=1 constant_id=1 location=1 set=1 binding=1 input_attachment_index=0 push_constant std140 \
+    std430 scalar row_major buffer_reference shaderRecordEXT r32f rgba8ui r64i";
+const SUFFIXES: &str = "[2] [] [2][3] [][2] [1] [0] .x .length() ++ ()";
+const TYPES: &str = "float double int uint bool vec2 vec3 vec4 ivec2 uvec4 dvec3 bvec2 mat2 mat3x4 dmat2 float16_t int8_t \
+    uint8_t int16_t uint64_t int64_t f16vec4 bfloat16_t sampler2D texture2D sampler image2D";
+
 /// A module that follows the grammar, most of the time.
 pub fn any_module(input: &[u8], donor: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     (rng.u8(..5) != 0).then_some(())?;
@@ -31,6 +41,33 @@ pub fn valid_module(input: &[u8], donor: &[u8], rng: &mut Rng) -> Option<Vec<u8>
         |bytes: &Vec<u8>| std::panic::catch_unwind(|| spirea::validate(bytes, &rules).is_ok()).unwrap_or(true);
     let found = (0..TRIES).map(|_| mutant(&draft, &donor, rng).bytes()).find(is_valid);
     Some(found.unwrap_or_else(|| input.to_vec()))
+}
+
+/// GLSL with a declaration or an operand that is unusual but likely to parse, since that is what a checker overlooks.
+pub fn glsl(input: &[u8], donor: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
+    if rng.bool() {
+        return text(input, donor, rng);
+    }
+    let pick = |table: &'static str, rng: &mut Rng| rng.choice(table.split(' ').collect::<Vec<_>>());
+    let words: Vec<_> = tokens(input).into_iter().filter(|it| input[it.start].is_ascii_alphabetic()).collect();
+    let among = |table: &str, rng: &mut Rng| {
+        let is_listed = |it: &&Range<usize>| table.split(' ').any(|word| word.as_bytes() == &input[(*it).clone()]);
+        rng.choice(words.iter().filter(is_listed).collect::<Vec<_>>()).cloned()
+    };
+    let word = rng.choice(&words)?.clone();
+    let start = if rng.bool() { word.start } else { among(TYPES, rng)?.start };
+    let (old, new) = match rng.u8(..6) {
+        0 => (word.end..word.end, pick(SUFFIXES, rng)?.to_owned()),
+        1 => (start..start, format!("{} ", pick(QUALIFIERS, rng)?)),
+        2 => (among(QUALIFIERS, rng)?, pick(QUALIFIERS, rng)?.to_owned()),
+        3 => (start..start, format!("layout({}) ", pick(LAYOUTS, rng)?)),
+        4 => (among(TYPES, rng)?, pick(TYPES, rng)?.to_owned()),
+        _ => {
+            let layout = among("layout", rng)?;
+            (layout, format!("layout({}) layout", pick(LAYOUTS, rng)?))
+        }
+    };
+    Some([&input[..old.start], new.as_bytes(), &input[old.end..]].concat())
 }
 
 /// Text with other tokens or lines, which come from itself or from the donor.

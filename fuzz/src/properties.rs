@@ -14,7 +14,7 @@ use spirea::{
 
 use crate::judge;
 
-/// Any bytes can be given to the validator, the disassembler and reflection.
+/// Any bytes can be given to the validator, the disassembler, reflection and the drawing of control flow.
 pub fn read(bytes: &[u8]) -> bool {
     let mut rng = options_of(bytes);
     let mut rules = ValidateOptions::new(*rng.choice(TargetEnv::ALL).unwrap());
@@ -53,6 +53,9 @@ pub fn read(bytes: &[u8]) -> bool {
     shown(spirea::disassemble(bytes, &style));
     style.style = Style::Glslang;
     shown(spirea::disassemble(bytes, &style));
+    if let Some(graph) = shown(spirea::tool::control_flow_graph(bytes.into(), None)) {
+        graph.write(&mut |_| Ok(())).unwrap();
+    }
     if is_valid {
         assert_round_trip(bytes);
     }
