@@ -10,19 +10,13 @@ pub struct Axis {
     pub template: Template,
     /// The code with which a command is meant to refuse it.
     pub refusal: Option<&'static str>,
-    /// Whether each step indents the rest of the listing. That then grows as the square, and is judged by its own size.
-    pub deepens_listing: bool,
 }
 
 const fn axis(name: &'static str, size: usize, template: Template) -> Axis {
-    Axis { name, size, template, refusal: None, deepens_listing: false }
+    Axis { name, size, template, refusal: None }
 }
 
 impl Axis {
-    const fn deepening(self) -> Self {
-        Self { deepens_listing: true, ..self }
-    }
-
     const fn refused(self, code: &'static str) -> Self {
         Self { refusal: Some(code), ..self }
     }
@@ -101,14 +95,14 @@ pub const AXES: &[Axis] = &[
         <<%v$ = OpCompositeInsert %A %n %v@ $\n>><<%x$ = OpCompositeExtract %uint %v$ 1\nOpStore %out %x$\n>>")),
 
     // Nesting.
-    axis("nested ifs", 6, NESTED_BRANCHES).deepening(),
-    axis("deeply nested ifs", 100, NESTED_BRANCHES).deepening().refused("too-complex"),
+    axis("nested ifs", 6, NESTED_BRANCHES),
+    axis("deeply nested ifs", 100, NESTED_BRANCHES).refused("too-complex"),
     axis("nested loops", 5,
-        Compute("void main() { int a = 0; <<for (int i$ = 0; i$ < a + 2; i$++) { barrier(); >> <<a++; }>> }")).deepening(),
+        Compute("void main() { int a = 0; <<for (int i$ = 0; i$ < a + 2; i$++) { barrier(); >> <<a++; }>> }")),
     axis("nested loops with varying locals", 5, Compute(
-        "void main() { <<for (int i$ = 0; i$ < 2; i$++) { int a$ = b.n; barrier(); >> <<b.n += a^++; }>> }")).deepening(),
-    axis("else-if chain", 10, ELSE_IFS).deepening(),
-    axis("long else-if chain", 70, ELSE_IFS).deepening().refused("too-complex"),
+        "void main() { <<for (int i$ = 0; i$ < 2; i$++) { int a$ = b.n; barrier(); >> <<b.n += a^++; }>> }")),
+    axis("else-if chain", 10, ELSE_IFS),
+    axis("long else-if chain", 70, ELSE_IFS).refused("too-complex"),
     axis("nested parentheses", 9, Compute("void main() { b.n = <<(b.n + >>1<<)>>; }")),
 
     // Switches.

@@ -11,8 +11,8 @@ static HEAP: PeakAlloc = PeakAlloc;
 
 const FEWEST_ROUNDS: usize = 7;
 
-/// What is measured. It gives the size of its output in bytes.
-pub type Work<'a> = Box<dyn Fn() -> Result<usize, Error> + 'a>;
+/// What is measured.
+pub type Work<'a> = Box<dyn Fn() -> Result<(), Error> + 'a>;
 
 #[derive(Clone, Copy)]
 pub struct Cost {
@@ -25,7 +25,6 @@ pub struct Cost {
 pub struct Growth {
     pub time: f64,
     pub memory: f64,
-    pub output: f64,
     /// The large input's time, and the code of its error.
     pub longest: Duration,
     pub error: Option<&'static str>,
@@ -56,13 +55,12 @@ pub fn once<T>(work: impl Fn() -> Result<T, Error>) -> (Cost, Result<T, Error>) 
 pub fn growth(small: &Work<'_>, large: &Work<'_>, duration: Duration) -> Growth {
     let (mut rounds, start) = (Vec::new(), ThreadTime::now());
     while rounds.len() < FEWEST_ROUNDS || start.elapsed() < duration {
-        let ((small, small_result), (large, result)) = (once(small), once(large));
+        let ((small, _), (large, result)) = (once(small), once(large));
         rounds.push(Growth {
             time: large.time.div_duration_f64(small.time),
             memory: large.bytes as f64 / small.bytes as f64,
             longest: large.time,
             error: result.as_ref().err().map(|error| error.diagnostics()[0].code()),
-            output: result.unwrap_or(0) as f64 / small_result.unwrap_or(1) as f64,
         });
     }
     rounds.sort_by(|one, other| one.time.total_cmp(&other.time));

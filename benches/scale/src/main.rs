@@ -30,9 +30,10 @@ const MAX_REFUSAL: Cost = Cost { time: Duration::from_secs(1), bytes: 256_000_00
 const FIRST_LOOK: Duration = Duration::from_millis(50);
 const SECOND_LOOK: Duration = Duration::from_secs(1);
 
-const COLUMNS: [&str; 7] = ["compile", "as", "val", "wgsl", "reflect", "dis", "listing"];
+const COLUMNS: [&str; 9] = ["compile", "as", "val", "wgsl", "reflect", "dis", "nested", "listing", "cfg"];
 /// Those of the columns that take a module.
-const COMMANDS: [Command; 5] = [Command::Val, Command::Wgsl, Command::Reflect, Command::Dis, Command::Listing];
+const COMMANDS: [Command; 7] =
+    [Command::Val, Command::Wgsl, Command::Reflect, Command::Dis, Command::Nested, Command::Listing, Command::Cfg];
 
 fn main() -> ExitCode {
     cost::keep_freed_memory();
@@ -65,24 +66,24 @@ impl Input {
         let (template, text) = (axis.template, axis.template.text(size));
         keep(axis, &text);
         let module = template.build(&text).ok();
-        let disassemble = |module: &[u32]| String::from_utf8(Command::Dis.run(module).unwrap()).unwrap();
         let (glsl, assembly) = match template {
             Template::Assembly(_) => (None, Some(text)),
-            _ => (Some(text), module.as_deref().map(disassemble)),
+            _ => (Some(text), module.as_deref().map(|module| Command::Dis.text(module))),
         };
         Self { template, glsl, assembly, module }
     }
 
     /// The work of each column. A command that has no input has none.
     fn columns(&self) -> Vec<Option<Work<'_>>> {
-        let bytes = |words: Vec<u32>| size_of_val(&*words);
         let mut columns = vec![
-            self.glsl.as_ref().map(|text| Box::new(move || self.template.build(text).map(bytes)) as Work<'_>),
-            self.assembly.as_ref().map(|text| Box::new(move || generate::assemble(text).map(bytes)) as Work<'_>),
+            self.glsl.as_ref().map(|text| Box::new(move || self.template.build(text).map(drop)) as Work<'_>),
+            self.assembly.as_ref().map(|text| Box::new(move || generate::assemble(text).map(drop)) as Work<'_>),
         ];
-        columns.extend(COMMANDS.map(|command| {
-            self.module.as_ref().map(|module| Box::new(move || command.run(module).map(|it| it.len())) as Work<'_>)
-        }));
+        columns.extend(
+            COMMANDS.map(|command| {
+                self.module.as_ref().map(|module| Box::new(move || command.discard(module)) as Work<'_>)
+            }),
+        );
         columns
     }
 }
@@ -103,21 +104,17 @@ fn grows_linearly(axis: &Axis) -> bool {
     let (small, large) = (Input::new(axis, axis.size), Input::new(axis, axis.size * SCALE));
     let (mut passes, mut longest, mut refusals) = (true, Duration::ZERO, Vec::new());
     let mut cells = Vec::new();
-    for ((small, large), column) in small.columns().into_iter().zip(large.columns()).zip(COLUMNS) {
+    for (small, large) in small.columns().into_iter().zip(large.columns()) {
         let Some((small, large)) = small.zip(large) else {
             cells.push(String::new());
             continue;
         };
-        let follows_output = axis.deepens_listing && column == "listing";
         let is_fine = |growth: &Growth| {
-            let allowance = if follows_output { (growth.output / SCALE as f64).max(1.0) } else { 1.0 };
-            growth.time.max(growth.memory) <= MAX_GROWTH * allowance
-                && growth.error.is_none_or(|code| axis.refusal == Some(code))
+            growth.time.max(growth.memory) <= MAX_GROWTH && growth.error.is_none_or(|code| axis.refusal == Some(code))
         };
         let first = cost::growth(&small, &large, FIRST_LOOK);
         let growth = if is_fine(&first) { first } else { cost::growth(&small, &large, SECOND_LOOK) };
-        let output = if follows_output { format!(" of {:.1}", growth.output) } else { String::new() };
-        cells.push(format!("{:.1}/{:.1}{output}{}", growth.time, growth.memory, mark(is_fine(&growth))));
+        cells.push(format!("{:.1}/{:.1}{}", growth.time, growth.memory, mark(is_fine(&growth))));
         refusals.extend(growth.error.filter(|code| !refusals.contains(code)));
         (passes, longest) = (passes && is_fine(&growth), longest.max(growth.longest));
     }
@@ -129,7 +126,7 @@ fn validates_in_little_memory(axis: &Axis) -> bool {
     let build = |size| axis.template.build(&axis.template.text(size)).unwrap();
     let bytes_per_step = (build(2 * axis.size).len() - build(axis.size).len()) * 4 / axis.size;
     let module = build(LARGE_MODULE_BYTES.div_ceil(bytes_per_step));
-    let (cost, result) = cost::once(|| Command::Val.run(&module));
+    let (cost, result) = cost::once(|| Command::Val.discard(&module));
     let factor = 1.0 + cost.bytes as f64 / size_of_val(&*module) as f64;
     let passes = result.is_ok() && factor <= MAX_MEMORY_FACTOR;
     let verdict = result.err().map(|error| error.diagnostics()[0].message().to_owned()).unwrap_or_default();

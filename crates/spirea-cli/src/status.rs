@@ -1,6 +1,6 @@
 //! How an input, and a whole run, ends.
 
-use std::io::{self, Write};
+use std::io::{self, StdoutLock, Write};
 use std::process::ExitCode;
 
 use clap::builder::styling::AnsiColor;
@@ -46,10 +46,14 @@ impl Fatal {
     }
 }
 
-/// Writes to standard output. A reader that has gone away, as `head` does, is no error.
 pub(crate) fn print(bytes: &[u8]) -> Result<(), Fatal> {
+    print_with(|stdout| stdout.write_all(bytes))
+}
+
+/// Writes to standard output. A reader that has gone away, as `head` does, is no error.
+pub(crate) fn print_with(write: impl FnOnce(&mut StdoutLock) -> io::Result<()>) -> Result<(), Fatal> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Fatal(format!("cannot write to standard output: {error}")))
         }

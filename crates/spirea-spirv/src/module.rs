@@ -121,6 +121,11 @@ impl<'w> Module<'w> {
         decode::decode(native_words(words.into())?, Tolerance::Strict)
     }
 
+    pub fn into_owned(self) -> Module<'static> {
+        let Self { words, kinds, entries, definitions } = self;
+        Module { words: Cow::Owned(words.into_owned()), kinds, entries, definitions }
+    }
+
     /// The whole module, in this machine's byte order.
     pub fn words(&self) -> &[u32] {
         &self.words

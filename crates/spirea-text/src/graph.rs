@@ -1,5 +1,7 @@
 //! Control flow in Graphviz's language: a box for each block, inside a frame for each construct.
 
+use std::io;
+
 use spirea_diagnostic::{Diagnostic, codes};
 use spirea_spirv::analysis::{Cfg, Dominators, Function, Predecessors};
 use spirea_spirv::grammar::{Op, OperandKind};
@@ -8,6 +10,7 @@ use spirea_spirv::{Id, Inst, Module, Program};
 use crate::excerpt::printable;
 use crate::names::Names;
 use crate::number::NumberType;
+use crate::pieces::{self, Sink};
 use crate::print::Printer;
 
 codes! {
@@ -23,28 +26,42 @@ node [fontname="Courier", fontsize=11, shape=box, style=filled, fillcolor=white]
 edge [fontname="Helvetica", fontsize=10]
 "##;
 
-/// Draws the functions called `name`, or all of them. The module need not be valid.
-pub fn control_flow_graph(bytes: &[u8], name: Option<&str>) -> Result<Vec<u8>, Diagnostic> {
-    let program = Program::new(Module::from_bytes(bytes)?);
-    let names = Names::friendly(&program);
-    let mut drawing = Drawing {
-        module: &program,
-        printer: Printer { names: &names, color: false, out: PREAMBLE.into() },
-        cfg: Cfg::default(),
-        dominators: Dominators::default(),
-        frames: 0,
-    };
-    for function in program.functions.all() {
-        if name.is_none_or(|name| is_called(&program, &names, function, name)) {
-            drawing.function(function);
+/// The functions to draw. Their text is made only as it is written.
+pub struct Graph {
+    program: Program<'static>,
+    names: Names,
+    /// Indices into the program's functions.
+    chosen: Vec<usize>,
+}
+
+impl Graph {
+    /// Chooses the functions called `name`, or all of them. The module need not be valid.
+    pub fn new(bytes: &[u8], name: Option<&str>) -> Result<Self, Diagnostic> {
+        let program = Program::new(Module::from_bytes(bytes)?.into_owned());
+        let (names, functions) = (Names::friendly(&program), program.functions.all());
+        let is_chosen = |&index: &usize| name.is_none_or(|name| is_called(&program, &names, &functions[index], name));
+        let chosen: Vec<_> = (0..functions.len()).filter(is_chosen).collect();
+        if let Some(name) = name.filter(|_| chosen.is_empty()) {
+            let error = Diagnostic::invalid(CFG_FUNCTION, format_args!("no function is called `{}`", printable(name)));
+            return Err(error.help("leave out `--function` to draw them all"));
         }
+        Ok(Self { program, names, chosen })
     }
-    if let (Some(name), 0) = (name, drawing.frames) {
-        let error = Diagnostic::invalid(CFG_FUNCTION, format_args!("no function is called `{}`", printable(name)));
-        return Err(error.help("leave out `--function` to draw them all"));
+
+    /// Gives `sink` the text. The only errors are its own.
+    pub fn write(&self, sink: Sink) -> io::Result<()> {
+        let mut drawing = Drawing {
+            module: &self.program,
+            printer: Printer { names: &self.names, color: false, out: pieces::buffer() },
+            cfg: Cfg::default(),
+            dominators: Dominators::default(),
+            frames: 0,
+        };
+        drawing.printer.text(PREAMBLE);
+        self.chosen.iter().try_for_each(|&index| drawing.function(&self.program.functions.all()[index], sink))?;
+        drawing.printer.text("}\n");
+        sink(&drawing.printer.out)
     }
-    drawing.printer.text("}\n");
-    Ok(drawing.printer.out)
 }
 
 fn is_called(program: &Program<'_>, names: &Names, function: &Function, name: &str) -> bool {
@@ -105,7 +122,7 @@ struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    fn function(&mut self, function: &Function) {
+    fn function(&mut self, function: &Function, sink: Sink) -> io::Result<()> {
         self.cfg.rebuild(self.module, function);
         self.dominators.rebuild(self.cfg.block_count(), |block| self.cfg.structural_successors(block));
         let constructs = self.constructs(function.id);
@@ -121,8 +138,9 @@ impl<'a> Drawing<'a> {
                 Some(Part::Block(block)) => self.block(block),
                 None => self.printer.text("}\n"),
             }
+            pieces::pass_on_if_full(&mut self.printer.out, sink)?;
         }
-        (0..self.cfg.block_count()).for_each(|block| self.edges(block));
+        (0..self.cfg.block_count()).try_for_each(|block| self.edges(block, sink))
     }
 
     /// A tree whose root, the function, comes first. A block belongs where its immediate dominator puts it.
@@ -183,19 +201,20 @@ impl<'a> Drawing<'a> {
         self.printer.text(if self.dominators.is_reachable(block) { "\"]\n" } else { "\", style=dashed]\n" });
     }
 
-    fn edges(&mut self, block: usize) {
+    fn edges(&mut self, block: usize, sink: Sink) -> io::Result<()> {
         let (cfg, terminator) = (&self.cfg, self.terminator(block));
         let source = cfg.label(self.module, block);
         let mut edge = |from: Id, to: Id, attributes: &str| {
             self.printer.text(&format!("{} -> {} [{attributes}]\n", from.0, to.0));
+            pieces::pass_on_if_full(&mut self.printer.out, sink)
         };
         for (target, label) in branches(terminator) {
             let Some(target) = self.cfg.labelled(self.module, target) else { continue };
             if self.dominators.closes_cycle(block, target) {
                 // Laid out as if it went forward, a back edge leaves its loop's header on top.
-                edge(cfg.label(self.module, target), source, &format!("label=\"{label}\", dir=back, penwidth=2"));
+                edge(cfg.label(self.module, target), source, &format!("label=\"{label}\", dir=back, penwidth=2"))?;
             } else {
-                edge(source, cfg.label(self.module, target), &format!("label=\"{label}\""));
+                edge(source, cfg.label(self.module, target), &format!("label=\"{label}\""))?;
             }
         }
         for (declared, label) in [(cfg.merge(block), "merge"), (cfg.continue_target(block), "continue")] {
@@ -204,9 +223,10 @@ impl<'a> Drawing<'a> {
                     source,
                     cfg.label(self.module, target),
                     &format!("label=\" {label}\", style=dashed, color=gray50, fontcolor=gray40"),
-                );
+                )?;
             }
         }
+        Ok(())
     }
 
     fn terminator(&self, block: usize) -> Inst<'a> {

@@ -75,7 +75,9 @@ impl fmt::Display for Disassembly {
 ///
 /// # Errors
 ///
-/// [`Invalid`](crate::ErrorKind::Invalid) if the input cannot be decoded.
+/// [`Invalid`](crate::ErrorKind::Invalid) if the input cannot be decoded, and
+/// [`Unsupported`](crate::ErrorKind::Unsupported) if indentation or repeated names would make the text far larger than
+/// the module.
 ///
 /// # Examples
 ///
@@ -93,10 +95,10 @@ pub fn disassemble<'a>(module: impl Into<Input<'a>>, options: &DisassembleOption
 }
 
 /// What `text` makes of the bytes of `module`, which need not be valid.
-pub(crate) fn shown(
+pub(crate) fn shown<T>(
     module: Input<'_>,
-    text: impl Fn(&[u8]) -> Result<Vec<u8>, spirea_diagnostic::Diagnostic>,
-) -> Result<Vec<u8>, Error> {
+    text: impl Fn(&[u8]) -> Result<T, spirea_diagnostic::Diagnostic>,
+) -> Result<T, Error> {
     match module.0 {
         Form::Bytes(bytes) => text(bytes).map_err(Error::one),
         Form::Words(words) => text(bytemuck::cast_slice(words)).map_err(Error::one),

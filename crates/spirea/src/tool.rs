@@ -3,7 +3,7 @@
 
 use spirea_diagnostic::{Code, Location, codes};
 use spirea_spirv::FileKind;
-pub use spirea_text::{first_undecoded_line, printable};
+pub use spirea_text::{Disassembler, Graph, Sink, first_undecoded_line, printable};
 
 #[cfg(feature = "serde")]
 pub use crate::serialize::fields as diagnostic_fields;
@@ -59,10 +59,19 @@ pub fn foreign_kind(input: &[u8]) -> Option<(&'static str, &'static str)> {
     Some((kind.name, kind.help))
 }
 
+/// Like [`disassemble`](crate::disassemble), for text that is written as it is made.
+#[cfg(feature = "text")]
+pub fn disassembler(
+    module: crate::Input<'_>,
+    options: &crate::DisassembleOptions,
+) -> Result<Disassembler<'static>, Error> {
+    crate::text::shown(module, |bytes| Disassembler::new(bytes, options).map(Disassembler::into_owned))
+}
+
 /// The control flow of the functions called `function`, or of all, in Graphviz's language.
 #[cfg(feature = "text")]
-pub fn control_flow_graph(module: crate::Input<'_>, function: Option<&str>) -> Result<Vec<u8>, Error> {
-    crate::text::shown(module, |bytes| spirea_text::control_flow_graph(bytes, function))
+pub fn control_flow_graph(module: crate::Input<'_>, function: Option<&str>) -> Result<Graph, Error> {
+    crate::text::shown(module, |bytes| Graph::new(bytes, function))
 }
 
 /// A failure outside the library's calls.

@@ -32,8 +32,8 @@ fn what_is_past_a_limit_is_refused_by_its_name() {
 #[test]
 fn a_struct_with_no_room_for_its_padding_becomes_words() {
     let wide = Template::Compute("buffer C { layout(offset = 16) <<int m$;>> }; void main() { m1 = 1; }");
-    let wgsl = Command::Wgsl.run(&wide.build(&wide.text(16_383)).unwrap()).unwrap();
-    assert!(String::from_utf8(wgsl).unwrap().contains("[4] = 1u;"));
+    let wgsl = Command::Wgsl.text(&wide.build(&wide.text(16_383)).unwrap());
+    assert!(wgsl.contains("[4] = 1u;"));
 }
 
 #[test]
@@ -56,6 +56,6 @@ fn raising_a_limit_of_spirv_leaves_that_of_wgsl() {
 #[test]
 fn ten_thousand_ifs_in_a_row_meet_no_limit() {
     let ifs = Template::Compute("void main() { <<if (b.n == $) b.f++;>> }");
-    let wgsl = on_a_small_stack("ifs", || Command::Wgsl.run(&ifs.build(&ifs.text(10_000)).unwrap()).unwrap());
-    assert_eq!(String::from_utf8(wgsl).unwrap().matches("if ").count(), 10_000);
+    let wgsl = on_a_small_stack("ifs", || Command::Wgsl.text(&ifs.build(&ifs.text(10_000)).unwrap()));
+    assert_eq!(wgsl.matches("if ").count(), 10_000);
 }

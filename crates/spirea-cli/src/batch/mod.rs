@@ -1,5 +1,6 @@
 //! Runs a command over its inputs: finds them, shares them among threads, writes the outputs and reports.
 
+mod contents;
 mod depfile;
 mod glsl;
 mod interrupt;
@@ -15,6 +16,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::slice;
 
+pub(crate) use contents::Contents;
 pub(crate) use glsl::{Compiler, GlslArgs, ModuleArgs, respelled};
 pub(crate) use outcome::{Failure, Product};
 use outcome::{Outcome, catching_panics};
@@ -132,14 +134,14 @@ impl Batch<'_> {
         let jobs = self.start()?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());
         let style = reporter.style();
-        let run = |job: &Job| {
+        let run = |job| {
             let work =
                 |sources: &[Source]| work(&sources[0]).map(|product| vec![product]).map_err(|error| vec![(0, error)]);
             let entry = style.entry(job, run_jobs(slice::from_ref(job), self, &work).remove(0));
             let size = entry.size();
-            (entry, size)
+            ((job, entry), size)
         };
-        parallel::for_each_in_order(&jobs, self.args.jobs, run, |entry| reporter.print(&entry))?;
+        parallel::for_each_in_order(&jobs, self.args.jobs, run, |(job, entry)| reporter.print(job, &entry))?;
         Ok(reporter.finish())
     }
 
@@ -148,7 +150,7 @@ impl Batch<'_> {
         let jobs = self.start()?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());
         for (job, outcome) in jobs.iter().zip(run_jobs(&jobs, self, work)) {
-            reporter.print(&reporter.style().entry(job, outcome))?;
+            reporter.print(job, &reporter.style().entry(job, outcome))?;
         }
         Ok(reporter.finish())
     }

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use spirea::tool::{Fault, printable};
 use spirea::{Diagnostic, ErrorKind};
 
+use super::Contents;
 use crate::status::Status;
 
 pub(super) type Outcome = Result<Product, Failure>;
@@ -15,16 +16,16 @@ pub(super) type Outcome = Result<Product, Failure>;
 /// What a command made of an input.
 #[derive(Default)]
 pub(crate) struct Product {
-    pub(crate) output: Option<Vec<u8>>,
+    pub(crate) output: Option<Contents>,
     /// The contents of the second file, if the batch writes one.
-    pub(crate) companion: Option<Vec<u8>>,
+    pub(crate) companion: Option<Contents>,
     /// The `reflection` field of the JSON line.
     pub(crate) reflection: Option<Box<RawValue>>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl Product {
-    pub(crate) fn of(output: impl Into<Vec<u8>>) -> Self {
+    pub(crate) fn of(output: impl Into<Contents>) -> Self {
         Self { output: Some(output.into()), ..Self::default() }
     }
 

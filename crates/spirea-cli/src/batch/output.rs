@@ -1,14 +1,13 @@
 //! Writes files so that each is replaced whole or not at all.
 
-use std::borrow::Cow;
 use std::fs::{self, File, Permissions};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use super::plan::Job;
-use super::{Failure, Product, Source, depfile, interrupt};
+use super::{Contents, Failure, Product, Source, depfile, interrupt};
 
 /// More links than this in a row are a loop.
 const MAX_LINKS: usize = 40;
@@ -17,23 +16,26 @@ const MAX_LINKS: usize = 40;
 pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) -> Result<(), (usize, Failure)> {
     let failure =
         |index, path: &Path, error| (index, Failure::io(&format!("cannot write `{}`: {error}", path.display())));
+    let rules = jobs.iter().zip(sources).enumerate().map(|(index, (job, source))| {
+        let Some((path, output)) = job.depfile.as_ref().zip(job.output.as_ref()) else { return Ok(None) };
+        dependencies(output, job, source).map(|rule| Some(rule.into())).map_err(|error| failure(index, path, error))
+    });
+    let rules = rules.collect::<Result<Vec<Option<Contents>>, _>>()?;
     let mut replacements = Vec::new();
     let mut streams = Vec::new();
-    for (index, (job, product)) in jobs.iter().zip(products).enumerate() {
-        let made = [(&job.output, &product.output), (&job.companion, &product.companion)];
-        let made = made.into_iter().filter_map(|(path, bytes)| Some((path.as_ref()?, Ok(bytes.as_deref()?.into()))));
-        let rule = job.depfile.as_ref().zip(job.output.as_ref());
-        let rule = rule.map(|(path, output)| (path, dependencies(output, job, &sources[index]).map(Cow::Owned)));
-        for (path, contents) in made.chain(rule) {
+    for (index, ((job, product), rule)) in jobs.iter().zip(products).zip(&rules).enumerate() {
+        let made = [(&job.output, &product.output), (&job.companion, &product.companion), (&job.depfile, rule)];
+        for (path, contents) in made.into_iter().filter_map(|(path, contents)| path.as_ref().zip(contents.as_ref())) {
             let failed = move |error| failure(index, path, error);
-            let contents: Cow<[u8]> = contents.map_err(failed)?;
             match Destination::of(path, job.makes_folders).map_err(failed)? {
                 Destination::File(file) => replacements.push((file, contents, failed)),
                 Destination::Stream(stream) => streams.push((stream, contents, failed)),
             }
         }
     }
-    streams.into_iter().try_for_each(|(mut stream, contents, failed)| stream.write_all(&contents).map_err(failed))?;
+    streams
+        .into_iter()
+        .try_for_each(|(mut stream, contents, failed)| contents.write_to(&mut stream).map_err(failed))?;
     interrupt::uninterrupted(|| {
         let drafts = replacements.iter().map(|(file, contents, failed)| file.draft(contents).map_err(failed));
         let mut ready = drafts.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&replacements);
@@ -83,13 +85,13 @@ impl Replaced {
     }
 
     /// A temporary file beside this one, which is removed unless it is renamed.
-    fn draft(&self, contents: &[u8]) -> io::Result<TempPath> {
+    fn draft(&self, contents: &Contents) -> io::Result<TempPath> {
         let made = tempfile::Builder::new().prefix(".spirea-").make_in(self.folder(), |path| File::create_new(path));
         let (mut file, draft) = made?.into_parts();
         if let Some(permissions) = &self.permissions {
             file.set_permissions(permissions.clone())?;
         }
-        file.write_all(contents).map(|()| draft)
+        contents.write_to(&mut file).map(|()| draft)
     }
 }
 

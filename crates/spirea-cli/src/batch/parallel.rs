@@ -11,7 +11,7 @@ use std::thread;
 const STACK_BYTES: usize = 8 << 20;
 
 /// How many bytes of results may wait behind a slow item or a slow consumer before the threads wait too.
-const BACKLOG_BYTES: usize = 16 << 20;
+pub(super) const BACKLOG_BYTES: usize = 16 << 20;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
@@ -30,10 +30,10 @@ struct Backlog<R, E> {
 /// bytes its result holds.
 ///
 /// No thread is set aside for `consume`: the one that finds a result due passes it on, so none has to be woken.
-pub(super) fn for_each_in_order<T: Sync, R: Send, E: Send>(
-    items: &[T],
+pub(super) fn for_each_in_order<'t, T: Sync, R: Send, E: Send>(
+    items: &'t [T],
     threads: Threads,
-    work: impl Fn(&T) -> (R, usize) + Sync,
+    work: impl Fn(&'t T) -> (R, usize) + Sync,
     consume: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let backlog = Mutex::new(Backlog { results: BTreeMap::new(), bytes: 0, due: 0, error: None });

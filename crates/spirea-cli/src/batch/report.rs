@@ -8,11 +8,12 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::value::RawValue;
-use spirea::tool::diagnostic_fields;
+use spirea::tool::{Sink, diagnostic_fields};
 
 use super::outcome::{Outcome, catching_panics};
+use super::parallel::BACKLOG_BYTES;
 use super::plan::{Job, Origin};
-use super::{Format, Product};
+use super::{Contents, Format, Product};
 use crate::status::{self, Fatal, Status};
 
 /// A batch that is over sooner shows no progress bar.
@@ -21,14 +22,20 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// The report on one input, ready to print. The workers make these, so that printing is all that waits its turn.
 pub(super) struct Entry {
     status: Status,
-    stdout: Vec<u8>,
+    stdout: Option<Contents>,
     stderr: String,
 }
 
 impl Entry {
     /// The memory that it holds.
     pub(super) fn size(&self) -> usize {
-        size_of::<Self>() + self.stdout.capacity() + self.stderr.capacity()
+        let stdout = match &self.stdout {
+            None => 0,
+            Some(Contents::Whole(bytes)) => bytes.capacity(),
+            // It holds a module of any size, so no other should queue behind it.
+            Some(Contents::Pieces(_)) => BACKLOG_BYTES,
+        };
+        size_of::<Self>() + stdout + self.stderr.capacity()
     }
 }
 
@@ -53,20 +60,35 @@ impl Style {
         if self.format == Format::Human {
             let name = if matches!(job.origin, Origin::Stdin) { "<stdin>" } else { &job.name };
             let stderr = diagnostics.iter().map(|diagnostic| diagnostic.render(name, self.color) + "\n\n").collect();
-            return Entry { status, stdout: printed.unwrap_or_default(), stderr };
+            return Entry { status, stdout: printed, stderr };
         }
+        let printed = printed.map(Contents::whole_if_short);
         let line = Line {
             input: &job.name,
             status,
             output: job.output.as_ref().filter(|_| status == Status::Ok).map(|path| path.to_string_lossy()),
-            text: printed.as_deref().map(String::from_utf8_lossy),
+            text: if let Some(Contents::Whole(text)) = &printed { Some(String::from_utf8_lossy(text)) } else { None },
             reflection: product.reflection.as_deref(),
             diagnostics: diagnostics.iter().map(|it| diagnostic_fields(it, Some(&job.name))).collect(),
         };
-        let mut stdout = serde_json::to_vec(&line).expect("every field has a JSON form");
-        stdout.push(b'\n');
-        Entry { status, stdout, stderr: String::new() }
+        let mut line = serde_json::to_vec(&line).expect("every field has a JSON form");
+        line.push(b'\n');
+        let stdout = if let Some(Contents::Pieces(text)) = printed { with_text(line, text) } else { line.into() };
+        Entry { status, stdout: Some(stdout), stderr: String::new() }
     }
+}
+
+/// A JSON line, with a last field that is made as it is written.
+fn with_text(line: Vec<u8>, text: impl Fn(Sink) -> io::Result<()> + Send + 'static) -> Contents {
+    Contents::pieces(move |sink| {
+        let (fields, end) = line.split_at(line.len() - "}\n".len());
+        sink(&[fields, br#","text":""#].concat())?;
+        text(&mut |piece| {
+            let quoted = serde_json::to_vec(&String::from_utf8_lossy(piece))?;
+            sink(&quoted[1..quoted.len() - 1])
+        })?;
+        sink(&[b"\"", end].concat())
+    })
 }
 
 /// The JSON line of one input.
@@ -106,22 +128,32 @@ impl Reporter {
         self.style
     }
 
-    pub(super) fn print(&mut self, entry: &Entry) -> Result<(), Fatal> {
+    pub(super) fn print(&mut self, job: &Job, entry: &Entry) -> Result<(), Fatal> {
+        // Text that is made only now can still meet a fault of ours. The report of that starts on a line of its own.
+        let status = match catching_panics(|| self.show(entry)) {
+            Ok(shown) => shown.map(|()| entry.status)?,
+            Err(panic) => {
+                status::print(b"\n")?;
+                self.show(&self.style.entry(job, Err(panic))).map(|()| Status::Internal)?
+            }
+        };
         self.done += 1;
-        self.failed += usize::from(entry.status != Status::Ok);
-        self.status = self.status.and(entry.status);
+        self.failed += usize::from(status != Status::Ok);
+        self.status = self.status.and(status);
+        self.show_progress();
+        Ok(())
+    }
 
+    fn show(&self, entry: &Entry) -> Result<(), Fatal> {
         let print = || {
             if !entry.stderr.is_empty() {
                 // If standard error cannot be written, there is nowhere to say so.
                 let _ = anstream::stderr().write_all(entry.stderr.as_bytes());
             }
-            status::print(&entry.stdout)
+            entry.stdout.as_ref().map_or(Ok(()), |contents| status::print_with(|stdout| contents.write_to(stdout)))
         };
-        let shares_terminal = || !entry.stderr.is_empty() || (!entry.stdout.is_empty() && io::stdout().is_terminal());
-        self.bar.as_ref().filter(|_| shares_terminal()).map_or_else(print, |bar| bar.suspend(print))?;
-        self.show_progress();
-        Ok(())
+        let shares_terminal = || !entry.stderr.is_empty() || (entry.stdout.is_some() && io::stdout().is_terminal());
+        self.bar.as_ref().filter(|_| shares_terminal()).map_or_else(print, |bar| bar.suspend(print))
     }
 
     fn show_progress(&mut self) {

@@ -22,10 +22,10 @@ const MAX_MIB: u64 = 200;
 pub(crate) struct Source {
     /// The input as reports name it.
     pub(crate) name: String,
-    contents: Contents,
+    form: Form,
 }
 
-enum Contents {
+enum Form {
     Binary(Vec<u8>),
     Assembly(String),
     Glsl(Box<Glsl>),
@@ -42,37 +42,37 @@ impl Source {
             let fault = if error.kind() == io::ErrorKind::FileTooLarge { Fault::InputSize } else { Fault::Io };
             Failure::new(Status::Error, fault, &format!("cannot read `{}`: {error}", job.name), None)
         })?;
-        Ok(Self { name: job.name.clone(), contents: classify(job.path(), bytes, batch)? })
+        Ok(Self { name: job.name.clone(), form: classify(job.path(), bytes, batch)? })
     }
 
     /// `failure`, or its cause if this text is not in the language that it was taken for.
     pub(super) fn explain(&self, failure: Failure) -> Failure {
-        let text = match &self.contents {
-            Contents::Assembly(text) => text,
-            Contents::Glsl(glsl) if glsl.text.trim().is_empty() => {
+        let text = match &self.form {
+            Form::Assembly(text) => text,
+            Form::Glsl(glsl) if glsl.text.trim().is_empty() => {
                 return Failure::new(Status::Invalid, Fault::InputKind, "the input is empty", None);
             }
-            Contents::Glsl(glsl) => &glsl.text,
-            Contents::Binary(_) => return failure,
+            Form::Glsl(glsl) => &glsl.text,
+            Form::Binary(_) => return failure,
         };
         mistaken(text.as_bytes()).unwrap_or(failure)
     }
 
     /// The input as a module. `env` is `--target-env`, which decides the version of assembly.
     pub(crate) fn module(&self, env: Option<TargetEnv>) -> Input<'_> {
-        match (&self.contents, env) {
-            (Contents::Binary(bytes), _) => bytes.into(),
-            (Contents::Assembly(text), Some(env)) => Input::assembly_for(text, env),
-            (Contents::Assembly(text), None) => Input::assembly(text),
-            (Contents::Glsl(glsl), _) => Input::glsl(&glsl.text, &glsl.options),
+        match (&self.form, env) {
+            (Form::Binary(bytes), _) => bytes.into(),
+            (Form::Assembly(text), Some(env)) => Input::assembly_for(text, env),
+            (Form::Assembly(text), None) => Input::assembly(text),
+            (Form::Glsl(glsl), _) => Input::glsl(&glsl.text, &glsl.options),
         }
     }
 
     /// The input's text, for a command that reads only assembly.
     pub(crate) fn assembly(&self) -> Result<&str, Failure> {
-        match &self.contents {
-            Contents::Assembly(text) => Ok(text),
-            Contents::Binary(_) | Contents::Glsl(_) => {
+        match &self.form {
+            Form::Assembly(text) => Ok(text),
+            Form::Binary(_) | Form::Glsl(_) => {
                 let help = "`spirea dis` reads binary modules; a file named `.spv` is never read as assembly";
                 Err(Failure::new(Status::Invalid, Fault::InputKind, "this is not assembly", Some(help)))
             }
@@ -81,17 +81,17 @@ impl Source {
 
     /// The input, for a command that reads only GLSL.
     pub(crate) fn glsl(&self) -> Result<&Glsl, Failure> {
-        let help = match &self.contents {
-            Contents::Glsl(glsl) => return Ok(glsl),
-            Contents::Assembly(_) => "`spirea as` reads assembly",
-            Contents::Binary(_) => "`spirea dis` reads binary modules; a file named `.spv` is never read as GLSL",
+        let help = match &self.form {
+            Form::Glsl(glsl) => return Ok(glsl),
+            Form::Assembly(_) => "`spirea as` reads assembly",
+            Form::Binary(_) => "`spirea dis` reads binary modules; a file named `.spv` is never read as GLSL",
         };
         Err(Failure::new(Status::Invalid, Fault::InputKind, "this is not GLSL", Some(help)))
     }
 
     /// The files that the work on this input has included.
     pub(super) fn included(&self) -> Vec<PathBuf> {
-        if let Contents::Glsl(glsl) = &self.contents { glsl.included() } else { Vec::new() }
+        if let Form::Glsl(glsl) = &self.form { glsl.included() } else { Vec::new() }
     }
 }
 
@@ -120,9 +120,9 @@ fn mistaken(bytes: &[u8]) -> Option<Failure> {
 }
 
 /// Goes by the magic number, then by the name, then by the text.
-fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Contents, Failure> {
+fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Form, Failure> {
     if bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes()) {
-        return Ok(Contents::Binary(bytes));
+        return Ok(Form::Binary(bytes));
     }
     let (path, reads) = (named.unwrap_or(Path::new("")), batch.reads);
     let (is_assembly, is_module) = match reads {
@@ -138,7 +138,7 @@ fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Conte
         let is_glsl =
             names_stage(path) || has_extension(path, "glsl") || first_code.is_some_and(|it| it.starts_with("#version"));
         if let Some(words) = (is_module || !is_glsl).then(|| tool::words_from_hex(text.as_bytes())).flatten() {
-            return Ok(Contents::Binary(words?.into_iter().flat_map(u32::to_le_bytes).collect()));
+            return Ok(Form::Binary(words?.into_iter().flat_map(u32::to_le_bytes).collect()));
         }
         let is_asked_for =
             matches!(reads, Reads::Glsl(_)) || reads.compiler().is_some_and(|it| it.args.stage.is_some());
@@ -148,10 +148,10 @@ fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Conte
             let compiler =
                 compiler.ok_or_else(|| Failure::new(Status::Invalid, Fault::InputKind, message, Some(help)))?;
             // Bytes that are not UTF-8 do no harm in a comment, and the compiler points at any others.
-            return Ok(Contents::Glsl(Box::new(Glsl::new(text.into_owned(), named, compiler))));
+            return Ok(Form::Glsl(Box::new(Glsl::new(text.into_owned(), named, compiler))));
         }
         if is_module || (reads.compiler().is_some() && (text.is_empty() || text.contains('\0'))) {
-            return Ok(Contents::Binary(bytes));
+            return Ok(Form::Binary(bytes));
         }
     }
     // Only a line feed ends a comment, so with none the first comment would hide the whole module.
@@ -161,7 +161,7 @@ fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Conte
         let failure = || Failure::new(Status::Invalid, Fault::Encoding { line }, message, Some(help));
         return Err(mistaken(&bytes).unwrap_or_else(failure));
     }
-    Ok(Contents::Assembly(match text {
+    Ok(Form::Assembly(match text {
         Cow::Borrowed(whole) if whole.len() == bytes.len() => String::from_utf8(bytes).expect("it has been decoded"),
         text => text.into_owned(),
     }))

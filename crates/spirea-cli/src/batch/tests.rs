@@ -28,7 +28,7 @@ fn with_batch<T>(run: impl FnOnce(&Batch) -> T) -> (T, Vec<String>) {
 
 #[test]
 fn a_second_file_goes_beside_each_output() {
-    let product = |_| Product { companion: Some(b"{}".to_vec()), ..Product::of("text") };
+    let product = |_| Product { companion: Some(b"{}".to_vec().into()), ..Product::of(b"text".to_vec()) };
     let (failures, written) = run(&|sources| Ok((0..sources.len()).map(product).collect()));
     assert!(failures.is_empty());
     assert_eq!(written, ["a.json", "a.txt", "b.json", "b.txt"]);
@@ -52,8 +52,25 @@ fn a_panic_is_a_failure_with_its_message_and_place() {
 
 #[test]
 fn a_panic_on_one_input_costs_only_that_input() {
-    let work =
-        |source: &Source| if source.name.ends_with("a.spv") { panic!("on purpose") } else { Ok(Product::of("")) };
+    let work = |source: &Source| {
+        if source.name.ends_with("a.spv") { panic!("on purpose") } else { Ok(Product::of(Vec::new())) }
+    };
     let (status, written) = with_batch(|batch| batch.run_each(&work).unwrap());
     assert_eq!((status, written), (Status::Internal, vec!["b.txt".to_owned()]));
+}
+
+#[test]
+fn a_panic_while_text_is_written_leaves_no_file() {
+    let work = |_: &Source| Ok(Product::of(Contents::pieces(|sink| sink(b"half\n").map(|()| panic!("on purpose")))));
+    let (status, written) = with_batch(|batch| batch.run_each(&work).unwrap());
+    assert_eq!((status, written), (Status::Internal, Vec::new()));
+}
+
+#[test]
+fn a_panic_while_text_is_printed_is_a_failure_of_its_input() {
+    let job = Job::new("a.spv".as_ref(), plan::Origin::Stdin, "a.spv".as_ref());
+    let mut reporter = Reporter::new(Format::Human, 1);
+    let entry = reporter.style().entry(&job, Ok(Product::of(Contents::pieces(|_| panic!("on purpose")))));
+    reporter.print(&job, &entry).unwrap();
+    assert_eq!(reporter.finish(), Status::Internal);
 }

@@ -1,6 +1,6 @@
 //! `spirea cfg`.
 
-use crate::batch::{Batch, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::batch::{Batch, Contents, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -20,6 +20,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "dot", companion: None };
     Batch { args: &args.input, reads: args.module.reads(None), writes: Some(writes) }.run_each(&|source| {
-        Ok(Product::of(spirea::tool::control_flow_graph(source.module(None), args.function.as_deref())?))
+        let graph = spirea::tool::control_flow_graph(source.module(None), args.function.as_deref())?;
+        Ok(Product::of(Contents::pieces(move |sink| graph.write(sink))))
     })
 }

@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal};
 
 use anstream::{AutoStream, ColorChoice};
-use spirea::DisassembleOptions;
+use spirea::{DisassembleOptions, Input, tool};
 
-use crate::batch::{Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::batch::{Batch, Contents, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -90,14 +90,27 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "spvasm", companion: None };
     let is_shown = args.is_printed() && io::stdout().is_terminal();
     Batch { args: &args.input, reads: args.module.reads(None), writes: Some(writes) }.run_each(&|source| {
-        if is_shown {
-            // In coloured text, the module's escapes could not be told from ours.
-            let mut plain = options.clone();
-            plain.color = false;
-            if let Some(text) = super::disarmed(&spirea::disassemble(source.module(None), &plain)?.to_string()) {
-                return Ok(Product::of(text));
-            }
+        let module = source.module(None);
+        if is_shown && let Some(text) = disarmed_text(module, &options)? {
+            return Ok(Product::of(text));
         }
-        Ok(Product::of(spirea::disassemble(source.module(None), &options)?.into_bytes()))
+        let disassembler = tool::disassembler(module, &options)?;
+        Ok(Product::of(Contents::pieces(move |sink| disassembler.write(sink))))
     })
+}
+
+/// The text with whatever a terminal would act on spelt out, if there is any. It has no colours, as the module's
+/// escapes could not be told from ours.
+fn disarmed_text(module: Input, options: &DisassembleOptions) -> Result<Option<Contents>, spirea::Error> {
+    let mut plain = options.clone();
+    plain.color = false;
+    let disassembler = tool::disassembler(module, &plain)?;
+    let disarmed = |piece: &[u8]| super::disarmed(&String::from_utf8_lossy(piece));
+    let is_harmless =
+        disassembler.write(&mut |piece| disarmed(piece).map_or(Ok(()), |it| Err(io::Error::other(it)))).is_ok();
+    Ok((!is_harmless).then(|| {
+        Contents::pieces(move |sink| {
+            disassembler.write(&mut |piece| sink(disarmed(piece).as_ref().map_or(piece, String::as_bytes)))
+        })
+    }))
 }

@@ -15,14 +15,16 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use spirea::TargetEnv;
 
+use crate::batch::Contents;
+
 /// Parses `--target-env`, and lists its choices in the help.
 fn target_envs() -> impl TypedValueParser<Value = TargetEnv> {
     PossibleValuesParser::new(TargetEnv::ALL.iter().map(|env| env.name())).try_map(|name| name.parse::<TargetEnv>())
 }
 
 /// A reflection as a file holds it.
-fn json_file(reflection: &impl Serialize) -> Vec<u8> {
-    (serde_json::to_string_pretty(reflection).expect("a reflection has a JSON form") + "\n").into_bytes()
+fn json_file(reflection: &impl Serialize) -> Contents {
+    (serde_json::to_string_pretty(reflection).expect("a reflection has a JSON form") + "\n").into()
 }
 
 /// A reflection as an input's JSON line holds it.

@@ -31,7 +31,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
                 Some(super::json_file(&reflection))
             } else {
                 let tables = (!is_json).then(|| format!("{}: {reflection}\n", spirea::tool::printable(&source.name)));
-                tables.map(|text| super::disarmed(&text).unwrap_or(text).into_bytes())
+                tables.map(|text| super::disarmed(&text).unwrap_or(text).into())
             };
             Ok(Product { output, reflection: is_json.then(|| super::json_field(&reflection)), ..Product::default() })
         },

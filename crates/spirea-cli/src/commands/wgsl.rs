@@ -104,7 +104,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let companion = args.reflect.then_some("json");
     let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "wgsl", companion };
     let product = |Translation { text, reflection, warnings, .. }| Product {
-        output: Some(text.into_bytes()),
+        output: Some(text.into()),
         companion: reflection.as_ref().filter(|_| args.output.names_files()).map(super::json_file),
         reflection: reflection.as_ref().filter(|_| is_json).map(super::json_field),
         warnings,

@@ -141,3 +141,26 @@ mod unix {
         assert!(sandbox.text("log").starts_with("before\n; SPIR-V"));
     }
 }
+
+#[test]
+fn long_text_is_the_same_in_a_file_on_standard_output_and_in_json() {
+    let strings: String = (0..20_000).map(|n| format!("OpSourceExtension \"\\\"é{n}\t\"\n")).collect();
+    let module = binary(&(strings + SHADER));
+    let text = spirea::disassemble(&module, &Default::default()).unwrap().to_string();
+    let sandbox = Sandbox::with_modules(&["b.spv"]).file("a.spv", &module).file("c.spv", &module);
+    assert!(sandbox.run("dis a.spv").exits(0).text() == text);
+    sandbox.run("dis a.spv -o a.txt").exits(0);
+    assert!(sandbox.text("a.txt") == text);
+    let lines = sandbox.run("dis . --format json").exits(0).lines();
+    assert!(lines.len() == 3 && lines[0]["text"] == text && lines[2]["text"] == text);
+    assert_eq!(lines[2]["status"], "ok");
+}
+
+#[test]
+fn text_past_the_limit_on_growth_is_refused_before_any_is_written() {
+    let uses = format!("OpName %n \"{}\"\n{}", "n".repeat(1024), "OpCopyMemorySized %n %n %n\n".repeat(30_000));
+    let sandbox = Sandbox::new().file("a.spv", binary(&uses));
+    let run = sandbox.run("dis --style glslang a.spv").exits(3).complains("text-growth").complains(", instruction ");
+    assert_eq!(run.text(), "");
+    sandbox.run("dis a.spv").exits(0);
+}

@@ -5,19 +5,30 @@ use std::ops::Range;
 use spirea_spirv::grammar::Op;
 use spirea_spirv::{Id, Inst, Module};
 
+use super::DisassembleOptions;
+
 /// A block, or the instructions between two functions' blocks.
-#[derive(Clone)]
 pub(super) struct Span {
     pub instructions: Range<u32>,
     /// `None` outside a block.
-    pub depth: Option<usize>,
+    depth: Option<usize>,
+}
+
+impl Span {
+    /// The spaces that nesting puts before an instruction of this span.
+    pub(super) fn indent_of(&self, op: Op) -> usize {
+        self.depth.map_or(0, |depth| 2 * (depth + usize::from(op != Op::Label)))
+    }
 }
 
 /// SPIR-V lets control flow nest 1023 deep, and each level indents twice. Deeper would only make the text quadratic.
 const GREATEST_DEPTH: usize = 2 * 1024;
 
 /// Every instruction of `module` once, in the order in which to show them.
-pub(super) fn arrange(module: &Module<'_>, reorder: bool) -> Vec<Span> {
+pub(super) fn arrange(module: &Module<'_>, options: &DisassembleOptions) -> Vec<Span> {
+    if !options.nested_indent && !options.reorder_blocks {
+        return vec![Span { instructions: 0..module.instruction_count(), depth: None }];
+    }
     let mut spans = Vec::new();
     let mut labels = Vec::new();
     let mut shown = 0;
@@ -28,7 +39,7 @@ pub(super) fn arrange(module: &Module<'_>, reorder: bool) -> Vec<Span> {
                 spans.push(Span { instructions: shown..labels[0], depth: None });
                 shown = inst.index();
                 labels.push(shown);
-                Function::new(module, &labels).arrange(reorder, &mut spans);
+                Function::new(module, &labels).arrange(options.reorder_blocks, &mut spans);
                 labels.clear();
             }
             _ => {}

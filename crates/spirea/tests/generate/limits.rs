@@ -2,7 +2,7 @@
 
 use spirea::{Diagnostic, Error};
 
-use super::Command::{self, Val, Wgsl};
+use super::Command::{self, Listing, Nested, Val, Wgsl};
 use super::Template::{self, Assembly, Compute, Fragment, Vertex};
 
 pub(crate) struct Limit {
@@ -23,7 +23,7 @@ impl Limit {
         let text = self.template.text(size);
         let module = self.command.map(|it| (it, self.template.build(&text).unwrap_or_else(|error| panic!("{error}"))));
         move || match &module {
-            Some((command, words)) => command.run(words).map(drop),
+            Some((command, words)) => command.discard(words),
             None => self.template.build(&text).map(drop),
         }
     }
@@ -102,6 +102,11 @@ pub(crate) const LIMITS: &[Limit] = &[
     limit(REPETITIVE, "decorations from groups", [1, 20_000], "1048576", Assembly(
         "<<OpDecorate %group RelaxedPrecision\n>>%group = OpDecorationGroup\nOpGroupDecorate %group <<%v$ >>
         <<%v$ = OpLoad %uint %out\n>>")),
+
+    limit((Some(Nested), "text-growth"), "nested indentation", [2000, 10_000], "64 MiB", NESTED_BRANCHES),
+    limit((Some(Listing), "text-growth"), "indentation of the listing", [2000, 10_000], "64 MiB", NESTED_BRANCHES),
+    limit((Some(Listing), "text-growth"), "names in the listing", [1000, 30_000], "64 MiB",
+        Assembly("OpName %n \"<<name>>\"\n<<OpCopyMemorySized %n %n %n\n>>")),
 
     limit(COMPLEX, "nested statements", [60, 61], "60", NESTED_BRANCHES),
     limit(COMPLEX, "nested constructs", [60, 1023], "200", NESTED_BRANCHES),

@@ -5,9 +5,12 @@
 
 pub(crate) mod limits;
 
+use std::hint::black_box;
+use std::io::{self, Write};
 use std::thread;
 
 use spirea::glsl::{Include, Includer, Stage};
+use spirea::tool::{self, Sink};
 use spirea::{AssembleOptions, DisassembleOptions, Error, Style, TargetEnv, ValidateOptions};
 
 /// No input may need more stack than this.
@@ -170,26 +173,42 @@ pub(crate) enum Command {
     Wgsl,
     Reflect,
     Dis,
+    /// `dis` with every option that adds to its work.
+    Nested,
     Listing,
+    Cfg,
 }
 
 impl Command {
-    pub(crate) fn run(self, module: &[u32]) -> Result<Vec<u8>, Error> {
-        let (rules, mut style) = (ValidateOptions::permissive_vulkan(), DisassembleOptions::default());
-        match self {
-            Self::Val => spirea::validate(module, &rules).map(|()| Vec::new()),
+    fn run(self, module: &[u32], sink: Sink) -> Result<(), Error> {
+        let mut style = DisassembleOptions::default();
+        let text = match self {
+            Self::Val => spirea::validate(module, &ValidateOptions::permissive_vulkan()).map(|()| Vec::new())?,
             Self::Wgsl => {
                 let mut options = spirea::wgsl::Options::default();
                 options.reflect = true;
-                spirea::to_wgsl(module, &options).map(|translation| translation.text.into_bytes())
+                spirea::to_wgsl(module, &options)?.text.into_bytes()
             }
-            Self::Reflect => {
-                spirea::reflect(module, &Default::default()).map(|reflection| reflection.to_string().into_bytes())
+            Self::Reflect => spirea::reflect(module, &Default::default())?.to_string().into_bytes(),
+            Self::Cfg => return tool::control_flow_graph(module.into(), None).map(|it| it.write(sink).unwrap()),
+            Self::Dis | Self::Nested | Self::Listing => {
+                style.style = if self == Self::Listing { Style::Glslang } else { Style::Standard };
+                [style.nested_indent, style.reorder_blocks, style.comment, style.offsets] = [self == Self::Nested; 4];
+                return tool::disassembler(module.into(), &style).map(|it| it.write(sink).unwrap());
             }
-            Self::Dis | Self::Listing => {
-                style.style = if self == Self::Dis { Style::Standard } else { Style::Glslang };
-                spirea::disassemble(module, &style).map(spirea::Disassembly::into_bytes)
-            }
-        }
+        };
+        sink(&text).unwrap();
+        Ok(())
+    }
+
+    /// Runs it for its cost, or its error.
+    pub(crate) fn discard(self, module: &[u32]) -> Result<(), Error> {
+        self.run(module, &mut |piece| io::sink().write_all(black_box(piece)))
+    }
+
+    pub(crate) fn text(self, module: &[u32]) -> String {
+        let mut text = Vec::new();
+        self.run(module, &mut |piece| text.write_all(piece)).unwrap();
+        String::from_utf8(text).unwrap()
     }
 }
