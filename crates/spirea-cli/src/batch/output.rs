@@ -36,6 +36,9 @@ pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) 
     streams
         .into_iter()
         .try_for_each(|(mut stream, contents, failed)| contents.write_to(&mut stream).map_err(failed))?;
+    if replacements.is_empty() {
+        return Ok(());
+    }
     interrupt::uninterrupted(|| {
         let drafts = replacements.iter().map(|(file, contents, failed)| file.draft(contents).map_err(failed));
         let mut ready = drafts.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&replacements);

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
+use std::{iter, thread};
 
 /// As much as the main thread usually has, so that no result depends on which thread did the work.
 const STACK_BYTES: usize = 8 << 20;
@@ -64,14 +64,30 @@ pub(super) fn for_each_in_order<'t, T: Sync, R: Send, E: Send>(
             }
         }
     };
-    let threads = if items.len() > 1 { threads.map_or_else(|| *CORES, usize::from).min(items.len()) } else { 1 };
+    run_on(if items.len() > 1 { threads.map_or_else(|| *CORES, usize::from).min(items.len()) } else { 1 }, worker);
+    lock(&backlog).error.take().map_or(Ok(()), Err)
+}
+
+/// Runs `worker` on this many threads, of which the caller's is one.
+fn run_on(threads: usize, worker: impl Fn() + Sync) {
+    if threads == 1 {
+        return worker();
+    }
     thread::scope(|scope| {
+        let (starting, all_started) = mpsc::channel::<Infallible>();
+        let spawn = |starting| {
+            let helper = || {
+                drop(starting);
+                worker();
+            };
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, helper).map(drop)
+        };
         // The threads that the system refuses leave more work for the others.
-        let _ = (1..threads)
-            .try_for_each(|_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).map(drop));
+        let _ = iter::repeat_n(starting, threads - 1).try_for_each(spawn);
+        // A new thread can be left waiting behind its parent for milliseconds, whereas one that wakes gets an idle core.
+        let _ = all_started.recv();
         worker();
     });
-    lock(&backlog).error.take().map_or(Ok(()), Err)
 }
 
 /// The result of `work`, which is as small as a system call, on each item.

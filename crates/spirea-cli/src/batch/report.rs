@@ -67,7 +67,7 @@ impl Style {
             input: &job.name,
             status,
             output: job.output.as_ref().filter(|_| status == Status::Ok).map(|path| path.to_string_lossy()),
-            text: if let Some(Contents::Whole(text)) = &printed { Some(String::from_utf8_lossy(text)) } else { None },
+            text: if let Some(Contents::Whole(text)) = &printed { Some(decoded(text)) } else { None },
             reflection: product.reflection.as_deref(),
             diagnostics: diagnostics.iter().map(|it| diagnostic_fields(it, Some(&job.name))).collect(),
         };
@@ -78,13 +78,18 @@ impl Style {
     }
 }
 
+/// Like [`String::from_utf8_lossy`], which is slow on text that needs no repair.
+fn decoded(text: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::Borrowed)
+}
+
 /// A JSON line, with a last field that is made as it is written.
 fn with_text(line: Vec<u8>, text: impl Fn(Sink) -> io::Result<()> + Send + 'static) -> Contents {
     Contents::pieces(move |sink| {
         let (fields, end) = line.split_at(line.len() - "}\n".len());
         sink(&[fields, br#","text":""#].concat())?;
         text(&mut |piece| {
-            let quoted = serde_json::to_vec(&String::from_utf8_lossy(piece))?;
+            let quoted = serde_json::to_vec(&decoded(piece))?;
             sink(&quoted[1..quoted.len() - 1])
         })?;
         sink(&[b"\"", end].concat())
