@@ -61,10 +61,10 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
     let mut start = Header::WORDS;
     while start < words.len() {
         let is_narrow = |ty| number_length(&words, &entries, definitions[ty], NUMBER_TYPES) == Some(1);
-        if let Some(entry) = at_a_glance(&words, start, &mut kinds)
-            && (entry.op != Op::Constant || is_narrow(entry.type_in(&words)))
+        if let Some((entry, ty)) = at_a_glance(&words, start, &mut kinds)
+            && (entry.op != Op::Constant || is_narrow(ty))
         {
-            start = add(entry, &words, &mut entries, &mut definitions)?;
+            start = add(entry, ty, &mut entries, &mut definitions)?;
             continue;
         }
         let (next, end) = (start + 1, start + (words[start] >> 16) as usize);
@@ -82,7 +82,7 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
             is_basic: true,
         };
         let entry = decoder.by_the_grammar()?;
-        start = add(entry, &words, &mut entries, &mut definitions)?;
+        start = add(entry, entry.type_in(&words), &mut entries, &mut definitions)?;
         if entry.op == Op::ExtInstImport {
             let name = literal_string(&words[entry.word(2)..entry.word(entry.length)]);
             definitions[entry.result].imports = ExtSet::from_import_name(&name);
@@ -93,11 +93,11 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
 
 /// Records an instruction and what it defines. Returns where the next one starts.
 #[inline(always)]
-fn add(entry: Entry, words: &[u32], entries: &mut Vec<Entry>, definitions: &mut IdMap<Definition>) -> Result<usize> {
+fn add(entry: Entry, ty: Id, entries: &mut Vec<Entry>, definitions: &mut IdMap<Definition>) -> Result<usize> {
     let (Entry { op, result, .. }, index) = (entry, entries.len() as u32);
     entries.push(entry);
     if result != Id::NONE {
-        let definition = Definition { index, ty: entry.type_in(words), op, imports: None };
+        let definition = Definition { index, ty, op, imports: None };
         let earlier = std::mem::replace(&mut definitions[result], definition);
         if earlier.exists() {
             return Err(defined_twice(result, [earlier.index, index], entry.word(0)));
@@ -106,17 +106,18 @@ fn add(entry: Entry, words: &[u32], entries: &mut Vec<Entry>, definitions: &mut 
     Ok(entry.word(entry.length))
 }
 
-/// Reads the instruction at `start`, if it has its usual form.
+/// Reads the instruction at `start`, with its result type, if it has its usual form.
 #[inline(always)]
-fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -> Option<Entry> {
+fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -> Option<(Entry, Id)> {
     let [first, window @ ..] = words.get(start..)?.first_chunk::<{ 1 + WINDOW }>()?;
     let (op, length) = (Op::from_word(first & 0xffff)?, (first >> 16) as u16);
     let outline @ &Outline { prefix, .. } = Outline::of(op);
-    let after_last_id = 1 + outline.fit(&words[start + 1..], usize::from(length).wrapping_sub(1))? as u16;
+    let after_last_id = 1 + u16::from(outline.fit(&words[start + 1..], usize::from(length).wrapping_sub(1))?);
     // What this writes past the instruction, the next one overwrites. A long string's other words are still `None`.
     *kinds.get_mut(start + 1..)?.first_chunk_mut()? = outline.kinds;
     let result = Id(select_unpredictable(prefix == 1, 0, window[usize::from(prefix == 3)]));
-    Some(Entry { offset: start as u32, result, op, prefix, is_basic: true, length, after_last_id })
+    let ty = Id(select_unpredictable(prefix == 3, window[0], 0));
+    Some((Entry { offset: start as u32, result, op, prefix, is_basic: true, length, after_last_id }, ty))
 }
 
 const NUMBER_TYPES: &[Op] = &[Op::TypeInt, Op::TypeFloat];

@@ -15,8 +15,8 @@ pub(crate) struct Outline {
     pub kinds: [Option<OperandKind>; WINDOW],
     /// How many words come before the first operand, the opcode's included.
     pub prefix: u8,
-    /// A byte of ones for each word that is an id.
-    ids: u64,
+    /// For each number of words, how many of them there are up to the last id.
+    up_to_last_id: [u8; WINDOW + 1],
     /// The fewest and the most words that it covers.
     least: u8,
     most: u8,
@@ -30,6 +30,8 @@ pub(crate) struct Outline {
 
 static OUTLINES: [Outline; Op::ALL.len()] = by_opcode!(Outline::derive);
 
+static ZEROS_THEN_ONES: [u32; 2 * WINDOW] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1];
+
 impl Outline {
     #[inline]
     pub(crate) fn of(op: Op) -> &'static Self {
@@ -39,7 +41,7 @@ impl Outline {
     /// If the first `count` of `words` fit, how many of them there are up to the last id. Such an instruction is
     /// [basic](crate::Inst::is_basic).
     #[inline(always)]
-    pub(crate) fn fit(&self, words: &[u32], count: usize) -> Option<u32> {
+    pub(crate) fn fit(&self, words: &[u32], count: usize) -> Option<u8> {
         if count < self.least.into() || count > self.most.into() {
             return None;
         }
@@ -48,13 +50,15 @@ impl Outline {
             string.iter().position(|&word| has_zero_byte(word)).filter(|last| last + 1 == string.len())?;
         }
         let words: &[u32; WINDOW] = words.first_chunk()?;
-        let ids = self.ids & !(u64::MAX.unbounded_shl(8 * count as u32));
-        let zeros = u64::from_le_bytes(words.map(|word| u8::from(word == 0).wrapping_neg()));
+        let up_to_last_id = self.up_to_last_id[count.min(WINDOW)];
+        // No id may be 0. The few instructions with another 0 before their last id are left to the grammar too.
+        let exempt: &[u32; WINDOW] = ZEROS_THEN_ONES.get(WINDOW - usize::from(up_to_last_id)..)?.first_chunk()?;
+        let has_zero = (0..WINDOW).fold(false, |found, index| found | (words[index] | exempt[index] == 0));
         let place = usize::from(self.enumerant);
         let (value, values) = (words[place % WINDOW], self.values[usize::from(count > place + 1)]);
         let is_usual = values >> value.min(63) & 1 != 0;
 
-        (ids & zeros == 0 && is_usual).then_some((u64::BITS - ids.leading_zeros()) / 8)
+        (!has_zero && is_usual).then_some(up_to_last_id)
     }
 
     const fn derive(op: Op) -> Self {
@@ -64,7 +68,7 @@ impl Outline {
         let mut outline = Self {
             kinds: [None; WINDOW],
             prefix: 1 + results,
-            ids: (1 << (8 * results)) - 1,
+            up_to_last_id: [results; WINDOW + 1],
             least: results,
             most: results,
             enumerant: WINDOW as u8,
@@ -111,10 +115,12 @@ impl Outline {
 
     const fn add(&mut self, kind: OperandKind) {
         self.kinds[self.most as usize] = Some(kind);
-        if matches!(kind.info().category, Category::Id) {
-            self.ids |= 0xff << (8 * self.most);
-        }
         self.most += 1;
+        let mut count = self.most as usize;
+        while count <= WINDOW && matches!(kind.info().category, Category::Id) {
+            self.up_to_last_id[count] = self.most;
+            count += 1;
+        }
     }
 }
 
@@ -141,7 +147,7 @@ const fn usual_values(kind: OperandKind, numbers: usize) -> u64 {
 mod tests {
     use super::*;
 
-    fn fit(op: Op, words: &[u32]) -> Option<u32> {
+    fn fit(op: Op, words: &[u32]) -> Option<u8> {
         Outline::of(op).fit(&[words, &[0; WINDOW]].concat(), words.len())
     }
 
@@ -149,7 +155,7 @@ mod tests {
     fn usual_instructions_fit() {
         assert_eq!(fit(Op::Load, &[1, 2, 3]), Some(3));
         assert_eq!(fit(Op::CompositeExtract, &[1, 2, 3, 0, 0]), Some(3));
-        assert_eq!(fit(Op::TypePointer, &[1, 0, 2]), Some(3));
+        assert_eq!(fit(Op::TypePointer, &[1, 1, 2]), Some(3));
         assert_eq!(fit(Op::MemberName, &[1, 0, 0x6161_6161, 0]), Some(1));
         // `Location 0`, and `Block`.
         assert_eq!(fit(Op::Decorate, &[1, 30, 0]), Some(1));
