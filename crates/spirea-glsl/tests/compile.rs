@@ -194,3 +194,10 @@ fn a_shader_record_may_be_readonly_and_end_in_an_array_sized_by_use() {
     let source = shader(globals, "int n = list[2];").replace("450", "460");
     assert!(assembly_of(&valid_module("a.rgen", &source, TargetEnv::Vulkan1_3)).contains("OpTypeArray %int %uint_3"));
 }
+
+#[test]
+fn a_zero_byte_in_a_name_or_a_comment_does_not_end_its_string() {
+    let words = valid_module("a\0long.debug.frag", "#version 450\nvoid main() {} // a\0comment", TargetEnv::Vulkan1_0);
+    let assembly = assembly_of(&words);
+    assert!(assembly.contains("OpString \"a long.debug.frag\"") && assembly.contains("// a comment"), "{assembly}");
+}

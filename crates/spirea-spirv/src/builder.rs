@@ -117,11 +117,12 @@ impl Instructions {
     }
 }
 
-/// A literal string as words, with its terminator.
+/// A literal string as words, with its terminator. A zero byte would end it early, and becomes a space.
 pub fn string_words(text: &str) -> impl Iterator<Item = u32> {
+    let kept = |byte| if byte == 0 { b' ' } else { byte };
     let (whole, rest) = text.as_bytes().as_chunks();
-    let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
-    whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).chain([last])
+    let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(kept(byte)));
+    whole.iter().map(move |&bytes| u32::from_le_bytes(bytes.map(kept))).chain([last])
 }
 
 /// An instruction has more operands than its word count can hold.
@@ -411,6 +412,7 @@ mod tests {
     fn strings_end_in_a_zero_byte() {
         assert_eq!(string_words("abcd").collect::<Vec<_>>(), [0x6463_6261, 0]);
         assert_eq!(string_words("ab").collect::<Vec<_>>(), [0x6261]);
+        assert_eq!(string_words("a\0cd\0").collect::<Vec<_>>(), [0x6463_2061, 0x20]);
     }
 
     #[test]

@@ -40,8 +40,6 @@ pub(super) fn describe_source<'a>(module: &mut Builder, source: &'a Preprocessed
         let file = module.string(name);
         files.insert(name, file);
         own.get_or_insert(file);
-        // A zero byte would end the string early, and only a comment can hold one.
-        let text = text.replace('\0', " ");
         let (first, mut rest) = text.split_at(text.floor_char_boundary(TEXT_PER_INSTRUCTION));
         module.sources.push_string(Op::Source, words![language, version, file], first, &[]);
         while !rest.is_empty() {
