@@ -20,7 +20,10 @@ struct Cli {
     command: Command,
 }
 
+// Only the arguments of the command that is run are built, which shortens every start. They would take a doc
+// comment on an `Args` struct for the command's summary, so those have plain comments.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Compile Vulkan GLSL to modules
     Compile(compile::Args),

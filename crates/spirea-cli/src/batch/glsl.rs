@@ -43,7 +43,7 @@ pub(crate) struct GlslArgs {
     pub(super) depfiles: bool,
 }
 
-/// The arguments of a command that reads modules, and so also GLSL.
+// The arguments of a command that reads modules, and so also GLSL.
 #[derive(clap::Args)]
 pub(crate) struct ModuleArgs {
     /// Search folders for GLSL, and take any text as GLSL

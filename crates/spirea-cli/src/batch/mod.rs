@@ -26,7 +26,7 @@ pub(crate) use source::Source;
 
 use crate::status::{Fatal, Status};
 
-/// The arguments that every command with inputs takes.
+// The arguments that every command with inputs takes.
 #[derive(clap::Args)]
 pub(crate) struct InputArgs {
     /// Files, folders to search, or - for standard input
@@ -51,7 +51,7 @@ pub(crate) enum Format {
     Json,
 }
 
-/// The arguments of a command that has an output.
+// The arguments of a command that has an output.
 #[derive(clap::Args)]
 pub(crate) struct OutputArgs {
     /// Write the one output to FILE, or to standard output for -

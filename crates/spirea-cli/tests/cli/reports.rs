@@ -96,6 +96,16 @@ fn every_command_has_help_and_a_version() {
 }
 
 #[test]
+fn the_help_of_a_command_starts_with_its_line_in_the_list() {
+    let sandbox = Sandbox::new();
+    let list = sandbox.run("--help").exits(0);
+    for command in ["compile", "val", "wgsl", "as", "dis", "reflect", "cfg", "explain", "completions", "man"] {
+        let summary = list.text().lines().find_map(|line| line.strip_prefix(&format!("  {command} "))).map(str::trim);
+        assert_eq!(sandbox.run(&format!("{command} -h")).exits(0).text().lines().next(), summary);
+    }
+}
+
+#[test]
 fn completions_and_the_manual_know_the_options() {
     let sandbox = Sandbox::new();
     for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
