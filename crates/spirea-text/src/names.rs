@@ -60,7 +60,9 @@ impl Names {
     pub(crate) fn friendly(module: &Module<'_>) -> Self {
         let mut namer = Namer {
             names: Self { text: Vec::with_capacity(2 * module.words().len()), ..Self::none(module) },
-            taken: HashTable::with_capacity(module.instruction_count() as usize / 3),
+            taken: HashTable::with_capacity(
+                module.ops().filter(|&op| MAY_NAME[op as usize] && op != Op::Decorate).count(),
+            ),
             numbered: module.id_map(),
             has_numeric_names: false,
         };

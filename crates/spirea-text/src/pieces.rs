@@ -5,8 +5,8 @@ use std::io;
 /// Takes one piece after another. Each is made of whole lines.
 pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
 
-/// Enough to make a system call worth its cost.
-const PIECE_BYTES: usize = 32 << 10;
+/// Enough to make a system call worth its cost, and little enough to stay in the processor's first cache.
+const PIECE_BYTES: usize = 16 << 10;
 
 /// It has room for the line that fills it.
 pub(crate) fn buffer() -> Vec<u8> {

@@ -23,6 +23,8 @@ impl Span {
 
 /// SPIR-V lets control flow nest 1023 deep, and each level indents twice. Deeper would only make the text quadratic.
 const GREATEST_DEPTH: usize = 2 * 1024;
+/// As in spirv-dis, a conditional `break` indents what follows. It opens no construct, so any number can be in a row.
+const GREATEST_DEPTH_BY_EXITS: usize = 2 * 256;
 
 /// Every instruction of `module` once, in the order in which to show them.
 pub(super) fn arrange(module: &Module<'_>, options: &DisassembleOptions) -> Vec<Span> {
@@ -113,9 +115,10 @@ impl<'a> Function<'a> {
 
     fn nest(&mut self, block: usize, exits: &Exits) {
         let depth = self.depths[block].unwrap_or(0);
+        let greatest = if exits.merge.is_some() { GREATEST_DEPTH } else { GREATEST_DEPTH_BY_EXITS.max(depth) };
         let of_header = exits.merge.map(|it| (it, 0)).into_iter().chain(exits.continue_target.map(|it| (it, 1)));
         for (successor, descent) in of_header.chain(exits.targets.iter().map(|&it| (it, exits.descent))) {
-            self.depths[successor].get_or_insert((depth + descent).min(GREATEST_DEPTH));
+            self.depths[successor].get_or_insert((depth + descent).min(greatest));
         }
     }
 

@@ -161,3 +161,17 @@ fn a_damaged_module_is_an_error_or_keeps_every_instruction() {
         }
     }
 }
+
+#[test]
+fn constructs_indent_deeper_than_exits_in_a_row() {
+    let indent_after = |merge: &str| {
+        let step = format!("{merge}OpBranchConditional %p %b$ %end$\n%end$ = OpLabel\nOpUnreachable\n%b$ = OpLabel\n");
+        let branches: String = (0..300).map(|n| step.replace('$', &n.to_string())).collect();
+        let source = format!("%f = OpFunction %void None %action\n%start = OpLabel\n{branches}OpReturn\nOpFunctionEnd");
+        text(&source, |options| (options.indent, options.nested_indent) = (false, true))
+            .lines()
+            .find_map(|line| line.find("OpReturn"))
+    };
+    assert_eq!(indent_after("OpSelectionMerge %end$ None\n"), Some(4 * 300 + 2));
+    assert_eq!(indent_after(""), Some(4 * 256 + 2));
+}
