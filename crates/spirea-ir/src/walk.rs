@@ -104,14 +104,17 @@ impl Module {
         block: Block,
         editor: &mut impl FnMut(&mut Self, Value) -> std::result::Result<Edit, E>,
     ) -> std::result::Result<(), E> {
-        let mark = self.begin();
-        let contents = std::mem::take(&mut self.blocks[block]);
-        for &value in &contents {
+        let (mut contents, start) = (std::mem::take(&mut self.blocks[block]), self.pending.len());
+        // Until something is built, what is kept stays in its vector.
+        let mut in_place = 0;
+        for index in 0..contents.len() {
+            let value = contents[index];
             if self.op(value).has_blocks() {
                 self.children(value).into_iter().try_for_each(|child| self.try_rewrite(child, editor))?;
             }
             self.origin = self[value].origin;
             match editor(self, value)? {
+                Edit::Keep if self.pending.len() == start => (contents[in_place], in_place) = (value, in_place + 1),
                 Edit::Keep => self.place(value),
                 Edit::Remove => {}
                 Edit::Replace(new) => {
@@ -122,8 +125,11 @@ impl Module {
                 }
             }
         }
+        contents.truncate(in_place);
         self.blocks[block] = contents;
-        self.finish(mark, block);
+        if self.pending.len() > start {
+            self.extend_with_pending(start, block);
+        }
         Ok(())
     }
 

@@ -19,9 +19,6 @@ impl Module {
     pub fn finish(&mut self, mark: Mark, block: Block) {
         let contents = &mut self.blocks[block];
         contents.clear();
-        if mark.0 == 0 && contents.capacity() >= self.pending.len() {
-            return std::mem::swap(contents, &mut self.pending);
-        }
         // Passes add a little to most blocks.
         contents.reserve((self.pending.len() - mark.0) * 3 / 2);
         contents.extend_from_slice(&self.pending[mark.0..]);
@@ -52,7 +49,12 @@ impl Module {
     pub fn append(&mut self, block: Block, build: impl FnOnce(&mut Self)) {
         let mark = self.begin();
         build(self);
-        self.blocks[block].extend(self.pending.drain(mark.0..));
+        self.extend_with_pending(mark.0, block);
+    }
+
+    pub(crate) fn extend_with_pending(&mut self, start: usize, block: Block) {
+        self.blocks[block].extend_from_slice(&self.pending[start..]);
+        self.pending.truncate(start);
     }
 
     /// Moves the instructions of `block` to the one that is being built.

@@ -131,7 +131,7 @@ impl Writer<'_> {
 
     #[inline]
     fn identifier(&mut self, identifier: Identifier) {
-        self.out.push_str(self.names.get(identifier));
+        self.names.write(identifier, &mut self.out);
     }
 
     /// Names `value`, and writes the name.

@@ -7,6 +7,9 @@ use super::reserved::{hash, is_reserved, mix};
 /// Longer names are cut, so that one long name in a module cannot multiply the output.
 const MAX_LENGTH: usize = 120;
 
+/// Follows the last name, for [`Names::write`].
+const PADDING: &str = "                                ";
+
 /// An identifier, as a range of [`Names`]' text.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Identifier {
@@ -64,13 +67,28 @@ impl Names {
         &self.text[identifier.start as usize..identifier.end as usize]
     }
 
+    /// Copies a fixed number of bytes and takes some back, which spares a call and a branch on the length.
+    #[inline]
+    pub(super) fn write(&self, identifier: Identifier, out: &mut String) {
+        let (start, length) = (identifier.start as usize, (identifier.end - identifier.start) as usize);
+        match self.text.get(start..start + PADDING.len()).filter(|padded| length <= padded.len()) {
+            Some(padded) => {
+                let end = out.len() + length;
+                out.push_str(padded);
+                out.truncate(end);
+            }
+            None => out.push_str(self.get(identifier)),
+        }
+    }
+
     pub(super) fn clear(&mut self, namespace: Namespace) {
         self.scopes[namespace as usize] += 1;
     }
 
     /// A new identifier that is as close to `wanted` as it can be, or to `fallback` if nothing of that is left.
     pub(super) fn add(&mut self, namespace: Namespace, wanted: &[u8], fallback: &str) -> Identifier {
-        let start = self.text.len();
+        let start = self.text.len().saturating_sub(PADDING.len());
+        self.text.truncate(start);
         let base = self.push_valid(wanted).unwrap_or_else(|| {
             self.text.push_str(fallback);
             hash(fallback.as_bytes())
@@ -89,7 +107,9 @@ impl Names {
             }
             self.taken.entry(key(namespace, base)).and_modify(|taken| taken.suffix = suffix);
         }
-        Identifier { start: start as u32, end: self.text.len() as u32 }
+        let end = self.text.len();
+        self.text.push_str(PADDING);
+        Identifier { start: start as u32, end: end as u32 }
     }
 
     /// Takes a name. If it is taken already, gives the last suffix that was tried on it.
