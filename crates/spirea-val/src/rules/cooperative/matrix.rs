@@ -87,7 +87,7 @@ fn length<'v>(inst: &'v Inst<'v>, kind: Op) -> Result {
 }
 
 fn used_as<'v>(matrix: Subject<'v>, uses: &[CooperativeMatrixUse]) -> Result<Subject<'v>> {
-    let holds = matrix.matrix_use().is_none_or(|it| uses.contains(&it));
+    let holds = matrix.matrix_trait(Use).is_none_or(|word| uses.iter().any(|it| it.word() == word));
     matrix.must(holds, format_args!("have the use {}", any_of(uses))).code(COOPERATIVE_MATRIX_USE)
 }
 
@@ -118,7 +118,9 @@ pub(in crate::rules) fn check_conversion<'v>(result: Subject<'v>, matrix: Subjec
     }
     matrix.same_matrix_size_as(result)?;
     let goes_both_ways = cx.has(Capability::CooperativeMatrixConversionsEXT);
+    let has_no_use = |it: Subject<'_>| it.matrix_trait(Use).is_some() && it.matrix_use().is_none();
     let may_change = match (matrix.matrix_use(), result.matrix_use()) {
+        _ if has_no_use(matrix) || has_no_use(result) => false,
         (Some(MatrixAccumulatorKHR), _) => goes_both_ways || cx.has(Capability::CooperativeMatrixConversionsNV),
         (_, Some(MatrixAccumulatorKHR)) => goes_both_ways,
         _ => false,
