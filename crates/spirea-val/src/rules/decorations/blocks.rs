@@ -19,7 +19,7 @@ codes! {
     /// A resource has no `DescriptorSet` or no `Binding`.
     ///
     /// Vulkan finds each buffer, image and sampler by these two numbers, even one that no entry point uses. Only the
-    /// descriptor heaps go without.
+    /// descriptor heaps go without, and under `--before-hlsl-legalization` the unused resources.
     MISSING_BINDING = "missing-binding";
     /// A struct mixes built-ins with other data.
     ///
@@ -27,7 +27,7 @@ codes! {
     BUILT_IN_STRUCT = "built-in-struct";
 }
 
-pub(crate) fn check_blocks<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
+pub(crate) fn check_blocks<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mut Errors<'v>) {
     // For each type, a block that it is or holds.
     let mut blocks: SmallVec<[Id; 64]> = smallvec![Id::NONE; cx.types().len() + 1];
     // For each type, the decoration that makes it a struct of built-ins.
@@ -48,12 +48,22 @@ pub(crate) fn check_blocks<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Error
     }));
     if cx.is_vulkan() {
         use StorageClass::*;
+        // Legalization removes the resources that no entry point uses, so until then those need no binding.
+        let used = cx.options.before_hlsl_legalization.then(|| used_variables(cx, uses));
         for variable in
             cx.global_variables_in(|class| matches!(class, Uniform | StorageBuffer | PushConstant | UniformConstant))
         {
-            errors.check(check_resource(cx, variable));
+            errors.check(check_resource(cx, variable, used.as_ref().is_none_or(|used| used[variable.id])));
         }
     }
+}
+
+fn used_variables(cx: &Context<'_>, uses: &Uses) -> spirea_spirv::IdMap<bool> {
+    let mut used = cx.id_map();
+    for function in cx.functions.all().iter().filter(|function| !function.entry_points.is_empty()) {
+        uses.references(function).iter().for_each(|it| used[it.variable] = true);
+    }
+    used
 }
 
 fn check_array(cx: &Context<'_>, ty: Type<'_>) -> Result {
@@ -95,14 +105,11 @@ fn check_struct(cx: &Context<'_>, ty: Type<'_>, inner: Option<(u32, Id)>, built_
     Ok(())
 }
 
-fn check_resource(cx: &Context<'_>, variable: Variable<'_>) -> Result {
-    use StorageClass::*;
-    match variable.class {
-        Uniform | StorageBuffer => check_buffer(cx, variable).and_then(|()| check_binding(cx, variable)),
-        PushConstant => check_buffer(cx, variable),
-        UniformConstant => check_binding(cx, variable),
-        _ => Ok(()),
+fn check_resource(cx: &Context<'_>, variable: Variable<'_>, is_bound: bool) -> Result {
+    if variable.class != StorageClass::UniformConstant {
+        check_buffer(cx, variable)?;
     }
+    if is_bound && variable.class != StorageClass::PushConstant { check_binding(cx, variable) } else { Ok(()) }
 }
 
 fn check_buffer(cx: &Context<'_>, Variable { id, inst, class, ty }: Variable<'_>) -> Result {

@@ -151,7 +151,7 @@ fn step<'v>(base: Subject<'v>, pointee: Type<'v>, element: Subject<'v>) -> Resul
     use StorageClass::*;
     let (inst, cx) = (base.inst, base.inst.cx);
     element.is(INT)?;
-    if matches!(inst.op(), Op::InBoundsPtrAccessChain | Op::UntypedInBoundsPtrAccessChainKHR) {
+    if inst.op() == Op::InBoundsPtrAccessChain {
         return Ok(());
     }
     let moves = cx.constant_u64(element.value()).is_some_and(|count| count != 0);
@@ -161,7 +161,9 @@ fn step<'v>(base: Subject<'v>, pointee: Type<'v>, element: Subject<'v>) -> Resul
         ACCESS_CHAIN_BLOCK,
         "{element} must be 0, because {pointee} is a block and has no neighbours"
     );
-    if cx.is_vulkan() {
+    // As in spirv-val, this form needs a stride but no capability or storage class of its own.
+    let needs_features = inst.op() != Op::UntypedInBoundsPtrAccessChainKHR;
+    if needs_features && cx.is_vulkan() {
         base.pointer_in(&[Workgroup, StorageBuffer, PhysicalStorageBuffer]).vuid("StandaloneSpirv-Base-07650")?;
     }
     let (is_laid_out, needs) = match base.storage_class() {
@@ -172,10 +174,12 @@ fn step<'v>(base: Subject<'v>, pointee: Type<'v>, element: Subject<'v>) -> Resul
         Some(StorageBuffer) => (true, Some((Capability::VariablePointersStorageBuffer, "StandaloneSpirv-Base-07652"))),
         class => (matches!(class, Some(Uniform | PhysicalStorageBuffer | PushConstant)), None),
     };
-    if let Some((capability, vuid)) = needs.filter(|_| cx.is_vulkan()) {
+    if let Some((capability, vuid)) = needs.filter(|_| needs_features && cx.is_vulkan()) {
         logical::require(inst, capability).vuid(vuid)?;
     }
-    require_variable_pointers(inst)?;
+    if needs_features {
+        require_variable_pointers(inst)?;
+    }
     let has_stride =
         [Decoration::ArrayStride, Decoration::ArrayStrideIdEXT].iter().any(|&it| cx.decorations.has(base.id(), it));
     ensure!(has_stride || !is_laid_out || !cx.has(Capability::Shader), base, POINTER_STRIDE,
