@@ -56,7 +56,7 @@ pub fn find(root: &Path) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// A source is tested once for each comment like `// Options: --flip-y`.
+/// A source is tested once for each comment like `// Options: --no-flip-y`.
 fn option_sets(source: &str) -> Vec<Vec<String>> {
     let lines = source.lines().filter_map(|line| line.strip_prefix("// Options:").or(line.strip_prefix("; Options:")));
     lines.map(|line| line.split_whitespace().map(String::from).collect()).collect()

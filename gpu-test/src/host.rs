@@ -33,7 +33,8 @@ impl Host {
             Some((id.parse().ok()?, value.parse().ok()?))
         };
         let constants = options.windows(2).filter_map(constant).collect();
-        Self { translation, flips_y: options.iter().any(|it| it == "--flip-y"), constants }
+        let flips_y = options.iter().rfind(|it| it.ends_with("-flip-y")).is_none_or(|it| it == "--flip-y");
+        Self { translation, flips_y, constants }
     }
 
     pub fn can_override(&self, id: u32) -> bool {

@@ -72,7 +72,7 @@ int translate(const std::vector<std::string> &paths) {
         sizes.push_back(spirea_result_spirv_size(module.get()));
     }
 
-    const char *options = R"({"flipY": true, "reflect": true})";
+    const char *options = R"({"reflect": true})";
     const Result linked(spirea_link(modules.data(), sizes.data(), modules.size(), options), spirea_result_free);
     if (!succeeded(linked)) {
         return spirea_result_status(linked.get());

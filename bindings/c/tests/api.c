@@ -65,7 +65,7 @@ static void translates_with_options(void) {
     EXPECT(spirea_result_spirv(result) == NULL && spirea_result_diagnostic(result, 0) == NULL);
     spirea_result_free(result);
 
-    result = then(compile(VERTEX, "{\"fileName\":\"a.vert\",\"debugInfo\":true}"), spirea_to_wgsl, "{\"strict\":true}");
+    result = then(compile(VERTEX, "{\"fileName\":\"a.vert\",\"debugInfo\":true}"), spirea_to_wgsl, NULL);
     const spirea_diagnostic *refusal = spirea_result_diagnostic(result, 0);
     EXPECT(spirea_result_text(result) == NULL && has(spirea_diagnostic_help(refusal), "point-size"));
     EXPECT(has(spirea_diagnostic_file(refusal), "a.vert") && spirea_diagnostic_line(refusal) == 3);
@@ -76,7 +76,7 @@ static spirea_result *link_with_vertex(spirea_result *second) {
     spirea_result *first = compile(VERTEX, "{\"stage\":\"vertex\"}");
     const void *modules[] = {spirea_result_spirv(first), spirea_result_spirv(second)};
     const size_t sizes[] = {spirea_result_spirv_size(first), spirea_result_spirv_size(second)};
-    spirea_result *result = spirea_link(modules, sizes, 2, "{\"reflect\":true}");
+    spirea_result *result = spirea_link(modules, sizes, 2, "{\"reflect\":true,\"allow\":[\"point-size\"]}");
     spirea_result_free(first);
     spirea_result_free(second);
     return result;

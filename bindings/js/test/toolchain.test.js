@@ -74,13 +74,13 @@ test('text is built for the environment that it is validated for', () => {
   assert.match(disassemble(example('lit.frag')), /Version: 1\.5/);
 });
 
-test('an approximation warns, and is refused when strict', () => {
+test('an approximation warns when it is allowed, and is refused otherwise', () => {
   const input = { glsl: '#version 450\nvoid main() { gl_Position = vec4(0); gl_PointSize = 2; }', fileName: 'a.vert' };
   assert.deepEqual(
-    toWgsl(input).warnings.map(({ code, line }) => [code, line]),
+    toWgsl(input, { allow: ['point-size'] }).warnings.map(({ code, line }) => [code, line]),
     [['point-size', 2]],
   );
-  assert.equal(failure(() => toWgsl(input, { strict: true })).error.kind, 'unsupported');
+  assert.equal(failure(() => toWgsl(input)).error.kind, 'unsupported');
 });
 
 test('includes come through the callback', () => {

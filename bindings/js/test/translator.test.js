@@ -19,7 +19,7 @@ test('a load that fails can be tried again, from bytes', async () => {
 
 test('the small build translates and links as the whole one does', async () => {
   const { toWgsl, linkWgsl } = await load();
-  assert.deepEqual(toWgsl(vertex, { flipY: true }), toolchain.toWgsl(vertex, { flipY: true }));
+  assert.deepEqual(toWgsl(vertex, { flipY: false }), toolchain.toWgsl(vertex, { flipY: false }));
   assert.deepEqual(linkWgsl([vertex, fragment]), toolchain.linkWgsl([vertex, fragment]));
 });
 

@@ -166,7 +166,9 @@ fn every_shaders_error_is_reported_at_its_line() {
 #[test]
 fn a_warning_reaches_cargo_once() {
     let project = Project::with(&[("shaders/a.vert", "#version 450\nvoid main() { gl_PointSize = 2.0; }")]);
-    let directives = project.run(project.build().wgsl(wgsl::Options::default())).unwrap();
+    let mut options = wgsl::Options::default();
+    options.allow.push(wgsl::Approximation::PointSize);
+    let directives = project.run(project.build().wgsl(options)).unwrap();
     assert_eq!(directives.iter().filter(|it| it.starts_with("warning=warning[point-size]")).count(), 1);
     assert!(directives.iter().all(|it| !it.contains('\n')));
 }

@@ -9,7 +9,7 @@ use spirea_diagnostic::{Code, codes};
 codes! {
     /// A point size other than 1 is dropped. WebGPU draws every point as one pixel.
     ///
-    /// For larger points, draw an instanced quad for each. This approximation is on by default.
+    /// For larger points, draw an instanced quad for each. The result is the same if the pipeline draws no points.
     POINT_SIZE = "point-size";
     /// `precise`, `invariant` or a floating-point mode is dropped. WGSL lets the driver fuse and reorder arithmetic.
     ///
@@ -69,7 +69,7 @@ macro_rules! approximations {
 }
 
 approximations! {
-    PointSize = POINT_SIZE, true, "WGSL cannot set the size of a point";
+    PointSize = POINT_SIZE, false, "WGSL cannot set the size of a point";
     NoContraction = NO_CONTRACTION, true, "WGSL cannot keep floating-point operations from being fused or reordered";
     DebugPrintf = DEBUG_PRINTF, true, "WGSL has no debug printf";
     DeviceBarrier = DEVICE_BARRIER, true, "WGSL's barriers order memory only within a workgroup";

@@ -21,6 +21,9 @@ pub struct Options {
     /// The names of the entry points to translate. With none, all are translated.
     pub entry_points: Vec<String>,
     /// Negate the Y of the position that a vertex shader writes. Y points down in Vulkan, and up in WebGPU.
+    ///
+    /// This is on by default, and draws what Vulkan draws with a viewport of positive height. Turn it off for a
+    /// renderer whose Vulkan viewport has a negative height.
     pub flip_y: bool,
     /// Make push constants WGSL immediates, where their type allows, and not a uniform buffer.
     pub immediates: bool,
@@ -50,7 +53,7 @@ impl Default for Options {
             validation: spirea_val::Options::permissive_vulkan(),
             entry_points: Vec::new(),
             reflect: false,
-            flip_y: false,
+            flip_y: true,
             immediates: false,
             strict: false,
             allow: Vec::new(),

@@ -37,7 +37,7 @@
 //!
 //! ```json
 //! {
-//!   "flipY": true,
+//!   "flipY": false,
 //!   "allow": ["shadow-level"],
 //!   "specConstants": { "0": 16 },
 //!   "slots": { "0:1:sampler": { "group": 1, "binding": 0 } },

@@ -43,7 +43,7 @@ fn what_is_left_out_keeps_its_default() {
 fn the_translators_options_deserialize() {
     let mut expected = wgsl::Options::default();
     let descriptor = Descriptor { set: 0, binding: 3 };
-    expected.flip_y = true;
+    expected.flip_y = false;
     expected.allow.push(Approximation::ShadowLevel);
     expected.spec_constants.insert(7, 0.5);
     expected.groups.insert(4, 1);
@@ -53,7 +53,7 @@ fn the_translators_options_deserialize() {
     expected.validation.target_env = TargetEnv::Vulkan1_1;
     expected.validation.scalar_block_layout = false;
     let text = r#"{
-        "flipY": true, "allow": ["shadow-level"], "specConstants": {"7": 0.5}, "groups": {"4": 1},
+        "flipY": false, "allow": ["shadow-level"], "specConstants": {"7": 0.5}, "groups": {"4": 1},
         "slots": {"push-constants": {"group": 2, "binding": 0}, "0:3:2:sampler": {"group": 0, "binding": 0}},
         "descriptors": {"0:3": {"storageFormat": "r32uint"}},
         "validation": {"targetEnv": "vulkan1.1", "scalarBlockLayout": false}

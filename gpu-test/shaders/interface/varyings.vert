@@ -1,6 +1,6 @@
 // Matrices, arrays, blocks and components, as attributes and as outputs.
 // Options: --target-env vulkan1.0
-// Options: --flip-y
+// Options: --no-flip-y
 #version 460
 layout(location = 0) in vec4 position;
 layout(location = 1) in mat3x2 frame;

@@ -178,7 +178,10 @@ export interface WgslOptions {
   validation?: ValidateOptions;
   /** The names of the entry points to translate. With none, all are translated. */
   entryPoints?: readonly string[];
-  /** Negates the Y of the position that a vertex shader writes. Y points down in Vulkan, and up in WebGPU. */
+  /**
+   * Negates the Y of the position that a vertex shader writes, to draw as a Vulkan viewport of positive height does.
+   * It is `true` by default.
+   */
   flipY?: boolean;
   /** Makes push constants WGSL immediates, where their type allows, and not a uniform buffer. */
   immediates?: boolean;
@@ -198,7 +201,7 @@ export interface WgslOptions {
   storageFormat?: StorageFormat;
 }
 
-/** A lowering that can change a result, by the code of its warning. The first four are on by default. */
+/** A lowering that can change a result, by the code of its warning. */
 export type Approximation =
   | 'point-size'
   | 'no-contraction'

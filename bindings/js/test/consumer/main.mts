@@ -21,10 +21,13 @@ void main() { vec4 taps[TAPS]; color = taps[counts[0]] = texture(albedo[1], uv);
 
 /** This is only type-checked, as Node has no WebGPU. */
 export async function createPipeline(adapter: GPUAdapter, { linkWgsl }: Toolchain): Promise<GPURenderPipeline> {
-  const [first, second] = linkWgsl([
-    { glsl: vertex, stage: 'vert' },
-    { glsl: fragment, stage: 'frag' },
-  ]);
+  const [first, second] = linkWgsl(
+    [
+      { glsl: vertex, stage: 'vert' },
+      { glsl: fragment, stage: 'frag' },
+    ],
+    { allow: ['point-size'] },
+  );
   const { reflection } = first;
   const device = await adapter.requestDevice(reflection);
   const bindGroupLayouts = reflection.bindGroups.map((group) => device.createBindGroupLayout(group));
@@ -41,5 +44,5 @@ const modules = [compile(vertex, { stage: 'vert' }).words, compile(fragment, { s
 
 // The output is TypeScript, with which the check holds the declared types to real results.
 console.log(`import type { Reflection, Translation } from 'spirea';
-export const translations: Translation[] = ${JSON.stringify(linkWgsl(modules))};
+export const translations: Translation[] = ${JSON.stringify(linkWgsl(modules, { allow: ['point-size'] }))};
 export const reflections: Reflection[] = ${JSON.stringify(modules.map((module) => reflect(module)))};`);

@@ -36,9 +36,12 @@ struct TranslationArgs {
     /// Translate only the entry points with these names
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     only: Vec<String>,
-    /// Negate the Y of each vertex's position
-    #[arg(long)]
+    /// Negate the Y of each vertex's position, to draw as a Vulkan viewport of positive height does [default]
+    #[arg(long, overrides_with_all = ["flip_y", "no_flip_y"])]
     flip_y: bool,
+    /// Keep positions as they are, to draw as a Vulkan viewport of negative height does
+    #[arg(long, overrides_with_all = ["flip_y", "no_flip_y"])]
+    no_flip_y: bool,
     /// Make push constants WGSL immediates, where their type allows, and not a uniform buffer
     #[arg(long)]
     immediates: bool,
@@ -77,7 +80,9 @@ struct TranslationArgs {
 impl TranslationArgs {
     fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.flip_y, options.immediates, options.strict) = (self.flip_y, self.immediates, self.strict);
+        options.flip_y = !self.no_flip_y;
+        options.immediates = self.immediates;
+        options.strict = self.strict;
         options.entry_points.clone_from(&self.only);
         options.allow.clone_from(&self.allow);
         options.spec_constants.extend(self.spec_const.iter().copied());

@@ -65,7 +65,7 @@ impl Case {
             let mut value = || words.next().unwrap();
             match flag {
                 "--strict" => options.strict = true,
-                "--flip-y" => options.flip_y = true,
+                "--no-flip-y" => options.flip_y = false,
                 "--immediates" => options.immediates = true,
                 "--skip-block-layout" => options.validation.skip_block_layout = true,
                 "--target-env" => options.validation.target_env = value().parse().unwrap(),

@@ -28,10 +28,11 @@ fn only_leaves_out_the_other_entry_points() {
 }
 
 #[test]
-fn flip_y_negates_the_position() {
+fn y_is_negated_unless_the_last_flag_keeps_it() {
     let shader = Shader::vertex().input("%float", "Location 0");
     let negations = |options| translate(&shader, options).0["text"].as_str().unwrap().matches(", -").count();
-    assert_eq!([negations(""), negations("--flip-y")], [0, 1]);
+    assert_eq!(["", "--flip-y", "--no-flip-y --flip-y"].map(negations), [1; 3]);
+    assert_eq!(["--no-flip-y", "--flip-y --no-flip-y"].map(negations), [0; 2]);
 }
 
 #[test]
