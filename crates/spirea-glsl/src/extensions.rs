@@ -1,10 +1,12 @@
 //! The extensions of GLSL, and which of them are enabled where.
 
+use spirea_diagnostic::{Code, Diagnostic, Kind};
 use spirea_spirv::Version;
 
 use crate::source::Span;
+use crate::{codes, preprocess};
 
-/// The profiles in which an extension's name is a macro that is defined as 1.
+/// The profiles in which an extension's name is a macro that is defined as 1, if it is supported.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Predefined {
     Never,
@@ -299,9 +301,17 @@ impl Extension {
         TABLE[self as usize].name
     }
 
-    /// Whether it belongs to one maker of hardware.
-    pub fn is_vendors(self) -> bool {
-        matches!(self.name().split('_').nth(1), Some("AMD" | "ARM" | "INTEL" | "NV" | "NVX" | "QCOM"))
+    /// Whether spirea compiles it. Of the extensions of one maker of hardware, it compiles only those which later ones
+    /// took over unchanged.
+    pub fn is_supported(self) -> bool {
+        match self {
+            Self::AMD_gpu_shader_half_float
+            | Self::AMD_gpu_shader_int16
+            | Self::NV_compute_shader_derivatives
+            | Self::NV_shader_noperspective_interpolation => true,
+            Self::EXT_shader_invocation_reorder | Self::EXT_structured_descriptor_heap => false,
+            _ => !matches!(self.name().split('_').nth(1), Some("AMD" | "ARM" | "INTEL" | "NV" | "NVX" | "QCOM")),
+        }
     }
 
     /// What enabling it enables too.
@@ -316,7 +326,7 @@ impl Extension {
 
     pub(crate) fn is_predefined(self, is_es: bool) -> bool {
         let own = if is_es { Predefined::Es } else { Predefined::Desktop };
-        [own, Predefined::Always].contains(&TABLE[self as usize].predefined)
+        self.is_supported() && [own, Predefined::Always].contains(&TABLE[self as usize].predefined)
     }
 }
 
@@ -424,6 +434,44 @@ impl Extensions {
     /// Records the set that is in force in a token's span.
     pub(crate) fn stamp(&self, span: Span) -> Span {
         span.with_extension_state(self.current)
+    }
+}
+
+/// The errors that come of using what an extension gives, where it is missing.
+const SYMPTOMS: &[&Code] = &[
+    preprocess::USER_ERROR,
+    codes::SYNTAX,
+    codes::UNAVAILABLE,
+    codes::WRONG_STAGE,
+    codes::UNDECLARED,
+    codes::RESERVED,
+    codes::TYPE_MISMATCH,
+    codes::OPERANDS,
+    codes::OVERLOAD,
+    codes::ARGUMENT,
+    codes::CONSTRUCTOR,
+    codes::INDEX,
+    codes::NOT_CONSTANT,
+    codes::DECLARATION,
+    codes::QUALIFIER,
+    codes::LAYOUT,
+];
+
+/// Makes a failed compilation a refusal, if it went without an extension that the source enables and its first error
+/// may come of that. The errors stay, as spirea does not know what such an extension gives, and so cannot be sure.
+pub fn blame_unsupported(found: &mut [Diagnostic]) {
+    let is_ignored = |it: &Diagnostic| it.kind == Kind::Warning && it.code == codes::UNSUPPORTED;
+    let first_error = found.iter().find(|it| it.kind == Kind::Invalid);
+    if !first_error.is_some_and(|it| SYMPTOMS.contains(&it.code)) || !found.iter().any(is_ignored) {
+        return;
+    }
+    for diagnostic in found {
+        if is_ignored(diagnostic) {
+            diagnostic.notes.push("the source does not compile without it, as the other errors show".to_owned());
+            diagnostic.kind = Kind::Unsupported;
+        } else if diagnostic.kind == Kind::Invalid {
+            diagnostic.kind = Kind::Unsupported;
+        }
     }
 }
 

@@ -167,6 +167,9 @@ pub struct Includer(pub(crate) Arc<FindInclude>);
 
 impl Includer {
     /// `find` returns the file, or the reason that it cannot.
+    ///
+    /// If it cannot, it is asked again for what glslang would find: for the path without a leading slash, and for a path
+    /// in quotes as if from each file that included this one. If none is found, the error gives the first reason.
     pub fn new(find: impl Fn(IncludeRequest<'_>) -> Result<Include, String> + Send + Sync + 'static) -> Self {
         Self(Arc::new(find))
     }

@@ -261,10 +261,15 @@ impl Sources {
         }
         diagnostic.excerpts = shown.into_iter().map(|(_, excerpt)| excerpt).collect();
 
-        let includer = |span: &Span| self.files[self.file_index(*span)].included_at;
-        let includers = std::iter::successors(includer(&span), includer).take(CHAIN_LENGTH);
+        let includers = self.includers(span).take(CHAIN_LENGTH);
         diagnostic.notes.extend(includers.map(|at| format!("included from {}", self.describe(at))));
         diagnostic
+    }
+
+    /// The `#include` directives that led to `span`, innermost first.
+    pub(crate) fn includers(&self, span: Span) -> impl Iterator<Item = Span> {
+        let includer = |span: &Span| self.files[self.file_index(*span)].included_at;
+        std::iter::successors(includer(&span), includer)
     }
 
     fn relate(&self, shown: &mut Vec<(Range<usize>, Excerpt)>, primary: Span, other: Span, mut text: String) {

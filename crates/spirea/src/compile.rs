@@ -52,7 +52,10 @@ pub struct Compilation {
 /// ```
 pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
     let target_env = vulkan_for(options.target_env)?;
-    let compiled = spirea_glsl::compile(source, options).map_err(|found| Error::in_glsl(options, found))?;
+    let compiled = spirea_glsl::compile(source, options).map_err(|mut found| {
+        spirea_glsl::extensions::blame_unsupported(&mut found);
+        Error::in_glsl(options, found)
+    })?;
     // What this allows is a feature of some device. Of the layouts, it keeps those that the source asked for.
     let mut rules = ValidateOptions::permissive_vulkan();
     let asked = compiled.block_layouts;
@@ -185,6 +188,31 @@ mod tests {
         ] {
             compile_compute(&format!("#extension GL_EXT_scalar_block_layout : require\nlayout(binding = 0, {block};"))
                 .unwrap();
+        }
+    }
+
+    #[test]
+    fn an_unsupported_extension_is_refused_only_if_the_source_needs_it() {
+        use crate::ErrorKind::{Invalid, Unsupported};
+
+        let name = "GL_AMD_shader_trinary_minmax";
+        let compile = |behavior, rest| compile_compute(&format!("#extension {name} : {behavior}\n{rest}"));
+        for behavior in ["enable", "warn", "disable"] {
+            let warnings = compile(behavior, "").unwrap().warnings;
+            assert_eq!(warnings[0].message(), format!("`{name}` is not supported"));
+        }
+        let uses_it = "float f(float x) { return min3(x, x, x); }";
+        for (behavior, rest, kind) in [
+            ("require", "", Unsupported),
+            ("enable", uses_it, Unsupported),
+            ("warn", "#ifndef GL_AMD_shader_trinary_minmax\n#error it is needed\n#endif", Unsupported),
+            ("disable", uses_it, Invalid),
+            ("enable", "void f() { break; }", Invalid),
+            ("enable", "#include <missing.h>", Invalid),
+        ] {
+            let error = compile(behavior, rest).unwrap_err();
+            assert_eq!(error.kind(), kind, "{behavior}: {rest}");
+            assert!(error.diagnostics()[0].message().contains(name), "{error}");
         }
     }
 

@@ -9,23 +9,13 @@ use super::layouts::{
 };
 use super::qualifiers::{Declared, DeclaredSetting};
 use crate::availability::{ALWAYS, Availability, Stages, since, with};
-use crate::extensions::Extension::{self, *};
+use crate::extensions::Extension::*;
 use crate::parse::keyword_needs;
 use crate::preprocess::{Pragma, Profile, TokenKind};
 use crate::source::{Report, Span};
 use crate::tree::{Constness, ExprId, Flags, Qualifiers, Slot, Storage, Variable, VariableId};
 use crate::types::{Layout, Packing, Scalar, Type};
 use crate::{Stage, codes};
-
-/// The vendors' extensions that are compiled: those which later ones took over unchanged.
-const VENDOR_EXTENSIONS: &[Extension] = &[
-    AMD_gpu_shader_half_float,
-    AMD_gpu_shader_int16,
-    NV_compute_shader_derivatives,
-    NV_shader_noperspective_interpolation,
-];
-
-const UNSUPPORTED_EXTENSIONS: &[Extension] = &[EXT_shader_invocation_reorder, EXT_structured_descriptor_heap];
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -74,13 +64,7 @@ impl Checker<'_> {
     /// Reads the directives, and says whether the rest is worth checking.
     pub(super) fn begin(&mut self) -> bool {
         let source = self.source;
-        let is_unsupported = |extension: Extension| {
-            extension.is_vendors() && !VENDOR_EXTENSIONS.contains(&extension)
-                || UNSUPPORTED_EXTENSIONS.contains(&extension)
-        };
-        for &(extension, span) in
-            source.extensions.requests().iter().filter(|(extension, _)| is_unsupported(*extension))
-        {
+        for &(extension, span) in source.extensions.requests().iter().filter(|(it, _)| !it.is_supported()) {
             self.report(Report::unsupported(codes::UNSUPPORTED, span, format!("`{extension}` is not supported")));
         }
         let can_go_on = self.reports.is_empty();

@@ -7,9 +7,16 @@ spirea_diagnostic::codes! {
     /// A float needs a point or an exponent before its suffix. A name has 1,024 characters at most.
     TOKEN = "glsl-token";
 
+    /// A `//` comment swallows the next line.
+    ///
+    /// A backslash at the end of a line joins the next to it, even in a comment, so that line is not compiled. There is
+    /// no warning if it is blank or another `//` comment.
+    COMMENT = "glsl-continued-comment";
+
     /// A preprocessor directive is unknown, malformed or out of place.
     ///
-    /// A directive starts its line, and each `#if` needs an `#endif` in the same file.
+    /// A directive starts its line, and each `#if` needs an `#endif` in the same file. In skipped text, `##else` and
+    /// the other conditionals are followed in spite of the extra `#`, with a warning.
     DIRECTIVE = "glsl-directive";
 
     /// `#version` is missing, misplaced, or names a GLSL that Vulkan does not take.
@@ -42,8 +49,9 @@ spirea_diagnostic::codes! {
 
     /// The file that an `#include` names cannot be read.
     ///
-    /// A path in quotes is looked for beside the including file and then in each `-I` folder. A path in angle
-    /// brackets is looked for only in those folders.
+    /// A path in quotes is looked for beside the including file, then in each `-I` folder, and then beside the files
+    /// that included that one. A path in angle brackets is looked for only in the `-I` folders. A path that starts with
+    /// a slash and names no file is looked for without the slash.
     INCLUDE = "glsl-include";
 
     /// The stage of a GLSL source is not known.

@@ -1,13 +1,11 @@
-//! Reads directives, and follows those that choose the text: conditionals, `#include` and `#line`.
+//! Reads directives, and follows those that choose and number the text: conditionals and `#line`.
 
 use super::lexer::{Kind, Lexeme, Malformed};
-use super::{MAX_TEXT, OpenFile, Preprocessor, Punct, codes, stray};
-use crate::IncludeRequest;
+use super::{Preprocessor, Punct, codes, stray};
 use crate::extensions::Extension;
 use crate::source::{Report, Span};
 
-const MAX_INCLUDE_DEPTH: usize = 64;
-const MAX_INCLUDES: usize = 1 << 16;
+const CONDITIONALS: [&str; 6] = ["if", "ifdef", "ifndef", "elif", "else", "endif"];
 
 /// An `#if` whose `#endif` is still to come.
 pub(super) struct Conditional {
@@ -49,20 +47,37 @@ impl Directive<'_> {
 impl Preprocessor<'_> {
     /// Follows the directive that starts at `hash`, and any more up to text that is not skipped.
     #[inline(never)]
-    pub(super) fn directive(&mut self, mut hash: Span) {
+    pub(super) fn directive(&mut self, mut hash: Lexeme) {
         let mut line = Vec::with_capacity(8);
         loop {
             let end = self.read_line(&mut line);
-            if let [name, operands @ ..] = &line[..]
-                && let Err(report) = self.follow(*name, &Directive { head: hash.to(name.span), operands, end })
-            {
-                self.report(report);
+            // glslang takes `##else` for `#else` in skipped text, and shaders are shipped that rely on it.
+            let extra_hashes = line.iter().take_while(|it| self.is_skipping() && it.is_hashes()).count();
+            if let [name, operands @ ..] = &line[extra_hashes..] {
+                let directive = Directive { head: hash.span.to(name.span), operands, end };
+                if extra_hashes > 0 || hash.is(Punct::HashHash) {
+                    self.warn_of_extra_hashes(*name, directive.head);
+                }
+                if let Err(report) = self.follow(*name, &directive) {
+                    self.report(report);
+                }
             }
             if !self.is_skipping() {
                 return;
             }
             let Some(next) = self.skip_to_directive() else { return };
             hash = next;
+        }
+    }
+
+    fn warn_of_extra_hashes(&mut self, name: Lexeme, head: Span) {
+        let name = name.spelling(&self.symbols);
+        if CONDITIONALS.contains(&name) {
+            let message = format!("this has more than one `#`, and is taken as `#{name}`");
+            let report = Report::warning(codes::DIRECTIVE, head, message);
+            self.report(
+                report.help(format!("write `#{name}`; this is an error where the text before it is not skipped")),
+            );
         }
     }
 
@@ -82,7 +97,7 @@ impl Preprocessor<'_> {
         self.file.conditionals.last().is_some_and(|conditional| conditional.is_skipping)
     }
 
-    fn skip_to_directive(&mut self) -> Option<Span> {
+    fn skip_to_directive(&mut self) -> Option<Lexeme> {
         loop {
             let starts_line = self.file.is_at_line_start;
             if starts_line {
@@ -90,7 +105,7 @@ impl Preprocessor<'_> {
             }
             match self.lex() {
                 lexeme if lexeme.kind == Kind::End => return None,
-                lexeme if starts_line && lexeme.is(Punct::Hash) => return Some(lexeme.span),
+                lexeme if starts_line && lexeme.is_hashes() => return Some(lexeme),
                 _ => {}
             }
         }
@@ -216,59 +231,11 @@ impl Preprocessor<'_> {
         directive.ends_after(next)
     }
 
-    fn include(&mut self, directive: &Directive) -> Result<(), Report> {
-        let expanded;
-        let mut operands = directive.operands;
-        if operands.first().is_some_and(|first| first.name().is_some()) {
-            expanded = self.expand_line(operands, false);
-            operands = &expanded;
-        }
-        let (path, is_quoted) = match operands {
-            [Lexeme { kind: Kind::String(string), .. }] => (self.unquoted(*string).to_owned(), true),
-            [open, .., close] if open.is(Punct::Less) && close.is(Punct::Greater) && open.span != close.span => {
-                (self.sources.text(Span::new(open.span.range().end, close.span.range().start)).to_owned(), false)
-            }
-            [open, path @ .., close] if open.is(Punct::Less) && close.is(Punct::Greater) => {
-                (path.iter().map(|part| part.spelling(&self.symbols)).collect(), false)
-            }
-            _ => return Err(directive.expected(0, "one path, in quotes or in angle brackets")),
-        };
-        let span = directive.span();
-        let request = IncludeRequest { path: &path, is_quoted, from: self.sources.file_name(span) };
-        let key = (request.from.to_owned(), path.clone(), is_quoted);
-        if self.spent_includes.contains(&key) {
-            return Ok(());
-        }
-        let found = match &self.options.includer {
-            Some(includer) => includer.0(request),
-            None => Err("the options have no includer".to_owned()),
-        };
-        let unreadable = |reason| Report::invalid(codes::INCLUDE, span, format!("cannot include `{path}`: {reason}"));
-        let found = found.map_err(unreadable)?;
-
-        let too_much = |message: String| Err(Report::invalid(codes::LIMIT, span, message));
-        self.include_count += 1;
-        if self.include_count > MAX_INCLUDES {
-            return too_much(format!("there are more than {MAX_INCLUDES} includes"));
-        } else if self.read_once.contains(&found.name) {
-            self.spent_includes.insert(key);
-            return Ok(());
-        } else if self.includers.len() == MAX_INCLUDE_DEPTH {
-            return too_much(format!("includes nest more than {MAX_INCLUDE_DEPTH} deep"))
-                .map_err(|report| report.help("a file that includes itself needs `#pragma once`"));
-        } else if self.sources.all_text().len() + found.text.len() > MAX_TEXT {
-            return too_much("the source and its includes are longer than 64 MiB".to_owned());
-        }
-        let range = self.sources.add_file(found.name, &found.text, Some(span));
-        self.includers.push(std::mem::replace(&mut self.file, OpenFile::new(range)));
-        Ok(())
-    }
-
     /// Ends the open file, and tells whether there is another to go back to.
     #[cold]
     pub(super) fn close_file(&mut self) -> bool {
         if let Some(open) = std::mem::take(&mut self.file.conditionals).pop() {
-            let end = Span::new(self.file.lexer.0.end, self.file.lexer.0.end);
+            let end = Span::new(self.file.lexer.rest.end, self.file.lexer.rest.end);
             let report = Report::invalid(codes::DIRECTIVE, end, "the file ends with no `#endif`");
             self.stop(report.related(open.opened_at, "this is still open"));
         }

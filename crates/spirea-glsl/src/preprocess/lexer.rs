@@ -48,6 +48,10 @@ impl Lexeme {
         self.kind == Kind::Punct(punct)
     }
 
+    pub(super) fn is_hashes(self) -> bool {
+        self.is(Punct::Hash) || self.is(Punct::HashHash)
+    }
+
     pub(super) fn ends_line(self) -> bool {
         matches!(self.kind, Kind::Newline | Kind::End)
     }
@@ -70,7 +74,11 @@ impl Lexeme {
 
 /// The part of a file that is left to read. It does not borrow the text, which grows with each `#include`.
 #[derive(Clone, Debug)]
-pub(super) struct Lexer(pub Range<usize>);
+pub(super) struct Lexer {
+    pub rest: Range<usize>,
+    /// The backslash with which a comment before the last lexeme hid a line of code.
+    pub swallowing: Option<Span>,
+}
 
 /// What starts a piece of text, before any name is interned.
 #[derive(Clone, Copy)]
@@ -84,16 +92,20 @@ enum Shape {
 }
 
 impl Lexer {
+    pub(super) fn new(rest: Range<usize>) -> Self {
+        Self { rest, swallowing: None }
+    }
+
     /// From the start of a line, passes those that can start no directive and no comment, and do not run on.
     pub(super) fn skip_plain_lines(&mut self, text: &str) {
-        let rest = &text.as_bytes()[self.0.clone()];
+        let rest = &text.as_bytes()[self.rest.clone()];
         let plain = rest.iter().position(|byte| matches!(byte, b'#' | b'/' | b'\\')).unwrap_or(rest.len());
-        self.0.start += rest[..plain].iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).map_or(0, |at| at + 1);
+        self.rest.start += rest[..plain].iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).map_or(0, |at| at + 1);
     }
 
     pub(super) fn next(&mut self, text: &str, symbols: &mut Symbols) -> Lexeme {
-        let bytes = &text.as_bytes()[..self.0.end];
-        let mut at = self.0.start;
+        let bytes = &text.as_bytes()[..self.rest.end];
+        let mut at = self.rest.start;
         let mut follows_space = false;
         let (kind, end) = loop {
             match bytes.get(at) {
@@ -114,7 +126,7 @@ impl Lexer {
                         spelling = &spliced;
                     }
                     at = match shape {
-                        Shape::LineComment => line_end(bytes, end),
+                        Shape::LineComment => self.pass_line_comment(bytes, end),
                         Shape::BlockComment => match comment_end(bytes, end) {
                             Some(end) => end,
                             None => break (Kind::Malformed(Malformed::OpenComment), bytes.len()),
@@ -125,8 +137,22 @@ impl Lexer {
             }
             follows_space = true;
         };
-        self.0.start = end;
+        self.rest.start = end;
         Lexeme { kind, span: Span::new(at, end), follows_space }
+    }
+
+    /// The end of the comment whose text starts at `start`.
+    fn pass_line_comment(&mut self, bytes: &[u8], start: usize) -> usize {
+        let mut end = line_end(bytes, start);
+        while is_continued(bytes, end) {
+            let backslash = end - 1;
+            let next_line = backslash + continuation(bytes, backslash);
+            end = line_end(bytes, next_line);
+            if !matches!(bytes[next_line..end].trim_ascii(), [] | [b'\\'] | [b'/', b'/', ..]) {
+                self.swallowing.get_or_insert(Span::new(backslash, backslash + 1));
+            }
+        }
+        end
     }
 }
 
@@ -188,15 +214,14 @@ fn scan_spliced(text: &str, start: usize) -> (Shape, String, usize) {
     (shape, spliced, ends[length - 1])
 }
 
-pub(super) fn line_end(bytes: &[u8], mut at: usize) -> usize {
-    loop {
-        let Some(found) = find_line_break(&bytes[at..]) else { return bytes.len() };
-        at += found;
-        if bytes[at - 1] != b'\\' {
-            return at;
-        }
-        at += continuation(bytes, at - 1) - 1;
-    }
+/// Where the next line break is, or else the end of the text.
+pub(super) fn line_end(bytes: &[u8], at: usize) -> usize {
+    find_line_break(&bytes[at..]).map_or(bytes.len(), |found| at + found)
+}
+
+/// Whether a backslash joins the line that ends at `end` to the next.
+pub(super) fn is_continued(bytes: &[u8], end: usize) -> bool {
+    end < bytes.len() && bytes[end - 1] == b'\\'
 }
 
 fn find_line_break(bytes: &[u8]) -> Option<usize> {

@@ -4,6 +4,7 @@ mod codes;
 mod condition;
 mod directive;
 mod expand;
+mod include;
 mod lexer;
 mod literal;
 mod macros;
@@ -16,7 +17,7 @@ mod token;
 use rustc_hash::FxHashSet;
 use spirea_diagnostic::Diagnostic;
 
-pub(crate) use codes::{CODES, EXTENSION};
+pub(crate) use codes::{CODES, EXTENSION, USER_ERROR};
 use lexer::{Kind, Lexeme, Lexer, Malformed};
 pub use literal::{EncodedSuffix, Number};
 pub use print::{Expanded, expand_to_text};
@@ -110,9 +111,15 @@ fn stray(lexeme: Lexeme) -> Report {
         Kind::Malformed(Malformed::OpenComment) => "this comment has no `*/`".to_owned(),
         Kind::Malformed(Malformed::OpenString) => "this string does not end on its line".to_owned(),
         Kind::Malformed(Malformed::TooLong) => format!("this is longer than {} characters", lexer::MAX_TOKEN_LENGTH),
-        _ => return Report::invalid(codes::DIRECTIVE, lexeme.span, "a directive must start its line"),
+        _ => return Report::invalid(codes::DIRECTIVE, lexeme.span, "a directive must start its line, with one `#`"),
     };
     Report::invalid(codes::TOKEN, lexeme.span, message)
+}
+
+#[cold]
+fn swallowed_line(backslash: Span) -> Report {
+    Report::warning(codes::COMMENT, backslash, "this backslash makes the next line part of the comment")
+        .help("remove it, or write something after it")
 }
 
 #[cold]
@@ -132,7 +139,7 @@ struct OpenFile {
 
 impl OpenFile {
     fn new(range: std::ops::Range<usize>) -> Self {
-        Self { lexer: Lexer(range), is_at_line_start: true, conditionals: Vec::new(), number: 0 }
+        Self { lexer: Lexer::new(range), is_at_line_start: true, conditionals: Vec::new(), number: 0 }
     }
 }
 
@@ -143,12 +150,13 @@ struct Preprocessor<'a> {
     file: OpenFile,
     /// The files that wait for an `#include` to end, outermost first.
     includers: Vec<OpenFile>,
-    include_count: usize,
+    /// How often the includer has been asked.
+    request_count: usize,
     lexeme_count: usize,
     /// The files that said `#pragma once`.
     read_once: FxHashSet<String>,
     /// The requests that are known to find one of those, so that the includer need not read it again.
-    spent_includes: FxHashSet<(String, String, bool)>,
+    spent_includes: FxHashSet<include::Request>,
     macros: macros::Macros,
     expander: expand::Expander,
     version: Version,
@@ -175,7 +183,7 @@ impl<'a> Preprocessor<'a> {
             sources,
             file: OpenFile::new(range),
             includers: Vec::new(),
-            include_count: 0,
+            request_count: 0,
             lexeme_count: 0,
             read_once: FxHashSet::default(),
             spent_includes: FxHashSet::default(),
@@ -208,6 +216,9 @@ impl<'a> Preprocessor<'a> {
     fn lex(&mut self) -> Lexeme {
         let lexeme = self.file.lexer.next(self.sources.all_text(), &mut self.symbols);
         self.file.is_at_line_start = lexeme.ends_line();
+        if let Some(backslash) = self.file.lexer.swallowing.take() {
+            self.report(swallowed_line(backslash));
+        }
         self.lexeme_count += 1;
         if self.lexeme_count > MAX_TOKENS {
             self.stop(too_many_tokens(lexeme.span));
@@ -223,7 +234,7 @@ impl<'a> Preprocessor<'a> {
             let lexeme = self.lex();
             match lexeme.kind {
                 Kind::Newline => {}
-                Kind::Punct(Punct::Hash) if starts_line => self.directive(lexeme.span),
+                Kind::Punct(Punct::Hash) if starts_line => self.directive(lexeme),
                 Kind::End if self.close_file() => {}
                 _ => return Lexeme { follows_space: lexeme.follows_space || starts_line, ..lexeme },
             }
@@ -294,7 +305,7 @@ impl<'a> Preprocessor<'a> {
 
     fn halt(&mut self) {
         self.has_stopped = true;
-        self.file.lexer.0.start = self.file.lexer.0.end;
+        self.file.lexer.rest.start = self.file.lexer.rest.end;
         self.includers.clear();
         self.expander.abandon();
     }

@@ -50,7 +50,7 @@ impl Preprocessor<'_> {
         let text = self.sources.all_text();
         let (bytes, context) = (text.as_bytes(), self.extensions.stamp(Span::default()));
         // No token is shorter than a byte, so this keeps to their limit.
-        let (start, end) = (self.file.lexer.0.start, self.file.lexer.0.end);
+        let (start, end) = (self.file.lexer.rest.start, self.file.lexer.rest.end);
         let reach = &bytes[..bytes.len().min(start + HEAD + MAX_TOKENS.saturating_sub(output.tokens.len()))];
         // What lies between the last token and the stop is read again, as it may start a directive's line.
         let (mut at, mut done) = (start, start);
@@ -86,6 +86,9 @@ impl Preprocessor<'_> {
                 }
                 Start::Slash if window[1] == b'/' => {
                     at = lexer::line_end(&bytes[..end], at + 2);
+                    if lexer::is_continued(&bytes[..end], at) {
+                        break;
+                    }
                     continue;
                 }
                 Start::Slash if window[1] == b'*' => {
@@ -104,7 +107,7 @@ impl Preprocessor<'_> {
             done = at;
         }
         self.file.is_at_line_start &= done == start;
-        self.file.lexer.0.start = done;
+        self.file.lexer.rest.start = done;
     }
 }
 

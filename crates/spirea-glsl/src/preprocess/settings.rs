@@ -129,6 +129,11 @@ impl Preprocessor<'_> {
                 let report = if behavior == "require" { Report::invalid } else { Report::warning };
                 return Err(report(codes::EXTENSION, span, format!("`{name}` is not an extension for Vulkan")));
             }
+            // The checker refuses one that is required.
+            (Some(extension), ..) if !extension.is_supported() && behavior != "require" => {
+                let code = if is_enabled { crate::codes::UNSUPPORTED } else { codes::EXTENSION };
+                return Err(Report::warning(code, span, format!("`{name}` is not supported")));
+            }
             (Some(extension), ..) => {
                 apply(extension);
                 if is_enabled {

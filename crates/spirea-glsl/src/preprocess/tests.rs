@@ -68,7 +68,7 @@ fn operators_are_as_long_as_they_can_be() {
 #[test]
 fn a_continuation_may_split_anything() {
     gives(
-        "ab\\\ncd 1\\\r\n2 <\\\n<\\\n= \"a \\\nb\" /\\\n/ gone \\\n too\n/\\\n* gone *\\\n/ x",
+        "ab\\\ncd 1\\\r\n2 <\\\n<\\\n= \"a \\\nb\" /\\\n/ gone \\\n // too\n/\\\n* gone *\\\n/ x",
         "abcd 12 <<= \"a b\" x",
     );
     gives("#def\\\nine F\\\n(x) x \\\n + x\nF(1) __LINE__", "1 + 1 6");
@@ -310,4 +310,65 @@ fn text_output_keeps_lines_directives_and_the_bounds_of_tokens() {
     let source = "#version 450\n#define id(x) x\n#define P +\nid(a)b P+ +P id(1).5\n#include \"once.h\"\nid(\n-\n)-";
     let text = expand_to_text(source, &options()).unwrap().text;
     assert_eq!(tokens_of(&text, &options()), tokens_of(source, &options()));
+}
+
+/// The tokens of a body, and the code and line of each of its warnings.
+#[track_caller]
+fn warns(body: &str, expected: &str, warnings: &[(&str, u32)]) {
+    let output = expand_to_text(&format!("#version 450\n#line 1\n{body}"), &options()).unwrap();
+    assert_eq!(output.text.split_whitespace().skip(2).collect::<Vec<_>>().join(" "), expected, "{body}");
+    let found = diagnostics(&format!("#version 450\n#line 1\n{body}"));
+    let found: Vec<_> = found.iter().map(|it| (it.code.name, it.location.as_ref().unwrap().line)).collect();
+    assert_eq!(found, warnings, "{body}");
+}
+
+#[test]
+fn a_comment_that_swallows_code_gets_a_warning() {
+    let warning = |line| [("glsl-continued-comment", line)];
+    warns("a // C:\\shaders\\\nb\nc", "a c", &warning(1));
+    warns("a\n// x\n// y \\\r\n// z \\\r\nb \\\r\nc\r\nd", "a d", &warning(4));
+    warns("#define A 1 // x \\\nb\nA", "1", &warning(1));
+    warns("#if 0\n// x \\\n#else\nb\n#endif\nc", "c", &warning(2));
+    warns("a // /\\\n  // \\/ \\\n\\\n\nb // \\", "a b", &[]);
+}
+
+#[test]
+fn a_conditional_with_extra_hashes_counts_in_skipped_text() {
+    let warning = |line| [("glsl-directive", line)];
+    for directive in ["##else", "### else", "# #else", "##elif 1"] {
+        warns(&format!("#ifdef A\na\n{directive}\nb\n#endif"), "b", &warning(3));
+    }
+    warns("#if 0\na\n##endif\nb", "b", &warning(3));
+    warns("#if 0\n##ifdef A\n#endif\na\n#endif\nb", "b", &warning(2));
+    warns("#if 0\n## Title\n##\na ##else\n##define b c\n#endif\nb", "b", &[]);
+    fails("#if 1\n##else\n#endif", "glsl-directive", 2);
+}
+
+#[test]
+fn an_unsupported_extension_has_no_macro_and_is_not_enabled() {
+    gives("GL_AMD_shader_trinary_minmax GL_AMD_gpu_shader_int16", "GL_AMD_shader_trinary_minmax 1");
+    let output = preprocess("#version 450\n#extension GL_NV_cooperative_matrix2 : enable", &options()).unwrap();
+    assert!(!output.extensions.at_end().contains(Extension::NV_cooperative_matrix2));
+    assert_eq!(output.reports.iter().map(Report::is_error).collect::<Vec<_>>(), [false]);
+}
+
+#[test]
+fn an_include_is_also_looked_for_beside_the_outer_files_and_without_its_slash() {
+    const FILES: &[(&str, &str)] = &[
+        ("top/x.h", "top_x"),
+        ("top/y.h", "top_y"),
+        ("top/lib/x.h", "lib_x"),
+        ("top/lib/a.h", "#include \"deep/b.h\""),
+        ("top/lib/deep/b.h", "#include \"x.h\"\n#include \"y.h\"\n#include \"/lib/x.h\""),
+        ("top/lib/angled.h", "#include <y.h>"),
+    ];
+    let includer = Includer::new(|request| {
+        let name = format!("{}/{}", request.from.rsplit_once('/').unwrap().0, request.path);
+        let found = FILES.iter().find(|file| file.0 == name).ok_or_else(|| format!("no {name}"))?;
+        Ok(Include::new(found.0, found.1))
+    });
+    let options = Options { file_name: Some("top/a.frag".to_owned()), includer: Some(includer), ..options() };
+    assert_eq!(tokens_of("#version 450\n#include \"lib/a.h\"\n#include \"/x.h\"", &options), "lib_x top_y lib_x top_x");
+    let errors = preprocess("#version 450\n#include \"lib/angled.h\"", &options).unwrap_err();
+    assert_eq!(errors[0].message, "cannot include `y.h`: no top/lib/y.h");
 }
