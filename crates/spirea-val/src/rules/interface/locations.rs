@@ -9,10 +9,10 @@ use super::variables::INTERFACE_TYPE;
 use crate::vocabulary::prelude::*;
 
 codes! {
-    /// An input or an output has no `Location`.
+    /// An input, an output or a tile image has no `Location`.
     ///
     /// Vulkan matches the variables of two stages by location. Each one that is not a built-in needs a `Location`,
-    /// either on the variable or, for a `Block`, on every member.
+    /// either on the variable or, for a `Block`, on every member. That of a tile image is its colour attachment.
     MISSING_LOCATION = "missing-location";
     /// A `Location` or a `Component` is where none may be.
     ///

@@ -4,6 +4,7 @@ use StorageClass::*;
 
 use super::{data_type, logical, narrow};
 use crate::rules::decorations::{DECORATION_STORAGE_CLASS, MISSING_BINDING};
+use crate::rules::interface::locations::MISSING_LOCATION;
 use crate::vocabulary::prelude::*;
 
 codes! {
@@ -188,12 +189,20 @@ impl<'v> Variable<'v> {
             PushConstant => {
                 self.must(self.data.form() == Form::Struct, "hold a struct").vuid("StandaloneSpirv-PushConstant-06808")
             }
-            TileImageEXT => self
-                .must(element.image().is_some_and(|image| image.dim == Dim::TileImageDataEXT), "hold a tile image")
-                .vuid("StandaloneSpirv-None-08724"),
+            TileImageEXT => self.tile_image(element),
             TileAttachmentQCOM => self.tile_attachment(),
             _ => Ok(()),
         }
+    }
+
+    /// It needs a location even if no entry point lists it.
+    fn tile_image(self, element: Type<'v>) -> Result {
+        self.must(element.image().is_some_and(|image| image.dim == Dim::TileImageDataEXT), "hold a tile image")
+            .vuid("StandaloneSpirv-None-08724")?;
+        let id = self.inst.result();
+        ensure!(self.inst.cx.decorations.has(id, Decoration::Location), self.inst.place_of_result(), MISSING_LOCATION,
+            "the tile image {id} has no `Location`"; .vuid("StandaloneSpirv-TileImageEXT-08723"));
+        Ok(())
     }
 
     fn tile_attachment(self) -> Result {
