@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, iter};
 
 use serde::Serialize;
+use spirea::tool::Audit;
 use spirea::{Diagnostic, Input, ReflectOptions, glsl, wgsl};
 
 use crate::files::{self, Files};
@@ -16,8 +17,13 @@ pub(crate) fn run(build: &Build, out_dir: &Path) -> (Vec<String>, Result<(), Err
     let files = Files::new(&build.include_dirs);
     let mut warnings = Vec::new();
     let result = fresh_folder(build, out_dir).and_then(|out| {
-        let mut run = Run { build, files: &files, out, warnings: &mut warnings };
-        Error::any(pipelines(build)?.iter().filter_map(|stages| run.pipeline(stages).err()))
+        let pipelines = pipelines(build)?;
+        let mut run =
+            Run { build, files: &files, out, warnings: &mut warnings, audit: build.wgsl.as_ref().map(Audit::new) };
+        Error::any(pipelines.iter().filter_map(|stages| run.pipeline(stages).err()))?;
+        let unused = run.audit.iter().flat_map(|audit| audit.warnings(pipelines.iter().flatten().count()));
+        run.warnings.extend(unused.map(|warning| warning.render("build.rs", false)));
+        Ok(())
     });
     let watched = watched(build, &files, out_dir).into_iter().map(|path| format!("rerun-if-changed={path}"));
     let warnings = warnings.iter().flat_map(|it| it.lines()).map(|line| format!("warning={line}"));
@@ -82,6 +88,7 @@ struct Run<'a> {
     files: &'a Files,
     out: PathBuf,
     warnings: &'a mut Vec<String>,
+    audit: Option<Audit>,
 }
 
 impl Run<'_> {
@@ -103,6 +110,9 @@ impl Run<'_> {
         // A translation repeats the compiler's warnings.
         if self.build.wgsl.is_none() {
             self.warn(&compiled.warnings);
+        }
+        if let Some(audit) = &self.audit {
+            audit.see((&compiled.words).into());
         }
         let reflection = spirea::reflect(&compiled.words, &ReflectOptions::default());
         self.write_json(path, "spv.json", &reflection.map_err(|error| Error::shader(&error))?)?;

@@ -191,3 +191,24 @@ fn nothing_but_old_outputs_is_emptied() {
     assert!(with_includes.contains("or their includes"));
     assert!(project.path("shaders/a.comp").exists() && project.path("out/generated/b.comp").exists());
 }
+
+#[test]
+fn an_option_that_no_shader_has_a_use_for_gets_one_warning() {
+    let project = Project::with(&[("shaders/a.comp", COMPUTE), ("shaders/b.frag", FRAGMENT)]);
+    let mut options = wgsl::Options::default();
+    options.groups.extend([(0, 1), (7, 2)]);
+    let directives = project.run(project.build().wgsl(options)).unwrap();
+    let warnings: Vec<_> = directives.iter().filter(|it| it.contains("unused-option")).collect();
+    assert_eq!(warnings.len(), 1, "{directives:?}");
+    assert!(warnings[0].contains("no input has a descriptor in set 7"), "{directives:?}");
+}
+
+#[test]
+fn an_include_is_found_beside_an_outer_file() {
+    let shader = format!("{COMPUTE}\n#include \"lib/a.glsl\"\n#include \"/lib/c.glsl\"");
+    let headers =
+        [("shaders/lib/a.glsl", "#include \"lib/b.glsl\""), ("shaders/lib/b.glsl", ""), ("shaders/lib/c.glsl", "")];
+    let project = Project::with(&[&headers[..], &[("shaders/a.comp", &shader)]].concat());
+    let directives = project.run(&project.build()).unwrap();
+    assert!(headers.iter().all(|(name, _)| directives.contains(&format!("rerun-if-changed={name}"))), "{directives:?}");
+}

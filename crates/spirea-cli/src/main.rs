@@ -1,5 +1,6 @@
 //! The `spirea` command. Each subcommand says what to do with one input; `batch` does the rest.
 
+mod arguments;
 mod batch;
 mod commands;
 mod spirv_tools;
@@ -11,6 +12,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{assemble, cfg, compile, disassemble, explain, manual, reflect, validate, wgsl};
 use crate::spirv_tools::Tool;
+use crate::status::{Fatal, Status};
 
 /// A SPIR-V toolchain
 #[derive(Parser)]
@@ -51,7 +53,12 @@ fn main() -> ExitCode {
     if let Some(tool) = std::env::args_os().next().and_then(|program| Tool::called_as(&program)) {
         return tool.run(std::env::args_os());
     }
-    let result = match Cli::parse_from(batch::respelled(std::env::args_os())).command {
+    let result = arguments::parse(std::env::args_os()).and_then(run);
+    result.unwrap_or_else(Fatal::report).into()
+}
+
+fn run(cli: Cli) -> Result<Status, Fatal> {
+    match cli.command {
         Command::Compile(args) => compile::run(&args),
         Command::Val(args) => validate::run(&args),
         Command::Wgsl(args) => wgsl::run(&args),
@@ -62,6 +69,5 @@ fn main() -> ExitCode {
         Command::Explain(args) => explain::run(&args),
         Command::Completions(args) => manual::completions(&args, Cli::command()),
         Command::Man(args) => manual::man(&args, Cli::command()),
-    };
-    result.unwrap_or_else(status::Fatal::report).into()
+    }
 }

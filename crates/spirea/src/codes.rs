@@ -35,6 +35,8 @@ const BY_CRATE: &[&[&[spirea_diagnostic::Explained]]] = &[
     spirea_ir::CODES,
     #[cfg(feature = "wgsl")]
     spirea_wgsl::CODES,
+    #[cfg(all(feature = "reflect", feature = "wgsl"))]
+    &[crate::unused::CODES],
 ];
 
 /// Every code that the enabled features can report, in order of name.

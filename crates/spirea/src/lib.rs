@@ -69,6 +69,8 @@ mod serialize;
 mod text;
 #[doc(hidden)]
 pub mod tool;
+#[cfg(all(feature = "reflect", feature = "wgsl"))]
+mod unused;
 #[cfg(feature = "validate")]
 mod validate;
 #[cfg(feature = "wgsl")]

@@ -1,4 +1,4 @@
-//! What only the `spirea` command and the npm package need. This is not part of the public API. The command's own codes
+//! What only the `spirea` command and `spirea-build` need. This is not part of the public API. The command's own codes
 //! are here so that they are listed and rendered with the rest.
 
 use spirea_diagnostic::{Code, Location, codes};
@@ -7,6 +7,8 @@ pub use spirea_text::{Disassembler, Graph, Sink, first_undecoded_line, printable
 
 #[cfg(feature = "serde")]
 pub use crate::serialize::fields as diagnostic_fields;
+#[cfg(all(feature = "reflect", feature = "wgsl"))]
+pub use crate::unused::Audit;
 use crate::{Diagnostic, Error};
 
 codes! {

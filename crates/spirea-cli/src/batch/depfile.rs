@@ -1,29 +1,24 @@
-//! Paths as outputs record them, and the rules that tell Make and Ninja what an output was made from.
+//! The rules that tell Make and Ninja what an output was made from.
 
-use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
-/// `path` from the working folder, so that what records it is the same wherever the project is.
-pub(super) fn relative(path: &Path) -> Cow<'_, Path> {
-    let from_here = || {
-        // The working folder is known only without its links, so the path must lose them too.
-        let real = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
-        pathdiff::diff_paths(real, Path::new(".").canonicalize().ok()?)
-    };
-    path.is_absolute().then(from_here).flatten().map_or(path.into(), Cow::Owned)
+/// The line which says that `target` is made from `files`. Each path stays as it was given: a build tool knows the
+/// target only as it spelt it, and may not read a relative path from the folder that spirea ran in.
+pub(super) fn make_rule<'a>(target: &Path, files: impl Iterator<Item = &'a Path>) -> io::Result<Vec<u8>> {
+    let mut rule = rule_start(target)?;
+    for file in files {
+        rule.push(b' ');
+        push_escaped(file, &mut rule)?;
+    }
+    rule.push(b'\n');
+    Ok(rule)
 }
 
-/// The line which says that `target` is made from `files`. A build tool knows the target only as it spelt it.
-pub(super) fn make_rule<'a>(target: &Path, files: impl Iterator<Item = &'a Path>) -> io::Result<Vec<u8>> {
+pub(super) fn rule_start(target: &Path) -> io::Result<Vec<u8>> {
     let mut rule = Vec::new();
     push_escaped(target, &mut rule)?;
     rule.push(b':');
-    for file in files {
-        rule.push(b' ');
-        push_escaped(&relative(file), &mut rule)?;
-    }
-    rule.push(b'\n');
     Ok(rule)
 }
 

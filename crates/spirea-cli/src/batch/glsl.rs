@@ -1,7 +1,7 @@
 //! The options of every command that reads GLSL, and the files that GLSL includes.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
-use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use spirea::TargetEnv;
 use spirea::glsl::{Include, IncludeRequest, Includer, Options, Stage};
 
-use super::{Reads, depfile, plan, source};
+use super::{Reads, plan, source};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "GLSL")]
@@ -66,28 +66,6 @@ impl ModuleArgs {
 pub(crate) struct Compiler<'a> {
     pub(crate) args: &'a GlslArgs,
     pub(crate) env: TargetEnv,
-}
-
-/// glslc's options that have one dash and several letters, with our names for them.
-const GLSLC_SPELLINGS: [(&str, &str); 6] = [
-    ("-fshader-stage", "--stage"),
-    ("-fentry-point", "--entry-point"),
-    ("-fauto-bind-uniforms", "--auto-map-bindings"),
-    ("-fauto-map-locations", "--auto-map-locations"),
-    ("-MD", "--depfiles"),
-    ("-MF", "--depfile"),
-];
-
-/// The command line with glslc's spellings, which clap cannot parse, changed to ours.
-pub(crate) fn respelled(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
-    let respell = |argument: &str| {
-        let (name, value) = argument.split_at(argument.find('=').unwrap_or(argument.len()));
-        GLSLC_SPELLINGS.iter().find(|row| row.0 == name).map(|row| [row.1, value].concat().into())
-    };
-    arguments.scan(false, move |options_are_over, argument| {
-        *options_are_over |= argument == "--";
-        Some(argument.to_str().filter(|_| !*options_are_over).and_then(respell).unwrap_or(argument))
-    })
 }
 
 fn define(text: &str) -> Result<(String, String), &'static str> {
@@ -154,7 +132,7 @@ struct Files {
 impl Files {
     fn name(&mut self, path: &Path) -> String {
         let name = if self.is_recorded {
-            depfile::relative(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+            relative(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
         } else {
             path.to_string_lossy().into_owned()
         };
@@ -190,4 +168,14 @@ impl Files {
         self.read.insert(real, include.clone());
         Ok(include)
     }
+}
+
+/// `path` from the working folder, so that what records it is the same wherever the project is.
+fn relative(path: &Path) -> Cow<'_, Path> {
+    let from_here = || {
+        // The working folder is known only without its links, so the path must lose them too.
+        let real = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
+        pathdiff::diff_paths(real, Path::new(".").canonicalize().ok()?)
+    };
+    path.is_absolute().then(from_here).flatten().map_or(path.into(), Cow::Owned)
 }

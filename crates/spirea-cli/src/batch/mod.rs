@@ -3,6 +3,7 @@
 mod contents;
 mod depfile;
 mod glsl;
+mod guard;
 mod interrupt;
 mod outcome;
 mod output;
@@ -14,15 +15,17 @@ mod source;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::slice;
+use std::sync::{Mutex, PoisonError};
+use std::{ptr, slice};
 
 pub(crate) use contents::Contents;
-pub(crate) use glsl::{Compiler, GlslArgs, ModuleArgs, respelled};
+pub(crate) use glsl::{Compiler, GlslArgs, ModuleArgs};
 pub(crate) use outcome::{Failure, Product};
 use outcome::{Outcome, catching_panics};
 use plan::Job;
-use report::Reporter;
+use report::{Entry, Reporter};
 pub(crate) use source::Source;
+use spirea::Diagnostic;
 
 use crate::status::{Fatal, Status};
 
@@ -120,9 +123,15 @@ pub(crate) type Work<'a> = &'a (dyn Fn(&Source) -> Result<Product, Failure> + Sy
 /// Works on all inputs at once. It gives a product for each, or the index and the failure of each that is at fault.
 pub(crate) type JointWork<'a> = &'a dyn Fn(&[Source]) -> Result<Vec<Product>, Vec<(usize, Failure)>>;
 
+/// Gives the warnings about a whole run, once the work on this many inputs is over.
+pub(crate) type Review<'a> = &'a dyn Fn(usize) -> Vec<Diagnostic>;
+
 impl Batch<'_> {
     fn start(&self) -> Result<Vec<Job>, Fatal> {
         let jobs = plan::jobs(self)?;
+        if let Some(writes) = self.writes {
+            guard::check(&jobs, self, writes)?;
+        }
         if jobs.iter().any(|job| job.output.is_some()) {
             interrupt::watch(jobs.len());
         }
@@ -131,26 +140,43 @@ impl Batch<'_> {
 
     /// Does `work` on each input, and reports in the order of the inputs.
     pub(crate) fn run_each(&self, work: Work) -> Result<Status, Fatal> {
+        self.run_each_then(work, &|_| Vec::new())
+    }
+
+    /// Like [`Self::run_each`], with warnings about the whole run.
+    pub(crate) fn run_each_then(&self, work: Work, review: Review) -> Result<Status, Fatal> {
         let jobs = self.start()?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());
         let style = reporter.style();
+        let last_outcome = Mutex::new(None);
         let run = |job| {
             let work =
                 |sources: &[Source]| work(&sources[0]).map(|product| vec![product]).map_err(|error| vec![(0, error)]);
-            let entry = style.entry(job, run_jobs(slice::from_ref(job), self, &work).remove(0));
+            let outcome = run_jobs(slice::from_ref(job), self, &work).remove(0);
+            // The report on the last input waits for the review, which waits for all the work.
+            if jobs.last().is_some_and(|last| ptr::eq(last, job)) {
+                *last_outcome.lock().unwrap_or_else(PoisonError::into_inner) = Some((job, outcome));
+                return (None, 0);
+            }
+            let entry = style.entry(job, outcome, &[]);
             let size = entry.size();
-            ((job, entry), size)
+            (Some((job, entry)), size)
         };
-        parallel::for_each_in_order(&jobs, self.args.jobs, run, |(job, entry)| reporter.print(job, &entry))?;
+        let print = |report: Option<(&Job, Entry)>| report.map_or(Ok(()), |(job, entry)| reporter.print(job, &entry));
+        parallel::for_each_in_order(&jobs, self.args.jobs, run, print)?;
+        if let Some((job, outcome)) = last_outcome.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            reporter.print(job, &style.entry(job, outcome, &review(jobs.len())))?;
+        }
         Ok(reporter.finish())
     }
 
     /// Does `work` once, on all the inputs. If one is at fault, nothing is written.
-    pub(crate) fn run_together(&self, work: JointWork) -> Result<Status, Fatal> {
+    pub(crate) fn run_together(&self, work: JointWork, review: Review) -> Result<Status, Fatal> {
         let jobs = self.start()?;
         let mut reporter = Reporter::new(self.args.format, jobs.len());
-        for (job, outcome) in jobs.iter().zip(run_jobs(&jobs, self, work)) {
-            reporter.print(job, &reporter.style().entry(job, outcome))?;
+        for (index, (job, outcome)) in jobs.iter().zip(run_jobs(&jobs, self, work)).enumerate() {
+            let of_run = if index + 1 == jobs.len() { review(jobs.len()) } else { Vec::new() };
+            reporter.print(job, &reporter.style().entry(job, outcome, &of_run))?;
         }
         Ok(reporter.finish())
     }

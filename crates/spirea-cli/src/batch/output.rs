@@ -24,12 +24,26 @@ pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) 
     let mut replacements = Vec::new();
     let mut streams = Vec::new();
     for (index, ((job, product), rule)) in jobs.iter().zip(products).zip(&rules).enumerate() {
-        let made = [(&job.output, &product.output), (&job.companion, &product.companion), (&job.depfile, rule)];
-        for (path, contents) in made.into_iter().filter_map(|(path, contents)| path.as_ref().zip(contents.as_ref())) {
+        // Each file, and whether it is named after the output.
+        let made = [
+            (&job.output, &product.output, false),
+            (&job.companion, &product.companion, true),
+            (&job.depfile, rule, job.is_depfile_beside),
+        ];
+        let mut output_is_stream = false;
+        for (path, contents, is_beside) in made {
+            let (Some(path), Some(contents)) = (path, contents) else { continue };
+            // Nothing belongs beside a device or a pipe.
+            if is_beside && output_is_stream {
+                continue;
+            }
             let failed = move |error| failure(index, path, error);
             match Destination::of(path, job.makes_folders).map_err(failed)? {
                 Destination::File(file) => replacements.push((file, contents, failed)),
-                Destination::Stream(stream) => streams.push((stream, contents, failed)),
+                Destination::Stream(stream) => {
+                    output_is_stream |= job.output.as_ref() == Some(path);
+                    streams.push((stream, contents, failed));
+                }
             }
         }
     }

@@ -1,13 +1,13 @@
-//! Turns the arguments into jobs: which files to read and where each output goes. Every usage error is found here,
-//! before anything is written.
+//! Turns the arguments into jobs: which files to read and where each output goes.
 
 use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use spirea::glsl::Stage;
 
-use super::parallel::{self, Threads};
+use super::parallel;
 use super::search::search;
 use super::{Batch, Format, GlslArgs, OutputKind, Reads, Writes};
 use crate::status::Fatal;
@@ -21,10 +21,14 @@ pub(super) struct Job {
     pub(super) output: Option<PathBuf>,
     pub(super) companion: Option<PathBuf>,
     pub(super) depfile: Option<PathBuf>,
+    /// Whether the depfile has no name of its own, but goes beside the output.
+    pub(super) is_depfile_beside: bool,
     /// Whether to make the folders that lead to the output.
     pub(super) makes_folders: bool,
     /// The input's path under `--out-dir`.
     relative: PathBuf,
+    /// The bytes of a stream that was read ahead of its turn, as it cannot be read again.
+    pub(super) held: Mutex<Option<io::Result<Vec<u8>>>>,
 }
 
 pub(super) enum Origin {
@@ -40,7 +44,17 @@ pub(super) enum Origin {
 impl Job {
     pub(super) fn new(name: &Path, origin: Origin, relative: &Path) -> Self {
         let (name, relative) = (name.to_string_lossy().into_owned(), relative.to_owned());
-        Self { name, origin, output: None, companion: None, depfile: None, makes_folders: false, relative }
+        Self {
+            name,
+            origin,
+            output: None,
+            companion: None,
+            depfile: None,
+            is_depfile_beside: false,
+            makes_folders: false,
+            relative,
+            held: Mutex::default(),
+        }
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
@@ -96,7 +110,6 @@ pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
     }
     if batch.writes.is_some() {
         check_outputs_differ(&jobs)?;
-        check_inputs_survive(&jobs, batch.args.jobs)?;
     }
     Ok(jobs)
 }
@@ -148,6 +161,7 @@ fn place_depfiles(jobs: &mut [Job], args: &GlslArgs) -> Result<(), Fatal> {
     for job in jobs.iter_mut().filter(|job| !matches!(job.origin, Origin::Unreadable(_))) {
         let output = job.output.as_ref().ok_or_else(|| Fatal("a depfile needs an output file to name".to_owned()))?;
         job.depfile = Some(args.depfile.clone().unwrap_or_else(|| output.with_added_extension("d")));
+        job.is_depfile_beside = args.depfile.is_none();
     }
     Ok(())
 }
@@ -188,21 +202,4 @@ fn check_outputs_differ(jobs: &[Job]) -> Result<(), Fatal> {
         }
     }
     Ok(())
-}
-
-fn check_inputs_survive(jobs: &[Job], threads: Threads) -> Result<(), Fatal> {
-    let real_file = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
-    // A folder is never searched for the outputs' extension, so only `-o` can hit a file found there.
-    let at_risk = jobs.iter().filter(|job| jobs.len() == 1 || matches!(job.origin, Origin::Named(_)));
-    let inputs =
-        parallel::map(&at_risk.collect::<Vec<_>>(), threads, |&job| Some((real_file(job.path()?)?, &job.name)));
-    let inputs: HashMap<_, _> = inputs.into_iter().flatten().collect();
-    if inputs.is_empty() {
-        return Ok(());
-    }
-    let replaced = |job: &Job| job.files_written().find_map(|output| inputs.get(&real_file(output)?));
-    match parallel::map(jobs, threads, replaced).into_iter().flatten().next() {
-        Some(name) => Err(Fatal(format!("an output would replace the input `{name}`; name another with -o FILE"))),
-        None => Ok(()),
-    }
 }

@@ -8,6 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::value::RawValue;
+use spirea::Diagnostic;
 use spirea::tool::{Sink, diagnostic_fields};
 
 use super::outcome::{Outcome, catching_panics};
@@ -47,11 +48,13 @@ pub(super) struct Style {
 }
 
 impl Style {
-    pub(super) fn entry(self, job: &Job, outcome: Outcome) -> Entry {
-        catching_panics(|| self.lay_out(job, outcome)).unwrap_or_else(|panic| self.lay_out(job, Err(panic)))
+    /// `of_run` are warnings about the whole run, which follow the input's own diagnostics.
+    pub(super) fn entry(self, job: &Job, outcome: Outcome, of_run: &[Diagnostic]) -> Entry {
+        let lay_out = |outcome| self.lay_out(job, outcome, of_run);
+        catching_panics(|| lay_out(outcome)).unwrap_or_else(|panic| lay_out(Err(panic)))
     }
 
-    fn lay_out(self, job: &Job, outcome: Outcome) -> Entry {
+    fn lay_out(self, job: &Job, outcome: Outcome, of_run: &[Diagnostic]) -> Entry {
         let (status, diagnostics, product) = match outcome {
             Ok(mut product) => (Status::Ok, std::mem::take(&mut product.warnings), product),
             Err(failure) => (failure.status, failure.diagnostics, Product::default()),
@@ -59,7 +62,8 @@ impl Style {
         let printed = product.output.filter(|_| job.output.is_none());
         if self.format == Format::Human {
             let name = if matches!(job.origin, Origin::Stdin) { "<stdin>" } else { &job.name };
-            let stderr = diagnostics.iter().map(|diagnostic| diagnostic.render(name, self.color) + "\n\n").collect();
+            let named = diagnostics.iter().map(|it| (it, name)).chain(of_run.iter().map(|it| (it, "<command line>")));
+            let stderr = named.map(|(diagnostic, name)| diagnostic.render(name, self.color) + "\n\n").collect();
             return Entry { status, stdout: printed, stderr };
         }
         let printed = printed.map(Contents::whole_if_short);
@@ -69,7 +73,7 @@ impl Style {
             output: job.output.as_ref().filter(|_| status == Status::Ok).map(|path| path.to_string_lossy()),
             text: if let Some(Contents::Whole(text)) = &printed { Some(decoded(text)) } else { None },
             reflection: product.reflection.as_deref(),
-            diagnostics: diagnostics.iter().map(|it| diagnostic_fields(it, Some(&job.name))).collect(),
+            diagnostics: diagnostics.iter().chain(of_run).map(|it| diagnostic_fields(it, Some(&job.name))).collect(),
         };
         let mut line = serde_json::to_vec(&line).expect("every field has a JSON form");
         line.push(b'\n');
@@ -139,7 +143,7 @@ impl Reporter {
             Ok(shown) => shown.map(|()| entry.status)?,
             Err(panic) => {
                 status::print(b"\n")?;
-                self.show(&self.style.entry(job, Err(panic))).map(|()| Status::Internal)?
+                self.show(&self.style.entry(job, Err(panic), &[])).map(|()| Status::Internal)?
             }
         };
         self.done += 1;

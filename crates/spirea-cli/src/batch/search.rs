@@ -12,8 +12,8 @@ enum Found {
     Folder(PathBuf),
 }
 
-/// A job for each file under `root` that `is_input`, in order of name. The folders of one depth are read in parallel,
-/// as reading them takes about as long as validating what is in them.
+/// A job for each file under `root` that `is_input` and is not hidden, in order of name. The folders of one depth are
+/// read in parallel, as reading them takes about as long as validating what is in them.
 pub(super) fn search(root: &Path, is_input: fn(&Path) -> bool, threads: Threads) -> Vec<Job> {
     let search = Search { root, is_input };
     let mut found = vec![Found::Folder(root.to_owned())];
@@ -60,6 +60,10 @@ impl Search<'_> {
     }
 
     fn entry(&self, path: PathBuf, entry: &DirEntry) -> Option<Found> {
+        // Editors, archives and version control leave such files, as `.#a.frag`, `._a.frag` and `.git`.
+        if path.file_name()?.as_encoded_bytes().starts_with(b".") {
+            return None;
+        }
         let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
         match if is_link { fs::metadata(&path).map(|it| it.file_type()) } else { entry.file_type() } {
             Ok(kind) if kind.is_dir() => (!is_link || !self.leads_back(&path)).then_some(Found::Folder(path)),

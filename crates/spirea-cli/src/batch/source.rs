@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 
 use spirea::tool::{self, Fault};
 use spirea::{Input, TargetEnv};
 
 use super::glsl::Glsl;
+use super::outcome::catching_panics;
 use super::plan::{Job, Origin, has_extension, names_stage};
 use super::{Batch, Failure, Reads};
 use crate::status::Status;
@@ -33,16 +35,28 @@ enum Form {
 
 impl Source {
     pub(super) fn read(job: &Job, batch: &Batch) -> Result<Self, Failure> {
-        let bytes = match &job.origin {
-            Origin::Stdin => read_limited(io::stdin(), 0),
-            Origin::Named(path) | Origin::Found(path) => read_file(path),
-            Origin::Unreadable(cause) => Err(io::Error::other(cause.clone())),
-        };
+        let held = job.held.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let bytes = held.unwrap_or_else(|| read_input(job));
         let bytes = bytes.map_err(|error| {
             let fault = if error.kind() == io::ErrorKind::FileTooLarge { Fault::InputSize } else { Fault::Io };
             Failure::new(Status::Error, fault, &format!("cannot read `{}`: {error}", job.name), None)
         })?;
         Ok(Self { name: job.name.clone(), form: classify(job.path(), bytes, batch)? })
+    }
+
+    /// The files that the input will include, found by preprocessing it.
+    pub(super) fn look_ahead(job: &Job, batch: &Batch) -> Vec<PathBuf> {
+        let bytes = read_input(job);
+        let form = bytes.as_ref().ok().and_then(|bytes| classify(job.path(), bytes.clone(), batch).ok());
+        if !job.path().is_some_and(Path::is_file) {
+            *job.held.lock().unwrap_or_else(PoisonError::into_inner) = Some(bytes);
+        }
+        let Some(Form::Glsl(glsl)) = form else { return Vec::new() };
+        // A backslash may split the word. Any failure comes again, and is reported, when the input has its turn.
+        if glsl.text.contains("include") || glsl.text.contains('\\') {
+            let _ = catching_panics(|| spirea::glsl::preprocess(&glsl.text, &glsl.options));
+        }
+        glsl.included()
     }
 
     /// `failure`, or its cause if this text is not in the language that it was taken for.
@@ -95,6 +109,14 @@ impl Source {
     }
 }
 
+fn read_input(job: &Job) -> io::Result<Vec<u8>> {
+    match &job.origin {
+        Origin::Stdin => read_limited(io::stdin(), 0),
+        Origin::Named(path) | Origin::Found(path) => read_file(path),
+        Origin::Unreadable(cause) => Err(io::Error::other(cause.clone())),
+    }
+}
+
 pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let length = file.metadata()?.len();
@@ -119,9 +141,19 @@ fn mistaken(bytes: &[u8]) -> Option<Failure> {
     Some(Failure::new(Status::Invalid, Fault::InputKind, &format!("this is {name}"), Some(help)))
 }
 
+pub(super) fn is_binary(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes())
+}
+
+/// Whether `#version` comes before any other directive, and before anything like assembly.
+pub(super) fn starts_with_version(text: &str) -> bool {
+    let mut lines = text.split(['\n', '\r']).map(str::trim_start);
+    lines.find(|line| line.starts_with(['#', '%', ';', 'O'])).is_some_and(|line| line.starts_with("#version"))
+}
+
 /// Goes by the magic number, then by the name, then by the text.
 fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Form, Failure> {
-    if bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes()) {
+    if is_binary(&bytes) {
         return Ok(Form::Binary(bytes));
     }
     let (path, reads) = (named.unwrap_or(Path::new("")), batch.reads);
@@ -133,10 +165,7 @@ fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Form,
     // This follows a byte order mark, such as PowerShell's `>` writes.
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if !is_assembly {
-        let mut lines = text.split(['\n', '\r']).map(str::trim_start);
-        let first_code = lines.find(|line| line.starts_with(['#', '%', ';', 'O']));
-        let is_glsl =
-            names_stage(path) || has_extension(path, "glsl") || first_code.is_some_and(|it| it.starts_with("#version"));
+        let is_glsl = names_stage(path) || has_extension(path, "glsl") || starts_with_version(&text);
         if let Some(words) = (is_module || !is_glsl).then(|| tool::words_from_hex(text.as_bytes())).flatten() {
             return Ok(Form::Binary(words?.into_iter().flat_map(u32::to_le_bytes).collect()));
         }

@@ -70,7 +70,7 @@ fn a_panic_while_text_is_written_leaves_no_file() {
 fn a_panic_while_text_is_printed_is_a_failure_of_its_input() {
     let job = Job::new("a.spv".as_ref(), plan::Origin::Stdin, "a.spv".as_ref());
     let mut reporter = Reporter::new(Format::Human, 1);
-    let entry = reporter.style().entry(&job, Ok(Product::of(Contents::pieces(|_| panic!("on purpose")))));
+    let entry = reporter.style().entry(&job, Ok(Product::of(Contents::pieces(|_| panic!("on purpose")))), &[]);
     reporter.print(&job, &entry).unwrap();
     assert_eq!(reporter.finish(), Status::Internal);
 }

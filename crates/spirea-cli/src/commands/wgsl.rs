@@ -4,10 +4,11 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use spirea::ParseError;
+use spirea::tool::Audit;
 use spirea::wgsl::{Approximation, Descriptor, Options, Slot, Source, StorageFormat, Translation};
 
 use super::validate::ValidationArgs;
-use crate::batch::{Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
+use crate::batch::{self, Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -116,16 +117,24 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     };
     let env = args.validation.target_env;
     let batch = Batch { args: &args.input, reads: args.module.reads(env), writes: Some(writes) };
+    let audit = Audit::new(&options);
+    let review = |inputs| audit.warnings(inputs);
     if !args.link {
-        return batch.run_each(&|source| Ok(product(spirea::to_wgsl(source.module(env), &options)?)));
+        let translate = |source: &batch::Source| {
+            audit.see(source.module(env));
+            Ok(product(spirea::to_wgsl(source.module(env), &options)?))
+        };
+        return batch.run_each_then(&translate, &review);
     }
-    batch.run_together(&|sources| {
+    let link = |sources: &[batch::Source]| {
         let modules: Vec<_> = sources.iter().map(|source| source.module(env)).collect();
+        modules.iter().for_each(|&module| audit.see(module));
         match spirea::wgsl::link(&modules, &options) {
             Ok(translations) => Ok(translations.into_iter().map(product).collect()),
             Err(error) => Err(error.errors().iter().map(|(index, error)| (*index, error.clone().into())).collect()),
         }
-    })
+    };
+    batch.run_together(&link, &review)
 }
 
 type Parsed<T> = Result<T, String>;

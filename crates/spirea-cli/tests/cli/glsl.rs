@@ -121,11 +121,57 @@ fn outputs_are_the_same_wherever_the_project_is() {
         let mut command = sandbox.command("compile -g -MD -o a.spv -I");
         command.args(["lib", "src/a.frag"].map(|name| sandbox.path(name))).current_dir(sandbox.path("build"));
         crate::sandbox::Run::of(&mut command).exits(0);
-        (sandbox.bytes("build/a.spv"), sandbox.text("build/a.spv.d"))
+        sandbox.bytes("build/a.spv")
     };
-    let (first, second) = (build(), build());
-    assert_eq!(first.1, "a.spv: ../src/a.frag ../lib/x.h\n");
-    assert_eq!(first, second);
+    assert_eq!(build(), build());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_depfile_keeps_paths_as_they_were_given() {
+    let sandbox = Sandbox::new().file("src/a.frag", format!("{COLOR}#include <x.h>")).file("lib/x.h", "");
+    let source = sandbox.path("src/a.frag").display().to_string();
+    sandbox.run(&format!("compile {source} -I src/../lib -MD -o a.spv")).exits(0);
+    assert_eq!(sandbox.text("a.spv.d"), format!("a.spv: {source} src/../lib/x.h\n"));
+}
+
+#[test]
+fn an_include_is_found_beside_an_outer_file_and_from_a_leading_slash() {
+    let sandbox = Sandbox::new()
+        .file("src/a.frag", "#version 450\n#include \"lib/a.h\"\n#include \"/lib/b.h\"\n#include </c.h>")
+        .file("src/lib/a.h", "#include \"lib/b.h\"")
+        .file("src/lib/b.h", "b")
+        .file("more/c.h", "c");
+    let run = sandbox.run("compile -E -I more src/a.frag").exits(0);
+    assert_eq!(run.text().split_whitespace().skip(2).collect::<Vec<_>>(), ["b", "b", "c"]);
+}
+
+#[test]
+fn an_option_of_another_compiler_works_or_is_named() {
+    let sandbox = color();
+    for (arguments, option) in [
+        ("-V a.frag -o a.spv", "`-V`"),
+        ("wgsl -V a.frag -o a.wgsl", "`-V`"),
+        ("val a.frag -V", "`-V`"),
+        ("compile -V -gVS a.frag -o a.spv", "`-gVS`"),
+        ("compile -V --quiet a.frag -o a.spv", "'--quiet'"),
+        ("compile -O a.frag -o a.spv", "'-O'"),
+        ("compile -g0 a.frag -o a.spv", "'-g0'"),
+        ("compile -std=450 a.frag -o a.spv", "'-std=450'"),
+    ] {
+        sandbox.run(arguments).exits(2).complains(option);
+    }
+    assert_eq!(sandbox.files(), ["a.frag"]);
+    for arguments in ["-V", "--version", "val -V"] {
+        assert!(sandbox.run(arguments).exits(0).text().contains(env!("CARGO_PKG_VERSION")));
+    }
+}
+
+#[test]
+fn a_search_passes_over_hidden_files_and_folders() {
+    let sandbox = color().file("._a.frag", "\0\u{5}").file(".#a.frag", "").file(".old/b.frag", COLOR);
+    assert_eq!(sandbox.run("compile . --format json").exits(0).column("input"), ["./a.frag"]);
+    assert_eq!(sandbox.run("compile .old --format json").exits(0).column("input"), [".old/b.frag"]);
 }
 
 #[test]

@@ -11,6 +11,8 @@ mod outputs;
 mod real_files;
 mod reports;
 mod sandbox;
+mod sources;
 #[cfg(unix)]
 mod spirv_tools;
+mod unused_options;
 mod wgsl;

@@ -134,6 +134,16 @@ mod unix {
     }
 
     #[test]
+    fn nothing_is_written_beside_a_device() {
+        let sandbox = Sandbox::with_modules(&["a.spv"]);
+        symlink("/dev/null", sandbox.path("null")).unwrap();
+        sandbox.run("wgsl a.spv --reflect -MD -o null").exits(0);
+        assert_eq!(sandbox.files(), ["a.spv", "null"]);
+        sandbox.run("wgsl a.spv -MF deps -o null").exits(0);
+        assert_eq!(sandbox.text("deps"), "null: a.spv\n");
+    }
+
+    #[test]
     fn a_file_behind_a_descriptor_is_added_to_and_not_replaced() {
         let sandbox = Sandbox::with_modules(&["a.spv"]).file("log", "before\n");
         let log = File::options().append(true).open(sandbox.path("log")).unwrap();
