@@ -113,6 +113,8 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// No other entry point has this function, and nothing calls it.
     pub function: FunctionId,
+    /// Every input that a fragment shader declares, read or not.
+    pub inputs: smallvec::SmallVec<[GlobalId; 8]>,
     /// Every output that it declares, written or not.
     pub outputs: smallvec::SmallVec<[GlobalId; 8]>,
     /// Unsigned literals or overrides, for a compute shader.

@@ -14,8 +14,6 @@ pub(crate) struct Context<'o> {
     pub resources: Vec<Resource>,
     /// Each texture, or array of them, with the type that it has in SPIR-V, in order.
     declared_textures: Vec<((Source, GlobalId), Texture)>,
-    /// Each texture with a sampler that it is used with, in the order of the samplers.
-    pub sampled_pairs: Vec<(GlobalId, GlobalId)>,
     /// One for each entry point.
     pub signatures: Vec<Signature>,
     /// How resources are used, which the interface pass works out and does not change.
@@ -36,11 +34,24 @@ pub(crate) struct Resource {
     pub format: Option<StorageFormat>,
     /// The fewest bytes that a buffer may have.
     pub min_size: u32,
+    /// Of a sampler that is used.
+    pub role: Option<SamplerRole>,
+    /// Of a texture: whether a filtering sampler reads it.
+    pub is_filtered: bool,
 }
 
 impl Resource {
     pub(crate) fn new(global: GlobalId, source: Source) -> Self {
-        Self { global, source, slot: None, access: Access::Read, format: None, min_size: 0 }
+        Self {
+            global,
+            source,
+            slot: None,
+            access: Access::Read,
+            format: None,
+            min_size: 0,
+            role: None,
+            is_filtered: false,
+        }
     }
 
     pub(crate) fn descriptor(&self) -> Option<Descriptor> {
@@ -53,6 +64,19 @@ pub(crate) enum Access {
     Read,
     Write,
     ReadWrite,
+}
+
+/// What a sampler is used for. WebGPU needs a binding for each role, and the least keeps the descriptor's own slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum SamplerRole {
+    Filtering,
+    /// It reads a texture that WebGPU cannot filter.
+    NonFiltering,
+    Comparison,
+}
+
+impl SamplerRole {
+    pub(crate) const ALL: [Self; 3] = [Self::Filtering, Self::NonFiltering, Self::Comparison];
 }
 
 #[derive(Debug, Default)]
@@ -121,7 +145,6 @@ impl<'o> Context<'o> {
             warnings: Vec::new(),
             declared_textures,
             resources,
-            sampled_pairs: Vec::new(),
             signatures: Vec::new(),
             resource_usage: None,
             enables: Vec::new(),

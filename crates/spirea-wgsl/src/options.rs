@@ -109,7 +109,7 @@ pub struct Slot {
 
 /// What the host binds at a slot.
 ///
-/// It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison]`, `push-constants` or `draw-parameters`.
+/// It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering]`, `push-constants` or `draw-parameters`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "kebab-case"))]
 #[non_exhaustive]
@@ -141,4 +141,7 @@ pub enum Part {
     Sampler,
     /// The comparing twin of a sampler that is used both to compare and not to.
     ComparisonSampler,
+    /// The twin of a sampler that filters one texture and also reads one that WebGPU cannot filter. Its filters must
+    /// all be `nearest`.
+    NonFilteringSampler,
 }

@@ -6,6 +6,9 @@ use spirea_diagnostic::parse::{ParseError, unexpected};
 
 use crate::{Descriptor, Part, Slot, Source};
 
+const SOURCE_FORMS: &str =
+    "SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering], push-constants or draw-parameters";
+
 fn pair(text: &str) -> Option<(u32, u32)> {
     let (first, second) = text.split_once(':')?;
     first.parse().ok().zip(second.parse().ok())
@@ -38,14 +41,13 @@ impl FromStr for Source {
             None if text == "draw-parameters" => return Ok(Self::DrawParameters),
             Some((numbers, "sampler")) => (numbers, Part::Sampler),
             Some((numbers, "comparison")) => (numbers, Part::ComparisonSampler),
+            Some((numbers, "non-filtering")) => (numbers, Part::NonFilteringSampler),
             _ => (text, Part::Main),
         };
         let (descriptor, element) = numbers.rsplit_once(':').filter(|it| it.0.contains(':')).unwrap_or((numbers, "0"));
         match (descriptor.parse(), element.parse()) {
             (Ok(descriptor), Ok(element)) => Ok(Self::Descriptor { descriptor, element, part }),
-            _ => {
-                Err(unexpected(text, "SET:BINDING[:ELEMENT][:sampler|:comparison], push-constants or draw-parameters"))
-            }
+            _ => Err(unexpected(text, SOURCE_FORMS)),
         }
     }
 }

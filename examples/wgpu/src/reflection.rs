@@ -58,6 +58,7 @@ pub enum Part {
     Main,
     Sampler,
     ComparisonSampler,
+    NonFilteringSampler,
 }
 
 #[derive(Clone, Copy, Deserialize)]

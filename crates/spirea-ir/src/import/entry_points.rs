@@ -45,7 +45,8 @@ impl Importer<'_> {
                 name: self.m.add_name(spirv.inst(entry.instruction).bytes(2)),
                 stage,
                 function: self.declare_function(entry.function),
-                outputs: self.outputs(entry.interface(self.spirv)),
+                inputs: SmallVec::new(),
+                outputs: self.variables(entry.interface(spirv), StorageClass::Output),
                 workgroup_size: [Value::NONE; 3],
                 early_fragment_tests: None,
                 origin: entry.instruction,
@@ -53,6 +54,9 @@ impl Importer<'_> {
             for &(mode, instruction) in &entry.modes {
                 self.m.origin = instruction;
                 self.execution_mode(mode, self.spirv.inst(instruction), &mut imported)?;
+            }
+            if stage == Stage::Fragment {
+                imported.inputs = self.variables(entry.interface(spirv), StorageClass::Input);
             }
             if stage == Stage::Compute {
                 self.workgroup_size(sizer.map(|it| it.target), &mut imported.workgroup_size)?;
@@ -64,16 +68,16 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// An output that cannot be imported is reported where it is written, if it is.
-    fn outputs(&mut self, interface: impl Iterator<Item = Id>) -> SmallVec<[GlobalId; 8]> {
-        let mut outputs = SmallVec::new();
-        for id in interface.filter(|&id| self.spirv.type_of(id).storage_class() == Some(StorageClass::Output)) {
+    /// The variables of an interface that are in `class`. One that cannot be imported is reported where it is used.
+    fn variables(&mut self, interface: impl Iterator<Item = Id>, class: StorageClass) -> SmallVec<[GlobalId; 8]> {
+        let mut variables = SmallVec::new();
+        for id in interface.filter(|&id| self.spirv.type_of(id).storage_class() == Some(class)) {
             let global = self.value(id).ok().and_then(|place| self.m.global_of(place));
-            if let Some(global) = global.filter(|global| !outputs.contains(global)) {
-                outputs.push(global);
+            if let Some(global) = global.filter(|global| !variables.contains(global)) {
+                variables.push(global);
             }
         }
-        outputs
+        variables
     }
 
     fn execution_mode(&mut self, mode: ExecutionMode, inst: SpvInst<'_>, entry: &mut EntryPoint) -> Result {

@@ -4,12 +4,13 @@
 //! pipeline agree without seeing each other. Only where that slot is taken, or out of range, does it depend on the rest.
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::analysis::Usage;
 use spirea_ir::*;
 
 use super::{Fault, Lowered};
-use crate::context::{Access, Context, Resource};
+use crate::context::{Access, Context, Resource, SamplerRole};
 use crate::refusal::{IRREGULAR_SLOT, UNSUPPORTED_RESOURCE};
 use crate::{Descriptor, Options, Part, Slot, Source};
 
@@ -19,7 +20,7 @@ const MAX_GROUPS: u32 = 1024;
 const BINDINGS: u32 = 1000;
 /// The sampler of the combined image sampler at binding `b` is at `SAMPLERS + b`.
 const SAMPLERS: u32 = 100;
-/// From here each descriptor has a run of slots: two for each element, of which the first element needs only one.
+/// From here each descriptor has a run of slots: two for each element, but those of the first are for twins.
 const RUNS: u32 = 200;
 const RUN_LENGTH: u32 = 32;
 const DRAW_PARAMETERS: u32 = BINDINGS - 2;
@@ -38,7 +39,8 @@ fn by_rule(source: Source, options: &Options) -> (u32, Option<u32>) {
         (0, Part::Main) => Some(binding),
         (0, Part::Sampler) => (binding < RUNS - SAMPLERS).then(|| SAMPLERS + binding),
         (0, Part::ComparisonSampler) => in_run(0),
-        (_, Part::ComparisonSampler) => None,
+        (0, Part::NonFilteringSampler) => in_run(1),
+        (_, Part::ComparisonSampler | Part::NonFilteringSampler) => None,
         _ => in_run(2 * element + u32::from(part == Part::Sampler)),
     };
     (options.groups.get(&set).copied().unwrap_or(set), binding)
@@ -51,6 +53,7 @@ pub(super) fn assign_slots(
     is_linked: bool,
 ) -> std::result::Result<(), Fault> {
     name_samplers(modules);
+    name_twins(modules);
     // Slots that were asked for come first, then those that descriptors have, then the new ones.
     let is_new = |source| !matches!(source, Source::Descriptor { element: 0, part: Part::Main, .. });
     let mut order = Vec::with_capacity(modules.iter().map(|it| it.cx.resources.len()).sum());
@@ -134,47 +137,41 @@ impl Slots {
     }
 }
 
-/// Tells apart the variables that share a descriptor and yet need bindings of their own.
+/// HLSL spells a combined image sampler as a texture and a sampler with one binding.
 fn name_samplers(modules: &mut [Lowered<'_>]) {
-    let is_sampler = |m: &Module, it: &Resource| matches!(m.ty(m.globals[it.global].place), Type::Sampler { .. });
-    if !modules.iter().any(|Lowered { m, cx }| cx.resources.iter().any(|it| is_sampler(m, it))) {
-        return;
+    let ty = |m: &Module, it: &Resource| m.ty(m.globals[it.global].place);
+    let mut textures = SmallVec::<[Source; 16]>::new();
+    for Lowered { m, cx } in &*modules {
+        textures.extend(cx.resources.iter().filter(|it| matches!(ty(m, it), Type::Texture(_))).map(|it| it.source));
     }
-    // HLSL spells a combined image sampler as a texture and a sampler with one binding.
-    rename(modules, Part::Sampler, |ty, _| matches!(ty, Type::Sampler { .. }), |ty, _| matches!(ty, Type::Texture(_)));
-    rename(
-        modules,
-        Part::ComparisonSampler,
-        |ty, is_sampled| ty == Type::Sampler { compares: true } && is_sampled(),
-        |ty, is_sampled| ty == Type::Sampler { compares: false } && is_sampled(),
-    );
-}
-
-/// Picks resources by their type, and by whether they are a sampler that is used.
-type Pick = fn(Type, &dyn Fn() -> bool) -> bool;
-
-/// Makes each resource that `moves` picks another `part` of its descriptor, if `stays` picks one with the same source.
-fn rename(modules: &mut [Lowered<'_>], part: Part, moves: Pick, stays: Pick) {
-    let is_picked = |pick: Pick, Lowered { m, cx }: &Lowered<'_>, it: &Resource| {
-        pick(m.ty(m.globals[it.global].place), &|| {
-            cx.sampled_pairs.binary_search_by_key(&it.global, |pair| pair.1).is_ok()
-        })
-    };
-    let mut staying = smallvec::SmallVec::<[Source; 16]>::new();
-    for module in &*modules {
-        staying.extend(module.cx.resources.iter().filter(|it| is_picked(stays, module, it)).map(|it| it.source));
-    }
-    staying.sort_unstable();
-    for module in modules {
-        for index in 0..module.cx.resources.len() {
-            let resource = &module.cx.resources[index];
-            if staying.binary_search(&resource.source).is_ok()
-                && is_picked(moves, module, resource)
-                && let Source::Descriptor { part: own, .. } = &mut module.cx.resources[index].source
-            {
-                *own = part;
+    textures.sort_unstable();
+    for Lowered { m, cx } in modules {
+        for sampler in cx.resources.iter_mut().filter(|it| matches!(ty(m, it), Type::Sampler { .. })) {
+            if textures.binary_search(&sampler.source).is_ok() {
+                rename(sampler, Part::Sampler);
             }
         }
+    }
+}
+
+/// Where a sampler has several roles in the pipeline, all but the least are twins.
+fn name_twins(modules: &mut [Lowered<'_>]) {
+    let resources = modules.iter().flat_map(|it| &it.cx.resources);
+    let mut roles: SmallVec<[_; 16]> = resources.filter_map(|it| Some((it.source, it.role?))).collect();
+    roles.sort_unstable();
+    roles.dedup_by_key(|it| it.0);
+    for sampler in modules.iter_mut().flat_map(|it| &mut it.cx.resources) {
+        match sampler.role.filter(|&role| roles.binary_search(&(sampler.source, role)).is_err()) {
+            Some(SamplerRole::Comparison) => rename(sampler, Part::ComparisonSampler),
+            Some(_) => rename(sampler, Part::NonFilteringSampler),
+            None => {}
+        }
+    }
+}
+
+fn rename(resource: &mut Resource, new: Part) {
+    if let Source::Descriptor { part, .. } = &mut resource.source {
+        *part = new;
     }
 }
 
@@ -193,7 +190,8 @@ fn resolve_aliases(m: &mut Module, cx: &mut Context<'_>, slots: &mut Slots) -> R
         let kind = |it: &Resource| (m.ty(place(m, it)), m.globals[it.global].space, it.access, it.format);
         if used.windows(2).all(|pair| kind(&pair[0]) == kind(&pair[1])) {
             used.iter().for_each(|alias| m.replace(place(m, alias), place(m, &used[0])));
-            used = vec![*used.first().unwrap_or(&aliases[0])];
+            let is_filtered = used.iter().any(|it| it.is_filtered);
+            used = vec![Resource { is_filtered, ..*used.first().unwrap_or(&aliases[0]) }];
         }
         let clash =
             |globals: &[GlobalId]| used.iter().filter(|it| globals.binary_search(&it.global).is_ok()).count() > 1;

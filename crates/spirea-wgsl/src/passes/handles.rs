@@ -15,46 +15,61 @@ struct Uses {
     needs_2d: bool,
     is_read: bool,
     is_written: bool,
-    /// What the sampler is used for: not to compare, and to compare.
-    sampler_roles: [bool; 2],
+}
+
+/// One instruction that reads a texture through a sampler.
+struct Sample {
+    texture: GlobalId,
+    sampler: GlobalId,
+    compares: bool,
 }
 
 /// What one global became.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lowered {
     pub texture: Option<Texture>,
-    /// The sampler that does not compare, and the one that does.
-    pub samplers: [Value; 2],
+    /// A sampler for each [`SamplerRole`] that it has.
+    pub samplers: [Value; 3],
     pub is_written: bool,
+    can_be_filtered: bool,
+}
+
+impl Lowered {
+    /// The role of a sampler that reads this texture.
+    pub(super) fn role(&self, compares: bool) -> SamplerRole {
+        match (compares, self.can_be_filtered) {
+            (true, _) => SamplerRole::Comparison,
+            (false, true) => SamplerRole::Filtering,
+            (false, false) => SamplerRole::NonFiltering,
+        }
+    }
 }
 
 pub(super) fn lower_handles(m: &mut Module, cx: &mut Context<'_>) -> Result {
     if !m.globals.values().iter().any(|global| global.space == Space::Handle) {
         return Ok(());
     }
-    let uses = find_uses(m);
+    let (uses, samples) = find_uses(m);
     let mut lowered = m.globals.side_table::<Lowered>();
     for mut resource in std::mem::take(&mut cx.resources) {
         let (global, uses) = (resource.global, uses[resource.global]);
         let place = m.globals[global].place;
         m.origin = uses.first.unwrap_or(m[place].origin);
         if let Type::Texture(declared) | Type::Combined(declared) = m.ty(place) {
-            match texture_type(m, cx, &mut resource, declared, uses) {
-                Ok(texture) => {
-                    lowered[global] = Lowered { texture: Some(texture), is_written: uses.is_written, ..lowered[global] }
-                }
+            let texture = match texture_type(m, cx, &mut resource, declared, uses) {
+                Ok(texture) => texture,
                 Err(error) if uses.first.is_some() => return Err(error),
                 Err(_) => continue,
-            }
+            };
+            let is_color = texture.texel == Scalar::F32 && !texture.is_depth;
+            lowered[global].texture = Some(texture);
+            lowered[global].is_written = uses.is_written;
+            lowered[global].can_be_filtered = is_color && !cx.options_of(&resource).is_unfilterable;
         }
         cx.resources.push(resource);
-        if let Type::Sampler { .. } | Type::Combined(_) = m.ty(place) {
-            lowered[global].samplers = samplers(m, cx, resource, uses, lowered[global].texture);
-        }
     }
+    lower_samplers(m, cx, &samples, &mut lowered);
     images::lower_images(m, cx, &lowered)?;
-    cx.sampled_pairs.sort_unstable_by_key(|&(texture, sampler)| (sampler, texture));
-    cx.sampled_pairs.dedup();
     for (global, lowered) in lowered.iter() {
         let place = m.globals[global].place;
         m[place].ty = lowered.texture.map_or(m.ty(place), Type::Texture);
@@ -62,8 +77,9 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context<'_>) -> Result {
     Ok(())
 }
 
-fn find_uses(m: &Module) -> Arena<GlobalId, Uses> {
+fn find_uses(m: &Module) -> (Arena<GlobalId, Uses>, Vec<Sample>) {
     let mut all = m.globals.side_table::<Uses>();
+    let mut all_samples = Vec::new();
     m.visit_all(|_, value| {
         let Op::Image(op) = m.op(value) else { return };
         let args = ImageArgs::from_operands(m.args(value));
@@ -81,11 +97,11 @@ fn find_uses(m: &Module) -> Arena<GlobalId, Uses> {
             uses.is_read |= op == Image::Load;
             uses.is_written |= op == Image::Store;
         }
-        if let Some(global) = m.global_of(sampler).filter(|_| samples) {
-            all[global].sampler_roles[usize::from(compares)] = true;
+        if let Some((texture, sampler)) = m.global_of(texture).zip(m.global_of(sampler)).filter(|_| samples) {
+            all_samples.push(Sample { texture, sampler, compares });
         }
     });
-    all
+    (all, all_samples)
 }
 
 fn texture_type(
@@ -156,34 +172,65 @@ fn texture_type(
     Ok(texture)
 }
 
-/// Declares a sampler for each role that `resource` has. One that is never used compares if its texture is of depth.
-fn samplers(
+/// Gives each sampler a variable for each of its roles. All have the sampler's source until slots are given, since the
+/// other stages may add roles.
+fn lower_samplers(m: &mut Module, cx: &mut Context<'_>, samples: &[Sample], lowered: &mut Arena<GlobalId, Lowered>) {
+    let mut has_role = m.globals.small_table::<[bool; 3]>();
+    let mut is_filtered = m.globals.small_table::<bool>();
+    for sample in samples {
+        let role = lowered[sample.texture].role(sample.compares);
+        has_role[sample.sampler][role as usize] = true;
+        is_filtered[sample.texture] |= role == SamplerRole::Filtering;
+    }
+    for index in 0..cx.resources.len() {
+        let global = cx.resources[index].global;
+        cx.resources[index].is_filtered = is_filtered[global];
+        if let Type::Sampler { .. } | Type::Combined(_) = m.ty(m.globals[global].place) {
+            let roles = SamplerRole::ALL.into_iter().filter(|&role| has_role[global][role as usize]);
+            declare_samplers(m, cx, index, roles, &mut lowered[global]);
+        }
+    }
+}
+
+/// Declares the samplers of the resource at `index`. One that is never used compares if its texture is of depth.
+fn declare_samplers(
     m: &mut Module,
     cx: &mut Context<'_>,
-    resource: Resource,
-    uses: Uses,
-    texture: Option<Texture>,
-) -> [Value; 2] {
-    let place = m.globals[resource.global].place;
-    let mut roles = uses.sampler_roles;
-    if roles == [false; 2] {
-        roles[usize::from(texture.is_some_and(|it| it.is_depth))] = true;
+    index: usize,
+    mut roles: impl Iterator<Item = SamplerRole>,
+    lowered: &mut Lowered,
+) {
+    let Resource { global, mut source, .. } = cx.resources[index];
+    let Inst { name, origin, .. } = m[m.globals[global].place];
+    m.origin = origin;
+    let first = roles.next();
+    let is_depth = lowered.texture.is_some_and(|it| it.is_depth);
+    let ty = |role: Option<SamplerRole>| Type::Sampler {
+        compares: role.map_or(is_depth, |it| it == SamplerRole::Comparison),
+    };
+    let is_combined = lowered.texture.is_some();
+    if is_combined && let Source::Descriptor { part, .. } = &mut source {
+        *part = Part::Sampler;
     }
-    let mut parts = [if texture.is_some() { Part::Sampler } else { Part::Main }, Part::ComparisonSampler].into_iter();
-    [false, true].map(|compares| {
-        let ty = Type::Sampler { compares };
-        match (roles[usize::from(compares)].then(|| parts.next()).flatten(), resource.source) {
-            (Some(Part::Main), _) => {
-                m[place].ty = ty;
-                place
-            }
-            (Some(part), Source::Descriptor { descriptor, element, .. }) => {
-                let name = m.derive_name(m[place].name, if part == Part::Sampler { "sampler" } else { "comparison" });
-                let global = m.add_global(name, ty, Space::Handle);
-                cx.resources.push(Resource::new(global, Source::Descriptor { descriptor, element, part }));
-                m.globals[global].place
-            }
-            _ => Value::NONE,
-        }
-    })
+    let add = |m: &mut Module, cx: &mut Context<'_>, role, suffix| {
+        let name = m.derive_name(name, suffix);
+        let global = m.add_global(name, ty(role), Space::Handle);
+        cx.resources.push(Resource { role, ..Resource::new(global, source) });
+        m.globals[global].place
+    };
+    let place = if is_combined {
+        add(m, cx, first, "sampler")
+    } else {
+        let place = m.globals[global].place;
+        m[place].ty = ty(first);
+        cx.resources[index].role = first;
+        place
+    };
+    if let Some(role) = first {
+        lowered.samplers[role as usize] = place;
+    }
+    for role in roles {
+        let suffix = if role == SamplerRole::Comparison { "comparison" } else { "non_filtering" };
+        lowered.samplers[role as usize] = add(m, cx, Some(role), suffix);
+    }
 }

@@ -21,10 +21,7 @@ pub(super) fn lower_images(m: &mut Module, cx: &mut Context<'_>, lowered: &Arena
                 .refuse(UNSUPPORTED_TEXTURE, "the image is not one that the host binds")
                 .help("use an image variable that has a binding"));
         };
-        let sampler = of(sampler).samplers[usize::from(args.reference != Value::NONE)];
-        if let Some(pair) = m.global_of(place).zip(m.global_of(sampler)).filter(|_| takes_sampler(op)) {
-            cx.sampled_pairs.push(pair);
-        }
+        let sampler = of(sampler).samplers[of(place).role(args.reference != Value::NONE) as usize];
         if texture.storage.is_some() && args.level != Value::NONE {
             if m.constant_index(args.level) != Some(0) {
                 let error = m.refuse(UNSUPPORTED_TEXTURE, "WGSL's storage textures have only level 0");

@@ -3,13 +3,11 @@
 //! Each entry is the most lenient one that the shaders allow: a float texture must be filterable only if a filtering
 //! sampler reads it, and a sampler may filter unless it reads a texture that cannot be filtered.
 
-use rustc_hash::FxHashMap;
-use spirea_ir::{Dim, GlobalId, Kind, Module, Space, Texture, Type};
+use spirea_ir::{Dim, Kind, Module, Space, Texture, Type};
 
 use super::Finished;
 use super::data::*;
-use crate::Slot;
-use crate::context::{Access, Context, Resource};
+use crate::context::{Access, Context, Resource, SamplerRole};
 
 pub(super) fn bind_groups(own: &Finished<'_>, pipeline: &[Finished<'_>]) -> Vec<BindGroup> {
     let mut all = Vec::with_capacity(pipeline.iter().map(|it| it.cx.resources.len()).sum());
@@ -34,14 +32,21 @@ pub(super) fn bind_groups(own: &Finished<'_>, pipeline: &[Finished<'_>]) -> Vec<
         };
         for &(_, visibility, _, sharer) in sharers.iter().filter(|it| it.1 != 0) {
             entry.visibility |= visibility;
-            if let BindingLayout::Buffer { min_binding_size, .. } = &mut entry.layout {
-                *min_binding_size = u64::from(sharer.min_size).max(*min_binding_size);
+            match &mut entry.layout {
+                BindingLayout::Buffer { min_binding_size, .. } => {
+                    *min_binding_size = u64::from(sharer.min_size).max(*min_binding_size);
+                }
+                BindingLayout::Texture { sample_type: ty @ SampleType::UnfilterableFloat, .. }
+                    if sharer.is_filtered =>
+                {
+                    *ty = SampleType::Float;
+                }
+                _ => {}
             }
         }
         groups.resize_with(slot.group as usize + 1, BindGroup::default);
         groups[slot.group as usize].entries.push(entry);
     }
-    settle_filtering(&mut groups, pipeline);
     groups
 }
 
@@ -50,13 +55,17 @@ pub(super) fn immediate_size(pipeline: &[Finished<'_>]) -> u32 {
     immediates.map(|it| it.min_size.next_multiple_of(4)).max().unwrap_or(0)
 }
 
-/// What `resource` takes, before filtering is considered.
+/// What `resource` takes, before the filtering of a texture is considered.
 pub(crate) fn layout(m: &Module, cx: &Context<'_>, resource: &Resource) -> BindingLayout {
     let global = &m.globals[resource.global];
     match (m.ty(global.place), resource.format) {
-        (Type::Sampler { compares }, _) => {
-            BindingLayout::Sampler { ty: if compares { SamplerType::Comparison } else { SamplerType::Filtering } }
-        }
+        (Type::Sampler { compares }, _) => BindingLayout::Sampler {
+            ty: match resource.role {
+                _ if compares => SamplerType::Comparison,
+                Some(SamplerRole::NonFiltering) => SamplerType::NonFiltering,
+                _ => SamplerType::Filtering,
+            },
+        },
         (Type::Texture(texture), Some(format)) => {
             let access = match resource.access {
                 Access::Read => StorageAccess::ReadOnly,
@@ -109,37 +118,4 @@ fn changes(module: &Finished<'_>, resource: &Resource) -> Vec<Change> {
         (Change::CubeAsD2Array, declared.dim == Dim::Cube && now.dim != Dim::Cube),
     ];
     all.into_iter().filter(|it| it.1).map(|it| it.0).collect()
-}
-
-fn settle_filtering(groups: &mut [BindGroup], pipeline: &[Finished<'_>]) {
-    fn at(groups: &mut [BindGroup], slot: Slot) -> &mut BindingLayout {
-        let entries = &mut groups[slot.group as usize].entries;
-        let index = entries.partition_point(|it| it.binding < slot.binding);
-        &mut entries[index].layout
-    }
-    let mut filtered = Vec::new();
-    for Finished { cx, .. } in pipeline.iter().filter(|it| !it.cx.sampled_pairs.is_empty()) {
-        let resources: FxHashMap<GlobalId, _> = cx.resources.iter().map(|it| (it.global, it)).collect();
-        let bound = |global| resources.get(global).and_then(|&it| Some((it.slot?, it)));
-        for ((texture, resource), (sampler, _)) in
-            cx.sampled_pairs.iter().filter_map(|it| bound(&it.0).zip(bound(&it.1)))
-        {
-            let is_float = matches!(
-                at(groups, texture),
-                BindingLayout::Texture { sample_type: SampleType::UnfilterableFloat, .. }
-            );
-            if is_float && !cx.options_of(resource).is_unfilterable {
-                filtered.push((texture, sampler));
-            } else if let BindingLayout::Sampler { ty: ty @ SamplerType::Filtering } = at(groups, sampler) {
-                *ty = SamplerType::NonFiltering;
-            }
-        }
-    }
-    for (texture, sampler) in filtered {
-        if *at(groups, sampler) == (BindingLayout::Sampler { ty: SamplerType::Filtering })
-            && let BindingLayout::Texture { sample_type, .. } = at(groups, texture)
-        {
-            *sample_type = SampleType::Float;
-        }
-    }
 }

@@ -152,7 +152,7 @@ records! {
         /// Its type, or that of each of its components.
         #[cfg_attr(feature = "serde", serde(rename = "type"))]
         pub ty: ScalarType,
-        /// From 1 to 4. The target's format can have no more channels than this.
+        /// How many the WGSL gives. That is 4, whatever the source declares, so the target may have any channels.
         pub components: u32,
         /// Its name in the source, which may be empty.
         pub name: String,

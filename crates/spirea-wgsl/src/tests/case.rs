@@ -12,6 +12,7 @@ use super::expand::expand;
 use crate::{Approximation, Options, Translation};
 
 const OUTPUT_MARK: &str = ";>";
+const KEEP: &str = "KEEP";
 const NEXT_MODULE: &str = "; stage:";
 
 pub(super) struct Case {
@@ -59,7 +60,7 @@ impl Case {
     }
 
     pub(super) fn options(&self) -> Options {
-        let mut options = Options::default();
+        let mut options = Options { reflect: env::var_os(KEEP).is_some(), ..Options::default() };
         let mut words = self.settings("options").flat_map(str::split_whitespace);
         while let Some(flag) = words.next() {
             let mut value = || words.next().unwrap();
@@ -105,19 +106,26 @@ impl Case {
         };
         let (translations, mut diagnostics) =
             outcome.map_or_else(|errors| (Vec::new(), errors), |all| (all, Vec::new()));
-        for (index, (translation, module)) in translations.iter().zip(&modules).enumerate() {
+        for (index, translation) in translations.iter().enumerate() {
             diagnostics.extend(translation.warnings.iter().map(|warning| (index, warning.clone())));
-            self.keep(index, module, translation);
+            #[cfg(feature = "serde")]
+            self.keep(index, translation);
         }
         let shown = |(index, it): (usize, Diagnostic)| (it.clone(), show(&it, &lines[index]));
         (translations, diagnostics.into_iter().map(shown).collect())
     }
 
-    fn keep(&self, index: usize, module: &ValidModule<'_>, translation: &Translation) {
-        let Some(folder) = env::var_os("KEEP").map(PathBuf::from) else { return };
-        let bytes: Vec<_> = module.words().iter().flat_map(|word| word.to_le_bytes()).collect();
-        fs::write(folder.join(format!("{}.{index}.spv", self.name())), bytes).unwrap();
-        fs::write(folder.join(format!("{}.{index}.wgsl", self.name())), &translation.text).unwrap();
+    /// Saves a translation for a WebGPU implementation to judge, unless it warns that its layout does not fit.
+    #[cfg(feature = "serde")]
+    fn keep(&self, index: usize, translation: &Translation) {
+        use crate::refusal::{LAYOUT_CONFLICT, UNBINDABLE_FORMAT};
+
+        let fits = translation.warnings.iter().all(|it| ![LAYOUT_CONFLICT, UNBINDABLE_FORMAT].contains(&it.code));
+        let Some(folder) = env::var_os(KEEP).filter(|_| fits).map(PathBuf::from) else { return };
+        let group = self.path.parent().and_then(Path::file_name).unwrap().display();
+        let path = |extension| folder.join(format!("{group}.{}.{index}.{extension}", self.name()));
+        fs::write(path("wgsl"), &translation.text).unwrap();
+        fs::write(path("json"), serde_json::to_vec(&translation.reflection).unwrap()).unwrap();
     }
 
     fn compare(&self, output: &str) {

@@ -1,8 +1,8 @@
 //! Runs the cases in `tests/`, which are here because single passes are private.
 //!
 //! A case is a few lines of assembly that [`expand`] makes a module of, and then its expected output, each line after
-//! `;>`. `BLESS=1` rewrites that, and `KEEP=folder` saves each module and its WGSL, for a WebGPU implementation to
-//! judge. These comments are settings:
+//! `;>`. `BLESS=1` rewrites that, and with the `serde` feature `KEEP=folder` saves each translation and its
+//! reflection, for `gpu-test/check`. These comments are settings:
 //!
 //! | Comment | Meaning |
 //! | --- | --- |

@@ -1,8 +1,10 @@
 //! `spirea wgsl` as a host sees it: its options, slots, linking and reflection.
 
+mod interface;
 mod linking;
 mod options;
 mod reflection;
+mod samplers;
 mod shader;
 mod slots;
 

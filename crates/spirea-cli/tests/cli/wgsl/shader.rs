@@ -170,6 +170,12 @@ impl Shader {
         self
     }
 
+    /// An input that the entry point lists and never reads.
+    pub(super) fn unread_input(mut self, ty: &str, decorations: &str) -> Self {
+        self.variable("Input", ty, decorations);
+        self
+    }
+
     /// An output whose components are 1, 2, 3 and 4.
     pub(super) fn output(mut self, ty: &str, decorations: &str) -> Self {
         let scalar = ["%int", "%uint"].into_iter().find(|it| ty.starts_with(&it[..2])).unwrap_or("%float");

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{built_ins, is_entry, locations};
+use super::{built_ins, is_entry, locations, sample_rate, writes_resources};
 use crate::passes::prelude::*;
 
 /// The members of the uniform buffer that stands in for the built-ins that WebGPU lacks.
@@ -29,8 +29,12 @@ pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) 
         let function = m.entry_points[index].function;
         let mut inputs = usage.globals_of(m, function);
         inputs.retain(|id| m.globals[*id].space == Space::Input);
+        let is_per_sample = sample_rate::is_per_sample(m, &m.entry_points[index]);
         m.prepend(m.functions[function].body, |m| {
-            for (&id, value) in inputs.iter().zip(Parameters { m, cx, index }.read(&inputs, usage)?) {
+            let mut parameters = Parameters { m, cx, index, is_per_sample };
+            let values = parameters.read(&inputs, usage)?;
+            parameters.keep_sample_rate(usage)?;
+            for (&id, value) in inputs.iter().zip(values) {
                 if is_passed(m, id) {
                     passed.insert((function, id), value);
                 } else {
@@ -92,6 +96,7 @@ struct Parameters<'a, 'o> {
     m: &'a mut Module,
     cx: &'a mut Context<'o>,
     index: usize,
+    is_per_sample: bool,
 }
 
 impl Parameters<'_, '_> {
@@ -120,7 +125,8 @@ impl Parameters<'_, '_> {
                 .refuse(UNSUPPORTED_INTERFACE, "a compute shader has no inputs at locations")
                 .help("read the data from a buffer"));
         }
-        let slots = locations::pack(self.m, &leaves, self.stage() == Stage::Fragment)?;
+        let mut slots = locations::pack(self.m, &leaves, self.stage() == Stage::Fragment)?;
+        self.widen_as_declared(&mut slots, inputs);
         let params: Values = few(slots.iter().map(|slot| self.add_parameter(slot)));
         self.cx.signatures[self.index].inputs = slots;
         let slots = &self.cx.signatures[self.index].inputs;
@@ -141,7 +147,11 @@ impl Parameters<'_, '_> {
             if !built_ins::fits(self.m, built_in, self.stage(), Space::Input, ty) {
                 return Err(built_ins::refuse(self.m, built_in));
             }
-            let value = self.built_in(built_in, name)?;
+            let mut value = self.built_in(built_in, name)?;
+            if built_in == BuiltIn::SampleMask && self.is_per_sample {
+                let index = self.built_in(BuiltIn::SampleId, Name::NONE)?;
+                value = sample_rate::own_coverage(self.m, value, index);
+            }
             Ok(if let Type::Array(_) = ty { first_word(self.m, value, ty) } else { self.m.convert(value, ty) })
         };
         let mut values = Values::new();
@@ -149,6 +159,41 @@ impl Parameters<'_, '_> {
             values.push(value?);
         }
         Ok(values)
+    }
+
+    /// A vertex shader gives a location every component that it declares, so the slot must also have those of the
+    /// variables that are not `used`.
+    fn widen_as_declared(&mut self, slots: &mut [Varying], used: &[GlobalId]) {
+        let mut leaves = Vec::new();
+        for id in self.m.entry_points[self.index].inputs.clone() {
+            if used.binary_search(&id).is_err() && self.m.globals[id].io.built_in.is_none() {
+                // What is never read is no reason to refuse a shader.
+                _ = locations::flatten(self.m, id, &mut leaves);
+            }
+        }
+        for leaf in leaves.iter().filter(|leaf| leaf.io.built_in.is_none()) {
+            if let Some(slot) = slots.iter_mut().find(|slot| locations::share_slot(slot, leaf)) {
+                slot.ty = locations::with_room_for(slot.ty, leaf).unwrap_or(slot.ty);
+            }
+        }
+    }
+
+    /// Makes WebGPU run the shader for each sample, if Vulkan does.
+    fn keep_sample_rate(&mut self, usage: &Usage) -> Result {
+        if !self.is_per_sample {
+            return Ok(());
+        }
+        let EntryPoint { function, origin, .. } = self.m.entry_points[self.index];
+        self.m.origin = origin;
+        let inputs = &self.cx.signatures[self.index].inputs;
+        // Colours that do not depend on the sample are the same at either rate, but writes can be counted.
+        if writes_resources(self.m, usage, function) {
+            let index = self.built_in(BuiltIn::SampleId, Name::NONE)?;
+            sample_rate::depend_on_index(self.m, index);
+        } else if !inputs.iter().any(|it| it.io.sampling == Sampling::Sample) {
+            self.built_in(BuiltIn::SampleId, Name::NONE)?;
+        }
+        Ok(())
     }
 
     fn built_in(&mut self, built_in: BuiltIn, name: Name) -> Result<Value> {

@@ -29,6 +29,10 @@ fn flatten_part(m: &mut Module, whole: Varying, next_location: &mut u32, leaves:
         *next_location = next_location.saturating_add(1);
         return Ok(());
     }
+    // Nothing bounds the time that an array of empty structs would take.
+    if m.types.find(whole.ty, |part| part.scalar().is_some()).is_none() {
+        return Ok(());
+    }
     for index in 0..m.types.part_count(whole.ty).unwrap_or(0) {
         let numbered = |m: &mut Module| m.derive_name(whole.name, itoa::Buffer::new().format(index));
         let (name, io) = match m.types.members(whole.ty).get(index as usize) {
@@ -57,6 +61,15 @@ pub(super) fn share_slot(a: &Varying, b: &Varying) -> bool {
     (a.io.location, a.io.blend_source) == (b.io.location, b.io.blend_source)
 }
 
+/// The type of a slot that holds `leaf` too, if they can share one. The leaf at component 0 gives the kind of number,
+/// so that two stages agree whatever order they list their variables in.
+pub(super) fn with_room_for(slot: Type, leaf: &Varying) -> Option<Type> {
+    let (held, added) = slot.scalar().zip(leaf.ty.scalar())?;
+    let end = u32::from(leaf.io.component) + leaf.ty.components();
+    let scalar = if leaf.io.component == 0 { added } else { held };
+    (held.bits == added.bits && end <= 4).then(|| scalar.times(end.max(slot.components())))
+}
+
 /// One varying for each location, wide enough for the leaves that share it.
 pub(super) fn pack(m: &Module, leaves: &[Varying], is_interpolated: bool) -> Result<Vec<Varying>> {
     let mut slots: Vec<Varying> = Vec::with_capacity(leaves.len() + 1);
@@ -75,8 +88,11 @@ pub(super) fn pack(m: &Module, leaves: &[Varying], is_interpolated: bool) -> Res
         }
         match slots.iter_mut().find(|slot| share_slot(slot, leaf)) {
             None => slots.push(Varying { ty: scalar.times(end), io, ..*leaf }),
-            Some(slot) if slot.io == io && slot.ty.scalar().is_some_and(|it| it.bits == scalar.bits) => {
-                slot.ty = slot.ty.scalar().unwrap_or(scalar).times(end.max(slot.ty.components()));
+            Some(slot)
+                if slot.io == io
+                    && let Some(ty) = with_room_for(slot.ty, leaf) =>
+            {
+                slot.ty = ty;
             }
             Some(_) => {
                 let message = "variables that share a location differ in width or interpolation";

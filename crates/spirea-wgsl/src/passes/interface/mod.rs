@@ -8,14 +8,14 @@ mod built_ins;
 mod inputs;
 mod locations;
 mod outputs;
-mod sample_position;
+mod sample_rate;
 
 use super::prelude::*;
 
 pub(super) fn lower_interface(m: &mut Module, cx: &mut Context<'_>) -> Result {
     built_ins::split_blocks(m);
     let mut usage = Usage::of(m);
-    sample_position::check_sample_position(m, cx, &usage)?;
+    sample_rate::check_sample_position(m, cx, &usage)?;
     cx.signatures.resize_with(m.entry_points.len(), Signature::default);
     inputs::lower_inputs(m, cx, &usage)?;
     outputs::lower_outputs(m, cx, &usage)?;
@@ -26,6 +26,11 @@ pub(super) fn lower_interface(m: &mut Module, cx: &mut Context<'_>) -> Result {
 
 fn is_entry(m: &Module, function: FunctionId) -> bool {
     m.functions[function].entry_point.is_some()
+}
+
+fn writes_resources(m: &Module, usage: &Usage, entry: FunctionId) -> bool {
+    let is_resource = |id: GlobalId| matches!(m.globals[id].space, Space::Storage | Space::Handle);
+    usage.globals_of(m, entry).into_iter().any(|id| is_resource(id) && usage.is_written(id))
 }
 
 /// Makes outputs private, or local where one entry point alone has them. Initializers become stores, unless they are

@@ -1,11 +1,12 @@
 //! Outputs.
 
-use super::{built_ins, locations};
+use super::{built_ins, locations, writes_resources};
 use crate::passes::prelude::*;
 use crate::passes::support::has_type;
 
 /// What an entry point returns, and the variables that it comes from.
 struct Outputs {
+    stage: Stage,
     /// The variables at locations, and their leaves in the same order.
     variables: Values,
     leaves: Vec<Varying>,
@@ -56,8 +57,13 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage)
 
 impl Outputs {
     fn of(m: &mut Module, cx: &mut Context<'_>, usage: &Usage, entry: &EntryPoint) -> Result<Self> {
-        let mut outputs =
-            Self { variables: Values::new(), leaves: Vec::new(), varyings: Vec::new(), built_ins: Values::new() };
+        let mut outputs = Self {
+            stage: entry.stage,
+            variables: Values::new(),
+            leaves: Vec::new(),
+            varyings: Vec::new(),
+            built_ins: Values::new(),
+        };
         let used = usage.globals_of(m, entry.function);
         for &id in &entry.outputs {
             let Global { place, io, initializer, .. } = m.globals[id];
@@ -89,6 +95,9 @@ impl Outputs {
         }
         if entry.stage == Stage::Vertex {
             fit_fragment_shader(m, cx, &mut slots);
+        } else {
+            // Vulkan lets a target have more channels than its output, and WebGPU does not.
+            slots.iter_mut().for_each(|slot| slot.ty = slot.ty.scalar().map_or(slot.ty, |it| it.times(4)));
         }
         outputs.varyings.append(&mut slots);
         Ok(outputs)
@@ -157,7 +166,12 @@ impl Outputs {
             components[leaf.io.component.into()..][..leaf.ty.components() as usize]
                 .copy_from_slice(&m.components(value));
         }
-        let zero = m.zero(slot.ty.scalar().map_or(slot.ty, Type::Scalar));
+        let scalar = slot.ty.scalar().map_or(slot.ty, Type::Scalar);
+        // Vulkan leaves the missing channels of a colour undefined. An opaque one is the least surprise.
+        if self.stage == Stage::Fragment && components[3] == Value::NONE {
+            components[3] = m.number(scalar, 1.0);
+        }
+        let zero = m.zero(scalar);
         m.construct(slot.ty, &components.map(|it| it.get().unwrap_or(zero))[..slot.ty.components() as usize])
     }
 }
@@ -222,8 +236,7 @@ fn pair_blend_sources(m: &mut Module, cx: &mut Context<'_>, slots: &mut Vec<Vary
     if slots.len() == 1 {
         slots.insert(0, Varying { name: m.add_name("color"), io: Io { blend_source: 0, ..second.io }, ..second });
     }
-    let widest = if slots[0].ty.components() > second.ty.components() { slots[0].ty } else { second.ty };
-    slots.iter_mut().for_each(|slot| (slot.ty, slot.is_blend_source) = (widest, true));
+    slots.iter_mut().for_each(|slot| slot.is_blend_source = true);
     cx.enable(Enable::DualSourceBlending);
     Ok(())
 }
@@ -237,14 +250,11 @@ fn check_early_tests(
     outputs: &Outputs,
 ) -> Result {
     let Some(origin) = entry.early_fragment_tests else { return Ok(()) };
-    let is_resource = |id: GlobalId| matches!(m.globals[id].space, Space::Storage | Space::Handle);
-    let writes_resources =
-        usage.globals_of(m, entry.function).into_iter().any(|id| is_resource(id) && usage.is_written(id));
     let mut discards = false;
     for function in usage.functions_of(m, entry.function) {
         m.visit(m.functions[function].body, &mut |value| discards |= m.op(value) == Op::Demote);
     }
     m.origin = origin;
-    let has_effects = writes_resources || discards || !outputs.built_ins.is_empty();
+    let has_effects = writes_resources(m, usage, entry.function) || discards || !outputs.built_ins.is_empty();
     if has_effects { cx.approximate(m, Approximation::EarlyFragmentTests) } else { Ok(()) }
 }

@@ -1,0 +1,81 @@
+//! Shaders that run once for each sample.
+//!
+//! In Vulkan a shader does so if it declares an input that belongs to a sample, even one that it never reads. WebGPU
+//! promises it only for an interpolated `sample` input, or a `sample_index` that has an effect.
+
+use spirea_ir::analysis::Usage;
+use spirea_ir::{
+    Binary, BuiltIn, EntryPoint, FunctionId, GlobalId, Io, Math, Module, Op, Result, Sampling, Type, Value,
+};
+
+use crate::Approximation;
+use crate::context::Context;
+
+/// A mask has a bit for each sample, so no index is this high.
+const MAX_SAMPLES: u32 = 32;
+
+pub(super) fn is_per_sample(m: &Module, entry: &EntryPoint) -> bool {
+    let is_of_sample = |io: Io| {
+        io.sampling == Sampling::Sample || matches!(io.built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
+    };
+    let has_such_member = |ty| m.types.members(ty).iter().any(|member| is_of_sample(member.io));
+    let mut inputs = entry.inputs.iter().map(|&id| &m.globals[id]);
+    inputs.any(|input| is_of_sample(input.io) || m.types.find(m.ty(input.place), has_such_member).is_some())
+}
+
+/// Gives `index` an effect that never happens, so that no compiler may find the samples of a pixel alike.
+pub(super) fn depend_on_index(m: &mut Module, index: Value) {
+    let is_impossible = m.binary_with(Binary::GreaterEqual, index, MAX_SAMPLES);
+    m.if_then(is_impossible, |m| m.statement(Op::Demote, &[]));
+}
+
+/// Vulkan gives each sample only its own bit of the coverage, where WGSL may give that of the whole pixel.
+pub(super) fn own_coverage(m: &mut Module, coverage: Value, index: Value) -> Value {
+    let one = m.number(Type::U32, 1.0);
+    let bit = m.binary(Binary::ShiftLeft, one, index);
+    m.binary(Binary::And, coverage, bit)
+}
+
+/// Finds shaders that can tell a sample's position from its pixel's centre. Vulkan's `FragCoord` is the first when a
+/// shader runs for each sample, and WGSL's `position` is always the second.
+pub(super) fn check_sample_position(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) -> Result {
+    let mut functions = Vec::new();
+    for entry in m.entry_points.iter().filter(|entry| is_per_sample(m, entry)) {
+        functions.extend(usage.functions_of(m, entry.function));
+    }
+    functions.sort_unstable();
+    functions.dedup();
+    let Some(origin) = first_use_of_fraction(m, &functions) else { return Ok(()) };
+    m.origin = origin;
+    cx.approximate(m, Approximation::SamplePosition)
+}
+
+/// The origin of the first instruction that takes `FragCoord.xy` before it is rounded to a pixel.
+fn first_use_of_fraction(m: &Module, functions: &[FunctionId]) -> Option<u32> {
+    if functions.is_empty() {
+        return None;
+    }
+    let is_position = |id: GlobalId| m.globals[id].io.built_in == Some(BuiltIn::FragCoord);
+    let may_be_xy = |index| m.constant_index(index).is_none_or(|index| index < 2);
+    let mut has_fraction = m.value_table::<bool>();
+    let mut first_use = None;
+    let mut follow = |value| {
+        let first = m.arg(value, 0);
+        let takes_fraction = m.args(value).any(|arg| has_fraction[arg]);
+        has_fraction[value] = match m.op(value) {
+            Op::Load => m.global_of(first).is_some_and(is_position) && m.path(first).all(may_be_xy),
+            Op::Extract => takes_fraction && may_be_xy(m.arg(value, 1)),
+            Op::Swizzle(picks) => takes_fraction && picks[..m.ty(value).components() as usize].iter().any(|&it| it < 2),
+            Op::Math(Math::Floor | Math::Trunc | Math::Ceil) => false,
+            Op::Convert if m.ty(value).is_integer() => false,
+            _ => {
+                first_use = first_use.or(takes_fraction.then_some(m[value].origin));
+                false
+            }
+        };
+    };
+    for &function in functions {
+        m.visit(m.functions[function].body, &mut follow);
+    }
+    first_use
+}
