@@ -1,13 +1,16 @@
 // Has Dawn create the pipelines of a folder's shaders from spirea's reflection alone.
 //
 //   node gpu-test/pipelines.mjs [--bin SPIREA] [--at-least PERCENT] [--single] INPUT... [-- WGSL_OPTION...]
+//   node gpu-test/pipelines.mjs --translated FOLDER...
 //
 // NAME.vert and NAME.frag are linked into one render pipeline, and each compute entry point is a pipeline of its own.
 // With --single nothing is linked, and each vertex or fragment entry point is tried without its partner.
-// What does not translate is counted and left out. Nothing is drawn, so Dawn's null backend will do.
+// So it is with --translated, which takes each NAME.wgsl and its NAME.json as they are.
+// What does not translate is counted and left out. Nothing is drawn, so Dawn's null backend will do; with
+// `--backend vulkan` the driver compiles each pipeline too.
 import { parseArgs } from 'node:util';
 import { create } from 'webgpu';
-import { runSpirea } from './dawn/spirea.mjs';
+import { readTranslations, runSpirea } from './dawn/spirea.mjs';
 
 /** @import { EntryPoint, Line, Reflection } from './dawn/job.js' */
 /** @typedef {Line & { entry: EntryPoint }} Stage */
@@ -22,25 +25,31 @@ const { values: options, positionals: inputs } = parseArgs({
     bin: { type: 'string', default: 'spirea' },
     'at-least': { type: 'string', default: '100' },
     single: { type: 'boolean', default: false },
+    translated: { type: 'boolean', default: false },
+    backend: { type: 'string', default: 'null' },
   },
 });
 
 /** @param {string[]} args */
 const translate = (...args) => runSpirea(options.bin, [...wgslOptions, ...args]);
 
-const gpu = create(['backend=null']);
+const gpu = create([`backend=${options.backend}`]);
 /** @type {Map<string, GPUDevice | undefined>} */
 const devices = new Map();
 /** @param {Reflection} reflection */
 const requirements = (reflection) => JSON.stringify([reflection.requiredFeatures, reflection.requiredLimits]);
 
+/** What eight targets of four channels need. */
+const TARGET_LIMITS = { maxColorAttachmentBytesPerSample: 64 };
+
 /**
- * A device with what `reflection` asks for and no more.
+ * A device with what `reflection` and the targets ask for, and no more.
  * @param {Reflection} reflection
  */
 async function deviceFor(reflection) {
   const key = requirements(reflection);
-  if (!devices.has(key)) devices.set(key, await (await gpu.requestAdapter())?.requestDevice(reflection));
+  const descriptor = { ...reflection, requiredLimits: { ...TARGET_LIMITS, ...reflection.requiredLimits } };
+  if (!devices.has(key)) devices.set(key, await (await gpu.requestAdapter())?.requestDevice(descriptor));
   return devices.get(key);
 }
 
@@ -73,16 +82,16 @@ function standInVertex(device, varyings) {
 }
 
 /**
- * Every output has a first channel, and eight one-byte targets fit any device.
+ * A target of four channels asks the most of an output.
  * @param {EntryPoint['colorOutputs']} outputs
  */
 function colorTargets(outputs) {
   /** @type {GPUColorTargetState[]} */
   const targets = [];
   for (const { location, type, blendSource } of outputs) {
-    targets[location] = { format: type === 'i32' ? 'r8sint' : type === 'u32' ? 'r8uint' : 'r8unorm' };
-    if (blendSource && targets[location].format === 'r8unorm') {
-      targets[location].blend = { color: { dstFactor: 'src1' }, alpha: {} };
+    targets[location] = { format: type === 'i32' ? 'rgba8sint' : type === 'u32' ? 'rgba8uint' : 'rgba8unorm' };
+    if (blendSource && targets[location].format === 'rgba8unorm') {
+      targets[location].blend = { color: { dstFactor: 'src1-alpha' }, alpha: {} };
     }
   }
   return Array.from(targets, (target) => target ?? null);
@@ -160,18 +169,19 @@ async function tryPair(vertex, fragment) {
   record('linked', vertex, refusal ?? (await objection(Object.fromEntries(lines.flatMap(stagesOf)))));
 }
 
-const lines = translate(...inputs);
+const isSingle = options.single || options.translated;
+const lines = options.translated ? inputs.flatMap(readTranslations) : translate(...inputs);
 const translated = new Map(lines.filter((line) => line.status === 'ok').map((line) => [line.input, line]));
 for (const [input, line] of translated) {
   for (const [stage, module] of stagesOf(line)) {
-    if (stage !== 'compute' && !options.single) continue;
+    if (stage !== 'compute' && !isSingle) continue;
     // Entry points that disagree about a descriptor have no layout in common.
     const needsOwnLayout = line.diagnostics?.some(({ code }) => code === 'layout-conflict');
     const own = needsOwnLayout ? translate('--only', module.entry.sourceName, input).flatMap(stagesOf) : [];
     record(stage, input, await objection({ [stage]: own.find(([other]) => other === stage)?.[1] ?? module }));
   }
   const partner = input.replace(/\.vert(?=(\.spv|\.spvasm)?$)/, '.frag');
-  if (!options.single && partner !== input && translated.has(partner)) await tryPair(input, partner);
+  if (!isSingle && partner !== input && translated.has(partner)) await tryPair(input, partner);
 }
 
 let [made, tried] = [0, 0];

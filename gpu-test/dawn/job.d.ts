@@ -7,7 +7,7 @@ export interface Request {
   output: string;
 }
 
-export type Reply = { status: 'done' } | { status: 'lacks' | 'failed'; message: string };
+export type Reply = { status: 'done' } | { status: 'lacks' | 'no_pipeline' | 'failed'; message: string };
 
 export interface Job {
   entry_point_index: number;

@@ -70,7 +70,7 @@ export class Resources {
     }
     if (entry.sampler && element?.sampler) {
       const { is_linear, compares, address_mode: mode } = element.sampler;
-      const filter = is_linear ? 'linear' : 'nearest';
+      const filter = is_linear && entry.sampler.type !== 'non-filtering' ? 'linear' : 'nearest';
       return this.device.createSampler({
         magFilter: filter,
         minFilter: filter,

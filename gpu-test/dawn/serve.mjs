@@ -43,34 +43,67 @@ async function deviceFor({ requiredFeatures, requiredLimits, languageFeatures })
   return device;
 }
 
+/** What ends a request early. */
+class Failure extends Error {
+  /**
+   * @param {'no_pipeline' | 'failed'} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message.split('\n')[0]);
+    this.status = status;
+  }
+}
+
+/**
+ * Gives the result of `action`, or throws a failure with this status if the device objects.
+ * @template T
+ * @param {GPUDevice} device
+ * @param {Failure['status']} status
+ * @param {() => T | Promise<T>} action
+ */
+async function step(device, status, action) {
+  device.pushErrorScope('internal');
+  device.pushErrorScope('validation');
+  const [outcome] = await Promise.allSettled([Promise.resolve().then(action)]);
+  const error = [await device.popErrorScope(), await device.popErrorScope()].find(Boolean);
+  if (error) throw new Failure(status, error.message);
+  if (outcome.status === 'rejected') throw new Failure('failed', outcome.reason.message);
+  return outcome.value;
+}
+
 /**
  * @param {GPUDevice} device
  * @param {Reflection} reflection
  * @param {Request} request
  */
 async function execute(device, reflection, { job, module, input, output }) {
-  const resources = new Resources(device, job, reflection);
+  const resources = await step(device, 'failed', () => new Resources(device, job, reflection));
   const entry = reflection.entryPoints[job.entry_point_index];
   const constants = reflection.overrides.flatMap(({ id, key }) =>
     job.constants.filter((constant) => constant.id === id).map(({ value }) => [key, value]),
   );
   const subject = {
-    module: device.createShaderModule({ code: readFileSync(module, 'utf8') }),
+    module: await step(device, 'failed', () => device.createShaderModule({ code: readFileSync(module, 'utf8') })),
     entryPoint: entry.name,
     constants: Object.fromEntries(constants),
   };
-  const passes = job.draws.map((draw) => prepareDraw(resources, draw, subject, entry.vertexAttributes));
-  if (job.dispatch) passes.push(prepareDispatch(resources, job.dispatch, subject));
+  const passes = await step(device, 'no_pipeline', () => [
+    ...job.draws.map((draw) => prepareDraw(resources, draw, subject, entry.vertexAttributes)),
+    ...(job.dispatch ? [prepareDispatch(resources, job.dispatch, subject)] : []),
+  ]);
 
   const blocks = readFileSync(input);
-  for (let start = 0; start < blocks.length; start += job.memory_size) {
-    const block = blocks.subarray(start, start + job.memory_size);
-    resources.load(block);
-    const encoder = device.createCommandEncoder();
-    for (const pass of passes) pass(encoder, block);
-    device.queue.submit([encoder.finish()]);
-    await resources.store(block);
-  }
+  await step(device, 'failed', async () => {
+    for (let start = 0; start < blocks.length; start += job.memory_size) {
+      const block = blocks.subarray(start, start + job.memory_size);
+      resources.load(block);
+      const encoder = device.createCommandEncoder();
+      for (const pass of passes) pass(encoder, block);
+      device.queue.submit([encoder.finish()]);
+      await resources.store(block);
+    }
+  });
   resources.destroy();
   writeFileSync(output, blocks);
 }
@@ -84,12 +117,13 @@ async function answer(request) {
   const reflection = JSON.parse(readFileSync(request.module.replace(/wgsl$/, 'json'), 'utf8'));
   const device = await deviceFor(reflection);
   if (typeof device === 'string') return { status: 'lacks', message: device };
-  device.pushErrorScope('internal');
-  device.pushErrorScope('validation');
-  const thrown = await execute(device, reflection, request).catch((/** @type {Error} */ error) => error);
-  const errors = [await device.popErrorScope(), await device.popErrorScope(), thrown];
-  const error = errors.find(Boolean);
-  return error ? { status: 'failed', message: error.message.split('\n')[0] } : { status: 'done' };
+  try {
+    await execute(device, reflection, request);
+    return { status: 'done' };
+  } catch (error) {
+    if (error instanceof Failure) return { status: error.status, message: error.message };
+    throw error;
+  }
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 const SOURCE_EXTENSIONS: [&str; 4] = ["vert", "frag", "comp", "spvasm"];
 
@@ -38,19 +38,29 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|it| extensions.iter().any(|&extension| it == extension))
 }
 
+fn files(root: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter().collect::<Result<Vec<_>, _>>()?;
+    Ok(entries.into_iter().map(DirEntry::into_path).filter(|path| has_extension(path, extensions)).collect())
+}
+
+/// The GLSL and assembly under `root`.
+pub fn sources(root: &Path) -> Result<Vec<PathBuf>> {
+    files(root, &SOURCE_EXTENSIONS)
+}
+
 /// The modules under `root`; or, if it has none, its GLSL and assembly.
 pub fn find(root: &Path) -> Result<Vec<Case>> {
-    let files = WalkDir::new(root).sort_by_file_name().into_iter().collect::<Result<Vec<_>, _>>()?;
-    let has_modules = files.iter().any(|file| has_extension(file.path(), &["spv"]));
-    let extensions = if has_modules { &["spv"] } else { &SOURCE_EXTENSIONS[..] };
+    let modules = files(root, &["spv"])?;
+    let has_modules = !modules.is_empty();
+    let folder = root.parent().filter(|_| root.is_file()).unwrap_or(root);
     let mut cases = Vec::new();
-    for file in files.iter().filter(|file| has_extension(file.path(), extensions)) {
-        let relative = if file.depth() == 0 { Path::new(file.file_name()) } else { file.path().strip_prefix(root)? };
-        let mut option_sets = if has_modules { Vec::new() } else { option_sets(&fs::read_to_string(file.path())?) };
+    for path in if has_modules { modules } else { sources(root)? } {
+        let relative = path.strip_prefix(folder)?;
+        let mut option_sets = if has_modules { Vec::new() } else { option_sets(&fs::read_to_string(&path)?) };
         if option_sets.is_empty() {
             option_sets.push(Vec::new());
         }
-        let case = |options| Case { path: file.path().into(), relative: relative.into(), options, is_optimized: false };
+        let case = |options| Case { path: path.clone(), relative: relative.into(), options, is_optimized: false };
         cases.extend(option_sets.into_iter().map(case));
     }
     Ok(cases)

@@ -55,7 +55,9 @@ impl Host {
             needs.is_depth |= entry["texture"]["sampleType"] == "depth";
             needs.has_one_level |= entry["texture"]["viewDimension"] == "1d";
             needs.compares |= entry["sampler"]["type"] == "comparison";
-            needs.is_nearest |= entry["sampler"]["type"] == "non-filtering";
+            // A twin is a sampler of its own, which leaves the first to filter.
+            needs.is_nearest |=
+                entry["sampler"]["type"] == "non-filtering" && entry["source"]["part"] != "non-filtering-sampler";
             needs.has_two_samplers |= entry["source"]["part"] == "comparison-sampler";
             needs.storage_format =
                 entry["storageTexture"]["format"].as_str().map(String::from).or(needs.storage_format);

@@ -28,6 +28,8 @@ pub enum Reply {
     Done,
     /// The device lacks a feature or a limit that the module says it needs.
     Lacks(String),
+    /// WebGPU takes the module, and refuses its pipeline.
+    NoPipeline(String),
     Failed(String),
 }
 

@@ -10,6 +10,7 @@ mod plan;
 mod reflection;
 mod report;
 mod runner;
+mod stated;
 mod tester;
 mod tools;
 mod undefined;
@@ -27,6 +28,7 @@ use crate::cases::Case;
 use crate::compare::Evidence;
 use crate::report::Report;
 use crate::runner::Runner;
+use crate::stated::Checker;
 use crate::tester::{Rival, Tester, Verdict};
 use crate::tools::Tools;
 
@@ -41,6 +43,12 @@ struct Args {
     /// Compare each module with the one of the same name in DIR, on Vulkan alone
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
+    /// Check the results that each source states at its top, with spirea as its compiler
+    #[arg(long, conflicts_with_all = ["against", "also_optimized", "edit", "options"])]
+    stated: bool,
+    /// Save each translation that passes, with its reflection
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
     /// Test each module as `spirv-opt -O` leaves it, too
     #[arg(long, conflicts_with = "against")]
     also_optimized: bool,
@@ -80,7 +88,12 @@ struct Args {
 
 fn main() -> ExitCode {
     let args = Args::parse();
-    match if args.serve_vulkan { vulkan::serve().map(|()| true) } else { test_all(&args) } {
+    let outcome = match args {
+        Args { serve_vulkan: true, .. } => vulkan::serve().map(|()| true),
+        Args { stated: true, .. } => check_stated(&args),
+        _ => test_all(&args),
+    };
+    match outcome {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
@@ -102,11 +115,10 @@ fn test_all(args: &Args) -> Result<bool> {
     let mut tester = tester(args)?;
     let (mut report, mut has_passed, mut has_compared) = (Report::default(), true, false);
     for case in &cases {
-        let folder = tester.tools.work.join("cases").join(case.name().replace(['/', ' '], "_"));
-        fs::create_dir_all(&folder)?;
+        let folder = tester.tools.folder_for(&case.name())?;
         let verdict = tester.test(case, &folder)?;
         let passes = match verdict {
-            Verdict::Same(Evidence::Blank) | Verdict::SameIfZeroed | Verdict::Skipped(_) => !args.require_all,
+            Verdict::Same(Evidence::Blank) | Verdict::SameIfDefined | Verdict::Skipped(_) => !args.require_all,
             Verdict::Same(_) => true,
             Verdict::Differs(_) | Verdict::Failed(_) => false,
         };
@@ -115,7 +127,7 @@ fn test_all(args: &Args) -> Result<bool> {
             println!("{word:8}{}: {}", case.name(), detail.replace('\n', "\n          "));
         }
         if passes {
-            fs::remove_dir_all(folder)?;
+            tester.tools.finish_with(&folder)?;
         }
         has_passed &= passes;
         has_compared |= !matches!(verdict, Verdict::Skipped(_));
@@ -130,12 +142,19 @@ fn test_all(args: &Args) -> Result<bool> {
     Ok(has_passed)
 }
 
-fn tester(args: &Args) -> Result<Tester> {
+fn check_stated(args: &Args) -> Result<bool> {
+    let (tools, [vulkan, dawn]) = tools_and_runners(args)?;
+    Checker { tools, vulkan, dawn }.check_all(&args.inputs, args.verbose)
+}
+
+/// The runners are Vulkan's and WebGPU's. Neither starts until it is asked to run something.
+fn tools_and_runners(args: &Args) -> Result<(Tools, [Runner; 2])> {
     let default_peers = || env::home_dir().unwrap_or_default().join(".cache/spirea-peers");
     let tools = Tools {
         spirea: args.spirea.clone().unwrap_or_else(|| Path::new(HERE).join("../target/debug/spirea")),
         environment: args.peers.clone().unwrap_or_else(default_peers).join("env"),
         work: args.work.clone().unwrap_or_else(|| env::temp_dir().join("spirea-gpu-test")),
+        keep: args.keep.clone(),
     };
     fs::create_dir_all(&tools.work)?;
     let runner = |program: &Path, argument: &Path, log| {
@@ -144,12 +163,17 @@ fn tester(args: &Args) -> Result<Tester> {
         anyhow::Ok(Runner::new(tools.on_lavapipe(command, log)?, Duration::from_secs(args.timeout)))
     };
     let vulkan = runner(&env::current_exe()?, "--serve-vulkan".as_ref(), "vulkan.log")?;
+    let dawn = runner("node".as_ref(), &Path::new(HERE).join("dawn/serve.mjs"), "dawn.log")?;
+    Ok((tools, [vulkan, dawn]))
+}
+
+fn tester(args: &Args) -> Result<Tester> {
+    let (tools, [vulkan, dawn]) = tools_and_runners(args)?;
     let rival = match &args.against {
         Some(folder) => Rival::Folder(folder.clone()),
-        None => Rival::Translation {
-            dawn: Box::new(runner("node".as_ref(), &Path::new(HERE).join("dawn/serve.mjs"), "dawn.log")?),
-            edit: args.edit.clone().and_then(|texts| texts.try_into().ok()),
-        },
+        None => {
+            Rival::Translation { dawn: Box::new(dawn), edit: args.edit.clone().and_then(|texts| texts.try_into().ok()) }
+        }
     };
     Ok(Tester { tools, vulkan, rival, seeds: args.seeds.into() })
 }

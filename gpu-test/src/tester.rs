@@ -22,8 +22,8 @@ const DOES_NOT_RUN: &str = "the module does not run on Vulkan";
 pub enum Verdict {
     Skipped(String),
     Same(Evidence),
-    /// The results differ, but not when every undefined value is zero.
-    SameIfZeroed,
+    /// The results differ, but not when every undefined value is given one.
+    SameIfDefined,
     Differs(String),
     /// The module runs on Vulkan, and what it is compared with does not.
     Failed(String),
@@ -52,16 +52,16 @@ struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    fn zeroed(&self) -> Result<Self> {
-        let zeroed = |path: &Path, name| {
+    fn defined(&self) -> Result<Self> {
+        let defined = |path: &Path, name| {
             if path.extension().is_some_and(|it| it == "wgsl") {
                 return anyhow::Ok(path.to_owned());
             }
-            undefined::zero(path, &self.folder.join(name)).map(|()| self.folder.join(name))
+            undefined::define(path, &self.folder.join(name)).map(|()| self.folder.join(name))
         };
         Ok(Self {
-            module: zeroed(&self.module, "zeroed.spv")?,
-            rival: zeroed(&self.rival, "zeroed-other.spv")?,
+            module: defined(&self.module, "defined.spv")?,
+            rival: defined(&self.rival, "defined-other.spv")?,
             ..*self
         })
     }
@@ -117,8 +117,8 @@ impl Tester {
         if !matches!(verdict, Verdict::Differs(_)) {
             return Ok(verdict);
         }
-        Ok(match self.test_entry_points(&pair.zeroed()?, &reflection, &host, &rival_bindings)? {
-            Verdict::Same(_) => Verdict::SameIfZeroed,
+        Ok(match self.test_entry_points(&pair.defined()?, &reflection, &host, &rival_bindings)? {
+            Verdict::Same(_) => Verdict::SameIfDefined,
             remaining @ Verdict::Differs(_) => remaining,
             _ => verdict,
         })
@@ -131,7 +131,7 @@ impl Tester {
             module = built.clone();
         }
         if case.is_optimized {
-            self.tools.optimize(&module, &built)?;
+            self.tools.optimize(&module, &["-O"], &built)?;
             module = built;
         }
         Ok(module)
@@ -208,13 +208,15 @@ impl Tester {
         match self.vulkan.run(&request(&pair.module, &expected))? {
             Reply::Done => {}
             Reply::Lacks(what) => return Ok(Verdict::Skipped(format!("the Vulkan device lacks {what}"))),
-            Reply::Failed(why) => return Ok(Verdict::Skipped(format!("{DOES_NOT_RUN}\n{why}"))),
+            Reply::NoPipeline(why) | Reply::Failed(why) => {
+                return Ok(Verdict::Skipped(format!("{DOES_NOT_RUN}\n{why}")));
+            }
         }
         let runner = if let Rival::Translation { dawn, .. } = &mut self.rival { dawn } else { &mut self.vulkan };
         match runner.run(&request(&pair.rival, &actual))? {
             Reply::Done => {}
             Reply::Lacks(what) => return Ok(Verdict::Skipped(format!("the WebGPU device lacks {what}"))),
-            Reply::Failed(why) => return Ok(Verdict::Failed(why)),
+            Reply::NoPipeline(why) | Reply::Failed(why) => return Ok(Verdict::Failed(why)),
         }
         let (expected, actual) = (fs::read(expected)?, fs::read(actual)?);
         ensure!(expected.len() == input.len() && actual.len() == input.len(), "a runner's output has the wrong size");

@@ -1,5 +1,6 @@
 //! The programs that the test runs.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -14,6 +15,8 @@ pub struct Tools {
     /// A conda environment with lavapipe, glslang and SPIRV-Tools.
     pub environment: PathBuf,
     pub work: PathBuf,
+    /// Where the translations that pass are kept, if anywhere.
+    pub keep: Option<PathBuf>,
 }
 
 /// What `spirea --format json` says of one input.
@@ -43,15 +46,24 @@ impl Tools {
         record(Command::new(&self.spirea).args(["wgsl", "--reflect"]).args(options).arg(module).arg("-o").arg(wgsl))
     }
 
+    /// Builds GLSL or assembly with spirea, for Vulkan 1.2 unless `options` say otherwise.
+    pub fn compile(&self, source: &Path, options: &[String], module: &Path) -> Result<()> {
+        let mut command = Command::new(&self.spirea);
+        command.arg(if is_assembly(source) { "as" } else { "compile" }).args(options);
+        if !options.iter().any(|it| it.starts_with("--target-env")) {
+            command.arg("--target-env=vulkan1.2");
+        }
+        succeed(command.arg(source).arg("-o").arg(module))
+    }
+
     /// Builds GLSL or assembly with the reference tools.
     pub fn build(&self, source: &Path, target_env: &str, module: &Path) -> Result<()> {
-        let is_assembly = source.extension().is_some_and(|it| it == "spvasm");
-        let mut command = self.peer(if is_assembly { "spirv-as" } else { "glslang" });
+        let mut command = self.peer(if is_assembly(source) { "spirv-as" } else { "glslang" });
         succeed(command.args(["--target-env", target_env, "-o"]).arg(module).arg(source))
     }
 
-    pub fn optimize(&self, module: &Path, optimized: &Path) -> Result<()> {
-        succeed(self.peer("spirv-opt").args(["-O", "--scalar-block-layout", "-o"]).arg(optimized).arg(module))
+    pub fn optimize(&self, module: &Path, passes: &[impl AsRef<OsStr>], optimized: &Path) -> Result<()> {
+        succeed(self.peer("spirv-opt").args(passes).args(["--scalar-block-layout", "-o"]).arg(optimized).arg(module))
     }
 
     /// Many modules need the same helper, so each is compiled once.
@@ -86,9 +98,36 @@ impl Tools {
         Ok(command)
     }
 
+    /// Makes the folder for the files of one case.
+    pub fn folder_for(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.work.join("cases").join(name.replace(['/', ' '], "_"));
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+
+    /// Removes the folder of a case that has passed.
+    pub fn finish_with(&self, folder: &Path) -> Result<()> {
+        if let Some((keep, name)) = self.keep.as_ref().zip(folder.file_name())
+            && folder.join("module.wgsl").exists()
+        {
+            fs::create_dir_all(keep)?;
+            for extension in ["wgsl", "json"] {
+                fs::copy(
+                    folder.join("module").with_extension(extension),
+                    keep.join(name).with_added_extension(extension),
+                )?;
+            }
+        }
+        Ok(fs::remove_dir_all(folder)?)
+    }
+
     fn peer(&self, name: &str) -> Command {
         Command::new(self.environment.join("bin").join(name))
     }
+}
+
+fn is_assembly(source: &Path) -> bool {
+    source.extension().is_some_and(|it| it == "spvasm")
 }
 
 fn record(spirea: &mut Command) -> Result<Record> {

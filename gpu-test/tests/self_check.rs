@@ -6,11 +6,16 @@ use std::process::Command;
 
 /// Runs the test on `shaders`, which are names and the text after `#version`. Gives its exit status and its output.
 fn run(name: &str, shaders: &[(&str, &str)], arguments: &[&str]) -> (Option<i32>, String) {
+    let sources: Vec<_> = shaders.iter().map(|&(file, text)| (file, format!("#version 450\n{text}"))).collect();
+    run_sources(name, &sources, arguments)
+}
+
+fn run_sources(name: &str, sources: &[(&str, String)], arguments: &[&str]) -> (Option<i32>, String) {
     let work: PathBuf = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let inputs = work.join("inputs");
     fs::create_dir_all(&inputs).unwrap();
-    for (file, text) in shaders {
-        fs::write(inputs.join(file), format!("#version 450\n{text}")).unwrap();
+    for (file, text) in sources {
+        fs::write(inputs.join(file), text).unwrap();
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_gpu-test"));
     let output = command.arg("--verbose").arg("--work").arg(&work).args(arguments).arg(inputs).output().unwrap();
@@ -76,4 +81,22 @@ fn a_difference_from_an_undefined_value_is_told_apart() {
     let shader = "layout(location = 0) out vec4 c; void main() { float unset; c = vec4(unset + 1); }";
     let (status, output) = run("undefined", &[("undefined.frag", shader)], &[]);
     assert!(status == Some(0) && output.contains("undefined.frag: only once the undefined values"), "{output}");
+}
+
+#[test]
+fn a_statement_that_does_not_hold_fails() {
+    let double = "layout(binding = 0) buffer B { uint x; float y; }; void main() { x *= 2; y *= 2; }";
+    let cases = [
+        ("Expect: 0 = 6 1.0", None),
+        ("Expect: 0 = 7 1.0", Some("value 0 is 6, not 7")),
+        ("Expect: 0 = _ 1.001", Some("value 1 is 1, not 1.001")),
+        ("Refused: point-size", Some("the translation is not refused")),
+        ("Pipeline: fails", Some("the pipeline is created")),
+    ];
+    for (statement, fault) in cases {
+        let source = format!("// Given: 0 = 3 0.5\n// {statement}\n#version 450\n{double}");
+        let (status, output) = run_sources("stated", &[("double.comp", source)], &["--stated"]);
+        assert_eq!(status, Some(fault.is_some().into()), "{output}");
+        assert!(output.contains(fault.unwrap_or("1 of 1 runs")), "{output}");
+    }
 }

@@ -35,7 +35,7 @@ impl Planner<'_> {
         draw.bands = 1 + outputs.locations.len() as u32;
         draw.fragment_helper = Some(self.helper(helpers::probe(outputs, SIDE))?);
 
-        let texture = self.add_target(Format::of(Number::U32, 4), draw.bands * SIDE, 1);
+        let texture = self.add_target(Format::of(Number::U32, 4), [SIDE, draw.bands * SIDE], 1);
         draw.colors.push(Color { location: 0, texture, resolve: None, mask: 0b1111 });
         let texels = self.job.textures[texture].levels[0].texels;
         let size = texels.size / draw.bands as usize;
@@ -57,11 +57,10 @@ impl Planner<'_> {
         let is_multisampled = tells_samples_apart && can_resolve && !outputs.locations.is_empty();
         for (&location, output) in &outputs.locations {
             ensure!(location < MAX_COLORS, "a location is beyond the device's");
-            // WebGPU wants an output for every channel, and has no format with three.
-            let channels = if output.width() == 3 { 2 } else { output.width() };
-            let format = Format::of(if is_multisampled { Number::F16 } else { output.number }, channels);
+            // The mask leaves out the channels that have no output, which Vulkan leaves undefined.
+            let format = Format::of(if is_multisampled { Number::F16 } else { output.number }, 4);
             let result = self.add_result(format!("color {location}"), format);
-            let texture = if is_multisampled { self.add_target(format, SIDE, SAMPLES) } else { result };
+            let texture = if is_multisampled { self.add_target(format, [SIDE; 2], SAMPLES) } else { result };
             draw.colors.push(Color {
                 location,
                 texture,
@@ -78,7 +77,7 @@ impl Planner<'_> {
 
     /// A multisampled texture. Neither API can copy to one, so a draw fills it.
     pub(super) fn add_painted_texture(&mut self, format: Format) -> Result<usize> {
-        let texture = self.add_target(format, SIDE, SAMPLES);
+        let texture = self.add_target(format, [SIDE; 2], SAMPLES);
         let mut draw = self.cover(&Interface::one_vector())?;
         draw.fragment_helper = Some(self.helper(helpers::painter(format))?);
         if format.is_depth() {
@@ -94,7 +93,7 @@ impl Planner<'_> {
     fn cover(&mut self, inputs: &Interface) -> Result<Draw> {
         let numbers = [Number::F32].into_iter().chain(inputs.locations.values().map(|it| it.number));
         let attributes = (0..).zip(numbers).map(|(location, number)| Attribute { location, number }).collect();
-        let mut draw = Draw { attributes, bands: 1, is_y_up: true, ..Draw::default() };
+        let mut draw = Draw { attributes, bands: 1, ..Draw::default() };
         draw.vertex_helper = Some(self.helper(helpers::feeder(inputs))?);
         draw.vertex_count = COVER.len() as u32;
         let vertices = self.add_vertices(&mut draw, [Fill::Small; 2]);
@@ -122,13 +121,13 @@ impl Planner<'_> {
     }
 
     fn add_result(&mut self, name: String, format: Format) -> usize {
-        let texture = self.add_target(format, SIDE, 1);
+        let texture = self.add_target(format, [SIDE; 2], 1);
         self.watch(name, self.job.textures[texture].levels[0].texels, format.number);
         texture
     }
 
-    fn add_target(&mut self, format: Format, height: u32, samples: u32) -> usize {
-        let texels = self.memory.allocate((SIDE * height) as usize * format.channels * format.number.size());
+    pub(super) fn add_target(&mut self, format: Format, [width, height]: [u32; 2], samples: u32) -> usize {
+        let texels = self.memory.allocate((width * height) as usize * format.channels * format.number.size());
         let clear = if format.is_depth() { CLEAR_DEPTH.into() } else { CLEAR_COLOR.into() };
         self.memory.fill(Run::over(texels, format.number), Fill::Exactly(clear));
         self.job.textures.push(Texture {
@@ -138,7 +137,7 @@ impl Planner<'_> {
             layers: 1,
             samples,
             role: Role::Target,
-            levels: vec![Level { size: [SIDE, height, 1], texels }],
+            levels: vec![Level { size: [width, height, 1], texels }],
         });
         self.job.textures.len() - 1
     }

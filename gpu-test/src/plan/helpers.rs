@@ -46,6 +46,7 @@ fn varying(index: u32, location: &Location, direction: &str) -> [String; 2] {
 }
 
 /// A vertex shader that passes attribute 0 on as the position, and the next ones to the locations of `inputs`.
+/// Its Y points down, as in Vulkan.
 pub fn feeder(inputs: &Interface) -> Source {
     let [mut globals, mut members, mut parameters, mut glsl_body, mut values] = <[String; 5]>::default();
     for (attribute, (&index, location)) in (1..).zip(&inputs.locations) {
@@ -61,7 +62,9 @@ pub fn feeder(inputs: &Interface) -> Source {
     let glsl = format!("layout(location = 0) in vec4 a0;\n{globals}void main() {{\ngl_Position = a0;\n{glsl_body}}}");
     let wgsl = format!(
         "struct Varyings {{\n@builtin(position) position: vec4f,\n{members}}}
-        @vertex fn main(@location(0) a0: vec4f{parameters}) -> Varyings {{ return Varyings(a0{values}); }}"
+        @vertex fn main(@location(0) a0: vec4f{parameters}) -> Varyings {{
+            return Varyings(a0 * vec4f(1, -1, 1, 1){values});
+        }}"
     );
     Source::new("vert", &glsl, wgsl)
 }

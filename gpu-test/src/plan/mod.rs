@@ -5,11 +5,13 @@ mod descriptors;
 mod draws;
 mod helpers;
 mod interface;
+mod stated;
 
 use anyhow::{Result, bail};
 use serde_json::Value;
 
 use self::interface::Interface;
+pub use self::stated::stated;
 use crate::format::Number;
 use crate::host::Host;
 use crate::job::{Constant, Helper, Job};
@@ -40,10 +42,7 @@ pub fn plan(
     also_bind: &[(u32, u32)],
 ) -> Result<(Job, Memory)> {
     let entry = &reflection.entry_points[index];
-    let job = Job { entry_point: entry.name.clone(), entry_point_index: index, ..Job::default() };
-    let mut planner = Planner { tools, reflection, host, job, memory: Memory::default() };
-    // A block is never empty, so that it can be bound and counted.
-    planner.memory.allocate(1);
+    let mut planner = Planner::new(tools, reflection, host, index);
     for aliases in reflection.descriptors.chunk_by(|a, b| (a.set, a.binding) == (b.set, b.binding)) {
         let named: Vec<_> = aliases.iter().filter(|it| it.entry_points.contains(&index)).collect();
         if !named.is_empty() {
@@ -63,11 +62,23 @@ pub fn plan(
         "compute" => planner.job.dispatch = Some(WORKGROUPS),
         _ => bail!("WebGPU has no such stage"),
     }
-    planner.job.memory_size = planner.memory.size;
-    Ok((planner.job, planner.memory))
+    Ok(planner.finish())
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    fn new(tools: &'a Tools, reflection: &'a Reflection, host: &'a Host, entry_point_index: usize) -> Self {
+        let entry_point = reflection.entry_points[entry_point_index].name.clone();
+        let job = Job { entry_point, entry_point_index, ..Job::default() };
+        let mut memory = Memory::default();
+        // A block is never empty, so that it can be bound and counted.
+        memory.allocate(1);
+        Self { tools, reflection, host, job, memory }
+    }
+
+    fn finish(self) -> (Job, Memory) {
+        (Job { memory_size: self.memory.size, ..self.job }, self.memory)
+    }
+
     fn helper(&self, source: helpers::Source) -> Result<Helper> {
         Ok(Helper { spirv: self.tools.compile_helper(&source.glsl, source.stage)?, wgsl: source.wgsl })
     }
