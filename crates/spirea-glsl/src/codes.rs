@@ -35,9 +35,19 @@ spirea_diagnostic::codes! {
     /// An index or a swizzle is out of range, or its operand has no such parts.
     INDEX = "glsl-index";
     /// Something is written that can only be read, or read that can only be written.
+    ///
+    /// It is a warning where glslang compiles the access: `+=` and its like, an atomic function or an argument on a
+    /// `writeonly` member of a buffer, and a write to a `readonly` member through a reference. The module then leaves
+    /// the qualifier out.
     ACCESS = "glsl-access";
     /// A constant expression is needed.
     NOT_CONSTANT = "glsl-not-constant";
+    /// A constant expression becomes NaN or infinite, though its operands are finite.
+    ///
+    /// Each step is rounded to its type, as it would be at run time, so a product of small floats can be 0. Write the
+    /// literals as doubles, as in `1e-34lf`, to compute in 64 bits. Write `uintBitsToFloat(0x7f800000u)` for an infinity
+    /// that is meant.
+    NOT_FINITE = "glsl-not-finite";
     /// An array's size is missing, is not positive, or contradicts another.
     ARRAY_SIZE = "glsl-array-size";
     /// A declaration cannot have this type, or this initializer.

@@ -1,14 +1,15 @@
 //! Compiles the shaders beside this file. `BLESS=1` rewrites what is expected of them.
 //!
 //! Each shader in `errors/` is named for the code that it breaks, less `glsl-`, and ends with its diagnostics, each
-//! line after `//>`. Each in `modules/` must be valid for every version of Vulkan, and has its assembly beside it.
+//! line after `//>`. Each in `modules/` must be valid for every version of Vulkan, or from the one in its name on.
+//! Beside it are its assembly for the oldest of them, and its warnings.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use spirea_diagnostic::Diagnostic;
-use spirea_glsl::{BlockLayouts, Options, Stage, compile};
+use spirea_glsl::{BlockLayouts, Compiled, Options, Stage, compile};
 use spirea_spirv::{Module, TargetEnv};
 
 const OUTPUT_MARK: &str = "\n//> ";
@@ -35,14 +36,25 @@ fn expect(path: &Path, found: &str) {
     assert_eq!(found, fs::read_to_string(path).unwrap(), "{} differs; `BLESS=1` accepts this", path.display());
 }
 
-fn valid_module(name: &str, source: &str, target_env: TargetEnv) -> Vec<u32> {
-    let words =
-        compile(source, &options(name, target_env)).unwrap_or_else(|errors| panic!("{name}: {errors:#?}")).words;
-    let verdict = spirea_val::validate(Module::from_words(&words).unwrap(), &spirea_val::Options::new(target_env));
-    if let Err(rejected) = verdict {
+/// The versions of Vulkan that a shader in `modules/` is for.
+fn targets(name: &str) -> &'static [TargetEnv] {
+    const ALL: &[TargetEnv] = &[TargetEnv::Vulkan1_0, TargetEnv::Vulkan1_1, TargetEnv::Vulkan1_2, TargetEnv::Vulkan1_3];
+    &ALL[ALL.iter().position(|target_env| name.contains(&format!(".{target_env}."))).unwrap_or(0)..]
+}
+
+fn compile_and_validate(name: &str, source: &str, target_env: TargetEnv) -> Compiled {
+    let compiled = compile(source, &options(name, target_env)).unwrap_or_else(|errors| panic!("{name}: {errors:#?}"));
+    let mut rules = spirea_val::Options::new(target_env);
+    rules.scalar_block_layout = compiled.block_layouts.scalar;
+    rules.workgroup_scalar_block_layout = compiled.block_layouts.scalar;
+    if let Err(rejected) = spirea_val::validate(Module::from_words(&compiled.words).unwrap(), &rules) {
         panic!("{name} for {target_env}: {:#?}", rejected.errors);
     }
-    words
+    compiled
+}
+
+fn valid_module(name: &str, source: &str, target_env: TargetEnv) -> Vec<u32> {
+    compile_and_validate(name, source, target_env).words
 }
 
 fn assembly_of(words: &[u32]) -> String {
@@ -63,7 +75,8 @@ fn each_faulty_shader_gives_its_errors() {
     for (path, name) in shaders("errors") {
         let text = fs::read_to_string(&path).unwrap();
         let mut found = text.split(OUTPUT_MARK).next().unwrap().to_owned();
-        let errors = compile(&found, &options(&name, TargetEnv::Vulkan1_1)).expect_err(&name);
+        let target_env = if name.ends_with(".mesh") { TargetEnv::Vulkan1_2 } else { TargetEnv::Vulkan1_1 };
+        let errors = compile(&found, &options(&name, target_env)).expect_err(&name);
         let code = format!("glsl-{}", name.split('.').next().unwrap());
         assert!(errors.iter().any(|error| error.code.name == code), "{name} lacks `{code}`: {errors:#?}");
         errors.iter().for_each(|error| describe(error, &mut found));
@@ -85,9 +98,11 @@ fn each_code_of_the_compiler_has_a_shader() {
 fn each_sound_shader_gives_its_module() {
     for (path, name) in shaders("modules") {
         let source = fs::read_to_string(&path).unwrap();
-        let [oldest, ..] = [TargetEnv::Vulkan1_0, TargetEnv::Vulkan1_1, TargetEnv::Vulkan1_2, TargetEnv::Vulkan1_3]
-            .map(|target_env| valid_module(&name, &source, target_env));
-        expect(&path.with_added_extension("spvasm"), &assembly_of(&oldest));
+        let modules: Vec<_> = targets(&name).iter().map(|&it| compile_and_validate(&name, &source, it)).collect();
+        let mut warnings = String::new();
+        modules[0].warnings.iter().for_each(|warning| describe(warning, &mut warnings));
+        let comments: String = warnings.split(OUTPUT_MARK).skip(1).map(|line| format!("; {line}\n")).collect();
+        expect(&path.with_added_extension("spvasm"), &(assembly_of(&modules[0].words) + &comments));
     }
 }
 
@@ -154,7 +169,7 @@ fn the_way_that_a_file_was_saved_changes_nothing() {
     for (path, name) in shaders("modules").into_iter().filter(|(_, name)| !name.contains(".debug.")) {
         let extra = "#define ONE \\\n 1 // ¿\n#if !ONE\nskipped\n#endif\n/* ¿\n */ layout(constant_id = 99) const int line = __LINE__;";
         let clean = format!("{}{extra} // ¿\n", fs::read_to_string(path).unwrap());
-        let words = |source: &str| valid_module(&name, source, TargetEnv::Vulkan1_1);
+        let words = |source: &str| valid_module(&name, source, targets(&name)[0]);
         let expected = words(&clean);
         // A reader puts U+FFFD for a byte of Latin-1.
         let changed = [("\n", "\r\n"), ("\n", "\r"), ("¿", "\u{fffd}")].map(|(from, to)| clean.replace(from, to));

@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::codes;
 use crate::extensions::Extension;
 use crate::source::Span;
-use crate::tree::{Constness, ExprId, Flags};
+use crate::tree::{Constness, ExprId, Flags, Storage};
 use crate::types::{Scalar, Type};
 
 /// A call whose overload has been chosen.
@@ -55,7 +55,14 @@ impl Call<'_> {
     /// Reports an argument whose qualifiers forbid what the call does: `forbidding` has those that would.
     pub(super) fn require_access(&self, cx: &mut Checker, index: usize, forbidding: Flags) {
         let argument = self.arguments[index];
-        let found = cx.shader.flags(argument) & forbidding;
+        let mut found = cx.shader.flags(argument) & forbidding;
+        let is_behind_reference = cx.shader.storage(argument) == Some(Storage::Physical);
+        for qualifier in [Flags::WRITE_ONLY, Flags::READ_ONLY] {
+            let can_waive = qualifier == Flags::WRITE_ONLY || is_behind_reference;
+            if found.contains(qualifier) && can_waive && cx.waive(argument, qualifier) {
+                found -= qualifier;
+            }
+        }
         if !found.is_empty() {
             let fault = if found.contains(Flags::READ_ONLY) { "write to `readonly`" } else { "read `writeonly`" };
             cx.error(codes::ACCESS, cx.shader[argument].span, format!("`{}` cannot {fault} memory", self.name));

@@ -142,7 +142,7 @@ impl Operands<'_> {
         let bytes = self.values[0].iter().flat_map(|it| it.encode(self.scalar).to_le_bytes().into_iter().take(from));
         let bytes: Vec<_> = bytes.collect();
         let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        bytes.chunks(to).map(|bytes| decode(word(bytes), self.result)).collect()
+        bytes.chunks(to).map(|bytes| Number::decode(word(bytes), self.result)).collect()
     }
 
     fn glsl(&self, op: GlslOp) -> Option<Folded> {
@@ -158,7 +158,7 @@ impl Operands<'_> {
                 let signed = if bits > most / 2 { bits - most - 1 } else { bits };
                 Some((signed as f64 / (most / 2) as f64).max(-1.0))
             }),
-            UnpackHalf2x16 => self.unpack(|bits, _| decode(bits as u64, Scalar::F16).map(Number::float)),
+            UnpackHalf2x16 => self.unpack(|bits, _| Number::decode(bits as u64, Scalar::F16).map(Number::float)),
             Ldexp => self.each(|[x, exponent, ..]| {
                 Some(Number::from_float(x.float() * (exponent.int() as f64).exp2(), self.result))
             }),
@@ -279,26 +279,6 @@ fn on_integers(op: GlslOp, x: i128, y: i128, z: i128) -> Option<i128> {
 /// The mask of a bit field, if it lies within 32 bits.
 fn field(offset: i128, bits: i128) -> Option<i128> {
     (offset >= 0 && bits >= 0 && offset + bits <= 32).then(|| ((1 << bits) - 1) << offset)
-}
-
-/// The number with these bits. A NaN with a payload has none, since a `Number` might not keep that.
-fn decode(bits: u64, scalar: Scalar) -> Option<Number> {
-    let value = match scalar {
-        Scalar::F64 => f64::from_bits(bits),
-        Scalar::F32 => f32::from_bits(bits as u32).into(),
-        Scalar::F16 => {
-            let (exponent, fraction) = ((bits >> 10 & 0x1f) as i32, (bits & 0x3ff) as f64);
-            let magnitude = match exponent {
-                0 => fraction * 2f64.powi(-24),
-                31 if fraction == 0.0 => f64::INFINITY,
-                31 => return None,
-                _ => (1024.0 + fraction) * 2f64.powi(exponent - 25),
-            };
-            if bits >> 15 == 0 { magnitude } else { -magnitude }
-        }
-        _ => return Some(Number::from_int(bits as i64, scalar)),
-    };
-    (!value.is_nan() || value.to_bits() << 1 == f64::NAN.to_bits() << 1).then(|| Number::from_float(value, scalar))
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {

@@ -21,6 +21,7 @@ mod variables;
 use call::Call;
 pub(crate) use constants::Constant;
 pub(crate) use fold::fold;
+pub(crate) use functions::has_derivatives;
 pub(crate) use lowering::emit;
 pub(crate) use overload::Overload;
 use overload::ResultPrecision;
@@ -30,6 +31,7 @@ pub(crate) use variables::{Block, Variable, check_variable, is_volatile, use_var
 use crate::Stage;
 use crate::availability::Availability;
 use crate::check::{Candidates, Checker};
+use crate::preprocess::Version;
 use crate::source::Span;
 use crate::tree::{ExprId, Number, Precision, Shader};
 use crate::types::Type;
@@ -84,12 +86,13 @@ pub(crate) fn check(cx: &mut Checker, name: &str, overload: &Overload, arguments
 }
 
 /// The precision of a call's result, for a type that has one.
-pub(crate) fn precision(shader: &Shader, overload: &Overload, arguments: &[ExprId]) -> Precision {
+pub(crate) fn precision(shader: &Shader, version: Version, overload: &Overload, arguments: &[ExprId]) -> Precision {
     let mut precisions = arguments.iter().map(|&argument| shader[argument].precision);
     match overload.precision {
         ResultPrecision::Highest => precisions.max().unwrap_or_default(),
         ResultPrecision::First => precisions.next().unwrap_or_default(),
-        ResultPrecision::Always(precision) => precision,
+        ResultPrecision::MediumInEs if version.is_es() => Precision::Medium,
+        ResultPrecision::MediumInEs | ResultPrecision::High => Precision::High,
     }
 }
 

@@ -5,7 +5,7 @@ use super::lowering::Lowering;
 use super::shorthand::{FLOAT, VEC4};
 use crate::availability::{ALWAYS, Availability};
 use crate::check::{Callee, Candidates, Checker, Parameter, Signature};
-use crate::tree::{Direction, Precision};
+use crate::tree::Direction;
 use crate::types::{ImageClass, Scalar, Type};
 
 /// A name and its overloads.
@@ -46,7 +46,9 @@ pub(super) enum ResultPrecision {
     Highest,
     /// That of the first argument.
     First,
-    Always(Precision),
+    High,
+    /// The operation has full precision even then.
+    MediumInEs,
 }
 
 /// Gives the one signature that might take arguments of these types.
@@ -72,7 +74,7 @@ pub(crate) struct Overload {
 
 /// An overload with one signature. Its result has full precision.
 pub(super) const fn fixed(result: Type, parameters: &'static [Type], lowering: Lowering) -> Overload {
-    Overload::new(Types::Fixed { result, parameters }, lowering).giving(Precision::High)
+    Overload::new(Types::Fixed { result, parameters }, lowering).in_full_precision()
 }
 
 /// An overload for each of `scalars`, in the shape of the first generic argument.
@@ -167,12 +169,26 @@ impl Overload {
         Self { check: Some(check), ..self }
     }
 
-    pub(super) const fn giving(self, precision: Precision) -> Self {
-        Self { precision: ResultPrecision::Always(precision), ..self }
+    pub(super) const fn in_full_precision(self) -> Self {
+        Self { precision: ResultPrecision::High, ..self }
+    }
+
+    pub(super) const fn medium_in_es(self) -> Self {
+        Self { precision: ResultPrecision::MediumInEs, ..self }
     }
 
     pub(super) const fn as_precise_as_first(self) -> Self {
         Self { precision: ResultPrecision::First, ..self }
+    }
+
+    /// Whether the operation has the highest precision among its arguments.
+    pub(crate) fn has_precision_of_arguments(&self) -> bool {
+        matches!(self.precision, ResultPrecision::Highest)
+    }
+
+    /// Whether the instruction may be relaxed when its result is.
+    pub(crate) fn can_relax(&self) -> bool {
+        !matches!(self.precision, ResultPrecision::MediumInEs)
     }
 
     pub(super) fn signature(&'static self, result: Type, parameters: impl IntoIterator<Item = Parameter>) -> Signature {

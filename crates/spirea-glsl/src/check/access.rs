@@ -1,14 +1,15 @@
 //! The parts of values, and which of them can be written.
 
-use spirea_spirv::grammar::BuiltIn;
+use spirea_spirv::grammar::{BuiltIn, ExecutionMode};
 
 use super::Checker;
+use super::rules::rule;
 use super::suggest::suggest;
-use crate::availability::{since, with};
+use crate::availability::{NEVER, since, with};
 use crate::extensions::Extension;
 use crate::source::{Report, Span};
 use crate::syntax::{self, Name};
-use crate::tree::{Constness, ExprId, ExprKind, Flags, Storage, Swizzle};
+use crate::tree::{Constness, ExprId, ExprKind, Flags, Precision, Storage, Swizzle};
 use crate::types::{Contents, Scalar, Size, Type};
 use crate::{Stage, codes};
 
@@ -69,10 +70,8 @@ impl Checker<'_> {
     /// What a constant index must be below. A size that is computed from specialization constants sets no bound.
     fn checked_length(&self, length: Size) -> Option<u32> {
         let types = &self.shader.types;
-        let is_plain = |expr: ExprId| matches!(self.shader[expr].kind, ExprKind::Variable(it) if self.shader[it].qualifiers.has_slots());
-        length.fixed().or_else(|| {
-            types.size_expr(length).filter(|&it| is_plain(it)).map(|_| types.default_size(length)).filter(|&it| it > 0)
-        })
+        let is_computed = types.size_expr(length).is_some_and(|expr| self.is_computed_size(expr));
+        Some(types.default_size(length)).filter(|&it| it > 0 && !is_computed)
     }
 
     fn check_dynamic_index(&mut self, base: ExprId, index: ExprId) {
@@ -82,6 +81,13 @@ impl Checker<'_> {
         self.shader[root].is_written |= matches!(storage, Storage::Parameter(_)) && !ty.is_vector();
         if !ty.is_array() || self.shader[index].constness != Constness::Runtime {
             return;
+        }
+        let is_color = self.stage == Stage::Fragment
+            && storage == Storage::Output
+            && self.shader[root].qualifiers.built_in.is_none();
+        if is_color || storage == Storage::Buffer && self.shader.types.block(ty).is_some() {
+            let what = format_args!("choosing {} by an index that is not constant", rule(storage).noun);
+            self.require(&since(0, NEVER).or(&[Extension::EXT_nonuniform_qualifier]), span, what);
         }
         let is_uniform_block = storage == Storage::Uniform && self.shader.types.block(ty).is_some();
         if is_uniform_block || matches!(self.shader.types.innermost(ty), Type::Image(_)) {
@@ -148,11 +154,7 @@ impl Checker<'_> {
         if !ty.is_scalar() {
             return self.node(ExprKind::Swizzle(base, swizzle), result, span);
         }
-        self.require(
-            &since(420, crate::availability::NEVER).or(&[Extension::ARB_shading_language_420pack]),
-            span,
-            "a swizzle of a scalar",
-        );
+        self.require(&since(420, NEVER).or(&[Extension::ARB_shading_language_420pack]), span, "a swizzle of a scalar");
         if swizzle.len == 1 { base } else { self.construct_node(result, &[base], span) }
     }
 
@@ -172,7 +174,10 @@ impl Checker<'_> {
             (Some(length), _) => self.int_constant(length.into(), Scalar::I32, span),
             (_, Some(size)) => self.cast(size, Type::INT),
             _ if self.is_runtime_array(base) && self.shader.storage(base) != Some(Storage::Physical) => {
-                self.leaf(ExprKind::Length(base), Type::INT, span)
+                let length = self.leaf(ExprKind::Length(base), Type::INT, span);
+                self.shader.exprs[length].precision = Precision::High;
+                self.shader.exprs[length].assigns = self.shader[base].assigns;
+                length
             }
             _ => self.fail(codes::ARRAY_SIZE, span, "the length of this array is not known here"),
         }
@@ -181,6 +186,9 @@ impl Checker<'_> {
     /// Reports a target that cannot be written.
     pub(crate) fn check_writable(&mut self, target: ExprId) -> bool {
         let Some(reason) = self.why_read_only(target) else {
+            if self.shader.storage(target) == Some(Storage::Physical) {
+                self.waive(target, Flags::READ_ONLY);
+            }
             if let Some(root) = self.shader.root(target) {
                 self.shader[root].is_written = true;
             }
@@ -217,13 +225,14 @@ impl Checker<'_> {
             };
         }
         let flags = shader.flags(target);
-        let holds_reference = matches!(shader[part].ty, Type::Reference(_));
+        let holds_reference = matches!(shader.types.innermost(shader[part].ty), Type::Reference(_));
         match shader.storage(part) {
             _ if shader[part].constness != Constness::Runtime || flags.contains(Flags::CONST) => {
                 Some("it is a constant")
             }
             None => Some("it is a value, not a variable"),
             _ if self.holds(shader[target].ty, Contents::OPAQUE) => Some("it is a handle"),
+            Some(Storage::Physical) => None,
             _ if flags.contains(Flags::READ_ONLY) && !holds_reference => Some("it is `readonly`"),
             Some(Storage::Input) => Some("it is an input"),
             Some(Storage::Uniform | Storage::PushConstant) => Some("it is a uniform"),
@@ -232,6 +241,15 @@ impl Checker<'_> {
                 Some("only an intersection shader writes hit attributes")
             }
             Some(Storage::TaskPayload) if self.stage == Stage::Mesh => Some("only a task shader writes its payload"),
+            Some(Storage::Output)
+                if self.version.is_es()
+                    && self.has_mode(ExecutionMode::EarlyFragmentTests)
+                    && shader
+                        .root(part)
+                        .is_some_and(|it| shader[it].qualifiers.built_in == Some(BuiltIn::FragDepth)) =>
+            {
+                Some("the depth has been tested early")
+            }
             Some(Storage::Output) if self.stage == Stage::TessellationControl && !flags.contains(Flags::PATCH) => {
                 let is_own = |index: ExprId| {
                     shader.root(index).is_some_and(|it| shader[it].qualifiers.built_in == Some(BuiltIn::InvocationId))

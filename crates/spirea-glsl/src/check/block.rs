@@ -81,6 +81,9 @@ impl<'a> Checker<'a> {
         let ty = self.within_limits(Type::Struct(id), span);
         if ty != Type::Error && block.packing != Packing::None {
             self.check_offsets(id, Layout::new(block.packing));
+            if reference.is_some() {
+                self.check_reference_alignment(id, block.alignment, declared.span);
+            }
         }
         match (reference, syntax.instance) {
             (None, _) => self.block_variable(&declared, storage, ty, syntax),
@@ -163,6 +166,7 @@ impl<'a> Checker<'a> {
             _ => &[Slot::Offset, Slot::Align],
         };
         self.forbid_image_layout(own);
+        self.note_reference_qualifiers(own, member.ty);
         self.allow_slots(own, slots, "a member of this block");
         self.forbid_flags(own, !(rule(storage).flags | Flags::MAJORNESS), "a member of this block");
         if self.holds(member.ty, Contents::OPAQUE | Contents::COOPERATIVE | Contents::SUB_BYTE) {
@@ -177,6 +181,8 @@ impl<'a> Checker<'a> {
             member.qualifiers.set(Slot::Align, align);
         }
         if is_varying {
+            self.check_member_version(own);
+            self.flatten_integers(storage, member);
             self.check_varying(member.qualifiers.flags, storage, member.ty, true, member.span);
             member.qualifiers.flags -= Flags::PER_VERTEX;
         }
@@ -273,6 +279,7 @@ impl<'a> Checker<'a> {
         // The members say these, and in SPIR-V the variable may not.
         variable.qualifiers.flags -= match storage {
             Storage::Shared => Flags::RESTRICT,
+            Storage::PushConstant => Flags::MEMORY,
             Storage::ShaderRecord => Flags::READ_ONLY | Flags::WRITE_ONLY,
             _ => Flags::PATCH,
         };

@@ -1,5 +1,7 @@
 //! Built-in variables. Each joins the shader when it is first named.
 
+use spirea_spirv::grammar::BuiltIn;
+
 use super::Checker;
 use super::qualifiers::Declared;
 use super::scope::Meaning;
@@ -7,7 +9,7 @@ use crate::availability::{Availability, Stages, since, with};
 use crate::extensions::Extension;
 use crate::source::Span;
 use crate::syntax::{self, Declarator, Name};
-use crate::tree::{Flags, Number, Precision, Qualifiers, Slot, Storage, Variable, VariableId};
+use crate::tree::{ExprId, Flags, Number, Precision, Qualifiers, Slot, Storage, Variable, VariableId};
 use crate::types::{Block, Contents, Member, Packing, Scalar, Size, Struct, Type};
 use crate::{Stage, builtins, codes};
 
@@ -53,7 +55,8 @@ impl<'a> Checker<'a> {
                     members.push(self.built_in_member(member, block, span));
                 }
             }
-            self.add_built_in_block(block, members, Size::UNSIZED, Qualifiers::NONE, span);
+            let id = self.add_built_in_block(block, members, Size::UNSIZED, Qualifiers::NONE, span);
+            self.shader[id].is_optional = true;
             return self.scopes.get(name.symbol);
         } else if let Some(variable) = builtins::variable(text, self.stage) {
             if !self.require(&variable.availability, span, what) {
@@ -65,11 +68,8 @@ impl<'a> Checker<'a> {
         } else if let Some(constant) = builtins::constant(text) {
             self.require(&constant.availability, span, what);
             let scalar = constant.ty.scalar().unwrap_or(Scalar::I32);
-            Meaning::Constant(self.constant(
-                constant.ty,
-                constant.value.iter().map(|&it| Number::from_int(it, scalar)),
-                span,
-            ))
+            let value = self.constant(constant.ty, constant.value.iter().map(|&it| Number::from_int(it, scalar)), span);
+            self.full_precision_constant(value)
         } else if text == "gl_WorkGroupSize" {
             let needs = since(430, 310).or(&[Extension::ARB_compute_shader]).only_in(Stages::WORKGROUP);
             if self.require(&needs, span, what) && !self.has_workgroup_size() {
@@ -79,7 +79,8 @@ impl<'a> Checker<'a> {
                     "`gl_WorkGroupSize` cannot be read before the workgroup's size is declared",
                 );
             }
-            return Meaning::Constant(self.workgroup_size(span));
+            let size = self.workgroup_size(span);
+            return self.full_precision_constant(size);
         } else if matches!(text, "gl_FragColor" | "gl_FragData")
             && self.stage == Stage::Fragment
             && !self.version.is_at_least(420, 300)
@@ -95,6 +96,11 @@ impl<'a> Checker<'a> {
         meaning
     }
 
+    fn full_precision_constant(&mut self, value: ExprId) -> Meaning {
+        self.shader.exprs[value].precision = Precision::High;
+        Meaning::Constant(value)
+    }
+
     /// Old versions have outputs of their own for colors, which to Vulkan are ordinary ones from location 0.
     fn add_old_color(&mut self, name: &'a str, span: Span) -> VariableId {
         let color = Type::vector(Scalar::F32, 4);
@@ -102,6 +108,7 @@ impl<'a> Checker<'a> {
         let mut qualifiers = Qualifiers::NONE;
         qualifiers.set(Slot::Location, 0);
         let id = self.add_variable(Variable::new(name, ty, Storage::Output, qualifiers, span));
+        self.shader[id].is_optional = true;
         self.join_interface(id);
         id
     }
@@ -134,6 +141,7 @@ impl<'a> Checker<'a> {
             qualifiers.flags |= Flags::FLAT;
         }
         let id = self.add_variable(Variable::new(variable.name, ty, variable.storage, qualifiers, span));
+        self.shader[id].is_optional = true;
         self.fit_arrayed(id, span);
         id
     }
@@ -156,7 +164,7 @@ impl<'a> Checker<'a> {
         size: Size,
         mut qualifiers: Qualifiers,
         span: Span,
-    ) {
+    ) -> VariableId {
         let id = VariableId::new(self.shader.variables.len());
         let mut declare = |name, meaning| {
             if let Some(symbol) = self.source.symbols.find(name) {
@@ -174,9 +182,7 @@ impl<'a> Checker<'a> {
         qualifiers.flags |= block.flags;
         self.add_variable(Variable::new(block.instance, ty, block.storage, qualifiers, span));
         self.fit_arrayed(id, span);
-        if block.storage == Storage::Output {
-            self.capture(id);
-        }
+        id
     }
 
     /// The variable of a built-in block, once it has been used or redeclared.
@@ -217,7 +223,7 @@ impl<'a> Checker<'a> {
         let slots = [Slot::XfbBuffer, Slot::XfbOffset, Slot::XfbStride, Slot::Stream];
         self.allow_slots(declared, &slots, "a block of built-ins");
         self.forbid_flags(declared, Flags::PATCH, "a block of built-ins");
-        let members = self.members(syntax.members, |cx, own, member| {
+        let mut members = self.members(syntax.members, |cx, own, member| {
             cx.allow_slots(own, &slots, "a built-in");
             match block.members.iter().find(|known| known.name == member.name) {
                 Some(known) => {
@@ -231,12 +237,20 @@ impl<'a> Checker<'a> {
                 }
             }
         });
+        if !self.has(Extension::EXT_fragment_shading_rate, span) {
+            // This member would need its capability even if it were never used.
+            members.retain(|member| member.qualifiers.built_in != Some(BuiltIn::PrimitiveShadingRateKHR));
+        }
         let shape = syntax.instance.map_or(Type::INT, |instance| self.with_dimensions(Type::INT, instance.dimensions));
         let size = self.shader.types.length(shape);
         if size.is_none() && !instance.is_empty() {
             self.error(codes::REDECLARED, span, format!("`{instance}` must be an array"));
         }
-        self.add_built_in_block(block, members, size.unwrap_or(Size::UNSIZED), declared.qualifiers, span);
+        let id = self.add_built_in_block(block, members, size.unwrap_or(Size::UNSIZED), declared.qualifiers, span);
+        // A block that is not declared again is older than any default, and so stays in stream 0.
+        if storage == Storage::Output {
+            self.capture(id);
+        }
     }
 
     fn check_same_type(&mut self, name: &str, known: Type, written: Type, span: Span) -> bool {
@@ -259,6 +273,7 @@ impl<'a> Checker<'a> {
             Meaning::Member(id, index) => (id, Some(index)),
             meaning => return matches!(meaning, Meaning::Error),
         };
+        self.shader[id].is_optional = false;
         let known = member.map_or(self.shader[id].ty, |index| self.shader.types.part(self.shader[id].ty, index));
         if declared.storage != Some(self.shader[id].storage) || declarator.initializer.is_some() {
             self.error(

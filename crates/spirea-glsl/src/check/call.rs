@@ -1,6 +1,7 @@
 //! Calls of functions.
 
 use smallvec::SmallVec;
+use spirea_spirv::grammar::ImageFormat;
 
 use super::Checker;
 use super::overload::{Callee, Candidates, Choice, Parameter, Signature};
@@ -87,11 +88,16 @@ impl Checker<'_> {
     fn apply(&mut self, name: &str, signature: &Signature, arguments: &mut [ExprId], span: Span) -> ExprId {
         for (argument, parameter) in arguments.iter_mut().zip(&signature.parameters) {
             if matches!(parameter.direction, Direction::In | Direction::InOut) {
-                self.check_readable(*argument);
+                self.check_readable_or_waive(*argument);
             }
             match parameter.direction {
                 Direction::In | Direction::Literal if parameter.ty.is_opaque() => {}
-                Direction::In | Direction::Literal => *argument = self.cast(*argument, parameter.ty),
+                Direction::In | Direction::Literal => {
+                    if self.is_only_stored(parameter.ty, span) {
+                        self.require_arithmetic(parameter.ty, span);
+                    }
+                    *argument = self.cast(*argument, parameter.ty);
+                }
                 Direction::Out | Direction::InOut if parameter.ty == Type::RayQuery => {}
                 Direction::Out | Direction::InOut => _ = self.check_writable(*argument),
                 Direction::Reference => {
@@ -113,7 +119,9 @@ impl Checker<'_> {
                 ExprKind::Builtin(overload, list)
             }
         };
-        self.node(kind, signature.result, span)
+        let call = self.node(kind, signature.result, span);
+        self.shader.exprs[call].assigns |= signature.parameters.iter().any(|it| it.direction != Direction::In);
+        call
     }
 
     /// The rules for the arguments of a function that the shader declares.
@@ -122,6 +130,9 @@ impl Checker<'_> {
             let (ty, span) = (self.ty(argument), self.span(argument));
             let parameter = &self.shader[self.shader[function].parameters[index]];
             let (storage, flags) = (parameter.storage, parameter.qualifiers.flags);
+            let given_format = self.shader.root(argument).map(|root| self.shader[root].qualifiers.format);
+            let formats = [parameter.qualifiers.format, given_format.unwrap_or(ImageFormat::Unknown)];
+            self.consume_at(argument, parameter.qualifiers.precision);
             let promises =
                 Flags::ANY_COHERENT | Flags::VOLATILE | Flags::READ_ONLY | Flags::WRITE_ONLY | Flags::NON_TEMPORAL;
             if ty.is_opaque() && self.shader.flags(argument).contains(Flags::DESCRIPTOR_HEAP) {
@@ -151,6 +162,9 @@ impl Checker<'_> {
                 }
                 Type::Image(_) if !flags.contains(self.shader.flags(argument) & promises) => {
                     "the parameter lacks a memory qualifier that this image has"
+                }
+                _ if formats[0] != formats[1] && !formats.contains(&ImageFormat::Unknown) => {
+                    "the parameter has another format than this image"
                 }
                 _ => continue,
             };

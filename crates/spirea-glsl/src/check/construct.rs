@@ -106,6 +106,10 @@ impl Checker<'_> {
                 format!("{} needs {count} components, but is given {given}", self.show(ty)),
             );
         }
+        if only.is_some() && self.is_only_stored(ty, span) {
+            let wide = self.numeric(ty.with_scalar(scalar.in_32_bits()), scalar.in_32_bits(), count, arguments, span);
+            return self.cast(wide, ty);
+        }
         self.require_arithmetic(ty, span);
         for argument in arguments.iter_mut() {
             // There are no matrices of integers, so the emitter converts the components that it takes from one.

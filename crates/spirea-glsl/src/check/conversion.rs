@@ -1,12 +1,17 @@
 //! Implicit conversions.
 
 use super::Checker;
+use crate::availability::Availability;
 use crate::codes;
 use crate::extensions::Extension::*;
 use crate::parse::{FLOAT16, INT8, INT16};
 use crate::source::{Report, Span};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Contents, Scalar, Type};
+
+/// What it takes to compute with each narrow type.
+const ARITHMETIC: [(Contents, &Availability); 3] =
+    [(Contents::INT8, &INT8), (Contents::INT16, &INT16), (Contents::FLOAT16, &FLOAT16)];
 
 impl Checker<'_> {
     /// Whether `from` converts to `to` implicitly.
@@ -63,7 +68,31 @@ impl Checker<'_> {
     /// Gives a value and not a variable, even where it changes nothing.
     #[inline(never)]
     pub(super) fn conversion(&mut self, expr: ExprId, to: Type, span: Span) -> ExprId {
-        self.node(ExprKind::Convert(expr), to, span)
+        let from = self.ty(expr);
+        if let Type::Reference(_) = from
+            && to.scalar().is_some()
+            && let Some(constant) = self.fold_addresses(ExprKind::Convert(expr), to, span)
+        {
+            return constant;
+        }
+        let stored = [to, from].into_iter().find(|&ty| from != to && self.is_only_stored(ty, span));
+        let Some(scalar) = stored.and_then(Type::scalar) else { return self.node(ExprKind::Convert(expr), to, span) };
+        // Without its arithmetic a narrow type has no constants, and converts only to and from its kind in 32 bits.
+        let wide = to.with_scalar(scalar.in_32_bits());
+        if stored == Some(to) {
+            let operand = self.cast(expr, wide);
+            let narrowed = self.leaf(ExprKind::Convert(operand), to, span);
+            self.shader.exprs[narrowed].assigns = self.shader[operand].assigns;
+            return narrowed;
+        }
+        let widened = self.node(ExprKind::Convert(expr), wide, span);
+        self.cast(widened, to)
+    }
+
+    /// Whether `ty` is a scalar or a vector of 8 or 16 bits that the extensions only let be stored.
+    pub(super) fn is_only_stored(&self, ty: Type, span: Span) -> bool {
+        (ty.is_scalar() || ty.is_vector())
+            && ARITHMETIC.iter().any(|&(contents, needs)| self.holds(ty, contents) && !self.is_available(needs, span))
     }
 
     pub(super) fn cast_components(&mut self, expr: ExprId, to: Scalar) -> ExprId {
@@ -102,7 +131,7 @@ impl Checker<'_> {
 
     #[cold]
     fn require_narrow_arithmetic(&mut self, ty: Type, span: Span) {
-        for (contents, needs) in [(Contents::INT8, &INT8), (Contents::INT16, &INT16), (Contents::FLOAT16, &FLOAT16)] {
+        for (contents, needs) in ARITHMETIC {
             if self.holds(ty, contents) && !self.is_available(needs, span) {
                 self.require(needs, span, format_args!("using {} outside a buffer", self.show(ty)));
             }

@@ -32,11 +32,23 @@ impl Checker<'_> {
         }
     }
 
+    /// Like [`Self::check_readable`], where a `writeonly` member of a block gives only a warning.
+    #[inline]
+    pub(super) fn check_readable_or_waive(&mut self, expr: ExprId) {
+        if self.has_unreadable && !(self.is_write_only(expr) && self.waive(expr, Flags::WRITE_ONLY)) {
+            self.check_read(expr);
+        }
+    }
+
+    /// The qualifiers of an image or a reference are about what it leads to.
+    fn is_write_only(&self, expr: ExprId) -> bool {
+        self.shader.flags(expr).contains(Flags::WRITE_ONLY)
+            && !matches!(self.shader.types.innermost(self.ty(expr)), Type::Image(_) | Type::Reference(_))
+    }
+
     #[cold]
     fn check_read(&mut self, expr: ExprId) {
-        if self.shader.flags(expr).contains(Flags::WRITE_ONLY)
-            && !matches!(self.shader.types.innermost(self.ty(expr)), Type::Image(_) | Type::Reference(_))
-        {
+        if self.is_write_only(expr) {
             self.error(codes::ACCESS, self.span(expr), "this is `writeonly`, so it cannot be read");
         } else if self.stage == Stage::Mesh && self.shader.storage(expr) == Some(Storage::Output) {
             self.error(codes::ACCESS, self.span(expr), "a mesh shader cannot read its outputs");

@@ -59,7 +59,9 @@ impl Checker<'_> {
                 if own.take(Slot::XfbBuffer).is_some_and(|own| own != buffer) {
                     self.error(codes::LAYOUT, member.span, "a member must be in the feedback buffer of its block");
                 }
-                own.take(Slot::Stream);
+                if own.take(Slot::Stream).is_some_and(|own| own != qualifiers.get(Slot::Stream).unwrap_or(0)) {
+                    self.error(codes::LAYOUT, member.span, "a member must be in the stream of its block");
+                }
                 self.set_stride(buffer, own.take(Slot::XfbStride), member.span);
                 if let Some(offset) = own
                     .get(Slot::XfbOffset)
@@ -89,7 +91,10 @@ impl Checker<'_> {
     /// Takes bytes of a buffer, and gives their end.
     fn capture_at(&mut self, buffer: u32, offset: u32, ty: Type, span: Span) -> u32 {
         let extent = self.shader.types.extent(ty, Layout::new(Packing::Scalar));
-        let (bytes, is_unsized) = (offset..offset.saturating_add(extent.size), self.holds(ty, Contents::UNSIZED));
+        // An aggregate is padded to the size of its largest component.
+        let size = extent.size.checked_next_multiple_of(extent.alignment).unwrap_or(u32::MAX);
+        let bytes = offset..offset.saturating_add(size);
+        let is_unsized = self.holds(ty, Contents::UNSIZED);
         let buffer = &mut self.feedback.buffers[buffer as usize];
         let next = buffer.captured.partition_point(|other| other.start < bytes.end);
         let overlaps = buffer.captured[..next].last().is_some_and(|other| bytes.start < other.end);
@@ -113,14 +118,14 @@ impl Checker<'_> {
         let strides = std::mem::take(&mut self.feedback.buffers).map(|buffer| {
             let end = buffer.captured.iter().map(|bytes| bytes.end).max().unwrap_or(0);
             let needed = end.checked_next_multiple_of(buffer.alignment).unwrap_or(end);
-            if let Some((stride, span)) = buffer.stride.filter(|&(stride, _)| stride < needed) {
-                self.error(
-                    codes::LAYOUT,
-                    span,
-                    format!("the stride is {stride}, but what is captured takes {needed} bytes"),
-                );
+            let Some((stride, span)) = buffer.stride else { return needed };
+            if stride < needed {
+                let message = format!("the stride is {stride}, but what is captured takes {needed} bytes");
+                self.error(codes::LAYOUT, span, message);
+            } else if !stride.is_multiple_of(buffer.alignment.max(1)) {
+                self.error(codes::LAYOUT, span, format!("`xfb_stride` must be a multiple of {}", buffer.alignment));
             }
-            buffer.stride.map_or(needed, |(stride, _)| stride)
+            stride
         });
         for variable in self.shader.variables.iter_mut().filter(|it| it.storage == Storage::Output) {
             if let Some(buffer) = variable.qualifiers.get(Slot::XfbBuffer) {

@@ -7,8 +7,9 @@ use smallvec::smallvec;
 use super::Checker;
 use crate::arena::List;
 use crate::builtins::{self, Folded};
-use crate::source::Span;
-use crate::tree::{BinaryOp, ExprId, ExprKind, Number, UnaryOp};
+use crate::codes;
+use crate::source::{Report, Span};
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Number, UnaryOp};
 use crate::types::{Contents, Scalar, Type};
 
 /// The most scalars in the constants of one shader, and in all the values that folding them takes.
@@ -59,6 +60,31 @@ impl Checker<'_> {
             _ => return None,
         };
         (scalars.len() == size(ty)).then(|| self.shader.numbers.extend_from_slice(&scalars))
+    }
+
+    /// Warns of a float that folding has made NaN or infinite.
+    pub(super) fn check_finite(&mut self, folded: &Expr) {
+        let shader = &self.shader;
+        let is_float = |expr: &Expr| expr.ty.scalar().is_some_and(Scalar::is_float);
+        let first_not_finite = |expr: &Expr| {
+            let floats = if is_float(expr) { &shader.numbers[expr.value] } else { &[] };
+            floats.iter().map(|it| it.float()).find(|it| !it.is_finite())
+        };
+        let computes = match folded.kind {
+            ExprKind::Binary(..) | ExprKind::Convert(_) | ExprKind::Construct(_) => true,
+            // A function that makes a float of an integer spells out its bits.
+            ExprKind::Builtin(_, arguments) => is_float(&shader[shader.arguments[arguments][0]]),
+            _ => false,
+        };
+        let Some(value) = computes.then(|| first_not_finite(folded)).flatten() else { return };
+        let mut has_finite_operands = true;
+        shader.for_each_operand(folded.kind, |it| has_finite_operands &= first_not_finite(&shader[it]).is_none());
+        if has_finite_operands {
+            let result = if value.is_nan() { "NaN" } else { "infinite" };
+            let message =
+                format!("this constant is {result} as {}, though its operands are finite", self.show(folded.ty));
+            self.report(Report::warning(codes::NOT_FINITE, folded.span, message));
+        }
     }
 
     /// Whether there is room for a new constant, and time to read so many scalars for it.

@@ -1,5 +1,8 @@
 //! Declarations of functions, and the graph of their calls.
 
+use std::mem;
+use std::ops::Range;
+
 use spirea_spirv::grammar::{ExecutionMode, FunctionControl};
 
 use super::Checker;
@@ -10,7 +13,7 @@ use crate::codes;
 use crate::extensions::Extension;
 use crate::source::{Report, Span};
 use crate::syntax::{self, Attribute};
-use crate::tree::{Direction, Flags, Function, FunctionId, Storage, Variable, VariableId};
+use crate::tree::{Direction, ExprId, ExprKind, Flags, Function, FunctionId, Storage, Variable, VariableId};
 use crate::types::{Contents, Type};
 
 const MAX_PARAMETERS: usize = 255;
@@ -27,6 +30,17 @@ pub(super) struct Functions {
 struct Facts {
     calls: Vec<(FunctionId, Span)>,
     has_precise_result: bool,
+    /// The indices of the expressions in its body.
+    exprs: Range<usize>,
+    needs_vulkan_memory_model: bool,
+}
+
+/// How far the walk of the calls has got with a function.
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    Never,
+    Open,
+    Done,
 }
 
 impl Functions {
@@ -45,9 +59,11 @@ impl<'a> Checker<'a> {
 
     pub(super) fn function(&mut self, syntax: &syntax::Function) {
         let (name, span) = (self.text(syntax.name.symbol), syntax.name.span);
+        // What a function needs counts only if it is called.
+        let had_vulkan_memory_model = mem::take(&mut self.shader.has_vulkan_memory_model);
         let mut declared = self.qualifiers(syntax.qualifiers);
         let result = self.type_of(&syntax.result);
-        self.allow_only(&declared, Flags::PRECISE | Flags::CONST | Flags::NON_UNIFORM, "a function");
+        self.allow_only(&declared, Flags::PRECISE | Flags::NON_UNIFORM, "a function");
         if !self.is_copyable(result) || declared.storage.is_some() {
             self.error(
                 codes::DECLARATION,
@@ -64,6 +80,7 @@ impl<'a> Checker<'a> {
             name,
             result,
             precision: self.precision(&declared, result, syntax.result.span),
+            has_non_uniform_result: declared.qualifiers.flags.contains(Flags::NON_UNIFORM),
             parameters: written.iter().map(|parameter| self.parameter(parameter)).collect(),
             body: None,
             instruction: declared.instruction.take().map(|it| *it),
@@ -81,6 +98,8 @@ impl<'a> Checker<'a> {
         if let Some(body) = syntax.body {
             self.define(id, written, &self.syntax.stmts[body]);
         }
+        self.functions.facts[id.index()].needs_vulkan_memory_model |=
+            mem::replace(&mut self.shader.has_vulkan_memory_model, had_vulkan_memory_model);
     }
 
     fn parameter(&mut self, syntax: &syntax::Parameter) -> VariableId {
@@ -106,6 +125,7 @@ impl<'a> Checker<'a> {
     fn check_parameter(&mut self, declared: &Declared, direction: Direction, ty: Type, span: Span) {
         self.allow_only(declared, Flags::CONST | Flags::PRECISE | Flags::NON_UNIFORM | Flags::MEMORY, "a parameter");
         self.require_arithmetic(ty, span);
+        self.note_reference_qualifiers(declared, ty);
         let is_written = matches!(direction, Direction::Out | Direction::InOut);
         let problem = match () {
             () if ty == Type::Void => "a parameter cannot be `void`",
@@ -144,10 +164,16 @@ impl<'a> Checker<'a> {
         let earlier = &self.shader[id];
         let directions =
             |function: &Function| function.parameters.iter().map(|&it| self.shader[it].storage).collect::<Vec<_>>();
+        let precisions = |function: &Function| {
+            function.parameters.iter().map(|&it| self.shader[it].qualifiers.precision).collect::<Vec<_>>()
+        };
         let problem = match () {
             () if earlier.result != function.result => Some("was declared with another result type"),
             () if directions(earlier) != directions(&function) => {
                 Some("was declared with other `in` and `out` qualifiers")
+            }
+            () if precisions(earlier) != precisions(&function) => {
+                Some("was declared with parameters of other precisions")
             }
             () => (earlier.body.is_some() && syntax.body.is_some()).then_some("already has a body"),
         };
@@ -155,9 +181,13 @@ impl<'a> Checker<'a> {
             let report = Report::invalid(codes::REDECLARED, function.span, format!("`{}` {problem}", function.name));
             self.report(report.related(earlier.span, "first declared here"));
         }
+        let earlier = &mut self.shader.functions[id.index()];
+        earlier.has_non_uniform_result |= function.has_non_uniform_result;
         if syntax.body.is_some() {
-            let earlier = &mut self.shader.functions[id.index()];
-            (earlier.parameters, earlier.result) = (function.parameters, function.result);
+            earlier.parameters = function.parameters;
+            earlier.result = function.result;
+            // Where the declarations differ, no call loses precision.
+            earlier.precision = earlier.precision.max(function.precision);
         }
         id
     }
@@ -193,6 +223,7 @@ impl<'a> Checker<'a> {
         if self.is_in_main {
             self.shader.entry_point = Some(id);
         }
+        let first_expr = self.shader.exprs.len();
         let body = self.scoped(|cx| {
             for (index, name) in parameters.iter().enumerate().filter_map(|(index, it)| Some((index, it.name?))) {
                 cx.declare(name, Meaning::Variable(cx.shader[id].parameters[index]));
@@ -207,28 +238,55 @@ impl<'a> Checker<'a> {
             );
         }
         self.shader.functions[id.index()].body = Some(body);
+        self.functions.facts[id.index()].exprs = first_expr..self.shader.exprs.len();
         (self.body.function, self.is_in_main) = (None, false);
     }
 
-    /// Checks that all which `main` reaches is defined, and that none of it calls itself.
     pub(super) fn finish_functions(&mut self) {
-        #[derive(Clone, Copy, PartialEq)]
-        enum Visit {
-            Never,
-            Open,
-            Done,
-        }
         let Some(main) = self.shader.entry_point else {
             let end = self.source.tokens[self.source.tokens.len() - 1].span;
             return self.error(codes::FUNCTION, end, "the shader has no `main` function");
         };
         self.functions.facts[main.index()].calls.append(&mut self.functions.global_calls);
-        if self.functions.facts[main.index()].calls.is_empty() {
-            return;
-        }
         let mut visits = vec![Visit::Never; self.shader.functions.len()];
-        let mut path = vec![main];
-        visits[main.index()] = Visit::Open;
+        self.follow_calls(main, &mut visits);
+        let mut uncalled = Vec::new();
+        for (facts, visit) in self.functions.facts.iter().zip(&visits) {
+            if *visit == Visit::Done {
+                self.shader.has_vulkan_memory_model |= facts.needs_vulkan_memory_model;
+            } else if !facts.exprs.is_empty() {
+                uncalled.push(facts.exprs.clone());
+            }
+        }
+        if !uncalled.is_empty() {
+            self.forget_uses_in(uncalled);
+            // Recursion is an error even where it is never reached.
+            (0..visits.len()).for_each(|index| self.follow_calls(FunctionId::new(index), &mut visits));
+        }
+    }
+
+    /// Finds the first use of each variable again, outside these ranges of expressions.
+    fn forget_uses_in(&mut self, mut ranges: Vec<Range<usize>>) {
+        let shader = &mut self.shader;
+        shader.variables.iter_mut().for_each(|variable| variable.first_use = None);
+        ranges.sort_unstable_by_key(|range| range.start);
+        ranges.push(shader.exprs.len()..shader.exprs.len());
+        let mut next = 0;
+        for range in ranges {
+            for id in (next..range.start).map(ExprId::new) {
+                if let ExprKind::Variable(variable) = shader[id].kind {
+                    shader[variable].first_use.get_or_insert(id);
+                }
+            }
+            next = range.end;
+        }
+    }
+
+    /// Checks that nothing which `first` reaches calls itself, and if `first` is `main`, that all of it is defined.
+    fn follow_calls(&mut self, first: FunctionId, visits: &mut [Visit]) {
+        let is_main = self.shader.entry_point == Some(first);
+        let mut path = vec![first];
+        visits[first.index()] = Visit::Open;
         while let Some(&caller) = path.last() {
             let Some((callee, span)) = self.functions.facts[caller.index()].calls.pop() else {
                 visits[caller.index()] = Visit::Done;
@@ -244,7 +302,7 @@ impl<'a> Checker<'a> {
                     format!("`{}` calls itself, which GLSL does not allow", function.name),
                 ),
                 Visit::Never => {
-                    if function.body.is_none() && function.instruction.is_none() {
+                    if is_main && function.body.is_none() && function.instruction.is_none() {
                         let report = Report::invalid(
                             codes::FUNCTION,
                             span,

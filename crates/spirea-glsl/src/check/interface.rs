@@ -7,7 +7,7 @@ use crate::availability::{NEVER, since};
 use crate::extensions::Extension;
 use crate::source::{Report, Span};
 use crate::tree::{Flags, Storage, Variable, VariableId};
-use crate::types::{Contents, Size, Type};
+use crate::types::{Contents, Member, Size, Type};
 use crate::{Stage, codes};
 
 /// `gl_MaxPatchVertices`.
@@ -37,6 +37,7 @@ impl Checker<'_> {
             () if holds(Contents::BFLOAT16 | Contents::FLOAT8 | Contents::SUB_BYTE | Contents::COOPERATIVE) => {
                 "cannot have this type"
             }
+            () if holds(Contents::REFERENCE) => "cannot be or hold a reference: pass its address as a `uvec2`",
             () if (is_attribute || is_color) && holds(Contents::STRUCT) => "of this stage cannot be a struct",
             () if (is_attribute || is_color) && flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY) => {
                 "of this stage is not interpolated"
@@ -47,9 +48,7 @@ impl Checker<'_> {
             () if is_attribute && self.version.is_es() && ty.is_array() => {
                 "of this stage cannot be an array in GLSL ES"
             }
-            () if is_interpolated && holds(Contents::INTEGER | Contents::WIDE | Contents::REFERENCE) => {
-                "of this type must be `flat`"
-            }
+            () if is_interpolated && holds(Contents::INTEGER | Contents::WIDE) => "of this type must be `flat`",
             () if flags.contains(Flags::PATCH) && !has_patches => "of this stage cannot be `patch`",
             () if flags.contains(Flags::PATCH) && flags.intersects(Flags::INTERPOLATION) && !is_member => {
                 "that is `patch` is not interpolated"
@@ -74,12 +73,26 @@ impl Checker<'_> {
                     );
                 }
                 if !is_member {
-                    self.check_nesting_of_varying(storage, ty, span);
+                    self.check_nesting_of_varying(flags, storage, ty, span);
                 }
                 return;
             }
         };
         self.error(codes::DECLARATION, span, format!("an {} {problem}", if is_input { "input" } else { "output" }));
+    }
+
+    /// Makes `flat` a member of a fragment shader's input block that cannot be interpolated.
+    pub(super) fn flatten_integers(&mut self, storage: Storage, member: &mut Member) {
+        let flags = &mut member.qualifiers.flags;
+        if self.stage == Stage::Fragment
+            && storage == Storage::Input
+            && !flags.intersects(Flags::INTERPOLATION)
+            && self.holds(member.ty, Contents::INTEGER | Contents::WIDE)
+        {
+            *flags |= Flags::FLAT;
+            let report = Report::warning(codes::DECLARATION, member.span, "an input of this type must be `flat`");
+            self.report(report.note("it is compiled as if it were"));
+        }
     }
 
     /// Whether a variable has one element for each vertex or primitive.

@@ -20,6 +20,8 @@ pub(super) enum Layout {
     Setting(Storage, Setting),
     /// Goes on a redeclaration of the named built-in variable.
     Of(&'static str, Option<Mode>),
+    /// Has a value, which in Vulkan the host gives instead.
+    Hint,
     OpenGlOnly,
 }
 
@@ -38,8 +40,22 @@ impl Layout {
     pub(super) fn has_value(self) -> bool {
         matches!(
             self,
-            Self::Slot(_) | Self::Setting(_, Setting::Count(_) | Setting::LocalSize(_) | Setting::LocalSizeId(_))
+            Self::Slot(_)
+                | Self::Hint
+                | Self::Setting(_, Setting::Count(_) | Setting::LocalSize(_) | Setting::LocalSizeId(_))
         )
+    }
+}
+
+impl Setting {
+    /// Whether this says again what `earlier` says.
+    pub(super) fn overrides(self, earlier: Self) -> bool {
+        match (self, earlier) {
+            (Self::Mode(a), Self::Mode(b)) => [INPUT_PRIMITIVES, OUTPUT_PRIMITIVES, SPACINGS, WINDINGS]
+                .iter()
+                .any(|it| it.contains(&a) && it.contains(&b)),
+            _ => self == earlier,
+        }
     }
 }
 
@@ -70,6 +86,7 @@ const fn blend(name: &'static str) -> Row {
 }
 
 const ENHANCED: Availability = since(440, NEVER).or(&[ARB_enhanced_layouts]);
+pub(super) const COMPUTED_VALUES: Availability = since(440, 0).or(&[ARB_enhanced_layouts]);
 const FEEDBACK: Availability = ENHANCED.only_in(Stages::VERTEX.union(Stages::TESSELLATION).union(Stages::GEOMETRY));
 const GEOMETRY: Availability = ALWAYS.only_in(Stages::GEOMETRY);
 const MESH: Availability = ALWAYS.only_in(Stages::MESH);
@@ -116,6 +133,7 @@ static LAYOUTS: &[Row] = &[
     ("shaderRecordEXT", Layout::Storage(Storage::Buffer, Storage::ShaderRecord), with(&[EXT_ray_tracing]).only_in(Stages::RAY_TRACING)),
     ("descriptor_heap", Layout::Flag(Flags::DESCRIPTOR_HEAP), with(&[EXT_descriptor_heap])),
     ("descriptor_stride", Layout::Slot(Slot::DescriptorStride), with(&[EXT_descriptor_heap])),
+    ("num_views", Layout::Hint, with(&[OVR_multiview, OVR_multiview2]).only_in(Stages::VERTEX)),
     ("shared", Layout::OpenGlOnly, ALWAYS),
     ("packed", Layout::OpenGlOnly, ALWAYS),
 

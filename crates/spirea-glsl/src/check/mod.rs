@@ -20,7 +20,9 @@ mod operator;
 mod overload;
 mod overload_index;
 mod precise;
+mod precision;
 mod qualifiers;
+mod reference;
 mod rules;
 mod scope;
 mod settings;
@@ -31,6 +33,7 @@ mod suggest;
 mod type_name;
 mod variable;
 mod versions;
+mod waivers;
 
 use std::fmt::Display;
 
@@ -70,6 +73,7 @@ pub(crate) struct Checker<'a> {
     slots: slots::Slots,
     feedback: feedback::Feedback,
     indexed: arrays::Indexed,
+    waivers: waivers::Waivers,
     /// Whether a syntax error may have swallowed declarations.
     is_damaged: bool,
     has_precise: bool,
@@ -107,6 +111,7 @@ pub(crate) fn check<'a>(
         slots: slots::Slots::new(),
         feedback: feedback::Feedback::default(),
         indexed: arrays::Indexed::default(),
+        waivers: waivers::Waivers::default(),
         is_damaged: false,
         has_precise: false,
         has_unreadable: source.stage == Stage::Mesh,
@@ -122,6 +127,7 @@ pub(crate) fn check<'a>(
             cx.finish_slots();
             cx.finish_functions();
             cx.finish_settings();
+            cx.finish_waivers();
             cx.spread_precise();
         }
     }

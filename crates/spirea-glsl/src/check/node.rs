@@ -17,6 +17,7 @@ impl Checker<'_> {
             precision: Precision::None,
             is_non_uniform: false,
             is_precise: false,
+            assigns: false,
         })
     }
 
@@ -63,6 +64,7 @@ impl Checker<'_> {
             precision: variable.qualifiers.precision,
             is_non_uniform: variable.qualifiers.flags.contains(Flags::NON_UNIFORM),
             is_precise: false,
+            assigns: false,
         })
     }
 
@@ -75,29 +77,56 @@ impl Checker<'_> {
     }
 
     /// A node that has operands. It is folded if they are constants.
-    ///
-    /// Each caller knows the kind, so inlining leaves little of this.
-    #[inline(always)]
+    #[inline]
     pub(super) fn node(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
-        let (mut constness, mut precision, mut is_non_uniform) = (Constness::Constant, Precision::None, false);
+        let mut constness = Constness::Constant;
+        let mut highest = Precision::None;
+        let mut has_non_uniform_operand = false;
+        let mut assigns = matches!(kind, ExprKind::Assign(..) | ExprKind::Update { .. });
         self.shader.for_each_operand(kind, |operand| {
             let operand = &self.shader[operand];
             constness = constness.min(operand.constness);
-            precision = precision.max(operand.precision);
-            is_non_uniform |= operand.is_non_uniform;
+            highest = highest.max(operand.precision);
+            has_non_uniform_operand |= operand.is_non_uniform;
+            assigns |= operand.assigns;
         });
-        let precision = self.precision_of(kind, ty, precision);
-        let is_non_uniform = match kind {
-            ExprKind::NonUniform(_) => true,
-            ExprKind::Call(..) | ExprKind::Builtin(..) | ExprKind::Assign(..) | ExprKind::Update { .. } => false,
-            _ => is_non_uniform,
-        };
-        let expr = Expr { kind, ty, span, constness, value: List::EMPTY, precision, is_non_uniform, is_precise: false };
-        let id = self.shader.exprs.push(expr);
+        if highest.is_relaxed() {
+            self.relax_operands(kind, highest);
+        }
+        let id = self.shader.exprs.push(Expr {
+            kind,
+            ty,
+            span,
+            constness,
+            value: List::EMPTY,
+            precision: self.precision_of(kind, ty, highest),
+            is_non_uniform: self.is_non_uniform(kind, has_non_uniform_operand),
+            is_precise: false,
+            assigns,
+        });
         if constness != Constness::Runtime {
             self.evaluate_early(id);
         }
         id
+    }
+
+    /// Whether a result is `nonuniformEXT`. The specification leaves constructors out, but shaders count on them.
+    #[inline]
+    fn is_non_uniform(&self, kind: ExprKind, has_non_uniform_operand: bool) -> bool {
+        let shader = &self.shader;
+        match kind {
+            ExprKind::NonUniform(_) => true,
+            ExprKind::Builtin(..) | ExprKind::Assign(..) => false,
+            ExprKind::Call(function, _) => shader[function].has_non_uniform_result,
+            ExprKind::Update { target: source, .. } | ExprKind::Binary(BinaryOp::Comma, _, source) => {
+                shader[source].is_non_uniform
+            }
+            ExprKind::Member(base, index) if let Type::Struct(id) = shader[base].ty => {
+                let flags = shader.types[id].members[index as usize].qualifiers.flags;
+                has_non_uniform_operand || flags.contains(Flags::NON_UNIFORM)
+            }
+            _ => has_non_uniform_operand,
+        }
     }
 
     /// Settles when an expression whose operands are known early is known itself.
@@ -109,6 +138,7 @@ impl Checker<'_> {
             expr.value = self.fold(expr.kind, expr.ty, expr.span).unwrap_or(List::EMPTY);
         }
         if expr.constness == Constness::Constant && !expr.value.is_empty() {
+            self.check_finite(&expr);
             expr.kind = ExprKind::Constant;
         } else {
             expr.constness = if can_specialize { Constness::Specialized } else { Constness::Runtime };
@@ -142,26 +172,6 @@ impl Checker<'_> {
             }
             _ => false,
         }
-    }
-
-    /// The precision of a result, given the highest among its operands.
-    #[inline(always)]
-    fn precision_of(&self, kind: ExprKind, ty: Type, highest: Precision) -> Precision {
-        let shader = &self.shader;
-        let precision = match kind {
-            ExprKind::Member(base, index) if let Type::Struct(id) = shader[base].ty => {
-                return shader.types[id].members[index as usize].qualifiers.precision;
-            }
-            ExprKind::Call(function, _) => return shader[function].precision,
-            ExprKind::Index(first, _)
-            | ExprKind::Assign(first, _)
-            | ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, first, _) => shader[first].precision,
-            ExprKind::Binary(BinaryOp::Comma, _, last) => shader[last].precision,
-            ExprKind::Length(_) => Precision::High,
-            ExprKind::Builtin(overload, list) => crate::builtins::precision(shader, overload, &shader.arguments[list]),
-            _ => highest,
-        };
-        if precision == Precision::None || self.has_precision(ty) { precision } else { Precision::None }
     }
 
     pub(super) fn holds(&self, ty: Type, contents: Contents) -> bool {

@@ -80,6 +80,12 @@ impl Checker<'_> {
         chain.iter().rev().fold(first, |left, &(op, right, span)| {
             let right = self.value(right);
             match self.binary_operands(op, left, right, span) {
+                Some((left, right, ty))
+                    if let Type::Reference(_) = self.ty(right)
+                        && let Some(count) = self.fold_addresses(ExprKind::Binary(op, left, right), ty, span) =>
+                {
+                    count
+                }
                 Some((left, right, ty)) => self.node(ExprKind::Binary(op, left, right), ty, span),
                 None => self.wrong_operands(op.spelling(), &[left, right], span),
             }
@@ -109,8 +115,8 @@ impl Checker<'_> {
         self.require_arithmetic(a, span);
         self.require_arithmetic(b, span);
         if matches!(op, Equal | NotEqual) && a.scalar().is_none() {
-            let is_comparable =
-                self.is_copyable(a) && a != Type::Void && !self.holds(a, Contents::COOPERATIVE | Contents::SPIRV);
+            let incomparable = Contents::COOPERATIVE | Contents::SPIRV | Contents::REFERENCE;
+            let is_comparable = self.is_copyable(a) && a != Type::Void && !self.holds(a, incomparable);
             return (a == b && is_comparable).then_some((left, right, Type::BOOL));
         }
         let is_cooperative = matches!((a, b), (Type::CooperativeMatrix(..), _) | (_, Type::CooperativeMatrix(..)));
@@ -182,7 +188,7 @@ impl Checker<'_> {
     ) -> ExprId {
         let (target, value) = (self.expr(target), self.value(value));
         if let Some(op) = op {
-            self.check_readable(target);
+            self.check_readable_or_waive(target);
             return self.update(op, target, value, false, span);
         }
         let ty = self.ty(target);
@@ -238,6 +244,9 @@ impl Checker<'_> {
                     report.help("use `mod` for floats")
                 }
                 "<" | ">" | "<=" | ">=" if is_vector => report.help("`lessThan` and its like compare vectors"),
+                "==" | "!=" if self.holds(self.ty(operands[0]), Contents::REFERENCE) => {
+                    report.help("compare addresses, as in `uint64_t(a) == uint64_t(b)`")
+                }
                 "!" if is_vector => report.help("use `not` for vectors"),
                 _ => report,
             });

@@ -3,7 +3,7 @@
 use spirea_spirv::grammar::{ExecutionMode, ImageFormat};
 
 use super::Checker;
-use super::layouts::{self, Layout, Setting};
+use super::layouts::{self, COMPUTED_VALUES, Layout, Setting};
 use super::suggest::suggest;
 use crate::arena::List;
 use crate::codes;
@@ -167,6 +167,9 @@ impl<'a> Checker<'a> {
         {
             return;
         }
+        if value.is_some_and(|it| !matches!(self.syntax.exprs[it].kind, syntax::ExprKind::Number(_))) {
+            self.require(&COMPUTED_VALUES, span, "a layout qualifier whose value is not a literal");
+        }
         let value = match value {
             Some(value) if layout.has_value() => self.natural(value, "the value of a layout qualifier").unwrap_or(1),
             None if !layout.has_value() => 0,
@@ -201,9 +204,12 @@ impl<'a> Checker<'a> {
                 self.error(codes::LAYOUT, span, format!("`{name}` applies only to a `{}` block", from.keyword()));
             }
             Layout::Setting(storage, setting) => {
+                // Within one declaration, the last of several rivals holds.
+                declared.settings.retain(|earlier| !setting.overrides(earlier.setting) || earlier.storage != storage);
                 declared.settings.push(DeclaredSetting { name: known_name, storage, setting, value, span });
             }
             Layout::Of(variable, mode) => declared.redeclares = Some((variable, mode)),
+            Layout::Hint => {}
             Layout::OpenGlOnly => self.error(codes::NOT_VULKAN, span, format!("Vulkan has no `{name}` layout")),
         }
     }

@@ -48,7 +48,7 @@ pub(super) fn rule(storage: Storage) -> Rule {
             rule("a uniform", all, resource, &[Set, Binding, Location, InputAttachment, Align, DescriptorStride])
         }
         Storage::Buffer => rule("a buffer", all, resource, &[Set, Binding, Align, DescriptorStride]),
-        Storage::PushConstant => rule("a push constant block", all, Flags::MAJORNESS, &[Align]),
+        Storage::PushConstant => rule("a push constant block", all, Flags::MEMORY | Flags::MAJORNESS, &[Align]),
         Storage::ShaderRecord => rule("a shader record", Stages::RAY_TRACING, resource, &[Align]),
         Storage::Physical => rule("a buffer reference", all, resource, &[Set, Binding, Align, ReferenceAlign]),
         Storage::Shared => {
@@ -105,6 +105,7 @@ impl Checker<'_> {
             _ => Flags::MEMORY,
         };
         self.forbid_flags(declared, forbidden, "what is not an image or in a buffer");
+        self.note_reference_qualifiers(declared, ty);
         let is_handle = self.holds(ty, Contents::OPAQUE) && innermost != Type::RayQuery;
         let problem = match storage {
             _ if innermost == Type::Error => return,
@@ -131,6 +132,8 @@ impl Checker<'_> {
             Storage::TileImage => "a tile image must be an `attachmentEXT`",
             Storage::Input | Storage::Output => return self.check_varying(qualifiers.flags, storage, ty, false, span),
             Storage::Shared if self.holds(ty, Contents::COOPERATIVE) => "a cooperative matrix cannot be `shared`",
+            Storage::Shared if self.holds(ty, Contents::SUB_BYTE) => "a type of less than a byte cannot be `shared`",
+            _ if qualifiers.flags.contains(Flags::CONST | Flags::NON_UNIFORM) => "a `const` cannot be `nonuniformEXT`",
             _ if matches!(innermost, Type::Reference(_)) && qualifiers.flags.contains(Flags::CONST) => {
                 "a reference cannot be `const`"
             }
@@ -149,6 +152,9 @@ impl Checker<'_> {
             (true, false) => "only a subpass input can have an `input_attachment_index`",
             (false, true) if ty.is_array() || !self.has(Extension::EXT_optional_input_attachment_index, span) => {
                 "a subpass input needs an `input_attachment_index`"
+            }
+            (_, true) if self.has(Extension::EXT_shader_tile_image, span) => {
+                "a shader that enables `GL_EXT_shader_tile_image` cannot have subpass inputs"
             }
             _ if dim == Some(Dim::Rect) => {
                 return self.error(codes::NOT_VULKAN, span, "Vulkan has no rectangle textures or images");

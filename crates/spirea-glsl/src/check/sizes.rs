@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Checker;
 use crate::codes;
 use crate::syntax;
-use crate::tree::{Constness, ExprId, ExprKind};
+use crate::tree::{Constness, ExprId, ExprKind, Slot};
 use crate::types::Size;
 
 /// The most operators and operands in a specialized size. `.length()` repeats those of another, so they can double.
@@ -17,10 +17,14 @@ pub(super) struct Sizes(FxHashMap<Vec<u64>, Size>);
 
 impl Checker<'_> {
     pub(super) fn size(&mut self, id: syntax::ExprId, least: i64, what: &str) -> Option<Size> {
-        let (expr, value) = self.early_integer(id, Constness::Specialized, what)?;
+        let (expr, mut value) = self.early_integer(id, Constness::Specialized, what)?;
         if !(least..=i32::MAX.into()).contains(&value) {
-            self.error(codes::ARRAY_SIZE, self.span(expr), format_args!("{what} cannot be {value}"));
-            return None;
+            if !self.is_computed_size(expr) {
+                self.error(codes::ARRAY_SIZE, self.span(expr), format_args!("{what} cannot be {value}"));
+                return None;
+            }
+            // The defaults are placeholders for what the host sets.
+            value = 1;
         }
         if self.shader[expr].constness == Constness::Constant {
             return Some(Size::new(value as u32));
@@ -32,6 +36,15 @@ impl Checker<'_> {
         };
         let types = &mut self.shader.types;
         Some(*self.sizes.0.entry(spelling).or_insert_with(|| types.add_specialized_size(expr, value as u32)))
+    }
+
+    /// Whether a size is computed from specialization constants, and is not just one of them.
+    pub(super) fn is_computed_size(&self, size: ExprId) -> bool {
+        match self.shader[size].kind {
+            ExprKind::Constant => false,
+            ExprKind::Variable(constant) => !self.shader[constant].qualifiers.has(Slot::ConstantId),
+            _ => true,
+        }
     }
 
     /// An expression in prefix order, as a tag and a detail for each term, unless it has too many.

@@ -231,6 +231,9 @@ impl Checker<'_> {
             }
             Some(value) => {
                 let value = self.coerce(value, result, "the function's result");
+                if let Some(function) = self.body.function {
+                    self.consume_at(value, self.shader[function].precision);
+                }
                 let is_precise = self.body.function.is_some_and(|function| self.functions.has_precise_result(function));
                 self.shader.exprs[value].is_precise =
                     is_precise && !matches!(self.shader[value].kind, ExprKind::Constant);
@@ -296,7 +299,10 @@ impl Checker<'_> {
                 self.ignore_attribute(attribute);
                 continue;
             };
-            let operand = attribute.argument.map(|it| self.natural(it, "the attribute's value").unwrap_or(1).max(1));
+            let operand = attribute.argument.map(|it| self.natural(it, "the attribute's value").unwrap_or(1));
+            if operand == Some(0) && bit.intersects(LoopControl::DependencyLength | LoopControl::IterationMultiple) {
+                self.error(codes::QUALIFIER, attribute.name.span, format!("`{name}` cannot be 0"));
+            }
             let both = control | bit;
             let contradicts = both.contains(LoopControl::DontUnroll)
                 && both.intersects(LoopControl::Unroll | LoopControl::PeelCount | LoopControl::PartialCount);

@@ -154,7 +154,13 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn add_specialized(&mut self, variable: Variable<'a>, value: ExprId) -> VariableId {
-        let id = self.add_variable(Variable { storage: Storage::Specialized, initializer: Some(value), ..variable });
+        let is_optional = variable.storage == Storage::Local;
+        let id = self.add_variable(Variable {
+            storage: Storage::Specialized,
+            initializer: Some(value),
+            is_optional,
+            ..variable
+        });
         self.claim_constant_id(id);
         id
     }
@@ -218,7 +224,7 @@ impl<'a> Checker<'a> {
             }
             ExprKind::Variable(id) => self.shader[id].qualifiers.flags |= flags,
             ExprKind::Member(block, index) if let Type::Struct(id) = self.ty(block) => {
-                self.shader.types.add_member_flags(id, index, flags);
+                *self.shader.types.member_flags(id, index) |= flags;
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use super::qualifiers::Declared;
 use crate::availability::{Availability, since};
 use crate::extensions::Extension::*;
 use crate::source::Span;
-use crate::tree::{Slot, Storage};
+use crate::tree::{Flags, Slot, Storage};
 use crate::types::{Contents, Type};
 use crate::{Stage, codes};
 
@@ -38,15 +38,29 @@ impl Checker<'_> {
         }
     }
 
-    /// ES passes only flat structs from the vertex stage and to the fragment stage.
-    pub(super) fn check_nesting_of_varying(&mut self, storage: Storage, ty: Type, span: Span) {
-        let stage = if storage == Storage::Input { Stage::Fragment } else { Stage::Vertex };
-        if self.version.is_es()
-            && self.stage == stage
-            && let Type::Struct(id) = ty
-            && self.shader.types[id].members.iter().any(|it| it.ty.is_array() || self.holds(it.ty, Contents::STRUCT))
-        {
-            self.error(codes::DECLARATION, span, "in GLSL ES this struct cannot hold an array or a struct");
+    /// The version that a member of an input or output block needs for its qualifiers.
+    pub(super) fn check_member_version(&mut self, member: &Declared) {
+        if member.qualifiers.has(Slot::Location) {
+            self.require(&BLOCK_LOCATIONS, member.span, "a `location` on a member");
         }
+    }
+
+    /// ES passes nothing nested from the vertex stage, or to or from the fragment stage.
+    pub(super) fn check_nesting_of_varying(&mut self, flags: Flags, storage: Storage, ty: Type, span: Span) {
+        let is_limited = self.stage == Stage::Fragment || self.stage == Stage::Vertex && storage == Storage::Output;
+        if !self.version.is_es() || !is_limited || flags.contains(Flags::PER_VERTEX) {
+            return;
+        }
+        let is_aggregate = |ty| self.holds(ty, Contents::ARRAY | Contents::STRUCT);
+        let problem = match ty {
+            Type::Struct(id) if self.shader.types[id].members.iter().any(|it| is_aggregate(it.ty)) => {
+                "in GLSL ES this struct cannot hold an array or a struct"
+            }
+            Type::Array(id) if is_aggregate(self.shader.types[id].element) => {
+                "in GLSL ES this array cannot hold arrays or structs"
+            }
+            _ => return,
+        };
+        self.error(codes::DECLARATION, span, problem);
     }
 }

@@ -99,11 +99,6 @@ impl Emitter<'_> {
                 let each = self.componentwise(op, scalar, ty.with_scalar(Scalar::Bool), left, right);
                 return self.op(reduce, Type::BOOL, &[each]);
             }
-            Type::Reference(_) => {
-                let address = Type::vector(Scalar::U32, 2);
-                let [left, right] = [left, right].map(|it| self.convert(it, ty, address));
-                return self.compare(op, left, right, address);
-            }
             _ if self.is_full() => return Id::NONE,
             _ => {}
         }

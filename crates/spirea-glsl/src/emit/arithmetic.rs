@@ -5,8 +5,8 @@ use spirea_spirv::grammar::{Decoration, Op};
 use spirea_spirv::{Id, words};
 
 use super::Emitter;
-use crate::tree::{BinaryOp, Number, UnaryOp};
-use crate::types::{Family, Layout, Scalar, StructId, Type};
+use crate::tree::{BinaryOp, UnaryOp};
+use crate::types::{Family, Scalar, StructId, Type};
 
 /// The instruction for operands of a family.
 fn opcode(op: BinaryOp, family: Family) -> Op {
@@ -121,12 +121,8 @@ impl Emitter<'_> {
 
     /// Moves a reference by a number of blocks, or counts the blocks between two.
     fn address_arithmetic(&mut self, op: BinaryOp, block: StructId, ty: Type, operands: [(Id, Type); 2]) -> Id {
-        let (types, long) = (&self.shader.types, Type::Scalar(Scalar::I64));
-        let size = types[block].block.map_or(1, |it| {
-            u64::from(types.extent(Type::Struct(block), Layout::new(it.packing)).size)
-                .next_multiple_of(it.alignment.into())
-        });
-        let size = self.scalar(Scalar::I64, Number::from_int(size as i64, Scalar::I64));
+        let long = Type::Scalar(Scalar::I64);
+        let size = self.filled(long, self.shader.types.referent_size(block).unwrap_or(1));
         let [left, right] = operands.map(|(id, ty)| {
             let bytes = self.convert(id, ty, long);
             if ty.is_scalar() { self.op(Op::IMul, long, &[bytes, size]) } else { bytes }

@@ -6,7 +6,7 @@ use spirea_spirv::{Id, Version, words};
 
 use super::Emitter;
 use crate::tree::{BinaryOp, ExprId, Swizzle};
-use crate::types::{Family, Image, ImageClass, Scalar, Type};
+use crate::types::{Family, Scalar, Type};
 
 type Ids = SmallVec<[Id; 4]>;
 
@@ -122,7 +122,6 @@ impl Emitter<'_> {
         let types = || arguments.iter().map(|&argument| shader[argument].ty);
         let only = types().next().filter(|_| arguments.len() == 1);
         match (ty, only) {
-            (Type::Image(image), _) => self.combine(image, values[0], values[1]),
             (Type::Array(_) | Type::Struct(_), _) => self.op(Op::CompositeConstruct, ty, &values),
             (Type::Vector(..) | Type::CooperativeMatrix(..), Some(Type::Scalar(_))) => self.splat(values[0], ty),
             (Type::Matrix { .. }, Some(source @ (Type::Scalar(_) | Type::Matrix { .. }))) => {
@@ -198,18 +197,5 @@ impl Emitter<'_> {
             let scalars: Ids = (0..height).map(scalar).collect();
             it.op(Op::CompositeConstruct, column_type, &scalars)
         })
-    }
-
-    /// `sampler2D(texture, sampler)`.
-    fn combine(&mut self, image: Image, texture: Id, sampler: Id) -> Id {
-        if !self.keeps_sampler(image) {
-            return texture;
-        }
-        let result =
-            self.op(Op::SampledImage, Type::Image(Image { class: ImageClass::Combined, ..image }), &[texture, sampler]);
-        if self.is_non_uniform(texture) || self.is_non_uniform(sampler) {
-            self.mark_non_uniform(result);
-        }
-        result
     }
 }

@@ -6,7 +6,7 @@ use spirea_spirv::{Id, Version, words};
 
 use super::{Binding, Emitter};
 use crate::builtins;
-use crate::tree::{BinaryOp, Constness, Expr, ExprId, ExprKind, Storage};
+use crate::tree::{BinaryOp, Constness, Expr, ExprId, ExprKind, Precision, Storage};
 use crate::types::{Scalar, Type};
 
 /// How deep an operand may be and still be evaluated when the source would skip it.
@@ -55,14 +55,20 @@ impl Emitter<'_> {
     #[inline]
     fn leave(&mut self, expr: &Expr, result: Id) -> Id {
         let is_plain = !expr.precision.is_relaxed() && !expr.is_non_uniform;
-        if is_plain || self.is_specializing { result } else { self.decorate_result(expr, result) }
+        let result = if is_plain || self.is_specializing { result } else { self.decorate_result(expr, result) };
+        self.function.undecorated = Id::NONE;
+        result
     }
 
     #[inline(never)]
     fn decorate_result(&mut self, expr: &Expr, mut result: Id) -> Id {
-        if expr.precision.is_relaxed() && result == self.function.undecorated && expr.ty != Type::Void {
-            self.function.undecorated = Id::NONE;
-            self.module.decorate(result, Decoration::RelaxedPrecision, &[]);
+        let can_relax = match expr.kind {
+            ExprKind::Update { .. } => false,
+            ExprKind::Builtin(overload, _) => overload.can_relax(),
+            _ => true,
+        };
+        if can_relax && expr.ty != Type::Void {
+            self.relax(result, expr.precision);
         }
         if expr.is_non_uniform && !self.is_non_uniform(result) {
             if matches!(expr.kind, ExprKind::NonUniform(_)) && !expr.ty.is_opaque() {
@@ -72,6 +78,13 @@ impl Emitter<'_> {
             self.mark_non_uniform(result);
         }
         result
+    }
+
+    /// Gives a precision to a result, if the current expression made it.
+    fn relax(&mut self, result: Id, precision: Precision) {
+        if precision.is_relaxed() && result == self.function.undecorated {
+            self.module.decorate(result, Decoration::RelaxedPrecision, &[]);
+        }
     }
 
     fn evaluate(&mut self, id: ExprId, expr: &Expr) -> Id {
@@ -135,7 +148,12 @@ impl Emitter<'_> {
                 self.line(expr.span);
                 self.pin(&mut place);
                 let old = self.load(&place);
+                self.relax(old, expr.precision);
                 let new = self.binary(op, ty, (old, ty), operand);
+                self.relax(
+                    new,
+                    if op.is_shift() { expr.precision } else { expr.precision.max(shader[value].precision) },
+                );
                 self.store(&place, new);
                 if gives_old_value { old } else { new }
             }
@@ -143,6 +161,10 @@ impl Emitter<'_> {
             ExprKind::Convert(operand) => {
                 let value = self.value(operand);
                 self.convert(value, shader[operand].ty, ty)
+            }
+            ExprKind::Construct(_) if ty.is_opaque() => {
+                let handle = self.handle(id);
+                self.use_handle(handle)
             }
             ExprKind::Construct(arguments) => self.construct(ty, self.arguments(arguments)),
             ExprKind::Length(operand) => self.length(operand),

@@ -9,7 +9,7 @@ use spirea_spirv::{Id, words};
 use super::place::Place;
 use super::stmt::Target;
 use super::{Binding, Emitter, Form, Memory};
-use crate::tree::{Direction, ExprId, Flags, FunctionId, SpirvInstruction, Storage, Variable, VariableId};
+use crate::tree::{Direction, ExprId, Flags, FunctionId, Qualifiers, SpirvInstruction, Storage, Variable, VariableId};
 use crate::types::{Contents, Type};
 
 /// What SPIR-V wants in the types of a function's pointer parameters, and GLSL leaves to each call.
@@ -29,7 +29,7 @@ pub(super) struct State {
     pub block: Option<Id>,
     pub break_to: Target,
     pub continue_to: Target,
-    /// The latest result, until it is given a precision.
+    /// The latest result, until the expression that made it ends. What only passes a value on must not decorate it.
     pub undecorated: Id,
     variables: Instructions,
     bound: SmallVec<[VariableId; 16]>,
@@ -82,6 +82,11 @@ impl Emitter<'_> {
                 Some(&(class, form)) => {
                     let pointee = self.type_in(parameter.ty, form);
                     self.decorate_aliasing(value, parameter.ty, parameter.qualifiers.flags);
+                    if let Type::Image(_) = shader.types.innermost(parameter.ty) {
+                        let mut qualifiers = Qualifiers::NONE;
+                        qualifiers.flags = parameter.qualifiers.flags & Flags::MEMORY;
+                        self.decorate_declaration(value, None, parameter.ty, &qualifiers);
+                    }
                     (self.module.pointer_type(class, pointee), Binding::Memory(Memory { pointer: value, class, form }))
                 }
                 None => {
@@ -197,17 +202,19 @@ impl Emitter<'_> {
         let mut operands = SmallVec::<[Id; 8]>::from_slice(&[Id::NONE]);
         let mut pointers = Pointers::new();
         let mut copies = Vec::new();
-        for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
+        for (index, (&parameter, &argument)) in function.parameters.iter().zip(arguments).enumerate() {
             let (parameter, argument_type) = (&shader[parameter], shader[argument].ty);
             if self.is_passed_by_value(parameter) {
                 operands.push(self.value(argument));
                 continue;
             }
             let mut place = self.place(argument);
-            // No one else can reach a local variable, so the callee may as well work on it.
+            place.is_non_uniform |= parameter.qualifiers.flags.contains(Flags::NON_UNIFORM) && parameter.ty.is_opaque();
+            // The callee may as well work on a local variable, if no other argument can reach it from now on.
             let is_own = place.class == StorageClass::Function
                 && place.is_whole()
                 && argument_type == parameter.ty
+                && !arguments[index + 1..].iter().any(|&later| shader[later].assigns)
                 && arguments.iter().filter(|&&other| shader.root(other) == shader.root(argument)).count() == 1;
             if !is_own && !shader.types.contents(parameter.ty).contains(Contents::OPAQUE) {
                 let copy = self.temporary(parameter.ty);
@@ -228,6 +235,7 @@ impl Emitter<'_> {
             let value = self.convert(value, copy.ty, ty);
             self.store(&target, value);
         }
+        self.function.undecorated = result;
         result
     }
 

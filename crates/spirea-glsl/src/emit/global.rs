@@ -41,14 +41,13 @@ const SLOT_DECORATIONS: &[(Slot, Decoration)] = &[
 ];
 
 impl Emitter<'_> {
-    /// Declares, in the order of the source, everything that a host can see, whether or not it is used.
+    /// Declares, in the order of the source, what is used and whatever else a host can see.
     pub(super) fn globals(&mut self) {
         for (index, variable) in self.shader.variables.iter().enumerate() {
             let is_wanted = match variable.storage {
                 Storage::Local | Storage::Parameter(_) => false,
-                Storage::Private => variable.first_use.is_some(),
                 _ if variable.is_in_heap() => false,
-                _ => true,
+                _ => !variable.is_optional || variable.first_use.is_some(),
             };
             if is_wanted && !self.is_full() {
                 self.binding(VariableId::new(index));

@@ -8,6 +8,7 @@ mod debug;
 mod expr;
 mod function;
 mod global;
+mod handle;
 mod heap;
 mod limits;
 mod place;
@@ -15,6 +16,7 @@ mod stmt;
 mod types;
 
 use limits::Excess;
+pub(crate) use place::Output;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirea_spirv::builder::{Builder, InstructionTooLong, Instructions, Word};
@@ -25,10 +27,13 @@ use spirea_spirv::{Id, Version, words};
 pub(crate) use types::Form;
 
 use crate::arena::{Handle, List};
+use crate::availability::Stages;
+use crate::extensions::Extension::KHR_compute_shader_derivatives;
+use crate::extensions::ExtensionSet;
 use crate::preprocess::Preprocessed;
 use crate::tree::{ExprId, Number, Shader, SpirvNeeds};
 use crate::types::{Contents, Scalar, StructId, Type};
-use crate::{Options, Stage};
+use crate::{Options, Stage, builtins};
 
 /// No tool has this number in the registry of generators.
 const GENERATOR: u32 = 0;
@@ -51,6 +56,8 @@ struct Memory {
 pub(crate) struct Emitter<'a> {
     pub shader: &'a Shader<'a>,
     pub stage: Stage,
+    /// Those that are enabled at the end of the source.
+    pub extensions: &'a ExtensionSet,
     pub module: Builder,
     bindings: Vec<Binding>,
     /// The global variables that the entry point lists.
@@ -90,6 +97,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
     let mut emitter = Emitter {
         shader,
         stage: source.stage,
+        extensions: source.extensions.at_end(),
         module,
         bindings: vec![Binding::Pending; shader.variables.len()],
         interface: Vec::with_capacity(16),
@@ -247,6 +255,7 @@ impl<'a> Emitter<'a> {
         let shader = self.shader;
         let model = execution_model(self.stage);
         self.module.satisfy(model.info().requires());
+        self.choose_extensions();
         let plain = std::mem::take(&mut self.modes);
         let plain = plain.iter().filter(|&mode| shader.modes.iter().all(|(known, _)| known != mode));
         let with_operands = shader.modes.iter().map(|(mode, operands)| (mode, &operands[..]));
@@ -270,6 +279,18 @@ impl<'a> Emitter<'a> {
             if self.module.version < Version::V1_5 {
                 self.module.extension(Extension::SPV_KHR_physical_storage_buffer);
             }
+        }
+    }
+
+    /// Where several extensions of SPIR-V have a capability, declares the one that the source has asked the device for.
+    fn choose_extensions(&mut self) {
+        if Stages::RAY_TRACING.has(self.stage) {
+            self.module.capability(Capability::RayTracingKHR);
+            self.module.extension(Extension::SPV_KHR_ray_tracing);
+        }
+        let has_derivatives = builtins::has_derivatives(self.shader, self.stage) && self.stage != Stage::Fragment;
+        if has_derivatives && !self.extensions.contains(KHR_compute_shader_derivatives) {
+            self.module.extension(Extension::SPV_NV_compute_shader_derivatives);
         }
     }
 

@@ -23,6 +23,14 @@ pub(crate) struct Place {
     /// What a physical address is a multiple of.
     pub alignment: u32,
     pub is_non_uniform: bool,
+    /// What it needs if it is not uniform, when it has been chosen at run time from an array of resources.
+    non_uniform_indexing: Option<Capability>,
+}
+
+/// The l-value of an `out` argument, which may have a wider type than its parameter.
+pub(crate) struct Output {
+    place: Place,
+    ty: Type,
 }
 
 impl Place {
@@ -36,6 +44,7 @@ impl Place {
             flags: Flags::empty(),
             alignment: 0,
             is_non_uniform: false,
+            non_uniform_indexing: None,
         }
     }
 
@@ -75,7 +84,7 @@ impl Emitter<'_> {
                 let class = StorageClass::PhysicalStorageBuffer;
                 let place = Place::new(Memory { pointer, class, form: Form::PLAIN }, shader[expr].ty);
                 let alignment = shader.types.block(place.ty).map_or(1, |(_, block)| block.alignment);
-                Place { alignment, flags: shader.flags(reference) & Flags::MEMORY, ..place }
+                Place { alignment, flags: shader.reference_flags(reference), ..place }
             }
             ExprKind::Member(base, index) => {
                 let mut place = self.place(base);
@@ -91,11 +100,9 @@ impl Emitter<'_> {
             ExprKind::Index(base, index) => {
                 let mut place = self.place(base);
                 let index_id = self.index(index);
-                if shader[index].is_non_uniform {
-                    place.is_non_uniform = true;
-                    self.enable_indexing(&place, true);
-                } else if shader.constant(index).is_none() {
-                    self.enable_indexing(&place, false);
+                place.is_non_uniform |= shader[index].is_non_uniform;
+                if shader.constant(index).is_none() {
+                    self.enable_indexing(&mut place);
                 }
                 self.enter_element(&mut place, index_id);
                 place
@@ -205,7 +212,7 @@ impl Emitter<'_> {
     }
 
     /// Declares what it takes to choose one of an array of resources at run time.
-    fn enable_indexing(&mut self, place: &Place, is_non_uniform: bool) {
+    fn enable_indexing(&mut self, place: &mut Place) {
         use Capability::*;
         let types = &self.shader.types;
         let (dynamic, non_uniform) = match types.innermost(place.ty) {
@@ -230,7 +237,8 @@ impl Emitter<'_> {
                 _ => return,
             },
         };
-        if let Some(capability) = if is_non_uniform { Some(non_uniform) } else { dynamic } {
+        place.non_uniform_indexing = Some(non_uniform);
+        if let Some(capability) = dynamic.filter(|_| !place.is_non_uniform) {
             self.module.capability(capability);
         }
     }
@@ -247,6 +255,9 @@ impl Emitter<'_> {
         let pointer = self.op_in_line(Op::AccessChain, ty, &place.chain);
         if place.is_non_uniform {
             self.mark_non_uniform(pointer);
+            if let Some(capability) = place.non_uniform_indexing {
+                self.module.capability(capability);
+            }
         }
         pointer
     }
@@ -314,11 +325,15 @@ impl Emitter<'_> {
         self.instruction(Op::Store, &operands[..count]);
     }
 
-    /// Stores a value of type `ty` to an `out` argument, which may have a wider type.
-    pub(crate) fn store_converted(&mut self, target: ExprId, value: Id, ty: Type) {
-        let place = self.place(target);
-        let value = self.convert(value, ty, self.shader[target].ty);
-        self.store(&place, value);
+    /// Evaluates an `out` argument of a built-in function.
+    pub(crate) fn output(&mut self, argument: ExprId) -> Output {
+        Output { place: self.place(argument), ty: self.shader[argument].ty }
+    }
+
+    /// Stores a value of type `ty` to an `out` argument.
+    pub(crate) fn store_converted(&mut self, output: &Output, value: Id, ty: Type) {
+        let value = self.convert(value, ty, output.ty);
+        self.store(&output.place, value);
     }
 
     /// Puts [`Self::memory_operands`] in `room`, and gives their count.

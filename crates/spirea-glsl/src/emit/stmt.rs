@@ -97,8 +97,9 @@ impl Emitter<'_> {
                 return self.instruction(Op::Branch, &[label]);
             }
             Jump::Discard if self.module.version < Version::V1_6 => Op::Kill,
-            Jump::Discard | Jump::TerminateInvocation => Op::TerminateInvocation,
-            Jump::Demote => Op::DemoteToHelperInvocation,
+            Jump::TerminateInvocation => Op::TerminateInvocation,
+            // The invocation goes on as a helper, so that the derivatives of its neighbours stay defined.
+            Jump::Discard | Jump::Demote => Op::DemoteToHelperInvocation,
             Jump::TerminateRay => Op::TerminateRayKHR,
             Jump::IgnoreIntersection => Op::IgnoreIntersectionKHR,
         };

@@ -64,7 +64,10 @@ pub(crate) struct Variable<'a> {
     pub initializer: Option<ExprId>,
     /// Whether it is written or indexed at run time, so that a parameter needs a copy.
     pub is_written: bool,
+    /// Once the shader has been checked, the uses in functions that are never called do not count.
     pub first_use: Option<ExprId>,
+    /// Whether the module has it only if it is used, since no host can ask for it.
+    pub is_optional: bool,
     /// Whether it is a texture whose first use is to be compared with.
     pub is_depth: bool,
     pub span: Span,
@@ -80,6 +83,7 @@ impl<'a> Variable<'a> {
             initializer: None,
             is_written: false,
             first_use: None,
+            is_optional: storage == Storage::Private,
             is_depth: false,
             span,
         }
@@ -95,6 +99,7 @@ pub(crate) struct Function<'a> {
     pub name: &'a str,
     pub result: Type,
     pub precision: Precision,
+    pub has_non_uniform_result: bool,
     pub parameters: SmallVec<[VariableId; 4]>,
     pub body: Option<List<Stmt>>,
     /// What a call means, if `spirv_instruction` declared the function.
@@ -146,6 +151,8 @@ pub(crate) struct Expr {
     pub is_non_uniform: bool,
     /// Whether it feeds a `precise` variable.
     pub is_precise: bool,
+    /// Whether evaluating it can change a local variable.
+    pub assigns: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -322,6 +329,24 @@ impl Shader<'_> {
                 _ => return flags,
             };
         }
+    }
+
+    /// The memory qualifiers of the variables and members that a reference is computed from.
+    pub(crate) fn reference_flags(&self, reference: ExprId) -> Flags {
+        let mut flags = Flags::empty();
+        let mut pending = SmallVec::<[ExprId; 4]>::from_slice(&[reference]);
+        while let Some(expr) = pending.pop() {
+            flags |= self.flags(expr);
+            match self[self.whole(expr)].kind {
+                ExprKind::Assign(source, _)
+                | ExprKind::Update { target: source, .. }
+                | ExprKind::Binary(BinaryOp::Comma, _, source) => pending.push(source),
+                ExprKind::Binary(_, left, right) => pending.push(if self[left].ty.is_scalar() { right } else { left }),
+                ExprKind::Select(_, accept, reject) => pending.extend([accept, reject]),
+                _ => {}
+            }
+        }
+        flags & Flags::MEMORY
     }
 
     #[inline(always)]

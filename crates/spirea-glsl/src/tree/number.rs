@@ -2,7 +2,12 @@
 
 use crate::types::{Family, Scalar};
 
+const DOUBLE_FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+const DOUBLE_FRACTION: u64 = (1 << DOUBLE_FRACTION_BITS) - 1;
+
 /// An integer is extended to 64 bits as its type says, a float is held as a `double`, and a `bool` as 0 or 1.
+///
+/// A NaN has its payload in the top of the fraction. It is moved by its bits, since a conversion would make it quiet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Number(u64);
 
@@ -20,10 +25,19 @@ impl Number {
     /// The float of this type that is nearest to `value`.
     pub(crate) fn from_float(value: f64, scalar: Scalar) -> Self {
         let rounded = match scalar {
-            Scalar::F32 => f64::from(value as f32),
+            Scalar::F32 if !value.is_nan() => f64::from(value as f32),
             _ => Format::of(scalar).map_or(value, |format| format.round(value)),
         };
         Self(rounded.to_bits())
+    }
+
+    /// The number that SPIR-V stores as these bits, unless its type is one that is only stored and converted.
+    pub(crate) fn decode(bits: u64, scalar: Scalar) -> Option<Self> {
+        match scalar.family() {
+            Family::Encoded(_) => None,
+            Family::Float => Some(Self(Format::of(scalar).map_or(bits, |format| format.decode(bits).to_bits()))),
+            _ => Some(Self::from_int(bits as i64, scalar)),
+        }
     }
 
     pub(crate) const fn bool(self) -> bool {
@@ -59,7 +73,7 @@ impl Number {
     #[inline]
     pub(crate) fn encode(self, scalar: Scalar) -> u64 {
         match scalar {
-            Scalar::F32 => (self.float() as f32).to_bits().into(),
+            Scalar::F32 if !self.float().is_nan() => (self.float() as f32).to_bits().into(),
             Scalar::I32 | Scalar::U32 => self.0,
             _ => self.encode_rare(scalar),
         }
@@ -74,7 +88,7 @@ impl Number {
     }
 }
 
-/// A binary float of fewer than 32 bits.
+/// A binary float of fewer than 64 bits.
 #[derive(Clone, Copy)]
 struct Format {
     exponent_bits: u32,
@@ -86,6 +100,7 @@ struct Format {
 impl Format {
     fn of(scalar: Scalar) -> Option<Self> {
         let (exponent_bits, fraction_bits, largest, has_infinity) = match scalar {
+            Scalar::F32 => (8, 23, f32::MAX.into(), true),
             Scalar::F16 => (5, 10, 65504.0, true),
             Scalar::BF16 => (8, 7, f32::from_bits(0x7f7f_0000).into(), true),
             Scalar::E5M2 => (5, 2, 57344.0, true),
@@ -118,16 +133,36 @@ impl Format {
     /// Encodes a value that [`Self::round`] gave.
     fn encode(self, value: f64) -> u64 {
         let width = self.exponent_bits + self.fraction_bits;
-        let magnitude = if value.is_nan() {
+        let infinity = (1 << width) - (1 << self.fraction_bits);
+        let magnitude = if value.is_nan() && self.has_infinity {
+            let payload = (value.to_bits() & DOUBLE_FRACTION) >> (DOUBLE_FRACTION_BITS - self.fraction_bits);
+            infinity | payload.max(1)
+        } else if value.is_nan() {
             (1 << width) - 1
         } else if value.is_infinite() {
-            (1 << width) - (1 << self.fraction_bits)
+            infinity
         } else {
             // The leading 1 of a normal value carries into the exponent.
             let (exponent, step) = self.exponent_and_step(value);
             (((exponent - self.least_exponent()) as u64) << self.fraction_bits) + (value.abs() / step) as u64
         };
         u64::from(value.is_sign_negative()) << width | magnitude
+    }
+
+    /// The value of these bits, in a format that has infinities.
+    fn decode(self, bits: u64) -> f64 {
+        let last_exponent = (1 << self.exponent_bits) - 1;
+        let exponent = bits >> self.fraction_bits & last_exponent;
+        let fraction = bits & ((1 << self.fraction_bits) - 1);
+        let magnitude = if exponent == last_exponent {
+            f64::from_bits(f64::INFINITY.to_bits() | fraction << (DOUBLE_FRACTION_BITS - self.fraction_bits))
+        } else {
+            let significand = fraction | u64::from(exponent != 0) << self.fraction_bits;
+            let power = self.least_exponent() + exponent.saturating_sub(1) as i32 - self.fraction_bits as i32;
+            significand as f64 * 2f64.powi(power)
+        };
+        let is_negative = bits >> (self.exponent_bits + self.fraction_bits) & 1 != 0;
+        if is_negative { -magnitude } else { magnitude }
     }
 }
 
@@ -150,6 +185,16 @@ mod tests {
         for (scalar, value, bits) in cases {
             assert_eq!(Number::from_float(value, scalar).encode(scalar), bits, "{value} as {scalar:?}");
         }
+    }
+
+    #[test]
+    fn the_bits_of_a_float_survive_decoding() {
+        let singles = [0, 1, 0x8000_0000, 0x3f80_0000, 0x7f7f_ffff, 0xff80_0000, 0x7f80_0001, 0xffff_ffff];
+        let halves = (0..=0xffff).map(|bits| (Scalar::F16, bits));
+        for (scalar, bits) in halves.chain(singles.map(|bits| (Scalar::F32, bits))) {
+            assert_eq!(Number::decode(bits, scalar).unwrap().encode(scalar), bits, "{bits:#x} as {scalar:?}");
+        }
+        assert_eq!(Number::decode(0xc020_0000, Scalar::F32).unwrap().float(), -2.5);
     }
 
     #[test]

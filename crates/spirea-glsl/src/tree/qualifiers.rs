@@ -64,7 +64,7 @@ impl Precision {
 }
 
 bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub(crate) struct Flags: u32 {
         const CONST = 1 << 0;
         const INVARIANT = 1 << 1;

@@ -100,6 +100,14 @@ impl Types<'_> {
         &self.placement(id, layout).members
     }
 
+    /// How far a reference to this block moves when 1 is added to it, if the block has been defined.
+    pub(crate) fn referent_size(&self, id: StructId) -> Option<i64> {
+        let block = self[id].block?;
+        let &(offset, last) = self.place_members(id, Layout::new(block.packing)).last()?;
+        let end = u64::from(offset) + u64::from(last.size);
+        Some(end.next_multiple_of(block.alignment.into()) as i64)
+    }
+
     fn placement(&self, id: StructId, layout: Layout) -> &Placement {
         self.memo(id).placements[2 * layout.packing as usize + usize::from(layout.is_row_major)].get_or_init(|| {
             let (mut next, mut size, mut alignment) = (0, 0, layout.least_alignment());

@@ -101,6 +101,11 @@ impl Scalar {
         Self::ALL[1 + 2 * (bits.ilog2().saturating_sub(3) as usize) + !is_signed as usize]
     }
 
+    /// The type of 32 bits in the same family.
+    pub(crate) const fn in_32_bits(self) -> Self {
+        if self.is_integer() { Self::integer(32, self.is_signed()) } else { Self::F32 }
+    }
+
     /// Whether some version or extension converts this to `to` implicitly.
     pub(crate) fn widens_to(self, to: Self) -> bool {
         use Family::*;

@@ -213,9 +213,9 @@ impl<'a> Types<'a> {
         self.structs[id.index()].2 = Memo::default();
     }
 
-    /// Gives a member flags that have no bearing on its layout.
-    pub(crate) fn add_member_flags(&mut self, id: StructId, member: u32, flags: Flags) {
-        self.structs[id.index()].0.members[member as usize].qualifiers.flags |= flags;
+    /// A member's flags, to change those that have no bearing on its layout.
+    pub(crate) fn member_flags(&mut self, id: StructId, member: u32) -> &mut Flags {
+        &mut self.structs[id.index()].0.members[member as usize].qualifiers.flags
     }
 
     pub(super) fn memo(&self, id: StructId) -> &Memo {

@@ -14,7 +14,7 @@ use crate::builtins::shorthand::*;
 use crate::check::{Checker, Signature};
 use crate::emit::Emitter;
 use crate::extensions::Extension::{self, *};
-use crate::tree::{ExprId, Flags, Precision, Storage};
+use crate::tree::{ExprId, Flags, Storage};
 use crate::types::{Scalar, Type};
 
 /// The instruction for each family of operand, with `Nop` for none.
@@ -70,11 +70,11 @@ impl Atomic {
 
     const fn on_memory(self) -> Overload {
         let availability = since(430, 310).or(&[ARB_shader_storage_buffer_object, ARB_compute_shader]);
-        custom(memory_signature, Lowering::Atomic(self)).available(availability).checked(check).giving(Precision::High)
+        custom(memory_signature, Lowering::Atomic(self)).available(availability).checked(check).in_full_precision()
     }
 
     const fn on_texels(self) -> Overload {
-        custom(texel_signature, Lowering::Atomic(self)).available(IMAGES).checked(check).giving(Precision::High)
+        custom(texel_signature, Lowering::Atomic(self)).available(IMAGES).checked(check).in_full_precision()
     }
 
     fn parts(self, target: Type) -> Parts {
@@ -196,7 +196,9 @@ fn check(cx: &mut Checker, call: &Call) {
     let Lowering::Atomic(atomic) = call.lowering else { return };
     let parts = atomic.parts(call.ty(cx, 0));
     let is_texel = image_of(call.ty(cx, 0)).is_some();
-    if let Some(extensions) = parts.extensions(is_texel) {
+    // `GL_KHR_memory_scope_semantics` has forms of its own for all integers in memory.
+    let is_scoped_integer = call.arguments.len() > parts.scope && parts.scalar.is_integer() && !is_texel;
+    if let Some(extensions) = parts.extensions(is_texel).filter(|_| !is_scoped_integer) {
         call.require_extension_for(cx, extensions, parts.scalar);
     }
     let forbidding = match parts.op {
@@ -212,6 +214,8 @@ fn check(cx: &mut Checker, call: &Call) {
         Some(Storage::Buffer | Storage::Physical | Storage::Shared | Storage::TaskPayload | Storage::Spirv(_))
     ) {
         call.reject_argument(cx, 0, "works only on a member of a buffer or on a shared variable");
+    } else if cx.shader.storage(call.arguments[0]) == Some(Storage::TaskPayload) && parts.op != Op::AtomicLoad {
+        cx.check_writable(call.arguments[0]);
     }
     if call.arguments.len() > parts.scope {
         call.require_extension(cx, &[KHR_memory_scope_semantics], "with a scope");

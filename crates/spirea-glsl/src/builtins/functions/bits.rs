@@ -13,7 +13,7 @@ use crate::builtins::shorthand::*;
 use crate::check::{Checker, Signature};
 use crate::emit::Emitter;
 use crate::extensions::Extension::*;
-use crate::tree::{ExprId, Precision};
+use crate::tree::ExprId;
 use crate::types::Scalar::{self, *};
 use crate::types::Type;
 
@@ -62,7 +62,7 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("imulExtended", &[extended_product(&[I32], Op::SMulExtended)]),
     ("bitfieldExtract", &[extracting(SIGNED, Op::BitFieldSExtract), extracting(UNSIGNED, Op::BitFieldUExtract)]),
     ("bitfieldInsert", &[on_bits(UP_TO_32, &[Generic, Generic, AN_INT, AN_INT], Op::BitFieldInsert)]),
-    ("bitfieldReverse", &[on_bits(UP_TO_32, &[Generic], Op::BitReverse).giving(Precision::High)]),
+    ("bitfieldReverse", &[on_bits(UP_TO_32, &[Generic], Op::BitReverse).in_full_precision()]),
     (
         "bitCount",
         &[counting(UP_TO_32, Around(Op::BitCount, in_32_bits)), counting(WIDE, Around(Op::BitCount, count_wide))],
@@ -121,9 +121,9 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("packHalf2x16", &[packing(UINT, &[VEC2], PackHalf2x16, LATER_PACKING)]),
     ("unpackUnorm2x16", &[packing(VEC2, &[UINT], UnpackUnorm2x16, PACKING)]),
     ("unpackSnorm2x16", &[packing(VEC2, &[UINT], UnpackSnorm2x16, LATER_PACKING)]),
-    ("unpackUnorm4x8", &[packing(VEC4, &[UINT], UnpackUnorm4x8, PACKING).giving(Precision::Medium)]),
-    ("unpackSnorm4x8", &[packing(VEC4, &[UINT], UnpackSnorm4x8, PACKING).giving(Precision::Medium)]),
-    ("unpackHalf2x16", &[packing(VEC2, &[UINT], UnpackHalf2x16, LATER_PACKING).giving(Precision::Medium)]),
+    ("unpackUnorm4x8", &[packing(VEC4, &[UINT], UnpackUnorm4x8, PACKING).medium_in_es()]),
+    ("unpackSnorm4x8", &[packing(VEC4, &[UINT], UnpackSnorm4x8, PACKING).medium_in_es()]),
+    ("unpackHalf2x16", &[packing(VEC2, &[UINT], UnpackHalf2x16, LATER_PACKING).medium_in_es()]),
     // The same bits in another shape.
     ("packDouble2x32", &[repack!(U32 2 => F64 1, DOUBLES)]),
     ("unpackDouble2x32", &[repack!(F64 1 => U32 2, DOUBLES)]),
@@ -179,7 +179,7 @@ pub(super) const FUNCTIONS: &[Row] = &[
 
 const fn with_carry(op: Op) -> Overload {
     let parameters = &[Generic, Generic, Out(&Generic)];
-    generic(&[U32], Generic, parameters, Around(op, in_two_words)).available(SHADER_5).giving(Precision::High)
+    generic(&[U32], Generic, parameters, Around(op, in_two_words)).available(SHADER_5).in_full_precision()
 }
 
 const fn extended_product(scalars: &'static [Scalar], op: Op) -> Overload {
@@ -205,7 +205,7 @@ const fn finding(scalars: &'static [Scalar], op: GlslOp) -> Overload {
 }
 
 const fn reinterpret(from: &'static [Scalar], to: Scalar, availability: Availability) -> Overload {
-    generic(from, Shaped(to), &[Generic], BITCAST).available(availability).giving(Precision::High)
+    generic(from, Shaped(to), &[Generic], BITCAST).available(availability).in_full_precision()
 }
 
 const fn packing(result: Type, parameters: &'static [Type], op: GlslOp, availability: Availability) -> Overload {
@@ -333,10 +333,11 @@ fn find_bit(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Typ
 fn in_two_words(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
     let ty = emitter.shader[arguments[0]].ty;
     let (values, pair_type) = (emitter.values(&arguments[..2]), emitter.tuple_type(&[ty; 2]));
+    let outputs: Vec<_> = arguments[2..].iter().map(|&argument| emitter.output(argument)).collect();
     let pair = emitter.op_typed(op, pair_type, &values);
     let [low, high] = split(emitter, pair, [ty; 2]);
-    for (&target, value) in arguments[2..].iter().zip([high, low]) {
-        emitter.store_converted(target, value, ty);
+    for (output, value) in outputs.iter().zip([high, low]) {
+        emitter.store_converted(output, value, ty);
     }
     low
 }
@@ -349,9 +350,10 @@ fn saturating_signature(_: &Checker, overload: &'static Overload, arguments: &[T
 }
 
 fn saturate(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
+    let output = emitter.output(arguments[0]);
     let (ty, value) = (emitter.shader[arguments[0]].ty, emitter.value(arguments[1]));
     let converted = emitter.op(op, ty, &[value]);
     emitter.module.decorate(converted, Decoration::SaturatedToLargestFloat8NormalConversionEXT, words![]);
-    emitter.store_converted(arguments[0], converted, ty);
+    emitter.store_converted(&output, converted, ty);
     Id::NONE
 }

@@ -62,18 +62,17 @@ fn check_transfer(cx: &mut Checker, call: &Call) {
 fn transfer(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
     let is_store = op == Op::CooperativeMatrixStoreKHR;
     let stored = is_store.then(|| emitter.value(arguments[0]));
+    let output = (!is_store).then(|| emitter.output(arguments[0]));
     let mut place = emitter.place(arguments[1]);
     let values = emitter.values(&arguments[2..]);
     emitter.enter_element(&mut place, values[0]);
     let mut operands = SmallVec::<[u32; 8]>::from_slice(words![emitter.pointer(&place)]);
     operands.extend(stored.into_iter().chain([values[2], values[1]]).map(|id| id.0));
     operands.extend(emitter.memory_operands(&place, is_store));
-    if is_store {
-        return finish(emitter, op, VOID, &operands);
-    }
+    let Some(output) = output else { return finish(emitter, op, VOID, &operands) };
     let ty = emitter.shader[arguments[0]].ty;
     let matrix = emitter.op(op, ty, &operands);
-    emitter.store_converted(arguments[0], matrix, ty);
+    emitter.store_converted(&output, matrix, ty);
     Id::NONE
 }
 

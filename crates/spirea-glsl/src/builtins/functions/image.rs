@@ -12,9 +12,9 @@ use crate::builtins::lowering::{finish, split};
 use crate::builtins::overload::{Overload, Row, custom, fixed, input, output};
 use crate::builtins::shorthand::*;
 use crate::check::{Checker, Parameter, Signature};
-use crate::emit::Emitter;
+use crate::emit::{Emitter, Output};
 use crate::extensions::Extension::*;
-use crate::tree::{ExprId, Flags, Number, Precision};
+use crate::tree::{ExprId, Flags, Number};
 use crate::types::{Image, ImageClass, Scalar, Type};
 
 pub(super) const IMAGES: Availability = since(420, 310).or(&[ARB_shader_image_load_store]);
@@ -26,7 +26,7 @@ const TILES: Availability = with(&[EXT_shader_tile_image]).only_in(Stages::FRAGM
 
 const QUERY_LOD: Overload = custom(lod_signature, Around(Op::ImageQueryLod, query))
     .checked(|cx, call| require_derivatives(cx, call, "on a texture"))
-    .giving(Precision::High);
+    .in_full_precision();
 
 pub(super) const FUNCTIONS: &[Row] = &[
     ("textureSize", &[querying(custom(size_signature::<false>, Around(Op::ImageQuerySize, query)), ALWAYS)]),
@@ -58,7 +58,7 @@ pub(super) const FUNCTIONS: &[Row] = &[
 ];
 
 const fn querying(overload: Overload, availability: Availability) -> Overload {
-    overload.available(availability).checked(require_sampler).giving(Precision::High)
+    overload.available(availability).checked(require_sampler).in_full_precision()
 }
 
 const fn accessing(op: Op, availability: Availability) -> Overload {
@@ -220,21 +220,21 @@ pub(super) fn without_sampler(emitter: &mut Emitter, handle: Id, image: Image) -
     result
 }
 
-/// Adds an instruction that gives a texel. A sparse one writes the texel to `target`, and gives its residency.
-pub(super) fn read_texel(emitter: &mut Emitter, op: Op, texel: Type, operands: &[u32], target: Option<ExprId>) -> Id {
-    let Some(target) = target else { return emitter.op(op, texel, operands) };
+/// Adds an instruction that gives a texel. A sparse one writes the texel to `output`, and gives its residency.
+pub(super) fn read_texel(emitter: &mut Emitter, op: Op, texel: Type, operands: &[u32], output: Option<Output>) -> Id {
+    let Some(output) = output else { return emitter.op(op, texel, operands) };
     let pair_type = emitter.tuple_type(&[INT, texel]);
     let pair = emitter.op_typed(op, pair_type, operands);
     let [residency, value] = split(emitter, pair, [INT, texel]);
-    emitter.store_converted(target, value, texel);
+    emitter.store_converted(&output, value, texel);
     residency
 }
 
 fn query(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
     let Some(image) = image_of(emitter.shader[arguments[0]].ty) else { return Id::NONE };
-    // The handle comes last, since a texture is combined with its sampler in the block that uses them.
+    let handle = emitter.handle(arguments[0]);
     let mut operands = emitter.values(&arguments[1..]);
-    let handle = emitter.value(arguments[0]);
+    let handle = emitter.use_handle(handle);
     operands.insert(0, if op == Op::ImageQueryLod { handle } else { without_sampler(emitter, handle, image) });
     emitter.module.capability(Capability::ImageQuery);
     emitter.op(
@@ -268,7 +268,10 @@ fn access(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> 
     extra.add_access(emitter, place.flags, is_store);
     extra.append_to(&mut operands);
     match op {
-        Op::ImageSparseRead => read_texel(emitter, op, Type::vector(image.texel, 4), &operands, Some(last)),
+        Op::ImageSparseRead => {
+            let output = emitter.output(last);
+            read_texel(emitter, op, Type::vector(image.texel, 4), &operands, Some(output))
+        }
         _ => finish(emitter, op, result, &operands),
     }
 }

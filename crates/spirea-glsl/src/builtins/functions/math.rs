@@ -13,7 +13,7 @@ use crate::builtins::shorthand::*;
 use crate::check::{Checker, Signature};
 use crate::emit::Emitter;
 use crate::extensions::Extension::*;
-use crate::tree::{BinaryOp, ExprId, Precision};
+use crate::tree::{BinaryOp, ExprId};
 use crate::types::Scalar::{self, *};
 use crate::types::Type;
 
@@ -85,7 +85,7 @@ pub(super) const FUNCTIONS: &[Row] = &[
         "ldexp",
         &[generic(FLOATS, Generic, &[Generic, Shaped(I32)], AroundGlsl(Ldexp, glsl_as_given))
             .available(SHADER_5)
-            .giving(Precision::High)],
+            .in_full_precision()],
     ),
     // Geometry.
     ("length", &[generic(FLOATS, Component, &[Generic], Glsl(Length))]),
@@ -127,9 +127,7 @@ const fn with_scalar_last(scalars: &'static [Scalar], lowering: Lowering) -> [Ov
 }
 
 const fn splitting(scalars: &'static [Scalar], parameters: &'static [Pattern]) -> Overload {
-    generic(scalars, Generic, parameters, AroundGlsl(FrexpStruct, in_two_parts))
-        .available(SHADER_5)
-        .giving(Precision::High)
+    generic(scalars, Generic, parameters, AroundGlsl(FrexpStruct, in_two_parts)).available(SHADER_5).in_full_precision()
 }
 
 const fn choice(scalars: &'static [Scalar]) -> Overload {
@@ -180,9 +178,10 @@ fn dot(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id 
 fn in_two_parts(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {
     let types = [result, if op == FrexpStruct { result.with_scalar(I32) } else { result }];
     let (x, pair_type) = (emitter.value(arguments[0]), emitter.tuple_type(&types));
+    let output = emitter.output(arguments[1]);
     let set = emitter.module.import("GLSL.std.450");
     let pair = emitter.op_typed(Op::ExtInst, pair_type, words![set, op.word(), x]);
     let [returned, written] = split(emitter, pair, types);
-    emitter.store_converted(arguments[1], written, types[1]);
+    emitter.store_converted(&output, written, types[1]);
     returned
 }

@@ -15,6 +15,7 @@ mod texture;
 
 pub(super) use atomic::Atomic;
 pub(super) use barrier::Barrier;
+pub(crate) use stage::has_derivatives;
 pub(super) use subgroup::{NARROW_MASK, Subgroup};
 pub(super) use texture::Lookup;
 

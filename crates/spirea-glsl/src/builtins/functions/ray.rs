@@ -131,9 +131,12 @@ fn check_intersection(cx: &mut Checker, call: &Call) {
     call.require_known(cx, 1, Constness::Constant, "argument `committed`");
 }
 
-/// Declares what the flags of a ray need, as far as they are known.
+/// Declares what the flags of a ray need. Flags that are not constant may be any that the extensions give.
 fn enable_flags(emitter: &mut Emitter, flags: ExprId) {
-    let flags = RayFlags::from_bits_retain(emitter.shader.constant_int(flags).unwrap_or(0) as u32);
+    let mut possible = RayFlags::empty();
+    possible.set(RayFlags::SkipTrianglesKHR, emitter.extensions.contains(EXT_ray_flags_primitive_culling));
+    possible.set(RayFlags::ForceOpacityMicromap2StateKHR, emitter.extensions.contains(EXT_opacity_micromap));
+    let flags = emitter.shader.constant_int(flags).map_or(possible, |bits| RayFlags::from_bits_retain(bits as u32));
     if flags.intersects(RayFlags::SkipTrianglesKHR | RayFlags::SkipAABBsKHR) {
         emitter.module.capability(Capability::RayTraversalPrimitiveCullingKHR);
     }
@@ -168,7 +171,8 @@ fn intersection(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Typ
     let operands = [pointer(emitter, arguments[0]), emitter.int(is_committed.into())];
     let Some(&target) = arguments.get(2) else { return emitter.op(op, result, &operands) };
     let ty = emitter.shader[target].ty;
+    let output = emitter.output(target);
     let value = emitter.op(op, ty, &operands);
-    emitter.store_converted(target, value, ty);
+    emitter.store_converted(&output, value, ty);
     Id::NONE
 }

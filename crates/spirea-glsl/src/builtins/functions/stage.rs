@@ -103,7 +103,7 @@ fn has_mode(shader: &Shader, modes: &[ExecutionMode]) -> bool {
     shader.modes.iter().any(|(mode, _)| modes.contains(mode))
 }
 
-pub(super) fn has_derivatives(shader: &Shader, stage: Stage) -> bool {
+pub(crate) fn has_derivatives(shader: &Shader, stage: Stage) -> bool {
     stage == Stage::Fragment
         || has_mode(shader, &[ExecutionMode::DerivativeGroupQuadsKHR, ExecutionMode::DerivativeGroupLinearKHR])
 }
@@ -135,6 +135,10 @@ fn check_interpolant(cx: &mut Checker, call: &Call) {
         call.reject_argument(cx, 0, "needs an input of the shader, or a part of one");
     } else if matches!(cx.shader[interpolant].kind, ExprKind::Swizzle(..)) {
         cx.require(&since(440, NEVER), call.span, format_args!("`{}` on a swizzle", call.name));
+    } else if let ExprKind::Member(base, _) = cx.shader[interpolant].kind
+        && cx.shader.types.block(cx.shader[base].ty).is_none()
+    {
+        cx.require(&since(0, NEVER), call.span, format_args!("`{}` on a member of a struct", call.name));
     }
 }
 
@@ -146,28 +150,29 @@ fn interpolate(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: 
         _ => {}
     }
     emitter.module.capability(Capability::InterpolationFunction);
-    interpolate_part(emitter, op, arguments[0], &arguments[1..])
-}
-
-/// Interpolates whole vectors, and takes components from the result.
-fn interpolate_part(emitter: &mut Emitter, op: GlslOp, part: ExprId, rest: &[ExprId]) -> Id {
+    // Whole vectors are interpolated, and components are taken from the result.
     let shader = emitter.shader;
-    match shader[part].kind {
-        ExprKind::Swizzle(base, swizzle) if shader[base].ty.is_vector() => {
-            let vector = interpolate_part(emitter, op, base, rest);
-            emitter.swizzle(vector, shader[base].ty, swizzle)
-        }
-        ExprKind::Index(base, index) if shader[base].ty.is_vector() => {
-            let operands = [interpolate_part(emitter, op, base, rest), emitter.value(index)];
-            emitter.op(Op::VectorExtractDynamic, shader[part].ty, &operands)
-        }
-        _ => {
-            let interpolant = pointer(emitter, part);
-            let mut operands = emitter.values(rest);
-            operands.insert(0, interpolant);
-            emitter.glsl(op.word(), shader[part].ty, &operands)
-        }
+    let mut whole = arguments[0];
+    let mut selections = Vec::new();
+    while let ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) = shader[whole].kind
+        && shader[base].ty.is_vector()
+    {
+        selections.push(whole);
+        whole = base;
     }
+    selections.reverse();
+    let mut operands = vec![pointer(emitter, whole)];
+    let index_of = |&selection: &ExprId| match shader[selection].kind {
+        ExprKind::Index(_, index) => emitter.value(index),
+        _ => Id::NONE,
+    };
+    let indices: Vec<_> = selections.iter().map(index_of).collect();
+    operands.extend(emitter.values(&arguments[1..]));
+    let interpolated = emitter.glsl(op.word(), shader[whole].ty, &operands);
+    selections.into_iter().zip(indices).fold(interpolated, |vector, (selection, index)| match shader[selection].kind {
+        ExprKind::Swizzle(base, swizzle) => emitter.swizzle(vector, shader[base].ty, swizzle),
+        _ => emitter.op(Op::VectorExtractDynamic, shader[selection].ty, &[vector, index]),
+    })
 }
 
 /// Whether an earlier expression calls the built-in function that is emitted as `op`.

@@ -16,7 +16,7 @@ use crate::builtins::shorthand::*;
 use crate::check::{Checker, Signature};
 use crate::emit::Emitter;
 use crate::extensions::Extension::*;
-use crate::tree::{Constness, ExprId, ExprKind, Swizzle};
+use crate::tree::{Constness, ExprId, Swizzle};
 use crate::types::{Image, ImageClass, Scalar, Size, Type};
 
 bitflags! {
@@ -210,16 +210,13 @@ impl Lookup {
     pub(in crate::builtins) fn emit(self, emitter: &mut Emitter, arguments: &[ExprId]) -> Id {
         let shader = emitter.shader;
         let Some(image) = image_of(shader[arguments[0]].ty) else { return Id::NONE };
-        // A texture is combined with its sampler in the block that uses them, and other arguments may branch.
-        let is_combined_here = matches!(shader[arguments[0]].kind, ExprKind::Construct(_) | ExprKind::NonUniform(_));
-        let early_handle = (!is_combined_here).then(|| emitter.value(arguments[0]));
-
+        let handle = emitter.handle(arguments[0]);
         let mut operands = SmallVec::<[u32; 12]>::from_slice(&[0]);
         let mut extra = TexelOperands::default();
-        let mut texel_target = None;
+        let mut output = None;
         for (role, &argument) in self.roles(image).into_iter().zip(&arguments[1..]) {
             if role == Role::Texel {
-                texel_target = Some(argument);
+                output = Some(emitter.output(argument));
                 continue;
             }
             let value = emitter.value(argument);
@@ -252,14 +249,14 @@ impl Lookup {
         if is_explicit && self.is_implicit() {
             extra.add(ImageOperands::Lod, emitter.filled(FLOAT, 0));
         }
-        let mut handle = early_handle.unwrap_or_else(|| emitter.value(arguments[0]));
+        let mut handle = emitter.use_handle(handle);
         if self.contains(Self::FETCH) {
             handle = without_sampler(emitter, handle, image);
         }
         operands[0] = handle.0;
         extra.add_access(emitter, shader.flags(arguments[0]), false);
         extra.append_to(&mut operands);
-        read_texel(emitter, self.opcode(image.is_shadow, is_explicit), self.texel_type(image), &operands, texel_target)
+        read_texel(emitter, self.opcode(image.is_shadow, is_explicit), self.texel_type(image), &operands, output)
     }
 
     /// Adds the coordinate as SPIR-V wants it, and the depth to compare with if that is in it.
