@@ -5,6 +5,7 @@
 //! WGSL would no longer know that of a copy.
 
 mod built_ins;
+mod contents;
 mod inputs;
 mod locations;
 mod outputs;

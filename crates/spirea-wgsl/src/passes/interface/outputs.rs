@@ -1,5 +1,6 @@
 //! Outputs.
 
+use super::contents::holds_only;
 use super::{built_ins, locations, writes_resources};
 use crate::passes::prelude::*;
 use crate::passes::support::has_type;
@@ -205,21 +206,6 @@ fn read_built_in(m: &mut Module, variable: Value, varying: &Varying, flip_y: boo
         }
         _ => value,
     }
-}
-
-/// Whether each number that `functions` put in `global`, or find there, is the literal `number`.
-fn holds_only(m: &Module, functions: &[FunctionId], global: GlobalId, number: f64) -> bool {
-    let is_number =
-        |value| m.op(value) == Op::Zero && number == 0.0 || m.literal_numbers(value).is_some_and(|it| it[0] == number);
-    let mut holds = m.globals[global].initializer.get().is_none_or(is_number);
-    for &function in functions {
-        m.visit(m.functions[function].body, &mut |value| {
-            holds &= !matches!(m.op(value), Op::Store)
-                || m.global_of(m.arg(value, 0)) != Some(global)
-                || is_number(m.arg(value, 1));
-        });
-    }
-    holds
 }
 
 /// WGSL wants both sources of dual-source blending, of one type, and no other colour.
