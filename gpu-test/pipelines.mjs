@@ -39,17 +39,13 @@ const devices = new Map();
 /** @param {Reflection} reflection */
 const requirements = (reflection) => JSON.stringify([reflection.requiredFeatures, reflection.requiredLimits]);
 
-/** What eight targets of four channels need. */
-const TARGET_LIMITS = { maxColorAttachmentBytesPerSample: 64 };
-
 /**
- * A device with what `reflection` and the targets ask for, and no more.
+ * A device with what `reflection` asks for and no more.
  * @param {Reflection} reflection
  */
 async function deviceFor(reflection) {
   const key = requirements(reflection);
-  const descriptor = { ...reflection, requiredLimits: { ...TARGET_LIMITS, ...reflection.requiredLimits } };
-  if (!devices.has(key)) devices.set(key, await (await gpu.requestAdapter())?.requestDevice(descriptor));
+  if (!devices.has(key)) devices.set(key, await (await gpu.requestAdapter())?.requestDevice(reflection));
   return devices.get(key);
 }
 
@@ -82,15 +78,16 @@ function standInVertex(device, varyings) {
 }
 
 /**
- * A target of four channels asks the most of an output.
+ * A target of four channels asks the most of an output. Any device has room for three of them and five of one channel.
  * @param {EntryPoint['colorOutputs']} outputs
  */
 function colorTargets(outputs) {
   /** @type {GPUColorTargetState[]} */
   const targets = [];
   for (const { location, type, blendSource } of outputs) {
-    targets[location] = { format: type === 'i32' ? 'rgba8sint' : type === 'u32' ? 'rgba8uint' : 'rgba8unorm' };
-    if (blendSource && targets[location].format === 'rgba8unorm') {
+    const number = type === 'i32' ? 'sint' : type === 'u32' ? 'uint' : 'unorm';
+    targets[location] = { format: `${location < 3 ? 'rgba' : 'r'}8${number}` };
+    if (blendSource && number === 'unorm') {
       targets[location].blend = { color: { dstFactor: 'src1-alpha' }, alpha: {} };
     }
   }
@@ -172,7 +169,14 @@ async function tryPair(vertex, fragment) {
 const isSingle = options.single || options.translated;
 const lines = options.translated ? inputs.flatMap(readTranslations) : translate(...inputs);
 const translated = new Map(lines.filter((line) => line.status === 'ok').map((line) => [line.input, line]));
+const adapter = await gpu.requestAdapter();
+if (!adapter) throw new Error('there is no WebGPU adapter');
 for (const [input, line] of translated) {
+  // What size of buffer a device can bind says nothing about a translation.
+  if (line.reflection.requiredLimits.maxStorageBufferBindingSize > adapter.limits.maxStorageBufferBindingSize) {
+    console.log(`${input}: left out, as its buffer is too large for the adapter`);
+    continue;
+  }
   for (const [stage, module] of stagesOf(line)) {
     if (stage !== 'compute' && !isSingle) continue;
     // Entry points that disagree about a descriptor have no layout in common.
