@@ -1,0 +1,13 @@
+// Right: 0.1 is a float, which is then widened.
+// Expect: 2 = 0xa0000000
+// Refused: unsupported-type
+#version 450
+layout(local_size_x = 1) in;
+layout(binding = 0) readonly buffer In { uint a[]; };
+layout(binding = 2) buffer Out { uint o[]; };
+void main() {
+    double tenth = 0.1;
+    o[0] = unpackDouble2x32(tenth).x;
+    o[1] = uint(-7 % 3);
+    o[2] = uint(round(2.5));
+}

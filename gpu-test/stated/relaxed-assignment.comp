@@ -1,0 +1,13 @@
+// Right: both operands are highp, so the subtraction is not relaxed.
+// Optimize: --convert-relaxed-to-half
+// Given: 0 = indices
+// Expect: 2 = 1
+#version 450
+layout(local_size_x = 1) in;
+layout(binding = 0) readonly buffer In { uint a[]; };
+layout(binding = 2) buffer Out { uint o[]; };
+void main() {
+    highp float far = float(a[2]) + 4095.0, near = float(a[1]) + 4095.0;
+    mediump float gap = far - near;
+    o[0] = uint(gap);
+}

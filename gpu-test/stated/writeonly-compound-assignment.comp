@@ -1,0 +1,5 @@
+// Right: `op=` on a writeonly buffer reads what it holds.
+// Expect: 0 = 6.0
+#version 450
+layout(binding = 0) writeonly buffer Out { float o[]; };
+void main() { o[0] = 3.0; o[0] *= 2.0; }
