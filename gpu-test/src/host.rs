@@ -10,6 +10,9 @@ pub struct Host {
     /// What `spirea wgsl --reflect` gave, or null for a module that has no translation.
     translation: Value,
     pub flips_y: bool,
+    /// Whether a sampler filters though it has a twin that does not. On Vulkan it then filters the twin's textures too,
+    /// so random texels would differ.
+    pub filters_beside_twins: bool,
     /// The specialization constants that the options set.
     pub constants: BTreeMap<u32, f64>,
 }
@@ -34,11 +37,15 @@ impl Host {
         };
         let constants = options.windows(2).filter_map(constant).collect();
         let flips_y = options.iter().rfind(|it| it.ends_with("-flip-y")).is_none_or(|it| it == "--flip-y");
-        Self { translation, flips_y, constants }
+        Self { translation, flips_y, filters_beside_twins: false, constants }
     }
 
-    pub fn can_override(&self, id: u32) -> bool {
-        items(&self.translation["overrides"]).any(|it| it["id"] == id)
+    /// Whether a pipeline can give this value to a specialization constant.
+    pub fn can_override(&self, id: u32, value: f64) -> bool {
+        let fits = |range: &Value| {
+            range["min"].as_f64().zip(range["max"].as_f64()).is_none_or(|(min, max)| (min..=max).contains(&value))
+        };
+        items(&self.translation["overrides"]).any(|it| it["id"] == id && fits(&it["range"]))
     }
 
     pub fn needs(&self, descriptor: &Descriptor, element: usize) -> Needs {
@@ -55,9 +62,8 @@ impl Host {
             needs.is_depth |= entry["texture"]["sampleType"] == "depth";
             needs.has_one_level |= entry["texture"]["viewDimension"] == "1d";
             needs.compares |= entry["sampler"]["type"] == "comparison";
-            // A twin is a sampler of its own, which leaves the first to filter.
-            needs.is_nearest |=
-                entry["sampler"]["type"] == "non-filtering" && entry["source"]["part"] != "non-filtering-sampler";
+            let is_apart = self.filters_beside_twins && entry["source"]["part"] == "non-filtering-sampler";
+            needs.is_nearest |= entry["sampler"]["type"] == "non-filtering" && !is_apart;
             needs.has_two_samplers |= entry["source"]["part"] == "comparison-sampler";
             needs.storage_format =
                 entry["storageTexture"]["format"].as_str().map(String::from).or(needs.storage_format);

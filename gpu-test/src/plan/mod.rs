@@ -92,12 +92,13 @@ pub fn specializations(reflection: &Reflection, host: &Host) -> Vec<Vec<Constant
         let (id, Ok(number)) = (constant.id, reflection.types[constant.type_index].number()) else { continue };
         if let Some(&value) = host.constants.get(&id) {
             given.push(Constant { id, number, value });
-        } else if host.can_override(id) {
+        } else {
             let value = match &constant.default {
                 Some(Value::Bool(default)) => Some(f64::from(!default)),
                 Some(Value::Number(default)) => default.as_f64().map(|it| another(number, it)),
                 _ => None,
             };
+            let value = value.filter(|&value| host.can_override(id, value));
             changed.extend(value.map(|value| Constant { id, number, value }));
         }
     }

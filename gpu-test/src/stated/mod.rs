@@ -69,7 +69,8 @@ impl Checker {
         let refusal = (translation.status != "ok").then(|| translation.error_code().to_owned());
         let is_fragment = reflection.entry_points.first().is_some_and(|it| it.stage == "fragment");
         let partner = is_fragment.then(|| self.partner(source, statement, folder)).transpose()?;
-        let host = Host::new(translation.reflection, &statement.wgsl_options);
+        let mut host = Host::new(translation.reflection, &statement.wgsl_options);
+        host.filters_beside_twins = true;
         let (job, memory) = plan::stated(&self.tools, &reflection, &host, statement, partner)?;
 
         let mut block = memory.seeded(1, VARIED);
