@@ -19,7 +19,7 @@ const UNSIGNED: u64 = 6;
 const UNION: u64 = 2;
 
 /// What `inst` is as debug information. The older set's opcodes are among the newer one's.
-fn debug_op(inst: Raw<'_>) -> Option<ShaderDebugOp> {
+pub(super) fn debug_op(inst: Raw<'_>) -> Option<ShaderDebugOp> {
     let (ExtSet::ShaderDebug | ExtSet::OpenClDebug, opcode) = inst.extended()? else { return None };
     ShaderDebugOp::from_word(opcode)
 }

@@ -1,10 +1,10 @@
-//! Holds NonSemantic.Shader.DebugInfo against the source text and the functions that it describes.
+//! Holds NonSemantic.Shader.DebugInfo and OpenCL.DebugInfo.100 against the source text and the functions that it describes.
 
 use ShaderDebugOp::*;
 use rustc_hash::FxHashMap;
 use spirea_spirv::Inst as Raw;
 
-use super::debug_info::number;
+use super::debug_info::{debug_op, number};
 use super::signature::FIRST;
 use super::{DEBUG_FUNCTION_DEFINITION, DEBUG_SOURCE_RANGE};
 use crate::rules::Uses;
@@ -12,13 +12,14 @@ use crate::vocabulary::prelude::*;
 
 pub(in crate::rules) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
     let mut preamble = cx.instructions().take_while(|inst| inst.op() != Op::MemoryModel);
-    if !preamble.any(|it| it.op() == Op::ExtInstImport && cx.ext_set(it.result()) == Some(ExtSet::ShaderDebug)) {
+    let is_debug_set = |id| matches!(cx.ext_set(id), Some(ExtSet::ShaderDebug | ExtSet::OpenClDebug));
+    if !preamble.any(|it| it.op() == Op::ExtInstImport && is_debug_set(it.result())) {
         return;
     }
     let sources = Sources::read(cx);
     let (mut function, mut blocks) = (Id::NONE, 0);
     for inst in cx.instructions() {
-        match (inst.op(), shader_debug_op(inst)) {
+        match (inst.op(), debug_op(inst)) {
             (Op::Function, _) => (function, blocks) = (inst.result(), 0),
             (Op::Label, _) => blocks += 1,
             (_, Some(DebugFunctionDefinition)) => _ = errors.check(definition(inst, function, blocks)),
@@ -27,10 +28,6 @@ pub(in crate::rules) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: 
             _ => {}
         }
     }
-}
-
-fn shader_debug_op(inst: Raw<'_>) -> Option<ShaderDebugOp> {
-    inst.extended().filter(|it| it.0 == ExtSet::ShaderDebug).and_then(|it| ShaderDebugOp::from_word(it.1))
 }
 
 /// Where `op` has a source, followed by a line and a column.
@@ -73,7 +70,7 @@ impl<'v> Sources<'v> {
         let string = |id| cx.def(id).filter(|it| it.op() == Op::String).map(|it| it.bytes(0));
         let mut texts = Vec::new();
         for inst in cx.globals() {
-            match shader_debug_op(inst) {
+            match debug_op(inst) {
                 Some(DebugSource) => texts.push((inst.result(), string(inst.id(FIRST + 1)))),
                 Some(DebugSourceContinued) => {
                     let more = string(inst.id(FIRST)).filter(|more| !more.is_empty());
