@@ -26,7 +26,7 @@ jobs:
           persist-credentials: false
       - run: >-
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-          --component clippy,rustfmt,rust-src
+          --component clippy,rustfmt --target wasm32-unknown-unknown
       - uses: actions/setup-node@v4
         with:
           node-version: 20

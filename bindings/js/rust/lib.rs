@@ -1,8 +1,8 @@
 //! The WebAssembly side of the npm package, whose TypeScript is the public API.
 //!
-//! Every call takes its inputs and its options, and returns a [`Reply`](reply::Reply) as JSON.
+//! Every call takes its inputs, and its options as JSON. It returns a [`Reply`](reply::Reply) as JSON.
 
-mod given;
+mod options;
 mod reply;
 mod source;
 #[cfg(feature = "toolchain")]
@@ -12,7 +12,6 @@ use serde::Serialize;
 use spirea::wgsl;
 use wasm_bindgen::prelude::*;
 
-use given::Given;
 use reply::{Failure, Reported, reply};
 use source::{Owned, Source};
 
@@ -30,25 +29,25 @@ impl Translation {
     }
 }
 
-fn translation_options(given: &Given) -> Result<wgsl::Options, Failure> {
-    let mut options: wgsl::Options = given.read()?;
+fn translation_options(json: &str) -> Result<wgsl::Options, Failure> {
+    let mut options: wgsl::Options = options::read(json)?;
     options.reflect = true;
     Ok(options)
 }
 
 #[wasm_bindgen(js_name = toWgsl)]
-pub fn to_wgsl(source: &Source, given: &Given) -> String {
+pub fn to_wgsl(source: &Source, json: &str) -> String {
     reply(|| {
-        let options = translation_options(given)?;
+        let options = translation_options(json)?;
         let translation = spirea::to_wgsl(source.read()?.input(), &options).map_err(Failure::of(source))?;
         Ok(Translation::new(translation, source))
     })
 }
 
 #[wasm_bindgen(js_name = linkWgsl)]
-pub fn link_wgsl(sources: Vec<Source>, given: &Given) -> String {
+pub fn link_wgsl(sources: Vec<Source>, json: &str) -> String {
     reply(|| {
-        let options = translation_options(given)?;
+        let options = translation_options(json)?;
         let owned = sources.iter().map(Source::read).collect::<Result<Vec<_>, _>>()?;
         let inputs: Vec<_> = owned.iter().map(Owned::input).collect();
         let linked = wgsl::link(&inputs, &options).map_err(|error| Failure::of_link(&error, &sources))?;

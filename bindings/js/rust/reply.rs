@@ -1,7 +1,6 @@
 //! The JSON that a call returns.
 
 use serde::Serialize;
-use spirea::tool::render_compactly;
 use spirea::wgsl::LinkError;
 use spirea::{Diagnostic, Error, ErrorKind};
 
@@ -62,7 +61,7 @@ pub(crate) struct Reported {
 impl Reported {
     pub(crate) fn all(diagnostics: Vec<Diagnostic>, source: &Source, input_index: Option<usize>) -> Vec<Self> {
         let name = source.name();
-        let report = |fields: Diagnostic| Self { rendered: render_compactly(&fields, &name), fields, input_index };
+        let report = |fields: Diagnostic| Self { rendered: fields.render(&name, false), fields, input_index };
         diagnostics.into_iter().map(report).collect()
     }
 }

@@ -6,7 +6,7 @@ use spirea::{TargetEnv, glsl};
 use wasm_bindgen::prelude::*;
 
 #[cfg(feature = "toolchain")]
-use crate::given::Given;
+use crate::options;
 use crate::reply::Reply;
 
 #[wasm_bindgen]
@@ -29,9 +29,9 @@ extern "C" {
     fn form(this: &Source) -> String;
     #[wasm_bindgen(method, getter)]
     pub(crate) fn text(this: &Source) -> String;
-    /// Of GLSL, the options; of assembly, the environment or `null`.
+    /// As JSON: of GLSL, the options; of assembly, the environment or `null`.
     #[wasm_bindgen(method, getter)]
-    fn options(this: &Source) -> Given;
+    fn options(this: &Source) -> String;
     /// The name and the text of a file. It throws the reason that there is none.
     #[wasm_bindgen(method, catch)]
     fn include(this: &Source, path: &str, from: &str, is_quoted: bool) -> Result<Found, JsValue>;
@@ -69,7 +69,7 @@ impl Source {
     pub(crate) fn read(&self) -> Reply<Owned> {
         #[cfg(feature = "toolchain")]
         match self.form().as_str() {
-            "assembly" => return Ok(Owned::Assembly(self.text(), self.options().read()?)),
+            "assembly" => return Ok(Owned::Assembly(self.text(), options::read(&self.options())?)),
             "glsl" => return Ok(Owned::Glsl(self.text(), self.glsl_options()?)),
             _ => {}
         }
@@ -78,7 +78,8 @@ impl Source {
 
     #[cfg(feature = "toolchain")]
     pub(crate) fn glsl_options(&self) -> Reply<glsl::Options> {
-        let (mut options, source) = (self.options().read::<glsl::Options>()?, self.clone());
+        let mut options: glsl::Options = options::read(&self.options())?;
+        let source = self.clone();
         options.includer = Some(glsl::Includer::new(move |request| {
             let found = source.include(request.path, request.from, request.is_quoted);
             let found = found.map_err(|reason| reason.as_string().unwrap_or_default())?;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::given::Given;
+use crate::options;
 use crate::reply::{Failure, Reported, reply};
 use crate::source::Source;
 
@@ -24,30 +24,30 @@ pub fn compile(source: &Source) -> String {
 }
 
 #[wasm_bindgen]
-pub fn validate(source: &Source, given: &Given) -> String {
+pub fn validate(source: &Source, json: &str) -> String {
     reply(|| {
-        let options = given.read()?;
+        let options = options::read(json)?;
         spirea::validate(source.read()?.input(), &options).map_err(Failure::of(source))
     })
 }
 
 #[wasm_bindgen]
-pub fn assemble(source: &Source, given: &Given) -> String {
-    reply(|| spirea::assemble(&source.text(), &given.read()?).map_err(Failure::of(source)))
+pub fn assemble(source: &Source, json: &str) -> String {
+    reply(|| spirea::assemble(&source.text(), &options::read(json)?).map_err(Failure::of(source)))
 }
 
 #[wasm_bindgen]
-pub fn disassemble(source: &Source, given: &Given) -> String {
+pub fn disassemble(source: &Source, json: &str) -> String {
     reply(|| {
-        let options = given.read()?;
+        let options = options::read(json)?;
         Ok(spirea::disassemble(source.read()?.input(), &options).map_err(Failure::of(source))?.to_string())
     })
 }
 
 #[wasm_bindgen]
-pub fn reflect(source: &Source, given: &Given) -> String {
+pub fn reflect(source: &Source, json: &str) -> String {
     reply(|| {
-        let options = given.read()?;
+        let options = options::read(json)?;
         spirea::reflect(source.read()?.input(), &options).map_err(Failure::of(source))
     })
 }

@@ -20,7 +20,7 @@ export interface Diagnostic {
   column?: number;
   /** Where `linkWgsl` fails, the index of the input at fault. */
   inputIndex?: number;
-  /** All of it, with an excerpt of the input, much as the `spirea` command prints it. */
+  /** All of it, with an excerpt of the input, as the `spirea` command prints it. */
   rendered: string;
 }
 

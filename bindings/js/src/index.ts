@@ -2,8 +2,8 @@
 
 import * as glue from '../wasm/toolchain.js';
 import type { Diagnostic } from './error.js';
-import { Given } from './given.js';
 import { diagnostic, Instance, type Reported, type Wasm } from './instance.js';
+import { optionsJson } from './options.js';
 import { Source } from './source.js';
 import { type Translator, translator } from './translator.js';
 import type {
@@ -64,19 +64,19 @@ export async function load(wasm?: Wasm): Promise<Toolchain> {
       return { ...compiled, words: Uint32Array.from(compiled.words), warnings: compiled.warnings.map(diagnostic) };
     },
     validate(input, options = {}) {
-      const [given, source] = [Given.options(options), Source.of(input, options.targetEnv)];
+      const [given, source] = [optionsJson(options), Source.of(input, options.targetEnv)];
       instance.call(() => glue.validate(source, given));
     },
     assemble(assembly, { fileName, ...options } = {}) {
-      const [given, source] = [Given.options(options), Source.assembly(assembly, fileName)];
+      const [given, source] = [optionsJson(options), Source.assembly(assembly, fileName)];
       return Uint32Array.from(instance.call<number[]>(() => glue.assemble(source, given)));
     },
     disassemble(input, options = {}) {
-      const [given, source] = [Given.options(options), Source.of(input)];
+      const [given, source] = [optionsJson(options), Source.of(input)];
       return instance.call(() => glue.disassemble(source, given));
     },
     reflect(input, options = {}) {
-      const [given, source] = [Given.options(options), Source.of(input, options.validation?.targetEnv)];
+      const [given, source] = [optionsJson(options), Source.of(input, options.validation?.targetEnv)];
       return inCamelCase(instance.call(() => glue.reflect(source, given))) as Reflection;
     },
   };

@@ -1,6 +1,6 @@
 // Checks the arguments of a call, and puts them as `rust/source.rs` reads them.
 
-import { Given, kindOf } from './given.js';
+import { json, kindOf, optionsJson } from './options.js';
 import type { CompileOptions, Include, Input, TargetEnv } from './types/options.js';
 
 export class Source {
@@ -8,7 +8,7 @@ export class Source {
   name: string;
   bytes: Uint8Array = new Uint8Array();
   text = '';
-  options = new Given(null);
+  options = 'null';
   #find: CompileOptions['include'];
 
   private constructor(fileName: string | undefined) {
@@ -36,7 +36,7 @@ export class Source {
     const source = new Source(options.fileName);
     source.form = 'glsl';
     source.text = checkedString(text, 'GLSL');
-    source.options = Given.options(options);
+    source.options = optionsJson(options);
     source.#find = include;
     return source;
   }
@@ -45,7 +45,7 @@ export class Source {
     const source = new Source(fileName);
     source.form = 'assembly';
     source.text = checkedString(text, 'assembly');
-    source.options = new Given(env, ['targetEnv']);
+    source.options = json(env, ['targetEnv']);
     return source;
   }
 

@@ -1,8 +1,8 @@
 // The calls that both entry points have.
 
 import type { Diagnostic } from './error.js';
-import { Given } from './given.js';
 import { diagnostic, type Instance, type Reported } from './instance.js';
+import { optionsJson } from './options.js';
 import type { Source } from './source.js';
 import type { BinaryInput, TargetEnv, WgslOptions } from './types/options.js';
 import type { WgslReflection } from './types/webgpu.js';
@@ -31,8 +31,8 @@ export interface Translator<Input = BinaryInput> {
 }
 
 interface Exports {
-  toWgsl(source: Source, options: Given): string;
-  linkWgsl(sources: Source[], options: Given): string;
+  toWgsl(source: Source, options: string): string;
+  linkWgsl(sources: Source[], options: string): string;
 }
 
 type Translated = Omit<Translation, 'warnings'> & { warnings: Reported[] };
@@ -45,12 +45,12 @@ export function translator<Input>(
   const translation = (it: Translated): Translation => ({ ...it, warnings: it.warnings.map(diagnostic) });
   return {
     toWgsl(input, options = {}) {
-      const [given, source] = [Given.options(options), sourceOf(input, options.validation?.targetEnv)];
+      const [given, source] = [optionsJson(options), sourceOf(input, options.validation?.targetEnv)];
       return translation(instance.call(() => exports.toWgsl(source, given)));
     },
     linkWgsl(inputs, options = {}) {
       if (!Array.isArray(inputs)) throw new TypeError('the inputs must be an array');
-      const given = Given.options(options);
+      const given = optionsJson(options);
       const sources = Array.from(inputs, (input: Input) => sourceOf(input, options.validation?.targetEnv));
       return instance.call<Translated[]>(() => exports.linkWgsl(sources, given)).map(translation) as never;
     },

@@ -137,9 +137,9 @@ test('a bad argument is a TypeError that names it', () => {
     [words, { slots: { '0:1': { group: -1, binding: 0 } } }, /`slots\.0:1\.group`.*u32/],
     [words, { groups: { 0: 1.5 } }, /`groups\.0`.*u32/],
     [words, { groups: { first: 1 } }, /`groups`.*`first`/],
-    [words, { allow: 'abort' }, /`allow`.*array/],
-    [words, { allow: ['abort', 'all'] }, /`allow\.1`.*`all`/],
-    [words, { validation: [] }, /`validation`.*object/],
+    [words, { allow: 'abort' }, /`allow`.*sequence/],
+    [words, { allow: ['abort', 'all'] }, /`allow\[1\]`.*`all`/],
+    [words, { validation: [] }, /`validation`.*options of validation/],
     [words, { specConstants: { 0: NaN } }, /`specConstants\.0`.*NaN/],
     [words, endless, /holds itself/],
   ];

@@ -26,7 +26,7 @@ impl<'a> Assembly<'a> {
 
     /// Where no version was stated, takes the lowest under which the module is valid. If there is none, it takes the
     /// one whose errors start latest and then are fewest, as those are the least likely to be about the version.
-    #[cfg(feature = "validate")]
+    #[cfg(any(feature = "validate", feature = "_wgsl"))]
     pub(crate) fn with_valid_version(mut self, options: &crate::ValidateOptions) -> Self {
         use std::cmp::Reverse;
 

@@ -25,15 +25,15 @@ const BY_CRATE: &[&[&[spirea_diagnostic::Explained]]] = &[
     &[crate::tool::CODES],
     spirea_spirv::CODES,
     spirea_text::CODES,
-    #[cfg(feature = "validate")]
+    #[cfg(any(feature = "validate", feature = "_wgsl"))]
     spirea_val::CODES,
     #[cfg(feature = "glsl")]
     spirea_glsl::CODES,
     #[cfg(feature = "glsl")]
     &[crate::compile::CODES],
-    #[cfg(feature = "wgsl")]
+    #[cfg(feature = "_wgsl")]
     spirea_ir::CODES,
-    #[cfg(feature = "wgsl")]
+    #[cfg(feature = "_wgsl")]
     spirea_wgsl::CODES,
     #[cfg(all(feature = "reflect", feature = "wgsl"))]
     &[crate::unused::CODES],

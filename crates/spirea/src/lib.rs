@@ -71,9 +71,9 @@ mod text;
 pub mod tool;
 #[cfg(all(feature = "reflect", feature = "wgsl"))]
 mod unused;
-#[cfg(feature = "validate")]
+#[cfg(any(feature = "validate", feature = "_wgsl"))]
 mod validate;
-#[cfg(feature = "wgsl")]
+#[cfg(feature = "_wgsl")]
 pub mod wgsl;
 
 pub use codes::{Code, codes};
@@ -91,7 +91,7 @@ pub use spirea_reflect::data as reflection;
 pub use spirea_spirv::TargetEnv;
 #[cfg(feature = "text")]
 pub use text::{AssembleOptions, DisassembleOptions, Disassembly, Style, assemble, disassemble};
-#[cfg(feature = "validate")]
+#[cfg(any(feature = "validate", feature = "_wgsl"))]
 pub use validate::{DescriptorLayout, Limits, ValidateOptions, validate};
-#[cfg(feature = "wgsl")]
+#[cfg(feature = "_wgsl")]
 pub use wgsl::translation::to_wgsl;

@@ -45,11 +45,6 @@ codes! {
     PANIC = "panic";
 }
 
-/// Like [`Diagnostic::render`], for a program that must be small.
-pub fn render_compactly(diagnostic: &Diagnostic, input_name: &str) -> String {
-    crate::render::compact::render(&diagnostic.0, input_name)
-}
-
 /// The module that `input` spells in hexadecimal, if that is what it does.
 pub fn words_from_hex(input: &[u8]) -> Option<Result<Vec<u32>, Error>> {
     Some(spirea_text::words_from_hex(input)?.map_err(Error::one))

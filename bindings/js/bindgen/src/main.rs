@@ -1,17 +1,10 @@
 //! `bindgen INPUT.wasm FOLDER NAME` writes `NAME.js`, `NAME.d.ts` and `NAME_bg.wasm`.
 
-mod arrange;
-mod differences;
-
 use std::error::Error;
-use std::fs;
-use std::path::Path;
 
 use wasm_bindgen_cli_support::Bindgen;
 
-type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
-
-fn main() -> Result<()> {
+fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [input, folder, name] = &arguments[..] else { return Err("usage: bindgen INPUT.wasm FOLDER NAME".into()) };
     Bindgen::new()
@@ -25,7 +18,5 @@ fn main() -> Result<()> {
         // This is how the package replaces an instance that has trapped.
         .reset_state_function(true)
         .generate(folder)?;
-    let module = Path::new(folder).join(format!("{name}_bg.wasm"));
-    let arranged = arrange::arrange(&fs::read(&module)?)?;
-    Ok(fs::write(&module, differences::store(&arranged)?)?)
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! What the small npm build does in place of the rules for things that no WGSL can express.
+//! What a build without the feature `all-rules` does in place of the rules for things that no WGSL can express.
 
 use crate::vocabulary::prelude::*;
 
@@ -12,7 +12,7 @@ codes! {
 }
 
 /// Whether this build validates only what can become WGSL. Nor does it check debug information, which never does.
-pub(super) const IS_FOR_WGSL_ONLY: bool = cfg!(spirea_wgsl_only);
+pub(super) const IS_FOR_WGSL_ONLY: bool = cfg!(not(feature = "all-rules"));
 
 /// What this build has in place of the `rule` of `op`.
 pub(super) const fn instead_of(rule: Option<Rule>, op: Op) -> Option<Rule> {

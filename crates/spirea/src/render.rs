@@ -1,7 +1,5 @@
 //! Lays a diagnostic out for a person, as rustc does.
 
-pub(crate) mod compact;
-
 use annotate_snippets::renderer::{DEFAULT_LINE_NUM_STYLE, Style};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use spirea_diagnostic::{Details, Excerpt, Highlight, Kind};
@@ -11,7 +9,7 @@ pub(crate) fn render(diagnostic: &Details, input_name: &str, color: bool) -> Str
     let group = Group::with_title(level.primary_title(printable(&diagnostic.message)).id(diagnostic.code.name))
         .element(Origin::path(origin(diagnostic, input_name)))
         .elements(shown_excerpts(diagnostic).map(snippet))
-        .elements(footers(diagnostic).map(|(footer, text)| footer.level().message(printable(&text))));
+        .elements(footers(diagnostic).map(|(level, text)| level.message(printable(&text))));
     let renderer = if color { Renderer::styled() } else { Renderer::plain() };
     // The renderer heads each excerpt with `:::` and a path, but the origin above has already said where they are.
     let style = if color { DEFAULT_LINE_NUM_STYLE } else { Style::new() };
@@ -21,31 +19,9 @@ pub(crate) fn render(diagnostic: &Details, input_name: &str, color: bool) -> Str
     text.lines().filter(|line| line.trim_start() != heading).collect::<Vec<_>>().join("\n")
 }
 
-#[derive(Clone, Copy)]
-enum Footer {
-    Note,
-    Help,
-}
-
-impl Footer {
-    fn level(self) -> Level<'static> {
-        match self {
-            Self::Note => Level::NOTE,
-            Self::Help => Level::HELP,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Note => "note",
-            Self::Help => "help",
-        }
-    }
-}
-
-fn footers(diagnostic: &Details) -> impl Iterator<Item = (Footer, String)> {
+fn footers(diagnostic: &Details) -> impl Iterator<Item = (Level<'static>, String)> {
     let notes = diagnostic.notes.iter().cloned().chain(diagnostic.vuid.iter().map(|it| format!("this breaks {it}")));
-    notes.map(|note| (Footer::Note, note)).chain(diagnostic.help.clone().map(|help| (Footer::Help, help)))
+    notes.map(|note| (Level::NOTE, note)).chain(diagnostic.help.clone().map(|help| (Level::HELP, help)))
 }
 
 fn shown_excerpts(diagnostic: &Details) -> impl Iterator<Item = &Excerpt> {
