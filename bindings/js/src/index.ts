@@ -6,21 +6,13 @@ import { diagnostic, Instance, type Reported, type Wasm } from './instance.js';
 import { optionsJson } from './options.js';
 import { Source } from './source.js';
 import { type Translator, translator } from './translator.js';
-import type {
-  AssembleOptions,
-  CompileOptions,
-  DisassembleOptions,
-  Input,
-  ReflectOptions,
-  ValidateOptions,
-} from './types/options.js';
-import type { Reflection } from './types/reflection.js';
+import type { DisassembleOptions, Reflection, ReflectOptions, ValidateOptions } from './types/generated.js';
+import type { AssembleOptions, CompileOptions, Input } from './types/written.js';
 
-export { type Diagnostic, type ErrorKind, SpireaError } from './error.js';
+export { type Diagnostic, SpireaError } from './error.js';
 export type { Translation, Translator } from './translator.js';
-export type * from './types/options.js';
-export type * from './types/reflection.js';
-export type * from './types/webgpu.js';
+export type * from './types/generated.js';
+export type * from './types/written.js';
 
 /** GLSL as a module. */
 export interface Compilation {

@@ -1,6 +1,7 @@
 // Loads a WebAssembly module, calls it, and replaces it when it traps.
 
-import { type Diagnostic, type ErrorKind, SpireaError } from './error.js';
+import { type Diagnostic, SpireaError } from './error.js';
+import type { DiagnosticFields, ErrorKind } from './types/generated.js';
 
 /** The URL of a `.wasm` file, or its bytes. */
 export type Wasm = string | URL | ArrayBuffer | Uint8Array;
@@ -13,7 +14,7 @@ interface Glue {
 
 /** A diagnostic as `rust/reply.rs` writes it. */
 export interface Reported extends Pick<Diagnostic, 'rendered' | 'inputIndex'> {
-  fields: Omit<Diagnostic, 'rendered' | 'inputIndex'>;
+  fields: DiagnosticFields;
 }
 
 type Reply<T> = { Ok: T } | { Err: { reason: string } | { kind: ErrorKind; diagnostics: Reported[] } };

@@ -1,7 +1,8 @@
 // Checks the arguments of a call, and puts them as `rust/source.rs` reads them.
 
 import { json, kindOf, optionsJson } from './options.js';
-import type { CompileOptions, Include, Input, TargetEnv } from './types/options.js';
+import type { TargetEnv } from './types/generated.js';
+import type { CompileOptions, Include, Input } from './types/written.js';
 
 export class Source {
   form: 'spirv' | 'assembly' | 'glsl' = 'spirv';

@@ -4,8 +4,8 @@ import type { Diagnostic } from './error.js';
 import { diagnostic, type Instance, type Reported } from './instance.js';
 import { optionsJson } from './options.js';
 import type { Source } from './source.js';
-import type { BinaryInput, TargetEnv, WgslOptions } from './types/options.js';
-import type { WgslReflection } from './types/webgpu.js';
+import type { TargetEnv, WgslOptions, WgslReflection } from './types/generated.js';
+import type { BinaryInput } from './types/written.js';
 
 /** A module as WGSL. `createShaderModule` takes it as it is. */
 export interface Translation {

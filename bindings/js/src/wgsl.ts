@@ -4,12 +4,12 @@ import * as glue from '../wasm/translator.js';
 import { Instance, type Wasm } from './instance.js';
 import { Source } from './source.js';
 import { type Translator, translator } from './translator.js';
-import type { BinaryInput } from './types/options.js';
+import type { BinaryInput } from './types/written.js';
 
-export { type Diagnostic, type ErrorKind, SpireaError } from './error.js';
+export { type Diagnostic, SpireaError } from './error.js';
 export type { Translation, Translator } from './translator.js';
-export type * from './types/options.js';
-export type * from './types/webgpu.js';
+export type * from './types/generated.js';
+export type * from './types/written.js';
 
 const instance = new Instance(glue);
 

@@ -14,17 +14,21 @@ use spirea_spirv::TargetEnv;
     derive(serde::Deserialize),
     serde(default, deny_unknown_fields, rename_all = "camelCase")
 )]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "CompilerOptions", optional_fields))]
 #[non_exhaustive]
 pub struct Options {
     /// The name of the source. Includes are relative to it, debug information records it, and it may give the stage.
     pub file_name: Option<String>,
     /// The stage. Without one, it comes from `#pragma shader_stage`, or else from [`Self::file_name`].
+    #[cfg_attr(feature = "typescript", ts(type = "GlslStage"))]
     pub stage: Option<Stage>,
     /// The module gets the newest SPIR-V version that this reads. The default is Vulkan 1.0.
+    #[cfg_attr(feature = "typescript", ts(type = "TargetEnv"))]
     pub target_env: TargetEnv,
     /// Macros to define first, as name and replacement. A name may have parameters: `("SQUARE(x)", "((x) * (x))")`.
     /// They deserialize from a map.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "pairs"))]
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, string>"))]
     pub defines: Vec<(String, String)>,
     /// The name that `main` gets in the module. The default is `main`.
     pub entry_point: String,

@@ -66,6 +66,7 @@ records! {
     }
 
     /// The place of an input or an output, and how it is passed.
+    #[cfg_attr(feature = "typescript", ts(rename = "InterfaceSlot"))]
     pub struct Slot {
         /// Its first location.
         pub location: Option<u32>,
@@ -106,6 +107,7 @@ records! {
     }
 
     /// The image of a [`Descriptor`].
+    #[cfg_attr(feature = "typescript", ts(rename = "DescriptorImage"))]
     pub struct Image {
         /// Its shape.
         pub dimension: Dimension,
@@ -263,6 +265,11 @@ choices! {
 
 /// The value of a scalar.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "typescript",
+    derive(ts_rs::TS),
+    ts(rename = "ConstantValue", type = "boolean | number | 'inf' | '-inf' | 'NaN'")
+)]
 #[non_exhaustive]
 pub enum Value {
     /// A Boolean.

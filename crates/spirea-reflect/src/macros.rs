@@ -26,6 +26,7 @@ mod fields {
 
 macro_rules! records {
     ($($(#[$meta:meta])+ pub struct $name:ident { $($(#[$field_meta:meta])+ pub $field:ident: $ty:ty,)+ })+) => {$(
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename_all = "camelCase", optional_fields))]
         $(#[$meta])+
         #[derive(Clone, Debug, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize))]
@@ -47,6 +48,7 @@ macro_rules! choices {
         $(#[$meta])+
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[non_exhaustive]
         pub enum $name {$(
             #[doc = concat!("`", $word, "`")]

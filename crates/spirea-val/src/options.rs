@@ -4,9 +4,15 @@ use spirea_spirv::TargetEnv;
 
 /// Which rules a module must follow. The default is universal SPIR-V 1.6 with nothing relaxed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "typescript",
+    derive(ts_rs::TS),
+    ts(rename = "ValidateOptions", rename_all = "camelCase", optional_fields)
+)]
 #[non_exhaustive]
 pub struct Options {
     /// The environment that will take the module.
+    #[cfg_attr(feature = "typescript", ts(type = "TargetEnv"))]
     pub target_env: TargetEnv,
     /// How large the parts of a module may be.
     pub limits: Limits,
@@ -91,6 +97,7 @@ impl Default for Options {
     derive(serde::Deserialize),
     serde(default, deny_unknown_fields, rename_all = "camelCase")
 )]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ValidateLimits"))]
 #[non_exhaustive]
 pub struct Limits {
     /// Members of one struct.
@@ -132,6 +139,7 @@ impl Default for Limits {
 /// The bytes that one kind of descriptor takes in a descriptor heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct DescriptorLayout {
     /// In bytes.
     pub size: u32,

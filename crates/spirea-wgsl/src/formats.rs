@@ -12,6 +12,7 @@ use crate::context::Access;
 /// A format that WebGPU has for storage textures. It parses from, and displays as, names like `rgba8unorm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct StorageFormat(&'static str);
 
 /// SPIR-V has no BGRA format, so only an option can ask for that one.
@@ -37,6 +38,13 @@ impl StorageFormat {
     /// WebGPU's name for it.
     pub fn name(self) -> &'static str {
         self.0
+    }
+
+    /// Every format, for its type in TypeScript.
+    #[cfg(feature = "typescript")]
+    #[doc(hidden)]
+    pub fn all() -> impl Iterator<Item = Self> {
+        FORMATS.iter().map(|row| Self(row.1))
     }
 
     pub(crate) fn of(format: ImageFormat) -> Option<Self> {

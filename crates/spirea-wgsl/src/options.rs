@@ -11,12 +11,14 @@ use crate::{Approximation, StorageFormat};
     derive(serde::Deserialize),
     serde(default, deny_unknown_fields, rename_all = "camelCase")
 )]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "WgslOptions", optional_fields))]
 #[non_exhaustive]
 pub struct Options {
     /// The rules that the module must follow. The default accepts whatever some Vulkan device can run.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "spirea_val::deserialize_permissive"))]
     pub validation: spirea_val::Options,
     /// Also describe the translation in WebGPU's terms.
+    #[cfg_attr(feature = "typescript", ts(skip))]
     pub reflect: bool,
     /// The names of the entry points to translate. With none, all are translated.
     pub entry_points: Vec<String>,
@@ -30,6 +32,7 @@ pub struct Options {
     /// Refuse even the approximations that are on by default, unless they are in `allow`.
     pub strict: bool,
     /// The approximations to make, with a warning, and not refuse.
+    #[cfg_attr(feature = "typescript", ts(type = "Approximation[]"))]
     pub allow: Vec<Approximation>,
     /// New defaults for specialization constants, by id. A Boolean is 0 or 1.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
@@ -39,9 +42,11 @@ pub struct Options {
     pub groups: BTreeMap<u32, u32>,
     /// The slot for each binding that is not to go where the rule puts it. These win over `groups`.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
+    #[cfg_attr(feature = "typescript", ts(type = "Partial<Record<BindingKey, { group: number, binding: number }>>"))]
     pub slots: BTreeMap<Source, Slot>,
     /// What the module cannot say about its descriptors.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
+    #[cfg_attr(feature = "typescript", ts(type = "Record<DescriptorKey, DescriptorOptions>"))]
     pub descriptors: BTreeMap<Descriptor, DescriptorOptions>,
     /// The format of each storage image that is written and has none of its own.
     pub storage_format: Option<StorageFormat>,
@@ -69,6 +74,7 @@ impl Default for Options {
 /// A descriptor of the SPIR-V module. It parses from `SET:BINDING`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Descriptor {
     /// Its `DescriptorSet`.
     pub set: u32,
@@ -83,6 +89,7 @@ pub struct Descriptor {
     derive(serde::Deserialize),
     serde(default, deny_unknown_fields, rename_all = "camelCase")
 )]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct DescriptorOptions {
     /// The texture has a depth format, though the shader never compares with it.
@@ -112,6 +119,7 @@ pub struct Slot {
 /// It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering]`, `push-constants` or `draw-parameters`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "kebab-case"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BindingSource"))]
 #[non_exhaustive]
 pub enum Source {
     /// A descriptor, or one piece of it.
@@ -133,6 +141,7 @@ pub enum Source {
 /// The pieces that WGSL splits one descriptor into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BindingPart"))]
 #[non_exhaustive]
 pub enum Part {
     /// The buffer, texture or sampler itself; of a combined image sampler, the texture.

@@ -7,6 +7,7 @@ use spirea_diagnostic::Kind;
 /// Whether a [`Diagnostic`] stopped the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Severity {
     /// The work was not done.

@@ -11,6 +11,7 @@ use crate::{Error, Input, ValidateOptions};
     derive(serde::Deserialize),
     serde(default, deny_unknown_fields, rename_all = "camelCase")
 )]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ReflectOptions {
     /// The rules that the module must follow. The default accepts whatever some Vulkan device can run.

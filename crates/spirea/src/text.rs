@@ -15,9 +15,11 @@ use crate::{Error, Input, TargetEnv};
     derive(serde::Deserialize),
     serde(default, deny_unknown_fields, rename_all = "camelCase")
 )]
+#[cfg_attr(feature = "_typescript", derive(ts_rs::TS), ts(rename = "AssemblerOptions"))]
 #[non_exhaustive]
 pub struct AssembleOptions {
     /// The module gets the newest SPIR-V version that this reads. The default is SPIR-V 1.6.
+    #[cfg_attr(feature = "_typescript", ts(type = "TargetEnv"))]
     pub target_env: TargetEnv,
     /// Gives `%7` the id 7. Other names take the numbers that are left.
     pub preserve_numeric_ids: bool,

@@ -1,12 +1,12 @@
-//! What only the `spirea` command and `spirea-build` need. This is not part of the public API. The command's own codes
-//! are here so that they are listed and rendered with the rest.
+//! What only the `spirea` command, `spirea-build` and the npm package need. This is not part of the public API. The
+//! command's own codes are here so that they are listed and rendered with the rest.
 
 use spirea_diagnostic::{Code, Location, codes};
 use spirea_spirv::FileKind;
 pub use spirea_text::{Disassembler, Graph, Sink, first_undecoded_line, printable};
 
 #[cfg(feature = "serde")]
-pub use crate::serialize::fields as diagnostic_fields;
+pub use crate::serialize::{DiagnosticFields, fields as diagnostic_fields};
 #[cfg(all(feature = "reflect", feature = "wgsl"))]
 pub use crate::unused::Audit;
 use crate::{Diagnostic, Error};

@@ -178,9 +178,10 @@ fn named_source(source: Source, options: &Options) -> (String, Need) {
         Source::Descriptor { descriptor, element, part } => {
             let index = if element == 0 { String::new() } else { format!(":{element}") };
             let suffix = match part {
-                Part::Main => "",
                 Part::Sampler => ":sampler",
-                _ => ":comparison",
+                Part::ComparisonSampler => ":comparison",
+                Part::NonFilteringSampler => ":non-filtering",
+                _ => "",
             };
             let length = options.descriptors.get(&descriptor).and_then(|it| it.array_length);
             (name_of(descriptor) + &index + suffix, Need::At(descriptor, Kind::With { element, part, length }))

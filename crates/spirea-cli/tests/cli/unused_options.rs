@@ -42,6 +42,7 @@ fn each_is_named_with_its_reason() {
         ("--slot 0:9=2:0", "no input has a descriptor at set 0, binding 9"),
         ("--slot 1:0:3=2:0", "the descriptor 1:0 is not an array with an element 3"),
         ("--slot 1:2:sampler=2:0", "the descriptor 1:2 is not one with a sampler"),
+        ("--slot 1:2:non-filtering=2:0", "the descriptor 1:2 is not one with a sampler"),
         ("--slot push-constants=2:0", "no input has push constants"),
         ("--slot draw-parameters=2:0", "no input has a use for draw parameters"),
         ("--group 7=1", "no input has a descriptor in set 7"),

@@ -3,6 +3,7 @@
 /// The form of a disassembly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "DisassembleStyle"))]
 #[non_exhaustive]
 pub enum Style {
     /// Assembly that can be assembled again.
@@ -19,6 +20,7 @@ pub enum Style {
     derive(serde::Deserialize),
     serde(default, deny_unknown_fields, rename_all = "camelCase")
 )]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct DisassembleOptions {
     /// Colours the text with ANSI escapes.

@@ -9,6 +9,7 @@ use crate::{Source, StorageFormat};
 
 macro_rules! records {
     ($($(#[$meta:meta])* pub struct $name:ident $fields:tt)+) => {$(
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "camelCase"))]
@@ -19,6 +20,7 @@ macro_rules! records {
 
 macro_rules! words {
     ($($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ })+) => {$(
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize))]
@@ -51,6 +53,7 @@ records! {
     /// How to make the device, the layout and the pipelines for one WGSL module.
     ///
     /// Modules that were linked have one layout, and the same features and limits.
+    #[cfg_attr(feature = "typescript", ts(rename = "WgslReflection"))]
     pub struct Reflection {
         /// In the module's order.
         pub entry_points: Vec<EntryPoint>,
@@ -63,6 +66,7 @@ records! {
         /// The specialization constants that it cannot, because an array's length depends on them.
         pub fixed_constants: Vec<FixedConstant>,
         /// The `GPUFeatureName`s that the device needs.
+        #[cfg_attr(feature = "typescript", ts(type = "Feature[]"))]
         pub required_features: Vec<&'static str>,
         /// The limits that must be above WebGPU's defaults, with every override at its default.
         pub required_limits: BTreeMap<&'static str, u64>,
@@ -95,6 +99,7 @@ records! {
     }
 
     /// A function that a pipeline can start at.
+    #[cfg_attr(feature = "typescript", ts(rename = "WgslEntryPoint"))]
     pub struct EntryPoint {
         /// Its name in the WGSL, for `entryPoint`.
         pub name: String,
@@ -121,6 +126,7 @@ records! {
         /// Its `@location`.
         pub shader_location: u32,
         /// The `GPUVertexFormat` that is most like its type. Any format of that kind of number will do.
+        #[cfg_attr(feature = "typescript", ts(type = "VertexFormat"))]
         pub format: &'static str,
         /// Its name in the source, which may be empty.
         pub name: String,
@@ -136,8 +142,10 @@ records! {
         /// From 1 to 4.
         pub components: u32,
         /// `perspective`, `linear` or `flat`.
+        #[cfg_attr(feature = "typescript", ts(type = "'perspective' | 'linear' | 'flat'"))]
         pub interpolation: &'static str,
         /// `center`, `centroid` or `sample`; `first` when it is flat.
+        #[cfg_attr(feature = "typescript", ts(type = "'center' | 'centroid' | 'sample' | 'first'"))]
         pub sampling: &'static str,
         /// Its name in the source, which may be empty.
         pub name: String,
@@ -191,6 +199,7 @@ records! {
     derive(serde::Serialize),
     serde(rename_all = "camelCase", rename_all_fields = "camelCase")
 )]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum BindingLayout {
     /// A `GPUBufferBindingLayout`.
@@ -235,6 +244,7 @@ pub enum BindingLayout {
 
 words! {
     /// A stage of a pipeline.
+    #[cfg_attr(feature = "typescript", ts(rename = "WgslStage"))]
     pub enum Stage {
         Vertex = "vertex",
         Fragment = "fragment",

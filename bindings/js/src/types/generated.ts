@@ -1,0 +1,1237 @@
+// Generated from the Rust types by `bindings/js/types`. Later versions may add fields, and members of the unions.
+
+import type { BindingKey, DescriptorKey, Feature, Given, OneOf, VertexFormat } from './written.js';
+
+/**
+ * What shaders may do with the contents of a resource.
+ */
+export type Access = 'none' | 'read' | 'write' | 'read_write';
+
+/** A lowering that can change a result, by the code of its warning. */
+export type Approximation =
+  | 'point-size'
+  | 'no-contraction'
+  | 'debug-printf'
+  | 'device-barrier'
+  | 'abort'
+  | 'relaxed-atomics'
+  | 'shadow-level'
+  | 'min-level'
+  | 'early-fragment-tests'
+  | 'sample-position';
+
+/**
+ * How to `assemble`.
+ */
+export type AssemblerOptions = Given<{
+  /**
+   * The module gets the newest SPIR-V version that this reads. The default is SPIR-V 1.6.
+   */
+  targetEnv: TargetEnv;
+  /**
+   * Gives `%7` the id 7. Other names take the numbers that are left.
+   */
+  preserveNumericIds: boolean;
+}>;
+
+/**
+ * A `GPUBindGroupLayoutDescriptor`.
+ */
+export type BindGroup = {
+  /**
+   * In order of binding.
+   */
+  entries: Array<Binding>;
+};
+
+/**
+ * A `GPUBindGroupLayoutEntry`, with what to bind there.
+ */
+export type Binding = OneOf<
+  {
+    /**
+     * Its `@binding`.
+     */
+    binding: number;
+    /**
+     * The `flag` of each stage that uses it. It is 0 for one that is only declared.
+     */
+    visibility: number;
+    /**
+     * Its variable in the WGSL. It has none if only another of the linked modules declares it.
+     */
+    name: string | null;
+    /**
+     * What Vulkan would have bound.
+     */
+    source: BindingSource;
+    /**
+     * How the resource must differ from Vulkan's.
+     */
+    changes: Array<Change>;
+  } & (
+    | {
+        buffer: {
+          /**
+           * How the shader uses it.
+           */
+          type: BufferType;
+          /**
+           * Whether the options say that it is bound with a dynamic offset.
+           */
+          hasDynamicOffset: boolean;
+          /**
+           * The fewest bytes to bind, with one element of an array of unknown length.
+           */
+          minBindingSize: number;
+        };
+      }
+    | {
+        sampler: {
+          /**
+           * What it may do.
+           */
+          type: SamplerType;
+        };
+      }
+    | {
+        texture: {
+          /**
+           * The formats that it may have.
+           */
+          sampleType: SampleType;
+          /**
+           * The dimension of the view.
+           */
+          viewDimension: ViewDimension;
+          /**
+           * Whether it has several samples in a texel.
+           */
+          multisampled: boolean;
+        };
+      }
+    | {
+        storageTexture: {
+          /**
+           * How the shader uses it.
+           */
+          access: StorageAccess;
+          /**
+           * The format of the view.
+           */
+          format: StorageFormat;
+          /**
+           * The dimension of the view.
+           */
+          viewDimension: ViewDimension;
+        };
+      }
+  )
+>;
+
+/**
+ * The pieces that WGSL splits one descriptor into.
+ */
+export type BindingPart = 'main' | 'sampler' | 'comparison-sampler' | 'non-filtering-sampler';
+
+/**
+ * What the host binds at a slot.
+ *
+ * It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering]`, `push-constants` or `draw-parameters`.
+ */
+export type BindingSource =
+  | {
+      kind: 'descriptor';
+      /**
+       * Which element of an array of descriptors, and 0 for any other.
+       */
+      element: number;
+      /**
+       * Which piece of that element.
+       */
+      part: BindingPart;
+      /**
+       * Its `DescriptorSet`.
+       */
+      set: number;
+      /**
+       * Its `Binding`.
+       */
+      binding: number;
+    }
+  | { kind: 'push-constants' }
+  | { kind: 'draw-parameters' };
+
+/**
+ * Bytes that reach a shader without a descriptor.
+ */
+export type Block = {
+  /**
+   * The variable's debug name.
+   */
+  name?: string;
+  /**
+   * Its struct.
+   */
+  typeIndex: number;
+  /**
+   * Where its first member starts.
+   */
+  offset: number;
+  /**
+   * From `offset` to the end of its last member.
+   */
+  size?: number;
+  /**
+   * Those whose code names it, as indices into `entryPoints`.
+   */
+  entryPoints: Array<number>;
+};
+
+/**
+ * A `GPUBufferBindingType`.
+ */
+export type BufferType = 'uniform' | 'storage' | 'read-only-storage';
+
+/**
+ * A way in which what WebGPU binds differs from what Vulkan does.
+ */
+export type Change = 'input-attachment-as-texture' | 'storage-image-as-texture' | '1d-as-2d' | 'cube-as-2d-array';
+
+/**
+ * What a fragment shader gives one colour attachment.
+ */
+export type ColorOutput = {
+  /**
+   * Its `@location`, which is the index of its target.
+   */
+  location: number;
+  /**
+   * Its `@blend_src`, under dual-source blending.
+   */
+  blendSource: number | null;
+  /**
+   * Its type, or that of each of its components.
+   */
+  type: ScalarType;
+  /**
+   * How many the WGSL gives. That is 4, whatever the source declares, so the target may have any channels.
+   */
+  components: number;
+  /**
+   * Its name in the source, which may be empty.
+   */
+  name: string;
+};
+
+/**
+ * How to compile GLSL.
+ */
+export type CompilerOptions = Given<{
+  /**
+   * The name of the source. Includes are relative to it, debug information records it, and it may give the stage.
+   */
+  fileName?: string;
+  /**
+   * The stage. Without one, it comes from `#pragma shader_stage`, or else from `fileName`.
+   */
+  stage: GlslStage;
+  /**
+   * The module gets the newest SPIR-V version that this reads. The default is Vulkan 1.0.
+   */
+  targetEnv: TargetEnv;
+  /**
+   * Macros to define first, as name and replacement. A name may have parameters: `("SQUARE(x)", "((x) * (x))")`.
+   * They deserialize from a map.
+   */
+  defines: Record<string, string>;
+  /**
+   * The name that `main` gets in the module. The default is `main`.
+   */
+  entryPoint: string;
+  /**
+   * Records the source and each instruction's line in the module.
+   */
+  debugInfo: boolean;
+  /**
+   * Gives a free binding to each resource that has none.
+   */
+  autoMapBindings: boolean;
+  /**
+   * Gives a free location to each input and output that has none.
+   */
+  autoMapLocations: boolean;
+}>;
+
+/**
+ * The value of a scalar.
+ */
+export type ConstantValue = boolean | number | 'inf' | '-inf' | 'NaN';
+
+/**
+ * A number that specialization may change.
+ */
+export type Count = {
+  /**
+   * The number when no constant is overridden. Only an expression that is not plain integer arithmetic has none.
+   */
+  value?: number;
+  /**
+   * Whether it depends on specialization constants.
+   */
+  specializable: boolean;
+  /**
+   * The id of the specialization constant that it is. An expression has none.
+   */
+  specId?: number;
+};
+
+/**
+ * A variable that the host binds.
+ */
+export type Descriptor = {
+  /**
+   * The variable's debug name. A block that has none may still have one in its type.
+   */
+  name?: string;
+  /**
+   * Its descriptor set.
+   */
+  set: number;
+  /**
+   * Its binding in that set.
+   */
+  binding: number;
+  /**
+   * What to bind.
+   */
+  descriptorType: DescriptorType;
+  /**
+   * How many descriptors it takes: 1 unless it is an array. An array sized at run time has no count.
+   */
+  count?: Count;
+  /**
+   * The type of one descriptor, inside any array.
+   */
+  typeIndex: number;
+  /**
+   * The fewest bytes that a buffer needs, with no element in any runtime array.
+   */
+  size?: number;
+  /**
+   * What an image must be.
+   */
+  image?: DescriptorImage;
+  /**
+   * The index of an input attachment.
+   */
+  inputAttachmentIndex?: number;
+  /**
+   * What its declaration lets shaders do.
+   */
+  access: Access;
+  /**
+   * Those whose code names it, as indices into `entryPoints`.
+   */
+  entryPoints: Array<number>;
+};
+
+/**
+ * The image of a `Descriptor`.
+ */
+export type DescriptorImage = {
+  /**
+   * Its shape.
+   */
+  dimension: Dimension;
+  /**
+   * Whether it has layers.
+   */
+  arrayed: boolean;
+  /**
+   * Whether a texel has several samples.
+   */
+  multisampled: boolean;
+  /**
+   * Whether it holds depths, if its type says.
+   */
+  depth?: boolean;
+  /**
+   * The scalar that a read gives, such as `f32`.
+   */
+  sampledType: string;
+  /**
+   * The SPIR-V name of its format, such as `Rgba8`, if its type gives one.
+   */
+  format?: string;
+};
+
+/**
+ * The bytes that one kind of descriptor takes in a descriptor heap.
+ */
+export type DescriptorLayout = {
+  /**
+   * In bytes.
+   */
+  size: number;
+  /**
+   * In bytes.
+   */
+  alignment: number;
+};
+
+/**
+ * What the host knows about one descriptor.
+ */
+export type DescriptorOptions = Given<{
+  /**
+   * The texture has a depth format, though the shader never compares with it.
+   */
+  isDepth: boolean;
+  /**
+   * The texture has a format that cannot be filtered.
+   */
+  isUnfilterable: boolean;
+  /**
+   * The buffer is bound with a dynamic offset.
+   */
+  hasDynamicOffset: boolean;
+  /**
+   * The format of a storage image that has none in the module.
+   */
+  storageFormat?: StorageFormat;
+  /**
+   * The length of an array of descriptors that has none in the module.
+   */
+  arrayLength?: number;
+}>;
+
+/**
+ * A `VkDescriptorType`. Only the host knows whether a buffer is dynamic or inline.
+ */
+export type DescriptorType =
+  | 'sampler'
+  | 'combined_image_sampler'
+  | 'sampled_image'
+  | 'storage_image'
+  | 'uniform_texel_buffer'
+  | 'storage_texel_buffer'
+  | 'uniform_buffer'
+  | 'storage_buffer'
+  | 'input_attachment'
+  | 'acceleration_structure'
+  | 'sample_weight_image'
+  | 'block_match_image'
+  | 'tensor'
+  | 'other';
+
+/**
+ * What a diagnostic serializes as. Fields that do not apply are left out.
+ */
+export type DiagnosticFields = {
+  severity: Severity;
+  /**
+   * The name of the rule, such as `access-chain-index`. It never changes.
+   */
+  code: string;
+  /**
+   * What is wrong, for a person. The wording may change in any release.
+   */
+  message: string;
+  /**
+   * What would mend it.
+   */
+  help?: string;
+  notes?: Array<string>;
+  /**
+   * Vulkan's name for the rule, such as `VUID-StandaloneSpirv-None-04633`.
+   */
+  vuid?: string;
+  /**
+   * The index of the instruction at fault, counted from 0.
+   */
+  instruction?: number;
+  /**
+   * The included file, or the file of the debug information, that `line` is in. With none, it is in the input.
+   */
+  file?: string;
+  /**
+   * Counted from 1.
+   */
+  line?: number;
+  /**
+   * In Unicode code points, counted from 1.
+   */
+  column?: number;
+};
+
+/**
+ * The shape of an image.
+ */
+export type Dimension = '1d' | '2d' | '3d' | 'cube' | 'rect' | 'buffer' | 'subpass' | 'tile';
+
+/**
+ * How to disassemble. The defaults are those of spirv-dis.
+ */
+export type DisassembleOptions = Given<{
+  /**
+   * Colours the text with ANSI escapes.
+   */
+  color: boolean;
+  /**
+   * Lines the opcodes up.
+   */
+  indent: boolean;
+  /**
+   * Starts with the header, as comments.
+   */
+  header: boolean;
+  /**
+   * Shows ids by number, not by name.
+   */
+  rawId: boolean;
+  /**
+   * Indents each block by the depth of its structured control flow.
+   */
+  nestedIndent: boolean;
+  /**
+   * Puts blocks in the order of their structured control flow.
+   */
+  reorderBlocks: boolean;
+  /**
+   * Ends each line with the instruction's offset in bytes.
+   */
+  offsets: boolean;
+  /**
+   * Adds headings, and each id's decorations beside its definition.
+   */
+  comment: boolean;
+  /**
+   * Shows an instruction that the grammar lacks as `OpUnknown` instead of failing.
+   */
+  handleUnknownOpcodes: boolean;
+  /**
+   * The form of the text.
+   */
+  style: DisassembleStyle;
+}>;
+
+/**
+ * The form of a disassembly.
+ */
+export type DisassembleStyle = 'standard' | 'glslang';
+
+/**
+ * A function that a pipeline can start at.
+ */
+export type EntryPoint = {
+  /**
+   * The name that the pipeline gives.
+   */
+  name: string;
+  /**
+   * Its execution model.
+   */
+  stage: Stage;
+  /**
+   * In x, y and z, for a stage that runs in workgroups.
+   */
+  workgroupSize?: [Count, Count, Count];
+  /**
+   * In order of location, then the built-ins.
+   */
+  inputs: Array<Variable>;
+  /**
+   * In order of location, then the built-ins.
+   */
+  outputs: Array<Variable>;
+};
+
+/**
+ * Why a call failed.
+ */
+export type ErrorKind = 'invalid' | 'unsupported' | 'internal';
+
+/**
+ * A specialization constant that is a literal in the WGSL.
+ */
+export type FixedConstant = {
+  /**
+   * Its `SpecId`.
+   */
+  id: number;
+  /**
+   * Its name in the source, which may be empty.
+   */
+  name: string;
+  /**
+   * The value that it was given. A Boolean is 0 or 1.
+   */
+  value: number;
+};
+
+/** A stage, by the extension of its files. */
+export type GlslStage =
+  | 'vert'
+  | 'tesc'
+  | 'tese'
+  | 'geom'
+  | 'frag'
+  | 'comp'
+  | 'task'
+  | 'mesh'
+  | 'rgen'
+  | 'rint'
+  | 'rahit'
+  | 'rchit'
+  | 'rmiss'
+  | 'rcall';
+
+/**
+ * The place of an input or an output, and how it is passed.
+ */
+export type InterfaceSlot = {
+  /**
+   * Its first location.
+   */
+  location?: number;
+  /**
+   * Its first component in that location.
+   */
+  component?: number;
+  /**
+   * Its index for dual-source blending.
+   */
+  index?: number;
+  /**
+   * The SPIR-V name of the built-in that it is.
+   */
+  builtIn?: string;
+  /**
+   * The SPIR-V names of decorations such as `Flat`, `Centroid` and `Patch`.
+   */
+  qualifiers: Array<string>;
+};
+
+/**
+ * A member of a struct.
+ */
+export type Member = {
+  /**
+   * Its debug name.
+   */
+  name?: string;
+  /**
+   * Its type.
+   */
+  typeIndex: number;
+  /**
+   * From the start of the struct, under an explicit layout.
+   */
+  offset?: number;
+  /**
+   * As `size`.
+   */
+  size?: number;
+  /**
+   * From one column of a matrix to the next, or from one row if it is row-major. Arrays of matrices have it too.
+   */
+  matrixStride?: number;
+  /**
+   * Whether those matrices are stored by rows.
+   */
+  rowMajor?: boolean;
+  /**
+   * Where it is in the interface, if the struct is a block of inputs or outputs.
+   */
+  slot?: InterfaceSlot;
+};
+
+/**
+ * A specialization constant that is an `override`.
+ */
+export type Override = {
+  /**
+   * Its key in a stage's `constants`.
+   */
+  key: string;
+  /**
+   * Its `SpecId`.
+   */
+  id: number;
+  /**
+   * Its name in the WGSL.
+   */
+  name: string;
+  /**
+   * Its type.
+   */
+  type: ScalarType;
+  /**
+   * Its value when the pipeline does not set it. A Boolean is 0 or 1.
+   */
+  default: number;
+};
+
+/**
+ * How to `reflect`.
+ */
+export type ReflectOptions = Given<{
+  /**
+   * The rules that the module must follow. The default accepts whatever some Vulkan device can run.
+   */
+  validation: ValidateOptions;
+}>;
+
+/**
+ * The interface of a module. It displays as tables for a person.
+ */
+export type Reflection = {
+  /**
+   * Such as `1.3`.
+   */
+  spirvVersion: string;
+  /**
+   * The capabilities that it declares, by their SPIR-V names.
+   */
+  capabilities: Array<string>;
+  /**
+   * The SPIR-V extensions that it declares.
+   */
+  extensions: Array<string>;
+  /**
+   * In the module's order.
+   */
+  entryPoints: Array<EntryPoint>;
+  /**
+   * Every variable with a binding, used or not, in order of set and binding.
+   */
+  descriptors: Array<Descriptor>;
+  /**
+   * An entry point uses at most one.
+   */
+  pushConstants: Array<Block>;
+  /**
+   * The shader record buffers of ray tracing stages.
+   */
+  shaderRecords: Array<Block>;
+  /**
+   * In order of id.
+   */
+  specializationConstants: Array<SpecializationConstant>;
+  /**
+   * The types that the rest refers to.
+   */
+  types: Array<Type>;
+};
+
+/**
+ * A `GPUTextureSampleType`.
+ */
+export type SampleType = 'float' | 'unfilterable-float' | 'depth' | 'sint' | 'uint';
+
+/**
+ * A `GPUSamplerBindingType`.
+ */
+export type SamplerType = 'filtering' | 'non-filtering' | 'comparison';
+
+/**
+ * A scalar type of WGSL.
+ */
+export type ScalarType = 'bool' | 'i32' | 'u32' | 'f32' | 'f16';
+
+/**
+ * Whether a `Diagnostic` stopped the work.
+ */
+export type Severity = 'error' | 'warning';
+
+/**
+ * A constant that the pipeline can override.
+ */
+export type SpecializationConstant = {
+  /**
+   * Its debug name.
+   */
+  name?: string;
+  /**
+   * Its `SpecId`.
+   */
+  id: number;
+  /**
+   * Its type.
+   */
+  typeIndex: number;
+  /**
+   * Its value unless overridden. Arrays of data, and floats of eight bits or fewer, have none here.
+   */
+  default?: ConstantValue;
+};
+
+/**
+ * An execution model.
+ */
+export type Stage =
+  | 'vertex'
+  | 'tessellation_control'
+  | 'tessellation_evaluation'
+  | 'geometry'
+  | 'fragment'
+  | 'compute'
+  | 'task'
+  | 'mesh'
+  | 'ray_generation'
+  | 'intersection'
+  | 'any_hit'
+  | 'closest_hit'
+  | 'miss'
+  | 'callable'
+  | 'kernel';
+
+/**
+ * A `GPUStorageTextureAccess`.
+ */
+export type StorageAccess = 'read-only' | 'write-only' | 'read-write';
+
+/** A format of storage textures. */
+export type StorageFormat =
+  | 'rgba8unorm'
+  | 'rgba8snorm'
+  | 'rgba8uint'
+  | 'rgba8sint'
+  | 'rg8unorm'
+  | 'rg8snorm'
+  | 'rg8uint'
+  | 'rg8sint'
+  | 'r8unorm'
+  | 'r8snorm'
+  | 'r8uint'
+  | 'r8sint'
+  | 'rgba16unorm'
+  | 'rgba16snorm'
+  | 'rgba16uint'
+  | 'rgba16sint'
+  | 'rgba16float'
+  | 'rg16unorm'
+  | 'rg16snorm'
+  | 'rg16uint'
+  | 'rg16sint'
+  | 'rg16float'
+  | 'r16unorm'
+  | 'r16snorm'
+  | 'r16uint'
+  | 'r16sint'
+  | 'r16float'
+  | 'rgba32uint'
+  | 'rgba32sint'
+  | 'rgba32float'
+  | 'rg32uint'
+  | 'rg32sint'
+  | 'rg32float'
+  | 'r32uint'
+  | 'r32sint'
+  | 'r32float'
+  | 'rgb10a2unorm'
+  | 'rgb10a2uint'
+  | 'rg11b10ufloat'
+  | 'bgra8unorm';
+
+/** A version of SPIR-V, or of an API. */
+export type TargetEnv =
+  | 'spv1.0'
+  | 'spv1.1'
+  | 'spv1.2'
+  | 'spv1.3'
+  | 'spv1.4'
+  | 'spv1.5'
+  | 'spv1.6'
+  | 'vulkan1.0'
+  | 'vulkan1.1'
+  | 'vulkan1.1spv1.4'
+  | 'vulkan1.2'
+  | 'vulkan1.3'
+  | 'vulkan1.4'
+  | 'opencl1.2'
+  | 'opencl2.0'
+  | 'opencl2.1'
+  | 'opencl2.2'
+  | 'opencl1.2embedded'
+  | 'opencl2.0embedded'
+  | 'opencl2.1embedded'
+  | 'opencl2.2embedded'
+  | 'opengl4.0'
+  | 'opengl4.1'
+  | 'opengl4.2'
+  | 'opengl4.3'
+  | 'opengl4.5';
+
+/**
+ * A type. Which fields it has depends on its kind.
+ */
+export type Type = {
+  /**
+   * What sort of type it is.
+   */
+  kind: TypeKind;
+  /**
+   * For a person: `f32`, `vec3<u32>`, `mat4x3<f32>`, `Light[8]`, or a struct's debug name.
+   */
+  name: string;
+  /**
+   * The width of an integer or a float.
+   */
+  bits?: number;
+  /**
+   * A vector's component, a matrix's column, an array's element or what a pointer points to.
+   */
+  elementTypeIndex?: number;
+  /**
+   * A vector's components, a matrix's columns or an array's elements. A runtime array has no count.
+   */
+  count?: Count;
+  /**
+   * From one element of an array to the next, under an explicit layout.
+   */
+  stride?: number;
+  /**
+   * Up to the end of its last part, under an explicit layout. A runtime array counts as empty. A matrix has a
+   * size only as a `Member`.
+   */
+  size?: number;
+  /**
+   * A struct's members.
+   */
+  members?: Array<Member>;
+};
+
+/**
+ * The sorts of `Type`.
+ */
+export type TypeKind =
+  'bool' | 'int' | 'uint' | 'float' | 'vector' | 'matrix' | 'array' | 'runtime_array' | 'struct' | 'pointer' | 'opaque';
+
+/**
+ * The largest allowed counts. The defaults are the universal limits of the specification.
+ */
+export type ValidateLimits = Given<{
+  /**
+   * Members of one struct.
+   */
+  structMembers: number;
+  /**
+   * Structs inside one another.
+   */
+  structDepth: number;
+  /**
+   * Variables in the `Function` storage class.
+   */
+  localVariables: number;
+  /**
+   * Variables in any other storage class.
+   */
+  globalVariables: number;
+  /**
+   * Cases of one switch.
+   */
+  switchBranches: number;
+  /**
+   * Parameters of one function.
+   */
+  functionArgs: number;
+  /**
+   * Control-flow constructs inside one another.
+   */
+  controlFlowNestingDepth: number;
+  /**
+   * Indices of one access chain.
+   */
+  accessChainIndexes: number;
+  /**
+   * The id bound in the header.
+   */
+  idBound: number;
+}>;
+
+/**
+ * Which rules a module must follow. The default is universal SPIR-V 1.6 with nothing relaxed.
+ */
+export type ValidateOptions = Given<{
+  /**
+   * The environment that will take the module.
+   */
+  targetEnv: TargetEnv;
+  /**
+   * How large the parts of a module may be.
+   */
+  limits: ValidateLimits;
+  /**
+   * Allow variables that hold pointers, and functions that return them, under logical addressing.
+   */
+  relaxLogicalPointer: boolean;
+  /**
+   * Lay blocks out as `VK_KHR_relaxed_block_layout` allows. Vulkan 1.1 and later always do.
+   */
+  relaxBlockLayout: boolean;
+  /**
+   * Allow std430 in uniform buffers, as the `uniformBufferStandardLayout` feature does.
+   */
+  uniformBufferStandardLayout: boolean;
+  /**
+   * Align members only to their scalars, as the `scalarBlockLayout` feature does.
+   */
+  scalarBlockLayout: boolean;
+  /**
+   * The same for workgroup blocks, as the `workgroupMemoryExplicitLayoutScalarBlockLayout` feature does.
+   */
+  workgroupScalarBlockLayout: boolean;
+  /**
+   * Do not check the alignment and overlap of block members.
+   */
+  skipBlockLayout: boolean;
+  /**
+   * Allow storing a struct through a pointer to another struct type of the same layout.
+   */
+  relaxStructStore: boolean;
+  /**
+   * Allow `LocalSizeId` before Vulkan 1.3, as the `maintenance4` feature does.
+   */
+  allowLocalSizeId: boolean;
+  /**
+   * Allow the `Offset` image operand outside gathers, as the `maintenance8` feature does.
+   */
+  allowOffsetTextureOperand: boolean;
+  /**
+   * Allow bit-field instructions on integers that are not 32 bits wide, as the `maintenance9` feature does.
+   */
+  allowVulkan32BitBitwise: boolean;
+  /**
+   * Allow what an HLSL compiler writes before it legalizes a module.
+   */
+  beforeHlslLegalization: boolean;
+  /**
+   * The layout of buffer and acceleration structure descriptors in a descriptor heap.
+   */
+  bufferDescriptorLayout?: DescriptorLayout;
+  /**
+   * The layout of image descriptors in a descriptor heap.
+   */
+  imageDescriptorLayout?: DescriptorLayout;
+  /**
+   * The layout of sampler descriptors in a descriptor heap.
+   */
+  samplerDescriptorLayout?: DescriptorLayout;
+  /**
+   * The layout of tensor descriptors in a descriptor heap.
+   */
+  tensorDescriptorLayout?: DescriptorLayout;
+}>;
+
+/**
+ * An input or an output of a stage.
+ */
+export type Variable = {
+  /**
+   * Its debug name.
+   */
+  name?: string;
+  /**
+   * Its type. The members of a block may have slots of their own.
+   */
+  typeIndex: number;
+  /**
+   * Where it is in the interface.
+   */
+  slot?: InterfaceSlot;
+};
+
+/**
+ * A value that passes from the vertex shader to the fragment shader.
+ */
+export type Varying = {
+  /**
+   * Its `@location`.
+   */
+  location: number;
+  /**
+   * Its type, or that of each of its components.
+   */
+  type: ScalarType;
+  /**
+   * From 1 to 4.
+   */
+  components: number;
+  /**
+   * `perspective`, `linear` or `flat`.
+   */
+  interpolation: 'perspective' | 'linear' | 'flat';
+  /**
+   * `center`, `centroid` or `sample`; `first` when it is flat.
+   */
+  sampling: 'center' | 'centroid' | 'sample' | 'first';
+  /**
+   * Its name in the source, which may be empty.
+   */
+  name: string;
+};
+
+/**
+ * A `GPUVertexAttribute`, but for its offset.
+ */
+export type VertexAttribute = {
+  /**
+   * Its `@location`.
+   */
+  shaderLocation: number;
+  /**
+   * The `GPUVertexFormat` that is most like its type. Any format of that kind of number will do.
+   */
+  format: VertexFormat;
+  /**
+   * Its name in the source, which may be empty.
+   */
+  name: string;
+};
+
+/**
+ * A `GPUTextureViewDimension`.
+ */
+export type ViewDimension = '1d' | '2d' | '2d-array' | 'cube' | 'cube-array' | '3d';
+
+/**
+ * A function that a pipeline can start at.
+ */
+export type WgslEntryPoint = {
+  /**
+   * Its name in the WGSL, for `entryPoint`.
+   */
+  name: string;
+  /**
+   * Its name in the SPIR-V, which WGSL may not allow.
+   */
+  sourceName: string;
+  /**
+   * Its stage.
+   */
+  stage: WgslStage;
+  /**
+   * Of a compute shader, with every override at its default.
+   */
+  workgroupSize: [number, number, number] | null;
+  /**
+   * The inputs of a vertex shader, in order of location.
+   */
+  vertexAttributes: Array<VertexAttribute>;
+  /**
+   * The outputs of a vertex shader or the inputs of a fragment shader, in order of location.
+   */
+  varyings: Array<Varying>;
+  /**
+   * The outputs of a fragment shader, in order of location.
+   */
+  colorOutputs: Array<ColorOutput>;
+  /**
+   * The built-in values that it reads, by their WGSL names.
+   */
+  builtInInputs: Array<string>;
+  /**
+   * The built-in values that it writes, by their WGSL names.
+   */
+  builtInOutputs: Array<string>;
+};
+
+/**
+ * How to translate. The default keeps every set and binding number, and gives WGSL that any WebGPU takes.
+ */
+export type WgslOptions = Given<{
+  /**
+   * The rules that the module must follow. The default accepts whatever some Vulkan device can run.
+   */
+  validation: ValidateOptions;
+  /**
+   * The names of the entry points to translate. With none, all are translated.
+   */
+  entryPoints: Array<string>;
+  /**
+   * Negate the Y of the position that a vertex shader writes. Y points down in Vulkan, and up in WebGPU.
+   *
+   * This is on by default, and draws what Vulkan draws with a viewport of positive height. Turn it off for a
+   * renderer whose Vulkan viewport has a negative height.
+   */
+  flipY: boolean;
+  /**
+   * Make push constants WGSL immediates, where their type allows, and not a uniform buffer.
+   */
+  immediates: boolean;
+  /**
+   * Refuse even the approximations that are on by default, unless they are in `allow`.
+   */
+  strict: boolean;
+  /**
+   * The approximations to make, with a warning, and not refuse.
+   */
+  allow: Approximation[];
+  /**
+   * New defaults for specialization constants, by id. A Boolean is 0 or 1.
+   */
+  specConstants: { [key in number]: number };
+  /**
+   * The group for each descriptor set that does not keep its number.
+   */
+  groups: { [key in number]: number };
+  /**
+   * The slot for each binding that is not to go where the rule puts it. These win over `groups`.
+   */
+  slots: Partial<Record<BindingKey, { group: number; binding: number }>>;
+  /**
+   * What the module cannot say about its descriptors.
+   */
+  descriptors: Record<DescriptorKey, DescriptorOptions>;
+  /**
+   * The format of each storage image that is written and has none of its own.
+   */
+  storageFormat?: StorageFormat;
+}>;
+
+/**
+ * How to make the device, the layout and the pipelines for one WGSL module.
+ *
+ * Modules that were linked have one layout, and the same features and limits.
+ */
+export type WgslReflection = {
+  /**
+   * In the module's order.
+   */
+  entryPoints: Array<WgslEntryPoint>;
+  /**
+   * By `@group`. A group that has no binding is here too, if a later one has.
+   */
+  bindGroups: Array<BindGroup>;
+  /**
+   * The pipeline layout's `immediateSize`. It is 0 unless push constants became immediates.
+   */
+  immediateSize: number;
+  /**
+   * The specialization constants that a pipeline can set.
+   */
+  overrides: Array<Override>;
+  /**
+   * The specialization constants that it cannot, because an array's length depends on them.
+   */
+  fixedConstants: Array<FixedConstant>;
+  /**
+   * The `GPUFeatureName`s that the device needs.
+   */
+  requiredFeatures: Feature[];
+  /**
+   * The limits that must be above WebGPU's defaults, with every override at its default.
+   */
+  requiredLimits: { [key in string]: number };
+  /**
+   * What `navigator.gpu.wgslLanguageFeatures` must have.
+   */
+  languageFeatures: Array<string>;
+};
+
+/**
+ * A stage of a pipeline.
+ */
+export type WgslStage = 'vertex' | 'fragment' | 'compute';
