@@ -301,13 +301,15 @@ impl Extension {
         TABLE[self as usize].name
     }
 
-    /// Whether spirea compiles it. Of the extensions of one maker of hardware, it compiles only those which later ones
-    /// took over unchanged.
+    /// Whether spirea compiles it. Of the extensions of one maker of hardware, it compiles those which later ones
+    /// took over unchanged, and the newer cooperative matrices.
     pub fn is_supported(self) -> bool {
         match self {
             Self::AMD_gpu_shader_half_float
             | Self::AMD_gpu_shader_int16
             | Self::NV_compute_shader_derivatives
+            | Self::NV_cooperative_matrix2
+            | Self::NV_cooperative_matrix_decode_vector
             | Self::NV_shader_noperspective_interpolation => true,
             Self::EXT_shader_invocation_reorder | Self::EXT_structured_descriptor_heap => false,
             _ => !matches!(self.name().split('_').nth(1), Some("AMD" | "ARM" | "INTEL" | "NV" | "NVX" | "QCOM")),

@@ -4,7 +4,7 @@ use crate::arena::{Arena, Handle, List};
 use crate::preprocess::{NumberId, StringId, Symbol};
 use crate::source::{Report, Span};
 use crate::tree::{BinaryOp, Flags, Jump, Precision, Storage, UnaryOp};
-use crate::types::Type;
+use crate::types::{Scalar, Tensor, Type};
 
 pub(crate) type ExprId = Handle<Expr>;
 
@@ -58,7 +58,8 @@ pub(crate) enum ExprKind {
     Select(ExprId, ExprId, ExprId),
     Index(ExprId, ExprId),
     Field(ExprId, Name),
-    Length(ExprId),
+    /// `.length()` or `.length64()`, with the type that it gives.
+    Length(ExprId, Scalar),
     /// A function, or a struct's constructor.
     Call(Name, List<ExprId>),
     Construct(Handle<TypeName>, List<ExprId>),
@@ -80,6 +81,7 @@ pub(crate) enum Base {
     Named(Symbol),
     Struct(Option<Name>, List<Variables>),
     Generic(Generic, Handle<TypeName>, List<ExprId>),
+    Tensor(Tensor, List<ExprId>),
     Spirv(List<SpirvArgument>),
     AtomicCounter,
 }

@@ -198,6 +198,13 @@ fn a_microscaling_float_becomes_an_integer_through_a_float() {
 }
 
 #[test]
+fn shared_blocks_cannot_be_an_array() {
+    let source = shader("#extension GL_EXT_shared_memory_block : require\nshared S { int n; } blocks[2];", "");
+    let errors = compile(&source, &options("a.comp", TargetEnv::Vulkan1_3)).unwrap_err();
+    assert_eq!(errors[0].message, "a `shared` block cannot be an array");
+}
+
+#[test]
 fn a_shared_block_may_be_restrict() {
     let source = shader("#extension GL_EXT_shared_memory_block : require\nrestrict shared S { int n; };", "n = 1;");
     assert!(assembly_of(&valid_module("a.comp", &source, TargetEnv::Vulkan1_3)).contains("Aliased"));

@@ -29,6 +29,7 @@ const RAYS: Availability = with(&[EXT_ray_tracing, EXT_ray_query]);
 const CULLING: Availability = with(&[EXT_ray_flags_primitive_culling]);
 const SHADING_RATE: Availability = with(&[EXT_fragment_shading_rate]);
 const MATRICES: Availability = with(&[KHR_cooperative_matrix]);
+const MATRICES_2: Availability = with(&[NV_cooperative_matrix2]);
 
 pub(super) static CONSTANTS: &[Constant] = &[
     // The device is not known, so the limits are the ones that Vulkan shaders are usually compiled with.
@@ -156,4 +157,13 @@ pub(super) static CONSTANTS: &[Constant] = &[
     int("gl_MatrixOperandsSaturatingAccumulation", &[0x10], MATRICES),
     int("gl_CooperativeMatrixLayoutRowMajor", &[0], MATRICES),
     int("gl_CooperativeMatrixLayoutColumnMajor", &[1], MATRICES),
+    int("gl_CooperativeMatrixClampModeUndefinedNV", &[0], MATRICES_2),
+    int("gl_CooperativeMatrixClampModeConstantNV", &[1], MATRICES_2),
+    int("gl_CooperativeMatrixClampModeClampToEdgeNV", &[2], MATRICES_2),
+    int("gl_CooperativeMatrixClampModeRepeatNV", &[3], MATRICES_2),
+    int("gl_CooperativeMatrixClampModeMirrorRepeatNV", &[4], MATRICES_2),
+    int("gl_CooperativeMatrixReduceRowNV", &[1], MATRICES_2),
+    int("gl_CooperativeMatrixReduceColumnNV", &[2], MATRICES_2),
+    int("gl_CooperativeMatrixReduceRowAndColumnNV", &[3], MATRICES_2),
+    int("gl_CooperativeMatrixReduce2x2NV", &[4], MATRICES_2),
 ];

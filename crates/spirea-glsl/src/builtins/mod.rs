@@ -43,9 +43,21 @@ pub(crate) type Folded = SmallVec<[Number; 16]>;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Function(&'static [Overload]);
 
+impl Function {
+    /// Whether some of its arguments may be the names of functions.
+    pub(crate) fn takes_functions(self) -> bool {
+        self.0.iter().any(Overload::takes_functions)
+    }
+}
+
 /// The function of this name, in any version. The checker asks once for each name that is called.
 pub(crate) fn function(name: &str) -> Option<Function> {
     functions::find(name).map(Function)
+}
+
+/// Whether the shader has a built-in function of this name.
+pub(crate) fn is_available(cx: &Checker, name: &str, span: Span) -> bool {
+    functions::find(name).is_some_and(|overloads| overloads.iter().any(|it| cx.is_available(&it.availability, span)))
 }
 
 /// Offers the available overloads that might take a call's arguments. The checker chooses one, converts the arguments

@@ -159,22 +159,25 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn length(&mut self, base: syntax::ExprId, span: Span) -> ExprId {
+    pub(super) fn length(&mut self, base: syntax::ExprId, scalar: Scalar, span: Span) -> ExprId {
+        if scalar == Scalar::I64 {
+            self.require(&with(&[Extension::EXT_shader_64bit_indexing]), span, "`length64`");
+        }
         let base = self.expr(base);
-        let ty = self.ty(base);
+        let (ty, result) = (self.ty(base), Type::Scalar(scalar));
         let length = match ty {
             Type::Error => return self.poison(span),
-            Type::CooperativeMatrix(..) => return self.leaf(ExprKind::Length(base), Type::INT, span),
+            Type::CooperativeMatrix(..) => return self.leaf(ExprKind::Length(base), result, span),
             Type::Array(_) | Type::Vector(..) | Type::Matrix { .. } => {
                 self.shader.types.length(ty).unwrap_or(Size::UNSIZED)
             }
             _ => return self.fail(codes::INDEX, span, format!("{} has no length", self.show(ty))),
         };
         match (length.fixed(), self.shader.types.size_expr(length)) {
-            (Some(length), _) => self.int_constant(length.into(), Scalar::I32, span),
-            (_, Some(size)) => self.cast(size, Type::INT),
+            (Some(length), _) => self.int_constant(length.into(), scalar, span),
+            (_, Some(size)) => self.cast(size, result),
             _ if self.is_runtime_array(base) && self.shader.storage(base) != Some(Storage::Physical) => {
-                let length = self.leaf(ExprKind::Length(base), Type::INT, span);
+                let length = self.leaf(ExprKind::Length(base), result, span);
                 self.shader.exprs[length].precision = Precision::High;
                 self.shader.exprs[length].assigns = self.shader[base].assigns;
                 length

@@ -44,6 +44,9 @@ impl<'a> Checker<'a> {
         };
         self.check_storage(&declared, storage);
         self.forbid_image_layout(&declared);
+        if storage == Storage::Uniform && declared.qualifiers.has(Slot::Location) {
+            self.error(codes::LAYOUT, declared.span, "a uniform block cannot have a `location`");
+        }
         self.check_block_version(&declared, storage, name.starts_with("gl_"));
         self.require(&needs, span, format_args!("a block that is `{}`", storage.keyword()));
         if name.starts_with("gl_") {
@@ -168,7 +171,7 @@ impl<'a> Checker<'a> {
         self.forbid_image_layout(own);
         self.note_reference_qualifiers(own, member.ty);
         self.allow_slots(own, slots, "a member of this block");
-        self.forbid_flags(own, !(rule(storage).flags | Flags::MAJORNESS), "a member of this block");
+        self.forbid_flags(own, !rule(storage).flags, "a member of this block");
         if self.holds(member.ty, Contents::OPAQUE | Contents::COOPERATIVE | Contents::SUB_BYTE) {
             self.error(codes::DECLARATION, member.span, format!("a block cannot hold {}", self.show(member.ty)));
         }
@@ -272,8 +275,8 @@ impl<'a> Checker<'a> {
         if syntax.instance.is_some_and(|instance| instance.initializer.is_some()) {
             self.error(codes::DECLARATION, span, "a block cannot have an initializer");
         }
-        if ty.is_array() && matches!(storage, Storage::PushConstant | Storage::ShaderRecord) {
-            self.error(codes::DECLARATION, span, format!("{} cannot be an array", rule(storage).noun));
+        if ty.is_array() && matches!(storage, Storage::PushConstant | Storage::ShaderRecord | Storage::Shared) {
+            self.error(codes::DECLARATION, span, format!("a `{}` block cannot be an array", storage.keyword()));
         }
         let mut variable = Variable::new(name, ty, storage, declared.qualifiers, syntax.name.span);
         // The members say these, and in SPIR-V the variable may not.

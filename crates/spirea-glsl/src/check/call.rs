@@ -1,7 +1,7 @@
 //! Calls of functions.
 
 use smallvec::SmallVec;
-use spirea_spirv::grammar::ImageFormat;
+use spirea_spirv::grammar::{Dim, ImageFormat};
 
 use super::Checker;
 use super::overload::{Callee, Candidates, Choice, Parameter, Signature};
@@ -33,8 +33,12 @@ impl Checker<'_> {
                 );
             }
         };
-        let mut arguments = self.exprs(arguments);
         let built_in = builtins::function(text);
+        let mut arguments = if built_in.is_some_and(builtins::Function::takes_functions) {
+            self.syntax.arguments[arguments].iter().map(|&argument| self.expr_or_function(argument)).collect()
+        } else {
+            self.exprs(arguments)
+        };
         if first.is_none() && built_in.is_none() {
             self.undeclared(name, Wanted::Function);
             return self.poison(span);
@@ -67,6 +71,19 @@ impl Checker<'_> {
                 self.poison(span)
             }
         }
+    }
+
+    /// An argument that may name a function for a built-in function to call.
+    fn expr_or_function(&mut self, id: syntax::ExprId) -> ExprId {
+        let syntax::Expr { kind: syntax::ExprKind::Name(symbol), span } = self.syntax.exprs[id] else {
+            return self.expr(id);
+        };
+        let Meaning::Function(function) = self.scopes.get(symbol) else { return self.expr(id) };
+        if self.overloads.is_overloaded(function) {
+            return self.fail(codes::OVERLOAD, span, "a function that has overloads cannot be an argument");
+        }
+        self.record_call(function, span);
+        self.leaf(ExprKind::Function(function), Type::Function(function), span)
     }
 
     pub(super) fn signature(&self, id: FunctionId) -> Signature {
@@ -108,6 +125,7 @@ impl Checker<'_> {
             }
         }
         let list = self.shader.arguments.extend_from_slice(arguments);
+        let mut result = signature.result;
         let kind = match signature.callee {
             Callee::User(function) => {
                 self.check_arguments(function, arguments);
@@ -116,10 +134,13 @@ impl Checker<'_> {
             }
             Callee::Builtin(overload) => {
                 builtins::check(self, name, overload, arguments, span);
+                if let Some(tensor) = overload.created_tensor() {
+                    result = self.tensor_type(tensor, arguments, span);
+                }
                 ExprKind::Builtin(overload, list)
             }
         };
-        let call = self.node(kind, signature.result, span);
+        let call = self.node(kind, result, span);
         self.shader.exprs[call].assigns |= signature.parameters.iter().any(|it| it.direction != Direction::In);
         call
     }
@@ -144,12 +165,10 @@ impl Checker<'_> {
                 self.report(report.help("pass its index instead"));
                 continue;
             }
-            if ty == Type::RayQuery && self.shader.whole(argument) != argument {
-                let report = Report::unsupported(
-                    codes::UNSUPPORTED,
-                    span,
-                    "passing one of an array of ray queries is not supported",
-                );
+            let is_tile = matches!(ty, Type::Image(image) if image.dim == Dim::TileImageDataEXT);
+            if (ty == Type::RayQuery || is_tile) && self.shader.whole(argument) != argument {
+                let message = format!("passing one of an array of {} is not supported", self.show(ty));
+                let report = Report::unsupported(codes::UNSUPPORTED, span, message);
                 self.report(report.help("pass the whole array and an index"));
             }
             let problem = match ty {
@@ -162,6 +181,9 @@ impl Checker<'_> {
                 }
                 Type::Image(_) if !flags.contains(self.shader.flags(argument) & promises) => {
                     "the parameter lacks a memory qualifier that this image has"
+                }
+                Type::Reference(_) if !flags.contains(self.own_reference_flags(argument) & promises) => {
+                    "the parameter lacks a memory qualifier that this reference has"
                 }
                 _ if formats[0] != formats[1] && !formats.contains(&ImageFormat::Unknown) => {
                     "the parameter has another format than this image"

@@ -1,5 +1,7 @@
 //! Constructors and initializer lists.
 
+use spirea_spirv::grammar::CooperativeMatrixUse;
+
 use super::Checker;
 use super::expr::Arguments;
 use crate::arena::List;
@@ -9,7 +11,7 @@ use crate::extensions::Extension;
 use crate::source::Span;
 use crate::syntax;
 use crate::tree::{Constness, ExprId, ExprKind};
-use crate::types::{Contents, Image, ImageClass, Scalar, Size, Type};
+use crate::types::{Contents, CooperativeMatrix, Image, ImageClass, Scalar, Size, Type};
 
 /// The most operands that one instruction has room for, less its others.
 const MAX_PARTS: usize = u16::MAX as usize - 4;
@@ -51,6 +53,10 @@ impl Checker<'_> {
                 self.conversion(arguments[0], ty, span)
             }
             (Type::AccelerationStructure, Some(ADDRESS | SPLIT_ADDRESS)) => self.conversion(arguments[0], ty, span),
+            (_, Some(source)) if self.changes_use(source, ty) => {
+                self.require(&with(&[Extension::NV_cooperative_matrix2]), span, "changing the use of a matrix");
+                self.conversion(arguments[0], ty, span)
+            }
             (Type::CooperativeMatrix(scalar, _) | Type::Vector(scalar, _), Some(source))
                 if ty.components().is_none() && (source.is_scalar() || source.with_scalar(scalar) == ty) =>
             {
@@ -70,6 +76,14 @@ impl Checker<'_> {
                 format!("{} cannot be constructed from these arguments", self.show(ty)),
             ),
         }
+    }
+
+    /// Whether `from` is an accumulator, and `to` a factor of the same scope and size.
+    pub(crate) fn changes_use(&self, from: Type, to: Type) -> bool {
+        let (Type::CooperativeMatrix(_, from), Type::CooperativeMatrix(_, to)) = (from, to) else { return false };
+        let [from, to] = [from, to].map(|shape| self.shader.types.cooperative[shape]);
+        let accumulator = Size::new(CooperativeMatrixUse::MatrixAccumulatorKHR.word());
+        to.usage != accumulator && from == CooperativeMatrix { usage: accumulator, ..to }
     }
 
     /// An argument that would be converted to a microscaling float, and that cannot be folded.

@@ -87,7 +87,7 @@ impl Checker<'_> {
             Syntax::Select(condition, accept, reject) => self.select(condition, [accept, reject], span),
             Syntax::Index(base, index) => self.index(base, index, span),
             Syntax::Field(base, name) => self.field(base, name, span),
-            Syntax::Length(base) => self.length(base, span),
+            Syntax::Length(base, scalar) => self.length(base, scalar, span),
             Syntax::Call(name, arguments) => self.call(name, arguments, span),
             Syntax::Construct(ty, arguments) => {
                 let ty = self.type_of(&self.syntax.types[ty]);
@@ -183,12 +183,16 @@ impl Checker<'_> {
         what: &str,
     ) -> Option<(ExprId, i64)> {
         let id = self.value(id);
+        Some((id, self.early_value(id, constness, what)?))
+    }
+
+    pub(super) fn early_value(&mut self, id: ExprId, constness: Constness, what: &str) -> Option<i64> {
         let expr = self.shader[id];
         match expr.ty {
             Type::Error => {}
             Type::Scalar(scalar) if scalar.is_integer() => {
                 if expr.constness >= constness {
-                    return Some((id, self.shader.numbers[expr.value].first().map_or(1, |value| value.int())));
+                    return Some(self.shader.numbers[expr.value].first().map_or(1, |value| value.int()));
                 }
                 let aside = if expr.constness == Constness::Specialized { " that is not specialized" } else { "" };
                 self.error(codes::NOT_CONSTANT, expr.span, format!("{what} must be a constant expression{aside}"));

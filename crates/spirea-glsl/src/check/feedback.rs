@@ -85,15 +85,13 @@ impl Checker<'_> {
     }
 
     fn capture_alignment(&self, ty: Type) -> u32 {
-        self.shader.types.extent(ty, Layout::new(Packing::Scalar)).alignment
+        self.shader.types.extent(ty, Layout::new(Packing::Captured)).alignment
     }
 
     /// Takes bytes of a buffer, and gives their end.
     fn capture_at(&mut self, buffer: u32, offset: u32, ty: Type, span: Span) -> u32 {
-        let extent = self.shader.types.extent(ty, Layout::new(Packing::Scalar));
-        // An aggregate is padded to the size of its largest component.
-        let size = extent.size.checked_next_multiple_of(extent.alignment).unwrap_or(u32::MAX);
-        let bytes = offset..offset.saturating_add(size);
+        let extent = self.shader.types.extent(ty, Layout::new(Packing::Captured));
+        let bytes = offset..offset.saturating_add(extent.size);
         let is_unsized = self.holds(ty, Contents::UNSIZED);
         let buffer = &mut self.feedback.buffers[buffer as usize];
         let next = buffer.captured.partition_point(|other| other.start < bytes.end);

@@ -9,12 +9,12 @@ use super::Checker;
 use super::qualifiers::Declared;
 use super::scope::Meaning;
 use crate::availability::with;
-use crate::codes;
 use crate::extensions::Extension;
 use crate::source::{Report, Span};
 use crate::syntax::{self, Attribute};
 use crate::tree::{Direction, ExprId, ExprKind, Flags, Function, FunctionId, Storage, Variable, VariableId};
 use crate::types::{Contents, Type};
+use crate::{builtins, codes};
 
 const MAX_PARAMETERS: usize = 255;
 
@@ -63,7 +63,9 @@ impl<'a> Checker<'a> {
         let had_vulkan_memory_model = mem::take(&mut self.shader.has_vulkan_memory_model);
         let mut declared = self.qualifiers(syntax.qualifiers);
         let result = self.type_of(&syntax.result);
-        self.allow_only(&declared, Flags::PRECISE | Flags::NON_UNIFORM, "a function");
+        let mut allowed = Flags::PRECISE | Flags::NON_UNIFORM;
+        allowed.set(Flags::RESTRICT, matches!(result, Type::Reference(_)));
+        self.allow_only(&declared, allowed, "a function");
         if !self.is_copyable(result) || declared.storage.is_some() {
             self.error(
                 codes::DECLARATION,
@@ -89,6 +91,15 @@ impl<'a> Checker<'a> {
         };
         if name == "main" && (result != Type::Void || !written.is_empty()) {
             self.error(codes::FUNCTION, span, "`main` must be `void main()`");
+        }
+        if self.version.is_es() && !self.scopes.is_global() {
+            self.error(codes::FUNCTION, span, "in GLSL ES a function can only be declared globally");
+        } else if self.version.is_es() && builtins::is_available(self, name, span) {
+            self.error(
+                codes::REDECLARED,
+                span,
+                format!("in GLSL ES no function can share a name with the built-in `{name}`"),
+            );
         }
         let id = self.declare_function(function, syntax);
         self.functions.facts[id.index()].has_precise_result |= declared.qualifiers.flags.contains(Flags::PRECISE);

@@ -181,7 +181,8 @@ impl<'a> Checker<'a> {
         };
         let operands = operands.into_iter().filter_map(operand).collect();
         let op = self.enumerant(id, |word| Op::from_word(word).filter(|op| op.is_type()), "type's opcode", span);
-        let ty = op.map_or(Type::Error, |op| self.shader.types.add_spirv(SpirvType { op, operands, needs }));
+        let ty =
+            op.map_or(Type::Error, |op| self.shader.types.add_spirv(SpirvType { op, operands, needs, tensor: None }));
         self.within_limits(ty, span)
     }
 }

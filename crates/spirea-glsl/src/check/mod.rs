@@ -30,6 +30,7 @@ mod sizes;
 mod slots;
 mod stmt;
 mod suggest;
+mod tensor;
 mod type_name;
 mod variable;
 mod versions;

@@ -116,7 +116,8 @@ impl Checker<'_> {
         self.require_arithmetic(b, span);
         if matches!(op, Equal | NotEqual) && a.scalar().is_none() {
             let incomparable = Contents::COOPERATIVE | Contents::SPIRV | Contents::REFERENCE;
-            let is_comparable = self.is_copyable(a) && a != Type::Void && !self.holds(a, incomparable);
+            let is_value = self.is_copyable(a) && a != Type::Void && self.shader.types.block(a).is_none();
+            let is_comparable = is_value && !self.holds(a, incomparable);
             return (a == b && is_comparable).then_some((left, right, Type::BOOL));
         }
         let is_cooperative = matches!((a, b), (Type::CooperativeMatrix(..), _) | (_, Type::CooperativeMatrix(..)));
@@ -174,8 +175,8 @@ impl Checker<'_> {
     }
 
     /// Whether a value of this type can be assigned, chosen or passed as a whole.
-    pub(super) fn is_copyable(&self, ty: Type) -> bool {
-        !self.holds(ty, Contents::OPAQUE | Contents::UNSIZED) && ty != Type::String
+    pub(crate) fn is_copyable(&self, ty: Type) -> bool {
+        !self.holds(ty, Contents::OPAQUE | Contents::UNSIZED) && !matches!(ty, Type::String | Type::Function(_))
     }
 
     #[inline(never)]
@@ -195,7 +196,7 @@ impl Checker<'_> {
         if !self.check_writable(target) {
             return self.poison(span);
         }
-        if !self.is_copyable(ty) || self.shader.types.block(ty).is_some() && self.ty(value) != ty {
+        if !self.is_copyable(ty) || self.shader.types.block(ty).is_some() {
             return self.wrong_operands("=", &[target, value], span);
         }
         if ty.scalar().is_none() {

@@ -36,6 +36,10 @@ impl OverloadIndex {
         std::slice::from_ref(only)
     }
 
+    pub(super) fn is_overloaded(&self, first: FunctionId) -> bool {
+        self.families[first.index()].1
+    }
+
     /// The whole family of `first`, in time that only an error can afford.
     pub(super) fn all(&self, first: Option<FunctionId>) -> impl Iterator<Item = FunctionId> {
         (0..self.families.len()).filter(move |&it| Some(self.families[it].0) == first).map(FunctionId::new)

@@ -4,7 +4,7 @@ use super::Checker;
 use super::qualifiers::Declared;
 use crate::codes;
 use crate::source::{Report, Span};
-use crate::tree::{BinaryOp, ExprId, ExprKind, Flags, Number};
+use crate::tree::{BinaryOp, ExprId, ExprKind, Flags, Number, Storage};
 use crate::types::{Contents, Layout, Packing, Scalar, StructId, Type};
 
 impl Checker<'_> {
@@ -27,6 +27,14 @@ impl Checker<'_> {
             && let Type::Reference(_) = self.shader.types.innermost(ty)
         {
             self.shader.has_vulkan_memory_model = true;
+        }
+    }
+
+    /// The memory qualifiers of a reference, unless it is in a block, whose own they may be.
+    pub(super) fn own_reference_flags(&self, reference: ExprId) -> Flags {
+        match self.shader.storage(reference) {
+            Some(Storage::Local | Storage::Parameter(_) | Storage::Private) => self.shader.flags(reference),
+            _ => Flags::empty(),
         }
     }
 

@@ -21,6 +21,13 @@ pub(super) struct Rule {
 }
 
 const ONE_WAY: Flags = Flags::READ_ONLY.union(Flags::WRITE_ONLY);
+const ES_FORMATS: &[ImageFormat] = {
+    use ImageFormat::*;
+    &[
+        Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i, R64i, Rgba32ui, Rgba16ui, Rgba8ui,
+        R32ui, R64ui,
+    ]
+};
 
 pub(super) fn rule(storage: Storage) -> Rule {
     use Slot::*;
@@ -32,7 +39,7 @@ pub(super) fn rule(storage: Storage) -> Rule {
     let graphics = Stages::of(&[Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment]);
     match storage {
         Storage::Local | Storage::Parameter(_) => {
-            rule("a local variable", all, Flags::CONST | Flags::NON_UNIFORM | Flags::MEMORY, &[])
+            rule("a local variable", all, Flags::CONST | Flags::NON_UNIFORM | Flags::MEMORY, &[ConstantId])
         }
         Storage::Private | Storage::Specialized => {
             rule("a global variable", all, Flags::CONST | Flags::NON_UNIFORM | Flags::MEMORY, &[ConstantId])
@@ -88,6 +95,13 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn forbid_memory_layout(&mut self, declared: &Declared) {
+        let qualifiers = &declared.qualifiers;
+        if declared.packing.is_some() || qualifiers.flags.intersects(Flags::MAJORNESS) || qualifiers.has(Slot::Align) {
+            self.error(codes::LAYOUT, declared.span, "only a block in memory can say how it is laid out");
+        }
+    }
+
     /// The rules for a variable that is not a block.
     pub(super) fn check_variable(&mut self, declared: &Declared, storage: Storage, ty: Type, span: Span) {
         let innermost = self.shader.types.innermost(ty);
@@ -95,11 +109,11 @@ impl Checker<'_> {
         if let Some((variable, _)) = declared.redeclares {
             self.error(codes::LAYOUT, declared.span, format!("this layout applies only to `{variable}`"));
         }
-        if declared.packing.is_some() || qualifiers.flags.intersects(Flags::MAJORNESS) || qualifiers.has(Slot::Align) {
-            self.error(codes::LAYOUT, declared.span, "only a block can say how its memory is laid out");
-        }
+        self.forbid_memory_layout(declared);
         let forbidden = match innermost {
-            Type::Image(image) if image.class != ImageClass::Storage => ONE_WAY,
+            Type::Image(image) if image.class != ImageClass::Storage => {
+                Flags::MEMORY - Flags::NON_TEMPORAL - Flags::NON_PRIVATE
+            }
             Type::Image(_) | Type::Reference(_) | Type::Error => Flags::empty(),
             _ if storage == Storage::Shared => Flags::empty(),
             _ => Flags::MEMORY,
@@ -131,7 +145,10 @@ impl Checker<'_> {
             }
             Storage::TileImage => "a tile image must be an `attachmentEXT`",
             Storage::Input | Storage::Output => return self.check_varying(qualifiers.flags, storage, ty, false, span),
-            Storage::Shared if self.holds(ty, Contents::COOPERATIVE) => "a cooperative matrix cannot be `shared`",
+            _ if self.holds(ty, Contents::COOPERATIVE) && !matches!(storage, Storage::Local | Storage::Private) => {
+                let message = format!("{} cannot be `{}`", self.show(ty), storage.keyword());
+                return self.error(codes::DECLARATION, span, message);
+            }
             Storage::Shared if self.holds(ty, Contents::SUB_BYTE) => "a type of less than a byte cannot be `shared`",
             _ if qualifiers.flags.contains(Flags::CONST | Flags::NON_UNIFORM) => "a `const` cannot be `nonuniformEXT`",
             _ if matches!(innermost, Type::Reference(_)) && qualifiers.flags.contains(Flags::CONST) => {
@@ -180,6 +197,7 @@ impl Checker<'_> {
             _ if image.is_some_and(|image| image.texel != texel_of(format)) => {
                 "the format does not suit the image's type"
             }
+            _ if self.version.is_es() && !ES_FORMATS.contains(&format) => "GLSL ES does not have this format",
             _ if self.version.is_es()
                 && !matches!(
                     format,

@@ -13,15 +13,16 @@ use crate::extensions::Extension::*;
 use crate::parse::keyword_needs;
 use crate::preprocess::{Pragma, Profile, TokenKind};
 use crate::source::{Report, Span};
-use crate::tree::{Constness, ExprId, Flags, Qualifiers, Slot, Storage, Variable, VariableId};
+use crate::tree::{Constness, ExprId, Flags, Precision, Qualifiers, Slot, Storage, Variable, VariableId};
 use crate::types::{Layout, Packing, Scalar, Type};
 use crate::{Stage, codes};
 
 #[derive(Default)]
 pub(super) struct Settings {
-    /// What `layout(...) uniform;` and `layout(...) buffer;` said.
+    /// What `layout(...) uniform;`, `layout(...) buffer;` and `layout(...) shared;` said.
     uniform_layout: Option<Layout>,
     buffer_layout: Option<Layout>,
+    shared_layout: Option<Layout>,
     local_size: [Option<u32>; 3],
     local_size_ids: [Option<u32>; 3],
     /// The value of `gl_WorkGroupSize`, once something has needed it.
@@ -41,7 +42,7 @@ impl Settings {
                 self.buffer_layout.unwrap_or(Layout::new(Packing::Std430))
             }
             Storage::PushConstant => Layout { packing: Packing::Std430, ..self.uniform_layout.unwrap_or_default() },
-            Storage::Shared => Layout::new(Packing::Std430),
+            Storage::Shared => self.shared_layout.unwrap_or(Layout::new(Packing::Std430)),
             _ => Layout::NONE,
         }
     }
@@ -84,6 +85,8 @@ impl Checker<'_> {
                 Pragma::UseStorageBuffer => self.shader.prefers_storage_buffer_class = true,
                 Pragma::UseVulkanMemoryModel => self.shader.has_vulkan_memory_model = true,
                 Pragma::UseVariablePointers => self.shader.needs.capabilities.push(Capability::VariablePointers),
+                Pragma::Shader64BitIndexing => self.add_mode(Mode::Shader64BitIndexingEXT, &[]),
+                Pragma::PromoteUint32Indices => self.shader.promotes_unsigned_indices = true,
                 Pragma::InvariantAll | Pragma::UseReplicatedComposites => {}
             }
         }
@@ -125,28 +128,47 @@ impl Checker<'_> {
         }
         declared.settings.iter().for_each(|setting| self.setting(setting, declared.storage));
         self.forbid_flags(declared, !Flags::MAJORNESS, "a declaration with no name");
+        if qualifiers.precision != Precision::None {
+            self.error(codes::QUALIFIER, span, "a default precision is set by a `precision` statement");
+        }
+        if matches!(declared.storage, None | Some(Storage::Input | Storage::Output)) {
+            self.forbid_memory_layout(declared);
+        }
         match declared.storage {
             Some(Storage::Output) => {
                 self.allow_slots(declared, &[Slot::Stream, Slot::XfbBuffer, Slot::XfbStride], "all outputs");
                 self.feedback_defaults(qualifiers, span);
             }
-            Some(storage @ (Storage::Uniform | Storage::Buffer)) => {
-                self.allow_slots(declared, &[], "all blocks");
-                let mut layout = self.settings.default_layout(storage);
-                layout.packing = declared.packing.unwrap_or(layout.packing);
-                if qualifiers.flags.intersects(Flags::MAJORNESS) {
-                    layout.is_row_major = qualifiers.flags.contains(Flags::ROW_MAJOR);
-                }
-                let settings = &mut self.settings;
-                *if storage == Storage::Uniform { &mut settings.uniform_layout } else { &mut settings.buffer_layout } =
-                    Some(layout);
+            Some(storage @ (Storage::Uniform | Storage::Buffer | Storage::Shared)) => {
+                self.set_default_layout(declared, storage);
             }
-            None | Some(Storage::Input | Storage::Shared) => {
+            None | Some(Storage::Input) => {
                 self.allow_slots(declared, &[], "a declaration with no name");
             }
             Some(storage) => {
                 self.error(codes::DECLARATION, span, format!("`{}` needs a block or a variable", storage.keyword()));
             }
+        }
+    }
+
+    /// `layout(std430, row_major) buffer;`
+    fn set_default_layout(&mut self, declared: &Declared, storage: Storage) {
+        self.allow_slots(declared, &[], "all blocks");
+        let mut layout = self.settings.default_layout(storage);
+        layout.packing = declared.packing.unwrap_or(layout.packing);
+        if declared.qualifiers.flags.intersects(Flags::MAJORNESS) {
+            layout.is_row_major = declared.qualifiers.flags.contains(Flags::ROW_MAJOR);
+        }
+        if storage == Storage::Shared {
+            self.require(&with(&[EXT_shared_memory_block]), declared.span, "a layout for `shared` blocks");
+        }
+        match storage {
+            Storage::Uniform => self.settings.uniform_layout = Some(layout),
+            Storage::Buffer => self.settings.buffer_layout = Some(layout),
+            _ => self.settings.shared_layout = Some(layout),
+        }
+        if storage == Storage::Uniform && declared.packing == Some(Packing::Std430) {
+            self.require(&with(&[EXT_scalar_block_layout]), declared.span, "`std430` on uniform blocks");
         }
     }
 
@@ -156,6 +178,9 @@ impl Checker<'_> {
         written: Option<Storage>,
     ) {
         if storage == Storage::Private {
+            if written.is_some() {
+                self.error(codes::LAYOUT, span, format!("`{name}` takes no storage qualifier"));
+            }
             return self.shader.needs.capabilities.push(Capability::RayTraversalPrimitiveCullingKHR);
         }
         if written != Some(storage) {

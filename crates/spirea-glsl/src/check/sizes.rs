@@ -17,7 +17,12 @@ pub(super) struct Sizes(FxHashMap<Vec<u64>, Size>);
 
 impl Checker<'_> {
     pub(super) fn size(&mut self, id: syntax::ExprId, least: i64, what: &str) -> Option<Size> {
-        let (expr, mut value) = self.early_integer(id, Constness::Specialized, what)?;
+        let expr = self.value(id);
+        self.size_from(expr, least, what)
+    }
+
+    pub(super) fn size_from(&mut self, expr: ExprId, least: i64, what: &str) -> Option<Size> {
+        let mut value = self.early_value(expr, Constness::Specialized, what)?;
         if !(least..=i32::MAX.into()).contains(&value) {
             if !self.is_computed_size(expr) {
                 self.error(codes::ARRAY_SIZE, self.span(expr), format_args!("{what} cannot be {value}"));

@@ -142,6 +142,7 @@ impl Checker<'_> {
             Syntax::Block(list) if it.tests_first => {
                 self.gather(|cx| syntax.stmts[list].iter().for_each(|inner| cx.statement(inner)))
             }
+            ref body if it.tests_first => self.gather(|cx| cx.statement(body)),
             ref body => self.branch(body),
         };
         self.body = outer;
@@ -216,9 +217,21 @@ impl Checker<'_> {
                 body: self.gather(|cx| statements.iter().for_each(|statement| cx.statement(statement))),
             });
         }
+        if let Some(&Syntax::Case(_, span)) = body.last() {
+            self.report_empty_last_label(span);
+        }
         self.body = outer;
         self.control_depth -= 1;
         Stmt::Switch { selector, cases: self.shader.cases.extend(cases), control }
+    }
+
+    /// Only a few versions allow this.
+    fn report_empty_last_label(&mut self, span: Span) {
+        let is_allowed = matches!(self.version.number, 310 | 440 | 450);
+        let report = if is_allowed { Report::warning } else { Report::invalid };
+        self.report(
+            report(codes::CONTROL_FLOW, span, "the last label of a `switch` needs a statement").help("add `break;`"),
+        );
     }
 
     fn return_statement(&mut self, value: Option<syntax::ExprId>, span: Span) -> Stmt {

@@ -44,6 +44,10 @@ impl<'a> Checker<'a> {
             Base::Generic(generic, component, parameters) => self
                 .generic(generic, &self.syntax.types[component], &self.syntax.arguments[parameters], span)
                 .unwrap_or(Type::Error),
+            Base::Tensor(tensor, parameters) => {
+                let parameters = self.exprs(parameters);
+                self.tensor_type(tensor, &parameters, span)
+            }
             Base::Spirv(arguments) => self.spirv_type(arguments, span),
             Base::AtomicCounter => {
                 let report = Report::invalid(codes::NOT_VULKAN, span, "Vulkan has no atomic counters");

@@ -154,7 +154,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn add_specialized(&mut self, variable: Variable<'a>, value: ExprId) -> VariableId {
-        let is_optional = variable.storage == Storage::Local;
+        let is_optional = variable.storage == Storage::Local && !variable.qualifiers.has(Slot::ConstantId);
         let id = self.add_variable(Variable {
             storage: Storage::Specialized,
             initializer: Some(value),
@@ -219,6 +219,9 @@ impl<'a> Checker<'a> {
         match self.shader[target].kind {
             ExprKind::Error => {}
             _ if has_storage => self.lacks_type(name.span),
+            _ if flags.contains(Flags::INVARIANT) && !self.scopes.is_global() => {
+                self.error(codes::QUALIFIER, name.span, "only a global declaration can make an output `invariant`");
+            }
             _ if flags.contains(Flags::INVARIANT) && !is_varying => {
                 self.error(codes::QUALIFIER, name.span, "only an output can be `invariant`");
             }

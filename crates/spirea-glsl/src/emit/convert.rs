@@ -1,7 +1,7 @@
 //! Conversions and constructors.
 
 use smallvec::SmallVec;
-use spirea_spirv::grammar::Op;
+use spirea_spirv::grammar::{Capability, Op};
 use spirea_spirv::{Id, Version, words};
 
 use super::Emitter;
@@ -23,6 +23,9 @@ impl Emitter<'_> {
                 return self.convert(address, unsigned, to);
             }
             (Type::Reference(_), _) | (_, Type::Reference(_)) => Op::Bitcast,
+            (Type::CooperativeMatrix(source, old), Type::CooperativeMatrix(target, new)) if old != new => {
+                return self.change_use(value, from, [source, target], to);
+            }
             (Type::Matrix { .. }, _) => {
                 let source = self.shader.types.part(from, 0);
                 return self.map_columns(to, |it, column, index| {
@@ -36,6 +39,20 @@ impl Emitter<'_> {
             },
         };
         self.op(op, to, &[value])
+    }
+
+    /// Makes a factor of an accumulator. The components are converted in the same step, since the device may have no
+    /// accumulator of the new ones.
+    fn change_use(&mut self, mut value: Id, from: Type, [mut source, target]: [Scalar; 2], to: Type) -> Id {
+        self.module.capability(Capability::CooperativeMatrixConversionsNV);
+        if source.is_integer() && target.is_integer() && source.bits() >= target.bits() {
+            source = Scalar::integer(source.bits(), target.is_signed());
+            value = self.convert(value, from, from.with_scalar(source));
+        }
+        if source == target {
+            return self.op(Op::CooperativeMatrixConvertUseEXT, to, &[value]);
+        }
+        self.convert_components(value, source, target, to)
     }
 
     fn convert_components(&mut self, value: Id, source: Scalar, target: Scalar, ty: Type) -> Id {

@@ -98,6 +98,7 @@ impl Emitter<'_> {
             },
             _ if self.is_full() => Id::NONE,
             ExprKind::Error | ExprKind::Constant => Id::NONE,
+            ExprKind::Function(function) => self.callback(function),
             ExprKind::Null => {
                 let ty = self.type_id(ty);
                 self.module.constant(Op::ConstantNull, ty, words![])
@@ -167,7 +168,7 @@ impl Emitter<'_> {
                 self.use_handle(handle)
             }
             ExprKind::Construct(arguments) => self.construct(ty, self.arguments(arguments)),
-            ExprKind::Length(operand) => self.length(operand),
+            ExprKind::Length(operand) => self.length(operand, ty),
             ExprKind::Call(function, arguments) => self.call(function, self.arguments(arguments)),
             ExprKind::Builtin(overload, arguments) => builtins::emit(self, overload, self.arguments(arguments), ty),
         }
@@ -284,16 +285,19 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    fn length(&mut self, operand: ExprId) -> Id {
+    fn length(&mut self, operand: ExprId, result: Type) -> Id {
         let (shader, ty) = (self.shader, self.shader[operand].ty);
         let (length, length_type) = match (shader.types.length(ty), shader[operand].kind) {
             (Some(size), _) if let Some(expr) = shader.types.size_expr(size) => (self.value(expr), shader[expr].ty),
-            (Some(_), ExprKind::Member(block, member)) => (self.runtime_length(block, member), Type::UINT),
+            (Some(_), ExprKind::Member(block, member)) => {
+                let unsigned = if result == Type::INT { Type::UINT } else { Type::Scalar(Scalar::U64) };
+                (self.runtime_length(block, member, unsigned), unsigned)
+            }
             _ => {
                 let matrix = self.type_id(ty);
                 (self.op(Op::CooperativeMatrixLengthKHR, Type::UINT, &[matrix]), Type::UINT)
             }
         };
-        self.convert(length, length_type, Type::INT)
+        self.convert(length, length_type, result)
     }
 }

@@ -56,6 +56,11 @@ impl Emitter<'_> {
         main
     }
 
+    /// A function that an instruction calls. All of its parameters are values.
+    pub(super) fn callback(&mut self, function: FunctionId) -> Id {
+        self.instance(function, Pointers::new())
+    }
+
     fn instance(&mut self, function: FunctionId, pointers: Pointers) -> Id {
         *self.instances.ids.entry((function, pointers.clone())).or_insert_with(|| {
             let id = self.module.id();

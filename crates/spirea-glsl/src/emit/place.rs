@@ -154,6 +154,9 @@ impl Emitter<'_> {
             Type::Scalar(scalar) if scalar.bits() < 32 => {
                 self.convert(value, ty, Type::Scalar(Scalar::integer(32, scalar.is_signed())))
             }
+            Type::UINT if self.shader.promotes_unsigned_indices && self.shader.constant(expr).is_none() => {
+                self.convert(value, ty, Type::Scalar(Scalar::U64))
+            }
             _ => value,
         }
     }
@@ -330,6 +333,11 @@ impl Emitter<'_> {
         Output { place: self.place(argument), ty: self.shader[argument].ty }
     }
 
+    /// The value that an `inout` argument has.
+    pub(crate) fn load_output(&mut self, output: &Output) -> Id {
+        self.load(&output.place)
+    }
+
     /// Stores a value of type `ty` to an `out` argument.
     pub(crate) fn store_converted(&mut self, output: &Output, value: Id, ty: Type) {
         let value = self.convert(value, ty, output.ty);
@@ -400,9 +408,9 @@ impl Emitter<'_> {
     }
 
     /// The length of the runtime array that `expr` is: the last member of a block.
-    pub(super) fn runtime_length(&mut self, block: ExprId, member: u32) -> Id {
+    pub(super) fn runtime_length(&mut self, block: ExprId, member: u32, ty: Type) -> Id {
         let place = self.place(block);
         let pointer = self.pointer(&place);
-        self.op(Op::ArrayLength, Type::UINT, words![pointer, member])
+        self.op(Op::ArrayLength, ty, words![pointer, member])
     }
 }

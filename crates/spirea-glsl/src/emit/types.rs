@@ -155,7 +155,7 @@ impl Emitter<'_> {
     fn declare_type(&mut self, ty: Type, form: Form) -> Id {
         let types = &self.shader.types;
         match ty {
-            Type::Void | Type::Error | Type::String => self.module.ty(Op::TypeVoid, &[]),
+            Type::Void | Type::Error | Type::Function(_) | Type::String => self.module.ty(Op::TypeVoid, &[]),
             Type::Scalar(scalar) => self.simple_type(scalar, 1),
             Type::Vector(scalar, size) => {
                 let component = self.nested_type(Type::Scalar(scalar), form);
@@ -227,6 +227,8 @@ impl Emitter<'_> {
                 let word = |operand: &SpirvOperand| match *operand {
                     SpirvOperand::Literal(word) => word,
                     SpirvOperand::Constant(expr) => self.value(expr).0,
+                    SpirvOperand::Size(size) => self.size(size).0,
+                    SpirvOperand::Bool(value) => self.filled(Type::BOOL, value.into()).0,
                     SpirvOperand::Type(ty) => self.nested_type(ty, Form::PLAIN).0,
                 };
                 let operands: Vec<_> = definition.operands.iter().map(word).collect();

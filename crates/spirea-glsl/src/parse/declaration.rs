@@ -205,6 +205,11 @@ impl Parser<'_> {
                 let parameters = self.nested(|it| it.expressions_until(Punct::Greater, |it| it.binary(ADDITIVE)))?;
                 Base::Generic(generic, component, parameters)
             }
+            Some(&Word::Tensor(tensor)) => {
+                self.bump();
+                self.expect(Punct::Less)?;
+                Base::Tensor(tensor, self.nested(|it| it.expressions_until(Punct::Greater, |it| it.binary(ADDITIVE)))?)
+            }
             Some(Word::Keyword(Keyword::Struct)) => {
                 self.bump();
                 let name = if self.is(Punct::LeftBrace) { None } else { Some(self.name()?) };

@@ -8,6 +8,7 @@ use crate::preprocess::{Punct, TokenKind};
 use crate::source::Span;
 use crate::syntax::{Expr, ExprId, ExprKind, QualifierKind};
 use crate::tree::{BinaryOp, Flags, UnaryOp};
+use crate::types::Scalar;
 use crate::types::Type;
 
 /// The precedence of `+` and `-`. The parameters of a type have nothing looser, so that `>` can end them.
@@ -198,10 +199,12 @@ impl Parser<'_> {
                 }
                 Punct::Dot => {
                     let name = self.any_word()?;
-                    if self.is(Punct::LeftParen) && self.source.symbols.text(name.symbol) == "length" {
+                    if self.is(Punct::LeftParen)
+                        && let method @ ("length" | "length64") = self.source.symbols.text(name.symbol)
+                    {
                         self.bump();
                         self.expect(Punct::RightParen)?;
-                        ExprKind::Length(operand)
+                        ExprKind::Length(operand, if method == "length" { Scalar::I32 } else { Scalar::I64 })
                     } else {
                         ExprKind::Field(operand, name)
                     }

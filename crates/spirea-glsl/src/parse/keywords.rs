@@ -7,7 +7,7 @@ use crate::extensions::Extension::*;
 use crate::preprocess::Version;
 use crate::syntax::{Generic, QualifierKind, SpirvQualifier};
 use crate::tree::{Direction, Flags, Jump, Precision, Storage};
-use crate::types::{Image, ImageClass, Scalar, Type};
+use crate::types::{Image, ImageClass, Scalar, Tensor, Type};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Word {
@@ -15,6 +15,7 @@ pub(super) enum Word {
     Reserved,
     Type(Type),
     Generic(Generic),
+    Tensor(Tensor),
     Qualifier(QualifierKind),
     Spirv(SpirvQualifier),
     Jump(Jump),
@@ -48,6 +49,7 @@ const MEMORY_MODEL: Availability = with(&[KHR_memory_scope_semantics]);
 const INTRINSICS: Availability = with(&[EXT_spirv_intrinsics]);
 const MESH: Availability = with(&[EXT_mesh_shader]);
 const TILE_IMAGE: Availability = with(&[EXT_shader_tile_image]);
+const TENSORS: Availability = with(&[NV_cooperative_matrix2]);
 const DESKTOP: Availability = since(0, NEVER);
 pub(crate) const DOUBLE: Availability =
     since(400, NEVER).or(&[ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit, EXT_shader_explicit_arithmetic_types_float64]);
@@ -165,6 +167,8 @@ pub(super) fn meaning(name: &str) -> Meaning {
         "rayQueryEXT" => (Word::Type(Type::RayQuery), &const { with(&[EXT_ray_query]) }),
         "vector" => (Word::Generic(Generic::Vector), &const { with(&[EXT_long_vector]) }),
         "coopmat" => (Word::Generic(Generic::CooperativeMatrix), &const { with(&[KHR_cooperative_matrix]) }),
+        "tensorLayoutNV" => (Word::Tensor(Tensor::Layout), &TENSORS),
+        "tensorViewNV" => (Word::Tensor(Tensor::View), &TENSORS),
 
         "active" | "asm" | "cast" | "class" | "common" | "enum" | "extern" | "external" | "filter" | "fixed"
         | "fvec2" | "fvec3" | "fvec4" | "goto" | "half" | "hvec2" | "hvec3" | "hvec4" | "inline" | "input"

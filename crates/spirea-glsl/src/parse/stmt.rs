@@ -97,7 +97,7 @@ impl Parser<'_> {
                 !(self.at..).find(ends).is_some_and(|at| is_call(at + 1))
             }
             Some(&Word::Keyword(keyword)) => keyword != Keyword::Else,
-            Some(Word::Qualifier(_) | Word::Spirv(_)) => true,
+            Some(Word::Qualifier(_) | Word::Spirv(_) | Word::Tensor(_)) => true,
             _ => false,
         }
     }

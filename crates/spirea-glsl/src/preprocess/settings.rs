@@ -55,6 +55,8 @@ pub enum Pragma {
     UseVulkanMemoryModel,
     UseVariablePointers,
     UseReplicatedComposites,
+    Shader64BitIndexing,
+    PromoteUint32Indices,
 }
 
 impl Preprocessor<'_> {
@@ -184,6 +186,8 @@ impl Preprocessor<'_> {
             ["use_storage_buffer"] => Some(Pragma::UseStorageBuffer),
             ["use_vulkan_memory_model"] => Some(Pragma::UseVulkanMemoryModel),
             ["use_variable_pointers"] => Some(Pragma::UseVariablePointers),
+            ["shader_64bit_indexing"] => Some(Pragma::Shader64BitIndexing),
+            ["promote_uint32_indices"] => Some(Pragma::PromoteUint32Indices),
             ["use_replicated_composites"] => Some(Pragma::UseReplicatedComposites),
             _ => None,
         };

@@ -49,6 +49,8 @@ pub(crate) struct Shader<'a> {
     pub has_vulkan_memory_model: bool,
     /// Whether buffers get the `StorageBuffer` class even before SPIR-V 1.3.
     pub prefers_storage_buffer_class: bool,
+    /// Whether an index of type `uint` is widened, so that it cannot be taken for a negative one.
+    pub promotes_unsigned_indices: bool,
     pub block_layouts: BlockLayouts,
     pub has_intrinsics: bool,
 }
@@ -165,6 +167,8 @@ pub(crate) enum ExprKind {
     Null,
     String(Handle<String>),
     Variable(VariableId),
+    /// A function that a built-in function calls.
+    Function(FunctionId),
     Member(ExprId, u32),
     Index(ExprId, ExprId),
     Swizzle(ExprId, Swizzle),
@@ -353,7 +357,7 @@ impl Shader<'_> {
     pub(crate) fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         match kind {
-            Error | Constant | Null | String(_) | Variable(_) => {}
+            Error | Constant | Null | String(_) | Variable(_) | Function(_) => {}
             Member(a, _) | Swizzle(a, _) | Dereference(a) | Unary(_, a) | Convert(a) | NonUniform(a) | Length(a) => {
                 visit(a);
             }

@@ -12,6 +12,8 @@ pub(crate) enum Packing {
     Bare,
     Std140,
     Std430,
+    /// That of transform feedback: like `Scalar`, with each aggregate padded to the size of its largest component.
+    Captured,
     Scalar,
 }
 
@@ -79,7 +81,11 @@ impl Types<'_> {
         };
         let vector = |scalar: Scalar, count: u32| {
             let stride = scalar.bits().div_ceil(8);
-            let alignment = if is_scalar { stride } else { stride * count.clamp(1, 4).next_power_of_two() };
+            let alignment = if is_scalar || layout.packing == Packing::Captured {
+                stride
+            } else {
+                stride * count.clamp(1, 4).next_power_of_two()
+            };
             Extent { size: stride.saturating_mul(count), alignment, stride }
         };
         match ty {

@@ -9,9 +9,12 @@ mod table;
 pub(crate) use image::{Image, ImageClass};
 pub(crate) use layout::{Layout, Packing};
 pub(crate) use scalar::{Family, Scalar};
-pub(crate) use table::{Array, Block, Contents, CooperativeMatrix, Member, SpirvOperand, SpirvType, Struct, Types};
+pub(crate) use table::{
+    Array, Block, Contents, CooperativeMatrix, Member, SpirvOperand, SpirvType, Struct, Tensor, Types,
+};
 
 use crate::arena::Handle;
+use crate::tree::FunctionId;
 
 pub(crate) type StructId = Handle<Struct<'static>>;
 
@@ -63,6 +66,8 @@ pub(crate) enum Type {
     RayQuery,
     CooperativeMatrix(Scalar, Handle<CooperativeMatrix>),
     Spirv(Handle<SpirvType<'static>>),
+    /// The name of a function, which only some built-in functions take.
+    Function(FunctionId),
     /// A string literal, which only some built-in functions take.
     String,
 }

@@ -36,6 +36,7 @@ bitflags! {
         const UNSIZED = 1 << 14;
         /// A size given by a specialization constant.
         const SPECIALIZED = 1 << 15;
+        /// A cooperative matrix, or the layout or view of a tensor.
         const COOPERATIVE = 1 << 16;
         const SPIRV = 1 << 17;
         /// What the 8- and 16-bit storage extensions can store without computing with it.
@@ -57,18 +58,28 @@ pub(crate) struct CooperativeMatrix {
     pub usage: Size,
 }
 
-/// A `spirv_type(...)`.
+/// What describes a tensor in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Tensor {
+    Layout,
+    View,
+}
+
+/// A `spirv_type(...)`, or the type of a tensor's layout or view.
 #[derive(Debug, PartialEq, Hash)]
 pub(crate) struct SpirvType<'a> {
     pub op: Op,
     pub operands: Vec<SpirvOperand>,
     pub needs: SpirvNeeds<'a>,
+    pub tensor: Option<Tensor>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) enum SpirvOperand {
     Literal(u32),
     Constant(ExprId),
+    Size(Size),
+    Bool(bool),
     Type(Type),
 }
 
@@ -260,6 +271,13 @@ impl<'a> Types<'a> {
         &self.spirv[id.index()].0
     }
 
+    /// What a type describes of a tensor, and how many dimensions that has when nothing is specialized.
+    pub(crate) fn tensor(&self, ty: Type) -> Option<(Tensor, u32)> {
+        let Type::Spirv(id) = ty else { return None };
+        let &SpirvOperand::Size(dimensions) = self.spirv(id).operands.first()? else { return None };
+        Some((self.spirv(id).tensor?, self.default_size(dimensions)))
+    }
+
     /// A new size that a specialization constant expression gives.
     pub(crate) fn add_specialized_size(&mut self, expr: ExprId, default: u32) -> Size {
         self.specialized.push((expr, default));
@@ -300,13 +318,14 @@ impl<'a> Types<'a> {
             }
             Type::CooperativeMatrix(scalar, _) => (scalar_contents(scalar) | Contents::COOPERATIVE, 1),
             Type::Reference(_) => (Contents::REFERENCE, 1),
+            Type::Spirv(id) if self.spirv(id).tensor.is_some() => (Contents::COOPERATIVE, 1),
             Type::Spirv(id) => {
                 return Summary { contents: Contents::SPIRV, scalars: 1, nodes: 1, depth: self.spirv[id.index()].1 };
             }
             Type::Image(_) | Type::Sampler { .. } | Type::AccelerationStructure | Type::RayQuery => {
                 (Contents::OPAQUE, 1)
             }
-            Type::Error | Type::Void | Type::String => (Contents::empty(), 0),
+            Type::Error | Type::Void | Type::Function(_) | Type::String => (Contents::empty(), 0),
         };
         Summary { contents, scalars, nodes: 1, depth: 0 }
     }
@@ -347,6 +366,15 @@ impl<'a> Types<'a> {
                 let CooperativeMatrix { scope, rows, columns, usage } = self.cooperative[id];
                 write!(f, "coopmat<{}, {}>", scalar.name(), [scope, rows, columns, usage].map(size).join(", "))
             }
+            Type::Spirv(id) if let Some(tensor) = self.spirv(id).tensor => {
+                let name = if tensor == Tensor::Layout { "tensorLayoutNV" } else { "tensorViewNV" };
+                let parameter = |operand: &SpirvOperand| match *operand {
+                    SpirvOperand::Size(value) => size(value),
+                    flag => (flag == SpirvOperand::Bool(true)).to_string(),
+                };
+                write!(f, "{name}<{}>", self.spirv(id).operands.iter().map(parameter).collect::<Vec<_>>().join(", "))
+            }
+            Type::Function(_) => f.write_str("function"),
             Type::Spirv(id) => write!(f, "spirv_type(id = {})", self.spirv(id).op.word()),
             Type::String => f.write_str("string"),
         }

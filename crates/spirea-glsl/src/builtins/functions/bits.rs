@@ -68,7 +68,13 @@ pub(super) const FUNCTIONS: &[Row] = &[
         &[counting(UP_TO_32, Around(Op::BitCount, in_32_bits)), counting(WIDE, Around(Op::BitCount, count_wide))],
     ),
     ("findLSB", &[finding(INTEGERS, FindILsb)]),
-    ("findMSB", &[finding(&[I8, I16, I32, I64], FindSMsb), finding(&[U8, U16, U32, U64], FindUMsb)]),
+    (
+        "findMSB",
+        &[
+            finding(&[I8, I16, I32, I64], FindSMsb).in_full_precision(),
+            finding(&[U8, U16, U32, U64], FindUMsb).in_full_precision(),
+        ],
+    ),
     ("dotEXT", &[custom(dot_signature::<false, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
     ("dotAccSatEXT", &[custom(dot_signature::<false, true>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
     ("dotPacked4x8EXT", &[custom(dot_signature::<true, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
@@ -342,16 +348,21 @@ fn in_two_words(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) ->
     low
 }
 
-fn saturating_signature(_: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
+fn saturating_signature(cx: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
     let &[target, value] = arguments else { return None };
     let from = value.scalar().filter(|it| matches!(it, F16 | BF16 | F64)).unwrap_or(F32);
-    let parameters = [output(target), input(target.with_scalar(from))];
+    let may_change_use = cx.source.extensions.at_end().contains(NV_cooperative_matrix2);
+    let shape = if may_change_use && cx.changes_use(value, target) { value } else { target };
+    let parameters = [output(target), input(shape.with_scalar(from))];
     matches!(target.scalar(), Some(E4M3 | E5M2)).then(|| overload.signature(VOID, parameters))
 }
 
 fn saturate(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
     let output = emitter.output(arguments[0]);
     let (ty, value) = (emitter.shader[arguments[0]].ty, emitter.value(arguments[1]));
+    if emitter.shader[arguments[1]].ty.with_scalar(F32) != ty.with_scalar(F32) {
+        emitter.module.capability(Capability::CooperativeMatrixConversionsNV);
+    }
     let converted = emitter.op(op, ty, &[value]);
     emitter.module.decorate(converted, Decoration::SaturatedToLargestFloat8NormalConversionEXT, words![]);
     emitter.store_converted(&output, converted, ty);

@@ -33,7 +33,7 @@ const fn transferring(op: Op) -> Overload {
     custom(transfer_signature, Around(op, transfer)).available(MATRICES).checked(check_transfer)
 }
 
-fn shape(cx: &Checker, ty: Type) -> Option<CooperativeMatrix> {
+pub(super) fn shape(cx: &Checker, ty: Type) -> Option<CooperativeMatrix> {
     match ty {
         Type::CooperativeMatrix(_, shape) => Some(cx.shader.types.cooperative[shape]),
         _ => None,
@@ -51,12 +51,16 @@ fn transfer_signature(cx: &Checker, overload: &'static Overload, arguments: &[Ty
 }
 
 fn check_transfer(cx: &mut Checker, call: &Call) {
-    let is_load = matches!(call.lowering, Around(Op::CooperativeMatrixLoadKHR, _));
+    check_buffer(cx, call, matches!(call.lowering, Around(Op::CooperativeMatrixLoadKHR, _)));
+    call.require_known(cx, 4, Constness::Specialized, "layout");
+}
+
+/// Checks the array that a matrix is loaded from or stored to.
+pub(super) fn check_buffer(cx: &mut Checker, call: &Call, is_load: bool) {
     call.require_access(cx, 1, if is_load { Flags::WRITE_ONLY } else { Flags::READ_ONLY });
     if !matches!(cx.shader.storage(call.arguments[1]), Some(Storage::Buffer | Storage::Physical | Storage::Shared)) {
         call.reject_argument(cx, 1, "needs an array that is in a buffer or is shared");
     }
-    call.require_known(cx, 4, Constness::Specialized, "layout");
 }
 
 fn transfer(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {

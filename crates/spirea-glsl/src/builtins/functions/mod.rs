@@ -11,6 +11,7 @@ mod ray;
 mod semantics;
 mod stage;
 mod subgroup;
+mod tensor;
 mod texture;
 
 pub(super) use atomic::Atomic;
@@ -21,7 +22,7 @@ pub(super) use texture::Lookup;
 
 use super::overload::{Overload, Row};
 
-static FAMILIES: [&[Row]; 11] = [
+static FAMILIES: [&[Row]; 12] = [
     math::FUNCTIONS,
     bits::FUNCTIONS,
     texture::FUNCTIONS,
@@ -32,6 +33,7 @@ static FAMILIES: [&[Row]; 11] = [
     subgroup::FUNCTIONS,
     ray::FUNCTIONS,
     cooperative::FUNCTIONS,
+    tensor::FUNCTIONS,
     debug::FUNCTIONS,
 ];
 

@@ -131,10 +131,11 @@ fn check_intersection(cx: &mut Checker, call: &Call) {
     call.require_known(cx, 1, Constness::Constant, "argument `committed`");
 }
 
-/// Declares what the flags of a ray need. Flags that are not constant may be any that the extensions give.
+/// Declares what the flags of a ray need.
+///
+/// Flags that are not constant may force opacity if the extension is enabled. For culling, a layout qualifier says so.
 fn enable_flags(emitter: &mut Emitter, flags: ExprId) {
     let mut possible = RayFlags::empty();
-    possible.set(RayFlags::SkipTrianglesKHR, emitter.extensions.contains(EXT_ray_flags_primitive_culling));
     possible.set(RayFlags::ForceOpacityMicromap2StateKHR, emitter.extensions.contains(EXT_opacity_micromap));
     let flags = emitter.shader.constant_int(flags).map_or(possible, |bits| RayFlags::from_bits_retain(bits as u32));
     if flags.intersects(RayFlags::SkipTrianglesKHR | RayFlags::SkipAABBsKHR) {
