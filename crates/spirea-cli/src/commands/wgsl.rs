@@ -58,7 +58,7 @@ struct TranslationArgs {
     /// Put a descriptor set in another group
     #[arg(long, value_name = "SET=GROUP", value_parser = |text: &str| assignment(text, number, number))]
     group: Vec<(u32, u32)>,
-    /// Put a binding in this slot. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison], push-constants or draw-parameters
+    /// Put a binding in this slot. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering], push-constants or draw-parameters
     #[arg(long, value_name = "WHAT=GROUP:BINDING", value_parser = |text: &str| assignment(text, parsed::<Source>, parsed::<Slot>))]
     slot: Vec<(Source, Slot)>,
     /// This texture has a depth format
