@@ -96,13 +96,13 @@ pub const AXES: &[Axis] = &[
 
     // Nesting.
     axis("nested ifs", 6, NESTED_BRANCHES),
-    axis("deeply nested ifs", 100, NESTED_BRANCHES).refused("too-complex"),
+    axis("deeply nested ifs", 100, NESTED_BRANCHES),
     axis("nested loops", 5,
         Compute("void main() { int a = 0; <<for (int i$ = 0; i$ < a + 2; i$++) { barrier(); >> <<a++; }>> }")),
     axis("nested loops with varying locals", 5, Compute(
         "void main() { <<for (int i$ = 0; i$ < 2; i$++) { int a$ = b.n; barrier(); >> <<b.n += a^++; }>> }")),
     axis("else-if chain", 10, ELSE_IFS),
-    axis("long else-if chain", 70, ELSE_IFS).refused("too-complex"),
+    axis("long else-if chain", 70, ELSE_IFS),
     axis("nested parentheses", 9, Compute("void main() { b.n = <<(b.n + >>1<<)>>; }")),
 
     // Switches.

@@ -22,10 +22,10 @@ pub use arena::{
     Arena, ArrayId, Block, Cases, FunctionId, GlobalId, Handle, IntrinsicId, Name, StructId, Table, Value,
 };
 pub use build::Mark;
-pub use import::{ImportOptions, import};
+pub use import::{ImportOptions, Omissions, import};
 pub use module::*;
 pub use op::*;
-pub use refusal::{Result, too_complex, unsupported_type};
+pub use refusal::{Result, is_too_complex, too_complex, unsupported_type};
 pub use spirea_spirv::grammar::{BuiltIn, Dim, ImageFormat};
 pub use types::*;
 pub use verify::verify;

@@ -19,6 +19,7 @@ pub struct Inst {
     pub name: Name,
     /// The index of the SPIR-V instruction that this came from.
     pub origin: u32,
+    pub marks: Marks,
     /// Up to three operands, and then [`Value::NONE`]. With more, the last says where in the pool they all are.
     operands: [Value; 3],
     operand_count: u32,
@@ -41,7 +42,7 @@ pub struct Function {
     pub entry_point: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Space {
     Private,
     Workgroup,
@@ -135,11 +136,20 @@ pub struct Intrinsic {
 /// Something in the source that the IR does not keep. A target must warn of it or refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dropped {
-    NoContraction,
+    /// A floating-point mode that preserves infinities, NaNs or the sign of zero.
+    FloatMode,
     DebugPrintf,
 }
 
-/// A specialization constant that became a literal because an array's length depends on it.
+/// The default of a specialization constant that shares its id, and so its override, with one of another default.
+#[derive(Clone, Copy, Debug)]
+pub struct LostDefault {
+    pub id: u32,
+    pub lost: Value,
+    pub kept: Value,
+}
+
+/// A specialization constant that became a literal: an array's length depends on it, and it is not 32 bits wide.
 #[derive(Clone, Copy, Debug)]
 pub struct FixedConstant {
     pub id: u32,
@@ -164,8 +174,11 @@ pub struct Module {
     /// The overrides and the expressions of them. Every function can use these values.
     pub overrides: Block,
     pub fixed_constants: Vec<FixedConstant>,
+    pub lost_defaults: Vec<LostDefault>,
     /// With the origin of the first of each kind.
     pub dropped: Vec<(Dropped, u32)>,
+    /// The refusals that need not stop the passes, which may then find more.
+    pub refusals: Vec<spirea_diagnostic::Diagnostic>,
     /// The origin that new instructions and refusals get.
     pub origin: u32,
     pub(crate) contents: Has,
@@ -195,7 +208,9 @@ impl Module {
             entry_points: Vec::new(),
             intrinsics: Arena::default(),
             fixed_constants: Vec::new(),
+            lost_defaults: Vec::new(),
             dropped: Vec::new(),
+            refusals: Vec::new(),
             origin: 0,
             contents: Has::empty(),
             max_growth: MAX_GROWTH.saturating_add(instructions.saturating_mul(MAX_GROWTH_FACTOR)),
@@ -212,7 +227,8 @@ impl Module {
     pub fn make(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let (operand_count, operands) = (operands.len() as u32, self.pack(operands));
         self.contents |= op.mark();
-        self.insts.push(Inst { op, ty, name: Name::NONE, origin: self.origin, operands, operand_count })
+        let (name, marks) = (Name::NONE, Marks::empty());
+        self.insts.push(Inst { op, ty, name, origin: self.origin, marks, operands, operand_count })
     }
 
     #[inline(always)]
@@ -318,6 +334,14 @@ impl Module {
         self.insts[value].operand_count = operands.len() as u32;
     }
 
+    /// What `value` is another name for, or itself.
+    pub fn under_lets(&self, mut value: Value) -> Value {
+        while self.op(value) == Op::Let {
+            value = self.arg(value, 0);
+        }
+        value
+    }
+
     /// The variable that a place is part of.
     #[inline(always)]
     pub fn root(&self, place: Value) -> Value {
@@ -328,6 +352,14 @@ impl Module {
     #[inline]
     pub fn path(&self, place: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
         self.args(if matches!(self.op(place), Op::Access) { place } else { Value::NONE }).skip(1)
+    }
+
+    /// Each index on the path to a place, after the type that it picks a part of.
+    pub fn steps(&self, place: Value) -> impl Iterator<Item = (Type, Value)> {
+        self.path(place).scan(self.ty(self.root(place)), |ty, index| {
+            let part = self.part_type(*ty, index);
+            Some((std::mem::replace(ty, part), index))
+        })
     }
 
     /// The global variable that a place is part of.
@@ -359,7 +391,7 @@ impl Module {
             Op::Image(Image::Sample | Image::SampleProjected) | Op::Subgroup(_) => Effects::CONVERGES,
             Op::Intrinsic(id) => self.intrinsics[id].effects,
             Op::Store | Op::Atomic(..) | Op::Image(Image::Store) | Op::Barrier(_) | Op::Call(_) => Effects::all(),
-            Op::Demote | Op::BreakIf | Op::Override(_) => Effects::WRITES,
+            Op::Demote | Op::BreakIf | Op::Override(_) | Op::Require => Effects::WRITES,
             op if op.is_jump() || op.has_blocks() => Effects::WRITES,
             _ => Effects::empty(),
         }

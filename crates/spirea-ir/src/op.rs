@@ -74,6 +74,8 @@ pub enum Op {
     Intrinsic(IntrinsicId),
     /// Turns the invocation into a helper, which goes on but changes no memory.
     Demote,
+    /// `[condition]`: the pipeline cannot be made unless this expression of overrides holds.
+    Require,
 
     /// `[condition]`
     If(Block, Block),
@@ -122,10 +124,27 @@ bitflags::bitflags! {
         const INFINITY = 1 << 13;
         /// A type of number that is not 32 bits wide.
         const OTHER_WIDTH = 1 << 14;
-/// An operation that languages disagree on: a selection, `!=`, a modulo, or any function of mathematics.
-const UNUSUAL_ARITHMETIC = 1 << 15;
+        /// An operation that languages disagree on: a selection, `!=`, a modulo, or any function of mathematics.
+        const UNUSUAL_ARITHMETIC = 1 << 15;
+        /// An operation that is marked [`Marks::PRECISE`].
+        const PRECISE = 1 << 16;
+        /// Constructs that nest too deeply for some languages.
+        const DEEP_NESTING = 1 << 17;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
+    }
+}
+
+bitflags::bitflags! {
+    /// What is asked of a value besides its operation.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Marks: u8 {
+        /// The operation is not fused with another, or reassociated.
+        const PRECISE = 1;
+        /// Other workgroups may see this access, or each access to this variable, within the same dispatch.
+        const COHERENT = 2;
+        /// It is part of the right side of `&&` or `||`, and must not run where the left side decides.
+        const GUARDED = 4;
     }
 }
 

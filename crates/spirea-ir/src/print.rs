@@ -51,7 +51,11 @@ impl Module {
             Type::Atomic(scalar) => format!("atomic {scalar}"),
             Type::Array(id) => {
                 let Array { element, length } = self.types.arrays[id];
-                let length = if let Length::Fixed(count) = length { count.to_string() } else { "?".to_owned() };
+                let length = match length {
+                    Length::Fixed(count) => count.to_string(),
+                    Length::Specialized { room, .. } => format!("{room}?"),
+                    Length::Override(_) | Length::Runtime => "?".to_owned(),
+                };
                 format!("[{}; {length}]", self.describe(element))
             }
             Type::Struct(id) => format!("struct {}", self.text(self.types.structs[id].name)).trim_end().to_owned(),

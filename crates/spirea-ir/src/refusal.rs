@@ -27,9 +27,10 @@ codes! {
     /// Each access must name its variable. Pointers may be passed to functions, but not stored, returned, compared,
     /// chosen at run time or made from addresses.
     UNSUPPORTED_POINTER = "unsupported-pointer";
-    /// `--spec-const` gives a specialization constant a value that its type does not have.
+    /// `--spec-const` gives a specialization constant a value that it cannot have.
     ///
-    /// An integer must be whole and in range, a float must round to a finite one, and a Boolean is 0 or 1.
+    /// An integer must be whole and in range, a float must round to a finite one, and a Boolean is 0 or 1. No dimension of
+    /// a workgroup may come to 0.
     CONSTANT_VALUE = "constant-value";
     /// The module nests too deeply, or would grow too much in translation.
     TOO_COMPLEX = "too-complex";
@@ -52,6 +53,10 @@ impl Module {
 
 pub fn too_complex(m: &Module, message: impl Display) -> Diagnostic {
     m.refuse(TOO_COMPLEX, message)
+}
+
+pub fn is_too_complex(refusal: &Diagnostic) -> bool {
+    refusal.code == TOO_COMPLEX
 }
 
 pub fn unsupported_type(m: &Module, message: impl Display) -> Diagnostic {

@@ -134,7 +134,12 @@ pub struct Array {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
     Fixed(u32),
-    /// Set when the pipeline is made. Only a workgroup variable's outermost array has such a length.
+    /// Set when the pipeline is made. Whatever needs a number takes `room`, which is enough for the default.
+    Specialized {
+        value: Value,
+        room: u32,
+    },
+    /// Set when the pipeline is made, with no bound. Only a target's own passes make these.
     Override(Value),
     /// Set by the size of the buffer.
     Runtime,
@@ -190,6 +195,13 @@ impl Types {
         Type::Array(*self.array_ids.entry(array).or_insert_with(|| self.arrays.push(array)))
     }
 
+    /// Changes an array type wherever it is used.
+    pub fn set_length(&mut self, id: ArrayId, length: Length) {
+        self.array_ids.remove(&self.arrays[id]);
+        self.arrays[id].length = length;
+        self.array_ids.entry(self.arrays[id]).or_insert(id);
+    }
+
     pub fn add_struct(&mut self, name: Name, members: Vec<Member>) -> Type {
         self.member_count += members.len();
         Type::Struct(self.structs.push(Struct { name, members, is_predeclared: false }))
@@ -210,7 +222,7 @@ impl Types {
             Type::Vector(_, count) | Type::Matrix { columns: count, .. } => Some(count.into()),
             Type::Struct(id) => Some(self.structs[id].members.len() as u32),
             Type::Array(id) => match self.arrays[id].length {
-                Length::Fixed(length) => Some(length),
+                Length::Fixed(length) | Length::Specialized { room: length, .. } => Some(length),
                 _ => None,
             },
             _ => None,
@@ -237,7 +249,7 @@ impl Types {
     }
 
     /// The first of `ty` and the types inside it for which `test` holds. Each struct is searched once.
-    pub fn find(&self, ty: Type, test: impl Fn(Type) -> bool) -> Option<Type> {
+    pub fn find(&self, ty: Type, mut test: impl FnMut(Type) -> bool) -> Option<Type> {
         let mut pending: SmallVec<[Type; 16]> = smallvec::smallvec![ty];
         let (whole, mut searched) = (ty, FxHashSet::default());
         while let Some(ty) = pending.pop() {

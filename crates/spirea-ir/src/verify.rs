@@ -37,16 +37,21 @@ impl Verifier<'_> {
     fn block(&mut self, block: Block) -> Verdict {
         let m = self.m;
         for &value in &m.blocks[block] {
-            let (op, origin) = (m.op(value), m[value].origin);
-            let verdict =
-                self.structure(value, block).and_then(|()| require(self.is_well_typed(value), "types disagree"));
-            verdict.map_err(|fault| format!("{op:?}, from instruction {origin}: {fault}"))?;
-            self.is_defined[value] = true;
+            self.instruction(value, block)?;
             self.enclosing.push(value);
-            m.children(value).into_iter().try_for_each(|child| self.block(child))?;
+            for child in m.children(value) {
+                self.block(child)?;
+            }
             self.enclosing.pop();
         }
         Ok(())
+    }
+
+    fn instruction(&mut self, value: Value, block: Block) -> Verdict {
+        let Inst { op, origin, .. } = self.m[value];
+        let verdict = self.structure(value, block).and_then(|()| require(self.is_well_typed(value), "types disagree"));
+        self.is_defined[value] = true;
+        verdict.map_err(|fault| format!("{op:?}, from instruction {origin}: {fault}"))
     }
 
     fn structure(&self, value: Value, block: Block) -> Verdict {
@@ -103,7 +108,7 @@ impl Verifier<'_> {
             Op::Binary(op) => a == b && ty == if op.is_comparison() { a.with_scalar(Scalar::BOOL) } else { a },
             Op::Select => a.kind() == Some(Kind::Bool) && b == ty && c == ty,
             Op::Convert => a.components() == ty.components(),
-            Op::If(..) | Op::BreakIf => a == Type::BOOL,
+            Op::If(..) | Op::BreakIf | Op::Require => a == Type::BOOL,
             Op::Switch(cases) => {
                 let cases = &m.cases[cases];
                 cases.iter().filter(|case| case.is_default).count() == 1

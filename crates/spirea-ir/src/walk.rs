@@ -37,7 +37,9 @@ impl Module {
         for &value in &self.blocks[block] {
             visitor(value);
             if self.op(value).has_blocks() {
-                self.children(value).into_iter().for_each(|child| self.visit(child, visitor));
+                for child in self.children(value) {
+                    self.visit(child, visitor);
+                }
             }
         }
     }
@@ -151,6 +153,15 @@ impl Module {
         let Ok(()) = self.roots().into_iter().try_for_each(|block| self.try_rewrite(block, &mut editor));
     }
 
+    /// Marks each instruction of `function` as [precise](Marks::PRECISE).
+    pub fn make_precise(&mut self, function: FunctionId) {
+        self.contents |= Has::PRECISE;
+        self.rewrite(self.functions[function].body, |m, value| {
+            m[value].marks |= Marks::PRECISE;
+            Edit::Keep
+        });
+    }
+
     /// A copy of [`Module::call_order`], to go through while the module changes.
     pub fn live_functions(&self) -> SmallVec<[FunctionId; 4]> {
         few(self.call_order.iter().copied())
@@ -171,14 +182,14 @@ impl Module {
         let sizes = self.entry_points.iter().flat_map(|entry| entry.workgroup_size);
         let initializers = self.globals.values().iter().map(|global| global.initializer);
         let lengths = self.types.arrays.values().iter().filter_map(|array| match array.length {
-            Length::Override(length) => Some(length),
+            Length::Override(length) | Length::Specialized { value: length, .. } => Some(length),
             _ => None,
         });
         sizes.chain(initializers).chain(lengths).filter_map(Value::get).map(|value| self.resolve(value))
     }
 
     /// Works out [`Module::call_order`] again. Returns a function that comes to call itself, if there is one.
-    pub(crate) fn order_calls(&mut self) -> Option<FunctionId> {
+    pub fn order_calls(&mut self) -> Option<FunctionId> {
         if let ([entry], 1) = (&self.entry_points[..], self.functions.len()) {
             self.call_order = few([entry.function]);
             return None;

@@ -21,7 +21,11 @@ const EMPTY_SHADER: &str = r#"
 fn verdict(build: fn(&mut Module, Value)) -> std::result::Result<(), String> {
     let words = spirea_text::assemble(EMPTY_SHADER, &Default::default()).unwrap().words;
     let valid = spirea_val::validate(spirea_spirv::Module::from_words(words).unwrap(), &Default::default()).unwrap();
-    let mut m = import(&valid, ImportOptions { spec_constants: &BTreeMap::new(), entry_points: &[] }).unwrap();
+    let mut m = import(
+        &valid,
+        ImportOptions { spec_constants: &BTreeMap::new(), entry_points: &[], omissions: &Omissions::default() },
+    )
+    .unwrap();
     let (body, variable) = (m.functions[m.call_order[0]].body, m.named_local("x", Type::U32));
     m.prepend(body, |m| build(m, variable));
     verify(&m)

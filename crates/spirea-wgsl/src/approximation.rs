@@ -11,9 +11,10 @@ codes! {
     ///
     /// For larger points, draw an instanced quad for each. The result is the same if the pipeline draws no points.
     POINT_SIZE = "point-size";
-    /// `precise`, `invariant` or a floating-point mode is dropped. WGSL lets the driver fuse and reorder arithmetic.
+    /// The driver may fuse and reorder arithmetic that the module restricts.
     ///
-    /// Only the position can stay invariant. This approximation is on by default.
+    /// Without this, `precise` and `invariant` are kept, at the cost of a few integer operations for each float one. A
+    /// floating-point mode that preserves infinities, NaNs or the sign of zero cannot be kept, and is refused.
     NO_CONTRACTION = "no-contraction";
     /// A debug printf is dropped. WGSL cannot print.
     ///
@@ -21,7 +22,8 @@ codes! {
     DEBUG_PRINTF = "debug-printf";
     /// A memory barrier for the whole device orders accesses only within the workgroup.
     ///
-    /// WebGPU gives no order between the workgroups of one dispatch. This approximation is on by default.
+    /// WebGPU gives no order between the workgroups of one dispatch. That matters only if the shader both writes and reads
+    /// a coherent buffer or image, so no other shader needs this. If the data stays in its workgroup, the result is the same.
     DEVICE_BARRIER = "device-barrier";
     /// `OpAbortKHR` only ends the invocation. The host learns nothing, and other invocations go on.
     ABORT = "abort";
@@ -70,9 +72,9 @@ macro_rules! approximations {
 
 approximations! {
     PointSize = POINT_SIZE, false, "WGSL cannot set the size of a point";
-    NoContraction = NO_CONTRACTION, true, "WGSL cannot keep floating-point operations from being fused or reordered";
+    NoContraction = NO_CONTRACTION, false, "WGSL leaves the mode of floating-point operations to the driver";
     DebugPrintf = DEBUG_PRINTF, true, "WGSL has no debug printf";
-    DeviceBarrier = DEVICE_BARRIER, true, "WGSL's barriers order memory only within a workgroup";
+    DeviceBarrier = DEVICE_BARRIER, false, "WGSL's barriers order coherent memory only within a workgroup";
     Abort = ABORT, false, "WGSL cannot abort";
     RelaxedAtomics = RELAXED_ATOMICS, false, "WGSL's atomics do not order other accesses";
     ShadowLevel = SHADOW_LEVEL, false, "WGSL compares depth only at the implicit level or at level 0";

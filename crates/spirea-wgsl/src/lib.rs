@@ -13,6 +13,7 @@ mod parse;
 mod passes;
 mod reflection;
 mod refusal;
+mod sizes;
 #[cfg(test)]
 mod tests;
 mod write;

@@ -19,11 +19,16 @@ codes! {
     /// from an invocation's ids, a writable buffer or texture, or an atomic. A memory barrier needs the same proof,
     /// because WGSL's barriers all wait.
     NON_UNIFORM_BARRIER = "non-uniform-barrier";
-    /// A specialization constant is fixed at its default, because the length of an array depends on it.
+    /// A specialization constant of 8, 16 or 64 bits is fixed at its default, because the length of an array depends on it.
     ///
-    /// Only the outermost array of a workgroup variable can be sized by an `override`. `--spec-const ID=VALUE` chooses
-    /// the value, and silences this warning.
+    /// WGSL has no such `override`, so a pipeline that tries to set it fails. `--spec-const ID=VALUE` chooses the value,
+    /// and silences this warning.
     FIXED_CONSTANT = "fixed-constant";
+    /// Specialization constants with one id have different defaults, as `local_size_x_id = 0` beside `constant_id = 0` gives.
+    ///
+    /// They become one `override`, which is exact in every pipeline that sets it. Its default is the largest of theirs.
+    /// `--spec-const ID=VALUE` chooses another, and silences this warning.
+    SHARED_CONSTANT_ID = "shared-constant-id";
     /// A new binding could not go where the rule puts it, so its slot depends on the rest of the module.
     ///
     /// Another stage of the pipeline may place it elsewhere. Translate the stages together, or choose the slot.

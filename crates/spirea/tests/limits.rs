@@ -5,7 +5,7 @@
 #[allow(dead_code, reason = "the scale benchmark uses the rest")]
 mod generate;
 
-use generate::limits::{LIMITS, Limit};
+use generate::limits::{ELSE_IFS, LIMITS, Limit, NESTED_BRANCHES};
 use generate::{Command, Template, on_a_small_stack};
 
 /// Fails with the fault that `check` finds in each limit.
@@ -58,4 +58,12 @@ fn ten_thousand_ifs_in_a_row_meet_no_limit() {
     let ifs = Template::Compute("void main() { <<if (b.n == $) b.f++;>> }");
     let wgsl = on_a_small_stack("ifs", || Command::Wgsl.text(&ifs.build(&ifs.text(10_000)).unwrap()));
     assert_eq!(wgsl.matches("if ").count(), 10_000);
+}
+
+#[test]
+fn the_deepest_branches_of_spirv_and_glsl_are_translated() {
+    for (template, depth, statement) in [(NESTED_BRANCHES, 1023, "bound.member = "), (ELSE_IFS, 800, "] = 1;")] {
+        let wgsl = on_a_small_stack("ifs", || Command::Wgsl.text(&template.build(&template.text(depth)).unwrap()));
+        assert_eq!(wgsl.matches(statement).count(), depth, "{}", &wgsl[..900]);
+    }
 }

@@ -1,4 +1,5 @@
 // Workgroup memory and buffers across barriers, in loops, in callees and under uniform conditions.
+// Options: --allow device-barrier
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/compute.glsl"

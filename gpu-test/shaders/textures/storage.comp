@@ -1,4 +1,5 @@
 // Storage images of each dimension and access, with and without a format.
+// Options: --allow device-barrier
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_shader_image_load_formatted : require

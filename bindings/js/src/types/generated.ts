@@ -671,6 +671,24 @@ export type Override = {
    * Its value when the pipeline does not set it. A Boolean is 0 or 1.
    */
   default: number;
+  /**
+   * The values that the arrays which it sizes have room for. `None` if they have room for any.
+   */
+  range: OverrideRange | null;
+};
+
+/**
+ * The values around an override's default that a pipeline can have, with every other override at its default.
+ */
+export type OverrideRange = {
+  /**
+   * The least.
+   */
+  min: number;
+  /**
+   * The greatest.
+   */
+  max: number;
 };
 
 /**

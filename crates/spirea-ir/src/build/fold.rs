@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use crate::*;
 
-type Bits = SmallVec<[u64; 4]>;
+/// The components of a scalar or a vector.
+pub(crate) type Bits = SmallVec<[u64; 4]>;
 
 impl Scalar {
     /// The bits of the nearest value of this type.
@@ -19,6 +20,11 @@ impl Scalar {
         }
     }
 
+    /// `bits`, cut to this type's width.
+    pub fn truncate(self, bits: u64) -> u64 {
+        bits & (u64::MAX >> (64 - self.bits))
+    }
+
     /// The number that `bits` stand for, exactly for any type of at most 32 bits.
     pub fn decode(self, bits: u64) -> f64 {
         match (self.kind, self.bits) {
@@ -29,7 +35,7 @@ impl Scalar {
         }
     }
 
-    fn integer(self, bits: u64) -> i128 {
+    pub(crate) fn integer(self, bits: u64) -> i128 {
         let unused = 128 - u32::from(self.bits);
         if self.kind == Kind::Signed { i128::from(bits) << unused >> unused } else { bits.into() }
     }
@@ -81,8 +87,8 @@ impl Module {
             if from.is_integer() && to.is_integer() {
                 return Some(from.integer(bits) as u64);
             }
-            let (number, mask) = (from.decode(bits), u64::MAX >> (64 - to.bits));
-            Some(to.encode(number) & mask).filter(|&exact| to.decode(exact) == number)
+            let number = from.decode(bits);
+            Some(to.truncate(to.encode(number))).filter(|&exact| to.decode(exact) == number)
         };
         self.literal(ty, bits.iter().map(convert))
     }
@@ -94,7 +100,7 @@ impl Module {
 }
 
 /// `None` where SPIR-V leaves the result undefined.
-fn integer_binary(op: Binary, scalar: Scalar, a: i128, b: i128) -> Option<i128> {
+pub(crate) fn integer_binary(op: Binary, scalar: Scalar, a: i128, b: i128) -> Option<i128> {
     let shift = || u32::try_from(b).ok().filter(|&count| count < scalar.bits.into());
     Some(match op {
         Binary::Add => a + b,

@@ -1,7 +1,8 @@
 //! Making instructions. Each goes at the end of the block that is being built, unless it folds to an existing value.
 
 mod composites;
-mod fold;
+mod copy;
+pub(crate) mod fold;
 
 use crate::*;
 
@@ -57,6 +58,11 @@ impl Module {
         self.pending.truncate(start);
     }
 
+    /// Adds `marks` to what has been built from the pending value `first` on.
+    pub(crate) fn mark_pending(&mut self, first: usize, marks: Marks) {
+        self.pending[first..].iter().for_each(|&value| self.insts[value].marks |= marks);
+    }
+
     /// Moves the instructions of `block` to the one that is being built.
     pub fn splice(&mut self, block: Block) {
         self.pending.append(&mut self.blocks[block]);
@@ -85,7 +91,7 @@ impl Module {
         if scalar.kind == Kind::Float && !scalar.decode(bits).is_finite() {
             self.contents |= Has::INFINITY;
         }
-        self.make(Op::Constant(bits & (u64::MAX >> (64 - scalar.bits))), Type::Scalar(scalar), &[])
+        self.make(Op::Constant(scalar.truncate(bits)), Type::Scalar(scalar), &[])
     }
 
     #[inline(always)]

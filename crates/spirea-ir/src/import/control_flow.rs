@@ -6,6 +6,9 @@
 use super::joins::{self, Joins};
 use super::*;
 
+/// How deeply `if`s may nest, which is SPIR-V's own limit. The import needs no stack for them.
+const MAX_OPEN_BRANCHES: usize = 1023;
+
 /// What a branch to a label means inside the constructs that are open.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Role {
@@ -28,6 +31,15 @@ struct Label {
     imported_by: u32,
 }
 
+/// One side of an `if`, while it is being imported.
+struct OpenBranch {
+    block: Block,
+    mark: Mark,
+    /// The other side, if that is still to come, with the edge that leads there.
+    otherwise: Option<(Block, [Id; 2])>,
+    open_merge: (Id, Label),
+}
+
 pub(super) struct Flow {
     /// Empty until the first branch, which most shaders do not have.
     labels: IdMap<Label>,
@@ -41,6 +53,10 @@ pub(super) struct Flow {
     /// Worked out only once the walk has come to a block twice.
     joins: Joins,
     has_met_join: bool,
+    /// The innermost is last.
+    branches: Vec<OpenBranch>,
+    /// How many other constructs are open.
+    depth: u32,
 }
 
 impl Flow {
@@ -54,6 +70,8 @@ impl Flow {
             falls_into: None,
             joins: Joins::default(),
             has_met_join: false,
+            branches: Vec::new(),
+            depth: 0,
         }
     }
 
@@ -63,6 +81,8 @@ impl Flow {
         let labels = spirv.range(function.range.clone()).filter(|inst| inst.op() == Spv::Label);
         labels.for_each(|label| self.labels[label.result()] = Label::default());
         self.phis.clear();
+        self.branches.clear();
+        self.depth = 0;
         (self.joins, self.falls_into, self.has_met_join) = (joins::find(spirv, function), None, false);
     }
 
@@ -111,15 +131,32 @@ impl Importer<'_> {
 
     /// Fills `block` with what `start` builds and with every block that follows from it.
     fn region(&mut self, block: Block, start: impl FnOnce(&mut Self) -> Result<Next>) -> Result {
-        self.nested("branches and loops", |this| {
-            let mark = this.m.begin();
-            let mut next = start(this)?;
-            while let Some(label) = next {
-                next = this.block(label)?;
-            }
-            this.m.finish(mark, block);
-            Ok(())
-        })
+        self.flow.depth += 1;
+        self.check_depth()?;
+        let (mark, outer_branches) = (self.m.begin(), self.flow.branches.len());
+        let mut next = start(self)?;
+        while next.is_some() || self.flow.branches.len() > outer_branches {
+            next = match next {
+                Some(label) => self.block(label)?,
+                None => self.end_branch()?,
+            };
+        }
+        self.m.finish(mark, block);
+        self.flow.depth -= 1;
+        Ok(())
+    }
+
+    fn check_depth(&mut self) -> Result {
+        let (branches, others) = (self.flow.branches.len(), self.flow.depth);
+        if branches as u32 + others > passes::SHALLOW {
+            self.m.contents |= Has::DEEP_NESTING;
+        }
+        if branches > MAX_OPEN_BRANCHES {
+            return Err(passes::too_deep(&self.m, "branches", MAX_OPEN_BRANCHES as u32));
+        } else if others > passes::MAX_DEPTH {
+            return Err(passes::too_deep(&self.m, "loops and switches", passes::MAX_DEPTH));
+        }
+        Ok(())
     }
 
     fn block(&mut self, label: Id) -> Result<Next> {
@@ -155,6 +192,9 @@ impl Importer<'_> {
     /// Its large frame must stay out of the recursion over constructs.
     #[inline(never)]
     fn straight_line(&mut self, indices: std::ops::Range<u32>) -> Result {
+        if !self.options.omissions.is_empty() {
+            return self.spirv.range(indices).try_for_each(|inst| self.instruction_or_stand_in(inst));
+        }
         for inst in self.spirv.range(indices) {
             self.instruction(inst)?;
         }
@@ -241,11 +281,19 @@ impl Importer<'_> {
         let condition = if if_true == if_false { self.m.bool(true) } else { condition };
         let construct = self.m.emit(Op::If(then, otherwise), Type::Void, &[condition]);
         let open_merge = self.flow.open(merge, Role::Merge(construct));
-        self.region(then, |this| this.edge(from, if_true))?;
-        if if_true != if_false {
-            self.region(otherwise, |this| this.edge(from, if_false))?;
-        }
-        Ok(self.after(open_merge))
+        let otherwise = (if_true != if_false).then_some((otherwise, [from, if_false]));
+        self.flow.branches.push(OpenBranch { block: then, mark: self.m.begin(), otherwise, open_merge });
+        self.check_depth()?;
+        self.edge(from, if_true)
+    }
+
+    /// Goes on with the other side of the innermost `if`, or after it.
+    fn end_branch(&mut self) -> Result<Next> {
+        let Some(OpenBranch { block, mark, otherwise, open_merge }) = self.flow.branches.pop() else { return Ok(None) };
+        self.m.finish(mark, block);
+        let Some((block, [from, to])) = otherwise else { return Ok(self.after(open_merge)) };
+        self.flow.branches.push(OpenBranch { block, mark: self.m.begin(), otherwise: None, open_merge });
+        self.edge(from, to)
     }
 
     /// A conditional branch with no merge block of its own leaves a construct on at least one side.
@@ -332,7 +380,10 @@ impl Importer<'_> {
         let head = (first..spirv.instruction_count()).take_while(is_before_phis);
         for phi in head.filter(|&index| spirv.op_at(index) == Spv::Phi).map(|index| spirv.inst(index)) {
             if let Some(incoming) = self.flow.incoming(phi, from) {
-                let (variable, value) = (self.phi_variable(phi)?, self.value(incoming)?);
+                let (variable, value) = match self.phi_variable(phi).and_then(|it| Ok((it, self.value(incoming)?))) {
+                    Err(error) if self.is_expected(&error) => continue,
+                    outcome => outcome?,
+                };
                 // Slang names each new value of a variable after it, and the variable already has that name.
                 if !self.m.op(value).floats() && self.m.bytes(self.m[value].name) == self.m.bytes(self.m[variable].name)
                 {

@@ -30,6 +30,9 @@ impl Importer<'_> {
         let mark = self.m.begin();
         self.m.splice(self.m.overrides);
         for entry in spirv.entry_points.iter().filter(|entry| names.is_empty() || is_chosen(&entry.name(spirv))) {
+            if self.is_omitted(entry.instruction) {
+                continue;
+            }
             self.m.origin = entry.instruction;
             let stage = match entry.model {
                 ExecutionModel::Vertex => Stage::Vertex,
@@ -53,7 +56,9 @@ impl Importer<'_> {
             };
             for &(mode, instruction) in &entry.modes {
                 self.m.origin = instruction;
-                self.execution_mode(mode, self.spirv.inst(instruction), &mut imported)?;
+                if !self.is_omitted(instruction) {
+                    self.execution_mode(mode, self.spirv.inst(instruction), &mut imported)?;
+                }
             }
             if stage == Stage::Fragment {
                 imported.inputs = self.variables(entry.interface(spirv), StorageClass::Input);

@@ -42,7 +42,7 @@ fn optional_operands(flag: ImageOperands) -> Option<&'static [Field]> {
         ImageOperands::ConstOffset | ImageOperands::Offset => &[|args| &mut args.offset],
         ImageOperands::ConstOffsets | ImageOperands::Offsets => &[|args| &mut args.offsets],
         ImageOperands::Sample => &[|args| &mut args.sample],
-        // Hints, and what the IR assumes of all storage textures. The format says how a texel is extended.
+        // Coherence is a mark, and the rest are hints. The format says how a texel is extended.
         ImageOperands::MakeTexelAvailable
         | ImageOperands::MakeTexelVisible
         | ImageOperands::NonPrivateTexel
@@ -67,6 +67,7 @@ impl Importer<'_> {
         let (op, required) = signature(inst.op()).ok_or_else(|| self.unsupported(inst))?;
         let mut args = ImageArgs { image: self.place(inst, 0)?, ..ImageArgs::default() };
         let mut position = self.image_operands(inst, 1, required, &mut args)? + 1;
+        let mask = ImageOperands::from_bits_retain(inst.word(position - 1));
         for bit in bits(inst.word(position - 1)) {
             let enumerant = OperandKind::ImageOperands.enumerant(bit);
             let fields = optional_operands(ImageOperands::from_bits_retain(bit)).ok_or_else(|| {
@@ -81,6 +82,9 @@ impl Importer<'_> {
         self.check_image_operands(inst, op, &args)?;
         let ty = if op == Image::Store { Type::Void } else { self.ty(inst.type_id())? };
         let value = self.m.emit(Op::Image(op), ty, &args.operands());
+        if mask.intersects(ImageOperands::NonPrivateTexel | ImageOperands::VolatileTexel) {
+            self.m[value].marks = Marks::COHERENT;
+        }
         Ok(if op == Image::Store { Value::NONE } else { value })
     }
 

@@ -9,7 +9,11 @@ impl Importer<'_> {
     #[inline(always)]
     pub(super) fn instruction(&mut self, inst: SpvInst<'_>) -> Result {
         self.m.origin = inst.index();
+        let first_built = self.m.pending.len();
         let value = self.result(inst)?;
+        if self.unusual.is_on_results {
+            self.decorate_result(inst.result(), first_built)?;
+        }
         if value != Value::NONE {
             self.known[inst.result()].value = value;
             if self.m[value].origin == inst.index() && inst.op() != Spv::Phi && !self.m.op(value).floats() {
@@ -37,17 +41,22 @@ impl Importer<'_> {
                 self.m.access(base, &indices)
             }
             Spv::Load => {
-                self.check_memory_operands(inst, 1)?;
-                let place = self.place(inst, 0)?;
-                if self.m.types.without_arrays(self.m.ty(place)).is_handle() { place } else { self.m.load(place) }
+                let (marks, place) = (self.memory_operands(inst, 1)?, self.place(inst, 0)?);
+                if self.m.types.without_arrays(self.m.ty(place)).is_handle() {
+                    return Ok(place);
+                }
+                let value = self.m.load(place);
+                self.m[value].marks = marks;
+                value
             }
             Spv::Store | Spv::CopyMemory => {
-                self.check_memory_operands(inst, 2)?;
+                let (marks, first_built) = (self.memory_operands(inst, 2)?, self.m.pending.len());
                 let (place, source) = (self.place(inst, 0)?, self.operand(inst, 1)?);
                 let value = if inst.op() == Spv::Store { source } else { self.m.load(source) };
                 let is_composite = matches!(self.m.ty(value), Type::Struct(_) | Type::Array(_));
                 let value = if is_composite { self.copy_logical(value, self.m.ty(place))? } else { value };
                 self.m.store(place, value);
+                self.m.mark_pending(first_built, marks);
                 Value::NONE
             }
             Spv::ArrayLength => {
@@ -102,25 +111,26 @@ impl Importer<'_> {
             .help("pass the variable itself, not a pointer that was computed"))
     }
 
+    /// What the memory operands, which start at `position` if there are any, ask of an access.
     #[inline(always)]
-    fn check_memory_operands(&self, inst: SpvInst<'_>, position: usize) -> Result {
-        // Hints, and what the IR assumes of all shared memory.
-        let understood = MemoryAccess::Volatile
-            | MemoryAccess::Aligned
-            | MemoryAccess::Nontemporal
+    fn memory_operands(&self, inst: SpvInst<'_>, position: usize) -> Result<Marks> {
+        if !inst.has(position) {
+            return Ok(Marks::empty());
+        }
+        let hints = MemoryAccess::Aligned | MemoryAccess::Nontemporal;
+        let coherent = MemoryAccess::Volatile
             | MemoryAccess::MakePointerAvailable
             | MemoryAccess::MakePointerVisible
             | MemoryAccess::NonPrivatePointer;
-        let is_unknown = |it: spirea_spirv::Operand<'_>| {
-            it.kind == OperandKind::MemoryAccess && !understood.contains(MemoryAccess::from_bits_retain(it.words[0]))
-        };
-        if inst.has(position) && inst.operands().any(is_unknown) {
+        let masks = inst.operands().filter(|it| it.kind == OperandKind::MemoryAccess);
+        let asked = MemoryAccess::from_bits_retain(masks.fold(0, |all, it| all | it.words[0]));
+        if !(hints | coherent).contains(asked) {
             return Err(self
                 .m
                 .refuse(UNSUPPORTED_DECORATION, "a memory operand has no translation")
                 .help("build a variant of the shader that does without it"));
         }
-        Ok(())
+        Ok(if asked.intersects(coherent) { Marks::COHERENT } else { Marks::empty() })
     }
 
     fn call(&mut self, inst: SpvInst<'_>) -> Result<Value> {

@@ -13,6 +13,8 @@ mod images;
 mod instructions;
 mod joins;
 mod names;
+mod omissions;
+mod overrides;
 mod synchronization;
 mod types;
 mod variables;
@@ -26,11 +28,10 @@ use spirea_spirv::grammar::Op as Spv;
 use spirea_spirv::{Id, IdMap, Inst as SpvInst, Program};
 use spirea_val::ValidModule;
 
+pub use self::omissions::Omissions;
+use crate::analysis::OverrideValues;
 use crate::refusal::*;
 use crate::*;
-
-/// How deeply types, and control flow, may nest. It bounds the stack that any pass needs.
-const MAX_DEPTH: u32 = 200;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ImportOptions<'a> {
@@ -38,6 +39,7 @@ pub struct ImportOptions<'a> {
     pub spec_constants: &'a BTreeMap<u32, f64>,
     /// The names of the entry points to import. With none, all are imported.
     pub entry_points: &'a [String],
+    pub omissions: &'a Omissions,
 }
 
 pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Module> {
@@ -51,15 +53,16 @@ pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Mo
         functions: FxHashMap::default(),
         unimported: smallvec::SmallVec::new(),
         fixed: FxHashSet::default(),
+        defaults: OverrideValues::default(),
         failed: FxHashMap::default(),
-
+        unusual: decorations::Unusual::find(module, options.omissions),
         flow: control_flow::Flow::new(),
-        depth: 0,
+        type_depth: 0,
     };
-    importer.check_decorations()?;
     importer.spec_constants()?;
     importer.resources();
     importer.entry_points()?;
+    importer.check_chosen_workgroup_sizes()?;
     while let Some((id, function)) = importer.unimported.pop() {
         importer.function_body(id, function)?;
         importer.m.check_growth()?;
@@ -98,11 +101,14 @@ struct Importer<'a> {
     unimported: smallvec::SmallVec<[(Id, FunctionId); 4]>,
     /// The specialization constants that must become literals.
     fixed: FxHashSet<Id>,
-    /// Specialization constants that cannot be imported, which matters only if one is used.
+    /// Worked out only if an array's length is specialized.
+    defaults: OverrideValues,
+    /// Specialization constants and omitted results, whose failure matters only if one is used.
     failed: FxHashMap<Id, Diagnostic>,
-
+    unusual: decorations::Unusual,
     flow: control_flow::Flow,
-    depth: u32,
+    /// How many types are being imported, one for another.
+    type_depth: u32,
 }
 
 impl<'a> Importer<'a> {
@@ -134,8 +140,9 @@ impl<'a> Importer<'a> {
             return Err(error.clone());
         }
         let def = self.def(id)?;
+        self.check_not_omitted(def)?;
         let user = std::mem::replace(&mut self.m.origin, def.index());
-        let value = if def.op() == Spv::Variable { self.global_variable(def) } else { self.constant(def) };
+        let value = if def.op() == Spv::Variable { self.decorated_variable(def) } else { self.constant(def) };
         self.m.origin = user;
         self.known[id].value = value?;
         Ok(self.known[id].value)
@@ -143,18 +150,6 @@ impl<'a> Importer<'a> {
 
     fn def(&self, id: Id) -> Result<SpvInst<'a>> {
         self.spirv.def(id).ok_or_else(|| self.malformed(format_args!("nothing defines {id}")))
-    }
-
-    /// Runs `import` one level deeper in a type or in control flow.
-    fn nested<T>(&mut self, what: &str, import: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth == MAX_DEPTH {
-            let error = too_complex(&self.m, format_args!("{what} nest more than {MAX_DEPTH} deep"));
-            return Err(error.help("flatten the nesting"));
-        }
-        self.depth += 1;
-        let result = import(self);
-        self.depth -= 1;
-        result
     }
 
     fn drop_feature(&mut self, feature: Dropped) {
@@ -195,6 +190,7 @@ impl<'a> Importer<'a> {
     fn function_body(&mut self, id: Id, function: FunctionId) -> Result {
         let mut inst = self.def(id)?;
         self.m.origin = inst.index();
+        self.check_decorations(id)?;
         self.m.functions[function].result = self.data_type(inst.type_id())?;
         let (header, signature) = (inst.index(), self.def(inst.id(1))?);
         while let Some(next) = inst.next().filter(|_| inst.op() != Spv::Label) {
@@ -221,6 +217,7 @@ impl<'a> Importer<'a> {
     }
 
     fn parameter(&mut self, inst: SpvInst<'_>) -> Result<Value> {
+        self.check_decorations(inst.result())?;
         let declared = self.spirv.ty(inst.type_id());
         let is_pointer = declared.pointee().exists() && !types::is_address(declared);
         let ty = self.ty(if is_pointer { declared.pointee().id() } else { declared.id() })?;

@@ -15,6 +15,7 @@ pub(super) struct Extent {
     depth: u32,
     /// At any depth, with one element for each array.
     members: u32,
+    pub has_coherent_member: bool,
 }
 
 pub(super) fn is_address(pointer: SpvType<'_>) -> bool {
@@ -32,8 +33,21 @@ impl Importer<'_> {
 
     #[inline(never)]
     fn import_type(&mut self, id: Id) -> Result<Type> {
-        self.known[id].ty = self.nested("types", |this| this.new_type(this.spirv.ty(id)))?;
+        self.check_decorations(id)?;
+        self.check_type_depth(self.type_depth)?;
+        self.type_depth += 1;
+        let ty = self.new_type(self.spirv.ty(id));
+        self.type_depth -= 1;
+        self.known[id].ty = ty?;
         Ok(self.known[id].ty)
+    }
+
+    fn check_type_depth(&self, depth: u32) -> Result {
+        if depth > MAX_TYPE_DEPTH {
+            let error = too_complex(&self.m, format_args!("types nest more than {MAX_TYPE_DEPTH} deep"));
+            return Err(error.help("flatten the nesting"));
+        }
+        Ok(())
     }
 
     /// A type whose values can be stored, chosen and returned.
@@ -78,18 +92,17 @@ impl Importer<'_> {
 
     /// Notes the extent of an array or a struct whose `parts` have been imported.
     fn measure(&mut self, ty: SpvType<'_>, parts: impl Iterator<Item = Id>) -> Result {
-        let mut extent = Extent::default();
+        let mut extent = Extent { has_coherent_member: self.is_coherent(ty.id()), ..Extent::default() };
         for part in parts.map(|part| self.known[part].extent) {
-            extent = Extent { depth: extent.depth.max(part.depth + 1), members: extent.members + part.members + 1 };
+            extent.depth = extent.depth.max(part.depth + 1);
+            extent.members += part.members + 1;
+            extent.has_coherent_member |= part.has_coherent_member;
             if extent.members > MAX_MEMBERS {
                 let error = too_complex(&self.m, format_args!("a struct has more than {MAX_MEMBERS} members in all"));
                 return Err(error.help("put members of one type in an array"));
             }
         }
-        if extent.depth > MAX_TYPE_DEPTH {
-            let error = too_complex(&self.m, format_args!("types nest more than {MAX_TYPE_DEPTH} deep"));
-            return Err(error.help("flatten the nesting"));
-        }
+        self.check_type_depth(extent.depth)?;
         self.known[ty.id()].extent = extent;
         Ok(())
     }
@@ -120,13 +133,16 @@ impl Importer<'_> {
         if array.form() == Form::RuntimeArray {
             return Ok(Length::Runtime);
         }
-        let length = self.value(array.length_id())?;
-        match self.m.constant_index(length) {
-            Some(count) if (1..=i32::MAX as u32).contains(&count) => Ok(Length::Fixed(count)),
-            None if !self.fixed.contains(&array.length_id()) => Ok(Length::Override(length)),
-            _ => Err(unsupported_type(&self.m, format_args!("the length of {array} is not from 1 to 2147483647"))
-                .help("give the specialization constant another value with --spec-const")),
+        let value = self.value(array.length_id())?;
+        // A default of 0, or one that divides by 0, only says that the host will set another.
+        let is_chosen = matches!(self.m.op(value), Op::Override(id) if self.options.spec_constants.contains_key(&id));
+        let count = self.defaults.get(&self.m, value).unwrap_or(0).max(u64::from(!is_chosen));
+        if !(1..=i32::MAX as u64).contains(&count) {
+            return Err(unsupported_type(&self.m, format_args!("the length of {array} is not from 1 to 2147483647"))
+                .help("give the specialization constant another value with --spec-const"));
         }
+        let room = count as u32;
+        Ok(if self.m.op(value).is_literal() { Length::Fixed(room) } else { Length::Specialized { value, room } })
     }
 
     fn texture(&mut self, ty: SpvType<'_>) -> Result<Texture> {

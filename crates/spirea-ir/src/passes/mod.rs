@@ -8,6 +8,7 @@ mod pass_by_value;
 mod promote;
 mod specialize;
 mod tidy;
+mod unnest;
 
 pub use dead_code::remove_dead_code;
 pub use exits::lower_long_exits;
@@ -17,3 +18,5 @@ pub use pass_by_value::pass_by_value;
 pub use promote::promote_variables;
 pub use specialize::specialize_calls;
 pub use tidy::tidy_control_flow;
+pub use unnest::unnest_branches;
+pub(crate) use unnest::{MAX_DEPTH, SHALLOW, too_deep};

@@ -105,31 +105,6 @@ fn specialize(m: &mut Module, callee: FunctionId, call: Value, passed: &[Value])
         }
         copies.insert(old, new);
     }
-    let body = copy_block(m, original.body, &mut copies);
+    let body = m.copy_block(original.body, &mut copies);
     m.functions.push(Function { params, body, ..original })
-}
-
-fn copy_block(m: &mut Module, block: Block, copies: &mut FxHashMap<Value, Value>) -> Block {
-    m.block(|m| {
-        for old in m.blocks[block].clone() {
-            let new = m.copy(old);
-            copies.insert(old, new);
-            m.map_inputs(new, &mut |m, input| match m.op(input) {
-                Op::Local => *copies.entry(input).or_insert_with(|| m.copy(input)),
-                _ => copies.get(&input).copied().unwrap_or(input),
-            });
-            m[new].op = match m.op(old) {
-                Op::If(then, otherwise) => Op::If(copy_block(m, then, copies), copy_block(m, otherwise, copies)),
-                Op::Loop(body, continuing) => Op::Loop(copy_block(m, body, copies), copy_block(m, continuing, copies)),
-                Op::Switch(cases) => {
-                    let mut cases = m.cases[cases].clone();
-                    cases.iter_mut().for_each(|case| case.body = copy_block(m, case.body, copies));
-                    Op::Switch(m.cases.push(cases))
-                }
-                Op::Break(construct) => Op::Break(copies[&construct]),
-                op => op,
-            };
-            m.place(new);
-        }
-    })
 }

@@ -1,7 +1,7 @@
 //! The source places that a module records, with `OpLine` or with `NonSemantic.Shader.DebugInfo`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirea_diagnostic::{Excerpt, Location};
+use spirea_diagnostic::Location;
 use spirea_spirv::grammar::{ExtSet, Op, ShaderDebugOp};
 use spirea_spirv::{Id, Inst, Module, literal_string};
 
@@ -65,7 +65,7 @@ impl<'m> DebugInfo<'m> {
     }
 
     /// Where `inst` came from, and that line if the module has the text.
-    pub(super) fn place(&self, inst: Inst<'_>) -> Option<(Location, Option<Excerpt>)> {
+    pub(super) fn place(&self, inst: Inst<'_>) -> Option<(Location, Option<MarkedLine>)> {
         let after = self.changes.partition_point(|&(from, _)| from <= inst.index());
         let mark = self.changes[after.checked_sub(1)?].1?;
         let (file, line, column) = match mark.op() {
@@ -75,7 +75,7 @@ impl<'m> DebugInfo<'m> {
         // Line 0 stands for code that the compiler made up.
         let (file, column) = (self.path(file).filter(|_| line != 0)?, (column != 0).then_some(column));
         let text = self.files.get(&file).and_then(|lines| lines.get(&line)).filter(|text| !text.trim().is_empty());
-        let excerpt = text.map(|text| marked(text, column).into_excerpt(Some(line), "", true));
+        let excerpt = text.map(|text| marked(text, column));
         Some((Location { file: Some(printable(&file).into_owned()), line, column }, excerpt))
     }
 

@@ -4,7 +4,7 @@ mod debug_info;
 
 use std::ops::Range;
 
-use spirea_diagnostic::{Details, Diagnostic, Label, Place};
+use spirea_diagnostic::{Details, Diagnostic, Label, Location, Place};
 use spirea_spirv::{Header, Id, Inst, Module};
 
 use self::debug_info::DebugInfo;
@@ -63,11 +63,33 @@ fn locate_with(
         });
         let excerpts = joined(lines);
         diagnostic.excerpts.extend(excerpts);
-        if let Some((location, excerpt)) = recorded {
-            diagnostic.location = Some(location);
-            diagnostic.excerpts.extend(excerpt);
+        if let Some((location, _)) = recorded {
+            show_source(diagnostic, location, |place| debug_info.place(inst(place.instruction)?));
         }
     }
+}
+
+/// Shows each label of `diagnostic` on its line of the source. One in another file becomes a note.
+fn show_source(
+    diagnostic: &mut Details,
+    location: Location,
+    find: impl Fn(Place) -> Option<(Location, Option<MarkedLine>)>,
+) {
+    let (mut lines, mut notes) = (Vec::new(), Vec::new());
+    for (label, is_primary) in labels(diagnostic) {
+        let text = if is_primary { "" } else { &label.text };
+        match find(label.place) {
+            Some((Location { file, line, .. }, Some(marked))) if file == location.file => {
+                lines.push((line, marked.into_excerpt(Some(line), text, is_primary)));
+            }
+            Some((Location { file: Some(file), line, .. }, Some(_))) => notes.push(format!("{file}:{line}: {text}")),
+            _ => {}
+        }
+    }
+    lines.sort_by_key(|it| it.0);
+    diagnostic.excerpts.extend(joined(lines));
+    diagnostic.notes.append(&mut notes);
+    diagnostic.location = Some(location);
 }
 
 /// Does what [`locate`] does for the error of reading words that were assembled but are not a module.

@@ -5,35 +5,30 @@
 
 mod agreement;
 mod conflicts;
+mod lower;
 mod slots;
 
 pub(crate) use agreement::Agreement;
 use spirea_diagnostic::{Diagnostic, Place};
-use spirea_ir::{ImportOptions, Module};
 use spirea_val::ValidModule;
 
-use crate::context::Context;
+use self::lower::{Lowered, lower, name_instruction};
 use crate::reflection::{self, Finished};
-use crate::{Options, Translation, passes, write};
+use crate::{Options, Translation, write};
 
 /// An error, with the index of the module that it is in.
 pub type Fault = (usize, Diagnostic);
 
-/// A module in which only the slots are left to settle.
-struct Lowered<'o> {
-    m: Module,
-    cx: Context<'o>,
-}
-
-pub fn translate(module: &ValidModule<'_>, options: &Options) -> Result<Translation, Diagnostic> {
-    let mut lowered = [lower(module, options, Agreement::default())?];
+/// Gives the translation, or a refusal of each feature that stands in its way.
+pub fn translate(module: &ValidModule<'_>, options: &Options) -> Result<Translation, Vec<Diagnostic>> {
+    let mut lowered = [lower(module, options, &Agreement::default())?];
     let finished = finish(std::slice::from_ref(module), &mut lowered, options, false);
-    finished.map(|mut all| all.remove(0)).map_err(|mut faults| faults.remove(0).1)
+    finished.map(|mut all| all.remove(0)).map_err(|faults| faults.into_iter().map(|fault| fault.1).collect())
 }
 
-/// Gives a translation for each module; or one fault, or the two sides of a conflict.
+/// Gives a translation for each module; or the refusals of each, or the two sides of a conflict.
 pub fn link(modules: &[ValidModule<'_>], options: &Options) -> Result<Vec<Translation>, Vec<Fault>> {
-    let mut alone = lower_all(modules, options, &Agreement::default()).map_err(|fault| vec![fault])?;
+    let mut alone = lower_all(modules, options, &Agreement::default())?;
     let varyings = agreement::varyings(&alone)?;
     let (agreement, agreed_options) = agreement::resources(&alone, options, varyings);
     if agreement == Agreement::default() && agreed_options == *options {
@@ -42,12 +37,12 @@ pub fn link(modules: &[ValidModule<'_>], options: &Options) -> Result<Vec<Transl
     let mut together = match lower_all(modules, &agreed_options, &agreement) {
         Ok(together) => together,
         // A stage cannot give way, so the difference stands as a conflict.
-        Err((module, error)) => {
+        Err(faults) => {
             let explain = |(module, conflict): Fault| {
-                (module, conflict.note(format_args!("they cannot be made alike: {}", error.message)))
+                (module, conflict.note(format_args!("they cannot be made alike: {}", faults[0].1.message)))
             };
             return match finish(modules, &mut alone, options, true) {
-                Ok(_) => Err(vec![(module, error)]),
+                Ok(_) => Err(faults),
                 Err(sides) => Err(sides.into_iter().map(explain).collect()),
             };
         }
@@ -62,21 +57,15 @@ fn lower_all<'o>(
     modules: &[ValidModule<'_>],
     options: &'o Options,
     agreement: &Agreement,
-) -> Result<Vec<Lowered<'o>>, Fault> {
-    let lower = |(index, module)| lower(module, options, agreement.clone()).map_err(|error| (index, error));
-    modules.iter().enumerate().map(lower).collect()
-}
-
-fn lower<'o>(module: &ValidModule<'_>, options: &'o Options, agreement: Agreement) -> Result<Lowered<'o>, Diagnostic> {
-    let attempt = || {
-        let Options { spec_constants, entry_points, .. } = options;
-        let mut m = spirea_ir::import(module, ImportOptions { spec_constants, entry_points })?;
-        let mut cx = Context::new(&m, options);
-        cx.agreement = agreement;
-        passes::run(&mut m, &mut cx, passes::ALL)?;
-        Ok(Lowered { m, cx })
-    };
-    attempt().map_err(|error| name_instruction(module, error))
+) -> Result<Vec<Lowered<'o>>, Vec<Fault>> {
+    let (mut all, mut faults) = (Vec::with_capacity(modules.len()), Vec::new());
+    for (index, module) in modules.iter().enumerate() {
+        match lower(module, options, agreement) {
+            Ok(lowered) => all.push(lowered),
+            Err(refusals) => faults.extend(refusals.into_iter().map(|refusal| (index, refusal))),
+        }
+    }
+    if faults.is_empty() { Ok(all) } else { Err(faults) }
 }
 
 fn finish(
@@ -117,14 +106,4 @@ fn finish(
 
 fn place(instruction: u32) -> Place {
     Place { instruction, word: None }
-}
-
-/// Passes know a refused instruction only by its index.
-fn name_instruction(module: &ValidModule<'_>, mut error: Diagnostic) -> Diagnostic {
-    if let Some(name) = error.instruction().map(|index| format!("`{}`", module.inst(index).name()))
-        && !error.message.contains(&name)
-    {
-        error.message = format!("{} (in {name})", error.message);
-    }
-    error
 }

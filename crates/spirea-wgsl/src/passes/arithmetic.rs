@@ -24,6 +24,19 @@ const IS_INF: Helper = Helper {
 }",
 };
 
+// WGSL keeps a subnormal result, and leaves one that is too large open.
+const QUANTIZE: Helper = Helper {
+    name: "quantize",
+    text: "(x: $T) -> $T {
+    let bits = bitcast<$U>(x);
+    let size = bits & $U(0x7fffffffu);
+    let sign = bits ^ size;
+    let normal = bitcast<$U>(quantizeToF16(clamp(x, $T(-65504.0), $T(65504.0))));
+    let finite = select(normal, sign, size < $U(0x38800000u));
+    return bitcast<$T>(select(finite, sign | max(size, $U(0x7f800000u)), size >= $U(0x477ff000u)));
+}",
+};
+
 const MULTIPLY_HIGH: Helper = Helper {
     name: "multiply_high",
     text: "(a: $T, b: $T) -> $T {
@@ -63,13 +76,26 @@ pub(super) fn lower_arithmetic(m: &mut Module, cx: &mut Context<'_>) -> Result {
     if !m.has(Has::UNUSUAL_ARITHMETIC) {
         return Ok(());
     }
-    m.rewrite_all(|m, value| match m.op(value) {
-        Op::Binary(Binary::Multiply | Binary::Modulo | Binary::NotEqual) | Op::Select | Op::Math(_) => {
-            lower(m, cx, value).map_or(Edit::Keep, Edit::Replace)
-        }
-        _ => Edit::Keep,
-    });
+    for root in m.roots() {
+        m.rewrite(root, |m, value| match m.op(value) {
+            Op::Math(Math::QuantizeToF16) if root == m.overrides => Edit::Replace(quantize_override(m, value)),
+            Op::Binary(Binary::Multiply | Binary::Modulo | Binary::NotEqual) | Op::Select | Op::Math(_) => {
+                lower(m, cx, value).map_or(Edit::Keep, Edit::Replace)
+            }
+            _ => Edit::Keep,
+        });
+    }
     Ok(())
+}
+
+/// An override's expression cannot call a helper. A value that is too large fails the pipeline.
+fn quantize_override(m: &mut Module, quantize: Value) -> Value {
+    const SMALLEST_NORMAL: f64 = 1.0 / 16_384.0;
+    let source = m.arg(quantize, 0);
+    let (rounded, size) = (m.math(Math::QuantizeToF16, &[source]), m.math(Math::Abs, &[source]));
+    let is_subnormal = m.binary_with(Binary::Less, size, SMALLEST_NORMAL);
+    let zero = m.zero(m.ty(source));
+    m.select(is_subnormal, zero, rounded)
 }
 
 #[inline(never)]
@@ -155,6 +181,7 @@ fn lower_math(m: &mut Module, math: Math, ty: Type, args: &[Value]) -> Option<Va
             let wide = m.convert(first, operand.with_scalar(Scalar::F32));
             if math == Math::IsNan { IS_NAN } else { IS_INF }.call(m, ty, &[wide])
         }
+        (Math::QuantizeToF16, _) => QUANTIZE.call(m, ty, args),
         (Math::MultiplyHigh, _) => multiply_high(m, first, args[1]),
         (Math::Normalize, Type::Scalar(_)) => m.math(Math::Sign, args),
         (Math::Reflect | Math::Refract | Math::FaceForward, Type::Scalar(scalar)) => {

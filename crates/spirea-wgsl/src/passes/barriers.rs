@@ -1,7 +1,7 @@
 //! Turns barriers into WGSL's three, each of which waits for the workgroup and orders one kind of memory.
 
 use super::prelude::*;
-use super::uniformity;
+use super::uniform_loads::prove_barriers_uniform;
 
 pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
     if !m.has(Has::BARRIER) {
@@ -27,14 +27,11 @@ pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
                 let error = m.refuse(UNSUPPORTED_OPERATION, "WGSL has barriers only in compute shaders");
                 return Err(error.help("split the work into two passes"));
             }
-            if orders_resources && barrier.scope == Scope::Device {
-                cx.approximate(m, Approximation::DeviceBarrier)?;
-            }
             m[value].op = Op::Barrier(barrier);
             Ok(Edit::Keep)
         })?;
     }
-    uniformity::prove_barriers_uniform(m, cx)?;
+    prove_barriers_uniform(m, cx)?;
 
     // The calls since the last instruction of another kind. One of each is enough.
     let mut run = Vec::new();

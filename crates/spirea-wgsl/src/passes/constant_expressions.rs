@@ -1,7 +1,8 @@
 //! Keeps WGSL from working out at compile time what SPIR-V leaves to run time.
 //!
 //! There an overflow, a division by zero, a large shift, an index out of range or an infinity is an error, even in code
-//! that never runs. An operand that has been through a `let` is no longer known.
+//! that never runs. An operand that has been through a `let` is no longer known. naga still finds a divisor, a shift or
+//! an index behind one, so those go through a variable.
 
 use rustc_hash::FxHashSet;
 
@@ -13,13 +14,15 @@ use super::subgroups::MAX_LANES;
 enum Known {
     #[default]
     AtRunTime,
+    /// At run time by the specification, but naga works it out.
+    BehindLet,
     WithThePipeline,
     AtOnce,
 }
 
 pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) -> Result {
     m.rewrite(m.overrides, |m, value| without_failure(m, value).map_or(Edit::Keep, Edit::Replace));
-    let mut deferrer = Deferrer { known: m.value_table() };
+    let mut deferrer = Deferrer { known: m.value_table(), has_overrides: !m.blocks[m.overrides].is_empty() };
     let has_infinities = m.has(Has::INFINITY);
     for value in m.blocks[m.overrides].clone() {
         m.origin = m[value].origin;
@@ -57,7 +60,7 @@ fn overflows_f16(m: &Module, value: Value) -> bool {
 /// An override's expression has no `let`, so it gets a form that no values can make an error of.
 fn without_failure(m: &mut Module, value: Value) -> Option<Value> {
     let (Op::Binary(op), [left, mut right]) = (m.op(value), m.first_args(value)) else { return None };
-    let is_safe = is_safe_right_operand(m, op, right);
+    let is_safe = right_operand_rule(m, op, right).is_none_or(|rule| all_numbers(m, right, rule));
     if !is_safe && matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
         right = m.binary_with(Binary::And, right, 31);
     } else if !is_safe {
@@ -108,20 +111,29 @@ fn defer(m: &mut Module, value: Value) -> Value {
     m.emit(Op::Let, m.ty(value), &[value])
 }
 
+fn defer_through_variable(m: &mut Module, value: Value) -> Value {
+    let variable = m.named_local("value", m.ty(value));
+    m.store(variable, value);
+    m.load(variable)
+}
+
 fn all_numbers(m: &Module, value: Value, test: impl Fn(f64) -> bool) -> bool {
     m.literal_numbers(value).is_some_and(|numbers| numbers.into_iter().all(test))
 }
 
-fn is_safe_right_operand(m: &Module, op: Binary, right: Value) -> bool {
+/// What WGSL asks of each component of a right operand that it knows, whatever the left one is.
+fn right_operand_rule(m: &Module, op: Binary, right: Value) -> Option<fn(f64) -> bool> {
     match op {
-        Binary::Divide | Binary::Remainder => !m.ty(right).is_integer() || all_numbers(m, right, |it| it != 0.0),
-        Binary::ShiftLeft | Binary::ShiftRight => all_numbers(m, right, |it| it < 32.0),
-        _ => true,
+        Binary::Divide | Binary::Remainder if m.ty(right).is_integer() => Some(|divisor| divisor != 0.0),
+        Binary::ShiftLeft | Binary::ShiftRight => Some(|distance| distance < 32.0),
+        _ => None,
     }
 }
 
 struct Deferrer {
     known: Arena<Value, Known>,
+    /// naga puts the overrides' values in, and then works out all that it can, through every `let`.
+    has_overrides: bool,
 }
 
 impl Deferrer {
@@ -146,66 +158,76 @@ impl Deferrer {
     fn defer_operands(&mut self, m: &mut Module, value: Value) {
         let mut known = Known::AtOnce;
         for index in 0..m.arg_count(value) {
-            let arg = m.arg(value, index);
-            let mut when = self.when(m, arg);
-            if matches!(m.op(arg), Op::Access) && !self.has_safe_indices(m, arg) {
-                let place = self.defer_indices(m, arg);
-                m.set_arg(value, index, place);
-            } else if when != Known::AtRunTime && !is_safe_operand(m, value, index) {
-                let deferred = defer(m, arg);
-                m.set_arg(value, index, deferred);
-                when = Known::AtRunTime;
-            }
-            known = known.min(when);
+            let deferred = self.defer_operand(m, value, index);
+            deferred.into_iter().for_each(|deferred| m.set_arg(value, index, deferred));
+            known = known.min(self.when(m, m.arg(value, index)));
         }
         if known == Known::AtRunTime {
             return;
         }
-        match can_fail(m, value, known) {
+        let op = m.op(value);
+        let behind_let = if self.has_overrides { Known::BehindLet } else { Known::AtRunTime };
+        self.known[value] = match can_fail(m, value, known) {
+            None if op == Op::Let => Known::BehindLet,
+            None => Known::AtRunTime,
+            Some(_) if known == Known::BehindLet => behind_let,
+            Some(false) if m[value].name == Name::NONE => known,
+            Some(false) => Known::BehindLet,
             Some(true) => {
                 let deferred = defer(m, m.arg(value, 0));
                 m.set_arg(value, 0, deferred);
+                behind_let
             }
-            Some(false) if m[value].name == Name::NONE => self.known[value] = known,
-            _ => {}
+        };
+    }
+
+    /// WGSL checks some operands whenever it knows them, whatever the others are.
+    fn defer_operand(&self, m: &mut Module, value: Value, index: usize) -> Option<Value> {
+        let operand = m.arg(value, index);
+        let is_safe = match (m.op(value), index) {
+            _ if m.op(operand) == Op::Access => {
+                return (!self.has_safe_indices(m, operand)).then(|| self.defer_indices(m, operand));
+            }
+            (Op::Binary(op), 1) => right_operand_rule(m, op, operand).is_none_or(|rule| self.obeys(m, operand, &rule)),
+            (Op::Extract, 1) => self.is_safe_index(m, m.ty(m.arg(value, 0)), operand),
+            (Op::Math(_) | Op::Intrinsic(_), _) if self.when(m, operand) > Known::BehindLet => {
+                return (!is_safe_argument(m, value, index)).then(|| defer(m, operand));
+            }
+            _ => true,
+        };
+        (!is_safe).then(|| defer_through_variable(m, operand))
+    }
+
+    /// Whether `rule` holds of each component of `operand` that a compiler can find.
+    fn obeys(&self, m: &Module, operand: Value, rule: &impl Fn(f64) -> bool) -> bool {
+        let value = m.under_lets(operand);
+        match m.op(value) {
+            op if op.is_literal() => all_numbers(m, value, rule),
+            Op::Construct => m.args(value).all(|part| self.obeys(m, part, rule)),
+            _ => self.when(m, value) == Known::AtRunTime,
         }
     }
 
     #[inline(always)]
     fn is_safe_index(&self, m: &Module, ty: Type, index: Value) -> bool {
-        matches!(ty, Type::Struct(_)) || self.when(m, index) == Known::AtRunTime || is_in_range(m, ty, index)
+        if matches!(ty, Type::Struct(_)) || self.when(m, index) == Known::AtRunTime {
+            return true;
+        }
+        let is_runtime = m.types.as_array(ty).is_some_and(|array| array.length == Length::Runtime);
+        let count = m.types.part_count(ty).unwrap_or(if is_runtime { i32::MAX as u32 } else { 1 });
+        m.constant_index(m.under_lets(index)).is_some_and(|index| index < count)
     }
 
     fn has_safe_indices(&self, m: &Module, place: Value) -> bool {
-        let mut ty = m.ty(m.root(place));
-        (1..m.arg_count(place)).map(|step| m.arg(place, step)).all(|index| {
-            let part = m.part_type(ty, index);
-            self.is_safe_index(m, std::mem::replace(&mut ty, part), index)
-        })
+        m.steps(place).all(|(ty, index)| self.is_safe_index(m, ty, index))
     }
 
     fn defer_indices(&self, m: &mut Module, place: Value) -> Value {
         m.path(place).collect::<Values>().into_iter().fold(m.root(place), |outer, index| {
-            let index = if self.is_safe_index(m, m.ty(outer), index) { index } else { defer(m, index) };
+            let is_safe = self.is_safe_index(m, m.ty(outer), index);
+            let index = if is_safe { index } else { defer_through_variable(m, index) };
             m.access(outer, &[index])
         })
-    }
-}
-
-fn is_in_range(m: &Module, ty: Type, index: Value) -> bool {
-    let is_runtime = m.types.as_array(ty).is_some_and(|array| array.length == Length::Runtime);
-    let count = m.types.part_count(ty).unwrap_or(if is_runtime { i32::MAX as u32 } else { 1 });
-    m.constant_index(index).is_some_and(|index| index < count)
-}
-
-/// WGSL checks some operands whenever it knows them, whatever the others are.
-#[inline(always)]
-fn is_safe_operand(m: &Module, value: Value, index: usize) -> bool {
-    match (m.op(value), index) {
-        (Op::Binary(op), 1) => is_safe_right_operand(m, op, m.arg(value, 1)),
-        (Op::Extract, 1) => is_in_range(m, m.ty(m.arg(value, 0)), m.arg(value, 1)),
-        (Op::Math(_) | Op::Intrinsic(_), _) => is_safe_argument(m, value, index),
-        _ => true,
     }
 }
 

@@ -4,10 +4,13 @@ mod arithmetic;
 mod barriers;
 mod complete;
 mod constant_expressions;
+mod device_barriers;
 mod handles;
 mod images;
 mod interface;
+mod lengths;
 mod memory;
+mod precise;
 mod resource_arrays;
 mod shared_access;
 mod short_circuit;
@@ -15,7 +18,11 @@ mod stages;
 mod stops;
 mod subgroups;
 mod support;
+mod tables;
+mod uniform_loads;
 mod uniformity;
+mod unit_axes;
+mod value_sizes;
 mod variable_causes;
 
 use spirea_ir::passes::*;
@@ -44,14 +51,18 @@ use Pass::{Full, Plain};
 
 pub(crate) const ALL: &[(&str, Pass)] = &[
     // Structure: afterwards each access names its variable, and nothing is left that the shader does not need.
+    ("unnest", Full(|m, _| unnest_branches(m))),
     ("specialize-calls", Full(|m, _| specialize_calls(m))),
     ("pass-by-value", Plain(pass_by_value)),
     ("fallthrough", Plain(lower_fallthrough)),
     ("tidy", Plain(tidy_control_flow)),
     ("short-circuit", Plain(short_circuit::rebuild_short_circuits)),
+    ("unit-axes", Plain(unit_axes::simplify_unit_axes)),
     ("dead-code", Plain(remove_dead_code)),
+    ("lengths", Plain(lengths::lower_specialized_lengths)),
     ("support", Full(support::check_support)),
     // What WGSL does in another way.
+    ("device-barriers", Full(device_barriers::check_device_barriers)),
     ("stops", Full(stops::lower_stops)),
     ("resource-arrays", Full(resource_arrays::split_resource_arrays)),
     ("handles", Full(handles::lower_handles)),
@@ -60,15 +71,19 @@ pub(crate) const ALL: &[(&str, Pass)] = &[
     ("memory", Full(memory::lower_memory)),
     ("shared-access", Full(shared_access::widen_shared_access)),
     ("promote", Plain(promote_variables)),
+    ("precise", Full(precise::keep_precise_operations)),
     ("arithmetic", Full(arithmetic::lower_arithmetic)),
+    ("tables", Plain(tables::split_long_tables)),
     // WGSL's own rules.
     ("stages", Full(stages::check_stages)),
     ("exits", Plain(lower_long_exits)),
     ("complete", Plain(complete::complete_control_flow)),
     ("dead-code", Plain(remove_dead_code)),
     ("hoist", Plain(hoist_escaping_values)),
+    ("value-sizes", Full(|m, _| value_sizes::check_value_sizes(m))),
     ("constant-expressions", Full(constant_expressions::defer_constant_expressions)),
     ("barriers", Full(barriers::lower_barriers)),
+    ("guarded-short-circuit", Plain(short_circuit::rebuild_guarded_short_circuits)),
 ];
 
 pub(crate) fn run(m: &mut Module, cx: &mut Context<'_>, passes: &[(&str, Pass)]) -> Result {

@@ -35,8 +35,25 @@ pub(super) fn split_resource_arrays(m: &mut Module, cx: &mut Context<'_>) -> Res
                 .refuse(UNSUPPORTED_RESOURCE, "a whole array of buffers is read or written at once")
                 .help("access one buffer at a time"));
         }
+        check_chosen_lengths(m, m.arg(value, 0), &elements)?;
         Ok(Edit::Replace(dispatch(m, value, array, index, &elements)))
     })
+}
+
+/// Refuses a length from the options that leaves out an element which `place` names.
+fn check_chosen_lengths(m: &Module, place: Value, elements: &Elements) -> Result {
+    let (texture, sampler) = m.texture_and_sampler(place);
+    for (array, index) in [texture, sampler].into_iter().filter_map(|half| indexed_array(m, half, elements)) {
+        let (global, length) = (&m.globals[array], elements[&array].len() as u32);
+        let is_chosen = m.types.part_count(m.ty(global.place)).is_none();
+        if let Some(index) = m.constant_index(index).filter(|&index| is_chosen && index >= length) {
+            let Binding { set, binding } = global.binding.unwrap_or_default();
+            let message =
+                format_args!("`--array-length {set}:{binding}={length}` leaves out element {index}, which is used");
+            return Err(m.refuse(UNSUPPORTED_RESOURCE, message).help(format_args!("give it a length above {index}")));
+        }
+    }
+    Ok(())
 }
 
 type Elements = FxHashMap<GlobalId, Values>;

@@ -21,11 +21,18 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
     }
     for fixed in m.fixed_constants.iter().filter(|fixed| !cx.options.spec_constants.contains_key(&fixed.id)) {
         m.origin = m[fixed.value].origin;
-        let value = m.literal_numbers(fixed.value).map_or(0.0, |numbers| numbers[0]);
-        let message =
-            format!("specialization constant {} is fixed at {value}, since an array's length needs it", fixed.id);
+        let value = number(m, fixed.value);
+        let message = format!("specialization constant {} is fixed at {value}, since WGSL lacks its type", fixed.id);
         let help = format!("`--spec-const {}=VALUE` chooses the value", fixed.id);
         cx.warnings.push(Diagnostic::warning(FIXED_CONSTANT, message).at(m.here()).help(help));
+    }
+    for &LostDefault { id, lost, kept } in &m.lost_defaults {
+        m.origin = m[lost].origin;
+        let (lost, kept) = (number(m, lost), number(m, kept));
+        let message =
+            format!("specialization constant {id} has the defaults {lost} and {kept}, and its override has {kept}");
+        let help = format!("set it in every pipeline, or choose its default with `--spec-const {id}=VALUE`");
+        cx.warnings.push(Diagnostic::warning(SHARED_CONSTANT_ID, message).at(m.here()).help(help));
     }
 
     // Most modules declare nothing that could be a fault.
@@ -37,7 +44,8 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
         return Ok(());
     }
     let mut checked = rustc_hash::FxHashSet::default();
-    let mut first_fault = None;
+    // The first use of each type of number that WGSL lacks, and of a type that is too large.
+    let mut faults: Vec<(Type, u32)> = Vec::new();
     let mut check = |m: &Module, value: Value, origin: u32| {
         let ty = m.ty(value);
         let fault = match ty.scalar() {
@@ -48,7 +56,8 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
                 .or((count_parts(m, ty, &mut struct_parts) > MAX_PARTS).then_some(ty)),
             None => None,
         };
-        first_fault = first_fault.or(fault.map(|fault| (fault, origin)));
+        let is_new = |fault: &Type| faults.iter().all(|it| it.0.scalar() != fault.scalar());
+        faults.extend(fault.filter(is_new).map(|fault| (fault, origin)));
     };
     remove_unused_overrides_without_a_type(m);
     for root in m.roots() {
@@ -66,10 +75,20 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
     for function in m.call_order.iter().map(|&function| &m.functions[function]) {
         function.params.iter().for_each(|&param| check(m, param, m[param].origin));
     }
-    first_fault.map_or(Ok(()), |(ty, origin)| {
+    for (ty, origin) in faults {
         m.origin = origin;
-        Err(refuse_type(m, ty))
-    })
+        let refusal = refuse_type(m, ty);
+        // The passes can work with numbers of any width, but a type's size bounds their work.
+        if ty.scalar().is_none() {
+            return Err(refusal);
+        }
+        m.refusals.push(refusal);
+    }
+    Ok(())
+}
+
+fn number(m: &Module, literal: Value) -> f64 {
+    m.literal_numbers(literal).map_or(0.0, |numbers| numbers[0])
 }
 
 fn count_parts(m: &Module, ty: Type, of_structs: &mut Table<StructId, u64>) -> u64 {

@@ -1,4 +1,4 @@
-//! WGSL's uniformity analysis, so that a barrier that it would reject is mended or refused here.
+//! WGSL's uniformity analysis, so that a barrier that it would reject can be mended or refused.
 //!
 //! Each value, and control flow itself, has the set of things that could make it differ between invocations. Sets only
 //! grow, so a loop is walked until they stop.
@@ -10,7 +10,7 @@ use super::prelude::*;
 use super::variable_causes::{CALLER, Causes, Lifetimes, Meeting, Variables};
 
 /// The causes are this, [`CALLER`], and then the function's parameters.
-const VARIES: Causes = 1;
+pub(super) const VARIES: Causes = 1;
 
 /// The last parameters share a bit.
 fn parameter(index: usize) -> Causes {
@@ -20,54 +20,88 @@ fn parameter(index: usize) -> Causes {
 /// A cause may move on by only one variable in each walk of a loop. After so many walks, it is given to them all.
 const MAX_EXACT_WALKS: u32 = 256;
 
+/// The causes of control flow, with the branch that is most to blame for them.
+#[derive(Clone, Copy, Default)]
+struct Flow {
+    causes: Causes,
+    branch: Value,
+}
+
+impl Flow {
+    fn join(self, other: Self) -> Self {
+        let is_worse = other.causes & !self.causes != 0 && self.causes & VARIES == 0;
+        Self { causes: self.causes | other.causes, branch: if is_worse { other.branch } else { self.branch } }
+    }
+
+    fn under(self, branch: Value, causes: Causes) -> Self {
+        self.join(Self { causes, branch })
+    }
+}
+
 #[derive(Clone, Default)]
 struct Summary {
     /// What must be uniform, with a barrier that needs it.
-    required: Vec<(Causes, u32)>,
+    required: Vec<(Flow, Value)>,
     result: Causes,
     /// Its references, with what the variables behind them hold when it returns.
     references: FxHashMap<Value, Causes>,
 }
 
-pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context<'_>) -> Result {
-    let Err(barrier) = Analysis::run(m, cx, None) else { return Ok(()) };
-    // A load of workgroup memory that all invocations make together can be made uniform.
-    // Mending one whose address depends on a parameter asks the callers for a uniform argument, so that comes last.
-    let Some(loads) = [CALLER, !VARIES].into_iter().find_map(|causes| Analysis::run(m, cx, Some(causes)).ok()) else {
-        m.origin = barrier;
-        let error = m.refuse(NON_UNIFORM_BARRIER, "WGSL cannot see that every invocation reaches this barrier");
-        return Err(
-            error.help("make the branches around it depend only on uniforms, read-only buffers and the workgroup's id")
-        );
-    };
-    m.rewrite_all(|m, value| match loads.contains(&value) {
-        true => Edit::Replace(load_uniformly(m, m.arg(value, 0))),
-        false => Edit::Keep,
-    });
-    Ok(())
+/// A barrier that some invocations may miss, and the branch where they may part from the others.
+pub(super) struct Divergence {
+    pub barrier: Value,
+    pub branch: Value,
 }
 
-/// WGSL has no pointer to a component, so this loads its vector.
-fn load_uniformly(m: &mut Module, place: Value) -> Value {
-    let path: Values = m.path(place).collect();
-    let whole = path.split_last().map(|(&last, outer)| (m.access(m.root(place), outer), last));
-    match whole.filter(|it| matches!(m.ty(it.0), Type::Vector(..))) {
-        Some((vector, component)) => {
-            let vector = load_uniformly(m, vector);
-            m.extract(vector, component)
-        }
-        None => {
-            let ty = if let Type::Atomic(held) = m.ty(place) { Type::Scalar(held) } else { m.ty(place) };
-            call(m, "workgroupUniformLoad", Effects::all(), ty, &[place])
+/// Where the analysis may count on `workgroupUniformLoad`, which waits as a barrier does.
+#[derive(Default)]
+pub(super) struct Mending {
+    /// The causes that the address of such a load may have.
+    pub allowed: Causes,
+    /// The functions that may make one.
+    pub may_wait: FxHashSet<FunctionId>,
+    /// For a function that may not, a copy that may, to call in its place where every invocation does.
+    pub twins: FxHashMap<FunctionId, FunctionId>,
+}
+
+/// The loads to make uniform and the calls to send to a twin, so that every barrier is in uniform control flow.
+pub(super) fn analyse(
+    m: &Module,
+    cx: &Context<'_>,
+    mending: &Mending,
+) -> std::result::Result<FxHashSet<Value>, Divergence> {
+    let mut analysis = Analysis {
+        m,
+        cx,
+        mending,
+        may_wait: false,
+        mended: FxHashSet::default(),
+        summaries: m.functions.side_table(),
+        values: m.value_table(),
+        current: Summary::default(),
+        variables: Variables::new(m),
+        lifetimes: Lifetimes::of(m),
+        is_read_only: cx.read_only(m),
+        ends: FxHashMap::default(),
+        continuings: Vec::new(),
+        at_loops: FxHashMap::default(),
+    };
+    for &function in &m.call_order {
+        analysis.function(function);
+        let required = &analysis.summaries[function].required;
+        if let Some(&(flow, barrier)) = required.iter().find(|it| it.0.causes & VARIES != 0) {
+            return Err(Divergence { barrier, branch: flow.branch });
         }
     }
+    Ok(analysis.mended)
 }
 
 struct Analysis<'a> {
     m: &'a Module,
     cx: &'a Context<'a>,
-    /// In the function being walked, count on `workgroupUniformLoad` where the address has no causes but these.
-    mends: Option<Causes>,
+    mending: &'a Mending,
+    /// Whether the function being walked may.
+    may_wait: bool,
     mended: FxHashSet<Value>,
     summaries: Arena<FunctionId, Summary>,
     values: Arena<Value, Causes>,
@@ -79,37 +113,11 @@ struct Analysis<'a> {
     ends: FxHashMap<Value, Meeting>,
     continuings: Vec<(Value, Meeting)>,
     /// What each loop's back edge has been seen to add: to control flow, and to variables.
-    at_loops: FxHashMap<Value, (Causes, FxHashMap<Value, Causes>)>,
+    at_loops: FxHashMap<Value, (Flow, FxHashMap<Value, Causes>)>,
 }
 
-impl<'a> Analysis<'a> {
-    /// The loads to mend, or the origin of a barrier that fails.
-    fn run(m: &'a Module, cx: &'a Context<'a>, mends: Option<Causes>) -> std::result::Result<FxHashSet<Value>, u32> {
-        let mut analysis = Self {
-            m,
-            cx,
-            mends,
-            mended: FxHashSet::default(),
-            summaries: m.functions.side_table(),
-            values: m.value_table(),
-            current: Summary::default(),
-            variables: Variables::new(m),
-            lifetimes: Lifetimes::of(m),
-            is_read_only: cx.read_only(m),
-            ends: FxHashMap::default(),
-            continuings: Vec::new(),
-            at_loops: FxHashMap::default(),
-        };
-        for &function in &m.call_order {
-            analysis.function(function, mends);
-            if let Some(&(_, barrier)) = analysis.summaries[function].required.iter().find(|it| it.0 & VARIES != 0) {
-                return Err(barrier);
-            }
-        }
-        Ok(analysis.mended)
-    }
-
-    fn function(&mut self, function: FunctionId, mends: Option<Causes>) {
+impl Analysis<'_> {
+    fn function(&mut self, function: FunctionId) {
         let m = self.m;
         let Function { ref params, body, .. } = m.functions[function];
         let signature = m.functions[function].entry_point.map(|index| &self.cx.signatures[index]);
@@ -126,11 +134,8 @@ impl<'a> Analysis<'a> {
                 self.current.references.insert(param, 0);
             }
         }
-        // A function that already waits asks nothing new of its callers by waiting more.
-        let mut waits = signature.is_some();
-        m.visit(body, &mut |value| waits |= matches!(m.op(value), Op::Barrier(_)));
-        self.mends = mends.filter(|_| waits);
-        self.block(body, CALLER);
+        self.may_wait = self.mending.may_wait.contains(&function);
+        self.block(body, Flow { causes: CALLER, branch: Value::NONE });
         self.leave_function();
         self.summaries[function] = std::mem::take(&mut self.current);
     }
@@ -147,10 +152,14 @@ impl<'a> Analysis<'a> {
         self.continuings.last_mut().into_iter().for_each(|(_, continuing)| self.variables.arrive_at(continuing));
     }
 
-    fn require(&mut self, causes: Causes, origin: u32) {
-        if !self.current.required.iter().any(|it| it.0 == causes) {
-            self.current.required.push((causes, origin));
+    fn require(&mut self, flow: Flow, barrier: Value) {
+        if !self.current.required.iter().any(|it| it.0.causes == flow.causes) {
+            self.current.required.push((flow, barrier));
         }
+    }
+
+    fn can_mend(&self, causes: Causes) -> bool {
+        self.may_wait && causes & !self.mending.allowed == 0
     }
 
     /// The causes of a value; for a place, those of its indices.
@@ -161,12 +170,12 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// Returns the causes of control flow after `block`.
-    fn block(&mut self, block: Block, mut flow: Causes) -> Causes {
+    /// Returns the control flow after `block`.
+    fn block(&mut self, block: Block, mut flow: Flow) -> Flow {
         let m = self.m;
         for &value in &m.blocks[block] {
-            let (op, origin, place) = (m.op(value), m[value].origin, m.arg(value, 0));
-            let operands = m.args(value).fold(flow, |causes, arg| causes | self.of(arg));
+            let (op, place) = (m.op(value), m.arg(value, 0));
+            let operands = m.args(value).fold(flow.causes, |causes, arg| causes | self.of(arg));
             self.values[value] = operands;
             match op {
                 Op::Load => self.values[value] |= self.contents(value, operands),
@@ -178,26 +187,28 @@ impl<'a> Analysis<'a> {
                     self.values[value] |= self.contents(value, operands);
                 }
                 Op::Intrinsic(_) | Op::Math(_) if !m.effects(value).is_empty() => self.values[value] |= VARIES,
-                Op::Barrier(_) => self.require(flow, origin),
+                Op::Barrier(_) => self.require(flow, value),
                 Op::Call(callee) => self.call(value, callee, flow),
                 Op::If(..) | Op::Switch(_) | Op::Loop(..) => {
                     let start = self.variables.mark();
                     self.ends.insert(value, self.variables.meeting());
-                    let after =
-                        if let Op::Loop(..) = op { self.repeat(value, flow) } else { self.branch(value, operands) };
+                    let after = match op {
+                        Op::Loop(..) => self.repeat(value, flow),
+                        _ => self.branch(value, flow.under(value, operands)),
+                    };
                     self.ends.remove(&value).into_iter().for_each(|end| self.variables.go_on_from(end));
                     // No jump out of a loop leads further than its end, so no meeting has marked a point inside it.
                     if let Op::Loop(..) = op {
                         self.variables.condense_since(start, |variable| self.lifetimes.outlives(variable, value));
                     }
                     // Invocations meet again only after what all of them must come out of.
-                    if after != flow && Behavior::of(m, value) != Behavior::GOES_ON {
+                    if after.causes != flow.causes && Behavior::of(m, value) != Behavior::GOES_ON {
                         flow = after;
                     }
                 }
                 Op::BreakIf => {
                     self.leave(self.continuings.last().map_or(Value::NONE, |it| it.0));
-                    flow = operands;
+                    flow = flow.under(value, operands);
                 }
                 Op::Break(construct) => self.leave(construct),
                 Op::Continue => self.continue_loop(),
@@ -219,9 +230,9 @@ impl<'a> Analysis<'a> {
             return self.variables.get(self.m.root(place));
         };
         match self.m.globals[global].space {
-            Space::Workgroup if self.mends.is_some_and(|allowed| address & !allowed == 0) => {
+            Space::Workgroup if self.can_mend(address) => {
                 self.mended.insert(load);
-                self.require(address, self.m[load].origin);
+                self.require(Flow { causes: address, branch: Value::NONE }, load);
                 0
             }
             Space::Workgroup => {
@@ -234,36 +245,49 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn call(&mut self, call: Value, callee: FunctionId, flow: Causes) {
-        let (m, summary) = (self.m, self.summaries[callee].clone());
-        let arguments: Vec<_> = m.args(call).map(|arg| self.of(arg) | self.variables.get(arg) | flow).collect();
+    fn call(&mut self, call: Value, mut callee: FunctionId, flow: Flow) {
+        let m = self.m;
+        let arguments: Vec<_> = m.args(call).map(|arg| self.of(arg) | self.variables.get(arg) | flow.causes).collect();
         let here = |causes: Causes| {
             let of_arguments = arguments.iter().enumerate().filter(|(index, _)| causes & parameter(*index) != 0);
-            of_arguments.fold(causes & VARIES | flow, |all, (_, argument)| all | argument)
+            of_arguments.fold(causes & VARIES | flow.causes, |all, (_, argument)| all | argument)
         };
-        summary.required.iter().for_each(|&(causes, origin)| self.require(here(causes), origin));
+        let can_call = |&&twin: &&FunctionId| {
+            let required = &self.summaries[twin].required;
+            !required.is_empty() && required.iter().all(|it| self.can_mend(here(it.0.causes)))
+        };
+        if let Some(&twin) = self.mending.twins.get(&callee).filter(can_call) {
+            self.mended.insert(call);
+            callee = twin;
+        } else {
+            self.mended.remove(&call);
+        }
+        let summary = self.summaries[callee].clone();
+        for &(inner, barrier) in &summary.required {
+            self.require(flow.under(inner.branch, here(inner.causes)), barrier);
+        }
         self.values[call] = here(summary.result);
         for (argument, param) in m.args(call).zip(&m.functions[callee].params).filter(|(it, _)| m.op(*it).is_place()) {
             self.variables.set(argument, here(summary.references.get(param).copied().unwrap_or(0)));
         }
     }
 
-    fn branch(&mut self, branch: Value, condition: Causes) -> Causes {
-        let mut flow = 0;
+    fn branch(&mut self, branch: Value, inside: Flow) -> Flow {
+        let mut flow = inside;
         for child in self.m.children(branch) {
             let start = self.variables.mark();
-            flow |= self.block(child, condition);
+            flow = flow.join(self.block(child, inside));
             self.leave(branch);
             self.variables.go_back_to(start);
         }
         flow
     }
 
-    fn repeat(&mut self, repeat: Value, mut flow: Causes) -> Causes {
+    fn repeat(&mut self, repeat: Value, mut flow: Flow) -> Flow {
         let Op::Loop(body, continuing) = self.m.op(repeat) else { return flow };
         let (mut start_flow, mut added) = self.at_loops.remove(&repeat).unwrap_or_default();
         for walks in 1.. {
-            start_flow |= flow;
+            start_flow = start_flow.join(flow);
             added.iter().for_each(|(&local, causes)| self.variables.set(local, self.variables.get(local) | causes));
             let start = self.variables.mark();
             self.continuings.push((repeat, self.variables.meeting()));
@@ -275,7 +299,7 @@ impl<'a> Analysis<'a> {
             flow = self.block(continuing, flow);
             self.continuings.pop();
 
-            let mut is_settled = flow & !start_flow == 0;
+            let mut is_settled = flow.causes & !start_flow.causes == 0;
             let changed = self.variables.held_at(start).into_iter();
             for (variable, before) in changed.filter(|it| self.lifetimes.outlives(it.0, repeat)) {
                 let new = self.variables.get(variable) & !before;

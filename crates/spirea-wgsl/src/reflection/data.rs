@@ -179,6 +179,16 @@ records! {
         pub ty: ScalarType,
         /// Its value when the pipeline does not set it. A Boolean is 0 or 1.
         pub default: f64,
+        /// The values that the arrays which it sizes have room for. `None` if they have room for any.
+        pub range: Option<OverrideRange>,
+    }
+
+    /// The values around an override's default that a pipeline can have, with every other override at its default.
+    pub struct OverrideRange {
+        /// The least.
+        pub min: f64,
+        /// The greatest.
+        pub max: f64,
     }
 
     /// A specialization constant that is a literal in the WGSL.

@@ -25,7 +25,7 @@ pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
             name: module.written.name_of_function(entry.function).to_owned(),
             source_name: m.text(entry.name).into_owned(),
             stage: stage(entry),
-            workgroup_size: module.defaults.workgroup_size(m, entry),
+            workgroup_size: module.workgroup_size(entry),
             vertex_attributes: at_locations(m, attributes, |it, shader_location, name| VertexAttribute {
                 shader_location,
                 format: vertex_format(it.ty),

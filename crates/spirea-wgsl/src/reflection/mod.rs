@@ -4,13 +4,14 @@ mod bind_groups;
 mod constants;
 pub mod data;
 mod entry_points;
+mod ranges;
 mod requirements;
 
 pub(crate) use bind_groups::layout;
 use data::{Reflection, ScalarType};
 use smallvec::SmallVec;
-use spirea_ir::analysis::Usage;
-use spirea_ir::{Arena, GlobalId, Module, Scalar, Type};
+use spirea_ir::analysis::{OverrideValues, Usage};
+use spirea_ir::{Arena, EntryPoint, GlobalId, Module, Scalar, Type};
 
 use crate::context::Context;
 use crate::write::Written;
@@ -24,7 +25,7 @@ pub(crate) struct Finished<'a> {
     used: SmallVec<[SmallVec<[GlobalId; 16]>; 1]>,
     /// For each global, the flags of the stages that use it.
     pub visibility: Arena<GlobalId, u32>,
-    defaults: constants::Defaults,
+    defaults: OverrideValues,
 }
 
 impl<'a> Finished<'a> {
@@ -36,7 +37,13 @@ impl<'a> Finished<'a> {
             let globals: &SmallVec<_> = globals;
             globals.iter().for_each(|&global| visibility[global] |= entry_points::stage(entry).flag());
         }
-        Self { m, cx, written, used, visibility, defaults: constants::Defaults::of(m) }
+        Self { m, cx, written, used, visibility, defaults: OverrideValues::defaults(m) }
+    }
+
+    /// The size of a compute shader's workgroup, with every override at its default.
+    fn workgroup_size(&self, entry: &EntryPoint) -> Option<[u32; 3]> {
+        let [x, y, z] = entry.workgroup_size.map(|it| Some(self.defaults.get(self.m, it)? as u32));
+        Some([x?, y?, z?])
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-use spirea_ir::{self as ir, Array, Length, Space, StructId, Type};
+use spirea_ir::{self as ir, Space};
 
 use super::Finished;
 use super::data::*;
 use crate::StorageFormat;
 use crate::context::{Enable, Signature, Varying, add_once};
+use crate::sizes::{Sizes, round_up};
 
 fn entries(groups: &[BindGroup]) -> impl Iterator<Item = &Binding> {
     groups.iter().flat_map(|group| &group.entries)
@@ -149,62 +149,18 @@ impl Limits {
 
     fn compute(&mut self, module: &Finished<'_>, index: usize) {
         let m = module.m;
-        let [x, y, z] = module.defaults.workgroup_size(m, &m.entry_points[index]).unwrap_or([1; 3]).map(u64::from);
+        let [x, y, z] = module.workgroup_size(&m.entry_points[index]).unwrap_or([1; 3]).map(u64::from);
         self.need("maxComputeWorkgroupSizeX", 256, x);
         self.need("maxComputeWorkgroupSizeY", 256, y);
         self.need("maxComputeWorkgroupSizeZ", 64, z);
         self.need("maxComputeInvocationsPerWorkgroup", 256, (x * y).saturating_mul(z));
-        let mut sizes = Sizes { module, structs: FxHashMap::default() };
+        let mut sizes = Sizes::new(m, Some(&module.defaults));
         let shared = module.used[index].iter().map(|&it| &m.globals[it]).filter(|it| it.space == Space::Workgroup);
-        let bytes = shared.map(|it| round_up(sizes.of(m.ty(it.place)).0, 16)).fold(0, u64::saturating_add);
+        let bytes = shared.map(|it| round_up(sizes.of(m.ty(it.place)), 16)).fold(0, u64::saturating_add);
         self.need("maxComputeWorkgroupStorageSize", 16_384, bytes);
     }
 }
 
 fn end_of_locations(varyings: &[Varying]) -> u64 {
     varyings.iter().filter_map(|it| it.io.location).max().map_or(0, |last| u64::from(last) + 1)
-}
-
-fn round_up(bytes: u64, alignment: u64) -> u64 {
-    bytes.div_ceil(alignment).saturating_mul(alignment)
-}
-
-/// Measures types as WGSL lays them out.
-struct Sizes<'a> {
-    module: &'a Finished<'a>,
-    structs: FxHashMap<StructId, (u64, u64)>,
-}
-
-impl Sizes<'_> {
-    /// The size and the alignment of `ty`.
-    fn of(&mut self, ty: Type) -> (u64, u64) {
-        let m = self.module.m;
-        let (element, count) = match ty {
-            Type::Struct(id) => return self.structs.get(&id).copied().unwrap_or_else(|| self.of_struct(id)),
-            Type::Matrix { scalar, columns, rows } => (Type::Vector(scalar, rows), columns.into()),
-            Type::Array(id) => match m.types.arrays[id] {
-                Array { element, length: Length::Fixed(count) } => (element, count),
-                Array { element, length: Length::Override(it) } => {
-                    (element, self.module.defaults.get(m, it).unwrap_or(1))
-                }
-                Array { element, .. } => (element, 1),
-            },
-            _ => {
-                let bytes = if ty.scalar().is_some_and(|it| it.bits == 16) { 2 } else { 4 };
-                return (u64::from(bytes * ty.components()), u64::from(bytes * ty.components().next_power_of_two()));
-            }
-        };
-        let (size, alignment) = self.of(element);
-        (round_up(size, alignment).saturating_mul(count.into()), alignment)
-    }
-
-    fn of_struct(&mut self, id: StructId) -> (u64, u64) {
-        let (mut end, mut widest) = (0, 2);
-        for member in &self.module.m.types.structs[id].members {
-            let (size, alignment) = self.of(member.ty);
-            end = round_up(end, alignment).saturating_add(member.padded_size.map_or(size, u64::from));
-            widest = alignment.max(widest);
-        }
-        *self.structs.entry(id).or_insert((round_up(end, widest), widest))
-    }
 }

@@ -101,7 +101,9 @@ impl Case {
     pub(super) fn translate(&self, inputs: Vec<Input>) -> (Vec<Translation>, Vec<(Diagnostic, String)>) {
         let (modules, lines): (Vec<_>, Vec<_>) = inputs.into_iter().map(|it| (it.module, it.lines)).unzip();
         let outcome = match &modules[..] {
-            [only] => crate::translate(only, &self.options()).map(|it| vec![it]).map_err(|error| vec![(0, error)]),
+            [only] => crate::translate(only, &self.options())
+                .map(|it| vec![it])
+                .map_err(|all| all.into_iter().map(|it| (0, it)).collect()),
             all => crate::link(all, &self.options()),
         };
         let (translations, mut diagnostics) =
@@ -158,6 +160,8 @@ fn show(diagnostic: &Diagnostic, lines: &[String]) -> String {
     let severity = if diagnostic.kind == Kind::Warning { "warning" } else { "error" };
     let mut text = format!("{severity}[{}]: {}\n", diagnostic.code.name, diagnostic.message);
     text.extend(diagnostic.instruction().map(|index| format!("  at: {}\n", lines[index as usize])));
+    let related = diagnostic.related.iter();
+    text.extend(related.map(|it| format!("  {}: {}\n", it.text, lines[it.place.instruction as usize])));
     text.extend(diagnostic.help.iter().map(|help| format!("  help: {help}\n")));
     text
 }

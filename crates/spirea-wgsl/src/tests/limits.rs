@@ -8,7 +8,8 @@ fn translate(assembly: &str) -> Result<String, String> {
     let options = Options::default();
     let input = Input::new(&assembly.lines().map(str::trim).collect::<Vec<_>>(), "GLCompute", &options);
     let outcome = crate::translate(&input.module, &options);
-    outcome.map(|it| it.text).map_err(|error| {
+    outcome.map(|it| it.text).map_err(|errors| {
+        let error = &errors[0];
         assert!(error.help.is_some(), "`{}` has no way round", error.message);
         format!("{}: {}", error.code.name, error.message)
     })
@@ -33,11 +34,38 @@ fn nested_branches(depth: u32) -> String {
     opening + &closing
 }
 
+fn deepest_indent(wgsl: &str) -> usize {
+    wgsl.lines().map(|line| (line.len() - line.trim_start().len()) / 4).max().unwrap()
+}
+
 #[test]
-fn branches_nest_as_deeply_as_wgsl_allows() {
-    assert_eq!(translate(&nested_branches(60)).unwrap().matches("if ").count(), 60);
-    assert_too_complex(&nested_branches(70), "statements nest");
-    assert_too_complex(&nested_branches(1000), "branches and loops nest");
+fn branches_nest_as_deeply_as_spirv_allows() {
+    assert_eq!(deepest_indent(&translate(&nested_branches(48)).unwrap()), 49);
+    let wgsl = translate(&nested_branches(1023)).unwrap();
+    assert_eq!((deepest_indent(&wgsl), wgsl.matches("got.first =").count()), (18, 1023));
+}
+
+#[test]
+fn no_array_is_written_out_with_more_than_2047_elements() {
+    let elements = |element: &str| format!(" {element}").repeat(3000);
+    let (literals, loads) = (elements("%u32_7"), elements("%n"));
+    let wgsl = translate(&format!(
+        "%Long = OpTypeArray %u32 %u32_3000
+        %table = OpConstantComposite %Long{literals}
+        %Holder = OpTypeStruct %Long
+        %holder = OpConstantComposite %Holder %table
+        %constant = OpVariable %Private_Long Private %table
+        %written = OpVariable %Private_Holder Private %holder
+        %list = OpCompositeConstruct %Long{loads}
+        %member = OpAccessChain %Private_Long %written %u32_0
+        OpStore %member %list
+        %place = OpAccessChain %Private_u32 %constant %n
+        %item = OpLoad %u32 %place
+        OpStore %first %item"
+    ))
+    .unwrap();
+    assert!(wgsl.lines().all(|line| line.matches(',').count() <= 2047));
+    assert!(wgsl.contains("got.first = constant[given.n / 256u][given.n % 256u];"), "{}", &wgsl[wgsl.len() - 300..]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 
 use case::{Case, cases, check_all};
 use spirea_diagnostic::Kind;
-use spirea_ir::ImportOptions;
+use spirea_ir::{ImportOptions, Omissions};
 
 use crate::context::Context;
 use crate::passes;
@@ -41,7 +41,8 @@ fn wgsl(case: &Case) -> String {
 fn each_pass_rewrites_its_cases() {
     check_all("passes", |case| {
         let (inputs, options) = (case.inputs(), case.options());
-        let import = ImportOptions { spec_constants: &options.spec_constants, entry_points: &options.entry_points };
+        let crate::Options { spec_constants, entry_points, .. } = &options;
+        let import = ImportOptions { spec_constants, entry_points, omissions: &Omissions::default() };
         let mut m = spirea_ir::import(&inputs[0].module, import).unwrap();
         let mut cx = Context::new(&m, &options);
         let index = passes::ALL.iter().position(|it| it.0 == case.subject).expect("a case is named for its pass");
@@ -61,6 +62,8 @@ fn each_pass_has_a_case() {
     let mut tested: BTreeSet<_> = cases("passes").into_iter().map(|case| case.subject).collect();
     // It changes no IR, and only in linked modules: see `translations/shared-access.spvasm`.
     tested.insert("shared-access".to_owned());
+    // What these change is too large for a file: see `limits`.
+    tested.extend(["unnest", "tables"].map(str::to_owned));
     let untested: Vec<_> = passes::ALL.iter().map(|it| it.0).filter(|&name| !tested.contains(name)).collect();
     assert!(untested.is_empty(), "tests/passes has no case for these: {untested:?}");
 }

@@ -14,7 +14,7 @@ const MAX_WEIGHT: u16 = 60;
 type Memory = u64;
 const SHARED: Memory = 1;
 const PRIVATE: Memory = 2;
-/// Which invocations are running. Every branch changes that.
+/// Which invocations are running. Every branch changes that until it ends, and a discard changes it for good.
 const CONTROL: Memory = 4;
 
 #[derive(Clone, Copy, Default)]
@@ -42,15 +42,18 @@ pub(super) struct Schedule {
 impl Schedule {
     pub(super) fn of(m: &Module, cx: &Context<'_>) -> Self {
         let schedule = Self { scopes: Scopes::of(m), infos: m.value_table(), locals: Values::new() };
-        let (is_read_only, has_effects) = (cx.read_only(m), m.functions.small_table());
-        let mut scheduler = Scheduler { m, is_read_only, schedule, has_effects, last_writes: [0; 64], loop_start: 0 };
+        let (is_read_only, function_writes) = (cx.read_only(m), m.functions.small_table());
+        let mut scheduler =
+            Scheduler { m, is_read_only, schedule, function_writes, last_writes: [0; 64], loop_start: 0 };
         m.declared_values().for_each(|value| scheduler.schedule.infos[value].uses = 1);
         for root in m.roots().into_iter().rev() {
             scheduler.count_uses(root, root == m.overrides);
         }
         scheduler.overrides();
         for &function in &m.call_order {
-            scheduler.has_effects[function] = scheduler.block(m.functions[function].body) & (SHARED | PRIVATE) != 0;
+            let written = scheduler.block(m.functions[function].body);
+            let memory = if written & (SHARED | PRIVATE) != 0 { SHARED | PRIVATE } else { 0 };
+            scheduler.function_writes[function] = memory | written & CONTROL;
         }
         scheduler.schedule
     }
@@ -90,8 +93,8 @@ struct Scheduler<'a> {
     m: &'a Module,
     is_read_only: Table<GlobalId, bool>,
     schedule: Schedule,
-    /// Whether a function writes anything but its own variables and those passed to it.
-    has_effects: Table<FunctionId, bool>,
+    /// What a function writes besides its own variables and those passed to it.
+    function_writes: Table<FunctionId, Memory>,
     /// For each bit of memory, the position of its last write.
     last_writes: [u32; 64],
     /// The position of the innermost loop.
@@ -176,8 +179,7 @@ impl Scheduler<'_> {
             Op::Call(callee) => {
                 let passed =
                     m.args(value).filter(|&it| m.op(it).is_place()).fold(0, |all, it| all | self.memory_of(it));
-                let writes = if self.has_effects[callee] { SHARED | PRIVATE | passed } else { passed };
-                (SHARED | PRIVATE | CONTROL | passed, writes)
+                (SHARED | PRIVATE | CONTROL | passed, self.function_writes[callee] | passed)
             }
             Op::Demote => (0, SHARED | CONTROL),
             Op::Intrinsic(_) | Op::Math(_) => {
@@ -210,10 +212,12 @@ impl Scheduler<'_> {
         for (index, &value) in m.blocks[block].iter().enumerate() {
             let (op, position) = (m.op(value), self.schedule.scopes.position(value));
             let (mut reads, writes) = self.touches(value);
-            if matches!(op, Op::Binary(Binary::And | Binary::Or)) && m.ty(value) == Type::BOOL {
-                // The right side of `&&` and `||` does not always run.
-                let right = &mut self.schedule.infos[m.arg(value, 1)];
-                right.is_inline &= right.reads & CONTROL == 0;
+            // The right side of `&&` and `||` does not always run.
+            let is_guarded = m[value].marks.contains(Marks::GUARDED);
+            if is_guarded {
+                m.inputs(value, &mut |input| self.keep_out_of_branch(input));
+            } else if matches!(op, Op::Binary(Binary::And | Binary::Or)) && m.ty(value) == Type::BOOL {
+                self.keep_out_of_branch(m.arg(value, 1));
             }
             let mut weight = 1u16;
             m.inputs(value, &mut |input| {
@@ -222,6 +226,7 @@ impl Scheduler<'_> {
                 }
             });
             let is_inline = match self.schedule.infos[value].uses {
+                _ if is_guarded => true,
                 _ if m[value].name != Name::NONE || matches!(op, Op::Let) || weight > MAX_WEIGHT => false,
                 1 if writes != 0 => m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value)),
                 uses => uses == 1 || uses > 1 && self.is_cheap(value),
@@ -234,6 +239,11 @@ impl Scheduler<'_> {
             }
         }
         written
+    }
+
+    fn keep_out_of_branch(&mut self, value: Value) {
+        let info = &mut self.schedule.infos[value];
+        info.is_inline &= info.reads & CONTROL == 0;
     }
 
     fn construct(&mut self, construct: Value, position: u32) -> Memory {

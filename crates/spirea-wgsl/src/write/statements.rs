@@ -99,6 +99,12 @@ impl Writer<'_> {
                 self.expression(first);
             }
             Op::Store => self.store(value),
+            Op::Require => {
+                // Chrome shows the line in its error.
+                self.put("_ = 1u / u32(");
+                self.expression(first);
+                return self.put("); // Fails the pipeline if an array has no room for its length.");
+            }
             _ if self.schedule.is_used(value) => {
                 self.put("let ");
                 self.declare(Namespace::Function, value, name_hint(m, value));

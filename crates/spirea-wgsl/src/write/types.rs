@@ -46,7 +46,7 @@ impl Writer<'_> {
                     self.put(", ");
                 }
                 match length {
-                    Length::Fixed(count) => self.number(count),
+                    Length::Fixed(count) | Length::Specialized { room: count, .. } => self.number(count),
                     Length::Override(length) => self.primary(self.m.resolve(length)),
                     Length::Runtime => {}
                 }

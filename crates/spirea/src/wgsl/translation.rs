@@ -50,6 +50,6 @@ impl Translation {
 pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Translation, Error> {
     let input = module.into().load(&options.validation)?;
     let valid = input.validate(&options.validation)?;
-    let translation = spirea_wgsl::translate(&valid, options).map_err(|refusal| input.error(&valid, vec![refusal]))?;
+    let translation = spirea_wgsl::translate(&valid, options).map_err(|refusals| input.error(&valid, refusals))?;
     Ok(Translation::located(translation, &input, &valid))
 }

@@ -66,6 +66,10 @@ pub(crate) const NESTED_BRANCHES: Template = Assembly(
     "<<OpSelectionMerge %end$ None\nOpBranchConditional %p %in$ %end$\n%in$ = OpLabel\n>>
     <<OpStore %out %n\nOpBranch %end^\n%end^ = OpLabel\n>>",
 );
+const NESTED_LOOPS: Template = Assembly(
+    "<<OpBranch %head$\n%head$ = OpLabel\nOpLoopMerge %end$ %next$ None\nOpBranchConditional %p %in$ %end$\n%in$ = OpLabel\n>>
+    <<OpStore %out %n\nOpBranch %next^\n%next^ = OpLabel\nOpBranch %head^\n%end^ = OpLabel\n>>",
+);
 const SHARED_CALLS: Template = Assembly(
     "%h0 = OpFunction %void None %action\n%k0 = OpLabel\nOpReturn\nOpFunctionEnd
     <<%h$ = OpFunction %void None %action\n%k$ = OpLabel\n%d$ = OpFunctionCall %void %h@\nOpReturn\nOpFunctionEnd
@@ -108,11 +112,13 @@ pub(crate) const LIMITS: &[Limit] = &[
     limit((Some(Listing), "text-growth"), "names in the listing", [1000, 30_000], "64 MiB",
         Assembly("OpName %n \"<<name>>\"\n<<OpCopyMemorySized %n %n %n\n>>")),
 
-    limit(COMPLEX, "nested statements", [60, 61], "60", NESTED_BRANCHES),
-    limit(COMPLEX, "nested constructs", [60, 1023], "200", NESTED_BRANCHES),
-    limit(COMPLEX, "else-if chain", [119, 120], "120", ELSE_IFS),
-    limit(COMPLEX, "else-if chains in each other", [50, 70], "120", Compute(
-        "void main() { <<if (b.n == $) b.v[$] = 1; else >> { b.f++; <<if (b.n == $) b.v[$] = 2; else >> b.n = 0; } }")),
+    limit(COMPLEX, "nested statements", [60, 61], "60", NESTED_LOOPS),
+    limit(COMPLEX, "nested constructs", [60, 1023], "200", NESTED_LOOPS),
+    limit(COMPLEX, "branches around loops", [20, 150], "200", Assembly(
+        "<<OpSelectionMerge %after$ None\nOpBranchConditional %p %head$ %after$
+        %head$ = OpLabel\nOpLoopMerge %end$ %next$ None\nOpBranchConditional %p %in$ %end$\n%in$ = OpLabel\n>>
+        <<OpStore %out %n\nOpBranch %next^\n%next^ = OpLabel\nOpBranch %head^
+        %end^ = OpLabel\nOpBranch %after^\n%after^ = OpLabel\n>>")),
     limit(COMPLEX, "parameters in WGSL", [255, 256], "255", Fragment("in float a[$]; void main() { b.f = a[b.n]; }")),
     limit(COMPLEX, "nested types", [120, 121], "120", Assembly(
         "%t0 = OpTypeInt 32 1\n<<%t$ = OpTypeArray %t@ %one\n>>
@@ -138,9 +144,11 @@ pub(crate) const LIMITS: &[Limit] = &[
     limit(COMPLEX, "depth of overrides", [99, 100], "100", Compute(
         "layout(constant_id = 0) const int k = 1; const ivec2 c0 = ivec2(k, 1); <<const ivec2 c$ = ~c@;\n>>
         void main() { b.n = c$[b.n]; }")),
-    limit(TYPE, "array length", [65_535, 65_536], "65535", Compute("int a[$]; void main() { a[b.n] = 1; b.n = a[1]; }")),
+    limit(TYPE, "size of a value", [16_384, 16_385], "65536", Compute("int a[$]; void main() { a[b.n] = 1; b.n = a[1]; }")),
+    limit(TYPE, "array length", [65_535, 65_536], "65535",
+        Compute("shared int a[$]; void main() { a[b.n] = 1; b.n = a[1]; }")),
     limit(TYPE, "parts of a type", [4096, 4097], "16777216",
-        Compute("int a[$][$]; void main() { a[b.n][1] = 1; b.n = a[1][1]; }")),
+        Compute("shared int a[$][$]; void main() { a[b.n][1] = 1; b.n = a[1][1]; }")),
     limit(RESOURCE, "uniform buffer", [65_535, 65_536], "1048560",
         Compute("uniform U { ivec4 a[$]; }; void main() { b.n = a[b.n].x; }")),
     limit(RESOURCE, "storage buffer", [134_217_727, 134_217_728], "2147483647",

@@ -1,6 +1,7 @@
 //! `spirea wgsl` as a host sees it: its options, slots, linking and reflection.
 
 mod interface;
+mod lengths;
 mod linking;
 mod options;
 mod reflection;
@@ -30,6 +31,13 @@ fn translate(shader: &Shader, options: &str) -> Line {
 #[track_caller]
 fn refuse(shader: &Shader, options: &str) -> Line {
     Line(run(&[shader], options).exits(3).lines().remove(0))
+}
+
+/// Translates a compute shader, expecting this exit status.
+#[track_caller]
+fn run_glsl(source: &str, options: &str, status: i32) -> Line {
+    let sandbox = Sandbox::new().file("a.comp", format!("#version 450\n{source}"));
+    Line(sandbox.run(&format!("wgsl a.comp --reflect --format json {options}")).exits(status).lines().remove(0))
 }
 
 /// Links two shaders, expecting this exit status.

@@ -47,19 +47,20 @@ fn immediates_take_the_place_of_a_buffer() {
 
 #[test]
 fn strict_refuses_an_approximation_unless_it_is_allowed() {
-    let shader = Shader::vertex().output("%float", "Location 0, Invariant");
-    assert_eq!(translate(&shader, "").codes(), ["no-contraction"]);
-    assert_eq!(refuse(&shader, "--strict").codes(), ["no-contraction"]);
-    assert_eq!(translate(&shader, "--strict --allow abort,no-contraction").codes(), ["no-contraction"]);
+    let source = "#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"here\"); }";
+    assert_eq!(run_glsl(source, "", 0).codes(), ["debug-printf"]);
+    assert_eq!(run_glsl(source, "--strict", 3).codes(), ["debug-printf"]);
+    assert_eq!(run_glsl(source, "--strict --allow abort,debug-printf", 0).codes(), ["debug-printf"]);
 }
 
 #[test]
-fn spec_const_sets_defaults_and_fixed_values() {
+fn spec_const_sets_defaults_and_the_room_of_arrays() {
     let shader = Shader::fragment().constant(1, 3, None).constant(2, 4, Some("Private"));
-    assert_eq!(translate(&shader, "").codes(), ["fixed-constant"]);
+    assert_eq!(translate(&shader, "").reflected("overrides")[1]["range"], json!({"min": 1.0, "max": 4.0}));
     let line = translate(&shader, "--spec-const 1=-7 --spec-const 2=0x10");
     assert_eq!(line.reflected("overrides")[0]["default"], -7.0);
-    assert_eq!(line.reflected("fixedConstants"), &json!([{"id": 2, "name": "", "value": 16.0}]));
+    assert_eq!(line.reflected("overrides")[0]["range"], json!(null));
+    assert_eq!(line.reflected("overrides")[1]["range"], json!({"min": 1.0, "max": 16.0}));
     assert!(line.codes().is_empty());
 }
 

@@ -31,7 +31,7 @@ fn a_whole_reflection() {
             "source": {"kind": "descriptor", "set": 1, "binding": 5, "element": 0, "part": "main"},
         }]}],
         "immediateSize": 0,
-        "overrides": [{"key": "7", "id": 7, "name": "setting", "type": "i32", "default": 3.0}],
+        "overrides": [{"key": "7", "id": 7, "name": "setting", "type": "i32", "default": 3.0, "range": null}],
         "fixedConstants": [], "requiredFeatures": [], "requiredLimits": {}, "languageFeatures": [],
     });
     assert_eq!(translate(&shader, "").0["reflection"], expected);

@@ -88,7 +88,10 @@ impl Outputs {
             outputs.built_ins.insert(0, Value::NONE);
         }
         if outputs.leaves.iter().any(|leaf| leaf.io.is_invariant) {
-            cx.approximate(m, Approximation::NoContraction)?;
+            // WGSL keeps only the position invariant. Arithmetic that is never rearranged is so too.
+            let origin = m.origin;
+            usage.functions_of(m, entry.function).into_iter().for_each(|function| m.make_precise(function));
+            m.origin = origin;
         }
         let mut slots = locations::pack(m, &outputs.leaves, entry.stage == Stage::Vertex)?;
         if slots.iter().any(|slot| slot.io.blend_source != 0) {

@@ -1,8 +1,8 @@
 //! Gives each buffer a WGSL type whose bytes are where the host put them, and converts on each access.
 //!
 //! Most buffers keep their own type, with some padding. Where WGSL cannot state the layout even with other types in
-//! place of some members, the buffer is an array of words. What is used atomically becomes atomic, in workgroup
-//! variables too.
+//! place of some members, the buffer is an array of words. What is used atomically becomes atomic, and a vector
+//! whose components are written apart becomes an array, in workgroup variables too.
 
 mod atomics;
 mod cursor;
@@ -10,18 +10,20 @@ mod plan;
 mod words;
 
 use cursor::Cursor;
-use plan::{AtomicParts, Planner};
+use plan::{FineParts, Planner};
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
 
 pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
-    if !m.has(Has::ATOMIC) && cx.resources.is_empty() {
+    let is_shared = |global: &Global| matches!(global.space, Space::Storage | Space::Workgroup);
+    let has_shared_memory = m.has(Has::ATOMIC) || m.globals.values().iter().any(is_shared);
+    if !has_shared_memory && cx.resources.is_empty() {
         return Ok(());
     }
     let mut usage = cx.resource_usage.take().unwrap_or_else(|| Usage::of(m));
     usage.cover(m);
-    let mut atomics = if m.has(Has::ATOMIC) { find_atomics(m) } else { FxHashMap::default() };
+    let mut fine_parts = if has_shared_memory { find_fine_parts(m) } else { FxHashMap::default() };
     let mut planner = Planner::default();
     // Where the accesses start, for each variable whose type has changed.
     let mut changed = FxHashMap::default();
@@ -34,7 +36,8 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
         for (&alias, &ty) in aliases.iter().zip(&types) {
             words::check_alignment(m, ty, usage.globals[alias].first_use)?;
         }
-        let is_atomic = aliases.iter().filter(|alias| atomics.remove(alias).is_some()).count() > 0;
+        let fine: Vec<_> = aliases.iter().filter_map(|alias| fine_parts.remove(alias)).collect();
+        let is_atomic = fine.iter().any(|parts| !parts.atomic.is_empty());
         let (words, size) = Cursor::words(m, m.globals[aliases[0]].place, Space::Storage, is_atomic);
         changed.extend(aliases.iter().zip(types).map(|(&alias, ty)| (alias, words.seen_as(ty))));
         sizes.insert(aliases[0], size);
@@ -51,20 +54,20 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
             continue;
         }
         m.check_growth()?;
-        let (ty, atomics) = (m.ty(place), atomics.remove(&resource.global).unwrap_or_default());
+        let (ty, fine) = (m.ty(place), fine_parts.remove(&resource.global).unwrap_or_default());
         if let Some(origin) = usage.globals[resource.global].first_write.filter(|_| space != Space::Storage) {
             m.origin = origin;
             let error = m.refuse(UNSUPPORTED_RESOURCE, "WGSL cannot write a uniform buffer, or use one atomically");
             return Err(error.help("use a storage buffer"));
         }
         let is_immediate = space == Space::PushConstant && cx.options.immediates;
-        let immediate = is_immediate.then(|| planner.plan(m, ty, Space::PushConstant, &atomics)).flatten();
+        let immediate = is_immediate.then(|| planner.plan(m, ty, Space::PushConstant, &fine)).flatten();
         let space = if space == Space::PushConstant && immediate.is_none() { Space::Uniform } else { space };
-        let (cursor, size) = match immediate.or_else(|| planner.plan(m, ty, space, &atomics)) {
+        let (cursor, size) = match immediate.or_else(|| planner.plan(m, ty, space, &fine)) {
             Some(plan) => (Cursor::typed(m, place, plan, &planner), planner[plan].size),
             None => {
                 words::check_alignment(m, ty, usage.globals[resource.global].first_use)?;
-                Cursor::words(m, place, space, !atomics.is_empty())
+                Cursor::words(m, place, space, !fine.atomic.is_empty())
             }
         };
         m.globals[resource.global].space = space;
@@ -76,9 +79,9 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
             changed.insert(resource.global, cursor);
         }
     }
-    let mut atomics: Vec<_> = atomics.into_iter().collect();
-    atomics.sort_by_key(|it| it.0);
-    for (global, parts) in atomics {
+    let mut fine_parts: Vec<_> = fine_parts.into_iter().collect();
+    fine_parts.sort_by_key(|it| it.0);
+    for (global, parts) in fine_parts {
         m.check_growth()?;
         let Global { place, space, .. } = m.globals[global];
         let plan = planner.plan(m, m.ty(place), space, &parts).filter(|_| space == Space::Workgroup);
@@ -152,20 +155,33 @@ fn written_aliases(m: &Module, cx: &Context<'_>, usage: &Usage) -> Vec<Vec<Globa
     shared.map(|all| all.iter().map(|it| it.1).collect()).collect()
 }
 
-fn find_atomics(m: &Module) -> FxHashMap<GlobalId, AtomicParts> {
-    let mut found = FxHashMap::<_, AtomicParts>::default();
+fn find_fine_parts(m: &Module) -> FxHashMap<GlobalId, FineParts> {
+    let mut found = FxHashMap::<_, FineParts>::default();
     m.visit_all(|_, value| {
-        let place = m.arg(value, 0);
-        if let Op::Atomic(..) = m.op(value)
-            && let Some(global) = m.global_of(place)
-        {
-            let (mut ty, mut last_member) = (m.ty(m.root(place)), None);
-            for index in m.path(place) {
-                last_member =
-                    if let Type::Struct(id) = ty { m.constant_index(index).map(|it| (id, it)) } else { last_member };
-                ty = m.part_type(ty, index);
+        let (op @ (Op::Atomic(..) | Op::Store), place) = (m.op(value), m.arg(value, 0)) else { return };
+        let Some(global) = m.global_of(place) else { return };
+        let space = m.globals[global].space;
+        if op == Op::Store && !matches!(space, Space::Storage | Space::Workgroup) {
+            return;
+        }
+        let (mut member, mut is_row_major, mut is_in_vector) = (None, false, false);
+        for (ty, index) in m.steps(place) {
+            match (ty, m.constant_index(index)) {
+                (Type::Struct(id), Some(index)) => {
+                    let layout = &m.types.structs[id].members[index as usize].layout;
+                    member = Some((id, index));
+                    is_row_major = space == Space::Storage && layout.as_ref().is_some_and(|it| it.is_row_major);
+                }
+                // A column has one component of each row.
+                (Type::Matrix { .. }, _) => is_in_vector = is_row_major,
+                (Type::Vector(..), _) => is_in_vector = true,
+                _ => {}
             }
-            found.entry(global).or_default().insert(last_member);
+        }
+        if op != Op::Store {
+            found.entry(global).or_default().atomic.insert(member);
+        } else if is_in_vector {
+            found.entry(global).or_default().by_component.insert(member);
         }
     });
     found

@@ -12,8 +12,16 @@ use crate::write::MAX_ITEMS;
 /// The largest type in WGSL.
 pub(super) const MAX_BYTES: u32 = i32::MAX as u32;
 
-/// The members of one variable's structs that are used atomically. `None` is a variable with no struct in it.
-pub(super) type AtomicParts = FxHashSet<Option<(StructId, u32)>>;
+/// Members of one variable's structs. `None` is a variable with no struct in it.
+type Members = FxHashSet<Option<(StructId, u32)>>;
+
+/// The parts of a variable that invocations may share at a finer grain than WGSL's ordinary types have.
+#[derive(Default)]
+pub(super) struct FineParts {
+    pub atomic: Members,
+    /// Those with a vector that is written a component at a time. WGSL lets such a store touch the whole vector.
+    pub by_component: Members,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct PlanId(usize);
@@ -45,6 +53,18 @@ struct Inherited<'a> {
     strides: &'a [u32],
     is_row_major: bool,
     is_atomic: bool,
+    is_by_component: bool,
+}
+
+impl<'a> Inherited<'a> {
+    fn new(member: Option<(StructId, u32)>, layout: Option<&'a Layout>, fine: &FineParts) -> Self {
+        Self {
+            strides: layout.map_or(&[], |layout| &layout.strides),
+            is_row_major: layout.is_some_and(|layout| layout.is_row_major),
+            is_atomic: fine.atomic.contains(&member),
+            is_by_component: fine.by_component.contains(&member),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -74,12 +94,12 @@ impl Planner {
     }
 
     /// `None` if no WGSL type in `space` has the layout of `ty`.
-    pub(super) fn plan(&mut self, m: &mut Module, ty: Type, space: Space, atomics: &AtomicParts) -> Option<PlanId> {
+    pub(super) fn plan(&mut self, m: &mut Module, ty: Type, space: Space, fine: &FineParts) -> Option<PlanId> {
         // What is atomic in one variable is not in the next, so such plans are not shared.
-        let shared = (!atomics.is_empty()).then(|| std::mem::take(&mut self.structs));
+        let is_special = !fine.atomic.is_empty() || !fine.by_component.is_empty();
+        let shared = is_special.then(|| std::mem::take(&mut self.structs));
         self.plans.reserve(16);
-        let inherited = Inherited { strides: &[], is_row_major: false, is_atomic: atomics.contains(&None) };
-        let plan = Search { planner: self, m, space, atomics }.plan(ty, inherited);
+        let plan = Search { planner: self, m, space, fine }.plan(ty, Inherited::new(None, None, fine));
         shared.into_iter().for_each(|shared| self.structs = shared);
         let is_no_immediate = |part: Type| matches!(part, Type::Array(_)) || part.scalar() == Some(Scalar::F16);
         plan.filter(|&plan| space != Space::PushConstant || m.types.find(self[plan].ty, is_no_immediate).is_none())
@@ -90,7 +110,7 @@ struct Search<'a> {
     planner: &'a mut Planner,
     m: &'a mut Module,
     space: Space,
-    atomics: &'a AtomicParts,
+    fine: &'a FineParts,
 }
 
 impl Search<'_> {
@@ -108,7 +128,8 @@ impl Search<'_> {
     }
 
     fn plan(&mut self, ty: Type, inherited: Inherited<'_>) -> Option<PlanId> {
-        let Inherited { strides, is_row_major, is_atomic } = inherited;
+        let Inherited { strides, is_row_major, is_atomic, is_by_component } = inherited;
+        let splits_vectors = is_atomic || is_by_component;
         if ty.scalar().is_some_and(|it| !has_scalar(it) || is_atomic && it.bits != 32) {
             return None;
         }
@@ -117,9 +138,9 @@ impl Search<'_> {
                 let integer = if scalar.is_integer() { scalar } else { Scalar::U32 };
                 self.add(Type::Atomic(integer), 4, 4, Shape::Direct)
             }
-            Type::Vector(scalar, count) if is_atomic => {
+            Type::Vector(scalar, count) if splits_vectors => {
                 let element = self.plan(Type::Scalar(scalar), inherited)?;
-                self.elements(element, Length::Fixed(count.into()), Some(4))
+                self.elements(element, Length::Fixed(count.into()), Some(scalar.bytes()))
             }
             Type::Scalar(scalar) | Type::Vector(scalar, _) => {
                 let (bytes, count) = (scalar.bytes().max(1), ty.components());
@@ -134,7 +155,7 @@ impl Search<'_> {
             Type::Matrix { scalar, columns, rows } => {
                 let column = self.plan(Type::Vector(scalar, rows), inherited)?;
                 let natural = self.planner[column].alignment;
-                if strides.first().is_none_or(|&stride| stride == natural) && !is_atomic {
+                if strides.first().is_none_or(|&stride| stride == natural) && !splits_vectors {
                     return self.add(ty, natural * u32::from(columns), natural, Shape::Direct);
                 }
                 self.elements(column, Length::Fixed(columns.into()), strides.first().copied())
@@ -199,12 +220,7 @@ impl Search<'_> {
         for index in order {
             let member = &source[index];
             let layout = member.layout.as_ref().filter(|_| self.has_layout());
-            let inherited = Inherited {
-                strides: layout.map_or(&[], |layout| &layout.strides),
-                is_row_major: layout.is_some_and(|layout| layout.is_row_major),
-                is_atomic: self.atomics.contains(&Some((id, index as u32))),
-            };
-            let plan = self.plan(member.ty, inherited)?;
+            let plan = self.plan(member.ty, Inherited::new(Some((id, index as u32)), layout, self.fine))?;
             if self.has_layout() {
                 laid.make_room(self.m, layout?.offset, &self.planner[plan], self.space)?;
             }
