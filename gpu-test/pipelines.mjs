@@ -16,6 +16,9 @@ import { readTranslations, runSpirea } from './dawn/spirea.mjs';
 /** @typedef {Line & { entry: EntryPoint }} Stage */
 /** @typedef {Partial<Record<EntryPoint['stage'], Stage>>} Stages */
 
+/** How much memory an adapter has says nothing about a translation. */
+const MEMORY_LIMITS = /** @type {const} */ (['maxStorageBufferBindingSize', 'maxComputeWorkgroupStorageSize']);
+
 const separator = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
 const wgslOptions = process.argv.slice(separator + 1);
 const { values: options, positionals: inputs } = parseArgs({
@@ -172,9 +175,9 @@ const translated = new Map(lines.filter((line) => line.status === 'ok').map((lin
 const adapter = await gpu.requestAdapter();
 if (!adapter) throw new Error('there is no WebGPU adapter');
 for (const [input, line] of translated) {
-  // What size of buffer a device can bind says nothing about a translation.
-  if (line.reflection.requiredLimits.maxStorageBufferBindingSize > adapter.limits.maxStorageBufferBindingSize) {
-    console.log(`${input}: left out, as its buffer is too large for the adapter`);
+  const exceeded = MEMORY_LIMITS.find((limit) => line.reflection.requiredLimits[limit] > adapter.limits[limit]);
+  if (exceeded) {
+    console.log(`${input}: left out, as it is beyond the adapter's ${exceeded}`);
     continue;
   }
   for (const [stage, module] of stagesOf(line)) {
