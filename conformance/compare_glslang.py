@@ -40,9 +40,9 @@ def cases_in_corpus(folder: Path) -> list[Case]:
     return [Case(it["name"], it["text"], tuple(it["flags"])) for it in records if it["valid"]]
 
 
-def cases_in_folder(folder: Path) -> list[Case]:
+def cases_in_folder(folder: Path, target_env: str) -> list[Case]:
     paths = sorted(path for path in folder.rglob("*") if STAGES.fullmatch(path.suffix))
-    flags = ("--target-env", "vulkan1.2")
+    flags = ("--target-env", target_env)
     return [Case(".".join(it.relative_to(folder).parts), it.read_text(errors="replace"), flags) for it in paths]
 
 
@@ -99,6 +99,7 @@ def parse_arguments() -> argparse.Namespace:
         "--cases", type=Path, default=ROOT / "../shared/conformance/cases", help="the folder that has glsl.jsonl.xz"
     )
     parser.add_argument("--folder", type=Path, help="this folder's self-contained shaders instead of the cases")
+    parser.add_argument("--target-env", default="vulkan1.2", help="what the shaders of --folder are compiled for")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="every Nth shader")
     parser.add_argument("--cache", type=Path, default=target / "glslang", help="where glslang's modules are kept")
     parser.add_argument("--verbose", action="store_true", help="list the explained differences too")
@@ -107,12 +108,16 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
-    cases = cases_in_folder(arguments.folder) if arguments.folder else cases_in_corpus(arguments.cases)
+    spirea = arguments.bin.resolve()
+    if arguments.folder:
+        cases = cases_in_folder(arguments.folder, arguments.target_env)
+    else:
+        cases = cases_in_corpus(arguments.cases)
     cases = cases[:: arguments.every]
     with tempfile.TemporaryDirectory() as work:
-        ours = assembly_from_spirea(arguments.bin, cases, Path(work))
+        ours = assembly_from_spirea(spirea, cases, Path(work))
         cases = [case for case in cases if case.name in ours]
-        theirs = assembly_from_glslang(arguments.bin, cases, Path(work), arguments.cache)
+        theirs = assembly_from_glslang(spirea, cases, Path(work), arguments.cache)
         cases = [case for case in cases if case.name in theirs]
 
     explained: Counter[str] = Counter()

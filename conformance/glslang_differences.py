@@ -33,6 +33,13 @@ RULES = [
         r"|Extension SPV_KHR_(cooperative_matrix|ray_query))",
     ),
     Rule(
+        "glslang declares references that only uncalled functions use",
+        rf"{THEIRS}module: (Capability PhysicalStorageBufferAddresses|MemoryModel PhysicalStorageBuffer64 \w+)"
+        rf"|{OURS}module: MemoryModel Logical \w+",
+        "buffer_reference",
+    ),
+    Rule("SPIR-V 1.6 has integer dot products", THEIRS + "module: Extension SPV_KHR_integer_dot_product"),
+    Rule(
         "glslang declares a descriptor heap that is never used",
         THEIRS + "module: (Capability (DescriptorHeapEXT|UntypedPointersKHR)"
         "|Extension SPV_(EXT_descriptor_heap|KHR_untyped_pointers))",
@@ -86,6 +93,11 @@ RULES = [
     # The interface.
     Rule("LocalSize says the same, and needs no maintenance4", EITHER + "module: ExecutionMode LocalSize(Id)? .*"),
     Rule("LocalSize has the size of a workgroup that is not specialized", THEIRS + "module: constant BuiltIn Workg.*"),
+    Rule(
+        "WorkgroupSize specializes a workgroup in every version, where glslang uses LocalSizeId from SPIR-V 1.6",
+        OURS + "module: constant BuiltIn WorkgroupSize",
+        "local_size_[xyz]_id",
+    ),
     Rule("A specialization constant is kept though it is not used", OURS + r"module: constant SpecId \d+"),
     Rule(
         "--auto-map-bindings gives a binding to a resource that is not used",
@@ -114,7 +126,7 @@ RULES = [
     Rule(
         "A qualifier that the shader goes against is left out, with a warning",
         THEIRS + r"(StorageBuffer variable|member of laid out struct) \S+: NonReadable",
-        r"writeonly[\s\S]*(\+=|mod\()",
+        r"\A(?=[\s\S]*writeonly)[\s\S]*([-+*/|&^]=|mod\(|atomic)",
     ),
     Rule(
         "A qualifier that the shader goes against is left out, with a warning",

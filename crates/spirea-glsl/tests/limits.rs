@@ -133,7 +133,8 @@ fn a_module_cannot_grow_without_end() {
 
     let vector = "#extension GL_EXT_long_vector : require\nvector<int, 16384> v;";
     is_refused(&shader(vector, &format!("v = v{};", " + x".repeat(5000))), "16777216 words");
-    is_refused(&shader(&each(66_000, |it| format!("shared int g{it};")), ""), "65535 global variables");
+    let globals = each(66_000, |it| format!("shared int g{it};"));
+    is_refused(&shader(&globals, &each(66_000, |it| format!("g{it} = 0;"))), "65535 global variables");
 }
 
 #[test]

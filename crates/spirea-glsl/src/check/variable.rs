@@ -66,6 +66,9 @@ impl<'a> Checker<'a> {
             return;
         }
         let mut variable = Variable::new(self.text(name.symbol), ty, storage, declared.qualifiers, span);
+        // A decoration that the source spells out may show shared memory to the host.
+        let is_hidden_memory = storage == Storage::Shared && declared.qualifiers.spirv.is_empty();
+        variable.is_optional = storage == Storage::Private || is_hidden_memory;
         self.check_sized(&variable);
         if declared.qualifiers.flags.contains(Flags::CONST) {
             if let Some(meaning) = self.named_constant(&variable, value) {
@@ -154,7 +157,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn add_specialized(&mut self, variable: Variable<'a>, value: ExprId) -> VariableId {
-        let is_optional = variable.storage == Storage::Local && !variable.qualifiers.has(Slot::ConstantId);
+        let is_optional = !variable.qualifiers.has(Slot::ConstantId);
         let id = self.add_variable(Variable {
             storage: Storage::Specialized,
             initializer: Some(value),

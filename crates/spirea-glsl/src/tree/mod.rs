@@ -85,7 +85,7 @@ impl<'a> Variable<'a> {
             initializer: None,
             is_written: false,
             first_use: None,
-            is_optional: storage == Storage::Private,
+            is_optional: false,
             is_depth: false,
             span,
         }
