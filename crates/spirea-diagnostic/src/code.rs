@@ -22,7 +22,8 @@ impl Explained {
     }
 }
 
-/// Declares codes, and `CODES`, the list of them. Each doc comment is the text that `spirea explain` prints.
+/// Declares codes, and `CODES`, the list of them. Each doc comment is the text that `spirea explain` prints. After `pub:`
+/// they are for other crates too.
 ///
 /// ```
 /// spirea_diagnostic::codes! {
@@ -33,12 +34,18 @@ impl Explained {
 /// ```
 #[macro_export]
 macro_rules! codes {
-    ($($(#[doc = $doc:literal])+ $constant:ident = $name:literal;)+) => {
+    (@visible $visibility:vis, $($(#[doc = $doc:literal])+ $constant:ident = $name:literal;)+) => {
         $(
             $(#[doc = $doc])+
-            pub(crate) const $constant: &$crate::Code = &$crate::Code { name: $name };
+            $visibility const $constant: &$crate::Code = &$crate::Code { name: $name };
         )+
         pub(crate) const CODES: &[$crate::Explained] =
             &[$($crate::Explained { code: $constant, doc: concat!($($doc, "\n"),+) }),+];
+    };
+    (pub: $($codes:tt)+) => {
+        $crate::codes! { @visible pub, $($codes)+ }
+    };
+    ($($codes:tt)+) => {
+        $crate::codes! { @visible pub(crate), $($codes)+ }
     };
 }

@@ -13,7 +13,7 @@ mod module;
 mod op;
 pub mod passes;
 mod print;
-mod refusal;
+pub mod refusal;
 mod types;
 mod verify;
 mod walk;
@@ -22,11 +22,11 @@ pub use arena::{
     Arena, ArrayId, Block, Cases, FunctionId, GlobalId, Handle, IntrinsicId, Name, StructId, Table, Value,
 };
 pub use build::Mark;
-pub use import::{ImportOptions, Omissions, import};
+pub use import::{Admission, ImportOptions, Omissions, import};
 pub use module::*;
 pub use op::*;
-pub use refusal::{Result, is_too_complex, too_complex, unsupported_type};
-pub use spirea_spirv::grammar::{BuiltIn, Dim, ImageFormat};
+pub use refusal::{Result, too_complex, unsupported_type};
+pub use spirea_spirv::grammar::{BuiltIn, Dim, ExecutionMode, ExecutionModel, ImageFormat};
 pub use types::*;
 pub use verify::verify;
 pub use walk::Edit;

@@ -37,6 +37,8 @@ pub struct Function {
     pub name: Name,
     pub params: Values,
     pub result: Type,
+    /// Those of its result.
+    pub marks: Marks,
     pub body: Block,
     /// The index of the entry point whose function this is.
     pub entry_point: Option<usize>,
@@ -60,7 +62,7 @@ pub struct Binding {
     pub binding: u32,
 }
 
-/// A global variable. Its name and type are those of its `place`.
+/// A global variable. Its name, type and marks are those of its `place`.
 #[derive(Clone, Copy, Debug)]
 pub struct Global {
     pub place: Value,
@@ -68,8 +70,8 @@ pub struct Global {
     pub binding: Option<Binding>,
     pub io: Io,
     pub initializer: Value,
-    /// Whether the source says that it is never read.
-    pub is_write_only: bool,
+    /// Which of the render pass's attachments a subpass input reads.
+    pub attachment: Option<u32>,
 }
 
 /// How a stage's input or output, or a member of one, is matched and interpolated.
@@ -106,6 +108,17 @@ pub enum Stage {
     Vertex,
     Fragment,
     Compute,
+    /// The IR has none of the instructions and storage classes that only such a stage has.
+    Other(ExecutionModel),
+}
+
+/// An execution mode, such as a promise about the depth.
+#[derive(Clone, Copy, Debug)]
+pub struct Mode {
+    pub kind: ExecutionMode,
+    /// Its first parameter, or 0.
+    pub parameter: u32,
+    pub origin: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -120,9 +133,15 @@ pub struct EntryPoint {
     pub outputs: smallvec::SmallVec<[GlobalId; 8]>,
     /// Unsigned literals or overrides, for a compute shader.
     pub workgroup_size: [Value; 3],
-    /// The origin of the mode that runs the depth and stencil tests before the shader.
-    pub early_fragment_tests: Option<u32>,
+    /// All but those that give the workgroup's size.
+    pub modes: smallvec::SmallVec<[Mode; 2]>,
     pub origin: u32,
+}
+
+impl EntryPoint {
+    pub fn mode(&self, kind: ExecutionMode) -> Option<&Mode> {
+        self.modes.iter().find(|mode| mode.kind == kind)
+    }
 }
 
 /// A function of the target language, built in or given as text.
@@ -149,7 +168,7 @@ pub struct LostDefault {
     pub kept: Value,
 }
 
-/// A specialization constant that became a literal: an array's length depends on it, and it is not 32 bits wide.
+/// A specialization constant that became a literal: an array's length depends on it, and the target lacks its type.
 #[derive(Clone, Copy, Debug)]
 pub struct FixedConstant {
     pub id: u32,
@@ -387,6 +406,7 @@ impl Module {
     pub fn effects(&self, value: Value) -> Effects {
         match self.op(value) {
             Op::Load | Op::Image(Image::Load) => Effects::READS,
+            Op::Image(Image::QueryLevel) | Op::Interpolate(_) | Op::IsHelper => Effects::CONVERGES,
             Op::Math(math) if math.is_derivative() => Effects::CONVERGES,
             Op::Image(Image::Sample | Image::SampleProjected) | Op::Subgroup(_) => Effects::CONVERGES,
             Op::Intrinsic(id) => self.intrinsics[id].effects,
@@ -434,7 +454,7 @@ impl Module {
         let place = self.make(Op::Global(id), ty, &[]);
         self[place].name = name;
         let (io, initializer) = (Io::default(), Value::NONE);
-        self.globals.push(Global { place, space, binding: None, io, initializer, is_write_only: false })
+        self.globals.push(Global { place, space, binding: None, io, initializer, attachment: None })
     }
 
     /// A table with a default entry for each value that there is now.

@@ -28,6 +28,10 @@ pub enum Op {
     Access,
     /// `[texture, sampler]`
     Combine,
+    /// `[address]`: the memory there. It is the variable of any `Access` into it.
+    Deref,
+    /// `[texture, coordinate, sample]`: one texel, for atomics.
+    Texel,
     /// A parameter that is a value. It floats too.
     Param,
 
@@ -61,6 +65,10 @@ pub enum Op {
     Store,
     /// `[place]`
     ArrayLength,
+    /// `[place]`, which is in a `Deref`.
+    AddressOf,
+    /// `[place, sample or offset?]`: an input, somewhere else in the pixel.
+    Interpolate(Interpolant),
     /// `[place, value?, comparator?]`. It gives the value from before.
     Atomic(Atomic, Ordering),
     /// The operands are an [`ImageArgs`].
@@ -74,6 +82,7 @@ pub enum Op {
     Intrinsic(IntrinsicId),
     /// Turns the invocation into a helper, which goes on but changes no memory.
     Demote,
+    IsHelper,
     /// `[condition]`: the pipeline cannot be made unless this expression of overrides holds.
     Require,
 
@@ -122,7 +131,7 @@ bitflags::bitflags! {
         const BOOLEAN_PHI = 1 << 12;
         /// A literal that is infinite or NaN.
         const INFINITY = 1 << 13;
-        /// A type of number that is not 32 bits wide.
+        /// A type of number that is not 32 bits wide, or an address.
         const OTHER_WIDTH = 1 << 14;
         /// An operation that languages disagree on: a selection, `!=`, a modulo, or any function of mathematics.
         const UNUSUAL_ARITHMETIC = 1 << 15;
@@ -130,21 +139,39 @@ bitflags::bitflags! {
         const PRECISE = 1 << 16;
         /// Constructs that nest too deeply for some languages.
         const DEEP_NESTING = 1 << 17;
+        /// An image atomic, a query of a level or of helpers, an interpolation, or blocks that overlap.
+        const RARE = 1 << 18;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }
 }
 
 bitflags::bitflags! {
-    /// What is asked of a value besides its operation.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Marks: u8 {
+    /// What the source says of a value, a variable or a member, besides its operation and its type.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Marks: u16 {
         /// The operation is not fused with another, or reassociated.
-        const PRECISE = 1;
-        /// Other workgroups may see this access, or each access to this variable, within the same dispatch.
-        const COHERENT = 2;
+        const PRECISE = 1 << 0;
+        /// It needs only the range and the precision of 16 bits.
+        const RELAXED = 1 << 1;
+        /// This index into an array of descriptors may differ between invocations.
+        const NON_UNIFORM = 1 << 2;
+        /// This zero stands for any value at all.
+        const UNDEFINED = 1 << 3;
+        /// Other workgroups may see this access, or each access to this variable or member, within the same dispatch.
+        const COHERENT = 1 << 4;
+        /// No such access may be dropped or merged with another.
+        const VOLATILE = 1 << 5;
+        const NON_WRITABLE = 1 << 6;
+        const NON_READABLE = 1 << 7;
+        /// This block of workgroup memory starts at the same address as every other.
+        const OVERLAPS = 1 << 8;
+        /// A hint to unroll this loop, or to run both sides of this branch.
+        const FLATTEN = 1 << 9;
+        /// A hint not to.
+        const DONT_FLATTEN = 1 << 10;
         /// It is part of the right side of `&&` or `||`, and must not run where the left side decides.
-        const GUARDED = 4;
+        const GUARDED = 1 << 11;
     }
 }
 
@@ -164,6 +191,7 @@ impl Op {
             Self::ArrayLength => Has::ARRAY_LENGTH,
             Self::Barrier(_) => Has::BARRIER,
             Self::Subgroup(_) => Has::SUBGROUP,
+            Self::Texel | Self::Image(Image::QueryLevel) | Self::IsHelper | Self::Interpolate(_) => Has::RARE,
             Self::Select | Self::Binary(Binary::NotEqual | Binary::Modulo) | Self::Math(_) => Has::UNUSUAL_ARITHMETIC,
             _ => Has::empty(),
         }
@@ -176,7 +204,13 @@ impl Op {
 
     #[inline]
     pub fn is_place(self) -> bool {
-        matches!(self, Self::Global(_) | Self::Local | Self::Reference | Self::Access | Self::Combine)
+        matches!(self, Self::Global(_) | Self::Local | Self::Reference) || self.is_derived_place()
+    }
+
+    /// Whether it is a place that is made of operands.
+    #[inline]
+    pub fn is_derived_place(self) -> bool {
+        matches!(self, Self::Access | Self::Combine | Self::Deref | Self::Texel)
     }
 
     /// Whether it is in no block.
@@ -264,6 +298,8 @@ impl Binary {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Math {
     Abs, Sign, Floor, Ceil, Trunc, RoundEven, Fract, Min, Max, Clamp, Mix, Step, SmoothStep, Fma,
+    /// These pass over an operand that is not a number.
+    NMin, NMax, NClamp,
     Radians, Degrees, Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh,
     Pow, Exp, Exp2, Log, Log2, Sqrt, InverseSqrt,
     ModfFraction, FrexpFraction, FrexpExponent, Ldexp, QuantizeToF16, IsNan, IsInf,
@@ -318,8 +354,17 @@ pub enum Image {
     Load,
     Store,
     Size,
+    /// The level that a sample would read.
+    QueryLevel,
     Levels,
     Samples,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Interpolant {
+    Centroid,
+    Sample,
+    Offset,
 }
 
 macro_rules! image_args {

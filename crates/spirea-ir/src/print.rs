@@ -11,7 +11,11 @@ impl Display for Module {
         let mut printer = Printer { m: self, numbers: FxHashMap::default() };
         for global in self.globals.values().iter().filter(|it| matches!(self.op(it.place), Op::Global(_))) {
             let (name, ty) = (printer.operand(global.place), self.describe(self.ty(global.place)));
-            writeln!(f, "{:?} {name}: {ty}", global.space)?;
+            let attachment = global.attachment.map(|index| format!(" attachment {index}")).unwrap_or_default();
+            writeln!(f, "{:?} {name}: {ty}{attachment}{}", global.space, self[global.place].marks)?;
+            for member in self.types.members(self.ty(global.place)).iter().filter(|it| !it.marks.is_empty()) {
+                writeln!(f, "  .{}{}", self.text(member.name), member.marks)?;
+            }
         }
         printer.block(f, self.overrides, 0)?;
         for function in self.call_order.iter().map(|&function| &self.functions[function]) {
@@ -30,6 +34,12 @@ impl Display for Module {
     }
 }
 
+impl Display for Marks {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.iter_names().try_for_each(|(name, _)| write!(f, " #{}", name.to_lowercase()))
+    }
+}
+
 impl Display for Scalar {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.kind {
@@ -45,6 +55,7 @@ impl Module {
     pub(crate) fn describe(&self, ty: Type) -> String {
         match ty {
             Type::Void => "void".to_owned(),
+            Type::Address => "address".to_owned(),
             Type::Scalar(scalar) => scalar.to_string(),
             Type::Vector(scalar, count) => format!("{scalar}x{count}"),
             Type::Matrix { scalar, columns, rows } => format!("{scalar}x{columns}x{rows}"),
@@ -83,11 +94,8 @@ impl Printer<'_> {
                 Type::Void => String::new(),
                 _ => format!("{}: {} = ", self.operand(value), m.describe(ty)),
             };
-            writeln!(
-                f,
-                "{}",
-                format!("{indent}{result}{} {}", self.operation(value), self.operands(value)).trim_end()
-            )?;
+            let line = format!("{indent}{result}{} {}", self.operation(value), self.operands(value));
+            writeln!(f, "{}{}", line.trim_end(), m[value].marks)?;
             for (index, child) in m.children(value).into_iter().enumerate() {
                 match op {
                     Op::Switch(cases) => {
@@ -137,6 +145,8 @@ impl Printer<'_> {
     fn operand(&mut self, value: Value) -> String {
         let m = self.m;
         let sigil = match m.op(value) {
+            _ if m[value].marks.contains(Marks::UNDEFINED) => return "undefined".to_owned(),
+            op @ (Op::Deref | Op::Texel) => return format!("{op:?}({})", self.operands(value)),
             Op::Constant(bits) => return m.ty(value).scalar().map_or(0.0, |scalar| scalar.decode(bits)).to_string(),
             Op::Zero => return "zero".to_owned(),
             Op::Composite | Op::Combine => return format!("({})", self.operands(value)),

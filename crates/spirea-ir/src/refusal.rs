@@ -1,4 +1,4 @@
-//! The reasons why a valid module is not imported.
+//! The reasons why a valid module is not translated, whatever the target.
 
 use std::fmt::Display;
 
@@ -6,7 +6,7 @@ use spirea_diagnostic::{Code, Diagnostic, Place, codes};
 
 use crate::Module;
 
-codes! {
+codes! { pub:
     /// The module uses an instruction that has no translation.
     ///
     /// Ray tracing, sparse textures, cooperative matrices and vendors' extensions have no counterpart in the target.
@@ -53,10 +53,6 @@ impl Module {
 
 pub fn too_complex(m: &Module, message: impl Display) -> Diagnostic {
     m.refuse(TOO_COMPLEX, message)
-}
-
-pub fn is_too_complex(refusal: &Diagnostic) -> bool {
-    refusal.code == TOO_COMPLEX
 }
 
 pub fn unsupported_type(m: &Module, message: impl Display) -> Diagnostic {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::{Arena, ArrayId, Dim, ImageFormat, Io, Name, StructId, Value};
+use crate::{Arena, ArrayId, Dim, ImageFormat, Io, Marks, Name, StructId, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -54,6 +54,8 @@ pub enum Type {
     },
     Array(ArrayId),
     Struct(StructId),
+    /// Of the device's memory, in 64 bits.
+    Address,
     /// A scalar in memory that only atomic operations touch.
     Atomic(Scalar),
     Texture(Texture),
@@ -159,6 +161,7 @@ pub struct Member {
     pub name: Name,
     pub ty: Type,
     pub io: Io,
+    pub marks: Marks,
     /// Where the host puts it in a buffer.
     pub layout: Option<Layout>,
     /// The bytes that the target must set aside for it, where that is more than its type takes.

@@ -86,7 +86,8 @@ impl Verifier<'_> {
         match m.op(value) {
             Op::Load => is_place(first) && a == ty,
             Op::Store => is_place(first) && !is_place(second) && a == b,
-            Op::Atomic(..) | Op::ArrayLength | Op::Image(_) => is_place(first),
+            Op::Atomic(..) | Op::ArrayLength | Op::Image(_) | Op::Interpolate(_) => is_place(first),
+            Op::AddressOf => m.op(m.root(first)) == Op::Deref && ty == Type::Address,
             Op::Intrinsic(_) => true,
             Op::Call(callee) => {
                 let Function { params, result, .. } = &m.functions[callee];

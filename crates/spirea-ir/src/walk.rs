@@ -56,7 +56,7 @@ impl Module {
     pub fn inputs(&self, value: Value, visitor: &mut impl FnMut(Value)) {
         for arg in self.args(value) {
             match self.op(arg) {
-                Op::Access | Op::Combine => self.inputs_of_place(arg, visitor),
+                op if op.is_derived_place() => self.inputs_of_place(arg, visitor),
                 Op::Absent => {}
                 _ => visitor(arg),
             }
@@ -77,7 +77,7 @@ impl Module {
 
     pub fn map_operand(&mut self, operand: Value, map: &mut impl FnMut(&mut Self, Value) -> Value) -> Value {
         let Inst { op, ty, .. } = self[operand];
-        if !matches!(op, Op::Access | Op::Combine) {
+        if !op.is_derived_place() {
             return if op == Op::Absent { operand } else { map(self, operand) };
         }
         let old = self.arg_list(operand);

@@ -23,7 +23,12 @@ fn verdict(build: fn(&mut Module, Value)) -> std::result::Result<(), String> {
     let valid = spirea_val::validate(spirea_spirv::Module::from_words(words).unwrap(), &Default::default()).unwrap();
     let mut m = import(
         &valid,
-        ImportOptions { spec_constants: &BTreeMap::new(), entry_points: &[], omissions: &Omissions::default() },
+        ImportOptions {
+            spec_constants: &BTreeMap::new(),
+            entry_points: &[],
+            omissions: &Omissions::default(),
+            admission: Admission::EVERYTHING,
+        },
     )
     .unwrap();
     let (body, variable) = (m.functions[m.call_order[0]].body, m.named_local("x", Type::U32));

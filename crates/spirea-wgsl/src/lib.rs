@@ -3,6 +3,7 @@
 //! `passes` leaves only what WGSL can say, so that `write` only prints. `link` runs them over the modules of a
 //! pipeline, and `reflection` describes the result.
 
+mod admission;
 mod approximation;
 mod context;
 mod formats;

@@ -29,6 +29,9 @@ impl Importer<'_> {
             }
             _ => return Err(self.unsupported(inst)),
         };
+        if inst.op() == Spv::Undef {
+            self.m[value].marks = Marks::UNDEFINED;
+        }
         if inst.op() != Spv::SpecConstantOp || !self.m.op(value).floats() {
             self.give_name(value, inst.result());
         }

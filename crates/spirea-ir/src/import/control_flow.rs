@@ -3,6 +3,8 @@
 //! A phi becomes a variable that each incoming edge stores and its block loads. The loads give values, so the stores of
 //! one edge cannot disturb each other. Blocks that nothing reaches are never visited.
 
+use spirea_spirv::grammar::SelectionControl;
+
 use super::joins::{self, Joins};
 use super::*;
 
@@ -221,6 +223,7 @@ impl Importer<'_> {
         let (body, continuing) = (self.m.empty_block(), self.m.empty_block());
         self.m.origin = merge.index();
         let construct = self.m.emit(Op::Loop(body, continuing), Type::Void, &[]);
+        self.m[construct].marks = hints(merge.word(2));
         let open_exit = self.flow.open(exit, Role::Merge(construct));
         let open_continue = self.flow.open(continue_target, Role::Continue);
         self.region(body, header_contents)?;
@@ -280,6 +283,7 @@ impl Importer<'_> {
         let (then, otherwise) = (self.m.empty_block(), self.m.empty_block());
         let condition = if if_true == if_false { self.m.bool(true) } else { condition };
         let construct = self.m.emit(Op::If(then, otherwise), Type::Void, &[condition]);
+        self.m[construct].marks = selection_hints(inst);
         let open_merge = self.flow.open(merge, Role::Merge(construct));
         let otherwise = (if_true != if_false).then_some((otherwise, [from, if_false]));
         self.flow.branches.push(OpenBranch { block: then, mark: self.m.begin(), otherwise, open_merge });
@@ -327,6 +331,7 @@ impl Importer<'_> {
         let (targets, mut cases) = self.cases(inst, selector);
         let handle = self.m.cases.push(Vec::new());
         let construct = self.m.make(Op::Switch(handle), Type::Void, &[selector]);
+        self.m[construct].marks = selection_hints(inst);
         let open_merge = self.flow.open(merge, Role::Merge(construct));
         let mut open_cases = Vec::new();
         for &target in &targets {
@@ -409,6 +414,18 @@ impl Importer<'_> {
         self.flow.phis.insert(phi.result(), variable);
         Ok(variable)
     }
+}
+
+/// The controls of loops and of selections start alike: with the wish to do away with the construct, and not to.
+fn hints(control: u32) -> Marks {
+    let mut marks = Marks::empty();
+    marks.set(Marks::FLATTEN, control & SelectionControl::Flatten.bits() != 0);
+    marks.set(Marks::DONT_FLATTEN, control & SelectionControl::DontFlatten.bits() != 0);
+    marks
+}
+
+fn selection_hints(branch: SpvInst<'_>) -> Marks {
+    hints(branch.previous().map_or(0, |merge| merge.word(1)))
 }
 
 /// Puts each case straight after the one that falls into it.

@@ -11,17 +11,19 @@ use super::*;
 pub(super) struct Unusual {
     /// The first unknown decoration of each id that has one.
     unknown: FxHashMap<Id, Applied>,
-    /// Whether the result of an instruction may have an unknown one, or one that restricts arithmetic.
+    /// Whether the result of an instruction may have an unknown one, or one that becomes a mark.
     pub is_on_results: bool,
+    has_marks: bool,
 }
 
 impl Unusual {
     pub(super) fn find(spirv: &Program<'_>, omissions: &Omissions) -> Self {
         let mut found = Self::default();
         for applied in spirv.decorations.all().iter().filter(|it| !is_usual(it.kind)) {
-            found.is_on_results = true;
-            if !matches!(applied.kind, NoContraction | FPFastMathMode) && !omissions.covers(spirv, applied.instruction)
-            {
+            let mark = mark(applied.kind);
+            found.has_marks |= !mark.is_empty();
+            found.is_on_results |= !mark.intersects(OF_MEMORY);
+            if mark.is_empty() && applied.kind != FPFastMathMode && !omissions.covers(spirv, applied.instruction) {
                 found.unknown.entry(applied.target).or_insert(*applied);
             }
         }
@@ -29,20 +31,39 @@ impl Unusual {
     }
 }
 
+const OF_MEMORY: Marks = Marks::COHERENT.union(Marks::VOLATILE).union(Marks::NON_WRITABLE).union(Marks::NON_READABLE);
+
+fn mark(kind: Decoration) -> Marks {
+    match kind {
+        NoContraction => Marks::PRECISE,
+        RelaxedPrecision => Marks::RELAXED,
+        NonUniform => Marks::NON_UNIFORM,
+        Coherent => Marks::COHERENT,
+        Volatile => Marks::VOLATILE,
+        NonWritable => Marks::NON_WRITABLE,
+        NonReadable => Marks::NON_READABLE,
+        _ => Marks::empty(),
+    }
+}
+
+pub(super) fn marks(decorations: &[Applied]) -> Marks {
+    decorations.iter().map(|applied| mark(applied.kind)).collect()
+}
+
 fn is_usual(kind: Decoration) -> bool {
     match kind {
         // Read where their targets are imported.
         SpecId | Block | BufferBlock | RowMajor | ColMajor | ArrayStride | MatrixStride | Offset | BuiltIn
         | Location | Component | Index | Flat | NoPerspective | Centroid | Sample | Invariant | Binding
-        | DescriptorSet | NonReadable | Coherent | Volatile => true,
+        | DescriptorSet | InputAttachmentIndex => true,
         // Permissions and promises, which a translation need not use.
-        RelaxedPrecision | Restrict | RestrictPointer | NonWritable | Uniform | UniformId | NoSignedWrap
-        | NoUnsignedWrap | Alignment | AlignmentId | MaxByteOffset | MaxByteOffsetId => true,
-        // The IR assumes these of all shared memory and of every index.
-        Aliased | AliasedPointer | NonUniform => true,
+        Restrict | RestrictPointer | Uniform | UniformId | NoSignedWrap | NoUnsignedWrap | Alignment | AlignmentId
+        | MaxByteOffset | MaxByteOffsetId => true,
+        // The IR assumes this of all shared memory.
+        Aliased | AliasedPointer => true,
         // For the host or for tools.
-        InputAttachmentIndex | UserSemantic | UserTypeGOOGLE | CounterBuffer => true,
-        // These count only under the `Xfb` mode, which is refused.
+        UserSemantic | UserTypeGOOGLE | CounterBuffer => true,
+        // These count only under the `Xfb` mode, which no target has.
         XfbBuffer | XfbStride => true,
         _ => false,
     }
@@ -55,38 +76,40 @@ impl Importer<'_> {
         Err(error.at(self.spirv.inst(*instruction)).help("remove the qualifier that gives it"))
     }
 
-    /// Applies the decorations of an instruction to what it has built, which starts at `first` of the pending values.
-    pub(super) fn decorate_result(&mut self, result: Id, first: usize) -> Result {
+    pub(super) fn marks(&self, id: Id) -> Marks {
+        if self.unusual.has_marks { marks(self.spirv.decorations.of(id)) } else { Marks::empty() }
+    }
+
+    /// Applies the decorations of `result` to its `value`, and to what was built for it from the pending value `first` on.
+    pub(super) fn decorate_result(&mut self, result: Id, value: Value, first: usize) -> Result {
         self.check_decorations(result)?;
-        let mut is_precise = self.spirv.decorations.has(result, NoContraction);
+        let mut marks = self.marks(result);
         if let Some(mode) = self.spirv.decorations.value(result, FPFastMathMode).map(FloatMode::from_bits_retain) {
             let allows = |freedom| mode.contains(FloatMode::Fast) || mode.contains(freedom);
-            is_precise |= !allows(FloatMode::AllowContract | FloatMode::AllowReassoc);
+            if !allows(FloatMode::AllowContract | FloatMode::AllowReassoc) {
+                marks |= Marks::PRECISE;
+            }
             if !allows(FloatMode::NotNaN | FloatMode::NotInf | FloatMode::NSZ) {
                 self.drop_feature(Dropped::FloatMode);
             }
         }
-        if is_precise {
+        if marks.contains(Marks::PRECISE) {
             self.m.contents |= Has::PRECISE;
-            self.m.mark_pending(first, Marks::PRECISE);
+        }
+        self.m.mark_pending(first, marks & (Marks::PRECISE | Marks::RELAXED));
+        if marks.contains(Marks::NON_UNIFORM) {
+            mark_non_uniform(&mut self.m, value);
         }
         Ok(())
     }
+}
 
-    pub(super) fn decorated_variable(&mut self, inst: SpvInst<'_>) -> Result<Value> {
-        self.check_decorations(inst.result())?;
-        let variable = self.global_variable(inst)?;
-        let pointee = self.spirv.ty(inst.type_id()).pointee().id();
-        if self.is_coherent(inst.result()) || self.known[pointee].extent.has_coherent_member {
-            self.m[variable].marks |= Marks::COHERENT;
-        }
-        Ok(variable)
-    }
-
-    /// Whether a variable, or a member of a struct, is declared to be shared with other workgroups.
-    pub(super) fn is_coherent(&self, id: Id) -> bool {
-        let decorations = &self.spirv.decorations;
-        [Coherent, Volatile].into_iter().any(|kind| decorations.has_anywhere(id, kind))
+/// Passes build places again, so the mark of one goes to its indices.
+fn mark_non_uniform(m: &mut Module, value: Value) {
+    match m.op(value) {
+        op if op.is_derived_place() => m.arg_list(value).into_iter().for_each(|part| mark_non_uniform(m, part)),
+        op if op.is_literal() || op.is_place() || op == Op::Absent => {}
+        _ => m[value].marks |= Marks::NON_UNIFORM,
     }
 }
 

@@ -38,11 +38,7 @@ impl Importer<'_> {
                 ExecutionModel::Vertex => Stage::Vertex,
                 ExecutionModel::Fragment => Stage::Fragment,
                 ExecutionModel::GLCompute => Stage::Compute,
-                model => {
-                    let error =
-                        self.m.refuse(UNSUPPORTED_ENTRY_POINT, format_args!("{model} shaders have no translation"));
-                    return Err(error.help("do this stage's work in a compute shader"));
-                }
+                model => Stage::Other(model),
             };
             let mut imported = EntryPoint {
                 name: self.m.add_name(spirv.inst(entry.instruction).bytes(2)),
@@ -51,7 +47,7 @@ impl Importer<'_> {
                 inputs: SmallVec::new(),
                 outputs: self.variables(entry.interface(spirv), StorageClass::Output),
                 workgroup_size: [Value::NONE; 3],
-                early_fragment_tests: None,
+                modes: SmallVec::new(),
                 origin: entry.instruction,
             };
             for &(mode, instruction) in &entry.modes {
@@ -60,6 +56,7 @@ impl Importer<'_> {
                     self.execution_mode(mode, self.spirv.inst(instruction), &mut imported)?;
                 }
             }
+            (self.options.admission.check_entry_point)(&mut self.m, &imported)?;
             if stage == Stage::Fragment {
                 imported.inputs = self.variables(entry.interface(spirv), StorageClass::Input);
             }
@@ -86,18 +83,11 @@ impl Importer<'_> {
     }
 
     fn execution_mode(&mut self, mode: ExecutionMode, inst: SpvInst<'_>, entry: &mut EntryPoint) -> Result {
-        use ExecutionMode::*;
+        use ExecutionMode::{LocalSize, LocalSizeId};
         match mode {
             LocalSize => entry.workgroup_size = [2, 3, 4].map(|position| self.m.u32(inst.word(position))),
             LocalSizeId => entry.workgroup_size.copy_from_slice(&self.operands_from(inst, 2)?),
-            EarlyFragmentTests => entry.early_fragment_tests = Some(inst.index()),
-            // What every target does, and promises that none needs.
-            OriginUpperLeft | DepthReplacing | DepthGreater | DepthLess | DepthUnchanged | LocalSizeHint
-            | LocalSizeHintId => {}
-            _ => {
-                let message = format_args!("the {mode} execution mode has no translation");
-                return Err(self.m.refuse(UNSUPPORTED_ENTRY_POINT, message).help("remove the qualifier that gives it"));
-            }
+            kind => entry.modes.push(Mode { kind, parameter: inst.word(2), origin: inst.index() }),
         }
         Ok(())
     }

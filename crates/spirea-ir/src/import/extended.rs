@@ -7,16 +7,7 @@ use super::*;
 impl Importer<'_> {
     pub(super) fn extended(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         match inst.extended() {
-            Some((ExtSet::Glsl, opcode)) => {
-                let (ty, args) = (self.ty(inst.type_id())?, self.operands_from(inst, 2)?);
-                let op = GlslOp::from_word(opcode);
-                let is_input =
-                    |&place: &Value| self.m.global_of(place).is_some_and(|it| self.m.globals[it].space == Space::Input);
-                if matches!(op, Some(GlslOp::Modf | GlslOp::Frexp)) && args.iter().any(is_input) {
-                    return Err(self.malformed("the second result goes to an input"));
-                }
-                op.and_then(|op| glsl(&mut self.m, op, ty, args)).ok_or_else(|| self.unsupported(inst))
-            }
+            Some((ExtSet::Glsl, opcode)) if let Some(op) = GlslOp::from_word(opcode) => self.glsl(inst, op),
             Some((set, _)) if set.is_non_semantic() || set.is_debug_info() => {
                 if set == ExtSet::DebugPrintf {
                     self.drop_feature(Dropped::DebugPrintf);
@@ -25,6 +16,29 @@ impl Importer<'_> {
             }
             _ => Err(self.unsupported(inst)),
         }
+    }
+
+    fn glsl(&mut self, inst: SpvInst<'_>, op: GlslOp) -> Result<Value> {
+        let (ty, mut args) = (self.ty(inst.type_id())?, self.operands_from(inst, 2)?);
+        if let Some(interpolant) = interpolant(op) {
+            args[0] = self.place(inst, 2)?;
+            return Ok(self.m.emit(Op::Interpolate(interpolant), ty, &args));
+        } else if matches!(op, GlslOp::Modf | GlslOp::Frexp) {
+            args[1] = self.place(inst, 3)?;
+            if self.m.global_of(args[1]).is_some_and(|global| self.m.globals[global].space == Space::Input) {
+                return Err(self.malformed("the second result goes to an input"));
+            }
+        }
+        glsl(&mut self.m, op, ty, args).ok_or_else(|| self.unsupported(inst))
+    }
+}
+
+fn interpolant(op: GlslOp) -> Option<Interpolant> {
+    match op {
+        GlslOp::InterpolateAtCentroid => Some(Interpolant::Centroid),
+        GlslOp::InterpolateAtSample => Some(Interpolant::Sample),
+        GlslOp::InterpolateAtOffset => Some(Interpolant::Offset),
+        _ => None,
     }
 }
 
@@ -91,7 +105,7 @@ fn on_floats(op: GlslOp) -> Option<Math> {
         };
     }
     table! {
-        Trunc Floor Ceil Fract Step SmoothStep Fma Ldexp
+        Trunc Floor Ceil Fract Step SmoothStep Fma Ldexp NMin NMax NClamp
         Radians Degrees Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh
         Pow Exp Exp2 Log Log2 Sqrt InverseSqrt
         Length Distance Cross Normalize FaceForward Reflect Refract Determinant
@@ -100,9 +114,9 @@ fn on_floats(op: GlslOp) -> Option<Math> {
         Round | RoundEven => RoundEven,
         FAbs => Abs,
         FSign => Sign,
-        FMin | NMin => Min,
-        FMax | NMax => Max,
-        FClamp | NClamp => Clamp,
+        FMin => Min,
+        FMax => Max,
+        FClamp => Clamp,
         FMix => Mix,
         MatrixInverse => Inverse,
     }

@@ -26,6 +26,7 @@ fn signature(op: Spv) -> Option<(Image, &'static [Field])> {
         ImageWrite => (crate::Image::Store, &[COORDINATE, |args| &mut args.texel]),
         ImageQuerySize => (crate::Image::Size, &[]),
         ImageQuerySizeLod => (crate::Image::Size, &[LEVEL]),
+        ImageQueryLod => (crate::Image::QueryLevel, &[COORDINATE]),
         ImageQueryLevels => (crate::Image::Levels, &[]),
         ImageQuerySamples => (crate::Image::Samples, &[]),
         _ => return None,
@@ -82,9 +83,8 @@ impl Importer<'_> {
         self.check_image_operands(inst, op, &args)?;
         let ty = if op == Image::Store { Type::Void } else { self.ty(inst.type_id())? };
         let value = self.m.emit(Op::Image(op), ty, &args.operands());
-        if mask.intersects(ImageOperands::NonPrivateTexel | ImageOperands::VolatileTexel) {
-            self.m[value].marks = Marks::COHERENT;
-        }
+        self.m[value].marks.set(Marks::COHERENT, mask.contains(ImageOperands::NonPrivateTexel));
+        self.m[value].marks.set(Marks::VOLATILE, mask.contains(ImageOperands::VolatileTexel));
         Ok(if op == Image::Store { Value::NONE } else { value })
     }
 

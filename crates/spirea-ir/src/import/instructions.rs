@@ -12,7 +12,7 @@ impl Importer<'_> {
         let first_built = self.m.pending.len();
         let value = self.result(inst)?;
         if self.unusual.is_on_results {
-            self.decorate_result(inst.result(), first_built)?;
+            self.decorate_result(inst.result(), value, first_built)?;
         }
         if value != Value::NONE {
             self.known[inst.result()].value = value;
@@ -38,7 +38,15 @@ impl Importer<'_> {
             }
             Spv::AccessChain | Spv::InBoundsAccessChain => {
                 let (base, indices) = (self.place(inst, 0)?, self.operands_from(inst, 1)?);
-                self.m.access(base, &indices)
+                let place = self.m.access(base, &indices);
+                self.pointer_to(place)
+            }
+            Spv::PtrAccessChain | Spv::InBoundsPtrAccessChain => self.offset_address(inst)?,
+            Spv::ConvertUToPtr | Spv::ConvertPtrToU => self.convert_address(inst)?,
+            Spv::ImageTexelPointer => {
+                let operands = [self.place(inst, 0)?, self.operand(inst, 1)?, self.operand(inst, 2)?];
+                let ty = self.ty(self.spirv.ty(inst.type_id()).pointee().id())?;
+                self.m.make(Op::Texel, ty, &operands)
             }
             Spv::Load => {
                 let (marks, place) = (self.memory_operands(inst, 1)?, self.place(inst, 0)?);
@@ -51,8 +59,11 @@ impl Importer<'_> {
             }
             Spv::Store | Spv::CopyMemory => {
                 let (marks, first_built) = (self.memory_operands(inst, 2)?, self.m.pending.len());
-                let (place, source) = (self.place(inst, 0)?, self.operand(inst, 1)?);
-                let value = if inst.op() == Spv::Store { source } else { self.m.load(source) };
+                let place = self.place(inst, 0)?;
+                let value = match inst.op() {
+                    Spv::Store => self.operand(inst, 1)?,
+                    _ => self.place(inst, 1).map(|source| self.m.load(source))?,
+                };
                 let is_composite = matches!(self.m.ty(value), Type::Struct(_) | Type::Array(_));
                 let value = if is_composite { self.copy_logical(value, self.m.ty(place))? } else { value };
                 self.m.store(place, value);
@@ -70,6 +81,7 @@ impl Importer<'_> {
                 self.m.statement(Op::Demote, &[]);
                 Value::NONE
             }
+            Spv::IsHelperInvocationEXT => self.m.emit(Op::IsHelper, Type::BOOL, &[]),
             Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.extended(inst)?,
             Spv::CompositeExtract => {
                 self.ty(inst.type_id())?;
@@ -104,6 +116,8 @@ impl Importer<'_> {
         let place = self.operand(inst, position)?;
         if self.m.op(place).is_place() {
             return Ok(place);
+        } else if self.m.ty(place) == Type::Address {
+            return self.dereference(place, inst.id(position));
         }
         Err(self
             .m
@@ -118,19 +132,20 @@ impl Importer<'_> {
             return Ok(Marks::empty());
         }
         let hints = MemoryAccess::Aligned | MemoryAccess::Nontemporal;
-        let coherent = MemoryAccess::Volatile
-            | MemoryAccess::MakePointerAvailable
-            | MemoryAccess::MakePointerVisible
-            | MemoryAccess::NonPrivatePointer;
+        let coherent =
+            MemoryAccess::MakePointerAvailable | MemoryAccess::MakePointerVisible | MemoryAccess::NonPrivatePointer;
         let masks = inst.operands().filter(|it| it.kind == OperandKind::MemoryAccess);
         let asked = MemoryAccess::from_bits_retain(masks.fold(0, |all, it| all | it.words[0]));
-        if !(hints | coherent).contains(asked) {
+        if !(hints | coherent | MemoryAccess::Volatile).contains(asked) {
             return Err(self
                 .m
                 .refuse(UNSUPPORTED_DECORATION, "a memory operand has no translation")
                 .help("build a variant of the shader that does without it"));
         }
-        Ok(if asked.intersects(coherent) { Marks::COHERENT } else { Marks::empty() })
+        let mut marks = Marks::empty();
+        marks.set(Marks::COHERENT, asked.intersects(coherent));
+        marks.set(Marks::VOLATILE, asked.contains(MemoryAccess::Volatile));
+        Ok(marks)
     }
 
     fn call(&mut self, inst: SpvInst<'_>) -> Result<Value> {

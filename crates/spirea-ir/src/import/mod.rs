@@ -1,8 +1,9 @@
-//! From a valid SPIR-V module to the IR, keeping its meaning exactly or refusing it.
+//! From a valid SPIR-V module to the IR, keeping all of its meaning. Only what the IR cannot hold is refused.
 //!
 //! Types, constants, variables and functions are imported when they are first used, so what a module declares and
 //! never touches cannot get it refused.
 
+mod addresses;
 mod arithmetic;
 mod constants;
 mod control_flow;
@@ -40,6 +41,20 @@ pub struct ImportOptions<'a> {
     /// The names of the entry points to import. With none, all are imported.
     pub entry_points: &'a [String],
     pub omissions: &'a Omissions,
+    pub admission: Admission,
+}
+
+/// What a target must decide before any code is imported.
+#[derive(Clone, Copy, Debug)]
+pub struct Admission {
+    /// Refuses a stage or an execution mode that the target lacks.
+    pub check_entry_point: fn(&mut Module, &EntryPoint) -> Result,
+    /// Whether an override can be an integer of so many bits. If not, one that sizes an array becomes its default.
+    pub has_override_width: fn(u32) -> bool,
+}
+
+impl Admission {
+    pub const EVERYTHING: Self = Self { check_entry_point: |_, _| Ok(()), has_override_width: |_| true };
 }
 
 pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Module> {
@@ -142,7 +157,7 @@ impl<'a> Importer<'a> {
         let def = self.def(id)?;
         self.check_not_omitted(def)?;
         let user = std::mem::replace(&mut self.m.origin, def.index());
-        let value = if def.op() == Spv::Variable { self.decorated_variable(def) } else { self.constant(def) };
+        let value = if def.op() == Spv::Variable { self.global_variable(def) } else { self.constant(def) };
         self.m.origin = user;
         self.known[id].value = value?;
         Ok(self.known[id].value)
@@ -191,6 +206,7 @@ impl<'a> Importer<'a> {
         let mut inst = self.def(id)?;
         self.m.origin = inst.index();
         self.check_decorations(id)?;
+        self.m.functions[function].marks = self.marks(id);
         self.m.functions[function].result = self.data_type(inst.type_id())?;
         let (header, signature) = (inst.index(), self.def(inst.id(1))?);
         while let Some(next) = inst.next().filter(|_| inst.op() != Spv::Label) {
@@ -224,6 +240,7 @@ impl<'a> Importer<'a> {
         let is_place = is_pointer || self.m.types.without_arrays(ty).is_handle();
         let param = self.m.make(if is_place { Op::Reference } else { Op::Param }, ty, &[]);
         self.m[param].name = self.name(inst.result());
+        self.m[param].marks = self.marks(inst.result());
         self.known[inst.result()].value = param;
         Ok(param)
     }

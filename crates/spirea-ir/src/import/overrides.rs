@@ -145,6 +145,7 @@ impl Importer<'_> {
                 pending.extend(def.id_operands().map(|(_, operand)| operand));
             }
         }
-        self.fixed.retain(|&id| matches!(spirv.type_of(id).bits(), 8 | 16 | 64));
+        let is_lacking = |bits| bits >= 8 && !(self.options.admission.has_override_width)(bits);
+        self.fixed.retain(|&id| is_lacking(spirv.type_of(id).bits()));
     }
 }

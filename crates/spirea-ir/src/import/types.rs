@@ -15,7 +15,6 @@ pub(super) struct Extent {
     depth: u32,
     /// At any depth, with one element for each array.
     members: u32,
-    pub has_coherent_member: bool,
 }
 
 pub(super) fn is_address(pointer: SpvType<'_>) -> bool {
@@ -79,8 +78,8 @@ impl Importer<'_> {
             Form::SampledImage => Type::Combined(self.texture(ty)?),
             Form::Sampler => Type::Sampler { compares: false },
             Form::Pointer if is_address(ty) => {
-                let error = self.m.refuse(UNSUPPORTED_POINTER, "buffer device addresses have no translation");
-                return Err(error.help("bind the buffer as a storage buffer, and use an index in place of the address"));
+                self.m.contents |= Has::OTHER_WIDTH;
+                Type::Address
             }
             Form::Pointer => {
                 let error = self.m.refuse(UNSUPPORTED_POINTER, format_args!("a pointer of type {ty} is used as data"));
@@ -92,11 +91,10 @@ impl Importer<'_> {
 
     /// Notes the extent of an array or a struct whose `parts` have been imported.
     fn measure(&mut self, ty: SpvType<'_>, parts: impl Iterator<Item = Id>) -> Result {
-        let mut extent = Extent { has_coherent_member: self.is_coherent(ty.id()), ..Extent::default() };
+        let mut extent = Extent::default();
         for part in parts.map(|part| self.known[part].extent) {
             extent.depth = extent.depth.max(part.depth + 1);
             extent.members += part.members + 1;
-            extent.has_coherent_member |= part.has_coherent_member;
             if extent.members > MAX_MEMBERS {
                 let error = too_complex(&self.m, format_args!("a struct has more than {MAX_MEMBERS} members in all"));
                 return Err(error.help("put members of one type in an array"));
@@ -165,6 +163,7 @@ impl Importer<'_> {
             let decorations = self.spirv.decorations.of_member(ty.id(), index);
             members.push(Member {
                 io: decorations::io(decorations),
+                marks: decorations::marks(decorations),
                 layout: self.layout(member, decorations),
                 ..Member::new(name, self.data_type(member.id())?)
             });

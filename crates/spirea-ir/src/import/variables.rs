@@ -15,22 +15,18 @@ impl Importer<'_> {
 
     pub(super) fn global_variable(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         let (id, decorations) = (inst.result(), &self.spirv.decorations);
+        self.check_decorations(id)?;
         let pointee = self.spirv.ty(inst.type_id()).pointee();
         let block = pointee.without_arrays().id();
         let space = match inst.get(0).unwrap_or(StorageClass::Private) {
             StorageClass::Private => Space::Private,
-            StorageClass::Workgroup if !self.aliases_workgroup_blocks(id) => Space::Workgroup,
+            StorageClass::Workgroup => Space::Workgroup,
             StorageClass::Uniform if !decorations.has(block, Decoration::BufferBlock) => Space::Uniform,
             StorageClass::Uniform | StorageClass::StorageBuffer => Space::Storage,
             StorageClass::PushConstant => Space::PushConstant,
             StorageClass::UniformConstant => Space::Handle,
             StorageClass::Input => Space::Input,
             StorageClass::Output => Space::Output,
-            StorageClass::Workgroup => {
-                let error =
-                    self.m.refuse(UNSUPPORTED_POINTER, "workgroup blocks that share memory have no translation");
-                return Err(error.help("declare one block, and convert between the types with bit casts"));
-            }
             class => {
                 return Err(unsupported_type(&self.m, format_args!("{class} variables have no translation"))
                     .help("keep the data in a storage buffer"));
@@ -45,14 +41,14 @@ impl Importer<'_> {
         let initializer = if inst.has(1) { self.operand(inst, 1)? } else { Value::NONE };
         let name = self.name(id);
         let global = self.m.add_global(name, ty, space);
-        self.m.globals[global] = Global {
-            binding,
-            io,
-            initializer,
-            is_write_only: decorations.has(id, Decoration::NonReadable),
-            ..self.m.globals[global]
-        };
-        Ok(self.m.globals[global].place)
+        let (place, attachment) = (self.m.globals[global].place, slot(Decoration::InputAttachmentIndex));
+        self.m.globals[global] = Global { place, space, binding, io, initializer, attachment };
+        self.m[place].marks = self.marks(id);
+        if space == Space::Workgroup && self.aliases_workgroup_blocks(id) {
+            self.m[place].marks |= Marks::OVERLAPS;
+            self.m.contents |= Has::RARE;
+        }
+        Ok(place)
     }
 
     /// Vulkan demands all this, but other environments match variables by their names.
@@ -90,6 +86,7 @@ impl Importer<'_> {
         let ty = self.data_type(self.spirv.ty(inst.type_id()).pointee().id())?;
         let name = self.name(inst.result());
         let local = self.m.local(name, ty);
+        self.m[local].marks = self.marks(inst.result());
         if inst.has(1) {
             let initializer = self.operand(inst, 1)?;
             self.m.store(local, initializer);

@@ -1,7 +1,8 @@
 //! Takes one module through the import and the passes. If it is refused, finds everything else that WGSL lacks for it.
 
 use spirea_diagnostic::Diagnostic;
-use spirea_ir::{ImportOptions, Module, Omissions, is_too_complex};
+use spirea_ir::refusal::TOO_COMPLEX;
+use spirea_ir::{ImportOptions, Module, Omissions};
 use spirea_val::ValidModule;
 
 use super::Agreement;
@@ -42,7 +43,10 @@ fn attempt<'o>(
     omissions: &Omissions,
 ) -> Result<Lowered<'o>, Failure> {
     let Options { spec_constants, entry_points, .. } = options;
-    let imported = spirea_ir::import(module, ImportOptions { spec_constants, entry_points, omissions });
+    let imported = spirea_ir::import(
+        module,
+        ImportOptions { spec_constants, entry_points, omissions, admission: crate::admission::ADMISSION },
+    );
     let mut m = imported.map_err(|refusal| Failure { passed_over: Vec::new(), stopped_by: Some(refusal) })?;
     let mut cx = Context::new(&m, options);
     cx.agreement = agreement.clone();
@@ -70,7 +74,7 @@ fn all_refusals(
         }
         match (refusal.code.name.parse(), refusal.instruction()) {
             (Ok(approximation), _) => options.allow.push(approximation),
-            (_, Some(index)) if !is_too_complex(&refusal) => omissions.add(module, index),
+            (_, Some(index)) if refusal.code != TOO_COMPLEX => omissions.add(module, index),
             _ => attempts_left = 0,
         }
         add_if_new(&mut all, refusal);

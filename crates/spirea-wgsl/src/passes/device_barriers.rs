@@ -4,9 +4,9 @@
 
 use rustc_hash::FxHashMap;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{Atomic, Edit, Has, Image, Marks, Module, Op, Result, Scope, Space, Stage};
+use spirea_ir::{Atomic, Edit, Has, Image, Marks, Module, Op, Result, Scope, Space, Stage, Value};
 
-use crate::context::Context;
+use crate::context::{Context, Resource};
 use crate::{Approximation, Source};
 
 pub(super) fn check_device_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
@@ -41,7 +41,12 @@ struct Traffic {
 
 /// The space of each descriptor that can carry data between workgroups. Several variables may be one descriptor.
 fn find_channels(m: &Module, cx: &Context<'_>) -> Vec<Space> {
-    let sources: FxHashMap<_, _> = cx.resources.iter().map(|resource| (resource.global, resource.source)).collect();
+    let is_coherent = |marks: Marks| marks.intersects(Marks::COHERENT | Marks::VOLATILE);
+    let has_such_member = |ty| m.types.members(ty).iter().any(|member| is_coherent(member.marks));
+    let is_declared_so =
+        |variable: Value| is_coherent(m[variable].marks) || m.types.find(m.ty(variable), has_such_member).is_some();
+    let describe = |it: &Resource| (it.global, (it.source, is_declared_so(m.globals[it.global].place)));
+    let sources: FxHashMap<_, _> = cx.resources.iter().map(describe).collect();
     let mut traffic = FxHashMap::<(Source, Space), Traffic>::default();
     m.visit_all(|_, access| {
         let Some(global) = m.global_of(m.arg(access, 0)).filter(|global| sources.contains_key(global)) else { return };
@@ -52,11 +57,11 @@ fn find_channels(m: &Module, cx: &Context<'_>) -> Vec<Space> {
             Op::Atomic(..) => (true, true),
             _ => return,
         };
-        let marks = m[access].marks | m[m.globals[global].place].marks;
-        let seen = traffic.entry((sources[&global], m.globals[global].space)).or_default();
+        let (source, is_declared_coherent) = sources[&global];
+        let seen = traffic.entry((source, m.globals[global].space)).or_default();
+        seen.is_coherent |= is_declared_coherent || is_coherent(m[access].marks);
         // Atomic loads and stores have no use but to pass data on.
-        seen.is_coherent |=
-            marks.contains(Marks::COHERENT) || matches!(op, Op::Atomic(Atomic::Load | Atomic::Store, _));
+        seen.is_coherent |= matches!(op, Op::Atomic(Atomic::Load | Atomic::Store, _));
         seen.is_read |= reads;
         seen.is_written |= writes;
     });

@@ -130,7 +130,9 @@ fn texture_type(
         resource.access = match (uses.is_read, uses.is_written) {
             (true, true) => Access::ReadWrite,
             (false, true) => Access::Write,
-            _ if uses.first.is_none() && m.globals[resource.global].is_write_only => Access::Write,
+            _ if uses.first.is_none() && m[m.globals[resource.global].place].marks.contains(Marks::NON_READABLE) => {
+                Access::Write
+            }
             _ => Access::Read,
         };
         match resource.format {

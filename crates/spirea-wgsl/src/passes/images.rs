@@ -38,6 +38,7 @@ pub(super) fn lower_images(m: &mut Module, cx: &mut Context<'_>, lowered: &Arena
             Image::Load => access.load(reads),
             Image::Store => return Ok(Edit::Replace(access.store())),
             Image::Size => access.size(),
+            Image::QueryLevel => unreachable!("the support pass refuses it"),
             Image::Levels => access.query("textureNumLevels"),
             Image::Samples => access.query("textureNumSamples"),
         };

@@ -77,15 +77,17 @@ fn length(m: &Module, cx: &Context<'_>, array: &Resource) -> Result<u32> {
 
 fn split(m: &mut Module, cx: &mut Context<'_>, array: Resource, length: u32) -> Values {
     let whole = m.globals[array.global];
-    let Inst { ty, name, origin, .. } = m[whole.place];
+    let Inst { ty, name, origin, marks, .. } = m[whole.place];
     m.origin = origin;
     let add_element = |element: u32| {
         let name = m.derive_name(name, itoa::Buffer::new().format(element));
         let global = m.add_global(name, m.types.part(ty, 0), whole.space);
-        m.globals[global] = Global { place: m.globals[global].place, ..whole };
+        let place = m.globals[global].place;
+        m[place].marks = marks;
+        m.globals[global] = Global { place, ..whole };
         let source = array.descriptor().map(|descriptor| Source::Descriptor { descriptor, element, part: Part::Main });
         cx.resources.push(Resource::new(global, source.unwrap_or(array.source)));
-        m.globals[global].place
+        place
     };
     (0..length).map(add_element).collect()
 }

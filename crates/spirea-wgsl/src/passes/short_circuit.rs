@@ -25,9 +25,12 @@ fn is_safe_anywhere(m: &Module, value: Value) -> bool {
     let place = m.arg(value, 0);
     let is_in_range =
         |(ty, index): (Type, Value)| m.constant_index(index).is_some_and(|it| Some(it) < m.types.part_count(ty));
-    let is_shared = |global| matches!(m.globals[global].space, Space::Storage | Space::Workgroup);
+    let is_shared = match m.op(m.root(place)) {
+        Op::Global(global) => matches!(m.globals[global].space, Space::Storage | Space::Workgroup),
+        op => op == Op::Deref,
+    };
     match m.op(value) {
-        Op::Load => m.steps(place).all(is_in_range) && !m.global_of(place).is_some_and(is_shared),
+        Op::Load => !is_shared && m.steps(place).all(is_in_range),
         _ => m.effects(value) != Effects::READS,
     }
 }

@@ -1,6 +1,7 @@
 //! Refuses the types that WGSL lacks, and owns up to what the import dropped.
 
-use spirea_diagnostic::Diagnostic;
+use spirea_diagnostic::{Code, Diagnostic};
+use spirea_ir::refusal::{UNSUPPORTED_INSTRUCTION, UNSUPPORTED_POINTER};
 
 use super::prelude::*;
 
@@ -34,6 +35,7 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
         let help = format!("set it in every pipeline, or choose its default with `--spec-const {id}=VALUE`");
         cx.warnings.push(Diagnostic::warning(SHARED_CONSTANT_ID, message).at(m.here()).help(help));
     }
+    check_operations(m)?;
 
     // Most modules declare nothing that could be a fault.
     let mut composites = m.types.arrays.handles().map(Type::Array).chain(m.types.structs.handles().map(Type::Struct));
@@ -50,13 +52,14 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
         let ty = m.ty(value);
         let fault = match ty.scalar() {
             Some(scalar) => (!has_scalar(scalar)).then_some(ty),
+            None if ty == Type::Address => Some(ty),
             None if matches!(ty, Type::Array(_) | Type::Struct(_)) && checked.insert(ty) => m
                 .types
                 .find(ty, |part| !has_type(m, part))
                 .or((count_parts(m, ty, &mut struct_parts) > MAX_PARTS).then_some(ty)),
             None => None,
         };
-        let is_new = |fault: &Type| faults.iter().all(|it| it.0.scalar() != fault.scalar());
+        let is_new = |fault: &Type| faults.iter().all(|it| kind_of_fault(it.0) != kind_of_fault(*fault));
         faults.extend(fault.filter(is_new).map(|fault| (fault, origin)));
     };
     remove_unused_overrides_without_a_type(m);
@@ -78,13 +81,50 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context<'_>) -> Result {
     for (ty, origin) in faults {
         m.origin = origin;
         let refusal = refuse_type(m, ty);
-        // The passes can work with numbers of any width, but a type's size bounds their work.
-        if ty.scalar().is_none() {
+        // The passes can work with addresses and with numbers of any width, but a type's size bounds their work.
+        if kind_of_fault(ty) == Type::Void {
             return Err(refusal);
         }
         m.refusals.push(refusal);
     }
     Ok(())
+}
+
+/// The scalar or the address that WGSL lacks for a type, or nothing for one that is too large.
+fn kind_of_fault(ty: Type) -> Type {
+    if ty == Type::Address { ty } else { ty.scalar().map_or(Type::Void, Type::Scalar) }
+}
+
+fn check_operations(m: &mut Module) -> Result {
+    let mut first = None;
+    if m.has(Has::RARE) {
+        m.visit_all(|_, value| first = first.or(lacking_operation(m, value).map(|lack| (value, lack))));
+    }
+    let Some((value, (code, what, help))) = first else { return Ok(()) };
+    m.origin = m[value].origin;
+    Err(m.refuse(code, format_args!("WGSL has no {what}")).help(help))
+}
+
+/// The code of the refusal, what WGSL lacks, and a workaround.
+fn lacking_operation(m: &Module, value: Value) -> Option<(&'static Code, &'static str, &'static str)> {
+    const VARIANT: &str = "build a variant of the shader that does without it";
+    let variable = m.root(m.arg(value, 0));
+    Some(match m.op(value) {
+        Op::Image(Image::QueryLevel) => (UNSUPPORTED_INSTRUCTION, "query of the level of detail", VARIANT),
+        Op::IsHelper => (UNSUPPORTED_INSTRUCTION, "way to ask whether an invocation is a helper", VARIANT),
+        Op::Interpolate(_) => {
+            (UNSUPPORTED_INSTRUCTION, "interpolation functions", "qualify the input as `centroid` or `sample`")
+        }
+        _ if m.op(variable) == Op::Texel => {
+            (UNSUPPORTED_INSTRUCTION, "atomics on images", "use a 32-bit scalar in a storage buffer")
+        }
+        _ if m[variable].marks.contains(Marks::OVERLAPS) => (
+            UNSUPPORTED_POINTER,
+            "workgroup blocks that share memory",
+            "declare one block, and convert between the types with bit casts",
+        ),
+        _ => return None,
+    })
 }
 
 fn number(m: &Module, literal: Value) -> f64 {
@@ -124,12 +164,15 @@ pub(super) fn has_type(m: &Module, ty: Type) -> bool {
     match m.types.as_array(ty).map(|array| array.length) {
         Some(Length::Fixed(count)) => count <= MAX_ELEMENTS,
         Some(length) => length != Length::Runtime,
-        None => ty.scalar().is_none_or(has_scalar),
+        None => ty != Type::Address && ty.scalar().is_none_or(has_scalar),
     }
 }
 
 pub(super) fn refuse_type(m: &Module, ty: Type) -> Diagnostic {
     match ty.scalar() {
+        _ if ty == Type::Address => m
+            .refuse(UNSUPPORTED_POINTER, "buffer device addresses have no translation")
+            .help("bind the buffer as a storage buffer, and use an index in place of the address"),
         Some(Scalar { kind, bits }) => {
             let kind = if kind == Kind::Float { "floats" } else { "integers" };
             unsupported_type(m, format_args!("WGSL has no {bits}-bit {kind}")).help(format_args!("use 32-bit {kind}"))

@@ -10,7 +10,7 @@ pub(super) fn stage(entry: &ir::EntryPoint) -> Stage {
     match entry.stage {
         ir::Stage::Vertex => Stage::Vertex,
         ir::Stage::Fragment => Stage::Fragment,
-        ir::Stage::Compute => Stage::Compute,
+        _ => Stage::Compute,
     }
 }
 

@@ -90,7 +90,7 @@ pub(super) fn limits(
             match entry.stage {
                 ir::Stage::Vertex => limits.vertex(module, signature),
                 ir::Stage::Fragment => limits.fragment(signature),
-                ir::Stage::Compute => limits.compute(module, index),
+                _ => limits.compute(module, index),
             }
         }
     }

@@ -42,7 +42,12 @@ fn each_pass_rewrites_its_cases() {
     check_all("passes", |case| {
         let (inputs, options) = (case.inputs(), case.options());
         let crate::Options { spec_constants, entry_points, .. } = &options;
-        let import = ImportOptions { spec_constants, entry_points, omissions: &Omissions::default() };
+        let import = ImportOptions {
+            spec_constants,
+            entry_points,
+            omissions: &Omissions::default(),
+            admission: crate::admission::ADMISSION,
+        };
         let mut m = spirea_ir::import(&inputs[0].module, import).unwrap();
         let mut cx = Context::new(&m, &options);
         let index = passes::ALL.iter().position(|it| it.0 == case.subject).expect("a case is named for its pass");

@@ -188,7 +188,11 @@ impl Writer<'_> {
     }
 
     fn stage_attributes(&mut self, entry: &EntryPoint) {
-        self.put(["@vertex", "@fragment", "@compute @workgroup_size("][entry.stage as usize]);
+        self.put(match entry.stage {
+            Stage::Vertex => "@vertex",
+            Stage::Fragment => "@fragment",
+            _ => "@compute @workgroup_size(",
+        });
         if entry.stage == Stage::Compute {
             let size = entry.workgroup_size.map(|it| self.m.resolve(it));
             let count = size.iter().rposition(|&it| self.m.constant_index(it) != Some(1)).unwrap_or(0) + 1;

@@ -128,7 +128,7 @@ impl Outputs {
                 return Ok(());
             }
             // Once the depth test has run, the shader's depth counts for nothing.
-            (BuiltIn::FragDepth, _) if entry.early_fragment_tests.is_some() => return Ok(()),
+            (BuiltIn::FragDepth, _) if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() => return Ok(()),
             (BuiltIn::ClipDistance, _) if m.types.part_count(m.ty(place)) > Some(8) => {
                 return Err(m
                     .refuse(UNSUPPORTED_INTERFACE, "WGSL has at most 8 clip distances")
@@ -238,7 +238,7 @@ fn check_early_tests(
     entry: &EntryPoint,
     outputs: &Outputs,
 ) -> Result {
-    let Some(origin) = entry.early_fragment_tests else { return Ok(()) };
+    let Some(&Mode { origin, .. }) = entry.mode(ExecutionMode::EarlyFragmentTests) else { return Ok(()) };
     let mut discards = false;
     for function in usage.functions_of(m, entry.function) {
         m.visit(m.functions[function].body, &mut |value| discards |= m.op(value) == Op::Demote);

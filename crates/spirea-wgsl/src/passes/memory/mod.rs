@@ -97,7 +97,7 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context<'_>) -> Result {
         let Some(root) = m.global_of(place).and_then(|global| changed.get(&global)) else {
             return match op {
                 Op::ArrayLength => Ok(Edit::Replace(cursor::array_length(m, place))),
-                Op::Atomic(..) => {
+                Op::Atomic(..) if m.op(m.root(place)) != Op::Deref => {
                     let error =
                         m.refuse(UNSUPPORTED_OPERATION, "WGSL has atomics only of 32 bits, in buffers and workgroups");
                     Err(error.help("use a 32-bit scalar in a storage buffer or a workgroup variable"))

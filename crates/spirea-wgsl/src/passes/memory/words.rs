@@ -46,6 +46,7 @@ pub(super) fn extent(m: &Module, ty: Type, strides: &[u32], of_structs: &mut Tab
             let last = stride.saturating_mul(m.types.part_count(ty).unwrap_or(1) - 1);
             last.saturating_add(extent(m, m.types.part(ty, 0), inner, of_structs))
         }
+        (Type::Address, _) => 8,
         _ => ty.scalar().map_or(0, Scalar::bytes),
     }
 }
