@@ -11,6 +11,12 @@ pub struct Place {
     pub word: Option<u16>,
 }
 
+impl From<u32> for Place {
+    fn from(instruction: u32) -> Self {
+        Self { instruction, word: None }
+    }
+}
+
 /// A place in a binary module with a few words about it.
 #[derive(Clone, Debug)]
 pub struct Label {

@@ -38,7 +38,7 @@ pub const CODES: &[&[spirea_diagnostic::Explained]] = &[refusal::CODES];
 pub type Values = smallvec::SmallVec<[Value; 8]>;
 
 /// Collects a few items. For so few, `SmallVec`'s own `collect` takes longer to set up than to fill.
-#[inline(always)]
+#[inline]
 pub fn few<A: smallvec::Array>(items: impl IntoIterator<Item = A::Item>) -> smallvec::SmallVec<A> {
     let mut list = smallvec::SmallVec::new();
     for item in items {

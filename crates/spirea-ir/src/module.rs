@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut, Range};
 
-use crate::*;
+use crate::{
+    Arena, Block, BuiltIn, Cases, Effects, ExecutionMode, ExecutionModel, FunctionId, GlobalId, Handle, Has, Image,
+    IntrinsicId, Marks, Name, Op, Result, Type, Types, Value, Values, few, too_complex,
+};
 
 /// Copies of functions and structs, and switches over resources, can multiply each other. So a module may have this
 /// many values, and that many more for each instruction of its source.
@@ -40,8 +43,16 @@ pub struct Function {
     /// Those of its result.
     pub marks: Marks,
     pub body: Block,
+    /// For a helper that a pass has built, the comment to write above it, which may be empty. A helper has no effects.
+    pub helper_comment: Option<&'static str>,
     /// The index of the entry point whose function this is.
     pub entry_point: Option<usize>,
+}
+
+impl Function {
+    pub fn is_helper(&self) -> bool {
+        self.helper_comment.is_some()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -144,12 +155,11 @@ impl EntryPoint {
     }
 }
 
-/// A function of the target language, built in or given as text.
-#[derive(Clone, Debug)]
+/// A function that the target language has built in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Intrinsic {
-    pub name: Cow<'static, str>,
+    pub name: &'static str,
     pub effects: Effects,
-    pub definition: Option<String>,
 }
 
 /// Something in the source that the IR does not keep. A target must warn of it or refuse.
@@ -242,7 +252,7 @@ impl Module {
     }
 
     /// A new value that is in no block.
-    #[inline(always)]
+    #[inline]
     pub fn make(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let (operand_count, operands) = (operands.len() as u32, self.pack(operands));
         self.contents |= op.mark();
@@ -250,7 +260,7 @@ impl Module {
         self.insts.push(Inst { op, ty, name, origin: self.origin, marks, operands, operand_count })
     }
 
-    #[inline(always)]
+    #[inline]
     fn pack(&mut self, operands: &[Value]) -> [Value; 3] {
         match *operands {
             [] => [Value::NONE; 3],
@@ -311,7 +321,7 @@ impl Module {
     }
 
     /// Operand `index` of `value`, or [`Value::NONE`].
-    #[inline(always)]
+    #[inline]
     pub fn arg(&self, value: Value, index: usize) -> Value {
         let operand =
             if index < 2 { self.insts[value].operands.get(index) } else { self.raw_operands(value).get(index) };
@@ -319,7 +329,7 @@ impl Module {
     }
 
     /// The first `N` operands.
-    #[inline(always)]
+    #[inline]
     pub fn first_args<const N: usize>(&self, value: Value) -> [Value; N] {
         let mut args = [Value::NONE; N];
         for (index, arg) in args.iter_mut().enumerate() {
@@ -362,7 +372,7 @@ impl Module {
     }
 
     /// The variable that a place is part of.
-    #[inline(always)]
+    #[inline]
     pub fn root(&self, place: Value) -> Value {
         if matches!(self.op(place), Op::Access) { self.arg(place, 0) } else { place }
     }
@@ -382,7 +392,7 @@ impl Module {
     }
 
     /// The global variable that a place is part of.
-    #[inline(always)]
+    #[inline]
     pub fn global_of(&self, place: Value) -> Option<GlobalId> {
         if let Op::Global(id) = self.op(self.root(place)) { Some(id) } else { None }
     }
@@ -397,12 +407,12 @@ impl Module {
     }
 
     /// The value of an integer or Boolean literal, as an index: a negative one is out of every range.
-    #[inline(always)]
+    #[inline]
     pub fn constant_index(&self, value: Value) -> Option<u32> {
         if let Op::Constant(bits) = self.op(value) { Some(bits.try_into().unwrap_or(u32::MAX)) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn effects(&self, value: Value) -> Effects {
         match self.op(value) {
             Op::Load | Op::Image(Image::Load) => Effects::READS,
@@ -410,6 +420,7 @@ impl Module {
             Op::Math(math) if math.is_derivative() => Effects::CONVERGES,
             Op::Image(Image::Sample | Image::SampleProjected) | Op::Subgroup(_) => Effects::CONVERGES,
             Op::Intrinsic(id) => self.intrinsics[id].effects,
+            Op::Call(callee) if self.functions[callee].is_helper() => Effects::empty(),
             Op::Store | Op::Atomic(..) | Op::Image(Image::Store) | Op::Barrier(_) | Op::Call(_) => Effects::all(),
             Op::Demote | Op::BreakIf | Op::Override(_) | Op::Require => Effects::WRITES,
             op if op.is_jump() || op.has_blocks() => Effects::WRITES,

@@ -1,10 +1,11 @@
 //! The IR as text, for tests and for debugging. Values are numbered as they appear, so dead ones leave no gaps.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt;
+use std::fmt::{Display, Formatter};
 
 use rustc_hash::FxHashMap;
 
-use crate::*;
+use crate::{Array, Block, ImageArgs, Inst, Kind, Length, Marks, Module, Op, Scalar, Type, Value};
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -56,7 +56,7 @@ pub enum Type {
     Struct(StructId),
     /// Of the device's memory, in 64 bits.
     Address,
-    /// A scalar in memory that only atomic operations touch.
+    /// A scalar in memory that atomic operations touch.
     Atomic(Scalar),
     Texture(Texture),
     Sampler {
@@ -109,6 +109,12 @@ impl Type {
     /// A scalar or a vector of this one's size and width, of another kind.
     pub fn with_kind(self, kind: Kind) -> Self {
         self.scalar().map_or(self, |scalar| self.with_scalar(Scalar { kind, ..scalar }))
+    }
+
+    /// The type of the value in a place of this type.
+    #[inline]
+    pub fn held(self) -> Self {
+        if let Self::Atomic(scalar) = self { Self::Scalar(scalar) } else { self }
     }
 
     pub fn is_handle(self) -> bool {
@@ -233,7 +239,7 @@ impl Types {
     }
 
     /// The type of part `index` of `ty`. Only a struct looks at the index.
-    #[inline(always)]
+    #[inline]
     pub fn part(&self, ty: Type, index: u32) -> Type {
         match ty {
             Type::Vector(scalar, _) => Type::Scalar(scalar),

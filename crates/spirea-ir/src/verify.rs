@@ -1,8 +1,8 @@
 //! Checks what every pass must keep true. Debug builds run it after each.
 
-use crate::*;
+use crate::{Arena, Binary, Block, Function, Inst, Kind, Module, Op, Scalar, Type, Value};
 
-type Verdict = std::result::Result<(), String>;
+type Verdict = Result<(), String>;
 
 /// Says what is wrong with the first malformed instruction.
 pub fn verify(m: &Module) -> Verdict {
@@ -84,8 +84,8 @@ impl Verifier<'_> {
         let [a, b, c] = args.map(|arg| m.ty(arg));
         let is_place = |arg| m.op(arg).is_place();
         match m.op(value) {
-            Op::Load => is_place(first) && a == ty,
-            Op::Store => is_place(first) && !is_place(second) && a == b,
+            Op::Load => is_place(first) && a.held() == ty,
+            Op::Store => is_place(first) && !is_place(second) && a.held() == b,
             Op::Atomic(..) | Op::ArrayLength | Op::Image(_) | Op::Interpolate(_) => is_place(first),
             Op::AddressOf => m.op(m.root(first)) == Op::Deref && ty == Type::Address,
             Op::Intrinsic(_) => true,

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::*;
+use crate::{Block, FunctionId, Has, Inst, Length, Marks, Module, Name, Op, Result, Value, Values, few};
 
 /// What a rewrite does with an instruction. Whatever it has built meanwhile goes in before it.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +52,7 @@ impl Module {
     }
 
     /// Visits what an instruction uses: its operands, and for a place the variable and the indices.
-    #[inline(always)]
+    #[inline]
     pub fn inputs(&self, value: Value, visitor: &mut impl FnMut(Value)) {
         for arg in self.args(value) {
             match self.op(arg) {

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use spirea_diagnostic::parse::{self, ParseError};
-use spirea_ir::ImageFormat::{self, *};
-use spirea_ir::Scalar;
-
-use crate::context::Access;
+use spirea_back::resource::Access;
+use spirea_diagnostic::parse;
+use spirea_diagnostic::parse::ParseError;
+use spirea_ir::ImageFormat::*;
+use spirea_ir::{ImageFormat, Scalar};
 
 /// A format that WebGPU has for storage textures. It parses from, and displays as, names like `rgba8unorm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

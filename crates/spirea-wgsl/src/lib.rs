@@ -1,16 +1,13 @@
 //! From SPIR-V to WGSL. This crate is internal: use the `spirea` crate.
 //!
-//! `passes` leaves only what WGSL can say, so that `write` only prints. `link` runs them over the modules of a
-//! pipeline, and `reflection` describes the result.
+//! `passes` leaves only what WGSL can say, and `write` spells that. `link` runs them over the modules of a pipeline, and
+//! `reflection` describes the result. What other targets need too is in `spirea-back`.
 
 mod admission;
-mod approximation;
 mod context;
 mod formats;
-mod intrinsics;
 mod link;
 mod options;
-mod parse;
 mod passes;
 mod reflection;
 mod refusal;
@@ -19,19 +16,10 @@ mod sizes;
 mod tests;
 mod write;
 
-pub use approximation::Approximation;
 pub use formats::StorageFormat;
-pub use link::{Fault, link, translate};
-pub use options::{Descriptor, DescriptorOptions, Options, Part, Slot, Source};
+pub use link::{Translation, link, translate};
+pub use options::{DescriptorOptions, Options};
 pub use reflection::data as reflected;
-use spirea_diagnostic::Diagnostic;
 
 /// The codes of this crate's diagnostics.
-pub const CODES: &[&[spirea_diagnostic::Explained]] = &[refusal::CODES, approximation::CODES];
-
-#[derive(Clone, Debug)]
-pub struct Translation {
-    pub text: String,
-    pub reflection: Option<reflected::Reflection>,
-    pub warnings: Vec<Diagnostic>,
-}
+pub const CODES: &[&[spirea_diagnostic::Explained]] = &[refusal::CODES];

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Approximation, StorageFormat};
+use spirea_back::approximation::Approximation;
+use spirea_back::descriptor::{Descriptor, Slot, Source};
+
+use crate::formats::StorageFormat;
 
 /// How to translate. The default keeps every set and binding number, and gives WGSL that any WebGPU takes.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,17 +38,17 @@ pub struct Options {
     #[cfg_attr(feature = "typescript", ts(type = "Approximation[]"))]
     pub allow: Vec<Approximation>,
     /// New defaults for specialization constants, by id. A Boolean is 0 or 1.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "spirea_back::parsed::keys"))]
     pub spec_constants: BTreeMap<u32, f64>,
     /// The group for each descriptor set that does not keep its number.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "spirea_back::parsed::keys"))]
     pub groups: BTreeMap<u32, u32>,
     /// The slot for each binding that is not to go where the rule puts it. These win over `groups`.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "spirea_back::parsed::keys"))]
     #[cfg_attr(feature = "typescript", ts(type = "Partial<Record<BindingKey, { group: number, binding: number }>>"))]
     pub slots: BTreeMap<Source, Slot>,
     /// What the module cannot say about its descriptors.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::parse::keys"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "spirea_back::parsed::keys"))]
     #[cfg_attr(feature = "typescript", ts(type = "Record<DescriptorKey, DescriptorOptions>"))]
     pub descriptors: BTreeMap<Descriptor, DescriptorOptions>,
     /// The format of each storage image that is written and has none of its own.
@@ -71,17 +74,6 @@ impl Default for Options {
     }
 }
 
-/// A descriptor of the SPIR-V module. It parses from `SET:BINDING`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Descriptor {
-    /// Its `DescriptorSet`.
-    pub set: u32,
-    /// Its `Binding`.
-    pub binding: u32,
-}
-
 /// What the host knows about one descriptor.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(
@@ -102,55 +94,4 @@ pub struct DescriptorOptions {
     pub storage_format: Option<StorageFormat>,
     /// The length of an array of descriptors that has none in the module.
     pub array_length: Option<u32>,
-}
-
-/// Where a WGSL binding is. It parses from `GROUP:BINDING`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(deny_unknown_fields))]
-pub struct Slot {
-    /// Its `@group`.
-    pub group: u32,
-    /// Its `@binding`.
-    pub binding: u32,
-}
-
-/// What the host binds at a slot.
-///
-/// It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering]`, `push-constants` or `draw-parameters`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "kebab-case"))]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BindingSource"))]
-#[non_exhaustive]
-pub enum Source {
-    /// A descriptor, or one piece of it.
-    Descriptor {
-        /// Which descriptor.
-        #[cfg_attr(feature = "serde", serde(flatten))]
-        descriptor: Descriptor,
-        /// Which element of an array of descriptors, and 0 for any other.
-        element: u32,
-        /// Which piece of that element.
-        part: Part,
-    },
-    /// A uniform buffer with the bytes of the push constants.
-    PushConstants,
-    /// A uniform buffer of four 32-bit integers: the base vertex, the base instance, the draw index and the view index.
-    DrawParameters,
-}
-
-/// The pieces that WGSL splits one descriptor into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "kebab-case"))]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BindingPart"))]
-#[non_exhaustive]
-pub enum Part {
-    /// The buffer, texture or sampler itself; of a combined image sampler, the texture.
-    Main,
-    /// The sampler of a combined image sampler.
-    Sampler,
-    /// The comparing twin of a sampler that is used both to compare and not to.
-    ComparisonSampler,
-    /// The twin of a sampler that filters one texture and also reads one that WebGPU cannot filter. Its filters must
-    /// all be `nearest`.
-    NonFilteringSampler,
 }

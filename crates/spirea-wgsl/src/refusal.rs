@@ -1,46 +1,18 @@
-//! The reasons why a module that the IR can hold has no WGSL.
+//! The refusals and warnings that only WGSL has.
 
 use spirea_diagnostic::codes;
 
 codes! {
-    /// An entry point reads or writes something that no WGSL entry point can.
-    ///
-    /// WebGPU has no point sprites, cull distances, layers, viewports, barycentrics or shading rates.
-    UNSUPPORTED_INTERFACE = "unsupported-interface";
-    /// A texture has a type, or is used in a way, that WGSL does not have.
-    UNSUPPORTED_TEXTURE = "unsupported-texture";
-    /// A buffer or a descriptor is used in a way that WebGPU does not allow.
-    UNSUPPORTED_RESOURCE = "unsupported-resource";
-    /// An operation is missing from WGSL, or from this stage of it.
-    UNSUPPORTED_OPERATION = "unsupported-operation";
     /// WGSL cannot see that every invocation of a workgroup reaches a barrier.
     ///
     /// SPIR-V trusts the shader in this. WGSL demands proof, and counts as differing between invocations whatever comes
     /// from an invocation's ids, a writable buffer or texture, or an atomic. A memory barrier needs the same proof,
     /// because WGSL's barriers all wait.
     NON_UNIFORM_BARRIER = "non-uniform-barrier";
-    /// A specialization constant of 8, 16 or 64 bits is fixed at its default, because the length of an array depends on it.
-    ///
-    /// WGSL has no such `override`, so a pipeline that tries to set it fails. `--spec-const ID=VALUE` chooses the value,
-    /// and silences this warning.
-    FIXED_CONSTANT = "fixed-constant";
-    /// Specialization constants with one id have different defaults, as `local_size_x_id = 0` beside `constant_id = 0` gives.
-    ///
-    /// They become one `override`, which is exact in every pipeline that sets it. Its default is the largest of theirs.
-    /// `--spec-const ID=VALUE` chooses another, and silences this warning.
-    SHARED_CONSTANT_ID = "shared-constant-id";
     /// A new binding could not go where the rule puts it, so its slot depends on the rest of the module.
     ///
     /// Another stage of the pipeline may place it elsewhere. Translate the stages together, or choose the slot.
     IRREGULAR_SLOT = "irregular-slot";
-    /// Two linked shaders disagree about a varying or a descriptor, in a way that no translation can mend.
-    ///
-    /// Each of the two places gets this error.
-    LINK_CONFLICT = "link-conflict";
-    /// A fragment shader reads a varying, or components of one, that the linked vertex shader does not have.
-    ///
-    /// Vulkan leaves the value undefined. Here it is 0.
-    UNWRITTEN_INPUT = "unwritten-input";
     /// Two entry points of a module use one descriptor as different kinds of resource, so no layout serves both.
     ///
     /// The WGSL is right for each. The reflection's layout fits only one of them.

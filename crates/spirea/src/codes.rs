@@ -34,6 +34,8 @@ const BY_CRATE: &[&[&[spirea_diagnostic::Explained]]] = &[
     #[cfg(feature = "_wgsl")]
     spirea_ir::CODES,
     #[cfg(feature = "_wgsl")]
+    spirea_back::CODES,
+    #[cfg(feature = "_wgsl")]
     spirea_wgsl::CODES,
     #[cfg(all(feature = "reflect", feature = "wgsl"))]
     &[crate::unused::CODES],

@@ -1,6 +1,6 @@
 //! Lexical scope, which is less than dominance.
 
-use crate::*;
+use crate::{Arena, Block, Has, Module, Op, Value};
 
 /// The written order of instructions, and how far each can be seen.
 pub struct Scopes {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::*;
+use crate::{Arena, Effects, FunctionId, GlobalId, Image, Module, Op, Stage, Table, few};
 
 #[derive(Clone, Debug, Default)]
 pub struct GlobalUse {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::*;
+use crate::{Inst, Math, Module, Name, Op, Type, Value, Values, few};
 
 /// A composite with more parts than this is built in a variable, not in one expression.
 const MAX_UNROLLED: u32 = 16;
@@ -66,13 +66,13 @@ impl Module {
     }
 
     /// The composite and the constant index that `part` was extracted from.
-    #[inline(always)]
+    #[inline]
     fn source(&self, part: Value) -> Option<(Value, u32)> {
         let Inst { op: Op::Extract, name: Name::NONE, .. } = self[part] else { return None };
         Some((self.arg(part, 0), self.constant_index(self.arg(part, 1))?))
     }
 
-    #[inline(always)]
+    #[inline]
     fn component_source(&self, part: Value) -> Option<(Value, u8)> {
         let (whole, index) = self.source(part)?;
         matches!(self.ty(whole), Type::Vector(_, count) if index < count.into()).then_some((whole, index as u8))
@@ -100,7 +100,7 @@ impl Module {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn extract(&mut self, whole: Value, index: Value) -> Value {
         match self.known_part(whole, index) {
             Some(part) => part,
@@ -120,7 +120,7 @@ impl Module {
     }
 
     /// A part of `whole` that can be had without `whole`.
-    #[inline(always)]
+    #[inline]
     pub fn known_part(&mut self, whole: Value, index: Value) -> Option<Value> {
         let Inst { op, name, .. } = self[whole];
         let shows_parts = op.is_literal() || matches!(op, Op::Construct | Op::Swizzle(_)) && name == Name::NONE;

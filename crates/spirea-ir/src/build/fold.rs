@@ -3,7 +3,7 @@
 use half::f16;
 use smallvec::SmallVec;
 
-use crate::*;
+use crate::{Binary, Kind, Module, Op, Scalar, Type, Value, Values};
 
 /// The components of a scalar or a vector.
 pub(crate) type Bits = SmallVec<[u64; 4]>;

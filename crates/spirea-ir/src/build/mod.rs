@@ -4,7 +4,10 @@ mod composites;
 mod copy;
 pub(crate) mod fold;
 
-use crate::*;
+use crate::{
+    Binary, Block, BuiltIn, Effects, FunctionId, Global, Has, Intrinsic, Kind, Marks, Math, Module, Name, Op, Scalar,
+    Space, Type, Value, Values,
+};
 
 /// Where a block that is being built starts.
 #[must_use]
@@ -73,14 +76,14 @@ impl Module {
         self.pending.push(value);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = self.make(op, ty, operands);
         self.place(value);
         value
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn statement(&mut self, op: Op, operands: &[Value]) {
         self.emit(op, Type::Void, operands);
     }
@@ -94,7 +97,7 @@ impl Module {
         self.make(Op::Constant(scalar.truncate(bits)), Type::Scalar(scalar), &[])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn u32(&mut self, number: u32) -> Value {
         let known = self.small_numbers.get(number as usize).and_then(|it| it.get());
         known.unwrap_or_else(|| {
@@ -151,14 +154,14 @@ impl Module {
         self.make(Op::Access, ty, &operands)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn part_type(&self, ty: Type, index: Value) -> Type {
         self.types.part(ty, self.constant_index(index).unwrap_or(0))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn load(&mut self, place: Value) -> Value {
-        self.emit(Op::Load, self.ty(place), &[place])
+        self.emit(Op::Load, self.ty(place).held(), &[place])
     }
 
     /// Reads a built-in input that the source need not have declared.
@@ -173,7 +176,7 @@ impl Module {
         self.load(place)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn store(&mut self, place: Value, value: Value) {
         self.statement(Op::Store, &[place, value]);
     }
@@ -233,7 +236,7 @@ impl Module {
         self.fold_convert(value, ty).unwrap_or_else(|| self.emit(Op::Convert, ty, &[value]))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
         if self.ty(value) == ty { value } else { self.reinterpret(value, ty) }
     }
@@ -256,6 +259,21 @@ impl Module {
     /// For a function whose result has the type of its first argument.
     pub fn math(&mut self, math: Math, arguments: &[Value]) -> Value {
         self.emit(Op::Math(math), self.ty(arguments[0]), arguments)
+    }
+
+    /// Calls a function of the target language. A place among the arguments is passed as that language passes one.
+    pub fn call_intrinsic(&mut self, name: &'static str, effects: Effects, ty: Type, arguments: &[Value]) -> Value {
+        let intrinsic = Intrinsic { name, effects };
+        let known = self.intrinsics.iter().find(|it| *it.1 == intrinsic).map(|it| it.0);
+        let id = known.unwrap_or_else(|| self.intrinsics.push(intrinsic));
+        self.emit(Op::Intrinsic(id), ty, arguments)
+    }
+
+    /// Leaves `function` where its result does not matter.
+    pub fn return_anything(&mut self, function: FunctionId) {
+        let ty = self.functions[function].result;
+        let result: Values = (ty != Type::Void).then(|| self.zero(ty)).into_iter().collect();
+        self.statement(Op::Return, &result);
     }
 
     pub fn if_then(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {

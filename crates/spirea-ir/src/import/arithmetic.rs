@@ -1,8 +1,11 @@
 //! Operations on values. SPIR-V's opcode gives the signedness, so operands are cast to the type that says the same.
 
 use smallvec::SmallVec;
+use spirea_spirv::Inst as SpvInst;
+use spirea_spirv::grammar::Op as Spv;
 
-use super::*;
+use super::Importer;
+use crate::{Binary, Kind, Math, Module, Op, Result, Scalar, Type, Value, Values, few};
 
 /// The operands of an operation, which in `OpSpecConstantOp` come after the opcode.
 #[derive(Clone, Copy)]
@@ -15,7 +18,7 @@ const SIGNED: Option<Kind> = Some(Kind::Signed);
 const UNSIGNED: Option<Kind> = Some(Kind::Unsigned);
 
 /// The operation, and the signedness that the opcode gives it, if it cares.
-#[inline(always)]
+#[inline]
 pub(super) fn binary(op: Spv) -> Option<(Binary, Option<Kind>)> {
     use {Binary::*, Spv::*};
     Some(match op {
@@ -68,7 +71,7 @@ fn negated(op: Spv) -> Option<Spv> {
 }
 
 /// Operations that take their operands as they are.
-#[inline(always)]
+#[inline]
 fn plain(op: Spv) -> Option<Op> {
     use Spv::*;
     Some(Op::Math(match op {
@@ -203,7 +206,7 @@ pub(super) fn signed_binary(
     m.bitcast(result, ty)
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn extract(m: &mut Module, mut whole: Value, indices: &[u32]) -> Value {
     for &index in indices {
         let index = m.u32(index);

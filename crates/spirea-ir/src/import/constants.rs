@@ -1,7 +1,11 @@
 //! Constants, and the expressions of specialization constants.
 
+use spirea_spirv::Inst as SpvInst;
+use spirea_spirv::grammar::Op as Spv;
+
+use super::Importer;
 use super::arithmetic::Operands;
-use super::*;
+use crate::{Marks, Result, Type, Value, too_complex, unsupported_type};
 
 impl Importer<'_> {
     pub(super) fn constant(&mut self, inst: SpvInst<'_>) -> Result<Value> {

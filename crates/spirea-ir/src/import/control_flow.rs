@@ -3,10 +3,14 @@
 //! A phi becomes a variable that each incoming edge stores and its block loads. The loads give values, so the stores of
 //! one edge cannot disturb each other. Blocks that nothing reaches are never visited.
 
-use spirea_spirv::grammar::SelectionControl;
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirea_spirv::grammar::{Op as Spv, SelectionControl};
+use spirea_spirv::{Id, IdMap, Inst as SpvInst, Program};
 
-use super::joins::{self, Joins};
-use super::*;
+use super::joins::Joins;
+use super::{Importer, joins};
+use crate::refusal::UNSUPPORTED_INSTRUCTION;
+use crate::{Block, Case, Handle, Has, Mark, Marks, Name, Op, Result, Scalar, Type, Value, Values, passes};
 
 /// How deeply `if`s may nest, which is SPIR-V's own limit. The import needs no stack for them.
 const MAX_OPEN_BRANCHES: usize = 1023;

@@ -1,10 +1,15 @@
 //! Which decorations the import understands. Any other is refused, once something uses its target.
 
+use rustc_hash::FxHashMap;
 use spirea_spirv::analysis::Applied;
-use spirea_spirv::grammar::Decoration::{self, *};
-use spirea_spirv::grammar::FPFastMathMode as FloatMode;
+use spirea_spirv::grammar::Decoration::*;
+use spirea_spirv::grammar::{Decoration, FPFastMathMode as FloatMode};
+use spirea_spirv::{Id, Program};
 
-use super::*;
+use super::Importer;
+use super::omissions::Omissions;
+use crate::refusal::UNSUPPORTED_DECORATION;
+use crate::{Dropped, Has, Interpolation, Io, Marks, Module, Op, Result, Sampling, Value};
 
 /// The decorations that few modules have, so that no other module pays for a look at each instruction's.
 #[derive(Default)]

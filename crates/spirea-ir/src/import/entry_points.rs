@@ -4,8 +4,11 @@ use std::cell::LazyCell;
 
 use smallvec::SmallVec;
 use spirea_spirv::grammar::{Decoration, ExecutionMode, ExecutionModel, StorageClass};
+use spirea_spirv::{Id, Inst as SpvInst};
 
-use super::*;
+use super::Importer;
+use crate::refusal::UNSUPPORTED_ENTRY_POINT;
+use crate::{BuiltIn, EntryPoint, GlobalId, Handle, Kind, Mode, Name, Result, Stage, Type, Value};
 
 impl Importer<'_> {
     pub(super) fn entry_points(&mut self) -> Result {

@@ -1,8 +1,10 @@
 //! Extended instructions.
 
+use spirea_spirv::Inst as SpvInst;
 use spirea_spirv::grammar::{ExtSet, GlslOp};
 
-use super::*;
+use super::Importer;
+use crate::{Dropped, Interpolant, Kind, Math, Module, Op, Result, Scalar, Space, Type, Value, Values};
 
 impl Importer<'_> {
     pub(super) fn extended(&mut self, inst: SpvInst<'_>) -> Result<Value> {

@@ -1,8 +1,11 @@
 //! Image instructions.
 
-use spirea_spirv::grammar::{ImageOperands, OperandKind, bits};
+use spirea_spirv::Inst as SpvInst;
+use spirea_spirv::grammar::{ImageOperands, Op as Spv, OperandKind, bits};
 
-use super::*;
+use super::Importer;
+use crate::refusal::UNSUPPORTED_DECORATION;
+use crate::{Array, Image, ImageArgs, Length, Marks, Op, Result, Type, Value};
 
 type Field = fn(&mut ImageArgs) -> &mut Value;
 

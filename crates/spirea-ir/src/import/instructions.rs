@@ -1,12 +1,15 @@
 //! The instructions inside a block: memory and calls here, the rest by their class.
 
-use spirea_spirv::grammar::{Class, MemoryAccess, OperandKind};
+use spirea_spirv::Inst as SpvInst;
+use spirea_spirv::grammar::{Class, MemoryAccess, Op as Spv, OperandKind};
 
 use super::arithmetic::Operands;
-use super::*;
+use super::{Importer, arithmetic};
+use crate::refusal::{UNSUPPORTED_DECORATION, UNSUPPORTED_POINTER};
+use crate::{Handle, Marks, Module, Op, Result, Type, Value};
 
 impl Importer<'_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn instruction(&mut self, inst: SpvInst<'_>) -> Result {
         self.m.origin = inst.index();
         let first_built = self.m.pending.len();
@@ -23,7 +26,7 @@ impl Importer<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn result(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         Ok(match inst.op() {
             Spv::Nop | Spv::Line | Spv::NoLine | Spv::SelectionMerge | Spv::LoopMerge => Value::NONE,
@@ -111,7 +114,7 @@ impl Importer<'_> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn place(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
         let place = self.operand(inst, position)?;
         if self.m.op(place).is_place() {
@@ -126,7 +129,7 @@ impl Importer<'_> {
     }
 
     /// What the memory operands, which start at `position` if there are any, ask of an access.
-    #[inline(always)]
+    #[inline]
     fn memory_operands(&self, inst: SpvInst<'_>, position: usize) -> Result<Marks> {
         if !inst.has(position) {
             return Ok(Marks::empty());

@@ -2,9 +2,10 @@
 //!
 //! Compilers do not write these, but the rules allow them: the two sides of an `if` may share a tail before its merge.
 
-use spirea_spirv::analysis::{self, Cfg, Dominators, Predecessors};
-
-use super::*;
+use rustc_hash::FxHashMap;
+use spirea_spirv::analysis::{Cfg, Dominators, Predecessors};
+use spirea_spirv::grammar::Op as Spv;
+use spirea_spirv::{Id, Program, analysis};
 
 /// For each block, the joins that it is the nearest dominator of, the last to run first.
 pub(super) type Joins = FxHashMap<Id, Vec<Id>>;

@@ -31,8 +31,8 @@ use spirea_val::ValidModule;
 
 pub use self::omissions::Omissions;
 use crate::analysis::OverrideValues;
-use crate::refusal::*;
-use crate::*;
+use crate::refusal::UNSUPPORTED_INSTRUCTION;
+use crate::{Dropped, EntryPoint, Function, FunctionId, Handle, Module, Op, Result, Type, Value, Values};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ImportOptions<'a> {
@@ -127,7 +127,7 @@ struct Importer<'a> {
 }
 
 impl<'a> Importer<'a> {
-    #[inline(always)]
+    #[inline]
     fn value(&mut self, id: Id) -> Result<Value> {
         match self.known[id].value.get() {
             Some(value) => Ok(value),
@@ -135,7 +135,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn operand(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
         self.value(inst.id(position))
     }

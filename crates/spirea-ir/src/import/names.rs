@@ -1,6 +1,10 @@
 //! The source's names.
 
-use super::*;
+use spirea_spirv::grammar::Op as Spv;
+use spirea_spirv::{Id, IdMap, Program};
+
+use super::{Importer, Known};
+use crate::{Name, Value};
 
 /// Each copy of a function, and each element of an array of descriptors, repeats its names. So a longer one is cut.
 const MAX_NAME_BYTES: usize = 1024;
@@ -31,7 +35,7 @@ pub(super) fn find(spirv: &Program<'_>, known: &mut IdMap<Known>) -> MemberNames
 
 impl Importer<'_> {
     /// Compilers' names for their own temporaries count as none.
-    #[inline(always)]
+    #[inline]
     pub(super) fn name(&mut self, id: Id) -> Name {
         match self.known[id].name {
             0 => Name::NONE,

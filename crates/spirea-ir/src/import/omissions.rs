@@ -9,7 +9,7 @@ use spirea_spirv::{Id, Inst as SpvInst, Program};
 
 use super::Importer;
 use crate::refusal::UNSUPPORTED_INSTRUCTION;
-use crate::{Effects, Intrinsic, Op, Result, Scalar, Type, Value, Values};
+use crate::{Effects, Handle, Op, Result, Scalar, Type, Value, Values};
 
 /// What instructions share that are refused for the same reason, so that one attempt does for them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,10 +100,7 @@ impl Importer<'_> {
         self.m.origin = inst.index();
         let known = inst.id_operands().filter_map(|(_, id)| self.known[id].value.get());
         let operands: Values = known.filter(|&it| inst.op() != Spv::Phi && !self.m.op(it).floats()).collect();
-        let sink = self.m.intrinsics.handles().next().unwrap_or_else(|| {
-            self.m.intrinsics.push(Intrinsic { name: "omitted".into(), effects: Effects::WRITES, definition: None })
-        });
-        self.m.statement(Op::Intrinsic(sink), &operands);
+        self.m.call_intrinsic("omitted", Effects::WRITES, Type::Void, &operands);
         let is_ordinary = |ty: &Type| matches!(ty.scalar(), Some(Scalar::BOOL | Scalar { bits: 32, .. }));
         match self.ty(inst.type_id()).ok().filter(is_ordinary) {
             Some(ty) => {

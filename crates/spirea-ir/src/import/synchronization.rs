@@ -1,8 +1,13 @@
 //! Atomics, barriers and subgroup instructions.
 
-use spirea_spirv::grammar::{GroupOperation, MemorySemantics, Scope as SpvScope};
+use spirea_spirv::Inst as SpvInst;
+use spirea_spirv::grammar::{GroupOperation, MemorySemantics, Op as Spv, Scope as SpvScope};
 
-use super::*;
+use super::Importer;
+use crate::refusal::UNSUPPORTED_INSTRUCTION;
+use crate::{
+    Atomic, Barrier, Binary, BuiltIn, Kind, Math, Op, Ordering, Reduction, Result, Scalar, Scope, Subgroup, Type, Value,
+};
 
 const BALLOT: Type = Type::Vector(Scalar::U32, 4);
 

@@ -1,9 +1,13 @@
 //! Types.
 
+use spirea_diagnostic::Diagnostic;
+use spirea_spirv::Id;
 use spirea_spirv::analysis::{Form, Scalar as SpvScalar, Type as SpvType};
 use spirea_spirv::grammar::{Decoration, StorageClass};
 
-use super::*;
+use super::{Importer, decorations};
+use crate::refusal::UNSUPPORTED_POINTER;
+use crate::{Dim, Has, Kind, Layout, Length, Member, Op, Result, Scalar, Texture, Type, too_complex, unsupported_type};
 
 /// Each walk of a type recurses, and a target's parser has a limit too.
 const MAX_TYPE_DEPTH: u32 = 120;
@@ -22,7 +26,7 @@ pub(super) fn is_address(pointer: SpvType<'_>) -> bool {
 }
 
 impl Importer<'_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn ty(&mut self, id: Id) -> Result<Type> {
         match self.known[id].ty {
             Type::Void => self.import_type(id),
@@ -50,7 +54,7 @@ impl Importer<'_> {
     }
 
     /// A type whose values can be stored, chosen and returned.
-    #[inline(always)]
+    #[inline]
     pub(super) fn data_type(&mut self, id: Id) -> Result<Type> {
         let ty = self.ty(id)?;
         if self.m.types.without_arrays(ty).is_handle() {

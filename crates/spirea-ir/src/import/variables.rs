@@ -1,8 +1,11 @@
 //! Variables.
 
 use spirea_spirv::grammar::{Decoration, StorageClass};
+use spirea_spirv::{Id, Inst as SpvInst};
 
-use super::*;
+use super::{Importer, decorations};
+use crate::refusal::UNSUPPORTED_DECORATION;
+use crate::{Binding, Global, Has, Io, Marks, Result, Space, Type, Value, unsupported_type};
 
 impl Importer<'_> {
     /// Imports each resource that can be, used or not, since the host binds them all.

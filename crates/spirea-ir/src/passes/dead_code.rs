@@ -1,6 +1,6 @@
 //! Removes values that nothing uses, stores that nothing reads, and branches with nothing in them.
 
-use crate::*;
+use crate::{Arena, Block, Effects, Has, Module, Op, Value};
 
 pub fn remove_dead_code(m: &mut Module) {
     let mut is_live = m.value_table::<bool>();

@@ -3,7 +3,7 @@
 //! An `if` that is left early goes inside a switch of one case, which unlike a loop lets `continue` through. A break
 //! from further inside sets a flag and leaves one construct at a time.
 
-use crate::*;
+use crate::{Block, Case, Has, Module, Op, Type, Value, Values};
 
 /// A construct to break out of, and the flag that says so.
 type Escapes = Vec<(Value, Value)>;

@@ -2,7 +2,7 @@
 //!
 //! No code is copied, so barriers and derivatives in a shared tail still run together.
 
-use crate::*;
+use crate::{Binary, Block, Case, Edit, Has, Module, Op, Type, Value, Values};
 
 pub fn lower_fallthrough(m: &mut Module) {
     if !m.has(Has::FALLTHROUGH) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Scopes;
-use crate::*;
+use crate::{Edit, Has, Module, Op, Value, Values};
 
 pub fn hoist_escaping_values(m: &mut Module) {
     if !m.has(Has::BLOCKS) {

@@ -2,7 +2,7 @@
 //!
 //! It runs after [`specialize_calls`](super::specialize_calls), so nothing else can write the variable meanwhile.
 
-use crate::*;
+use crate::{Edit, Function, Has, Module, Op, Type, Value, Values};
 
 pub fn pass_by_value(m: &mut Module) {
     if !m.has(Has::REFERENCE) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Scopes;
-use crate::*;
+use crate::{Edit, Handle, Has, Module, Name, Op, Value};
 
 #[derive(Clone, Copy, Default)]
 enum State {

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::*;
+use crate::{Edit, Function, FunctionId, GlobalId, Has, Module, Op, Result, Type, Value, Values};
 
 /// One piece of the arguments of a call. Calls with the same pieces share a copy.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

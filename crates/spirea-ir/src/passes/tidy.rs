@@ -2,7 +2,7 @@
 //!
 //! It runs after [`lower_fallthrough`](super::lower_fallthrough), since a case that ends now leaves its switch.
 
-use crate::*;
+use crate::{Arena, Block, Has, Module, Op, Value};
 
 pub fn tidy_control_flow(m: &mut Module) {
     let mut is_left = if m.has(Has::BLOCKS) { m.value_table() } else { Arena::default() };

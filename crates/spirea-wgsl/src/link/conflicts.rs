@@ -1,15 +1,17 @@
 //! What no pipeline layout can hold.
 
+use spirea_back::descriptor::{Descriptor, Source};
+use spirea_back::link::Fault;
+use spirea_back::refusal::LINK_CONFLICT;
+use spirea_back::resource::{Access, Resource};
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::Module;
 use spirea_ir::analysis::Usage;
 
-use super::{Fault, place};
-use crate::context::{Access, Context, Resource};
+use crate::context::Context;
 use crate::reflection::data::{BindingLayout, BufferType, Stage};
 use crate::reflection::{Finished, layout};
-use crate::refusal::{LAYOUT_CONFLICT, LINK_CONFLICT, UNBINDABLE_FORMAT};
-use crate::{Descriptor, Source};
+use crate::refusal::{LAYOUT_CONFLICT, UNBINDABLE_FORMAT};
 
 /// Two uses of one slot that need different entries in the layout.
 pub(super) struct Conflict {
@@ -93,7 +95,7 @@ impl Conflict {
         };
         let error = |[own, other]: [&Side; 2]| {
             let message = format_args!("{} is {} here, and {} in another shader", self.subject, own.kind, other.kind);
-            (own.module, Diagnostic::unsupported(LINK_CONFLICT, message).at(place(own.origin)).help(help))
+            (own.module, Diagnostic::unsupported(LINK_CONFLICT, message).at(own.origin).help(help))
         };
         let [first, second] = &self.sides;
         vec![error([first, second]), error([second, first])]
@@ -104,16 +106,16 @@ impl Conflict {
         let Self { subject, sides: [first, second], .. } = self;
         let message = format_args!("{subject} is {} here, but the reflection's layout has {}", second.kind, first.kind);
         Diagnostic::warning(LAYOUT_CONFLICT, message)
-            .at(place(second.origin))
-            .related(place(first.origin), "another entry point uses it here")
+            .at(second.origin)
+            .related(first.origin, "another entry point uses it here")
             .help("`--only NAME` translates only the entry points of one pipeline")
     }
 }
 
 /// A warning of the first storage texture that WGSL can declare and WebGPU cannot bind.
-pub(super) fn unbindable_format(m: &Module, cx: &Context<'_>) -> Option<Diagnostic> {
-    let resource = cx.resources.iter().find(|it| it.format.is_some_and(|format| !format.allows(it.access)))?;
+pub(super) fn unbindable_format(m: &Module, cx: &Context) -> Option<Diagnostic> {
+    let resource = cx.resources.iter().find(|it| cx.format_of(it).is_some_and(|format| !format.allows(it.access)))?;
     let message = format_args!("WebGPU cannot bind {}", describe(layout(m, cx, resource)));
-    let warning = Diagnostic::warning(UNBINDABLE_FORMAT, message).at(place(first_use(m, resource)));
+    let warning = Diagnostic::warning(UNBINDABLE_FORMAT, message).at(first_use(m, resource));
     Some(warning.help("read one texture and write another, or use a format such as r32float or rgba16float"))
 }

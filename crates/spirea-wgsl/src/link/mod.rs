@@ -5,19 +5,27 @@
 
 mod agreement;
 mod conflicts;
-mod lower;
 mod slots;
 
-pub(crate) use agreement::Agreement;
-use spirea_diagnostic::{Diagnostic, Place};
+use spirea_back::link::{Fault, Interfaces, agree_on_varyings, each, unwritten_inputs};
+use spirea_back::runner::{Job, Lowered, name_instruction};
+use spirea_diagnostic::Diagnostic;
+use spirea_ir::Module;
 use spirea_val::ValidModule;
 
-use self::lower::{Lowered, lower, name_instruction};
-use crate::reflection::{self, Finished};
-use crate::{Options, Translation, write};
+use crate::admission::ADMISSION;
+use crate::context::{Agreement, Context};
+use crate::options::Options;
+use crate::reflection::Finished;
+use crate::reflection::data::Reflection;
+use crate::{passes, reflection, write};
 
-/// An error, with the index of the module that it is in.
-pub type Fault = (usize, Diagnostic);
+#[derive(Clone, Debug)]
+pub struct Translation {
+    pub text: String,
+    pub reflection: Option<Reflection>,
+    pub warnings: Vec<Diagnostic>,
+}
 
 /// Gives the translation, or a refusal of each feature that stands in its way.
 pub fn translate(module: &ValidModule<'_>, options: &Options) -> Result<Translation, Vec<Diagnostic>> {
@@ -28,13 +36,13 @@ pub fn translate(module: &ValidModule<'_>, options: &Options) -> Result<Translat
 
 /// Gives a translation for each module; or the refusals of each, or the two sides of a conflict.
 pub fn link(modules: &[ValidModule<'_>], options: &Options) -> Result<Vec<Translation>, Vec<Fault>> {
-    let mut alone = lower_all(modules, options, &Agreement::default())?;
-    let varyings = agreement::varyings(&alone)?;
+    let mut alone = each(modules, |module| lower(module, options, &Agreement::default()))?;
+    let varyings = agree_on_varyings(&interfaces(&alone))?;
     let (agreement, agreed_options) = agreement::resources(&alone, options, varyings);
     if agreement == Agreement::default() && agreed_options == *options {
         return finish(modules, &mut alone, options, true);
     }
-    let mut together = match lower_all(modules, &agreed_options, &agreement) {
+    let mut together = match each(modules, |module| lower(module, &agreed_options, &agreement)) {
         Ok(together) => together,
         // A stage cannot give way, so the difference stands as a conflict.
         Err(faults) => {
@@ -47,30 +55,34 @@ pub fn link(modules: &[ValidModule<'_>], options: &Options) -> Result<Vec<Transl
             };
         }
     };
-    for (module, warning) in agreement::unwritten_inputs(&alone) {
-        together[module].cx.warnings.push(warning);
+    for (module, warning) in unwritten_inputs(&interfaces(&alone)) {
+        together[module].cx.report.warnings.push(warning);
     }
     finish(modules, &mut together, options, true)
 }
 
-fn lower_all<'o>(
-    modules: &[ValidModule<'_>],
-    options: &'o Options,
+/// Leaves only the slots to settle.
+fn lower(
+    module: &ValidModule<'_>,
+    options: &Options,
     agreement: &Agreement,
-) -> Result<Vec<Lowered<'o>>, Vec<Fault>> {
-    let (mut all, mut faults) = (Vec::with_capacity(modules.len()), Vec::new());
-    for (index, module) in modules.iter().enumerate() {
-        match lower(module, options, agreement) {
-            Ok(lowered) => all.push(lowered),
-            Err(refusals) => faults.extend(refusals.into_iter().map(|refusal| (index, refusal))),
-        }
-    }
-    if faults.is_empty() { Ok(all) } else { Err(faults) }
+) -> Result<Lowered<Context>, Vec<Diagnostic>> {
+    let context = &|m: &Module, allowed| {
+        let mut cx = Context::new(m, options, allowed);
+        cx.agreement = agreement.clone();
+        cx
+    };
+    let Options { spec_constants, entry_points, allow: allowed, .. } = options;
+    Job { module, spec_constants, entry_points, allowed, admission: ADMISSION, passes: passes::ALL, context }.lower()
+}
+
+fn interfaces(modules: &[Lowered<Context>]) -> Vec<Interfaces<'_>> {
+    modules.iter().map(|it| Interfaces { entry_points: &it.m.entry_points, signatures: &it.cx.signatures }).collect()
 }
 
 fn finish(
     modules: &[ValidModule<'_>],
-    lowered: &mut [Lowered<'_>],
+    lowered: &mut [Lowered<Context>],
     options: &Options,
     is_linked: bool,
 ) -> Result<Vec<Translation>, Vec<Fault>> {
@@ -82,8 +94,8 @@ fn finish(
     {
         // One entry point has nothing to conflict with.
         let text = write::write(m, cx).map_err(|error| fault((0, error)))?.text;
-        cx.warnings.extend(conflicts::unbindable_format(m, cx));
-        return Ok(vec![Translation { text, reflection: None, warnings: std::mem::take(&mut cx.warnings) }]);
+        cx.report.warnings.extend(conflicts::unbindable_format(m, cx));
+        return Ok(vec![Translation { text, reflection: None, warnings: std::mem::take(&mut cx.report.warnings) }]);
     }
     let mut finished = Vec::with_capacity(lowered.len());
     for (index, Lowered { m, cx }) in lowered.iter().enumerate() {
@@ -96,14 +108,10 @@ fn finish(
     let reflections: Vec<_> =
         finished.iter().map(|own| options.reflect.then(|| reflection::reflect(own, &finished))).collect();
     let translation = |(Finished { m, cx, written, .. }, reflection)| {
-        let mut warnings = cx.warnings.clone();
+        let mut warnings = cx.report.warnings.clone();
         warnings.extend(conflict.as_ref().map(conflicts::Conflict::warning));
         warnings.extend(conflicts::unbindable_format(m, cx));
         Translation { text: written.text, reflection, warnings }
     };
     Ok(finished.into_iter().zip(reflections).map(translation).collect())
-}
-
-fn place(instruction: u32) -> Place {
-    Place { instruction, word: None }
 }

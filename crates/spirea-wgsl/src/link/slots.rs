@@ -5,14 +5,18 @@
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
+use spirea_back::descriptor::{Descriptor, Part, Slot, Source};
+use spirea_back::link::Fault;
+use spirea_back::refusal::UNSUPPORTED_RESOURCE;
+use spirea_back::resource::{Access, Resource, SamplerRole};
+use spirea_back::runner::Lowered;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::analysis::Usage;
-use spirea_ir::*;
+use spirea_ir::{GlobalId, Module, Result, Space, Type};
 
-use super::{Fault, Lowered};
-use crate::context::{Access, Context, Resource, SamplerRole};
-use crate::refusal::{IRREGULAR_SLOT, UNSUPPORTED_RESOURCE};
-use crate::{Descriptor, Options, Part, Slot, Source};
+use crate::context::Context;
+use crate::options::Options;
+use crate::refusal::IRREGULAR_SLOT;
 
 /// Far more than any device has. A layout lists every group below its last.
 const MAX_GROUPS: u32 = 1024;
@@ -48,7 +52,7 @@ fn by_rule(source: Source, options: &Options) -> (u32, Option<u32>) {
 
 /// Places the resources of all the modules, so that a slot means the same in each.
 pub(super) fn assign_slots(
-    modules: &mut [Lowered<'_>],
+    modules: &mut [Lowered<Context>],
     options: &Options,
     is_linked: bool,
 ) -> std::result::Result<(), Fault> {
@@ -65,7 +69,7 @@ pub(super) fn assign_slots(
 
     let mut slots = Slots { taken: FxHashSet::with_capacity_and_hasher(order.len(), FxBuildHasher), is_linked };
     let mut displaced = Vec::new();
-    let place = |modules: &mut [Lowered<'_>], sharers: &[(Source, usize, usize)], slot| {
+    let place = |modules: &mut [Lowered<Context>], sharers: &[(Source, usize, usize)], slot| {
         sharers.iter().for_each(|&(_, module, index)| modules[module].cx.resources[index].slot = Some(slot));
     };
     for sharers in order.chunk_by(|a, b| a.0 == b.0) {
@@ -93,7 +97,8 @@ pub(super) fn assign_slots(
     for (sharers, group) in displaced {
         let (_, module, index) = sharers[0];
         let Lowered { m, cx } = &mut modules[module];
-        let slot = slots.take_free(m, &mut cx.warnings, &cx.resources[index], group).map_err(|it| (module, it))?;
+        let slot =
+            slots.take_free(m, &mut cx.report.warnings, &cx.resources[index], group).map_err(|it| (module, it))?;
         place(modules, sharers, slot);
     }
     for (module, Lowered { m, cx }) in modules.iter_mut().enumerate() {
@@ -103,8 +108,8 @@ pub(super) fn assign_slots(
     Ok(())
 }
 
-fn declaration(m: &Module, resource: &Resource) -> spirea_diagnostic::Place {
-    super::place(m[m.globals[resource.global].place].origin)
+fn declaration(m: &Module, resource: &Resource) -> u32 {
+    m[m.globals[resource.global].place].origin
 }
 
 struct Slots {
@@ -138,7 +143,7 @@ impl Slots {
 }
 
 /// HLSL spells a combined image sampler as a texture and a sampler with one binding.
-fn name_samplers(modules: &mut [Lowered<'_>]) {
+fn name_samplers(modules: &mut [Lowered<Context>]) {
     let ty = |m: &Module, it: &Resource| m.ty(m.globals[it.global].place);
     let mut textures = SmallVec::<[Source; 16]>::new();
     for Lowered { m, cx } in &*modules {
@@ -155,7 +160,7 @@ fn name_samplers(modules: &mut [Lowered<'_>]) {
 }
 
 /// Where a sampler has several roles in the pipeline, all but the least are twins.
-fn name_twins(modules: &mut [Lowered<'_>]) {
+fn name_twins(modules: &mut [Lowered<Context>]) {
     let resources = modules.iter().flat_map(|it| &it.cx.resources);
     let mut roles: SmallVec<[_; 16]> = resources.filter_map(|it| Some((it.source, it.role?))).collect();
     roles.sort_unstable();
@@ -177,7 +182,7 @@ fn rename(resource: &mut Resource, new: Part) {
 
 /// Variables may share a descriptor, but one entry point of WGSL may use only one of them. Those of one type are
 /// merged, and the others bind the descriptor again.
-fn resolve_aliases(m: &mut Module, cx: &mut Context<'_>, slots: &mut Slots) -> Result {
+fn resolve_aliases(m: &mut Module, cx: &mut Context, slots: &mut Slots) -> Result {
     if !cx.resources.windows(2).any(|pair| pair[0].slot == pair[1].slot) {
         return Ok(());
     }
@@ -187,7 +192,7 @@ fn resolve_aliases(m: &mut Module, cx: &mut Context<'_>, slots: &mut Slots) -> R
     for aliases in cx.resources.chunk_by(|a, b| a.slot == b.slot) {
         let mut used: Vec<_> = aliases.iter().filter(|it| usage.is_used(it.global)).copied().collect();
         let place = |m: &Module, it: &Resource| m.globals[it.global].place;
-        let kind = |it: &Resource| (m.ty(place(m, it)), m.globals[it.global].space, it.access, it.format);
+        let kind = |it: &Resource| (m.ty(place(m, it)), m.globals[it.global].space, it.access, cx.format_of(it));
         if used.windows(2).all(|pair| kind(&pair[0]) == kind(&pair[1])) {
             used.iter().for_each(|alias| m.replace(place(m, alias), place(m, &used[0])));
             let is_filtered = used.iter().any(|it| it.is_filtered);
@@ -202,7 +207,8 @@ fn resolve_aliases(m: &mut Module, cx: &mut Context<'_>, slots: &mut Slots) -> R
                 return Err(error.help("give each variable a binding of its own"));
             }
             for view in &mut used[1..] {
-                view.slot = Some(slots.take_free(m, &mut cx.warnings, view, view.slot.map_or(0, |slot| slot.group))?);
+                view.slot =
+                    Some(slots.take_free(m, &mut cx.report.warnings, view, view.slot.map_or(0, |slot| slot.group))?);
             }
         }
         kept.extend(used);

@@ -1,9 +1,14 @@
 //! Turns barriers into WGSL's three, each of which waits for the workgroup and orders one kind of memory.
 
-use super::prelude::*;
-use super::uniform_loads::prove_barriers_uniform;
+use spirea_back::refusal::UNSUPPORTED_OPERATION;
+use spirea_back::resource::Access;
+use spirea_ir::analysis::{Scopes, Usage};
+use spirea_ir::{Edit, Effects, Has, Module, Op, Result, Scope, Space, Stage, Type, Value};
 
-pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
+use super::uniform_loads::prove_barriers_uniform;
+use crate::context::Context;
+
+pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context) -> Result {
     if !m.has(Has::BARRIER) {
         return Ok(());
     }
@@ -52,7 +57,7 @@ pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
         for (name, is_needed) in calls {
             if is_needed && !run.contains(&name) {
                 run.push(name);
-                call(m, name, Effects::all(), Type::Void, &[]);
+                m.call_intrinsic(name, Effects::all(), Type::Void, &[]);
             }
         }
         Edit::Remove

@@ -2,7 +2,7 @@
 //!
 //! The analysis does not look at conditions, so `break if false` is a way out.
 
-use super::prelude::*;
+use spirea_ir::{Block, Edit, Function, Has, Module, Op, Type, Value};
 
 /// How control can leave a statement.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -68,13 +68,7 @@ pub(super) fn complete_control_flow(m: &mut Module) {
         let Function { body, result, .. } = m.functions[function];
         // Where the end cannot be reached, naga still wants a `return` there.
         if result != Type::Void && m.blocks[body].last().is_none_or(|&last| m.op(last) != Op::Return) {
-            m.append(body, |m| return_anything(m, function));
+            m.append(body, |m| m.return_anything(function));
         }
     }
-}
-
-pub(super) fn return_anything(m: &mut Module, function: FunctionId) {
-    let ty = m.functions[function].result;
-    let result: Values = (ty != Type::Void).then(|| m.zero(ty)).into_iter().collect();
-    m.statement(Op::Return, &result);
 }

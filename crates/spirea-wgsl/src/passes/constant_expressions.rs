@@ -4,10 +4,12 @@
 //! that never runs. An operand that has been through a `let` is no longer known. naga still finds a divisor, a shift or
 //! an index behind one, so those go through a variable.
 
-use rustc_hash::FxHashSet;
+use spirea_back::print::literals::is_finite_literal;
+use spirea_back::refusal::UNSUPPORTED_OPERATION;
+use spirea_ir::{Arena, Binary, Edit, Has, Kind, Length, Math, Module, Name, Op, Result, Scalar, Type, Value, Values};
 
-use super::prelude::*;
 use super::subgroups::MAX_LANES;
+use crate::context::Context;
 
 /// When WGSL knows a value.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +22,7 @@ enum Known {
     AtOnce,
 }
 
-pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context<'_>) -> Result {
+pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context) -> Result {
     m.rewrite(m.overrides, |m, value| without_failure(m, value).map_or(Edit::Keep, Edit::Replace));
     let mut deferrer = Deferrer { known: m.value_table(), has_overrides: !m.blocks[m.overrides].is_empty() };
     let has_infinities = m.has(Has::INFINITY);
@@ -77,17 +79,6 @@ fn without_failure(m: &mut Module, value: Value) -> Option<Value> {
     Some(if all_numbers(m, left, |it| it == 1.0) { power } else { m.binary(Binary::Multiply, left, power) })
 }
 
-pub(super) fn is_finite_literal(m: &Module, value: Value) -> bool {
-    /// A literal may hold another one twice, so each is looked at once.
-    fn is_finite(m: &Module, literal: Value, seen: &mut FxHashSet<Value>) -> bool {
-        match (m.op(literal), m.ty(literal)) {
-            (Op::Constant(bits), Type::Scalar(scalar)) => scalar.kind != Kind::Float || scalar.decode(bits).is_finite(),
-            _ => !seen.insert(literal) || m.args(literal).all(|part| is_finite(m, part, seen)),
-        }
-    }
-    m.op(value).is_literal() && (!m.has(Has::INFINITY) || is_finite(m, value, &mut FxHashSet::default()))
-}
-
 /// WGSL has no way to write an infinity or a NaN, but can cast the bits of one.
 fn without_infinities(m: &mut Module, value: Value) -> Value {
     match (m.op(value), m.ty(value)) {
@@ -137,13 +128,13 @@ struct Deferrer {
 }
 
 impl Deferrer {
-    #[inline(always)]
+    #[inline]
     fn when(&self, m: &Module, value: Value) -> Known {
         if m.op(value).is_literal() { Known::AtOnce } else { self.known.get(value).copied().unwrap_or_default() }
     }
 
     /// A quick test that clears most instructions.
-    #[inline(always)]
+    #[inline]
     fn is_plainly_safe(&self, m: &Module, value: Value) -> bool {
         let first = m.arg(value, 0);
         match m.op(value) {
@@ -208,7 +199,7 @@ impl Deferrer {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_safe_index(&self, m: &Module, ty: Type, index: Value) -> bool {
         if matches!(ty, Type::Struct(_)) || self.when(m, index) == Known::AtRunTime {
             return true;

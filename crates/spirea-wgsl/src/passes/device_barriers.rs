@@ -3,13 +3,15 @@
 //! Workgroups can pass data to each other only through a coherent resource that the shader both writes and reads.
 
 use rustc_hash::FxHashMap;
+use spirea_back::approximation::Approximation;
+use spirea_back::descriptor::Source;
+use spirea_back::resource::Resource;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{Atomic, Edit, Has, Image, Marks, Module, Op, Result, Scope, Space, Stage, Value};
 
-use crate::context::{Context, Resource};
-use crate::{Approximation, Source};
+use crate::context::Context;
 
-pub(super) fn check_device_barriers(m: &mut Module, cx: &mut Context<'_>) -> Result {
+pub(super) fn check_device_barriers(m: &mut Module, cx: &mut Context) -> Result {
     if !m.has(Has::BARRIER) {
         return Ok(());
     }
@@ -24,7 +26,7 @@ pub(super) fn check_device_barriers(m: &mut Module, cx: &mut Context<'_>) -> Res
                 // There is no workgroup to order memory for.
                 return Ok(if orders_channel || barrier.waits.is_some() { Edit::Keep } else { Edit::Remove });
             } else if orders_channel && barrier.scope == Scope::Device {
-                cx.approximate(m, Approximation::DeviceBarrier)?;
+                cx.report.approximate(m, Approximation::DeviceBarrier)?;
             }
             Ok(Edit::Keep)
         })?;
@@ -40,7 +42,7 @@ struct Traffic {
 }
 
 /// The space of each descriptor that can carry data between workgroups. Several variables may be one descriptor.
-fn find_channels(m: &Module, cx: &Context<'_>) -> Vec<Space> {
+fn find_channels(m: &Module, cx: &Context) -> Vec<Space> {
     let is_coherent = |marks: Marks| marks.intersects(Marks::COHERENT | Marks::VOLATILE);
     let has_such_member = |ty| m.types.members(ty).iter().any(|member| is_coherent(member.marks));
     let is_declared_so =

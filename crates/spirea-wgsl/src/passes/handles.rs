@@ -1,56 +1,20 @@
 //! Gives each texture and sampler the type that its uses need, and splits the combined ones.
 
+use spirea_back::lower::handles::{LoweredHandle, Uses, find_uses, lower_samplers};
+use spirea_back::refusal::UNSUPPORTED_TEXTURE;
+use spirea_back::resource::{Access, Resource};
+use spirea_ir::{Dim, Kind, Marks, Module, Result, Scalar, Space, Texture, Type};
+
 use super::images;
-use super::prelude::*;
-use crate::StorageFormat;
+use crate::context::Context;
+use crate::formats::StorageFormat;
 
-/// How the shader uses one texture, one sampler, or both halves of a combined one.
-#[derive(Clone, Copy, Default)]
-struct Uses {
-    first: Option<u32>,
-    is_compared: bool,
-    /// It is used in a way that WGSL's depth textures cannot be.
-    needs_color: bool,
-    /// It is used in a way that WGSL's 1D textures cannot be.
-    needs_2d: bool,
-    is_read: bool,
-    is_written: bool,
-}
-
-/// One instruction that reads a texture through a sampler.
-struct Sample {
-    texture: GlobalId,
-    sampler: GlobalId,
-    compares: bool,
-}
-
-/// What one global became.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Lowered {
-    pub texture: Option<Texture>,
-    /// A sampler for each [`SamplerRole`] that it has.
-    pub samplers: [Value; 3],
-    pub is_written: bool,
-    can_be_filtered: bool,
-}
-
-impl Lowered {
-    /// The role of a sampler that reads this texture.
-    pub(super) fn role(&self, compares: bool) -> SamplerRole {
-        match (compares, self.can_be_filtered) {
-            (true, _) => SamplerRole::Comparison,
-            (false, true) => SamplerRole::Filtering,
-            (false, false) => SamplerRole::NonFiltering,
-        }
-    }
-}
-
-pub(super) fn lower_handles(m: &mut Module, cx: &mut Context<'_>) -> Result {
+pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
     if !m.globals.values().iter().any(|global| global.space == Space::Handle) {
         return Ok(());
     }
     let (uses, samples) = find_uses(m);
-    let mut lowered = m.globals.side_table::<Lowered>();
+    let mut lowered = m.globals.side_table::<LoweredHandle>();
     for mut resource in std::mem::take(&mut cx.resources) {
         let (global, uses) = (resource.global, uses[resource.global]);
         let place = m.globals[global].place;
@@ -68,7 +32,7 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context<'_>) -> Result {
         }
         cx.resources.push(resource);
     }
-    lower_samplers(m, cx, &samples, &mut lowered);
+    lower_samplers(m, &mut cx.resources, &samples, &mut lowered);
     images::lower_images(m, cx, &lowered)?;
     for (global, lowered) in lowered.iter() {
         let place = m.globals[global].place;
@@ -77,36 +41,9 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context<'_>) -> Result {
     Ok(())
 }
 
-fn find_uses(m: &Module) -> (Arena<GlobalId, Uses>, Vec<Sample>) {
-    let mut all = m.globals.side_table::<Uses>();
-    let mut all_samples = Vec::new();
-    m.visit_all(|_, value| {
-        let Op::Image(op) = m.op(value) else { return };
-        let args = ImageArgs::from_operands(m.args(value));
-        let (texture, sampler) = m.texture_and_sampler(args.image);
-        let has = |operands: &[Value]| operands.iter().any(|&operand| operand != Value::NONE);
-        let (compares, samples) = (has(&[args.reference]), images::takes_sampler(op));
-        if let Some(uses) = m.global_of(texture).map(|global| &mut all[global]) {
-            uses.first.get_or_insert(m[value].origin);
-            uses.is_compared |= compares;
-            uses.needs_color |=
-                !compares && has(&[args.bias, args.gradient_x]) || m.constant_index(args.component) > Some(0);
-            uses.needs_2d |= samples && has(&[args.bias, args.level, args.gradient_x, args.offset, args.reference]);
-            // WebGPU's 1D textures have one level.
-            uses.needs_2d |= op == Image::Levels || has(&[args.level]) && m.constant_index(args.level) != Some(0);
-            uses.is_read |= op == Image::Load;
-            uses.is_written |= op == Image::Store;
-        }
-        if let Some((texture, sampler)) = m.global_of(texture).zip(m.global_of(sampler)).filter(|_| samples) {
-            all_samples.push(Sample { texture, sampler, compares });
-        }
-    });
-    (all, all_samples)
-}
-
 fn texture_type(
     m: &Module,
-    cx: &Context<'_>,
+    cx: &mut Context,
     resource: &mut Resource,
     declared: Texture,
     uses: Uses,
@@ -114,6 +51,9 @@ fn texture_type(
     let refuse =
         |what: &str, help: &str| Err(m.refuse(UNSUPPORTED_TEXTURE, format_args!("WGSL has no {what}")).help(help));
     let options = cx.options_of(resource);
+    // What WGSL's depth textures cannot do, and its 1D textures.
+    let needs_color = uses.is_biased || uses.has_color_gathered;
+    let needs_2d = uses.has_sample_operands || uses.has_levels;
     let mut texture = declared;
     if declared.texel.bits != 32 {
         return refuse("textures whose texels are not 32 bits wide to the shader", "use 32-bit types");
@@ -126,7 +66,8 @@ fn texture_type(
     }
     if let Some(format) = declared.storage {
         let chosen = options.storage_format.or(cx.options.storage_format.filter(|_| uses.is_written));
-        resource.format = StorageFormat::of(format).or(chosen).filter(|_| !declared.is_multisampled);
+        let format = StorageFormat::of(format).or(chosen).filter(|_| !declared.is_multisampled);
+        cx.formats.extend(format.map(|format| (resource.global, format)));
         resource.access = match (uses.is_read, uses.is_written) {
             (true, true) => Access::ReadWrite,
             (false, true) => Access::Write,
@@ -135,7 +76,7 @@ fn texture_type(
             }
             _ => Access::Read,
         };
-        match resource.format {
+        match format {
             Some(format) if (format.texel().kind == Kind::Float) == (declared.texel.kind == Kind::Float) => {
                 texture.texel = format.texel();
             }
@@ -151,14 +92,14 @@ fn texture_type(
         }
     }
     let can_be_depth = texture.storage.is_none() && declared.texel == Scalar::F32 && declared.dim != Dim::Dim3D;
-    texture.is_depth = uses.is_compared || options.is_depth || declared.is_depth && can_be_depth && !uses.needs_color;
-    if texture.is_depth && (uses.needs_color || !can_be_depth) {
+    texture.is_depth = uses.is_compared || options.is_depth || declared.is_depth && can_be_depth && !needs_color;
+    if texture.is_depth && (needs_color || !can_be_depth) {
         let what = "depth textures that are 3D, are not of floats, or are sampled with a bias or gradients";
         return refuse(what, "bind the texture a second time for the uses that do not compare");
     }
     let is_widened = resource.descriptor().is_some_and(|it| cx.agreement.widened.contains(&it));
     match declared.dim {
-        Dim::Dim1D if uses.needs_2d || is_widened || declared.is_arrayed || texture.is_depth => {
+        Dim::Dim1D if needs_2d || is_widened || declared.is_arrayed || texture.is_depth => {
             texture.dim = Dim::Dim2D;
         }
         Dim::Cube if declared.storage.is_some() => (texture.dim, texture.is_arrayed) = (Dim::Dim2D, true),
@@ -172,67 +113,4 @@ fn texture_type(
         return refuse("multisampled textures that are not 2D", "use a 2D texture");
     }
     Ok(texture)
-}
-
-/// Gives each sampler a variable for each of its roles. All have the sampler's source until slots are given, since the
-/// other stages may add roles.
-fn lower_samplers(m: &mut Module, cx: &mut Context<'_>, samples: &[Sample], lowered: &mut Arena<GlobalId, Lowered>) {
-    let mut has_role = m.globals.small_table::<[bool; 3]>();
-    let mut is_filtered = m.globals.small_table::<bool>();
-    for sample in samples {
-        let role = lowered[sample.texture].role(sample.compares);
-        has_role[sample.sampler][role as usize] = true;
-        is_filtered[sample.texture] |= role == SamplerRole::Filtering;
-    }
-    for index in 0..cx.resources.len() {
-        let global = cx.resources[index].global;
-        cx.resources[index].is_filtered = is_filtered[global];
-        if let Type::Sampler { .. } | Type::Combined(_) = m.ty(m.globals[global].place) {
-            let roles = SamplerRole::ALL.into_iter().filter(|&role| has_role[global][role as usize]);
-            declare_samplers(m, cx, index, roles, &mut lowered[global]);
-        }
-    }
-}
-
-/// Declares the samplers of the resource at `index`. One that is never used compares if its texture is of depth.
-fn declare_samplers(
-    m: &mut Module,
-    cx: &mut Context<'_>,
-    index: usize,
-    mut roles: impl Iterator<Item = SamplerRole>,
-    lowered: &mut Lowered,
-) {
-    let Resource { global, mut source, .. } = cx.resources[index];
-    let Inst { name, origin, .. } = m[m.globals[global].place];
-    m.origin = origin;
-    let first = roles.next();
-    let is_depth = lowered.texture.is_some_and(|it| it.is_depth);
-    let ty = |role: Option<SamplerRole>| Type::Sampler {
-        compares: role.map_or(is_depth, |it| it == SamplerRole::Comparison),
-    };
-    let is_combined = lowered.texture.is_some();
-    if is_combined && let Source::Descriptor { part, .. } = &mut source {
-        *part = Part::Sampler;
-    }
-    let add = |m: &mut Module, cx: &mut Context<'_>, role, suffix| {
-        let name = m.derive_name(name, suffix);
-        let global = m.add_global(name, ty(role), Space::Handle);
-        cx.resources.push(Resource { role, ..Resource::new(global, source) });
-        m.globals[global].place
-    };
-    let place = if is_combined {
-        add(m, cx, first, "sampler")
-    } else {
-        let place = m.globals[global].place;
-        m[place].ty = ty(first);
-        cx.resources[index].role = first;
-        place
-    };
-    if let Some(role) = first {
-        lowered.samplers[role as usize] = place;
-    }
-    for role in roles {
-        let suffix = if role == SamplerRole::Comparison { "comparison" } else { "non_filtering" };
-        lowered.samplers[role as usize] = add(m, cx, Some(role), suffix);
-    }
 }

@@ -1,15 +1,17 @@
 //! Turns image instructions into calls of WGSL's texture functions.
 
+use spirea_back::approximation::Approximation;
+use spirea_back::lower::handles::LoweredHandle;
+use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_diagnostic::Diagnostic;
+use spirea_ir::{
+    Arena, Binary, BuiltIn, Dim, Edit, Effects, GlobalId, Image, ImageArgs, Kind, Math, Module, Op, Result, Scalar,
+    Texture, Type, Value, Values,
+};
 
-use super::handles::Lowered;
-use super::prelude::*;
+use crate::context::{Context, add_once};
 
-pub(super) fn takes_sampler(op: Image) -> bool {
-    matches!(op, Image::Sample | Image::SampleProjected | Image::Gather)
-}
-
-pub(super) fn lower_images(m: &mut Module, cx: &mut Context<'_>, lowered: &Arena<GlobalId, Lowered>) -> Result {
+pub(super) fn lower_images(m: &mut Module, cx: &mut Context, lowered: &Arena<GlobalId, LoweredHandle>) -> Result {
     m.try_rewrite_all(|m, value| {
         let Op::Image(op) = m.op(value) else { return Ok(Edit::Keep) };
         let mut args = ImageArgs::from_operands(m.args(value));
@@ -58,9 +60,9 @@ fn axes(texture: Texture) -> u32 {
     }
 }
 
-struct TextureAccess<'a, 'o> {
+struct TextureAccess<'a> {
     m: &'a mut Module,
-    cx: &'a mut Context<'o>,
+    cx: &'a mut Context,
     args: ImageArgs,
     place: Value,
     sampler: Value,
@@ -69,14 +71,14 @@ struct TextureAccess<'a, 'o> {
     texture: Texture,
 }
 
-impl TextureAccess<'_, '_> {
+impl TextureAccess<'_> {
     /// Calls a texture function with the operands that are there.
     fn call(&mut self, name: &'static str, effects: Effects, ty: Type, operands: &[Value]) -> Value {
         let present: Values = operands.iter().filter_map(|operand| operand.get()).collect();
         if effects == Effects::CONVERGES {
             add_once(&mut self.cx.silenced, "derivative_uniformity");
         }
-        call(self.m, name, effects, ty, &present)
+        self.m.call_intrinsic(name, effects, ty, &present)
     }
 
     /// A function that gives a texel, which from a depth texture is only the first component.
@@ -143,7 +145,7 @@ impl TextureAccess<'_, '_> {
             return Err(self.refuse("sample a texture of integers", "read it with `texelFetch`"));
         }
         if self.args.min_level != Value::NONE {
-            self.cx.approximate(self.m, Approximation::MinLevel)?;
+            self.cx.report.approximate(self.m, Approximation::MinLevel)?;
         }
         let [position, layer] = self.coordinates(is_projected);
         let offset = (self.small_offset(self.args.offset)).ok_or_else(|| {
@@ -156,7 +158,7 @@ impl TextureAccess<'_, '_> {
         let effects = if is_implicit { Effects::CONVERGES } else { Effects::empty() };
         if reference != Value::NONE {
             if [bias, level, dx, dy].iter().any(|&it| it != Value::NONE && !self.is_zero(it)) {
-                self.cx.approximate(self.m, Approximation::ShadowLevel)?;
+                self.cx.report.approximate(self.m, Approximation::ShadowLevel)?;
             }
             let name = if is_implicit { "textureSampleCompare" } else { "textureSampleCompareLevel" };
             return Ok(self.call(name, effects, Type::F32, &[place, sampler, position, layer, reference, offset]));

@@ -3,22 +3,28 @@
 //! WGSL has no way to ask for that. So their operands and results pass through integer arithmetic that changes nothing,
 //! in a way that takes number theory to see.
 
-use spirea_ir::{Edit, Has, Kind, Marks, Module, Name, Op, Result, Scalar, Space, Type, Value};
+use spirea_back::approximation::Approximation;
+use spirea_back::helper::{Helper, named};
+use spirea_ir::{Binary, Edit, Has, Kind, Marks, Module, Name, Op, Result, Scalar, Space, Type, Value};
 
-use crate::Approximation;
 use crate::context::Context;
-use crate::intrinsics::Helper;
 
-const PRECISE: Helper = Helper {
+const PRECISE: Helper<1> = Helper {
     name: "precise",
-    text: "(x: $T) -> $T {
-    // No square is 5, so this is x. It keeps the compiler from rearranging the arithmetic around it.
-    let bits = bitcast<$U>(x);
-    return bitcast<$T>(bits ^ $U(bits * bits == $U(5u)));
-}",
+    comment: "No square is 5, so this is x. It keeps the compiler from rearranging the arithmetic around it.",
+    params: ["x"],
+    body: |m, [x]| {
+        let bits = m.with_kind(x, Kind::Unsigned);
+        named(m, "bits", bits);
+        let square = m.binary(Binary::Multiply, bits, bits);
+        let never = m.binary_with(Binary::Equal, square, 5);
+        let zero = m.convert(never, m.ty(bits));
+        let same = m.binary(Binary::Xor, bits, zero);
+        m.bitcast(same, m.ty(x))
+    },
 };
 
-pub(super) fn keep_precise_operations(m: &mut Module, cx: &mut Context<'_>) -> Result {
+pub(super) fn keep_precise_operations(m: &mut Module, cx: &mut Context) -> Result {
     if !m.has(Has::PRECISE) {
         return Ok(());
     }
@@ -26,8 +32,8 @@ pub(super) fn keep_precise_operations(m: &mut Module, cx: &mut Context<'_>) -> R
         let is_arithmetic = matches!(m.op(value), Op::Binary(_) | Op::Math(_)) && is_float(m, value);
         if !is_arithmetic || !m[value].marks.contains(Marks::PRECISE) {
             return Ok(Edit::Keep);
-        } else if cx.options.allow.contains(&Approximation::NoContraction) {
-            return cx.approximate(m, Approximation::NoContraction).map(|()| Edit::Keep);
+        } else if cx.report.allows(Approximation::NoContraction) {
+            return cx.report.approximate(m, Approximation::NoContraction).map(|()| Edit::Keep);
         }
         let operation = m.copy(value);
         m[operation].name = Name::NONE;
@@ -54,8 +60,7 @@ fn is_opaque(m: &Module, value: Value) -> bool {
     let value = sources.take(MAX_STEPS).last().unwrap_or(value);
     match m.op(value) {
         Op::Load => m.global_of(m.arg(value, 0)).is_some_and(|it| m.globals[it].space == Space::Uniform),
-        Op::Intrinsic(id) => m.intrinsics[id].name.starts_with(PRECISE.name),
-        op => op.is_literal(),
+        op => op.is_literal() || PRECISE.gives(m, value),
     }
 }
 
@@ -68,6 +73,6 @@ fn hide(m: &mut Module, value: Value) -> Value {
         });
     }
     let wide = m.convert(value, ty.with_scalar(Scalar::F32));
-    let hidden = PRECISE.call(m, m.ty(wide), &[wide]);
+    let hidden = PRECISE.call(m, [wide]);
     m.convert(hidden, ty)
 }

@@ -1,8 +1,12 @@
 //! Refuses derivatives outside fragment shaders, and workgroup memory outside compute shaders.
 
-use super::prelude::*;
+use spirea_back::refusal::UNSUPPORTED_OPERATION;
+use spirea_ir::analysis::Usage;
+use spirea_ir::{Effects, Module, Op, Result, Space, Stage, Value};
 
-pub(super) fn check_stages(m: &mut Module, cx: &mut Context<'_>) -> Result {
+use crate::context::Context;
+
+pub(super) fn check_stages(m: &mut Module, cx: &mut Context) -> Result {
     if cx.silenced.contains(&"derivative_uniformity") {
         let help = "sample at an explicit level, and take differences of values by hand";
         only_in(m, Stage::Fragment, "derivatives only in fragment shaders", help, |m, value| match m.op(value) {

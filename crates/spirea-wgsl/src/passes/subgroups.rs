@@ -1,11 +1,18 @@
 //! Turns subgroup and quad operations into calls of WGSL's functions, which take numbers but not Booleans.
 
-use super::prelude::*;
+use spirea_back::refusal::UNSUPPORTED_OPERATION;
+use spirea_ir::analysis::Usage;
+use spirea_ir::{
+    Binary, BuiltIn, Edit, Effects, Has, Kind, Length, Module, Op, Reduction, Result, Scalar, Stage, Subgroup, Type,
+    Value, Values,
+};
+
+use crate::context::{Context, Enable, add_once};
 
 /// The most invocations in a subgroup.
 pub(super) const MAX_LANES: u32 = 128;
 
-pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context<'_>) -> Result {
+pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context) -> Result {
     if !m.has(Has::SUBGROUP) {
         return Ok(());
     }
@@ -73,14 +80,15 @@ fn lower(m: &mut Module, op: Subgroup, ty: Type, mut args: Values) -> Value {
         ClusteredReduce(reduction) => return reduce_clusters(m, reduction, args[0], args[1]),
     };
 
-    call(m, name, Effects::CONVERGES, ty, &args)
+    m.call_intrinsic(name, Effects::CONVERGES, ty, &args)
 }
 
 /// WGSL wants a literal lane, so this reads all four.
 fn quad_broadcast(m: &mut Module, value: Value, lane: Value) -> Value {
     let ty = m.ty(value);
     let all = m.types.array(ty, Length::Fixed(4));
-    let all = m.construct_with(all, |m, each| call(m, "quadBroadcast", Effects::CONVERGES, ty, &[value, each]));
+    let all =
+        m.construct_with(all, |m, each| m.call_intrinsic("quadBroadcast", Effects::CONVERGES, ty, &[value, each]));
     m.extract(all, lane)
 }
 
@@ -104,8 +112,8 @@ fn reducer(reduction: Reduction, ty: Type) -> (&'static str, f64) {
 
 fn scan(m: &mut Module, reduction: Reduction, value: Value, covers: Binary) -> Value {
     let one = m.u32(1);
-    let [rank, active] =
-        ["subgroupExclusiveAdd", "subgroupAdd"].map(|name| call(m, name, Effects::CONVERGES, Type::U32, &[one]));
+    let [rank, active] = ["subgroupExclusiveAdd", "subgroupAdd"]
+        .map(|name| m.call_intrinsic(name, Effects::CONVERGES, Type::U32, &[one]));
     reduce_in_turns(m, reduction, value, [rank, active], covers)
 }
 
@@ -131,7 +139,7 @@ fn reduce_in_turns(
     m.count_to(turns, |m, turn| {
         let (is_covered, is_own) = (m.binary(covers, own, turn), m.binary(Binary::Equal, own, turn));
         let share = m.select(is_covered, value, identity);
-        let (reduced, kept) = (call(m, name, Effects::CONVERGES, ty, &[share]), m.load(result));
+        let (reduced, kept) = (m.call_intrinsic(name, Effects::CONVERGES, ty, &[share]), m.load(result));
         let chosen = m.select(is_own, reduced, kept);
         m.store(result, chosen);
     });

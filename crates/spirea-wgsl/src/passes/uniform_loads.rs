@@ -3,16 +3,15 @@
 //! A load of workgroup memory that all invocations make together can be made uniform. It then waits for the workgroup.
 
 use rustc_hash::FxHashSet;
-use spirea_diagnostic::{Diagnostic, Place};
+use spirea_diagnostic::Diagnostic;
 use spirea_ir::{Edit, Effects, FunctionId, Module, Op, Result, Space, Type, Value, Values};
 
 use super::uniformity::{Divergence, Mending, VARIES, analyse};
 use super::variable_causes::CALLER;
 use crate::context::Context;
-use crate::intrinsics::call;
 use crate::refusal::NON_UNIFORM_BARRIER;
 
-pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context<'_>) -> Result {
+pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context) -> Result {
     let mut mending = Mending::default();
     if analyse(m, cx, &mending).is_ok() {
         return Ok(());
@@ -37,11 +36,7 @@ pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context<'_>) -> Result
 }
 
 /// Mending a load whose address depends on a parameter asks the callers for a uniform argument, so that comes second.
-fn try_mending(
-    m: &Module,
-    cx: &Context<'_>,
-    mending: &mut Mending,
-) -> std::result::Result<FxHashSet<Value>, Divergence> {
+fn try_mending(m: &Module, cx: &Context, mending: &mut Mending) -> std::result::Result<FxHashSet<Value>, Divergence> {
     mending.allowed = CALLER;
     analyse(m, cx, mending).or_else(|divergence| {
         mending.allowed = !VARIES;
@@ -93,20 +88,19 @@ fn load_uniformly(m: &mut Module, place: Value) -> Value {
             m.extract(vector, component)
         }
         None => {
-            let ty = if let Type::Atomic(held) = m.ty(place) { Type::Scalar(held) } else { m.ty(place) };
-            call(m, "workgroupUniformLoad", Effects::all(), ty, &[place])
+            let ty = m.ty(place).held();
+            m.call_intrinsic("workgroupUniformLoad", Effects::all(), ty, &[place])
         }
     }
 }
 
 fn refuse(m: &Module, &Divergence { barrier, branch }: &Divergence) -> Diagnostic {
-    let place = |value: Value| Place { instruction: m[value].origin, word: None };
     let mut error = m
         .refuse(NON_UNIFORM_BARRIER, "WGSL cannot see that every invocation reaches this barrier")
-        .at(place(barrier))
+        .at(m[barrier].origin)
         .help("make the branches around it depend only on uniforms, read-only buffers and the workgroup's id");
     if branch != Value::NONE {
-        error = error.related(place(branch), "this condition may differ between invocations");
+        error = error.related(m[branch].origin, "this condition may differ between invocations");
     }
     let (mut exit, mut holds_barrier) = (None, false);
     for child in m.children(branch) {
@@ -116,7 +110,7 @@ fn refuse(m: &Module, &Divergence { barrier, branch }: &Divergence) -> Diagnosti
         });
     }
     match exit.filter(|&exit| !holds_barrier && m[exit].origin != m[branch].origin) {
-        Some(exit) => error.related(place(exit), "so some may leave here"),
+        Some(exit) => error.related(m[exit].origin, "so some may leave here"),
         None => error,
     }
 }

@@ -4,10 +4,12 @@
 //! grow, so a loop is walked until they stop.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirea_back::resource::read_only;
+use spirea_ir::{Arena, Block, Function, FunctionId, GlobalId, Module, Op, Space, Table, Value};
 
 use super::complete::Behavior;
-use super::prelude::*;
 use super::variable_causes::{CALLER, Causes, Lifetimes, Meeting, Variables};
+use crate::context::Context;
 
 /// The causes are this, [`CALLER`], and then the function's parameters.
 pub(super) const VARIES: Causes = 1;
@@ -65,11 +67,7 @@ pub(super) struct Mending {
 }
 
 /// The loads to make uniform and the calls to send to a twin, so that every barrier is in uniform control flow.
-pub(super) fn analyse(
-    m: &Module,
-    cx: &Context<'_>,
-    mending: &Mending,
-) -> std::result::Result<FxHashSet<Value>, Divergence> {
+pub(super) fn analyse(m: &Module, cx: &Context, mending: &Mending) -> Result<FxHashSet<Value>, Divergence> {
     let mut analysis = Analysis {
         m,
         cx,
@@ -81,7 +79,7 @@ pub(super) fn analyse(
         current: Summary::default(),
         variables: Variables::new(m),
         lifetimes: Lifetimes::of(m),
-        is_read_only: cx.read_only(m),
+        is_read_only: read_only(m, &cx.resources),
         ends: FxHashMap::default(),
         continuings: Vec::new(),
         at_loops: FxHashMap::default(),
@@ -98,7 +96,7 @@ pub(super) fn analyse(
 
 struct Analysis<'a> {
     m: &'a Module,
-    cx: &'a Context<'a>,
+    cx: &'a Context,
     mending: &'a Mending,
     /// Whether the function being walked may.
     may_wait: bool,

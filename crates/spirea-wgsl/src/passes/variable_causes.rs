@@ -3,8 +3,8 @@
 //! There is one table, with a log of its changes. So a branch costs only as much as it changes, and not a copy of all.
 
 use rustc_hash::FxHashMap;
-
-use super::prelude::*;
+use spirea_ir::analysis::Scopes;
+use spirea_ir::{Arena, Module, Op, Value};
 
 /// A bit for each cause.
 pub(super) type Causes = u64;

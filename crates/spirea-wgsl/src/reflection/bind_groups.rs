@@ -3,11 +3,14 @@
 //! Each entry is the most lenient one that the shaders allow: a float texture must be filterable only if a filtering
 //! sampler reads it, and a sampler may filter unless it reads a texture that cannot be filtered.
 
+use spirea_back::resource::{Access, Resource, SamplerRole};
 use spirea_ir::{Dim, Kind, Module, Space, Texture, Type};
 
 use super::Finished;
-use super::data::*;
-use crate::context::{Access, Context, Resource, SamplerRole};
+use super::data::{
+    BindGroup, Binding, BindingLayout, BufferType, Change, SampleType, SamplerType, StorageAccess, ViewDimension,
+};
+use crate::context::Context;
 
 pub(super) fn bind_groups(own: &Finished<'_>, pipeline: &[Finished<'_>]) -> Vec<BindGroup> {
     let mut all = Vec::with_capacity(pipeline.iter().map(|it| it.cx.resources.len()).sum());
@@ -56,9 +59,9 @@ pub(super) fn immediate_size(pipeline: &[Finished<'_>]) -> u32 {
 }
 
 /// What `resource` takes, before the filtering of a texture is considered.
-pub(crate) fn layout(m: &Module, cx: &Context<'_>, resource: &Resource) -> BindingLayout {
+pub(crate) fn layout(m: &Module, cx: &Context, resource: &Resource) -> BindingLayout {
     let global = &m.globals[resource.global];
-    match (m.ty(global.place), resource.format) {
+    match (m.ty(global.place), cx.format_of(resource)) {
         (Type::Sampler { compares }, _) => BindingLayout::Sampler {
             ty: match resource.role {
                 _ if compares => SamplerType::Comparison,

@@ -5,7 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Source, StorageFormat};
+use spirea_back::descriptor::Source;
+
+use crate::formats::StorageFormat;
 
 macro_rules! records {
     ($($(#[$meta:meta])* pub struct $name:ident $fields:tt)+) => {$(

@@ -1,10 +1,10 @@
 //! Entry points, with their inputs and outputs.
 
+use spirea_back::signature::{self, Signature};
 use spirea_ir::{self as ir, Interpolation, Module, Type};
 
-use super::data::*;
+use super::data::{ColorOutput, EntryPoint, ScalarType, Stage, Varying, VertexAttribute};
 use super::{Finished, scalar_type};
-use crate::context::{self, Signature};
 
 pub(super) fn stage(entry: &ir::EntryPoint) -> Stage {
     match entry.stage {
@@ -47,13 +47,17 @@ pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
 }
 
 /// Describes each of `all` that is not a built-in, given its location and its name.
-fn at_locations<T>(m: &Module, all: &[context::Varying], describe: fn(&context::Varying, u32, String) -> T) -> Vec<T> {
+fn at_locations<T>(
+    m: &Module,
+    all: &[signature::Varying],
+    describe: fn(&signature::Varying, u32, String) -> T,
+) -> Vec<T> {
     let mut described = Vec::with_capacity(all.len());
     described.extend(all.iter().filter_map(|it| Some(describe(it, it.io.location?, m.text(it.name).into_owned()))));
     described
 }
 
-fn varying(it: &context::Varying, location: u32, name: String) -> Varying {
+fn varying(it: &signature::Varying, location: u32, name: String) -> Varying {
     let sampling = ["center", "centroid", "sample"][it.io.sampling as usize];
     Varying {
         location,

@@ -7,7 +7,6 @@ mod entry_points;
 mod ranges;
 mod requirements;
 
-pub(crate) use bind_groups::layout;
 use data::{Reflection, ScalarType};
 use smallvec::SmallVec;
 use spirea_ir::analysis::{OverrideValues, Usage};
@@ -16,10 +15,12 @@ use spirea_ir::{Arena, EntryPoint, GlobalId, Module, Scalar, Type};
 use crate::context::Context;
 use crate::write::Written;
 
+pub(crate) use bind_groups::layout;
+
 /// A module that has been written.
 pub(crate) struct Finished<'a> {
     pub m: &'a Module,
-    pub cx: &'a Context<'a>,
+    pub cx: &'a Context,
     pub written: Written,
     /// For each entry point, the globals that it uses.
     used: SmallVec<[SmallVec<[GlobalId; 16]>; 1]>,
@@ -29,7 +30,7 @@ pub(crate) struct Finished<'a> {
 }
 
 impl<'a> Finished<'a> {
-    pub(crate) fn new(m: &'a Module, cx: &'a Context<'a>, written: Written) -> Self {
+    pub(crate) fn new(m: &'a Module, cx: &'a Context, written: Written) -> Self {
         let usage = Usage::of(m);
         let used: SmallVec<_> = m.entry_points.iter().map(|entry| usage.globals_of(m, entry.function)).collect();
         let mut visibility = m.globals.side_table();

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use spirea_back::signature::{Signature, Varying};
 use spirea_ir::{self as ir, Space};
 
 use super::Finished;
-use super::data::*;
-use crate::StorageFormat;
-use crate::context::{Enable, Signature, Varying, add_once};
+use super::data::{BindGroup, Binding, BindingLayout, BufferType, StorageAccess};
+use crate::context::{Enable, add_once};
+use crate::formats::StorageFormat;
 use crate::sizes::{Sizes, round_up};
 
 fn entries(groups: &[BindGroup]) -> impl Iterator<Item = &Binding> {
@@ -57,7 +58,7 @@ pub(super) fn language_features(
         }
         for intrinsic in m.intrinsics.values() {
             need("readonly_and_readwrite_storage_textures", intrinsic.name == "textureBarrier");
-            need("packed_4x8_integer_dot_product", matches!(&*intrinsic.name, "dot4I8Packed" | "dot4U8Packed"));
+            need("packed_4x8_integer_dot_product", matches!(intrinsic.name, "dot4I8Packed" | "dot4U8Packed"));
         }
     }
     all.sort_unstable();

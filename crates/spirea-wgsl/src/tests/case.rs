@@ -9,7 +9,8 @@ use spirea_text::AssembleOptions;
 use spirea_val::ValidModule;
 
 use super::expand::expand;
-use crate::{Approximation, Options, Translation};
+use crate::{Options, Translation};
+use spirea_back::approximation::Approximation;
 
 const OUTPUT_MARK: &str = ";>";
 const KEEP: &str = "KEEP";

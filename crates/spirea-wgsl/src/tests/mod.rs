@@ -49,10 +49,10 @@ fn each_pass_rewrites_its_cases() {
             admission: crate::admission::ADMISSION,
         };
         let mut m = spirea_ir::import(&inputs[0].module, import).unwrap();
-        let mut cx = Context::new(&m, &options);
+        let mut cx = Context::new(&m, &options, options.allow.clone());
         let index = passes::ALL.iter().position(|it| it.0 == case.subject).expect("a case is named for its pass");
         let [before, after] = [&passes::ALL[..index], &passes::ALL[index..=index]].map(|passes| {
-            passes::run(&mut m, &mut cx, passes).unwrap();
+            spirea_back::runner::run(&mut m, &mut cx, passes).unwrap();
             m.to_string()
         });
         assert!(!case.translate(inputs).0.is_empty(), "a later pass refuses the module");
@@ -102,7 +102,7 @@ fn each_diagnostic_has_a_place_and_a_way_round() {
 #[test]
 fn each_code_has_a_case() {
     let tested: BTreeSet<_> = cases("diagnostics").into_iter().map(|case| case.subject).collect();
-    let codes = spirea_ir::CODES.iter().chain(crate::CODES).copied().flatten();
+    let codes = [spirea_ir::CODES, spirea_back::CODES, crate::CODES].into_iter().flatten().copied().flatten();
     let untested: Vec<_> = codes.map(|it| it.code.name).filter(|&name| !tested.contains(name)).collect();
     assert!(untested.is_empty(), "tests/diagnostics has no case for these: {untested:?}");
 }

@@ -1,8 +1,12 @@
 //! What stands at module scope.
 
-use super::*;
-use crate::Source;
-use crate::context::{Access, Resource, Signature, Varying};
+use spirea_back::descriptor::Source;
+use spirea_back::print::names::Namespace;
+use spirea_back::resource::{Access, Resource};
+use spirea_back::signature::{Signature, Varying};
+use spirea_ir::{EntryPoint, FunctionId, Global, Io, Name, Op, Space, Stage, Type, Value};
+
+use super::{MAX_OVERRIDE_ID, Writer};
 
 /// Vectors of overrides cannot be named, so they are written out at each use, and that can multiply.
 const MAX_OVERRIDE_WEIGHT: u16 = 256;
@@ -29,9 +33,6 @@ impl Writer<'_> {
         }
         self.paragraph(|w| cx.resources.iter().for_each(|resource| w.resource(resource)));
         self.paragraph(|w| m.globals.values().iter().for_each(|global| w.variable(global)));
-        for definition in m.intrinsics.values().iter().filter_map(|it| it.definition.as_ref()) {
-            self.out.extend([definition, "\n"]);
-        }
         for &function in &m.call_order {
             let entry = m.functions[function].entry_point.map(|index| (&m.entry_points[index], &cx.signatures[index]));
             self.function(function, entry);
@@ -47,7 +48,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn attribute(&mut self, name: &str, value: u32) {
         self.put("@");
         self.put(name);
@@ -157,7 +158,10 @@ impl Writer<'_> {
             entry.map_or((&[][..], &[][..]), |(_, signature)| (&signature.inputs, &signature.outputs));
         let last_param = function.params.last().copied().unwrap_or_default();
         self.check_count(last_param, function.params.len(), MAX_PARAMETERS, "parameters of a function");
-        self.names.clear(Namespace::Function);
+        self.names.start_function();
+        if let Some(comment) = function.helper_comment.filter(|comment| !comment.is_empty()) {
+            self.out.extend(["// ", comment, "\n"]);
+        }
         entry.into_iter().for_each(|(entry, _)| self.stage_attributes(entry));
         self.put("fn ");
         self.identifier(self.functions[id]);

@@ -1,51 +1,9 @@
 //! Expressions, with the parentheses that WGSL needs and few others.
 
-use super::*;
+use spirea_back::print::operators::{Looseness, operator};
+use spirea_ir::{Binary, Kind, Math, Op, Type, Value};
 
-/// How loosely an expression is bound together. WGSL gives no order to the ones after `Sum` except under comparison
-/// and logic.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Looseness {
-    Primary,
-    Unary,
-    Product,
-    Sum,
-    Comparison,
-    /// Shifts, and the operators of bits and of logic.
-    Other,
-}
-
-pub(super) fn operator(op: Binary, ty: Type) -> &'static str {
-    match op {
-        Binary::Add => "+",
-        Binary::Subtract => "-",
-        Binary::Multiply => "*",
-        Binary::Divide => "/",
-        Binary::Remainder | Binary::Modulo => "%",
-        Binary::And if ty == Type::BOOL => "&&",
-        Binary::Or if ty == Type::BOOL => "||",
-        Binary::And => "&",
-        Binary::Or => "|",
-        Binary::Xor => "^",
-        Binary::ShiftLeft => "<<",
-        Binary::ShiftRight => ">>",
-        Binary::Equal => "==",
-        Binary::NotEqual => "!=",
-        Binary::Less => "<",
-        Binary::LessEqual => "<=",
-        Binary::Greater => ">",
-        Binary::GreaterEqual => ">=",
-    }
-}
-
-fn looseness(op: Binary) -> Looseness {
-    match op {
-        Binary::Multiply | Binary::Divide | Binary::Remainder | Binary::Modulo => Looseness::Product,
-        Binary::Add | Binary::Subtract => Looseness::Sum,
-        op if op.is_comparison() => Looseness::Comparison,
-        _ => Looseness::Other,
-    }
-}
+use super::Writer;
 
 /// The function, and the member of its result that is wanted.
 fn spelling(math: Math) -> (&'static str, &'static str) {
@@ -85,14 +43,8 @@ const COMPONENTS: [u8; 4] = *b"xyzw";
 const MAX_WEIGHT_ON_ONE_LINE: u16 = 12;
 
 impl Writer<'_> {
-    /// The operation that `value` is written as where it is used, if it is not written as a name.
-    #[inline(always)]
-    pub(super) fn inline_op(&self, value: Value) -> Option<Op> {
-        Some(self.m.op(value)).filter(|op| self.schedule.is_inline(value) || op.is_literal())
-    }
-
     pub(super) fn expression(&mut self, value: Value) {
-        match self.inline_op(value) {
+        match self.schedule.inline_op(value) {
             Some(op) if op.is_literal() => self.literal(value),
             Some(_) => self.definition(value),
             None => self.identifier(self.values[value]),
@@ -101,16 +53,9 @@ impl Writer<'_> {
 
     /// Writes `value`, in parentheses if it is looser than `most`.
     fn operand(&mut self, value: Value, most: Looseness) {
-        let m = self.m;
-        let own = match self.inline_op(value) {
-            Some(Op::Binary(op)) => looseness(op),
-            Some(Op::Negate | Op::Not) => Looseness::Unary,
-            Some(Op::Load) if matches!(m.op(m.arg(value, 0)), Op::Reference) => Looseness::Unary,
-            Some(Op::Constant(bits)) if m.ty(value).scalar().is_some_and(|it| it.decode(bits).is_sign_negative()) => {
-                Looseness::Unary
-            }
-            _ => Looseness::Primary,
-        };
+        let is_through_pointer =
+            self.schedule.inline_op(value) == Some(Op::Load) && self.m.op(self.m.arg(value, 0)) == Op::Reference;
+        let own = if is_through_pointer { Looseness::Unary } else { self.schedule.looseness(value) };
         if own <= most {
             return self.expression(value);
         }
@@ -126,7 +71,7 @@ impl Writer<'_> {
     /// Writes the opposite of a Boolean.
     pub(super) fn opposite(&mut self, value: Value) {
         let [left, right] = self.m.first_args(value);
-        match self.inline_op(value) {
+        match self.schedule.inline_op(value) {
             Some(Op::Not) => self.expression(left),
             // Between floats `!=` will not do, since Chrome's is false for a NaN.
             Some(Op::Binary(op))
@@ -203,7 +148,7 @@ impl Writer<'_> {
                 self.arguments(m.args(value));
             }
             Op::Intrinsic(intrinsic) => {
-                self.put(&m.intrinsics[intrinsic].name);
+                self.put(m.intrinsics[intrinsic].name);
                 self.arguments(m.args(value));
             }
             op => unreachable!("the passes leave no {op:?} with a result"),
@@ -212,15 +157,8 @@ impl Writer<'_> {
 
     fn binary(&mut self, op: Binary, left: Value, right: Value) {
         let ty = self.m.ty(left);
-        let most_right = match looseness(op) {
-            Looseness::Sum => Looseness::Product,
-            Looseness::Comparison => Looseness::Sum,
-            Looseness::Other if ty == Type::BOOL => Looseness::Comparison,
-            _ => Looseness::Unary,
-        };
-        let chains =
-            matches!(op, Binary::And | Binary::Or | Binary::Xor) && self.inline_op(left) == Some(Op::Binary(op));
-        self.operand(left, if chains || looseness(op) <= Looseness::Sum { looseness(op) } else { most_right });
+        let [most_left, most_right] = self.schedule.operand_looseness(op, left);
+        self.operand(left, most_left);
         self.put(" ");
         self.put_short(operator(op, ty));
         self.put(" ");

@@ -3,18 +3,16 @@
 mod declarations;
 mod expressions;
 mod literals;
-mod names;
 mod reserved;
-mod schedule;
 mod statements;
 mod types;
 
-use names::{Identifier, Names, Namespace};
-use schedule::Schedule;
+use spirea_back::print::names::{Identifier, Names, Namespace};
+use spirea_back::print::schedule::Schedule;
 use spirea_diagnostic::Diagnostic;
-use spirea_ir::*;
-pub(crate) use types::numeric_type;
+use spirea_ir::{Arena, FunctionId, Has, Module, Result, StructId, Table, Value, too_complex};
 
+use self::reserved::NAME_RULES;
 use crate::context::{Context, Enable};
 
 /// The largest `@id`.
@@ -42,14 +40,14 @@ impl Written {
     }
 }
 
-pub(crate) fn write(m: &Module, cx: &Context<'_>) -> Result<Written> {
+pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
     let mut writer = Writer {
         m,
         cx,
-        schedule: Schedule::of(m, cx),
+        schedule: Schedule::of(m, &cx.resources),
         out: String::with_capacity(8 * m.size() + 512),
         prelude: String::with_capacity(8 * m.size() + 1024),
-        names: Names::new(),
+        names: Names::new(NAME_RULES),
         values: m.value_table(),
         functions: m.functions.small_table(),
         structs: m.types.structs.small_table(),
@@ -71,7 +69,7 @@ pub(crate) fn write(m: &Module, cx: &Context<'_>) -> Result<Written> {
     Ok(Written { text, uses_f16, names, values, functions })
 }
 
-fn directives(m: &Module, cx: &Context<'_>, uses_f16: bool) -> String {
+fn directives(m: &Module, cx: &Context, uses_f16: bool) -> String {
     let mut text = String::new();
     let mut enables: Vec<_> = cx.enables.iter().copied().chain(uses_f16.then_some(Enable::F16)).collect();
     enables.sort_unstable();
@@ -88,8 +86,8 @@ fn directives(m: &Module, cx: &Context<'_>, uses_f16: bool) -> String {
 
 struct Writer<'a> {
     m: &'a Module,
-    cx: &'a Context<'a>,
-    schedule: Schedule,
+    cx: &'a Context,
+    schedule: Schedule<'a>,
     out: String,
     /// The structs and the constants, each added when it is first used.
     prelude: String,
@@ -110,13 +108,13 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    #[inline(always)]
+    #[inline]
     fn put(&mut self, text: &str) {
         self.out.push_str(text);
     }
 
     /// For a text that is mostly one character, which is not worth a call to copy.
-    #[inline(always)]
+    #[inline]
     fn put_short(&mut self, text: &str) {
         match *text.as_bytes() {
             [] => {}
@@ -131,7 +129,7 @@ impl Writer<'_> {
 
     #[inline]
     fn identifier(&mut self, identifier: Identifier) {
-        self.names.write(identifier, &mut self.out);
+        self.out.push_str(self.names.get(identifier));
     }
 
     /// Names `value`, and writes the name.
@@ -172,8 +170,7 @@ impl Writer<'_> {
     #[cold]
     fn exceed(&mut self, value: Value, limit: std::fmt::Arguments<'_>, help: &str) {
         if self.fault.is_none() {
-            let place = spirea_diagnostic::Place { instruction: self.m[value].origin, word: None };
-            self.fault = Some(too_complex(self.m, limit).at(place).help(help));
+            self.fault = Some(too_complex(self.m, limit).at(self.m[value].origin).help(help));
         }
     }
 }

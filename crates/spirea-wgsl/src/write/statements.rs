@@ -1,19 +1,15 @@
 //! Statements.
 
-use super::*;
+use spirea_back::print::names::Namespace;
+use spirea_back::print::operators::operator;
+use spirea_back::print::shapes::Header;
+use spirea_ir::{Binary, Case, Kind, Module, Op, Type, Value};
+
+use super::{MAX_ITEMS, Writer};
 
 /// Dawn stops at 127, counting both a statement and its block.
 const MAX_NESTING: usize = 60;
 const UNNEST: &str = "move the inner part to a function of its own";
-
-/// A loop that can be written with its test, and its step, in a header.
-struct Header {
-    /// The condition that ends it.
-    exit: Value,
-    step: Option<Value>,
-    /// Where the rest of its body starts.
-    rest: usize,
-}
 
 impl Writer<'_> {
     pub(super) fn braced(&mut self, contents: &[Value]) {
@@ -35,10 +31,10 @@ impl Writer<'_> {
         let mut index = 0;
         while let Some(&value) = contents.get(index) {
             index += 1;
-            if self.schedule.is_inline(value) || self.changes_nothing(value) {
+            if self.schedule.is_inline(value) || self.schedule.changes_nothing(value) {
                 continue;
             }
-            let counted = contents.get(index).copied().filter(|&next| self.counts(value, next));
+            let counted = contents.get(index).copied().filter(|&next| self.schedule.counts(value, next));
             index += usize::from(counted.is_some());
             if self.indent == 1 && self.declared_locals < self.schedule.locals.len() {
                 self.early_declarations(counted.unwrap_or(value));
@@ -53,15 +49,9 @@ impl Writer<'_> {
         self.indent -= 1;
     }
 
-    /// The position of the last instruction inside `value`, or its own.
-    fn end_of(&self, value: Value) -> u32 {
-        let last = self.m.children(value).iter().rev().find_map(|&child| self.m.blocks[child].last().copied());
-        last.map_or(self.schedule.scopes.position(value), |last| self.end_of(last))
-    }
-
     /// Declares the variables that are first mentioned by the end of `statement`, and that no store declares.
     fn early_declarations(&mut self, statement: Value) {
-        let end = self.end_of(statement);
+        let end = self.schedule.end_of(statement);
         while let Some(&local) =
             self.schedule.locals.get(self.declared_locals).filter(|&&it| self.schedule.mentions(it)[0] <= end)
         {
@@ -120,49 +110,22 @@ impl Writer<'_> {
         self.put(";");
     }
 
-    /// Whether `value` is written as a read of `place`.
-    fn reads(&self, value: Value, place: Value) -> bool {
-        let (m, source) = (self.m, self.m.arg(value, 0));
-        let is_same =
-            |a: Value, b: Value| a == b || m.constant_index(a).is_some_and(|it| Some(it) == m.constant_index(b));
-        matches!(self.inline_op(value), Some(Op::Load))
-            && m.root(source) == m.root(place)
-            && m.arg_count(source) == m.arg_count(place)
-            && m.path(source).zip(m.path(place)).all(|(a, b)| is_same(a, b))
-    }
-
-    /// A phi that keeps its value stores it back.
-    #[inline(always)]
-    fn changes_nothing(&self, value: Value) -> bool {
-        let m = self.m;
-        matches!(m.op(value), Op::Store)
-            && matches!(m.op(m.arg(value, 0)), Op::Local)
-            && self.reads(m.arg(value, 1), m.arg(value, 0))
-    }
-
-    fn declares(&self, store: Value) -> bool {
-        let place = self.m.arg(store, 0);
-        matches!(self.m.op(store), Op::Store)
-            && matches!(self.m.op(place), Op::Local)
-            && self.schedule.declaration(place) == Some(store)
-    }
-
     fn store(&mut self, store: Value) {
         let (m, [place, value]) = (self.m, self.m.first_args(store));
-        if self.declares(store) {
+        if self.schedule.declares(store) {
             self.put("var ");
             self.declare(Namespace::Function, place, "temp");
         } else {
             self.place(place);
         }
         let (ty, [left, right]) = (m.ty(value), m.first_args(value));
-        match self.inline_op(value) {
-            Some(Op::Binary(op)) if ty.kind() != Some(Kind::Bool) && self.reads(left, place) => match op {
+        match self.schedule.inline_op(value) {
+            Some(Op::Binary(op)) if ty.kind() != Some(Kind::Bool) && self.schedule.reads(left, place) => match op {
                 Binary::Add | Binary::Subtract if ty.is_integer() && m.op(right) == Op::Constant(1) => {
                     self.put(if op == Binary::Add { "++" } else { "--" });
                 }
                 _ => {
-                    self.out.extend([" ", expressions::operator(op, ty), "= "]);
+                    self.out.extend([" ", operator(op, ty), "= "]);
                     self.expression(right);
                 }
             },
@@ -171,17 +134,6 @@ impl Writer<'_> {
                 self.expression(value);
             }
         }
-    }
-
-    /// The instructions of `block` that are statements of their own, with their indices.
-    fn written(&self, block: Block) -> impl Iterator<Item = (usize, Value)> {
-        let all = self.m.blocks[block].iter().copied().enumerate();
-        all.filter(|&(_, value)| !self.schedule.is_inline(value) && !self.changes_nothing(value))
-    }
-
-    fn only_statement(&self, block: Block) -> Option<Value> {
-        let mut written = self.written(block);
-        written.next().filter(|_| written.next().is_none()).map(|it| it.1)
     }
 
     fn branch(&mut self, mut branch: Value) {
@@ -195,11 +147,11 @@ impl Writer<'_> {
             self.expression(m.arg(branch, 0));
             self.put(" ");
             self.braced(&m.blocks[then]);
-            if self.written(otherwise).next().is_none() {
+            if self.schedule.written(otherwise).next().is_none() {
                 return;
             }
             self.put(" else ");
-            match self.only_statement(otherwise).filter(|&only| matches!(m.op(only), Op::If(..))) {
+            match self.schedule.only_statement(otherwise).filter(|&only| matches!(m.op(only), Op::If(..))) {
                 Some(next) => (branch, self.else_ifs) = (next, self.else_ifs + 1),
                 None => return self.braced(&m.blocks[otherwise]),
             }
@@ -228,46 +180,10 @@ impl Writer<'_> {
         self.put("}");
     }
 
-    fn header(&self, repeat: Value) -> Option<Header> {
-        let m = self.m;
-        let Op::Loop(body, continuing) = m.op(repeat) else { return None };
-        let (index, test) = self.written(body).next()?;
-        let Op::If(then, otherwise) = m.op(test) else { return None };
-        let only_leaves = self.only_statement(then).is_some_and(|it| m.op(it) == Op::Break(repeat));
-        let step = self.only_statement(continuing);
-        let has_plain_step = step.map_or(self.written(continuing).next().is_none(), |step| {
-            matches!(m.op(step), Op::Store) && !self.declares(step) && self.needs_nothing_after(step, repeat)
-        });
-        let header = Header { exit: m.arg(test, 0), step, rest: index + 1 };
-        (only_leaves && self.written(otherwise).next().is_none() && has_plain_step).then_some(header)
-    }
-
-    /// Whether `value` names only what is declared before `limit`.
-    fn needs_nothing_after(&self, value: Value, limit: Value) -> bool {
-        let (position, mut holds) = (|it| self.schedule.scopes.position(it), true);
-        self.m.inputs(value, &mut |input| {
-            let declared =
-                if matches!(self.m.op(input), Op::Local) { self.schedule.declaration(input) } else { Some(input) };
-            holds &= match self.schedule.is_inline(input) {
-                true => self.needs_nothing_after(input, limit),
-                false => declared.is_none_or(|it| position(it) < position(limit)),
-            };
-        });
-        holds
-    }
-
-    /// Whether `store` declares a variable that only the `for` loop after it uses.
-    fn counts(&self, store: Value, repeat: Value) -> bool {
-        matches!(self.m.op(repeat), Op::Loop(..))
-            && self.declares(store)
-            && self.schedule.mentions(self.m.arg(store, 0))[1] <= self.end_of(repeat)
-            && self.header(repeat).is_some_and(|header| header.step.is_some())
-    }
-
     fn repeat(&mut self, repeat: Value, counter: Option<Value>) {
         let m = self.m;
         let Op::Loop(body, continuing) = m.op(repeat) else { return };
-        if let Some(Header { exit, step, rest }) = self.header(repeat) {
+        if let Some(Header { exit, step, rest }) = self.schedule.header(repeat) {
             if let Some(step) = step {
                 self.put("for (");
                 counter.into_iter().for_each(|counter| self.store(counter));
@@ -285,7 +201,7 @@ impl Writer<'_> {
         }
         self.put("loop {\n");
         self.statements(&m.blocks[body]);
-        if self.written(continuing).next().is_some() {
+        if self.schedule.written(continuing).next().is_some() {
             self.indent += 1;
             self.start_line();
             self.put("continuing ");

@@ -1,10 +1,14 @@
 //! Types, and the declarations of structs.
 
-use super::*;
-use crate::context::{Access, Resource, Varying};
+use spirea_back::print::names::{Identifier, Namespace};
+use spirea_back::resource::{Access, Resource};
+use spirea_back::signature::Varying;
+use spirea_ir::{Array, Dim, Length, Scalar, StructId, Texture, Type, Value};
+
+use super::{MAX_ITEMS, Writer};
 
 /// The name of a scalar, a vector or a matrix.
-pub(crate) fn numeric_type(ty: Type) -> &'static str {
+fn numeric_type(ty: Type) -> &'static str {
     macro_rules! names {
         ($scalar:literal, $suffix:literal: $($shape:literal)+) => {
             &[$scalar, concat!("atomic<", $scalar, ">"), $(concat!($shape, $suffix)),+]
@@ -27,12 +31,6 @@ pub(crate) fn numeric_type(ty: Type) -> &'static str {
         Type::Matrix { columns, rows, .. } => 5 + 3 * (columns - 2) + (rows - 2),
         _ => 0,
     })]
-}
-
-impl Access {
-    pub(super) fn name(self) -> &'static str {
-        ["read", "write", "read_write"][self as usize]
-    }
 }
 
 impl Writer<'_> {
@@ -80,8 +78,13 @@ impl Writer<'_> {
             dim,
             when(texture.is_arrayed, "_array"),
         ]);
-        if let Some(format) = resource.format {
-            self.out.extend(["<", format.name(), ", ", resource.access.name(), ">"]);
+        if let Some(format) = self.cx.format_of(resource) {
+            let access = match resource.access {
+                Access::Read => "read",
+                Access::Write => "write",
+                Access::ReadWrite => "read_write",
+            };
+            self.out.extend(["<", format.name(), ", ", access, ">"]);
         } else if !texture.is_depth {
             self.put("<");
             self.ty(Type::Scalar(texture.texel));
@@ -109,7 +112,7 @@ impl Writer<'_> {
         let (name, first) = (self.names.add(Namespace::Module, m.bytes(declared.name), "Data"), self.members.len());
         self.structs[id] = (name, first);
         self.check_count(Value::NONE, declared.members.len(), MAX_ITEMS, "members of a struct");
-        self.names.clear(Namespace::Struct);
+        self.names.start_struct();
         self.members
             .extend(declared.members.iter().map(|it| self.names.add(Namespace::Struct, m.bytes(it.name), "member")));
         if declared.is_predeclared {

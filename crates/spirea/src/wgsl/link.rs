@@ -48,7 +48,7 @@ pub fn link(modules: &[Input<'_>], options: &Options) -> Result<Vec<Translation>
         }
         Err(mut faults) => {
             faults.sort_by_key(|fault| fault.0);
-            let error = |faults: &[spirea_wgsl::Fault]| {
+            let error = |faults: &[spirea_back::link::Fault]| {
                 let (index, found) = (faults[0].0, faults.iter().map(|fault| fault.1.clone()).collect());
                 (index, loaded[index].error(&valid[index], found))
             };

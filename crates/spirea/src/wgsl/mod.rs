@@ -4,7 +4,9 @@ mod link;
 pub(crate) mod translation;
 
 pub use link::{LinkError, link};
+pub use spirea_back::approximation::Approximation;
+pub use spirea_back::descriptor::{Descriptor, Part, Slot, Source};
 #[doc(inline)]
 pub use spirea_wgsl::reflected as reflection;
-pub use spirea_wgsl::{Approximation, Descriptor, DescriptorOptions, Options, Part, Slot, Source, StorageFormat};
+pub use spirea_wgsl::{DescriptorOptions, Options, StorageFormat};
 pub use translation::Translation;

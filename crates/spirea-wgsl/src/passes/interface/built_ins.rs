@@ -1,9 +1,11 @@
-//! The built-in variables that WGSL has, and the blocks that hold them in SPIR-V.
+//! The built-in variables that WGSL has.
 
-use rustc_hash::FxHashMap;
+use spirea_back::refusal::UNSUPPORTED_INTERFACE;
+use spirea_back::signature::Varying;
 use spirea_diagnostic::Diagnostic;
+use spirea_ir::{BuiltIn, Io, Kind, Module, Name, Scalar, Space, Stage, Type};
 
-use crate::passes::prelude::*;
+use crate::context::{Context, Enable};
 
 pub(super) struct Native {
     pub name: &'static str,
@@ -68,7 +70,7 @@ pub(super) fn fits(m: &Module, built_in: BuiltIn, stage: Stage, space: Space, ty
 }
 
 impl Native {
-    pub(super) fn varying(&self, m: &mut Module, cx: &mut Context<'_>, name: Name, io: Io) -> Varying {
+    pub(super) fn varying(&self, m: &mut Module, cx: &mut Context, name: Name, io: Io) -> Varying {
         self.enable.into_iter().for_each(|enable| cx.enable(enable));
         let name = if name == Name::NONE { m.add_name(self.name) } else { name };
         let io = Io { is_invariant: io.is_invariant && self.ty == POSITION, ..Io::default() };
@@ -90,63 +92,4 @@ pub(super) fn refuse(m: &Module, built_in: BuiltIn) -> Diagnostic {
     };
     let which = if native(built_in).is_some() { " of this type in this stage" } else { "" };
     m.refuse(UNSUPPORTED_INTERFACE, format_args!("WGSL has no {built_in} built-in{which}")).help(help)
-}
-
-/// Gives each member of a block of built-ins a variable of its own, so that only the used ones count.
-pub(super) fn split_blocks(m: &mut Module) {
-    let mut blocks = FxHashMap::default();
-    for id in m.globals.handles() {
-        let block = m.globals[id];
-        let ty = m.ty(block.place);
-        if matches!(block.space, Space::Input | Space::Output)
-            && m.types.members(ty).iter().any(|it| it.io.built_in.is_some())
-        {
-            m.origin = m[block.place].origin;
-            let members = few::<[GlobalId; 4]>((0..m.types.members(ty).len()).map(|index| split_off(m, block, index)));
-            m.globals[id].initializer = Value::NONE;
-            blocks.insert(id, members);
-        }
-    }
-    if blocks.is_empty() {
-        return;
-    }
-    for entry in &mut m.entry_points {
-        let mut split = few::<[_; 2]>(entry.outputs.iter().copied().filter(|output| blocks.contains_key(output)));
-        entry.outputs.retain(|output| !blocks.contains_key(output));
-        split.sort_unstable();
-        split.iter().for_each(|block| entry.outputs.extend_from_slice(&blocks[block]));
-    }
-    m.rewrite_all(|m, value| {
-        if !matches!(m.op(value), Op::Load | Op::Store) {
-            return Edit::Keep;
-        }
-        let [place, stored] = m.first_args(value);
-        let Some(members) = m.global_of(place).and_then(|global| blocks.get(&global)) else { return Edit::Keep };
-        let path: Values = few(m.path(place));
-        if let Some(member) = path.first().and_then(|&index| m.constant_index(index)) {
-            let place = m.access(m.globals[members[member as usize]].place, &path[1..]);
-            m.set_arg(value, 0, place);
-            return Edit::Keep;
-        }
-        if m.op(value) == Op::Load {
-            let parts: Values = members.iter().map(|&member| m.load(m.globals[member].place)).collect();
-            return Edit::Replace(m.construct(m.ty(value), &parts));
-        }
-        for (index, &member) in (0..).zip(members) {
-            let part = m.part(stored, index);
-            m.store(m.globals[member].place, part);
-        }
-        Edit::Remove
-    });
-}
-
-fn split_off(m: &mut Module, block: Global, index: usize) -> GlobalId {
-    let Member { name, ty, io, .. } = m.types.members(m.ty(block.place))[index];
-    let id = m.add_global(name, ty, block.space);
-    m.globals[id].io = super::locations::inherit(io, block.io);
-    if let Some(initializer) = block.initializer.get() {
-        let index = m.u32(index as u32);
-        m.globals[id].initializer = m.known_part(initializer, index).unwrap_or_default();
-    }
-    id
 }

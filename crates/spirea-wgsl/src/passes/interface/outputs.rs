@@ -1,70 +1,44 @@
 //! Outputs.
 
-use super::contents::holds_only;
-use super::{built_ins, locations, writes_resources};
-use crate::passes::prelude::*;
-use crate::passes::support::has_type;
+use spirea_back::approximation::Approximation;
+use spirea_back::lower::interface::contents::holds_only;
+use spirea_back::lower::interface::locations::pack;
+use spirea_back::lower::interface::outputs::{Located, fit_next_stage, return_outputs};
+use spirea_back::lower::interface::variables::writes_resources;
+use spirea_back::refusal::UNSUPPORTED_INTERFACE;
+use spirea_back::signature::Varying;
+use spirea_ir::analysis::Usage;
+use spirea_ir::{
+    BuiltIn, EntryPoint, ExecutionMode, Global, GlobalId, Io, Mode, Module, Name, Op, Result, Space, Stage, Type,
+    Value, Values, few,
+};
+
+use super::built_ins;
+use crate::context::{Context, Enable};
+use crate::passes::support::TYPES;
 
 /// What an entry point returns, and the variables that it comes from.
 struct Outputs {
-    stage: Stage,
-    /// The variables at locations, and their leaves in the same order.
-    variables: Values,
-    leaves: Vec<Varying>,
+    located: Located,
     /// The built-ins come first here, each with its variable if it has one.
     varyings: Vec<Varying>,
     built_ins: Values,
 }
 
-pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) -> Result {
+pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> Result {
     for index in 0..m.entry_points.len() {
         let entry = m.entry_points[index].clone();
         let outputs = Outputs::of(m, cx, usage, &entry)?;
         check_early_tests(m, cx, usage, &entry, &outputs)?;
-        m.origin = entry.origin;
-        let result = match &outputs.varyings[..] {
-            [] => continue,
-            [only] => only.ty,
-            all => {
-                let name = m.add_name(if entry.stage == Stage::Vertex { "VertexOutput" } else { "FragmentOutput" });
-                m.types.add_struct(name, all.iter().map(|it| Member::new(it.name, it.ty)).collect())
-            }
-        };
-        let body = m.functions[entry.function].body;
-        m.functions[entry.function].result = result;
-        if m.blocks[body].last().is_none_or(|&last| !matches!(m.op(last), Op::Return)) {
-            m.append(body, |m| m.statement(Op::Return, &[]));
-        }
-        let give_result = |m: &mut Module, value| {
-            let parts = outputs.read(m, cx.options.flip_y);
-            let whole = m.construct(result, &parts);
-            m.set_args(value, &[whole]);
-        };
-        if m.has(Has::BLOCKS) {
-            m.rewrite(body, |m, value| {
-                if matches!(m.op(value), Op::Return) && !m.is_overgrown() {
-                    give_result(m, value);
-                }
-                Edit::Keep
-            });
-        } else {
-            m.rewrite_last(body, give_result);
-        }
-        m.check_growth()?;
+        return_outputs(m, &entry, &outputs.varyings, |m| outputs.read(m, cx.options.flip_y))?;
         cx.signatures[index].outputs = outputs.varyings;
     }
     Ok(())
 }
 
 impl Outputs {
-    fn of(m: &mut Module, cx: &mut Context<'_>, usage: &Usage, entry: &EntryPoint) -> Result<Self> {
-        let mut outputs = Self {
-            stage: entry.stage,
-            variables: Values::new(),
-            leaves: Vec::new(),
-            varyings: Vec::new(),
-            built_ins: Values::new(),
-        };
+    fn of(m: &mut Module, cx: &mut Context, usage: &Usage, entry: &EntryPoint) -> Result<Self> {
+        let mut outputs = Self { located: Located::new(entry.stage), varyings: Vec::new(), built_ins: Values::new() };
         let used = usage.globals_of(m, entry.function);
         for &id in &entry.outputs {
             let Global { place, io, initializer, .. } = m.globals[id];
@@ -73,9 +47,10 @@ impl Outputs {
             match io.built_in {
                 Some(built_in) if is_written => outputs.add_built_in(m, cx, usage, entry, built_in, id)?,
                 // The next stage may read what this one never writes.
-                None if entry.stage != Stage::Compute && m.types.find(m.ty(place), |it| !has_type(m, it)).is_none() => {
-                    outputs.variables.push(place);
-                    locations::flatten(m, id, &mut outputs.leaves)?;
+                None if entry.stage != Stage::Compute
+                    && m.types.find(m.ty(place), |it| !TYPES.has_type(m, it)).is_none() =>
+                {
+                    outputs.located.add(m, id)?;
                 }
                 _ => {}
             }
@@ -87,18 +62,18 @@ impl Outputs {
             outputs.varyings.insert(0, position.varying(m, cx, Name::NONE, Io::default()));
             outputs.built_ins.insert(0, Value::NONE);
         }
-        if outputs.leaves.iter().any(|leaf| leaf.io.is_invariant) {
+        if outputs.located.leaves.iter().any(|leaf| leaf.io.is_invariant) {
             // WGSL keeps only the position invariant. Arithmetic that is never rearranged is so too.
             let origin = m.origin;
             usage.functions_of(m, entry.function).into_iter().for_each(|function| m.make_precise(function));
             m.origin = origin;
         }
-        let mut slots = locations::pack(m, &outputs.leaves, entry.stage == Stage::Vertex)?;
+        let mut slots = pack(m, &outputs.located.leaves, entry.stage == Stage::Vertex)?;
         if slots.iter().any(|slot| slot.io.blend_source != 0) {
             pair_blend_sources(m, cx, &mut slots)?;
         }
         if entry.stage == Stage::Vertex {
-            fit_fragment_shader(m, cx, &mut slots);
+            fit_next_stage(m, &cx.agreement.varyings, &mut slots);
         } else {
             // Vulkan lets a target have more channels than its output, and WebGPU does not.
             slots.iter_mut().for_each(|slot| slot.ty = slot.ty.scalar().map_or(slot.ty, |it| it.times(4)));
@@ -110,7 +85,7 @@ impl Outputs {
     fn add_built_in(
         &mut self,
         m: &mut Module,
-        cx: &mut Context<'_>,
+        cx: &mut Context,
         usage: &Usage,
         entry: &EntryPoint,
         built_in: BuiltIn,
@@ -120,7 +95,7 @@ impl Outputs {
         let always_holds = |number| holds_only(m, &usage.functions_of(m, entry.function), id, number);
         let mut native = match (built_in, built_ins::native(built_in)) {
             (BuiltIn::PointSize, _) if always_holds(1.0) => return Ok(()),
-            (BuiltIn::PointSize, _) => return cx.approximate(m, Approximation::PointSize),
+            (BuiltIn::PointSize, _) => return cx.report.approximate(m, Approximation::PointSize),
             // A distance of 0 neither clips nor culls.
             (BuiltIn::ClipDistance | BuiltIn::CullDistance, _)
                 if m.op(initializer) == Op::Zero && always_holds(0.0) =>
@@ -147,51 +122,13 @@ impl Outputs {
 
     /// The value of each varying, as the variables now hold it.
     fn read(&self, m: &mut Module, flip_y: bool) -> Values {
-        let mut leaves = Values::new();
-        for &variable in &self.variables {
-            let value = m.load(variable);
-            locations::take_apart(m, value, &mut leaves);
-        }
+        let leaves = self.located.load(m);
         let value = |(index, varying): (usize, &Varying)| match self.built_ins.get(index) {
             Some(&Value::NONE) => m.zero(varying.ty),
             Some(&variable) => read_built_in(m, variable, varying, flip_y),
-            None => self.read_slot(m, varying, &leaves),
+            None => self.located.read_slot(m, varying, &leaves),
         };
         few(self.varyings.iter().enumerate().map(value))
-    }
-
-    fn read_slot(&self, m: &mut Module, slot: &Varying, values: &[Value]) -> Value {
-        let mut components = [Value::NONE; 4];
-        for (leaf, &value) in self.leaves.iter().zip(values).filter(|(leaf, _)| locations::share_slot(leaf, slot)) {
-            if leaf.ty == slot.ty && leaf.io.component == 0 {
-                return value;
-            }
-            let value = m.with_kind(value, slot.ty.kind().unwrap_or(Kind::Float));
-            components[leaf.io.component.into()..][..leaf.ty.components() as usize]
-                .copy_from_slice(&m.components(value));
-        }
-        let scalar = slot.ty.scalar().map_or(slot.ty, Type::Scalar);
-        // Vulkan leaves the missing channels of a colour undefined. An opaque one is the least surprise.
-        if self.stage == Stage::Fragment && components[3] == Value::NONE {
-            components[3] = m.number(scalar, 1.0);
-        }
-        let zero = m.zero(scalar);
-        m.construct(slot.ty, &components.map(|it| it.get().unwrap_or(zero))[..slot.ty.components() as usize])
-    }
-}
-
-/// Makes the outputs what a linked fragment shader reads. Components that no variable fills are 0.
-fn fit_fragment_shader(m: &mut Module, cx: &Context<'_>, slots: &mut Vec<Varying>) {
-    for (&location, passing) in &cx.agreement.varyings {
-        let (interpolation, sampling) = (passing.interpolation, passing.sampling);
-        let (ty, io) = (passing.ty, Io { location: Some(location), interpolation, sampling, ..Io::default() });
-        match slots.binary_search_by_key(&io.location, |slot| slot.io.location) {
-            Ok(index) => slots[index] = Varying { ty, io, ..slots[index] },
-            Err(index) => {
-                let name = m.add_name("unwritten");
-                slots.insert(index, Varying { name, ty, built_in: None, io, is_blend_source: false, origin: m.origin });
-            }
-        }
     }
 }
 
@@ -212,7 +149,7 @@ fn read_built_in(m: &mut Module, variable: Value, varying: &Varying, flip_y: boo
 }
 
 /// WGSL wants both sources of dual-source blending, of one type, and no other colour.
-fn pair_blend_sources(m: &mut Module, cx: &mut Context<'_>, slots: &mut Vec<Varying>) -> Result {
+fn pair_blend_sources(m: &mut Module, cx: &mut Context, slots: &mut Vec<Varying>) -> Result {
     let second = slots[slots.len() - 1];
     if slots
         .iter()
@@ -231,13 +168,7 @@ fn pair_blend_sources(m: &mut Module, cx: &mut Context<'_>, slots: &mut Vec<Vary
 }
 
 /// When the tests run makes no difference to a shader that only computes colours.
-fn check_early_tests(
-    m: &mut Module,
-    cx: &mut Context<'_>,
-    usage: &Usage,
-    entry: &EntryPoint,
-    outputs: &Outputs,
-) -> Result {
+fn check_early_tests(m: &mut Module, cx: &mut Context, usage: &Usage, entry: &EntryPoint, outputs: &Outputs) -> Result {
     let Some(&Mode { origin, .. }) = entry.mode(ExecutionMode::EarlyFragmentTests) else { return Ok(()) };
     let mut discards = false;
     for function in usage.functions_of(m, entry.function) {
@@ -245,5 +176,5 @@ fn check_early_tests(
     }
     m.origin = origin;
     let has_effects = writes_resources(m, usage, entry.function) || discards || !outputs.built_ins.is_empty();
-    if has_effects { cx.approximate(m, Approximation::EarlyFragmentTests) } else { Ok(()) }
+    if has_effects { cx.report.approximate(m, Approximation::EarlyFragmentTests) } else { Ok(()) }
 }

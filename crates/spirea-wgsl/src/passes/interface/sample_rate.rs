@@ -1,27 +1,16 @@
 //! Shaders that run once for each sample.
 //!
-//! In Vulkan a shader does so if it declares an input that belongs to a sample, even one that it never reads. WebGPU
-//! promises it only for an interpolated `sample` input, or a `sample_index` that has an effect.
+//! WebGPU promises that only for an interpolated `sample` input, or a `sample_index` that has an effect.
 
+use spirea_back::approximation::Approximation;
+use spirea_back::lower::interface::variables::is_per_sample;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{
-    Binary, BuiltIn, EntryPoint, FunctionId, GlobalId, Io, Math, Module, Op, Result, Sampling, Type, Value,
-};
+use spirea_ir::{Binary, BuiltIn, FunctionId, GlobalId, Math, Module, Op, Result, Type, Value};
 
-use crate::Approximation;
 use crate::context::Context;
 
 /// A mask has a bit for each sample, so no index is this high.
 const MAX_SAMPLES: u32 = 32;
-
-pub(super) fn is_per_sample(m: &Module, entry: &EntryPoint) -> bool {
-    let is_of_sample = |io: Io| {
-        io.sampling == Sampling::Sample || matches!(io.built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
-    };
-    let has_such_member = |ty| m.types.members(ty).iter().any(|member| is_of_sample(member.io));
-    let mut inputs = entry.inputs.iter().map(|&id| &m.globals[id]);
-    inputs.any(|input| is_of_sample(input.io) || m.types.find(m.ty(input.place), has_such_member).is_some())
-}
 
 /// Gives `index` an effect that never happens, so that no compiler may find the samples of a pixel alike.
 pub(super) fn depend_on_index(m: &mut Module, index: Value) {
@@ -38,7 +27,7 @@ pub(super) fn own_coverage(m: &mut Module, coverage: Value, index: Value) -> Val
 
 /// Finds shaders that can tell a sample's position from its pixel's centre. Vulkan's `FragCoord` is the first when a
 /// shader runs for each sample, and WGSL's `position` is always the second.
-pub(super) fn check_sample_position(m: &mut Module, cx: &mut Context<'_>, usage: &Usage) -> Result {
+pub(super) fn check_sample_position(m: &mut Module, cx: &mut Context, usage: &Usage) -> Result {
     let mut functions = Vec::new();
     for entry in m.entry_points.iter().filter(|entry| is_per_sample(m, entry)) {
         functions.extend(usage.functions_of(m, entry.function));
@@ -47,7 +36,7 @@ pub(super) fn check_sample_position(m: &mut Module, cx: &mut Context<'_>, usage:
     functions.dedup();
     let Some(origin) = first_use_of_fraction(m, &functions) else { return Ok(()) };
     m.origin = origin;
-    cx.approximate(m, Approximation::SamplePosition)
+    cx.report.approximate(m, Approximation::SamplePosition)
 }
 
 /// The origin of the first instruction that takes `FragCoord.xy` before it is rounded to a pixel.

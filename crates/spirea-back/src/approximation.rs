@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use spirea_diagnostic::parse::{self, ParseError};
-use spirea_diagnostic::{Code, codes};
+use spirea_diagnostic::parse::ParseError;
+use spirea_diagnostic::{Code, codes, parse};
 
 codes! {
     /// A point size other than 1 is dropped. WebGPU draws every point as one pixel.
@@ -53,14 +53,14 @@ macro_rules! approximations {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Approximation {
-            $(#[doc = concat!("Goes on although ", $lack, ".")] $variant,)+
+            $(#[doc = concat!("Goes on although the target ", $lack, ".")] $variant,)+
         }
 
         impl Approximation {
             /// Every approximation.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
-            /// Its code, whether it is on by default, and what makes it needed.
+            /// Its code, whether it is on by default, and what makes it needed, to follow a language's name.
             pub(crate) fn row(self) -> (&'static Code, bool, &'static str) {
                 match self {
                     $(Self::$variant => ($code, $is_default, $lack),)+
@@ -71,16 +71,16 @@ macro_rules! approximations {
 }
 
 approximations! {
-    PointSize = POINT_SIZE, false, "WGSL cannot set the size of a point";
-    NoContraction = NO_CONTRACTION, false, "WGSL leaves the mode of floating-point operations to the driver";
-    DebugPrintf = DEBUG_PRINTF, true, "WGSL has no debug printf";
-    DeviceBarrier = DEVICE_BARRIER, false, "WGSL's barriers order coherent memory only within a workgroup";
-    Abort = ABORT, false, "WGSL cannot abort";
-    RelaxedAtomics = RELAXED_ATOMICS, false, "WGSL's atomics do not order other accesses";
-    ShadowLevel = SHADOW_LEVEL, false, "WGSL compares depth only at the implicit level or at level 0";
-    MinLevel = MIN_LEVEL, false, "WGSL cannot clamp the level of detail of one sample";
-    EarlyFragmentTests = EARLY_FRAGMENT_TESTS, false, "WGSL cannot run the depth test before a shader with side effects";
-    SamplePosition = SAMPLE_POSITION, false, "WGSL gives the centre of the pixel as the position of each of its samples";
+    PointSize = POINT_SIZE, false, "cannot set the size of a point";
+    NoContraction = NO_CONTRACTION, false, "leaves the mode of floating-point operations to the driver";
+    DebugPrintf = DEBUG_PRINTF, true, "has no debug printf";
+    DeviceBarrier = DEVICE_BARRIER, false, "orders coherent memory only within a workgroup";
+    Abort = ABORT, false, "cannot abort";
+    RelaxedAtomics = RELAXED_ATOMICS, false, "has no atomics that order other accesses";
+    ShadowLevel = SHADOW_LEVEL, false, "compares depth only at the implicit level or at level 0";
+    MinLevel = MIN_LEVEL, false, "cannot clamp the level of detail of one sample";
+    EarlyFragmentTests = EARLY_FRAGMENT_TESTS, false, "cannot run the depth test before a shader with side effects";
+    SamplePosition = SAMPLE_POSITION, false, "gives the centre of the pixel as the position of each of its samples";
 }
 
 impl Approximation {

@@ -1,10 +1,10 @@
-//! Finds outputs that can hold only one number, and so need nothing of WGSL.
+//! Finds outputs that can hold only one number, and so need nothing of the target.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_ir::{FunctionId, GlobalId, Module, Op, Space, Value};
 
 /// Whether each number that `functions` put in `global`, or find there, is certainly `number`.
-pub(super) fn holds_only(m: &Module, functions: &[FunctionId], global: GlobalId, number: f64) -> bool {
+pub fn holds_only(m: &Module, functions: &[FunctionId], global: GlobalId, number: f64) -> bool {
     let writes = writes(m, functions);
     let mut pending = vec![m.globals[global].place];
     let mut seen = FxHashSet::default();

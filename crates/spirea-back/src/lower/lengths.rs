@@ -1,7 +1,7 @@
 //! Lets the host go on setting the lengths of arrays.
 //!
-//! WGSL allows that for the arrays that a workgroup variable consists of, and for the one that ends a storage buffer.
-//! Any other array keeps the room that its default needs, and a length that does not fit fails the pipeline.
+//! Every target allows that for the array that ends a storage buffer, and some for the arrays that a workgroup variable
+//! consists of. Any other array keeps the room that its default needs, and a length that does not fit fails the pipeline.
 
 use std::collections::BTreeMap;
 
@@ -9,12 +9,19 @@ use rustc_hash::FxHashMap;
 use spirea_ir::analysis::{OverrideValues, Usage};
 use spirea_ir::{Binary, Edit, GlobalId, Kind, Length, Module, Op, Space, Type, Value, Values};
 
-pub(super) fn lower_specialized_lengths(m: &mut Module) {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WorkgroupLengths {
+    /// An override may be the length of a workgroup variable's outermost array.
+    Overridable,
+    Fixed,
+}
+
+pub fn lower_specialized_lengths(m: &mut Module, workgroup: WorkgroupLengths) {
     if !m.types.arrays.values().iter().any(|array| matches!(array.length, Length::Specialized { .. })) {
         return;
     }
     let defaults = OverrideValues::defaults(m);
-    resize_variables(m, &defaults);
+    resize_variables(m, workgroup, &defaults);
     require_lengths_to_fit(m, &defaults);
     for id in m.types.arrays.handles() {
         if let Length::Specialized { room, .. } = m.types.arrays[id].length {
@@ -37,7 +44,7 @@ fn array_levels(m: &Module, ty: Type) -> Vec<Type> {
     std::iter::successors(Some(ty), inner).filter(|ty| matches!(ty, Type::Array(_))).collect()
 }
 
-fn resize_variables(m: &mut Module, defaults: &OverrideValues) {
+fn resize_variables(m: &mut Module, workgroup: WorkgroupLengths, defaults: &OverrideValues) {
     let mut accesses = BTreeMap::<GlobalId, Vec<Value>>::new();
     m.visit_all(|_, value| {
         if let Some(global) = m.global_of(m.arg(value, 0)) {
@@ -47,7 +54,7 @@ fn resize_variables(m: &mut Module, defaults: &OverrideValues) {
     let mut inner_lengths = FxHashMap::default();
     for (global, accesses) in accesses {
         match m.globals[global].space {
-            Space::Workgroup => {
+            Space::Workgroup if workgroup == WorkgroupLengths::Overridable => {
                 inner_lengths.insert(global, resize_workgroup_array(m, global, &accesses, defaults));
             }
             Space::Storage => free_last_member(m, global, &accesses),
@@ -87,7 +94,7 @@ fn resize_workgroup_array(m: &mut Module, global: GlobalId, accesses: &[Value], 
     lengths
 }
 
-/// WGSL has no empty array, and a pipeline that leaves a length at 0 cannot be using its array.
+/// No target has an empty array, and a pipeline that leaves a length at 0 cannot be using its array.
 fn nonzero_length(m: &mut Module, array: Type, defaults: &OverrideValues) -> Value {
     let Some((length, _)) = specialized(m, array) else { return m.u32(m.types.part_count(array).unwrap_or(1)) };
     if defaults.get(m, length).is_some_and(|default| default > 0) {

@@ -1,12 +1,17 @@
 //! Lays the scalars and vectors inside a variable out over locations.
 
-use crate::passes::prelude::*;
+use spirea_ir::{
+    Global, GlobalId, Interpolation, Io, Member, Module, Name, Result, Sampling, Scalar, Type, Value, Values,
+};
 
-/// More locations than any WebGPU device has.
+use crate::refusal::UNSUPPORTED_INTERFACE;
+use crate::signature::Varying;
+
+/// More locations than any device has.
 const MAX_LEAVES: usize = 256;
 
 /// Adds the scalars and vectors of a variable to `leaves`, in the order of its parts, each with its location.
-pub(super) fn flatten(m: &mut Module, global: GlobalId, leaves: &mut Vec<Varying>) -> Result {
+pub fn flatten(m: &mut Module, global: GlobalId, leaves: &mut Vec<Varying>) -> Result {
     let Global { place, io, .. } = m.globals[global];
     m.origin = m[place].origin;
     flatten_part(
@@ -47,7 +52,7 @@ fn flatten_part(m: &mut Module, whole: Varying, next_location: &mut u32, leaves:
     Ok(())
 }
 
-pub(super) fn inherit(member: Io, parent: Io) -> Io {
+pub fn inherit(member: Io, parent: Io) -> Io {
     Io {
         interpolation: member.interpolation.max(parent.interpolation),
         sampling: member.sampling.max(parent.sampling),
@@ -57,13 +62,13 @@ pub(super) fn inherit(member: Io, parent: Io) -> Io {
     }
 }
 
-pub(super) fn share_slot(a: &Varying, b: &Varying) -> bool {
+pub fn share_slot(a: &Varying, b: &Varying) -> bool {
     (a.io.location, a.io.blend_source) == (b.io.location, b.io.blend_source)
 }
 
 /// The type of a slot that holds `leaf` too, if they can share one. The leaf at component 0 gives the kind of number,
 /// so that two stages agree whatever order they list their variables in.
-pub(super) fn with_room_for(slot: Type, leaf: &Varying) -> Option<Type> {
+pub fn with_room_for(slot: Type, leaf: &Varying) -> Option<Type> {
     let (held, added) = slot.scalar().zip(leaf.ty.scalar())?;
     let end = u32::from(leaf.io.component) + leaf.ty.components();
     let scalar = if leaf.io.component == 0 { added } else { held };
@@ -71,7 +76,7 @@ pub(super) fn with_room_for(slot: Type, leaf: &Varying) -> Option<Type> {
 }
 
 /// One varying for each location, wide enough for the leaves that share it.
-pub(super) fn pack(m: &Module, leaves: &[Varying], is_interpolated: bool) -> Result<Vec<Varying>> {
+pub fn pack(m: &Module, leaves: &[Varying], is_interpolated: bool) -> Result<Vec<Varying>> {
     let mut slots: Vec<Varying> = Vec::with_capacity(leaves.len() + 1);
     for leaf in leaves {
         let end = u32::from(leaf.io.component) + leaf.ty.components();
@@ -105,7 +110,7 @@ pub(super) fn pack(m: &Module, leaves: &[Varying], is_interpolated: bool) -> Res
 }
 
 /// A value of type `ty` from its leaves.
-pub(super) fn assemble(m: &mut Module, ty: Type, leaves: &mut impl Iterator<Item = Value>) -> Value {
+pub fn assemble(m: &mut Module, ty: Type, leaves: &mut impl Iterator<Item = Value>) -> Value {
     if ty.is_scalar_or_vector() {
         return leaves.next().unwrap_or_default();
     }
@@ -115,7 +120,7 @@ pub(super) fn assemble(m: &mut Module, ty: Type, leaves: &mut impl Iterator<Item
 }
 
 /// Adds the leaves of `value` to `leaves`.
-pub(super) fn take_apart(m: &mut Module, value: Value, leaves: &mut Values) {
+pub fn take_apart(m: &mut Module, value: Value, leaves: &mut Values) {
     if m.ty(value).is_scalar_or_vector() {
         return leaves.push(value);
     }

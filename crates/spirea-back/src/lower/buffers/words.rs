@@ -1,8 +1,11 @@
 //! Addresses in a buffer that is declared as an array of words.
 
 use smallvec::SmallVec;
+use spirea_ir::{
+    Binary, Kind, Length, Member, Module, Name, Op, Result, Scalar, Space, StructId, Table, Type, Value, Values, few,
+};
 
-use crate::passes::prelude::*;
+use crate::refusal::UNSUPPORTED_RESOURCE;
 
 /// A byte offset, `offset + scale * dynamic`, with the layout of what is there.
 #[derive(Clone)]
@@ -142,7 +145,7 @@ impl Words {
 
     /// How many elements of the array that starts here fit in the buffer.
     pub(super) fn array_length(&self, m: &mut Module) -> Value {
-        let words = super::cursor::array_length(m, self.variable);
+        let words = m.emit(Op::ArrayLength, Type::U32, &[self.variable]);
         let bytes = times(m, words, 4);
         let room = m.binary_with(Binary::Subtract, bytes, self.offset);
         m.binary_with(Binary::Divide, room, self.strides.first().map_or(1, |&stride| stride.max(1)))

@@ -1,8 +1,10 @@
 //! Follows a path of the source's type through the type that memory really has.
 
+use spirea_ir::{Math, Module, Op, Result, Scalar, Space, Type, Value, Values};
+
 use super::plan::{PlanId, Planner, Shape};
 use super::words::Words;
-use crate::passes::prelude::*;
+use crate::refusal::UNSUPPORTED_RESOURCE;
 
 /// A part of a variable.
 #[derive(Clone)]
@@ -100,10 +102,7 @@ impl Cursor {
             (At::Direct(place), _) => m.load(*place),
             (_, Type::Scalar(scalar)) => {
                 let place = self.scalar_place(m);
-                let bits = match m.ty(place) {
-                    Type::Atomic(held) => call(m, "atomicLoad", Effects::READS, Type::Scalar(held), &[place]),
-                    _ => m.load(place),
-                };
+                let bits = m.load(place);
                 match &self.at {
                     At::Words(words) if scalar == Scalar::F16 => words.half_of(m, bits),
                     _ => m.bitcast(bits, self.ty),
@@ -122,17 +121,15 @@ impl Cursor {
         match (&self.at, self.ty) {
             (At::Direct(place), _) => m.store(*place, value),
             (At::Words(_), Type::Scalar(Scalar::F16)) => {
-                let error =
-                    m.refuse(UNSUPPORTED_RESOURCE, "WGSL cannot write a 16-bit float in a buffer of this layout");
+                let language = planner.rules.types.target.language;
+                let message = format_args!("{language} cannot write a 16-bit float in a buffer of this layout");
+                let error = m.refuse(UNSUPPORTED_RESOURCE, message);
                 return Err(error.help("lay the buffer out as std430, with no 8-bit, 16-bit or 64-bit integers"));
             }
             (_, Type::Scalar(_)) => {
                 let place = self.scalar_place(m);
                 let bits = m.bitcast(value, m.ty(place).scalar().map_or(self.ty, Type::Scalar));
-                match m.ty(place) {
-                    Type::Atomic(_) => _ = call(m, "atomicStore", Effects::WRITES, Type::Void, &[place, bits]),
-                    _ => m.store(place, bits),
-                }
+                m.store(place, bits);
             }
             _ => {
                 let mut result = Ok(());
@@ -152,12 +149,8 @@ impl Cursor {
             At::Words(words) => words.array_length(m),
             _ => {
                 let place = self.scalar_place(m);
-                array_length(m, place)
+                m.emit(Op::ArrayLength, Type::U32, &[place])
             }
         }
     }
-}
-
-pub(super) fn array_length(m: &mut Module, array: Value) -> Value {
-    call(m, "arrayLength", Effects::empty(), Type::U32, &[array])
 }

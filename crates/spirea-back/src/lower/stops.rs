@@ -1,16 +1,21 @@
-//! Lowers the instructions that end an invocation. WGSL's `discard` goes on as a helper, which changes no memory.
+//! Lowers the instructions that end an invocation, for a target whose `discard` goes on as a helper that changes no memory.
 //!
 //! That is as good as stopping, and keeps the neighbours' derivatives, unless a loop follows: with what the shader never
 //! meant to compute, it might not end. Then the invocation returns, and a flag makes its callers return too.
 
-use super::prelude::*;
+use spirea_ir::analysis::Scopes;
+use spirea_ir::{Block, FunctionId, Has, Module, Op, Result, Space, Table, Type, Value};
 
-pub(super) fn lower_stops(m: &mut Module, cx: &mut Context<'_>) -> Result {
+use crate::approximation::Approximation;
+use crate::refusal::UNSUPPORTED_OPERATION;
+use crate::report::Report;
+
+pub fn lower_stops(m: &mut Module, report: &mut Report) -> Result {
     if !m.has(Has::KILL | Has::ABORT | Has::UNREACHABLE) {
         return Ok(());
     }
     let mut stops = Stops {
-        cx,
+        report,
         flag: None,
         can_stop: m.functions.small_table(),
         function: FunctionId::default(),
@@ -50,8 +55,8 @@ fn last_hazard(m: &Module, body: Block, scopes: &Scopes) -> Option<u32> {
     last
 }
 
-struct Stops<'a, 'o> {
-    cx: &'a mut Context<'o>,
+struct Stops<'a> {
+    report: &'a mut Report,
     flag: Option<Value>,
     /// The functions that may return with the flag set.
     can_stop: Table<FunctionId, bool>,
@@ -59,7 +64,7 @@ struct Stops<'a, 'o> {
     last_hazard: Option<u32>,
 }
 
-impl Stops<'_, '_> {
+impl Stops<'_> {
     /// A continuing block cannot return. Returns whether it has left a check of the flag to its loop.
     fn lower(&mut self, m: &mut Module, block: Block, scopes: &Scopes, is_continuing: bool) -> Result<bool> {
         let (mark, mut owes_check) = (m.begin(), false);
@@ -79,7 +84,7 @@ impl Stops<'_, '_> {
                     }
                 }
                 Op::Abort => {
-                    self.cx.approximate(m, Approximation::Abort)?;
+                    self.report.approximate(m, Approximation::Abort)?;
                     self.stop(m);
                 }
                 Op::Loop(body, _) if needs_check => {
@@ -92,7 +97,10 @@ impl Stops<'_, '_> {
                 self.if_stopped(m, Self::leave);
             } else if needs_check && m.has(Has::ABORT) {
                 return Err(m
-                    .refuse(UNSUPPORTED_OPERATION, "WGSL cannot leave a function from the step of a loop")
+                    .refuse(
+                        UNSUPPORTED_OPERATION,
+                        format_args!("{} cannot leave a function from the step of a loop", self.report.target.language),
+                    )
                     .help("move the call into the loop's body"));
             }
             owes_check |= needs_check && is_continuing;
@@ -111,7 +119,7 @@ impl Stops<'_, '_> {
 
     fn leave(&mut self, m: &mut Module) {
         self.can_stop[self.function] = true;
-        super::complete::return_anything(m, self.function);
+        m.return_anything(self.function);
     }
 
     fn if_stopped(&mut self, m: &mut Module, build: impl FnOnce(&mut Self, &mut Module)) {

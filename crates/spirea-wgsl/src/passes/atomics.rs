@@ -1,14 +1,51 @@
-//! Atomic operations. Those that WGSL lacks retry its weak compare-exchange.
+//! Turns each access to an atomic into a call. The operations that WGSL lacks retry its weak compare-exchange.
 
-use crate::passes::prelude::*;
+use spirea_back::approximation::Approximation;
+use spirea_back::refusal::UNSUPPORTED_OPERATION;
+use spirea_ir::{
+    Atomic, Binary, Edit, Effects, Has, Math, Member, Module, Name, Op, Ordering, Result, Scalar, Stage, Struct, Type,
+    Value, Values,
+};
 
-/// Does what `original` does, to `place`, an atomic integer that holds the bits of its value.
-pub(super) fn lower(m: &mut Module, cx: &mut Context<'_>, original: Value, place: Value) -> Result<Value> {
-    let (Op::Atomic(op, ordering), Type::Atomic(held)) = (m.op(original), m.ty(place)) else { return Ok(original) };
-    if ordering != Ordering::Relaxed {
-        cx.approximate(m, Approximation::RelaxedAtomics)?;
+use crate::context::Context;
+
+/// It does the lengths of arrays too, which are the only other calls that take memory.
+pub(super) fn lower_atomics(m: &mut Module, cx: &mut Context) -> Result {
+    if !m.has(Has::ATOMIC | Has::ARRAY_LENGTH) {
+        return Ok(());
     }
-    let (ty, [_, value, comparator]) = (m.ty(original), m.first_args(original));
+    m.try_rewrite_all(|m, value| {
+        let [place, operand] = m.first_args(value);
+        Ok(Edit::Replace(match (m.op(value), m.ty(place)) {
+            (Op::ArrayLength, _) => m.call_intrinsic("arrayLength", Effects::empty(), Type::U32, &[place]),
+            (Op::Load, Type::Atomic(_)) => m.call_intrinsic("atomicLoad", Effects::READS, m.ty(value), &[place]),
+            (Op::Store, Type::Atomic(_)) => {
+                m.call_intrinsic("atomicStore", Effects::WRITES, Type::Void, &[place, operand])
+            }
+            (Op::Atomic(op, ordering), Type::Atomic(held)) => lower(m, cx, value, (op, ordering), held)?,
+            // The address has been refused already.
+            (Op::Atomic(..), _) if m.op(m.root(place)) != Op::Deref => {
+                let error =
+                    m.refuse(UNSUPPORTED_OPERATION, "WGSL has atomics only of 32 bits, in buffers and workgroups");
+                return Err(error.help("use a 32-bit scalar in a storage buffer or a workgroup variable"));
+            }
+            _ => return Ok(Edit::Keep),
+        }))
+    })
+}
+
+/// Does what `original` does, to an atomic integer that holds the bits of its value.
+fn lower(
+    m: &mut Module,
+    cx: &mut Context,
+    original: Value,
+    (op, ordering): (Atomic, Ordering),
+    held: Scalar,
+) -> Result<Value> {
+    if ordering != Ordering::Relaxed {
+        cx.report.approximate(m, Approximation::RelaxedAtomics)?;
+    }
+    let (ty, [place, value, comparator]) = (m.ty(original), m.first_args(original));
     if [ty, m.ty(value)].iter().any(|ty| ty.scalar().is_some_and(|it| it.bits != 32) || ty.components() > 1) {
         return Err(m.refuse(UNSUPPORTED_OPERATION, "WGSL has atomics only of 32 bits").help("use a 32-bit scalar"));
     }
@@ -36,7 +73,8 @@ pub(super) fn lower(m: &mut Module, cx: &mut Context<'_>, original: Value, place
             return Ok(m.bitcast(old, ty));
         }
         Atomic::Add | Atomic::Min | Atomic::Max => {
-            let (latest, first) = (m.named_local("seen", held), call(m, "atomicLoad", Effects::READS, held, &[place]));
+            let (latest, first) =
+                (m.named_local("seen", held), m.call_intrinsic("atomicLoad", Effects::READS, held, &[place]));
             m.store(latest, first);
             return Ok(retry(m, |m, patience| {
                 let seen = m.load(latest);
@@ -58,10 +96,10 @@ pub(super) fn lower(m: &mut Module, cx: &mut Context<'_>, original: Value, place
     };
     let arguments: Values = [place].into_iter().chain(value.get().map(|value| bits(m, value))).collect();
     Ok(match op {
-        Atomic::Store => call(m, name, Effects::WRITES, Type::Void, &arguments),
+        Atomic::Store => m.call_intrinsic(name, Effects::WRITES, Type::Void, &arguments),
         _ => {
             // Even a load counts as a write, since two loads must see another invocation's writes in order.
-            let old = call(m, name, Effects::READS | Effects::WRITES, held, &arguments);
+            let old = m.call_intrinsic(name, Effects::READS | Effects::WRITES, held, &arguments);
             m.bitcast(old, ty)
         }
     })
@@ -111,7 +149,8 @@ fn try_exchange(m: &mut Module, place: Value, expected: Value, new: Value) -> (V
         [("old_value", m.ty(new)), ("exchanged", Type::BOOL)].map(|(name, ty)| Member::new(m.add_name(name), ty));
     let ty =
         Type::Struct(m.types.structs.push(Struct { name: Name::NONE, members: members.into(), is_predeclared: true }));
-    let outcome = call(m, "atomicCompareExchangeWeak", Effects::READS | Effects::WRITES, ty, &[place, expected, new]);
+    let outcome =
+        m.call_intrinsic("atomicCompareExchangeWeak", Effects::READS | Effects::WRITES, ty, &[place, expected, new]);
     m[outcome].name = m.add_name("attempt");
     (m.part(outcome, 0), m.part(outcome, 1))
 }

@@ -3,26 +3,37 @@
 //! Where the index is not a literal, the instruction goes into a switch with a case for each element.
 
 use rustc_hash::FxHashMap;
+use spirea_ir::analysis::Usage;
+use spirea_ir::{Binding, Case, Edit, Global, GlobalId, Inst, Module, Op, Result, Type, Value, Values};
 
-use super::prelude::*;
+use crate::descriptor::{Descriptor, Part, Source};
+use crate::refusal::UNSUPPORTED_RESOURCE;
+use crate::report::Target;
+use crate::resource::Resource;
 
-/// More than any WebGPU device binds to one stage.
+/// More than any device binds to one stage.
 const MAX_ELEMENTS: u32 = 256;
 
-pub(super) fn split_resource_arrays(m: &mut Module, cx: &mut Context<'_>) -> Result {
+/// `chosen_length` gives the length of an array that has none in the module.
+pub fn split_resource_arrays(
+    m: &mut Module,
+    resources: &mut Vec<Resource>,
+    target: Target,
+    chosen_length: impl Fn(Descriptor) -> Option<u32>,
+) -> Result {
     let is_array = |m: &Module, it: &Resource| matches!(m.ty(m.globals[it.global].place), Type::Array(_));
-    if !cx.resources.iter().any(|it| is_array(m, it)) {
+    if !resources.iter().any(|it| is_array(m, it)) {
         return Ok(());
     }
     let (usage, mut elements) = (Usage::of(m), Elements::default());
-    for array in std::mem::take(&mut cx.resources) {
+    for array in std::mem::take(resources) {
         if !is_array(m, &array) {
-            cx.resources.push(array);
+            resources.push(array);
             continue;
         }
         m.origin = usage.globals[array.global].first_use.unwrap_or_default();
-        match length(m, cx, &array) {
-            Ok(length) => _ = elements.insert(array.global, split(m, cx, array, length)),
+        match length(m, &array, target, array.descriptor().and_then(&chosen_length)) {
+            Ok(length) => _ = elements.insert(array.global, split(m, resources, array, length)),
             Err(error) if usage.is_used(array.global) => return Err(error),
             Err(_) => {}
         }
@@ -58,24 +69,24 @@ fn check_chosen_lengths(m: &Module, place: Value, elements: &Elements) -> Result
 
 type Elements = FxHashMap<GlobalId, Values>;
 
-fn length(m: &Module, cx: &Context<'_>, array: &Resource) -> Result<u32> {
+fn length(m: &Module, array: &Resource, Target { api, .. }: Target, chosen: Option<u32>) -> Result<u32> {
     let ty = m.ty(m.globals[array.global].place);
     let descriptor = array.descriptor().map(|it| format!("{}:{}", it.set, it.binding)).unwrap_or_default();
-    match m.types.part_count(ty).or(cx.options_of(array).array_length) {
+    match m.types.part_count(ty).or(chosen) {
         _ if matches!(m.types.part(ty, 0), Type::Array(_)) => Err(m
-            .refuse(UNSUPPORTED_RESOURCE, "WebGPU has no arrays of arrays of descriptors")
+            .refuse(UNSUPPORTED_RESOURCE, format_args!("{api} has no arrays of arrays of descriptors"))
             .help("flatten it to one array")),
         Some(length @ 1..=MAX_ELEMENTS) => Ok(length),
         Some(length) => Err(m
             .refuse(UNSUPPORTED_RESOURCE, format_args!("an array of {length} descriptors would need as many bindings"))
             .help(format_args!("use at most {MAX_ELEMENTS}, or the layers of one array texture"))),
         None => Err(m
-            .refuse(UNSUPPORTED_RESOURCE, "WebGPU has no arrays of descriptors of unknown length")
+            .refuse(UNSUPPORTED_RESOURCE, format_args!("{api} has no arrays of descriptors of unknown length"))
             .help(format_args!("`--array-length {descriptor}=N` gives it N bindings"))),
     }
 }
 
-fn split(m: &mut Module, cx: &mut Context<'_>, array: Resource, length: u32) -> Values {
+fn split(m: &mut Module, resources: &mut Vec<Resource>, array: Resource, length: u32) -> Values {
     let whole = m.globals[array.global];
     let Inst { ty, name, origin, marks, .. } = m[whole.place];
     m.origin = origin;
@@ -86,7 +97,7 @@ fn split(m: &mut Module, cx: &mut Context<'_>, array: Resource, length: u32) -> 
         m[place].marks = marks;
         m.globals[global] = Global { place, ..whole };
         let source = array.descriptor().map(|descriptor| Source::Descriptor { descriptor, element, part: Part::Main });
-        cx.resources.push(Resource::new(global, source.unwrap_or(array.source)));
+        resources.push(Resource::new(global, source.unwrap_or(array.source)));
         place
     };
     (0..length).map(add_element).collect()

@@ -1,21 +1,23 @@
-//! Decides which values are written where they are used and which get a `let`, and where each variable is declared.
+//! Decides which values are written where they are used and which get a name, and where each variable is declared.
 //!
-//! A value moves to its user only if nothing that it reads is written on the way. Memory is told apart by a bit for each
-//! local variable, one for all private ones, and one for everything that invocations share.
+//! A value moves to its user only if nothing that it reads is written on the way. Nothing moves up, so a load that may
+//! fault stays behind whatever guards it. A value with a side effect goes only where nothing else is computed, so the
+//! order in which a language takes operands does not matter.
 
 use spirea_ir::analysis::Scopes;
-use spirea_ir::*;
+use spirea_ir::{
+    Arena, Binary, Block, Effects, FunctionId, GlobalId, Marks, Module, Name, Op, Space, Table, Type, Value, Values,
+};
 
-use crate::context::Context;
+use super::locations::{LastWrites, Locations};
+use crate::resource::{Resource, read_only};
 
 /// A larger expression is split, to stay readable and shallow.
 const MAX_WEIGHT: u16 = 60;
 
-type Memory = u64;
-const SHARED: Memory = 1;
-const PRIVATE: Memory = 2;
-/// Which invocations are running. Every branch changes that until it ends, and a discard changes it for good.
-const CONTROL: Memory = 4;
+const SHARED: Locations = Locations::SHARED;
+const PRIVATE: Locations = Locations::PRIVATE;
+const CONTROL: Locations = Locations::CONTROL;
 
 #[derive(Clone, Copy, Default)]
 struct Info {
@@ -24,7 +26,7 @@ struct Info {
     weight: u16,
     /// Of an expression of overrides.
     depth: u8,
-    reads: Memory,
+    reads: Locations,
     /// Of a local variable: the instructions that first and last mention it.
     first_mention: Value,
     last_mention: Value,
@@ -32,19 +34,20 @@ struct Info {
     is_declared_early: bool,
 }
 
-pub(super) struct Schedule {
+pub struct Schedule<'a> {
+    pub(super) m: &'a Module,
     pub scopes: Scopes,
     infos: Arena<Value, Info>,
     /// Each local variable, in the order of first mention.
     pub locals: Values,
 }
 
-impl Schedule {
-    pub(super) fn of(m: &Module, cx: &Context<'_>) -> Self {
-        let schedule = Self { scopes: Scopes::of(m), infos: m.value_table(), locals: Values::new() };
-        let (is_read_only, function_writes) = (cx.read_only(m), m.functions.small_table());
+impl<'a> Schedule<'a> {
+    pub fn of(m: &'a Module, resources: &[Resource]) -> Self {
+        let schedule = Self { m, scopes: Scopes::of(m), infos: m.value_table(), locals: Values::new() };
+        let (is_read_only, function_writes) = (read_only(m, resources), m.functions.small_table());
         let mut scheduler =
-            Scheduler { m, is_read_only, schedule, function_writes, last_writes: [0; 64], loop_start: 0 };
+            Scheduler { m, is_read_only, schedule, function_writes, last_writes: LastWrites::new(), loop_start: 0 };
         m.declared_values().for_each(|value| scheduler.schedule.infos[value].uses = 1);
         for root in m.roots().into_iter().rev() {
             scheduler.count_uses(root, root == m.overrides);
@@ -52,7 +55,7 @@ impl Schedule {
         scheduler.overrides();
         for &function in &m.call_order {
             let written = scheduler.block(m.functions[function].body);
-            let memory = if written & (SHARED | PRIVATE) != 0 { SHARED | PRIVATE } else { 0 };
+            let memory = (SHARED | PRIVATE).when(written.meets(SHARED | PRIVATE));
             scheduler.function_writes[function] = memory | written & CONTROL;
         }
         scheduler.schedule
@@ -60,31 +63,31 @@ impl Schedule {
 
     /// Whether `value` is written as part of its users.
     #[inline]
-    pub(super) fn is_inline(&self, value: Value) -> bool {
+    pub fn is_inline(&self, value: Value) -> bool {
         self.infos[value].is_inline
     }
 
-    pub(super) fn is_used(&self, value: Value) -> bool {
+    pub fn is_used(&self, value: Value) -> bool {
         self.infos[value].uses > 0
     }
 
     /// How many operations `value` is written with.
-    pub(super) fn weight(&self, value: Value) -> u16 {
+    pub fn weight(&self, value: Value) -> u16 {
         self.infos[value].weight
     }
 
     /// How deeply they nest, in an expression of overrides.
-    pub(super) fn depth(&self, value: Value) -> u8 {
+    pub fn depth(&self, value: Value) -> u8 {
         self.infos[value].depth
     }
 
     /// The store that declares `local`, unless it is declared early.
-    pub(super) fn declaration(&self, local: Value) -> Option<Value> {
+    pub fn declaration(&self, local: Value) -> Option<Value> {
         Some(self.infos[local]).filter(|info| !info.is_declared_early).map(|info| info.first_mention)
     }
 
     /// The positions of the first and the last instruction that mention `local`.
-    pub(super) fn mentions(&self, local: Value) -> [u32; 2] {
+    pub fn mentions(&self, local: Value) -> [u32; 2] {
         [self.infos[local].first_mention, self.infos[local].last_mention].map(|it| self.scopes.position(it))
     }
 }
@@ -92,11 +95,10 @@ impl Schedule {
 struct Scheduler<'a> {
     m: &'a Module,
     is_read_only: Table<GlobalId, bool>,
-    schedule: Schedule,
+    schedule: Schedule<'a>,
     /// What a function writes besides its own variables and those passed to it.
-    function_writes: Table<FunctionId, Memory>,
-    /// For each bit of memory, the position of its last write.
-    last_writes: [u32; 64],
+    function_writes: Table<FunctionId, Locations>,
+    last_writes: LastWrites,
     /// The position of the innermost loop.
     loop_start: u32,
 }
@@ -116,10 +118,11 @@ impl Scheduler<'_> {
     }
 
     fn is_shared(&self, place: Value) -> bool {
-        self.m.global_of(place).is_some_and(|global| match self.m.globals[global].space {
-            Space::Storage => !self.is_read_only[global],
-            space => space == Space::Workgroup,
-        })
+        match self.m.op(self.m.root(place)) {
+            Op::Global(global) if self.m.globals[global].space == Space::Storage => !self.is_read_only[global],
+            Op::Global(global) => self.m.globals[global].space == Space::Workgroup,
+            op => op == Op::Deref,
+        }
     }
 
     /// Goes backwards, since what is written twice uses its operands twice.
@@ -159,56 +162,48 @@ impl Scheduler<'_> {
         (weight, depth)
     }
 
-    #[inline(always)]
-    fn memory_of(&self, place: Value) -> Memory {
+    fn memory_of(&self, place: Value) -> Locations {
         let root = self.m.root(place);
         match self.m.op(root) {
-            Op::Global(global) if self.m.globals[global].space == Space::Private => PRIVATE,
-            Op::Global(_) => Memory::from(self.is_shared(place)) * SHARED,
-            _ => 8 << (root.index() % 61),
+            Op::Global(global) if matches!(self.m.globals[global].space, Space::Private | Space::Output) => PRIVATE,
+            Op::Global(_) | Op::Deref => SHARED.when(self.is_shared(place)),
+            _ => Locations::of(root),
         }
     }
 
     /// What `value` itself reads and writes.
-    #[inline(always)]
-    fn touches(&self, value: Value) -> (Memory, Memory) {
+    fn touches(&self, value: Value) -> (Locations, Locations) {
         let m = self.m;
         match m.op(value) {
-            Op::Load => (self.memory_of(m.arg(value, 0)), 0),
-            Op::Store => (0, self.memory_of(m.arg(value, 0))),
-            Op::Call(callee) => {
-                let passed =
-                    m.args(value).filter(|&it| m.op(it).is_place()).fold(0, |all, it| all | self.memory_of(it));
+            Op::Load => (self.memory_of(m.arg(value, 0)), Locations::NONE),
+            Op::Store => (Locations::NONE, self.memory_of(m.arg(value, 0))),
+            Op::Call(callee) if !m.functions[callee].is_helper() => {
+                let places = m.args(value).filter(|&it| m.op(it).is_place());
+                let passed = places.fold(Locations::NONE, |all, it| all | self.memory_of(it));
                 (SHARED | PRIVATE | CONTROL | passed, self.function_writes[callee] | passed)
             }
-            Op::Demote => (0, SHARED | CONTROL),
-            Op::Intrinsic(_) | Op::Math(_) => {
-                let when = |effect, memory| if m.effects(value).contains(effect) { memory } else { 0 };
-                (when(Effects::READS, SHARED) | when(Effects::CONVERGES, CONTROL), when(Effects::WRITES, SHARED))
+            Op::Demote => (Locations::NONE, SHARED | CONTROL),
+            Op::Intrinsic(_)
+            | Op::Math(_)
+            | Op::Atomic(..)
+            | Op::Image(_)
+            | Op::Subgroup(_)
+            | Op::Barrier(_)
+            | Op::Interpolate(_)
+            | Op::IsHelper => {
+                let has = |effect| m.effects(value).contains(effect);
+                (
+                    SHARED.when(has(Effects::READS)) | CONTROL.when(has(Effects::CONVERGES)),
+                    SHARED.when(has(Effects::WRITES)),
+                )
             }
-            _ => (0, 0),
+            _ => (Locations::NONE, Locations::NONE),
         }
-    }
-
-    #[inline(always)]
-    fn write(&mut self, mut memory: Memory, position: u32) {
-        while memory != 0 {
-            self.last_writes[memory.trailing_zeros() as usize] = position;
-            memory &= memory - 1;
-        }
-    }
-
-    #[inline(always)]
-    fn is_written_since(&self, mut memory: Memory, position: u32) -> bool {
-        while memory != 0 && self.last_writes[memory.trailing_zeros() as usize] <= position {
-            memory &= memory - 1;
-        }
-        memory != 0
     }
 
     /// Returns everything that `block` writes.
-    fn block(&mut self, block: Block) -> Memory {
-        let (m, mut written) = (self.m, 0);
+    fn block(&mut self, block: Block) -> Locations {
+        let (m, mut written) = (self.m, Locations::NONE);
         for (index, &value) in m.blocks[block].iter().enumerate() {
             let (op, position) = (m.op(value), self.schedule.scopes.position(value));
             let (mut reads, writes) = self.touches(value);
@@ -228,11 +223,13 @@ impl Scheduler<'_> {
             let is_inline = match self.schedule.infos[value].uses {
                 _ if is_guarded => true,
                 _ if m[value].name != Name::NONE || matches!(op, Op::Let) || weight > MAX_WEIGHT => false,
-                1 if writes != 0 => m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value)),
+                1 if writes != Locations::NONE => {
+                    m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value))
+                }
                 uses => uses == 1 || uses > 1 && self.is_cheap(value),
             };
             self.schedule.infos[value] = Info { is_inline, weight, reads, ..self.schedule.infos[value] };
-            self.write(writes, position);
+            self.last_writes.record(writes, position);
             written |= writes;
             if op.has_blocks() {
                 written |= self.construct(value, position);
@@ -243,30 +240,30 @@ impl Scheduler<'_> {
 
     fn keep_out_of_branch(&mut self, value: Value) {
         let info = &mut self.schedule.infos[value];
-        info.is_inline &= info.reads & CONTROL == 0;
+        info.is_inline &= !info.reads.meets(CONTROL);
     }
 
-    fn construct(&mut self, construct: Value, position: u32) -> Memory {
+    fn construct(&mut self, construct: Value, position: u32) -> Locations {
         let (m, outer_loop) = (self.m, self.loop_start);
-        let mut written = 0;
+        let mut written = Locations::NONE;
         if let Op::Loop(..) = m.op(construct) {
             // A write late in the loop comes before the next iteration's reads.
             m.children(construct).into_iter().for_each(|child| m.visit(child, &mut |it| written |= self.touches(it).1));
-            self.write(written, position);
+            self.last_writes.record(written, position);
             self.loop_start = position;
         }
-        self.write(CONTROL, position);
+        self.last_writes.record(CONTROL, position);
         for child in m.children(construct) {
             written |= self.block(child);
             let end = m.blocks[child].last().map_or(0, |&last| self.schedule.scopes.position(last));
-            self.write(CONTROL, end.max(self.last_writes[CONTROL.trailing_zeros() as usize]));
+            self.last_writes.record(CONTROL, end);
         }
         self.loop_start = outer_loop;
         written
     }
 
     /// Returns what is known of `input`, if it is to be written inside `user`.
-    #[inline(always)]
+    #[inline]
     fn use_input(&mut self, user: Value, input: Value) -> Option<&Info> {
         let info = &self.schedule.infos[input];
         if !info.is_inline {
@@ -278,14 +275,14 @@ impl Scheduler<'_> {
         let position = self.schedule.scopes.position(input);
         let is_in_function = position > self.m.blocks[self.m.overrides].len() as u32;
         let would_repeat = is_in_function && position < self.loop_start && !(self.is_cheap(input) && info.weight < 3);
-        self.schedule.infos[input].is_inline = !would_repeat && !self.is_written_since(info.reads, position);
+        self.schedule.infos[input].is_inline = !would_repeat && !self.last_writes.any_since(info.reads, position);
         Some(&self.schedule.infos[input]).filter(|info| info.is_inline)
     }
 
     /// A store can declare its variable if it sets all of it, and everything else that mentions it is in its scope.
     #[inline(never)]
     fn mention(&mut self, user: Value, local: Value) {
-        let Schedule { scopes, infos, locals } = &mut self.schedule;
+        let Schedule { scopes, infos, locals, .. } = &mut self.schedule;
         let info = &mut infos[local];
         if info.first_mention == Value::NONE {
             locals.push(local);

@@ -11,11 +11,11 @@ use spirea_ir::{Arena, Binary, Block, Edit, Effects, Has, Marks, Module, Name, O
 /// The most operations in a guarded right side, which cannot be split into statements.
 const MAX_GUARDED: usize = 40;
 
-pub(super) fn rebuild_short_circuits(m: &mut Module) {
+pub fn rebuild_short_circuits(m: &mut Module) {
     rebuild(m, |m, right_side| m.blocks[right_side].iter().all(|&value| is_safe_anywhere(m, value)));
 }
 
-pub(super) fn rebuild_guarded_short_circuits(m: &mut Module) {
+pub fn rebuild_guarded_short_circuits(m: &mut Module) {
     if rebuild(m, mark_as_guarded) {
         remove_dead_code(m);
     }

@@ -1,25 +1,21 @@
-//! Finds a WGSL type with the same bytes as a type in memory.
+//! Finds a type of the target with the same bytes as a type in memory.
 
 use std::ops::Index;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use spirea_ir::{Array, Layout, Length, Member, Module, Scalar, Space, StructId, Type, few};
 
-use crate::passes::prelude::*;
-use crate::passes::support::has_scalar;
-use crate::write::MAX_ITEMS;
-
-/// The largest type in WGSL.
-pub(super) const MAX_BYTES: u32 = i32::MAX as u32;
+use crate::lower::buffers::LayoutRules;
 
 /// Members of one variable's structs. `None` is a variable with no struct in it.
 type Members = FxHashSet<Option<(StructId, u32)>>;
 
-/// The parts of a variable that invocations may share at a finer grain than WGSL's ordinary types have.
+/// The parts of a variable that invocations may share at a finer grain than ordinary types have.
 #[derive(Default)]
 pub(super) struct FineParts {
     pub atomic: Members,
-    /// Those with a vector that is written a component at a time. WGSL lets such a store touch the whole vector.
+    /// Those with a vector that is written a component at a time.
     pub by_component: Members,
 }
 
@@ -67,8 +63,8 @@ impl<'a> Inherited<'a> {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Planner {
+    pub rules: LayoutRules,
     plans: Vec<Plan>,
     /// By whether the rules of uniform buffers held.
     structs: FxHashMap<(StructId, bool), Option<PlanId>>,
@@ -84,6 +80,10 @@ impl Index<PlanId> for Planner {
 }
 
 impl Planner {
+    pub(super) fn new(rules: LayoutRules) -> Self {
+        Self { rules, plans: Vec::new(), structs: FxHashMap::default(), wrappers: FxHashMap::default() }
+    }
+
     /// Whether memory holds a value of type `ty` as it is. A square matrix that is kept by rows only seems to be.
     pub(super) fn is_direct(&self, mut plan: PlanId, ty: Type) -> bool {
         let has_type = self[plan].ty == ty;
@@ -93,7 +93,7 @@ impl Planner {
         has_type && !matches!(self[plan].shape, Shape::Transposed(_))
     }
 
-    /// `None` if no WGSL type in `space` has the layout of `ty`.
+    /// `None` if no type in `space` has the layout of `ty`.
     pub(super) fn plan(&mut self, m: &mut Module, ty: Type, space: Space, fine: &FineParts) -> Option<PlanId> {
         // What is atomic in one variable is not in the next, so such plans are not shared.
         let is_special = !fine.atomic.is_empty() || !fine.by_component.is_empty();
@@ -101,8 +101,7 @@ impl Planner {
         self.plans.reserve(16);
         let plan = Search { planner: self, m, space, fine }.plan(ty, Inherited::new(None, None, fine));
         shared.into_iter().for_each(|shared| self.structs = shared);
-        let is_no_immediate = |part: Type| matches!(part, Type::Array(_)) || part.scalar() == Some(Scalar::F16);
-        plan.filter(|&plan| space != Space::PushConstant || m.types.find(self[plan].ty, is_no_immediate).is_none())
+        plan.filter(|&plan| space != Space::PushConstant || (self.rules.keeps_push_constants)(m, self[plan].ty))
     }
 }
 
@@ -115,12 +114,17 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn add(&mut self, ty: Type, size: u32, alignment: u32, shape: Shape) -> Option<PlanId> {
-        // The padding after the last element counts in WGSL, so this can fail where the buffer's own bytes fit.
-        if size > MAX_BYTES {
+        // The padding after the last element counts, so this can fail where the buffer's own bytes fit.
+        if size > self.planner.rules.max_bytes {
             return None;
         }
         self.planner.plans.push(Plan { ty, size, alignment, shape });
         Some(PlanId(self.planner.plans.len() - 1))
+    }
+
+    /// What arrays and structs are aligned to, at the least.
+    fn spacing(&self) -> u32 {
+        if self.space == Space::Uniform { self.planner.rules.uniform_alignment } else { 1 }
     }
 
     fn has_layout(&self) -> bool {
@@ -130,7 +134,7 @@ impl Search<'_> {
     fn plan(&mut self, ty: Type, inherited: Inherited<'_>) -> Option<PlanId> {
         let Inherited { strides, is_row_major, is_atomic, is_by_component } = inherited;
         let splits_vectors = is_atomic || is_by_component;
-        if ty.scalar().is_some_and(|it| !has_scalar(it) || is_atomic && it.bits != 32) {
+        if ty.scalar().is_some_and(|it| !(self.planner.rules.types.has_scalar)(it) || is_atomic && it.bits != 32) {
             return None;
         }
         match ty {
@@ -143,8 +147,8 @@ impl Search<'_> {
                 self.elements(element, Length::Fixed(count.into()), Some(scalar.bytes()))
             }
             Type::Scalar(scalar) | Type::Vector(scalar, _) => {
-                let (bytes, count) = (scalar.bytes().max(1), ty.components());
-                self.add(ty, bytes * count, bytes * count.next_power_of_two(), Shape::Direct)
+                let (size, alignment) = (self.planner.rules.vector)(scalar, ty.components());
+                self.add(ty, size, alignment, Shape::Direct)
             }
             Type::Matrix { scalar, columns, rows } if is_row_major => {
                 let transpose = Type::Matrix { scalar, columns: rows, rows: columns };
@@ -181,7 +185,7 @@ impl Search<'_> {
         let Plan { ty: mut element_type, size, alignment, .. } = self.planner[element];
         let natural = size.checked_next_multiple_of(alignment)?;
         let stride = if self.has_layout() { stride? } else { natural };
-        let required = if self.space == Space::Uniform { alignment.max(16) } else { alignment };
+        let required = alignment.max(self.spacing());
         if stride < natural || stride % required != 0 {
             return None;
         }
@@ -222,7 +226,8 @@ impl Search<'_> {
             let layout = member.layout.as_ref().filter(|_| self.has_layout());
             let plan = self.plan(member.ty, Inherited::new(Some((id, index as u32)), layout, self.fine))?;
             if self.has_layout() {
-                laid.make_room(self.m, layout?.offset, &self.planner[plan], self.space)?;
+                let spacing = self.spacing();
+                laid.make_room(self.m, layout?.offset, &self.planner[plan], spacing)?;
             }
             let ty = self.planner[plan].ty;
             is_same &= index == laid.members.len() && self.planner.is_direct(plan, member.ty);
@@ -232,7 +237,7 @@ impl Search<'_> {
         let size = laid
             .end
             .checked_next_multiple_of(laid.alignment)
-            .filter(|_| (1..=MAX_ITEMS).contains(&laid.members.len()))?;
+            .filter(|_| (1..=self.planner.rules.max_members).contains(&laid.members.len()))?;
         if !is_same {
             let ty = self.m.types.add_struct(self.m.types.structs[id].name, laid.members);
             return self.add(ty, size, laid.alignment, Shape::Members(places.to_vec()));
@@ -256,11 +261,10 @@ struct LaidOut {
 }
 
 impl LaidOut {
-    /// Pads so that `next` starts at `offset`, if WGSL can put it there.
-    fn make_room(&mut self, m: &mut Module, offset: u32, next: &Plan, space: Space) -> Option<()> {
-        // In a uniform buffer, arrays and structs start on 16 bytes, and so does what follows a struct.
-        let is_spaced = space == Space::Uniform && matches!(next.ty, Type::Array(_) | Type::Struct(_));
-        let required = if is_spaced { next.alignment.max(16) } else { next.alignment };
+    /// Pads so that `next` starts at `offset`, if it can be there.
+    fn make_room(&mut self, m: &mut Module, offset: u32, next: &Plan, spacing: u32) -> Option<()> {
+        let spacing = if matches!(next.ty, Type::Array(_) | Type::Struct(_)) { spacing } else { 1 };
+        let required = next.alignment.max(spacing);
         if offset < self.free || !offset.is_multiple_of(required) {
             return None;
         }
@@ -272,7 +276,7 @@ impl LaidOut {
             last.padded_size = Some(offset - self.last_offset);
         }
         (self.last_offset, self.end) = (offset, offset.checked_add(next.size)?);
-        self.free = if is_spaced { self.end.checked_next_multiple_of(16)? } else { self.end };
+        self.free = self.end.checked_next_multiple_of(spacing)?;
         self.alignment = self.alignment.max(next.alignment);
         Some(())
     }

@@ -1,0 +1,113 @@
+//! The names of descriptors, of their pieces and of slots, with the spellings that options use.
+
+use std::str::FromStr;
+
+use spirea_diagnostic::parse::{ParseError, unexpected};
+
+/// A descriptor of the SPIR-V module. It parses from `SET:BINDING`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Descriptor {
+    /// Its `DescriptorSet`.
+    pub set: u32,
+    /// Its `Binding`.
+    pub binding: u32,
+}
+
+/// Where a binding of a translation is. It parses from `GROUP:BINDING`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(deny_unknown_fields))]
+pub struct Slot {
+    /// Its `@group`.
+    pub group: u32,
+    /// Its `@binding`.
+    pub binding: u32,
+}
+
+/// What the host binds at a slot.
+///
+/// It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering]`, `push-constants` or `draw-parameters`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "kebab-case"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BindingSource"))]
+#[non_exhaustive]
+pub enum Source {
+    /// A descriptor, or one piece of it.
+    Descriptor {
+        /// Which descriptor.
+        #[cfg_attr(feature = "serde", serde(flatten))]
+        descriptor: Descriptor,
+        /// Which element of an array of descriptors, and 0 for any other.
+        element: u32,
+        /// Which piece of that element.
+        part: Part,
+    },
+    /// A uniform buffer with the bytes of the push constants.
+    PushConstants,
+    /// A uniform buffer of four 32-bit integers: the base vertex, the base instance, the draw index and the view index.
+    DrawParameters,
+}
+
+/// The pieces that a translation splits one descriptor into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BindingPart"))]
+#[non_exhaustive]
+pub enum Part {
+    /// The buffer, texture or sampler itself; of a combined image sampler, the texture.
+    Main,
+    /// The sampler of a combined image sampler.
+    Sampler,
+    /// The comparing twin of a sampler that is used both to compare and not to.
+    ComparisonSampler,
+    /// The twin of a sampler that filters one texture and also reads one that WebGPU cannot filter. Its filters must
+    /// all be `nearest`.
+    NonFilteringSampler,
+}
+
+const SOURCE_FORMS: &str =
+    "SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering], push-constants or draw-parameters";
+
+fn pair(text: &str) -> Option<(u32, u32)> {
+    let (first, second) = text.split_once(':')?;
+    first.parse().ok().zip(second.parse().ok())
+}
+
+impl FromStr for Descriptor {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (set, binding) = pair(text).ok_or_else(|| unexpected(text, "SET:BINDING, two whole numbers"))?;
+        Ok(Self { set, binding })
+    }
+}
+
+impl FromStr for Slot {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (group, binding) = pair(text).ok_or_else(|| unexpected(text, "GROUP:BINDING, two whole numbers"))?;
+        Ok(Self { group, binding })
+    }
+}
+
+impl FromStr for Source {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (numbers, part) = match text.rsplit_once(':') {
+            None if text == "push-constants" => return Ok(Self::PushConstants),
+            None if text == "draw-parameters" => return Ok(Self::DrawParameters),
+            Some((numbers, "sampler")) => (numbers, Part::Sampler),
+            Some((numbers, "comparison")) => (numbers, Part::ComparisonSampler),
+            Some((numbers, "non-filtering")) => (numbers, Part::NonFilteringSampler),
+            _ => (text, Part::Main),
+        };
+        let (descriptor, element) = numbers.rsplit_once(':').filter(|it| it.0.contains(':')).unwrap_or((numbers, "0"));
+        match (descriptor.parse(), element.parse()) {
+            (Ok(descriptor), Ok(element)) => Ok(Self::Descriptor { descriptor, element, part }),
+            _ => Err(unexpected(text, SOURCE_FORMS)),
+        }
+    }
+}

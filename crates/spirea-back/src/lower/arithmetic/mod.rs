@@ -1,0 +1,88 @@
+//! Operations that some target lacks, written with those that all have. A target's own pass chooses among them.
+
+mod bits;
+mod inverse;
+
+use spirea_ir::{Binary, Kind, Length, Math, Module, Name, Op, Type, Value};
+
+use self::bits::MULTIPLY_HIGH;
+pub use self::bits::{IS_INF, IS_NAN, LANES_BETWEEN, QUANTIZE};
+pub use self::inverse::INVERSE;
+use crate::helper::Helper;
+
+const FLOAT_MODULO: Helper<2> = Helper {
+    name: "modulo",
+    comment: "",
+    params: ["x", "y"],
+    body: |m, [x, y]| {
+        let quotient = m.binary(Binary::Divide, x, y);
+        let whole = m.math(Math::Floor, &[quotient]);
+        let multiple = m.binary(Binary::Multiply, y, whole);
+        m.binary(Binary::Subtract, x, multiple)
+    },
+};
+
+pub fn outer_product(m: &mut Module, ty: Type, column: Value, row: Value) -> Value {
+    m.construct_with(ty, |m, index| {
+        let factor = m.extract(row, index);
+        m.binary(Binary::Multiply, column, factor)
+    })
+}
+
+/// The matrix that `matrix` is the transpose of, if it has no name of its own.
+pub fn transposed(m: &Module, matrix: Value) -> Option<Value> {
+    (m.op(matrix) == Op::Math(Math::Transpose) && m[matrix].name == Name::NONE).then(|| m.arg(matrix, 0))
+}
+
+/// HLSL's matrices arrive transposed, with each product reversed to match. This undoes both.
+pub fn without_transposes(m: &mut Module, ty: Type, [left, right]: [Value; 2]) -> Option<Value> {
+    let other_side = |value| transposed(m, value).or(matches!(m.ty(value), Type::Vector(..)).then_some(value));
+    transposed(m, left).or(transposed(m, right))?;
+    let factors = [other_side(right)?, other_side(left)?];
+    let Type::Matrix { scalar, columns, rows } = ty else {
+        return Some(m.emit(Op::Binary(Binary::Multiply), ty, &factors));
+    };
+    let product = m.emit(Op::Binary(Binary::Multiply), Type::Matrix { scalar, columns: rows, rows: columns }, &factors);
+    Some(m.emit(Op::Math(Math::Transpose), ty, &[product]))
+}
+
+/// Written out for integers, since an override's expression cannot call a function.
+pub fn modulo(m: &mut Module, [left, right]: [Value; 2]) -> Value {
+    let ty = m.ty(left);
+    if !ty.is_integer() {
+        return FLOAT_MODULO.call(m, [left, right]);
+    }
+    let remainder = m.binary(Binary::Remainder, left, right);
+    let differs_in_sign = if m.literal_numbers(right).is_some_and(|it| it.iter().all(|&it| it > 0.0)) {
+        m.binary_with(Binary::Less, remainder, 0)
+    } else {
+        let signs = m.binary(Binary::Xor, remainder, right);
+        let (differ, is_inexact) =
+            (m.binary_with(Binary::Less, signs, 0), m.binary_with(Binary::NotEqual, remainder, 0));
+        m.binary(Binary::And, differ, is_inexact)
+    };
+    let wrapped = m.binary(Binary::Add, remainder, right);
+    m.select(differs_in_sign, wrapped, remainder)
+}
+
+/// As an index into the pair, which is still an expression.
+pub fn select_composite(m: &mut Module, [condition, if_true, if_false]: [Value; 3]) -> Value {
+    let pair = m.types.array(m.ty(if_true), Length::Fixed(2));
+    let (pair, index) = (m.construct(pair, &[if_false, if_true]), m.convert(condition, Type::U32));
+    m.extract(pair, index)
+}
+
+/// A negative factor is 2^32 less than its bits say, which takes the other factor off the high half.
+pub fn multiply_high(m: &mut Module, left: Value, right: Value) -> Value {
+    let (ty, bits) = (m.ty(left), [left, right].map(|it| m.with_kind(it, Kind::Unsigned)));
+    let unsigned = MULTIPLY_HIGH.call(m, bits);
+    if ty.kind() == Some(Kind::Unsigned) {
+        return unsigned;
+    }
+    let high = m.bitcast(unsigned, ty);
+    [(left, right), (right, left)].into_iter().fold(high, |high, (factor, other)| {
+        let sign = m.binary_with(Binary::ShiftRight, factor, 31);
+        let excess = m.binary(Binary::And, sign, other);
+        m.binary(Binary::Subtract, high, excess)
+    })
+}

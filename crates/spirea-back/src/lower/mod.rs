@@ -1,0 +1,12 @@
+//! Passes, and parts of passes, for what some targets do in another way than SPIR-V. Each keeps the module's meaning.
+
+pub mod arithmetic;
+pub mod buffers;
+pub mod dropped;
+pub mod handles;
+pub mod interface;
+pub mod lengths;
+pub mod resource_arrays;
+pub mod short_circuit;
+pub mod stops;
+pub mod widths;

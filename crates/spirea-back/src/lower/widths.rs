@@ -1,0 +1,148 @@
+//! Refuses the numbers that a target lacks, and the types that are too large for it.
+
+use rustc_hash::FxHashSet;
+use spirea_diagnostic::Diagnostic;
+use spirea_ir::refusal::UNSUPPORTED_POINTER;
+use spirea_ir::{
+    Edit, Has, Kind, Length, Module, Op, Result, Scalar, Space, StructId, Table, Type, Value, unsupported_type,
+};
+
+use crate::report::Target;
+
+/// The most parts, at any depth, that a type outside a buffer may have. It keeps sizes well within 32 bits.
+const MAX_PARTS: u64 = 1 << 24;
+
+/// The types that a target has outside buffers.
+#[derive(Clone, Copy)]
+pub struct TypeRules {
+    pub target: Target,
+    pub has_scalar: fn(Scalar) -> bool,
+    pub has_addresses: bool,
+    /// Of one array.
+    pub max_elements: u32,
+}
+
+impl TypeRules {
+    pub fn check(&self, m: &mut Module) -> Result {
+        // Most modules declare nothing that could be a fault.
+        let mut composites =
+            m.types.arrays.handles().map(Type::Array).chain(m.types.structs.handles().map(Type::Struct));
+        let mut struct_parts = m.types.structs.small_table();
+        if !m.has(Has::OTHER_WIDTH)
+            && composites.all(|ty| self.has_type(m, ty) && count_parts(m, ty, &mut struct_parts) <= MAX_PARTS)
+        {
+            return Ok(());
+        }
+        let mut checked = FxHashSet::default();
+        // The first use of each type of number that the target lacks, and of a type that is too large.
+        let mut faults: Vec<(Type, u32)> = Vec::new();
+        let mut check = |m: &Module, value: Value, origin: u32| {
+            let ty = m.ty(value);
+            let fault = match ty {
+                _ if !matches!(ty, Type::Array(_) | Type::Struct(_)) => (!self.has_type(m, ty)).then_some(ty),
+                _ if checked.insert(ty) => {
+                    m.types
+                        .find(ty, |part| !self.has_type(m, part))
+                        .or((count_parts(m, ty, &mut struct_parts) > MAX_PARTS).then_some(ty))
+                }
+                _ => None,
+            };
+            let is_new = |fault: &Type| faults.iter().all(|it| kind_of_fault(it.0) != kind_of_fault(*fault));
+            faults.extend(fault.filter(is_new).map(|fault| (fault, origin)));
+        };
+        self.remove_unused_overrides_without_a_type(m);
+        for root in m.roots() {
+            m.visit(root, &mut |value| {
+                check(m, value, m[value].origin);
+                // A buffer may hold anything, as long as the shader leaves it alone.
+                m.inputs(value, &mut |input| match m.op(input) {
+                    Op::Global(global)
+                        if m.globals[global].binding.is_some() || m.globals[global].space == Space::PushConstant => {}
+                    op if op.floats() => check(m, input, m[value].origin),
+                    _ => {}
+                });
+            });
+        }
+        for function in m.call_order.iter().map(|&function| &m.functions[function]) {
+            function.params.iter().for_each(|&param| check(m, param, m[param].origin));
+        }
+        for (ty, origin) in faults {
+            m.origin = origin;
+            let refusal = self.refuse(m, ty);
+            // The passes can work with addresses and with numbers of any width, but a type's size bounds their work.
+            if kind_of_fault(ty) == Type::Void {
+                return Err(refusal);
+            }
+            m.refusals.push(refusal);
+        }
+        Ok(())
+    }
+
+    fn remove_unused_overrides_without_a_type(&self, m: &mut Module) {
+        let lacks_type =
+            |m: &Module, value: Value| matches!(m.op(value), Op::Override(_)) && !self.has_type(m, m.ty(value));
+        if m.blocks[m.overrides].iter().any(|&value| lacks_type(m, value)) {
+            let mut is_used = m.value_table::<bool>();
+            m.roots()
+                .into_iter()
+                .for_each(|root| m.visit(root, &mut |user| m.inputs(user, &mut |it| is_used[it] = true)));
+            m.declared_values().for_each(|value| is_used[value] = true);
+            m.rewrite(
+                m.overrides,
+                |m, value| if lacks_type(m, value) && !is_used[value] { Edit::Remove } else { Edit::Keep },
+            );
+        }
+    }
+
+    /// Whether the target has `ty` outside buffers, leaving aside what is inside it.
+    pub fn has_type(&self, m: &Module, ty: Type) -> bool {
+        match m.types.as_array(ty).map(|array| array.length) {
+            Some(Length::Fixed(count)) => count <= self.max_elements,
+            Some(length) => length != Length::Runtime,
+            None if ty == Type::Address => self.has_addresses,
+            None => ty.scalar().is_none_or(self.has_scalar),
+        }
+    }
+
+    fn refuse(&self, m: &Module, ty: Type) -> Diagnostic {
+        let Self { target: Target { language, .. }, max_elements, .. } = self;
+        match ty.scalar() {
+            _ if ty == Type::Address => m
+                .refuse(UNSUPPORTED_POINTER, "buffer device addresses have no translation")
+                .help("bind the buffer as a storage buffer, and use an index in place of the address"),
+            Some(Scalar { kind, bits }) => {
+                let kind = if kind == Kind::Float { "floats" } else { "integers" };
+                unsupported_type(m, format_args!("{language} has no {bits}-bit {kind}"))
+                    .help(format_args!("use 32-bit {kind}"))
+            }
+            None => {
+                let limits = format_args!("{max_elements} in an array, and {MAX_PARTS} in all");
+                unsupported_type(
+                    m,
+                    format_args!("the type has more elements than {language} allows outside a buffer: {limits}"),
+                )
+                .help("keep the array in a storage buffer, and read one element at a time")
+            }
+        }
+    }
+}
+
+/// The scalar or the address that is lacking for a type, or nothing for one that is too large.
+fn kind_of_fault(ty: Type) -> Type {
+    if ty == Type::Address { ty } else { ty.scalar().map_or(Type::Void, Type::Scalar) }
+}
+
+fn count_parts(m: &Module, ty: Type, of_structs: &mut Table<StructId, u64>) -> u64 {
+    match ty {
+        Type::Array(_) => {
+            count_parts(m, m.types.part(ty, 0), of_structs).saturating_mul(m.types.part_count(ty).unwrap_or(1).into())
+        }
+        Type::Struct(id) if of_structs[id] == 0 => {
+            let members = m.types.members(ty).iter().map(|member| count_parts(m, member.ty, of_structs));
+            of_structs[id] = members.fold(1, u64::saturating_add);
+            of_structs[id]
+        }
+        Type::Struct(id) => of_structs[id],
+        _ => 1,
+    }
+}

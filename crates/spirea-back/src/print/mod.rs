@@ -1,0 +1,8 @@
+//! The decisions that every writer of a C-like language makes in the same way.
+
+pub mod literals;
+mod locations;
+pub mod names;
+pub mod operators;
+pub mod schedule;
+pub mod shapes;
