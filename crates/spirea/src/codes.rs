@@ -36,7 +36,7 @@ const BY_CRATE: &[&[&[spirea_diagnostic::Explained]]] = &[
     #[cfg(feature = "_wgsl")]
     spirea_back::CODES,
     #[cfg(feature = "_wgsl")]
-    spirea_wgsl::CODES,
+    spirea_wgsl_out::CODES,
     #[cfg(all(feature = "reflect", feature = "wgsl"))]
     &[crate::unused::CODES],
 ];

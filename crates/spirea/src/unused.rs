@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use spirea_diagnostic::codes;
 use spirea_reflect::data::{self, DescriptorType, Reflection};
-use spirea_wgsl::{Descriptor, Options, Part, Source};
+use spirea_wgsl_out::{Descriptor, Options, Part, Source};
 
 use crate::{Diagnostic, Input, ReflectOptions};
 

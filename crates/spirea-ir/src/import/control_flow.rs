@@ -10,7 +10,7 @@ use spirea_spirv::{Id, IdMap, Inst as SpvInst, Program};
 use super::joins::Joins;
 use super::{Importer, joins};
 use crate::refusal::UNSUPPORTED_INSTRUCTION;
-use crate::{Block, Case, Handle, Has, Mark, Marks, Name, Op, Result, Scalar, Type, Value, Values, passes};
+use crate::{Block, Case, Has, Mark, Marks, Name, Op, Result, Scalar, Type, Value, Values, passes};
 
 /// How deeply `if`s may nest, which is SPIR-V's own limit. The import needs no stack for them.
 const MAX_OPEN_BRANCHES: usize = 1023;

@@ -8,7 +8,7 @@ use spirea_spirv::{Id, Inst as SpvInst};
 
 use super::Importer;
 use crate::refusal::UNSUPPORTED_ENTRY_POINT;
-use crate::{BuiltIn, EntryPoint, GlobalId, Handle, Kind, Mode, Name, Result, Stage, Type, Value};
+use crate::{BuiltIn, EntryPoint, GlobalId, Kind, Mode, Name, Result, Stage, Type, Value};
 
 impl Importer<'_> {
     pub(super) fn entry_points(&mut self) -> Result {

@@ -6,7 +6,7 @@ use spirea_spirv::grammar::{Class, MemoryAccess, Op as Spv, OperandKind};
 use super::arithmetic::Operands;
 use super::{Importer, arithmetic};
 use crate::refusal::{UNSUPPORTED_DECORATION, UNSUPPORTED_POINTER};
-use crate::{Handle, Marks, Module, Op, Result, Type, Value};
+use crate::{Marks, Module, Op, Result, Type, Value};
 
 impl Importer<'_> {
     #[inline]

@@ -32,7 +32,7 @@ use spirea_val::ValidModule;
 pub use self::omissions::Omissions;
 use crate::analysis::OverrideValues;
 use crate::refusal::UNSUPPORTED_INSTRUCTION;
-use crate::{Dropped, EntryPoint, Function, FunctionId, Handle, Module, Op, Result, Type, Value, Values};
+use crate::{Dropped, EntryPoint, Function, FunctionId, Module, Op, Result, Type, Value, Values};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ImportOptions<'a> {

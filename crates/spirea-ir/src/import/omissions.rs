@@ -9,7 +9,7 @@ use spirea_spirv::{Id, Inst as SpvInst, Program};
 
 use super::Importer;
 use crate::refusal::UNSUPPORTED_INSTRUCTION;
-use crate::{Effects, Handle, Op, Result, Scalar, Type, Value, Values};
+use crate::{Effects, Op, Result, Scalar, Type, Value, Values};
 
 /// What instructions share that are refused for the same reason, so that one attempt does for them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ use spirea_spirv::{Id, Inst as SpvInst};
 use super::Importer;
 use crate::analysis::OverrideValues;
 use crate::refusal::{CONSTANT_VALUE, UNSUPPORTED_DECORATION};
-use crate::{Binary, FixedConstant, Handle, Kind, LostDefault, Name, Op, Result, Scalar, Type, Value};
+use crate::{Binary, FixedConstant, Kind, LostDefault, Name, Op, Result, Scalar, Type, Value};
 
 /// The constants of one id, which the host sets together.
 #[derive(Default)]

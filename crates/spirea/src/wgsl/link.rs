@@ -41,7 +41,7 @@ use crate::{Error, Input};
 pub fn link(modules: &[Input<'_>], options: &Options) -> Result<Vec<Translation>, LinkError> {
     let loaded = each(modules, |module| module.load(&options.validation))?;
     let valid = each(&loaded, |input| input.validate(&options.validation))?;
-    match spirea_wgsl::link(&valid, options) {
+    match spirea_wgsl_out::link(&valid, options) {
         Ok(all) => {
             let located = all.into_iter().zip(loaded.iter().zip(&valid));
             Ok(located.map(|(translation, (input, valid))| Translation::located(translation, input, valid)).collect())

@@ -7,6 +7,6 @@ pub use link::{LinkError, link};
 pub use spirea_back::approximation::Approximation;
 pub use spirea_back::descriptor::{Descriptor, Part, Slot, Source};
 #[doc(inline)]
-pub use spirea_wgsl::reflected as reflection;
-pub use spirea_wgsl::{DescriptorOptions, Options, StorageFormat};
+pub use spirea_wgsl_out::reflected as reflection;
+pub use spirea_wgsl_out::{DescriptorOptions, Options, StorageFormat};
 pub use translation::Translation;

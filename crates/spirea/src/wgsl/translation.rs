@@ -21,8 +21,8 @@ pub struct Translation {
 }
 
 impl Translation {
-    pub(super) fn located(translation: spirea_wgsl::Translation, input: &Loaded<'_>, module: &Module<'_>) -> Self {
-        let spirea_wgsl::Translation { text, reflection, warnings } = translation;
+    pub(super) fn located(translation: spirea_wgsl_out::Translation, input: &Loaded<'_>, module: &Module<'_>) -> Self {
+        let spirea_wgsl_out::Translation { text, reflection, warnings } = translation;
         Self { text, reflection, warnings: input.locate(module, warnings) }
     }
 }
@@ -50,6 +50,6 @@ impl Translation {
 pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Translation, Error> {
     let input = module.into().load(&options.validation)?;
     let valid = input.validate(&options.validation)?;
-    let translation = spirea_wgsl::translate(&valid, options).map_err(|refusals| input.error(&valid, refusals))?;
+    let translation = spirea_wgsl_out::translate(&valid, options).map_err(|refusals| input.error(&valid, refusals))?;
     Ok(Translation::located(translation, &input, &valid))
 }
