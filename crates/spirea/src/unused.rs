@@ -4,9 +4,10 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use spirea_back::descriptor::{Descriptor, Part, Source};
 use spirea_diagnostic::codes;
 use spirea_reflect::data::{self, DescriptorType, Reflection};
-use spirea_wgsl_out::{Descriptor, Options, Part, Source};
+use spirea_wgsl_out::Options;
 
 use crate::{Diagnostic, Input, ReflectOptions};
 
