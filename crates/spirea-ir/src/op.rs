@@ -172,6 +172,8 @@ bitflags::bitflags! {
         const DONT_FLATTEN = 1 << 10;
         /// It is part of the right side of `&&` or `||`, and must not run where the left side decides.
         const GUARDED = 1 << 11;
+        /// This access is coherent, but only within the workgroup.
+        const WORKGROUP_COHERENT = 1 << 12;
     }
 }
 

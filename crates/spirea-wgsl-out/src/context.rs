@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_back::approximation::Approximation;
 use spirea_back::descriptor::{Descriptor, Part, Source};
 use spirea_back::link::Passing;
@@ -10,7 +10,7 @@ use spirea_back::report::{Report, Target};
 use spirea_back::resource::Resource;
 use spirea_back::signature::Signature;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{GlobalId, Module, Texture, Type};
+use spirea_ir::{GlobalId, Module, Texture, Type, Value};
 
 use crate::formats::StorageFormat;
 use crate::options::{DescriptorOptions, Options};
@@ -30,6 +30,8 @@ pub(crate) struct Context {
     pub signatures: Vec<Signature>,
     /// How resources are used, which the interface pass works out and does not change.
     pub resource_usage: Option<Usage>,
+    /// The barriers that only order memory, and whose work can wait until the workgroup next does.
+    pub deferrable_barriers: FxHashSet<Value>,
     pub enables: Vec<Enable>,
     /// The uniformity rules to turn off. SPIR-V only leaves the result undefined where they are broken.
     pub silenced: Vec<&'static str>,
@@ -85,6 +87,7 @@ impl Context {
             declared_textures,
             signatures: Vec::new(),
             resource_usage: None,
+            deferrable_barriers: FxHashSet::default(),
             enables: Vec::new(),
             silenced: Vec::new(),
         }

@@ -94,14 +94,20 @@ fn resize_workgroup_array(m: &mut Module, global: GlobalId, accesses: &[Value], 
     lengths
 }
 
-/// No target has an empty array, and a pipeline that leaves a length at 0 cannot be using its array.
+/// No target has an empty array, and a pipeline that leaves a length below 1 cannot be using its array.
 fn nonzero_length(m: &mut Module, array: Type, defaults: &OverrideValues) -> Value {
     let Some((length, _)) = specialized(m, array) else { return m.u32(m.types.part_count(array).unwrap_or(1)) };
-    if defaults.get(m, length).is_some_and(|default| default > 0) {
+    if has_real_default(m, length, defaults) {
         return length;
     }
-    let (is_empty, one) = (m.binary_with(Binary::Equal, length, 0), m.number(m.ty(length), 1.0));
+    let signed = m.with_kind(length, Kind::Signed);
+    let (is_empty, one) = (m.binary_with(Binary::Less, signed, 1), m.number(m.ty(length), 1.0));
     m.select(is_empty, one, length)
+}
+
+/// A default that is 0 or negative is a placeholder.
+fn has_real_default(m: &Module, length: Value, defaults: &OverrideValues) -> bool {
+    defaults.get(m, length).is_some_and(|default| (1..=i32::MAX as u64).contains(&default))
 }
 
 fn flatten_place(m: &mut Module, place: Value, inner_lengths: &[Value]) -> Value {
@@ -202,14 +208,16 @@ fn find_fits(m: &Module, value: Value, fits: &mut Fits) {
 
 fn fit_condition(m: &mut Module, length: Value, fit: Fit, defaults: &OverrideValues) -> Value {
     m.origin = m[length].origin;
-    let least = defaults.get(m, length).unwrap_or(0).min(1) as u32;
     let mut condition = Value::NONE;
     m.append(m.overrides, |m| {
         condition = match fit {
-            Fit::Exactly(room) => m.binary_with(Binary::Equal, length, room),
-            Fit::AtMost(room) if room == least => m.binary_with(Binary::Equal, length, room),
+            Fit::AtMost(room) if !has_real_default(m, length, defaults) => {
+                let signed = m.with_kind(length, Kind::Signed);
+                m.binary_with(Binary::LessEqual, signed, room)
+            }
+            Fit::Exactly(room) | Fit::AtMost(room @ 1) => m.binary_with(Binary::Equal, length, room),
             Fit::AtMost(room) => {
-                let is_enough = m.binary_with(Binary::GreaterEqual, length, least);
+                let is_enough = m.binary_with(Binary::GreaterEqual, length, 1);
                 let has_room = m.binary_with(Binary::LessEqual, length, room);
                 m.binary(Binary::And, is_enough, has_room)
             }

@@ -5,7 +5,7 @@ use spirea_spirv::grammar::{ImageOperands, Op as Spv, OperandKind, bits};
 
 use super::Importer;
 use crate::refusal::UNSUPPORTED_DECORATION;
-use crate::{Array, Image, ImageArgs, Length, Marks, Op, Result, Type, Value};
+use crate::{Array, Image, ImageArgs, Length, Op, Result, Type, Value};
 
 type Field = fn(&mut ImageArgs) -> &mut Value;
 
@@ -86,8 +86,9 @@ impl Importer<'_> {
         self.check_image_operands(inst, op, &args)?;
         let ty = if op == Image::Store { Type::Void } else { self.ty(inst.type_id())? };
         let value = self.m.emit(Op::Image(op), ty, &args.operands());
-        self.m[value].marks.set(Marks::COHERENT, mask.contains(ImageOperands::NonPrivateTexel));
-        self.m[value].marks.set(Marks::VOLATILE, mask.contains(ImageOperands::VolatileTexel));
+        let (is_coherent, is_volatile) =
+            (mask.contains(ImageOperands::NonPrivateTexel), mask.contains(ImageOperands::VolatileTexel));
+        self.m[value].marks = self.access_marks(inst, is_coherent, is_volatile);
         Ok(if op == Image::Store { Value::NONE } else { value })
     }
 

@@ -1,12 +1,13 @@
 //! The instructions inside a block: memory and calls here, the rest by their class.
 
-use spirea_spirv::Inst as SpvInst;
 use spirea_spirv::grammar::{Class, MemoryAccess, Op as Spv, OperandKind};
+use spirea_spirv::{Id, Inst as SpvInst};
 
 use super::arithmetic::Operands;
+use super::synchronization::scope;
 use super::{Importer, arithmetic};
 use crate::refusal::{UNSUPPORTED_DECORATION, UNSUPPORTED_POINTER};
-use crate::{Marks, Module, Op, Result, Type, Value};
+use crate::{Marks, Module, Op, Result, Scope, Type, Value};
 
 impl Importer<'_> {
     #[inline]
@@ -145,10 +146,19 @@ impl Importer<'_> {
                 .refuse(UNSUPPORTED_DECORATION, "a memory operand has no translation")
                 .help("build a variant of the shader that does without it"));
         }
-        let mut marks = Marks::empty();
-        marks.set(Marks::COHERENT, asked.intersects(coherent));
-        marks.set(Marks::VOLATILE, asked.contains(MemoryAccess::Volatile));
-        Ok(marks)
+        Ok(self.access_marks(inst, asked.intersects(coherent), asked.contains(MemoryAccess::Volatile)))
+    }
+
+    /// A coherent access that names no scope may be made available to any.
+    pub(super) fn access_marks(&self, inst: SpvInst<'_>, is_coherent: bool, is_volatile: bool) -> Marks {
+        let mut marks = if is_volatile { Marks::VOLATILE } else { Marks::empty() };
+        if is_coherent {
+            let ids = inst.operands().filter(|it| it.kind == OperandKind::IdScope).map(|it| Id(it.words[0]));
+            let widest = ids.map(|id| self.spirv.constant_u32(id).map_or(Scope::Device, scope)).max();
+            marks |=
+                if widest.is_some_and(|it| it < Scope::Device) { Marks::WORKGROUP_COHERENT } else { Marks::COHERENT };
+        }
+        marks
     }
 
     fn call(&mut self, inst: SpvInst<'_>) -> Result<Value> {

@@ -11,6 +11,15 @@ use crate::{
 
 const BALLOT: Type = Type::Vector(Scalar::U32, 4);
 
+pub(super) fn scope(word: u32) -> Scope {
+    match SpvScope::from_word(word) {
+        Some(SpvScope::Invocation) => Scope::Invocation,
+        Some(SpvScope::Subgroup) => Scope::Subgroup,
+        Some(SpvScope::Workgroup) => Scope::Workgroup,
+        _ => Scope::Device,
+    }
+}
+
 fn orders_memory(semantics: MemorySemantics) -> bool {
     use MemorySemantics as S;
     semantics.intersects(S::Acquire | S::Release | S::AcquireRelease | S::SequentiallyConsistent)
@@ -94,12 +103,7 @@ impl Importer<'_> {
     }
 
     fn scope(&self, inst: SpvInst<'_>, position: usize) -> Result<Scope> {
-        Ok(match SpvScope::from_word(self.literal_operand(inst, position)?) {
-            Some(SpvScope::Invocation) => Scope::Invocation,
-            Some(SpvScope::Subgroup) => Scope::Subgroup,
-            Some(SpvScope::Workgroup) => Scope::Workgroup,
-            _ => Scope::Device,
-        })
+        self.literal_operand(inst, position).map(scope)
     }
 
     pub(super) fn atomic(&mut self, inst: SpvInst<'_>) -> Result<Value> {

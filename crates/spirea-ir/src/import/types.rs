@@ -136,14 +136,16 @@ impl Importer<'_> {
             return Ok(Length::Runtime);
         }
         let value = self.value(array.length_id())?;
-        // A default of 0, or one that divides by 0, only says that the host will set another.
-        let is_chosen = matches!(self.m.op(value), Op::Override(id) if self.options.spec_constants.contains_key(&id));
-        let count = self.defaults.get(&self.m, value).unwrap_or(0).max(u64::from(!is_chosen));
-        if !(1..=i32::MAX as u64).contains(&count) {
+        let default = self.defaults.get(&self.m, value).filter(|count| (1..=i32::MAX as u64).contains(count));
+        let is_chosen = match self.m.op(value) {
+            Op::Override(id) => self.options.spec_constants.contains_key(&id),
+            op => op.is_literal(),
+        };
+        // Any other default that is no length only says that the host will set another.
+        let Some(room) = default.map(|count| count as u32).or((!is_chosen).then_some(1)) else {
             return Err(unsupported_type(&self.m, format_args!("the length of {array} is not from 1 to 2147483647"))
                 .help("give the specialization constant another value with --spec-const"));
-        }
-        let room = count as u32;
+        };
         Ok(if self.m.op(value).is_literal() { Length::Fixed(room) } else { Length::Specialized { value, room } })
     }
 

@@ -36,8 +36,40 @@ pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context) -> Result {
             Ok(Edit::Keep)
         })?;
     }
-    prove_barriers_uniform(m, cx)?;
+    if let Err(refusal) = prove_barriers_uniform(m, cx) {
+        if cx.deferrable_barriers.is_empty() {
+            return Err(refusal);
+        }
+        defer_barriers(m, cx);
+        prove_barriers_uniform(m, cx)?;
+    }
+    emit_calls(m);
+    Ok(())
+}
 
+/// A barrier that only orders memory may stand in any branch, but WGSL's all wait. So those that wait do its work.
+fn defer_barriers(m: &mut Module, cx: &Context) {
+    let (mut workgroup, mut buffers, mut images) = (false, false, false);
+    m.rewrite_all(|m, value| match m.op(value) {
+        Op::Barrier(barrier) if cx.deferrable_barriers.contains(&value) => {
+            workgroup |= barrier.orders_workgroup;
+            buffers |= barrier.orders_buffers;
+            images |= barrier.orders_images;
+            Edit::Remove
+        }
+        _ => Edit::Keep,
+    });
+    m.rewrite_all(|m, value| {
+        if let Op::Barrier(barrier) = &mut m[value].op {
+            barrier.orders_workgroup |= workgroup;
+            barrier.orders_buffers |= buffers;
+            barrier.orders_images |= images;
+        }
+        Edit::Keep
+    });
+}
+
+fn emit_calls(m: &mut Module) {
     // The calls since the last instruction of another kind. One of each is enough.
     let mut run = Vec::new();
     let mut previous = Value::NONE;
@@ -62,5 +94,4 @@ pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context) -> Result {
         }
         Edit::Remove
     });
-    Ok(())
 }

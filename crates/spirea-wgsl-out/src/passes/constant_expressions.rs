@@ -6,10 +6,9 @@
 
 use spirea_back::print::literals::is_finite_literal;
 use spirea_back::refusal::UNSUPPORTED_OPERATION;
-use spirea_ir::{Arena, Binary, Edit, Has, Kind, Length, Math, Module, Name, Op, Result, Scalar, Type, Value, Values};
+use spirea_ir::{Arena, Binary, Edit, Has, Kind, Length, Math, Module, Name, Op, Scalar, Type, Value, Values};
 
 use super::subgroups::MAX_LANES;
-use crate::context::Context;
 
 /// When WGSL knows a value.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,16 +21,15 @@ enum Known {
     AtOnce,
 }
 
-pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context) -> Result {
+pub(super) fn defer_constant_expressions(m: &mut Module) {
     m.rewrite(m.overrides, |m, value| without_failure(m, value).map_or(Edit::Keep, Edit::Replace));
     let mut deferrer = Deferrer { known: m.value_table(), has_overrides: !m.blocks[m.overrides].is_empty() };
     let has_infinities = m.has(Has::INFINITY);
     for value in m.blocks[m.overrides].clone() {
         m.origin = m[value].origin;
         if m.args(value).any(|arg| m.op(arg).is_literal() && !is_finite_literal(m, arg)) || overflows_f16(m, value) {
-            return Err(m
-                .refuse(UNSUPPORTED_OPERATION, "an override cannot be infinite or NaN")
-                .help("use a default that is finite, also as a 16-bit float if it is made one"));
+            let error = m.refuse(UNSUPPORTED_OPERATION, "an override cannot be infinite or NaN");
+            m.refusals.push(error.help("use a default that is finite, also as a 16-bit float if it is made one"));
         }
         deferrer.known[value] = Known::WithThePipeline;
     }
@@ -47,7 +45,6 @@ pub(super) fn defer_constant_expressions(m: &mut Module, _: &mut Context) -> Res
             Edit::Keep
         });
     }
-    Ok(())
 }
 
 /// Whether `value` narrows a literal, or the default of an override, that is too large for 16 bits.

@@ -1,37 +1,83 @@
-//! Finds whether a barrier for the whole device orders anything that one for the workgroup would not.
+//! Finds what each barrier's order of memory can matter to.
 //!
-//! Workgroups can pass data to each other only through a coherent resource that the shader both writes and reads.
+//! Workgroups can pass data to each other only through a channel: a coherent resource that the shader both writes and
+//! reads. Within a workgroup, invocations learn of a write by waiting for each other, or from an atomic's result.
 
 use rustc_hash::FxHashMap;
 use spirea_back::approximation::Approximation;
 use spirea_back::descriptor::Source;
 use spirea_back::resource::Resource;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{Atomic, Edit, Has, Image, Marks, Module, Op, Result, Scope, Space, Stage, Value};
+use spirea_ir::{
+    Atomic, Edit, FunctionId, GlobalId, Has, Image, Marks, Module, Op, Result, Scope, Space, Stage, Value,
+};
 
 use crate::context::Context;
+
+/// The kinds of resource that are channels for some entry point.
+#[derive(Clone, Copy, Default)]
+struct Channels {
+    buffer: bool,
+    image: bool,
+}
 
 pub(super) fn check_device_barriers(m: &mut Module, cx: &mut Context) -> Result {
     if !m.has(Has::BARRIER) {
         return Ok(());
     }
-    let channels = find_channels(m, cx);
-    let (has_buffer, has_image) = (channels.contains(&Space::Storage), channels.contains(&Space::Handle));
-    let is_in_compute = Usage::of(m).reached_from(m, |stage| stage == Stage::Compute);
+    let (usage, declarations) = (Usage::of(m), declarations(m, &cx.resources));
+    let mut channels = m.functions.small_table::<Channels>();
+    for entry in &m.entry_points {
+        let functions = usage.functions_of(m, entry.function);
+        let spaces = find_channels(m, &functions, &declarations);
+        for function in functions {
+            channels[function].buffer |= spaces.contains(&Space::Storage);
+            channels[function].image |= spaces.contains(&Space::Handle);
+        }
+    }
+    let is_in_compute = usage.reached_from(m, |stage| stage == Stage::Compute);
+    let signals = uses_result_of_atomic(m);
     for function in m.live_functions() {
+        let Channels { buffer, image } = channels[function];
         m.try_rewrite(m.functions[function].body, &mut |m, value| {
             let Op::Barrier(barrier) = m.op(value) else { return Ok(Edit::Keep) };
-            let orders_channel = barrier.orders_buffers && has_buffer || barrier.orders_images && has_image;
+            let orders_channel = barrier.orders_buffers && buffer || barrier.orders_images && image;
             if !is_in_compute[function] {
                 // There is no workgroup to order memory for.
                 return Ok(if orders_channel || barrier.waits.is_some() { Edit::Keep } else { Edit::Remove });
-            } else if orders_channel && barrier.scope == Scope::Device {
+            }
+            if orders_channel && barrier.scope == Scope::Device {
                 cx.report.approximate(m, Approximation::DeviceBarrier)?;
+            }
+            if barrier.waits.is_none() && !(signals && (orders_channel || barrier.orders_workgroup)) {
+                cx.deferrable_barriers.insert(value);
             }
             Ok(Edit::Keep)
         })?;
     }
     Ok(())
+}
+
+fn uses_result_of_atomic(m: &Module) -> bool {
+    let mut is_used = false;
+    if m.has(Has::ATOMIC) {
+        m.visit_all(|_, value| m.inputs(value, &mut |input| is_used |= matches!(m.op(input), Op::Atomic(..))));
+    }
+    is_used
+}
+
+fn is_coherent(marks: Marks) -> bool {
+    marks.intersects(Marks::COHERENT | Marks::VOLATILE)
+}
+
+/// For each resource, its source and whether it is declared coherent.
+type Declarations = FxHashMap<GlobalId, (Source, bool)>;
+
+fn declarations(m: &Module, resources: &[Resource]) -> Declarations {
+    let has_such_member = |ty| m.types.members(ty).iter().any(|member| is_coherent(member.marks));
+    let is_declared_so =
+        |variable: Value| is_coherent(m[variable].marks) || m.types.find(m.ty(variable), has_such_member).is_some();
+    resources.iter().map(|it| (it.global, (it.source, is_declared_so(m.globals[it.global].place)))).collect()
 }
 
 #[derive(Default)]
@@ -41,16 +87,10 @@ struct Traffic {
     is_written: bool,
 }
 
-/// The space of each descriptor that can carry data between workgroups. Several variables may be one descriptor.
-fn find_channels(m: &Module, cx: &Context) -> Vec<Space> {
-    let is_coherent = |marks: Marks| marks.intersects(Marks::COHERENT | Marks::VOLATILE);
-    let has_such_member = |ty| m.types.members(ty).iter().any(|member| is_coherent(member.marks));
-    let is_declared_so =
-        |variable: Value| is_coherent(m[variable].marks) || m.types.find(m.ty(variable), has_such_member).is_some();
-    let describe = |it: &Resource| (it.global, (it.source, is_declared_so(m.globals[it.global].place)));
-    let sources: FxHashMap<_, _> = cx.resources.iter().map(describe).collect();
+/// The space of each descriptor that `functions` make a channel of. Several variables may be one descriptor.
+fn find_channels(m: &Module, functions: &[FunctionId], sources: &Declarations) -> Vec<Space> {
     let mut traffic = FxHashMap::<(Source, Space), Traffic>::default();
-    m.visit_all(|_, access| {
+    let mut record = |access| {
         let Some(global) = m.global_of(m.arg(access, 0)).filter(|global| sources.contains_key(global)) else { return };
         let op = m.op(access);
         let (reads, writes) = match op {
@@ -66,6 +106,7 @@ fn find_channels(m: &Module, cx: &Context) -> Vec<Space> {
         seen.is_coherent |= matches!(op, Op::Atomic(Atomic::Load | Atomic::Store, _));
         seen.is_read |= reads;
         seen.is_written |= writes;
-    });
+    };
+    functions.iter().for_each(|&function| m.visit(m.functions[function].body, &mut record));
     traffic.into_iter().filter(|(_, it)| it.is_coherent && it.is_read && it.is_written).map(|(key, _)| key.1).collect()
 }

@@ -68,7 +68,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("dead-code", Plain(remove_dead_code)),
     ("hoist", Plain(hoist_escaping_values)),
     ("value-sizes", Full(|m, _| value_sizes::check_value_sizes(m))),
-    ("constant-expressions", Full(constant_expressions::defer_constant_expressions)),
+    ("constant-expressions", Plain(constant_expressions::defer_constant_expressions)),
     ("barriers", Full(barriers::lower_barriers)),
     ("guarded-short-circuit", Plain(rebuild_guarded_short_circuits)),
 ];

@@ -25,15 +25,20 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context) -> Result {
 fn check_operations(m: &mut Module) -> Result {
     let mut first = None;
     if m.has(Has::RARE) {
-        m.visit_all(|_, value| first = first.or(lacking_operation(m, value).map(|lack| (value, lack))));
+        let mut block = None;
+        m.visit_all(|_, value| first = first.or(lacking_operation(m, value, &mut block).map(|lack| (value, lack))));
     }
     let Some((value, (code, what, help))) = first else { return Ok(()) };
     m.origin = m[value].origin;
     Err(m.refuse(code, format_args!("WGSL has no {what}")).help(help))
 }
 
-/// The code of the refusal, what WGSL lacks, and a workaround.
-fn lacking_operation(m: &Module, value: Value) -> Option<(&'static Code, &'static str, &'static str)> {
+/// The code of the refusal, what WGSL lacks, and a workaround. `block` is the first workgroup block that has been used.
+fn lacking_operation(
+    m: &Module,
+    value: Value,
+    block: &mut Option<Value>,
+) -> Option<(&'static Code, &'static str, &'static str)> {
     const VARIANT: &str = "build a variant of the shader that does without it";
     let variable = m.root(m.arg(value, 0));
     Some(match m.op(value) {
@@ -45,7 +50,7 @@ fn lacking_operation(m: &Module, value: Value) -> Option<(&'static Code, &'stati
         _ if m.op(variable) == Op::Texel => {
             (UNSUPPORTED_INSTRUCTION, "atomics on images", "use a 32-bit scalar in a storage buffer")
         }
-        _ if m[variable].marks.contains(Marks::OVERLAPS) => (
+        _ if m[variable].marks.contains(Marks::OVERLAPS) && *block.get_or_insert(variable) != variable => (
             UNSUPPORTED_POINTER,
             "workgroup blocks that share memory",
             "declare one block, and convert between the types with bit casts",

@@ -6,7 +6,7 @@ use spirea_ir::passes::remove_dead_code;
 use spirea_ir::{Binary, Edit, Global, Kind, Length, Module, Name, Op, Space, Type, Value, Values};
 
 const MAX_ELEMENTS: u32 = 2047;
-/// A long table becomes a table of rows of this length.
+/// A long table becomes a table of rows, of this length unless another needs less padding.
 const ROW: u32 = 256;
 
 pub(super) fn split_long_tables(m: &mut Module) {
@@ -74,9 +74,9 @@ impl Tables {
 
     fn look_up(&mut self, m: &mut Module, table: Value, index: Value) -> Value {
         let rows = *self.rows.entry(table).or_insert_with(|| by_rows(m, table));
-        let index = m.with_kind(index, Kind::Unsigned);
-        let row = m.binary_with(Binary::Divide, index, ROW);
-        let column = m.binary_with(Binary::Remainder, index, ROW);
+        let (index, length) = (m.with_kind(index, Kind::Unsigned), m.arg_count(m.arg(rows, 0)) as u32);
+        let row = m.binary_with(Binary::Divide, index, length);
+        let column = m.binary_with(Binary::Remainder, index, length);
         let row = m.extract(rows, row);
         m.extract(row, column)
     }
@@ -127,9 +127,11 @@ impl Tables {
 fn by_rows(m: &mut Module, table: Value) -> Value {
     let element = m.types.part(m.ty(table), 0);
     let mut elements = m.arg_list(table);
-    elements.resize(elements.len().next_multiple_of(ROW as usize), m.zero(element));
-    let row = m.types.array(element, Length::Fixed(ROW));
-    let rows: Values = elements.chunks(ROW as usize).map(|elements| m.construct(row, elements)).collect();
+    let padded = |length: u32| elements.len().next_multiple_of(length as usize);
+    let length = (ROW..=MAX_ELEMENTS).min_by_key(|&length| padded(length)).unwrap_or(ROW);
+    elements.resize(padded(length), m.zero(element));
+    let row = m.types.array(element, Length::Fixed(length));
+    let rows: Values = elements.chunks(length as usize).map(|elements| m.construct(row, elements)).collect();
     let ty = m.types.array(row, Length::Fixed(rows.len() as u32));
     let split = m.construct(ty, &rows);
     m[split].name = m[table].name;

@@ -22,7 +22,8 @@ pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context) -> Result {
         add_twins(m, &mut mending);
         try_mending(m, cx, &mut mending)
     });
-    let mended = mended.map_err(|divergence| refuse(m, &divergence))?;
+    // No call leads to a twin yet.
+    let mended = mended.map_err(|divergence| refuse(m, &divergence)).inspect_err(|_| _ = m.order_calls())?;
     m.rewrite_all(|m, value| match m.op(value) {
         _ if !mended.contains(&value) => Edit::Keep,
         Op::Call(callee) => {

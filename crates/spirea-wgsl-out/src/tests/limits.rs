@@ -65,7 +65,7 @@ fn no_array_is_written_out_with_more_than_2047_elements() {
     ))
     .unwrap();
     assert!(wgsl.lines().all(|line| line.matches(',').count() <= 2047));
-    assert!(wgsl.contains("got.first = constant[given.n / 256u][given.n % 256u];"), "{}", &wgsl[wgsl.len() - 300..]);
+    assert!(wgsl.contains("got.first = constant[given.n / 300u][given.n % 300u];"), "{}", &wgsl[wgsl.len() - 300..]);
 }
 
 #[test]

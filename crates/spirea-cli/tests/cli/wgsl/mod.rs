@@ -7,6 +7,7 @@ mod options;
 mod reflection;
 mod samplers;
 mod shader;
+mod sharing;
 mod slots;
 
 use serde_json::Value;
