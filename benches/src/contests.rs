@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use spirea::{AssembleOptions, DisassembleOptions, ValidateOptions};
+use spirea::{AssembleOptions, DisassembleOptions, Input, ValidateOptions};
 
 use crate::glslang::Glslang;
 use crate::peers;
@@ -64,13 +64,16 @@ pub fn on_modules(tools: Option<&SpirvTools>) -> Vec<Contest<'_, Module>> {
 }
 
 pub fn on_shaders(glslang: Option<&Glslang>) -> Vec<Contest<'_, Shader>> {
-    let spirea = |it: &Shader| {
-        let mut options = spirea::glsl::Options::default();
-        (options.stage, options.target_env) = (Some(it.stage), spirea::TargetEnv::Vulkan1_2);
-        succeeded(spirea::compile(&it.text, &options))
-    };
-    let peer = glslang.and_then(|glslang| job("glslang", |it: &Shader| glslang.compile(&it.c_text, it.stage)));
-    vec![contest("compile", [job("spirea", spirea), peer])]
+    let compile = [
+        job("spirea", |it: &Shader| succeeded(spirea::compile(&it.text, &it.options))),
+        glslang.and_then(|glslang| job("glslang", |it: &Shader| glslang.compile(&it.c_text, it.stage))),
+    ];
+    let translate = |input: Input| succeeded(spirea::to_wgsl(input, &spirea::wgsl::Options::default()));
+    let to_wgsl = [
+        job("spirea", move |it: &Shader| translate(it.input())),
+        job("from-module", move |it: &Shader| it.module().is_some_and(|module| translate(module.into()))),
+    ];
+    vec![contest("compile", compile), contest("glsl-wgsl", to_wgsl)]
 }
 
 /// Each job starts a program, as a build script does, and needs that program to be there.

@@ -6,7 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use spirea::glsl::Stage;
+use spirea::glsl::{self, Stage};
+use spirea::{Input, TargetEnv, ValidateOptions};
 use walkdir::WalkDir;
 
 /// One kind of input.
@@ -69,6 +70,19 @@ pub struct Shader {
     pub stage: Stage,
     pub text: String,
     pub c_text: CString,
+    pub options: glsl::Options,
+    module: OnceCell<Option<spirea::Module>>,
+}
+
+impl Shader {
+    pub fn input(&self) -> Input<'_> {
+        Input::glsl(&self.text, &self.options)
+    }
+
+    /// Compiled and validated in the untimed first pass of a job that asks.
+    pub fn module(&self) -> Option<&spirea::Module> {
+        self.module.get_or_init(|| spirea::Module::new(self.input(), &ValidateOptions::permissive_vulkan()).ok()).as_ref()
+    }
 }
 
 impl Sample for Shader {
@@ -83,7 +97,11 @@ impl FileSample for Shader {
     fn read(path: &Path) -> Option<Result<Self>> {
         Stage::from_file_name(path.to_str()?).map(|stage| {
             let text = String::from_utf8_lossy(&fs::read(path)?).into_owned();
-            Ok(Self { path: path.to_owned(), stage, c_text: CString::new(text.as_str())?, text })
+            let c_text = CString::new(text.as_str())?;
+            let mut options = glsl::Options::default();
+            options.stage = Some(stage);
+            options.target_env = TargetEnv::Vulkan1_2;
+            Ok(Self { path: path.to_owned(), stage, text, c_text, options, module: OnceCell::new() })
         })
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, iter};
 
 use serde::Serialize;
-use spirea::tool::Audit;
-use spirea::{Diagnostic, Input, ReflectOptions, glsl, wgsl};
+use spirea::tool::{self, Audit};
+use spirea::{Diagnostic, Input, Module, ReflectOptions, wgsl};
 
 use crate::files::{self, Files};
 use crate::{Build, Error};
@@ -79,8 +79,7 @@ fn pipelines(build: &Build) -> Result<Vec<Vec<PathBuf>>, Error> {
 struct Shader<'a> {
     /// From the shaders' folder.
     path: &'a Path,
-    text: String,
-    options: glsl::Options,
+    module: Module,
 }
 
 struct Run<'a> {
@@ -106,24 +105,25 @@ impl Run<'_> {
         (options.file_name, options.includer) = (Some(source.display().to_string()), Some(self.files.includer()));
         options.defines.extend_from_slice(&self.build.defines);
 
-        let compiled = spirea::compile(&text, &options).map_err(|error| Error::shader(&error))?;
+        let reflect = ReflectOptions::default();
+        let module = tool::module(Input::glsl(&text, &options), &reflect.validation);
+        let module = module.map_err(|error| Error::shader(&error))?;
         // A translation repeats the compiler's warnings.
         if self.build.wgsl.is_none() {
-            self.warn(&compiled.warnings);
+            self.warn(module.warnings());
         }
         if let Some(audit) = &self.audit {
-            audit.see((&compiled.words).into());
+            audit.see((&module).into());
         }
-        let reflection = spirea::reflect(&compiled.words, &ReflectOptions::default());
-        self.write_json(path, "spv.json", &reflection.map_err(|error| Error::shader(&error))?)?;
-        self.write(path, "spv", compiled.words.iter().flat_map(|word| word.to_le_bytes()).collect())?;
-        Ok(Shader { path, text, options })
+        let reflection = spirea::reflect(&module, &reflect).map_err(|error| Error::shader(&error))?;
+        self.write_json(path, "spv.json", &reflection)?;
+        self.write(path, "spv", module.words().iter().flat_map(|word| word.to_le_bytes()).collect())?;
+        Ok(Shader { path, module })
     }
 
-    /// It starts from the GLSL again, so that diagnostics point there.
     fn translate(&mut self, shaders: &[Shader], mut options: wgsl::Options) -> Result<(), Error> {
         options.reflect = true;
-        let inputs: Vec<_> = shaders.iter().map(|shader| Input::glsl(&shader.text, &shader.options)).collect();
+        let inputs: Vec<_> = shaders.iter().map(|shader| Input::from(&shader.module)).collect();
         let translations = match inputs[..] {
             [alone] => vec![spirea::to_wgsl(alone, &options).map_err(|error| Error::shader(&error))?],
             _ => match wgsl::link(&inputs, &options) {

@@ -8,10 +8,12 @@ mod deserialize;
 mod errors;
 mod options;
 mod rules;
+mod strictness;
 mod vocabulary;
 mod walk;
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 #[cfg(feature = "serde")]
 pub use deserialize::deserialize_permissive;
@@ -21,9 +23,16 @@ pub use rules::CODES;
 use spirea_diagnostic::Diagnostic;
 use spirea_spirv::{Module, Program};
 
-/// A module that follows every rule. Later stages take this, and so need no checks of their own.
-#[derive(Debug)]
-pub struct ValidModule<'w>(Program<'w>);
+/// A module that follows every rule. Later stages take this, and so need no checks of their own. Clones share it.
+#[derive(Clone, Debug)]
+pub struct ValidModule<'w>(Arc<Program<'w>>);
+
+impl ValidModule<'_> {
+    /// Checks the module against other rules.
+    pub fn check(&self, options: &Options) -> Result<(), Vec<Diagnostic>> {
+        check(self, options)
+    }
+}
 
 impl<'w> Deref for ValidModule<'w> {
     type Target = Program<'w>;
@@ -42,10 +51,13 @@ pub struct Rejected<'w> {
 
 pub fn validate<'w>(module: Module<'w>, options: &Options) -> Result<ValidModule<'w>, Rejected<'w>> {
     let program = Program::new(module);
-    let errors = walk::walk(&context::Context::new(&program, options));
-    if errors.is_empty() {
-        Ok(ValidModule(program))
-    } else {
-        Err(Rejected { module: Box::new(program.into_module()), errors })
+    match check(&program, options) {
+        Ok(()) => Ok(ValidModule(Arc::new(program))),
+        Err(errors) => Err(Rejected { module: Box::new(program.into_module()), errors }),
     }
+}
+
+fn check(program: &Program<'_>, options: &Options) -> Result<(), Vec<Diagnostic>> {
+    let errors = walk::walk(&context::Context::new(program, options));
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

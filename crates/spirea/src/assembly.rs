@@ -1,5 +1,7 @@
 //! Assembly given in place of a module, and the SPIR-V version that it gets.
 
+use std::borrow::Cow;
+
 use spirea_spirv::{Module, Version};
 use spirea_text::{AssembleOptions, Assembled};
 
@@ -10,7 +12,7 @@ const VERSION_WORD: usize = 1;
 
 /// Assembled text, kept so that diagnostics can point into it.
 pub(crate) struct Assembly<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     assembled: Assembled,
     has_stated_version: bool,
 }
@@ -21,7 +23,12 @@ impl<'a> Assembly<'a> {
         let stated = env.map(TargetEnv::spirv_version).or_else(|| commented_version(text));
         let options = AssembleOptions { version: stated.unwrap_or(Version::V1_6), preserve_numeric_ids: false };
         let assembled = spirea_text::assemble(text, &options).map_err(Error::one)?;
-        Ok(Self { text, assembled, has_stated_version: stated.is_some() })
+        Ok(Self { text: text.into(), assembled, has_stated_version: stated.is_some() })
+    }
+
+    pub(crate) fn into_owned(self) -> Assembly<'static> {
+        let Self { text, assembled, has_stated_version } = self;
+        Assembly { text: text.into_owned().into(), assembled, has_stated_version }
     }
 
     /// Where no version was stated, takes the lowest under which the module is valid. If there is none, it takes the
@@ -64,7 +71,7 @@ impl<'a> Assembly<'a> {
     }
 
     pub(crate) fn origin(&self) -> (&str, &Assembled) {
-        (self.text, &self.assembled)
+        (&self.text, &self.assembled)
     }
 }
 

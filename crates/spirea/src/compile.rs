@@ -1,6 +1,7 @@
-//! Compilation of GLSL, by itself and as the first step of other calls.
+//! Compilation of GLSL, and the check of what the compiler writes.
 
 use spirea_diagnostic::{Kind, codes};
+use spirea_glsl::Compiled;
 use spirea_spirv::{Api, Module};
 
 use crate::glsl::Options;
@@ -51,6 +52,14 @@ pub struct Compilation {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
+    let (compiled, rules) = compile_unchecked(source, options)?;
+    check(&compiled.words, &rules).map_err(|found| invalid_output(source, options, &compiled, &rules, found))?;
+    let warnings = Diagnostic::all_in(options.file_name.as_deref(), compiled.warnings);
+    Ok(Compilation { words: compiled.words, warnings, included: compiled.included })
+}
+
+/// What the compiler writes, and the rules that it must follow.
+pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Compiled, ValidateOptions), Error> {
     let target_env = vulkan_for(options.target_env)?;
     let compiled = spirea_glsl::compile(source, options).map_err(|mut found| {
         spirea_glsl::extensions::blame_unsupported(&mut found);
@@ -62,12 +71,21 @@ pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
     rules.target_env = target_env;
     rules.relax_block_layout = asked.relaxed;
     rules.uniform_buffer_standard_layout = asked.standard_uniform;
-    (rules.scalar_block_layout, rules.workgroup_scalar_block_layout) = (asked.scalar, asked.scalar);
+    rules.scalar_block_layout = asked.scalar;
+    rules.workgroup_scalar_block_layout = asked.scalar;
+    Ok((compiled, rules))
+}
+
+/// The error for a compiled module that breaks the compiler's own `rules`, which says whose fault that is.
+pub(crate) fn invalid_output(
+    source: &str,
+    options: &Options,
+    compiled: &Compiled,
+    rules: &ValidateOptions,
+    found: Vec<spirea_diagnostic::Diagnostic>,
+) -> Error {
     let blame = if compiled.has_intrinsics { fault_of_intrinsics } else { own_fault };
-    let placed = |found| placed_in_source(source, options, &rules).unwrap_or(found);
-    check(&compiled.words, &rules).map_err(|found| Error::in_glsl(options, blame(placed(found))))?;
-    let warnings = Diagnostic::all_in(options.file_name.as_deref(), compiled.warnings);
-    Ok(Compilation { words: compiled.words, warnings, included: compiled.included })
+    Error::in_glsl(options, blame(placed_in_source(source, options, rules).unwrap_or(found)))
 }
 
 /// The oldest Vulkan that reads what is compiled for `env`.
@@ -122,17 +140,11 @@ fn fault_of_intrinsics(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Vec<sp
     errors
 }
 
-/// GLSL given in place of a module, compiled with the lines that let diagnostics point into it.
-pub(crate) struct CompiledInput<'a> {
-    compilation: Compilation,
-    file_name: &'a str,
-}
-
 /// Stands for the name of a source that has none, as debug information needs one.
-const UNNAMED: &str = "<input>";
+pub(crate) const UNNAMED: &str = "<input>";
 
 /// The same options with debug information, and the name that the source has in it.
-fn with_lines(options: &Options) -> (Options, &str) {
+pub(crate) fn with_lines(options: &Options) -> (Options, &str) {
     let file_name = options.file_name.as_deref().unwrap_or(UNNAMED);
     let mut options = options.clone();
     (options.debug_info, options.file_name) = (true, Some(file_name.to_owned()));
@@ -140,33 +152,12 @@ fn with_lines(options: &Options) -> (Options, &str) {
 }
 
 /// Puts a diagnostic in terms of the GLSL alone, as the user never sees the module.
-fn leave_out_module(found: &mut spirea_diagnostic::Diagnostic, file_name: &str) {
+pub(crate) fn leave_out_module(found: &mut spirea_diagnostic::Diagnostic, file_name: &str) {
     if let Some(location) = &mut found.location {
         location.file.take_if(|file| file == file_name);
         found.excerpts.retain(|excerpt| excerpt.first_line.is_some());
     }
     found.primary = None;
-}
-
-impl<'a> CompiledInput<'a> {
-    pub(crate) fn new(source: &str, options: &'a Options) -> Result<Self, Error> {
-        let (options, file_name) = with_lines(options);
-        Ok(Self { compilation: compile(source, &options)?, file_name })
-    }
-
-    pub(crate) fn words(&self) -> &[u32] {
-        &self.compilation.words
-    }
-
-    /// The compiler's warnings, and then `located` in terms of the GLSL.
-    pub(crate) fn in_source(&self, located: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Diagnostic> {
-        let in_source = |mut found: spirea_diagnostic::Diagnostic| {
-            leave_out_module(&mut found, self.file_name);
-            found.input_name = Some(self.file_name.to_owned());
-            Diagnostic(found)
-        };
-        self.compilation.warnings.iter().cloned().chain(located.into_iter().map(in_source)).collect()
-    }
 }
 
 #[cfg(test)]

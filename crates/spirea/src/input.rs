@@ -1,17 +1,13 @@
-//! The forms in which a module is given, and the first steps that every call shares.
+//! The forms in which a module is given.
 
-use spirea_spirv::Module;
-use spirea_spirv::grammar::Op;
-
-#[cfg(feature = "text")]
-use crate::assembly::Assembly;
-#[cfg(feature = "glsl")]
-use crate::compile::CompiledInput;
-use crate::{Diagnostic, Error, TargetEnv};
+use crate::TargetEnv;
+#[cfg(any(feature = "validate", feature = "_wgsl"))]
+use crate::loaded::Loaded;
 
 /// A module, borrowed in any of its forms.
 ///
-/// Bytes and words convert to this by themselves. Either may be in either byte order, and bytes need no alignment.
+/// Bytes, words and a [`Module`](crate::Module) convert to this by themselves. Bytes and words may be in either byte
+/// order, and bytes need no alignment.
 #[derive(Clone, Copy, Debug)]
 pub struct Input<'a>(pub(crate) Form<'a>);
 
@@ -23,6 +19,8 @@ pub(crate) enum Form<'a> {
     Assembly(&'a str, Option<TargetEnv>),
     #[cfg(feature = "glsl")]
     Glsl(&'a str, &'a crate::glsl::Options),
+    #[cfg(any(feature = "validate", feature = "_wgsl"))]
+    Loaded(&'a Loaded<'static>),
 }
 
 #[cfg(feature = "glsl")]
@@ -73,56 +71,3 @@ macro_rules! convert_from {
 
 convert_from!(Bytes: u8);
 convert_from!(Words: u32);
-
-/// An input that has words for a [`Module`] to borrow.
-pub(crate) enum Loaded<'a> {
-    Bytes(&'a [u8]),
-    Words(&'a [u32]),
-    #[cfg(feature = "text")]
-    Assembly(Assembly<'a>),
-    #[cfg(feature = "glsl")]
-    Glsl(CompiledInput<'a>),
-}
-
-impl Loaded<'_> {
-    pub(crate) fn read(&self) -> Result<Module<'_>, Error> {
-        match self {
-            Self::Bytes(bytes) => Module::from_bytes(bytes).map_err(Error::one),
-            Self::Words(words) => Module::from_words(*words).map_err(Error::one),
-            #[cfg(feature = "text")]
-            Self::Assembly(assembly) => assembly.read(),
-            #[cfg(feature = "glsl")]
-            Self::Glsl(compiled) => Module::from_words(compiled.words()).map_err(Error::one),
-        }
-    }
-
-    /// Adds names, excerpts and source places to diagnostics about `module`, which was read from this input.
-    pub(crate) fn locate(&self, module: &Module, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Diagnostic> {
-        match self {
-            #[cfg(feature = "text")]
-            Self::Assembly(assembly) => spirea_text::locate_in_assembly(module, assembly.origin(), &mut found),
-            _ => spirea_text::locate(module, &mut found),
-        }
-        match self {
-            #[cfg(feature = "glsl")]
-            Self::Glsl(compiled) => compiled.in_source(found),
-            _ => found.into_iter().map(Diagnostic).collect(),
-        }
-    }
-
-    /// The error that holds these diagnostics about `module`, located.
-    pub(crate) fn error(&self, module: &Module, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Error {
-        if let (Self::Bytes(_) | Self::Words(_), Some(first)) = (self, found.first_mut())
-            && ends_early(module)
-        {
-            first.notes.push("the module ends before its code does, so it may be cut off".to_owned());
-        }
-        Error { diagnostics: self.locate(module, found) }
-    }
-}
-
-/// A module that is cut between two instructions can be read, and its errors are then about what is missing.
-fn ends_early(module: &Module) -> bool {
-    let milestones = module.ops().filter(|op| matches!(op, Op::EntryPoint | Op::Function | Op::FunctionEnd));
-    milestones.last().map_or(module.instruction_count() == 0, |last| last != Op::FunctionEnd)
-}

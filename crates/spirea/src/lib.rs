@@ -11,8 +11,9 @@
 //!
 //! Those features are on by default. No call does I/O or keeps state, so any number may run at once.
 //!
-//! A call takes a module as bytes, as words, as assembly or as GLSL: see [`Input`]. It fails with an [`Error`],
-//! which displays as the `spirea` command prints it and holds each [`Diagnostic`] as data.
+//! A call takes a module as bytes, as words, as assembly or as GLSL: see [`Input`]. For several calls on one
+//! input, make a [`Module`], which is validated once. A call fails with an [`Error`], which displays as the `spirea`
+//! command prints it and holds each [`Diagnostic`] as data.
 //!
 //! ```
 //! use spirea::{Input, TargetEnv, ValidateOptions};
@@ -59,7 +60,13 @@ mod diagnostic;
 mod error;
 #[cfg(feature = "glsl")]
 pub mod glsl;
+#[cfg(feature = "glsl")]
+mod glsl_source;
 mod input;
+#[cfg(any(feature = "validate", feature = "_wgsl"))]
+mod loaded;
+#[cfg(any(feature = "validate", feature = "_wgsl"))]
+mod module;
 #[cfg(feature = "reflect")]
 mod reflect;
 mod render;
@@ -82,6 +89,8 @@ pub use compile::compile;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 pub use input::Input;
+#[cfg(any(feature = "validate", feature = "_wgsl"))]
+pub use module::Module;
 #[cfg(feature = "reflect")]
 pub use reflect::{ReflectOptions, reflect};
 pub use spirea_diagnostic::parse::ParseError;

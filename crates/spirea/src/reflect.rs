@@ -50,6 +50,5 @@ impl Default for ReflectOptions {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn reflect<'a>(module: impl Into<Input<'a>>, options: &ReflectOptions) -> Result<Reflection, Error> {
-    let input = module.into().load(&options.validation)?;
-    Ok(spirea_reflect::reflect(&input.validate(&options.validation)?))
+    Ok(spirea_reflect::reflect(&module.into().load(&options.validation)?.valid))
 }

@@ -108,6 +108,8 @@ pub(crate) fn shown<T>(
         Form::Glsl(source, glsl) => {
             text(bytemuck::cast_slice(&crate::compile(source, glsl)?.words)).map_err(Error::one)
         }
+        #[cfg(any(feature = "validate", feature = "_wgsl"))]
+        Form::Loaded(loaded) => text(bytemuck::cast_slice(loaded.valid.words())).map_err(Error::one),
         Form::Assembly(source, env) => {
             let assembly = Assembly::new(source, env)?;
             #[cfg(feature = "validate")]

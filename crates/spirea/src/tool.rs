@@ -71,6 +71,13 @@ pub fn control_flow_graph(module: crate::Input<'_>, function: Option<&str>) -> R
     crate::text::shown(module, |bytes| Graph::new(bytes, function))
 }
 
+/// Like [`Module::new`](crate::Module::new), for an includer that gives the same files whenever it is asked. GLSL that
+/// has includes then needs no second compilation unless there is a diagnostic.
+#[cfg(any(feature = "validate", feature = "_wgsl"))]
+pub fn module(input: crate::Input<'_>, options: &crate::ValidateOptions) -> Result<crate::Module, Error> {
+    crate::Module::with_lasting_includes(input, options)
+}
+
 /// A failure outside the library's calls.
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {

@@ -1,11 +1,15 @@
 //! Validation, by itself and as the first step of other calls.
 
-use spirea_val::ValidModule;
+use std::convert::identity;
+use std::sync::Arc;
+
+use spirea_spirv::Module;
 pub use spirea_val::{DescriptorLayout, Limits, Options as ValidateOptions};
 
 #[cfg(feature = "text")]
 use crate::assembly::Assembly;
-use crate::input::{Form, Loaded};
+use crate::input::Form;
+use crate::loaded::{Loaded, Origin};
 use crate::{Error, Input};
 
 /// Checks a module against the rules of SPIR-V and of the target environment, as spirv-val does.
@@ -34,25 +38,34 @@ use crate::{Error, Input};
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn validate<'a>(module: impl Into<Input<'a>>, options: &ValidateOptions) -> Result<(), Error> {
-    module.into().load(options)?.validate(options).map(drop)
+    module.into().load(options).map(drop)
 }
 
 impl<'a> Input<'a> {
-    /// Assembles or compiles the input if it is text. The version of assembly may depend on what is valid under `options`.
-    pub(crate) fn load(self, options: &ValidateOptions) -> Result<Loaded<'a>, Error> {
-        Ok(match self.0 {
-            Form::Bytes(bytes) => Loaded::Bytes(bytes),
-            Form::Words(words) => Loaded::Words(words),
-            #[cfg(feature = "text")]
-            Form::Assembly(text, env) => Loaded::Assembly(Assembly::new(text, env)?.with_valid_version(options)),
-            #[cfg(feature = "glsl")]
-            Form::Glsl(source, options) => Loaded::Glsl(crate::compile::CompiledInput::new(source, options)?),
-        })
+    /// Reads, assembles or compiles the input, and validates it.
+    pub(crate) fn load(self, rules: &ValidateOptions) -> Result<Loaded<'a>, Error> {
+        self.load_keeping(rules, identity)
     }
-}
 
-impl Loaded<'_> {
-    pub(crate) fn validate(&self, options: &ValidateOptions) -> Result<ValidModule<'_>, Error> {
-        spirea_val::validate(self.read()?, options).map_err(|rejected| self.error(&rejected.module, rejected.errors))
+    /// Like [`Self::load`], with `keep` applied to a module that borrows the input's words.
+    pub(crate) fn load_keeping<'kept>(
+        self,
+        rules: &ValidateOptions,
+        keep: fn(Module<'a>) -> Module<'kept>,
+    ) -> Result<Loaded<'kept>, Error> {
+        let binary = |read: Result<_, _>| Loaded::validate(keep(read.map_err(Error::one)?), Origin::Binary, rules);
+        match self.0 {
+            Form::Bytes(bytes) => binary(Module::from_bytes(bytes)),
+            Form::Words(words) => binary(Module::from_words(words)),
+            #[cfg(feature = "text")]
+            Form::Assembly(text, env) => {
+                let assembly = Assembly::new(text, env)?.with_valid_version(rules);
+                let module = assembly.read()?.into_owned();
+                Loaded::validate(module, Origin::Assembly(Arc::new(assembly.into_owned())), rules)
+            }
+            #[cfg(feature = "glsl")]
+            Form::Glsl(source, options) => Loaded::compile(source, options, rules),
+            Form::Loaded(loaded) => loaded.clone().under(rules),
+        }
     }
 }

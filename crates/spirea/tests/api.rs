@@ -20,8 +20,10 @@ const _: () = {
     const fn data<T: Clone + Debug + Send + Sync>() {}
     const fn options<T: Clone + Debug + Default + DeserializeOwned + Send + Sync>() {}
     const fn error<T: Clone + std::error::Error + Send + Sync + 'static>() {}
+    const fn owned<T: Clone + Debug + Send + Sync + 'static>() {}
 
     data::<(Input, spirea::Diagnostic, spirea::Code, spirea::Disassembly, spirea::reflection::Reflection)>();
+    owned::<spirea::Module>();
     data::<(glsl::Compilation, glsl::Preprocessed, glsl::Includer, wgsl::Translation)>();
     options::<(ValidateOptions, ReflectOptions, spirea::AssembleOptions, spirea::DisassembleOptions)>();
     options::<(glsl::Options, wgsl::Options)>();

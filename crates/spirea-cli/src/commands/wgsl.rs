@@ -3,9 +3,9 @@
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use spirea::ParseError;
-use spirea::tool::Audit;
+use spirea::tool::{self, Audit};
 use spirea::wgsl::{Approximation, Descriptor, Options, Slot, Source, StorageFormat, Translation};
+use spirea::{Input, ParseError};
 
 use super::validate::ValidationArgs;
 use crate::batch::{self, Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
@@ -119,16 +119,24 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let batch = Batch { args: &args.input, reads: args.module.reads(env), writes: Some(writes) };
     let audit = Audit::new(&options);
     let review = |inputs| audit.warnings(inputs);
+    let load = |source: &batch::Source| {
+        tool::module(source.module(env), &options.validation).inspect(|module| audit.see(module.into()))
+    };
     if !args.link {
-        let translate = |source: &batch::Source| {
-            audit.see(source.module(env));
-            Ok(product(spirea::to_wgsl(source.module(env), &options)?))
-        };
-        return batch.run_each_then(&translate, &review);
+        return batch.run_each_then(&|source| Ok(product(spirea::to_wgsl(&load(source)?, &options)?)), &review);
     }
     let link = |sources: &[batch::Source]| {
-        let modules: Vec<_> = sources.iter().map(|source| source.module(env)).collect();
-        modules.iter().for_each(|&module| audit.see(module));
+        let (mut modules, mut failures) = (Vec::new(), Vec::new());
+        for (index, source) in sources.iter().enumerate() {
+            match load(source) {
+                Ok(module) => modules.push(module),
+                Err(error) => failures.push((index, error.into())),
+            }
+        }
+        if !failures.is_empty() {
+            return Err(failures);
+        }
+        let modules: Vec<_> = modules.iter().map(Input::from).collect();
         match spirea::wgsl::link(&modules, &options) {
             Ok(translations) => Ok(translations.into_iter().map(product).collect()),
             Err(error) => Err(error.errors().iter().map(|(index, error)| (*index, error.clone().into())).collect()),

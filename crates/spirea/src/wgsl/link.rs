@@ -40,17 +40,27 @@ use crate::{Error, Input};
 /// ```
 pub fn link(modules: &[Input<'_>], options: &Options) -> Result<Vec<Translation>, LinkError> {
     let loaded = each(modules, |module| module.load(&options.validation))?;
-    let valid = each(&loaded, |input| input.validate(&options.validation))?;
-    match spirea_wgsl_out::link(&valid, options) {
+    let mut valid: Vec<_> = loaded.iter().map(|input| input.valid.clone()).collect();
+    let mut outcome = spirea_wgsl_out::link(&valid, options);
+    let is_silent = outcome.as_ref().is_ok_and(|all| all.iter().all(|it| it.warnings.is_empty()));
+    if !is_silent && loaded.iter().any(|input| input.with_lines().is_some()) {
+        valid = loaded.iter().map(|input| input.with_lines().unwrap_or(&input.valid).clone()).collect();
+        outcome = spirea_wgsl_out::link(&valid, options);
+    }
+    match outcome {
         Ok(all) => {
-            let located = all.into_iter().zip(loaded.iter().zip(&valid));
-            Ok(located.map(|(translation, (input, valid))| Translation::located(translation, input, valid)).collect())
+            let located = |(index, translation): (usize, spirea_wgsl_out::Translation)| Translation {
+                text: translation.text,
+                reflection: translation.reflection,
+                warnings: loaded[index].origin.locate(&valid[index], translation.warnings),
+            };
+            Ok(all.into_iter().enumerate().map(located).collect())
         }
         Err(mut faults) => {
             faults.sort_by_key(|fault| fault.0);
             let error = |faults: &[spirea_back::link::Fault]| {
                 let (index, found) = (faults[0].0, faults.iter().map(|fault| fault.1.clone()).collect());
-                (index, loaded[index].error(&valid[index], found))
+                (index, loaded[index].origin.error(&valid[index], found))
             };
             Err(LinkError(faults.chunk_by(|a, b| a.0 == b.0).map(error).collect()))
         }

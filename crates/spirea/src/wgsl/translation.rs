@@ -1,10 +1,7 @@
 //! Translation to WGSL.
 
-use spirea_spirv::Module;
-
 use super::Options;
 use super::reflection::Reflection;
-use crate::input::Loaded;
 use crate::{Diagnostic, Error, Input};
 
 /// A module as WGSL.
@@ -18,13 +15,6 @@ pub struct Translation {
     pub reflection: Option<Reflection>,
     /// Each way in which the WGSL may not do what the module does.
     pub warnings: Vec<Diagnostic>,
-}
-
-impl Translation {
-    pub(super) fn located(translation: spirea_wgsl_out::Translation, input: &Loaded<'_>, module: &Module<'_>) -> Self {
-        let spirea_wgsl_out::Translation { text, reflection, warnings } = translation;
-        Self { text, reflection, warnings: input.locate(module, warnings) }
-    }
 }
 
 /// Validates a module, and translates it to WGSL.
@@ -48,8 +38,9 @@ impl Translation {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Translation, Error> {
-    let input = module.into().load(&options.validation)?;
-    let valid = input.validate(&options.validation)?;
-    let translation = spirea_wgsl_out::translate(&valid, options).map_err(|refusals| input.error(&valid, refusals))?;
-    Ok(Translation::located(translation, &input, &valid))
+    let ((text, reflection), warnings) = module.into().load(&options.validation)?.run(|valid| {
+        let translation = spirea_wgsl_out::translate(valid, options)?;
+        Ok(((translation.text, translation.reflection), translation.warnings))
+    })?;
+    Ok(Translation { text, reflection, warnings })
 }

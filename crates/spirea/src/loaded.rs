@@ -1,0 +1,125 @@
+//! The first step of every call that needs a valid module, and the last: putting its diagnostics in the input's terms.
+
+use std::fmt;
+use std::sync::Arc;
+
+use spirea_diagnostic::Diagnostic as Found;
+use spirea_spirv::Module;
+use spirea_spirv::grammar::Op;
+use spirea_val::{Options as ValidateOptions, ValidModule};
+
+#[cfg(feature = "text")]
+use crate::assembly::Assembly;
+#[cfg(feature = "glsl")]
+use crate::glsl::Options;
+#[cfg(feature = "glsl")]
+use crate::glsl_source::GlslSource;
+use crate::{Diagnostic, Error};
+
+/// A valid module with what it was made from. Clones share both.
+#[derive(Clone)]
+pub(crate) struct Loaded<'a> {
+    pub(crate) valid: ValidModule<'a>,
+    pub(crate) origin: Origin,
+    /// What the module is known to follow.
+    rules: ValidateOptions,
+}
+
+/// What diagnostics point into.
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Binary,
+    #[cfg(feature = "text")]
+    Assembly(Arc<Assembly<'static>>),
+    #[cfg(feature = "glsl")]
+    Glsl(Arc<GlslSource>),
+}
+
+/// A product with its warnings, or the errors.
+pub(crate) type Outcome<T> = Result<(T, Vec<Found>), Vec<Found>>;
+
+impl<'a> Loaded<'a> {
+    pub(crate) fn validate(module: Module<'a>, origin: Origin, rules: &ValidateOptions) -> Result<Self, Error> {
+        match spirea_val::validate(module, rules) {
+            Ok(valid) => Ok(Self { valid, origin, rules: rules.clone() }),
+            Err(rejected) => Err(origin.error(&rejected.module, rejected.errors)),
+        }
+    }
+
+    /// Compiles GLSL. One pass checks both the compiler's work and, if it can, the caller's `rules`.
+    #[cfg(feature = "glsl")]
+    pub(crate) fn compile(text: &str, options: &Options, rules: &ValidateOptions) -> Result<Self, Error> {
+        let (source, valid, checked) = GlslSource::compile(text, options, rules)?;
+        Self { valid, origin: Origin::Glsl(Arc::new(source)), rules: checked }.under(rules)
+    }
+
+    /// Checks the module against `rules`, unless those that it has passed imply them.
+    pub(crate) fn under(mut self, rules: &ValidateOptions) -> Result<Self, Error> {
+        if !self.rules.implies(rules) {
+            self.run(|valid| valid.check(rules).map(|()| ((), Vec::new())))?;
+            self.rules = rules.clone();
+        }
+        Ok(self)
+    }
+
+    /// Does `job` on the module, and locates what it finds.
+    pub(crate) fn run<T>(&self, job: impl Fn(&ValidModule<'_>) -> Outcome<T>) -> Result<(T, Vec<Diagnostic>), Error> {
+        let (mut valid, mut outcome) = (&self.valid, job(&self.valid));
+        let is_silent = outcome.as_ref().is_ok_and(|(_, warnings)| warnings.is_empty());
+        if !is_silent && let Some(with_lines) = self.with_lines() {
+            (valid, outcome) = (with_lines, job(with_lines));
+        }
+        match outcome {
+            Ok((product, warnings)) => Ok((product, self.origin.locate(valid, warnings))),
+            Err(errors) => Err(self.origin.error(valid, errors)),
+        }
+    }
+
+    /// The same module with the lines of its GLSL, if it lacks them. They cost time, and only a diagnostic needs them.
+    pub(crate) fn with_lines(&self) -> Option<&ValidModule<'a>> {
+        match &self.origin {
+            #[cfg(feature = "glsl")]
+            Origin::Glsl(source) => source.with_lines(),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Debug for Loaded<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = self.valid.words().len();
+        f.debug_struct("Loaded").field("words", &words).field("rules", &self.rules).finish_non_exhaustive()
+    }
+}
+
+impl Origin {
+    /// Adds names, excerpts and source places to diagnostics about `module`. The compiler's warnings come first.
+    pub(crate) fn locate(&self, module: &Module, mut found: Vec<Found>) -> Vec<Diagnostic> {
+        match self {
+            #[cfg(feature = "text")]
+            Self::Assembly(assembly) => spirea_text::locate_in_assembly(module, assembly.origin(), &mut found),
+            _ => spirea_text::locate(module, &mut found),
+        }
+        match self {
+            #[cfg(feature = "glsl")]
+            Self::Glsl(source) => source.in_source(found),
+            _ => found.into_iter().map(Diagnostic).collect(),
+        }
+    }
+
+    /// The error that holds these diagnostics about `module`, located.
+    pub(crate) fn error(&self, module: &Module, mut found: Vec<Found>) -> Error {
+        if let (Self::Binary, Some(first)) = (self, found.first_mut())
+            && ends_early(module)
+        {
+            first.notes.push("the module ends before its code does, so it may be cut off".to_owned());
+        }
+        Error { diagnostics: self.locate(module, found) }
+    }
+}
+
+/// A module that is cut between two instructions can be read, and its errors are then about what is missing.
+fn ends_early(module: &Module) -> bool {
+    let milestones = module.ops().filter(|op| matches!(op, Op::EntryPoint | Op::Function | Op::FunctionEnd));
+    milestones.last().map_or(module.instruction_count() == 0, |last| last != Op::FunctionEnd)
+}
