@@ -10,7 +10,7 @@ pub mod toolchain;
 
 use serde::Serialize;
 use spirea::wgsl;
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::prelude::wasm_bindgen;
 
 use reply::{Failure, Reported, reply};
 use source::{Owned, Source};

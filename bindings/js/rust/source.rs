@@ -3,7 +3,9 @@
 use spirea::Input;
 #[cfg(feature = "toolchain")]
 use spirea::{TargetEnv, glsl};
-use wasm_bindgen::prelude::*;
+#[cfg(feature = "toolchain")]
+use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::wasm_bindgen;
 
 #[cfg(feature = "toolchain")]
 use crate::options;

@@ -1,7 +1,7 @@
 //! The calls that only the whole toolchain has.
 
 use serde::Serialize;
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::options;
 use crate::reply::{Failure, Reported, reply};

@@ -1,26 +1,14 @@
 //! Entry points, with their workgroup sizes, inputs and outputs.
 
-use spirea_spirv::analysis::{self, Applied, Stages};
+use spirea_spirv::analysis::{self, Stages};
 use spirea_spirv::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass};
 use spirea_spirv::{Id, Inst, Program};
 
 use crate::constants::Defaults;
-use crate::data::{Count, EntryPoint, Slot, Stage, Variable};
-use crate::name_of;
+use crate::data::{Count, EntryPoint, Stage, Variable};
+use crate::names::name_of;
+use crate::slot::slot;
 use crate::types::TypeTable;
-
-const QUALIFIERS: &[Decoration] = &[
-    Decoration::Flat,
-    Decoration::NoPerspective,
-    Decoration::Centroid,
-    Decoration::Sample,
-    Decoration::Invariant,
-    Decoration::Patch,
-    Decoration::PerVertexKHR,
-    Decoration::PerPrimitiveEXT,
-    Decoration::PerViewNV,
-    Decoration::PerTaskNV,
-];
 
 pub(crate) fn describe(program: &Program, defaults: &Defaults, types: &mut TypeTable) -> Vec<EntryPoint> {
     let is_size = |id| program.decorations.built_in(id) == Some(BuiltIn::WorkgroupSize);
@@ -98,18 +86,4 @@ fn variables(
         slot: slot(program.decorations.of(variable.id)),
     };
     ids.into_iter().filter_map(|id| program.variable(id)).map(describe_one).collect()
-}
-
-/// What the decorations of a variable or a member say of its place in the interface, if anything.
-pub(crate) fn slot(decorations: &[Applied]) -> Option<Slot> {
-    let value = |kind| decorations.iter().find(|it| it.kind == kind).map(|it| it.value);
-    let slot = Slot {
-        location: value(Decoration::Location),
-        component: value(Decoration::Component),
-        index: value(Decoration::Index),
-        built_in: value(Decoration::BuiltIn).and_then(BuiltIn::from_word).map(|built_in| built_in.info().name()),
-        qualifiers: QUALIFIERS.iter().filter(|&&kind| value(kind).is_some()).map(|kind| kind.info().name()).collect(),
-    };
-    let is_placed = slot.location.or(slot.component).or(slot.index).is_some() || slot.built_in.is_some();
-    (is_placed || !slot.qualifiers.is_empty()).then_some(slot)
 }

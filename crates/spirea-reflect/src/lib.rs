@@ -6,16 +6,19 @@ mod constants;
 pub mod data;
 mod entry_points;
 mod macros;
+mod names;
 mod resources;
+mod slot;
 mod table;
 mod types;
 
 use spirea_spirv::grammar::Op;
-use spirea_spirv::{Id, Inst, Program};
+use spirea_spirv::{Inst, Program};
 use spirea_val::ValidModule;
 
 use crate::constants::Defaults;
 use crate::data::Reflection;
+use crate::names::name_of;
 use crate::resources::Resources;
 use crate::types::TypeTable;
 
@@ -44,19 +47,4 @@ pub fn reflect(module: &ValidModule<'_>) -> Reflection {
 
 fn capability_name(inst: Inst) -> Option<&'static str> {
     Some(inst.get::<spirea_spirv::grammar::Capability>(0)?.info().name())
-}
-
-/// A name, for a place other than its own. A long one is cut, or each mention would multiply it.
-fn mention(name: &str) -> String {
-    const MAX_BYTES: usize = 1024;
-    if name.len() > MAX_BYTES {
-        format!("{}…", &name[..name.floor_char_boundary(MAX_BYTES)])
-    } else {
-        name.to_owned()
-    }
-}
-
-/// The `OpName` of `id`. Compilers give an empty one to what the source left unnamed.
-fn name_of(program: &Program, id: Id) -> Option<String> {
-    program.name_of(id).map(|inst| inst.string(1).into_owned()).filter(|name| !name.is_empty())
 }

@@ -7,7 +7,7 @@ use spirea_spirv::{Id, Inst, Program};
 
 use crate::constants::Defaults;
 use crate::data::{Access, Block, Count, Descriptor, DescriptorType, Dimension, Image};
-use crate::name_of;
+use crate::names::name_of;
 use crate::types::TypeTable;
 
 #[derive(Default)]

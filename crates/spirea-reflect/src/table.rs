@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::data::{Block, Count, Descriptor, EntryPoint, Image, Member, Reflection, Slot, Type, Variable};
-use crate::mention;
+use crate::names::mention;
 
 /// One longer cell does not widen its whole column.
 const MAX_COLUMN_WIDTH: usize = 48;

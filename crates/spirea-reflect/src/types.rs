@@ -7,8 +7,8 @@ use spirea_spirv::{Id, IdMap, Inst, Program};
 
 use crate::constants::Defaults;
 use crate::data::{self, Count, Member, TypeKind};
-use crate::entry_points::slot;
-use crate::{mention, name_of};
+use crate::names::{mention, name_of};
+use crate::slot::slot;
 
 /// How many arrays and pointers deep a name goes, so that a long chain of them does not give as many long names.
 const NAME_DEPTH: usize = 8;

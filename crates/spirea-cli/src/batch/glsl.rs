@@ -1,4 +1,4 @@
-//! The options of every command that reads GLSL, and the files that GLSL includes.
+//! An input that is GLSL, and the files that it includes.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -6,78 +6,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use spirea::TargetEnv;
-use spirea::glsl::{Include, IncludeRequest, Includer, Options, Stage};
+use spirea::glsl::{Include, IncludeRequest, Includer, Options};
 
-use super::{Reads, plan, source};
-
-#[derive(clap::Args, Default)]
-#[command(next_help_heading = "GLSL")]
-pub(crate) struct GlslArgs {
-    /// The stage, as frag or fragment, whatever the source and its name say [glslc: -fshader-stage=STAGE]
-    #[arg(short = 'S', long)]
-    pub(super) stage: Option<Stage>,
-    /// Look for included files in DIR
-    #[arg(short = 'I', long, value_name = "DIR")]
-    include_dir: Vec<PathBuf>,
-    /// Define a macro; with no value, it is empty
-    #[arg(short = 'D', long, value_name = "NAME[=VALUE]", value_parser = define)]
-    define: Vec<(String, String)>,
-    /// Give `main` this name in the module
-    #[arg(short, long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    entry_point: Option<String>,
-    /// Record the source and its lines in the module
-    #[arg(short = 'g', long)]
-    debug_info: bool,
-    /// Give a free binding to each resource that has none
-    #[arg(long, alias = "amb")]
-    auto_map_bindings: bool,
-    /// Give a free location to each input and output that has none
-    #[arg(long, alias = "aml")]
-    auto_map_locations: bool,
-    /// Write a Make rule that lists the files read for the one output [glslc: -MF FILE]
-    #[arg(long, value_name = "FILE")]
-    pub(super) depfile: Option<PathBuf>,
-    /// Write such a rule beside each output, as OUTPUT.d [glslc: -MD]
-    #[arg(long)]
-    pub(super) depfiles: bool,
-}
-
-// The arguments of a command that reads modules, and so also GLSL.
-#[derive(clap::Args)]
-pub(crate) struct ModuleArgs {
-    /// Search folders for GLSL, and take any text as GLSL
-    #[arg(long, value_name = "KIND", value_parser = ["glsl"])]
-    from: Option<String>,
-    #[command(flatten)]
-    glsl: GlslArgs,
-}
-
-impl ModuleArgs {
-    /// `env` is `--target-env`.
-    pub(crate) fn reads(&self, env: Option<TargetEnv>) -> Reads<'_> {
-        let compiler = Compiler { args: &self.glsl, env: env.unwrap_or(TargetEnv::Vulkan1_2) };
-        if self.from.is_some() { Reads::Glsl(compiler) } else { Reads::Modules(compiler) }
-    }
-}
-
-/// How a command compiles GLSL.
-#[derive(Clone, Copy)]
-pub(crate) struct Compiler<'a> {
-    pub(crate) args: &'a GlslArgs,
-    pub(crate) env: TargetEnv,
-}
-
-fn define(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').unwrap_or((text, ""));
-    let is_word = |word: &str| word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
-    match name.split('(').next() {
-        Some(word) if is_word(word) && word.starts_with(|c: char| !c.is_ascii_digit()) => {
-            Ok((name.into(), value.into()))
-        }
-        _ => Err("it must start with the name of a macro"),
-    }
-}
+use super::file_name::named_stage;
+use super::read::read_file;
+use super::request::Compiler;
 
 /// One input that is GLSL.
 pub(crate) struct Glsl {
@@ -96,7 +29,7 @@ impl Glsl {
         let shared = Arc::clone(&files);
 
         // A pragma counts for more than the name, but for less than a stage in the options.
-        let stage = args.stage.or_else(|| plan::named_stage(path?).filter(|_| !text.contains("shader_stage")));
+        let stage = args.stage.or_else(|| named_stage(path?).filter(|_| !text.contains("shader_stage")));
 
         let mut options = Options::default();
         options.file_name = Some(name);
@@ -163,7 +96,7 @@ impl Files {
         }
         let source = self.source.clone().filter(|source| source.canonicalize().is_ok_and(|it| it == real));
         let name = self.name(source.as_deref().unwrap_or(path));
-        let include = Include::new(name, encoding_rs::UTF_8.decode(&source::read_file(path)?).0);
+        let include = Include::new(name, encoding_rs::UTF_8.decode(&read_file(path)?).0);
         self.included.extend(source.is_none().then(|| path.to_owned()));
         self.read.insert(real, include.clone());
         Ok(include)

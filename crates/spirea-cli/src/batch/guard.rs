@@ -8,10 +8,12 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+use super::depfile;
+use super::file_name::{has_extension, names_stage};
+use super::job::{Job, Origin};
 use super::parallel::{self, Threads};
-use super::plan::{Job, Origin, has_extension, names_stage};
+use super::request::{Batch, Writes};
 use super::source::{self, Source};
-use super::{Batch, Writes, depfile};
 use crate::status::Fatal;
 
 /// The extensions of sources, besides those of the stages.

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use spirea::tool::{Fault, printable};
 use spirea::{Diagnostic, ErrorKind};
 
-use super::Contents;
+use super::contents::Contents;
 use crate::status::Status;
 
 pub(super) type Outcome = Result<Product, Failure>;

@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::plan::Job;
-use super::{Contents, Failure, Product, Source, depfile, interrupt};
+use super::contents::Contents;
+use super::job::Job;
+use super::outcome::{Failure, Product};
+use super::source::Source;
+use super::{depfile, interrupt};
 
 /// More links than this in a row are a loop.
 const MAX_LINKS: usize = 40;

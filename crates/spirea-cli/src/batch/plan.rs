@@ -3,88 +3,14 @@
 use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
-use spirea::glsl::Stage;
-
+use super::args::{Format, GlslArgs};
+use super::file_name::{has_extension, is_dash, names_stage};
+use super::job::{Job, Origin};
 use super::parallel;
+use super::request::{Batch, OutputKind, Reads, Writes};
 use super::search::search;
-use super::{Batch, Format, GlslArgs, OutputKind, Reads, Writes};
 use crate::status::Fatal;
-
-/// One input, and where its outputs go.
-pub(super) struct Job {
-    /// The input as reports name it.
-    pub(super) name: String,
-    pub(super) origin: Origin,
-    /// `None` is standard output, or the JSON line.
-    pub(super) output: Option<PathBuf>,
-    pub(super) companion: Option<PathBuf>,
-    pub(super) depfile: Option<PathBuf>,
-    /// Whether the depfile has no name of its own, but goes beside the output.
-    pub(super) is_depfile_beside: bool,
-    /// Whether to make the folders that lead to the output.
-    pub(super) makes_folders: bool,
-    /// The input's path under `--out-dir`.
-    relative: PathBuf,
-    /// The bytes of a stream that was read ahead of its turn, as it cannot be read again.
-    pub(super) held: Mutex<Option<io::Result<Vec<u8>>>>,
-}
-
-pub(super) enum Origin {
-    Stdin,
-    /// A file that the arguments name.
-    Named(PathBuf),
-    /// A file in a folder that they name.
-    Found(PathBuf),
-    /// A part of a folder that could not be searched, and why.
-    Unreadable(String),
-}
-
-impl Job {
-    pub(super) fn new(name: &Path, origin: Origin, relative: &Path) -> Self {
-        let (name, relative) = (name.to_string_lossy().into_owned(), relative.to_owned());
-        Self {
-            name,
-            origin,
-            output: None,
-            companion: None,
-            depfile: None,
-            is_depfile_beside: false,
-            makes_folders: false,
-            relative,
-            held: Mutex::default(),
-        }
-    }
-
-    pub(super) fn path(&self) -> Option<&Path> {
-        match &self.origin {
-            Origin::Named(path) | Origin::Found(path) => Some(path),
-            Origin::Stdin | Origin::Unreadable(_) => None,
-        }
-    }
-
-    fn files_written(&self) -> impl Iterator<Item = &Path> {
-        self.output.iter().chain(&self.companion).chain(&self.depfile).map(PathBuf::as_path)
-    }
-}
-
-pub(super) fn is_dash(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-pub(super) fn names_stage(path: &Path) -> bool {
-    named_stage(path).is_some()
-}
-
-/// The stage that a file's name gives.
-pub(super) fn named_stage(path: &Path) -> Option<Stage> {
-    Stage::from_file_name(&path.file_name()?.to_string_lossy())
-}
 
 pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
     if batch.args.inputs.iter().filter(|input| is_dash(input)).count() > 1 {

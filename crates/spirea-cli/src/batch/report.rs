@@ -11,10 +11,11 @@ use serde_json::value::RawValue;
 use spirea::Diagnostic;
 use spirea::tool::{Sink, diagnostic_fields};
 
-use super::outcome::{Outcome, catching_panics};
+use super::args::Format;
+use super::contents::Contents;
+use super::job::{Job, Origin};
+use super::outcome::{Outcome, Product, catching_panics};
 use super::parallel::BACKLOG_BYTES;
-use super::plan::{Job, Origin};
-use super::{Contents, Format, Product};
 use crate::status::{self, Fatal, Status};
 
 /// A batch that is over sooner shows no progress bar.

@@ -4,8 +4,8 @@ use std::fs::{self, DirEntry};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::job::{Job, Origin};
 use super::parallel::{self, Threads};
-use super::plan::{Job, Origin};
 
 enum Found {
     Input(Job),

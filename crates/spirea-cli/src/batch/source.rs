@@ -1,24 +1,22 @@
 //! Reads an input, and tells what kind it is.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
 use spirea::tool::{self, Fault};
 use spirea::{Input, TargetEnv};
 
+use super::file_name::{has_extension, names_stage};
 use super::glsl::Glsl;
-use super::outcome::catching_panics;
-use super::plan::{Job, Origin, has_extension, names_stage};
-use super::{Batch, Failure, Reads};
+use super::job::Job;
+use super::outcome::{Failure, catching_panics};
+use super::read::read_input;
+use super::request::{Batch, Reads};
 use crate::status::Status;
 
 const MAGIC: u32 = 0x0723_0203;
-
-/// The largest input. A stream must be read this far to be refused.
-const MAX_MIB: u64 = 200;
 
 /// The contents of one input.
 pub(crate) struct Source {
@@ -107,32 +105,6 @@ impl Source {
     pub(super) fn included(&self) -> Vec<PathBuf> {
         if let Form::Glsl(glsl) = &self.form { glsl.included() } else { Vec::new() }
     }
-}
-
-fn read_input(job: &Job) -> io::Result<Vec<u8>> {
-    match &job.origin {
-        Origin::Stdin => read_limited(io::stdin(), 0),
-        Origin::Named(path) | Origin::Found(path) => read_file(path),
-        Origin::Unreadable(cause) => Err(io::Error::other(cause.clone())),
-    }
-}
-
-pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let length = file.metadata()?.len();
-    read_limited(file, length)
-}
-
-/// `expected` is 0 for a pipe or a device.
-fn read_limited(input: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let (limit, mut bytes) = (MAX_MIB << 20, Vec::new());
-    if expected <= limit {
-        bytes.try_reserve_exact(expected as usize)?;
-        if input.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit {
-            return Ok(bytes);
-        }
-    }
-    Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is past the limit on input size, {MAX_MIB} MiB")))
 }
 
 /// The failure for a kind of file that no command reads.

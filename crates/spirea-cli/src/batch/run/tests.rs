@@ -3,6 +3,8 @@
 use std::fs;
 
 use super::*;
+use crate::batch::job::Origin;
+use crate::batch::{Compiler, Contents, Format, GlslArgs, InputArgs, OutputArgs, OutputKind, Reads, Writes};
 
 /// Does `work` on `a.spv` and `b.spv` together. It gives their failures, and the files that were written.
 fn run(work: JointWork) -> (Vec<Failure>, Vec<String>) {
@@ -68,7 +70,7 @@ fn a_panic_while_text_is_written_leaves_no_file() {
 
 #[test]
 fn a_panic_while_text_is_printed_is_a_failure_of_its_input() {
-    let job = Job::new("a.spv".as_ref(), plan::Origin::Stdin, "a.spv".as_ref());
+    let job = Job::new("a.spv".as_ref(), Origin::Stdin, "a.spv".as_ref());
     let mut reporter = Reporter::new(Format::Human, 1);
     let entry = reporter.style().entry(&job, Ok(Product::of(Contents::pieces(|_| panic!("on purpose")))), &[]);
     reporter.print(&job, &entry).unwrap();

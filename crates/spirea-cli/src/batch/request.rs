@@ -1,0 +1,65 @@
+//! What a command asks of a batch: what it reads and what it writes.
+
+use spirea::TargetEnv;
+
+use super::args::{GlslArgs, InputArgs, ModuleArgs, OutputArgs};
+
+/// What a command writes for each input.
+#[derive(Clone, Copy)]
+pub(crate) struct Writes<'a> {
+    pub(crate) args: &'a OutputArgs,
+    pub(crate) kind: OutputKind,
+    pub(crate) extension: &'static str,
+    /// The extension of a second file, which goes beside the output.
+    pub(crate) companion: Option<&'static str>,
+}
+
+/// Decides where an output goes when no option says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OutputKind {
+    /// Beside its input.
+    Binary,
+    /// To standard output, which has room for one.
+    Text,
+    /// To standard output, one after another.
+    Report,
+}
+
+/// The kind of input that a command takes from folders, and takes text of no clear kind to be.
+#[derive(Clone, Copy)]
+pub(crate) enum Reads<'a> {
+    Assembly,
+    Modules(Compiler<'a>),
+    Glsl(Compiler<'a>),
+}
+
+impl<'a> Reads<'a> {
+    pub(super) fn compiler(self) -> Option<Compiler<'a>> {
+        match self {
+            Self::Assembly => None,
+            Self::Modules(compiler) | Self::Glsl(compiler) => Some(compiler),
+        }
+    }
+}
+
+/// A command's inputs and outputs.
+pub(crate) struct Batch<'a> {
+    pub(crate) args: &'a InputArgs,
+    pub(crate) reads: Reads<'a>,
+    pub(crate) writes: Option<Writes<'a>>,
+}
+
+impl ModuleArgs {
+    /// `env` is `--target-env`.
+    pub(crate) fn reads(&self, env: Option<TargetEnv>) -> Reads<'_> {
+        let compiler = Compiler { args: &self.glsl, env: env.unwrap_or(TargetEnv::Vulkan1_2) };
+        if self.from.is_some() { Reads::Glsl(compiler) } else { Reads::Modules(compiler) }
+    }
+}
+
+/// How a command compiles GLSL.
+#[derive(Clone, Copy)]
+pub(crate) struct Compiler<'a> {
+    pub(crate) args: &'a GlslArgs,
+    pub(crate) env: TargetEnv,
+}
