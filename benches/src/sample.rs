@@ -81,7 +81,9 @@ impl Shader {
 
     /// Compiled and validated in the untimed first pass of a job that asks.
     pub fn module(&self) -> Option<&spirea::Module> {
-        self.module.get_or_init(|| spirea::Module::new(self.input(), &ValidateOptions::permissive_vulkan()).ok()).as_ref()
+        self.module
+            .get_or_init(|| spirea::Module::new(self.input(), &ValidateOptions::permissive_vulkan()).ok())
+            .as_ref()
     }
 }
 
