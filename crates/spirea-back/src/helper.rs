@@ -44,7 +44,8 @@ impl<const N: usize> Helper<N> {
             result = m.ty(value);
             m.statement(Op::Return, &[value]);
         });
-        let (name, helper_comment) = (m.add_name(name), Some(self.comment));
+        let name = m.add_name(name);
+        let helper_comment = Some(self.comment);
         m.functions.push(Function {
             name,
             params: params[..].into(),

@@ -23,7 +23,8 @@ pub struct Interfaces<'a> {
 
 /// The result of `lower` for each module, or the refusals of all for which it fails.
 pub fn each<T, U>(modules: &[T], lower: impl Fn(&T) -> Result<U, Vec<Diagnostic>>) -> Result<Vec<U>, Vec<Fault>> {
-    let (mut all, mut faults) = (Vec::with_capacity(modules.len()), Vec::new());
+    let mut all = Vec::with_capacity(modules.len());
+    let mut faults = Vec::new();
     for (index, module) in modules.iter().enumerate() {
         match lower(module) {
             Ok(lowered) => all.push(lowered),

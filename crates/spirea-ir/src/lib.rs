@@ -6,6 +6,7 @@
 //! touches. The type of an operand gives the signedness of an operation, as in every high-level language.
 
 pub mod analysis;
+mod annotations;
 mod arena;
 mod build;
 mod import;
@@ -18,6 +19,7 @@ mod types;
 mod verify;
 mod walk;
 
+pub use annotations::{Interpolation, Io, Marks, Sampling};
 pub use arena::{
     Arena, ArrayId, Block, Cases, FunctionId, GlobalId, Handle, IntrinsicId, Name, StructId, Table, Value,
 };
@@ -25,7 +27,7 @@ pub use build::Mark;
 pub use import::{Admission, ImportOptions, Omissions, import};
 pub use module::*;
 pub use op::*;
-pub use refusal::{Result, too_complex, unsupported_type};
+pub use refusal::Result;
 pub use spirea_spirv::grammar::{BuiltIn, Dim, ExecutionMode, ExecutionModel, ImageFormat};
 pub use types::*;
 pub use verify::verify;

@@ -1,11 +1,15 @@
 //! The module: its arenas, and how to read them.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::ops::{Index, IndexMut, Range};
 
+use spirea_diagnostic::{Code, Diagnostic, Place};
+
+use crate::refusal::{TOO_COMPLEX, UNSUPPORTED_TYPE};
 use crate::{
-    Arena, Block, BuiltIn, Cases, Effects, ExecutionMode, ExecutionModel, FunctionId, GlobalId, Handle, Has, Image,
-    IntrinsicId, Marks, Name, Op, Result, Type, Types, Value, Values, few, too_complex,
+    Arena, Block, Cases, Effects, ExecutionMode, ExecutionModel, FunctionId, GlobalId, Handle, Has, Image, IntrinsicId,
+    Io, Marks, Name, Op, Result, Type, Types, Value, Values, few,
 };
 
 /// Copies of functions and structs, and switches over resources, can multiply each other. So a module may have this
@@ -83,35 +87,6 @@ pub struct Global {
     pub initializer: Value,
     /// Which of the render pass's attachments a subpass input reads.
     pub attachment: Option<u32>,
-}
-
-/// How a stage's input or output, or a member of one, is matched and interpolated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Io {
-    pub built_in: Option<BuiltIn>,
-    pub location: Option<u32>,
-    pub component: u8,
-    /// Which input of dual-source blending this is.
-    pub blend_source: u8,
-    pub interpolation: Interpolation,
-    pub sampling: Sampling,
-    pub is_invariant: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Interpolation {
-    #[default]
-    Perspective,
-    Linear,
-    Flat,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sampling {
-    #[default]
-    Center,
-    Centroid,
-    Sample,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -207,7 +182,7 @@ pub struct Module {
     /// With the origin of the first of each kind.
     pub dropped: Vec<(Dropped, u32)>,
     /// The refusals that need not stop the passes, which may then find more.
-    pub refusals: Vec<spirea_diagnostic::Diagnostic>,
+    pub refusals: Vec<Diagnostic>,
     /// The origin that new instructions and refusals get.
     pub origin: u32,
     pub(crate) contents: Has,
@@ -254,9 +229,11 @@ impl Module {
     /// A new value that is in no block.
     #[inline]
     pub fn make(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let (operand_count, operands) = (operands.len() as u32, self.pack(operands));
+        let operand_count = operands.len() as u32;
+        let operands = self.pack(operands);
         self.contents |= op.mark();
-        let (name, marks) = (Name::NONE, Marks::empty());
+        let name = Name::NONE;
+        let marks = Marks::empty();
         self.insts.push(Inst { op, ty, name, origin: self.origin, marks, operands, operand_count })
     }
 
@@ -464,7 +441,8 @@ impl Module {
         let id = GlobalId::from_index(self.globals.len());
         let place = self.make(Op::Global(id), ty, &[]);
         self[place].name = name;
-        let (io, initializer) = (Io::default(), Value::NONE);
+        let io = Io::default();
+        let initializer = Value::NONE;
         self.globals.push(Global { place, space, binding: None, io, initializer, attachment: None })
     }
 
@@ -490,7 +468,7 @@ impl Module {
     }
 
     #[cold]
-    fn overgrown(&self) -> spirea_diagnostic::Diagnostic {
+    fn overgrown(&self) -> Diagnostic {
         let limit = format_args!("{MAX_GROWTH} operations, and {MAX_GROWTH_FACTOR} for each instruction");
         too_complex(self, format_args!("the translation grows beyond {limit}"))
             .help("copy large structs, and pass or choose resources, in fewer places")
@@ -516,4 +494,25 @@ impl IndexMut<Value> for Module {
     fn index_mut(&mut self, value: Value) -> &mut Inst {
         &mut self.insts[value]
     }
+}
+
+impl Module {
+    /// The SPIR-V instruction that is being worked on.
+    pub fn here(&self) -> Place {
+        Place { instruction: self.origin, word: None }
+    }
+
+    /// A refusal of the SPIR-V instruction that is being worked on.
+    #[cold]
+    pub fn refuse(&self, code: &'static Code, message: impl Display) -> Diagnostic {
+        Diagnostic::unsupported(code, message).at(self.here())
+    }
+}
+
+pub fn too_complex(m: &Module, message: impl Display) -> Diagnostic {
+    m.refuse(TOO_COMPLEX, message)
+}
+
+pub fn unsupported_type(m: &Module, message: impl Display) -> Diagnostic {
+    m.refuse(UNSUPPORTED_TYPE, message)
 }

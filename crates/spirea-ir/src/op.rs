@@ -146,37 +146,6 @@ bitflags::bitflags! {
     }
 }
 
-bitflags::bitflags! {
-    /// What the source says of a value, a variable or a member, besides its operation and its type.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Marks: u16 {
-        /// The operation is not fused with another, or reassociated.
-        const PRECISE = 1 << 0;
-        /// It needs only the range and the precision of 16 bits.
-        const RELAXED = 1 << 1;
-        /// This index into an array of descriptors may differ between invocations.
-        const NON_UNIFORM = 1 << 2;
-        /// This zero stands for any value at all.
-        const UNDEFINED = 1 << 3;
-        /// Other workgroups may see this access, or each access to this variable or member, within the same dispatch.
-        const COHERENT = 1 << 4;
-        /// No such access may be dropped or merged with another.
-        const VOLATILE = 1 << 5;
-        const NON_WRITABLE = 1 << 6;
-        const NON_READABLE = 1 << 7;
-        /// This block of workgroup memory starts at the same address as every other.
-        const OVERLAPS = 1 << 8;
-        /// A hint to unroll this loop, or to run both sides of this branch.
-        const FLATTEN = 1 << 9;
-        /// A hint not to.
-        const DONT_FLATTEN = 1 << 10;
-        /// It is part of the right side of `&&` or `||`, and must not run where the left side decides.
-        const GUARDED = 1 << 11;
-        /// This access is coherent, but only within the workgroup.
-        const WORKGROUP_COHERENT = 1 << 12;
-    }
-}
-
 impl Op {
     #[inline]
     pub(crate) fn mark(self) -> Has {

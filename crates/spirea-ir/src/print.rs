@@ -11,7 +11,8 @@ impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut printer = Printer { m: self, numbers: FxHashMap::default() };
         for global in self.globals.values().iter().filter(|it| matches!(self.op(it.place), Op::Global(_))) {
-            let (name, ty) = (printer.operand(global.place), self.describe(self.ty(global.place)));
+            let name = printer.operand(global.place);
+            let ty = self.describe(self.ty(global.place));
             let attachment = global.attachment.map(|index| format!(" attachment {index}")).unwrap_or_default();
             writeln!(f, "{:?} {name}: {ty}{attachment}{}", global.space, self[global.place].marks)?;
             for member in self.types.members(self.ty(global.place)).iter().filter(|it| !it.marks.is_empty()) {
@@ -87,7 +88,8 @@ struct Printer<'m> {
 
 impl Printer<'_> {
     fn block(&mut self, f: &mut Formatter<'_>, block: Block, depth: usize) -> fmt::Result {
-        let (m, indent) = (self.m, "  ".repeat(depth));
+        let m = self.m;
+        let indent = "  ".repeat(depth);
         for &value in &m.blocks[block] {
             let Inst { op, ty, .. } = m[value];
             let result = match ty {

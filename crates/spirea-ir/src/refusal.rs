@@ -1,10 +1,6 @@
 //! The reasons why a valid module is not translated, whatever the target.
 
-use std::fmt::Display;
-
-use spirea_diagnostic::{Code, Diagnostic, Place, codes};
-
-use crate::Module;
+use spirea_diagnostic::{Diagnostic, codes};
 
 codes! { pub:
     /// The module uses an instruction that has no translation.
@@ -37,24 +33,3 @@ codes! { pub:
 }
 
 pub type Result<T = ()> = std::result::Result<T, Diagnostic>;
-
-impl Module {
-    /// The SPIR-V instruction that is being worked on.
-    pub fn here(&self) -> Place {
-        Place { instruction: self.origin, word: None }
-    }
-
-    /// A refusal of the SPIR-V instruction that is being worked on.
-    #[cold]
-    pub fn refuse(&self, code: &'static Code, message: impl Display) -> Diagnostic {
-        Diagnostic::unsupported(code, message).at(self.here())
-    }
-}
-
-pub fn too_complex(m: &Module, message: impl Display) -> Diagnostic {
-    m.refuse(TOO_COMPLEX, message)
-}
-
-pub fn unsupported_type(m: &Module, message: impl Display) -> Diagnostic {
-    m.refuse(UNSUPPORTED_TYPE, message)
-}

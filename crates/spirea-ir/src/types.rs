@@ -260,7 +260,8 @@ impl Types {
     /// The first of `ty` and the types inside it for which `test` holds. Each struct is searched once.
     pub fn find(&self, ty: Type, mut test: impl FnMut(Type) -> bool) -> Option<Type> {
         let mut pending: SmallVec<[Type; 16]> = smallvec::smallvec![ty];
-        let (whole, mut searched) = (ty, FxHashSet::default());
+        let whole = ty;
+        let mut searched = FxHashSet::default();
         while let Some(ty) = pending.pop() {
             match ty {
                 _ if test(ty) => return Some(ty),

@@ -55,7 +55,8 @@ impl Verifier<'_> {
     }
 
     fn structure(&self, value: Value, block: Block) -> Verdict {
-        let (m, op) = (self.m, self.m.op(value));
+        let m = self.m;
+        let op = self.m.op(value);
         require(!op.floats() && !matches!(op, Op::Alias(_)), "it cannot be in a block")?;
         require(!self.is_defined[value], "it is placed twice")?;
         let mut has_inputs = true;

@@ -106,7 +106,8 @@ impl Module {
         block: Block,
         editor: &mut impl FnMut(&mut Self, Value) -> std::result::Result<Edit, E>,
     ) -> std::result::Result<(), E> {
-        let (mut contents, start) = (std::mem::take(&mut self.blocks[block]), self.pending.len());
+        let mut contents = std::mem::take(&mut self.blocks[block]);
+        let start = self.pending.len();
         // Until something is built, what is kept stays in its vector.
         let mut in_place = 0;
         for index in 0..contents.len() {
@@ -195,7 +196,8 @@ impl Module {
             return None;
         }
         // `None` for a function that has not been seen.
-        let (mut is_done, mut recursive) = (self.functions.small_table::<Option<bool>>(), None);
+        let mut is_done = self.functions.small_table::<Option<bool>>();
+        let mut recursive = None;
         let mut pending: SmallVec<[_; 8]> = few(self.entry_points.iter().rev().map(|entry| (entry.function, false)));
         self.call_order.clear();
         while let Some((function, callees_done)) = pending.pop() {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use spirea_ir::*;
+use spirea_ir::{Admission, Binary, ImportOptions, Module, Omissions, Op, Scalar, Type, Value, Values, import, verify};
 
 const EMPTY_SHADER: &str = r#"
     OpCapability Shader
@@ -18,7 +18,7 @@ const EMPTY_SHADER: &str = r#"
 "#;
 
 /// The verdict on a shader that starts with what `build` makes, given a variable of type `u32`.
-fn verdict(build: fn(&mut Module, Value)) -> std::result::Result<(), String> {
+fn verdict(build: fn(&mut Module, Value)) -> Result<(), String> {
     let words = spirea_text::assemble(EMPTY_SHADER, &Default::default()).unwrap().words;
     let valid = spirea_val::validate(spirea_spirv::Module::from_words(words).unwrap(), &Default::default()).unwrap();
     let mut m = import(

@@ -63,7 +63,8 @@ pub fn find_uses(m: &Module) -> (Arena<GlobalId, Uses>, Vec<Sample>) {
         let args = ImageArgs::from_operands(m.args(value));
         let (texture, sampler) = m.texture_and_sampler(args.image);
         let has = |operands: &[Value]| operands.iter().any(|&operand| operand != Value::NONE);
-        let (compares, samples) = (has(&[args.reference]), takes_sampler(op));
+        let compares = has(&[args.reference]);
+        let samples = takes_sampler(op);
         if let Some(uses) = m.global_of(texture).map(|global| &mut all[global]) {
             uses.first.get_or_insert(m[value].origin);
             uses.is_compared |= compares;

@@ -101,7 +101,8 @@ fn nonzero_length(m: &mut Module, array: Type, defaults: &OverrideValues) -> Val
         return length;
     }
     let signed = m.with_kind(length, Kind::Signed);
-    let (is_empty, one) = (m.binary_with(Binary::Less, signed, 1), m.number(m.ty(length), 1.0));
+    let is_empty = m.binary_with(Binary::Less, signed, 1);
+    let one = m.number(m.ty(length), 1.0);
     m.select(is_empty, one, length)
 }
 
@@ -169,9 +170,11 @@ fn add_fit(fits: &mut Fits, length: Value, fit: Fit) {
 fn require_lengths_to_fit(m: &mut Module, defaults: &OverrideValues) {
     let mut of_functions = m.functions.side_table::<Fits>();
     m.visit_all(|function, value| find_fits(m, value, &mut of_functions[function]));
-    let (usage, mut conditions) = (Usage::of(m), FxHashMap::default());
+    let usage = Usage::of(m);
+    let mut conditions = FxHashMap::default();
     for index in 0..m.entry_points.len() {
-        let (entry, mut fits) = (m.entry_points[index].function, Fits::new());
+        let entry = m.entry_points[index].function;
+        let mut fits = Fits::new();
         for function in usage.functions_of(m, entry) {
             of_functions[function].iter().for_each(|(&length, &fit)| add_fit(&mut fits, length, fit));
         }

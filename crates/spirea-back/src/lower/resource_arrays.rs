@@ -25,7 +25,8 @@ pub fn split_resource_arrays(
     if !resources.iter().any(|it| is_array(m, it)) {
         return Ok(());
     }
-    let (usage, mut elements) = (Usage::of(m), Elements::default());
+    let usage = Usage::of(m);
+    let mut elements = Elements::default();
     for array in std::mem::take(resources) {
         if !is_array(m, &array) {
             resources.push(array);
@@ -55,7 +56,8 @@ pub fn split_resource_arrays(
 fn check_chosen_lengths(m: &Module, place: Value, elements: &Elements) -> Result {
     let (texture, sampler) = m.texture_and_sampler(place);
     for (array, index) in [texture, sampler].into_iter().filter_map(|half| indexed_array(m, half, elements)) {
-        let (global, length) = (&m.globals[array], elements[&array].len() as u32);
+        let global = &m.globals[array];
+        let length = elements[&array].len() as u32;
         let is_chosen = m.types.part_count(m.ty(global.place)).is_none();
         if let Some(index) = m.constant_index(index).filter(|&index| is_chosen && index >= length) {
             let Binding { set, binding } = global.binding.unwrap_or_default();
@@ -115,7 +117,8 @@ fn indexed_array(m: &Module, place: Value, elements: &Elements) -> Option<(Globa
 /// Emits `original` for the element that `index` picks. An index out of range picks the last.
 fn dispatch(m: &mut Module, original: Value, array: GlobalId, index: Value, elements: &Elements) -> Value {
     let emit = |m: &mut Module, element: u32| {
-        let (copy, place) = (m.copy(original), choose(m, m.arg(original, 0), index, element, elements));
+        let copy = m.copy(original);
+        let place = choose(m, m.arg(original, 0), index, element, elements);
         m.set_arg(copy, 0, place);
         match indexed_array(m, place, elements) {
             Some((array, index)) => dispatch(m, copy, array, index, elements),

@@ -96,7 +96,8 @@ fn rebuild(m: &mut Module, takes: fn(&mut Module, Block) -> bool) -> bool {
 fn recognize(m: &Module, branch: Value, mentions: &Arena<Value, u8>) -> Option<(Value, Binary, Value, Block)> {
     let Op::If(then, otherwise) = m.op(branch) else { return None };
     let (&[shortcut], [before @ .., store]) = (&m.blocks[otherwise][..], &m.blocks[then][..]) else { return None };
-    let ([variable, left], condition) = (m.first_args(shortcut), m.arg(branch, 0));
+    let [variable, left] = m.first_args(shortcut);
+    let condition = m.arg(branch, 0);
     let op = if left == condition { Binary::And } else { m.are_opposite(left, condition).then_some(Binary::Or)? };
     let sets_variable = |it: Value| m.op(it) == Op::Store && m.arg(it, 0) == variable;
     // A store that an inner operator left behind is read by nothing.

@@ -67,7 +67,8 @@ struct Stops<'a> {
 impl Stops<'_> {
     /// A continuing block cannot return. Returns whether it has left a check of the flag to its loop.
     fn lower(&mut self, m: &mut Module, block: Block, scopes: &Scopes, is_continuing: bool) -> Result<bool> {
-        let (mark, mut owes_check) = (m.begin(), false);
+        let mark = m.begin();
+        let mut owes_check = false;
         for value in m.blocks[block].clone() {
             let mut needs_check = matches!(m.op(value), Op::Call(callee) if self.can_stop[callee]);
             for child in m.children(value) {
@@ -111,7 +112,8 @@ impl Stops<'_> {
 
     fn stop(&mut self, m: &mut Module) {
         if m.functions[self.function].entry_point.is_none() {
-            let (flag, set) = (self.flag(m), m.bool(true));
+            let flag = self.flag(m);
+            let set = m.bool(true);
             m.store(flag, set);
         }
         self.leave(m);

@@ -45,7 +45,8 @@ pub struct Schedule<'a> {
 impl<'a> Schedule<'a> {
     pub fn of(m: &'a Module, resources: &[Resource]) -> Self {
         let schedule = Self { m, scopes: Scopes::of(m), infos: m.value_table(), locals: Values::new() };
-        let (is_read_only, function_writes) = (read_only(m, resources), m.functions.small_table());
+        let is_read_only = read_only(m, resources);
+        let function_writes = m.functions.small_table();
         let mut scheduler =
             Scheduler { m, is_read_only, schedule, function_writes, last_writes: LastWrites::new(), loop_start: 0 };
         m.declared_values().for_each(|value| scheduler.schedule.infos[value].uses = 1);
@@ -148,15 +149,18 @@ impl Scheduler<'_> {
             let info = &mut self.schedule.infos[value];
             let is_simple = info.uses == 1 && m[value].name == Name::NONE && weight <= MAX_WEIGHT;
             info.is_inline = !matches!(m.ty(value), Type::Scalar(_)) || is_simple && m.effects(value).is_empty();
-            (info.weight, info.depth) = (weight, depth);
+            info.weight = weight;
+            info.depth = depth;
         }
     }
 
     fn weigh(&self, value: Value) -> (u16, u8) {
-        let (mut weight, mut depth) = (1u16, 1);
+        let mut weight = 1u16;
+        let mut depth = 1;
         self.m.inputs(value, &mut |input| {
             if let Info { is_inline: true, weight: part, depth: below, .. } = self.schedule.infos[input] {
-                (weight, depth) = (weight.saturating_add(part), below.saturating_add(1).max(depth));
+                weight = weight.saturating_add(part);
+                depth = below.saturating_add(1).max(depth);
             }
         });
         (weight, depth)
@@ -203,9 +207,11 @@ impl Scheduler<'_> {
 
     /// Returns everything that `block` writes.
     fn block(&mut self, block: Block) -> Locations {
-        let (m, mut written) = (self.m, Locations::NONE);
+        let m = self.m;
+        let mut written = Locations::NONE;
         for (index, &value) in m.blocks[block].iter().enumerate() {
-            let (op, position) = (m.op(value), self.schedule.scopes.position(value));
+            let op = m.op(value);
+            let position = self.schedule.scopes.position(value);
             let (mut reads, writes) = self.touches(value);
             // The right side of `&&` and `||` does not always run.
             let is_guarded = m[value].marks.contains(Marks::GUARDED);
@@ -217,7 +223,8 @@ impl Scheduler<'_> {
             let mut weight = 1u16;
             m.inputs(value, &mut |input| {
                 if let Some(inlined) = self.use_input(value, input) {
-                    (reads, weight) = (reads | inlined.reads, weight.saturating_add(inlined.weight));
+                    reads |= inlined.reads;
+                    weight = weight.saturating_add(inlined.weight);
                 }
             });
             let is_inline = match self.schedule.infos[value].uses {

@@ -28,7 +28,8 @@ impl Schedule<'_> {
 
     /// Whether `value` is written as a read of `place`.
     pub fn reads(&self, value: Value, place: Value) -> bool {
-        let (m, source) = (self.m, self.m.arg(value, 0));
+        let m = self.m;
+        let source = self.m.arg(value, 0);
         let is_same =
             |a: Value, b: Value| a == b || m.constant_index(a).is_some_and(|it| Some(it) == m.constant_index(b));
         matches!(self.inline_op(value), Some(Op::Load))
@@ -82,7 +83,8 @@ impl Schedule<'_> {
 
     /// Whether `value` names only what is declared before `limit`.
     fn needs_nothing_after(&self, value: Value, limit: Value) -> bool {
-        let (position, mut holds) = (|it| self.scopes.position(it), true);
+        let position = |it| self.scopes.position(it);
+        let mut holds = true;
         self.m.inputs(value, &mut |input| {
             let declared = if matches!(self.m.op(input), Op::Local) { self.declaration(input) } else { Some(input) };
             holds &= match self.is_inline(input) {

@@ -44,7 +44,8 @@ impl Usage {
             };
             let mut record = |input| {
                 if let Op::Global(global) = m.op(input) {
-                    let (used, origin) = (&mut usage.globals[global], m[value].origin);
+                    let used = &mut usage.globals[global];
+                    let origin = m[value].origin;
                     if used.functions.last() != Some(&function) {
                         used.functions.push(function);
                     }
@@ -100,7 +101,9 @@ impl Usage {
         if m.entry_points.len() == 1 {
             return m.live_functions();
         }
-        let (mut functions, mut seen, mut done) = (few::<[_; 4]>([entry]), FxHashSet::default(), 0);
+        let mut functions = few::<[_; 4]>([entry]);
+        let mut seen = FxHashSet::default();
+        let mut done = 0;
         while let Some(&caller) = functions.get(done) {
             functions.extend(self.callees[caller].iter().copied().filter(|&callee| seen.insert(callee)));
             done += 1;

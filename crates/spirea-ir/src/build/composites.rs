@@ -235,7 +235,8 @@ impl Module {
         } else if self.is_long_array(ty) {
             let result = self.local(Name::NONE, ty);
             self.for_each_part(ty, |m, index| {
-                let (place, part) = (m.access(result, &[index]), build(m, index));
+                let place = m.access(result, &[index]);
+                let part = build(m, index);
                 m.store(place, part);
             });
             return self.load(result);

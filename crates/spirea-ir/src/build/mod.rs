@@ -34,7 +34,8 @@ impl Module {
     }
 
     pub fn block(&mut self, build: impl FnOnce(&mut Self)) -> Block {
-        let (mark, block) = (self.begin(), self.empty_block());
+        let mark = self.begin();
+        let block = self.empty_block();
         build(self);
         self.finish(mark, block);
         block
@@ -277,21 +278,24 @@ impl Module {
     }
 
     pub fn if_then(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {
-        let (then, otherwise) = (self.block(build), self.empty_block());
+        let then = self.block(build);
+        let otherwise = self.empty_block();
         self.statement(Op::If(then, otherwise), &[condition]);
     }
 
     /// A loop with no continuing block. `build` gets the loop, to break out of.
     pub fn repeat(&mut self, build: impl FnOnce(&mut Self, Value)) {
         let (body, continuing) = (self.empty_block(), self.empty_block());
-        let (repeat, mark) = (self.emit(Op::Loop(body, continuing), Type::Void, &[]), self.begin());
+        let repeat = self.emit(Op::Loop(body, continuing), Type::Void, &[]);
+        let mark = self.begin();
         build(self, repeat);
         self.finish(mark, body);
     }
 
     /// A loop over the indices below `count`.
     pub fn count_to(&mut self, count: Value, build: impl FnOnce(&mut Self, Value)) {
-        let (counter, zero) = (self.named_local("i", Type::U32), self.u32(0));
+        let counter = self.named_local("i", Type::U32);
+        let zero = self.u32(0);
         self.store(counter, zero);
         self.repeat(|m, repeat| {
             let index = m.load(counter);

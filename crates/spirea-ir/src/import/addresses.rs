@@ -37,17 +37,20 @@ impl Importer<'_> {
         let m = &mut self.m;
         let signed = m.with_kind(element, Kind::Signed);
         let count = m.convert(signed, BITS);
-        let (start, offset) = (m.bitcast(base, BITS), m.binary_with(Binary::Multiply, count, stride));
+        let start = m.bitcast(base, BITS);
+        let offset = m.binary_with(Binary::Multiply, count, stride);
         let moved = m.binary(Binary::Add, start, offset);
         let address = m.bitcast(moved, Type::Address);
-        let (whole, indices) = (self.dereference(address, inst.id(0))?, self.operands_from(inst, 2)?);
+        let whole = self.dereference(address, inst.id(0))?;
+        let indices = self.operands_from(inst, 2)?;
         let place = self.m.access(whole, &indices);
         Ok(self.pointer_to(place))
     }
 
     /// From an integer of any width, or to one.
     pub(super) fn convert_address(&mut self, inst: SpvInst<'_>) -> Result<Value> {
-        let (ty, value) = (self.ty(inst.type_id())?, self.operand(inst, 0)?);
+        let ty = self.ty(inst.type_id())?;
+        let value = self.operand(inst, 0)?;
         if self.is_address(value) {
             let bits = self.m.bitcast(value, BITS);
             Ok(self.m.convert(bits, ty))

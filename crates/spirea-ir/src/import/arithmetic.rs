@@ -281,7 +281,8 @@ fn integer_dot(m: &mut Module, op: Spv, ty: Type, args: &[Value]) -> Option<Valu
     } else {
         let zero = m.zero(ty);
         let [below, above] = [(i32::MIN, Math::Min), (i32::MAX, Math::Max)].map(|(end, toward)| {
-            let (end, used) = (m.number(ty, end.into()), m.math(toward, &[total, zero]));
+            let end = m.number(ty, end.into());
+            let used = m.math(toward, &[total, zero]);
             m.binary(Binary::Subtract, end, used)
         });
         m.math(Math::Clamp, &[dot, below, above])

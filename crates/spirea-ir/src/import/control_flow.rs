@@ -89,7 +89,9 @@ impl Flow {
         self.phis.clear();
         self.branches.clear();
         self.depth = 0;
-        (self.joins, self.falls_into, self.has_met_join) = (joins::find(spirv, function), None, false);
+        self.joins = joins::find(spirv, function);
+        self.falls_into = None;
+        self.has_met_join = false;
     }
 
     /// The value that `phi` has after the edge from the block `parent`.
@@ -139,7 +141,8 @@ impl Importer<'_> {
     fn region(&mut self, block: Block, start: impl FnOnce(&mut Self) -> Result<Next>) -> Result {
         self.flow.depth += 1;
         self.check_depth()?;
-        let (mark, outer_branches) = (self.m.begin(), self.flow.branches.len());
+        let mark = self.m.begin();
+        let outer_branches = self.flow.branches.len();
         let mut next = start(self)?;
         while next.is_some() || self.flow.branches.len() > outer_branches {
             next = match next {
@@ -153,7 +156,8 @@ impl Importer<'_> {
     }
 
     fn check_depth(&mut self) -> Result {
-        let (branches, others) = (self.flow.branches.len(), self.flow.depth);
+        let branches = self.flow.branches.len();
+        let others = self.flow.depth;
         if branches as u32 + others > passes::SHALLOW {
             self.m.contents |= Has::DEEP_NESTING;
         }
@@ -172,7 +176,8 @@ impl Importer<'_> {
             (first..spirv.instruction_count()).find(|&index| spirv.op_at(index).is_terminator()).unwrap_or(first);
         let (merge, terminator) = (spirv.inst(last - 1), spirv.inst(last));
         if !self.flow.has_branched && matches!(terminator.op(), Spv::Branch | Spv::BranchConditional | Spv::Switch) {
-            (self.flow.labels, self.flow.has_branched) = (spirv.id_map(), true);
+            self.flow.labels = spirv.id_map();
+            self.flow.has_branched = true;
         }
         let number = self.flow.body_number;
         if self.flow.has_branched && std::mem::replace(&mut self.flow.labels[label].imported_by, number) == number {
@@ -210,7 +215,9 @@ impl Importer<'_> {
     /// Puts a terminator inside a construct for each of `joins`, which branches to that join then break out of.
     fn joining(&mut self, from: Id, terminator: SpvInst<'_>, joins: &[Id]) -> Result<Next> {
         let [outermost, inner @ ..] = joins else { return self.terminator(from, terminator, None) };
-        let (always, body, nothing) = (self.m.bool(true), self.m.empty_block(), self.m.empty_block());
+        let always = self.m.bool(true);
+        let body = self.m.empty_block();
+        let nothing = self.m.empty_block();
         let construct = self.m.emit(Op::If(body, nothing), Type::Void, &[always]);
         let open_join = self.flow.open(*outermost, Role::Merge(construct));
         self.region(body, |this| this.joining(from, terminator, inner))?;
@@ -283,7 +290,9 @@ impl Importer<'_> {
     }
 
     fn selection(&mut self, from: Id, inst: SpvInst<'_>, merge: Id) -> Result<Next> {
-        let (condition, if_true, if_false) = (self.operand(inst, 0)?, inst.id(1), inst.id(2));
+        let condition = self.operand(inst, 0)?;
+        let if_true = inst.id(1);
+        let if_false = inst.id(2);
         let (then, otherwise) = (self.m.empty_block(), self.m.empty_block());
         let condition = if if_true == if_false { self.m.bool(true) } else { condition };
         let construct = self.m.emit(Op::If(then, otherwise), Type::Void, &[condition]);
@@ -306,7 +315,9 @@ impl Importer<'_> {
 
     /// A conditional branch with no merge block of its own leaves a construct on at least one side.
     fn conditional_jump(&mut self, from: Id, inst: SpvInst<'_>) -> Result<Next> {
-        let (mut condition, mut leaves, mut stays) = (self.operand(inst, 0)?, inst.id(1), inst.id(2));
+        let mut condition = self.operand(inst, 0)?;
+        let mut leaves = inst.id(1);
+        let mut stays = inst.id(2);
         if leaves == stays {
             return self.edge(from, stays);
         }
@@ -383,7 +394,8 @@ impl Importer<'_> {
     }
 
     fn store_phis(&mut self, from: Id, to: Id) -> Result {
-        let (spirv, first) = (self.spirv, self.def(to)?.index() + 1);
+        let spirv = self.spirv;
+        let first = self.def(to)?.index() + 1;
         let is_before_phis =
             |&index: &u32| matches!(spirv.op_at(index), Spv::Phi | Spv::Line | Spv::NoLine | Spv::ExtInst);
         let head = (first..spirv.instruction_count()).take_while(is_before_phis);
@@ -409,7 +421,8 @@ impl Importer<'_> {
             return Ok(variable);
         }
         let branch = std::mem::replace(&mut self.m.origin, phi.index());
-        let (ty, name) = (self.data_type(phi.type_id())?, self.name(phi.result()));
+        let ty = self.data_type(phi.type_id())?;
+        let name = self.name(phi.result());
         let variable = self.m.local(name, ty);
         if ty == Type::BOOL {
             self.m.contents |= Has::BOOLEAN_PHI;

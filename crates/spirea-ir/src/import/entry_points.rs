@@ -12,7 +12,8 @@ use crate::{BuiltIn, EntryPoint, GlobalId, Kind, Mode, Name, Result, Stage, Type
 
 impl Importer<'_> {
     pub(super) fn entry_points(&mut self) -> Result {
-        let (spirv, names) = (self.spirv, self.options.entry_points);
+        let spirv = self.spirv;
+        let names = self.options.entry_points;
         let is_chosen = |name: &str| names.iter().any(|it| it == name);
         if let Some(first) = spirv.entry_points.first().filter(|_| !names.is_empty())
             && !spirv.entry_points.iter().any(|entry| is_chosen(&entry.name(spirv)))

@@ -21,7 +21,8 @@ impl Importer<'_> {
     }
 
     fn glsl(&mut self, inst: SpvInst<'_>, op: GlslOp) -> Result<Value> {
-        let (ty, mut args) = (self.ty(inst.type_id())?, self.operands_from(inst, 2)?);
+        let ty = self.ty(inst.type_id())?;
+        let mut args = self.operands_from(inst, 2)?;
         if let Some(interpolant) = interpolant(op) {
             args[0] = self.place(inst, 2)?;
             return Ok(self.m.emit(Op::Interpolate(interpolant), ty, &args));

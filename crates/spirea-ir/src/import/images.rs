@@ -63,7 +63,8 @@ impl Importer<'_> {
         match inst.op() {
             Spv::Image => return self.place(inst, 0),
             Spv::SampledImage => {
-                let (ty, parts) = (self.ty(inst.type_id())?, [self.place(inst, 0)?, self.place(inst, 1)?]);
+                let ty = self.ty(inst.type_id())?;
+                let parts = [self.place(inst, 0)?, self.place(inst, 1)?];
                 return Ok(self.m.make(Op::Combine, ty, &parts));
             }
             _ => {}

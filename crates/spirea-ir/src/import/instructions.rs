@@ -41,7 +41,8 @@ impl Importer<'_> {
                 self.m.load(variable)
             }
             Spv::AccessChain | Spv::InBoundsAccessChain => {
-                let (base, indices) = (self.place(inst, 0)?, self.operands_from(inst, 1)?);
+                let base = self.place(inst, 0)?;
+                let indices = self.operands_from(inst, 1)?;
                 let place = self.m.access(base, &indices);
                 self.pointer_to(place)
             }
@@ -53,7 +54,8 @@ impl Importer<'_> {
                 self.m.make(Op::Texel, ty, &operands)
             }
             Spv::Load => {
-                let (marks, place) = (self.memory_operands(inst, 1)?, self.place(inst, 0)?);
+                let marks = self.memory_operands(inst, 1)?;
+                let place = self.place(inst, 0)?;
                 if self.m.types.without_arrays(self.m.ty(place)).is_handle() {
                     return Ok(place);
                 }
@@ -62,7 +64,8 @@ impl Importer<'_> {
                 value
             }
             Spv::Store | Spv::CopyMemory => {
-                let (marks, first_built) = (self.memory_operands(inst, 2)?, self.m.pending.len());
+                let marks = self.memory_operands(inst, 2)?;
+                let first_built = self.m.pending.len();
                 let place = self.place(inst, 0)?;
                 let value = match inst.op() {
                     Spv::Store => self.operand(inst, 1)?,
@@ -75,7 +78,9 @@ impl Importer<'_> {
                 Value::NONE
             }
             Spv::ArrayLength => {
-                let (block, member, ty) = (self.place(inst, 0)?, self.m.u32(inst.word(1)), self.ty(inst.type_id())?);
+                let block = self.place(inst, 0)?;
+                let member = self.m.u32(inst.word(1));
+                let ty = self.ty(inst.type_id())?;
                 let array = self.m.access(block, &[member]);
                 let length = self.m.emit(Op::ArrayLength, Type::U32, &[array]);
                 self.m.convert(length, ty)
@@ -93,7 +98,9 @@ impl Importer<'_> {
                 arithmetic::extract(&mut self.m, whole, inst.words_from(1))
             }
             op if let Some((op, kind)) = arithmetic::binary(op) => {
-                let (ty, left, right) = (self.ty(inst.type_id())?, self.operand(inst, 0)?, self.operand(inst, 1)?);
+                let ty = self.ty(inst.type_id())?;
+                let left = self.operand(inst, 0)?;
+                let right = self.operand(inst, 1)?;
                 arithmetic::signed_binary(&mut self.m, op, kind, ty, left, right)
             }
             op => match op.info().class() {
@@ -164,7 +171,8 @@ impl Importer<'_> {
     fn call(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         let callee = self.functions.get(&inst.id(0)).copied().unwrap_or_else(|| self.declare_function(inst.id(0)));
         self.functions.insert(inst.id(0), callee);
-        let (ty, arguments) = (self.data_type(inst.type_id())?, self.operands_from(inst, 1)?);
+        let ty = self.data_type(inst.type_id())?;
+        let arguments = self.operands_from(inst, 1)?;
         Ok(self.m.emit(Op::Call(callee), ty, &arguments))
     }
 

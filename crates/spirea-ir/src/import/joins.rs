@@ -11,10 +11,13 @@ use spirea_spirv::{Id, Program, analysis};
 pub(super) type Joins = FxHashMap<Id, Vec<Id>>;
 
 pub(super) fn find(spirv: &Program<'_>, function: &analysis::Function) -> Joins {
-    let (mut cfg, mut dominators, mut joins) = (Cfg::default(), Dominators::default(), Joins::default());
+    let mut cfg = Cfg::default();
+    let mut dominators = Dominators::default();
+    let mut joins = Joins::default();
     cfg.rebuild(spirv, function);
     dominators.rebuild(cfg.block_count(), |block| cfg.successors(block));
-    let (predecessors, mut is_named) = (Predecessors::new(&cfg), vec![false; cfg.block_count()]);
+    let predecessors = Predecessors::new(&cfg);
+    let mut is_named = vec![false; cfg.block_count()];
     for block in dominators.reverse_postorder() {
         if spirv.op_at(cfg.terminator(block)) == Spv::Switch {
             cfg.successors(block).for_each(|case| is_named[case] = true);

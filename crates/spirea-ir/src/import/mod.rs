@@ -208,7 +208,8 @@ impl<'a> Importer<'a> {
         self.check_decorations(id)?;
         self.m.functions[function].marks = self.marks(id);
         self.m.functions[function].result = self.data_type(inst.type_id())?;
-        let (header, signature) = (inst.index(), self.def(inst.id(1))?);
+        let header = inst.index();
+        let signature = self.def(inst.id(1))?;
         while let Some(next) = inst.next().filter(|_| inst.op() != Spv::Label) {
             inst = next;
             self.m.origin = inst.index();

@@ -104,7 +104,8 @@ impl Importer<'_> {
         if self.options.spec_constants.is_empty() {
             return Ok(());
         }
-        let (m, defaults) = (&self.m, OverrideValues::defaults(&self.m));
+        let m = &self.m;
+        let defaults = OverrideValues::defaults(&self.m);
         let mut sizes = m.entry_points.iter().flat_map(|entry| entry.workgroup_size).filter_map(Value::get);
         let Some(size) = sizes.find(|&size| defaults.get(m, size) == Some(0)) else { return Ok(()) };
         self.m.origin = m[size].origin;
@@ -115,7 +116,8 @@ impl Importer<'_> {
     /// The bytes that the host gives to `setting`, as the constant with this `default` reads them.
     fn share(&mut self, id: u32, setting: Value, default: Value) -> Result<Value> {
         let m = &mut self.m;
-        let (ty, kept) = (m.ty(default), m.arg(setting, 0).get().unwrap_or(setting));
+        let ty = m.ty(default);
+        let kept = m.arg(setting, 0).get().unwrap_or(setting);
         let bytes = |ty: Type| if ty == Type::BOOL { Some(4) } else { ty.scalar().map(Scalar::bytes) };
         if bytes(ty) != bytes(m.ty(setting)) {
             let message = format_args!("specialization constants that share the id {id} differ in size");

@@ -133,7 +133,8 @@ impl Importer<'_> {
             Spv::MemoryBarrier => (None, 0),
             _ => return Err(self.unsupported(inst)),
         };
-        let (scope, semantics) = (self.scope(inst, position)?, self.semantics(inst, position + 1)?);
+        let scope = self.scope(inst, position)?;
+        let semantics = self.semantics(inst, position + 1)?;
         let barrier = Barrier {
             waits,
             scope,
@@ -208,22 +209,27 @@ impl Importer<'_> {
                 self.m.emit(Op::Subgroup(*op), self.m.ty(value), &[value])
             }
             Spv::GroupNonUniformAllEqual | Spv::SubgroupAllEqualKHR => {
-                let (value, m) = (self.operand(inst, inst.args().len() - 1)?, &mut self.m);
+                let value = self.operand(inst, inst.args().len() - 1)?;
+                let m = &mut self.m;
                 let first = m.emit(Op::Subgroup(Subgroup::BroadcastFirst), m.ty(value), &[value]);
                 let equal = m.binary(Binary::Equal, value, first);
                 let equal = m.emit(Op::Math(Math::All), Type::BOOL, &[equal]);
                 m.emit(Op::Subgroup(Subgroup::All), Type::BOOL, &[equal])
             }
             Spv::GroupNonUniformRotateKHR => {
-                let (value, delta) = (self.operand(inst, 1)?, self.lane_operand(inst, 2)?);
+                let value = self.operand(inst, 1)?;
+                let delta = self.lane_operand(inst, 2)?;
                 let size = if inst.has(3) {
                     self.lane_operand(inst, 3)?
                 } else {
                     self.m.read_built_in(BuiltIn::SubgroupSize, Type::U32)
                 };
-                let (lane, m) = (self.m.read_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32), &mut self.m);
-                let (moved, mask) = (m.binary(Binary::Add, lane, delta), m.binary_with(Binary::Subtract, size, 1));
-                let (within, outside) = (m.binary(Binary::And, moved, mask), m.not(mask));
+                let lane = self.m.read_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32);
+                let m = &mut self.m;
+                let moved = m.binary(Binary::Add, lane, delta);
+                let mask = m.binary_with(Binary::Subtract, size, 1);
+                let within = m.binary(Binary::And, moved, mask);
+                let outside = m.not(mask);
                 let cluster = m.binary(Binary::And, lane, outside);
                 let source = m.binary(Binary::Or, cluster, within);
                 m.emit(Op::Subgroup(Subgroup::Shuffle), m.ty(value), &[value, source])
@@ -233,7 +239,8 @@ impl Importer<'_> {
                     true => self.lane_operand(inst, 2)?,
                     false => self.m.read_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32),
                 };
-                let (ballot, m) = (self.operand(inst, 1)?, &mut self.m);
+                let ballot = self.operand(inst, 1)?;
+                let m = &mut self.m;
                 let (index, shift) =
                     (m.binary_with(Binary::Divide, lane, 32), m.binary_with(Binary::Remainder, lane, 32));
                 let word = m.extract(ballot, index);
@@ -242,16 +249,20 @@ impl Importer<'_> {
                 m.binary_with(Binary::NotEqual, bit, 0)
             }
             Spv::GroupNonUniformBallotBitCount => {
-                let (ballot, m) = (self.counted_lanes(inst, 2, inst.get(1))?, &mut self.m);
-                let (counts, ones) = (m.math(Math::BitCount, &[ballot]), m.number(BALLOT, 1.0));
+                let ballot = self.counted_lanes(inst, 2, inst.get(1))?;
+                let m = &mut self.m;
+                let counts = m.math(Math::BitCount, &[ballot]);
+                let ones = m.number(BALLOT, 1.0);
                 m.emit(Op::Math(Math::Dot), Type::U32, &[counts, ones])
             }
             Spv::GroupNonUniformBallotFindLSB | Spv::GroupNonUniformBallotFindMSB => {
-                let (ballot, m) = (self.counted_lanes(inst, 1, None)?, &mut self.m);
+                let ballot = self.counted_lanes(inst, 1, None)?;
+                let m = &mut self.m;
                 let is_lowest = inst.op() == Spv::GroupNonUniformBallotFindLSB;
                 let (find, order) =
                     if is_lowest { (Math::FindLsb, [3, 2, 1, 0]) } else { (Math::FindMsb, [0, 1, 2, 3]) };
-                let (found, none) = (m.math(find, &[ballot]), m.u32(u32::MAX));
+                let found = m.math(find, &[ballot]);
+                let none = m.u32(u32::MAX);
                 order.into_iter().fold(none, |best, index| {
                     let (word, bit) = (m.part(ballot, index), m.part(found, index));
                     let (is_set, lane) =

@@ -73,7 +73,8 @@ impl Importer<'_> {
                 Type::Matrix { scalar: self.scalar(ty)?, columns: ty.count() as u8, rows: ty.element().count() as u8 }
             }
             Form::Array | Form::RuntimeArray => {
-                let (element, length) = (self.ty(ty.element().id())?, self.length(ty)?);
+                let element = self.ty(ty.element().id())?;
+                let length = self.length(ty)?;
                 self.measure(ty, std::iter::once(ty.element().id()))?;
                 self.m.types.array(element, length)
             }

@@ -17,7 +17,8 @@ impl Importer<'_> {
     }
 
     pub(super) fn global_variable(&mut self, inst: SpvInst<'_>) -> Result<Value> {
-        let (id, decorations) = (inst.result(), &self.spirv.decorations);
+        let id = inst.result();
+        let decorations = &self.spirv.decorations;
         self.check_decorations(id)?;
         let pointee = self.spirv.ty(inst.type_id()).pointee();
         let block = pointee.without_arrays().id();
@@ -36,7 +37,8 @@ impl Importer<'_> {
             }
         };
         let ty = if space == Space::Handle { self.ty(pointee.id())? } else { self.data_type(pointee.id())? };
-        let (slot, io) = (|kind| decorations.value(id, kind), decorations::io(decorations.of(id)));
+        let slot = |kind| decorations.value(id, kind);
+        let io = decorations::io(decorations.of(id));
         // OpenGL has no sets.
         let binding = slot(Decoration::Binding)
             .map(|binding| Binding { set: slot(Decoration::DescriptorSet).unwrap_or(0), binding });
@@ -44,7 +46,8 @@ impl Importer<'_> {
         let initializer = if inst.has(1) { self.operand(inst, 1)? } else { Value::NONE };
         let name = self.name(id);
         let global = self.m.add_global(name, ty, space);
-        let (place, attachment) = (self.m.globals[global].place, slot(Decoration::InputAttachmentIndex));
+        let place = self.m.globals[global].place;
+        let attachment = slot(Decoration::InputAttachmentIndex);
         self.m.globals[global] = Global { place, space, binding, io, initializer, attachment };
         self.m[place].marks = self.marks(id);
         if space == Space::Workgroup && self.aliases_workgroup_blocks(id) {
@@ -56,7 +59,8 @@ impl Importer<'_> {
 
     /// Vulkan demands all this, but other environments match variables by their names.
     fn check_reachable_by_host(&self, space: Space, ty: Type, block: Id, binding: Option<Binding>, io: Io) -> Result {
-        let (m, inner) = (&self.m, self.m.types.without_arrays(ty));
+        let m = &self.m;
+        let inner = self.m.types.without_arrays(ty);
         let is_block =
             || [Decoration::Block, Decoration::BufferBlock].iter().any(|&it| self.spirv.decorations.has(block, it));
         let is_placed = |io: Io| io.location.is_some() || io.built_in.is_some();

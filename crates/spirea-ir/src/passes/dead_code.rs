@@ -24,7 +24,8 @@ pub fn remove_dead_code(m: &mut Module) {
 
 /// Goes backwards, so that each value's users have been seen before it.
 fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
-    let (mut contents, mut has_gaps) = (std::mem::take(&mut m.blocks[block]), false);
+    let mut contents = std::mem::take(&mut m.blocks[block]);
+    let mut has_gaps = false;
     for slot in contents.iter_mut().rev() {
         let value = *slot;
         if m.op(value).has_blocks() {
@@ -40,7 +41,8 @@ fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
         if is_needed {
             m.inputs(value, &mut |input| is_live[input] = true);
         } else {
-            (*slot, has_gaps) = (Value::NONE, true);
+            *slot = Value::NONE;
+            has_gaps = true;
         }
     }
     if has_gaps {

@@ -32,7 +32,8 @@ pub fn lower_long_exits(m: &mut Module) {
 }
 
 fn wrap_in_switch(m: &mut Module, construct: Value) {
-    let (inner, selector) = (m.copy(construct), m.u32(0));
+    let inner = m.copy(construct);
+    let selector = m.u32(0);
     let body = match m.op(inner) {
         Op::If(then, _) if m.is_plain_block(inner) => then,
         _ => m.block(|m| m.place(inner)),
@@ -50,7 +51,8 @@ fn lower(m: &mut Module, block: Block, innermost: Value, escapes: &mut Escapes) 
         match m.op(value) {
             Op::Break(target) if target != innermost => {
                 let known = escapes.iter().find(|it| it.0 == target).map(|it| it.1);
-                let (flag, set) = (known.unwrap_or_else(|| m.named_local("leaving", Type::BOOL)), m.bool(true));
+                let flag = known.unwrap_or_else(|| m.named_local("leaving", Type::BOOL));
+                let set = m.bool(true);
                 escapes.extend(known.is_none().then_some((target, flag)));
                 m.store(flag, set);
                 m[value].op = Op::Break(innermost);
@@ -67,7 +69,8 @@ fn lower(m: &mut Module, block: Block, innermost: Value, escapes: &mut Escapes) 
         }
         m.place(value);
         for (target, flag) in inner {
-            let (is_set, otherwise) = (m.load(flag), m.empty_block());
+            let is_set = m.load(flag);
+            let otherwise = m.empty_block();
             let then = m.block(|m| m.statement(Op::Break(target), &[]));
             lower(m, then, innermost, escapes);
             m.statement(Op::If(then, otherwise), &[is_set]);

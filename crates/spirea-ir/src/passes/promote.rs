@@ -15,7 +15,8 @@ enum State {
 }
 
 pub fn promote_variables(m: &mut Module) {
-    let (scopes, made_before) = (m.has(Has::BLOCKS).then(|| Scopes::of(m)), m.size());
+    let scopes = m.has(Has::BLOCKS).then(|| Scopes::of(m));
+    let made_before = m.size();
     // Without blocks, each instruction sees all that come before it.
     let sees = |user, definition| scopes.as_ref().is_none_or(|scopes| scopes.sees(user, definition));
     let mut states = m.value_table::<State>();

@@ -84,7 +84,8 @@ fn specialize(m: &mut Module, callee: FunctionId, call: Value, passed: &[Value])
     let params: Values = (passed.iter())
         .map(|&value| m.make(if m.op(value).is_place() { Op::Reference } else { Op::Param }, m.ty(value), &[]))
         .collect();
-    let (mut copies, mut next) = (FxHashMap::default(), 0);
+    let mut copies = FxHashMap::default();
+    let mut next = 0;
     for (index, &old) in original.params.iter().enumerate() {
         let argument = m.arg(call, index);
         let new = m.map_operand(argument, &mut |m, part| match m.op(part) {

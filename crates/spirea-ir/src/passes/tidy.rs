@@ -32,7 +32,8 @@ fn tidy(m: &mut Module, block: Block, tail: &Tail<'_>, is_left: &mut Arena<Value
     if !m.has(Has::BLOCKS) {
         return;
     }
-    let (mark, count) = (m.begin(), m.blocks[block].len());
+    let mark = m.begin();
+    let count = m.blocks[block].len();
     for index in 0..count {
         let value = m.blocks[block][index];
         m.origin = m[value].origin;

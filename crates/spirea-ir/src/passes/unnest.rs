@@ -21,7 +21,8 @@ pub fn unnest_branches(m: &mut Module) -> Result {
         return Ok(());
     }
     for function in m.live_functions() {
-        let (mut shape, body) = (Shape::default(), m.functions[function].body);
+        let mut shape = Shape::default();
+        let body = m.functions[function].body;
         shape.measure(m, body, Value::NONE);
         shape.unnest(m, body, 0)?;
     }
@@ -113,7 +114,8 @@ impl Shape {
 
 fn lay_out(m: &mut Module, branch: Value, levels: &[(Block, usize)]) {
     m.origin = m[branch].origin;
-    let (entered, none) = (m.named_local("entered", Type::U32), m.u32(0));
+    let entered = m.named_local("entered", Type::U32);
+    let none = m.u32(0);
     m.store(entered, none);
     m.place(branch);
     let if_entered = |m: &mut Module, level: usize, contents: Vec<Value>| {

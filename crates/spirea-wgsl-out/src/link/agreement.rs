@@ -25,7 +25,8 @@ struct View<'a> {
 fn views<'a>(modules: &'a [Lowered<Context>]) -> Vec<View<'a>> {
     let mut views = Vec::new();
     for Lowered { m, cx } in modules {
-        let (usage, mut is_in_vertex_shader) = (Usage::of(m), m.globals.side_table());
+        let usage = Usage::of(m);
+        let mut is_in_vertex_shader = m.globals.side_table();
         for entry in m.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex) {
             usage.globals_of(m, entry.function).into_iter().for_each(|global| is_in_vertex_shader[global] = true);
         }
@@ -51,7 +52,8 @@ pub(super) fn resources(
     options: &Options,
     varyings: BTreeMap<u32, Passing>,
 ) -> (Agreement, Options) {
-    let (mut agreement, mut options) = (Agreement { varyings, ..Agreement::default() }, options.clone());
+    let mut agreement = Agreement { varyings, ..Agreement::default() };
+    let mut options = options.clone();
     for views in views(modules).chunk_by(|a, b| a.resource.source == b.resource.source) {
         let source = views[0].resource.source;
         let Source::Descriptor { descriptor, .. } = source else {

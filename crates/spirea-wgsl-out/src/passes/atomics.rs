@@ -45,7 +45,8 @@ fn lower(
     if ordering != Ordering::Relaxed {
         cx.report.approximate(m, Approximation::RelaxedAtomics)?;
     }
-    let (ty, [place, value, comparator]) = (m.ty(original), m.first_args(original));
+    let ty = m.ty(original);
+    let [place, value, comparator] = m.first_args(original);
     if [ty, m.ty(value)].iter().any(|ty| ty.scalar().is_some_and(|it| it.bits != 32) || ty.components() > 1) {
         return Err(m.refuse(UNSUPPORTED_OPERATION, "WGSL has atomics only of 32 bits").help("use a 32-bit scalar"));
     }
@@ -73,8 +74,8 @@ fn lower(
             return Ok(m.bitcast(old, ty));
         }
         Atomic::Add | Atomic::Min | Atomic::Max => {
-            let (latest, first) =
-                (m.named_local("seen", held), m.call_intrinsic("atomicLoad", Effects::READS, held, &[place]));
+            let latest = m.named_local("seen", held);
+            let first = m.call_intrinsic("atomicLoad", Effects::READS, held, &[place]);
             m.store(latest, first);
             return Ok(retry(m, |m, patience| {
                 let seen = m.load(latest);
@@ -117,7 +118,8 @@ impl Patience {
     /// Whether `is_final` holds or the failures, with what `count` adds to them, are too many.
     fn or_spent(self, m: &mut Module, is_final: Value, count: impl FnOnce(&mut Module) -> Value) -> Value {
         let Some(failures) = self.0 else { return is_final };
-        let (earlier, more) = (m.load(failures), count(m));
+        let earlier = m.load(failures);
+        let more = count(m);
         let all = m.binary(Binary::Add, earlier, more);
         m.store(failures, all);
         let all = m.load(failures);
@@ -129,7 +131,8 @@ impl Patience {
 /// Repeats `attempt`, which gives a result and whether that is the final one.
 fn retry(m: &mut Module, attempt: impl FnOnce(&mut Module, Patience) -> (Value, Value)) -> Value {
     let failures = m.entry_points.iter().any(|entry| entry.stage == Stage::Fragment).then(|| {
-        let (failures, zero) = (m.named_local("failures", Type::U32), m.u32(0));
+        let failures = m.named_local("failures", Type::U32);
+        let zero = m.u32(0);
         m.store(failures, zero);
         failures
     });

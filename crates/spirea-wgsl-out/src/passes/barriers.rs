@@ -49,7 +49,9 @@ pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context) -> Result {
 
 /// A barrier that only orders memory may stand in any branch, but WGSL's all wait. So those that wait do its work.
 fn defer_barriers(m: &mut Module, cx: &Context) {
-    let (mut workgroup, mut buffers, mut images) = (false, false, false);
+    let mut workgroup = false;
+    let mut buffers = false;
+    let mut images = false;
     m.rewrite_all(|m, value| match m.op(value) {
         Op::Barrier(barrier) if cx.deferrable_barriers.contains(&value) => {
             workgroup |= barrier.orders_workgroup;

@@ -34,7 +34,8 @@ impl Behavior {
     }
 
     pub(super) fn of(m: &Module, value: Value) -> Self {
-        let (none, op) = (Self::default(), m.op(value));
+        let none = Self::default();
+        let op = m.op(value);
         let inner = || m.children(value).into_iter().fold(none, |all, child| all.or(Self::of_block(m, child)));
         match op {
             Op::Break(_) => Self { breaks: true, ..none },
@@ -43,7 +44,8 @@ impl Behavior {
             Op::Return => Self { returns: true, ..none },
             Op::If(..) => inner(),
             Op::Switch(_) | Op::Loop(..) => {
-                let (inner, is_switch) = (inner(), matches!(op, Op::Switch(_)));
+                let inner = inner();
+                let is_switch = matches!(op, Op::Switch(_));
                 let goes_on = inner.breaks || is_switch && inner.goes_on;
                 Self { goes_on, breaks: false, continues: is_switch && inner.continues, ..inner }
             }

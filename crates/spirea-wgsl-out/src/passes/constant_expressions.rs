@@ -50,7 +50,8 @@ pub(super) fn defer_constant_expressions(m: &mut Module) {
 /// Whether `value` narrows a literal, or the default of an override, that is too large for 16 bits.
 fn overflows_f16(m: &Module, value: Value) -> bool {
     const LARGEST: f64 = 65_504.0;
-    let (op, source) = (m.op(value), m.arg(value, 0));
+    let op = m.op(value);
+    let source = m.arg(value, 0);
     let default = if let Op::Override(_) = m.op(source) { m.arg(source, 0) } else { source };
     let narrows = op == Op::Math(Math::QuantizeToF16) || op == Op::Convert && m.ty(value).scalar() == Some(Scalar::F16);
     narrows && m.literal_numbers(default).is_some_and(|numbers| numbers.iter().any(|it| it.abs() > LARGEST))
@@ -63,7 +64,8 @@ fn without_failure(m: &mut Module, value: Value) -> Option<Value> {
     if !is_safe && matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
         right = m.binary_with(Binary::And, right, 31);
     } else if !is_safe {
-        let (is_zero, one) = (m.binary_with(Binary::Equal, right, 0), m.number(m.ty(right), 1.0));
+        let is_zero = m.binary_with(Binary::Equal, right, 0);
+        let one = m.number(m.ty(right), 1.0);
         right = m.select(is_zero, one, right);
     }
     if op != Binary::ShiftLeft {

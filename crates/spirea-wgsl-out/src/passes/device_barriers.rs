@@ -25,7 +25,8 @@ pub(super) fn check_device_barriers(m: &mut Module, cx: &mut Context) -> Result 
     if !m.has(Has::BARRIER) {
         return Ok(());
     }
-    let (usage, declarations) = (Usage::of(m), declarations(m, &cx.resources));
+    let usage = Usage::of(m);
+    let declarations = declarations(m, &cx.resources);
     let mut channels = m.functions.small_table::<Channels>();
     for entry in &m.entry_points {
         let functions = usage.functions_of(m, entry.function);

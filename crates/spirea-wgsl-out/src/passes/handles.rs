@@ -16,7 +16,8 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
     let (uses, samples) = find_uses(m);
     let mut lowered = m.globals.side_table::<LoweredHandle>();
     for mut resource in std::mem::take(&mut cx.resources) {
-        let (global, uses) = (resource.global, uses[resource.global]);
+        let global = resource.global;
+        let uses = uses[resource.global];
         let place = m.globals[global].place;
         m.origin = uses.first.unwrap_or(m[place].origin);
         if let Type::Texture(declared) | Type::Combined(declared) = m.ty(place) {

@@ -107,7 +107,8 @@ impl TextureAccess<'_> {
 
     /// The position and the layer of a sample.
     fn coordinates(&mut self, is_projected: bool) -> [Value; 2] {
-        let (all, count) = (self.float(self.args.coordinate), axes(self.declared));
+        let all = self.float(self.args.coordinate);
+        let count = axes(self.declared);
         self.args.reference = self.float(self.args.reference);
         let m = &mut *self.m;
         let mut position = m.slice(all, 0, count);
@@ -214,7 +215,8 @@ impl TextureAccess<'_> {
 
     /// The texel and the layer that a load or a store addresses. The faces of a cube are layers.
     fn address(&mut self) -> [Value; 2] {
-        let (all, count) = (self.args.coordinate, axes(self.declared).min(axes(self.texture)));
+        let all = self.args.coordinate;
+        let count = axes(self.declared).min(axes(self.texture));
         let mut texel = self.m.slice(all, 0, count);
         if let Some(offset) = self.args.offset.get() {
             let offset = self.m.bitcast(offset, self.m.ty(texel));

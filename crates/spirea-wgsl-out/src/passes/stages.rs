@@ -28,7 +28,8 @@ fn only_in(m: &mut Module, stage: Stage, limit: &str, help: &str, needs_stage: f
     if m.entry_points.iter().all(|entry| entry.stage == stage) {
         return Ok(());
     }
-    let (is_elsewhere, mut found) = (Usage::of(m).reached_from(m, |other| other != stage), None);
+    let is_elsewhere = Usage::of(m).reached_from(m, |other| other != stage);
+    let mut found = None;
     m.visit_all(|function, value| {
         if found.is_none() && is_elsewhere[function] && needs_stage(m, value) {
             found = Some(value);

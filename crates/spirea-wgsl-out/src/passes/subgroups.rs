@@ -27,7 +27,8 @@ pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context) -> Result {
             }
             cx.enable(Enable::Subgroups);
             add_once(&mut cx.silenced, "subgroup_uniformity");
-            let (ty, mut args) = (m.ty(value), m.arg_list(value));
+            let ty = m.ty(value);
+            let mut args = m.arg_list(value);
             if ty.kind() != Some(Kind::Bool) || matches!(op, Subgroup::Elect | Subgroup::All | Subgroup::Any) {
                 return Ok(Edit::Replace(lower(m, op, ty, args)));
             }
@@ -135,11 +136,13 @@ fn reduce_in_turns(
 ) -> Value {
     let ty = m.ty(value);
     let (name, identity) = reducer(reduction, ty);
-    let (identity, result) = (m.number(ty, identity), m.named_local("reduced", ty));
+    let identity = m.number(ty, identity);
+    let result = m.named_local("reduced", ty);
     m.count_to(turns, |m, turn| {
         let (is_covered, is_own) = (m.binary(covers, own, turn), m.binary(Binary::Equal, own, turn));
         let share = m.select(is_covered, value, identity);
-        let (reduced, kept) = (m.call_intrinsic(name, Effects::CONVERGES, ty, &[share]), m.load(result));
+        let reduced = m.call_intrinsic(name, Effects::CONVERGES, ty, &[share]);
+        let kept = m.load(result);
         let chosen = m.select(is_own, reduced, kept);
         m.store(result, chosen);
     });

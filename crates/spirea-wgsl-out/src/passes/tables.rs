@@ -25,7 +25,8 @@ pub(super) fn split_long_tables(m: &mut Module) {
     });
     remove_dead_code(m);
     for function in m.live_functions() {
-        let (body, start) = (m.functions[function].body, m.empty_block());
+        let body = m.functions[function].body;
+        let start = m.empty_block();
         tables.built.clear();
         m.rewrite(body, |m, value| {
             for (index, operand) in m.arg_list(value).into_iter().enumerate() {
@@ -74,7 +75,8 @@ impl Tables {
 
     fn look_up(&mut self, m: &mut Module, table: Value, index: Value) -> Value {
         let rows = *self.rows.entry(table).or_insert_with(|| by_rows(m, table));
-        let (index, length) = (m.with_kind(index, Kind::Unsigned), m.arg_count(m.arg(rows, 0)) as u32);
+        let index = m.with_kind(index, Kind::Unsigned);
+        let length = m.arg_count(m.arg(rows, 0)) as u32;
         let row = m.binary_with(Binary::Divide, index, length);
         let column = m.binary_with(Binary::Remainder, index, length);
         let row = m.extract(rows, row);
@@ -100,7 +102,8 @@ impl Tables {
 
     /// A variable that is never written is its table. Any other is set by each entry point.
     fn remove_initializers(&mut self, m: &mut Module) {
-        let (usage, mut constants) = (Usage::of(m), FxHashMap::default());
+        let usage = Usage::of(m);
+        let mut constants = FxHashMap::default();
         for id in m.globals.handles() {
             let Global { place, space, initializer, .. } = m.globals[id];
             if space != Space::Private || !self.is_unwritable(m, initializer) {

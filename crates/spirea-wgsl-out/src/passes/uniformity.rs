@@ -172,7 +172,8 @@ impl Analysis<'_> {
     fn block(&mut self, block: Block, mut flow: Flow) -> Flow {
         let m = self.m;
         for &value in &m.blocks[block] {
-            let (op, place) = (m.op(value), m.arg(value, 0));
+            let op = m.op(value);
+            let place = m.arg(value, 0);
             let operands = m.args(value).fold(flow.causes, |causes, arg| causes | self.of(arg));
             self.values[value] = operands;
             match op {
@@ -317,7 +318,8 @@ impl Analysis<'_> {
 
     /// Gives each variable that a loop may write all the causes that its back edge adds to any.
     fn spread(&self, repeat: Value, added: &mut FxHashMap<Value, Causes>) {
-        let (m, all) = (self.m, added.values().fold(0, |all, causes| all | causes));
+        let m = self.m;
+        let all = added.values().fold(0, |all, causes| all | causes);
         let mut spread_to_writes = |value| {
             let places = m.args(value).filter(|&arg| m.op(value) != Op::Load && m.op(arg).is_place());
             added.extend(places.map(|place| (m.root(place), all)));

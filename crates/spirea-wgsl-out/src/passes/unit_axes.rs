@@ -26,7 +26,8 @@ pub(super) fn simplify_unit_axes(m: &mut Module) {
     let mut tracer = Tracer::new(m, is_unit);
     // Callers come first, since they say what parameters hold.
     for function in m.live_functions().into_iter().rev() {
-        let (params, body) = (m.functions[function].params.clone(), m.functions[function].body);
+        let params = m.functions[function].params.clone();
+        let body = m.functions[function].body;
         m.prepend(body, |m| params.into_iter().for_each(|param| tracer.read_axes(m, param, param)));
         m.rewrite(body, |m, value| tracer.trace(m, value).get().map_or(Edit::Keep, Edit::Replace));
     }
@@ -107,7 +108,8 @@ impl Tracer {
     }
 
     fn load(&mut self, m: &mut Module, load: Value) -> Value {
-        let (place, variable) = (m.arg(load, 0), m.root(m.arg(load, 0)));
+        let place = m.arg(load, 0);
+        let variable = m.root(m.arg(load, 0));
         let built_in = m.global_of(place).and_then(|global| m.globals[global].io.built_in);
         if built_in == Some(BuiltIn::LocalInvocationIndex) && self.is_unit == [true; 3] {
             return m.zero(m.ty(load));
@@ -135,7 +137,9 @@ impl Tracer {
     }
 
     fn vector(&mut self, m: &mut Module, vector: Value) -> Value {
-        let (op, count, operands) = (m.op(vector), m.ty(vector).components() as usize, m.arg_list(vector));
+        let op = m.op(vector);
+        let count = m.ty(vector).components() as usize;
+        let operands = m.arg_list(vector);
         if !operands.iter().any(|operand| self.lanes.contains_key(operand) || self.ids.contains_key(operand)) {
             return Value::NONE;
         }

@@ -7,12 +7,14 @@ use super::{Finished, ranges, scalar_type};
 use crate::write::MAX_OVERRIDE_ID;
 
 pub(super) fn overrides(module: &Finished<'_>) -> Vec<Override> {
-    let (m, ranges) = (module.m, ranges::find(module.m, &module.defaults));
+    let m = module.m;
+    let ranges = ranges::find(module.m, &module.defaults);
     let describe = |&value: &Value| {
         let Op::Override(id) = m.op(value) else { return None };
         let name = module.written.name_of(value).to_owned();
         let key = if id <= MAX_OVERRIDE_ID { id.to_string() } else { name.clone() };
-        let (default, range) = (number(m, m.arg(value, 0)), ranges.get(&value).cloned());
+        let default = number(m, m.arg(value, 0));
+        let range = ranges.get(&value).cloned();
         Some(Override { key, id, name, ty: scalar_type(m.ty(value)), default, range })
     };
     let mut all: Vec<_> = m.blocks[m.overrides].iter().filter_map(describe).collect();

@@ -44,7 +44,8 @@ impl Search<'_> {
         let scalar =
             self.m.ty(setting).scalar().filter(|it| it.kind != Kind::Float && self.users.contains_key(&setting))?;
         let bits = self.values.get(self.m, setting)?;
-        let (default, dependents) = (scalar.decode(bits) as i64, self.dependents(setting));
+        let default = scalar.decode(bits) as i64;
+        let dependents = self.dependents(setting);
         let all = match scalar {
             Scalar::BOOL => [0, 1],
             Scalar::I32 => [i32::MIN.into(), i32::MAX.into()],
@@ -62,7 +63,8 @@ impl Search<'_> {
     /// What must be worked out again when `setting` changes, in order.
     fn dependents(&mut self, setting: Value) -> Vec<Value> {
         let expressions = &self.m.blocks[self.m.overrides];
-        let (mut positions, mut pending) = (FxHashSet::default(), vec![setting]);
+        let mut positions = FxHashSet::default();
+        let mut pending = vec![setting];
         while let Some(value) = pending.pop().filter(|_| self.steps_left > 0) {
             self.steps_left -= 1;
             let users = self.users.get(&value).into_iter().flatten();
@@ -84,12 +86,14 @@ impl Search<'_> {
 
 /// The last value that `fits` on the way from `start` to `end`.
 fn farthest(start: i64, end: i64, mut fits: impl FnMut(i64) -> bool) -> i64 {
-    let (mut last, mut streak) = (start, 0);
+    let mut last = start;
+    let mut streak = 0;
     while last != end {
         let distance = (1 << (streak / TRIES_PER_DISTANCE)).min((end - last).abs());
         let next = last + distance * (end - last).signum();
         if fits(next) {
-            (last, streak) = (next, streak + 1);
+            last = next;
+            streak = streak + 1;
         } else if distance > 1 {
             streak = 0;
         } else {

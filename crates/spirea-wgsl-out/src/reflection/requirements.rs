@@ -108,7 +108,8 @@ impl Limits {
 
     fn bindings(&mut self, groups: &[BindGroup]) {
         self.need("maxBindGroups", 4, groups.len() as u64);
-        let (mut counts, mut dynamic) = ([[0; 3]; PER_STAGE.len()], [0; 2]);
+        let mut counts = [[0; 3]; PER_STAGE.len()];
+        let mut dynamic = [0; 2];
         for entry in entries(groups) {
             self.need("maxBindingsPerBindGroup", 1000, u64::from(entry.binding) + 1);
             let kind = match entry.layout {

@@ -134,8 +134,8 @@ impl Case {
     fn compare(&self, output: &str) {
         let (expected, source): (Vec<_>, Vec<_>) = self.text.lines().partition(|line| line.starts_with(OUTPUT_MARK));
         let mark = |line| format!("{OUTPUT_MARK} {line}").trim_end().to_owned();
-        let (expected, found) =
-            (expected.join("\n"), output.trim_end().lines().map(mark).collect::<Vec<_>>().join("\n"));
+        let expected = expected.join("\n");
+        let found = output.trim_end().lines().map(mark).collect::<Vec<_>>().join("\n");
         if found != expected {
             let is_blessed = env::var_os("BLESS").is_some_and(|value| value == "1");
             assert!(is_blessed, "expected:\n{expected}\nbut got this, which `BLESS=1` accepts:\n{found}");

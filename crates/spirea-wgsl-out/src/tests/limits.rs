@@ -10,7 +10,7 @@ fn translate(assembly: &str) -> Result<String, String> {
     let outcome = crate::translate(&input.module, &options);
     outcome.map(|it| it.text).map_err(|errors| {
         let error = &errors[0];
-        assert!(error.help.is_some(), "`{}` has no way round", error.message);
+        assert!(error.help.is_some(), "`{}` has no workaround", error.message);
         format!("{}: {}", error.code.name, error.message)
     })
 }

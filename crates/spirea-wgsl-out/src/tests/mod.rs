@@ -40,7 +40,8 @@ fn wgsl(case: &Case) -> String {
 #[test]
 fn each_pass_rewrites_its_cases() {
     check_all("passes", |case| {
-        let (inputs, options) = (case.inputs(), case.options());
+        let inputs = case.inputs();
+        let options = case.options();
         let crate::Options { spec_constants, entry_points, .. } = &options;
         let import = ImportOptions {
             spec_constants,
@@ -94,7 +95,7 @@ fn each_diagnostic_has_a_place_and_a_way_round() {
         let is_complete = |it: &spirea_diagnostic::Diagnostic| {
             it.instruction().is_some() && (it.help.is_some() || it.kind == Kind::Warning)
         };
-        assert!(diagnostics.iter().all(|it| is_complete(&it.0)), "a place or a way round is missing:\n{shown}");
+        assert!(diagnostics.iter().all(|it| is_complete(&it.0)), "a place or a workaround is missing:\n{shown}");
         shown
     });
 }

@@ -90,7 +90,8 @@ impl Writer<'_> {
     /// Writes how `value` is computed.
     pub(super) fn definition(&mut self, value: Value) {
         let m = self.m;
-        let (ty, [first, second]) = (m.ty(value), m.first_args(value));
+        let ty = m.ty(value);
+        let [first, second] = m.first_args(value);
         match m.op(value) {
             Op::Let | Op::Override(_) => self.expression(first),
             Op::Load => self.place(first),
@@ -166,7 +167,8 @@ impl Writer<'_> {
     }
 
     fn arguments(&mut self, arguments: impl ExactSizeIterator<Item = Value>) {
-        let (m, count) = (self.m, arguments.len());
+        let m = self.m;
+        let count = arguments.len();
         self.put("(");
         self.separated(arguments.enumerate(), |w, (index, argument)| match m.op(argument) {
             Op::Reference => w.identifier(w.values[argument]),
@@ -189,7 +191,8 @@ impl Writer<'_> {
     }
 
     pub(super) fn place(&mut self, place: Value) {
-        let (m, root) = (self.m, self.m.root(place));
+        let m = self.m;
+        let root = self.m.root(place);
         let name = self.names.get(self.values[root]);
         match m.op(root) {
             Op::Reference if root == place => self.out.extend(["*", name]),

@@ -31,7 +31,8 @@ impl Writer<'_> {
     }
 
     fn composite(&mut self, value: Value) {
-        let (m, ty) = (self.m, self.m.ty(value));
+        let m = self.m;
+        let ty = self.m.ty(value);
         let is_splat =
             matches!(ty, Type::Vector(..)) && m.args(value).skip(1).all(|part| m.op(part) == m.op(m.arg(value, 0)));
         self.ty(ty);

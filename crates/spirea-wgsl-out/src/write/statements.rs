@@ -66,7 +66,8 @@ impl Writer<'_> {
     }
 
     fn statement(&mut self, value: Value) {
-        let (m, first) = (self.m, self.m.arg(value, 0));
+        let m = self.m;
+        let first = self.m.arg(value, 0);
         match m.op(value) {
             Op::If(..) => {
                 let outer = self.else_ifs;
@@ -111,14 +112,16 @@ impl Writer<'_> {
     }
 
     fn store(&mut self, store: Value) {
-        let (m, [place, value]) = (self.m, self.m.first_args(store));
+        let m = self.m;
+        let [place, value] = self.m.first_args(store);
         if self.schedule.declares(store) {
             self.put("var ");
             self.declare(Namespace::Function, place, "temp");
         } else {
             self.place(place);
         }
-        let (ty, [left, right]) = (m.ty(value), m.first_args(value));
+        let ty = m.ty(value);
+        let [left, right] = m.first_args(value);
         match self.schedule.inline_op(value) {
             Some(Op::Binary(op)) if ty.kind() != Some(Kind::Bool) && self.schedule.reads(left, place) => match op {
                 Binary::Add | Binary::Subtract if ty.is_integer() && m.op(right) == Op::Constant(1) => {

@@ -109,7 +109,8 @@ impl Writer<'_> {
     pub(super) fn declare_struct(&mut self, id: StructId, varyings: &[Varying]) {
         let m = self.m;
         let declared = &m.types.structs[id];
-        let (name, first) = (self.names.add(Namespace::Module, m.bytes(declared.name), "Data"), self.members.len());
+        let name = self.names.add(Namespace::Module, m.bytes(declared.name), "Data");
+        let first = self.members.len();
         self.structs[id] = (name, first);
         self.check_count(Value::NONE, declared.members.len(), MAX_ITEMS, "members of a struct");
         self.names.start_struct();

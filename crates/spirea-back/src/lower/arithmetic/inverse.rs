@@ -59,7 +59,8 @@ fn of_four_columns(m: &mut Module, matrix: Value) -> (Value, Value) {
     let recipes =
         [([b, v], Add, t, y, b), ([v, a], Subtract, t, x, a), ([d, u], Add, s, w, d), ([u, c], Subtract, s, z, c)];
     let rows = recipes.map(|(crossed, sign, normal, scale, column)| {
-        let (cross, scaled) = (m.math(Math::Cross, &crossed), m.binary(Multiply, normal, scale));
+        let cross = m.math(Math::Cross, &crossed);
+        let scaled = m.binary(Multiply, normal, scale);
         let start = m.binary(sign, cross, scaled);
         let projection = dot(m, column, normal);
         let end = if sign == Add { m.negate(projection) } else { projection };

@@ -68,13 +68,15 @@ pub fn modulo(m: &mut Module, [left, right]: [Value; 2]) -> Value {
 /// As an index into the pair, which is still an expression.
 pub fn select_composite(m: &mut Module, [condition, if_true, if_false]: [Value; 3]) -> Value {
     let pair = m.types.array(m.ty(if_true), Length::Fixed(2));
-    let (pair, index) = (m.construct(pair, &[if_false, if_true]), m.convert(condition, Type::U32));
+    let pair = m.construct(pair, &[if_false, if_true]);
+    let index = m.convert(condition, Type::U32);
     m.extract(pair, index)
 }
 
 /// A negative factor is 2^32 less than its bits say, which takes the other factor off the high half.
 pub fn multiply_high(m: &mut Module, left: Value, right: Value) -> Value {
-    let (ty, bits) = (m.ty(left), [left, right].map(|it| m.with_kind(it, Kind::Unsigned)));
+    let ty = m.ty(left);
+    let bits = [left, right].map(|it| m.with_kind(it, Kind::Unsigned));
     let unsigned = MULTIPLY_HIGH.call(m, bits);
     if ty.kind() == Some(Kind::Unsigned) {
         return unsigned;

@@ -49,11 +49,13 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
         if space == Space::Handle {
             continue;
         } else if let Some(&size) = sizes.get(&resource.global) {
-            (resource.access, resource.min_size) = (Access::ReadWrite, size);
+            resource.access = Access::ReadWrite;
+            resource.min_size = size;
             continue;
         }
         m.check_growth()?;
-        let (ty, fine) = (m.ty(place), fine_parts.remove(&resource.global).unwrap_or_default());
+        let ty = m.ty(place);
+        let fine = fine_parts.remove(&resource.global).unwrap_or_default();
         if let Some(origin) = usage.globals[resource.global].first_write.filter(|_| space != Space::Storage) {
             m.origin = origin;
             let message =
@@ -165,7 +167,9 @@ fn find_fine_parts(m: &Module, rules: LayoutRules) -> FxHashMap<GlobalId, FinePa
         if op == Op::Store && !(rules.stores_whole_vectors && matches!(space, Space::Storage | Space::Workgroup)) {
             return;
         }
-        let (mut member, mut is_row_major, mut is_in_vector) = (None, false, false);
+        let mut member = None;
+        let mut is_row_major = false;
+        let mut is_in_vector = false;
         for (ty, index) in m.steps(place) {
             match (ty, m.constant_index(index)) {
                 (Type::Struct(id), Some(index)) => {

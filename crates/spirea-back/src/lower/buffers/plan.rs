@@ -193,7 +193,8 @@ impl Search<'_> {
             element_type = self.wrapper(element_type, stride);
         }
         let count = if let Length::Fixed(count) = length { count } else { 1 };
-        let (ty, size) = (self.m.types.array(element_type, length), stride.checked_mul(count)?);
+        let ty = self.m.types.array(element_type, length);
+        let size = stride.checked_mul(count)?;
         self.add(ty, size, alignment, Shape::Elements { element, is_wrapped: stride > natural })
     }
 
@@ -220,7 +221,8 @@ impl Search<'_> {
             order.sort_by_key(|&index| source[index].layout.as_ref().map(|layout| layout.offset));
         }
         let mut laid = LaidOut { members: Vec::with_capacity(source.len()), alignment: 1, ..LaidOut::default() };
-        let (mut places, mut is_same) = (SmallVec::<[_; 16]>::from_elem((0, PlanId(0)), source.len()), true);
+        let mut places = SmallVec::<[_; 16]>::from_elem((0, PlanId(0)), source.len());
+        let mut is_same = true;
         for index in order {
             let member = &source[index];
             let layout = member.layout.as_ref().filter(|_| self.has_layout());
@@ -269,7 +271,8 @@ impl LaidOut {
             return None;
         }
         if self.members.is_empty() && offset > 0 {
-            (self.end, self.alignment) = (Some(4).filter(|_| offset >= 4)?, 4);
+            self.end = Some(4).filter(|_| offset >= 4)?;
+            self.alignment = 4;
             self.members.push(Member::new(m.add_name("padding"), Type::U32));
         }
         if let Some(last) = self.members.last_mut().filter(|_| self.end.next_multiple_of(next.alignment) != offset) {

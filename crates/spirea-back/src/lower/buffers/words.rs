@@ -139,7 +139,8 @@ impl Words {
 
     /// The 16-bit float that is here, out of its `word`.
     pub(super) fn half_of(&self, m: &mut Module, word: Value) -> Value {
-        let (halves, which) = (m.bitcast(word, Scalar::F16.times(2)), self.within(m, 2, 2));
+        let halves = m.bitcast(word, Scalar::F16.times(2));
+        let which = self.within(m, 2, 2);
         m.extract(halves, which)
     }
 

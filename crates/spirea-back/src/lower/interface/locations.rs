@@ -89,7 +89,8 @@ pub fn pack(m: &Module, leaves: &[Varying], is_interpolated: bool) -> Result<Vec
         if !is_interpolated {
             (io.interpolation, io.sampling) = Default::default();
         } else if scalar.is_integer() || io.interpolation == Interpolation::Flat {
-            (io.interpolation, io.sampling) = (Interpolation::Flat, Sampling::Center);
+            io.interpolation = Interpolation::Flat;
+            io.sampling = Sampling::Center;
         }
         match slots.iter_mut().find(|slot| share_slot(slot, leaf)) {
             None => slots.push(Varying { ty: scalar.times(end), io, ..*leaf }),

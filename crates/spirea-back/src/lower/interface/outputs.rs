@@ -61,7 +61,8 @@ impl Located {
 pub fn fit_next_stage(m: &mut Module, agreed: &BTreeMap<u32, Passing>, slots: &mut Vec<Varying>) {
     for (&location, passing) in agreed {
         let (interpolation, sampling) = (passing.interpolation, passing.sampling);
-        let (ty, io) = (passing.ty, Io { location: Some(location), interpolation, sampling, ..Io::default() });
+        let ty = passing.ty;
+        let io = Io { location: Some(location), interpolation, sampling, ..Io::default() };
         match slots.binary_search_by_key(&io.location, |slot| slot.io.location) {
             Ok(index) => slots[index] = Varying { ty, io, ..slots[index] },
             Err(index) => {

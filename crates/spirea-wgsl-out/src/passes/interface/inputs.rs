@@ -95,7 +95,8 @@ impl Parameters<'_> {
     fn built_in(&mut self, built_in: BuiltIn, name: Name) -> Result<Value> {
         use BuiltIn::*;
         if let Some(member) = DRAW_PARAMETERS.iter().position(|it| it.0 == built_in) {
-            let (buffer, member) = (draw_parameters(self.m, self.cx), self.m.u32(member as u32));
+            let buffer = draw_parameters(self.m, self.cx);
+            let member = self.m.u32(member as u32);
             let place = self.m.access(buffer, &[member]);
             return Ok(self.m.load(place));
         }
@@ -128,7 +129,8 @@ impl Parameters<'_> {
     fn subgroup_mask(&mut self, mask: BuiltIn) -> Result<Value> {
         use BuiltIn::*;
         let lane = self.built_in(SubgroupLocalInvocationId, Name::NONE)?;
-        let (zero, next) = (self.m.u32(0), self.m.binary_with(Binary::Add, lane, 1));
+        let zero = self.m.u32(0);
+        let next = self.m.binary_with(Binary::Add, lane, 1);
         let range = match mask {
             SubgroupEqMask => [lane, next],
             SubgroupLtMask => [zero, lane],
@@ -141,7 +143,9 @@ impl Parameters<'_> {
 
 /// The array of words that a mask of at most 32 samples is in SPIR-V.
 fn first_word(m: &mut Module, word: Value, ty: Type) -> Value {
-    let (word, zeros, first) = (m.convert(word, m.types.part(ty, 0)), m.zero(ty), m.u32(0));
+    let word = m.convert(word, m.types.part(ty, 0));
+    let zeros = m.zero(ty);
+    let first = m.u32(0);
     m.insert(zeros, &[first], word)
 }
 
