@@ -48,6 +48,10 @@ spirea_diagnostic::codes! {
     /// literals as doubles, as in `1e-34lf`, to compute in 64 bits. Write `uintBitsToFloat(0x7f800000u)` for an infinity
     /// that is meant.
     NOT_FINITE = "glsl-not-finite";
+    /// A local variable is read before anything can have been written to it, so its value is undefined.
+    ///
+    /// Many drivers happen to give 0, and others do not. Give the variable an initializer.
+    UNSET = "glsl-unset";
     /// An array's size is missing, is not positive, or contradicts another.
     ARRAY_SIZE = "glsl-array-size";
     /// A declaration cannot have this type, or this initializer.

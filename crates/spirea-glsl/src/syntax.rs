@@ -235,6 +235,8 @@ pub(crate) struct Loop {
     pub step: Option<ExprId>,
     pub body: Handle<Stmt>,
     pub tests_first: bool,
+    /// Of its first keyword.
+    pub span: Span,
     pub attributes: List<Attribute>,
 }
 

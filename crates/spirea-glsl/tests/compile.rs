@@ -76,7 +76,10 @@ fn each_faulty_shader_gives_its_errors() {
         let text = fs::read_to_string(&path).unwrap();
         let mut found = text.split(OUTPUT_MARK).next().unwrap().to_owned();
         let target_env = if name.ends_with(".mesh") { TargetEnv::Vulkan1_2 } else { TargetEnv::Vulkan1_1 };
-        let errors = compile(&found, &options(&name, target_env)).expect_err(&name);
+        let errors = match compile(&found, &options(&name, target_env)) {
+            Ok(compiled) if name.contains(".warning.") => compiled.warnings,
+            result => result.expect_err(&name),
+        };
         let code = format!("glsl-{}", name.split('.').next().unwrap());
         assert!(errors.iter().any(|error| error.code.name == code), "{name} lacks `{code}`: {errors:#?}");
         errors.iter().for_each(|error| describe(error, &mut found));

@@ -34,27 +34,54 @@ fn is_refused(source: &str, phrase: &str) {
     assert!(first.code.name.ends_with("-limit") && first.message.contains(phrase), "{first:#?}");
 }
 
+/// Runs `work` with the stack that the manual promises is enough.
+fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();
+}
+
+/// What comes before and after the innermost part at each level, and how many levels must compile.
+#[rustfmt::skip]
+const EXPRESSIONS: &[(&str, &str, usize)] = &[
+    ("(", ")", 590), ("x + x * (", ")", 590), ("(", " + x)", 590), ("x > 0 ? x : ", "", 590), ("x > 0 ? ", " : x", 590),
+    ("min(x, ", ")", 590), ("pick(x, ", ")", 590), ("min(x, x + ", ")", 400), ("x = ", "", 300), ("x += ", "", 300),
+    ("(", " > 0 ? x : x)", 290), ("set(", ", x)", 300), ("bitCount(", ")", 300), ("- ", "", 190), ("list[", "]", 190),
+    ("int(", ")", 190), ("x | x ^ x & x << x + x * (", ")", 190), ("x + pick(1, x = x + ", ")", 130),
+    ("int(textureLod(map, vec2(0), ", ").x)", 80),
+];
+#[rustfmt::skip]
+const STATEMENTS: &[(&str, &str, usize)] = &[
+    ("{", "}", 590), ("if (x > 0) ", "", 590), ("if (x > 0) {", "}", 590), ("if (x > 0) {} else {", "}", 590),
+    ("for (;;) {", "}", 190), ("do {", "} while (x > 0);", 190), ("switch (x) { default: ", "}", 190),
+];
+
 #[test]
 fn nesting_is_compiled_up_to_a_limit_and_refused_beyond_it() {
-    let forms =
-        [("(", ")"), ("- ", ""), ("list[", "]"), ("abs(", ")"), ("x = ", ""), ("x > 0 ? 1 : ", ""), ("x + (", ")")];
-    let statements = [("{", "}"), ("if (x > 0) ", ""), ("for (;;) ", ""), ("switch (x) { default: ", "}")];
-    for ((open, close), inner, end) in
-        forms.map(|it| (it, "x", ";")).into_iter().chain(statements.map(|it| (it, "x++;", "")))
-    {
-        let nested = |depth| shader("", &format!("{}{inner}{}{end}", open.repeat(depth), close.repeat(depth)));
-        compiles(&nested(90));
-        if compile(&nested(195), &options()).is_err() {
-            is_refused(&nested(195), "200 levels");
+    let globals = "int pick(int a, int b) { return a; } int set(int a, out int b) { return b = a; }
+        layout(binding = 0) uniform sampler2D map;";
+    let expressions = EXPRESSIONS.iter().map(|row| (row, "x", ";"));
+    let forms = expressions.chain(STATEMENTS.iter().map(|row| (row, "x++;", "")));
+    on_a_small_stack(move || {
+        for (&(open, close, depth), inner, end) in forms {
+            let nested = |depth| shader(globals, &format!("{}{inner}{}{end}", open.repeat(depth), close.repeat(depth)));
+            compiles(&nested(depth));
+            if depth < 590 {
+                is_refused(&nested(590), "nested");
+            }
+            is_refused(&nested(10_000), "600 levels");
         }
-        is_refused(&nested(10_000), "200 levels");
-    }
+    });
+}
+
+#[test]
+fn choices_count_with_the_branches_around_them() {
+    let body = format!("{} x = {} 0;", "if (x > 1) x--; else ".repeat(500), "x > 0 ? list[x] : ".repeat(500));
+    is_refused(&shader("", &body), "950 deep");
 }
 
 #[test]
 fn what_follows_a_parenthesis_deepens_all_that_is_in_it() {
     let closings = format!("{})", ".yx".repeat(50)).repeat(50);
-    is_refused(&shader("vec2 v;", &format!("v = {}v{closings};", "(".repeat(50))), "200 levels");
+    is_refused(&shader("vec2 v;", &format!("v = {}v{closings};", "(".repeat(50))), "600 levels");
 }
 
 #[test]

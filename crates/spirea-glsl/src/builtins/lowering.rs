@@ -56,21 +56,11 @@ pub(super) fn scalar_of(shader: &Shader, argument: ExprId) -> Scalar {
 
 /// Emits a call, evaluating its arguments. The id of a `void` call is not used.
 pub(crate) fn emit(emitter: &mut Emitter, overload: &Overload, arguments: &[ExprId], result: Type) -> Id {
-    let shader = emitter.shader;
     match overload.lowering {
-        Lowering::Core(op) => {
-            let operands = operands(emitter, arguments);
-            finish(emitter, op, result, &operands)
-        }
+        Lowering::Core(op) => core(emitter, op, arguments, result),
         Lowering::Glsl(op) => glsl(emitter, op, arguments, result),
-        Lowering::GlslFor(ops) => glsl(emitter, ops.choose(scalar_of(shader, arguments[0])), arguments, result),
-        Lowering::Each(op) => {
-            let operands = widened(emitter, arguments, shader[arguments[0]].ty);
-            if result.is_matrix() {
-                return emitter.columnwise(op, result, [(operands[0], result), (operands[1], result)]);
-            }
-            emitter.componentwise(op, scalar_of(shader, arguments[0]), result, operands[0], operands[1])
-        }
+        Lowering::GlslFor(ops) => glsl(emitter, ops.choose(scalar_of(emitter.shader, arguments[0])), arguments, result),
+        Lowering::Each(op) => each(emitter, op, arguments, result),
         Lowering::Around(op, emit) => emit(emitter, op, arguments, result),
         Lowering::AroundGlsl(op, emit) => emit(emitter, op, arguments, result),
         Lowering::Lookup(lookup) => lookup.emit(emitter, arguments),
@@ -80,23 +70,33 @@ pub(crate) fn emit(emitter: &mut Emitter, overload: &Overload, arguments: &[Expr
     }
 }
 
-/// Evaluates arguments. A ray query, which has no value, gives its pointer.
-pub(super) fn operands(emitter: &mut Emitter, arguments: &[ExprId]) -> SmallVec<[Id; 8]> {
-    let operand = |argument: ExprId| match emitter.shader[argument].ty {
-        Type::RayQuery => pointer(emitter, argument),
-        ty => {
-            emitter.compute_with(ty);
-            emitter.value(argument)
-        }
-    };
-    gather(arguments, operand)
+fn core(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
+    let operands = operands(emitter, arguments);
+    finish(emitter, op, result, &operands)
 }
 
-/// Collects ids in a fraction of the time that `collect` takes for a few.
-fn gather(arguments: &[ExprId], mut evaluate: impl FnMut(ExprId) -> Id) -> SmallVec<[Id; 8]> {
-    let mut ids = SmallVec::new();
-    arguments.iter().for_each(|&argument| ids.push(evaluate(argument)));
-    ids
+fn each(emitter: &mut Emitter, op: BinaryOp, arguments: &[ExprId], result: Type) -> Id {
+    let shader = emitter.shader;
+    let operands = widened(emitter, arguments, shader[arguments[0]].ty);
+    if result.is_matrix() {
+        return emitter.columnwise(op, result, [(operands[0], result), (operands[1], result)]);
+    }
+    emitter.componentwise(op, scalar_of(shader, arguments[0]), result, operands[0], operands[1])
+}
+
+/// Evaluates arguments. A ray query, which has no value, gives its pointer.
+pub(super) fn operands(emitter: &mut Emitter, arguments: &[ExprId]) -> SmallVec<[Id; 8]> {
+    let mut operands = SmallVec::new();
+    for &argument in arguments {
+        operands.push(match emitter.shader[argument].ty {
+            Type::RayQuery => pointer(emitter, argument),
+            ty => {
+                emitter.compute_with(ty);
+                emitter.value(argument)
+            }
+        });
+    }
+    operands
 }
 
 pub(super) fn pointer(emitter: &mut Emitter, argument: ExprId) -> Id {
@@ -120,18 +120,28 @@ pub(super) fn split(emitter: &mut Emitter, pair: Id, [first, second]: [Type; 2])
 
 /// Evaluates arguments, and gives the scalars among them the shape of `shape`.
 fn widened(emitter: &mut Emitter, arguments: &[ExprId], shape: Type) -> SmallVec<[Id; 8]> {
-    let shader = emitter.shader;
-    let widen = |argument: ExprId| match (shader[argument].ty, shader.constant(argument), shape.components()) {
-        (Type::Scalar(_), Some(&[value]), Some(count @ 2..=4)) => {
-            emitter.constant(shape, &[value; 4][..count as usize])
-        }
-        (ty, ..) => {
+    let mut operands = SmallVec::new();
+    for &argument in arguments {
+        let ty = emitter.shader[argument].ty;
+        operands.push(if let Some(constant) = widened_constant(emitter, argument, shape) {
+            constant
+        } else {
             emitter.compute_with(ty);
             let value = emitter.value(argument);
             if ty.is_scalar() { emitter.splat(value, shape) } else { value }
+        });
+    }
+    operands
+}
+
+fn widened_constant(emitter: &mut Emitter, argument: ExprId, shape: Type) -> Option<Id> {
+    let shader = emitter.shader;
+    match (shader[argument].ty, shader.constant(argument), shape.components()) {
+        (Type::Scalar(_), Some(&[value]), Some(count @ 2..=4)) => {
+            Some(emitter.constant(shape, &[value; 4][..count as usize]))
         }
-    };
-    gather(arguments, widen)
+        _ => None,
+    }
 }
 
 fn glsl(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {

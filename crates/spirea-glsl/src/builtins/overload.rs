@@ -186,6 +186,11 @@ impl Overload {
         matches!(self.precision, ResultPrecision::Highest)
     }
 
+    /// Whether it is one instruction on the values of its arguments.
+    pub(crate) fn is_plain(&self) -> bool {
+        matches!(self.lowering, Lowering::Core(_) | Lowering::Glsl(_) | Lowering::GlslFor(_))
+    }
+
     /// Whether the instruction may be relaxed when its result is.
     pub(crate) fn can_relax(&self) -> bool {
         !matches!(self.precision, ResultPrecision::MediumInEs)

@@ -41,6 +41,7 @@ impl Checker<'_> {
                 );
             }
         }
+        self.require_arithmetic(self.ty(index), index_span);
         if let Type::Reference(_) = ty {
             self.require(&with(&[Extension::EXT_buffer_reference2]), span, "indexing a reference");
             return self.node(ExprKind::Binary(crate::tree::BinaryOp::Add, base, index), ty, span);
@@ -109,6 +110,9 @@ impl Checker<'_> {
         let (ty, text) = (self.ty(base), self.text(name.symbol));
         match ty {
             Type::Error => self.poison(span),
+            Type::Vector(_, size) if !matches!(size.fixed(), Some(2..=4)) => {
+                self.fail(codes::INDEX, name.span, format!("{} has no swizzles: index it", self.show(ty)))
+            }
             Type::Scalar(_) | Type::Vector(..) => self.swizzle(base, name, span),
             Type::Struct(id) if let Some(index) = self.shader.types.find_member(id, text) => {
                 self.member(base, index as u32, span)
@@ -165,6 +169,10 @@ impl Checker<'_> {
         }
         let base = self.expr(base);
         let (ty, result) = (self.ty(base), Type::Scalar(scalar));
+        if !ty.is_array() && ty.components().is_some_and(|count| count > 1) {
+            let needs = since(420, 0).or(&[Extension::ARB_shading_language_420pack]);
+            self.require(&needs, span, "the length of a vector or a matrix");
+        }
         let length = match ty {
             Type::Error => return self.poison(span),
             Type::CooperativeMatrix(..) => return self.leaf(ExprKind::Length(base), result, span),
@@ -192,9 +200,7 @@ impl Checker<'_> {
             if self.shader.storage(target) == Some(Storage::Physical) {
                 self.waive(target, Flags::READ_ONLY);
             }
-            if let Some(root) = self.shader.root(target) {
-                self.shader[root].is_written = true;
-            }
+            self.note_write(target);
             return true;
         };
         if self.ty(target) != Type::Error {
@@ -206,6 +212,13 @@ impl Checker<'_> {
             self.report(report);
         }
         false
+    }
+
+    pub(super) fn note_write(&mut self, target: ExprId) {
+        if let Some(root) = self.shader.root(target) {
+            self.shader[root].is_written = true;
+            self.unset.note_write(root, self.shader.whole(target));
+        }
     }
 
     fn why_read_only(&self, target: ExprId) -> Option<&'static str> {
@@ -234,6 +247,7 @@ impl Checker<'_> {
                 Some("it is a constant")
             }
             None => Some("it is a value, not a variable"),
+            _ if matches!(shader[target].kind, ExprKind::NonUniform(_)) => Some("it is a value, not a variable"),
             _ if self.holds(shader[target].ty, Contents::OPAQUE) => Some("it is a handle"),
             Some(Storage::Physical) => None,
             _ if flags.contains(Flags::READ_ONLY) && !holds_reference => Some("it is `readonly`"),

@@ -53,11 +53,8 @@ impl Checker<'_> {
     pub(super) fn index_unsized(&mut self, array: ExprId, index: Option<i64>, span: Span) {
         let Some(owner) = self.owner(array).filter(|_| !self.is_runtime_array(array)) else { return };
         let may_stay_unsized = match owner {
-            Owner::Variable(variable)
-                if self.is_arrayed(&self.shader[variable]) || self.shader[variable].is_in_heap() =>
-            {
-                return;
-            }
+            Owner::Variable(variable) if self.shader[variable].is_in_heap() => return,
+            Owner::Variable(variable) if self.is_arrayed(&self.shader[variable]) && index.is_some() => return,
             Owner::Variable(variable) => {
                 matches!(self.shader[variable].storage, Storage::Uniform | Storage::Buffer)
                     && self.has(Extension::EXT_nonuniform_qualifier, span)

@@ -7,7 +7,7 @@ use super::arrays::can_end_in_runtime_array;
 use super::qualifiers::Declared;
 use super::rules::rule;
 use super::scope::Meaning;
-use crate::availability::{ALWAYS, Availability, Stages, since, with};
+use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
 use crate::codes;
 use crate::extensions::Extension::*;
 use crate::source::Span;
@@ -168,6 +168,10 @@ impl<'a> Checker<'a> {
             }
             _ => &[Slot::Offset, Slot::Align],
         };
+        if member.name.starts_with("gl_") && !self.has(EXT_spirv_intrinsics, member.span) {
+            let message = format!("`{}` starts with `gl_`, which only built-ins may", member.name);
+            self.error(codes::RESERVED, member.span, message);
+        }
         self.forbid_image_layout(own);
         self.note_reference_qualifiers(own, member.ty);
         self.allow_slots(own, slots, "a member of this block");
@@ -286,6 +290,10 @@ impl<'a> Checker<'a> {
             Storage::ShaderRecord => Flags::READ_ONLY | Flags::WRITE_ONLY,
             _ => Flags::PATCH,
         };
+        let located = if self.is_arrayed(&variable) { self.shader.types.part(ty, 0) } else { ty };
+        if located.is_array() && self.shader.types.part(located, 0).is_array() {
+            self.require(&since(0, NEVER), span, "an array of arrays of blocks");
+        }
         self.check_sized(&Variable { span, ..variable.clone() });
         let id = self.add_variable(variable);
         match syntax.instance {

@@ -4,8 +4,8 @@ use spirea_spirv::grammar::BuiltIn;
 
 use super::Checker;
 use super::qualifiers::Declared;
-use super::scope::Meaning;
-use crate::availability::{Availability, Stages, since, with};
+use super::scope::{Meaning, Use};
+use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
 use crate::extensions::Extension;
 use crate::source::Span;
 use crate::syntax::{self, Declarator, Name};
@@ -274,6 +274,7 @@ impl<'a> Checker<'a> {
             meaning => return matches!(meaning, Meaning::Error),
         };
         self.shader[id].is_optional = false;
+        self.check_redeclaration(declared, declarator.name);
         let known = member.map_or(self.shader[id].ty, |index| self.shader.types.part(self.shader[id].ty, index));
         if declared.storage != Some(self.shader[id].storage) || declarator.initializer.is_some() {
             self.error(
@@ -313,6 +314,30 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         true
+    }
+
+    /// Only a few built-ins may be declared again, to give them a size or a layout.
+    fn check_redeclaration(&mut self, declared: &Declared, name: Name) {
+        let text = self.text(name.symbol);
+        let needs = match text {
+            _ if self.has(Extension::EXT_spirv_intrinsics, name.span) => return,
+            "gl_FragCoord" => since(0, NEVER),
+            "gl_FragDepth" => since(0, NEVER).or(&[Extension::EXT_conservative_depth]),
+            "gl_ClipDistance" | "gl_CullDistance" | "gl_SampleMask" | "gl_SampleMaskIn" | "gl_FragStencilRefARB" => {
+                ALWAYS
+            }
+            _ if self.stage == Stage::Mesh && text.ends_with("IndicesEXT") => ALWAYS,
+            // There are no blocks to declare these in yet.
+            "gl_Position" | "gl_PointSize" if self.version.number == 140 => ALWAYS,
+            _ => return self.error(codes::RESERVED, name.span, format!("`{text}` cannot be declared again")),
+        };
+        self.require(&needs, name.span, format_args!("declaring `{text}` again"));
+        if !text.starts_with("gl_SampleMask") {
+            self.forbid_flags(declared, (Flags::INTERPOLATION - Flags::SMOOTH) | Flags::AUXILIARY, "this built-in");
+        }
+        if matches!(text, "gl_FragCoord" | "gl_FragDepth") && self.scopes.redeclare(name.symbol) == Use::Used {
+            self.error(codes::REDECLARED, name.span, format!("`{text}` can be declared again only before it is used"));
+        }
     }
 
     fn redeclare_micromaps(&mut self, declared: &Declared, declarator: &Declarator, ty: Type) {

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spirea_spirv::grammar::{Dim, ImageFormat};
 
 use super::Checker;
+use super::expr::Arguments;
 use super::overload::{Callee, Candidates, Choice, Parameter, Signature};
 use super::scope::Meaning;
 use super::suggest::Wanted;
@@ -18,7 +19,27 @@ use crate::{builtins, codes};
 const MOST_SHOWN: usize = 8;
 
 impl Checker<'_> {
-    pub(super) fn call(&mut self, name: Name, arguments: List<syntax::ExprId>, span: Span) -> ExprId {
+    pub(super) fn call(&mut self, name: &Name, list: List<syntax::ExprId>, span: &Span) -> ExprId {
+        let meaning = self.scopes.get(name.symbol);
+        if let Meaning::Error = meaning {
+            return self.poison(*span);
+        }
+        let built_in = builtins::function(self.text(name.symbol));
+        let takes_functions = built_in.is_some_and(builtins::Function::takes_functions);
+        let mut arguments = Arguments::new();
+        for &argument in &self.syntax.arguments[list] {
+            arguments.push(if takes_functions { self.expr_or_function(argument) } else { self.expr(argument) });
+        }
+        self.resolve_call(*name, built_in, &mut arguments, *span)
+    }
+
+    fn resolve_call(
+        &mut self,
+        name: Name,
+        built_in: Option<builtins::Function>,
+        arguments: &mut [ExprId],
+        span: Span,
+    ) -> ExprId {
         let text = self.text(name.symbol);
         let first = match self.scopes.get(name.symbol) {
             Meaning::Type(ty) => return self.constructor(ty, arguments, span),
@@ -26,18 +47,9 @@ impl Checker<'_> {
             Meaning::Nothing | Meaning::Block(_) => None,
             Meaning::Error => return self.poison(span),
             _ => {
-                return self.fail(
-                    codes::OVERLOAD,
-                    name.span,
-                    format!("`{text}` is a variable here, so it cannot be called"),
-                );
+                let message = format!("`{text}` is a variable here, so it cannot be called");
+                return self.fail(codes::OVERLOAD, name.span, message);
             }
-        };
-        let built_in = builtins::function(text);
-        let mut arguments = if built_in.is_some_and(builtins::Function::takes_functions) {
-            self.syntax.arguments[arguments].iter().map(|&argument| self.expr_or_function(argument)).collect()
-        } else {
-            self.exprs(arguments)
         };
         if first.is_none() && built_in.is_none() {
             self.undeclared(name, Wanted::Function);
@@ -57,7 +69,7 @@ impl Checker<'_> {
         }
         match candidates.choose() {
             _ if !self.spend(steps, span) => self.poison(span),
-            Choice::One(signature) => self.apply(text, &signature, &mut arguments, span),
+            Choice::One(signature) => self.apply(text, &signature, arguments, span),
             Choice::None => {
                 self.no_overload(text, first, built_in, &types, span);
                 self.poison(span)
@@ -75,10 +87,16 @@ impl Checker<'_> {
 
     /// An argument that may name a function for a built-in function to call.
     fn expr_or_function(&mut self, id: syntax::ExprId) -> ExprId {
-        let syntax::Expr { kind: syntax::ExprKind::Name(symbol), span } = self.syntax.exprs[id] else {
-            return self.expr(id);
-        };
-        let Meaning::Function(function) = self.scopes.get(symbol) else { return self.expr(id) };
+        let syntax::Expr { kind, span } = &self.syntax.exprs[id];
+        match kind {
+            syntax::ExprKind::Name(symbol) if let Meaning::Function(function) = self.scopes.get(*symbol) => {
+                self.function_argument(function, *span)
+            }
+            _ => self.expr(id),
+        }
+    }
+
+    fn function_argument(&mut self, function: FunctionId, span: Span) -> ExprId {
         if self.overloads.is_overloaded(function) {
             return self.fail(codes::OVERLOAD, span, "a function that has overloads cannot be an argument");
         }
@@ -117,11 +135,7 @@ impl Checker<'_> {
                 }
                 Direction::Out | Direction::InOut if parameter.ty == Type::RayQuery => {}
                 Direction::Out | Direction::InOut => _ = self.check_writable(*argument),
-                Direction::Reference => {
-                    if let Some(root) = self.shader.root(*argument) {
-                        self.shader[root].is_written = true;
-                    }
-                }
+                Direction::Reference => self.note_write(*argument),
             }
         }
         let list = self.shader.arguments.extend_from_slice(arguments);

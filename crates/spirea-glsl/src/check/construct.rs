@@ -4,7 +4,6 @@ use spirea_spirv::grammar::CooperativeMatrixUse;
 
 use super::Checker;
 use super::expr::Arguments;
-use crate::arena::List;
 use crate::availability::{NEVER, since, with};
 use crate::codes;
 use crate::extensions::Extension;
@@ -19,27 +18,34 @@ const MAX_PARTS: usize = u16::MAX as usize - 4;
 const ADDRESS: Type = Type::Scalar(Scalar::U64);
 const SPLIT_ADDRESS: Type = Type::vector(Scalar::U32, 2);
 
+fn mixes_bool_and_encoded(a: Type, b: Type) -> bool {
+    let is_pair = |a: Type, b: Type| a.scalar() == Some(Scalar::Bool) && b.scalar().is_some_and(Scalar::is_encoded);
+    is_pair(a, b) || is_pair(b, a)
+}
+
 impl Checker<'_> {
     pub(super) fn construct_node(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
         let arguments = self.shader.arguments.extend_from_slice(arguments);
         self.node(ExprKind::Construct(arguments), ty, span)
     }
 
-    pub(super) fn constructor(&mut self, ty: Type, arguments: List<syntax::ExprId>, span: Span) -> ExprId {
-        let mut arguments = self.exprs(arguments);
+    pub(super) fn constructor(&mut self, ty: Type, arguments: &mut [ExprId], span: Span) -> ExprId {
         arguments.iter().for_each(|&argument| self.check_readable(argument));
         if ty == Type::Error || arguments.iter().any(|&argument| self.ty(argument) == Type::Error) {
             return self.poison(span);
         }
         let only = (arguments.len() == 1).then(|| self.ty(arguments[0]));
         match (ty, only) {
-            _ if let Some(argument) = self.rounded_at_run_time(ty, &arguments) => {
+            _ if let Some(argument) = self.rounded_at_run_time(ty, arguments) => {
                 let message = format!("Vulkan cannot convert to {}, so this must be a constant", self.show(ty));
                 self.fail(codes::NOT_CONSTANT, self.span(argument), message)
             }
-            (Type::Array(_) | Type::Struct(_), _) => self.aggregate(ty, &mut arguments, span),
+            _ if arguments.iter().any(|&argument| mixes_bool_and_encoded(ty, self.ty(argument))) => {
+                self.fail(codes::CONSTRUCTOR, span, "a `bool` does not convert to or from a float of this kind")
+            }
+            (Type::Array(_) | Type::Struct(_), _) => self.aggregate(ty, arguments, span),
             (Type::Image(image), _) if image.class == ImageClass::Combined => {
-                self.combined_image(image, &arguments, span)
+                self.combined_image(image, arguments, span)
             }
             (Type::Reference(_), Some(other @ (Type::Reference(_) | ADDRESS | SPLIT_ADDRESS)))
             | (other @ (ADDRESS | SPLIT_ADDRESS), Some(Type::Reference(_))) => {
@@ -68,7 +74,7 @@ impl Checker<'_> {
                 }
             }
             _ if let (Some(scalar), Some(count)) = (ty.scalar(), ty.components()) => {
-                self.numeric(ty, scalar, count, &mut arguments, span)
+                self.numeric(ty, scalar, count, arguments, span)
             }
             _ => self.fail(
                 codes::CONSTRUCTOR,

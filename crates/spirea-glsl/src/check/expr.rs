@@ -6,6 +6,8 @@ use super::Checker;
 use super::scope::Meaning;
 use super::suggest::Wanted;
 use crate::arena::List;
+use crate::availability::{Availability, with};
+use crate::extensions::Extension::{EXT_abort, EXT_debug_printf, EXT_spirv_intrinsics};
 use crate::parse::{DOUBLE, FLOAT16, INT16, INT64, keyword_needs};
 use crate::preprocess::Number as Literal;
 use crate::source::Span;
@@ -15,6 +17,8 @@ use crate::types::{Scalar, Type};
 use crate::{Stage, codes};
 
 pub(super) type Arguments = SmallVec<[ExprId; 8]>;
+
+const STRINGS: Availability = with(&[EXT_debug_printf, EXT_spirv_intrinsics, EXT_abort]);
 
 impl Checker<'_> {
     /// An expression that is read.
@@ -56,42 +60,51 @@ impl Checker<'_> {
     }
 
     /// An expression that may yet be read, written or only indexed.
-    #[inline(never)]
+    ///
+    /// It and the functions that lead back to it leave their work to others, so that deep nesting takes little stack.
     pub(super) fn expr(&mut self, id: syntax::ExprId) -> ExprId {
-        // Half of all expressions are variables, which need not pay for the frame of the rest.
-        let syntax = &self.syntax.exprs[id];
-        match syntax.kind {
-            Syntax::Name(symbol) if let Meaning::Variable(it) = self.scopes.get(symbol) => {
-                self.variable_node(it, syntax.span)
+        let syntax::Expr { kind, span } = &self.syntax.exprs[id];
+        match kind {
+            Syntax::Name(symbol) if let Meaning::Variable(it) = self.scopes.get(*symbol) => {
+                self.scopes.note_use(*symbol);
+                self.variable_node(it, *span)
             }
-            _ => self.any_expr(id, syntax),
+            _ if self.has_given_up() => self.poison(*span),
+            Syntax::Binary(..) => self.binary_tree(id),
+            Syntax::Call(name, arguments) => self.call(name, *arguments, span),
+            Syntax::Select(condition, accept, reject) => self.select(*condition, *accept, *reject, span),
+            Syntax::Assign(op, target, value) => {
+                let target = self.expr(*target);
+                let value = self.value(*value);
+                self.assign(*op, target, value, *span)
+            }
+            _ => self.other_expr(kind, *span),
         }
     }
 
-    #[inline(never)]
-    fn any_expr(&mut self, id: syntax::ExprId, syntax: &syntax::Expr) -> ExprId {
-        let span = syntax.span;
-        match syntax.kind {
-            _ if self.has_given_up() => self.poison(span),
-            Syntax::Name(symbol) => self.name(Name { symbol, span }),
+    fn other_expr(&mut self, kind: &Syntax, span: Span) -> ExprId {
+        match *kind {
+            Syntax::Name(symbol) => {
+                let value = self.name(Name { symbol, span });
+                self.scopes.note_use(symbol);
+                value
+            }
             Syntax::Number(number) => self.literal(self.source.number(number), span),
             Syntax::Bool(value) => self.constant(Type::BOOL, [Number::from_bool(value)], span),
             Syntax::String(text) => {
+                self.require(&STRINGS, span, "a string");
                 let text = self.shader.strings.push(self.source.string(text).to_owned());
                 self.leaf(ExprKind::String(text), Type::String, span)
             }
             Syntax::Unary(op, operand) => self.unary(op, operand, span),
             Syntax::Step { op, operand, is_postfix } => self.step(op, operand, is_postfix, span),
-            Syntax::Binary(..) => self.binary_chain(id),
-            Syntax::Assign(op, target, value) => self.assign(op, target, value, span),
-            Syntax::Select(condition, accept, reject) => self.select(condition, [accept, reject], span),
             Syntax::Index(base, index) => self.index(base, index, span),
             Syntax::Field(base, name) => self.field(base, name, span),
             Syntax::Length(base, scalar) => self.length(base, scalar, span),
-            Syntax::Call(name, arguments) => self.call(name, arguments, span),
             Syntax::Construct(ty, arguments) => {
                 let ty = self.type_of(&self.syntax.types[ty]);
-                self.constructor(ty, arguments, span)
+                let mut arguments = self.exprs(arguments);
+                self.constructor(ty, &mut arguments, span)
             }
             Syntax::NonUniform(operand) => {
                 let operand = self.expr(operand);
@@ -102,13 +115,15 @@ impl Checker<'_> {
                     ty => self.node(ExprKind::NonUniform(operand), ty, span),
                 }
             }
-            Syntax::List(_) => self.fail(codes::SYNTAX, span, "a list in braces can only be an initializer"),
+            _ => self.fail(codes::SYNTAX, span, "a list in braces can only be an initializer"),
         }
     }
 
     pub(super) fn exprs(&mut self, list: List<syntax::ExprId>) -> Arguments {
         let mut arguments = Arguments::new();
-        self.syntax.arguments[list].iter().for_each(|&argument| arguments.push(self.expr(argument)));
+        for &argument in &self.syntax.arguments[list] {
+            arguments.push(self.expr(argument));
+        }
         arguments
     }
 

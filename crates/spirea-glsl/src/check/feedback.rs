@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Checker;
+use super::maxima::maximum;
 use crate::codes;
 use crate::source::Span;
 use crate::tree::{Qualifiers, Slot, Storage, VariableId};
@@ -21,6 +22,8 @@ struct Buffer {
     /// In order.
     captured: Vec<Range<u32>>,
     alignment: u32,
+    /// The last declaration that it captures.
+    latest: Option<Span>,
 }
 
 impl Checker<'_> {
@@ -99,6 +102,7 @@ impl Checker<'_> {
         if !overlaps {
             buffer.captured.insert(next, bytes.clone());
         }
+        buffer.latest = Some(span);
         buffer.alignment = buffer.alignment.max(extent.alignment);
         match () {
             () if is_unsized => self.error(codes::ARRAY_SIZE, span, "an array that is captured needs a size"),
@@ -116,8 +120,11 @@ impl Checker<'_> {
         let strides = std::mem::take(&mut self.feedback.buffers).map(|buffer| {
             let end = buffer.captured.iter().map(|bytes| bytes.end).max().unwrap_or(0);
             let needed = end.checked_next_multiple_of(buffer.alignment).unwrap_or(end);
-            let Some((stride, span)) = buffer.stride else { return needed };
-            if stride < needed {
+            let Some((stride, span)) = buffer.stride.or(buffer.latest.map(|span| (needed, span))) else { return 0 };
+            let most = 4 * maximum("gl_MaxTransformFeedbackInterleavedComponents", 0);
+            if stride > most {
+                self.error(codes::LAYOUT, span, format!("the stride is {stride}, but can be at most {most} bytes"));
+            } else if stride < needed {
                 let message = format!("the stride is {stride}, but what is captured takes {needed} bytes");
                 self.error(codes::LAYOUT, span, message);
             } else if !stride.is_multiple_of(buffer.alignment.max(1)) {

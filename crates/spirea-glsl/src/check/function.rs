@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
-use spirea_spirv::grammar::{ExecutionMode, FunctionControl};
+use spirea_spirv::grammar::{ExecutionMode, FunctionControl, ImageFormat};
 
 use super::Checker;
 use super::qualifiers::Declared;
@@ -101,6 +101,9 @@ impl<'a> Checker<'a> {
                 format!("in GLSL ES no function can share a name with the built-in `{name}`"),
             );
         }
+        if syntax.body.is_none() {
+            written.iter().filter_map(|parameter| parameter.name).for_each(|name| self.check_not_reserved(name));
+        }
         let id = self.declare_function(function, syntax);
         self.functions.facts[id.index()].has_precise_result |= declared.qualifiers.flags.contains(Flags::PRECISE);
         for attribute in syntax.attributes.iter().flat_map(|&list| &self.syntax.attributes[list]) {
@@ -137,6 +140,10 @@ impl<'a> Checker<'a> {
         self.allow_only(declared, Flags::CONST | Flags::PRECISE | Flags::NON_UNIFORM | Flags::MEMORY, "a parameter");
         self.require_arithmetic(ty, span);
         self.note_reference_qualifiers(declared, ty);
+        let innermost = self.shader.types.innermost(ty);
+        if declared.qualifiers.format != ImageFormat::Unknown && !matches!(innermost, Type::Image(_) | Type::Error) {
+            self.error(codes::LAYOUT, declared.span, "only an image can have a format");
+        }
         let is_written = matches!(direction, Direction::Out | Direction::InOut);
         let problem = match () {
             () if ty == Type::Void => "a parameter cannot be `void`",
@@ -178,11 +185,15 @@ impl<'a> Checker<'a> {
         let precisions = |function: &Function| {
             function.parameters.iter().map(|&it| self.shader[it].qualifiers.precision).collect::<Vec<_>>()
         };
+        let constants = |function: &Function| {
+            function.parameters.iter().map(|&it| self.shader[it].qualifiers.flags & Flags::CONST).collect::<Vec<_>>()
+        };
         let problem = match () {
             () if earlier.result != function.result => Some("was declared with another result type"),
             () if directions(earlier) != directions(&function) => {
                 Some("was declared with other `in` and `out` qualifiers")
             }
+            () if constants(earlier) != constants(&function) => Some("was declared with other `const` parameters"),
             () if precisions(earlier) != precisions(&function) => {
                 Some("was declared with parameters of other precisions")
             }

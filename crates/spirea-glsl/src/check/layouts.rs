@@ -86,7 +86,7 @@ const fn blend(name: &'static str) -> Row {
 }
 
 const ENHANCED: Availability = since(440, NEVER).or(&[ARB_enhanced_layouts]);
-pub(super) const COMPUTED_VALUES: Availability = since(440, 0).or(&[ARB_enhanced_layouts]);
+pub(super) const COMPUTED_VALUES: Availability = since(440, NEVER).or(&[ARB_enhanced_layouts]);
 const FEEDBACK: Availability = ENHANCED.only_in(Stages::VERTEX.union(Stages::TESSELLATION).union(Stages::GEOMETRY));
 const GEOMETRY: Availability = ALWAYS.only_in(Stages::GEOMETRY);
 const MESH: Availability = ALWAYS.only_in(Stages::MESH);

@@ -15,6 +15,7 @@ mod interface;
 mod intrinsics;
 mod layouts;
 mod limits;
+mod maxima;
 mod node;
 mod operator;
 mod overload;
@@ -32,6 +33,7 @@ mod stmt;
 mod suggest;
 mod tensor;
 mod type_name;
+mod unset;
 mod variable;
 mod versions;
 mod waivers;
@@ -70,6 +72,8 @@ pub(crate) struct Checker<'a> {
     body: stmt::Body,
     /// The statements of the blocks that are still open. At the top level, these run before `main`.
     statements: Vec<Stmt>,
+    open_operators: Vec<operator::OpenOperator>,
+    unset: unset::Unset,
     settings: settings::Settings,
     slots: slots::Slots,
     feedback: feedback::Feedback,
@@ -108,6 +112,8 @@ pub(crate) fn check<'a>(
         sizes: sizes::Sizes::default(),
         body: stmt::Body::default(),
         statements: Vec::with_capacity(32),
+        open_operators: Vec::new(),
+        unset: unset::Unset::default(),
         settings: settings::Settings::default(),
         slots: slots::Slots::new(),
         feedback: feedback::Feedback::default(),
@@ -125,11 +131,13 @@ pub(crate) fn check<'a>(
         cx.shader.prologue = std::mem::take(&mut cx.statements);
         if !cx.is_damaged && !cx.has_given_up() {
             cx.finish_arrays();
+            cx.check_distances();
             cx.finish_slots();
             cx.finish_functions();
             cx.finish_settings();
             cx.finish_waivers();
             cx.spread_precise();
+            cx.warn_of_unset_reads();
         }
     }
     (cx.shader, cx.reports)

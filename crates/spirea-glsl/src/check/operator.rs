@@ -1,6 +1,6 @@
 //! The types of operators.
 
-use smallvec::SmallVec;
+use std::ops::ControlFlow;
 
 use super::Checker;
 use crate::availability::with;
@@ -10,6 +10,12 @@ use crate::source::{Report, Span};
 use crate::syntax;
 use crate::tree::{BinaryOp, ExprId, ExprKind, UnaryOp};
 use crate::types::{Contents, Family, Scalar, Type};
+
+/// A binary operator whose operands are being checked.
+pub(super) struct OpenOperator {
+    syntax: syntax::ExprId,
+    left: Option<ExprId>,
+}
 
 /// Whether `+` and its like take these components.
 fn is_arithmetic(scalar: Scalar) -> bool {
@@ -68,28 +74,54 @@ impl Checker<'_> {
         self.update(op, target, one, is_postfix, span)
     }
 
-    /// Checks `a + b - c ...` in a loop, since nothing bounds how long such a chain is.
-    #[inline(never)]
-    pub(super) fn binary_chain(&mut self, mut first: syntax::ExprId) -> ExprId {
-        let mut chain = SmallVec::<[_; 8]>::new();
-        while let syntax::Expr { kind: syntax::ExprKind::Binary(op, left, right), span } = self.syntax.exprs[first] {
-            chain.push((op, right, span));
-            first = left;
-        }
-        let first = self.value(first);
-        chain.iter().rev().fold(first, |left, &(op, right, span)| {
-            let right = self.value(right);
-            match self.binary_operands(op, left, right, span) {
-                Some((left, right, ty))
-                    if let Type::Reference(_) = self.ty(right)
-                        && let Some(count) = self.fold_addresses(ExprKind::Binary(op, left, right), ty, span) =>
-                {
-                    count
-                }
-                Some((left, right, ty)) => self.node(ExprKind::Binary(op, left, right), ty, span),
-                None => self.wrong_operands(op.spelling(), &[left, right], span),
+    /// Checks `a + b * (c - d) ...` in a loop, since nothing bounds how many operators are inside each other.
+    pub(super) fn binary_tree(&mut self, mut next: syntax::ExprId) -> ExprId {
+        let outer = self.open_operators.len();
+        loop {
+            while let syntax::ExprKind::Binary(_, left, _) = self.syntax.exprs[next].kind {
+                self.open_operators.push(OpenOperator { syntax: next, left: None });
+                next = left;
             }
-        })
+            let operand = self.value(next);
+            match self.close_operators(operand, outer) {
+                ControlFlow::Continue(right) => next = right,
+                ControlFlow::Break(whole) => return whole,
+            }
+        }
+    }
+
+    /// Applies the operators past the first `outer` that `operand` completes. One that lacks its right operand goes on
+    /// with that.
+    fn close_operators(&mut self, mut operand: ExprId, outer: usize) -> ControlFlow<ExprId, syntax::ExprId> {
+        while let Some(open) = self.open_operators[outer..].last_mut()
+            && let syntax::Expr { kind: syntax::ExprKind::Binary(op, _, right), span } = self.syntax.exprs[open.syntax]
+        {
+            let branches = matches!(op, BinaryOp::And | BinaryOp::Or);
+            let Some(left) = open.left else {
+                open.left = Some(operand);
+                if branches {
+                    self.enter_control(span);
+                }
+                return ControlFlow::Continue(right);
+            };
+            self.open_operators.pop();
+            self.control_depth -= u32::from(branches);
+            operand = self.binary(op, left, operand, span);
+        }
+        ControlFlow::Break(operand)
+    }
+
+    fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let Some((left, right, ty)) = self.binary_operands(op, left, right, span) else {
+            return self.wrong_operands(op.spelling(), &[left, right], span);
+        };
+        let kind = ExprKind::Binary(op, left, right);
+        if let Type::Reference(_) = self.ty(right)
+            && let Some(count) = self.fold_addresses(kind, ty, span)
+        {
+            return count;
+        }
+        self.node(kind, ty, span)
     }
 
     /// The operands as the operator takes them, and its result's type.
@@ -115,6 +147,7 @@ impl Checker<'_> {
         self.require_arithmetic(a, span);
         self.require_arithmetic(b, span);
         if matches!(op, Equal | NotEqual) && a.scalar().is_none() {
+            self.check_fixed_lengths(a, "compared", span);
             let incomparable = Contents::COOPERATIVE | Contents::SPIRV | Contents::REFERENCE;
             let is_value = self.is_copyable(a) && a != Type::Void && self.shader.types.block(a).is_none();
             let is_comparable = is_value && !self.holds(a, incomparable);
@@ -127,7 +160,10 @@ impl Checker<'_> {
                 && (b.is_scalar() || b.with_scalar(a.scalar()?) == a);
             return (is_valid && !is_cooperative).then(|| (left, self.widen(right, a), a));
         }
-        let scalar = self.common_scalar(a.scalar()?, b.scalar()?, span).filter(|it| !it.is_encoded())?;
+        if a.scalar()?.is_encoded() || b.scalar()?.is_encoded() {
+            return None;
+        }
+        let scalar = self.common_scalar(a.scalar()?, b.scalar()?, span)?;
         let is_mixed = a.scalar() != b.scalar();
         if is_cooperative && is_mixed {
             return None;
@@ -179,15 +215,7 @@ impl Checker<'_> {
         !self.holds(ty, Contents::OPAQUE | Contents::UNSIZED) && !matches!(ty, Type::String | Type::Function(_))
     }
 
-    #[inline(never)]
-    pub(super) fn assign(
-        &mut self,
-        op: Option<BinaryOp>,
-        target: syntax::ExprId,
-        value: syntax::ExprId,
-        span: Span,
-    ) -> ExprId {
-        let (target, value) = (self.expr(target), self.value(value));
+    pub(super) fn assign(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId, span: Span) -> ExprId {
         if let Some(op) = op {
             self.check_readable_or_waive(target);
             return self.update(op, target, value, false, span);
@@ -200,6 +228,7 @@ impl Checker<'_> {
             return self.wrong_operands("=", &[target, value], span);
         }
         if ty.scalar().is_none() {
+            self.check_fixed_lengths(ty, "assigned", span);
             self.require_arithmetic(ty, span);
         }
         let value = self.coerce(value, ty, "the assignment");
@@ -217,12 +246,21 @@ impl Checker<'_> {
         }
     }
 
-    #[inline(never)]
-    pub(super) fn select(&mut self, condition: syntax::ExprId, choices: [syntax::ExprId; 2], span: Span) -> ExprId {
+    pub(super) fn select(
+        &mut self,
+        condition: syntax::ExprId,
+        accept: syntax::ExprId,
+        reject: syntax::ExprId,
+        span: &Span,
+    ) -> ExprId {
         let condition = self.condition(condition);
-        self.control_depth += 1;
-        let choices = choices.map(|choice| self.value(choice));
+        self.enter_control(*span);
+        let choices = [self.value(accept), self.value(reject)];
         self.control_depth -= 1;
+        self.choose(condition, choices, *span)
+    }
+
+    fn choose(&mut self, condition: ExprId, choices: [ExprId; 2], span: Span) -> ExprId {
         let [a, b] = choices.map(|choice| self.ty(choice));
         let common = [(a, b), (b, a)].into_iter().find(|&(from, to)| self.converts(from, to, span));
         let Some((_, ty)) = common.filter(|&(_, ty)| self.is_copyable(ty)) else {

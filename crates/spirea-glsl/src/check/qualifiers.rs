@@ -91,6 +91,7 @@ impl<'a> Checker<'a> {
         if let Some((first, last)) = list.first().zip(list.last()) {
             declared.span = first.span.to(last.span);
         }
+        self.check_qualifier_order(list);
         // What a layout qualifier means depends on the storage, which comes after it.
         for &Qualifier { kind, span } in list {
             match kind {

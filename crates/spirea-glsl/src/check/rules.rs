@@ -115,7 +115,8 @@ impl Checker<'_> {
                 Flags::MEMORY - Flags::NON_TEMPORAL - Flags::NON_PRIVATE
             }
             Type::Image(_) | Type::Reference(_) | Type::Error => Flags::empty(),
-            _ if storage == Storage::Shared => Flags::empty(),
+            _ if storage == Storage::Shared && self.has(Extension::KHR_memory_scope_semantics, span) => Flags::empty(),
+            _ if storage == Storage::Shared => Flags::MEMORY - ONE_WAY,
             _ => Flags::MEMORY,
         };
         self.forbid_flags(declared, forbidden, "what is not an image or in a buffer");

@@ -1,13 +1,13 @@
 //! What each name means where.
 
 use super::Checker;
-use crate::codes;
 use crate::extensions::Extension;
 use crate::preprocess::Symbol;
 use crate::source::{Report, Span};
 use crate::syntax::Name;
 use crate::tree::{ExprId, FunctionId, Precision, Storage, VariableId};
 use crate::types::Type;
+use crate::{builtins, codes};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) enum Meaning {
@@ -31,6 +31,17 @@ struct Entry {
     meaning: Meaning,
     depth: u32,
     span: Span,
+    usage: Use,
+}
+
+/// How far a name has got, for the declarations that must come before its first use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Use {
+    #[default]
+    Unused,
+    Used,
+    /// It has been declared again, which may be repeated anywhere.
+    Redeclared,
 }
 
 pub(super) struct Scopes {
@@ -45,6 +56,12 @@ pub(super) struct Scopes {
     depth: u32,
 }
 
+/// What closing a scope goes back to.
+pub(super) struct Outer {
+    hidden: usize,
+    first_precision: usize,
+}
+
 impl Scopes {
     pub(super) fn new(symbols: usize) -> Self {
         Self {
@@ -56,12 +73,42 @@ impl Scopes {
         }
     }
 
+    pub(super) fn open(&mut self) -> Outer {
+        let outer = Outer { hidden: self.hidden.len(), first_precision: self.first_precision };
+        self.first_precision = self.precisions.len();
+        self.depth += 1;
+        outer
+    }
+
+    pub(super) fn close(&mut self, outer: Outer) {
+        self.depth -= 1;
+        self.precisions.truncate(self.first_precision);
+        self.first_precision = outer.first_precision;
+        for (symbol, entry) in self.hidden.drain(outer.hidden..).rev() {
+            self.entries[symbol.index()] = entry;
+        }
+    }
+
     pub(super) fn is_global(&self) -> bool {
         self.depth == 0
     }
 
     pub(super) fn get(&self, symbol: Symbol) -> Meaning {
         self.entries[symbol.index()].meaning
+    }
+
+    pub(super) fn note_use(&mut self, symbol: Symbol) {
+        let usage = &mut self.entries[symbol.index()].usage;
+        *usage = Use::Used.max(*usage);
+    }
+
+    pub(super) fn is_used(&self, symbol: Symbol) -> bool {
+        self.entries[symbol.index()].usage == Use::Used
+    }
+
+    /// Notes that a built-in is declared again, and gives what had happened to it before.
+    pub(super) fn redeclare(&mut self, symbol: Symbol) -> Use {
+        std::mem::replace(&mut self.entries[symbol.index()].usage, Use::Redeclared)
     }
 
     /// What a name means, if the current scope declares it.
@@ -72,7 +119,7 @@ impl Scopes {
 
     /// Gives a name a meaning until the end of the current scope.
     pub(super) fn set(&mut self, name: Name, meaning: Meaning) {
-        let entry = Entry { meaning, depth: self.depth, span: name.span };
+        let entry = Entry { meaning, depth: self.depth, span: name.span, usage: Use::Unused };
         let old = std::mem::replace(&mut self.entries[name.symbol.index()], entry);
         if self.depth > 0 {
             self.hidden.push((name.symbol, old));
@@ -88,28 +135,26 @@ impl Scopes {
 
     /// Gives a meaning for good to a name that has none.
     pub(super) fn set_global(&mut self, name: Name, meaning: Meaning) {
-        self.entries[name.symbol.index()] = Entry { meaning, depth: 0, span: name.span };
+        self.entries[name.symbol.index()] = Entry { meaning, depth: 0, span: name.span, usage: Use::Unused };
     }
 }
 
 impl Checker<'_> {
     /// Runs `inside` in a scope of its own.
     pub(super) fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
-        let hidden = self.scopes.hidden.len();
-        let outer_precisions = std::mem::replace(&mut self.scopes.first_precision, self.scopes.precisions.len());
-        self.scopes.depth += 1;
+        let outer = self.scopes.open();
         let result = inside(self);
-        let scopes = &mut self.scopes;
-        scopes.depth -= 1;
-        scopes.precisions.truncate(std::mem::replace(&mut scopes.first_precision, outer_precisions));
-        for (symbol, entry) in scopes.hidden.drain(hidden..).rev() {
-            scopes.entries[symbol.index()] = entry;
-        }
+        self.scopes.close(outer);
         result
     }
 
     pub(super) fn declare(&mut self, name: Name, meaning: Meaning) {
         self.check_not_reserved(name);
+        let text = self.text(name.symbol);
+        if self.version.is_es() && self.scopes.is_global() && builtins::is_available(self, text, name.span) {
+            let message = format!("in GLSL ES no global can share a name with the built-in `{text}`");
+            self.error(codes::REDECLARED, name.span, message);
+        }
         match (self.scopes.own(name.symbol), meaning) {
             (Meaning::Block(first), Meaning::Block(second)) if first != second => {}
             (Meaning::Nothing | Meaning::Error, _) => self.scopes.set(name, meaning),

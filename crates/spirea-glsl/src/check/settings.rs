@@ -187,6 +187,7 @@ impl Checker<'_> {
             return self.error(codes::LAYOUT, span, format!("`{name}` applies only to `{}`", storage.keyword()));
         }
         let may_be_zero = name == "max_vertices" && self.stage == Stage::Geometry;
+        self.check_setting_maximum(name, setting, value, span);
         let known_modes = self.shader.modes.len();
         let contradicts = match setting {
             Setting::Nothing => false,

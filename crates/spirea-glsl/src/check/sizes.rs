@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use crate::codes;
+use crate::source::{Report, Span};
 use crate::syntax;
 use crate::tree::{Constness, ExprId, ExprKind, Slot};
-use crate::types::Size;
+use crate::types::{Contents, Size, Type};
 
 /// The most operators and operands in a specialized size. `.length()` repeats those of another, so they can double.
 const MAX_SIZE_TERMS: usize = 256;
@@ -41,6 +42,16 @@ impl Checker<'_> {
         };
         let types = &mut self.shader.types;
         Some(*self.sizes.0.entry(spelling).or_insert_with(|| types.add_specialized_size(expr, value as u32)))
+    }
+
+    /// Reports a value that is `used` as a whole, though it holds an array of specialized length.
+    pub(super) fn check_fixed_lengths(&mut self, ty: Type, used: &str, span: Span) -> bool {
+        let is_fixed = !self.holds(ty, Contents::SPECIALIZED_ARRAY);
+        if !is_fixed {
+            let message = format!("an array whose length is specialized cannot be {used} as a whole");
+            self.report(Report::invalid(codes::OPERANDS, span, message).help("use a loop over its elements"));
+        }
+        is_fixed
     }
 
     /// Whether a size is computed from specialization constants, and is not just one of them.

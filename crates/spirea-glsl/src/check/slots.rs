@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_spirv::Version;
 
 use super::Checker;
+use super::maxima::maximum;
 use super::rules::rule;
 use crate::extensions::Extension;
 use crate::source::{Report, Span};
@@ -165,13 +166,17 @@ impl Checker<'_> {
         let (ty, types) = (self.located_type(id), &self.shader.types);
         let members = types.block(ty).map_or(&[][..], |(block, _)| &types[block].members);
         let is_varying = matches!(space, Space::Input | Space::Output(_));
+        let is_color = self.stage == Stage::Fragment && matches!(space, Space::Output(_));
         if members.first().is_some_and(|member| member.qualifiers.has(Slot::Location)) {
             let members = members.to_vec();
             if ty.is_array() {
                 self.error(codes::SLOT, members[0].span, "the members of an array of blocks cannot have locations");
             }
             members.iter().for_each(|member| self.claim(space, member.ty, &member.qualifiers, member.span));
-        } else if qualifiers.has(Slot::Location) {
+        } else if let Some(location) = qualifiers.get(Slot::Location) {
+            if is_color && location >= maximum("gl_MaxDrawBuffers", 0) {
+                self.error(codes::SLOT, span, "the location of a color must be below `gl_MaxDrawBuffers`");
+            }
             self.claim(space, if is_varying || space == Space::Tile { ty } else { Type::FLOAT }, &qualifiers, span);
         } else if qualifiers.has(Slot::Component) || qualifiers.has(Slot::Index) {
             self.error(codes::SLOT, span, "a `component` or an `index` needs a `location`");
@@ -277,13 +282,19 @@ impl Checker<'_> {
         }
         let slot_of = |qualifiers: &Qualifiers| qualifiers.get(Slot::Set).zip(qualifiers.get(Slot::Binding));
         let bound: FxHashSet<_> = self.shader.variables.iter().filter_map(|it| slot_of(&it.qualifiers)).collect();
+        let is_color = |it: &&crate::tree::Variable| it.storage == Storage::Output && it.qualifiers.built_in.is_none();
+        let needs_color_locations = self.version.is_es()
+            && self.stage == Stage::Fragment
+            && self.shader.variables.iter().filter(is_color).count() > 1;
         let (mut next_binding, mut next_location) = (FxHashMap::default(), FxHashMap::default());
         for id in std::mem::take(&mut self.slots.unplaced) {
             if self.has_given_up() {
                 return;
             }
             let crate::tree::Variable { storage, qualifiers, span, .. } = self.shader[id];
-            if let Some(space) = space(storage, &qualifiers) {
+            if storage == Storage::Output && needs_color_locations {
+                self.error(codes::SLOT, span, "in GLSL ES each of several outputs of this stage needs a location");
+            } else if let Some(space) = space(storage, &qualifiers) {
                 let ty = self.located_type(id);
                 let count = self.shader.types.locations(ty).min(LOCATIONS);
                 let next: &mut u32 = next_location.entry(space).or_default();

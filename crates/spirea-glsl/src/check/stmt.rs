@@ -15,8 +15,8 @@ use crate::syntax::{self, Attribute, Declaration, Stmt as Syntax};
 use crate::tree::{Arm, Case, Constness, ExprId, ExprKind, FunctionId, Jump, Loop, Number, Stmt};
 use crate::types::{Scalar, Type};
 
-/// SPIR-V lets constructs nest 1,023 deep, and the expressions inside need some of that.
-const MAX_CONTROL_DEPTH: u32 = 800;
+/// SPIR-V lets constructs nest 1,023 deep, and the loops that copy nested arrays need some of that.
+const MAX_CONTROL_DEPTH: u32 = 950;
 const MAX_CASES: usize = 16_383;
 
 /// Each attribute of a loop, with its control, whether it has an operand, and the SPIR-V that has it.
@@ -52,9 +52,7 @@ impl Checker<'_> {
                 return self.report(syntax.errors[report].clone());
             }
             Syntax::Declaration(declaration) => return self.declaration(&syntax.declarations[declaration]),
-            Syntax::Block(list) => {
-                return self.scoped(|it| syntax.stmts[list].iter().for_each(|inner| it.statement(inner)));
-            }
+            Syntax::Block(list) => return self.scope(&syntax.stmts[list]),
             Syntax::Case(_, span) => {
                 return self.error(codes::CONTROL_FLOW, span, "a label must be directly in a `switch`");
             }
@@ -95,11 +93,23 @@ impl Checker<'_> {
         list
     }
 
-    fn branch(&mut self, statement: &Syntax) -> List<Stmt> {
-        self.gather(|cx| cx.scoped(|cx| cx.statement(statement)))
+    fn scope(&mut self, statements: &[Syntax]) {
+        let outer = self.scopes.open();
+        for statement in statements {
+            self.statement(statement);
+        }
+        self.scopes.close(outer);
     }
 
-    fn enter_control(&mut self, span: Span) {
+    fn branch(&mut self, statement: &Syntax) -> List<Stmt> {
+        let statements = match *statement {
+            Syntax::Block(list) => &self.syntax.stmts[list],
+            _ => std::slice::from_ref(statement),
+        };
+        self.gather(|cx| cx.scope(statements))
+    }
+
+    pub(super) fn enter_control(&mut self, span: Span) {
         self.control_depth += 1;
         if self.control_depth > MAX_CONTROL_DEPTH && !std::mem::replace(&mut self.is_damaged, true) {
             let report = Report::invalid(
@@ -132,7 +142,7 @@ impl Checker<'_> {
         if let Some(start) = it.start {
             self.statement(&syntax.stmts[start]);
         }
-        self.control_depth += 1;
+        self.enter_control(it.span);
         let test = |cx: &mut Self| it.condition.and_then(|condition| cx.loop_condition(&syntax.stmts[condition]));
         let mut condition = if it.tests_first { test(self) } else { None };
         let step = it.step.map(|step| self.expr(step));

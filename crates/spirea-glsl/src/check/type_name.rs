@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
 
     fn structure(&mut self, name: Option<Name>, members: List<Variables>, span: Span) -> Type {
         let members = self.members(members, |cx, declared, member| {
-            cx.allow_only(declared, Flags::PRECISE | Flags::NON_UNIFORM, "a member of a struct");
+            cx.allow_only(declared, Flags::PRECISE, "a member of a struct");
             if declared.storage.is_some() {
                 cx.error(codes::QUALIFIER, declared.span, "a member of a struct cannot have a storage qualifier");
             }

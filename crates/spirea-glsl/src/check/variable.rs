@@ -22,6 +22,9 @@ impl<'a> Checker<'a> {
         let mut declared = self.qualifiers(syntax.qualifiers);
         let base = self.type_of(&syntax.ty);
         if syntax.declarators.is_empty() {
+            if declared.storage == Some(Storage::Input) && self.version.is_at_least(420, 300) {
+                self.forbid_flags(&declared, Flags::INVARIANT, "an input");
+            }
             return;
         }
         declared.qualifiers.precision = self.precision(&declared, base, syntax.ty.span);
@@ -81,6 +84,9 @@ impl<'a> Checker<'a> {
         self.declare(name, Meaning::Variable(id));
         if !matches!(storage, Storage::Local | Storage::Private) {
             self.join_interface(id);
+        }
+        if storage == Storage::Local && value.is_none() && !self.holds(ty, Contents::OPAQUE | Contents::SPIRV) {
+            self.unset.declare(id);
         }
         if let Some(value) = value.filter(|&value| self.ty(value) != Type::Error) {
             self.initialize(id, value);
@@ -176,6 +182,7 @@ impl<'a> Checker<'a> {
                 self.error(codes::DECLARATION, span, format!("{} cannot have an initializer", self.show(ty)));
             }
             Storage::Shared if matches!(expr.kind, ExprKind::Null) => self.shader[id].initializer = Some(value),
+            _ if !matches!(expr.kind, ExprKind::Null) && !self.check_fixed_lengths(ty, "initialized", span) => {}
             Storage::Private if expr.constness != Constness::Runtime => self.shader[id].initializer = Some(value),
             Storage::Local | Storage::Private => {
                 if storage == Storage::Private {
@@ -227,6 +234,9 @@ impl<'a> Checker<'a> {
             }
             _ if flags.contains(Flags::INVARIANT) && !is_varying => {
                 self.error(codes::QUALIFIER, name.span, "only an output can be `invariant`");
+            }
+            _ if matches!(storage, Some(Storage::Input | Storage::Output)) && self.scopes.is_used(name.symbol) => {
+                self.error(codes::QUALIFIER, name.span, "an input or output cannot be qualified after it is used");
             }
             ExprKind::Variable(id) => self.shader[id].qualifiers.flags |= flags,
             ExprKind::Member(block, index) if let Type::Struct(id) = self.ty(block) => {

@@ -5,6 +5,7 @@ use super::qualifiers::Declared;
 use crate::availability::{Availability, since};
 use crate::extensions::Extension::*;
 use crate::source::Span;
+use crate::syntax::{Qualifier, QualifierKind};
 use crate::tree::{Flags, Slot, Storage};
 use crate::types::{Contents, Type};
 use crate::{Stage, codes};
@@ -13,6 +14,20 @@ const OUTER_LOCATIONS: Availability = since(330, 310).or(&[ARB_explicit_attrib_l
 const SEPARATE_STAGES: Availability = since(410, 310).or(&[ARB_separate_shader_objects]);
 const BLOCK_LOCATIONS: Availability = since(440, 310).or(&[ARB_enhanced_layouts]);
 const COMPUTE: Availability = since(430, 310).or(&[ARB_compute_shader]);
+const ANY_ORDER: Availability = since(420, 310).or(&[ARB_shading_language_420pack]);
+
+/// A qualifier's place in the order, if it has one.
+fn rank(kind: QualifierKind) -> Option<u8> {
+    Some(match kind {
+        QualifierKind::Flag(Flags::PRECISE) => 0,
+        QualifierKind::Flag(Flags::INVARIANT) => 1,
+        QualifierKind::Flag(flag) if Flags::INTERPOLATION.contains(flag) => 2,
+        QualifierKind::Flag(flag) if (Flags::AUXILIARY | Flags::CONST).contains(flag) => 3,
+        QualifierKind::Storage(_) | QualifierKind::Attribute | QualifierKind::Varying => 4,
+        QualifierKind::Precision(_) => 5,
+        _ => return None,
+    })
+}
 
 impl Checker<'_> {
     /// The version that a variable or a block of this storage needs for its qualifiers.
@@ -27,6 +42,21 @@ impl Checker<'_> {
             _ => return,
         };
         self.require(needs, declared.span, what);
+    }
+
+    /// Old versions fix the order of qualifiers.
+    pub(super) fn check_qualifier_order(&mut self, list: &[Qualifier]) {
+        if self.version.is_at_least(ANY_ORDER.desktop, ANY_ORDER.es) {
+            return;
+        }
+        let mut latest = 0;
+        for qualifier in list {
+            let Some(rank) = rank(qualifier.kind) else { continue };
+            if rank < latest {
+                self.require(&ANY_ORDER, qualifier.span, "this order of qualifiers");
+            }
+            latest = rank;
+        }
     }
 
     /// The version that a block needs beyond that of its storage.

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spirea_spirv::grammar::{Decoration, Op};
 use spirea_spirv::{Id, Version, words};
 
+use super::limits::levels;
 use super::{Binding, Emitter};
 use crate::builtins;
 use crate::tree::{BinaryOp, Constness, Expr, ExprId, ExprKind, Precision, Storage};
@@ -12,7 +13,7 @@ use crate::types::{Scalar, Type};
 /// How deep an operand may be and still be evaluated when the source would skip it.
 const SPECULATION_DEPTH: u32 = 3;
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
     /// Evaluates an expression. One of type `void` gives no useful id.
     pub(crate) fn value(&mut self, id: ExprId) -> Id {
         let expr = &self.shader[id];
@@ -21,7 +22,10 @@ impl Emitter<'_> {
         }
         let outer = (self.is_specializing, self.is_precise);
         self.enter(expr);
+        let levels = levels(self.shader, expr);
+        self.counts.depth += levels;
         let result = self.evaluate(id, expr);
+        self.counts.depth -= levels;
         let result = self.leave(expr, result);
         (self.is_specializing, self.is_precise) = outer;
         result
@@ -30,11 +34,12 @@ impl Emitter<'_> {
     /// Evaluates each of `exprs` in turn.
     pub(crate) fn values(&mut self, exprs: &[ExprId]) -> SmallVec<[Id; 8]> {
         let mut values = SmallVec::new();
-        exprs.iter().for_each(|&expr| values.push(self.value(expr)));
+        for &expr in exprs {
+            values.push(self.value(expr));
+        }
         values
     }
 
-    #[inline(always)]
     fn enter(&mut self, expr: &Expr) {
         self.take_modes(expr);
         if !self.is_specializing {
@@ -42,7 +47,6 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline(always)]
     fn take_modes(&mut self, expr: &Expr) {
         self.is_specializing = expr.constness != Constness::Runtime;
         self.is_precise = expr.is_precise && !self.is_specializing;
@@ -60,7 +64,6 @@ impl Emitter<'_> {
         result
     }
 
-    #[inline(never)]
     fn decorate_result(&mut self, expr: &Expr, mut result: Id) -> Id {
         let can_relax = match expr.kind {
             ExprKind::Update { .. } => false,
@@ -87,17 +90,30 @@ impl Emitter<'_> {
         }
     }
 
-    fn evaluate(&mut self, id: ExprId, expr: &Expr) -> Id {
-        let (shader, ty) = (self.shader, expr.ty);
+    /// The kinds that generators chain by the hundred go through here alone, to take little stack.
+    fn evaluate(&mut self, id: ExprId, expr: &'a Expr) -> Id {
         match expr.kind {
             ExprKind::Variable(variable) if let Some(value) = self.load_plainly(variable) => value,
+            _ if self.must_stop_at(expr) => Id::NONE,
+            ExprKind::Binary(_, left, _) => self.binary_chain(expr, left),
+            ExprKind::Select(condition, accept, reject) => self.select(condition, [accept, reject], expr.ty),
+            ExprKind::Call(function, arguments) => self.call(function, self.arguments(arguments)),
+            ExprKind::Builtin(overload, arguments) => {
+                builtins::emit(self, overload, self.arguments(arguments), expr.ty)
+            }
+            ExprKind::Convert(operand) => self.converted(operand, expr.ty),
+            _ => self.evaluate_other(id, expr),
+        }
+    }
+
+    fn evaluate_other(&mut self, id: ExprId, expr: &Expr) -> Id {
+        let (shader, ty) = (self.shader, expr.ty);
+        match expr.kind {
             ExprKind::Variable(variable) => match self.binding(variable) {
                 Binding::Memory(memory) => self.load(&self.variable_place(variable, memory)),
                 Binding::Value(value) => value,
                 Binding::Pending => Id::NONE,
             },
-            _ if self.is_full() => Id::NONE,
-            ExprKind::Error | ExprKind::Constant => Id::NONE,
             ExprKind::Function(function) => self.callback(function),
             ExprKind::Null => {
                 let ty = self.type_id(ty);
@@ -135,7 +151,6 @@ impl Emitter<'_> {
                 let operand = self.value(operand);
                 self.unary(op, operand, ty)
             }
-            ExprKind::Binary(_, left, _) => self.binary_chain(expr, left),
             ExprKind::Assign(target, value) => {
                 let place = self.place(target);
                 let value = self.value(value);
@@ -158,20 +173,19 @@ impl Emitter<'_> {
                 self.store(&place, new);
                 if gives_old_value { old } else { new }
             }
-            ExprKind::Select(condition, accept, reject) => self.select(condition, [accept, reject], ty),
-            ExprKind::Convert(operand) => {
-                let value = self.value(operand);
-                self.convert(value, shader[operand].ty, ty)
-            }
             ExprKind::Construct(_) if ty.is_opaque() => {
                 let handle = self.handle(id);
                 self.use_handle(handle)
             }
             ExprKind::Construct(arguments) => self.construct(ty, self.arguments(arguments)),
             ExprKind::Length(operand) => self.length(operand, ty),
-            ExprKind::Call(function, arguments) => self.call(function, self.arguments(arguments)),
-            ExprKind::Builtin(overload, arguments) => builtins::emit(self, overload, self.arguments(arguments), ty),
+            _ => Id::NONE,
         }
+    }
+
+    fn converted(&mut self, operand: ExprId, ty: Type) -> Id {
+        let value = self.value(operand);
+        self.convert(value, self.shader[operand].ty, ty)
     }
 
     fn extract(&mut self, composite: ExprId, index: u32, ty: Type) -> Id {
@@ -180,10 +194,25 @@ impl Emitter<'_> {
     }
 
     /// Evaluates `a + b - c ...` in a loop, since nothing bounds how long such a chain is.
-    #[inline(never)]
-    fn binary_chain(&mut self, last: &Expr, mut first: ExprId) -> Id {
+    fn binary_chain(&mut self, last: &'a Expr, left: ExprId) -> Id {
+        let outer = self.chain.len();
+        self.chain.push(last);
+        let first = self.extend_chain(left);
+        let mut result = self.value(first);
+        while self.chain.len() > outer
+            && let Some(link) = self.chain.pop()
+        {
+            result = self.apply_link(link, result);
+            if self.chain.len() > outer {
+                result = self.leave(link, result);
+            }
+        }
+        result
+    }
+
+    /// Adds the operators on the way from `first` to its leftmost operand, and gives that.
+    fn extend_chain(&mut self, mut first: ExprId) -> ExprId {
         let shader = self.shader;
-        let mut chain = SmallVec::<[&Expr; 8]>::from_buf_and_len([last; 8], 1);
         loop {
             let link = &shader[first];
             first = match link.kind {
@@ -194,33 +223,29 @@ impl Emitter<'_> {
                 {
                     sum
                 }
-                _ => break,
+                _ => return first,
             };
-            chain.push(link);
+            self.chain.push(link);
         }
-        let mut result = self.value(first);
-        while let Some(expr) = chain.pop() {
-            result = match expr.kind {
-                ExprKind::Binary(op, left, right) => {
-                    self.enter(expr);
-                    if matches!(op, BinaryOp::And | BinaryOp::Or) && !self.can_speculate(right, SPECULATION_DEPTH) {
-                        self.short_circuit(op, result, right)
-                    } else {
-                        let operand = (self.value(right), shader[right].ty);
-                        self.binary(op, expr.ty, (result, shader[left].ty), operand)
-                    }
+    }
+
+    fn apply_link(&mut self, link: &Expr, so_far: Id) -> Id {
+        let shader = self.shader;
+        match link.kind {
+            ExprKind::Binary(op, left, right) => {
+                self.enter(link);
+                if matches!(op, BinaryOp::And | BinaryOp::Or) && !self.can_speculate(right, SPECULATION_DEPTH) {
+                    return self.short_circuit(op, so_far, right);
                 }
-                ExprKind::Convert(sum) => {
-                    self.take_modes(expr);
-                    self.convert(result, shader[sum].ty, expr.ty)
-                }
-                _ => result,
-            };
-            if !chain.is_empty() {
-                result = self.leave(expr, result);
+                let operand = (self.value(right), shader[right].ty);
+                self.binary(op, link.ty, (so_far, shader[left].ty), operand)
             }
+            ExprKind::Convert(sum) => {
+                self.take_modes(link);
+                self.convert(so_far, shader[sum].ty, link.ty)
+            }
+            _ => so_far,
         }
-        result
     }
 
     /// Whether evaluating `expr` is cheap and does no harm where the source would not evaluate it.
@@ -246,7 +271,6 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline(never)]
     fn short_circuit(&mut self, op: BinaryOp, left: Id, right: ExprId) -> Id {
         let [rest, merge] = [(); 2].map(|()| self.module.id());
         let skipped_from = self.current_block();
@@ -260,7 +284,6 @@ impl Emitter<'_> {
         self.op(Op::Phi, Type::BOOL, &[left, skipped_from, right, evaluated_in])
     }
 
-    #[inline(never)]
     fn select(&mut self, condition: ExprId, choices: [ExprId; 2], ty: Type) -> Id {
         let mut condition = self.value(condition);
         let is_simple = matches!(ty, Type::Scalar(_) | Type::Vector(..));
@@ -268,23 +291,30 @@ impl Emitter<'_> {
             if ty.is_vector() && self.module.version < Version::V1_4 {
                 condition = self.splat(condition, ty.with_scalar(Scalar::Bool));
             }
-            let [accept, reject] = choices.map(|choice| self.value(choice));
-            return self.op(Op::Select, ty, &[condition, accept, reject]);
+            let operands = [condition, self.value(choices[0]), self.value(choices[1])];
+            return self.op(Op::Select, ty, &operands);
         }
+        self.branch_to_choice(condition, choices, ty)
+    }
+
+    fn branch_to_choice(&mut self, condition: Id, choices: [ExprId; 2], ty: Type) -> Id {
         let [first, second, merge] = [(); 3].map(|()| self.module.id());
         self.instruction(Op::SelectionMerge, words![merge, 0]);
         self.instruction(Op::BranchConditional, &[condition, first, second]);
-        let incoming = [(first, choices[0]), (second, choices[1])].map(|(label, choice)| {
-            self.begin_block(label);
-            let pair = [self.value(choice), self.current_block()];
-            self.instruction(Op::Branch, &[merge]);
-            pair
-        });
+        let accept = self.choice(first, choices[0], merge);
+        let reject = self.choice(second, choices[1], merge);
         self.begin_block(merge);
-        if ty == Type::Void { Id::NONE } else { self.op(Op::Phi, ty, incoming.as_flattened()) }
+        if ty == Type::Void { Id::NONE } else { self.op(Op::Phi, ty, [accept, reject].as_flattened()) }
     }
 
-    #[inline(never)]
+    /// Evaluates one side of `?:` from `label` on, and gives the value and its block.
+    fn choice(&mut self, label: Id, choice: ExprId, merge: Id) -> [Id; 2] {
+        self.begin_block(label);
+        let incoming = [self.value(choice), self.current_block()];
+        self.instruction(Op::Branch, &[merge]);
+        incoming
+    }
+
     fn length(&mut self, operand: ExprId, result: Type) -> Id {
         let (shader, ty) = (self.shader, self.shader[operand].ty);
         let (length, length_type) = match (shader.types.length(ty), shader[operand].kind) {

@@ -22,6 +22,15 @@ pub(super) struct Instances {
     pending: Vec<(FunctionId, Pointers, Id)>,
 }
 
+/// A call whose arguments are being evaluated.
+struct Call {
+    /// The first is for the callee.
+    operands: SmallVec<[Id; 8]>,
+    pointers: Pointers,
+    /// Each temporary that stands in for an argument, with the argument's place and type.
+    copies: Vec<(Place, Place, Type)>,
+}
+
 /// The function being emitted.
 #[derive(Default)]
 pub(super) struct State {
@@ -204,41 +213,51 @@ impl Emitter<'_> {
         if let Some(instruction) = &function.instruction {
             return self.call_instruction(id, instruction, arguments);
         }
-        let mut operands = SmallVec::<[Id; 8]>::from_slice(&[Id::NONE]);
-        let mut pointers = Pointers::new();
-        let mut copies = Vec::new();
-        for (index, (&parameter, &argument)) in function.parameters.iter().zip(arguments).enumerate() {
-            let (parameter, argument_type) = (&shader[parameter], shader[argument].ty);
-            if self.is_passed_by_value(parameter) {
-                operands.push(self.value(argument));
-                continue;
-            }
-            let mut place = self.place(argument);
-            place.is_non_uniform |= parameter.qualifiers.flags.contains(Flags::NON_UNIFORM) && parameter.ty.is_opaque();
-            // The callee may as well work on a local variable, if no other argument can reach it from now on.
-            let is_own = place.class == StorageClass::Function
-                && place.is_whole()
-                && argument_type == parameter.ty
-                && !arguments[index + 1..].iter().any(|&later| shader[later].assigns)
-                && arguments.iter().filter(|&&other| shader.root(other) == shader.root(argument)).count() == 1;
-            if !is_own && !shader.types.contents(parameter.ty).contains(Contents::OPAQUE) {
-                let copy = self.temporary(parameter.ty);
-                if parameter.storage != Storage::Parameter(Direction::Out) {
-                    let value = self.load(&place);
-                    let value = self.convert(value, argument_type, parameter.ty);
-                    self.store(&copy, value);
-                }
-                copies.push((copy.clone(), std::mem::replace(&mut place, copy), argument_type));
-            }
-            pointers.push((place.class, place.form));
-            operands.push(self.pointer(&place));
+        let mut call =
+            Call { operands: SmallVec::from_slice(&[Id::NONE]), pointers: Pointers::new(), copies: Vec::new() };
+        for (index, &parameter) in function.parameters.iter().enumerate() {
+            let operand = if self.is_passed_by_value(&shader[parameter]) {
+                self.value(arguments[index])
+            } else {
+                self.pass_pointer(&mut call, &shader[parameter], arguments, index)
+            };
+            call.operands.push(operand);
         }
-        operands[0] = self.instance(id, pointers);
-        let result = self.op(Op::FunctionCall, function.result, &operands);
-        for (copy, target, ty) in copies {
-            let value = self.load(&copy);
-            let value = self.convert(value, copy.ty, ty);
-            self.store(&target, value);
+        self.finish_call(id, &mut call)
+    }
+
+    fn pass_pointer(&mut self, call: &mut Call, parameter: &Variable, arguments: &[ExprId], index: usize) -> Id {
+        let shader = self.shader;
+        let argument = arguments[index];
+        let argument_type = shader[argument].ty;
+        let mut place = self.place(argument);
+        place.is_non_uniform |= parameter.qualifiers.flags.contains(Flags::NON_UNIFORM) && parameter.ty.is_opaque();
+        // The callee may as well work on a local variable, if no other argument can reach it from now on.
+        let is_own = place.class == StorageClass::Function
+            && place.is_whole()
+            && argument_type == parameter.ty
+            && !arguments[index + 1..].iter().any(|&later| shader[later].assigns)
+            && arguments.iter().filter(|&&other| shader.root(other) == shader.root(argument)).count() == 1;
+        if !is_own && !shader.types.contents(parameter.ty).contains(Contents::OPAQUE) {
+            let copy = self.temporary(parameter.ty);
+            if parameter.storage != Storage::Parameter(Direction::Out) {
+                let value = self.load(&place);
+                let value = self.convert(value, argument_type, parameter.ty);
+                self.store(&copy, value);
+            }
+            call.copies.push((copy.clone(), std::mem::replace(&mut place, copy), argument_type));
+        }
+        call.pointers.push((place.class, place.form));
+        self.pointer(&place)
+    }
+
+    fn finish_call(&mut self, function: FunctionId, call: &mut Call) -> Id {
+        call.operands[0] = self.instance(function, std::mem::take(&mut call.pointers));
+        let result = self.op(Op::FunctionCall, self.shader[function].result, &call.operands);
+        for (copy, target, ty) in &call.copies {
+            let value = self.load(copy);
+            let value = self.convert(value, copy.ty, *ty);
+            self.store(target, value);
         }
         self.function.undecorated = result;
         result
@@ -248,12 +267,14 @@ impl Emitter<'_> {
     fn call_instruction(&mut self, id: FunctionId, instruction: &SpirvInstruction, arguments: &[ExprId]) -> Id {
         let (shader, function) = (self.shader, &self.shader[id]);
         self.meet_needs(&instruction.needs);
-        let operand = |(&parameter, &argument): (&VariableId, &ExprId)| match shader[parameter].storage {
-            Storage::Parameter(Direction::In) => self.value(argument).0,
-            Storage::Parameter(Direction::Literal) => self.literal(argument),
-            _ => self.pointer_or_value(argument).0,
-        };
-        let operands: SmallVec<[u32; 8]> = function.parameters.iter().zip(arguments).map(operand).collect();
+        let mut operands = SmallVec::<[u32; 8]>::new();
+        for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
+            operands.push(match shader[parameter].storage {
+                Storage::Parameter(Direction::In) => self.value(argument).0,
+                Storage::Parameter(Direction::Literal) => self.literal(argument),
+                _ => self.pointer_or_value(argument).0,
+            });
+        }
         match (instruction.set, Op::from_word(instruction.opcode)) {
             (Some(set), _) => {
                 let set = self.module.import(set);

@@ -3,9 +3,17 @@
 use std::fmt;
 
 use super::Emitter;
+use crate::source::Span;
+use crate::tree::{BinaryOp, Expr, ExprKind, Shader};
 
 /// The most words in a module besides its source text, where a constant counts each time that it is looked up.
 const MAX_WORDS: usize = 1 << 24;
+
+/// How deep the emitter's recursion may go, in levels of about 750 bytes of stack when it is not optimized. The parser
+/// cannot bound that, since it sees no conversions, and does not know what a call costs.
+const MAX_DEPTH: u32 = 1250;
+pub(super) const BLOCK_LEVELS: u32 = 2;
+pub(super) const PLACE_LEVELS: u32 = 1;
 
 // SPIR-V's own limits.
 const MAX_IDS: u32 = 0x3f_ffff;
@@ -20,6 +28,7 @@ pub(crate) enum Excess {
     Globals,
     Locals,
     Operands,
+    Nesting(Span),
 }
 
 /// What the builder does not count.
@@ -31,6 +40,19 @@ pub(super) struct Counts {
     /// In the current function, and in the one that had most.
     pub locals: u32,
     pub most_locals: u32,
+    pub depth: u32,
+    too_deep: Option<Span>,
+}
+
+/// What evaluating an expression adds to the depth.
+pub(super) fn levels(shader: &Shader, expr: &Expr) -> u32 {
+    match expr.kind {
+        ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..) | ExprKind::Select(..) => 2,
+        ExprKind::Call(function, _) if !expr.assigns && shader[function].instruction.is_none() => 2,
+        ExprKind::Binary(..) | ExprKind::Convert(_) => 1,
+        ExprKind::Builtin(overload, _) if overload.is_plain() => 2,
+        _ => 4,
+    }
 }
 
 impl Emitter<'_> {
@@ -39,11 +61,20 @@ impl Emitter<'_> {
     pub(super) fn is_full(&self) -> bool {
         let module = &self.module;
         let sections = module.names.len() + module.decorations.len() + module.globals.len() + module.functions.len();
-        sections + self.counts.words > MAX_WORDS || module.bound() > MAX_IDS
+        sections + self.counts.words > MAX_WORDS || module.bound() > MAX_IDS || self.counts.too_deep.is_some()
+    }
+
+    /// Like [`Self::is_full`], for an expression that may lead deeper.
+    pub(super) fn must_stop_at(&mut self, expr: &Expr) -> bool {
+        if self.counts.depth > MAX_DEPTH {
+            self.counts.too_deep.get_or_insert(expr.span);
+        }
+        self.is_full()
     }
 
     pub(super) fn check_limits(&self) -> Result<(), Excess> {
         match () {
+            () if let Some(span) = self.counts.too_deep => Err(Excess::Nesting(span)),
             () if self.module.bound() > MAX_IDS => Err(Excess::Ids),
             () if self.is_full() => Err(Excess::Words),
             () if self.counts.globals > MAX_GLOBALS => Err(Excess::Globals),
@@ -53,9 +84,16 @@ impl Emitter<'_> {
     }
 }
 
+impl Excess {
+    pub(crate) fn span(self) -> Option<Span> {
+        if let Self::Nesting(span) = self { Some(span) } else { None }
+    }
+}
+
 impl fmt::Display for Excess {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (limit, what) = match self {
+            Self::Nesting(_) => return f.write_str("this is nested too deeply in other operators and calls"),
             Self::Words => (MAX_WORDS, "words"),
             Self::Ids => (MAX_IDS as usize, "ids"),
             Self::Globals => (MAX_GLOBALS as usize, "global variables"),

@@ -31,7 +31,7 @@ use crate::availability::Stages;
 use crate::extensions::Extension::KHR_compute_shader_derivatives;
 use crate::extensions::ExtensionSet;
 use crate::preprocess::Preprocessed;
-use crate::tree::{ExprId, Number, Shader, SpirvNeeds};
+use crate::tree::{Expr, ExprId, Number, Shader, SpirvNeeds};
 use crate::types::{Contents, Scalar, StructId, Type};
 use crate::{Options, Stage, builtins};
 
@@ -77,6 +77,8 @@ pub(crate) struct Emitter<'a> {
     /// The variables that hold the constants which are indexed at run time.
     tables: FxHashMap<Id, Id>,
     non_uniform: FxHashSet<Id>,
+    /// The operators that wait for their left operands.
+    chain: Vec<&'a Expr>,
     heaps: heap::Heaps,
     instances: function::Instances,
     function: function::State,
@@ -110,6 +112,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         aggregates: FxHashMap::default(),
         tables: FxHashMap::default(),
         non_uniform: FxHashSet::default(),
+        chain: Vec::new(),
         heaps: heap::Heaps::default(),
         instances: function::Instances::default(),
         function: function::State::new(),

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spirea_spirv::grammar::{Capability, Dim, MemoryAccess, Op, Scope, StorageClass};
 use spirea_spirv::{Id, words};
 
+use super::limits::PLACE_LEVELS;
 use super::{Binding, Emitter, Form, Memory};
 use crate::builtins;
 use crate::tree::{ExprId, ExprKind, Flags, Number, Storage, Swizzle, VariableId};
@@ -76,6 +77,13 @@ impl Emitter<'_> {
 
     /// Where `expr` is. A value that is not in memory is copied to a temporary.
     pub(crate) fn place(&mut self, expr: ExprId) -> Place {
+        self.counts.depth += PLACE_LEVELS;
+        let place = self.find_place(expr);
+        self.counts.depth -= PLACE_LEVELS;
+        place
+    }
+
+    fn find_place(&mut self, expr: ExprId) -> Place {
         let shader = self.shader;
         match shader[expr].kind {
             ExprKind::Variable(id) if let Binding::Memory(memory) = self.binding(id) => self.variable_place(id, memory),

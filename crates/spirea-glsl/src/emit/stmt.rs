@@ -5,6 +5,7 @@ use spirea_spirv::grammar::{Op, SelectionControl};
 use spirea_spirv::{Id, Version, words};
 
 use super::Emitter;
+use super::limits::BLOCK_LEVELS;
 use crate::arena::List;
 use crate::tree::{Arm, Case, ExprId, Jump, Loop, Stmt};
 use crate::types::Scalar;
@@ -52,7 +53,9 @@ impl Emitter<'_> {
     }
 
     fn block(&mut self, list: List<Stmt>) {
+        self.counts.depth += BLOCK_LEVELS;
         self.statements(&self.shader.stmts[list]);
+        self.counts.depth -= BLOCK_LEVELS;
     }
 
     pub(super) fn statements(&mut self, statements: &[Stmt]) {

@@ -15,6 +15,9 @@ use crate::types::Type;
 impl Parser<'_> {
     pub(super) fn declaration(&mut self, attributes: List<Attribute>) -> Result<Stmt> {
         let declaration = self.declaration_body(attributes)?;
+        if !attributes.is_empty() && !matches!(declaration, Declaration::Function(_)) {
+            return Err(self.unexpected("a function's parameters, since it has attributes"));
+        }
         if !matches!(declaration, Declaration::Function(Function { body: Some(_), .. })) {
             self.expect(Punct::Semicolon)?;
         }
@@ -84,6 +87,8 @@ impl Parser<'_> {
         if self.is(Punct::Semicolon) {
             return Ok(List::EMPTY);
         }
+        // The first declarator may be empty, as in `int, a;`.
+        self.eat(Punct::Comma);
         self.separated(|it| &mut it.declarators, Self::declarator)
     }
 

@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{Keyword, MAX_DEPTH, Parser, Result, Word};
+use super::{HEAVY, Keyword, LIGHT, Parser, Result, Word};
 use crate::arena::List;
-use crate::preprocess::{Punct, TokenKind};
+use crate::preprocess::{Punct, Symbol, TokenKind};
 use crate::source::Span;
-use crate::syntax::{Expr, ExprId, ExprKind, QualifierKind};
+use crate::syntax::{Expr, ExprId, ExprKind, Name, QualifierKind};
 use crate::tree::{BinaryOp, Flags, UnaryOp};
 use crate::types::Scalar;
 use crate::types::Type;
@@ -62,6 +62,15 @@ fn step_operator(punct: Punct) -> BinaryOp {
     if punct == Punct::PlusPlus { BinaryOp::Add } else { BinaryOp::Subtract }
 }
 
+/// A binary operator that waits for its right operand.
+#[derive(Clone, Copy)]
+pub(super) struct OpenOperator {
+    op: BinaryOp,
+    precedence: u8,
+    left: ExprId,
+    start: Span,
+}
+
 impl Parser<'_> {
     #[inline]
     fn node(&mut self, kind: ExprKind, start: Span) -> ExprId {
@@ -82,41 +91,63 @@ impl Parser<'_> {
     /// An expression that has no comma outside brackets.
     pub(super) fn assignment(&mut self) -> Result<ExprId> {
         let start = &self.token.span;
-        self.descend()?;
-        let mut result = self.unary()?;
-        if !matches!(self.token.kind, TokenKind::Punct(Punct::Comma | Punct::RightParen | Punct::Semicolon)) {
-            result = self.operators(result, *start)?;
-        }
-        self.depth -= 1;
-        Ok(result)
-    }
-
-    /// The rest of an assignment expression, after its first operand.
-    #[inline(never)]
-    fn operators(&mut self, first: ExprId, start: Span) -> Result<ExprId> {
-        let left = self.binary_operators(first, start, 0)?;
-        let kind = match self.token.kind {
-            TokenKind::Punct(Punct::Question) => {
-                self.bump();
-                let accept = self.expression()?;
-                self.expect(Punct::Colon)?;
-                ExprKind::Select(left, accept, self.assignment()?)
-            }
-            TokenKind::Punct(punct) if let Some(op) = assignment_operator(punct) => {
-                self.bump();
-                ExprKind::Assign(op, left, self.assignment()?)
-            }
-            _ => return Ok(left),
+        let outer = std::mem::replace(&mut self.deepest, self.depth);
+        self.descend(LIGHT)?;
+        let left = self.binary(0)?;
+        let result = match self.token.kind {
+            TokenKind::Punct(Punct::Question) => self.select(left, start),
+            TokenKind::Punct(punct) if let Some(op) = assignment_operator(punct) => self.assign(op, left, start),
+            _ => Ok(left),
         };
-        Ok(self.node(kind, start))
+        self.depth -= LIGHT;
+        self.deepest = self.deepest.max(outer);
+        result
     }
 
-    /// An expression whose operators have at least this precedence.
-    #[inline]
+    fn select(&mut self, condition: ExprId, start: &Span) -> Result<ExprId> {
+        self.sink(LIGHT)?;
+        self.bump();
+        let accept = self.expression()?;
+        self.expect(Punct::Colon)?;
+        let reject = self.assignment()?;
+        Ok(self.node(ExprKind::Select(condition, accept, reject), *start))
+    }
+
+    fn assign(&mut self, op: Option<BinaryOp>, target: ExprId, start: &Span) -> Result<ExprId> {
+        self.sink(LIGHT)?;
+        self.bump();
+        let value = self.assignment()?;
+        Ok(self.node(ExprKind::Assign(op, target, value), *start))
+    }
+
+    /// An expression whose operators have at least this precedence. They wait on a stack, and so are not nesting.
     pub(super) fn binary(&mut self, loosest: u8) -> Result<ExprId> {
-        let start = &self.token.span;
-        let first = self.unary()?;
-        self.binary_operators(first, *start, loosest)
+        let outer = self.open_operators.len();
+        loop {
+            let start = &self.token.span;
+            let operand = self.unary()?;
+            if let Some(whole) = self.after_operand(operand, start, loosest, outer) {
+                return Ok(whole);
+            }
+        }
+    }
+
+    /// Applies the open operators past the first `outer` that bind at least as tightly as the next. It then opens
+    /// that one, or gives the whole expression if there is none.
+    fn after_operand(&mut self, mut operand: ExprId, start: &Span, loosest: u8, outer: usize) -> Option<ExprId> {
+        let mut start = *start;
+        let next = self.binary_operator(loosest);
+        let next_precedence = next.map_or(0, |(_, precedence)| precedence);
+        while self.open_operators.len() > outer
+            && let Some(open) = self.open_operators.pop_if(|open| open.precedence >= next_precedence)
+        {
+            start = open.start;
+            operand = self.node(ExprKind::Binary(open.op, open.left, operand), start);
+        }
+        let Some((op, precedence)) = next else { return Some(operand) };
+        self.open_operators.push(OpenOperator { op, precedence, left: operand, start });
+        self.bump();
+        None
     }
 
     #[inline]
@@ -125,33 +156,11 @@ impl Parser<'_> {
         binary_operator(punct).filter(|&(_, precedence)| precedence >= loosest)
     }
 
-    #[inline(always)]
-    fn binary_operators(&mut self, left: ExprId, start: Span, loosest: u8) -> Result<ExprId> {
-        if self.binary_operator(loosest).is_none() { Ok(left) } else { self.binary_chain(left, start, loosest) }
-    }
-
-    fn binary_chain(&mut self, mut left: ExprId, start: Span, loosest: u8) -> Result<ExprId> {
-        while let Some((op, precedence)) = self.binary_operator(loosest) {
-            self.bump();
-            let right = self.nested(|it| it.binary(precedence + 1))?;
-            left = self.node(ExprKind::Binary(op, left, right), start);
-        }
-        Ok(left)
-    }
-
     /// An operand, with the operators before and after it.
     fn unary(&mut self) -> Result<ExprId> {
         let start = &self.token.span;
         let outer = std::mem::replace(&mut self.deepest, self.depth);
-        let mut operand = match (self.token.kind, self.word()) {
-            (TokenKind::Identifier(symbol), Some(Word::Name))
-                if !self.is_next(Punct::LeftParen) && !self.is_array_constructor() =>
-            {
-                self.leaf(ExprKind::Name(symbol))
-            }
-            (TokenKind::Number(number), _) => self.leaf(ExprKind::Number(number)),
-            _ => self.primary()?,
-        };
+        let mut operand = self.primary()?;
         if self.postfix_operator().is_some() {
             operand = self.postfix(operand, *start)?;
         }
@@ -182,18 +191,15 @@ impl Parser<'_> {
         }
     }
 
-    #[inline(never)]
     fn postfix(&mut self, mut operand: ExprId, start: Span) -> Result<ExprId> {
         while let Some(punct) = self.postfix_operator() {
-            // All that has been read of the operand sinks by a level.
-            self.deepest += 1;
-            if self.deepest > MAX_DEPTH {
-                return Err(self.too_deep());
-            }
+            self.sink(HEAVY)?;
             self.bump();
             let kind = match punct {
                 Punct::LeftBracket => {
-                    let index = self.nested(Self::expression)?;
+                    self.descend(HEAVY - LIGHT)?;
+                    let index = self.expression()?;
+                    self.depth -= HEAVY - LIGHT;
                     self.expect(Punct::RightBracket)?;
                     ExprKind::Index(operand, index)
                 }
@@ -216,27 +222,52 @@ impl Parser<'_> {
         Ok(operand)
     }
 
-    /// Any operand but a plain name or a number.
-    #[inline(never)]
     fn primary(&mut self) -> Result<ExprId> {
-        let start = self.token.span;
-        let kind = match (self.token.kind, self.word()) {
-            (TokenKind::Punct(Punct::LeftParen), _) => return self.parenthesized(),
-            (_, Some(Word::Name)) if self.is_next(Punct::LeftParen) => ExprKind::Call(self.name()?, self.arguments()?),
-            (TokenKind::Punct(punct), _) => return self.prefix(punct),
-            (TokenKind::String(string), _) => return Ok(self.leaf(ExprKind::String(string))),
-            (_, Some(&Word::Bool(value))) => return Ok(self.leaf(ExprKind::Bool(value))),
+        match self.token.kind {
+            TokenKind::Number(number) => Ok(self.leaf(ExprKind::Number(number))),
+            TokenKind::Punct(Punct::LeftParen) => self.parenthesized(),
+            TokenKind::Punct(punct) => self.prefix(punct),
+            TokenKind::Identifier(symbol) if matches!(self.word(), Some(Word::Name)) => {
+                if self.is_next(Punct::LeftParen) {
+                    self.call(symbol)
+                } else if self.is_array_constructor() {
+                    self.constructor()
+                } else {
+                    Ok(self.leaf(ExprKind::Name(symbol)))
+                }
+            }
+            _ => self.other_primary(),
+        }
+    }
+
+    fn other_primary(&mut self) -> Result<ExprId> {
+        match (self.token.kind, self.word()) {
+            (TokenKind::String(string), _) => Ok(self.leaf(ExprKind::String(string))),
+            (_, Some(&Word::Bool(value))) => Ok(self.leaf(ExprKind::Bool(value))),
             (_, Some(Word::Qualifier(QualifierKind::Flag(Flags::NON_UNIFORM)))) => {
-                self.bump();
-                ExprKind::NonUniform(self.parenthesized()?)
+                let start = self.bump();
+                let operand = self.nested(Self::parenthesized)?;
+                Ok(self.node(ExprKind::NonUniform(operand), start))
             }
-            (_, Some(Word::Name | Word::Type(_) | Word::Generic(_) | Word::Keyword(Keyword::SpirvType))) => {
-                let ty = self.type_name()?;
-                ExprKind::Construct(self.syntax.types.push(ty), self.arguments()?)
-            }
-            _ => return Err(self.unexpected("an expression")),
-        };
-        Ok(self.node(kind, start))
+            (_, Some(Word::Type(_) | Word::Generic(_) | Word::Keyword(Keyword::SpirvType))) => self.constructor(),
+            _ => Err(self.unexpected("an expression")),
+        }
+    }
+
+    fn call(&mut self, symbol: Symbol) -> Result<ExprId> {
+        let name = Name { symbol, span: self.bump() };
+        let arguments = self.arguments()?;
+        Ok(self.node(ExprKind::Call(name, arguments), name.span))
+    }
+
+    fn constructor(&mut self) -> Result<ExprId> {
+        let start = self.token.span;
+        self.descend(HEAVY - LIGHT)?;
+        let ty = self.type_name()?;
+        let ty = self.syntax.types.push(ty);
+        let arguments = self.arguments()?;
+        self.depth -= HEAVY - LIGHT;
+        Ok(self.node(ExprKind::Construct(ty, arguments), start))
     }
 
     #[inline]

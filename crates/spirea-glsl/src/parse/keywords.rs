@@ -274,8 +274,9 @@ fn image_type(name: &str) -> Option<Meaning> {
         Dim::Dim1D | Dim::Rect => &DESKTOP,
         Dim::Dim2D if image.is_multisampled && is_storage => &DESKTOP,
         Dim::Dim2D if image.is_multisampled && image.is_arrayed => {
-            &const { since(0, 320).or(&[OES_texture_storage_multisample_2d_array]) }
+            &const { since(150, 320).or(&[OES_texture_storage_multisample_2d_array, ARB_texture_multisample]) }
         }
+        Dim::Dim2D if image.is_multisampled => &const { since(150, 0).or(&[ARB_texture_multisample]) },
         Dim::Buffer => &const { since(0, 320).or(&[EXT_texture_buffer, OES_texture_buffer]) },
         Dim::Cube if image.is_arrayed => {
             &const {

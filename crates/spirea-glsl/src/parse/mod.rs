@@ -14,8 +14,13 @@ use crate::preprocess::{Preprocessed, Punct, Symbol, Token, TokenKind};
 use crate::source::{Report, Span};
 use crate::syntax::{Name, Stmt, Syntax};
 
-/// How deeply statements, expressions and types may nest, all together. It bounds the recursion of every later pass.
-const MAX_DEPTH: u32 = 200;
+/// How deeply statements, expressions and types may nest, all together. It bounds the recursion of the parser and the
+/// checker, which have about 1,600 bytes of stack for each level even when they are not optimized.
+const MAX_DEPTH: u32 = 600;
+/// The levels of a bracket, a call, a `?:`, an `if` or a block, which generators chain by the hundred.
+const LIGHT: u32 = 1;
+/// The levels of whatever else nests.
+const HEAVY: u32 = 3;
 const MAX_ERRORS: usize = 20;
 
 type Result<T> = std::result::Result<T, Report>;
@@ -34,6 +39,7 @@ struct Parser<'a> {
     deepest: u32,
     /// The statements of the blocks that are still open, after the items so far.
     open_statements: Vec<Stmt>,
+    open_operators: Vec<expr::OpenOperator>,
 }
 
 pub(crate) fn parse(source: &Preprocessed) -> Syntax {
@@ -51,6 +57,7 @@ pub(crate) fn parse(source: &Preprocessed) -> Syntax {
         depth: 0,
         deepest: 0,
         open_statements: Vec::with_capacity(32),
+        open_operators: Vec::new(),
     };
     while parser.token.kind != TokenKind::End {
         let item = parser.recovering(Parser::item);
@@ -63,7 +70,8 @@ impl Parser<'_> {
     fn go_to(&mut self, at: usize) {
         let tokens = &self.source.tokens;
         self.at = at.min(tokens.len() - 1);
-        (self.token, self.last) = (&tokens[self.at], &tokens[self.at.saturating_sub(1)].span);
+        self.token = &tokens[self.at];
+        self.last = &tokens[self.at.saturating_sub(1)].span;
     }
 
     /// What the current token means, if it is a word.
@@ -165,12 +173,18 @@ impl Parser<'_> {
         }
     }
 
-    /// Goes one level deeper. The caller restores `depth`, and after an error [`Self::recovering`] does.
+    /// Goes deeper. The caller restores `depth`, and after an error [`Self::recovering`] does.
     #[inline]
-    fn descend(&mut self) -> Result<()> {
-        self.depth += 1;
+    fn descend(&mut self, levels: u32) -> Result<()> {
+        self.depth += levels;
         self.deepest = self.deepest.max(self.depth);
         if self.depth <= MAX_DEPTH { Ok(()) } else { Err(self.too_deep()) }
+    }
+
+    /// Puts all that has been read of the current operand deeper, under an operator that follows it.
+    fn sink(&mut self, levels: u32) -> Result<()> {
+        self.deepest += levels;
+        if self.deepest <= MAX_DEPTH { Ok(()) } else { Err(self.too_deep()) }
     }
 
     #[cold]
@@ -180,9 +194,9 @@ impl Parser<'_> {
 
     #[inline]
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.descend()?;
+        self.descend(HEAVY)?;
         let result = parse(self);
-        self.depth -= 1;
+        self.depth -= HEAVY;
         result
     }
 
@@ -191,6 +205,7 @@ impl Parser<'_> {
         let (start, depth) = (self.at, self.depth);
         parse(self).unwrap_or_else(|report| {
             self.depth = depth;
+            self.open_operators.clear();
             self.skip_statement(start);
             if self.syntax.errors.len() == MAX_ERRORS {
                 self.go_to(usize::MAX);

@@ -2,17 +2,24 @@
 
 use smallvec::SmallVec;
 
-use super::{Keyword, Parser, Result, Word};
+use super::{HEAVY, Keyword, LIGHT, Parser, Result, Word};
 use crate::arena::{Handle, List};
+use crate::availability::{NEVER, since};
 use crate::preprocess::{Punct, TokenKind};
 use crate::syntax::{Arm, Attribute, ExprId, Loop, QualifierKind, Stmt};
-use crate::tree::Flags;
+use crate::tree::{Flags, Jump};
 
 impl Parser<'_> {
     /// A declaration at the top level.
     pub(super) fn item(&mut self) -> Result<Stmt> {
-        if self.eat(Punct::Semicolon) {
-            return Ok(Stmt::Empty);
+        if self.is(Punct::Semicolon) {
+            let span = self.token.span;
+            if self.source.version.is_at_least(460, NEVER) {
+                self.bump();
+                return Ok(Stmt::Empty);
+            }
+            let report = since(460, NEVER).report(self.source.version, span, &"a `;` that ends no declaration");
+            return Err(report.help("remove it"));
         }
         let attributes = self.attributes()?;
         self.declaration(attributes)
@@ -37,37 +44,52 @@ impl Parser<'_> {
 
     fn statement(&mut self) -> Result<Stmt> {
         let attributes = self.attributes()?;
-        let start = self.token.span;
-        let statement = match self.word().copied() {
-            None if self.is(Punct::LeftBrace) => return self.nested(Self::block).map(Stmt::Block),
-            Some(Word::Keyword(Keyword::If)) => return self.if_chain(attributes),
-            Some(Word::Keyword(keyword @ (Keyword::For | Keyword::While | Keyword::Do))) => {
-                self.bump();
-                return self.repeat(keyword, attributes);
+        match self.word() {
+            None if self.is(Punct::LeftBrace) => self.branch(),
+            Some(Word::Keyword(Keyword::If)) => self.if_chain(attributes),
+            Some(&Word::Keyword(keyword @ (Keyword::For | Keyword::While | Keyword::Do))) => {
+                self.repeat(keyword, attributes)
             }
-            Some(Word::Keyword(Keyword::Switch)) => {
-                self.bump();
-                return Ok(Stmt::Switch {
-                    selector: self.parenthesized()?,
-                    body: self.nested(Self::block)?,
-                    attributes,
-                });
-            }
-            Some(Word::Keyword(keyword @ (Keyword::Case | Keyword::Default))) => {
-                self.bump();
-                let label = if keyword == Keyword::Case { Some(self.expression()?) } else { None };
-                self.expect(Punct::Colon)?;
-                return Ok(Stmt::Case(label, self.since(start)));
-            }
-            Some(Word::Keyword(Keyword::Return)) => {
-                self.bump();
-                Stmt::Return(self.expression_unless(Punct::Semicolon)?, start)
-            }
-            Some(Word::Jump(jump)) => Stmt::Jump(jump, self.bump()),
-            _ => return self.simple_statement(),
-        };
+            Some(Word::Keyword(Keyword::Switch)) => self.switch(attributes),
+            _ if !attributes.is_empty() => Err(self.unexpected("a loop, an `if` or a `switch` after the attributes")),
+            Some(&Word::Keyword(keyword @ (Keyword::Case | Keyword::Default))) => self.label(keyword),
+            Some(Word::Keyword(Keyword::Return)) => self.return_statement(),
+            Some(&Word::Jump(jump)) => self.jump(jump),
+            _ => self.simple_statement(),
+        }
+    }
+
+    /// A statement inside another. Its braces, if it has any, are part of the same level.
+    fn branch(&mut self) -> Result<Stmt> {
+        self.descend(LIGHT)?;
+        let statement = if self.is(Punct::LeftBrace) { self.block().map(Stmt::Block) } else { self.statement() };
+        self.depth -= LIGHT;
+        statement
+    }
+
+    fn switch(&mut self, attributes: List<Attribute>) -> Result<Stmt> {
+        self.bump();
+        Ok(Stmt::Switch { selector: self.parenthesized()?, body: self.nested(Self::block)?, attributes })
+    }
+
+    fn label(&mut self, keyword: Keyword) -> Result<Stmt> {
+        let start = self.bump();
+        let label = if keyword == Keyword::Case { Some(self.expression()?) } else { None };
+        self.expect(Punct::Colon)?;
+        Ok(Stmt::Case(label, self.since(start)))
+    }
+
+    fn return_statement(&mut self) -> Result<Stmt> {
+        let span = self.bump();
+        let value = self.expression_unless(Punct::Semicolon)?;
         self.expect(Punct::Semicolon)?;
-        Ok(statement)
+        Ok(Stmt::Return(value, span))
+    }
+
+    fn jump(&mut self, jump: Jump) -> Result<Stmt> {
+        let span = self.bump();
+        self.expect(Punct::Semicolon)?;
+        Ok(Stmt::Jump(jump, span))
     }
 
     /// A declaration, an expression or nothing, and a semicolon.
@@ -102,8 +124,10 @@ impl Parser<'_> {
         }
     }
 
-    fn substatement(&mut self) -> Result<Handle<Stmt>> {
-        let statement = self.nested(Self::statement)?;
+    fn loop_body(&mut self) -> Result<Handle<Stmt>> {
+        self.descend(HEAVY - LIGHT)?;
+        let statement = self.branch()?;
+        self.depth -= HEAVY - LIGHT;
         Ok(self.syntax.stmts.push(statement))
     }
 
@@ -111,24 +135,26 @@ impl Parser<'_> {
         let mut arms = SmallVec::<[Arm; 2]>::new();
         let mut has_else = true;
         while has_else && self.eat_keyword(Keyword::If) {
-            arms.push(Arm { condition: self.parenthesized()?, body: self.nested(Self::statement)? });
+            arms.push(Arm { condition: self.parenthesized()?, body: self.branch()? });
             has_else = self.eat_keyword(Keyword::Else);
         }
-        let otherwise = if has_else { Some(self.substatement()?) } else { None };
+        let otherwise = if has_else { Some(self.branch()?) } else { None };
+        let otherwise = otherwise.map(|statement| self.syntax.stmts.push(statement));
         Ok(Stmt::If { arms: self.syntax.arms.extend_from_slice(&arms), otherwise, attributes })
     }
 
     fn repeat(&mut self, keyword: Keyword, attributes: List<Attribute>) -> Result<Stmt> {
+        let span = self.bump();
         let (mut start, mut step) = (None, None);
         if keyword == Keyword::Do {
-            let body = self.substatement()?;
+            let body = self.loop_body()?;
             if !self.eat_keyword(Keyword::While) {
                 return Err(self.unexpected("`while`"));
             }
             let condition = Stmt::Expr(self.parenthesized()?);
             self.expect(Punct::Semicolon)?;
             let condition = Some(self.syntax.stmts.push(condition));
-            return Ok(Stmt::Loop(Loop { start, condition, step, body, tests_first: false, attributes }));
+            return Ok(Stmt::Loop(Loop { start, condition, step, body, tests_first: false, span, attributes }));
         }
         self.expect(Punct::LeftParen)?;
         let condition = if keyword == Keyword::For {
@@ -142,7 +168,7 @@ impl Parser<'_> {
             Some(self.condition()?)
         };
         self.expect(Punct::RightParen)?;
-        Ok(Stmt::Loop(Loop { start, condition, step, body: self.substatement()?, tests_first: true, attributes }))
+        Ok(Stmt::Loop(Loop { start, condition, step, body: self.loop_body()?, tests_first: true, span, attributes }))
     }
 
     fn condition(&mut self) -> Result<Handle<Stmt>> {

@@ -8,7 +8,7 @@ use super::{Preprocessor, Punct, Symbol, codes, stray};
 use crate::source::{Report, Span};
 
 /// How deep calls may nest in each other's arguments.
-const MAX_CALL_DEPTH: usize = 256;
+const MAX_CALL_DEPTH: usize = 1024;
 /// How many tokens all the macros of a compilation may take and make.
 const MAX_WORK: usize = 1 << 22;
 

@@ -285,7 +285,7 @@ fn an_error_shows_the_macros_and_includes_that_led_to_it() {
 fn runaway_input_meets_a_limit() {
     let doubling: String = (0..40).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
     fails(&format!("{doubling}M40"), "glsl-preprocessor-limit", 41);
-    fails(&format!("#define f(x) x\n{}1{}", "f(".repeat(300), ")".repeat(300)), "glsl-preprocessor-limit", 2);
+    fails(&format!("#define f(x) x\n{}1{}", "f(".repeat(1100), ")".repeat(1100)), "glsl-preprocessor-limit", 2);
     let pasting = format!("#version 450\n#define c(a) a##a\n#define d(a) c(a)\n{}x{}", "d(".repeat(20), ")".repeat(20));
     assert_eq!(diagnostics(&pasting)[0].message, "this is longer than 1024 characters");
     fails("#include \"loop.h\"", "glsl-preprocessor-limit", 1);

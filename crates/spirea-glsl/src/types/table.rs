@@ -39,6 +39,7 @@ bitflags! {
         /// A cooperative matrix, or the layout or view of a tensor.
         const COOPERATIVE = 1 << 16;
         const SPIRV = 1 << 17;
+        const SPECIALIZED_ARRAY = 1 << 18;
         /// What the 8- and 16-bit storage extensions can store without computing with it.
         const NARROW = Self::INT8.bits() | Self::INT16.bits() | Self::FLOAT16.bits();
     }
@@ -151,8 +152,10 @@ impl<'a> Types<'a> {
         let index = intern(&mut self.array_index, &array, self.arrays.len(), |it| self.arrays[it].0 == array);
         if index == self.arrays.len() {
             let inner = self.summary(element);
+            let mut own = Contents::ARRAY | size_contents(size);
+            own.set(Contents::SPECIALIZED_ARRAY, own.contains(Contents::SPECIALIZED));
             let summary = Summary {
-                contents: inner.contents | Contents::ARRAY | size_contents(size),
+                contents: inner.contents | own,
                 scalars: inner.scalars.saturating_mul(self.default_size(size)),
                 nodes: inner.nodes.saturating_add(1),
                 depth: inner.depth + 1,

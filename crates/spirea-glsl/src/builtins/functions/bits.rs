@@ -4,7 +4,7 @@ use spirea_spirv::grammar::GlslOp::*;
 use spirea_spirv::grammar::{Capability, Decoration, GlslOp, Op, PackedVectorFormat};
 use spirea_spirv::{Id, words};
 
-use crate::availability::{ALWAYS, Availability, NEVER, since, with};
+use crate::availability::{Availability, NEVER, since, with};
 use crate::builtins::lowering::Lowering::{Around, AroundGlsl, Core};
 use crate::builtins::lowering::{Lowering, glsl_as_given, operands, scalar_of, split};
 use crate::builtins::overload::Pattern::{Exactly, Generic, Out, Shaped, Signed};
@@ -18,6 +18,7 @@ use crate::types::Scalar::{self, *};
 use crate::types::Type;
 
 const SHADER_5: Availability = since(400, 310).or(&[ARB_gpu_shader5]);
+const BIT_ENCODING: Availability = since(330, 300).or(&[ARB_shader_bit_encoding, ARB_gpu_shader5]);
 const PACKING: Availability = since(400, 310).or(&[ARB_shading_language_packing, ARB_gpu_shader5]);
 const LATER_PACKING: Availability = since(420, 300).or(&[ARB_shading_language_packing]);
 const DOUBLES: Availability = since(400, NEVER).or(&[ARB_gpu_shader_fp64]);
@@ -83,10 +84,10 @@ pub(super) const FUNCTIONS: &[Row] = &[
         &[custom(dot_signature::<true, true>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)],
     ),
     // The same bits in the same shape.
-    ("floatBitsToInt", &[reinterpret(&[F32], I32, ALWAYS)]),
-    ("floatBitsToUint", &[reinterpret(&[F32], U32, ALWAYS)]),
-    ("intBitsToFloat", &[reinterpret(&[I32], F32, ALWAYS)]),
-    ("uintBitsToFloat", &[reinterpret(&[U32], F32, ALWAYS)]),
+    ("floatBitsToInt", &[reinterpret(&[F32], I32, BIT_ENCODING)]),
+    ("floatBitsToUint", &[reinterpret(&[F32], U32, BIT_ENCODING)]),
+    ("intBitsToFloat", &[reinterpret(&[I32], F32, BIT_ENCODING)]),
+    ("uintBitsToFloat", &[reinterpret(&[U32], F32, BIT_ENCODING)]),
     ("doubleBitsToInt64", &[reinterpret(&[F64], I64, INT64)]),
     ("doubleBitsToUint64", &[reinterpret(&[F64], U64, INT64)]),
     ("int64BitsToDouble", &[reinterpret(&[I64], F64, INT64)]),

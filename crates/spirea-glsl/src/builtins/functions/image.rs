@@ -18,7 +18,7 @@ use crate::tree::{ExprId, Flags, Number};
 use crate::types::{Image, ImageClass, Scalar, Type};
 
 pub(super) const IMAGES: Availability = since(420, 310).or(&[ARB_shader_image_load_store]);
-const SIZES: Availability = since(420, 310).or(&[ARB_shader_image_size, ARB_shader_image_load_store]);
+const SIZES: Availability = since(430, 310).or(&[ARB_shader_image_size]);
 const SAMPLES: Availability = since(450, NEVER).or(&[ARB_shader_texture_image_samples]);
 const LEVELS: Availability = since(430, NEVER);
 const SPARSE: Availability = with(&[ARB_sparse_texture2]);

@@ -100,7 +100,12 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("matrixCompMult", &[uniform(FLOATS, 2, Each(BinaryOp::Multiply)).over(Shapes::Matrices)]),
     ("outerProduct", &[custom(outer_product, Core(Op::OuterProduct))]),
     ("transpose", &[generic(FLOATS, Transposed, &[Generic], Core(Op::Transpose)).over(Shapes::Matrices)]),
-    ("determinant", &[generic(FLOATS, Component, &[Generic], Glsl(Determinant)).over(Shapes::SquareMatrices)]),
+    (
+        "determinant",
+        &[generic(FLOATS, Component, &[Generic], Glsl(Determinant))
+            .over(Shapes::SquareMatrices)
+            .available(since(150, 0))],
+    ),
     ("inverse", &[float(1, MatrixInverse).over(Shapes::SquareMatrices)]),
     // Relations between vectors.
     ("lessThan", &[relation(NUMBERS, BinaryOp::Less)]),
