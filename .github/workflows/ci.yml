@@ -32,5 +32,9 @@ jobs:
           node-version: 20
       - uses: mamba-org/setup-micromamba@v2
       - uses: Swatinem/rust-cache@v2
-      # The conformance suites need cases from outside the repository, so this skips them.
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/spirea-peers
+          key: peers-${{ runner.os }}-${{ hashFiles('conformance/peers/**') }}
+      # There are no outside cases here, so this runs the execution test and the suites that need none.
       - run: .ci/run
