@@ -28,7 +28,7 @@ const BY_CRATE: &[&[&[spirea_diagnostic::Explained]]] = &[
     #[cfg(any(feature = "validate", feature = "_wgsl"))]
     spirea_val::CODES,
     #[cfg(feature = "glsl")]
-    spirea_glsl::CODES,
+    spirea_glsl_in::CODES,
     #[cfg(feature = "glsl")]
     &[crate::compile::CODES],
     #[cfg(feature = "_wgsl")]

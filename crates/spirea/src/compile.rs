@@ -1,7 +1,7 @@
 //! Compilation of GLSL, and the check of what the compiler writes.
 
 use spirea_diagnostic::{Kind, codes};
-use spirea_glsl::Compiled;
+use spirea_glsl_in::Compiled;
 use spirea_spirv::{Api, Module};
 
 use crate::glsl::Options;
@@ -61,8 +61,8 @@ pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
 /// What the compiler writes, and the rules that it must follow.
 pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Compiled, ValidateOptions), Error> {
     let target_env = vulkan_for(options.target_env)?;
-    let compiled = spirea_glsl::compile(source, options).map_err(|mut found| {
-        spirea_glsl::extensions::blame_unsupported(&mut found);
+    let compiled = spirea_glsl_in::compile(source, options).map_err(|mut found| {
+        spirea_glsl_in::extensions::blame_unsupported(&mut found);
         Error::in_glsl(options, found)
     })?;
     // What this allows is a feature of some device. Of the layouts, it keeps those that the source asked for.
@@ -115,7 +115,7 @@ fn placed_in_source(
     rules: &ValidateOptions,
 ) -> Option<Vec<spirea_diagnostic::Diagnostic>> {
     let (options, file_name) = with_lines(options);
-    let mut errors = check(&spirea_glsl::compile(source, &options).ok()?.words, rules).err()?;
+    let mut errors = check(&spirea_glsl_in::compile(source, &options).ok()?.words, rules).err()?;
     errors.iter_mut().filter(|error| error.location.is_some()).for_each(|error| leave_out_module(error, file_name));
     Some(errors)
 }

@@ -1,6 +1,6 @@
 //! The options and the result of [`compile`](crate::compile), and its preprocessor.
 
-pub use spirea_glsl::{Include, IncludeRequest, Includer, Options, Stage};
+pub use spirea_glsl_in::{Include, IncludeRequest, Includer, Options, Stage};
 
 pub use crate::compile::Compilation;
 use crate::{Diagnostic, Error};
@@ -42,7 +42,7 @@ pub struct Preprocessed {
 /// ```
 pub fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Error> {
     let expanded =
-        spirea_glsl::preprocess::expand_to_text(source, options).map_err(|found| Error::in_glsl(options, found))?;
+        spirea_glsl_in::preprocess::expand_to_text(source, options).map_err(|found| Error::in_glsl(options, found))?;
     let warnings = Diagnostic::all_in(options.file_name.as_deref(), expanded.warnings);
     Ok(Preprocessed { text: expanded.text, warnings, included: expanded.included })
 }

@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::OnceLock;
 
 use spirea_diagnostic::Diagnostic as Found;
-use spirea_glsl::Options;
+use spirea_glsl_in::Options;
 use spirea_spirv::Module;
 use spirea_val::{Options as ValidateOptions, ValidModule};
 
@@ -70,7 +70,7 @@ impl GlslSource {
         if self.options.debug_info {
             return None;
         }
-        let compile = || Some(spirea_glsl::compile(&self.text, &with_lines(&self.options).0).ok()?.words);
+        let compile = || Some(spirea_glsl_in::compile(&self.text, &with_lines(&self.options).0).ok()?.words);
         self.words_with_lines.get_or_init(compile).as_deref()
     }
 

@@ -1,6 +1,6 @@
 //! Sources that are large along one axis compile, and those past a limit are refused by its name.
 
-use spirea_glsl::{Include, Includer, Options, Stage, compile};
+use spirea_glsl_in::{Include, Includer, Options, Stage, compile};
 use spirea_spirv::{Module, TargetEnv};
 
 fn options() -> Options {

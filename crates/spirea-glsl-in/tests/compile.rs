@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use spirea_diagnostic::Diagnostic;
-use spirea_glsl::{BlockLayouts, Compiled, Options, Stage, compile};
+use spirea_glsl_in::{BlockLayouts, Compiled, Options, Stage, compile};
 use spirea_spirv::{Module, TargetEnv};
 
 const OUTPUT_MARK: &str = "\n//> ";
@@ -91,7 +91,7 @@ fn each_faulty_shader_gives_its_errors() {
 fn each_code_of_the_compiler_has_a_shader() {
     let shaders = shaders("errors");
     // The first list is the preprocessor's, which has its own tests.
-    for code in spirea_glsl::CODES[1..].iter().copied().flatten().map(|it| it.code) {
+    for code in spirea_glsl_in::CODES[1..].iter().copied().flatten().map(|it| it.code) {
         let stem = code.name.strip_prefix("glsl-");
         assert!(shaders.iter().any(|(_, name)| name.split('.').next() == stem), "nothing breaks `{}`", code.name);
     }

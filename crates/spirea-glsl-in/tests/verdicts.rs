@@ -1,6 +1,6 @@
 //! One-line shaders on either side of a rule, with the code of the diagnostic that each gets.
 
-use spirea_glsl::{Options, compile};
+use spirea_glsl_in::{Options, compile};
 use spirea_spirv::TargetEnv;
 
 /// A stage's extension and a version, the global declarations, the body of `main`, and the code less `glsl-`.

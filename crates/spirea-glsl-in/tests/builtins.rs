@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use spirea_glsl::{Options, compile};
+use spirea_glsl_in::{Options, compile};
 use spirea_spirv::{Module, TargetEnv};
 
 const TARGET: TargetEnv = TargetEnv::Vulkan1_3;
