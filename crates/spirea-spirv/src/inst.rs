@@ -239,6 +239,13 @@ impl fmt::Debug for Inst<'_> {
     }
 }
 
+/// The bits of a literal number, as far as 64 hold them.
+#[inline]
+pub fn literal_bits(words: &[u32]) -> u64 {
+    let word = |index| words.get(index).copied().map_or(0, u64::from);
+    word(1) << 32 | word(0)
+}
+
 /// The bytes of `words` before the first zero. Strings fill each word from its low byte up.
 #[inline]
 pub fn literal_string(words: &[u32]) -> Cow<'_, [u8]> {

@@ -5,6 +5,7 @@
 //! analyses. Neither is known to be valid, so every accessor is total: what is missing reads as 0 or as nothing.
 
 pub mod analysis;
+mod arithmetic;
 pub mod builder;
 mod decode;
 mod env;
@@ -18,10 +19,11 @@ mod outline;
 mod version;
 
 pub use analysis::Program;
+pub use arithmetic::evaluate;
 pub use decode::Tolerance;
 pub use env::{Api, TargetEnv};
 pub use id::{Id, IdMap};
-pub use inst::{Inst, Operand, literal_string};
+pub use inst::{Inst, Operand, literal_bits, literal_string};
 pub use mistaken::FileKind;
 pub use module::{Definition, Header, MAGIC, Module};
 pub use version::Version;

@@ -8,7 +8,7 @@ use rustc_hash::FxHasher;
 use spirea_spirv::grammar::{BuiltIn, Decoration, Op, OperandKind};
 use spirea_spirv::{Id, IdMap, Inst, Module, by_opcode};
 
-use crate::number::{Float, NumberType, write_word};
+use crate::number::{NumberType, float, write_word};
 use crate::padded::{Append, PADDING};
 
 /// A type's name holds those of its parts, so without a limit a few instructions could make one of any length.
@@ -164,8 +164,10 @@ impl Namer {
             Op::TypeBool => self.text("bool"),
             Op::TypeInt => self.integer_type(inst.word(0), inst.word(1) != 0),
             Op::TypeFloat => {
-                match inst.args().get(1).map_or(Float::declared_with(inst.args()), |&it| Float::encoded(it)) {
-                    Some(float) => self.text(float.name()),
+                let declared =
+                    if inst.has(1) { float::encoded(inst.word(1)) } else { float::declared_with(inst.args()) };
+                match declared {
+                    Some(float) => self.text(float::name(float)),
                     None => self.text("fp").number(inst.word(0)),
                 }
             }

@@ -1,5 +1,7 @@
 //! The values of numbers and strings.
 
+use spirea_number::Dyadic;
+
 use super::lexer::IS_WORD;
 use super::symbol::HEAD;
 
@@ -106,14 +108,8 @@ fn hex_float(text: &str) -> Result<Number, String> {
     let (mantissa, rest) = text[2..].split_once(['p', 'P']).ok_or("a hexadecimal float needs an exponent")?;
     let (exponent, suffix) = rest.split_at(rest.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(rest.len()));
     let exponent: i16 = exponent.parse().map_err(|_| "its exponent is not a small decimal number")?;
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let mut value = 0.0;
-    for digit in whole.chars().chain(fraction.chars()) {
-        value = value * 16.0 + f64::from(digit.to_digit(16).ok_or(format!("`{digit}` is not a hexadecimal digit"))?);
-    }
-    // In two steps, as the power alone may be out of range where the product is not.
-    let scale = i32::from(exponent) - 4 * fraction.len() as i32;
-    float(if value == 0.0 { 0.0 } else { value * 2f64.powi(scale / 2) * 2f64.powi(scale - scale / 2) }, suffix)
+    let value = Dyadic::from_hex(mantissa, exponent.into());
+    float(value.map_err(|digit| format!("`{digit}` is not a hexadecimal digit"))?.to_f64(), suffix)
 }
 
 /// The value of what stands between a string's quotes, with C's escapes.

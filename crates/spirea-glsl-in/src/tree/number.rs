@@ -1,9 +1,8 @@
 //! One scalar of a constant.
 
-use crate::types::{Family, Scalar};
+use spirea_number::{Float, Rounding};
 
-const DOUBLE_FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
-const DOUBLE_FRACTION: u64 = (1 << DOUBLE_FRACTION_BITS) - 1;
+use crate::types::{Family, Scalar};
 
 /// An integer is extended to 64 bits as its type says, a float is held as a `double`, and a `bool` as 0 or 1.
 ///
@@ -24,9 +23,11 @@ impl Number {
 
     /// The float of this type that is nearest to `value`.
     pub(crate) fn from_float(value: f64, scalar: Scalar) -> Self {
-        let rounded = match scalar {
-            Scalar::F32 if !value.is_nan() => f64::from(value as f32),
-            _ => Format::of(scalar).map_or(value, |format| format.round(value)),
+        let rounded = match float_of(scalar) {
+            // These two are only rounded when they are stored.
+            None | Some(Float::E8M0 | Float::MxInt8) => value,
+            _ if value.is_nan() => value,
+            Some(float) => float.decode(float.encode(value, Rounding::NearestEven)),
         };
         Self(rounded.to_bits())
     }
@@ -35,7 +36,7 @@ impl Number {
     pub(crate) fn decode(bits: u64, scalar: Scalar) -> Option<Self> {
         match scalar.family() {
             Family::Encoded(_) => None,
-            Family::Float => Some(Self(Format::of(scalar).map_or(bits, |format| format.decode(bits).to_bits()))),
+            Family::Float => Some(Self(float_of(scalar)?.decode(bits).to_bits())),
             _ => Some(Self::from_int(bits as i64, scalar)),
         }
     }
@@ -72,97 +73,20 @@ impl Number {
     /// The bits that SPIR-V stores.
     #[inline]
     pub(crate) fn encode(self, scalar: Scalar) -> u64 {
-        match scalar {
-            Scalar::F32 if !self.float().is_nan() => (self.float() as f32).to_bits().into(),
-            Scalar::I32 | Scalar::U32 => self.0,
-            _ => self.encode_rare(scalar),
-        }
-    }
-
-    fn encode_rare(self, scalar: Scalar) -> u64 {
-        match scalar {
-            Scalar::UE8M0 => (self.float().abs().log2().floor() + 127.0).clamp(0.0, 254.0) as u64,
-            Scalar::MxInt8 => u64::from((self.float() * 64.0).round_ties_even() as i8 as u8),
-            _ => Format::of(scalar).map_or(self.0, |format| format.encode(self.float())),
+        match float_of(scalar) {
+            Some(Float::E8M0) => Float::E8M0.encode(self.float(), Rounding::TowardZero),
+            Some(float) => float.encode(self.float(), Rounding::NearestEven),
+            None => self.0,
         }
     }
 }
 
-/// A binary float of fewer than 64 bits.
-#[derive(Clone, Copy)]
-struct Format {
-    exponent_bits: u32,
-    fraction_bits: u32,
-    largest: f64,
-    has_infinity: bool,
-}
-
-impl Format {
-    fn of(scalar: Scalar) -> Option<Self> {
-        let (exponent_bits, fraction_bits, largest, has_infinity) = match scalar {
-            Scalar::F32 => (8, 23, f32::MAX.into(), true),
-            Scalar::F16 => (5, 10, 65504.0, true),
-            Scalar::BF16 => (8, 7, f32::from_bits(0x7f7f_0000).into(), true),
-            Scalar::E5M2 => (5, 2, 57344.0, true),
-            Scalar::E4M3 => (4, 3, 448.0, false),
-            Scalar::E3M2 => (3, 2, 28.0, false),
-            Scalar::E2M3 => (2, 3, 7.5, false),
-            Scalar::E2M1 => (2, 1, 6.0, false),
-            _ => return None,
-        };
-        Some(Self { exponent_bits, fraction_bits, largest, has_infinity })
-    }
-
-    fn least_exponent(self) -> i32 {
-        2 - (1 << (self.exponent_bits - 1))
-    }
-
-    /// The exponent that `value` has in this format, and the distance to its neighbours.
-    fn exponent_and_step(self, value: f64) -> (i32, f64) {
-        let exponent = ((value.to_bits() >> 52 & 0x7ff) as i32 - 1023).max(self.least_exponent());
-        (exponent, 2f64.powi(exponent - self.fraction_bits as i32))
-    }
-
-    fn round(self, value: f64) -> f64 {
-        let (_, step) = self.exponent_and_step(value);
-        let rounded = if value.is_finite() { (value / step).round_ties_even() * step } else { value };
-        let overflow = if self.has_infinity { f64::INFINITY } else { self.largest };
-        if rounded.abs() > self.largest { overflow.copysign(value) } else { rounded }
-    }
-
-    /// Encodes a value that [`Self::round`] gave.
-    fn encode(self, value: f64) -> u64 {
-        let width = self.exponent_bits + self.fraction_bits;
-        let infinity = (1 << width) - (1 << self.fraction_bits);
-        let magnitude = if value.is_nan() && self.has_infinity {
-            let payload = (value.to_bits() & DOUBLE_FRACTION) >> (DOUBLE_FRACTION_BITS - self.fraction_bits);
-            infinity | payload.max(1)
-        } else if value.is_nan() {
-            (1 << width) - 1
-        } else if value.is_infinite() {
-            infinity
-        } else {
-            // The leading 1 of a normal value carries into the exponent.
-            let (exponent, step) = self.exponent_and_step(value);
-            (((exponent - self.least_exponent()) as u64) << self.fraction_bits) + (value.abs() / step) as u64
-        };
-        u64::from(value.is_sign_negative()) << width | magnitude
-    }
-
-    /// The value of these bits, in a format that has infinities.
-    fn decode(self, bits: u64) -> f64 {
-        let last_exponent = (1 << self.exponent_bits) - 1;
-        let exponent = bits >> self.fraction_bits & last_exponent;
-        let fraction = bits & ((1 << self.fraction_bits) - 1);
-        let magnitude = if exponent == last_exponent {
-            f64::from_bits(f64::INFINITY.to_bits() | fraction << (DOUBLE_FRACTION_BITS - self.fraction_bits))
-        } else {
-            let significand = fraction | u64::from(exponent != 0) << self.fraction_bits;
-            let power = self.least_exponent() + exponent.saturating_sub(1) as i32 - self.fraction_bits as i32;
-            significand as f64 * 2f64.powi(power)
-        };
-        let is_negative = bits >> (self.exponent_bits + self.fraction_bits) & 1 != 0;
-        if is_negative { -magnitude } else { magnitude }
+#[inline]
+fn float_of(scalar: Scalar) -> Option<Float> {
+    match scalar.family() {
+        Family::Float => Float::ieee(scalar.bits()),
+        Family::Encoded(encoding) => Some(encoding.float()),
+        Family::Bool | Family::Signed | Family::Unsigned => None,
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
-use crate::build::fold::{Bits, integer_binary};
+use crate::build::fold::{Bits, binary, unary};
 use crate::{Kind, Module, Op, Type, Value};
 
 #[derive(Clone)]
@@ -83,7 +83,7 @@ impl OverrideValues {
 fn component(m: &Module, value: Value, operands: &[Bits], index: usize) -> Option<u64> {
     let of = |operand: usize, index: usize| operands.get(operand)?.get(index).copied();
     let (from, to) = (m.ty(m.arg(value, 0)).scalar()?, m.ty(value).scalar()?);
-    let integer = |operand| Some(from.integer(of(operand, index)?));
+    let number = |operand| Some(m.ty(m.arg(value, operand)).scalar()?.number(of(operand, index)?));
     match m.op(value) {
         // One scalar stands for every component.
         Op::Construct => operands.iter().flatten().cycle().nth(index).copied(),
@@ -92,10 +92,9 @@ fn component(m: &Module, value: Value, operands: &[Bits], index: usize) -> Optio
         Op::Select => of(if of(0, index)? != 0 { 1 } else { 2 }, index),
         Op::Bitcast if from.bits == to.bits => of(0, index),
         _ if from.kind == Kind::Float || to.kind == Kind::Float => None,
-        Op::Convert => Some(integer(0)? as u64),
-        Op::Negate => Some(of(0, index)?.wrapping_neg()),
-        Op::Not => Some(!of(0, index)?),
-        Op::Binary(op) => Some(integer_binary(op, from, integer(0)?, integer(1)?)? as u64),
+        Op::Convert => Some(number(0)?.convert(to.number_type()).value.bits()),
+        op @ (Op::Negate | Op::Not) => unary(op, number(0)?),
+        Op::Binary(op) => binary(op, number(0)?, number(1)?),
         _ => None,
     }
 }

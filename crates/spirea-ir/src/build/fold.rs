@@ -1,7 +1,7 @@
 //! Arithmetic on literals. Floats are left alone: how they round is for the device to say.
 
-use half::f16;
 use smallvec::SmallVec;
+use spirea_number::{Comparison, Float, Number, Unary};
 
 use crate::{Binary, Kind, Module, Op, Scalar, Type, Value, Values};
 
@@ -11,33 +11,30 @@ pub(crate) type Bits = SmallVec<[u64; 4]>;
 impl Scalar {
     /// The bits of the nearest value of this type.
     pub fn encode(self, value: f64) -> u64 {
-        match (self.kind, self.bits) {
-            (Kind::Bool, _) => u64::from(value != 0.0),
-            (Kind::Float, 16) => f16::from_f64(value).to_bits().into(),
-            (Kind::Float, 32) => (value as f32).to_bits().into(),
-            (Kind::Float, _) => value.to_bits(),
-            _ => value as i64 as u64,
-        }
+        Number::from_f64(self.number_type(), value).bits()
     }
 
     /// `bits`, cut to this type's width.
     pub fn truncate(self, bits: u64) -> u64 {
-        bits & (u64::MAX >> (64 - self.bits))
+        self.number(bits).bits()
     }
 
     /// The number that `bits` stand for, exactly for any type of at most 32 bits.
     pub fn decode(self, bits: u64) -> f64 {
-        match (self.kind, self.bits) {
-            (Kind::Float, 16) => f16::from_bits(bits as u16).to_f64(),
-            (Kind::Float, 32) => f32::from_bits(bits as u32).into(),
-            (Kind::Float, _) => f64::from_bits(bits),
-            _ => self.integer(bits) as f64,
-        }
+        self.number(bits).to_f64()
     }
 
-    pub(crate) fn integer(self, bits: u64) -> i128 {
-        let unused = 128 - u32::from(self.bits);
-        if self.kind == Kind::Signed { i128::from(bits) << unused >> unused } else { bits.into() }
+    pub(crate) fn number(self, bits: u64) -> Number {
+        Number::from_bits(self.number_type(), bits)
+    }
+
+    pub(crate) fn number_type(self) -> spirea_number::Scalar {
+        match self.kind {
+            Kind::Bool => spirea_number::Scalar::Bool,
+            Kind::Signed => spirea_number::Scalar::Signed(self.bits),
+            Kind::Unsigned => spirea_number::Scalar::Unsigned(self.bits),
+            Kind::Float => spirea_number::Scalar::Float(Float::ieee(self.bits.into()).unwrap_or(Float::Double)),
+        }
     }
 }
 
@@ -71,24 +68,24 @@ impl Module {
     }
 
     pub(super) fn fold_binary(&mut self, op: Binary, ty: Type, left: Value, right: Value) -> Option<Value> {
-        let (scalar, left, right) = (self.exact_scalar(left)?, self.literal_bits(left)?, self.literal_bits(right)?);
-        let fold = |(&a, &b): (&u64, &u64)| integer_binary(op, scalar, scalar.integer(a), scalar.integer(b));
-        self.literal(ty, left.iter().zip(&right).map(|pair| fold(pair).map(|it| it as u64)))
+        let (left_type, right_type) = (self.exact_scalar(left)?, self.exact_scalar(right)?);
+        let (left, right) = (self.literal_bits(left)?, self.literal_bits(right)?);
+        let fold = |(&left, &right)| binary(op, left_type.number(left), right_type.number(right));
+        self.literal(ty, left.iter().zip(&right).map(fold))
     }
 
     pub(super) fn fold_unary(&mut self, op: Op, value: Value) -> Option<Value> {
-        let (_, bits) = (self.exact_scalar(value)?, self.literal_bits(value)?);
-        self.literal(self.ty(value), bits.iter().map(|&it| Some(if op == Op::Not { !it } else { it.wrapping_neg() })))
+        let (scalar, bits) = (self.exact_scalar(value)?, self.literal_bits(value)?);
+        self.literal(self.ty(value), bits.iter().map(|&bits| unary(op, scalar.number(bits))))
     }
 
     pub(super) fn fold_convert(&mut self, value: Value, ty: Type) -> Option<Value> {
         let (from, to, bits) = (self.ty(value).scalar()?, ty.scalar()?, self.literal_bits(value)?);
         let convert = |&bits: &u64| {
-            if from.is_integer() && to.is_integer() {
-                return Some(from.integer(bits) as u64);
-            }
-            let number = from.decode(bits);
-            Some(to.truncate(to.encode(number))).filter(|&exact| to.decode(exact) == number)
+            let number = from.number(bits);
+            let converted = number.convert(to.number_type()).value;
+            let is_certain = from.is_integer() && to.is_integer() || converted.compare(Comparison::Equal, number);
+            is_certain.then_some(converted.bits())
         };
         self.literal(ty, bits.iter().map(convert))
     }
@@ -99,26 +96,33 @@ impl Module {
     }
 }
 
-/// `None` where SPIR-V leaves the result undefined.
-pub(crate) fn integer_binary(op: Binary, scalar: Scalar, a: i128, b: i128) -> Option<i128> {
-    let shift = || u32::try_from(b).ok().filter(|&count| count < scalar.bits.into());
-    Some(match op {
-        Binary::Add => a + b,
-        Binary::Subtract => a - b,
-        Binary::Multiply => a.wrapping_mul(b),
-        Binary::Divide => a.checked_div(b)?,
-        Binary::Remainder => a.checked_rem(b)?,
-        Binary::Modulo => (a.checked_rem(b)? + b) % b,
-        Binary::And => a & b,
-        Binary::Or => a | b,
-        Binary::Xor => a ^ b,
-        Binary::ShiftLeft => a << shift()?,
-        Binary::ShiftRight => a >> shift()?,
-        Binary::Equal => (a == b).into(),
-        Binary::NotEqual => (a != b).into(),
-        Binary::Less => (a < b).into(),
-        Binary::LessEqual => (a <= b).into(),
-        Binary::Greater => (a > b).into(),
-        Binary::GreaterEqual => (a >= b).into(),
-    })
+/// The bits of `Op::Not` or `Op::Negate`.
+pub(crate) fn unary(op: Op, operand: Number) -> Option<u64> {
+    operand.unary(if op == Op::Not { Unary::Not } else { Unary::Negate }).wrapping().map(Number::bits)
+}
+
+/// The bits of the result, unless SPIR-V leaves it undefined.
+pub(crate) fn binary(op: Binary, left: Number, right: Number) -> Option<u64> {
+    use spirea_number::Binary::*;
+    let compute = |op| left.binary(op, right).wrapping().map(Number::bits);
+    let compare = |op| Some(left.compare(op, right).into());
+    match op {
+        Binary::Add => compute(Add),
+        Binary::Subtract => compute(Subtract),
+        Binary::Multiply => compute(Multiply),
+        Binary::Divide => compute(Divide),
+        Binary::Remainder => compute(Remainder),
+        Binary::Modulo => compute(Modulo),
+        Binary::And => compute(And),
+        Binary::Or => compute(Or),
+        Binary::Xor => compute(Xor),
+        Binary::ShiftLeft => compute(ShiftLeft),
+        Binary::ShiftRight => compute(ShiftRight),
+        Binary::Equal => compare(Comparison::Equal),
+        Binary::NotEqual => compare(Comparison::NotEqual),
+        Binary::Less => compare(Comparison::Less),
+        Binary::LessEqual => compare(Comparison::LessEqual),
+        Binary::Greater => compare(Comparison::Greater),
+        Binary::GreaterEqual => compare(Comparison::GreaterEqual),
+    }
 }

@@ -1,8 +1,10 @@
 //! The values of constants.
 
-use super::{Form, Program, Scalar};
-use crate::Id;
+use spirea_number::{Float, Number};
+
+use super::{Form, Program, Scalar, Type};
 use crate::grammar::Op;
+use crate::{Id, literal_bits};
 
 impl Program<'_> {
     /// The bits of an integer `OpConstant` or `OpConstantNull`, zero-extended. A specialization constant has none.
@@ -12,7 +14,7 @@ impl Program<'_> {
         let ty = self.ty(definition.ty);
         match definition.op {
             _ if ty.form() != Form::Scalar || ty.scalar() != Scalar::Int => None,
-            Op::Constant => Some(literal_bits(self.inst(definition.index).args(), ty.bits())),
+            Op::Constant => Some(ty.integer(literal_bits(self.inst(definition.index).args())).bits()),
             Op::ConstantNull => Some(0),
             _ => None,
         }
@@ -20,9 +22,7 @@ impl Program<'_> {
 
     /// Like [`Self::constant_u64`], but sign-extended where the type is signed.
     pub fn constant_i64(&self, id: Id) -> Option<i64> {
-        let (bits, ty) = (self.constant_u64(id)?, self.type_of(id));
-        let unused = if ty.is_signed() { 64 - ty.bits().clamp(1, 64) } else { 0 };
-        Some(((bits << unused) as i64) >> unused)
+        Some(self.type_of(id).integer(self.constant_u64(id)?).to_i128() as i64)
     }
 
     /// The value of a 32-bit integer constant.
@@ -35,12 +35,33 @@ impl Program<'_> {
     pub fn default_u64(&self, id: Id) -> Option<u64> {
         let (def, ty) = (self.def(id)?, self.type_of(id));
         let has_default = def.op() == Op::SpecConstant && ty.scalar() == Scalar::Int;
-        if has_default { Some(literal_bits(def.args(), ty.bits())) } else { self.constant_u64(id) }
+        if has_default { Some(ty.integer(literal_bits(def.args())).bits()) } else { self.constant_u64(id) }
     }
 }
 
-#[inline]
-fn literal_bits(words: &[u32], width: u32) -> u64 {
-    let word = |index| words.get(index).copied().map_or(0, u64::from);
-    (word(1) << 32 | word(0)) & (u64::MAX >> (64 - width.clamp(1, 64)))
+impl Type<'_> {
+    /// The type of its scalars, if it has any and they have at most 64 bits.
+    pub fn number_type(self) -> Option<spirea_number::Scalar> {
+        match self.scalar() {
+            Scalar::None => None,
+            Scalar::Bool => Some(spirea_number::Scalar::Bool),
+            Scalar::Int => spirea_number::Scalar::integer(self.bits(), self.is_signed()),
+            Scalar::Float => {
+                let float = self.encoding().map_or(Float::ieee(self.bits()), |encoding| Some(encoding.float()));
+                float.map(spirea_number::Scalar::Float)
+            }
+        }
+    }
+
+    /// The integer of this type that has these bits. An invalid module's type may have any width.
+    #[inline]
+    fn integer(self, bits: u64) -> Number {
+        let width = self.bits().clamp(1, 64) as u8;
+        let ty = if self.is_signed() {
+            spirea_number::Scalar::Signed(width)
+        } else {
+            spirea_number::Scalar::Unsigned(width)
+        };
+        Number::from_bits(ty, bits)
+    }
 }

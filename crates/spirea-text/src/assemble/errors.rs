@@ -3,12 +3,13 @@
 use std::fmt::Display;
 
 use spirea_diagnostic::{Code, Diagnostic, codes};
+use spirea_number::LiteralError;
 
 use super::Assembler;
 use super::lexer::{Token, end_of_string};
 use super::vocabulary::Scope;
 use crate::excerpt::{self, Lines};
-use crate::number::{NumberError, NumberType};
+use crate::number::NumberType;
 
 codes! {
     /// The assembly is not well formed.
@@ -145,17 +146,17 @@ impl<'s> Assembler<'s> {
     }
 
     #[cold]
-    pub(super) fn bad_number(&self, error: NumberError, ty: NumberType, token: Token<'s>) -> Diagnostic {
+    pub(super) fn bad_number(&self, error: LiteralError, ty: NumberType, token: Token<'s>) -> Diagnostic {
         let (text, wanted) = (token.quoted(), ty.description());
         match error {
             _ if ty == NumberType::Unwritable => {
                 let error = self.error(ASSEMBLY_NUMBER, token, "a number of this width and encoding has no literal");
                 error.help("give its words instead, each as `!0x12345678`")
             }
-            NumberError::Malformed => {
+            LiteralError::Malformed => {
                 self.error(ASSEMBLY_NUMBER, token, format_args!("expected {wanted}, but found {text}"))
             }
-            NumberError::OutOfRange => self.error(ASSEMBLY_NUMBER, token, format_args!("{wanted} cannot hold {text}")),
+            LiteralError::OutOfRange => self.error(ASSEMBLY_NUMBER, token, format_args!("{wanted} cannot hold {text}")),
         }
     }
 }

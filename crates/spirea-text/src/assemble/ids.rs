@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use spirea_number::parse_unsigned;
 use spirea_spirv::Id;
 
 use super::lexer::{Lexer, Peeked};
 use crate::names::is_name_byte;
-use crate::number::{parse_unsigned, plain_number};
+use crate::number::plain_number;
 use crate::padded::padded;
 
 pub(super) struct Ids<'s> {

@@ -7,10 +7,10 @@ use std::io;
 
 use rustc_hash::FxHashSet;
 use spirea_spirv::grammar::{self, Category, Decoration, Op, OperandKind};
-use spirea_spirv::{Id, Inst, Module, Operand, literal_string};
+use spirea_spirv::{Id, Inst, Module, Operand, literal_bits, literal_string};
 
 use self::tags::Tags;
-use crate::number::{bits_of, write_integer};
+use crate::number::write_integer;
 use crate::padded::Append;
 use crate::pieces::{self, Sink};
 
@@ -145,7 +145,7 @@ impl Lister {
                 self.text("\n");
                 self.spaces(CASE_COLUMN + self.indent);
                 self.text("case ");
-                write_integer(bits_of(words), &mut self.out);
+                write_integer(literal_bits(words), &mut self.out);
                 self.text(":");
             }
         }

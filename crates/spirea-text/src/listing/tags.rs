@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use spirea_number::Float;
 use spirea_spirv::grammar::Op;
 use spirea_spirv::{Id, IdMap, Inst, Module};
 
-use crate::number::{Float, write_integer};
+use crate::number::{float, write_integer};
 
 /// A tag is repeated at every use of its id, so without a limit the listing could grow as the square of the module.
 const LONGEST_TAG: usize = 1024;
@@ -63,7 +64,7 @@ fn scalar(inst: Inst<'_>) -> Option<&'static str> {
         (Op::TypeInt, 16) => "int16_t",
         (Op::TypeInt, 64) => "int64_t",
         (Op::TypeInt, _) => "int",
-        (Op::TypeFloat, _) => match Float::declared_with(inst.args()).unwrap_or(Float::Single) {
+        (Op::TypeFloat, _) => match float::declared_with(inst.args()).unwrap_or(Float::Single) {
             Float::Half => "float16_t",
             Float::Single => "float",
             Float::Double => "float64_t",

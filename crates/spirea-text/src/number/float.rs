@@ -5,247 +5,84 @@
 
 use std::io::Write;
 
+use spirea_number::{Dyadic, Float, LiteralError, hex_digits, split_sign};
 use spirea_spirv::grammar::FPEncoding;
 
-use super::{NumberError, hex_digits, split_sign, write_hex, write_integer};
+use super::write_integer;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Float {
-    Half,
-    Single,
-    Double,
-    BFloat16,
-    E4M3,
-    E5M2,
-    E2M3,
-    E3M2,
-    E2M1,
-    /// A power of two, with no sign.
-    E8M0,
-    /// Sixty-fourths, in two's complement.
-    MxInt8,
-}
-
-/// The fields of an encoding that has a sign, an exponent and a fraction.
-#[derive(Clone, Copy)]
-struct Fields {
-    exponent: u32,
-    fraction: u32,
-    /// The greatest finite number, where the encoding has no infinity.
-    greatest: Option<f32>,
-}
-
-/// `mantissa` × 2^`exponent`, with a sign.
-#[derive(Clone, Copy)]
-struct Binary {
-    negative: bool,
-    mantissa: u64,
-    exponent: i64,
-}
-
-impl Float {
-    /// The format that `OpTypeFloat` declares with these operands.
-    pub(crate) fn declared_with(operands: &[u32]) -> Option<Self> {
-        match *operands {
-            [16] => Some(Self::Half),
-            [32] => Some(Self::Single),
-            [64] => Some(Self::Double),
-            [width, encoding] => Self::encoded(encoding).filter(|float| float.width() == width),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn encoded(encoding: u32) -> Option<Self> {
-        FPEncoding::from_word(encoding).map(|encoding| match encoding {
-            FPEncoding::BFloat16KHR => Self::BFloat16,
-            FPEncoding::Float8E4M3EXT => Self::E4M3,
-            FPEncoding::Float8E5M2EXT => Self::E5M2,
-            FPEncoding::Float6E2M3EXT => Self::E2M3,
-            FPEncoding::Float6E3M2EXT => Self::E3M2,
-            FPEncoding::Float4E2M1EXT => Self::E2M1,
-            FPEncoding::Float8UnsignedE8M0EXT => Self::E8M0,
-            FPEncoding::MXInt8EXT => Self::MxInt8,
-        })
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Half => "half",
-            Self::Single => "float",
-            Self::Double => "double",
-            Self::BFloat16 => "bfloat16",
-            Self::E4M3 => "fp8e4m3",
-            Self::E5M2 => "fp8e5m2",
-            Self::E2M3 => "fp6e2m3",
-            Self::E3M2 => "fp6e3m2",
-            Self::E2M1 => "fp4e2m1",
-            Self::E8M0 => "fp8e8m0",
-            Self::MxInt8 => "mxint8",
-        }
-    }
-
-    fn fields(self) -> Option<Fields> {
-        let (exponent, fraction, greatest) = match self {
-            Self::Half => (5, 10, None),
-            Self::Single => (8, 23, None),
-            Self::Double => (11, 52, None),
-            Self::BFloat16 => (8, 7, None),
-            Self::E5M2 => (5, 2, None),
-            Self::E4M3 => (4, 3, Some(448.0)),
-            Self::E2M3 => (2, 3, Some(7.5)),
-            Self::E3M2 => (3, 2, Some(28.0)),
-            Self::E2M1 => (2, 1, Some(6.0)),
-            Self::E8M0 | Self::MxInt8 => return None,
-        };
-        Some(Fields { exponent, fraction, greatest })
-    }
-
-    fn width(self) -> u32 {
-        self.fields().map_or(8, |fields| 1 + fields.exponent + fields.fraction)
-    }
-
-    pub(super) fn parse(self, text: &str) -> Result<u64, NumberError> {
-        let (negative, unsigned) = split_sign(text);
-        let bits = if let Some(digits) = hex_digits(unsigned) {
-            self.encode(Binary::parse(negative, digits).ok_or(NumberError::Malformed)?)
-        } else if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
-            return Err(NumberError::Malformed);
-        } else if self == Self::Double {
-            let value: f64 = text.parse().map_err(|_| NumberError::Malformed)?;
-            value.is_finite().then(|| value.to_bits())
-        } else {
-            let value: f32 = text.parse().map_err(|_| NumberError::Malformed)?;
-            let is_in_range = value.is_finite() && self.fields().is_none_or(|fields| fields.holds(value));
-            self.encode(Self::Single.decode(value.to_bits().into())).filter(|_| is_in_range)
-        };
-        bits.ok_or(NumberError::OutOfRange)
-    }
-
-    fn encode(self, number: Binary) -> Option<u64> {
-        match self.fields() {
-            Some(fields) => fields.encode(number),
-            None if self == Self::E8M0 => {
-                let is_power = !number.negative && number.mantissa.is_power_of_two();
-                is_power.then(|| u8::try_from(number.scale() + 127).ok().map(u64::from))?
-            }
-            None if number.mantissa == 0 => Some(0),
-            None => {
-                let is_whole = number.exponent + i64::from(number.mantissa.trailing_zeros()) >= -6;
-                let steps = (is_whole && number.scale() <= 1).then(|| number.in_units_of(-6) as i64)?;
-                i8::try_from(if number.negative { -steps } else { steps }).ok().map(|it| u64::from(it as u8))
-            }
-        }
-    }
-
-    fn decode(self, bits: u64) -> Binary {
-        match self.fields() {
-            Some(fields) => fields.decode(bits),
-            None if self == Self::E8M0 => {
-                Binary { negative: false, mantissa: 1, exponent: i64::from(bits as u8) - 127 }
-            }
-            None => Binary { negative: (bits as i8) < 0, mantissa: (bits as i8).unsigned_abs().into(), exponent: -6 },
-        }
-    }
-
-    /// Writes ordinary 32- and 64-bit numbers in decimal, with digits enough to read them back, and the rest in
-    /// hexadecimal.
-    pub(super) fn write(self, bits: u64, out: &mut Vec<u8>) {
-        let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
-        match self {
-            Self::Single if single.is_normal() || single == 0.0 => write_decimal(single.into(), 9, out),
-            Self::Double if double.is_normal() || double == 0.0 => write_decimal(double, 17, out),
-            _ => self.decode(bits).write(out),
-        }
+/// The encoding that `OpTypeFloat` declares with these operands.
+pub(crate) fn declared_with(operands: &[u32]) -> Option<Float> {
+    match *operands {
+        [width] => Float::ieee(width),
+        [width, encoding] => encoded(encoding).filter(|float| float.width() == width),
+        _ => None,
     }
 }
 
-impl Fields {
-    fn bias(self) -> i64 {
-        (1 << (self.exponent - 1)) - 1
-    }
+pub(crate) fn encoded(encoding: u32) -> Option<Float> {
+    FPEncoding::from_word(encoding).map(FPEncoding::float)
+}
 
-    fn holds(self, value: f32) -> bool {
-        match self.greatest {
-            Some(greatest) => value.abs() <= greatest,
-            None => f64::from(value.abs()) < 2f64.powi(self.bias() as i32 + 1),
-        }
-    }
-
-    fn encode(self, number: Binary) -> Option<u64> {
-        let sign = u64::from(number.negative) << (self.exponent + self.fraction);
-        if number.mantissa == 0 {
-            return Some(sign);
-        }
-        if number.scale() > self.bias() + 1 {
-            let infinity = ((1 << self.exponent) - 1) << self.fraction;
-            return self.greatest.is_none().then_some(sign | infinity);
-        }
-        // A normal number's leading one carries into the exponent field; a subnormal one has none.
-        let scale = number.scale().max(1 - self.bias());
-        let exponent_below = ((scale + self.bias() - 1) as u64) << self.fraction;
-        Some(sign | (exponent_below + number.in_units_of(scale - i64::from(self.fraction))))
-    }
-
-    fn decode(self, bits: u64) -> Binary {
-        let exponent = (bits >> self.fraction) & ((1 << self.exponent) - 1);
-        Binary {
-            negative: (bits >> (self.exponent + self.fraction)) & 1 != 0,
-            mantissa: bits & ((1 << self.fraction) - 1) | u64::from(exponent != 0) << self.fraction,
-            exponent: exponent.max(1) as i64 - self.bias() - i64::from(self.fraction),
-        }
+pub(crate) fn name(float: Float) -> &'static str {
+    match float {
+        Float::Half => "half",
+        Float::Single => "float",
+        Float::Double => "double",
+        Float::BFloat16 => "bfloat16",
+        Float::E4M3 => "fp8e4m3",
+        Float::E5M2 => "fp8e5m2",
+        Float::E2M3 => "fp6e2m3",
+        Float::E3M2 => "fp6e3m2",
+        Float::E2M1 => "fp4e2m1",
+        Float::E8M0 => "fp8e8m0",
+        Float::MxInt8 => "mxint8",
     }
 }
 
-impl Binary {
-    /// Reads what follows the `0x` of a literal such as `0x1.8p+3`.
-    fn parse(negative: bool, text: &str) -> Option<Self> {
-        let (digits, power) = text.split_once(['p', 'P'])?;
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        let (is_down, power) = split_sign(power);
-        let add_digit = |sum: i64, digit: char| Some((sum * 10 + i64::from(digit.to_digit(10)?)).min(1 << 40));
-        let power = power.chars().try_fold(0, add_digit).filter(|_| !power.is_empty())?;
-        let exponent = if is_down { -power } else { power } - 4 * fraction.len() as i64;
-        let mut number = Self { negative, mantissa: 0, exponent };
-        for digit in whole.chars().chain(fraction.chars()) {
-            let digit = u64::from(digit.to_digit(16)?);
-            match number.mantissa.checked_mul(16) {
-                Some(shifted) => number.mantissa = shifted | digit,
-                None => number.exponent += 4,
-            }
-        }
-        Some(number)
-    }
+pub(super) fn parse(float: Float, text: &str) -> Result<u64, LiteralError> {
+    let (is_negative, unsigned) = split_sign(text);
+    let bits = if let Some(digits) = hex_digits(unsigned) {
+        let magnitude = parse_hex(digits).ok_or(LiteralError::Malformed)?;
+        float.pack(Dyadic { is_negative, ..magnitude }).or_else(|| float.infinity(is_negative))
+    } else if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
+        return Err(LiteralError::Malformed);
+    } else if float == Float::Double {
+        let value: f64 = text.parse().map_err(|_| LiteralError::Malformed)?;
+        value.is_finite().then(|| value.to_bits())
+    } else {
+        narrowed(float, text.parse().map_err(|_| LiteralError::Malformed)?)
+    };
+    bits.ok_or(LiteralError::OutOfRange)
+}
 
-    /// The power of two of the leading one. The mantissa must not be zero.
-    fn scale(self) -> i64 {
-        self.exponent + i64::from(self.mantissa.ilog2())
-    }
+/// Reads what follows the `0x` of a literal such as `0x1.8p+3`.
+fn parse_hex(text: &str) -> Option<Dyadic> {
+    const BEYOND_ANY_RANGE: i64 = 1 << 40;
+    let (digits, power) = text.split_once(['p', 'P'])?;
+    let (is_down, power) = split_sign(power);
+    let add_digit = |sum: i64, digit: char| Some((sum * 10 + i64::from(digit.to_digit(10)?)).min(BEYOND_ANY_RANGE));
+    let power = power.chars().try_fold(0, add_digit).filter(|_| !power.is_empty())?;
+    Dyadic::from_hex(digits, if is_down { -power } else { power }).ok()
+}
 
-    /// The magnitude as a whole number of 2^`power`, which must fit.
-    fn in_units_of(self, power: i64) -> u64 {
-        match self.exponent - power {
-            up @ 0.. => self.mantissa << up,
-            down @ -63..0 => self.mantissa >> -down,
-            _ => 0,
-        }
+/// The bits of a decimal literal, if it is in range. With an infinity, the range goes up to where that would be.
+fn narrowed(float: Float, value: f32) -> Option<u64> {
+    if float == Float::Single || !value.is_finite() {
+        return value.is_finite().then(|| value.to_bits().into());
     }
+    let bits = float.pack(Dyadic::from_finite(value.into()))?;
+    let has_infinity = float.infinity(false).is_some();
+    let value = if has_infinity { float.decode(bits) } else { value.into() };
+    float.range().contains(&value).then_some(bits)
+}
 
-    fn write(self, out: &mut Vec<u8>) {
-        if self.negative {
-            out.push(b'-');
-        }
-        if self.mantissa == 0 {
-            return out.extend_from_slice(b"0x0p+0");
-        }
-        out.extend_from_slice(b"0x1");
-        let fraction = self.mantissa << self.mantissa.leading_zeros() << 1;
-        if fraction != 0 {
-            let zeros = fraction.trailing_zeros() / 4;
-            out.push(b'.');
-            write_hex(fraction >> (4 * zeros), 16 - zeros, out);
-        }
-        out.extend_from_slice(if self.scale() < 0 { b"p" } else { b"p+" });
-        write_integer(self.scale(), out);
+/// Writes ordinary 32- and 64-bit numbers in decimal, with digits enough to read them back, and the rest in hexadecimal.
+pub(super) fn write(float: Float, bits: u64, out: &mut Vec<u8>) {
+    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
+    match float {
+        Float::Single if single.is_normal() || single == 0.0 => write_decimal(single.into(), 9, out),
+        Float::Double if double.is_normal() || double == 0.0 => write_decimal(double, 17, out),
+        _ => write!(out, "{}", float.unpack(bits)).expect("a vector takes every byte"),
     }
 }
 
@@ -292,7 +129,7 @@ mod tests {
 
     fn written(float: Float, bits: u64) -> String {
         let mut out = Vec::new();
-        float.write(bits, &mut out);
+        write(float, bits, &mut out);
         String::from_utf8(out).unwrap()
     }
 
@@ -300,7 +137,7 @@ mod tests {
     fn every_value_of_a_narrow_encoding_reads_back() {
         for float in [Half, BFloat16, E4M3, E5M2, E2M3, E3M2, E2M1, E8M0, MxInt8] {
             for bits in 0..1 << float.width() {
-                assert_eq!(float.parse(&written(float, bits)), Ok(bits), "{float:?}");
+                assert_eq!(parse(float, &written(float, bits)), Ok(bits), "{float:?}");
             }
         }
     }
@@ -308,8 +145,8 @@ mod tests {
     #[test]
     fn wide_values_read_back() {
         for bits in (0..20_000u64).map(|step| step.wrapping_mul(0x9e37_79b9_7f4a_7c15)) {
-            assert_eq!(Double.parse(&written(Double, bits)), Ok(bits));
-            assert_eq!(Single.parse(&written(Single, bits >> 32)), Ok(bits >> 32));
+            assert_eq!(parse(Double, &written(Double, bits)), Ok(bits));
+            assert_eq!(parse(Single, &written(Single, bits >> 32)), Ok(bits >> 32));
         }
     }
 
@@ -322,20 +159,20 @@ mod tests {
 
     #[test]
     fn narrowing_rounds_toward_zero() {
-        assert_eq!(Half.parse("1.0009"), Ok(0x3c00));
-        assert_eq!(Half.parse("-65535"), Ok(0xfbff));
-        assert_eq!(Half.parse("3e-8"), Ok(0));
-        assert_eq!(Single.parse("0x1.ffffffffffffffffffffp0"), Ok(0x3fff_ffff));
+        assert_eq!(parse(Half, "1.0009"), Ok(0x3c00));
+        assert_eq!(parse(Half, "-65535"), Ok(0xfbff));
+        assert_eq!(parse(Half, "3e-8"), Ok(0));
+        assert_eq!(parse(Single, "0x1.ffffffffffffffffffffp0"), Ok(0x3fff_ffff));
     }
 
     #[test]
     fn what_an_encoding_cannot_hold_is_an_error() {
         let cases = [(Half, "65536"), (Single, "1e39"), (E4M3, "449"), (E2M1, "0x1p9"), (E8M0, "3"), (MxInt8, "0.3")];
         for (float, text) in cases {
-            assert_eq!(float.parse(text), Err(NumberError::OutOfRange), "{text}");
+            assert_eq!(parse(float, text), Err(LiteralError::OutOfRange), "{text}");
         }
         for text in ["inf", "-nan", "0x1", "0x1p", "1f", "--1", ""] {
-            assert_eq!(Single.parse(text), Err(NumberError::Malformed), "{text}");
+            assert_eq!(parse(Single, text), Err(LiteralError::Malformed), "{text}");
         }
     }
 }

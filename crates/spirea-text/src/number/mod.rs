@@ -1,10 +1,10 @@
 //! Literal numbers, between text and bits.
 
-mod float;
+pub(crate) mod float;
 
-pub(crate) use float::Float;
+use spirea_number::{Float, LiteralError, hex_digits, parse_unsigned, split_sign};
 use spirea_spirv::grammar::Op;
-use spirea_spirv::{Id, Inst};
+use spirea_spirv::{Id, Inst, literal_bits};
 
 use crate::padded::Append;
 
@@ -24,12 +24,6 @@ pub(crate) struct Integer {
     signed: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum NumberError {
-    Malformed,
-    OutOfRange,
-}
-
 impl NumberType {
     pub(crate) const U32: Self = Self::Integer(Integer { width: 32, signed: false });
     pub(crate) const I32: Self = Self::Integer(Integer { width: 32, signed: true });
@@ -42,7 +36,7 @@ impl NumberType {
                 Some(Self::Integer(Integer { width: width as u8, signed: sign != 0 }))
             }
             (Op::TypeInt, _) => Some(Self::Unwritable),
-            (Op::TypeFloat, _) => Some(Float::declared_with(operands).map_or(Self::Unwritable, Self::Float)),
+            (Op::TypeFloat, _) => Some(float::declared_with(operands).map_or(Self::Unwritable, Self::Float)),
             _ => None,
         }
     }
@@ -60,21 +54,21 @@ impl NumberType {
 
     /// The bits of the literal `text`. A signed integer's are extended with its sign.
     #[inline]
-    pub(crate) fn parse(self, text: &str) -> Result<u64, NumberError> {
+    pub(crate) fn parse(self, text: &str) -> Result<u64, LiteralError> {
         match self {
             Self::Integer(integer) => integer.parse(text),
-            Self::Float(float) => float.parse(text),
-            Self::Unwritable => Err(NumberError::OutOfRange),
+            Self::Float(float) => float::parse(float, text),
+            Self::Unwritable => Err(LiteralError::OutOfRange),
         }
     }
 
     pub(crate) fn write(self, words: &[u32], out: &mut Vec<u8>) {
-        let bits = bits_of(words);
+        let bits = literal_bits(words);
         match self {
             Self::Integer(Integer { signed: true, .. }) if self.is_wide() => write_integer(bits as i64, out),
             Self::Integer(Integer { signed: true, .. }) => write_integer(bits as i32, out),
             Self::Integer(_) => write_integer(bits, out),
-            Self::Float(float) => float.write(bits, out),
+            Self::Float(float) => float::write(float, bits, out),
             Self::Unwritable => {}
         }
     }
@@ -86,7 +80,7 @@ impl NumberType {
                 let article = if matches!(width, 8 | 11 | 18) { "an" } else { "a" };
                 format!("{article} {width}-bit {} integer", if signed { "signed" } else { "unsigned" })
             }
-            Self::Float(float) => format!("a number of type {}", float.name()),
+            Self::Float(float) => format!("a number of type {}", float::name(float)),
             Self::Unwritable => "a number of this type".to_owned(),
         }
     }
@@ -94,13 +88,13 @@ impl NumberType {
 
 impl Integer {
     #[inline]
-    fn parse(self, text: &str) -> Result<u64, NumberError> {
+    fn parse(self, text: &str) -> Result<u64, LiteralError> {
         plain_number(text.as_bytes())
             .filter(|_| self.width >= 32)
             .map_or_else(|| self.parse_any(text), |number| Ok(number.into()))
     }
 
-    fn parse_any(self, text: &str) -> Result<u64, NumberError> {
+    fn parse_any(self, text: &str) -> Result<u64, LiteralError> {
         let (negative, digits) = split_sign(text);
         let magnitude = parse_unsigned(digits)?;
         let limit = 1u128 << self.width;
@@ -113,25 +107,9 @@ impl Integer {
             (true, false) if fits_below(limit) && hex_digits(text).is_some() => {
                 Ok((u128::from(magnitude).wrapping_sub(limit)) as u64)
             }
-            _ => Err(NumberError::OutOfRange),
+            _ => Err(LiteralError::OutOfRange),
         }
     }
-}
-
-/// The value of a literal of one or two words.
-pub(crate) fn bits_of(words: &[u32]) -> u64 {
-    words.iter().take(2).rfold(0, |high, &word| high << 32 | u64::from(word))
-}
-
-fn split_sign(text: &str) -> (bool, &str) {
-    match text.as_bytes() {
-        [sign @ (b'-' | b'+'), ..] => (*sign == b'-', &text[1..]),
-        _ => (false, text),
-    }
-}
-
-fn hex_digits(text: &str) -> Option<&str> {
-    matches!(text.as_bytes(), [b'0', b'x' | b'X', ..]).then(|| &text[2..])
 }
 
 /// The value of `digits`, if they are the one shortest way to write a number of up to nine digits in decimal.
@@ -143,19 +121,6 @@ pub(crate) fn plain_number(digits: &[u8]) -> Option<u32> {
     } else {
         None
     }
-}
-
-/// A number without a sign as C writes it: decimal, octal after `0`, or hexadecimal after `0x`.
-#[inline]
-pub(crate) fn parse_unsigned(text: &str) -> Result<u64, NumberError> {
-    let (radix, digits) = hex_digits(text).map_or((if text.starts_with('0') { 8 } else { 10 }, text), |it| (16, it));
-    if digits.is_empty() {
-        return Err(NumberError::Malformed);
-    }
-    digits.bytes().try_fold(0u64, |value, byte| {
-        let digit = char::from(byte).to_digit(radix).ok_or(NumberError::Malformed)?;
-        value.checked_mul(radix.into()).and_then(|it| it.checked_add(digit.into())).ok_or(NumberError::OutOfRange)
-    })
 }
 
 /// [`write_integer`], with a short cut for the small numbers that most ids and literals are.
@@ -184,7 +149,7 @@ pub(crate) fn write_hex(value: u64, digits: u32, out: &mut Vec<u8>) {
 
 #[cfg(test)]
 mod tests {
-    use super::NumberError::*;
+    use super::LiteralError::*;
     use super::*;
 
     #[test]
