@@ -101,7 +101,7 @@ impl Instructions {
         other.words.clear();
     }
 
-    #[inline(always)]
+    #[inline]
     fn begin<const N: usize>(&mut self, op: Op, head: &[u32; N], tail: usize) {
         let length = 1 + N + tail;
         self.has_overflowed |= length > usize::from(u16::MAX);
@@ -111,7 +111,7 @@ impl Instructions {
     }
 
     /// Most instructions have too few operands to repay a call or a vector loop.
-    #[inline(always)]
+    #[inline]
     fn extend(&mut self, words: &[impl Word]) {
         words.iter().for_each(|word| self.words.push(word.to_word()));
     }
@@ -282,15 +282,17 @@ impl Builder {
         self.unique(op, Some(ty), operands)
     }
 
-    #[inline(always)]
+    #[inline(always)] // Part of the saving that `HashIndex` states.
     fn unique(&mut self, op: Op, ty: Option<Id>, operands: &[impl Word]) -> Id {
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
         let mix = |hash: u64, word: u32| (hash ^ u64::from(word)).wrapping_mul(ODD).rotate_left(26);
-        let seed = u64::from(ty.unwrap_or_default().0) << 40 | (op as u64) << 28;
+        let type_word = u64::from(ty.unwrap_or_default().0);
+        let seed = (type_word << 40) | ((op as u64) << 28);
         let hash = operands.iter().fold(mix(seed, 0), |hash, word| mix(hash, word.to_word()));
 
         let result = 1 + usize::from(ty.is_some());
-        let first = ((result + 1 + operands.len()) as u32) << 16 | op.word();
+        let length = result + 1 + operands.len();
+        let first = (length as u32) << 16 | op.word();
         let words = &self.globals.words;
         let is_it = |start: usize| {
             let known = &words[start..];

@@ -92,7 +92,7 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
 }
 
 /// Records an instruction and what it defines. Returns where the next one starts.
-#[inline(always)]
+#[inline]
 fn add(entry: Entry, ty: Id, entries: &mut Vec<Entry>, definitions: &mut IdMap<Definition>) -> Result<usize> {
     let (Entry { op, result, .. }, index) = (entry, entries.len() as u32);
     entries.push(entry);
@@ -107,7 +107,7 @@ fn add(entry: Entry, ty: Id, entries: &mut Vec<Entry>, definitions: &mut IdMap<D
 }
 
 /// Reads the instruction at `start`, with its result type, if it has its usual form.
-#[inline(always)]
+#[inline]
 fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -> Option<(Entry, Id)> {
     let [first, window @ ..] = words.get(start..)?.first_chunk::<{ 1 + WINDOW }>()?;
     let (op, length) = (Op::from_word(first & 0xffff)?, (first >> 16) as u16);
@@ -163,7 +163,7 @@ impl Decoder<'_> {
         self.instruction().or_else(|error| self.tolerate(error))
     }
 
-    #[inline(always)]
+    #[inline]
     fn instruction(&mut self) -> Result<Entry> {
         let (start, opcode) = (self.start, self.words[self.start] & 0xffff);
         self.op = Op::from_word(opcode).ok_or_else(|| self.unknown("an opcode", opcode))?;
@@ -188,11 +188,12 @@ impl Decoder<'_> {
         Ok(Entry { offset: start as u32, result, op, prefix, is_basic, length, after_last_id })
     }
 
-    #[inline(always)]
+    #[inline]
     fn string(&mut self) -> Result {
         let first = self.next;
         for (&word, kind) in self.words[first..self.end].iter().zip(&mut self.kinds[first..]) {
-            (*kind, self.next) = (None, self.next + 1);
+            *kind = None;
+            self.next += 1;
             if has_zero_byte(word) {
                 self.kinds[first] = Some(OperandKind::LiteralString);
                 return Ok(());
@@ -218,7 +219,7 @@ impl Decoder<'_> {
         ExtSet::from_import_name(&name).map(drop).ok_or_else(unknown)
     }
 
-    #[inline(always)]
+    #[inline]
     fn operands(&mut self, operands: &[OperandInfo]) -> Result {
         for operand in operands {
             let mut is_due = operand.quantifier == Quantifier::One || self.next < self.end;
@@ -230,7 +231,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn operand(&mut self, kind: OperandKind) -> Result {
         match kind {
             OperandKind::IdRef | OperandKind::IdScope | OperandKind::IdMemorySemantics => self.id(kind).map(drop),
@@ -312,7 +313,7 @@ impl Decoder<'_> {
     }
 
     /// Marks the next word as the start of an operand or as part of one, unless the instruction has ended.
-    #[inline(always)]
+    #[inline]
     fn mark(&mut self, kind: Option<OperandKind>) -> Option<u32> {
         let position = Some(self.next).filter(|&next| next < self.end)?;
         self.next += 1;
@@ -351,7 +352,9 @@ impl Decoder<'_> {
 
     #[cold]
     fn too_long(&self) -> Diagnostic {
-        let (op, length, taken) = (self.op, self.end - self.start, self.next - self.start);
+        let op = self.op;
+        let length = self.end - self.start;
+        let taken = self.next - self.start;
         self.error(WORD_COUNT, format_args!("`{op}` has {length} words, but its operands end after {taken}"))
     }
 

@@ -35,7 +35,7 @@ pub struct Operand<'m> {
 
 impl<'m> Inst<'m> {
     /// Nothing here can panic, so a caller that only looks at the opcode or the results pays for nothing else.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(module: &'m Module<'m>, index: u32, entry: &'m Entry) -> Self {
         let Entry { op, prefix, .. } = *entry;
         let args = module.words.get(entry.word(prefix.into())..entry.word(entry.length)).unwrap_or_default();
@@ -215,7 +215,7 @@ impl<'m> Inst<'m> {
         Place { instruction: self.index, word: (self.prefix > 1).then(|| self.result_word()) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn kinds_before(self, end: u16) -> &'m [Option<OperandKind>] {
         self.module.kinds.get(self.entry.word(self.prefix.into())..self.entry.word(end)).unwrap_or_default()
     }

@@ -16,6 +16,7 @@ mod inst;
 mod mistaken;
 mod module;
 mod outline;
+mod read;
 mod version;
 
 pub use analysis::Program;

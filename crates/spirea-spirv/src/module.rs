@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use spirea_diagnostic::{Diagnostic, codes};
+use spirea_diagnostic::codes;
 
 use crate::grammar::{ExtSet, Op, OperandKind};
-use crate::{Id, IdMap, Inst, Tolerance, Version, decode, mistaken};
+use crate::{Id, IdMap, Inst, Version};
 
 codes! {
     /// The input is not a SPIR-V module.
@@ -49,13 +49,13 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// Where in the module one of its words is.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn word(&self, number: u16) -> usize {
         self.offset as usize + usize::from(number)
     }
 
     /// Its result type, or [`Id::NONE`]. Keeping that here too would add a quarter to the largest table of all.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn type_in(&self, words: &[u32]) -> Id {
         if self.prefix == 3 { Id(words.get(self.word(1)).copied().unwrap_or(0)) } else { Id::NONE }
     }
@@ -97,30 +97,6 @@ pub struct Module<'w> {
 }
 
 impl<'w> Module<'w> {
-    /// Reads a module in either byte order. Aligned bytes in this machine's order are borrowed, not copied.
-    pub fn from_bytes(bytes: &'w [u8]) -> Result<Self, Diagnostic> {
-        Self::from_bytes_tolerating(bytes, Tolerance::Strict)
-    }
-
-    /// Reads a module that is only to be shown, and so need not follow the grammar in full.
-    pub fn from_bytes_tolerating(bytes: &'w [u8], tolerance: Tolerance) -> Result<Self, Diagnostic> {
-        let (chunks, rest) = bytes.as_chunks();
-        if !rest.is_empty() {
-            check_magic(bytes)?;
-            return Err(mistaken::not_whole_words(bytes));
-        }
-        let words = match bytemuck::try_cast_slice(bytes) {
-            Ok(words) => Cow::Borrowed(words),
-            Err(_) => Cow::Owned(chunks.iter().map(|&word| u32::from_ne_bytes(word)).collect()),
-        };
-        decode::decode(native_words(words)?, tolerance).map_err(|error| mistaken::with_cause(bytes, error))
-    }
-
-    /// Reads a module in either byte order.
-    pub fn from_words(words: impl Into<Cow<'w, [u32]>>) -> Result<Self, Diagnostic> {
-        decode::decode(native_words(words.into())?, Tolerance::Strict)
-    }
-
     pub fn into_owned(self) -> Module<'static> {
         let Self { words, kinds, entries, definitions } = self;
         Module { words: Cow::Owned(words.into_owned()), kinds, entries, definitions }
@@ -188,7 +164,7 @@ impl<'w> Module<'w> {
     }
 
     /// The instruction that defines `id`.
-    #[inline(always)]
+    #[inline]
     pub fn def(&self, id: Id) -> Option<Inst<'_>> {
         let index = self.definitions[id].index;
         Some(Inst::new(self, index, self.entries.get(index as usize)?))
@@ -222,67 +198,5 @@ impl<'w> Module<'w> {
         const MANY: usize = 1 << 14;
         let all = self.definitions.dense_ids();
         IdMap::new(if all < MANY { all } else { highest().map_or(0, |id| (id.0 as usize).min(all - 1) + 1) })
-    }
-}
-
-fn check_magic(bytes: &[u8]) -> Result<(), Diagnostic> {
-    let has_magic = bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes());
-    if has_magic { Ok(()) } else { Err(mistaken::not_a_module(bytes)) }
-}
-
-/// Checks the header, and swaps the bytes of a module from a machine of the other order.
-pub(crate) fn native_words(mut words: Cow<'_, [u32]>) -> Result<Cow<'_, [u32]>, Diagnostic> {
-    check_magic(bytemuck::cast_slice(&words))?;
-    if words[0] != MAGIC {
-        words.to_mut().iter_mut().for_each(|word| *word = word.swap_bytes());
-    }
-    let message = if words.len() < Header::WORDS {
-        format!("the module is cut off after {} of its header's {} words", words.len(), Header::WORDS)
-    } else if u32::try_from(words.len()).is_err() {
-        "the module has more than four billion words".to_owned()
-    } else if !Version::ALL.contains(&Version(words[1])) {
-        format!("the version word is {:#010x}, which is none of SPIR-V 1.0 to 1.6", words[1])
-    } else {
-        return Ok(words);
-    };
-    Err(Diagnostic::invalid(HEADER, message))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// `%1 = OpTypeInt 32 0` and `OpName %1 "ab"`.
-    const WORDS: [u32; 12] = [MAGIC, 0x1_0300, 0, 2, 0, 4 << 16 | 21, 1, 32, 0, 3 << 16 | 5, 1, 0x6261];
-
-    #[test]
-    fn aligned_bytes_are_borrowed() {
-        let module = Module::from_bytes(bytemuck::cast_slice(&WORDS)).unwrap();
-        assert!(matches!(module.words, Cow::Borrowed(_)));
-    }
-
-    #[test]
-    fn any_byte_order_and_alignment_reads_alike() {
-        for to_bytes in [u32::to_le_bytes, u32::to_be_bytes] {
-            for padding in 0..4 {
-                let bytes: Vec<u8> = vec![0; padding].into_iter().chain(WORDS.into_iter().flat_map(to_bytes)).collect();
-                let module = Module::from_bytes(&bytes[padding..]).unwrap();
-                assert_eq!(module.words(), WORDS);
-                assert_eq!(module.inst(1).string(1), "ab");
-            }
-        }
-    }
-
-    #[test]
-    fn a_cut_off_module_is_an_error_wherever_it_ends() {
-        let bytes: &[u8] = bytemuck::cast_slice(&WORDS);
-        let readable: Vec<_> = (0..bytes.len()).filter(|&end| Module::from_bytes(&bytes[..end]).is_ok()).collect();
-        assert_eq!(readable, [20, 36]);
-    }
-
-    #[test]
-    fn a_huge_bound_allocates_nothing() {
-        let module = Module::from_words(vec![MAGIC, 0x1_0000, 0, u32::MAX, 0]).unwrap();
-        assert!(module.id_map::<u8>().dense_ids() <= Header::WORDS);
     }
 }

@@ -155,7 +155,8 @@ impl<'a> Drawing<'a> {
         let (cfg, predecessors) = (&self.cfg, Predecessors::new(&self.cfg));
         let is_switch = |block: usize| self.module.op_at(cfg.terminator(block)) == Op::Switch;
         // For each block, the construct that holds it, and the one around that if the block heads its own.
-        let (mut inner, mut outer) = (vec![0; cfg.block_count()], vec![0; cfg.block_count()]);
+        let mut inner = vec![0; cfg.block_count()];
+        let mut outer = vec![0; cfg.block_count()];
         for block in self.dominators.reverse_postorder() {
             outer[block] = match self.dominators.immediate(block) {
                 None => 0,

@@ -79,7 +79,7 @@ impl Names {
     }
 
     /// Writes the name of `id`, without a `%`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn write(&self, id: Id, out: &mut Vec<u8>) {
         let Range { start, end } = self.spans[id];
         match self.text.get(start..).and_then(<[u8]>::first_chunk::<PADDING>) {
@@ -126,7 +126,7 @@ struct Taken {
 }
 
 impl Namer {
-    #[inline(always)]
+    #[inline]
     fn visit(&mut self, inst: Inst<'_>) {
         let id = match inst.op() {
             Op::Name => inst.id(0),
@@ -194,7 +194,7 @@ impl Namer {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn text(&mut self, text: &str) -> &mut Self {
         self.names.text.extend_from_slice(text.as_bytes());
         self
@@ -299,7 +299,7 @@ impl Namer {
     }
 
     /// Takes the name in `span`, or returns what took it before.
-    #[inline(always)]
+    #[inline]
     fn take(&mut self, span: Range<usize>) -> Option<&mut Taken> {
         use hashbrown::hash_table::Entry;
         let name = |span: &Range<usize>| &self.names.text[span.clone()];

@@ -3,16 +3,15 @@
 use std::ops::Deref;
 
 use spirea_spirv::grammar::{AddressingModel, Capability, Extension};
-use spirea_spirv::{Api, Program, TargetEnv};
+use spirea_spirv::{Api, Id, Program, TargetEnv};
 
-use crate::Options;
-use crate::rules::Origins;
-use crate::vocabulary::Inst;
+use crate::options::Options;
+use crate::origin::{Origin, Origins};
 
 pub(crate) struct Context<'v> {
     pub program: &'v Program<'v>,
     pub options: &'v Options,
-    pub origins: Origins,
+    origins: Origins,
     api: Api,
 }
 
@@ -55,9 +54,9 @@ impl<'v> Context<'v> {
         self.features.has_extension(extension)
     }
 
-    /// The instruction with this index, for rules that the walk does not call on it.
-    pub(crate) fn at(&'v self, index: u32) -> Inst<'v> {
-        Inst::new(self, self.program.inst(index), self.program.functions.containing(index))
+    /// What `pointer` starts from, if it is an access chain or a copy.
+    pub(crate) fn origin(&self, pointer: Id) -> Origin {
+        self.origins.of(self.module(), pointer)
     }
 }
 

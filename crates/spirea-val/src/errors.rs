@@ -7,8 +7,8 @@ use spirea_diagnostic::Diagnostic;
 use spirea_spirv::grammar::Op;
 use spirea_spirv::{Id, Module};
 
-use crate::rules::{MISSING_CAPABILITY, MISSING_EXTENSION};
 use crate::vocabulary::Result;
+use crate::vocabulary::undeclared::{MISSING_CAPABILITY, MISSING_EXTENSION};
 
 /// The most errors that one run reports.
 pub const MAX_ERRORS: usize = 20;
@@ -125,5 +125,6 @@ impl<'v> Errors<'v> {
 /// Errors that one missing declaration causes have the same help, which names it.
 fn is_same_fault(one: &Diagnostic, other: &Diagnostic) -> bool {
     let is_undeclared = [MISSING_CAPABILITY, MISSING_EXTENSION].contains(&one.code);
-    one.code == other.code && (one.message == other.message || is_undeclared && one.help == other.help)
+    let lacks_the_same = is_undeclared && one.help == other.help;
+    one.code == other.code && (one.message == other.message || lacks_the_same)
 }

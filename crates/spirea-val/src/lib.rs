@@ -1,12 +1,14 @@
 //! The SPIR-V validator. This crate is internal: use the `spirea` crate.
 //!
 //! `walk` visits each instruction once and hands it to its one rule in `rules`. Rules are written in `vocabulary`.
+//! Imports run one way: `walk`, `rules`, `errors`, `vocabulary`, `context`.
 
 mod context;
 #[cfg(feature = "serde")]
 mod deserialize;
 mod errors;
 mod options;
+mod origin;
 mod rules;
 mod strictness;
 mod vocabulary;

@@ -39,7 +39,8 @@ impl<'v> Walk<'v> {
 
     fn instructions(&mut self) {
         let cx = self.cx;
-        let (mut control_flow, mut next) = (None, 0);
+        let mut control_flow = None;
+        let mut next = 0;
         for function in cx.functions.all() {
             self.run(next..function.range.start, None);
             self.run(function.range.clone(), Some(function));

@@ -123,7 +123,8 @@ impl<'m> Builder<'m> {
             self.sort();
         }
         let mut runs = self.module.short_id_map(|| self.all.last().map(|it| it.target));
-        let (mut used, mut start) = (BitSet::default(), 0);
+        let mut used = BitSet::default();
+        let mut start = 0;
         for run in self.all.chunk_by(|a, b| a.target == b.target) {
             let end = start + run.len() as u32;
             runs[run[0].target] = (start, end);

@@ -106,7 +106,8 @@ impl Dominators {
 
     /// Goes back up through the parents, and so needs no stack.
     fn search<'g>(&mut self, successors: impl Fn(usize) -> Blocks<'g>) {
-        let (mut source, mut finished) = (self.discover(0, NONE), 0);
+        let mut source = self.discover(0, NONE);
+        let mut finished = 0;
         'vertices: while let Some(&Vertex { node, ancestor: parent, .. }) = self.vertices.get(source as usize) {
             let edges = successors(node as usize).0;
             while let Some(&target) = edges.get(self.node(node).finish as usize) {
@@ -120,7 +121,8 @@ impl Dominators {
                 }
             }
             self.node(node).finish = finished;
-            (source, finished) = (parent, finished + 1);
+            source = parent;
+            finished += 1;
         }
     }
 
@@ -252,7 +254,8 @@ mod tests {
     use super::*;
 
     fn reaches(graph: &[Vec<u32>], goal: usize, avoided: Option<usize>) -> bool {
-        let (mut seen, mut pending) = (vec![false; graph.len()], vec![0]);
+        let mut seen = vec![false; graph.len()];
+        let mut pending = vec![0];
         while let Some(node) = pending.pop() {
             if Some(node) != avoided && !std::mem::replace(&mut seen[node], true) {
                 pending.extend(Blocks(&graph[node]));
@@ -263,7 +266,8 @@ mod tests {
 
     #[test]
     fn random_graphs_agree_with_the_definition() {
-        let (mut state, mut tree) = (1u64, Dominators::default());
+        let mut state = 1u64;
+        let mut tree = Dominators::default();
         let mut below = |limit: usize| {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             (state >> 33) as usize % limit
@@ -282,7 +286,8 @@ mod tests {
 
     #[test]
     fn a_long_cycle_needs_no_deep_stack() {
-        let (next, mut tree) = ((1..200_000).chain([1]).collect::<Vec<_>>(), Dominators::default());
+        let next = (1..200_000).chain([1]).collect::<Vec<_>>();
+        let mut tree = Dominators::default();
         tree.rebuild(next.len(), |node| Blocks(&next[node..=node]));
         assert_eq!(tree.immediate(199_999), Some(199_998));
         assert!(tree.closes_cycle(199_999, 1) && !tree.closes_cycle(1, 2));

@@ -134,7 +134,9 @@ impl Builder {
                 let together = inst.module().ops().skip(inst.index() as usize).take_while(|&op| op == Op::EntryPoint);
                 self.entry_points.reserve_exact(together.count());
             }
-            let (instruction, function, interface_start) = (inst.index(), inst.id(1), inst.after_string(2));
+            let instruction = inst.index();
+            let function = inst.id(1);
+            let interface_start = inst.after_string(2);
             self.entry_points.push(EntryPoint {
                 instruction,
                 model,

@@ -145,7 +145,7 @@ impl Shapes {
     }
 
     /// Only earlier types have shapes yet, so no walk through elements can loop, even in an invalid module.
-    #[inline(always)]
+    #[inline]
     fn shape(&self, inst: Inst<'_>) -> Shape {
         let plain = |form, contains| Shape { form, contains, ..Shape::default() };
         let scalar = |scalar, contains| Shape {
@@ -200,7 +200,7 @@ impl Shapes {
     }
 
     /// `OpTypeForwardPointer` lets a type hold a pointer that is declared later, and has no shape yet.
-    #[inline(always)]
+    #[inline]
     fn part(&self, user: Inst<'_>, id: Id) -> Shape {
         match self.get(id) {
             Shape { form: Form::None, .. } if user.module().op_of(id) == Op::TypePointer => {
@@ -212,7 +212,8 @@ impl Shapes {
     }
 
     fn struct_shape(&self, inst: Inst<'_>) -> Shape {
-        let (mut contains, mut depth) = (Contains::STRUCT, 0);
+        let mut contains = Contains::STRUCT;
+        let mut depth = 0;
         for member in inst.ids_from(0) {
             let shape = self.part(inst, member);
             depth = depth.max(shape.depth);

@@ -16,7 +16,7 @@ pub struct Variable<'p> {
 
 impl Program<'_> {
     /// The variable that `id` is, if it is one.
-    #[inline(always)]
+    #[inline]
     pub fn variable(&self, id: Id) -> Option<Variable<'_>> {
         let inst = self.def(id)?;
         let ty = match inst.op() {

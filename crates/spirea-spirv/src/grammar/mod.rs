@@ -267,7 +267,8 @@ static LOW_ENUMERANTS: [[u8; 64]; OperandKind::ALL.len()] = {
     let mut table = [[0; 64]; OperandKind::ALL.len()];
     let mut kind = 0;
     while kind < table.len() {
-        let (all, mut index) = (OperandKind::ALL[kind].info().enumerants, 0);
+        let all = OperandKind::ALL[kind].info().enumerants;
+        let mut index = 0;
         while let Some(enumerant) = all.get(index)
             && (enumerant.word() as usize) < table[kind].len()
         {

@@ -61,7 +61,7 @@ pub(super) struct Peeked<'s> {
 }
 
 impl Peeked<'_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn end(self) -> usize {
         self.start + self.bytes.len()
     }
@@ -83,13 +83,13 @@ impl<'s> Lexer<'s> {
         Self { source, previous: position..position, position }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn token(&self, range: Range<usize>) -> Token<'s> {
         Token { start: range.start, text: &self.source[range] }
     }
 
     /// The source from the next token on.
-    #[inline(always)]
+    #[inline]
     pub(super) fn rest(&self) -> &'s [u8] {
         &self.source.as_bytes()[self.position..]
     }
@@ -106,9 +106,10 @@ impl<'s> Lexer<'s> {
         Peeked { bytes: &rest[..end - start], start, after }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn pass(&mut self, token: Peeked<'s>) {
-        (self.previous, self.position) = (token.start..token.end(), token.after);
+        self.previous = token.start..token.end();
+        self.position = token.after;
     }
 
     /// Passes the next token, and returns it.
@@ -119,7 +120,7 @@ impl<'s> Lexer<'s> {
     }
 
     /// If `=` follows `token`, the start of what follows that.
-    #[inline(always)]
+    #[inline]
     pub(super) fn after_equals(&self, token: Peeked<'s>) -> Option<usize> {
         match self.source.as_bytes()[token.after..] {
             [b'=', b' ', b'O', ..] => Some(token.after + "= ".len()),
@@ -164,7 +165,7 @@ fn plain_token(text: &[u8; 80]) -> Option<(usize, usize)> {
 }
 
 /// The first of these bytes that may not be [`Class::Ordinary`]. All that are not are `;` or at most `,`.
-#[inline(always)]
+#[inline]
 fn first_doubtful(eight: [u8; 8]) -> Option<usize> {
     let (eight, each) = (u64::from_le_bytes(eight), |byte| u64::from_le_bytes([byte; 8]));
     // A subtraction sets the top bit of the first byte that is too small for it. Bytes above ASCII may be marked too.
@@ -173,7 +174,7 @@ fn first_doubtful(eight: [u8; 8]) -> Option<usize> {
 }
 
 /// How many spaces these bytes start with.
-#[inline(always)]
+#[inline]
 fn indentation(sixteen: &[u8; 16]) -> usize {
     (u128::from_le_bytes(*sixteen) ^ u128::from_le_bytes([b' '; 16])).trailing_zeros() as usize / 8
 }
@@ -181,7 +182,8 @@ fn indentation(sixteen: &[u8; 16]) -> usize {
 /// The end of the token at `start`, and the start of the one after it.
 #[cold]
 fn any_token(source: &str, start: usize) -> (usize, usize) {
-    let (bytes, mut end) = (source.as_bytes(), start);
+    let bytes = source.as_bytes();
+    let mut end = start;
     loop {
         match bytes.get(end).copied().map(class) {
             Some(Class::Ordinary) => end += 1,

@@ -13,9 +13,11 @@ use crate::number::{NumberType, plain_number};
 static LEADING_IDS: [(u8, u16); Op::ALL.len()] = by_opcode!(leading_ids);
 
 const fn leading_ids(op: Op) -> (u8, u16) {
-    let (mut operands, mut count) = (op.info().operands(), 0);
+    let mut operands = op.info().operands();
+    let mut count = 0;
     while let [OperandInfo { kind: OperandKind::IdRef, quantifier: Quantifier::One, .. }, rest @ ..] = operands {
-        (operands, count) = (rest, count + 1);
+        operands = rest;
+        count += 1;
     }
     match operands {
         [OperandInfo { kind: OperandKind::IdRef, quantifier: Quantifier::Any, .. }] => (count, u16::MAX),
@@ -25,7 +27,7 @@ const fn leading_ids(op: Op) -> (u8, u16) {
 
 impl<'s> Assembler<'s> {
     /// Everything after the opcode of an instruction, whose `result` has been passed.
-    #[inline(always)]
+    #[inline]
     pub(super) fn body(&mut self, op: Op, result: Option<Peeked<'s>>) -> Result {
         if op.info().has_type() && self.plain_ids(1) == 0 {
             self.operand(OperandKind::IdResultType, "Result Type")?;
@@ -67,7 +69,7 @@ impl<'s> Assembler<'s> {
     }
 
     /// Takes the next token if it is a small number in decimal.
-    #[inline(always)]
+    #[inline]
     fn plain_literal(&mut self) -> bool {
         let token = self.lexer.peek();
         let Some(number) = plain_number(token.bytes) else { return false };
@@ -76,7 +78,7 @@ impl<'s> Assembler<'s> {
         true
     }
 
-    #[inline(always)]
+    #[inline]
     fn operands(&mut self, operands: &[OperandInfo]) -> Result {
         for operand in operands {
             let mut is_due = operand.quantifier == Quantifier::One || self.has_operand();

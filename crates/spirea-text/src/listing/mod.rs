@@ -39,7 +39,8 @@ pub(crate) fn write(module: &Module<'_>, sink: Sink) -> io::Result<()> {
 /// Each instruction, with the spaces that the constructs around it put before its opcode.
 fn indented<'m>(module: &'m Module<'m>) -> impl Iterator<Item = (Inst<'m>, usize)> {
     // The merge blocks of those constructs, and that of one which opens at the next branch with a choice.
-    let (mut open_merges, mut next_merge) = (Vec::new(), None);
+    let mut open_merges = Vec::new();
+    let mut next_merge = None;
     module.instructions().map(move |inst| {
         let mut depth = open_merges.len();
         match inst.op() {

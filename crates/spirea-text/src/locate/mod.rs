@@ -75,7 +75,8 @@ fn show_source(
     location: Location,
     find: impl Fn(Place) -> Option<(Location, Option<MarkedLine>)>,
 ) {
-    let (mut lines, mut notes) = (Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut notes = Vec::new();
     for (label, is_primary) in labels(diagnostic) {
         let text = if is_primary { "" } else { &label.text };
         match find(label.place) {

@@ -113,7 +113,7 @@ impl Integer {
 }
 
 /// The value of `digits`, if they are the one shortest way to write a number of up to nine digits in decimal.
-#[inline(always)]
+#[inline]
 pub(crate) fn plain_number(digits: &[u8]) -> Option<u32> {
     let next = |number: u32, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + u32::from(digit - b'0'));
     if matches!(digits, [b'0'..=b'9'] | [b'1'..=b'9', ..]) && digits.len() < 10 {
@@ -124,7 +124,7 @@ pub(crate) fn plain_number(digits: &[u8]) -> Option<u32> {
 }
 
 /// [`write_integer`], with a short cut for the small numbers that most ids and literals are.
-#[inline(always)]
+#[inline]
 pub(crate) fn write_word(word: u32, out: &mut Vec<u8>) {
     if word >= 10_000 {
         return write_integer(word, out);
@@ -134,7 +134,8 @@ pub(crate) fn write_word(word: u32, out: &mut Vec<u8>) {
     let tens = (pairs * 103) >> 10 & 0x000f_000f;
     let digits = tens | (pairs - tens * 10) << 8;
     let zeros = (digits | 1 << 24).trailing_zeros() / 8;
-    out.append_start(&((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes(), 4 - zeros as usize);
+    let characters = digits | u32::from_le_bytes(*b"0000");
+    out.append_start(&(characters >> (8 * zeros)).to_le_bytes(), 4 - zeros as usize);
 }
 
 #[inline(never)]
@@ -144,7 +145,8 @@ pub(crate) fn write_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
 
 /// Writes the low `digits` hexadecimal digits of `value`.
 pub(crate) fn write_hex(value: u64, digits: u32, out: &mut Vec<u8>) {
-    out.extend((0..digits).rev().map(|digit| b"0123456789abcdef"[(value >> (4 * digit)) as usize & 15]));
+    let nibbles = (0..digits).rev().map(|digit| (value >> (4 * digit)) & 0xf);
+    out.extend(nibbles.map(|nibble| b"0123456789abcdef"[nibble as usize]));
 }
 
 #[cfg(test)]

@@ -1,6 +1,9 @@
 //! Arithmetic instructions.
 
-use crate::vocabulary::prelude::*;
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::Op;
+
+use crate::rules::prelude::*;
 
 const FLOAT_VECTOR: Pattern = FLOAT.any_vector();
 const FLOAT_MATRIX: Pattern = FLOAT.only(Form::Matrix);
@@ -52,7 +55,7 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 }
 
 /// Every operand has the result's type.
-#[inline(always)]
+#[inline]
 fn uniform<'v>(inst: &'v Inst<'v>, pattern: Pattern) -> Result {
     let result = inst.result_type().is(pattern)?;
     inst.operands_from(0).filter(|operand| operand.ty != result.ty).try_for_each(|operand| equivalent(operand, result))
@@ -68,7 +71,7 @@ fn equivalent<'v>(operand: Subject<'v>, result: Subject<'v>) -> Result {
 }
 
 /// Every operand has the result's type, but for signedness.
-#[inline(always)]
+#[inline]
 fn integer<'v>(inst: &'v Inst<'v>, pattern: Pattern) -> Result {
     let result = inst.result_type().is(pattern)?;
     (inst.operands_from(0).filter(|operand| operand.ty != result.ty))

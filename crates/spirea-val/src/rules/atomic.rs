@@ -1,6 +1,10 @@
 //! Atomic instructions.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::{Form, Type};
+use spirea_spirv::grammar::{Capability, Op, StorageClass};
+
+use crate::rules::prelude::*;
 
 codes! {
     /// An atomic instruction points into a storage class that has no atomics.

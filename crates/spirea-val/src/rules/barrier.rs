@@ -1,6 +1,10 @@
 //! Barriers.
 
-use crate::vocabulary::prelude::*;
+use spirea_spirv::Version;
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::{Op, Scope};
+
+use crate::rules::prelude::*;
 use crate::vocabulary::scope::HAVE_WORKGROUPS;
 
 /// The stages that have `OpControlBarrier` before SPIR-V 1.3.

@@ -1,6 +1,9 @@
 //! Bit instructions.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::grammar::Op;
+
+use crate::rules::prelude::*;
 
 codes! {
     /// Vulkan counts, reverses, extracts and inserts bits only in 32-bit integers.

@@ -1,9 +1,12 @@
 //! Instructions that build composites and take them apart.
 
 use rustc_hash::FxHashSet;
+use spirea_diagnostic::{Code, Diagnostic, codes};
+use spirea_spirv::analysis::{Form, Type};
+use spirea_spirv::grammar::{Capability, Op};
 
 use super::arithmetic::one_for_each_column;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A composite is built from more or fewer constituents than its type has.

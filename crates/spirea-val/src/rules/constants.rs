@@ -1,8 +1,13 @@
 //! Constants, specialization constants and undefined values.
 
+use spirea_diagnostic::codes;
+use spirea_spirv::Version;
+use spirea_spirv::analysis::{Contains, Form, Type};
+use spirea_spirv::grammar::{Capability, Class, Decoration, Extension, Op, OperandKind};
+
 use super::composite::{fills, size};
 use super::small_types::check_creation;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A literal has bits set beyond the width of its type.
@@ -52,8 +57,8 @@ pub(super) fn check_literals(inst: &Inst<'_>, ty: Type<'_>) -> Result {
     }
     for literal in inst.operands().filter(|operand| operand.kind == OperandKind::LiteralContextDependentNumber) {
         let high = literal.words.last().copied().unwrap_or(0);
-        let extended =
-            if ty.is_signed() { ((high << unused) as i32 >> unused) as u32 } else { high << unused >> unused };
+        let used = high << unused;
+        let extended = if ty.is_signed() { (used.cast_signed() >> unused).cast_unsigned() } else { used >> unused };
         ensure!(
             high == extended,
             inst.place_of(literal.position),

@@ -1,7 +1,12 @@
 //! Conversion instructions.
 
+use spirea_diagnostic::codes;
+use spirea_spirv::Version;
+use spirea_spirv::analysis::{Form, Scalar};
+use spirea_spirv::grammar::{AddressingModel, Capability, Extension, Op, StorageClass};
+
 use super::{cooperative, small_types};
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A conversion of width gives the width that it was given.
@@ -62,7 +67,7 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 }
 
 /// Converts each component. Gives the result type and the operand.
-#[inline(always)]
+#[inline]
 fn numeric<'v>(inst: &'v Inst<'v>, to: Pattern, from: Pattern) -> Result<(Subject<'v>, Subject<'v>)> {
     let result = inst.result_type().is(to.or_vector().or(Form::CooperativeMatrix))?;
     let value = inst.operand(0).is(from.or_vector().or(Form::CooperativeMatrix))?;
@@ -74,7 +79,7 @@ fn numeric<'v>(inst: &'v Inst<'v>, to: Pattern, from: Pattern) -> Result<(Subjec
     Ok((result, value))
 }
 
-#[inline(always)]
+#[inline]
 fn change_of_kind<'v>(inst: &'v Inst<'v>, to: Pattern, from: Pattern) -> Result {
     let (result, value) = numeric(inst, to, from)?;
     [result, value].into_iter().try_for_each(not_microscaling).vuid("StandaloneSpirv-OpConvertFToU-12465")?;

@@ -1,7 +1,10 @@
 //! Names, sources and lines.
 
+use spirea_diagnostic::codes;
+use spirea_spirv::grammar::Op;
+
 use super::composite::has_member;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// `OpMemberName` names a member that its struct does not have.

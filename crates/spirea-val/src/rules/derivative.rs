@@ -1,6 +1,10 @@
 //! Derivatives, which compare the values of neighbouring invocations.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::{ExecutionMode, Extension, Op};
+
+use crate::rules::prelude::*;
 
 codes! {
     /// A compute, task or mesh shader takes a derivative without saying which invocations are neighbours.

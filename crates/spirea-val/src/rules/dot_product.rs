@@ -1,11 +1,14 @@
 //! Dot products of floats, of integers and of mixed precision.
 
-use Capability::{
-    BFloat16DotProductKHR, DotProductBFloat16AccVALVE, DotProductFloat16AccFloat16VALVE,
-    DotProductFloat16AccFloat32VALVE,
-};
+use spirea_spirv::analysis::{Contains, Form};
+use spirea_spirv::grammar::{Capability, Op};
 
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
+
+use Capability::BFloat16DotProductKHR;
+use Capability::DotProductBFloat16AccVALVE;
+use Capability::DotProductFloat16AccFloat16VALVE;
+use Capability::DotProductFloat16AccFloat32VALVE;
 
 pub(super) const fn rule(op: Op) -> Option<Rule> {
     use Op::*;

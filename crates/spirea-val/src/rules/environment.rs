@@ -1,9 +1,11 @@
 //! The capabilities, extensions and models that a module may declare, alone and in each client API.
 
-use spirea_spirv::Api;
+use spirea_diagnostic::codes;
+use spirea_spirv::grammar::{AddressingModel, Capability, Extension, MemoryModel, Op};
+use spirea_spirv::{Api, Version};
 
 use super::requirements::WRONG_VERSION;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// The module declares a capability that the target environment does not have.

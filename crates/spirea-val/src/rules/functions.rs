@@ -2,10 +2,14 @@
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Form, Type};
+use spirea_spirv::grammar::{Capability, Op, StorageClass};
 
 use super::Uses;
 use super::composite::match_logically;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A function's result type or parameters are not those of its function type.
@@ -43,7 +47,8 @@ fn function<'v>(inst: &'v Inst<'v>) -> Result {
     }
     let head = inst.cx.range(inst.index()..inst.cx.instruction_count());
     let head = head.take_while(|it| !matches!(it.op(), Op::Label | Op::FunctionEnd));
-    let (mut wanted, count) = (signature.members(), signature.members().len() as u64);
+    let mut wanted = signature.members();
+    let count = signature.members().len() as u64;
     for parameter in head.filter(|it| it.op() == Op::FunctionParameter) {
         let (id, found) = (parameter.result(), parameter.type_id());
         let message = match wanted.next() {

@@ -1,12 +1,15 @@
 //! The graphs of SPV_ARM_graph. How a graph is put together is checked with the module's layout.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirea_spirv::Inst as Raw;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{Capability, ExtSet, GraphDebugOp, Op, StorageClass};
+use spirea_spirv::{Id, Inst as Raw};
 
 use super::Uses;
 use super::entry_points::{first_repeat, unique_names};
 use super::extended::DEBUG_INFO;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A graph type has no output, or an input or output that is neither a tensor nor an array of tensors.
@@ -105,7 +108,8 @@ pub(super) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Error
         let Some((inputs, outputs)) = ports(cx, start.result()).filter(|_| !errors.is_broken(start.result())) else {
             continue;
         };
-        let (mut inputs, mut outputs) = (Ports::new("input", inputs), Ports::new("output", outputs));
+        let mut inputs = Ports::new("input", inputs);
+        let mut outputs = Ports::new("output", outputs);
         for inst in cx.range(start.index()..end.index()).map(|raw| Inst::new(cx, raw, None)) {
             owners.insert(inst.result(), start.result());
             errors.check(match inst.op() {
@@ -137,7 +141,9 @@ impl<'v> Ports<'v> {
 
     /// Ties `value` to the port whose index is at `position` of its instruction, or to the element named after that.
     fn connect(&mut self, value: Subject<'_>, position: usize) -> Result {
-        let (inst, cx, noun) = (value.inst, value.inst.cx, self.noun);
+        let inst = value.inst;
+        let cx = value.inst.cx;
+        let noun = self.noun;
         let (place, element_place) = (inst.place_of(position), inst.place_of(position + 1));
         let Some(index) = cx.constant_u64(inst.id(position)) else { return Ok(()) };
         let Some(mut ty) = self.types.get(index as usize).map(|&id| cx.ty(Id(id))) else {

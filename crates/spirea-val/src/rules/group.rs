@@ -1,6 +1,10 @@
 //! Instructions that the invocations of a subgroup or a workgroup run together.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::Version;
+use spirea_spirv::grammar::{AddressingModel, GroupOperation, Op, Scope, StorageClass};
+
+use crate::rules::prelude::*;
 use crate::vocabulary::scope::EXECUTION_SCOPE;
 
 codes! {

@@ -1,12 +1,14 @@
 //! Where an id may be used, and the record of uses that later rules need.
 
-use spirea_diagnostic::Place;
-use spirea_spirv::{Definition, Inst as Raw};
+use spirea_diagnostic::{Diagnostic, Place, codes};
+use spirea_spirv::analysis::{Contains, Function};
+use spirea_spirv::grammar::{Capability, Class, ExtSet, Op};
+use spirea_spirv::{Definition, Id, Inst as Raw, by_opcode};
 
 use super::layout::ID_BOUND;
 use super::memory::logical::Suspects;
 use super::types::DUPLICATE_TYPE;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// An id is used, but no instruction defines it.
@@ -85,7 +87,7 @@ impl Uses {
     }
 
     /// Whether `inst` is an `OpName` of something later that anything may name. No rule has more to ask of that.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_plain_name(inst: Raw<'_>) -> bool {
         inst.op() == Op::Name && {
             let target = inst.module().definition(inst.id(0));
@@ -98,9 +100,11 @@ impl Uses {
         self.entry_end != u32::MAX || !self.phis.is_empty()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn check<'v>(&mut self, inst: &'v Inst<'v>) -> Result {
-        let (module, index, traits) = (inst.module(), inst.index(), TRAITS[inst.op() as usize]);
+        let module = inst.module();
+        let index = inst.index();
+        let traits = TRAITS[inst.op() as usize];
         if traits.contains(Traits::FOLLOWED) {
             self.follow(inst)?;
         }
@@ -154,9 +158,11 @@ impl Uses {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn used_in(&mut self, function: &Function, inst: &Inst<'_>, position: usize, source: Definition) -> Result {
-        let (id, user, Definition { index: definition, op, .. }) = (inst.id(position), inst.index(), source);
+        let id = inst.id(position);
+        let user = inst.index();
+        let Definition { index: definition, op, .. } = source;
         if definition < self.first_function {
             if op.is_variable() && self.last_reference[definition as usize] < function.range.start {
                 self.last_reference[definition as usize] = user;

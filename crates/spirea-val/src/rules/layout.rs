@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use spirea_spirv::Inst as Raw;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::grammar::{Capability, Class, ExtSet, Op};
+use spirea_spirv::{Inst as Raw, by_opcode};
 
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// The module's version of SPIR-V is newer than the environment reads.
@@ -180,7 +182,8 @@ pub(crate) fn check_layout<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v>) -> 
     check_header(cx)?;
     let mut layout = Layout { cx, section: Section::Capabilities, section_start: 0, within: Within::Module, errors };
     // The lanes of the instructions that would change nothing here.
-    let (mut open_lanes, mut block_lanes) = (0, IN_BLOCK | EXTENDED);
+    let mut open_lanes = 0;
+    let mut block_lanes = IN_BLOCK | EXTENDED;
     for (index, op) in (0..).zip(cx.ops()) {
         if open_lanes & LANES[op as usize] != 0 {
             continue;
@@ -260,7 +263,8 @@ impl Layout<'_, '_> {
         }
         let skips_model = current < Section::MemoryModel && section > Section::MemoryModel;
         ensure!(!skips_model, inst, MEMORY_MODEL_COUNT, "there must be an `OpMemoryModel` before `{name}`");
-        (self.section, self.section_start) = (section, inst.index());
+        self.section = section;
+        self.section_start = inst.index();
         Ok(())
     }
 

@@ -1,6 +1,9 @@
 //! What a build without the feature `all-rules` does in place of the rules for things that no WGSL can express.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::grammar::{Capability, Op};
+
+use crate::rules::prelude::*;
 
 codes! {
     /// The module uses an instruction that `spirea/wgsl`, the small JavaScript build, has no rules for.

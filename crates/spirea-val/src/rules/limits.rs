@@ -1,10 +1,11 @@
 //! The universal limits, and those of the validator itself.
 
-use spirea_diagnostic::Place;
+use spirea_diagnostic::{Diagnostic, Place, codes};
 use spirea_spirv::analysis::Repeat;
+use spirea_spirv::grammar::StorageClass;
 
 use super::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// The module has more of something than the universal limits of SPIR-V allow.

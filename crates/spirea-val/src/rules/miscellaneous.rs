@@ -1,6 +1,9 @@
 //! Hints to an optimizer, the clock, and the width of bindless handles.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::grammar::{Op, Scope};
+
+use crate::rules::prelude::*;
 
 codes! {
     /// `OpReadClockKHR` names a scope that has no clock.

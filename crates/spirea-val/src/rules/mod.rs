@@ -30,6 +30,7 @@ mod limits;
 mod memory;
 mod miscellaneous;
 mod pipe;
+mod prelude;
 mod primitive;
 mod ray;
 mod relational;
@@ -42,12 +43,14 @@ pub(crate) use control_flow::ControlFlow;
 pub(crate) use ids::Uses;
 pub(crate) use layout::check_layout;
 use left_out::IS_FOR_WGSL_ONLY;
-pub(crate) use limits::check_repeats;
-pub(crate) use memory::Origins;
-pub(crate) use requirements::{MISSING_CAPABILITY, MISSING_EXTENSION, needs};
-pub(crate) use types::check_unique_types;
+use spirea_spirv::by_opcode;
+use spirea_spirv::grammar::Op;
 
-use crate::vocabulary::prelude::*;
+use self::prelude::*;
+use crate::vocabulary::{scope, semantics, undeclared};
+
+pub(crate) use limits::check_repeats;
+pub(crate) use types::check_unique_types;
 
 /// The codes of this crate's diagnostics.
 #[rustfmt::skip]
@@ -99,6 +102,7 @@ pub const CODES: &[&[spirea_diagnostic::Explained]] = &[
     explicit_layout::CODES,
     explicit_layout::packing::CODES,
     builtins::CODES,
+    undeclared::CODES,
     requirements::CODES,
     environment::CODES,
     entry_points::CODES,

@@ -1,8 +1,10 @@
 //! OpenCL's pipes.
 
-use crate::vocabulary::prelude::*;
+use spirea_spirv::grammar::{AccessQualifier, Op, StorageClass};
+
+use crate::rules::prelude::*;
 use crate::vocabulary::signature::Param::*;
-use crate::vocabulary::signature::*;
+use crate::vocabulary::signature::{Param, Params, Signature, rule_from_signatures, takes};
 
 const READABLE: Params = &[Passes(|it| pipe(it, &[AccessQualifier::ReadOnly]))];
 const WRITABLE: Params = &[Passes(|it| pipe(it, &[AccessQualifier::WriteOnly]))];

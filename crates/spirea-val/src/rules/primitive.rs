@@ -1,6 +1,10 @@
 //! The instructions with which geometry, task and mesh shaders emit their work.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::{ExecutionMode, Op, StorageClass};
+
+use crate::rules::prelude::*;
 
 codes! {
     /// `OpSetMeshOutputsEXT` sets more vertices or primitives than the entry point has room for.

@@ -1,8 +1,12 @@
 //! Ray tracing, ray queries and hit objects.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::{Capability, Op, RayFlags, StorageClass};
+
+use crate::rules::prelude::*;
 use crate::vocabulary::signature::Param::*;
-use crate::vocabulary::signature::*;
+use crate::vocabulary::signature::{Params, Signature, rule_from_signatures, takes};
 
 codes! {
     /// An instruction that reorders invocations has a `Hint` but no `Bits`.

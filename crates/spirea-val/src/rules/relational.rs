@@ -1,6 +1,10 @@
 //! Relational and logical instructions.
 
-use crate::vocabulary::prelude::*;
+use spirea_spirv::Version;
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{Capability, Op};
+
+use crate::rules::prelude::*;
 
 const BOOLS: Pattern = BOOL.or_vector();
 
@@ -42,7 +46,7 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 }
 
 /// The first operand, for each of whose components the result has a Boolean.
-#[inline(always)]
+#[inline]
 fn tested<'v>(inst: &'v Inst<'v>, pattern: Pattern) -> Result<Subject<'v>> {
     let result = inst.result_type().is(BOOLS)?;
     inst.operand(0).is(pattern)?.same_count_as(result)

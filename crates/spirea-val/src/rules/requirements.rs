@@ -2,21 +2,15 @@
 
 use std::fmt::{self, Display};
 
-use spirea_diagnostic::Place;
+use spirea_diagnostic::{Diagnostic, Place, codes};
+use spirea_spirv::grammar::{
+    BuiltIn, Capability, Category, Extension, GroupOperation, Op, OperandKind, Requirements, bits,
+};
 
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
+use crate::vocabulary::undeclared::{MISSING_EXTENSION, missing_capability};
 
 codes! {
-    /// An instruction or an operand needs a capability that the module does not declare.
-    ///
-    /// Add an `OpCapability` for any one of those that the error lists. Declaring a capability also declares the ones
-    /// that it depends on.
-    MISSING_CAPABILITY = "missing-capability";
-    /// An instruction, an operand or a capability comes from an extension that the module does not declare.
-    ///
-    /// Add an `OpExtension` for any one of those that the error lists. What a later version of SPIR-V took over from an
-    /// extension needs no `OpExtension` in modules of that version.
-    MISSING_EXTENSION = "missing-extension";
     /// The module's version of SPIR-V is too old or too new for an instruction, an operand or an extension.
     ///
     /// The version that counts is the one in the module's header, not the newest that the environment reads.
@@ -128,35 +122,9 @@ fn is_available(cx: &Context<'_>, requires: &Requirements) -> bool {
         || requires.extensions.iter().any(|&extension| cx.has_extension(extension))
 }
 
-/// Fails unless the module declares one of `capabilities`, for needs that the grammar cannot state.
-#[inline]
-pub(crate) fn needs(
-    cx: &Context<'_>,
-    place: impl Into<Place>,
-    subject: impl Display,
-    capabilities: &[Capability],
-) -> Result {
-    if cx.features.has_any(capabilities) {
-        Ok(())
-    } else {
-        Err(missing_capability(place.into(), &subject, capabilities))
-    }
-}
-
 #[cold]
 pub(super) fn reserved(inst: &Inst<'_>) -> Diagnostic {
     error(inst, RESERVED_OPCODE, format_args!("`{}` is reserved, so no module may use it", inst.name()))
-}
-
-#[cold]
-fn missing_capability(place: Place, subject: &dyn Display, capabilities: &[Capability]) -> Diagnostic {
-    let choices = any_of(capabilities);
-    let error = error(place, MISSING_CAPABILITY, format_args!("{subject} needs the capability {choices}"));
-    match capabilities {
-        [only] => error.help(format_args!("add `OpCapability {only}`")),
-        [first, ..] => error.help(format_args!("add `OpCapability {first}`, or one of the others")),
-        [] => error,
-    }
 }
 
 #[cold]

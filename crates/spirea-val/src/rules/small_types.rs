@@ -1,7 +1,11 @@
 //! Numbers that a shader may store but not compute with.
 
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::analysis::{Contains, Type};
+use spirea_spirv::grammar::{Capability, Class, FPEncoding, Op};
+
 use super::memory::narrow::NARROW;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A shader computes with an 8-bit or 16-bit type that it may only store.

@@ -1,6 +1,11 @@
 //! The tensors of `SPV_ARM_tensors`.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{Op, TensorOperands};
+
+use crate::rules::prelude::*;
 
 codes! {
     /// A tensor's rank, its shape, or a use of it does not agree on its dimensions.

@@ -3,9 +3,12 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::{Contains, Form, Type};
+use spirea_spirv::grammar::{Capability, Extension, FPEncoding, Op};
 
 use super::limits::check_limit;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// An integer or floating-point type has a width, a signedness or an encoding that it cannot have.
@@ -99,7 +102,9 @@ fn stores_16_bits(cx: &Context<'_>) -> bool {
 }
 
 fn float<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, width, place) = (inst.cx, inst.word(0), inst.place_of(0));
+    let cx = inst.cx;
+    let width = inst.word(0);
+    let place = inst.place_of(0);
     if let Some(encoding) = inst.get::<FPEncoding>(1) {
         let wanted = match encoding {
             FPEncoding::Float4E2M1EXT => 4,
@@ -122,7 +127,9 @@ fn float<'v>(inst: &'v Inst<'v>) -> Result {
 }
 
 fn vector<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, component, count) = (inst.cx, inst.type_operand(0)?, inst.word(1));
+    let cx = inst.cx;
+    let component = inst.type_operand(0)?;
+    let count = inst.word(1);
     if component.form() != Form::Pointer || !cx.has(Capability::MaskedGatherScatterINTEL) {
         component.is(ANY_SCALAR)?;
     }
@@ -155,7 +162,9 @@ fn element<'v>(inst: &'v Inst<'v>) -> Result {
 fn length<'v>(inst: &'v Inst<'v>) -> Result {
     let length = inst.operand(1).constant()?.is(INT)?;
     let Some(value) = inst.cx.constant_i64(length.value()) else { return Ok(()) };
-    let is_positive = value > 0 || value < 0 && !length.is_signed() || length.bits() > 64;
+    let has_top_bit = value < 0 && !length.is_signed();
+    let is_too_wide_to_tell = length.bits() > 64;
+    let is_positive = value > 0 || has_top_bit || is_too_wide_to_tell;
     ensure!(is_positive, length, TYPE_SIZE, "an array has at least 1 element, but {} is {value}", length.value());
     Ok(())
 }
@@ -210,10 +219,13 @@ pub(crate) fn check_unique_types<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v
     // Where no two have the same small hash, as in most modules, nothing needs sorting.
     let mut seen = [0u64; 64];
     let is_new = |def: spirea_spirv::Inst<'_>| {
-        let hash =
-            FxBuildHasher.hash_one(def.args().iter().fold(def.op() as u32, |all, &word| all.rotate_left(9) ^ word));
-        let (slot, bit) = (&mut seen[(hash >> 58) as usize], 1 << (hash % 64));
-        std::mem::replace(slot, *slot | bit) & bit == 0
+        let digest = def.args().iter().fold(def.op() as u32, |all, &word| all.rotate_left(9) ^ word);
+        let hash = FxBuildHasher.hash_one(digest);
+        let slot = &mut seen[(hash >> 58) as usize];
+        let bit = 1 << (hash % 64);
+        let was_seen = *slot & bit != 0;
+        *slot |= bit;
+        !was_seen
     };
     if declarations().all(is_new) {
         return;

@@ -3,8 +3,11 @@
 use std::fmt::{self, Display};
 
 use spirea_diagnostic::Place;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Applied, Form, Type};
+use spirea_spirv::grammar::{BuiltIn, Decoration};
 
-use super::prelude::*;
+use crate::context::Context;
 
 impl<'v> Context<'v> {
     /// Whether `ty` is a struct decorated with `Block` or `BufferBlock`.

@@ -3,9 +3,14 @@
 use std::fmt::{self, Display};
 use std::ops::Deref;
 
-use spirea_diagnostic::Place;
+use spirea_diagnostic::{Diagnostic, Place};
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{EntryPoint, Function, Stages};
+use spirea_spirv::grammar::ExecutionModel;
 
-use super::prelude::*;
+use super::subject::{Subject, WRONG_STAGE};
+use super::{Refine, Result, ensure};
+use crate::context::Context;
 
 /// An instruction with its surroundings. It derefs to the plain instruction, whose positions it shares.
 #[derive(Clone, Copy)]
@@ -94,6 +99,13 @@ impl<'v> Inst<'v> {
         let name = entry.name(self.cx.module());
         let note = format!("the {} entry point \"{name}\" reaches this through {}", entry.model, chain.join(" -> "));
         error.related(self.cx.inst(entry.instruction), "the entry point").note(note)
+    }
+}
+
+impl<'v> Context<'v> {
+    /// The instruction with this index, for rules that the walk does not call on it.
+    pub(crate) fn at(&'v self, index: u32) -> Inst<'v> {
+        Inst::new(self, self.program.inst(index), self.program.functions.containing(index))
     }
 }
 

@@ -3,14 +3,15 @@
 //! An [`Inst`] hands out [`Subject`]s: its result type and its operands. A subject is checked against a [`Pattern`] or
 //! another subject, and words the error itself. Nothing is formatted until a check fails.
 
-mod decorated;
+pub(crate) mod decorated;
 mod inst;
-mod pattern;
+pub(crate) mod pattern;
 pub(crate) mod scope;
 pub(crate) mod semantics;
-mod shape;
+pub(crate) mod shape;
 pub(crate) mod signature;
-mod subject;
+pub(crate) mod subject;
+pub(crate) mod undeclared;
 
 use std::fmt::{self, Display};
 
@@ -19,23 +20,6 @@ pub(crate) use inst::Inst;
 use spirea_diagnostic::{Code, Diagnostic, Place};
 use spirea_spirv::grammar::{Category, Enumerant};
 pub(crate) use subject::CODES;
-
-/// What every file of rules imports.
-pub(crate) mod prelude {
-    pub(crate) use spirea_diagnostic::{Code, Diagnostic, codes};
-    pub(crate) use spirea_spirv::analysis::*;
-    pub(crate) use spirea_spirv::grammar::*;
-    pub(crate) use spirea_spirv::{Id, Version, by_opcode};
-
-    pub(crate) use super::decorated::*;
-    pub(crate) use super::pattern::*;
-    pub(crate) use super::shape::MatrixTrait;
-    pub(crate) use super::subject::*;
-    pub(crate) use super::*;
-    pub(crate) use crate::context::Context;
-    pub(crate) use crate::errors::Errors;
-    pub(crate) use crate::rules::needs;
-}
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Diagnostic>;
 
@@ -51,7 +35,7 @@ pub(crate) type UseRule = for<'v> fn(&'v Inst<'v>, usize, spirea_spirv::Inst<'v>
 macro_rules! ensure {
     ($holds:expr, $place:expr, $code:expr, $($message:expr),+ $(; $(.$method:ident($($argument:expr),*))+)?) => {
         if !$holds {
-            return Err(error($place, $code, format_args!($($message),+))$($(.$method($($argument),*))+)?);
+            return Err($crate::vocabulary::error($place, $code, format_args!($($message),+))$($(.$method($($argument),*))+)?);
         }
     };
 }

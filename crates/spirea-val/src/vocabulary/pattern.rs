@@ -91,8 +91,7 @@ impl Pattern {
         Self { array_length: Some(length), ..self }
     }
 
-    /// Inlined, so that a constant pattern becomes the few comparisons that it needs.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn matches(self, mut ty: Type<'_>) -> bool {
         if let Some(length) = self.array_length {
             if ty.form() != Form::Array || length != 0 && ty.length().is_some_and(|found| found != length.into()) {
@@ -104,7 +103,7 @@ impl Pattern {
         self.has_form(ty.form())
             && self.has_scalar(ty.scalar())
             && self.signed.is_none_or(|signed| ty.is_signed() == signed)
-            && (self.widths == 0 || ty.bits().is_power_of_two() && ty.bits() & u32::from(self.widths) != 0)
+            && self.has_width(ty.bits())
             && match ty.form() {
                 Form::Vector => fits(self.components, ty.count()),
                 Form::Matrix => fits(self.columns, ty.count()) && fits(self.components, ty.element().count()),
@@ -112,12 +111,18 @@ impl Pattern {
             }
     }
 
-    #[inline(always)]
+    #[inline]
+    fn has_width(self, width: u32) -> bool {
+        let is_listed = width.is_power_of_two() && width & u32::from(self.widths) != 0;
+        self.widths == 0 || is_listed
+    }
+
+    #[inline]
     fn has_form(self, form: Form) -> bool {
         u32::from(self.forms) >> form as u32 & 1 != 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn has_scalar(self, scalar: Scalar) -> bool {
         self.scalars >> scalar as u8 & 1 != 0
     }

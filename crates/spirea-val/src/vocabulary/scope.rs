@@ -1,6 +1,13 @@
 //! Operands that are scopes.
 
-use super::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::{Capability, MemoryModel, Scope};
+
+use super::pattern::I32;
+use super::subject::Subject;
+use super::undeclared::needs;
+use super::{Refine, Result, ensure, error};
 
 codes! {
     /// A scope or a set of memory semantics is not known when the shader is compiled.

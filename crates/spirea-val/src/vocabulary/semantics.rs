@@ -1,8 +1,12 @@
 //! Operands that are memory semantics.
 
-use spirea_spirv::grammar::MemorySemantics as Bits;
+use spirea_diagnostic::codes;
+use spirea_spirv::grammar::{Capability, Class, MemoryModel, MemorySemantics as Bits, Op, Scope};
 
-use super::prelude::*;
+use super::subject::Subject;
+use super::undeclared::needs;
+use super::{Done, Inst, Result, ensure, names, one_of};
+use crate::context::Context;
 
 codes! {
     /// Memory semantics ask for an order that the instruction cannot have.

@@ -1,6 +1,11 @@
 //! Comparing the shapes of numeric types, of which cooperative matrices and long vectors take theirs from ids.
 
-use super::prelude::*;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{CooperativeMatrixUse, Op};
+
+use super::Result;
+use super::subject::Subject;
 
 /// An operand of a cooperative matrix type, in the order that the type lists them.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,11 @@
 //! Instructions whose rule is only a list of what they take and give.
 
-use super::prelude::*;
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::{Op, StorageClass};
+
+use super::pattern::Pattern;
+use super::subject::Subject;
+use super::{Done, Inst, Result};
 
 /// What one operand, or the result type, must be.
 #[derive(Clone, Copy)]

@@ -3,9 +3,13 @@
 use std::fmt::{self, Display};
 use std::ops::Deref;
 
-use spirea_diagnostic::Place;
+use spirea_diagnostic::{Diagnostic, Place, codes};
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Form, Type};
+use spirea_spirv::grammar::{Category, Enumerant, Op, OperandInfo, Quantifier, StorageClass, bits};
 
-use super::prelude::*;
+use super::pattern::Pattern;
+use super::{Inst, Result, any_of, error};
 
 codes! {
     /// The result type is not one that the instruction can give.
@@ -81,18 +85,18 @@ impl<'v> Subject<'v> {
     }
 
     /// The general check of a type. `wanted` finishes "… must", as in "be a pointer".
-    #[inline(always)]
+    #[inline]
     pub(crate) fn must(self, holds: bool, wanted: impl Display) -> Result<Self> {
         if holds { Ok(self) } else { Err(self.wrong_type(&wanted)) }
     }
 
     /// The general check of what an operand is, whatever its type. `wanted` finishes "… must be".
-    #[inline(always)]
+    #[inline]
     pub(crate) fn require_id(self, holds: bool, wanted: impl Display) -> Result<Self> {
         if holds { Ok(self) } else { Err(self.wrong_kind(&wanted)) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is(self, pattern: Pattern) -> Result<Self> {
         self.must(pattern.matches(self.ty), fmt::from_fn(move |f| write!(f, "be {pattern}")))
     }
@@ -167,7 +171,7 @@ impl<'v> Subject<'v> {
     }
 
     /// The general check against another subject. `relation` finishes "… must have".
-    #[inline(always)]
+    #[inline]
     pub(crate) fn like(self, other: Self, holds: bool, relation: &str) -> Result<Self> {
         if holds { Ok(self) } else { Err(self.unlike(other, relation)) }
     }

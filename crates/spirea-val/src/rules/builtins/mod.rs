@@ -6,11 +6,14 @@ mod table;
 use std::fmt::{self, Display};
 
 use rustc_hash::FxHashSet;
-use spirea_diagnostic::Place;
+use spirea_diagnostic::{Code, Diagnostic, Place, codes};
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Applied, EntryPoint, Form, Function, Stages, Type, Variable};
+use spirea_spirv::grammar::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use self::rule::{BuiltInRule, PerPrimitive, Vuid};
 use crate::rules::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A built-in has the wrong type.

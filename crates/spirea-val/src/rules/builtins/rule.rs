@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use crate::vocabulary::prelude::*;
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::{BuiltIn, Capability, ExecutionMode, StorageClass};
+
+use crate::rules::prelude::*;
 
 /// One of Vulkan's rules about a built-in, whose name makes up the rest of the identifier.
 #[derive(Clone, Copy)]

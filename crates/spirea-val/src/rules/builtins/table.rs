@@ -1,7 +1,10 @@
 //! Vulkan's rules for each built-in.
 
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::{BuiltIn, Capability, ExecutionMode, StorageClass};
+
 use super::rule::{BuiltInRule, PerPrimitive, rule, vuid};
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 const VERTEX: Stages = Stages::VERTEX;
 const FRAGMENT: Stages = Stages::FRAGMENT;
@@ -206,7 +209,8 @@ pub(super) static RULES: &[BuiltInRule] = {
 #[inline]
 pub(super) fn rule_of(word: u32) -> Option<&'static BuiltInRule> {
     static BY_BUILT_IN: [Option<&BuiltInRule>; BuiltIn::ALL.len()] = {
-        let (mut table, mut rest) = ([None; BuiltIn::ALL.len()], RULES);
+        let mut table = [None; BuiltIn::ALL.len()];
+        let mut rest = RULES;
         while let [rule, later @ ..] = rest {
             assert!(table[rule.name as usize].replace(rule).is_none(), "a built-in has two rules");
             rest = later;

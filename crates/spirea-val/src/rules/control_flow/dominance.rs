@@ -2,8 +2,11 @@
 
 use smallvec::{SmallVec, smallvec};
 use spirea_spirv::Inst as Raw;
+use spirea_spirv::analysis::{Blocks, Cfg, Dominators, Predecessors};
 
-use super::*;
+use super::{DOMINANCE, DOMINATOR_ORDER, Graph, PHI_PARENTS};
+use crate::rules::Uses;
+use crate::rules::prelude::*;
 
 pub(super) fn check(
     graph: Graph<'_>,

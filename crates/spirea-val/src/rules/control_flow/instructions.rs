@@ -1,10 +1,15 @@
 //! Branches, merges, phis and returns, each on its own.
 
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::{Form, Stages, Type};
+use spirea_spirv::grammar::{AddressingModel, Capability, LoopControl, Op, StorageClass};
+use spirea_spirv::{Id, Version};
+
 use super::MERGE_BLOCK;
 use crate::rules::composite::match_logically;
 use crate::rules::constants::check_literals;
 use crate::rules::limits::check_limit;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A conditional branch has one weight or more than two, or, from SPIR-V 1.6 on, the same target twice.
@@ -122,7 +127,9 @@ fn return_type<'v>(inst: &Inst<'v>) -> Type<'v> {
 }
 
 fn return_value<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, value, wanted) = (inst.cx, inst.operand(0), return_type(inst));
+    let cx = inst.cx;
+    let value = inst.operand(0);
+    let wanted = return_type(inst);
     ensure!(wanted.form() != Form::Void, value, RETURN_TYPE, "the function returns nothing, but this gives a value";
         .help("use `OpReturn`"));
     ensure!(

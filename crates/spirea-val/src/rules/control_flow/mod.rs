@@ -6,10 +6,13 @@ mod reconvergence;
 mod structure;
 mod switches;
 
-use spirea_diagnostic::Place;
+use spirea_diagnostic::{Place, codes};
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Cfg, Dominators, Function};
+use spirea_spirv::grammar::Op;
 
 use super::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A branch leads to the first block of its function.

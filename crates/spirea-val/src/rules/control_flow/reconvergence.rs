@@ -1,6 +1,10 @@
 //! What `SPV_KHR_maximal_reconvergence` asks of the functions that its entry points reach.
 
-use super::*;
+use spirea_spirv::analysis::{Blocks, Function, Predecessors};
+use spirea_spirv::grammar::{ExecutionMode, Op};
+
+use super::{Graph, MAXIMAL_RECONVERGENCE};
+use crate::rules::prelude::*;
 
 pub(super) fn check(graph: Graph<'_>, function: &Function) -> Result {
     let mut entry_points = function.entry_points.iter().map(|&number| &graph.cx.entry_points[number as usize]);

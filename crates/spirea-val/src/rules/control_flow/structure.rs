@@ -5,10 +5,14 @@
 //! ends, with no walk over any construct's blocks.
 
 use smallvec::{SmallVec, smallvec};
+use spirea_diagnostic::{Code, Diagnostic};
+use spirea_spirv::analysis::{Blocks, Dominators};
+use spirea_spirv::grammar::{Capability, Op};
 
 use super::switches::{self, FallThrough};
-use super::*;
+use super::{BACK_EDGE, CONTINUE_CONSTRUCT, Graph, MERGE_BLOCK, MISSING_MERGE, SWITCH_CASE, UNSTRUCTURED_BRANCH};
 use crate::rules::limits::check_limit;
+use crate::rules::prelude::*;
 
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -117,7 +121,8 @@ pub(super) fn check(graph: Graph<'_>, tree: &Dominators, buffers: &mut Buffers) 
 
 /// Checks that each header, reachable or not, has a merge block of its own.
 fn count_distinct_merges(graph: Graph<'_>) -> Result<usize> {
-    let (mut claims, mut count) = (Claims::new(graph), 0);
+    let mut claims = Claims::new(graph);
+    let mut count = 0;
     for header in 0..graph.cfg.block_count() {
         let Some(merge) = graph.cfg.merge(header) else { continue };
         if let Some(first) = claims.claim(merge, header) {
@@ -319,7 +324,8 @@ impl Structure<'_> {
     }
 
     fn check_branches(&mut self, source: usize) -> Result {
-        let (graph, mut targets) = (self.graph, self.graph.cfg.successors(source));
+        let graph = self.graph;
+        let mut targets = self.graph.cfg.successors(source);
         self.check_has_merge(source)?;
         let exits = self.exits[self.construct(self.nodes[source].inner).exits as usize];
         let mut is_latch = false;
@@ -404,7 +410,9 @@ impl Structure<'_> {
 
     #[cold]
     fn unstructured(&self, source: usize, target: usize) -> Diagnostic {
-        let (graph, here, there) = (self.graph, self.nodes[source].inner, self.outer(target));
+        let graph = self.graph;
+        let here = self.nodes[source].inner;
+        let there = self.outer(target);
         let around =
             |start| std::iter::successors(Some(start), |&it| (it != FUNCTION).then(|| self.construct(it).parent));
         let is_entering = here != there && around(there).any(|construct| construct == here);
@@ -412,7 +420,9 @@ impl Structure<'_> {
             true => (there, "enters", "a construct can be entered only through its header"),
             false => (here, "leaves", self.construct(here).kind.exits()),
         };
-        let (kind, start, label) = (self.construct(construct).kind.name(), self.start(construct), graph.label(target));
+        let kind = self.construct(construct).kind.name();
+        let start = self.start(construct);
+        let label = graph.label(target);
         let message = format_args!("the branch to {label} {verb} the {kind} that starts at {}", graph.label(start));
         let error = error(graph.branch(source, target), UNSTRUCTURED_BRANCH, message);
         error.related(graph.start(start), format_args!("the {kind} starts here")).help(help)

@@ -1,6 +1,7 @@
 //! The order of cases that fall through.
 
-use super::*;
+use super::{Graph, SWITCH_CASE};
+use crate::rules::prelude::*;
 
 /// A branch from one case of the switch in `header` to another. Cases are known by their first blocks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

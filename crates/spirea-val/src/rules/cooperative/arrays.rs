@@ -1,7 +1,9 @@
 //! Moving between cooperative matrices and the arrays that each invocation holds.
 
+use spirea_spirv::grammar::{CooperativeMatrixUse, Op, Scope};
+
 use super::khr_matrix;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 /// The scalars of plain arrays, and of accumulators.
 const WORDS_AND_HALVES: &[Pattern] = &[I32, F32.bits(16)];

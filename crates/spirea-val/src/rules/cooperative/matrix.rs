@@ -1,10 +1,20 @@
 //! Cooperative matrix types, and computing with them.
 
-use CooperativeMatrixUse::{MatrixAKHR, MatrixAccumulatorKHR, MatrixBKHR};
-use MatrixTrait::{Columns, Rows, Use};
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::{EntryPoint, Form, Scalar};
+use spirea_spirv::grammar::{
+    Capability, CooperativeMatrixReduce, CooperativeMatrixUse, Decoration, ExecutionMode, FPEncoding, Op, Scope,
+};
 
 use super::{Callback, khr_matrix};
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
+
+use CooperativeMatrixUse::MatrixAKHR;
+use CooperativeMatrixUse::MatrixAccumulatorKHR;
+use CooperativeMatrixUse::MatrixBKHR;
+use MatrixTrait::Columns;
+use MatrixTrait::Rows;
+use MatrixTrait::Use;
 
 codes! {
     /// A cooperative matrix type has a scope that the module cannot use.

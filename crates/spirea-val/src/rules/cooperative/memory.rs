@@ -1,10 +1,14 @@
 //! Loads and stores of cooperative matrices.
 
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{CooperativeMatrixLayout, Op, StorageClass, TensorAddressingOperands};
+
 use super::tensor::dimensions;
 use super::{Callback, khr_matrix};
 use crate::rules::memory::logical::accessible;
 use crate::rules::memory::operands::{Access, MEMORY_OPERANDS, end_of_operands};
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A cooperative matrix is loaded or stored with a stride or a size that its memory layout does not take.
@@ -82,7 +86,8 @@ fn blocked<'v>(matrix: Subject<'v>, layout: CooperativeMatrixLayout, stride: Sub
         COOPERATIVE_MATRIX_LAYOUT,
         "the {layout} layout needs a stride of 1, 2 or 4, not {blocks}"
     );
-    let (mut rows, mut columns) = (4, 128 / matrix.bits().clamp(1, 128));
+    let mut rows = 4;
+    let mut columns = 128 / matrix.bits().clamp(1, 128);
     *if layout == CooperativeMatrixLayout::RowBlockedInterleavedARM { &mut columns } else { &mut rows } *=
         blocks as u32;
     let divides = |side, unit| matrix.matrix_trait(side).is_none_or(|size| size % unit == 0);

@@ -8,7 +8,12 @@ pub(super) mod vector;
 
 pub(super) use matrix::check_conversion;
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::Type;
+use spirea_spirv::grammar::Op;
+
+use crate::rules::prelude::*;
 
 codes! {
     /// A function that a cooperative matrix instruction calls for each element has the wrong signature.

@@ -1,6 +1,9 @@
 //! Tensor layouts and tensor views.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::grammar::{Op, TensorClampMode};
+
+use crate::rules::prelude::*;
 
 codes! {
     /// A tensor layout or view has an impossible number of dimensions, or is not given a value for each.
@@ -71,8 +74,9 @@ fn view_type<'v>(inst: &'v Inst<'v>) -> Result {
     let mut seen = 0_u32;
     for operand in order {
         if let Some(dimension) = known_word(operand)? {
+            let is_new = dimension < count && seen & (1 << dimension) == 0;
             ensure!(
-                dimension < count && seen & 1 << dimension == 0,
+                is_new,
                 operand,
                 TENSOR_LAYOUT_DIMENSIONS,
                 "the view must list each dimension below {count} once, so it cannot list {dimension} here"

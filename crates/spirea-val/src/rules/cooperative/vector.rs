@@ -1,9 +1,11 @@
 //! Vector types whose size is an id, and the instructions of cooperative vectors.
 
+use spirea_spirv::grammar::{Capability, ComponentType, Op, StorageClass};
+
 use super::constant_word;
 use crate::rules::memory::logical::accessible;
 use crate::rules::memory::operands::Access;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 const OFFSET: Pattern = I32.bits(64);
 

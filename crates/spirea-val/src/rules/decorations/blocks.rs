@@ -1,9 +1,13 @@
 //! Blocks, and the decorations that resources need.
 
 use smallvec::{SmallVec, smallvec};
+use spirea_diagnostic::codes;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Applied, Form, Type, Variable};
+use spirea_spirv::grammar::{Decoration, StorageClass};
 
 use crate::rules::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A struct lacks the `Block` decoration that its use calls for.

@@ -1,7 +1,12 @@
 //! What a module imports and exports.
 
+use spirea_diagnostic::codes;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{EntryPoint, Function, Variable};
+use spirea_spirv::grammar::{Decoration, LinkageType, Op};
+
 use crate::rules::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A function or a variable disagrees with its `LinkageAttributes`.

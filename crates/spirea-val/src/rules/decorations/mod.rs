@@ -10,8 +10,12 @@ pub(super) use linkage::check_linkage;
 pub(super) use targets::DECORATION_STORAGE_CLASS;
 pub(super) use usage::{check_decorations, use_rule};
 
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{Capability, Decoration, FPFastMathMode, Op};
+
 use super::composite::has_member;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A decoration is applied with the wrong instruction.

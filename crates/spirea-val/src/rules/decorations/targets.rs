@@ -3,8 +3,11 @@
 use std::fmt::Display;
 
 use rustc_hash::FxHashSet;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::analysis::{Contains, Form};
+use spirea_spirv::grammar::{BuiltIn, Capability, Class, Decoration, Op, StorageClass};
 
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A decoration is applied to something that it cannot decorate.
@@ -154,7 +157,8 @@ pub(super) fn check_member(inst: &Inst<'_>, kind: Decoration) -> Result {
 
 /// Only the size of a descriptor is unknown until run time, so only types that hold one are laid out with ids.
 pub(super) fn check_holds_descriptor(inst: &Inst<'_>, kind: Decoration) -> Result {
-    let (mut pending, mut seen) = (vec![inst.cx.ty(inst.id(0))], FxHashSet::default());
+    let mut pending = vec![inst.cx.ty(inst.id(0))];
+    let mut seen = FxHashSet::default();
     while let Some(ty) = pending.pop() {
         let ty = ty.without_arrays();
         let is_other_descriptor = matches!(ty.op(), Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR);

@@ -1,9 +1,14 @@
 //! What a decoration asks of its target once that is known to be sound, whether it is applied directly or by a group.
 
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::Version;
+use spirea_spirv::analysis::{Applied, Form, Variable};
+use spirea_spirv::grammar::{Capability, Decoration, FPRoundingMode, MemoryModel, Op, StorageClass};
+
 use super::targets::{DECORATION_ENVIRONMENT, DECORATION_STORAGE_CLASS, DECORATION_TARGET, is_memory_object};
 use crate::rules::Uses;
 use crate::rules::ids::only_describes;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// An id or a struct member has the same decoration twice.
@@ -69,7 +74,9 @@ fn check_together(cx: &Context<'_>, run: &[Applied]) -> Result {
     let find = |kind| run.iter().filter(move |it| it.kind == kind).filter(is_direct);
     let mut seen = [0u64; Decoration::ALL.len().div_ceil(64)];
     for applied in run {
-        let (kind, word, bit) = (applied.kind, applied.kind as usize / 64, 1 << (applied.kind as usize % 64));
+        let kind = applied.kind;
+        let word = kind as usize / 64;
+        let bit = 1 << (kind as usize % 64);
         let is_repeat = seen[word] & bit != 0;
         seen[word] |= bit;
         let clash = match opposite(kind) {
@@ -94,7 +101,9 @@ fn may_repeat(cx: &Context<'_>, applied: &Applied) -> bool {
 
 #[cold]
 fn clash_error(cx: &Context<'_>, first: &Applied, second: &Applied) -> Diagnostic {
-    let (place, target, kind) = (cx.target_place(first), cx.target_label(first), first.kind);
+    let place = cx.target_place(first);
+    let target = cx.target_label(first);
+    let kind = first.kind;
     let error = if kind == second.kind {
         error(place, DUPLICATE_DECORATION, format_args!("{target} is decorated with `{kind}` twice"))
     } else {
@@ -107,7 +116,9 @@ fn clash_error(cx: &Context<'_>, first: &Applied, second: &Applied) -> Diagnosti
 #[inline]
 fn check_one<'v>(cx: &'v Context<'v>, applied: &Applied, op: Op) -> Result {
     use Decoration::*;
-    let (id, kind, is_member) = (applied.target, applied.kind, applied.member.is_some());
+    let id = applied.target;
+    let kind = applied.kind;
+    let is_member = applied.member.is_some();
     let must_be = |holds: bool, wanted: &str| {
         ensure!(
             holds,
@@ -177,7 +188,9 @@ fn has_access_mode(cx: &Context<'_>, applied: &Applied, op: Op, is_own_memory_al
 }
 
 fn check_component(cx: &Context<'_>, applied: &Applied) -> Result {
-    let (place, target, first) = (cx.target_place(applied), cx.target_label(applied), applied.value);
+    let place = cx.target_place(applied);
+    let target = cx.target_label(applied);
+    let first = applied.value;
     if let Some(Variable { class, .. }) = cx.variable(applied.target) {
         ensure!(
             matches!(class, StorageClass::Input | StorageClass::Output),
@@ -195,14 +208,16 @@ fn check_component(cx: &Context<'_>, applied: &Applied) -> Result {
         .vuid("StandaloneSpirv-Component-10583"));
     ensure!(first < 4, place, LOCATION_COMPONENT, "{target} starts at component {first}, but a location has components 0 to 3";
         .vuid("StandaloneSpirv-Component-04920"));
-    let (mut count, mut vuid) = (ty.count(), "StandaloneSpirv-Component-04921");
+    let mut count = ty.count();
+    let mut vuid = "StandaloneSpirv-Component-04921";
     if ty.bits() == 64 {
         ensure!(count <= 2, place, LOCATION_COMPONENT, "{target} spans two locations, so it cannot have a `Component`";
             .vuid("StandaloneSpirv-Component-07703"));
         ensure!(first.is_multiple_of(2), place, LOCATION_COMPONENT,
             "{target} is 64 bits wide, so it must start at component 0 or 2, not {first}";
             .vuid("StandaloneSpirv-Component-04923"));
-        (count, vuid) = (count * 2, "StandaloneSpirv-Component-04922");
+        count *= 2;
+        vuid = "StandaloneSpirv-Component-04922";
     }
     ensure!(count <= 4 - first, place, LOCATION_COMPONENT,
         "{target} takes {count} components, but from component {first} on a location has only {}", 4 - first;

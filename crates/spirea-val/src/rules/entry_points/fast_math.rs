@@ -1,7 +1,11 @@
 //! The `FPFastMathDefault` execution mode, and the older controls that it shuts out.
 
+use spirea_spirv::Id;
+use spirea_spirv::analysis::EntryPoint;
+use spirea_spirv::grammar::{Capability, Decoration, ExecutionMode, FPFastMathMode};
+
 use super::{FAST_MATH_DEFAULT, MODE_OPERAND, conflict};
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 pub(super) fn default_mode<'v>(inst: &'v Inst<'v>, entry: &EntryPoint) -> Result {
     inst.type_operand(2).and_then(|ty| ty.is(FLOAT)).code(MODE_OPERAND)?;

@@ -5,9 +5,13 @@ mod modes;
 mod workgroup_size;
 
 use smallvec::SmallVec;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{EntryPoint, Form, Stages};
+use spirea_spirv::grammar::{Capability, ExecutionMode, ExecutionModel, Op};
 
 use super::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// The module has no entry point.

@@ -1,10 +1,13 @@
 //! `OpExecutionMode` and `OpExecutionModeId`.
 
+use spirea_spirv::analysis::{EntryPoint, Stages};
+use spirea_spirv::grammar::{Capability, ExecutionMode, Op};
+
 use super::{
     CONFLICTING_MODES, MODE_ENVIRONMENT, MODE_OPERAND, MODE_TARGET, conditional_entry_points, entry_points_of,
     fast_math, first_repeat,
 };
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 /// The stages that may have `mode`.
 #[rustfmt::skip]

@@ -1,7 +1,11 @@
 //! The size of a workgroup, from an execution mode or from the `WorkgroupSize` constant that overrides it.
 
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Applied, EntryPoint, Stages};
+use spirea_spirv::grammar::{BuiltIn, Decoration, ExecutionMode, Op};
+
 use super::{MISSING_MODE, WORKGROUP_SIZE};
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 /// What is decorated as the `WorkgroupSize` built-in.
 fn built_in<'v>(cx: &'v Context<'v>) -> Option<spirea_spirv::Inst<'v>> {
@@ -53,8 +57,9 @@ fn size_of(cx: &Context<'_>, source: spirea_spirv::Inst<'_>) -> Option<[u64; 3]>
 
 fn check_size(entry: &EntryPoint, source: spirea_spirv::Inst<'_>, [x, y, z]: [u64; 3]) -> Result {
     ensure!(x != 0 && y != 0 && z != 0, source, WORKGROUP_SIZE, "a workgroup of {x} by {y} by {z} has no invocations");
+    let is_whole_quads = x.is_multiple_of(2) && y.is_multiple_of(2);
     ensure!(
-        x % 2 == 0 && y % 2 == 0 || !entry.has_mode(ExecutionMode::DerivativeGroupQuadsKHR),
+        is_whole_quads || !entry.has_mode(ExecutionMode::DerivativeGroupQuadsKHR),
         source,
         WORKGROUP_SIZE,
         "DerivativeGroupQuadsKHR needs a workgroup of even width and height, but it is {x} by {y}";

@@ -1,9 +1,12 @@
 //! The size and alignment of every type, worked out once from the innermost outwards.
 
 use smallvec::SmallVec;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Form, Type};
+use spirea_spirv::grammar::{Capability, Decoration, Op, bits};
 
 use crate::DescriptorLayout;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 /// The three ways in which Vulkan aligns a type, from the loosest to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,11 +7,15 @@ mod measure;
 pub(super) mod packing;
 
 use smallvec::SmallVec;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::Version;
+use spirea_spirv::analysis::{Applied, Contains, Form, Type, Variable};
+use spirea_spirv::grammar::{Capability, Decoration, Op, StorageClass};
 
 use self::measure::{Alignment, Measures, Phases, Placement, Rules};
 use crate::MAX_ERRORS;
 use crate::rules::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A type with layout decorations is in a storage class that has no layout.

@@ -3,9 +3,12 @@
 use std::fmt;
 
 use smallvec::SmallVec;
+use spirea_diagnostic::{Code, Diagnostic, codes};
+use spirea_spirv::analysis::{Form, Type};
+use spirea_spirv::grammar::Op;
 
 use super::measure::{Alignment, Bytes, Measures, Phases, Placement};
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A type in a buffer lacks a decoration that says where its parts are.

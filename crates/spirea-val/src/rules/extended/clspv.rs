@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use ClspvReflectionOp::*;
 use spirea_spirv::Inst as Raw;
+use spirea_spirv::grammar::{ClspvReflectionOp, ExecutionModel, ExtSet, OperandInfo, Quantifier};
 
 use super::reference::{ANY, NUMBER, Reference, STRING, gives_nothing};
 use super::signature::FIRST;
 use super::{CLSPV_REFLECTION, since};
 use crate::rules::entry_points::entry_points_of;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
+
+use ClspvReflectionOp::*;
 
 const VERSIONS: RangeInclusive<u64> = 1..=7;
 

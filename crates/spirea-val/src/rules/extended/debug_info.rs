@@ -2,13 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use ShaderDebugOp::*;
 use spirea_spirv::Inst as Raw;
+use spirea_spirv::analysis::{Form, Type};
+use spirea_spirv::grammar::{ExtSet, GraphDebugOp, Op, OperandKind, ShaderDebugOp};
 
 use super::reference::{self, ANY, NUMBER, Reference, STRING};
 use super::signature::FIRST;
 use super::{DEBUG_INFO, since};
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
+
+use ShaderDebugOp::*;
 
 pub(super) const VERSIONS: RangeInclusive<u64> = 100..=u64::MAX;
 

@@ -1,14 +1,16 @@
 //! Holds NonSemantic.Shader.DebugInfo and OpenCL.DebugInfo.100 against the source text and the functions that it describes.
 
-use ShaderDebugOp::*;
 use rustc_hash::FxHashMap;
-use spirea_spirv::Inst as Raw;
+use spirea_spirv::grammar::{ExtSet, Op, ShaderDebugOp};
+use spirea_spirv::{Id, Inst as Raw};
 
 use super::debug_info::{debug_op, number};
 use super::signature::FIRST;
 use super::{DEBUG_FUNCTION_DEFINITION, DEBUG_SOURCE_RANGE};
 use crate::rules::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
+
+use ShaderDebugOp::*;
 
 pub(in crate::rules) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Errors<'v>) {
     let mut preamble = cx.instructions().take_while(|inst| inst.op() != Op::MemoryModel);
@@ -17,7 +19,8 @@ pub(in crate::rules) fn check_module<'v>(cx: &'v Context<'v>, _: &Uses, errors: 
         return;
     }
     let sources = Sources::read(cx);
-    let (mut function, mut blocks) = (Id::NONE, 0);
+    let mut function = Id::NONE;
+    let mut blocks = 0;
     for inst in cx.instructions() {
         match (inst.op(), debug_op(inst)) {
             (Op::Function, _) => (function, blocks) = (inst.result(), 0),

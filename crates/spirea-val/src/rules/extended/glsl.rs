@@ -1,9 +1,12 @@
 //! GLSL.std.450.
 
+use spirea_spirv::analysis::{Form, Stages};
+use spirea_spirv::grammar::{Capability, Extension, GlslOp, Op, StorageClass};
+
 use super::signature::Param::*;
 use super::signature::{FIRST, FLOATS, I32S, INTS, Signature, signature};
+use crate::rules::prelude::*;
 use crate::rules::requirements::reserved;
-use crate::vocabulary::prelude::*;
 
 const HALF_OR_SINGLE: Pattern = FLOATS.bits(16).bits(32);
 const F64: Pattern = FLOAT.bits(64);

@@ -13,12 +13,15 @@ mod signature;
 
 use std::ops::RangeInclusive;
 
-pub(super) use debug_source::check_module;
-use spirea_spirv::Inst as Raw;
+use spirea_diagnostic::codes;
+use spirea_spirv::grammar::{DebugPrintfOp, ExtSet, Extension, GlslOp, Op, OpenClOp};
+use spirea_spirv::{Inst as Raw, Version};
 
 use super::left_out::{self, IS_FOR_WGSL_ONLY};
-use super::requirements::MISSING_EXTENSION;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
+use crate::vocabulary::undeclared::MISSING_EXTENSION;
+
+pub(super) use debug_source::check_module;
 
 codes! {
     /// An extended instruction set is imported with no version, an unknown one, or one too old for an instruction.

@@ -1,10 +1,16 @@
 //! OpenCL.std.
 
-use StorageClass::{CrossWorkgroup, Function, Generic, UniformConstant, Workgroup};
+use spirea_spirv::grammar::{Extension, OpenClOp, StorageClass};
 
 use super::signature::Param::{self, *};
 use super::signature::{FIRST, FLOATS, I32S, INTS, Signature, signature};
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
+
+use StorageClass::CrossWorkgroup;
+use StorageClass::Function;
+use StorageClass::Generic;
+use StorageClass::UniformConstant;
+use StorageClass::Workgroup;
 
 const WRITABLE: &[StorageClass] = &[Generic, CrossWorkgroup, Workgroup, Function];
 const READABLE: &[StorageClass] = &[UniformConstant, Generic, CrossWorkgroup, Workgroup, Function];

@@ -1,9 +1,11 @@
 //! The instructions that the operands of a describing instruction must come from, as data.
 
 use spirea_spirv::Inst as Raw;
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{Op, OperandKind};
 
 use super::signature::FIRST;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 /// What an operand must refer to.
 #[derive(Clone, Copy)]

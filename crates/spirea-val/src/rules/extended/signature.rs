@@ -1,7 +1,10 @@
 //! The types that an extended instruction takes and gives, as data.
 
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{AddressingModel, Op, StorageClass};
+
 use crate::rules::environment::ADDRESSING_MODEL;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 /// The position of an extended instruction's first own operand, after the set and the opcode.
 pub(super) const FIRST: usize = 2;

@@ -1,8 +1,12 @@
 //! The instructions that read or write texels.
 
-use super::handle::*;
-use super::*;
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::{Capability, Dim, GatherModes, ImageFormat, Op};
+
+use super::handle::{Handle, SAMPLED, STORAGE};
+use super::{IMAGE_COORDINATE, IMAGE_DIMENSION, IMAGE_OPERAND, IMAGE_USAGE, operands};
 use crate::rules::derivative;
+use crate::rules::prelude::*;
 
 /// What an instruction does to an image. Its many opcodes are the combinations of these.
 #[derive(Clone, Copy)]

@@ -3,7 +3,12 @@
 use std::fmt::{self, Display};
 use std::ops::Deref;
 
-use super::*;
+use spirea_diagnostic::{Code, Diagnostic};
+use spirea_spirv::analysis::{Form, ImageType};
+use spirea_spirv::grammar::{Dim, Op};
+
+use super::{IMAGE_COORDINATE, IMAGE_DIMENSION, IMAGE_MULTISAMPLING, IMAGE_TYPE, TEXEL_TYPE, processing};
+use crate::rules::prelude::*;
 
 /// The values of an image type's `Sampled` operand that settle how it is used.
 pub(super) const SAMPLED: u32 = 1;
@@ -52,7 +57,7 @@ impl<'v> Handle<'v> {
     }
 
     /// The general check of the image. `wanted` finishes "… must".
-    #[inline(always)]
+    #[inline]
     pub(super) fn must(&self, holds: bool, code: &'static Code, wanted: impl Display) -> Result<&Self> {
         if holds { Ok(self) } else { Err(self.unfit(code, &wanted)) }
     }

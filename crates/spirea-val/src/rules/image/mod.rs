@@ -11,7 +11,10 @@ mod types;
 
 pub(super) use sampled::{sampled_images_stay_in_their_blocks, use_rule};
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::grammar::Op;
+
+use crate::rules::prelude::*;
 
 codes! {
     /// The operands of `OpTypeImage` do not describe an image that this environment has.

@@ -1,12 +1,14 @@
 //! The optional image operands of an instruction that reads or writes texels.
 
 use spirea_diagnostic::Place;
-use spirea_spirv::grammar::ImageOperands as Mask;
+use spirea_spirv::analysis::{Form, Scalar};
+use spirea_spirv::grammar::{Capability, Dim, ImageOperands as Mask, Op, OperandKind, bits};
 
 use super::access::{Access, Kind};
-use super::handle::*;
+use super::handle::{Handle, WITH_LEVELS};
 use super::types::Channel;
-use super::*;
+use super::{IMAGE_DIMENSION, IMAGE_FORMAT, IMAGE_MULTISAMPLING, IMAGE_OPERAND};
+use crate::rules::prelude::*;
 
 const OFFSETS: Mask = Mask::ConstOffset.union(Mask::Offset).union(Mask::ConstOffsets).union(Mask::Offsets);
 
@@ -62,7 +64,9 @@ impl Operands<'_, '_> {
     /// Checks one `operand`, whose values start at `position`.
     fn check(&self, operand: Mask, position: usize) -> Result {
         let Self { inst, image, access, mask, .. } = *self;
-        let (cx, kind, value) = (inst.cx, access.kind, inst.operand(position));
+        let cx = inst.cx;
+        let kind = access.kind;
+        let value = inst.operand(position);
         let only_for = |holds: bool, what: &str| {
             ensure!(
                 holds,

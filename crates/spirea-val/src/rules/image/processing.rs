@@ -1,8 +1,10 @@
 //! The textures of `SPV_QCOM_image_processing`, which decorations set apart for their instructions.
 
 use spirea_spirv::Inst as Raw;
+use spirea_spirv::grammar::{Decoration, Op};
 
-use super::*;
+use super::IMAGE_PROCESSING;
+use crate::rules::prelude::*;
 
 /// The positions of the operands of `OpSampledImage`.
 const TEXTURE: usize = 0;

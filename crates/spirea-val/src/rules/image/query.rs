@@ -1,8 +1,11 @@
 //! The instructions that ask about an image.
 
-use super::handle::*;
-use super::*;
+use spirea_spirv::grammar::{Dim, Op, StorageClass};
+
+use super::handle::{Handle, SAMPLED, WITH_LEVELS};
+use super::{IMAGE_MULTISAMPLING, IMAGE_USAGE};
 use crate::rules::derivative;
+use crate::rules::prelude::*;
 
 /// `OpImageQueryFormat` and `OpImageQueryOrder`.
 pub(super) fn channels<'v>(inst: &'v Inst<'v>) -> Result {

@@ -1,9 +1,13 @@
 //! Sampled images that a function puts together, and what it may do with them.
 
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{Capability, Op};
+
+use super::SAMPLED_IMAGE_USE;
 use super::access::Access;
-use super::handle::*;
-use super::*;
+use super::handle::Handle;
 use crate::rules::Uses;
+use crate::rules::prelude::*;
 
 /// `OpSampledImage`.
 pub(super) fn combine<'v>(inst: &'v Inst<'v>) -> Result {

@@ -1,8 +1,12 @@
 //! Pointers to texels, through which atomics reach an image.
 
-use super::handle::*;
-use super::*;
+use spirea_spirv::analysis::Scalar;
+use spirea_spirv::grammar::{Capability, Dim, ImageFormat, Op, StorageClass};
+
+use super::handle::Handle;
+use super::{IMAGE_FORMAT, IMAGE_MULTISAMPLING, TEXEL_TYPE};
 use crate::rules::atomic::is_half_vector;
+use crate::rules::prelude::*;
 
 pub(super) fn texel_pointer<'v>(inst: &'v Inst<'v>) -> Result {
     let (cx, result) = (inst.cx, inst.result_type().pointer_in(&[StorageClass::Image])?);

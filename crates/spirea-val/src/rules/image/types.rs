@@ -1,7 +1,12 @@
 //! The types of images and of sampled images.
 
-use super::handle::*;
-use super::*;
+use spirea_spirv::Version;
+use spirea_spirv::analysis::Form;
+use spirea_spirv::grammar::{Capability, Dim, ImageFormat, Op};
+
+use super::handle::{Handle, SAMPLED, STORAGE};
+use super::{IMAGE_DIMENSION, IMAGE_FORMAT, IMAGE_TYPE, IMAGE_USAGE};
+use crate::rules::prelude::*;
 
 /// The positions of the operands of `OpTypeImage`.
 const DIM: usize = 1;

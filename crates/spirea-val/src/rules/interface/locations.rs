@@ -3,10 +3,14 @@
 use std::cell::OnceCell;
 
 use smallvec::SmallVec;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Form, Scalar, Stages, Type, Variable};
+use spirea_spirv::grammar::{Decoration, ExecutionModel, StorageClass};
 
 use super::Interface;
 use super::variables::INTERFACE_TYPE;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// An input, an output or a tile image has no `Location`.
@@ -109,7 +113,9 @@ impl Claim {
         let stride = self.width.div_ceil(4);
         (self.first..self.first.saturating_add(self.count).min(LOCATION_LIMIT)).map(move |location| {
             let width = (self.width - (location - self.first) % stride * 4).min(4);
-            (location, (((1 << width) - 1) << self.component.min(4) & 0xF) << (self.space * 4))
+            let run = (1 << width) - 1;
+            let components = (run << self.component.min(4)) & 0xF;
+            (location, components << (self.space * 4))
         })
     }
 }
@@ -148,8 +154,11 @@ fn is_per_vertex(cx: &Context<'_>, model: ExecutionModel, variable: Variable<'_>
 impl Assignment<'_, '_> {
     fn assign(&mut self, variable: Variable<'_>, has_locations: bool) -> Result {
         let (cx, Variable { id, inst, class, mut ty }) = (self.interface.cx, variable);
-        let (mut location, mut component, mut is_built_in) = (None, None, false);
-        let (model, mut stream) = (self.interface.entry.model, 0);
+        let mut location = None;
+        let mut component = None;
+        let mut is_built_in = false;
+        let model = self.interface.entry.model;
+        let mut stream = 0;
         let mut space = if class == StorageClass::Output { OUTPUT } else { 0 };
         for applied in cx.decorations.of(id) {
             match applied.kind {
@@ -236,8 +245,9 @@ impl Assignment<'_, '_> {
 
     #[cold]
     fn overlap(&self, id: Id, location: u32, shared: u64) -> Diagnostic {
-        let (cx, bit) = (self.interface.cx, shared.trailing_zeros());
-        let is_owner = |claim: &&Claim| claim.masks().any(|it| it.0 == location && it.1 >> bit & 1 != 0);
+        let cx = self.interface.cx;
+        let bit = shared.trailing_zeros();
+        let is_owner = |claim: &&Claim| claim.masks().any(|(at, mask)| at == location && mask & (1 << bit) != 0);
         let other = self.claims.iter().find(is_owner).map_or(id, |claim| claim.variable);
         let rivals = if other == id { format!("two members of {id}") } else { format!("{other} and {id}") };
         let message = format_args!("{rivals} both take component {} of location {location}", bit % 4);

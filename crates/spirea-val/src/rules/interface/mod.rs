@@ -4,9 +4,13 @@ pub(super) mod locations;
 pub(super) mod variables;
 
 use smallvec::SmallVec;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::analysis::{EntryPoint, Form, Variable};
+use spirea_spirv::grammar::{Capability, StorageClass};
+use spirea_spirv::{Id, Version};
 
 use crate::rules::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// The interface of an entry point lists something that does not belong there.

@@ -1,10 +1,14 @@
 //! What a stage asks of the variables in its interface, apart from their locations.
 
 use smallvec::SmallVec;
+use spirea_diagnostic::codes;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Applied, Contains, Form, Variable};
+use spirea_spirv::grammar::{BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass};
 
 use super::{EXTRA_INTERFACE_VARIABLE, Interface};
 use crate::rules::decorations::MISSING_BLOCK;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// An input or an output has a decoration that its stage does not allow there.
@@ -50,8 +54,10 @@ struct BuiltIns {
 }
 
 pub(super) fn check<'v>(interface: &Interface<'v>, errors: &mut Errors<'v>) {
-    let (mut inputs, mut outputs) = (BuiltIns::default(), BuiltIns::default());
-    let (mut singles, mut has_workgroup_block) = ([None; SINGLE.len()], false);
+    let mut inputs = BuiltIns::default();
+    let mut outputs = BuiltIns::default();
+    let mut singles = [None; SINGLE.len()];
+    let mut has_workgroup_block = false;
     let results = interface.variables.iter().chain(&interface.repeats).map(|&variable| match variable.class {
         StorageClass::Input => check_varying(interface, variable, &mut inputs),
         StorageClass::Output => check_varying(interface, variable, &mut outputs),

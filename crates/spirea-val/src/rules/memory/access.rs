@@ -1,11 +1,14 @@
 //! Loads, stores and copies.
 
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::{Contains, Form, Stages, Type};
+use spirea_spirv::grammar::{Capability, Decoration, Op, StorageClass};
+
 use super::operands::{Access, not_volatile};
-use super::origin::origin;
 use super::{logical, narrow, pointer};
 use crate::rules::composite::match_logically;
+use crate::rules::prelude::*;
 use crate::rules::small_types;
-use crate::vocabulary::prelude::*;
 
 codes! {
     /// A store writes to memory that a shader can only read.
@@ -51,7 +54,7 @@ pub(in crate::rules) const fn rule(op: Op) -> Option<Rule> {
 /// What few loads and stores move, and so is checked out of line.
 const UNUSUAL: Contains = Contains::RUNTIME_ARRAY.union(narrow::NARROW);
 
-#[inline(always)]
+#[inline]
 fn load<'v>(inst: &'v Inst<'v>, operands: usize) -> Result {
     let (cx, result) = (inst.cx, inst.result_type());
     let pointer = logical::accessible(inst.operand(0))?;
@@ -76,7 +79,7 @@ fn load<'v>(inst: &'v Inst<'v>, operands: usize) -> Result {
     Ok(())
 }
 
-#[inline(always)]
+#[inline]
 fn store<'v>(inst: &'v Inst<'v>, operands: usize) -> Result {
     use StorageClass::*;
     let (pointer, object) = (logical::accessible(inst.operand(0))?, inst.operand(1));
@@ -110,7 +113,7 @@ fn check_writable(pointer: Subject<'_>) -> Result {
             .feature_only_in(Stages::INTERSECTION, "writing a hit attribute"))
         .vuid("StandaloneSpirv-HitAttributeKHR-04703"),
         Some(Uniform) if cx.is_vulkan() => {
-            let root = origin(cx, pointer.value()).root;
+            let root = cx.origin(pointer.value()).root;
             let Some(variable) = cx.variable(root) else { return Ok(()) };
             ensure!(!cx.decorations.has(variable.ty.without_arrays().id(), Decoration::Block), pointer, READ_ONLY_STORE,
                 "{root} is a uniform buffer, which is read-only";

@@ -1,10 +1,13 @@
 //! Access chains of every kind.
 
-use super::origin::origin;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::analysis::{Form, Type};
+use spirea_spirv::grammar::{Capability, Decoration, Op, RawAccessChainOperands, StorageClass};
+
 use super::{data_type, is_block_array, logical, require_variable_pointers};
 use crate::rules::composite::{has_parts, no_parts, out_of_range};
 use crate::rules::limits::check_limit;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// An index of an access chain selects nothing.
@@ -47,7 +50,7 @@ pub(in crate::rules) const fn rule(op: Op) -> Option<Rule> {
     })
 }
 
-#[inline(always)]
+#[inline]
 fn typed<'v>(inst: &'v Inst<'v>, first_index: usize) -> Result {
     let (result, base) = (inst.result_type(), inst.operand(0));
     result.must(result.op() == Op::TypePointer, "be a typed pointer")?;
@@ -70,7 +73,7 @@ fn untyped<'v>(inst: &'v Inst<'v>, first_index: usize) -> Result {
     view.must(view.form() != Form::Pointer, "not be a pointer")?;
     let base = inst.operand(1).pointer()?;
     same_class(result, base)?;
-    let origin = origin(cx, base.value());
+    let origin = cx.origin(base.value());
     let held =
         if base.is_untyped_pointer() && !origin.is_chained { data_type(cx, origin.root) } else { base.pointee().ty };
     if held.exists() && (is_block_array(cx, held) || is_block_array(cx, view.ty)) {
@@ -86,14 +89,14 @@ fn untyped<'v>(inst: &'v Inst<'v>, first_index: usize) -> Result {
     walk(base, view.ty, first_index).done()
 }
 
-#[inline(always)]
+#[inline]
 fn same_class<'v>(result: Subject<'v>, base: Subject<'v>) -> Result {
     let holds = result.storage_class() == base.storage_class();
     result.like(base, holds, "the same storage class as").code(ACCESS_CHAIN_RESULT).done()
 }
 
 /// Follows the indices from `first_index` on into `ty`.
-#[inline(always)]
+#[inline]
 fn walk<'v>(base: Subject<'v>, mut ty: Type<'v>, first_index: usize) -> Result<Type<'v>> {
     let (inst, cx) = (base.inst, base.inst.cx);
     let (count, limit) = (inst.words_from(first_index).len(), cx.options.limits.access_chain_indexes);

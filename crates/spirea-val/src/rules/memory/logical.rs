@@ -1,10 +1,14 @@
 //! What may make, take and hold a logical pointer: one that has no address.
 
 use smallvec::SmallVec;
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::{Contains, Form, Type};
+use spirea_spirv::by_opcode;
+use spirea_spirv::grammar::{AddressingModel, Capability, Class, Op, StorageClass};
 
 use super::variable_pointer;
 use crate::rules::Uses;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A logical pointer is used as if it were a value like any other.

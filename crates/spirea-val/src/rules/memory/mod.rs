@@ -5,16 +5,17 @@ pub(super) mod chain;
 pub(super) mod logical;
 pub(super) mod narrow;
 pub(super) mod operands;
-mod origin;
 pub(super) mod pointer;
 pub(super) mod stages;
 pub(super) mod variable;
 pub(super) mod variable_pointer;
 
 pub(super) use logical::require_variable_pointers;
-pub(crate) use origin::Origins;
 
-use crate::vocabulary::prelude::*;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::Type;
+
+use crate::rules::prelude::*;
 
 /// What `pointer` points to, as far as its type or the variable that it is says.
 fn data_type<'v>(cx: &'v Context<'v>, pointer: Id) -> Type<'v> {

@@ -1,7 +1,11 @@
 //! Scalars of fewer than 32 bits in memory.
 
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::{Contains, Form, Type};
+use spirea_spirv::grammar::{Capability, Decoration, StorageClass};
+
+use crate::rules::prelude::*;
 use crate::rules::small_types::{self, SMALL_TYPES};
-use crate::vocabulary::prelude::*;
 
 codes! {
     /// A variable holds scalars of fewer than 32 bits in a storage class that lacks them.

@@ -1,6 +1,11 @@
 //! The memory operands of loads, stores and copies.
 
-use crate::vocabulary::prelude::*;
+use spirea_diagnostic::codes;
+use spirea_spirv::Version;
+use spirea_spirv::analysis::{Contains, Type};
+use spirea_spirv::grammar::{MemoryAccess, StorageClass};
+
+use crate::rules::prelude::*;
 
 codes! {
     /// An access has no alignment where it needs one, or one that cannot be right.

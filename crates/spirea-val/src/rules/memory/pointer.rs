@@ -1,8 +1,11 @@
 //! Pointer types, and the instructions that ask about a pointer without reading through it.
 
-use super::origin::origin;
+use spirea_diagnostic::codes;
+use spirea_spirv::analysis::{Form, Type};
+use spirea_spirv::grammar::{AddressingModel, BuiltIn, Capability, Decoration, Op, StorageClass};
+
 use super::require_variable_pointers;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
 
 codes! {
     /// A pointer type has a storage class that Vulkan does not allow it.
@@ -163,7 +166,7 @@ pub(super) fn check_descriptor_load(pointer: Subject<'_>, loaded: Type<'_>) -> R
         _ => return Ok(()),
     };
     let cx = pointer.inst.cx;
-    let root = origin(cx, pointer.value()).root;
+    let root = cx.origin(pointer.value()).root;
     let is_bound = [Decoration::DescriptorSet, Decoration::Binding].iter().any(|&it| cx.decorations.has(root, it));
     let is_local = matches!(pointer.storage_class(), Some(StorageClass::Function | StorageClass::Private));
     // A parameter could be from anywhere.
@@ -173,7 +176,7 @@ pub(super) fn check_descriptor_load(pointer: Subject<'_>, loaded: Type<'_>) -> R
 
 fn from_heap(pointer: Subject<'_>, heap: BuiltIn) -> Result {
     let cx = pointer.inst.cx;
-    let root = origin(cx, pointer.value()).root;
+    let root = cx.origin(pointer.value()).root;
     ensure!(
         cx.decorations.built_in(root) == Some(heap),
         pointer,

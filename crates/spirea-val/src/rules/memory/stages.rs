@@ -1,8 +1,11 @@
 //! Which stages have which storage classes.
 
+use spirea_spirv::analysis::Stages;
+use spirea_spirv::grammar::StorageClass;
+
 use crate::rules::Uses;
+use crate::rules::prelude::*;
 use crate::rules::ray::TRACING;
-use crate::vocabulary::prelude::*;
 
 struct Restriction {
     stages: Stages,

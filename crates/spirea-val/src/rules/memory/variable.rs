@@ -1,11 +1,15 @@
 //! Variables, and what each storage class can hold.
 
-use StorageClass::*;
+use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::analysis::{Contains, Form, Type};
+use spirea_spirv::grammar::{Capability, Decoration, Dim, Op, StorageClass};
 
 use super::{data_type, logical, narrow};
 use crate::rules::decorations::{DECORATION_STORAGE_CLASS, MISSING_BINDING};
 use crate::rules::interface::locations::MISSING_LOCATION;
-use crate::vocabulary::prelude::*;
+use crate::rules::prelude::*;
+
+use StorageClass::*;
 
 codes! {
     /// A variable has a storage class that it cannot have.

@@ -2,11 +2,15 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use spirea_diagnostic::codes;
+use spirea_spirv::Id;
+use spirea_spirv::analysis::{Contains, Form, Type};
+use spirea_spirv::grammar::{Capability, Op};
 
 use super::logical::is_logical;
-use super::origin::{base_position, has_element, origin};
 use super::{data_type, is_block_array};
-use crate::vocabulary::prelude::*;
+use crate::origin::{base_position, has_element};
+use crate::rules::prelude::*;
 
 codes! {
     /// A variable pointer points to something that needs more than an address to reach.
@@ -99,7 +103,7 @@ fn makes_variable_pointer(cx: &Context<'_>, inst: spirea_spirv::Inst<'_>) -> boo
 impl Flow<'_> {
     fn record(&mut self, inst: spirea_spirv::Inst<'_>) {
         let cx = self.cx;
-        let contents = |pointer| Node::Contents(origin(cx, pointer).root);
+        let contents = |pointer| Node::Contents(cx.origin(pointer).root);
         match inst.op() {
             Op::Store => self.connect_value(inst.id(1), contents(inst.id(0)), Way::Same),
             Op::ReturnValue => {
@@ -132,7 +136,7 @@ impl Flow<'_> {
             Op::Variable | Op::UntypedVariableKHR => facts.roots = Roots::One(id),
             Op::Select | Op::Phi => inst.ids_from(0).for_each(|choice| self.connect_value(choice, node, Way::Same)),
             Op::FunctionCall => self.connect_value(inst.id(0), node, Way::Same),
-            Op::Load => self.connect(Node::Contents(origin(cx, inst.id(0)).root), node, Way::Same),
+            Op::Load => self.connect(Node::Contents(cx.origin(inst.id(0)).root), node, Way::Same),
             op => {
                 if let Some(base) = base_position(op) {
                     let indices = inst.words_from(base + 1 + usize::from(has_element(op)));

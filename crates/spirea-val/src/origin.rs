@@ -2,12 +2,11 @@
 
 use std::cell::OnceCell;
 
-use spirea_spirv::IdMap;
-
-use crate::vocabulary::prelude::*;
+use spirea_spirv::grammar::Op;
+use spirea_spirv::{Id, IdMap, Module};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     /// A variable, a parameter, or whatever else gave a pointer that is neither a chain nor a copy.
     pub root: Id,
     /// Whether any access chain lies on the way from there.
@@ -19,7 +18,7 @@ pub(super) struct Origin {
 pub(crate) struct Origins(OnceCell<IdMap<Option<Origin>>>);
 
 /// The position of the pointer that a chain or a copy starts from.
-pub(super) fn base_position(op: Op) -> Option<usize> {
+pub(crate) fn base_position(op: Op) -> Option<usize> {
     use Op::*;
     match op {
         CopyObject | AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => Some(0),
@@ -32,23 +31,29 @@ pub(super) fn base_position(op: Op) -> Option<usize> {
 }
 
 /// Whether a chain has an `Element` before its indices.
-pub(super) fn has_element(op: Op) -> bool {
+pub(crate) fn has_element(op: Op) -> bool {
     use Op::*;
     matches!(op, PtrAccessChain | InBoundsPtrAccessChain | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR)
 }
 
-pub(super) fn origin(cx: &Context<'_>, pointer: Id) -> Origin {
-    let find = |all: &IdMap<Option<Origin>>, id| all[id].unwrap_or(Origin { root: id, is_chained: false });
-    let all = cx.origins.0.get_or_init(|| {
-        let mut all = cx.id_map();
-        for inst in cx.instructions() {
-            if let Some(position) = base_position(inst.op()) {
-                let base = find(&all, inst.id(position));
-                all[inst.result()] =
-                    Some(Origin { is_chained: base.is_chained || inst.op() != Op::CopyObject, ..base });
-            }
+impl Origins {
+    pub(crate) fn of(&self, module: &Module<'_>, pointer: Id) -> Origin {
+        find(self.0.get_or_init(|| trace(module)), pointer)
+    }
+}
+
+fn find(all: &IdMap<Option<Origin>>, pointer: Id) -> Origin {
+    all[pointer].unwrap_or(Origin { root: pointer, is_chained: false })
+}
+
+fn trace(module: &Module<'_>) -> IdMap<Option<Origin>> {
+    let mut all = module.id_map();
+    for inst in module.instructions() {
+        if let Some(position) = base_position(inst.op()) {
+            let base = find(&all, inst.id(position));
+            let is_chained = base.is_chained || inst.op() != Op::CopyObject;
+            all[inst.result()] = Some(Origin { root: base.root, is_chained });
         }
-        all
-    });
-    find(all, pointer)
+    }
+    all
 }
