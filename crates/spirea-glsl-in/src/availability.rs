@@ -5,10 +5,11 @@ use std::fmt;
 use bitflags::bitflags;
 use spirea_spirv::{Api, TargetEnv};
 
+use crate::codes;
 use crate::extensions::{Extension, ExtensionSet};
-use crate::preprocess::Version;
+use crate::options::Stage;
 use crate::source::{Report, Span};
-use crate::{Stage, codes};
+use crate::version::Version;
 
 bitflags! {
     /// The bits are in the order of [`Stage`].

@@ -1,10 +1,8 @@
 //! The extensions of GLSL, and which of them are enabled where.
 
-use spirea_diagnostic::{Code, Diagnostic, Kind};
 use spirea_spirv::Version;
 
 use crate::source::Span;
-use crate::{codes, preprocess};
 
 /// The profiles in which an extension's name is a macro that is defined as 1, if it is supported.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -436,44 +434,6 @@ impl Extensions {
     /// Records the set that is in force in a token's span.
     pub(crate) fn stamp(&self, span: Span) -> Span {
         span.with_extension_state(self.current)
-    }
-}
-
-/// The errors that come of using what an extension gives, where it is missing.
-const SYMPTOMS: &[&Code] = &[
-    preprocess::USER_ERROR,
-    codes::SYNTAX,
-    codes::UNAVAILABLE,
-    codes::WRONG_STAGE,
-    codes::UNDECLARED,
-    codes::RESERVED,
-    codes::TYPE_MISMATCH,
-    codes::OPERANDS,
-    codes::OVERLOAD,
-    codes::ARGUMENT,
-    codes::CONSTRUCTOR,
-    codes::INDEX,
-    codes::NOT_CONSTANT,
-    codes::DECLARATION,
-    codes::QUALIFIER,
-    codes::LAYOUT,
-];
-
-/// Makes a failed compilation a refusal, if it went without an extension that the source enables and its first error
-/// may come of that. The errors stay, as spirea does not know what such an extension gives, and so cannot be sure.
-pub fn blame_unsupported(found: &mut [Diagnostic]) {
-    let is_ignored = |it: &Diagnostic| it.kind == Kind::Warning && it.code == codes::UNSUPPORTED;
-    let first_error = found.iter().find(|it| it.kind == Kind::Invalid);
-    if !first_error.is_some_and(|it| SYMPTOMS.contains(&it.code)) || !found.iter().any(is_ignored) {
-        return;
-    }
-    for diagnostic in found {
-        if is_ignored(diagnostic) {
-            diagnostic.notes.push("the source does not compile without it, as the other errors show".to_owned());
-            diagnostic.kind = Kind::Unsupported;
-        } else if diagnostic.kind == Kind::Invalid {
-            diagnostic.kind = Kind::Unsupported;
-        }
     }
 }
 

@@ -1,23 +1,32 @@
 //! Compiles Vulkan GLSL to SPIR-V. This crate is internal: use the `spirea` crate.
+//!
+//! A source goes through `preprocess`, `parse`, `check` and `emit`, and each imports only what is before it. The
+//! built-ins are data below all four. `tests/imports.rs` has the whole order.
 
-mod arena;
 mod availability;
+mod blame;
 mod builtins;
 mod check;
 mod codes;
 mod emit;
 pub mod extensions;
+mod ids;
+mod operator;
 pub mod options;
 mod parse;
 pub mod preprocess;
+mod qualifiers;
 pub mod source;
 mod syntax;
 mod tree;
 mod types;
+pub mod version;
 
+pub use blame::blame_unsupported;
 pub use options::{Include, IncludeRequest, Includer, Options, Stage};
 use source::Report;
 use spirea_diagnostic::Diagnostic;
+pub use tree::BlockLayouts;
 use tree::Shader;
 
 pub const CODES: &[&[spirea_diagnostic::Explained]] = &[preprocess::CODES, codes::CODES];
@@ -32,16 +41,6 @@ pub struct Compiled {
     pub block_layouts: BlockLayouts,
     /// Whether the source spells out SPIR-V of its own, so that it can make the module invalid.
     pub has_intrinsics: bool,
-}
-
-/// The layouts that a source asked for, of those that not every device allows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BlockLayouts {
-    /// An offset that is given, which may put a vector off its own alignment.
-    pub relaxed: bool,
-    /// `std430` on a uniform block.
-    pub standard_uniform: bool,
-    pub scalar: bool,
 }
 
 /// Compiles a shader. A failure has at least one error, and any warnings.

@@ -1,31 +1,33 @@
 //! The syntax tree: what the parser saw, with no name resolved.
 
-use crate::arena::{Arena, Handle, List};
+use spirea_arena::{Key, List, Pool};
+
+use crate::operator::{BinaryOp, Jump, UnaryOp};
 use crate::preprocess::{NumberId, StringId, Symbol};
+use crate::qualifiers::{Flags, Precision, Storage};
 use crate::source::{Report, Span};
-use crate::tree::{BinaryOp, Flags, Jump, Precision, Storage, UnaryOp};
 use crate::types::{Scalar, Tensor, Type};
 
-pub(crate) type ExprId = Handle<Expr>;
+pub(crate) type ExprId = Key<Expr>;
 
 #[derive(Debug, Default)]
 pub(crate) struct Syntax {
     /// Declarations and syntax errors, in order.
     pub items: Vec<Stmt>,
-    pub exprs: Arena<Expr>,
-    pub arguments: Arena<ExprId>,
-    pub stmts: Arena<Stmt>,
-    pub arms: Arena<Arm>,
-    pub declarations: Arena<Declaration>,
-    pub declarators: Arena<Declarator>,
-    pub members: Arena<Variables>,
-    pub parameters: Arena<Parameter>,
-    pub qualifiers: Arena<Qualifier>,
-    pub dimensions: Arena<Dimension>,
-    pub types: Arena<TypeName>,
-    pub attributes: Arena<Attribute>,
-    pub spirv_arguments: Arena<SpirvArgument>,
-    pub errors: Arena<Report>,
+    pub exprs: Pool<Expr>,
+    pub arguments: Pool<ExprId>,
+    pub stmts: Pool<Stmt>,
+    pub arms: Pool<Arm>,
+    pub declarations: Pool<Declaration>,
+    pub declarators: Pool<Declarator>,
+    pub members: Pool<Variables>,
+    pub parameters: Pool<Parameter>,
+    pub qualifiers: Pool<Qualifier>,
+    pub dimensions: Pool<Dimension>,
+    pub types: Pool<TypeName>,
+    pub attributes: Pool<Attribute>,
+    pub spirv_arguments: Pool<SpirvArgument>,
+    pub errors: Pool<Report>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +64,7 @@ pub(crate) enum ExprKind {
     Length(ExprId, Scalar),
     /// A function, or a struct's constructor.
     Call(Name, List<ExprId>),
-    Construct(Handle<TypeName>, List<ExprId>),
+    Construct(Key<TypeName>, List<ExprId>),
     NonUniform(ExprId),
     /// `{ a, b }`, as an initializer.
     List(List<ExprId>),
@@ -80,7 +82,7 @@ pub(crate) enum Base {
     Keyword(Type),
     Named(Symbol),
     Struct(Option<Name>, List<Variables>),
-    Generic(Generic, Handle<TypeName>, List<ExprId>),
+    Generic(Generic, Key<TypeName>, List<ExprId>),
     Tensor(Tensor, List<ExprId>),
     Spirv(List<SpirvArgument>),
     AtomicCounter,
@@ -135,7 +137,7 @@ pub(crate) enum SpirvArgument {
     /// `name = value` or `name = [values]`.
     Named(Name, List<ExprId>),
     Value(ExprId),
-    Type(Handle<TypeName>),
+    Type(Key<TypeName>),
 }
 
 /// One item of a `[[...]]`.
@@ -198,14 +200,14 @@ pub(crate) enum Declaration {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Stmt {
-    Error(Handle<Report>),
+    Error(Key<Report>),
     Empty,
-    Declaration(Handle<Declaration>),
+    Declaration(Key<Declaration>),
     Expr(ExprId),
     Block(List<Stmt>),
     If {
         arms: List<Arm>,
-        otherwise: Option<Handle<Stmt>>,
+        otherwise: Option<Key<Stmt>>,
         attributes: List<Attribute>,
     },
     Loop(Loop),
@@ -229,11 +231,11 @@ pub(crate) struct Arm {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Loop {
-    pub start: Option<Handle<Stmt>>,
+    pub start: Option<Key<Stmt>>,
     /// An expression, or the declaration of one variable.
-    pub condition: Option<Handle<Stmt>>,
+    pub condition: Option<Key<Stmt>>,
     pub step: Option<ExprId>,
-    pub body: Handle<Stmt>,
+    pub body: Key<Stmt>,
     pub tests_first: bool,
     /// Of its first keyword.
     pub span: Span,
@@ -244,13 +246,13 @@ impl Syntax {
     /// An empty tree that seldom has to grow to hold what this many tokens say.
     pub(crate) fn with_room_for(tokens: usize) -> Self {
         Self {
-            exprs: Arena::with_capacity(tokens / 2),
-            arguments: Arena::with_capacity(8 + tokens / 6),
-            stmts: Arena::with_capacity(4 + tokens / 12),
-            declarations: Arena::with_capacity(8 + tokens / 16),
-            declarators: Arena::with_capacity(12 + tokens / 12),
-            qualifiers: Arena::with_capacity(32),
-            types: Arena::with_capacity(4 + tokens / 40),
+            exprs: Pool::with_capacity(tokens / 2),
+            arguments: Pool::with_capacity(8 + tokens / 6),
+            stmts: Pool::with_capacity(4 + tokens / 12),
+            declarations: Pool::with_capacity(8 + tokens / 16),
+            declarators: Pool::with_capacity(12 + tokens / 12),
+            qualifiers: Pool::with_capacity(32),
+            types: Pool::with_capacity(4 + tokens / 40),
             ..Self::default()
         }
     }

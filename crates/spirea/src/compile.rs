@@ -62,7 +62,7 @@ pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
 pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Compiled, ValidateOptions), Error> {
     let target_env = vulkan_for(options.target_env)?;
     let compiled = spirea_glsl_in::compile(source, options).map_err(|mut found| {
-        spirea_glsl_in::extensions::blame_unsupported(&mut found);
+        spirea_glsl_in::blame_unsupported(&mut found);
         Error::in_glsl(options, found)
     })?;
     // What this allows is a feature of some device. Of the layouts, it keeps those that the source asked for.

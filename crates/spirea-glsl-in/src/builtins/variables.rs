@@ -1,22 +1,18 @@
 //! The tables of variables and blocks.
 
-use spirea_spirv::Version;
 use spirea_spirv::grammar::BuiltIn::{self, *};
-use spirea_spirv::grammar::{Capability, ExecutionMode, Op};
+use spirea_spirv::grammar::Op;
 
 use super::Overload;
-use super::functions::NARROW_MASK;
+use super::functions::subgroup::NARROW_MASK;
 use super::lowering::Lowering;
 use super::overload::fixed;
-use super::shorthand::*;
+use super::shorthand::{BOOL, FLOAT, INT, IVEC2, MAT4X3, UINT, UINT64, UVEC2, UVEC3, UVEC4, VEC2, VEC3, VEC4};
 use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
-use crate::check::Checker;
-use crate::emit::Emitter;
 use crate::extensions::Extension::{self, *};
-use crate::source::Span;
-use crate::tree::{Flags, Precision, Storage};
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Precision, Storage};
 use crate::types::{Scalar, Size, Type};
-use crate::{Stage, codes};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Variable {
@@ -302,57 +298,7 @@ pub(super) static BLOCKS: &[Block] = &[
     },
 ];
 
-/// Checks what a variable's availability leaves unsaid.
-pub(crate) fn check_variable(cx: &mut Checker, variable: &Variable, span: Span) {
-    if matches!(variable.availability.extensions, [KHR_shader_subgroup_basic | KHR_shader_subgroup_ballot]) {
-        cx.require_spirv(Version::V1_3, span, format_args!("`{}`", variable.name));
-    }
-    let primitives = [
-        (PrimitivePointIndicesEXT, ExecutionMode::OutputPoints, "points"),
-        (PrimitiveLineIndicesEXT, ExecutionMode::OutputLinesEXT, "lines"),
-        (PrimitiveTriangleIndicesEXT, ExecutionMode::OutputTrianglesEXT, "triangles"),
-    ];
-    if primitives.iter().any(|row| row.0 == variable.built_in)
-        && let Some((.., shape)) = primitives.iter().find(|row| row.0 != variable.built_in && cx.has_mode(row.1))
-    {
-        cx.error(codes::LAYOUT, span, format!("`{}` is not for a mesh of {shape}", variable.name));
-    }
-}
-
-/// Whether an input can change while an invocation runs.
-pub(crate) fn is_volatile(cx: &Checker, built_in: BuiltIn) -> bool {
-    match built_in {
-        HelperInvocation => cx.options.target_env.spirv_version() >= Version::V1_6,
-        RayTmaxKHR => cx.stage == Stage::Intersection,
-        // A shader that has run another may go on in a different subgroup.
-        _ => is_about_subgroup(built_in) && (Stages::RAY_TRACING - Stages::ANY_HIT).has(cx.stage),
-    }
-}
-
-fn is_about_subgroup(built_in: BuiltIn) -> bool {
+pub(crate) fn is_about_subgroup(built_in: BuiltIn) -> bool {
     let masks = [SubgroupEqMask, SubgroupGeMask, SubgroupGtMask, SubgroupLeMask, SubgroupLtMask];
     matches!(built_in, SubgroupSize | SubgroupLocalInvocationId) || masks.contains(&built_in)
-}
-
-/// Declares what using a variable, or a member of a block, takes in this stage. The checker adds `DepthReplacing`.
-pub(crate) fn use_variable(emitter: &mut Emitter, built_in: BuiltIn) {
-    use Stage::{Fragment, Geometry, TessellationControl, TessellationEvaluation, Vertex};
-    let version = emitter.module.version;
-    let capability = match (built_in, emitter.stage) {
-        (PointSize, Geometry) => Capability::GeometryPointSize,
-        (PointSize, TessellationControl | TessellationEvaluation) => Capability::TessellationPointSize,
-        (Layer | ViewportIndex, Vertex | TessellationEvaluation) if version < Version::V1_5 => {
-            Capability::ShaderViewportIndexLayerEXT
-        }
-        (Layer, Vertex | TessellationEvaluation) => Capability::ShaderLayer,
-        (ViewportIndex, Vertex | TessellationEvaluation) => Capability::ShaderViewportIndex,
-        (ViewportIndex, Geometry | Fragment) => Capability::MultiViewport,
-        _ if is_about_subgroup(built_in) && version < Version::V1_3 => Capability::SubgroupBallotKHR,
-        (FragStencilRefEXT, _) => {
-            emitter.mode(ExecutionMode::StencilRefReplacingEXT);
-            Capability::StencilExportEXT
-        }
-        _ => return emitter.module.satisfy(built_in.info().requires()),
-    };
-    emitter.module.capability(capability);
 }

@@ -7,11 +7,15 @@ use super::rules::rule;
 use super::suggest::suggest;
 use crate::availability::{NEVER, since, with};
 use crate::extensions::Extension;
+use crate::ids::ExprId;
+use crate::operator::BinaryOp;
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Precision, Storage};
 use crate::source::{Report, Span};
-use crate::syntax::{self, Name};
-use crate::tree::{Constness, ExprId, ExprKind, Flags, Precision, Storage, Swizzle};
+use crate::syntax::Name;
+use crate::tree::{Constness, ExprKind, Swizzle};
 use crate::types::{Contents, Scalar, Size, Type};
-use crate::{Stage, codes};
+use crate::{codes, syntax};
 
 const COMPONENT_NAMES: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
 
@@ -44,7 +48,7 @@ impl Checker<'_> {
         self.require_arithmetic(self.ty(index), index_span);
         if let Type::Reference(_) = ty {
             self.require(&with(&[Extension::EXT_buffer_reference2]), span, "indexing a reference");
-            return self.node(ExprKind::Binary(crate::tree::BinaryOp::Add, base, index), ty, span);
+            return self.node(ExprKind::Binary(BinaryOp::Add, base, index), ty, span);
         }
         let Some(element) = self.shader.types.element(ty) else {
             return self.fail(codes::INDEX, span, format!("{} cannot be indexed", self.show(ty)));
@@ -260,7 +264,7 @@ impl Checker<'_> {
             Some(Storage::TaskPayload) if self.stage == Stage::Mesh => Some("only a task shader writes its payload"),
             Some(Storage::Output)
                 if self.version.is_es()
-                    && self.has_mode(ExecutionMode::EarlyFragmentTests)
+                    && self.shader.has_mode(ExecutionMode::EarlyFragmentTests)
                     && shader
                         .root(part)
                         .is_some_and(|it| shader[it].qualifiers.built_in == Some(BuiltIn::FragDepth)) =>

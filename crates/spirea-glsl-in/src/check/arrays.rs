@@ -5,8 +5,10 @@ use rustc_hash::FxHashMap;
 use super::Checker;
 use crate::codes;
 use crate::extensions::Extension;
+use crate::ids::{ExprId, VariableId};
+use crate::qualifiers::Storage;
 use crate::source::{Report, Span};
-use crate::tree::{ExprId, ExprKind, Storage, VariableId};
+use crate::tree::ExprKind;
 use crate::types::{Contents, Size, StructId, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

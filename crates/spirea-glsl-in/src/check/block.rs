@@ -8,12 +8,13 @@ use super::qualifiers::Declared;
 use super::rules::rule;
 use super::scope::Meaning;
 use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
-use crate::codes;
 use crate::extensions::Extension::*;
+use crate::qualifiers::{Flags, Slot, Storage};
 use crate::source::Span;
-use crate::syntax::{self, Name};
-use crate::tree::{Flags, Slot, Storage, Variable};
+use crate::syntax::Name;
+use crate::tree::Variable;
 use crate::types::{Block, Contents, Layout, Member, Packing, Struct, StructId, Type};
+use crate::{codes, syntax};
 
 const DEFAULT_REFERENCE_ALIGNMENT: u32 = 16;
 

@@ -1,17 +1,21 @@
 //! Built-in variables. Each joins the shader when it is first named.
 
-use spirea_spirv::grammar::BuiltIn;
+use spirea_spirv::Version;
+use spirea_spirv::grammar::{BuiltIn, ExecutionMode};
 
 use super::Checker;
 use super::qualifiers::Declared;
 use super::scope::{Meaning, Use};
 use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
 use crate::extensions::Extension;
+use crate::ids::{ExprId, VariableId};
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Precision, Qualifiers, Slot, Storage};
 use crate::source::Span;
-use crate::syntax::{self, Declarator, Name};
-use crate::tree::{ExprId, Flags, Number, Precision, Qualifiers, Slot, Storage, Variable, VariableId};
+use crate::syntax::{Declarator, Name};
+use crate::tree::{ExprKind, Number, Variable};
 use crate::types::{Block, Contents, Member, Packing, Scalar, Size, Struct, Type};
-use crate::{Stage, builtins, codes};
+use crate::{builtins, codes, syntax};
 
 const MICROMAPS: &str = "gl_EnableOpacityMicromapEXT";
 const HAS_MICROMAPS: Availability = with(&[Extension::EXT_opacity_micromap_ray_query_mode]);
@@ -62,7 +66,7 @@ impl<'a> Checker<'a> {
             if !self.require(&variable.availability, span, what) {
                 Meaning::Error
             } else {
-                builtins::check_variable(self, variable, span);
+                self.check_built_in(variable, span);
                 self.view_of_built_in(variable, span)
             }
         } else if let Some(constant) = builtins::constant(text) {
@@ -94,6 +98,37 @@ impl<'a> Checker<'a> {
         };
         self.scopes.set_global(name, meaning);
         meaning
+    }
+
+    /// Checks what a variable's availability leaves unsaid.
+    fn check_built_in(&mut self, variable: &builtins::Variable, span: Span) {
+        if matches!(
+            variable.availability.extensions,
+            [Extension::KHR_shader_subgroup_basic | Extension::KHR_shader_subgroup_ballot]
+        ) {
+            self.require_spirv(Version::V1_3, span, format_args!("`{}`", variable.name));
+        }
+        let primitives = [
+            (BuiltIn::PrimitivePointIndicesEXT, ExecutionMode::OutputPoints, "points"),
+            (BuiltIn::PrimitiveLineIndicesEXT, ExecutionMode::OutputLinesEXT, "lines"),
+            (BuiltIn::PrimitiveTriangleIndicesEXT, ExecutionMode::OutputTrianglesEXT, "triangles"),
+        ];
+        if primitives.iter().any(|row| row.0 == variable.built_in)
+            && let Some((.., shape)) =
+                primitives.iter().find(|row| row.0 != variable.built_in && self.shader.has_mode(row.1))
+        {
+            self.error(codes::LAYOUT, span, format!("`{}` is not for a mesh of {shape}", variable.name));
+        }
+    }
+
+    /// Whether an input can change while an invocation runs.
+    fn is_volatile(&self, built_in: BuiltIn) -> bool {
+        match built_in {
+            BuiltIn::HelperInvocation => self.options.target_env.spirv_version() >= Version::V1_6,
+            BuiltIn::RayTmaxKHR => self.stage == Stage::Intersection,
+            // A shader that has run another may go on in a different subgroup.
+            _ => builtins::is_about_subgroup(built_in) && (Stages::RAY_TRACING - Stages::ANY_HIT).has(self.stage),
+        }
     }
 
     fn full_precision_constant(&mut self, value: ExprId) -> Meaning {
@@ -131,12 +166,12 @@ impl<'a> Checker<'a> {
         let Some(function) = variable.view.and_then(|view| view.through) else { return Meaning::Variable(id) };
         let argument = self.variable_node(id, span);
         let arguments = self.shader.arguments.extend([argument]);
-        Meaning::Constant(self.node(crate::tree::ExprKind::Builtin(function, arguments), variable.ty, span))
+        Meaning::Constant(self.node(ExprKind::Builtin(function, arguments), variable.ty, span))
     }
 
     fn add_built_in(&mut self, variable: &'static builtins::Variable, span: Span) -> VariableId {
         let (ty, mut qualifiers) = self.built_in_declaration(variable);
-        qualifiers.flags.set(Flags::VOLATILE, builtins::is_volatile(self, variable.built_in));
+        qualifiers.flags.set(Flags::VOLATILE, self.is_volatile(variable.built_in));
         if self.stage == Stage::Fragment && variable.storage == Storage::Input && self.holds(ty, Contents::INTEGER) {
             qualifiers.flags |= Flags::FLAT;
         }

@@ -1,6 +1,7 @@
 //! Calls of functions.
 
 use smallvec::SmallVec;
+use spirea_arena::List;
 use spirea_spirv::grammar::{Dim, ImageFormat};
 
 use super::Checker;
@@ -8,12 +9,13 @@ use super::expr::Arguments;
 use super::overload::{Callee, Candidates, Choice, Parameter, Signature};
 use super::scope::Meaning;
 use super::suggest::Wanted;
-use crate::arena::List;
+use crate::ids::{ExprId, FunctionId};
+use crate::qualifiers::{Direction, Flags, Storage};
 use crate::source::{Report, Span};
-use crate::syntax::{self, Name};
-use crate::tree::{Direction, ExprId, ExprKind, Flags, FunctionId, Storage};
+use crate::syntax::Name;
+use crate::tree::{ExprKind, Variable};
 use crate::types::Type;
-use crate::{builtins, codes};
+use crate::{builtins, codes, syntax};
 
 /// An error lists no more overloads than this.
 const MOST_SHOWN: usize = 8;
@@ -65,7 +67,7 @@ impl Checker<'_> {
         own.iter().for_each(|&function| candidates.offer(self.signature(function)));
         let steps = own.len() * (types.len() + 4);
         if let Some(function) = built_in.filter(|_| !candidates.is_settled()) {
-            builtins::offer(function, &mut candidates);
+            candidates.offer_built_in(function);
         }
         match candidates.choose() {
             _ if !self.spend(steps, span) => self.poison(span),
@@ -106,7 +108,7 @@ impl Checker<'_> {
 
     pub(super) fn signature(&self, id: FunctionId) -> Signature {
         let parameter = |&variable| {
-            let crate::tree::Variable { ty, storage, .. } = self.shader[variable];
+            let Variable { ty, storage, .. } = self.shader[variable];
             Parameter {
                 ty,
                 direction: if let Storage::Parameter(direction) = storage { direction } else { Direction::In },
@@ -147,7 +149,7 @@ impl Checker<'_> {
                 ExprKind::Call(function, list)
             }
             Callee::Builtin(overload) => {
-                builtins::check(self, name, overload, arguments, span);
+                self.check_built_in_call(name, overload, arguments, span);
                 if let Some(tensor) = overload.created_tensor() {
                     result = self.tensor_type(tensor, arguments, span);
                 }
@@ -236,8 +238,8 @@ impl Checker<'_> {
             own.iter().take(MOST_SHOWN).map(|&it| self.show_signature(name, &self.signature(it))).collect();
         let unshown = own.len() - shown.len();
         if let Some(function) = built_in {
-            shown.extend(builtins::describe(self, name, function, types, span));
-            if let Some(needs) = builtins::lacking(self, function, types, span) {
+            shown.extend(self.describe(name, function, types, span));
+            if let Some(needs) = self.lacking(function, types, span) {
                 let arguments =
                     if shown.is_empty() { String::new() } else { format!(" with {}", self.show_arguments(types)) };
                 return self.report_unavailable(&needs, span, &format_args!("`{name}`{arguments}"));

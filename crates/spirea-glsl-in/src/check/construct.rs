@@ -5,12 +5,12 @@ use spirea_spirv::grammar::CooperativeMatrixUse;
 use super::Checker;
 use super::expr::Arguments;
 use crate::availability::{NEVER, since, with};
-use crate::codes;
 use crate::extensions::Extension;
+use crate::ids::ExprId;
 use crate::source::Span;
-use crate::syntax;
-use crate::tree::{Constness, ExprId, ExprKind};
+use crate::tree::{Constness, ExprKind};
 use crate::types::{Contents, CooperativeMatrix, Image, ImageClass, Scalar, Size, Type};
+use crate::{codes, syntax};
 
 /// The most operands that one instruction has room for, less its others.
 const MAX_PARTS: usize = u16::MAX as usize - 4;

@@ -4,9 +4,10 @@ use super::Checker;
 use crate::availability::Availability;
 use crate::codes;
 use crate::extensions::Extension::*;
+use crate::ids::ExprId;
 use crate::parse::{FLOAT16, INT8, INT16};
 use crate::source::{Report, Span};
-use crate::tree::{ExprId, ExprKind};
+use crate::tree::ExprKind;
 use crate::types::{Contents, Scalar, Type};
 
 /// What it takes to compute with each narrow type.

@@ -1,20 +1,23 @@
 //! Expressions: names and literals, and the way to all the rest.
 
 use smallvec::SmallVec;
+use spirea_arena::List;
 
 use super::Checker;
 use super::scope::Meaning;
 use super::suggest::Wanted;
-use crate::arena::List;
 use crate::availability::{Availability, with};
 use crate::extensions::Extension::{EXT_abort, EXT_debug_printf, EXT_spirv_intrinsics};
+use crate::ids::ExprId;
+use crate::options::Stage;
 use crate::parse::{DOUBLE, FLOAT16, INT16, INT64, keyword_needs};
 use crate::preprocess::Number as Literal;
+use crate::qualifiers::{Flags, Storage};
 use crate::source::Span;
-use crate::syntax::{self, ExprKind as Syntax, Name};
-use crate::tree::{Constness, Expr, ExprId, ExprKind, Flags, Number, Storage};
+use crate::syntax::{ExprKind as Syntax, Name};
+use crate::tree::{Constness, Expr, ExprKind, Number};
 use crate::types::{Scalar, Type};
-use crate::{Stage, codes};
+use crate::{codes, syntax};
 
 pub(super) type Arguments = SmallVec<[ExprId; 8]>;
 

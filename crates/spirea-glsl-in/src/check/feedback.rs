@@ -5,8 +5,10 @@ use std::ops::Range;
 use super::Checker;
 use super::maxima::maximum;
 use crate::codes;
+use crate::ids::VariableId;
+use crate::qualifiers::{Qualifiers, Slot, Storage};
 use crate::source::Span;
-use crate::tree::{Qualifiers, Slot, Storage, VariableId};
+use crate::tree::Variable;
 use crate::types::{Contents, Layout, Packing, StructId, Type};
 
 #[derive(Default)]
@@ -45,7 +47,7 @@ impl Checker<'_> {
 
     /// Gives an output its stream, and its place in a feedback buffer if it is captured.
     pub(super) fn capture(&mut self, id: VariableId) {
-        let crate::tree::Variable { ty, span, mut qualifiers, .. } = self.shader[id];
+        let Variable { ty, span, mut qualifiers, .. } = self.shader[id];
         if !qualifiers.has(Slot::Stream) && self.feedback.current_stream != 0 {
             qualifiers.set(Slot::Stream, self.feedback.current_stream);
         }

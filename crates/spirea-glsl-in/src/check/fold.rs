@@ -2,15 +2,20 @@
 
 use std::cmp::Ordering;
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
+use spirea_arena::List;
 
 use super::Checker;
-use crate::arena::List;
-use crate::builtins::{self, Folded};
+use super::builtins::fold_call;
 use crate::codes;
+use crate::ids::ExprId;
+use crate::operator::{BinaryOp, UnaryOp};
 use crate::source::{Report, Span};
-use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Number, UnaryOp};
+use crate::tree::{Expr, ExprKind, Number};
 use crate::types::{Contents, Scalar, Type};
+
+/// The scalars of a folded value.
+pub(super) type Folded = SmallVec<[Number; 16]>;
 
 /// The most scalars in the constants of one shader, and in all the values that folding them takes.
 const MAX_SCALARS: usize = 1 << 22;
@@ -55,7 +60,7 @@ impl Checker<'_> {
             ExprKind::Binary(op, left, right) if op != BinaryOp::Comma => self.fold_binary(op, left, right)?,
             ExprKind::Construct(arguments) => self.fold_constructor(ty, &shader.arguments[arguments]),
             ExprKind::Builtin(overload, arguments) if !arguments.is_empty() => {
-                builtins::fold(shader, overload, &shader.arguments[arguments], ty)?
+                fold_call(shader, overload, &shader.arguments[arguments], ty)?
             }
             _ => return None,
         };

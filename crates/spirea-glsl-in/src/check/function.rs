@@ -10,11 +10,13 @@ use super::qualifiers::Declared;
 use super::scope::Meaning;
 use crate::availability::with;
 use crate::extensions::Extension;
+use crate::ids::{ExprId, FunctionId, VariableId};
+use crate::qualifiers::{Direction, Flags, Storage};
 use crate::source::{Report, Span};
-use crate::syntax::{self, Attribute};
-use crate::tree::{Direction, ExprId, ExprKind, Flags, Function, FunctionId, Storage, Variable, VariableId};
+use crate::syntax::Attribute;
+use crate::tree::{ExprKind, Function, Variable};
 use crate::types::{Contents, Type};
-use crate::{builtins, codes};
+use crate::{codes, syntax};
 
 const MAX_PARAMETERS: usize = 255;
 
@@ -94,7 +96,7 @@ impl<'a> Checker<'a> {
         }
         if self.version.is_es() && !self.scopes.is_global() {
             self.error(codes::FUNCTION, span, "in GLSL ES a function can only be declared globally");
-        } else if self.version.is_es() && builtins::is_available(self, name, span) {
+        } else if self.version.is_es() && self.has_built_in_function(name, span) {
             self.error(
                 codes::REDECLARED,
                 span,

@@ -4,11 +4,14 @@ use spirea_spirv::grammar::{BuiltIn, ExecutionMode as Mode};
 
 use super::Checker;
 use crate::availability::{NEVER, since};
+use crate::codes;
 use crate::extensions::Extension;
+use crate::ids::VariableId;
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Storage};
 use crate::source::{Report, Span};
-use crate::tree::{Flags, Storage, Variable, VariableId};
+use crate::tree::Variable;
 use crate::types::{Contents, Member, Size, Type};
-use crate::{Stage, codes};
 
 /// `gl_MaxPatchVertices`.
 const PATCH_VERTICES: u32 = 32;
@@ -129,7 +132,7 @@ impl Checker<'_> {
                 self.count(Mode::OutputPrimitivesEXT)
             }
             (_, Storage::Output) => self.count(Mode::OutputVertices),
-            (Stage::Geometry, _) => PRIMITIVE_VERTICES.iter().find(|row| self.has_mode(row.0)).map(|row| row.1),
+            (Stage::Geometry, _) => PRIMITIVE_VERTICES.iter().find(|row| self.shader.has_mode(row.0)).map(|row| row.1),
             (Stage::Fragment, _) => Some(3),
             _ => Some(PATCH_VERTICES),
         }

@@ -1,17 +1,19 @@
 //! `GL_EXT_spirv_intrinsics`: qualifiers and types that spell out SPIR-V.
 
+use spirea_arena::List;
 use spirea_spirv::grammar::{Capability, Decoration, ExecutionMode, Op, StorageClass};
 
 use super::Checker;
 use super::qualifiers::Declared;
 use super::scope::Meaning;
-use crate::arena::List;
-use crate::codes;
+use crate::ids::ExprId;
 use crate::preprocess::StringId;
+use crate::qualifiers::{SpirvDecoration, SpirvNeeds, Storage};
 use crate::source::Span;
-use crate::syntax::{self, SpirvArgument, SpirvQualifier};
-use crate::tree::{Constness, ExprId, SpirvDecoration, SpirvInstruction, SpirvNeeds, Storage};
+use crate::syntax::{SpirvArgument, SpirvQualifier};
+use crate::tree::{Constness, SpirvInstruction};
 use crate::types::{Scalar, SpirvOperand, SpirvType, Type};
+use crate::{codes, syntax};
 
 /// The most of each: names of extensions and sets, execution modes, and what one declaration needs or is decorated with.
 const MAX_ITEMS: usize = 256;

@@ -2,10 +2,10 @@
 
 use spirea_spirv::grammar::{ExecutionMode as Mode, ImageFormat};
 
-use crate::Stage;
 use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
 use crate::extensions::Extension::*;
-use crate::tree::{Flags, Slot, Storage};
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Slot, Storage};
 use crate::types::{Packing, Scalar};
 
 #[derive(Clone, Copy, Debug)]

@@ -4,10 +4,11 @@ use spirea_spirv::grammar::{BuiltIn, ExecutionMode};
 
 use super::Checker;
 use super::layouts::Setting;
+use crate::options::Stage;
+use crate::qualifiers::Qualifiers;
 use crate::source::{Report, Span};
-use crate::tree::Qualifiers;
 use crate::types::{Size, Type};
-use crate::{Stage, builtins, codes};
+use crate::{builtins, codes};
 
 /// The limits of mesh and task shaders, which no constant shows.
 const MESH_WORKGROUP_SIZE: u32 = 128;

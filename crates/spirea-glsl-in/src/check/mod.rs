@@ -4,6 +4,7 @@ mod access;
 mod arrays;
 mod block;
 mod builtin_variable;
+mod builtins;
 mod call;
 mod construct;
 mod conversion;
@@ -40,18 +41,18 @@ mod waivers;
 
 use std::fmt::Display;
 
-pub(crate) use overload::{Callee, Candidates, Parameter, Signature};
 use spirea_diagnostic::Code;
-use spirea_spirv::grammar::ExecutionMode;
 
 use crate::availability::{Availability, suggest_target};
 use crate::extensions::Extension;
-use crate::preprocess::{self, Preprocessed, Symbol, Version};
+use crate::options::{Options, Stage};
+use crate::preprocess::{Preprocessed, Symbol};
 use crate::source::{Report, Span};
 use crate::syntax::Syntax;
 use crate::tree::{Shader, Stmt};
 use crate::types::Type;
-use crate::{Options, Stage, codes};
+use crate::version::Version;
+use crate::{codes, preprocess};
 
 pub(crate) struct Checker<'a> {
     pub source: &'a Preprocessed,
@@ -201,11 +202,6 @@ impl<'a> Checker<'a> {
             let report = Report::invalid(codes::UNAVAILABLE, span, format_args!("{what} needs SPIR-V {version}"));
             self.report(suggest_target(report, version));
         }
-    }
-
-    /// Whether a layout qualifier so far has given this mode.
-    pub(crate) fn has_mode(&self, mode: ExecutionMode) -> bool {
-        self.shader.modes.iter().any(|(known, _)| *known == mode)
     }
 
     fn text(&self, symbol: Symbol) -> &'a str {

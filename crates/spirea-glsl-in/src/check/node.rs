@@ -1,9 +1,13 @@
 //! Makes the nodes of the typed tree, and works out what each inherits from its operands.
 
+use spirea_arena::List;
+
 use super::Checker;
-use crate::arena::List;
+use crate::ids::{ExprId, VariableId};
+use crate::operator::BinaryOp;
+use crate::qualifiers::{Flags, Precision, Storage};
 use crate::source::Span;
-use crate::tree::{BinaryOp, Constness, Expr, ExprId, ExprKind, Flags, Number, Precision, Storage, VariableId};
+use crate::tree::{Constness, Expr, ExprKind, Number};
 use crate::types::{Contents, Scalar, Type};
 
 impl Checker<'_> {

@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 
 use super::Checker;
 use crate::availability::with;
-use crate::codes;
 use crate::extensions::Extension;
+use crate::ids::ExprId;
+use crate::operator::{BinaryOp, UnaryOp};
 use crate::source::{Report, Span};
-use crate::syntax;
-use crate::tree::{BinaryOp, ExprId, ExprKind, UnaryOp};
+use crate::tree::ExprKind;
 use crate::types::{Contents, Family, Scalar, Type};
+use crate::{codes, syntax};
 
 /// A binary operator whose operands are being checked.
 pub(super) struct OpenOperator {

@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 
 use super::Checker;
 use crate::builtins::Overload;
+use crate::ids::FunctionId;
+use crate::qualifiers::Direction;
 use crate::source::Span;
-use crate::tree::{Direction, FunctionId};
 use crate::types::{Scalar, Type};
 
 #[derive(Clone, Copy, Debug)]

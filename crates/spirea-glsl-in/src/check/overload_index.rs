@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use crate::tree::FunctionId;
+use crate::ids::FunctionId;
 use crate::types::{Scalar, Type};
 
 /// The functions by the first of their name, and by their parameters.

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use crate::tree::{ExprId, ExprKind, Flags, VariableId};
+use crate::ids::{ExprId, VariableId};
+use crate::qualifiers::Flags;
+use crate::tree::ExprKind;
 
 impl Checker<'_> {
     /// Marks what is assigned to a `precise` target, then what is assigned to the variables which that reads, and so on.

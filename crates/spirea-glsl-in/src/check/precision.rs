@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::Checker;
-use crate::builtins;
-use crate::tree::{BinaryOp, Constness, ExprId, ExprKind, Precision};
+use crate::ids::ExprId;
+use crate::operator::BinaryOp;
+use crate::qualifiers::Precision;
+use crate::tree::{Constness, ExprKind};
 use crate::types::Type;
 
 type Operands = SmallVec<[ExprId; 8]>;
@@ -24,9 +26,7 @@ impl Checker<'_> {
             | ExprKind::Update { target: first, .. }
             | ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, first, _) => shader[first].precision,
             ExprKind::Binary(BinaryOp::Comma, _, last) => shader[last].precision,
-            ExprKind::Builtin(overload, list) => {
-                builtins::precision(shader, self.version, overload, &shader.arguments[list])
-            }
+            ExprKind::Builtin(overload, list) => self.built_in_precision(overload, &shader.arguments[list]),
             _ => highest,
         };
         if precision == Precision::None || self.has_precision(ty) { precision } else { Precision::None }

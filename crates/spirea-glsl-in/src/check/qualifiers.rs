@@ -1,16 +1,18 @@
 //! Reads the qualifiers of a declaration into one record.
 
+use spirea_arena::List;
 use spirea_spirv::grammar::{ExecutionMode, ImageFormat};
 
-use super::Checker;
-use super::layouts::{self, COMPUTED_VALUES, Layout, Setting};
+use super::layouts::{COMPUTED_VALUES, Layout, Setting};
 use super::suggest::suggest;
-use crate::arena::List;
-use crate::codes;
+use super::{Checker, layouts};
+use crate::options::Stage;
+use crate::qualifiers::{Direction, Flags, Precision, Qualifiers, Slot, Storage};
 use crate::source::{Report, Span};
-use crate::syntax::{self, Qualifier, QualifierKind};
-use crate::tree::{Direction, Flags, Precision, Qualifiers, Slot, SpirvInstruction, Storage};
+use crate::syntax::{Qualifier, QualifierKind};
+use crate::tree::SpirvInstruction;
 use crate::types::Packing;
+use crate::{codes, syntax};
 
 /// What the qualifiers of one declaration say.
 pub(super) struct Declared<'a> {
@@ -104,7 +106,7 @@ impl<'a> Checker<'a> {
                 }
                 QualifierKind::Subroutine => self.error(codes::NOT_VULKAN, span, "Vulkan has no subroutines"),
                 QualifierKind::Attribute | QualifierKind::Varying => {
-                    let is_output = matches!(kind, QualifierKind::Varying) && self.stage != crate::Stage::Fragment;
+                    let is_output = matches!(kind, QualifierKind::Varying) && self.stage != Stage::Fragment;
                     let storage = if is_output { Storage::Output } else { Storage::Input };
                     self.add_storage(declared, storage, span);
                     if self.version.is_at_least(420, 300) {

@@ -3,8 +3,11 @@
 use super::Checker;
 use super::qualifiers::Declared;
 use crate::codes;
+use crate::ids::ExprId;
+use crate::operator::BinaryOp;
+use crate::qualifiers::{Flags, Storage};
 use crate::source::{Report, Span};
-use crate::tree::{BinaryOp, ExprId, ExprKind, Flags, Number, Storage};
+use crate::tree::{ExprKind, Number};
 use crate::types::{Contents, Layout, Packing, Scalar, StructId, Type};
 
 impl Checker<'_> {

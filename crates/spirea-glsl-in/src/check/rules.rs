@@ -6,11 +6,12 @@ use super::Checker;
 use super::layouts::texel_of;
 use super::qualifiers::Declared;
 use crate::availability::{ALWAYS, Stages};
+use crate::codes;
 use crate::extensions::Extension;
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Slot, Storage};
 use crate::source::{Report, Span};
-use crate::tree::{Flags, Slot, Storage};
 use crate::types::{Contents, ImageClass, Type};
-use crate::{Stage, codes};
 
 /// What a variable or a block of one storage may have.
 pub(super) struct Rule {

@@ -1,13 +1,14 @@
 //! What each name means where.
 
 use super::Checker;
+use crate::codes;
 use crate::extensions::Extension;
+use crate::ids::{ExprId, FunctionId, VariableId};
 use crate::preprocess::Symbol;
+use crate::qualifiers::{Precision, Storage};
 use crate::source::{Report, Span};
 use crate::syntax::Name;
-use crate::tree::{ExprId, FunctionId, Precision, Storage, VariableId};
 use crate::types::Type;
-use crate::{builtins, codes};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) enum Meaning {
@@ -151,7 +152,7 @@ impl Checker<'_> {
     pub(super) fn declare(&mut self, name: Name, meaning: Meaning) {
         self.check_not_reserved(name);
         let text = self.text(name.symbol);
-        if self.version.is_es() && self.scopes.is_global() && builtins::is_available(self, text, name.span) {
+        if self.version.is_es() && self.scopes.is_global() && self.has_built_in_function(text, name.span) {
             let message = format!("in GLSL ES no global can share a name with the built-in `{text}`");
             self.error(codes::REDECLARED, name.span, message);
         }

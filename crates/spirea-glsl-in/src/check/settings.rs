@@ -9,13 +9,17 @@ use super::layouts::{
 };
 use super::qualifiers::{Declared, DeclaredSetting};
 use crate::availability::{ALWAYS, Availability, Stages, since, with};
+use crate::codes;
 use crate::extensions::Extension::*;
+use crate::ids::{ExprId, VariableId};
+use crate::options::Stage;
 use crate::parse::keyword_needs;
-use crate::preprocess::{Pragma, Profile, TokenKind};
+use crate::preprocess::{Pragma, TokenKind};
+use crate::qualifiers::{Flags, Precision, Qualifiers, Slot, Storage};
 use crate::source::{Report, Span};
-use crate::tree::{Constness, ExprId, Flags, Precision, Qualifiers, Slot, Storage, Variable, VariableId};
+use crate::tree::{Constness, Variable};
 use crate::types::{Layout, Packing, Scalar, Type};
-use crate::{Stage, codes};
+use crate::version::Profile;
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -116,10 +120,6 @@ impl Checker<'_> {
         self.shader.modes.iter().find(|(known, _)| *known == mode).and_then(|(_, operands)| operands.first().copied())
     }
 
-    fn has_any_mode(&self, modes: &[Mode]) -> bool {
-        modes.iter().any(|&mode| self.has_mode(mode))
-    }
-
     /// A declaration that has only qualifiers.
     pub(super) fn settings(&mut self, declared: &Declared) {
         let (qualifiers, span) = (&declared.qualifiers, declared.span);
@@ -216,7 +216,7 @@ impl Checker<'_> {
     /// Adds a mode, unless it contradicts another.
     pub(super) fn set_mode(&mut self, mode: Mode, span: Span) -> bool {
         let rivals = EXCLUSIVE_MODES.iter().find(|group| group.contains(&mode)).copied().unwrap_or_default();
-        if rivals.iter().any(|&rival| rival != mode && self.has_mode(rival)) {
+        if rivals.iter().any(|&rival| rival != mode && self.shader.has_mode(rival)) {
             return false;
         }
         self.add_mode(mode, &[]);
@@ -275,7 +275,7 @@ impl Checker<'_> {
             _ => &[],
         };
         for &(modes, example) in needed {
-            if !self.has_any_mode(modes) {
+            if !self.shader.has_any_mode(modes) {
                 self.error(
                     codes::LAYOUT,
                     span,
@@ -325,7 +325,9 @@ impl Checker<'_> {
         }
         let requests = self.source.extensions.requests();
         match self.settings.derivatives {
-            Some(span) if self.has_mode(Mode::DerivativeGroupQuadsKHR) && (x | y) % 2 != 0 && !is_specialized => {
+            Some(span)
+                if self.shader.has_mode(Mode::DerivativeGroupQuadsKHR) && (x | y) % 2 != 0 && !is_specialized =>
+            {
                 self.error(codes::LAYOUT, span, "derivatives in quads need a workgroup of even width and height");
             }
             Some(span) if x.wrapping_mul(y).wrapping_mul(z) % 4 != 0 && !is_specialized => {

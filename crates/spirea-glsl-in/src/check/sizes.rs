@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use crate::codes;
+use crate::ids::ExprId;
+use crate::qualifiers::Slot;
 use crate::source::{Report, Span};
-use crate::syntax;
-use crate::tree::{Constness, ExprId, ExprKind, Slot};
+use crate::tree::{Constness, ExprKind};
 use crate::types::{Contents, Size, Type};
+use crate::{codes, syntax};
 
 /// The most operators and operands in a specialized size. `.length()` repeats those of another, so they can double.
 const MAX_SIZE_TERMS: usize = 256;

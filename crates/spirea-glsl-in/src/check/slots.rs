@@ -1,17 +1,19 @@
 //! Locations, bindings and constant ids: that each declaration has what it needs, and that none overlap.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-
 use spirea_spirv::Version;
 
 use super::Checker;
 use super::maxima::maximum;
 use super::rules::rule;
+use crate::codes;
 use crate::extensions::Extension;
+use crate::ids::VariableId;
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Qualifiers, Slot, Storage};
 use crate::source::{Report, Span};
-use crate::tree::{Flags, Qualifiers, Slot, Storage, VariableId};
+use crate::tree::Variable;
 use crate::types::{Contents, Scalar, Size, Type};
-use crate::{Stage, codes};
 
 const LOCATIONS: u32 = 4096;
 
@@ -67,7 +69,7 @@ fn space(storage: Storage, qualifiers: &Qualifiers) -> Option<Space> {
 impl Checker<'_> {
     /// Checks the place of a new global variable among the others.
     pub(super) fn join_interface(&mut self, id: VariableId) {
-        let crate::tree::Variable { storage, span, qualifiers, .. } = self.shader[id];
+        let Variable { storage, span, qualifiers, .. } = self.shader[id];
         self.fit_arrayed(id, span);
         match storage {
             _ if self.shader[id].ty == Type::Error => {}
@@ -105,7 +107,7 @@ impl Checker<'_> {
         if self.shader[id].is_in_heap() {
             return self.put_in_heap(id);
         }
-        let crate::tree::Variable { ty, span, .. } = self.shader[id];
+        let Variable { ty, span, .. } = self.shader[id];
         if needs_binding && ty.is_array() && self.shader.types.part(ty, 0).is_array() {
             let report = Report::invalid(codes::NOT_VULKAN, span, "Vulkan has no arrays of arrays of resources");
             self.report(report.help("use one dimension, and compute the index"));
@@ -142,7 +144,7 @@ impl Checker<'_> {
     }
 
     fn put_in_heap(&mut self, id: VariableId) {
-        let crate::tree::Variable { ty, span, .. } = self.shader[id];
+        let Variable { ty, span, .. } = self.shader[id];
 
         self.shader.prefers_storage_buffer_class = true;
         if self.shader.types.part(ty, 0).is_array() {
@@ -162,7 +164,7 @@ impl Checker<'_> {
     }
 
     fn locate(&mut self, id: VariableId, space: Space) {
-        let crate::tree::Variable { span, qualifiers, .. } = self.shader[id];
+        let Variable { span, qualifiers, .. } = self.shader[id];
         let (ty, types) = (self.located_type(id), &self.shader.types);
         let members = types.block(ty).map_or(&[][..], |(block, _)| &types[block].members);
         let is_varying = matches!(space, Space::Input | Space::Output(_));
@@ -195,7 +197,7 @@ impl Checker<'_> {
 
     /// An array that had no size has claimed the locations of only its first element.
     pub(super) fn claim_later_elements(&mut self, id: VariableId, element: Type, size: Size) {
-        let crate::tree::Variable { storage, mut qualifiers, span, .. } = self.shader[id];
+        let Variable { storage, mut qualifiers, span, .. } = self.shader[id];
         if let (Some(first), Some(count @ 2..)) = (qualifiers.get(Slot::Location), size.fixed())
             && let Some(space @ (Space::Input | Space::Output(_))) = space(storage, &qualifiers)
             && !self.is_arrayed(&self.shader[id])
@@ -282,7 +284,7 @@ impl Checker<'_> {
         }
         let slot_of = |qualifiers: &Qualifiers| qualifiers.get(Slot::Set).zip(qualifiers.get(Slot::Binding));
         let bound: FxHashSet<_> = self.shader.variables.iter().filter_map(|it| slot_of(&it.qualifiers)).collect();
-        let is_color = |it: &&crate::tree::Variable| it.storage == Storage::Output && it.qualifiers.built_in.is_none();
+        let is_color = |it: &&Variable| it.storage == Storage::Output && it.qualifiers.built_in.is_none();
         let needs_color_locations = self.version.is_es()
             && self.stage == Stage::Fragment
             && self.shader.variables.iter().filter(is_color).count() > 1;
@@ -291,7 +293,7 @@ impl Checker<'_> {
             if self.has_given_up() {
                 return;
             }
-            let crate::tree::Variable { storage, qualifiers, span, .. } = self.shader[id];
+            let Variable { storage, qualifiers, span, .. } = self.shader[id];
             if storage == Storage::Output && needs_color_locations {
                 self.error(codes::SLOT, span, "in GLSL ES each of several outputs of this stage needs a location");
             } else if let Some(space) = space(storage, &qualifiers) {

@@ -2,18 +2,20 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use spirea_arena::List;
 use spirea_spirv::Version;
 use spirea_spirv::grammar::{LoopControl, SelectionControl};
 
 use super::Checker;
-use crate::arena::List;
 use crate::availability::{ALWAYS, Stages, with};
-use crate::codes;
 use crate::extensions::Extension;
+use crate::ids::{ExprId, FunctionId};
+use crate::operator::Jump;
 use crate::source::{Report, Span};
-use crate::syntax::{self, Attribute, Declaration, Stmt as Syntax};
-use crate::tree::{Arm, Case, Constness, ExprId, ExprKind, FunctionId, Jump, Loop, Number, Stmt};
+use crate::syntax::{Attribute, Declaration, Stmt as Syntax};
+use crate::tree::{Arm, Case, Constness, ExprKind, Loop, Number, Stmt};
 use crate::types::{Scalar, Type};
+use crate::{codes, syntax};
 
 /// SPIR-V lets constructs nest 1,023 deep, and the loops that copy nested arrays need some of that.
 const MAX_CONTROL_DEPTH: u32 = 950;

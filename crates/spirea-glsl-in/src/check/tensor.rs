@@ -4,8 +4,9 @@ use spirea_spirv::grammar::{Capability, Op, TensorClampMode};
 
 use super::Checker;
 use crate::codes;
+use crate::ids::ExprId;
+use crate::qualifiers::SpirvNeeds;
 use crate::source::Span;
-use crate::tree::{ExprId, SpirvNeeds};
 use crate::types::{Size, SpirvOperand, SpirvType, Tensor, Type};
 
 const MAX_DIMENSIONS: u32 = 5;

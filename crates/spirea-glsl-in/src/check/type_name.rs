@@ -1,19 +1,20 @@
 //! From the names of types to types, and their precisions.
 
 use rustc_hash::FxHashMap;
+use spirea_arena::List;
 use spirea_spirv::grammar::{Dim, Scope};
 
 use super::Checker;
 use super::qualifiers::Declared;
 use super::scope::Meaning;
 use super::suggest::Wanted;
-use crate::arena::List;
 use crate::availability::{ALWAYS, Stages, since};
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Precision};
 use crate::source::{Report, Span};
-use crate::syntax::{self, Base, Dimension, Generic, Name, TypeName, Variables};
-use crate::tree::{Flags, Precision};
+use crate::syntax::{Base, Dimension, Generic, Name, TypeName, Variables};
 use crate::types::{Contents, CooperativeMatrix, ImageClass, Member, Scalar, Size, Struct, Type};
-use crate::{Stage, codes};
+use crate::{codes, syntax};
 
 /// These bound the walks over types: how deep one is, and how many types it holds with each use counted.
 const MAX_TYPE_DEPTH: u32 = 64;

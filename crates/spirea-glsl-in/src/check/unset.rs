@@ -4,12 +4,14 @@
 //! none earlier in the source, and any that follows it in a loop can be reached only through the read.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirea_arena::List;
 
 use super::Checker;
-use crate::arena::List;
 use crate::codes;
+use crate::ids::{ExprId, VariableId};
+use crate::operator::BinaryOp;
 use crate::source::Report;
-use crate::tree::{BinaryOp, ExprId, ExprKind, Shader, Stmt, VariableId};
+use crate::tree::{ExprKind, Shader, Stmt};
 
 /// What the checker notes on its way.
 #[derive(Default)]

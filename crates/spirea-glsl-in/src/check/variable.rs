@@ -1,15 +1,18 @@
 //! Declarations of variables and constants.
 
+use spirea_arena::List;
+
 use super::Checker;
 use super::qualifiers::Declared;
 use super::scope::Meaning;
-use crate::arena::List;
 use crate::availability::{NEVER, since};
 use crate::codes;
 use crate::extensions::Extension;
+use crate::ids::{ExprId, VariableId};
+use crate::qualifiers::{Flags, Slot, Storage};
 use crate::source::{Report, Span};
 use crate::syntax::{Declarator, Name, Qualifier, Variables};
-use crate::tree::{Constness, Expr, ExprId, ExprKind, Flags, Slot, Stmt, Storage, Variable, VariableId};
+use crate::tree::{Constness, Expr, ExprKind, Stmt, Variable};
 use crate::types::{Contents, Size, Type};
 
 impl<'a> Checker<'a> {

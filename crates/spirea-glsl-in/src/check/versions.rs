@@ -3,12 +3,13 @@
 use super::Checker;
 use super::qualifiers::Declared;
 use crate::availability::{Availability, since};
+use crate::codes;
 use crate::extensions::Extension::*;
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Slot, Storage};
 use crate::source::Span;
 use crate::syntax::{Qualifier, QualifierKind};
-use crate::tree::{Flags, Slot, Storage};
 use crate::types::{Contents, Type};
-use crate::{Stage, codes};
 
 const OUTER_LOCATIONS: Availability = since(330, 310).or(&[ARB_explicit_attrib_location, ARB_separate_shader_objects]);
 const SEPARATE_STAGES: Availability = since(410, 310).or(&[ARB_separate_shader_objects]);

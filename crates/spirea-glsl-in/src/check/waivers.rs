@@ -6,8 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::codes;
+use crate::ids::{ExprId, VariableId};
+use crate::qualifiers::Flags;
 use crate::source::Report;
-use crate::tree::{ExprId, ExprKind, Flags, VariableId};
+use crate::tree::ExprKind;
 use crate::types::{StructId, Type};
 
 /// The qualifiers to leave out. They stay until the end, since other accesses that they forbid are still errors.

@@ -5,7 +5,7 @@ use spirea_spirv::grammar::Op;
 use spirea_spirv::{Id, Version, words};
 
 use super::{Emitter, Form};
-use crate::tree::BinaryOp;
+use crate::operator::BinaryOp;
 use crate::types::{Contents, Layout, Packing, Scalar, Size, Type};
 
 /// An array of more scalars than this is walked by a loop.

@@ -5,7 +5,7 @@ use spirea_spirv::grammar::{Decoration, Op};
 use spirea_spirv::{Id, words};
 
 use super::Emitter;
-use crate::tree::{BinaryOp, UnaryOp};
+use crate::operator::{BinaryOp, UnaryOp};
 use crate::types::{Family, Scalar, StructId, Type};
 
 /// The instruction for operands of a family.

@@ -6,7 +6,9 @@ use spirea_spirv::builder::Word;
 use spirea_spirv::grammar::{Decoration, Op};
 
 use super::Emitter;
-use crate::tree::{Expr, Number, Slot, VariableId};
+use crate::ids::VariableId;
+use crate::qualifiers::Slot;
+use crate::tree::{Expr, Number};
 use crate::types::{Scalar, Type};
 
 impl Emitter<'_> {

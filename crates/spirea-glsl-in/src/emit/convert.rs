@@ -5,7 +5,9 @@ use spirea_spirv::grammar::{Capability, Op};
 use spirea_spirv::{Id, Version, words};
 
 use super::Emitter;
-use crate::tree::{BinaryOp, ExprId, Swizzle};
+use crate::ids::ExprId;
+use crate::operator::BinaryOp;
+use crate::tree::Swizzle;
 use crate::types::{Family, Scalar, Type};
 
 type Ids = SmallVec<[Id; 4]>;

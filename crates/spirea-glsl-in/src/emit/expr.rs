@@ -5,9 +5,11 @@ use spirea_spirv::grammar::{Decoration, Op};
 use spirea_spirv::{Id, Version, words};
 
 use super::limits::levels;
-use super::{Binding, Emitter};
-use crate::builtins;
-use crate::tree::{BinaryOp, Constness, Expr, ExprId, ExprKind, Precision, Storage};
+use super::{Binding, Emitter, builtins};
+use crate::ids::ExprId;
+use crate::operator::BinaryOp;
+use crate::qualifiers::{Precision, Storage};
+use crate::tree::{Constness, Expr, ExprKind};
 use crate::types::{Scalar, Type};
 
 /// How deep an operand may be and still be evaluated when the source would skip it.
@@ -99,7 +101,7 @@ impl<'a> Emitter<'a> {
             ExprKind::Select(condition, accept, reject) => self.select(condition, [accept, reject], expr.ty),
             ExprKind::Call(function, arguments) => self.call(function, self.arguments(arguments)),
             ExprKind::Builtin(overload, arguments) => {
-                builtins::emit(self, overload, self.arguments(arguments), expr.ty)
+                builtins::built_in_call(self, overload, self.arguments(arguments), expr.ty)
             }
             ExprKind::Convert(operand) => self.converted(operand, expr.ty),
             _ => self.evaluate_other(id, expr),

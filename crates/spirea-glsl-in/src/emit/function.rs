@@ -9,7 +9,9 @@ use spirea_spirv::{Id, words};
 use super::place::Place;
 use super::stmt::Target;
 use super::{Binding, Emitter, Form, Memory};
-use crate::tree::{Direction, ExprId, Flags, FunctionId, Qualifiers, SpirvInstruction, Storage, Variable, VariableId};
+use crate::ids::{ExprId, FunctionId, VariableId};
+use crate::qualifiers::{Direction, Flags, Qualifiers, Storage};
+use crate::tree::{SpirvInstruction, Variable};
 use crate::types::{Contents, Type};
 
 /// What SPIR-V wants in the types of a function's pointer parameters, and GLSL leaves to each call.

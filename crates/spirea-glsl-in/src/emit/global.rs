@@ -5,10 +5,11 @@ use spirea_spirv::builder::string_words;
 use spirea_spirv::grammar::{BuiltIn, Capability, Decoration, Extension, Op, StorageClass};
 use spirea_spirv::{Id, Version, words};
 
-use super::{Binding, Emitter, Form, Memory};
-use crate::Stage;
-use crate::builtins;
-use crate::tree::{ExprId, ExprKind, Flags, Qualifiers, Slot, Storage, VariableId};
+use super::{Binding, Emitter, Form, Memory, builtins};
+use crate::ids::{ExprId, VariableId};
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Qualifiers, Slot, Storage};
+use crate::tree::ExprKind;
 use crate::types::{Contents, Scalar, Type};
 
 const FLAG_DECORATIONS: &[(Flags, Decoration)] = &[

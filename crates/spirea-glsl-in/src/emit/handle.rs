@@ -4,7 +4,8 @@ use spirea_spirv::Id;
 use spirea_spirv::grammar::Op;
 
 use super::Emitter;
-use crate::tree::{ExprId, ExprKind};
+use crate::ids::ExprId;
+use crate::tree::ExprKind;
 use crate::types::{Image, Type};
 
 /// A texture that has been evaluated. One that is made of two parts is combined only in the block that uses it.

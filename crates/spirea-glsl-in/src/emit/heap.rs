@@ -6,7 +6,8 @@ use spirea_spirv::{Id, Version, words};
 
 use super::place::Place;
 use super::{Emitter, Form, Memory};
-use crate::tree::{ExprId, Slot, Storage, VariableId};
+use crate::ids::{ExprId, VariableId};
+use crate::qualifiers::{Slot, Storage};
 use crate::types::Type;
 
 /// The heaps' variables and the arrays that view them, each declared when it is first needed.

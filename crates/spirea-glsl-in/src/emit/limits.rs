@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::Emitter;
+use crate::operator::BinaryOp;
 use crate::source::Span;
-use crate::tree::{BinaryOp, Expr, ExprKind, Shader};
+use crate::tree::{Expr, ExprKind, Shader};
 
 /// The most words in a module besides its source text, where a constant counts each time that it is looked up.
 const MAX_WORDS: usize = 1 << 24;

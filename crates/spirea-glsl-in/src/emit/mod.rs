@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod arithmetic;
+mod builtins;
 mod constant;
 mod convert;
 mod debug;
@@ -16,24 +17,27 @@ mod stmt;
 mod types;
 
 use limits::Excess;
-pub(crate) use place::Output;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use spirea_arena::{Key, List};
 use spirea_spirv::builder::{Builder, InstructionTooLong, Instructions, Word};
 use spirea_spirv::grammar::{
     AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, Extension, MemoryModel, Op, StorageClass,
 };
 use spirea_spirv::{Id, Version, words};
-pub(crate) use types::Form;
 
-use crate::arena::{Handle, List};
 use crate::availability::Stages;
 use crate::extensions::Extension::KHR_compute_shader_derivatives;
 use crate::extensions::ExtensionSet;
+use crate::ids::ExprId;
+use crate::options::{Options, Stage};
 use crate::preprocess::Preprocessed;
-use crate::tree::{Expr, ExprId, Number, Shader, SpirvNeeds};
+use crate::qualifiers::SpirvNeeds;
+use crate::tree::{Expr, Number, Shader};
 use crate::types::{Contents, Scalar, StructId, Type};
-use crate::{Options, Stage, builtins};
+
+pub(crate) use place::Output;
+pub(crate) use types::Form;
 
 /// No tool has this number in the registry of generators.
 const GENERATOR: u32 = 0;
@@ -73,7 +77,7 @@ pub(crate) struct Emitter<'a> {
     /// Whether a type is being declared. Those that it refers to must wait, as they may hold it.
     is_declaring_type: bool,
     /// The constants that are arrays, structs or long vectors, by their type and their first scalar.
-    aggregates: FxHashMap<(Type, Handle<Number>), Id>,
+    aggregates: FxHashMap<(Type, Key<Number>), Id>,
     /// The variables that hold the constants which are indexed at run time.
     tables: FxHashMap<Id, Id>,
     non_uniform: FxHashSet<Id>,
@@ -291,7 +295,7 @@ impl<'a> Emitter<'a> {
             self.module.capability(Capability::RayTracingKHR);
             self.module.extension(Extension::SPV_KHR_ray_tracing);
         }
-        let has_derivatives = builtins::has_derivatives(self.shader, self.stage) && self.stage != Stage::Fragment;
+        let has_derivatives = self.shader.has_derivatives(self.stage) && self.stage != Stage::Fragment;
         if has_derivatives && !self.extensions.contains(KHR_compute_shader_derivatives) {
             self.module.extension(Extension::SPV_NV_compute_shader_derivatives);
         }

@@ -5,9 +5,10 @@ use spirea_spirv::grammar::{Capability, Dim, MemoryAccess, Op, Scope, StorageCla
 use spirea_spirv::{Id, words};
 
 use super::limits::PLACE_LEVELS;
-use super::{Binding, Emitter, Form, Memory};
-use crate::builtins;
-use crate::tree::{ExprId, ExprKind, Flags, Number, Storage, Swizzle, VariableId};
+use super::{Binding, Emitter, Form, Memory, builtins};
+use crate::ids::{ExprId, VariableId};
+use crate::qualifiers::{Flags, Storage};
+use crate::tree::{ExprKind, Number, Swizzle};
 use crate::types::{Contents, ImageClass, Layout, Packing, Scalar, Type};
 
 #[derive(Clone, Debug)]

@@ -1,13 +1,15 @@
 //! Statements, as structured control flow. What nothing can reach is left out.
 
 use smallvec::SmallVec;
+use spirea_arena::List;
 use spirea_spirv::grammar::{Op, SelectionControl};
 use spirea_spirv::{Id, Version, words};
 
 use super::Emitter;
 use super::limits::BLOCK_LEVELS;
-use crate::arena::List;
-use crate::tree::{Arm, Case, ExprId, Jump, Loop, Stmt};
+use crate::ids::ExprId;
+use crate::operator::Jump;
+use crate::tree::{Arm, Case, Loop, Stmt};
 use crate::types::Scalar;
 
 /// A block that `break` or `continue` goes to.

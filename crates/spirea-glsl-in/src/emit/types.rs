@@ -5,7 +5,8 @@ use spirea_spirv::grammar::{Capability, Decoration, Dim, ImageFormat, Op, Storag
 use spirea_spirv::{Id, words};
 
 use super::Emitter;
-use crate::tree::{Flags, Storage, Variable};
+use crate::qualifiers::{Flags, Storage};
+use crate::tree::Variable;
 use crate::types::{Contents, Family, Image, ImageClass, Layout, Packing, Scalar, Size, SpirvOperand, StructId, Type};
 
 /// What SPIR-V puts in a type and GLSL in a declaration.

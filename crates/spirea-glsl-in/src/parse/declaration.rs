@@ -1,10 +1,10 @@
 //! Declarations, with their qualifiers and types.
 
 use smallvec::SmallVec;
+use spirea_arena::{Key, List, Pool};
 
 use super::expr::ADDITIVE;
 use super::{Keyword, Parser, Result, Word};
-use crate::arena::{Arena, Handle, List};
 use crate::preprocess::{Punct, TokenKind};
 use crate::syntax::{
     Attribute, Base, Block, Declaration, Declarator, Dimension, Function, Name, Parameter, Qualifier, QualifierKind,
@@ -66,7 +66,7 @@ impl Parser<'_> {
     /// One or more items with commas between them.
     fn separated<T: Copy>(
         &mut self,
-        arena: impl Fn(&mut Syntax) -> &mut Arena<T>,
+        arena: impl Fn(&mut Syntax) -> &mut Pool<T>,
         item: impl Fn(&mut Self) -> Result<T>,
     ) -> Result<List<T>> {
         // An item may hold a list of the same kind, so the arena gets them only at the end.
@@ -234,7 +234,7 @@ impl Parser<'_> {
         Ok(TypeName { base, dimensions: self.dimensions()?, span })
     }
 
-    fn inner_type_name(&mut self) -> Result<Handle<TypeName>> {
+    fn inner_type_name(&mut self) -> Result<Key<TypeName>> {
         let ty = self.nested(Self::type_name)?;
         Ok(self.syntax.types.push(ty))
     }

@@ -1,15 +1,15 @@
 //! Expressions, by precedence climbing.
 
 use smallvec::SmallVec;
+use spirea_arena::List;
 
 use super::{HEAVY, Keyword, LIGHT, Parser, Result, Word};
-use crate::arena::List;
+use crate::operator::{BinaryOp, UnaryOp};
 use crate::preprocess::{Punct, Symbol, TokenKind};
+use crate::qualifiers::Flags;
 use crate::source::Span;
 use crate::syntax::{Expr, ExprId, ExprKind, Name, QualifierKind};
-use crate::tree::{BinaryOp, Flags, UnaryOp};
-use crate::types::Scalar;
-use crate::types::Type;
+use crate::types::{Scalar, Type};
 
 /// The precedence of `+` and `-`. The parameters of a type have nothing looser, so that `>` can end them.
 pub(super) const ADDITIVE: u8 = 10;

@@ -4,10 +4,11 @@ use spirea_spirv::grammar::Dim;
 
 use crate::availability::{ALWAYS, Availability, NEVER, since, with};
 use crate::extensions::Extension::*;
-use crate::preprocess::Version;
+use crate::operator::Jump;
+use crate::qualifiers::{Direction, Flags, Precision, Storage};
 use crate::syntax::{Generic, QualifierKind, SpirvQualifier};
-use crate::tree::{Direction, Flags, Jump, Precision, Storage};
 use crate::types::{Image, ImageClass, Scalar, Tensor, Type};
+use crate::version::Version;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Word {

@@ -1,13 +1,14 @@
 //! Statements.
 
 use smallvec::SmallVec;
+use spirea_arena::{Key, List};
 
 use super::{HEAVY, Keyword, LIGHT, Parser, Result, Word};
-use crate::arena::{Handle, List};
 use crate::availability::{NEVER, since};
+use crate::operator::Jump;
 use crate::preprocess::{Punct, TokenKind};
+use crate::qualifiers::Flags;
 use crate::syntax::{Arm, Attribute, ExprId, Loop, QualifierKind, Stmt};
-use crate::tree::{Flags, Jump};
 
 impl Parser<'_> {
     /// A declaration at the top level.
@@ -33,7 +34,7 @@ impl Parser<'_> {
             let statement = self.recovering(Self::statement);
             self.open_statements.push(statement);
         }
-        if !self.eat(Punct::RightBrace) && self.syntax.errors.len() == 0 {
+        if !self.eat(Punct::RightBrace) && self.syntax.errors.is_empty() {
             let report = self.missing(Punct::RightBrace);
             self.open_statements.push(Stmt::Error(self.syntax.errors.push(report)));
         }
@@ -124,7 +125,7 @@ impl Parser<'_> {
         }
     }
 
-    fn loop_body(&mut self) -> Result<Handle<Stmt>> {
+    fn loop_body(&mut self) -> Result<Key<Stmt>> {
         self.descend(HEAVY - LIGHT)?;
         let statement = self.branch()?;
         self.depth -= HEAVY - LIGHT;
@@ -171,7 +172,7 @@ impl Parser<'_> {
         Ok(Stmt::Loop(Loop { start, condition, step, body: self.loop_body()?, tests_first: true, span, attributes }))
     }
 
-    fn condition(&mut self) -> Result<Handle<Stmt>> {
+    fn condition(&mut self) -> Result<Key<Stmt>> {
         let condition = if self.is_declaration() { self.condition_variable()? } else { Stmt::Expr(self.expression()?) };
         Ok(self.syntax.stmts.push(condition))
     }

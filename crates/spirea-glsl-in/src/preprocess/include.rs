@@ -3,8 +3,8 @@
 use super::directive::Directive;
 use super::lexer::{Kind, Lexeme};
 use super::{MAX_TEXT, OpenFile, Preprocessor, Punct, codes};
+use crate::options::{Include, IncludeRequest};
 use crate::source::{Report, Span};
-use crate::{Include, IncludeRequest};
 
 const MAX_DEPTH: usize = 64;
 const MAX_REQUESTS: usize = 1 << 16;

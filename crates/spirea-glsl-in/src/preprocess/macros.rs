@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::directive::Directive;
 use super::lexer::{Kind, Lexeme};
-use super::{OpenFile, Preprocessor, Profile, Punct, Symbol, Symbols, codes};
-use crate::Stage;
+use super::{OpenFile, Preprocessor, Punct, Symbol, Symbols, codes};
 use crate::extensions::Extension;
+use crate::options::Stage;
 use crate::source::{Report, Span};
+use crate::version::Profile;
 
 pub(super) struct Macro {
     pub name: Symbol,

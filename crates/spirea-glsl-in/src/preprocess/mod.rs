@@ -14,20 +14,21 @@ mod settings;
 mod symbol;
 mod token;
 
+use lexer::{Kind, Lexeme, Lexer, Malformed};
 use rustc_hash::FxHashSet;
 use spirea_diagnostic::Diagnostic;
 
+use crate::extensions::Extensions;
+use crate::options::{Options, Stage};
+use crate::source::{Report, Sources, Span};
+use crate::version::Version;
+
 pub(crate) use codes::{CODES, EXTENSION, USER_ERROR};
-use lexer::{Kind, Lexeme, Lexer, Malformed};
 pub use literal::{EncodedSuffix, Number};
 pub use print::{Expanded, expand_to_text};
-pub use settings::{Pragma, Profile, Version};
+pub use settings::Pragma;
 pub use symbol::{Symbol, Symbols};
 pub use token::{NumberId, Punct, StringId, Token, TokenKind};
-
-use crate::extensions::Extensions;
-use crate::source::{Report, Sources, Span};
-use crate::{Options, Stage};
 
 /// The most bytes in a source and all that it includes.
 const MAX_TEXT: usize = 64 << 20;

@@ -3,9 +3,9 @@
 //! Plain text is blanks, comments, operators, short decimal numbers and names that are not macros. The loop stops at
 //! anything else, and leaves it to the lexer and the expander, which can read everything.
 
-use super::lexer::{self, MAX_TOKEN_LENGTH};
+use super::lexer::MAX_TOKEN_LENGTH;
 use super::symbol::{HEAD, Head};
-use super::{MAX_TOKENS, NumberId, Output, Preprocessor, Punct, Token, TokenKind, literal};
+use super::{MAX_TOKENS, NumberId, Output, Preprocessor, Punct, Token, TokenKind, lexer, literal};
 use crate::source::Span;
 
 /// What a byte starts.

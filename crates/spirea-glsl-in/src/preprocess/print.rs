@@ -4,7 +4,7 @@ use spirea_diagnostic::Diagnostic;
 
 use super::lexer::{Kind, Lexeme};
 use super::{MAX_TEXT, Preprocessor, Punct, codes, stray};
-use crate::Options;
+use crate::options::Options;
 use crate::source::{Report, Sources, Span};
 
 /// A gap of more lines than this is closed up.

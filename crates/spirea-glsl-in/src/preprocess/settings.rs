@@ -1,50 +1,16 @@
 //! The directives that speak to the compiler: `#version`, `#extension` and `#pragma`.
 
-use std::fmt;
-
 use super::directive::Directive;
 use super::lexer::Kind;
 use super::{Preprocessor, Punct, codes};
-use crate::Stage;
 use crate::availability::suggest_target;
 use crate::extensions::Extension;
+use crate::options::Stage;
 use crate::source::{Report, Span};
+use crate::version::{Profile, Version};
 
 const DESKTOP_VERSIONS: [u16; 10] = [140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES_VERSIONS: [u16; 2] = [310, 320];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Profile {
-    #[default]
-    Core,
-    Compatibility,
-    Es,
-}
-
-/// What `#version` says. It displays as `450` or `310 es`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Version {
-    pub number: u16,
-    pub profile: Profile,
-    pub span: Span,
-}
-
-impl Version {
-    pub fn is_es(self) -> bool {
-        self.profile == Profile::Es
-    }
-
-    /// Whether this is at least `desktop`, or in ES at least `es`.
-    pub fn is_at_least(self, desktop: u16, es: u16) -> bool {
-        self.number >= if self.is_es() { es } else { desktop }
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.number, if self.is_es() { " es" } else { "" })
-    }
-}
 
 /// A `#pragma` that changes the module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 use super::*;
 use crate::extensions::Extension;
-use crate::{Include, Includer};
+use crate::options::{Include, Includer};
 
 const HEADERS: &[(&str, &str)] = &[
     ("once.h", "#pragma once\nonce"),

@@ -2,38 +2,34 @@
 //! and constant expressions are folded.
 
 mod number;
-mod operator;
-mod qualifiers;
 
 use std::ops::Index;
 
-pub(crate) use number::Number;
-pub(crate) use operator::{BinaryOp, UnaryOp};
-pub(crate) use qualifiers::{Direction, Flags, Precision, Qualifiers, Slot, Storage};
 use smallvec::SmallVec;
-use spirea_spirv::grammar::{ExecutionMode, FunctionControl, LoopControl, SelectionControl};
+use spirea_arena::{Arena, Key, List, Pool};
+use spirea_spirv::grammar::{ExecutionMode, FunctionControl, LoopControl, Op, SelectionControl};
 
-use crate::BlockLayouts;
-use crate::arena::{Arena, Handle, List};
 use crate::builtins::Overload;
+use crate::ids::{ExprId, FunctionId, VariableId};
+use crate::operator::{BinaryOp, Jump, UnaryOp};
+use crate::options::Stage;
+use crate::qualifiers::{Flags, Precision, Qualifiers, Slot, SpirvDecoration, SpirvNeeds, Storage};
 use crate::source::Span;
-use crate::types::{Type, Types};
+use crate::types::{Scalar, Type, Types};
 
-pub(crate) type ExprId = Handle<Expr>;
-pub(crate) type VariableId = Handle<Variable<'static>>;
-pub(crate) type FunctionId = Handle<Function<'static>>;
+pub(crate) use number::Number;
 
 #[derive(Debug, Default)]
 pub(crate) struct Shader<'a> {
     pub types: Types<'a>,
-    pub exprs: Arena<Expr>,
-    pub arguments: Arena<ExprId>,
-    pub numbers: Arena<Number>,
-    pub strings: Arena<String>,
-    pub stmts: Arena<Stmt>,
-    pub arms: Arena<Arm>,
-    pub cases: Arena<Case>,
-    pub spirv_decorations: Arena<SpirvDecoration>,
+    pub exprs: Arena<ExprId, Expr>,
+    pub arguments: Pool<ExprId>,
+    pub numbers: Pool<Number>,
+    pub strings: Pool<String>,
+    pub stmts: Pool<Stmt>,
+    pub arms: Pool<Arm>,
+    pub cases: Pool<Case>,
+    pub spirv_decorations: Pool<SpirvDecoration>,
     pub variables: Vec<Variable<'a>>,
     pub functions: Vec<Function<'a>>,
     pub entry_point: Option<FunctionId>,
@@ -53,6 +49,16 @@ pub(crate) struct Shader<'a> {
     pub promotes_unsigned_indices: bool,
     pub block_layouts: BlockLayouts,
     pub has_intrinsics: bool,
+}
+
+/// The layouts that a source asked for, of those that not every device allows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BlockLayouts {
+    /// An offset that is given, which may put a vector off its own alignment.
+    pub relaxed: bool,
+    /// `std430` on a uniform block.
+    pub standard_uniform: bool,
+    pub scalar: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -110,26 +116,11 @@ pub(crate) struct Function<'a> {
     pub span: Span,
 }
 
-/// The `extensions` and `capabilities` that `GL_EXT_spirv_intrinsics` lets a shader name.
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
-pub(crate) struct SpirvNeeds<'a> {
-    pub extensions: Vec<&'a str>,
-    pub capabilities: Vec<spirea_spirv::grammar::Capability>,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct SpirvInstruction<'a> {
     pub set: Option<&'a str>,
     pub opcode: u32,
     pub needs: SpirvNeeds<'a>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct SpirvDecoration {
-    pub decoration: spirea_spirv::grammar::Decoration,
-    /// Literals or strings, unless `takes_ids`.
-    pub operands: Vec<ExprId>,
-    pub takes_ids: bool,
 }
 
 /// When an expression's value is known, from the latest to the earliest.
@@ -165,7 +156,7 @@ pub(crate) enum ExprKind {
     Constant,
     /// The value of `= {}`.
     Null,
-    String(Handle<String>),
+    String(Key<String>),
     Variable(VariableId),
     /// A function that a built-in function calls.
     Function(FunctionId),
@@ -248,25 +239,14 @@ pub(crate) struct Case {
     pub body: List<Stmt>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Jump {
-    Break,
-    Continue,
-    Discard,
-    Demote,
-    TerminateInvocation,
-    TerminateRay,
-    IgnoreIntersection,
-}
-
 impl Shader<'_> {
     /// An empty shader that seldom has to grow to hold a source with this many expressions.
     pub(crate) fn with_room_for(expressions: usize) -> Self {
         Self {
             exprs: Arena::with_capacity(8 + expressions * 3 / 2),
-            arguments: Arena::with_capacity(4 + expressions / 3),
-            numbers: Arena::with_capacity(16 + expressions / 2),
-            stmts: Arena::with_capacity(4 + expressions / 5),
+            arguments: Pool::with_capacity(4 + expressions / 3),
+            numbers: Pool::with_capacity(16 + expressions / 2),
+            stmts: Pool::with_capacity(4 + expressions / 5),
             variables: Vec::with_capacity(16 + expressions / 16),
             ..Self::default()
         }
@@ -274,6 +254,37 @@ impl Shader<'_> {
 
     pub(crate) fn parameter_types(&self, function: &Function) -> impl Iterator<Item = Type> {
         function.parameters.iter().map(|&parameter| self[parameter].ty)
+    }
+
+    /// Whether a layout qualifier has given this mode.
+    pub(crate) fn has_mode(&self, mode: ExecutionMode) -> bool {
+        self.modes.iter().any(|(known, _)| *known == mode)
+    }
+
+    pub(crate) fn has_any_mode(&self, modes: &[ExecutionMode]) -> bool {
+        modes.iter().any(|&mode| self.has_mode(mode))
+    }
+
+    pub(crate) fn has_derivatives(&self, stage: Stage) -> bool {
+        stage == Stage::Fragment
+            || self.has_any_mode(&[ExecutionMode::DerivativeGroupQuadsKHR, ExecutionMode::DerivativeGroupLinearKHR])
+    }
+
+    /// The payload or the callable data that the argument `location` of `op` names.
+    pub(crate) fn shared_variable(&self, op: Op, location: ExprId) -> Option<VariableId> {
+        let location = u32::try_from(self.constant_int(location)?).ok()?;
+        let kinds = match op {
+            Op::TraceRayKHR => [Storage::RayPayload, Storage::IncomingRayPayload],
+            _ => [Storage::CallableData, Storage::IncomingCallableData],
+        };
+        let is_there =
+            |it: &Variable| kinds.contains(&it.storage) && it.qualifiers.get(Slot::Location) == Some(location);
+        self.variables.iter().position(is_there).map(VariableId::new)
+    }
+
+    /// The component type of a numeric expression.
+    pub(crate) fn scalar_of(&self, expr: ExprId) -> Scalar {
+        self[expr].ty.scalar().unwrap_or(Scalar::F32)
     }
 
     /// The scalars of a constant expression; `None` if it is specialized or not constant.

@@ -1,7 +1,7 @@
 //! Where the parts of a type lie in a buffer, and how many locations it takes.
 
 use super::{Member, Scalar, StructId, Type, Types};
-use crate::tree::{Flags, Slot};
+use crate::qualifiers::{Flags, Slot};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Packing {

@@ -13,10 +13,11 @@ pub(crate) use table::{
     Array, Block, Contents, CooperativeMatrix, Member, SpirvOperand, SpirvType, Struct, Tensor, Types,
 };
 
-use crate::arena::Handle;
-use crate::tree::FunctionId;
+use spirea_arena::Key;
 
-pub(crate) type StructId = Handle<Struct<'static>>;
+use crate::ids::FunctionId;
+
+pub(crate) type StructId = Key<Struct<'static>>;
 
 /// The length of an array or of a vector, or a parameter of a cooperative matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +54,7 @@ pub(crate) enum Type {
         columns: u8,
         rows: u8,
     },
-    Array(Handle<Array>),
+    Array(Key<Array>),
     /// A struct or a block.
     Struct(StructId),
     /// The address of a `buffer_reference` block.
@@ -64,8 +65,8 @@ pub(crate) enum Type {
     },
     AccelerationStructure,
     RayQuery,
-    CooperativeMatrix(Scalar, Handle<CooperativeMatrix>),
-    Spirv(Handle<SpirvType<'static>>),
+    CooperativeMatrix(Scalar, Key<CooperativeMatrix>),
+    Spirv(Key<SpirvType<'static>>),
     /// The name of a function, which only some built-in functions take.
     Function(FunctionId),
     /// A string literal, which only some built-in functions take.

@@ -5,14 +5,15 @@ use std::hash::{BuildHasher, Hash};
 
 use bitflags::bitflags;
 use rustc_hash::FxBuildHasher;
+use spirea_arena::{Key, Pool};
 use spirea_spirv::grammar::Op;
 use spirea_spirv::hash_index::HashIndex;
 
 use super::members::Memo;
 use super::{Packing, Scalar, Size, StructId, Type};
-use crate::arena::{Arena, Handle};
+use crate::ids::ExprId;
+use crate::qualifiers::{Flags, Qualifiers, SpirvNeeds, Storage};
 use crate::source::Span;
-use crate::tree::{ExprId, Flags, Qualifiers, SpirvNeeds, Storage};
 
 bitflags! {
     /// What a type is or holds, at any depth.
@@ -123,7 +124,7 @@ pub(crate) struct Summary {
 pub(crate) struct Types<'a> {
     arrays: Vec<(Array, Summary)>,
     structs: Vec<(Struct<'a>, Summary, Memo)>,
-    pub cooperative: Arena<CooperativeMatrix>,
+    pub cooperative: Pool<CooperativeMatrix>,
     /// Each with its depth.
     spirv: Vec<(SpirvType<'a>, u32)>,
     /// Find the items of `arrays`, `cooperative` and `spirv`.
@@ -162,7 +163,7 @@ impl<'a> Types<'a> {
             };
             self.arrays.push((array, summary));
         }
-        Type::Array(Handle::new(index))
+        Type::Array(Key::new(index))
     }
 
     pub(crate) fn array(&self, ty: Type) -> Option<Array> {
@@ -217,7 +218,7 @@ impl<'a> Types<'a> {
     pub(crate) fn add_struct(&mut self, definition: Struct<'a>) -> StructId {
         let summary = self.summarize(&definition.members);
         self.structs.push((definition, summary, Memo::default()));
-        Handle::new(self.structs.len() - 1)
+        Key::new(self.structs.len() - 1)
     }
 
     /// Changes a struct that no other type holds by value yet, or only the sizes of its members.
@@ -256,8 +257,8 @@ impl<'a> Types<'a> {
 
     pub(crate) fn cooperative_matrix(&mut self, scalar: Scalar, shape: CooperativeMatrix) -> Type {
         let known = &mut self.cooperative;
-        let index = intern(&mut self.cooperative_index, &shape, known.len(), |it| known[Handle::new(it)] == shape);
-        Type::CooperativeMatrix(scalar, if index == known.len() { known.push(shape) } else { Handle::new(index) })
+        let index = intern(&mut self.cooperative_index, &shape, known.len(), |it| known[Key::new(it)] == shape);
+        Type::CooperativeMatrix(scalar, if index == known.len() { known.push(shape) } else { Key::new(index) })
     }
 
     pub(crate) fn add_spirv(&mut self, ty: SpirvType<'a>) -> Type {
@@ -267,10 +268,10 @@ impl<'a> Types<'a> {
             let deepest = ty.operands.iter().map(depth).max().unwrap_or(0);
             self.spirv.push((ty, deepest + 1));
         }
-        Type::Spirv(Handle::new(index))
+        Type::Spirv(Key::new(index))
     }
 
-    pub(crate) fn spirv(&self, id: Handle<SpirvType<'static>>) -> &SpirvType<'a> {
+    pub(crate) fn spirv(&self, id: Key<SpirvType<'static>>) -> &SpirvType<'a> {
         &self.spirv[id.index()].0
     }
 
@@ -409,10 +410,10 @@ fn size_contents(size: Size) -> Contents {
     }
 }
 
-impl std::ops::Index<Handle<Array>> for Types<'_> {
+impl std::ops::Index<Key<Array>> for Types<'_> {
     type Output = Array;
 
-    fn index(&self, id: Handle<Array>) -> &Array {
+    fn index(&self, id: Key<Array>) -> &Array {
         &self.arrays[id.index()].0
     }
 }

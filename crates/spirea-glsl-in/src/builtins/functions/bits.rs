@@ -1,19 +1,15 @@
 //! Functions on the bits of numbers: integer functions, reinterpretation and packing.
 
-use spirea_spirv::grammar::GlslOp::*;
-use spirea_spirv::grammar::{Capability, Decoration, GlslOp, Op, PackedVectorFormat};
-use spirea_spirv::{Id, words};
+use spirea_spirv::grammar::GlslOp::{self, *};
+use spirea_spirv::grammar::Op;
 
 use crate::availability::{Availability, NEVER, since, with};
-use crate::builtins::lowering::Lowering::{Around, AroundGlsl, Core};
-use crate::builtins::lowering::{Lowering, glsl_as_given, operands, scalar_of, split};
-use crate::builtins::overload::Pattern::{Exactly, Generic, Out, Shaped, Signed};
-use crate::builtins::overload::{Overload, Pattern, Row, custom, fixed, generic, input, output};
-use crate::builtins::shorthand::*;
-use crate::check::{Checker, Signature};
-use crate::emit::Emitter;
+use crate::builtins::lowering::Lowering::{self, Around, AroundGlsl, Core};
+use crate::builtins::lowering::{GlslRecipe, Recipe};
+use crate::builtins::overload::Pattern::{self, Exactly, Generic, Out, Shaped, Signed};
+use crate::builtins::overload::{Form, Overload, Row, custom, fixed, generic};
+use crate::builtins::shorthand::{INT, INTEGERS, UINT, VEC2, VEC4, VOID};
 use crate::extensions::Extension::*;
-use crate::tree::ExprId;
 use crate::types::Scalar::{self, *};
 use crate::types::Type;
 
@@ -40,12 +36,10 @@ const DOT_PRODUCT: Availability = with(&[EXT_integer_dot_product]);
 const E2M1_FLOATS: Availability = with(&[EXT_float_e2m1]);
 const E2M3_FLOATS: Availability = with(&[EXT_float_e2m3]);
 const E3M2_FLOATS: Availability = with(&[EXT_float_e3m2]);
-
 const SIGNED: &[Scalar] = &[I8, I16, I32];
 const UNSIGNED: &[Scalar] = &[U8, U16, U32];
 const UP_TO_32: &[Scalar] = &[I8, U8, I16, U16, I32, U32];
 const WIDE: &[Scalar] = &[I64, U64];
-
 const AN_INT: Pattern = Exactly(INT);
 const BITCAST: Lowering = Core(Op::Bitcast);
 
@@ -66,7 +60,10 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("bitfieldReverse", &[on_bits(UP_TO_32, &[Generic], Op::BitReverse).in_full_precision()]),
     (
         "bitCount",
-        &[counting(UP_TO_32, Around(Op::BitCount, in_32_bits)), counting(WIDE, Around(Op::BitCount, count_wide))],
+        &[
+            counting(UP_TO_32, Around(Op::BitCount, Recipe::In32Bits)),
+            counting(WIDE, Around(Op::BitCount, Recipe::CountWide)),
+        ],
     ),
     ("findLSB", &[finding(INTEGERS, FindILsb)]),
     (
@@ -76,13 +73,10 @@ pub(super) const FUNCTIONS: &[Row] = &[
             finding(&[U8, U16, U32, U64], FindUMsb).in_full_precision(),
         ],
     ),
-    ("dotEXT", &[custom(dot_signature::<false, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
-    ("dotAccSatEXT", &[custom(dot_signature::<false, true>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
-    ("dotPacked4x8EXT", &[custom(dot_signature::<true, false>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)]),
-    (
-        "dotPacked4x8AccSatEXT",
-        &[custom(dot_signature::<true, true>, Around(Op::SDot, integer_dot)).available(DOT_PRODUCT)],
-    ),
+    ("dotEXT", &[dot_product(Form::IntegerDot { is_packed: false, accumulates: false })]),
+    ("dotAccSatEXT", &[dot_product(Form::IntegerDot { is_packed: false, accumulates: true })]),
+    ("dotPacked4x8EXT", &[dot_product(Form::IntegerDot { is_packed: true, accumulates: false })]),
+    ("dotPacked4x8AccSatEXT", &[dot_product(Form::IntegerDot { is_packed: true, accumulates: true })]),
     // The same bits in the same shape.
     ("floatBitsToInt", &[reinterpret(&[F32], I32, BIT_ENCODING)]),
     ("floatBitsToUint", &[reinterpret(&[F32], U32, BIT_ENCODING)]),
@@ -168,34 +162,38 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("unpackFloat8xfe3m2EXT", &[repack!(U16 3 => E3M2 8, E3M2_FLOATS)]),
     ("packFloat16xfe3m2EXT", &[repack!(E3M2 16 => U32 3, E3M2_FLOATS)]),
     ("unpackFloat16xfe3m2EXT", &[repack!(U32 3 => E3M2 16, E3M2_FLOATS)]),
-    ("pack16", &[custom(packed::<16>, BITCAST).available(SIZED_INTEGERS)]),
-    ("pack32", &[custom(packed::<32>, BITCAST).available(SIZED_INTEGERS)]),
-    ("pack64", &[custom(packed::<64>, BITCAST).available(SIZED_INTEGERS)]),
-    ("unpack8", &[custom(unpacked::<8>, BITCAST).available(SIZED_INTEGERS)]),
-    ("unpack16", &[custom(unpacked::<16>, BITCAST).available(SIZED_INTEGERS)]),
-    ("unpack32", &[custom(unpacked::<32>, BITCAST).available(SIZED_INTEGERS)]),
+    ("pack16", &[custom(Form::Packed(16), BITCAST).available(SIZED_INTEGERS)]),
+    ("pack32", &[custom(Form::Packed(32), BITCAST).available(SIZED_INTEGERS)]),
+    ("pack64", &[custom(Form::Packed(64), BITCAST).available(SIZED_INTEGERS)]),
+    ("unpack8", &[custom(Form::Unpacked(8), BITCAST).available(SIZED_INTEGERS)]),
+    ("unpack16", &[custom(Form::Unpacked(16), BITCAST).available(SIZED_INTEGERS)]),
+    ("unpack32", &[custom(Form::Unpacked(32), BITCAST).available(SIZED_INTEGERS)]),
     ("bitcastExtractfe2m1EXT", &[narrow_field(E2M1, E2M1_FLOATS)]),
     ("bitcastExtractfe2m3EXT", &[narrow_field(E2M3, E2M3_FLOATS)]),
     ("bitcastExtractfe3m2EXT", &[narrow_field(E3M2, E3M2_FLOATS)]),
     (
         "saturatedConvertEXT",
-        &[custom(saturating_signature, Around(Op::FConvert, saturate))
+        &[custom(Form::Saturating, Around(Op::FConvert, Recipe::Saturate))
             .available(with(&[EXT_float_e4m3, EXT_float_e5m2]))],
     ),
 ];
 
+const fn dot_product(form: Form) -> Overload {
+    custom(form, Around(Op::SDot, Recipe::IntegerDot)).available(DOT_PRODUCT)
+}
+
 const fn with_carry(op: Op) -> Overload {
     let parameters = &[Generic, Generic, Out(&Generic)];
-    generic(&[U32], Generic, parameters, Around(op, in_two_words)).available(SHADER_5).in_full_precision()
+    generic(&[U32], Generic, parameters, Around(op, Recipe::InTwoWords)).available(SHADER_5).in_full_precision()
 }
 
 const fn extended_product(scalars: &'static [Scalar], op: Op) -> Overload {
     let parameters = &[Generic, Generic, Out(&Generic), Out(&Generic)];
-    generic(scalars, Exactly(VOID), parameters, Around(op, in_two_words)).available(SHADER_5)
+    generic(scalars, Exactly(VOID), parameters, Around(op, Recipe::InTwoWords)).available(SHADER_5)
 }
 
 const fn on_bits(scalars: &'static [Scalar], parameters: &'static [Pattern], op: Op) -> Overload {
-    generic(scalars, Generic, parameters, Around(op, in_32_bits)).available(SHADER_5)
+    generic(scalars, Generic, parameters, Around(op, Recipe::In32Bits)).available(SHADER_5)
 }
 
 const fn extracting(scalars: &'static [Scalar], op: Op) -> Overload {
@@ -208,7 +206,7 @@ const fn counting(scalars: &'static [Scalar], lowering: Lowering) -> Overload {
 }
 
 const fn finding(scalars: &'static [Scalar], op: GlslOp) -> Overload {
-    counting(scalars, AroundGlsl(op, find_bit))
+    counting(scalars, AroundGlsl(op, GlslRecipe::FindBit))
 }
 
 const fn reinterpret(from: &'static [Scalar], to: Scalar, availability: Availability) -> Overload {
@@ -216,156 +214,9 @@ const fn reinterpret(from: &'static [Scalar], to: Scalar, availability: Availabi
 }
 
 const fn packing(result: Type, parameters: &'static [Type], op: GlslOp, availability: Availability) -> Overload {
-    fixed(result, parameters, AroundGlsl(op, glsl_as_given)).available(availability)
+    fixed(result, parameters, AroundGlsl(op, GlslRecipe::AsGiven)).available(availability)
 }
 
 const fn narrow_field(to: Scalar, availability: Availability) -> Overload {
     generic(&[U8], Shaped(to), &[Generic, Exactly(UINT)], Core(Op::BitcastExtractEXT)).available(availability)
-}
-
-/// From a short vector of integers to the one integer of `BITS` that holds them.
-fn packed<const BITS: u32>(_: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
-    let &[Type::Vector(scalar, size)] = arguments else { return None };
-    let count = size.fixed().filter(|&count| matches!(count, 2 | 4) && BITS / count >= 8)?;
-    let [part, whole] = [BITS / count, BITS].map(|bits| Scalar::integer(bits, scalar.is_signed()));
-    Some(overload.signature(Type::Scalar(whole), [input(Type::vector(part, count))]))
-}
-
-/// From an integer to the short vector of its parts of `BITS`.
-fn unpacked<const BITS: u32>(_: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
-    let &[Type::Scalar(scalar)] = arguments else { return None };
-    let count = (scalar.bits() / BITS).clamp(2, 64 / BITS).min(4);
-    let [part, whole] = [BITS, BITS * count].map(|bits| Scalar::integer(bits, scalar.is_signed()));
-    Some(overload.signature(Type::vector(part, count), [input(Type::Scalar(whole))]))
-}
-
-fn dot_signature<const IS_PACKED: bool, const ACCUMULATES: bool>(
-    _: &Checker,
-    overload: &'static Overload,
-    arguments: &[Type],
-) -> Option<Signature> {
-    let &[a, b, ..] = arguments else { return None };
-    let scalars = [a.scalar()?, b.scalar()?];
-    let bits = if IS_PACKED { 32 } else { scalars[0].bits().max(scalars[1].bits()) };
-    let shape = if IS_PACKED { INT } else { Some(a).filter(|a| a.is_vector())? };
-    let [a, b] = scalars.map(|it| shape.with_scalar(Scalar::integer(bits, it.is_signed())));
-    let result = Type::Scalar(Scalar::integer(bits.max(32), scalars.iter().any(|it| it.is_signed())));
-    Some(overload.signature(result, [a, b].into_iter().chain(ACCUMULATES.then_some(result)).map(input)))
-}
-
-fn integer_dot(emitter: &mut Emitter, _: Op, arguments: &[ExprId], result: Type) -> Id {
-    let shader = emitter.shader;
-    let mut operands = operands(emitter, arguments);
-    let signs = [0, 1].map(|index| scalar_of(shader, arguments[index]).is_signed());
-    let [plain, accumulating] = match signs {
-        [true, true] => [Op::SDot, Op::SDotAccSat],
-        [false, false] => [Op::UDot, Op::UDotAccSat],
-        _ => [Op::SUDot, Op::SUDotAccSat],
-    };
-    if signs == [false, true] {
-        operands.swap(0, 1);
-    }
-    let mut operands: Vec<_> = operands.iter().map(|id| id.0).collect();
-    emitter.module.capability(match shader[arguments[0]].ty {
-        Type::Scalar(_) => {
-            operands.push(PackedVectorFormat::PackedVectorFormat4x8Bit.word());
-            Capability::DotProductInput4x8BitPacked
-        }
-        ty if ty.with_scalar(U8) == Type::vector(U8, 4) && scalar_of(shader, arguments[0]).bits() == 8 => {
-            Capability::DotProductInput4x8Bit
-        }
-        _ => Capability::DotProductInputAll,
-    });
-    emitter.op(if arguments.len() == 2 { plain } else { accumulating }, result, &operands)
-}
-
-/// Vulkan works on the bits of 32-bit integers only, so a narrower one is widened and its result cut down.
-fn in_32_bits(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    let (shader, mut values) = (emitter.shader, operands(emitter, arguments));
-    let bits = scalar_of(shader, arguments[0]).bits();
-    if bits == 32 {
-        return emitter.op(op, result, &values);
-    }
-    let (narrow, wide) = (result.with_scalar(Scalar::integer(bits, false)), result.with_scalar(U32));
-    for (value, &argument) in values.iter_mut().zip(arguments).filter(|(_, it)| scalar_of(shader, **it).bits() < 32) {
-        let unsigned = emitter.convert(*value, shader[argument].ty, narrow);
-        *value = emitter.convert(unsigned, narrow, wide);
-    }
-    let mut value = emitter.op(op, wide, &values);
-    if op == Op::BitReverse {
-        let unused = emitter.filled(wide, (32 - bits).into());
-        value = emitter.op(Op::ShiftRightLogical, wide, &[value, unused]);
-    }
-    emitter.convert(value, wide, result)
-}
-
-/// The low and the high 32 bits of each component.
-fn halves(emitter: &mut Emitter, value: Id, ty: Type) -> [Id; 2] {
-    let shift = emitter.filled(ty, 32);
-    let high = emitter.op(Op::ShiftRightLogical, ty, &[value, shift]);
-    [value, high].map(|half| emitter.convert(half, ty, ty.with_scalar(I32)))
-}
-
-fn count_wide(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    let (value, counts) = (emitter.value(arguments[0]), result.with_scalar(I32));
-    let each = halves(emitter, value, emitter.shader[arguments[0]].ty).map(|half| emitter.op(op, counts, &[half]));
-    let sum = emitter.op(Op::IAdd, counts, &each);
-    emitter.convert(sum, counts, result)
-}
-
-fn find_bit(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {
-    let (ty, scalar) = (emitter.shader[arguments[0]].ty, scalar_of(emitter.shader, arguments[0]));
-    let (mut value, indices) = (operands(emitter, arguments)[0], result.with_scalar(I32));
-    if scalar.bits() < 64 {
-        value = emitter.convert(value, ty, ty.with_scalar(Scalar::integer(32, scalar.is_signed())));
-        let index = emitter.glsl(op.word(), indices, &[value]);
-        return emitter.convert(index, indices, result);
-    }
-    if op == FindSMsb {
-        // In a negative number the bit to find is a 0.
-        let shift = emitter.filled(ty, 63);
-        let sign = emitter.op(Op::ShiftRightArithmetic, ty, &[value, shift]);
-        value = emitter.op(Op::BitwiseXor, ty, &[value, sign]);
-    }
-    // A half with no such bit gives -1, which stays so when 32 is or-ed in, and loses both of these comparisons.
-    let (find, choose) = if op == FindILsb { (FindILsb, UMin) } else { (FindUMsb, SMax) };
-    let [low, high] = halves(emitter, value, ty).map(|half| emitter.glsl(find.word(), indices, &[half]));
-    let offset = emitter.filled(indices, 32);
-    let high = emitter.op(Op::BitwiseOr, indices, &[high, offset]);
-    let index = emitter.glsl(choose.word(), indices, &[low, high]);
-    emitter.convert(index, indices, result)
-}
-
-/// An operation whose result has a low and a high word. The high one is written first, then the low one or returned.
-fn in_two_words(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
-    let ty = emitter.shader[arguments[0]].ty;
-    let (values, pair_type) = (emitter.values(&arguments[..2]), emitter.tuple_type(&[ty; 2]));
-    let outputs: Vec<_> = arguments[2..].iter().map(|&argument| emitter.output(argument)).collect();
-    let pair = emitter.op_typed(op, pair_type, &values);
-    let [low, high] = split(emitter, pair, [ty; 2]);
-    for (output, value) in outputs.iter().zip([high, low]) {
-        emitter.store_converted(output, value, ty);
-    }
-    low
-}
-
-fn saturating_signature(cx: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
-    let &[target, value] = arguments else { return None };
-    let from = value.scalar().filter(|it| matches!(it, F16 | BF16 | F64)).unwrap_or(F32);
-    let may_change_use = cx.source.extensions.at_end().contains(NV_cooperative_matrix2);
-    let shape = if may_change_use && cx.changes_use(value, target) { value } else { target };
-    let parameters = [output(target), input(shape.with_scalar(from))];
-    matches!(target.scalar(), Some(E4M3 | E5M2)).then(|| overload.signature(VOID, parameters))
-}
-
-fn saturate(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
-    let output = emitter.output(arguments[0]);
-    let (ty, value) = (emitter.shader[arguments[0]].ty, emitter.value(arguments[1]));
-    if emitter.shader[arguments[1]].ty.with_scalar(F32) != ty.with_scalar(F32) {
-        emitter.module.capability(Capability::CooperativeMatrixConversionsNV);
-    }
-    let converted = emitter.op(op, ty, &[value]);
-    emitter.module.decorate(converted, Decoration::SaturatedToLargestFloat8NormalConversionEXT, words![]);
-    emitter.store_converted(&output, converted, ty);
-    Id::NONE
 }

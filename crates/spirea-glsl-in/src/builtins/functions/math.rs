@@ -1,21 +1,17 @@
 //! Trigonometric, exponential, common, geometric, matrix and relational functions.
 
-use spirea_spirv::grammar::GlslOp::*;
-use spirea_spirv::grammar::{Capability, GlslOp, Op};
-use spirea_spirv::{Id, words};
+use spirea_spirv::grammar::GlslOp::{self, *};
+use spirea_spirv::grammar::Op;
 
 use crate::availability::{Availability, since, with};
-use crate::builtins::lowering::Lowering::{Around, AroundGlsl, Core, Each, Glsl, GlslFor};
-use crate::builtins::lowering::{ByFamily, Lowering, glsl_as_given, operands, scalar_of, split};
-use crate::builtins::overload::Pattern::{Component, Exactly, Generic, Out, Shaped, Transposed};
-use crate::builtins::overload::{Overload, Pattern, Row, Shapes, custom, generic, input, uniform};
-use crate::builtins::shorthand::*;
-use crate::check::{Checker, Signature};
-use crate::emit::Emitter;
+use crate::builtins::lowering::Lowering::{self, Around, AroundGlsl, Core, Each, Glsl, GlslFor};
+use crate::builtins::lowering::{ByFamily, GlslRecipe, Recipe};
+use crate::builtins::overload::Pattern::{self, Component, Exactly, Generic, Out, Shaped, Transposed};
+use crate::builtins::overload::{Form, Overload, Row, Shapes, custom, generic, uniform};
+use crate::builtins::shorthand::{BOOL, BOOL_AND_INTEGERS, BOOL_AND_NUMBERS, FLOATS, FLOATS_TO_32, NUMBERS, VEC3};
 use crate::extensions::Extension::*;
-use crate::tree::{BinaryOp, ExprId};
+use crate::operator::BinaryOp;
 use crate::types::Scalar::{self, *};
-use crate::types::Type;
 
 const SIGNED: &[Scalar] = &[I8, I16, I32, I64, F16, F32, F64];
 const MIN: Lowering = GlslFor(ByFamily(SMin, UMin, FMin));
@@ -59,7 +55,7 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("ceil", &[float(1, Ceil)]),
     ("fract", &[float(1, Fract)]),
     ("mod", &with_scalar_last(FLOATS, Each(BinaryOp::Remainder))),
-    ("modf", &[generic(FLOATS, Generic, &[Generic, Out(&Generic)], AroundGlsl(ModfStruct, in_two_parts))]),
+    ("modf", &[generic(FLOATS, Generic, &[Generic, Out(&Generic)], AroundGlsl(ModfStruct, GlslRecipe::InTwoParts))]),
     ("min", &with_scalar_last(NUMBERS, MIN)),
     ("max", &with_scalar_last(NUMBERS, MAX)),
     ("clamp", &[uniform(NUMBERS, 3, CLAMP), generic(NUMBERS, Generic, &[Generic, Component, Component], CLAMP)]),
@@ -83,7 +79,7 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("frexp", &[splitting(FLOATS, &[Generic, Out(&Shaped(I32))]), splitting(&[F16], &[Generic, Out(&Shaped(I16))])]),
     (
         "ldexp",
-        &[generic(FLOATS, Generic, &[Generic, Shaped(I32)], AroundGlsl(Ldexp, glsl_as_given))
+        &[generic(FLOATS, Generic, &[Generic, Shaped(I32)], AroundGlsl(Ldexp, GlslRecipe::AsGiven))
             .available(SHADER_5)
             .in_full_precision()],
     ),
@@ -95,10 +91,10 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("normalize", &[float(1, Normalize)]),
     ("faceforward", &[float(3, FaceForward)]),
     ("reflect", &[float(2, Reflect)]),
-    ("refract", &[generic(FLOATS, Generic, &[Generic, Generic, Component], AroundGlsl(Refract, glsl_as_given))]),
+    ("refract", &[generic(FLOATS, Generic, &[Generic, Generic, Component], AroundGlsl(Refract, GlslRecipe::AsGiven))]),
     // Matrices.
     ("matrixCompMult", &[uniform(FLOATS, 2, Each(BinaryOp::Multiply)).over(Shapes::Matrices)]),
-    ("outerProduct", &[custom(outer_product, Core(Op::OuterProduct))]),
+    ("outerProduct", &[custom(Form::OuterProduct, Core(Op::OuterProduct))]),
     ("transpose", &[generic(FLOATS, Transposed, &[Generic], Core(Op::Transpose)).over(Shapes::Matrices)]),
     (
         "determinant",
@@ -132,61 +128,19 @@ const fn with_scalar_last(scalars: &'static [Scalar], lowering: Lowering) -> [Ov
 }
 
 const fn splitting(scalars: &'static [Scalar], parameters: &'static [Pattern]) -> Overload {
-    generic(scalars, Generic, parameters, AroundGlsl(FrexpStruct, in_two_parts)).available(SHADER_5).in_full_precision()
+    generic(scalars, Generic, parameters, AroundGlsl(FrexpStruct, GlslRecipe::InTwoParts))
+        .available(SHADER_5)
+        .in_full_precision()
 }
 
 const fn choice(scalars: &'static [Scalar]) -> Overload {
-    generic(scalars, Generic, &[Generic, Generic, BOOLS], Around(Op::Select, select))
+    generic(scalars, Generic, &[Generic, Generic, BOOLS], Around(Op::Select, Recipe::Select))
 }
 
 const fn dot_product(scalars: &'static [Scalar]) -> Overload {
-    generic(scalars, Component, &[Generic, Generic], Around(Op::Dot, dot))
+    generic(scalars, Component, &[Generic, Generic], Around(Op::Dot, Recipe::Dot))
 }
 
 const fn relation(scalars: &'static [Scalar], op: BinaryOp) -> Overload {
     generic(scalars, BOOLS, &[Generic, Generic], Each(op)).over(Shapes::Vectors)
-}
-
-fn outer_product(_: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
-    let &[column @ Type::Vector(a, rows), row @ Type::Vector(b, columns)] = arguments else { return None };
-    let scalar = match (a, b) {
-        (F16, F16) => F16,
-        _ if a.bits().max(b.bits()) == 64 => F64,
-        _ => F32,
-    };
-    let [Some(rows @ 2..=4), Some(columns @ 2..=4)] = [rows.fixed(), columns.fixed()] else { return None };
-    let result = Type::Matrix { scalar, columns: columns as u8, rows: rows as u8 };
-    Some(overload.signature(result, [column, row].map(|ty| input(ty.with_scalar(scalar)))))
-}
-
-fn select(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    let values = operands(emitter, arguments);
-    emitter.op(op, result, &[values[2], values[1], values[0]])
-}
-
-fn dot(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    let values = operands(emitter, arguments);
-    let is_encoded = scalar_of(emitter.shader, arguments[0]) == BF16;
-    if emitter.shader[arguments[0]].ty.is_vector() {
-        if is_encoded {
-            emitter.module.capability(Capability::BFloat16DotProductKHR);
-        }
-        return emitter.arithmetic(op, result, &values);
-    }
-    let ty = if is_encoded { FLOAT } else { result };
-    let factors = [values[0], values[1]].map(|value| emitter.convert(value, result, ty));
-    let product = emitter.arithmetic(Op::FMul, ty, &factors);
-    emitter.convert(product, ty, result)
-}
-
-/// `modf` and `frexp`, which return one part of a number and write the other.
-fn in_two_parts(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {
-    let types = [result, if op == FrexpStruct { result.with_scalar(I32) } else { result }];
-    let (x, pair_type) = (emitter.value(arguments[0]), emitter.tuple_type(&types));
-    let output = emitter.output(arguments[1]);
-    let set = emitter.module.import("GLSL.std.450");
-    let pair = emitter.op_typed(Op::ExtInst, pair_type, words![set, op.word(), x]);
-    let [returned, written] = split(emitter, pair, types);
-    emitter.store_converted(&output, written, types[1]);
-    returned
 }

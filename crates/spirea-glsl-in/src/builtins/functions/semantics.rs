@@ -1,124 +1,12 @@
 //! The scopes and memory semantics that atomic operations and barriers take as arguments.
 
-use spirea_spirv::Id;
-use spirea_spirv::grammar::{MemorySemantics as Semantics, Op, Scope};
+use spirea_spirv::grammar::MemorySemantics as Semantics;
 
-use crate::Stage;
 use crate::availability::Stages;
-use crate::builtins::call::Call;
-use crate::check::Checker;
-use crate::emit::Emitter;
-use crate::tree::{ExprId, Shader};
 
-const ACQUIRING: Semantics = Semantics::Acquire.union(Semantics::AcquireRelease);
-const RELEASING: Semantics = Semantics::Release.union(Semantics::AcquireRelease);
-const ORDERS: Semantics = ACQUIRING.union(RELEASING);
-const MODIFIERS: Semantics = Semantics::MakeAvailable.union(Semantics::MakeVisible).union(Semantics::Volatile);
 pub(super) const ALL_MEMORY: Semantics =
     Semantics::UniformMemory.union(Semantics::WorkgroupMemory).union(Semantics::ImageMemory);
-const STORAGE: Semantics = ALL_MEMORY.union(Semantics::OutputMemory);
+pub(crate) const STORAGE: Semantics = ALL_MEMORY.union(Semantics::OutputMemory);
 
 /// The stages whose invocations can wait for the others of a workgroup or a patch.
-pub(super) const WITH_PEERS: Stages = Stages::WORKGROUP.union(Stages::TESSELLATION_CONTROL);
-
-/// Checks a scope, and gives it if this stage has it.
-fn check_scope(cx: &mut Checker, call: &Call, index: usize) -> Option<Scope> {
-    let scope = Scope::from_word(call.constant(cx, index, "scope")? as u32);
-    let stages = match scope {
-        None | Some(Scope::CrossDevice) => Stages::empty(),
-        Some(Scope::Workgroup) => WITH_PEERS,
-        Some(Scope::ShaderCallKHR) => Stages::RAY_TRACING,
-        Some(_) => Stages::all(),
-    };
-    if !stages.has(cx.stage) {
-        let fault = format!("needs a `gl_Scope*` value that the {} stage has", cx.stage);
-        call.reject_argument(cx, index, fault);
-        return None;
-    }
-    scope
-}
-
-pub(super) fn check_execution_scope(cx: &mut Checker, call: &Call, index: usize) {
-    if check_scope(cx, call, index).is_some_and(|scope| !matches!(scope, Scope::Workgroup | Scope::Subgroup)) {
-        call.reject_argument(cx, index, "waits only for a workgroup or a subgroup");
-    }
-}
-
-/// Checks the scope at `index` with the storage classes and semantics after it, and gives those. A module uses
-/// Vulkan's memory model if it names anything that only that model has.
-pub(super) fn check_memory_order(cx: &mut Checker, call: &Call, op: Op, index: usize) -> Option<Semantics> {
-    let (scope, semantics) = (check_scope(cx, call, index), check_semantics(cx, call, op, index + 1));
-    match scope? {
-        Scope::QueueFamily => cx.shader.has_vulkan_memory_model = true,
-        Scope::Workgroup if cx.stage == Stage::TessellationControl => cx.shader.has_vulkan_memory_model = true,
-        Scope::Invocation if semantics?.intersects(ORDERS) => {
-            call.reject_argument(cx, index, "can only be relaxed within one invocation");
-        }
-        _ => {}
-    }
-    semantics
-}
-
-/// Checks the storage classes at `index` and the semantics after them, and gives them together.
-pub(super) fn check_semantics(cx: &mut Checker, call: &Call, op: Op, index: usize) -> Option<Semantics> {
-    let [storage, order] = [(index, "storage class"), (index + 1, "semantics")]
-        .map(|(index, what)| call.constant(cx, index, what).map(|it| Semantics::from_bits_retain(it as u32)));
-    let (storage, order) = (storage?, order?);
-    if let Some(fault) = fault(op, storage, order) {
-        call.reject_argument(cx, index + 1, fault);
-        return None;
-    }
-    cx.shader.has_vulkan_memory_model |= (storage | order).intersects(MODIFIERS | Semantics::OutputMemory);
-    Some(storage | order)
-}
-
-fn fault(op: Op, storage: Semantics, order: Semantics) -> Option<&'static str> {
-    let is_barrier =
-        matches!(op, Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT);
-    let (acquires, releases) = (order.intersects(ACQUIRING), order.intersects(RELEASING));
-    let is_ordered = acquires || releases;
-    let faults = [
-        (!STORAGE.contains(storage), "takes only `gl_StorageSemantics*` values as its storage classes"),
-        (!(ORDERS | MODIFIERS).contains(order), "takes only `gl_Semantics*` values as its semantics"),
-        ((order & ORDERS).bits().count_ones() > 1, "takes only one of acquire, release and acquire-release"),
-        (acquires && matches!(op, Op::AtomicStore | Op::ControlBarrierArriveEXT), "cannot acquire"),
-        (releases && matches!(op, Op::AtomicLoad | Op::ControlBarrierWaitEXT), "cannot release"),
-        (!is_ordered && op == Op::MemoryBarrier, "must acquire or release"),
-        (is_ordered && storage.is_empty(), "needs a storage class to acquire or release"),
-        (!is_ordered && !storage.is_empty(), "takes no storage class when it is relaxed"),
-        (order.contains(Semantics::MakeAvailable) && !releases, "must release to make writes available"),
-        (order.contains(Semantics::MakeVisible) && !acquires, "must acquire to make writes visible"),
-        (order.contains(Semantics::Volatile) && is_barrier, "cannot be volatile"),
-    ];
-    faults.into_iter().find_map(|(is_so, fault)| is_so.then_some(fault))
-}
-
-/// Checks the semantics of a compare-and-swap that fails against those of one that succeeds.
-pub(super) fn check_unequal(cx: &mut Checker, call: &Call, equal: Semantics, unequal: Semantics) {
-    let is_stronger = unequal.intersects(ACQUIRING) && !equal.intersects(ACQUIRING)
-        || !equal.contains(unequal & (STORAGE | Semantics::MakeVisible));
-    let fault = match () {
-        () if unequal.intersects(RELEASING) => "cannot release when the values differ",
-        () if is_stronger => "cannot have stronger semantics when the values differ than when they are equal",
-        () if (equal ^ unequal).contains(Semantics::Volatile) => "must be volatile in both outcomes or in neither",
-        () => return,
-    };
-    call.reject_argument(cx, call.arguments.len() - 1, fault);
-}
-
-/// The scope that a checked argument names.
-pub(super) fn scope(emitter: &mut Emitter, argument: ExprId) -> Id {
-    let scope = emitter.shader.constant_int(argument).and_then(|value| Scope::from_word(value as u32));
-    emitter.scope(scope.unwrap_or(Scope::Device))
-}
-
-/// The scope of the functions that name none.
-pub(super) fn widest_scope(shader: &Shader) -> Scope {
-    if shader.has_vulkan_memory_model { Scope::QueueFamily } else { Scope::Device }
-}
-
-/// The union of checked arguments.
-pub(super) fn semantics(shader: &Shader, arguments: &[ExprId]) -> Semantics {
-    let values = arguments.iter().filter_map(|&argument| shader.constant_int(argument));
-    Semantics::from_bits_retain(values.fold(0, |all, value| all | value as u32))
-}
+pub(crate) const WITH_PEERS: Stages = Stages::WORKGROUP.union(Stages::TESSELLATION_CONTROL);

@@ -1,4 +1,4 @@
-//! The operators, which the syntax tree shares.
+//! The operators and jumps, which both trees share.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum UnaryOp {
@@ -30,6 +30,17 @@ pub(crate) enum BinaryOp {
     Xor,
     Or,
     Comma,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Jump {
+    Break,
+    Continue,
+    Discard,
+    Demote,
+    TerminateInvocation,
+    TerminateRay,
+    IgnoreIntersection,
 }
 
 impl UnaryOp {

@@ -1,10 +1,10 @@
 //! What a declaration says about a variable or a member, besides its type.
 
 use bitflags::bitflags;
-use spirea_spirv::grammar::{BuiltIn, ImageFormat, StorageClass};
+use spirea_arena::List;
+use spirea_spirv::grammar::{BuiltIn, Capability, Decoration, ImageFormat, StorageClass};
 
-use super::SpirvDecoration;
-use crate::arena::List;
+use crate::ids::ExprId;
 
 /// Where a variable lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +131,21 @@ pub(crate) struct Qualifiers {
     pub spirv: List<SpirvDecoration>,
     present: u16,
     slots: [u32; Slot::DescriptorStride as usize + 1],
+}
+
+/// The `extensions` and `capabilities` that `GL_EXT_spirv_intrinsics` lets a shader name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct SpirvNeeds<'a> {
+    pub extensions: Vec<&'a str>,
+    pub capabilities: Vec<Capability>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SpirvDecoration {
+    pub decoration: Decoration,
+    /// Literals or strings, unless `takes_ids`.
+    pub operands: Vec<ExprId>,
+    pub takes_ids: bool,
 }
 
 impl Qualifiers {

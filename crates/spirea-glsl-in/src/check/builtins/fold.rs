@@ -3,9 +3,12 @@
 use smallvec::SmallVec;
 use spirea_spirv::grammar::{GlslOp, Op};
 
-use super::lowering::{Lowering, scalar_of};
-use super::{Folded, Overload};
-use crate::tree::{BinaryOp, ExprId, Number, Shader};
+use crate::builtins::Overload;
+use crate::builtins::lowering::Lowering;
+use crate::check::fold::Folded;
+use crate::ids::ExprId;
+use crate::operator::BinaryOp;
+use crate::tree::{Number, Shader};
 use crate::types::{Scalar, Type};
 
 type Floats = SmallVec<[f64; 16]>;
@@ -23,12 +26,12 @@ struct Operands<'s> {
 }
 
 /// The value of a call whose arguments are all constants, if it has one.
-pub(crate) fn fold(shader: &Shader, overload: &Overload, arguments: &[ExprId], result: Type) -> Option<Folded> {
+pub(crate) fn fold_call(shader: &Shader, overload: &Overload, arguments: &[ExprId], result: Type) -> Option<Folded> {
     let first = *arguments.first()?;
     shader[first].ty.components()?;
     let operands = Operands {
         values: arguments.iter().map(|&argument| shader.constant(argument)).collect::<Option<_>>()?,
-        scalar: scalar_of(shader, first),
+        scalar: shader.scalar_of(first),
         first: shader[first].ty,
         result: result.scalar()?,
         count: result.components()? as usize,

@@ -2,13 +2,15 @@
 
 use std::fmt::Display;
 
-use super::lowering::Lowering;
 use crate::availability::with;
+use crate::builtins::lowering::Lowering;
 use crate::check::Checker;
 use crate::codes;
 use crate::extensions::Extension;
+use crate::ids::ExprId;
+use crate::qualifiers::{Flags, Storage};
 use crate::source::Span;
-use crate::tree::{Constness, ExprId, Flags, Storage};
+use crate::tree::Constness;
 use crate::types::{Scalar, Type};
 
 /// A call whose overload has been chosen.

@@ -1,0 +1,144 @@
+//! Typed indices, and the vectors that they index. This crate is internal: use the `spirea` crate.
+
+mod key;
+mod list;
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+pub use key::Key;
+pub use list::List;
+use smallvec::SmallVec;
+
+/// An index into one kind of [`Arena`]. [`handles!`] declares one that can have methods; a [`Key`] needs no declaring.
+pub trait Handle: Copy {
+    fn from_index(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+/// Declares types that are each a [`Handle`].
+#[macro_export]
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident,)+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl $crate::Handle for $name {
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )+};
+}
+
+/// An arena whose handles are named for its items.
+pub type Pool<T> = Arena<Key<T>, T>;
+
+/// A vector indexed by `H`. It serves as a side table too.
+#[derive(Clone, Debug)]
+pub struct Arena<H, T> {
+    items: Vec<T>,
+    handle: PhantomData<H>,
+}
+
+impl<H: Handle, T> Arena<H, T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { items: Vec::with_capacity(capacity), handle: PhantomData }
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> H {
+        self.items.push(item);
+        H::from_index(self.items.len() - 1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    /// `None` for a handle made after this table was.
+    #[inline]
+    pub fn get(&self, handle: H) -> Option<&T> {
+        self.items.get(handle.index())
+    }
+
+    pub fn handles(&self) -> impl DoubleEndedIterator<Item = H> + use<H, T> {
+        (0..self.items.len()).map(H::from_index)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (H, &T)> {
+        self.items.iter().enumerate().map(|(index, item)| (H::from_index(index), item))
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.items
+    }
+
+    /// A table with a default entry for each item of this arena.
+    pub fn side_table<U: Clone + Default>(&self) -> Arena<H, U> {
+        // `vec![0; n]` asks for zeroed memory, which allocators do not serve from their quick caches.
+        let mut items = Vec::with_capacity(self.items.len());
+        items.resize(self.items.len(), U::default());
+        Arena { items, handle: PhantomData }
+    }
+
+    /// The same, for an arena that has only a few items in most modules.
+    pub fn small_table<U: Default>(&self) -> Table<H, U> {
+        Table { items: self.items.iter().map(|_| U::default()).collect(), handle: PhantomData }
+    }
+}
+
+/// A side table that needs no allocation while it is short.
+pub struct Table<H, T> {
+    items: SmallVec<[T; 6]>,
+    handle: PhantomData<H>,
+}
+
+impl<H: Handle, T> Index<H> for Table<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, handle: H) -> &T {
+        &self.items[handle.index()]
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for Table<H, T> {
+    #[inline]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        &mut self.items[handle.index()]
+    }
+}
+
+impl<H: Handle, T> Default for Arena<H, T> {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
+impl<H: Handle, T> Index<H> for Arena<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, handle: H) -> &T {
+        &self.items[handle.index()]
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
+    #[inline]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        &mut self.items[handle.index()]
+    }
+}

@@ -1,0 +1,112 @@
+//! The instructions of texture lookups.
+
+use smallvec::SmallVec;
+use spirea_spirv::grammar::{Capability, ImageOperands, Op};
+use spirea_spirv::{Id, words};
+
+use super::image::{TexelOperands, read_texel, without_sampler};
+use crate::builtins::functions::image::{axes, image_of};
+use crate::builtins::functions::texture::{Lookup, Role};
+use crate::builtins::shorthand::{FLOAT, VEC4};
+use crate::emit::Emitter;
+use crate::ids::ExprId;
+use crate::tree::{Constness, Swizzle};
+use crate::types::{Image, Type};
+
+impl Lookup {
+    fn opcode(self, is_shadow: bool, is_explicit: bool) -> Op {
+        use Op::*;
+        let [plain, sparse, projective] = match (is_shadow, is_explicit) {
+            _ if self.contains(Self::FETCH) => [ImageFetch, ImageSparseFetch, Nop],
+            (false, _) if self.contains(Self::GATHER) => [ImageGather, ImageSparseGather, Nop],
+            (true, _) if self.contains(Self::GATHER) => [ImageDrefGather, ImageSparseDrefGather, Nop],
+            (false, false) => [ImageSampleImplicitLod, ImageSparseSampleImplicitLod, ImageSampleProjImplicitLod],
+            (false, true) => [ImageSampleExplicitLod, ImageSparseSampleExplicitLod, ImageSampleProjExplicitLod],
+            (true, false) => {
+                [ImageSampleDrefImplicitLod, ImageSparseSampleDrefImplicitLod, ImageSampleProjDrefImplicitLod]
+            }
+            (true, true) => {
+                [ImageSampleDrefExplicitLod, ImageSparseSampleDrefExplicitLod, ImageSampleProjDrefExplicitLod]
+            }
+        };
+        match () {
+            () if self.contains(Self::SPARSE) => sparse,
+            () if self.contains(Self::PROJ) => projective,
+            () => plain,
+        }
+    }
+
+    pub(super) fn emit(self, emitter: &mut Emitter, arguments: &[ExprId]) -> Id {
+        let shader = emitter.shader;
+        let Some(image) = image_of(shader[arguments[0]].ty) else { return Id::NONE };
+        let handle = emitter.handle(arguments[0]);
+        let mut operands = SmallVec::<[u32; 12]>::from_slice(&[0]);
+        let mut extra = TexelOperands::default();
+        let mut output = None;
+        for (role, &argument) in self.roles(image).into_iter().zip(&arguments[1..]) {
+            if role == Role::Texel {
+                output = Some(emitter.output(argument));
+                continue;
+            }
+            let value = emitter.value(argument);
+            match role {
+                Role::Coordinate => self.push_coordinate(emitter, image, (value, shader[argument].ty), &mut operands),
+                Role::Reference | Role::Component | Role::Texel => operands.push(value.0),
+                Role::Lod => extra.add(ImageOperands::Lod, value),
+                Role::Sample => extra.add(ImageOperands::Sample, value),
+                Role::GradientX | Role::GradientY => extra.add(ImageOperands::Grad, value),
+                Role::Offset if shader[argument].constness == Constness::Runtime => {
+                    emitter.module.capability(Capability::ImageGatherExtended);
+                    extra.add(ImageOperands::Offset, value);
+                }
+                Role::Offset => extra.add(ImageOperands::ConstOffset, value),
+                Role::Offsets => {
+                    emitter.module.capability(Capability::ImageGatherExtended);
+                    extra.add(ImageOperands::ConstOffsets, value);
+                }
+                Role::MinLod => {
+                    emitter.module.capability(Capability::MinLod);
+                    extra.add(ImageOperands::MinLod, value);
+                }
+                Role::Bias => extra.add(ImageOperands::Bias, value),
+            }
+        }
+        if self.contains(Self::GATHER) && operands.len() == 2 {
+            operands.push(emitter.int(0).0);
+        }
+        let is_explicit = !self.is_implicit() || !shader.has_derivatives(emitter.stage);
+        if is_explicit && self.is_implicit() {
+            extra.add(ImageOperands::Lod, emitter.filled(FLOAT, 0));
+        }
+        let mut handle = emitter.use_handle(handle);
+        if self.contains(Self::FETCH) {
+            handle = without_sampler(emitter, handle, image);
+        }
+        operands[0] = handle.0;
+        extra.add_access(emitter, shader.flags(arguments[0]), false);
+        extra.append_to(&mut operands);
+        read_texel(emitter, self.opcode(image.is_shadow, is_explicit), self.texel_type(image), &operands, output)
+    }
+
+    /// Adds the coordinate as SPIR-V wants it, and the depth to compare with if that is in it.
+    fn push_coordinate(
+        self,
+        emitter: &mut Emitter,
+        image: Image,
+        given: (Id, Type),
+        operands: &mut SmallVec<[u32; 12]>,
+    ) {
+        let (coordinate, ty) = given;
+        let axes = axes(image) as u8;
+        if self.contains(Self::PROJ) && ty == VEC4 && axes < 3 {
+            // The divisor comes straight after the axes.
+            let components = if axes == 1 { [0, 3, 0, 0] } else { [0, 1, 3, 0] };
+            operands.push(emitter.swizzle(coordinate, ty, Swizzle { components, len: axes + 1 }).0);
+        } else {
+            operands.push(coordinate.0);
+        }
+        if let Some(index) = self.packed_reference(image) {
+            operands.push(emitter.op(Op::CompositeExtract, FLOAT, words![coordinate, index]).0);
+        }
+    }
+}
