@@ -38,15 +38,19 @@ impl Stages {
     pub(crate) const WORKGROUP: Self = Self::of(&[Stage::Compute, Stage::Task, Stage::Mesh]);
     pub(crate) const RAY_TRACING: Self = Self::from_bits_retain(0b11_1111 << 8);
 
+    const fn only(stage: Stage) -> Self {
+        Self::from_bits_retain(1 << stage as u16)
+    }
+
     pub(crate) const fn of(stages: &[Stage]) -> Self {
         match stages {
             [] => Self::empty(),
-            [first, rest @ ..] => Self::from_bits_retain(1 << *first as u16).union(Self::of(rest)),
+            [first, rest @ ..] => Self::only(*first).union(Self::of(rest)),
         }
     }
 
     pub(crate) const fn has(self, stage: Stage) -> bool {
-        self.bits() >> stage as u16 & 1 != 0
+        self.contains(Self::only(stage))
     }
 }
 

@@ -340,8 +340,14 @@ impl std::fmt::Display for Extension {
 pub struct ExtensionSet([u64; COUNT.div_ceil(64)]);
 
 impl ExtensionSet {
+    /// The word that holds an extension, and its bit there.
+    fn position(extension: Extension) -> (usize, u64) {
+        (extension as usize / 64, 1 << (extension as usize % 64))
+    }
+
     pub fn contains(&self, extension: Extension) -> bool {
-        self.0[extension as usize / 64] >> (extension as usize % 64) & 1 != 0
+        let (word, bit) = Self::position(extension);
+        self.0[word] & bit != 0
     }
 
     pub fn contains_any(&self, extensions: &[Extension]) -> bool {
@@ -350,8 +356,8 @@ impl ExtensionSet {
 
     /// Adds or removes an extension, with all that it implies.
     pub(crate) fn set(&mut self, extension: Extension, is_enabled: bool) {
-        let (word, bit) = (&mut self.0[extension as usize / 64], 1 << (extension as usize % 64));
-        *word = if is_enabled { *word | bit } else { *word & !bit };
+        let (word, bit) = Self::position(extension);
+        self.0[word] = if is_enabled { self.0[word] | bit } else { self.0[word] & !bit };
         for &implied in extension.implies() {
             self.set(implied, is_enabled);
         }
@@ -439,7 +445,7 @@ impl Extensions {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::Extension;
 
     #[test]
     fn every_extension_is_found_by_its_name() {

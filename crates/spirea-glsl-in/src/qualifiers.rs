@@ -148,6 +148,12 @@ pub(crate) struct SpirvDecoration {
     pub takes_ids: bool,
 }
 
+impl Slot {
+    fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
 impl Qualifiers {
     pub(crate) const NONE: Self = Self {
         flags: Flags::empty(),
@@ -160,7 +166,7 @@ impl Qualifiers {
     };
 
     pub(crate) fn has(&self, slot: Slot) -> bool {
-        self.present & 1 << slot as u16 != 0
+        self.present & slot.bit() != 0
     }
 
     pub(crate) fn has_slots(&self) -> bool {
@@ -168,7 +174,7 @@ impl Qualifiers {
     }
 
     pub(crate) fn has_slots_besides(&self, slots: &[Slot]) -> bool {
-        self.has_slots() && slots.iter().fold(self.present, |rest, &slot| rest & !(1 << slot as u16)) != 0
+        self.has_slots() && slots.iter().fold(self.present, |rest, &slot| rest & !slot.bit()) != 0
     }
 
     pub(crate) fn get(&self, slot: Slot) -> Option<u32> {
@@ -176,13 +182,13 @@ impl Qualifiers {
     }
 
     pub(crate) fn set(&mut self, slot: Slot, value: u32) {
-        self.present |= 1 << slot as u16;
+        self.present |= slot.bit();
         self.slots[slot as usize] = value;
     }
 
     pub(crate) fn take(&mut self, slot: Slot) -> Option<u32> {
         let value = self.get(slot);
-        self.present &= !(1 << slot as u16);
+        self.present &= !slot.bit();
         value
     }
 }

@@ -175,8 +175,8 @@ pub struct Sources {
     character_counts: OnceCell<Vec<usize>>,
 }
 
-/// Follows each file, so that its end is not the start of the next, and a lexer can look ahead freely.
-const PADDING: &str = "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+/// Follows each file, so that its end is not the start of the next.
+const SEPARATOR: char = '\0';
 /// The bytes in each block of [`Sources::character_counts`].
 const BLOCK: usize = 256;
 /// An excerpt shows no more bytes than this on either side of its place.
@@ -223,7 +223,9 @@ impl Sources {
 
     /// The column where `span` starts, in characters from 1. The text must be complete.
     pub fn column(&self, span: Span) -> u32 {
-        let (bytes, start, end) = (self.text.as_bytes(), self.line_around(span).start, span.start as usize);
+        let bytes = self.text.as_bytes();
+        let start = self.line_around(span).start;
+        let end = span.start as usize;
         let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| !(0x80..0xc0).contains(&byte)).count();
         if end - start <= BLOCK {
             return count(&bytes[start..end]) as u32 + 1;
@@ -329,7 +331,8 @@ impl Sources {
     /// The line where `span` starts, without its end.
     fn line_around(&self, span: Span) -> Range<usize> {
         let file = &self.files[self.file_index(span)];
-        let (starts, index) = (self.line_starts(file), self.line_index(file, span.start));
+        let starts = self.line_starts(file);
+        let index = self.line_index(file, span.start);
         let start = starts[index] as usize;
         let end = starts.get(index + 1).map_or(file.range.end, |&next| next as usize);
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
@@ -345,9 +348,9 @@ impl Sources {
     pub(crate) fn add_file(&mut self, name: String, text: &str, included_at: Option<Span>) -> Range<usize> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let range = self.text.len()..self.text.len() + text.len();
-        self.text.reserve(text.len() + PADDING.len());
+        self.text.reserve(text.len() + 1);
         self.text.push_str(text);
-        self.text.push_str(PADDING);
+        self.text.push(SEPARATOR);
         let (line_starts, renumberings) = Default::default();
         self.files.push(File { name, range: range.clone(), included_at, line_starts, renumberings });
         range

@@ -63,7 +63,8 @@ fn assembly_of(words: &[u32]) -> String {
 
 fn describe(diagnostic: &Diagnostic, text: &mut String) {
     let location = diagnostic.location.as_ref().unwrap();
-    let (line, column) = (location.line, location.column.unwrap());
+    let line = location.line;
+    let column = location.column.unwrap();
     write!(text, "{OUTPUT_MARK}{line}:{column} {}: {}", diagnostic.code.name, diagnostic.message).unwrap();
     for aside in diagnostic.notes.iter().chain(&diagnostic.help) {
         write!(text, "{OUTPUT_MARK}    {aside}").unwrap();

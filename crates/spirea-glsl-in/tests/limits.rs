@@ -5,7 +5,8 @@ use spirea_spirv::{Module, TargetEnv};
 
 fn options() -> Options {
     let mut options = Options::default();
-    (options.stage, options.target_env) = (Some(Stage::Compute), TargetEnv::Vulkan1_2);
+    options.stage = Some(Stage::Compute);
+    options.target_env = TargetEnv::Vulkan1_2;
     options
 }
 

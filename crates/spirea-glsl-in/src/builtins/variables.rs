@@ -52,7 +52,8 @@ pub(crate) struct Block {
 }
 
 const fn input(name: &'static str, built_in: BuiltIn, ty: Type, availability: Availability) -> Variable {
-    let (storage, flags) = (Storage::Input, Flags::empty());
+    let storage = Storage::Input;
+    let flags = Flags::empty();
     let precision = if matches!(ty, BOOL) { Precision::None } else { Precision::High };
     Variable { name, built_in, ty, array: None, storage, flags, precision, availability, view: None }
 }

@@ -30,19 +30,17 @@ fn parse_swizzle(name: &str) -> Option<Swizzle> {
 }
 
 impl Checker<'_> {
-    #[inline(never)]
     pub(super) fn index(&mut self, base: syntax::ExprId, index: syntax::ExprId, span: Span) -> ExprId {
-        let (base, index) = (self.expr(base), self.value(index));
-        let (ty, index_span) = (self.ty(base), self.span(index));
+        let base = self.expr(base);
+        let index = self.value(index);
+        let ty = self.ty(base);
+        let index_span = self.span(index);
         match self.ty(index) {
             Type::Scalar(scalar) if scalar.is_integer() && ty != Type::Error => {}
             other if other == Type::Error || ty == Type::Error => return self.poison(span),
             other => {
-                return self.fail(
-                    codes::INDEX,
-                    index_span,
-                    format!("an index must be an integer, but this is {}", self.show(other)),
-                );
+                let message = format!("an index must be an integer, but this is {}", self.show(other));
+                return self.fail(codes::INDEX, index_span, message);
             }
         }
         self.require_arithmetic(self.ty(index), index_span);
@@ -53,15 +51,13 @@ impl Checker<'_> {
         let Some(element) = self.shader.types.element(ty) else {
             return self.fail(codes::INDEX, span, format!("{} cannot be indexed", self.show(ty)));
         };
-        let (length, constant) = (self.shader.types.length(ty), self.shader.constant_int(index));
+        let length = self.shader.types.length(ty);
+        let constant = self.shader.constant_int(index);
         let known_length = length.and_then(|length| self.checked_length(length));
         match constant {
             Some(at) if at < 0 || at >= known_length.unwrap_or(i32::MAX as u32).into() => {
-                return self.fail(
-                    codes::INDEX,
-                    index_span,
-                    format!("the index {at} is out of range for {}", self.show(ty)),
-                );
+                let message = format!("the index {at} is out of range for {}", self.show(ty));
+                return self.fail(codes::INDEX, index_span, message);
             }
             Some(_) => {}
             None => self.check_dynamic_index(base, index),
@@ -80,7 +76,8 @@ impl Checker<'_> {
     }
 
     fn check_dynamic_index(&mut self, base: ExprId, index: ExprId) {
-        let (ty, span) = (self.ty(base), self.span(index));
+        let ty = self.ty(base);
+        let span = self.span(index);
         let Some(root) = self.shader.root(base) else { return };
         let storage = self.shader[root].storage;
         self.shader[root].is_written |= matches!(storage, Storage::Parameter(_)) && !ty.is_vector();
@@ -105,13 +102,13 @@ impl Checker<'_> {
         }
     }
 
-    #[inline(never)]
     pub(super) fn field(&mut self, base: syntax::ExprId, name: Name, span: Span) -> ExprId {
         let mut base = self.expr(base);
         if let Type::Reference(block) = self.ty(base) {
             base = self.node(ExprKind::Dereference(base), Type::Struct(block), span);
         }
-        let (ty, text) = (self.ty(base), self.text(name.symbol));
+        let ty = self.ty(base);
+        let text = self.text(name.symbol);
         match ty {
             Type::Error => self.poison(span),
             Type::Vector(_, size) if !matches!(size.fixed(), Some(2..=4)) => {
@@ -122,11 +119,8 @@ impl Checker<'_> {
                 self.member(base, index as u32, span)
             }
             _ => {
-                let report = Report::invalid(
-                    codes::UNDECLARED,
-                    name.span,
-                    format!("{} has no member named `{text}`", self.show(ty)),
-                );
+                let message = format!("{} has no member named `{text}`", self.show(ty));
+                let report = Report::invalid(codes::UNDECLARED, name.span, message);
                 self.report(match ty {
                     Type::Struct(id) => suggest(report, text, self.shader.types[id].members.iter().map(|it| it.name)),
                     _ if text == "length" => report.help("`length` is called like a function: `.length()`"),
@@ -142,18 +136,16 @@ impl Checker<'_> {
     }
 
     fn swizzle(&mut self, base: ExprId, name: Name, span: Span) -> ExprId {
-        let (ty, text) = (self.ty(base), self.text(name.symbol));
+        let ty = self.ty(base);
+        let text = self.text(name.symbol);
         let Some(swizzle) = parse_swizzle(text) else {
             let report = Report::invalid(codes::INDEX, name.span, format!("`{text}` is not a swizzle"));
             self.report(report.help("a swizzle has up to four letters, all from one of `xyzw`, `rgba` and `stpq`"));
             return self.poison(span);
         };
         if let Some(at) = swizzle.as_slice().iter().position(|&it| u32::from(it) >= ty.components().unwrap_or(4)) {
-            return self.fail(
-                codes::INDEX,
-                name.span,
-                format!("{} has no component `{}`", self.show(ty), &text[at..=at]),
-            );
+            let message = format!("{} has no component `{}`", self.show(ty), &text[at..=at]);
+            return self.fail(codes::INDEX, name.span, message);
         }
         let result = Type::vector(ty.scalar().unwrap_or(Scalar::F32), swizzle.len.into());
         if swizzle.len > 1 {
@@ -166,13 +158,13 @@ impl Checker<'_> {
         if swizzle.len == 1 { base } else { self.construct_node(result, &[base], span) }
     }
 
-    #[inline(never)]
     pub(super) fn length(&mut self, base: syntax::ExprId, scalar: Scalar, span: Span) -> ExprId {
         if scalar == Scalar::I64 {
             self.require(&with(&[Extension::EXT_shader_64bit_indexing]), span, "`length64`");
         }
         let base = self.expr(base);
-        let (ty, result) = (self.ty(base), Type::Scalar(scalar));
+        let ty = self.ty(base);
+        let result = Type::Scalar(scalar);
         if !ty.is_array() && ty.components().is_some_and(|count| count > 1) {
             let needs = since(420, 0).or(&[Extension::ARB_shading_language_420pack]);
             self.require(&needs, span, "the length of a vector or a matrix");
@@ -202,7 +194,7 @@ impl Checker<'_> {
     pub(crate) fn check_writable(&mut self, target: ExprId) -> bool {
         let Some(reason) = self.why_read_only(target) else {
             if self.shader.storage(target) == Some(Storage::Physical) {
-                self.waive(target, Flags::READ_ONLY);
+                self.waivers.waive(&self.shader, &mut self.context, target, Flags::READ_ONLY);
             }
             self.note_write(target);
             return true;
@@ -231,9 +223,7 @@ impl Checker<'_> {
         let mut outermost_index = None;
         loop {
             part = match shader[part].kind {
-                ExprKind::Swizzle(_, swizzle)
-                    if (1..swizzle.len.into()).any(|at| swizzle.components[..at].contains(&swizzle.components[at])) =>
-                {
+                ExprKind::Swizzle(_, swizzle) if swizzle.repeats_a_component() => {
                     return Some("its swizzle repeats a component");
                 }
                 ExprKind::Index(base, index) => {

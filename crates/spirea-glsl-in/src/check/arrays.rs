@@ -56,7 +56,11 @@ impl Checker<'_> {
         let Some(owner) = self.owner(array).filter(|_| !self.is_runtime_array(array)) else { return };
         let may_stay_unsized = match owner {
             Owner::Variable(variable) if self.shader[variable].is_in_heap() => return,
-            Owner::Variable(variable) if self.is_arrayed(&self.shader[variable]) && index.is_some() => return,
+            Owner::Variable(variable)
+                if self.shader.is_arrayed(self.stage, &self.shader[variable]) && index.is_some() =>
+            {
+                return;
+            }
             Owner::Variable(variable) => {
                 matches!(self.shader[variable].storage, Storage::Uniform | Storage::Buffer)
                     && self.has(Extension::EXT_nonuniform_qualifier, span)
@@ -87,15 +91,12 @@ impl Checker<'_> {
         if let (Some(size), Some(needed)) = (size.fixed(), needed)
             && size < needed
         {
-            self.error(
-                codes::ARRAY_SIZE,
-                span,
-                format!("the size is {size}, but element {} has been used", needed - 1),
-            );
+            let message = format!("the size is {size}, but element {} has been used", needed - 1);
+            self.error(codes::ARRAY_SIZE, span, message);
         }
         let element = self.shader.types.part(self.shader[id].ty, 0);
         self.shader[id].ty = self.shader.types.array_of(element, size);
-        self.claim_later_elements(id, element, size);
+        self.slots.claim_later_elements(&mut self.shader, &mut self.context, id, element, size);
     }
 
     /// Sizes the arrays that are still unsized by their greatest index.
@@ -117,7 +118,8 @@ impl Checker<'_> {
     fn finish_members(&mut self, block: StructId) {
         let mut sized = Vec::new();
         for index in 0..self.shader.types[block].members.len() {
-            let (owner, ty) = (Owner::Member(block, index as u32), self.shader.types[block].members[index].ty);
+            let owner = Owner::Member(block, index as u32);
+            let ty = self.shader.types[block].members[index].ty;
             if self.shader.types.is_unsized(ty) && !self.ends_block(owner).is_some_and(can_end_in_runtime_array) {
                 let types = &mut self.shader.types;
                 sized.push((index, types.array_of(types.part(ty, 0), self.indexed.size(owner))));

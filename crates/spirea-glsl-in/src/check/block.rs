@@ -32,7 +32,8 @@ fn availability(storage: Storage) -> Option<Availability> {
 
 impl<'a> Checker<'a> {
     pub(super) fn block(&mut self, syntax: &syntax::Block) {
-        let (name, span) = (self.text(syntax.name.symbol), syntax.name.span);
+        let name = self.text(syntax.name.symbol);
+        let span = syntax.name.span;
         let mut declared = self.qualifiers(syntax.qualifiers);
         let found = declared.storage.and_then(|storage| Some((storage, availability(storage)?)));
         let Some((storage, needs)) = found.filter(|_| self.scopes.is_global()) else {
@@ -291,7 +292,7 @@ impl<'a> Checker<'a> {
             Storage::ShaderRecord => Flags::READ_ONLY | Flags::WRITE_ONLY,
             _ => Flags::PATCH,
         };
-        let located = if self.is_arrayed(&variable) { self.shader.types.part(ty, 0) } else { ty };
+        let located = if self.shader.is_arrayed(self.stage, &variable) { self.shader.types.part(ty, 0) } else { ty };
         if located.is_array() && self.shader.types.part(located, 0).is_array() {
             self.require(&since(0, NEVER), span, "an array of arrays of blocks");
         }

@@ -30,9 +30,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    #[inline(never)]
     fn built_in(&mut self, name: Name) -> Meaning {
-        let (text, span) = (self.text(name.symbol), name.span);
+        let text = self.text(name.symbol);
+        let span = name.span;
         let what = format_args!("`{text}`");
         let holds = |block: &&builtins::Block| match block.instance {
             "" => block.members.iter().any(|member| member.name == text),
@@ -42,11 +42,8 @@ impl<'a> Checker<'a> {
             return Meaning::Nothing;
         } else if let Some(block) = builtins::blocks(self.stage).find(holds) {
             if self.redeclared_block(block).is_some() {
-                self.error(
-                    codes::UNDECLARED,
-                    span,
-                    format!("{what} is not in this shader's declaration of `{}`", block.name),
-                );
+                let message = format!("{what} is not in this shader's declaration of `{}`", block.name);
+                self.error(codes::UNDECLARED, span, message);
                 return Meaning::Error;
             }
             let named = block.members.iter().find(|member| member.name == text);
@@ -55,7 +52,7 @@ impl<'a> Checker<'a> {
             }
             let mut members = Vec::with_capacity(block.members.len());
             for member in block.members {
-                if self.is_available(&member.availability, span) {
+                if self.context.is_available(&member.availability, span) {
                     members.push(self.built_in_member(member, block, span));
                 }
             }
@@ -76,7 +73,7 @@ impl<'a> Checker<'a> {
             self.full_precision_constant(value)
         } else if text == "gl_WorkGroupSize" {
             let needs = since(430, 310).or(&[Extension::ARB_compute_shader]).only_in(Stages::WORKGROUP);
-            if self.require(&needs, span, what) && !self.has_workgroup_size() {
+            if self.require(&needs, span, what) && !self.settings.has_workgroup_size() {
                 self.error(
                     codes::LAYOUT,
                     span,
@@ -106,7 +103,7 @@ impl<'a> Checker<'a> {
             variable.availability.extensions,
             [Extension::KHR_shader_subgroup_basic | Extension::KHR_shader_subgroup_ballot]
         ) {
-            self.require_spirv(Version::V1_3, span, format_args!("`{}`", variable.name));
+            self.context.require_spirv(Version::V1_3, span, format_args!("`{}`", variable.name));
         }
         let primitives = [
             (BuiltIn::PrimitivePointIndicesEXT, ExecutionMode::OutputPoints, "points"),
@@ -124,7 +121,7 @@ impl<'a> Checker<'a> {
     /// Whether an input can change while an invocation runs.
     fn is_volatile(&self, built_in: BuiltIn) -> bool {
         match built_in {
-            BuiltIn::HelperInvocation => self.options.target_env.spirv_version() >= Version::V1_6,
+            BuiltIn::HelperInvocation => self.context.options.target_env.spirv_version() >= Version::V1_6,
             BuiltIn::RayTmaxKHR => self.stage == Stage::Intersection,
             // A shader that has run another may go on in a different subgroup.
             _ => builtins::is_about_subgroup(built_in) && (Stages::RAY_TRACING - Stages::ANY_HIT).has(self.stage),
@@ -231,13 +228,11 @@ impl<'a> Checker<'a> {
 
     /// `out gl_PerVertex { vec4 gl_Position; };`
     pub(super) fn redeclare_block(&mut self, declared: &Declared, storage: Storage, syntax: &syntax::Block) {
-        let (name, span) = (self.text(syntax.name.symbol), syntax.name.span);
+        let name = self.text(syntax.name.symbol);
+        let span = syntax.name.span;
         let Some(block) = builtins::blocks(self.stage).find(|it| it.name == name && it.storage == storage) else {
-            return self.error(
-                codes::RESERVED,
-                span,
-                format!("this stage has no `{} {name}` to declare again", storage.keyword()),
-            );
+            let message = format!("this stage has no `{} {name}` to declare again", storage.keyword());
+            return self.error(codes::RESERVED, span, message);
         };
         let instance = syntax.instance.map_or("", |instance| self.text(instance.name.symbol));
         if instance != block.instance {
@@ -249,11 +244,8 @@ impl<'a> Checker<'a> {
             return self.error(codes::REDECLARED, span, format!("`{name}` must have {wanted}"));
         }
         if self.redeclared_block(block).is_some() {
-            return self.error(
-                codes::REDECLARED,
-                span,
-                format!("`{name}` can be declared again only once, and before it is used"),
-            );
+            let message = format!("`{name}` can be declared again only once, and before it is used");
+            return self.error(codes::REDECLARED, span, message);
         }
         let slots = [Slot::XfbBuffer, Slot::XfbOffset, Slot::XfbStride, Slot::Stream];
         self.allow_slots(declared, &slots, "a block of built-ins");
@@ -284,7 +276,7 @@ impl<'a> Checker<'a> {
         let id = self.add_built_in_block(block, members, size.unwrap_or(Size::UNSIZED), declared.qualifiers, span);
         // A block that is not declared again is older than any default, and so stays in stream 0.
         if storage == Storage::Output {
-            self.capture(id);
+            self.feedback.capture(&mut self.shader, &mut self.context, id);
         }
     }
 
@@ -298,7 +290,8 @@ impl<'a> Checker<'a> {
 
     /// Declares a built-in again to give it a size or qualifiers. Says whether the name is one.
     pub(super) fn redeclare_built_in(&mut self, declared: &Declared, declarator: &Declarator, ty: Type) -> bool {
-        let (text, span) = (self.text(declarator.name.symbol), declarator.name.span);
+        let text = self.text(declarator.name.symbol);
+        let span = declarator.name.span;
         if text == MICROMAPS {
             self.redeclare_micromaps(declared, declarator, ty);
             return true;
@@ -312,24 +305,21 @@ impl<'a> Checker<'a> {
         self.check_redeclaration(declared, declarator.name);
         let known = member.map_or(self.shader[id].ty, |index| self.shader.types.part(self.shader[id].ty, index));
         if declared.storage != Some(self.shader[id].storage) || declarator.initializer.is_some() {
-            self.error(
-                codes::REDECLARED,
-                span,
-                format!("`{text}` is `{}`, with no initializer", self.shader[id].storage.keyword()),
-            );
+            let message = format!("`{text}` is `{}`, with no initializer", self.shader[id].storage.keyword());
+            self.error(codes::REDECLARED, span, message);
         } else if self.check_same_type(text, known, ty, span) {
-            let (ty, flags) = (
-                self.complete(ty, known),
-                declared.qualifiers.flags & (Flags::INVARIANT | Flags::PRECISE | Flags::PER_PRIMITIVE),
-            );
+            let ty = self.complete(ty, known);
+            let flags = declared.qualifiers.flags & (Flags::INVARIANT | Flags::PRECISE | Flags::PER_PRIMITIVE);
             match (member, self.shader[id].ty) {
                 (Some(index), Type::Struct(block)) => self.shader.types.edit_struct(block, |it| {
                     let member = &mut it.members[index as usize];
-                    (member.ty, member.qualifiers.flags) = (ty, member.qualifiers.flags | flags);
+                    member.ty = ty;
+                    member.qualifiers.flags |= flags;
                 }),
                 _ => {
                     let variable = &mut self.shader[id];
-                    (variable.ty, variable.qualifiers.flags) = (ty, variable.qualifiers.flags | flags);
+                    variable.ty = ty;
+                    variable.qualifiers.flags |= flags;
                 }
             }
         }
@@ -340,11 +330,7 @@ impl<'a> Checker<'a> {
             }
             layout if text == "gl_FragDepth" => {
                 let mode = layout.and_then(|(_, mode)| mode);
-                if self.settings.depth_layout.replace(mode).is_some_and(|earlier| earlier != mode) {
-                    self.error(codes::LAYOUT, span, "each declaration of `gl_FragDepth` must have the same layout");
-                } else if let Some(mode) = mode {
-                    self.set_mode(mode, span);
-                }
+                self.settings.set_depth_layout(&mut self.shader, &mut self.context, mode, span);
             }
             _ => {}
         }
@@ -379,9 +365,9 @@ impl<'a> Checker<'a> {
         self.require(&HAS_MICROMAPS, declarator.name.span, format_args!("`{MICROMAPS}`"));
         let value = declarator.initializer.map(|initializer| self.initializer(initializer, ty));
         let is_plain = ty == Type::BOOL && declared.qualifiers.flags == Flags::CONST && !declared.has_layout();
-        self.settings.micromaps =
+        self.computed.micromaps =
             value.filter(|&value| is_plain && self.ty(value) == ty && self.shader.constant(value).is_some());
-        if self.settings.micromaps.is_none() {
+        if self.computed.micromaps.is_none() {
             let message = format!("write `const bool {MICROMAPS} = true;` or `layout(constant_id = N) {MICROMAPS};`");
             self.error(codes::REDECLARED, declarator.name.span, message);
         }
@@ -403,7 +389,7 @@ impl<'a> Checker<'a> {
         );
         self.scopes.set_global(name, Meaning::Variable(id));
         if text == MICROMAPS {
-            self.settings.micromaps = Some(self.variable_node(id, name.span));
+            self.computed.micromaps = Some(self.variable_node(id, name.span));
         }
         true
     }

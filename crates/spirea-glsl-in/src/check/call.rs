@@ -70,7 +70,7 @@ impl Checker<'_> {
             candidates.offer_built_in(function);
         }
         match candidates.choose() {
-            _ if !self.spend(steps, span) => self.poison(span),
+            _ if !self.context.spend(steps, span) => self.poison(span),
             Choice::One(signature) => self.apply(text, &signature, arguments, span),
             Choice::None => {
                 self.no_overload(text, first, built_in, &types, span);
@@ -102,7 +102,7 @@ impl Checker<'_> {
         if self.overloads.is_overloaded(function) {
             return self.fail(codes::OVERLOAD, span, "a function that has overloads cannot be an argument");
         }
-        self.record_call(function, span);
+        self.calls.add_call(self.body.function, function, span);
         self.leaf(ExprKind::Function(function), Type::Function(function), span)
     }
 
@@ -145,7 +145,7 @@ impl Checker<'_> {
         let kind = match signature.callee {
             Callee::User(function) => {
                 self.check_arguments(function, arguments);
-                self.record_call(function, span);
+                self.calls.add_call(self.body.function, function, span);
                 ExprKind::Call(function, list)
             }
             Callee::Builtin(overload) => {
@@ -164,9 +164,11 @@ impl Checker<'_> {
     /// The rules for the arguments of a function that the shader declares.
     fn check_arguments(&mut self, function: FunctionId, arguments: &[ExprId]) {
         for (index, &argument) in arguments.iter().enumerate() {
-            let (ty, span) = (self.ty(argument), self.span(argument));
+            let ty = self.ty(argument);
+            let span = self.span(argument);
             let parameter = &self.shader[self.shader[function].parameters[index]];
-            let (storage, flags) = (parameter.storage, parameter.qualifiers.flags);
+            let storage = parameter.storage;
+            let flags = parameter.qualifiers.flags;
             let given_format = self.shader.root(argument).map(|root| self.shader[root].qualifiers.format);
             let formats = [parameter.qualifiers.format, given_format.unwrap_or(ImageFormat::Unknown)];
             self.consume_at(argument, parameter.qualifiers.precision);
@@ -231,7 +233,7 @@ impl Checker<'_> {
         let is_poisoned = |&it: &FunctionId| self.shader.parameter_types(&self.shader[it]).any(|ty| ty == Type::Error);
         if own.iter().any(is_poisoned) {
             // This reports nothing, so the limit on errors does not bound it.
-            self.spend(self.shader.functions.len(), span);
+            self.context.spend(self.shader.functions.len(), span);
             return;
         }
         let mut shown: Vec<_> =
@@ -242,7 +244,7 @@ impl Checker<'_> {
             if let Some(needs) = self.lacking(function, types, span) {
                 let arguments =
                     if shown.is_empty() { String::new() } else { format!(" with {}", self.show_arguments(types)) };
-                return self.report_unavailable(&needs, span, &format_args!("`{name}`{arguments}"));
+                return self.context.report_unavailable(&needs, span, &format_args!("`{name}`{arguments}"));
             }
         }
         let message = format!("no overload of `{name}` takes {}", self.show_arguments(types));

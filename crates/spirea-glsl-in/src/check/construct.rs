@@ -120,11 +120,8 @@ impl Checker<'_> {
             return self.conversion(arguments[0], ty, span);
         }
         if given < count && !only.is_some_and(|source| source.is_scalar() || source.is_matrix() && ty.is_matrix()) {
-            return self.fail(
-                codes::CONSTRUCTOR,
-                span,
-                format!("{} needs {count} components, but is given {given}", self.show(ty)),
-            );
+            let message = format!("{} needs {count} components, but is given {given}", self.show(ty));
+            return self.fail(codes::CONSTRUCTOR, span, message);
         }
         if only.is_some() && self.is_only_stored(ty, span) {
             let wide = self.numeric(ty.with_scalar(scalar.in_32_bits()), scalar.in_32_bits(), count, arguments, span);
@@ -152,18 +149,12 @@ impl Checker<'_> {
         }
         let wanted = self.shader.types.length(ty).and_then(Size::fixed);
         let Some(wanted) = wanted.filter(|_| self.is_copyable(ty)) else {
-            return self.fail(
-                codes::CONSTRUCTOR,
-                span,
-                format!("{} cannot be made from a list of parts", self.show(ty)),
-            );
+            let message = format!("{} cannot be made from a list of parts", self.show(ty));
+            return self.fail(codes::CONSTRUCTOR, span, message);
         };
         if wanted as usize != arguments.len() {
-            return self.fail(
-                codes::CONSTRUCTOR,
-                span,
-                format!("{} has {wanted} parts, but is given {}", self.show(ty), arguments.len()),
-            );
+            let message = format!("{} has {wanted} parts, but is given {}", self.show(ty), arguments.len());
+            return self.fail(codes::CONSTRUCTOR, span, message);
         }
         self.require_arithmetic(ty, span);
         let place = if let Type::Struct(_) = ty { "the member" } else { "the element" };

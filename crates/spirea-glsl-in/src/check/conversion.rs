@@ -67,7 +67,6 @@ impl Checker<'_> {
     }
 
     /// Gives a value and not a variable, even where it changes nothing.
-    #[inline(never)]
     pub(super) fn conversion(&mut self, expr: ExprId, to: Type, span: Span) -> ExprId {
         let from = self.ty(expr);
         if let Type::Reference(_) = from
@@ -93,7 +92,9 @@ impl Checker<'_> {
     /// Whether `ty` is a scalar or a vector of 8 or 16 bits that the extensions only let be stored.
     pub(super) fn is_only_stored(&self, ty: Type, span: Span) -> bool {
         (ty.is_scalar() || ty.is_vector())
-            && ARITHMETIC.iter().any(|&(contents, needs)| self.holds(ty, contents) && !self.is_available(needs, span))
+            && ARITHMETIC
+                .iter()
+                .any(|&(contents, needs)| self.holds(ty, contents) && !self.context.is_available(needs, span))
     }
 
     pub(super) fn cast_components(&mut self, expr: ExprId, to: Scalar) -> ExprId {
@@ -107,7 +108,8 @@ impl Checker<'_> {
     }
 
     fn coerce_other(&mut self, expr: ExprId, to: Type, place: &str) -> ExprId {
-        let (from, span) = (self.ty(expr), self.span(expr));
+        let from = self.ty(expr);
+        let span = self.span(expr);
         if self.converts(from, to, span) {
             return self.cast(expr, to);
         }
@@ -133,7 +135,7 @@ impl Checker<'_> {
     #[cold]
     fn require_narrow_arithmetic(&mut self, ty: Type, span: Span) {
         for (contents, needs) in ARITHMETIC {
-            if self.holds(ty, contents) && !self.is_available(needs, span) {
+            if self.holds(ty, contents) && !self.context.is_available(needs, span) {
                 self.require(needs, span, format_args!("using {} outside a buffer", self.show(ty)));
             }
         }

@@ -42,7 +42,10 @@ impl Checker<'_> {
     /// Like [`Self::check_readable`], where a `writeonly` member of a block gives only a warning.
     #[inline]
     pub(super) fn check_readable_or_waive(&mut self, expr: ExprId) {
-        if self.has_unreadable && !(self.is_write_only(expr) && self.waive(expr, Flags::WRITE_ONLY)) {
+        if self.has_unreadable
+            && !(self.is_write_only(expr)
+                && self.waivers.waive(&self.shader, &mut self.context, expr, Flags::WRITE_ONLY))
+        {
             self.check_read(expr);
         }
     }
@@ -72,7 +75,7 @@ impl Checker<'_> {
                 self.scopes.note_use(*symbol);
                 self.variable_node(it, *span)
             }
-            _ if self.has_given_up() => self.poison(*span),
+            _ if self.context.has_given_up() => self.poison(*span),
             Syntax::Binary(..) => self.binary_tree(id),
             Syntax::Call(name, arguments) => self.call(name, *arguments, span),
             Syntax::Select(condition, accept, reject) => self.select(*condition, *accept, *reject, span),

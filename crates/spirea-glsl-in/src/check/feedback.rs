@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::Checker;
+use super::context::Context;
 use super::maxima::maximum;
 use crate::codes;
 use crate::ids::VariableId;
 use crate::qualifiers::{Qualifiers, Slot, Storage};
 use crate::source::Span;
-use crate::tree::Variable;
+use crate::tree::{Shader, Variable};
 use crate::types::{Contents, Layout, Packing, StructId, Type};
 
 #[derive(Default)]
@@ -28,77 +28,72 @@ struct Buffer {
     latest: Option<Span>,
 }
 
-impl Checker<'_> {
+impl Feedback {
     /// `layout(xfb_buffer = 1, stream = 2) out;`
-    pub(super) fn feedback_defaults(&mut self, qualifiers: &Qualifiers, span: Span) {
-        let feedback = &mut self.feedback;
-        feedback.current_buffer = qualifiers.get(Slot::XfbBuffer).unwrap_or(feedback.current_buffer);
-        feedback.current_stream = qualifiers.get(Slot::Stream).unwrap_or(feedback.current_stream);
-        self.set_stride(self.feedback.current_buffer, qualifiers.get(Slot::XfbStride), span);
+    pub(super) fn set_defaults(&mut self, cx: &mut Context, qualifiers: &Qualifiers, span: Span) {
+        self.current_buffer = qualifiers.get(Slot::XfbBuffer).unwrap_or(self.current_buffer);
+        self.current_stream = qualifiers.get(Slot::Stream).unwrap_or(self.current_stream);
+        self.set_stride(cx, self.current_buffer, qualifiers.get(Slot::XfbStride), span);
     }
 
-    fn set_stride(&mut self, buffer: u32, stride: Option<u32>, span: Span) {
+    fn set_stride(&mut self, cx: &mut Context, buffer: u32, stride: Option<u32>, span: Span) {
         let Some(stride) = stride else { return };
-        let (first, _) = *self.feedback.buffers[buffer as usize].stride.get_or_insert((stride, span));
+        let (first, _) = *self.buffers[buffer as usize].stride.get_or_insert((stride, span));
         if first != stride {
-            self.error(codes::LAYOUT, span, format!("the stride of feedback buffer {buffer} is already {first}"));
+            cx.error(codes::LAYOUT, span, format!("the stride of feedback buffer {buffer} is already {first}"));
         }
     }
 
     /// Gives an output its stream, and its place in a feedback buffer if it is captured.
-    pub(super) fn capture(&mut self, id: VariableId) {
-        let Variable { ty, span, mut qualifiers, .. } = self.shader[id];
-        if !qualifiers.has(Slot::Stream) && self.feedback.current_stream != 0 {
-            qualifiers.set(Slot::Stream, self.feedback.current_stream);
+    pub(super) fn capture(&mut self, shader: &mut Shader, cx: &mut Context, id: VariableId) {
+        let Variable { ty, span, mut qualifiers, .. } = shader[id];
+        if !qualifiers.has(Slot::Stream) && self.current_stream != 0 {
+            qualifiers.set(Slot::Stream, self.current_stream);
         }
-        let buffer = qualifiers.take(Slot::XfbBuffer).unwrap_or(self.feedback.current_buffer);
-        self.set_stride(buffer, qualifiers.take(Slot::XfbStride), span);
+        let buffer = qualifiers.take(Slot::XfbBuffer).unwrap_or(self.current_buffer);
+        self.set_stride(cx, buffer, qualifiers.take(Slot::XfbStride), span);
         let mut is_captured = false;
-        let types = &self.shader.types;
+        let types = &shader.types;
         let has_slots = |block: StructId| types[block].members.iter().any(|member| member.qualifiers.has_slots());
         if let Some((block, _)) = types.block(ty).filter(|it| qualifiers.has(Slot::XfbOffset) || has_slots(it.0)) {
             let mut next = qualifiers.take(Slot::XfbOffset);
-            let mut members = self.shader.types[block].members.clone();
+            let mut members = shader.types[block].members.clone();
             for member in &mut members {
                 let own = &mut member.qualifiers;
                 if own.take(Slot::XfbBuffer).is_some_and(|own| own != buffer) {
-                    self.error(codes::LAYOUT, member.span, "a member must be in the feedback buffer of its block");
+                    cx.error(codes::LAYOUT, member.span, "a member must be in the feedback buffer of its block");
                 }
                 if own.take(Slot::Stream).is_some_and(|own| own != qualifiers.get(Slot::Stream).unwrap_or(0)) {
-                    self.error(codes::LAYOUT, member.span, "a member must be in the stream of its block");
+                    cx.error(codes::LAYOUT, member.span, "a member must be in the stream of its block");
                 }
-                self.set_stride(buffer, own.take(Slot::XfbStride), member.span);
+                self.set_stride(cx, buffer, own.take(Slot::XfbStride), member.span);
                 if let Some(offset) = own
                     .get(Slot::XfbOffset)
-                    .or(next.and_then(|it| it.checked_next_multiple_of(self.capture_alignment(member.ty))))
+                    .or(next.and_then(|it| it.checked_next_multiple_of(capture_alignment(shader, member.ty))))
                 {
                     own.set(Slot::XfbOffset, offset);
-                    let end = self.capture_at(buffer, offset, member.ty, member.span);
+                    let end = self.capture_at(shader, cx, buffer, offset, member.ty, member.span);
                     next = next.map(|_| end);
                     is_captured = true;
                 }
             }
-            self.shader.types.edit_struct(block, |it| it.members = members);
+            shader.types.edit_struct(block, |it| it.members = members);
         } else if let Some(offset) = qualifiers.get(Slot::XfbOffset) {
-            self.capture_at(buffer, offset, ty, span);
+            self.capture_at(shader, cx, buffer, offset, ty, span);
             is_captured = true;
         }
         if is_captured {
             qualifiers.set(Slot::XfbBuffer, buffer);
         }
-        self.shader[id].qualifiers = qualifiers;
-    }
-
-    fn capture_alignment(&self, ty: Type) -> u32 {
-        self.shader.types.extent(ty, Layout::new(Packing::Captured)).alignment
+        shader[id].qualifiers = qualifiers;
     }
 
     /// Takes bytes of a buffer, and gives their end.
-    fn capture_at(&mut self, buffer: u32, offset: u32, ty: Type, span: Span) -> u32 {
-        let extent = self.shader.types.extent(ty, Layout::new(Packing::Captured));
+    fn capture_at(&mut self, shader: &Shader, cx: &mut Context, buffer: u32, offset: u32, ty: Type, span: Span) -> u32 {
+        let extent = shader.types.extent(ty, Layout::new(Packing::Captured));
         let bytes = offset..offset.saturating_add(extent.size);
-        let is_unsized = self.holds(ty, Contents::UNSIZED);
-        let buffer = &mut self.feedback.buffers[buffer as usize];
+        let is_unsized = shader.holds(ty, Contents::UNSIZED);
+        let buffer = &mut self.buffers[buffer as usize];
         let next = buffer.captured.partition_point(|other| other.start < bytes.end);
         let overlaps = buffer.captured[..next].last().is_some_and(|other| bytes.start < other.end);
         if !overlaps {
@@ -107,10 +102,10 @@ impl Checker<'_> {
         buffer.latest = Some(span);
         buffer.alignment = buffer.alignment.max(extent.alignment);
         match () {
-            () if is_unsized => self.error(codes::ARRAY_SIZE, span, "an array that is captured needs a size"),
-            () if overlaps => self.error(codes::SLOT, span, "this overlaps another output in its feedback buffer"),
+            () if is_unsized => cx.error(codes::ARRAY_SIZE, span, "an array that is captured needs a size"),
+            () if overlaps => cx.error(codes::SLOT, span, "this overlaps another output in its feedback buffer"),
             () if !offset.is_multiple_of(extent.alignment) => {
-                self.error(codes::LAYOUT, span, format!("`xfb_offset` must be a multiple of {}", extent.alignment));
+                cx.error(codes::LAYOUT, span, format!("`xfb_offset` must be a multiple of {}", extent.alignment));
             }
             () => {}
         }
@@ -118,26 +113,30 @@ impl Checker<'_> {
     }
 
     /// Tells each captured output the stride of its buffer.
-    pub(super) fn finish_capture(&mut self) {
-        let strides = std::mem::take(&mut self.feedback.buffers).map(|buffer| {
+    pub(super) fn finish(&mut self, shader: &mut Shader, cx: &mut Context) {
+        let strides = std::mem::take(&mut self.buffers).map(|buffer| {
             let end = buffer.captured.iter().map(|bytes| bytes.end).max().unwrap_or(0);
             let needed = end.checked_next_multiple_of(buffer.alignment).unwrap_or(end);
             let Some((stride, span)) = buffer.stride.or(buffer.latest.map(|span| (needed, span))) else { return 0 };
             let most = 4 * maximum("gl_MaxTransformFeedbackInterleavedComponents", 0);
             if stride > most {
-                self.error(codes::LAYOUT, span, format!("the stride is {stride}, but can be at most {most} bytes"));
+                cx.error(codes::LAYOUT, span, format!("the stride is {stride}, but can be at most {most} bytes"));
             } else if stride < needed {
                 let message = format!("the stride is {stride}, but what is captured takes {needed} bytes");
-                self.error(codes::LAYOUT, span, message);
+                cx.error(codes::LAYOUT, span, message);
             } else if !stride.is_multiple_of(buffer.alignment.max(1)) {
-                self.error(codes::LAYOUT, span, format!("`xfb_stride` must be a multiple of {}", buffer.alignment));
+                cx.error(codes::LAYOUT, span, format!("`xfb_stride` must be a multiple of {}", buffer.alignment));
             }
             stride
         });
-        for variable in self.shader.variables.iter_mut().filter(|it| it.storage == Storage::Output) {
+        for variable in shader.variables.iter_mut().filter(|it| it.storage == Storage::Output) {
             if let Some(buffer) = variable.qualifiers.get(Slot::XfbBuffer) {
                 variable.qualifiers.set(Slot::XfbStride, strides[buffer as usize]);
             }
         }
     }
+}
+
+fn capture_alignment(shader: &Shader, ty: Type) -> u32 {
+    shader.types.extent(ty, Layout::new(Packing::Captured)).alignment
 }

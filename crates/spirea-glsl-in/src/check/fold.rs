@@ -35,7 +35,8 @@ impl Checker<'_> {
         if !is_known || !is_slice && !self.can_afford(kind, ty, steps, span) {
             return None;
         }
-        let (shader, types) = (&self.shader, &self.shader.types);
+        let shader = &self.shader;
+        let types = &self.shader.types;
         let size = |ty| types.summary(ty).scalars as usize;
         let scalars = match kind {
             ExprKind::Member(base, index) if let Type::Struct(id) = shader[base].ty => {
@@ -97,9 +98,10 @@ impl Checker<'_> {
         let types = &self.shader.types;
         let depth = if let ExprKind::Binary(_, left, _) = kind { types.summary(self.ty(left)).depth } else { 0 };
         if types.summary(ty).scalars as usize > MAX_SCALARS.saturating_sub(self.shader.numbers.len()) {
-            self.give_up(span, format_args!("the constants of this shader have more than {MAX_SCALARS} scalars"));
+            self.context
+                .give_up(span, format_args!("the constants of this shader have more than {MAX_SCALARS} scalars"));
         }
-        self.spend(read.saturating_mul(depth as usize + 1), span)
+        self.context.spend(read.saturating_mul(depth as usize + 1), span)
     }
 
     fn scalars(&self, expr: ExprId) -> &[Number] {
@@ -123,9 +125,9 @@ impl Checker<'_> {
             }
             (BinaryOp::Multiply, Type::Vector(..), Type::Matrix { .. }) => a.len(),
             _ => {
-                return Some(
-                    (0..a.len().max(b.len())).map(|it| binary(op, scalar, a[it % a.len()], b[it % b.len()])).collect(),
-                );
+                // A scalar stands for every component.
+                let component = |at: usize| binary(op, scalar, a[at % a.len()], b[at % b.len()]);
+                return Some((0..a.len().max(b.len())).map(component).collect());
             }
         };
         let rows = a.len() / shared;
@@ -159,7 +161,8 @@ impl Checker<'_> {
         let only = (arguments.len() == 1).then(|| self.ty(arguments[0]));
         let at = |index: usize| match (ty, only) {
             (Type::Matrix { rows, .. }, Some(source @ (Type::Scalar(_) | Type::Matrix { .. }))) => {
-                let (column, row) = (index / usize::from(rows), index % usize::from(rows));
+                let column = index / usize::from(rows);
+                let row = index % usize::from(rows);
                 match source {
                     Type::Matrix { columns, rows, .. } if column < columns.into() && row < rows.into() => {
                         given[column * usize::from(rows) + row]

@@ -25,6 +25,16 @@ const PRIMITIVE_VERTICES: [(Mode, u32); 5] = [
 ];
 
 impl Checker<'_> {
+    /// Checks the place of a new global variable among the others.
+    pub(super) fn join_interface(&mut self, id: VariableId) {
+        self.fit_arrayed(id, self.shader[id].span);
+        self.slots.place(&mut self.shader, &mut self.context, id);
+        if self.shader[id].storage == Storage::Output {
+            self.feedback.capture(&mut self.shader, &mut self.context, id);
+        }
+        self.slots.locate(&self.shader, &mut self.context, id);
+    }
+
     /// The rules for an input or an output, or for a member of a block of them.
     pub(super) fn check_varying(&mut self, flags: Flags, storage: Storage, ty: Type, is_member: bool, span: Span) {
         let is_input = storage == Storage::Input;
@@ -98,27 +108,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a variable has one element for each vertex or primitive.
-    pub(super) fn is_arrayed(&self, variable: &Variable) -> bool {
-        let qualifiers = &variable.qualifiers;
-        let is_patch = || {
-            let block = self.shader.types.block(variable.ty);
-            qualifiers.flags.contains(Flags::PATCH)
-                || block.is_some_and(|(id, _)| {
-                    self.shader.types[id].members.iter().all(|it| it.qualifiers.flags.contains(Flags::PATCH))
-                })
-        };
-        match (self.stage, variable.storage) {
-            (Stage::Mesh, Storage::Output) => true,
-            _ if qualifiers.built_in.is_some() => false,
-            (Stage::Geometry, Storage::Input) => true,
-            (Stage::TessellationControl, Storage::Input | Storage::Output)
-            | (Stage::TessellationEvaluation, Storage::Input) => !is_patch(),
-            (Stage::Fragment, Storage::Input) => qualifiers.flags.contains(Flags::PER_VERTEX),
-            _ => false,
-        }
-    }
-
     /// How many elements an arrayed variable has, if the layout so far says.
     fn arrayed_size(&self, variable: &Variable) -> Option<u32> {
         use BuiltIn::*;
@@ -129,9 +118,9 @@ impl Checker<'_> {
         );
         match (self.stage, variable.storage) {
             (Stage::Mesh, _) if is_indices || qualifiers.flags.contains(Flags::PER_PRIMITIVE) => {
-                self.count(Mode::OutputPrimitivesEXT)
+                self.shader.mode_operand(Mode::OutputPrimitivesEXT)
             }
-            (_, Storage::Output) => self.count(Mode::OutputVertices),
+            (_, Storage::Output) => self.shader.mode_operand(Mode::OutputVertices),
             (Stage::Geometry, _) => PRIMITIVE_VERTICES.iter().find(|row| self.shader.has_mode(row.0)).map(|row| row.1),
             (Stage::Fragment, _) => Some(3),
             _ => Some(PATCH_VERTICES),
@@ -141,7 +130,7 @@ impl Checker<'_> {
     /// Sizes an arrayed variable, or checks the size that it has.
     pub(super) fn fit_arrayed(&mut self, id: VariableId, span: Span) {
         let variable = &self.shader[id];
-        if variable.ty == Type::Error || !self.is_arrayed(variable) {
+        if variable.ty == Type::Error || !self.shader.is_arrayed(self.stage, variable) {
             return;
         }
         let Some(array) = self.shader.types.array(variable.ty) else {

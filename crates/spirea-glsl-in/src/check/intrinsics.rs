@@ -35,7 +35,8 @@ enum Operand {
 
 impl<'a> Checker<'a> {
     fn spirv_arguments(&mut self, list: List<SpirvArgument>) -> Arguments<'a> {
-        let (syntax, mut all) = (self.syntax, Arguments::default());
+        let syntax = self.syntax;
+        let mut all = Arguments::default();
         self.shader.has_intrinsics = true;
         for &argument in &syntax.spirv_arguments[list] {
             match argument {
@@ -80,13 +81,13 @@ impl<'a> Checker<'a> {
 
     fn limit_items(&mut self, count: usize, what: &str, span: Span) {
         if count > MAX_ITEMS {
-            self.give_up(span, format_args!("there are more than {MAX_ITEMS} {what}"));
+            self.context.give_up(span, format_args!("there are more than {MAX_ITEMS} {what}"));
         }
     }
 
     fn spirv_name(&mut self, text: StringId, span: Span) -> &'a str {
         let name = self.source.string(text);
-        if !self.has_given_up() && !self.spirv_names.contains(&name) {
+        if !self.context.has_given_up() && !self.spirv_names.contains(&name) {
             self.spirv_names.push(name);
             self.limit_items(self.spirv_names.len(), "extensions and instruction sets", span);
         }
@@ -159,13 +160,14 @@ impl<'a> Checker<'a> {
             }
             SpirvQualifier::Decorate | SpirvQualifier::DecorateId => {
                 let Some(decoration) = self.enumerant(word, Decoration::from_word, "decoration", span) else { return };
-                let (all, one) = (&mut declared.qualifiers.spirv, SpirvDecoration { decoration, operands, takes_ids });
+                let all = &mut declared.qualifiers.spirv;
+                let one = SpirvDecoration { decoration, operands, takes_ids };
                 *all = self.shader.spirv_decorations.append(*all, one);
                 self.limit_items(all.len(), "decorations in one declaration", span);
             }
             _ => match self.enumerant(word, ExecutionMode::from_word, "execution mode", span) {
                 Some(mode) if takes_ids => self.shader.id_modes.push((mode, operands)),
-                Some(mode) => self.add_mode(mode, &literals),
+                Some(mode) => self.shader.add_mode(mode, &literals),
                 None => {}
             },
         }

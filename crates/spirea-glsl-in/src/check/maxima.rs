@@ -2,11 +2,12 @@
 
 use spirea_spirv::grammar::{BuiltIn, ExecutionMode};
 
-use super::Checker;
+use super::context::Context;
 use super::layouts::Setting;
 use crate::options::Stage;
 use crate::qualifiers::Qualifiers;
 use crate::source::{Report, Span};
+use crate::tree::Shader;
 use crate::types::{Size, Type};
 use crate::{builtins, codes};
 
@@ -19,50 +20,43 @@ pub(super) fn maximum(name: &str, component: usize) -> u32 {
     builtins::constant(name).map_or(u32::MAX, |constant| constant.value[component] as u32)
 }
 
-impl Checker<'_> {
-    pub(super) fn check_setting_maximum(&mut self, name: &str, setting: Setting, value: u32, span: Span) {
-        let most = match (setting, self.stage) {
-            (Setting::LocalSize(axis), Stage::Compute) => maximum("gl_MaxComputeWorkGroupSize", axis),
-            (Setting::LocalSize(_), _) => MESH_WORKGROUP_SIZE,
-            (Setting::Count(ExecutionMode::OutputVertices), Stage::Geometry) => {
-                maximum("gl_MaxGeometryOutputVertices", 0)
-            }
-            (Setting::Count(_), Stage::Mesh) => MESH_OUTPUTS,
+pub(super) fn check_setting_maximum(cx: &mut Context, name: &str, setting: Setting, value: u32, span: Span) {
+    let most = match (setting, cx.stage) {
+        (Setting::LocalSize(axis), Stage::Compute) => maximum("gl_MaxComputeWorkGroupSize", axis),
+        (Setting::LocalSize(_), _) => MESH_WORKGROUP_SIZE,
+        (Setting::Count(ExecutionMode::OutputVertices), Stage::Geometry) => maximum("gl_MaxGeometryOutputVertices", 0),
+        (Setting::Count(_), Stage::Mesh) => MESH_OUTPUTS,
+        _ => return,
+    };
+    if value > most {
+        let report = Report::invalid(codes::LAYOUT, span, format!("`{name}` can be at most {most}"));
+        cx.report(match setting {
+            Setting::LocalSize(_) => report.help(format!("for a device that allows more, use `{name}_id`")),
+            _ => report,
+        });
+    }
+}
+
+/// Checks the arrays of clip and cull distances, once they have their sizes.
+pub(super) fn check_distances(shader: &Shader, cx: &mut Context) {
+    let types = &shader.types;
+    let mut check = |qualifiers: &Qualifiers, ty: Type, span: Span| {
+        let constant = match qualifiers.built_in {
+            Some(BuiltIn::ClipDistance) => "gl_MaxClipDistances",
+            Some(BuiltIn::CullDistance) => "gl_MaxCullDistances",
             _ => return,
         };
-        if value > most {
-            let report = Report::invalid(codes::LAYOUT, span, format!("`{name}` can be at most {most}"));
-            self.report(match setting {
-                Setting::LocalSize(_) => report.help(format!("for a device that allows more, use `{name}_id`")),
-                _ => report,
-            });
+        let count = types.length(ty).and_then(Size::fixed).unwrap_or(0);
+        let most = maximum(constant, 0);
+        if count > most {
+            let message = format!("this has {count} elements, but `{constant}` is {most}");
+            cx.error(codes::ARRAY_SIZE, span, message);
         }
-    }
-
-    /// Checks the arrays of clip and cull distances, once they have their sizes.
-    pub(super) fn check_distances(&mut self) {
-        let types = &self.shader.types;
-        let mut excesses = Vec::new();
-        let mut check = |qualifiers: &Qualifiers, ty: Type, span: Span| {
-            let constant = match qualifiers.built_in {
-                Some(BuiltIn::ClipDistance) => "gl_MaxClipDistances",
-                Some(BuiltIn::CullDistance) => "gl_MaxCullDistances",
-                _ => return,
-            };
-            let count = types.length(ty).and_then(Size::fixed).unwrap_or(0);
-            if count > maximum(constant, 0) {
-                excesses.push((count, constant, span));
-            }
-        };
-        for variable in &self.shader.variables {
-            check(&variable.qualifiers, variable.ty, variable.span);
-            if let Some((block, _)) = types.block(variable.ty) {
-                types[block].members.iter().for_each(|member| check(&member.qualifiers, member.ty, member.span));
-            }
-        }
-        for (count, constant, span) in excesses {
-            let message = format!("this has {count} elements, but `{constant}` is {}", maximum(constant, 0));
-            self.error(codes::ARRAY_SIZE, span, message);
+    };
+    for variable in &shader.variables {
+        check(&variable.qualifiers, variable.ty, variable.span);
+        if let Some((block, _)) = types.block(variable.ty) {
+            types[block].members.iter().for_each(|member| check(&member.qualifiers, member.ty, member.span));
         }
     }
 }

@@ -6,8 +6,13 @@ mod block;
 mod builtin_variable;
 mod builtins;
 mod call;
+mod call_graph;
+mod computed;
 mod construct;
+mod context;
 mod conversion;
+mod defaults;
+mod directives;
 mod expr;
 mod feedback;
 mod fold;
@@ -15,7 +20,6 @@ mod function;
 mod interface;
 mod intrinsics;
 mod layouts;
-mod limits;
 mod maxima;
 mod node;
 mod operator;
@@ -41,9 +45,10 @@ mod waivers;
 
 use std::fmt::Display;
 
+use context::Context;
 use spirea_diagnostic::Code;
 
-use crate::availability::{Availability, suggest_target};
+use crate::availability::Availability;
 use crate::extensions::Extension;
 use crate::options::{Options, Stage};
 use crate::preprocess::{Preprocessed, Symbol};
@@ -52,11 +57,9 @@ use crate::syntax::Syntax;
 use crate::tree::{Shader, Stmt};
 use crate::types::Type;
 use crate::version::Version;
-use crate::{codes, preprocess};
 
 pub(crate) struct Checker<'a> {
     pub source: &'a Preprocessed,
-    pub options: &'a Options,
     pub stage: Stage,
     pub version: Version,
     pub shader: Shader<'a>,
@@ -67,7 +70,7 @@ pub(crate) struct Checker<'a> {
     pub has_returned: bool,
     syntax: &'a Syntax,
     scopes: scope::Scopes,
-    functions: function::Functions,
+    calls: call_graph::CallGraph,
     overloads: overload_index::OverloadIndex,
     sizes: sizes::Sizes,
     body: stmt::Body,
@@ -76,6 +79,7 @@ pub(crate) struct Checker<'a> {
     open_operators: Vec<operator::OpenOperator>,
     unset: unset::Unset,
     settings: settings::Settings,
+    computed: computed::Computed,
     slots: slots::Slots,
     feedback: feedback::Feedback,
     indexed: arrays::Indexed,
@@ -87,8 +91,7 @@ pub(crate) struct Checker<'a> {
     has_unreadable: bool,
     /// The extensions and instruction sets of SPIR-V that the source names.
     spirv_names: Vec<&'a str>,
-    budget: limits::Budget,
-    reports: Vec<Report>,
+    context: Context<'a>,
 }
 
 /// Gives the typed tree, which is sound only if no report is an error.
@@ -99,7 +102,6 @@ pub(crate) fn check<'a>(
 ) -> (Shader<'a>, Vec<Report>) {
     let mut cx = Checker {
         source,
-        options,
         stage: source.stage,
         version: source.version,
         shader: Shader::with_room_for(syntax.exprs.len()),
@@ -108,7 +110,7 @@ pub(crate) fn check<'a>(
         has_returned: false,
         syntax,
         scopes: scope::Scopes::new(source.symbols.count()),
-        functions: function::Functions::default(),
+        calls: call_graph::CallGraph::default(),
         overloads: overload_index::OverloadIndex::default(),
         sizes: sizes::Sizes::default(),
         body: stmt::Body::default(),
@@ -116,7 +118,8 @@ pub(crate) fn check<'a>(
         open_operators: Vec::new(),
         unset: unset::Unset::default(),
         settings: settings::Settings::default(),
-        slots: slots::Slots::new(),
+        computed: computed::Computed::default(),
+        slots: slots::Slots::default(),
         feedback: feedback::Feedback::default(),
         indexed: arrays::Indexed::default(),
         waivers: waivers::Waivers::default(),
@@ -124,84 +127,54 @@ pub(crate) fn check<'a>(
         has_precise: false,
         has_unreadable: source.stage == Stage::Mesh,
         spirv_names: Vec::new(),
-        budget: limits::Budget::default(),
-        reports: Vec::new(),
+        context: Context::new(source, options),
     };
-    if cx.begin() {
+    if directives::read(&mut cx.shader, &mut cx.context) {
         syntax.items.iter().for_each(|item| cx.statement(item));
         cx.shader.prologue = std::mem::take(&mut cx.statements);
-        if !cx.is_damaged && !cx.has_given_up() {
-            cx.finish_arrays();
-            cx.check_distances();
-            cx.finish_slots();
-            cx.finish_functions();
-            cx.finish_settings();
-            cx.finish_waivers();
-            cx.spread_precise();
-            cx.warn_of_unset_reads();
+        if !cx.is_damaged && !cx.context.has_given_up() {
+            cx.finish();
         }
     }
-    (cx.shader, cx.reports)
+    (cx.shader, cx.context.into_reports())
 }
 
 impl<'a> Checker<'a> {
-    #[cold]
-    pub(crate) fn error(&mut self, code: &'static Code, span: Span, message: impl Display) {
-        self.report(Report::invalid(code, span, message));
-    }
-
-    pub(crate) fn has(&self, extension: Extension, span: Span) -> bool {
-        self.source.extensions.at(span).contains(extension)
-    }
-
-    pub(crate) fn is_available(&self, availability: &Availability, span: Span) -> bool {
-        availability.stages.has(self.stage)
-            && availability.is_in_language(self.version, self.source.extensions.at(span))
-    }
-
-    /// Reports `what`, the subject of a sentence, unless it is available.
-    #[inline]
-    pub(crate) fn require(&mut self, availability: &Availability, span: Span, what: impl Display) -> bool {
-        let is_available = self.is_available(availability, span);
-        if !is_available {
-            self.report_unavailable(availability, span, &what);
-        } else {
-            self.note_use(availability, span, &what);
+    /// Settles what needs the whole shader.
+    fn finish(&mut self) {
+        self.finish_arrays();
+        maxima::check_distances(&self.shader, &mut self.context);
+        self.feedback.finish(&mut self.shader, &mut self.context);
+        self.slots.finish(&mut self.shader, &mut self.context);
+        self.calls.finish(&mut self.shader, &mut self.context);
+        if let Some(span) = self.shader.entry_point.map(|main| self.shader[main].span) {
+            self.settings.finish(&mut self.shader, &mut self.context, span);
+            self.finish_computed_built_ins(span);
+            directives::finish(&mut self.shader, &mut self.context, span);
         }
-        is_available
+        self.waivers.finish(&mut self.shader);
+        if self.has_precise {
+            precise::spread(&mut self.shader);
+        }
+        std::mem::take(&mut self.unset).warn(&self.shader, &mut self.context);
     }
 
-    /// Gives the warning that `#extension NAME : warn` asks for, if only such extensions make `what` available.
-    #[inline]
-    pub(crate) fn note_use(&mut self, availability: &Availability, span: Span, what: &dyn Display) {
-        if self.source.extensions.has_warned() {
-            self.warn_of_extension(availability, span, what);
-        }
+    // What nearly every rule asks of the context.
+
+    fn report(&mut self, report: Report) {
+        self.context.report(report);
     }
 
-    #[cold]
-    fn warn_of_extension(&mut self, availability: &Availability, span: Span, what: &dyn Display) {
-        if !self.version.is_at_least(availability.desktop, availability.es)
-            && let Some(extension) = self.source.extensions.warned_at(span, availability.extensions)
-        {
-            self.report(Report::warning(preprocess::EXTENSION, span, format_args!("{what} uses `{extension}`")));
-        }
+    fn error(&mut self, code: &'static Code, span: Span, message: impl Display) {
+        self.context.error(code, span, message);
     }
 
-    #[cold]
-    fn report_unavailable(&mut self, availability: &Availability, span: Span, what: &dyn Display) {
-        if !availability.stages.has(self.stage) {
-            return self.error(codes::WRONG_STAGE, span, format!("{what} does not exist in the {} stage", self.stage));
-        }
-        self.report(availability.report(self.version, span, what));
+    fn has(&self, extension: Extension, span: Span) -> bool {
+        self.context.has(extension, span)
     }
 
-    /// Reports `what`, the subject of a sentence, if the target's SPIR-V is older than `version`.
-    pub(crate) fn require_spirv(&mut self, version: spirea_spirv::Version, span: Span, what: impl Display) {
-        if self.options.target_env.spirv_version() < version {
-            let report = Report::invalid(codes::UNAVAILABLE, span, format_args!("{what} needs SPIR-V {version}"));
-            self.report(suggest_target(report, version));
-        }
+    fn require(&mut self, availability: &Availability, span: Span, what: impl Display) -> bool {
+        self.context.require(availability, span, what)
     }
 
     fn text(&self, symbol: Symbol) -> &'a str {

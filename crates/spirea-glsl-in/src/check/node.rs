@@ -43,9 +43,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn constant(&mut self, ty: Type, scalars: impl IntoIterator<Item = Number>, span: Span) -> ExprId {
-        let (id, value) = (self.leaf(ExprKind::Constant, ty, span), self.shader.numbers.extend(scalars));
+        let id = self.leaf(ExprKind::Constant, ty, span);
+        let value = self.shader.numbers.extend(scalars);
         let expr = &mut self.shader.exprs[id];
-        (expr.constness, expr.value) = (Constness::Constant, value);
+        expr.constness = Constness::Constant;
+        expr.value = value;
         id
     }
 
@@ -134,7 +136,6 @@ impl Checker<'_> {
     }
 
     /// Settles when an expression whose operands are known early is known itself.
-    #[inline(never)]
     fn evaluate_early(&mut self, id: ExprId) {
         let mut expr = self.shader[id];
         let can_specialize = self.can_specialize(expr.kind, expr.ty);
@@ -179,6 +180,6 @@ impl Checker<'_> {
     }
 
     pub(super) fn holds(&self, ty: Type, contents: Contents) -> bool {
-        self.shader.types.contents(ty).intersects(contents)
+        self.shader.holds(ty, contents)
     }
 }

@@ -45,7 +45,6 @@ fn arithmetic_type(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
 }
 
 impl Checker<'_> {
-    #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, operand: syntax::ExprId, span: Span) -> ExprId {
         let operand = self.value(operand);
         let ty = self.ty(operand);
@@ -63,7 +62,6 @@ impl Checker<'_> {
         self.node(ExprKind::Unary(op, operand), ty, span)
     }
 
-    #[inline(never)]
     pub(super) fn step(&mut self, op: BinaryOp, operand: syntax::ExprId, is_postfix: bool, span: Span) -> ExprId {
         let target = self.value(operand);
         let scalar = match self.ty(target) {

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Checker;
 use crate::ids::FunctionId;
+use crate::tree::Shader;
 use crate::types::{Scalar, Type};
 
 /// The functions by the first of their name, and by their parameters.
@@ -49,26 +49,23 @@ impl OverloadIndex {
         self.by_shapes.entry((first, shapes(&types))).or_default().push(function);
         self.by_types.entry((first, types)).or_default().push(function);
     }
-}
 
-impl Checker<'_> {
     /// Records the latest function, which joins the family of `first` or starts its own.
-    pub(super) fn index_overload(&mut self, first: Option<FunctionId>, function: FunctionId) {
-        let (shader, index) = (&self.shader, &mut self.overloads);
-        index.families.push((first.unwrap_or(function), false));
+    pub(super) fn add(&mut self, shader: &Shader, first: Option<FunctionId>, function: FunctionId) {
+        self.families.push((first.unwrap_or(function), false));
         let Some(first) = first else { return };
         let types = |function: FunctionId| shader.parameter_types(&shader[function]).collect();
-        if !std::mem::replace(&mut index.families[first.index()].1, true) {
-            index.insert(first, first, types(first));
+        if !std::mem::replace(&mut self.families[first.index()].1, true) {
+            self.insert(first, first, types(first));
         }
-        index.insert(first, function, types(function));
+        self.insert(first, function, types(function));
     }
 
     /// The function of the family of `first` that has exactly these parameters.
-    pub(super) fn find_overload(&self, first: FunctionId, types: Vec<Type>) -> Option<FunctionId> {
-        if self.shader.parameter_types(&self.shader[first]).eq(types.iter().copied()) {
+    pub(super) fn find(&self, shader: &Shader, first: FunctionId, types: Vec<Type>) -> Option<FunctionId> {
+        if shader.parameter_types(&shader[first]).eq(types.iter().copied()) {
             return Some(first);
         }
-        Some(self.overloads.by_types.get(&(first, types))?[0])
+        Some(self.by_types.get(&(first, types))?[0])
     }
 }

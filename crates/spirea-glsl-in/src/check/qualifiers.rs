@@ -69,7 +69,6 @@ impl Declared<'_> {
 
 impl<'a> Checker<'a> {
     /// The qualifiers of something that has a name.
-    #[inline(always)]
     pub(super) fn qualifiers(&mut self, list: List<Qualifier>) -> Declared<'a> {
         let mut declared = Declared::new();
         if !list.is_empty() {
@@ -110,11 +109,8 @@ impl<'a> Checker<'a> {
                     let storage = if is_output { Storage::Output } else { Storage::Input };
                     self.add_storage(declared, storage, span);
                     if self.version.is_at_least(420, 300) {
-                        let report = Report::invalid(
-                            codes::NOT_VULKAN,
-                            span,
-                            format!("GLSL {} no longer has this qualifier", self.version),
-                        );
+                        let message = format!("GLSL {} no longer has this qualifier", self.version);
+                        let report = Report::invalid(codes::NOT_VULKAN, span, message);
                         self.report(report.help(format!("write `{}`", storage.keyword())));
                     }
                 }
@@ -156,8 +152,8 @@ impl<'a> Checker<'a> {
         qualifiers.flags |= flag;
         self.has_precise |= flag == Flags::PRECISE;
         self.has_unreadable |= flag == Flags::WRITE_ONLY;
-        self.shader.has_vulkan_memory_model |=
-            ((Flags::ANY_COHERENT - Flags::COHERENT) | Flags::NON_PRIVATE).contains(flag);
+        let scoped = Flags::ANY_COHERENT - Flags::COHERENT;
+        self.shader.has_vulkan_memory_model |= scoped.contains(flag) || flag == Flags::NON_PRIVATE;
     }
 
     fn add_layout(&mut self, declared: &mut Declared, name: &str, value: Option<syntax::ExprId>, span: Span) {
@@ -191,7 +187,7 @@ impl<'a> Checker<'a> {
                 }
                 qualifiers.set(slot, value.min(greatest(slot)));
                 if matches!(slot, Slot::XfbBuffer | Slot::XfbOffset | Slot::XfbStride) {
-                    self.add_mode(ExecutionMode::Xfb, &[]);
+                    self.shader.add_mode(ExecutionMode::Xfb, &[]);
                 }
             }
             Layout::Packing(packing) => declared.packing = Some(packing),

@@ -34,7 +34,8 @@ pub(super) fn rule(storage: Storage) -> Rule {
     use Slot::*;
     use Stage::*;
     let rule = |noun, stages, flags, slots| Rule { noun, stages, flags: flags | Flags::PRECISE, slots };
-    let (all, none) = (Stages::all(), Flags::empty());
+    let all = Stages::all();
+    let none = Flags::empty();
     let varying = Flags::INTERPOLATION | Flags::AUXILIARY | Flags::PER_PRIMITIVE | Flags::INVARIANT;
     let resource = Flags::MEMORY | Flags::MAJORNESS | Flags::DESCRIPTOR_HEAP;
     let graphics = Stages::of(&[Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment]);
@@ -82,7 +83,8 @@ pub(super) fn rule(storage: Storage) -> Rule {
 impl Checker<'_> {
     /// The rules that variables and blocks share.
     pub(super) fn check_storage(&mut self, declared: &Declared, storage: Storage) {
-        let (rule, span) = (rule(storage), declared.span);
+        let rule = rule(storage);
+        let span = declared.span;
         if !self.require(&ALWAYS.only_in(rule.stages), span, rule.noun) {
             return;
         }

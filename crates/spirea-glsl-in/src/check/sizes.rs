@@ -38,7 +38,7 @@ impl Checker<'_> {
         }
         let Some(spelling) = self.spell(expr) else {
             let message = format_args!("{what} has more than {MAX_SIZE_TERMS} specialized operators and operands");
-            self.give_up(self.span(expr), message);
+            self.context.give_up(self.span(expr), message);
             return None;
         };
         let types = &mut self.shader.types;

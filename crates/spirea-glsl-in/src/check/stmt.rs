@@ -47,7 +47,7 @@ impl Checker<'_> {
     pub(super) fn statement(&mut self, statement: &Syntax) {
         let syntax = self.syntax;
         let checked = match *statement {
-            _ if self.has_given_up() => return,
+            _ if self.context.has_given_up() => return,
             Syntax::Empty => return,
             Syntax::Error(report) => {
                 self.is_damaged = true;
@@ -75,7 +75,6 @@ impl Checker<'_> {
         self.statements.push(checked);
     }
 
-    #[inline(never)]
     fn declaration(&mut self, declaration: &Declaration) {
         match declaration {
             Declaration::Variables(variables) => self.variables(variables),
@@ -123,9 +122,9 @@ impl Checker<'_> {
         }
     }
 
-    #[inline(never)]
     fn if_chain(&mut self, arms: &[syntax::Arm], otherwise: Option<&Syntax>, attributes: List<Attribute>) -> Stmt {
-        let (depth, mut control) = (self.control_depth, self.selection_control(attributes));
+        let depth = self.control_depth;
+        let mut control = self.selection_control(attributes);
         let mut checked = SmallVec::<[Arm; 2]>::new();
         for arm in arms {
             let condition = self.condition(arm.condition);
@@ -137,7 +136,6 @@ impl Checker<'_> {
         Stmt::If { arms: self.shader.arms.extend(checked), otherwise }
     }
 
-    #[inline(never)]
     fn repeat(&mut self, it: &syntax::Loop) -> Stmt {
         let (syntax, outer) = (self.syntax, self.body);
         let (control, control_operands) = self.loop_control(it.attributes);
@@ -181,24 +179,23 @@ impl Checker<'_> {
         }
     }
 
-    #[inline(never)]
     fn switch(&mut self, selector: syntax::ExprId, body: &[Syntax], attributes: List<Attribute>) -> Stmt {
-        let (selector, control, outer) = (self.value(selector), self.selection_control(attributes), self.body);
+        let selector = self.value(selector);
+        let control = self.selection_control(attributes);
+        let outer = self.body;
         let scalar = match self.ty(selector) {
             Type::Scalar(scalar) if scalar.is_integer() => scalar,
             Type::Error => Scalar::I32,
             ty => {
-                self.error(
-                    codes::TYPE_MISMATCH,
-                    self.span(selector),
-                    format!("a `switch` needs an integer, but this is {}", self.show(ty)),
-                );
+                let message = format!("a `switch` needs an integer, but this is {}", self.show(ty));
+                self.error(codes::TYPE_MISMATCH, self.span(selector), message);
                 Scalar::I32
             }
         };
         self.enter_control(self.span(selector));
         self.body.can_break = true;
-        let (mut cases, mut seen) = (Vec::new(), FxHashMap::default());
+        let mut cases = Vec::new();
+        let mut seen = FxHashMap::default();
         for run in body.chunk_by(|_, next| !matches!(next, Syntax::Case(..))) {
             let [Syntax::Case(label, span), statements @ ..] = run else {
                 self.gather(|cx| run.iter().for_each(|statement| cx.statement(statement)));
@@ -259,7 +256,8 @@ impl Checker<'_> {
                 if let Some(function) = self.body.function {
                     self.consume_at(value, self.shader[function].precision);
                 }
-                let is_precise = self.body.function.is_some_and(|function| self.functions.has_precise_result(function));
+                let is_precise =
+                    self.body.function.is_some_and(|function| self.calls.facts(function).has_precise_result);
                 self.shader.exprs[value].is_precise =
                     is_precise && !matches!(self.shader[value].kind, ExprKind::Constant);
                 return Stmt::Return(Some(value), span);
@@ -314,7 +312,8 @@ impl Checker<'_> {
 
     /// Hints that the target's SPIR-V cannot hold, or that contradict earlier ones, are dropped.
     fn loop_control(&mut self, attributes: List<Attribute>) -> (LoopControl, List<Number>) {
-        let (mut control, mut operands) = (LoopControl::empty(), Vec::new());
+        let mut control = LoopControl::empty();
+        let mut operands = Vec::new();
         for attribute in &self.syntax.attributes[attributes] {
             self.require_attribute(attribute);
             let name = self.text(attribute.name.symbol);
@@ -331,7 +330,7 @@ impl Checker<'_> {
             let both = control | bit;
             let contradicts = both.contains(LoopControl::DontUnroll)
                 && both.intersects(LoopControl::Unroll | LoopControl::PeelCount | LoopControl::PartialCount);
-            if !contradicts && both != control && version <= self.options.target_env.spirv_version() {
+            if !contradicts && both != control && version <= self.context.options.target_env.spirv_version() {
                 control = both;
                 operands.extend(operand.map(|operand| (bit.bits(), operand)));
             }

@@ -37,7 +37,7 @@ impl Checker<'_> {
     /// Reports a name that has no meaning, once for each scope.
     #[cold]
     pub(super) fn undeclared(&mut self, name: Name, wanted: Wanted) {
-        if self.is_damaged || self.has_given_up() {
+        if self.is_damaged || self.context.has_given_up() {
             return;
         }
         self.scopes.set(name, Meaning::Error);

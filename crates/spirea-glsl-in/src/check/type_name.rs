@@ -92,9 +92,9 @@ impl<'a> Checker<'a> {
     pub(super) fn within_limits(&mut self, ty: Type, span: Span) -> Type {
         let summary = self.shader.types.summary(ty);
         if summary.depth > MAX_TYPE_DEPTH {
-            self.give_up(span, format_args!("types nest more than {MAX_TYPE_DEPTH} deep here"));
+            self.context.give_up(span, format_args!("types nest more than {MAX_TYPE_DEPTH} deep here"));
         } else if summary.nodes > MAX_TYPE_NODES {
-            self.give_up(
+            self.context.give_up(
                 span,
                 format_args!("this type has more than {MAX_TYPE_NODES} members, with those of its members"),
             );
@@ -115,11 +115,8 @@ impl<'a> Checker<'a> {
             Type::Scalar(scalar) if scalar != Scalar::Bool || generic == Generic::Vector => scalar,
             Type::Error => return None,
             other => {
-                self.error(
-                    codes::DECLARATION,
-                    component.span,
-                    format!("the components cannot be {}", self.show(other)),
-                );
+                let message = format!("the components cannot be {}", self.show(other));
+                self.error(codes::DECLARATION, component.span, message);
                 return None;
             }
         };
@@ -194,7 +191,8 @@ impl<'a> Checker<'a> {
             let base = self.type_of(&variables.ty);
             declared.qualifiers.precision = self.precision(&declared, base, variables.ty.span);
             for declarator in &self.syntax.declarators[variables.declarators] {
-                let (name, span) = (self.text(declarator.name.symbol), declarator.name.span);
+                let name = self.text(declarator.name.symbol);
+                let span = declarator.name.span;
                 if let Some(first) = seen.insert(declarator.name.symbol, span) {
                     let report =
                         Report::invalid(codes::REDECLARED, span, format!("there is already a member named `{name}`"));
@@ -221,7 +219,6 @@ impl<'a> Checker<'a> {
     }
 
     /// The type whose `precision` statement applies to `ty`, if it can have a precision.
-    #[inline(never)]
     pub(super) fn precision_key(&self, ty: Type) -> Option<Type> {
         let ty = self.shader.types.innermost(ty);
         match ty.scalar() {
@@ -251,7 +248,6 @@ impl<'a> Checker<'a> {
         if is_default && self.has_precision(ty) { Precision::High } else { self.chosen_precision(written, ty, span) }
     }
 
-    #[inline(never)]
     fn chosen_precision(&mut self, written: Precision, ty: Type, span: Span) -> Precision {
         let Some(key) = self.precision_key(ty) else {
             if written != Precision::None && ty != Type::Error {
@@ -275,11 +271,8 @@ impl<'a> Checker<'a> {
                 Precision::Low
             }
             _ => {
-                let report = Report::invalid(
-                    codes::PRECISION,
-                    span,
-                    format!("{} has no default precision here", self.show(key)),
-                );
+                let message = format!("{} has no default precision here", self.show(key));
+                let report = Report::invalid(codes::PRECISION, span, message);
                 self.report(report.help(format!("add `precision highp {};`", self.shader.types.show(key))));
                 self.scopes.set_precision(key, Precision::High);
                 Precision::High

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_arena::List;
 
-use super::Checker;
+use super::context::Context;
 use crate::codes;
 use crate::ids::{ExprId, VariableId};
 use crate::operator::BinaryOp;
@@ -72,21 +72,18 @@ impl Unset {
             self.writes.insert(whole);
         }
     }
-}
 
-impl Checker<'_> {
-    pub(super) fn warn_of_unset_reads(&mut self) {
-        let mut unset = std::mem::take(&mut self.unset);
+    pub(super) fn warn(mut self, shader: &Shader, cx: &mut Context) {
         // This leaves out the variables of functions that are never called.
-        unset.variables.retain(|&variable, _| self.shader[variable].first_use.is_some());
-        if unset.variables.is_empty() || self.reports.iter().any(Report::is_error) {
+        self.variables.retain(|&variable, _| shader[variable].first_use.is_some());
+        if self.variables.is_empty() || cx.has_errors() {
             return;
         }
-        for (read, variable) in unset_reads(&self.shader, unset) {
-            let variable = &self.shader[variable];
+        for (read, variable) in unset_reads(shader, self) {
+            let variable = &shader[variable];
             let message = format!("`{}` is read before it is set", variable.name);
-            let report = Report::warning(codes::UNSET, self.span(read), message);
-            self.report(report.related(variable.span, "declared here, with no initializer"));
+            let report = Report::warning(codes::UNSET, shader[read].span, message);
+            cx.report(report.related(variable.span, "declared here, with no initializer"));
         }
     }
 }

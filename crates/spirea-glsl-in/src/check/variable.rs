@@ -36,11 +36,8 @@ impl<'a> Checker<'a> {
             Some(storage) if self.scopes.is_global() && !matches!(storage, Storage::Parameter(_)) => storage,
             None => Storage::Local,
             Some(storage) => {
-                self.error(
-                    codes::QUALIFIER,
-                    declared.span,
-                    format!("a variable here cannot be `{}`", storage.keyword()),
-                );
+                let message = format!("a variable here cannot be `{}`", storage.keyword());
+                self.error(codes::QUALIFIER, declared.span, message);
                 Storage::Local
             }
         };
@@ -57,7 +54,8 @@ impl<'a> Checker<'a> {
     }
 
     fn variable(&mut self, declared: &Declared, storage: Storage, declarator: &Declarator, mut ty: Type) {
-        let (name, span) = (declarator.name, declarator.name.span);
+        let name = declarator.name;
+        let span = declarator.name.span;
         self.check_variable(declared, storage, ty, span);
         let value = declarator.initializer.map(|initializer| {
             let value = self.initializer(initializer, ty);
@@ -110,7 +108,7 @@ impl<'a> Checker<'a> {
             self.fit_arrayed(id, name.span);
             return true;
         }
-        self.is_arrayed(earlier) && [old.size, Size::UNSIZED].contains(&new.size)
+        self.shader.is_arrayed(self.stage, earlier) && [old.size, Size::UNSIZED].contains(&new.size)
     }
 
     pub(super) fn check_sized(&mut self, variable: &Variable) {
@@ -127,7 +125,11 @@ impl<'a> Checker<'a> {
             && self.has(Extension::EXT_nonuniform_qualifier, variable.span);
         if is_inner_unsized {
             self.error(codes::ARRAY_SIZE, variable.span, "only the outermost dimension of an array can be left out");
-        } else if array.size == Size::UNSIZED && self.version.is_es() && !is_resource && !self.is_arrayed(variable) {
+        } else if array.size == Size::UNSIZED
+            && self.version.is_es()
+            && !is_resource
+            && !self.shader.is_arrayed(self.stage, variable)
+        {
             self.error(codes::ARRAY_SIZE, variable.span, "in GLSL ES this array needs a size");
         }
     }
@@ -173,7 +175,7 @@ impl<'a> Checker<'a> {
             is_optional,
             ..variable
         });
-        self.claim_constant_id(id);
+        self.slots.claim_constant_id(&self.shader, &mut self.context, id);
         id
     }
 
@@ -211,7 +213,7 @@ impl<'a> Checker<'a> {
         if names.is_empty() {
             let mut declared = Declared::new();
             self.add_qualifiers(&mut declared, qualifiers);
-            return self.settings(&declared);
+            return self.defaults(&declared);
         }
         let declared = self.qualifiers(qualifiers);
         for &Declarator { name, .. } in names {

@@ -133,7 +133,9 @@ impl Emitter<'_> {
     /// Emits a loop whose index runs from 0 to below `length`, which is at least 1.
     fn for_each_index(&mut self, length: Size, body: impl FnOnce(&mut Self, Id)) {
         let [header, start, next, merge] = [(); 4].map(|()| self.module.id());
-        let (zero, one, length) = (self.uint(0), self.uint(1), self.size(length));
+        let zero = self.uint(0);
+        let one = self.uint(1);
+        let length = self.size(length);
         let counter = self.spill(zero, Type::UINT);
         self.branch_and_begin(header);
         self.instruction(Op::LoopMerge, words![merge, next, 0]);

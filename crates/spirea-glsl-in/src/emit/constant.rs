@@ -81,7 +81,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn specialization_constant(&mut self, id: VariableId) -> Id {
-        let (shader, variable) = (self.shader, &self.shader[id]);
+        let shader = self.shader;
+        let variable = &self.shader[id];
         let Some(initializer) = variable.initializer else { return Id::NONE };
         let result = match (variable.qualifiers.get(Slot::ConstantId), variable.ty) {
             (Some(constant_id), Type::Scalar(scalar)) => {

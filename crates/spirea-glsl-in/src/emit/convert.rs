@@ -130,9 +130,12 @@ impl Emitter<'_> {
 
     pub(crate) fn swizzle(&mut self, vector: Id, ty: Type, swizzle: Swizzle) -> Id {
         let result = Type::vector(ty.scalar().unwrap_or(Scalar::F32), swizzle.len.into());
-        let (op, sources) = if swizzle.len == 1 { (Op::CompositeExtract, 1) } else { (Op::VectorShuffle, 2) };
         let [x, y, z, w] = swizzle.components.map(u32::from);
-        self.op(op, result, &[vector.0, vector.0, x, y, z, w][2 - sources..2 + usize::from(swizzle.len)])
+        if swizzle.len == 1 {
+            return self.op(Op::CompositeExtract, result, words![vector, x]);
+        }
+        let operands = words![vector, vector, x, y, z, w];
+        self.op(Op::VectorShuffle, result, &operands[..2 + usize::from(swizzle.len)])
     }
 
     pub(super) fn construct(&mut self, ty: Type, arguments: &[ExprId]) -> Id {
@@ -172,7 +175,8 @@ impl Emitter<'_> {
 
     /// The first scalars of `values`, as many as `ty` has and of its component type.
     fn flatten(&mut self, values: impl Iterator<Item = (Id, Type)>, ty: Type) -> SmallVec<[Id; 16]> {
-        let (wanted, target) = (ty.components().unwrap_or(1), Type::Scalar(ty.scalar().unwrap_or(Scalar::F32)));
+        let wanted = ty.components().unwrap_or(1);
+        let target = Type::Scalar(ty.scalar().unwrap_or(Scalar::F32));
         let mut scalars = SmallVec::new();
         for (value, ty) in values {
             let source = Type::Scalar(ty.scalar().unwrap_or(Scalar::F32));

@@ -35,7 +35,8 @@ pub(super) fn describe_source<'a>(module: &mut Builder, source: &'a Preprocessed
         module.sources.push(Op::Source, words![language, version]);
         return None;
     }
-    let (mut files, mut own) = (FxHashMap::default(), None);
+    let mut files = FxHashMap::default();
+    let mut own = None;
     for (name, text) in source.sources.files() {
         let file = module.string(name);
         files.insert(name, file);

@@ -22,14 +22,16 @@ impl<'a> Emitter<'a> {
         if let ExprKind::Constant = expr.kind {
             return self.constant_of(expr);
         }
-        let outer = (self.is_specializing, self.is_precise);
+        let was_specializing = self.is_specializing;
+        let was_precise = self.is_precise;
         self.enter(expr);
         let levels = levels(self.shader, expr);
         self.counts.depth += levels;
         let result = self.evaluate(id, expr);
         self.counts.depth -= levels;
         let result = self.leave(expr, result);
-        (self.is_specializing, self.is_precise) = outer;
+        self.is_specializing = was_specializing;
+        self.is_precise = was_precise;
         result
     }
 
@@ -318,7 +320,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn length(&mut self, operand: ExprId, result: Type) -> Id {
-        let (shader, ty) = (self.shader, self.shader[operand].ty);
+        let shader = self.shader;
+        let ty = self.shader[operand].ty;
         let (length, length_type) = match (shader.types.length(ty), shader[operand].kind) {
             (Some(size), _) if let Some(expr) = shader.types.size_expr(size) => (self.value(expr), shader[expr].ty),
             (Some(_), ExprKind::Member(block, member)) => {

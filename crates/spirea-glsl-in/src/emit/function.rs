@@ -86,12 +86,14 @@ impl Emitter<'_> {
     }
 
     fn define(&mut self, function_id: FunctionId, pointers: &Pointers, id: Id) {
-        let (shader, function) = (self.shader, &self.shader[function_id]);
+        let shader = self.shader;
+        let function = &self.shader[function_id];
         let mut pointers = pointers.iter();
         let mut signature = SmallVec::<[u32; 8]>::from_slice(words![self.type_id(function.result)]);
         let mut parameters = SmallVec::<[Id; 8]>::new();
         for &variable in &function.parameters {
-            let (parameter, value) = (&shader[variable], self.module.id());
+            let parameter = &shader[variable];
+            let value = self.module.id();
             self.compute_with(parameter.ty);
             let pointer = if self.is_passed_by_value(parameter) { None } else { pointers.next() };
             let (ty, binding) = match pointer {
@@ -147,7 +149,8 @@ impl Emitter<'_> {
     }
 
     fn body(&mut self, id: FunctionId) {
-        let (shader, function) = (self.shader, &self.shader[id]);
+        let shader = self.shader;
+        let function = &self.shader[id];
         if let Some(lines) = &mut self.lines {
             lines.forget();
         }
@@ -204,14 +207,16 @@ impl Emitter<'_> {
     }
 
     pub(super) fn local_variable(&mut self, pointee: Id) -> Id {
-        let (ty, pointer) = (self.module.pointer_type(StorageClass::Function, pointee), self.module.id());
+        let ty = self.module.pointer_type(StorageClass::Function, pointee);
+        let pointer = self.module.id();
         self.counts.locals += 1;
         self.function.variables.push(Op::Variable, words![ty, pointer, StorageClass::Function]);
         pointer
     }
 
     pub(super) fn call(&mut self, id: FunctionId, arguments: &[ExprId]) -> Id {
-        let (shader, function) = (self.shader, &self.shader[id]);
+        let shader = self.shader;
+        let function = &self.shader[id];
         if let Some(instruction) = &function.instruction {
             return self.call_instruction(id, instruction, arguments);
         }
@@ -267,7 +272,8 @@ impl Emitter<'_> {
 
     /// A call of a function that `spirv_instruction` declared.
     fn call_instruction(&mut self, id: FunctionId, instruction: &SpirvInstruction, arguments: &[ExprId]) -> Id {
-        let (shader, function) = (self.shader, &self.shader[id]);
+        let shader = self.shader;
+        let function = &self.shader[id];
         self.meet_needs(&instruction.needs);
         let mut operands = SmallVec::<[u32; 8]>::new();
         for (&parameter, &argument) in function.parameters.iter().zip(arguments) {

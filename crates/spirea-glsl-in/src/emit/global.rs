@@ -69,7 +69,6 @@ impl Emitter<'_> {
         self.bindings[id.index()]
     }
 
-    #[inline(never)]
     fn declare_variable(&mut self, id: VariableId) {
         self.bindings[id.index()] = match self.shader[id].storage {
             Storage::Specialized => Binding::Value(self.specialization_constant(id)),
@@ -111,8 +110,10 @@ impl Emitter<'_> {
     }
 
     fn declare_global(&mut self, id: VariableId) -> Binding {
-        let (types, variable) = (&self.shader.types, &self.shader[id]);
-        let (ty, qualifiers) = (variable.ty, &variable.qualifiers);
+        let types = &self.shader.types;
+        let variable = &self.shader[id];
+        let ty = variable.ty;
+        let qualifiers = &variable.qualifiers;
         let class = self.storage_class(variable.storage, ty);
         let pointee = self.type_in(ty, Form::of(variable));
         let initializer = variable.initializer.map(|value| self.value(value));

@@ -22,8 +22,10 @@ pub(super) struct Heaps {
 impl Emitter<'_> {
     /// One resource of an array that is declared `descriptor_heap`.
     pub(super) fn heap_element(&mut self, array: VariableId, index: ExprId) -> Place {
-        let (shader, variable) = (self.shader, &self.shader[array]);
-        let (ty, form) = (shader.types.part(variable.ty, 0), Form::of(variable));
+        let shader = self.shader;
+        let variable = &self.shader[array];
+        let ty = shader.types.part(variable.ty, 0);
+        let form = Form::of(variable);
         let resource = self.type_in(ty, form);
         let class = match variable.storage {
             Storage::Buffer => StorageClass::StorageBuffer,

@@ -140,17 +140,11 @@ impl<'a> Emitter<'a> {
     pub(crate) fn op(&mut self, op: Op, ty: Type, operands: &[impl Word]) -> Id {
         self.compute_with(ty);
         let ty = self.type_id(ty);
-        self.op_in_line(op, ty, operands)
+        self.op_typed(op, ty, operands)
     }
 
     /// Like [`Self::op`], for a result type that GLSL has no name for.
     pub(crate) fn op_typed(&mut self, op: Op, ty: Id, operands: &[impl Word]) -> Id {
-        self.op_in_line(op, ty, operands)
-    }
-
-    /// [`Self::op_typed`] for its hottest callers.
-    #[inline(always)]
-    fn op_in_line(&mut self, op: Op, ty: Id, operands: &[impl Word]) -> Id {
         if self.is_specializing {
             return self.specialized_op(op, ty, operands);
         }

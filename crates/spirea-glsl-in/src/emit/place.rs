@@ -38,7 +38,7 @@ pub(crate) struct Output {
 impl Place {
     pub(super) fn new(Memory { pointer, class, form }: Memory, ty: Type) -> Self {
         Self {
-            chain: SmallVec::from_buf_and_len([pointer; 4], 1),
+            chain: SmallVec::from_slice(&[pointer]),
             swizzle: None,
             ty,
             form,
@@ -147,7 +147,8 @@ impl Emitter<'_> {
     #[inline]
     pub(super) fn variable_place(&self, id: VariableId, memory: Memory) -> Place {
         let variable = &self.shader[id];
-        let (mut place, flags) = (Place::new(memory, variable.ty), variable.qualifiers.flags);
+        let mut place = Place::new(memory, variable.ty);
+        let flags = variable.qualifiers.flags;
         place.is_non_uniform = flags.contains(Flags::NON_UNIFORM);
         // The qualifiers of a reference are about what it points to.
         if !flags.is_empty() && !matches!(self.shader.types.innermost(variable.ty), Type::Reference(_)) {
@@ -158,7 +159,8 @@ impl Emitter<'_> {
 
     /// An index of 32 or 64 bits, since access chains read every index as signed.
     fn index(&mut self, expr: ExprId) -> Id {
-        let (value, ty) = (self.value(expr), self.shader[expr].ty);
+        let value = self.value(expr);
+        let ty = self.shader[expr].ty;
         match ty {
             Type::Scalar(scalar) if scalar.bits() < 32 => {
                 self.convert(value, ty, Type::Scalar(Scalar::integer(32, scalar.is_signed())))
@@ -264,7 +266,7 @@ impl Emitter<'_> {
     fn access_chain(&mut self, place: &Place) -> Id {
         let pointee = self.type_in(place.ty, place.form);
         let ty = self.module.pointer_type(place.class, pointee);
-        let pointer = self.op_in_line(Op::AccessChain, ty, &place.chain);
+        let pointer = self.op_typed(Op::AccessChain, ty, &place.chain);
         if place.is_non_uniform {
             self.mark_non_uniform(pointer);
             if let Some(capability) = place.non_uniform_indexing {
@@ -300,7 +302,7 @@ impl Emitter<'_> {
             && !self.shader.has_vulkan_memory_model;
         is_plain.then(|| {
             let ty = self.type_id(variable.ty);
-            self.op_in_line(Op::Load, ty, &[memory.pointer])
+            self.op_typed(Op::Load, ty, &[memory.pointer])
         })
     }
 
@@ -354,7 +356,6 @@ impl Emitter<'_> {
     }
 
     /// Puts [`Self::memory_operands`] in `room`, and gives their count.
-    #[inline(always)]
     fn write_memory_operands(&mut self, place: &Place, is_store: bool, room: &mut [u32]) -> usize {
         if place.alignment == 0 && !self.shader.has_vulkan_memory_model && !place.flags.contains(Flags::NON_TEMPORAL) {
             return 0;

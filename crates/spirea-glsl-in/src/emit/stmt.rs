@@ -136,7 +136,8 @@ impl Emitter<'_> {
 
     fn repeat(&mut self, it: Loop) {
         let [header, start, next, merge] = [(); 4].map(|()| self.module.id());
-        let outer = (self.function.break_to, self.function.continue_to);
+        let outer_break = self.function.break_to;
+        let outer_continue = self.function.continue_to;
         self.function.break_to = Target { label: merge, is_reached: false };
         self.function.continue_to = Target { label: next, is_reached: false };
         self.branch_and_begin(header);
@@ -160,7 +161,8 @@ impl Emitter<'_> {
             None => self.instruction(Op::Branch, &[header]),
         }
         self.begin_merge(merge, self.function.break_to.is_reached);
-        (self.function.break_to, self.function.continue_to) = outer;
+        self.function.break_to = outer_break;
+        self.function.continue_to = outer_continue;
     }
 
     fn exit_unless(&mut self, condition: ExprId, otherwise: Id) {
@@ -172,7 +174,8 @@ impl Emitter<'_> {
     fn switch(&mut self, selector: ExprId, cases: &[Case], control: SelectionControl) {
         let scalar = self.shader[selector].ty.scalar().unwrap_or(Scalar::I32);
         self.compute_with(self.shader[selector].ty);
-        let (selector, merge) = (self.value(selector), self.module.id());
+        let selector = self.value(selector);
+        let merge = self.module.id();
         let groups = || cases.split_inclusive(|case| !case.body.is_empty());
         let labels: SmallVec<[Id; 8]> = groups().map(|_| self.module.id()).collect();
         let mut operands = SmallVec::<[u32; 16]>::from_slice(words![selector, merge]);

@@ -57,7 +57,6 @@ impl Emitter<'_> {
     }
 
     /// Declares a type, and then the blocks that its references point to.
-    #[inline(never)]
     fn complete_type(&mut self, ty: Type, form: Form) -> Id {
         if std::mem::replace(&mut self.is_declaring_type, true) {
             return self.nested_type(ty, form);
@@ -152,7 +151,6 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline(never)]
     fn declare_type(&mut self, ty: Type, form: Form) -> Id {
         let types = &self.shader.types;
         match ty {
@@ -218,7 +216,8 @@ impl Emitter<'_> {
                     Scalar::E4M3 | Scalar::E5M2 => self.module.capability(Capability::Float8CooperativeMatrixEXT),
                     _ => {}
                 }
-                let (component, shape) = (self.simple_type(scalar, 1), types.cooperative[id]);
+                let component = self.simple_type(scalar, 1);
+                let shape = types.cooperative[id];
                 let sizes = [shape.scope, shape.rows, shape.columns, shape.usage].map(|size| self.size(size));
                 self.module.ty(Op::TypeCooperativeMatrixKHR, words![component, sizes[0], sizes[1], sizes[2], sizes[3]])
             }

@@ -36,7 +36,8 @@ impl Parser<'_> {
         if !qualifiers.is_empty() {
             let is_name = matches!(self.word(), Some(Word::Name));
             if is_name && self.is_next(Punct::LeftBrace) {
-                let (name, members) = (self.name()?, self.members()?);
+                let name = self.name()?;
+                let members = self.members()?;
                 let instance = if self.is(Punct::Semicolon) { None } else { Some(self.declarator()?) };
                 return Ok(Declaration::Block(Block { qualifiers, name, members, instance }));
             }
@@ -48,7 +49,8 @@ impl Parser<'_> {
         if !self.is_next(Punct::LeftParen) || self.is(Punct::Semicolon) {
             return Ok(Declaration::Variables(Variables { qualifiers, ty: result, declarators: self.declarators()? }));
         }
-        let (name, parameters) = (self.name()?, self.parameters()?);
+        let name = self.name()?;
+        let parameters = self.parameters()?;
         let attributes = [attributes, self.attributes()?];
         let body = if self.depth == 0 && self.is(Punct::LeftBrace) { Some(self.nested(Self::block)?) } else { None };
         Ok(Declaration::Function(Function { attributes, qualifiers, result, name, parameters, body }))
@@ -56,7 +58,9 @@ impl Parser<'_> {
 
     /// The `bool more = next()` of a loop's condition.
     pub(super) fn condition_variable(&mut self) -> Result<Stmt> {
-        let (qualifiers, ty, name) = (self.qualifiers()?, self.type_name()?, self.name()?);
+        let qualifiers = self.qualifiers()?;
+        let ty = self.type_name()?;
+        let name = self.name()?;
         self.expect(Punct::Assign)?;
         let declarator = Declarator { name, dimensions: List::EMPTY, initializer: Some(self.initializer()?) };
         let variables = Variables { qualifiers, ty, declarators: self.syntax.declarators.push(declarator).into() };
@@ -92,9 +96,9 @@ impl Parser<'_> {
         self.separated(|it| &mut it.declarators, Self::declarator)
     }
 
-    #[inline(always)]
     fn declarator(&mut self) -> Result<Declarator> {
-        let (name, dimensions) = (self.name()?, self.dimensions()?);
+        let name = self.name()?;
+        let dimensions = self.dimensions()?;
         let initializer = if self.eat(Punct::Assign) { Some(self.initializer()?) } else { None };
         Ok(Declarator { name, dimensions, initializer })
     }
@@ -126,7 +130,8 @@ impl Parser<'_> {
         let parameters = self.separated(
             |it| &mut it.parameters,
             |it| {
-                let (qualifiers, ty) = (it.qualifiers()?, it.type_name()?);
+                let qualifiers = it.qualifiers()?;
+                let ty = it.type_name()?;
                 let name = if it.word().is_some() { Some(it.name()?) } else { None };
                 Ok(Parameter { qualifiers, ty, name, dimensions: it.dimensions()? })
             },
@@ -140,7 +145,8 @@ impl Parser<'_> {
         self.expect(Punct::LeftBrace)?;
         let mut members = SmallVec::<[Variables; 8]>::new();
         while members.is_empty() || !self.eat(Punct::RightBrace) {
-            let (qualifiers, ty) = (self.qualifiers()?, self.nested(Self::type_name)?);
+            let qualifiers = self.qualifiers()?;
+            let ty = self.nested(Self::type_name)?;
             let declarators = self.separated(
                 |it| &mut it.declarators,
                 |it| Ok(Declarator { name: it.name()?, dimensions: it.dimensions()?, initializer: None }),

@@ -97,7 +97,8 @@ impl Parser<'_> {
     fn bump(&mut self) -> Span {
         self.last = &self.token.span;
         if let Some(next) = self.source.tokens.get(self.at + 1) {
-            (self.at, self.token) = (self.at + 1, next);
+            self.at += 1;
+            self.token = next;
         }
         *self.last
     }
@@ -141,7 +142,6 @@ impl Parser<'_> {
         if self.eat(punct) { Ok(()) } else { Err(self.missing(punct)) }
     }
 
-    #[inline(always)]
     fn name(&mut self) -> Result<Name> {
         match self.word() {
             Some(Word::Name) => self.any_word(),
@@ -150,7 +150,6 @@ impl Parser<'_> {
     }
 
     /// A name where a keyword means nothing special.
-    #[inline(always)]
     fn any_word(&mut self) -> Result<Name> {
         match self.token.kind {
             TokenKind::Identifier(symbol) => Ok(Name { symbol, span: self.bump() }),
@@ -216,7 +215,9 @@ impl Parser<'_> {
 
     #[cold]
     fn skip_statement(&mut self, start: usize) {
-        let (mut at, mut braces, mut parentheses) = (start, 0_u32, 0_u32);
+        let mut at = start;
+        let mut braces = 0_u32;
+        let mut parentheses = 0_u32;
         let is_for = self.source.sources.text(self.source.tokens[start].span) == "for";
         loop {
             let kind = self.kind_at(at);
@@ -246,7 +247,8 @@ impl Parser<'_> {
     #[cold]
     fn missing(&self, punct: Punct) -> Report {
         let report = self.unexpected(&format!("`{}`", punct.text()));
-        let (sources, last) = (&self.source.sources, *self.last);
+        let sources = &self.source.sources;
+        let last = *self.last;
         if sources.position(last) == sources.position(self.token.span) {
             return report;
         }
@@ -255,7 +257,8 @@ impl Parser<'_> {
 
     #[cold]
     fn unexpected(&self, expected: &str) -> Report {
-        let (source, span) = (self.source, self.token.span);
+        let source = self.source;
+        let span = self.token.span;
         // A keyword that is not enabled reads as a name, and the trouble shows a token or two later.
         for token in source.tokens[self.at.saturating_sub(2)..=self.at].iter().rev() {
             if let TokenKind::Identifier(symbol) = token.kind

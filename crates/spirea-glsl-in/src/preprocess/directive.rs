@@ -46,7 +46,6 @@ impl Directive<'_> {
 
 impl Preprocessor<'_> {
     /// Follows the directive that starts at `hash`, and any more up to text that is not skipped.
-    #[inline(never)]
     pub(super) fn directive(&mut self, mut hash: Lexeme) {
         let mut line = Vec::with_capacity(8);
         loop {
@@ -179,7 +178,8 @@ impl Preprocessor<'_> {
         }
         if !conditional.is_decided && holds(self, directive)? {
             let conditional = self.innermost(directive)?;
-            (conditional.is_decided, conditional.is_skipping) = (true, false);
+            conditional.is_decided = true;
+            conditional.is_skipping = false;
         }
         Ok(())
     }
@@ -216,7 +216,8 @@ impl Preprocessor<'_> {
                     let report = directive.expected(next, "a number for the file");
                     self.report(report.help("a name needs `#extension GL_GOOGLE_cpp_style_line_directive : enable`"));
                 }
-                (name, next) = (Some(self.unquoted(string).to_owned()), next + 1);
+                name = Some(self.unquoted(string).to_owned());
+                next += 1;
             }
             Some(_) => {
                 let number;

@@ -100,7 +100,6 @@ impl Preprocessor<'_> {
     }
 
     /// What a name stands for, or `None` if its expansion has begun.
-    #[inline(never)]
     fn replace(&mut self, name: Symbol, site: Lexeme) -> Option<Kind> {
         let value = match self.macros.meaning(name, &self.symbols).clone() {
             Meaning::Plain if self.symbols.text(name) == "defined" => Some(self.defined_operator(site).into()),
@@ -147,7 +146,9 @@ impl Preprocessor<'_> {
 
     /// Reads the arguments after a `(`, and starts to expand them.
     fn call(&mut self, callee: Rc<Macro>, mut site: Lexeme) {
-        let (mut written, mut argument, mut depth) = (Vec::new(), Vec::new(), 0_usize);
+        let mut written = Vec::new();
+        let mut argument = Vec::new();
+        let mut depth = 0_usize;
         let close = loop {
             let mut lexeme = self.next_unexpanded();
             match lexeme.kind {
@@ -175,7 +176,8 @@ impl Preprocessor<'_> {
             written.push(argument);
         }
         if written.len() != wanted {
-            let (name, plural) = (self.symbols.text(callee.name), if wanted == 1 { "" } else { "s" });
+            let name = self.symbols.text(callee.name);
+            let plural = if wanted == 1 { "" } else { "s" };
             let message = format!("the macro `{name}` takes {wanted} argument{plural}, not {}", written.len());
             return self.stop(Report::invalid(codes::MACRO, site.span, message).related(callee.span, "defined here"));
         }

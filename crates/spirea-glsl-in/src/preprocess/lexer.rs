@@ -72,6 +72,9 @@ impl Lexeme {
     }
 }
 
+/// How many bytes the reader of plain text looks at for one operator or number.
+pub(super) const WINDOW: usize = 16;
+
 /// The part of a file that is left to read. It does not borrow the text, which grows with each `#include`.
 #[derive(Clone, Debug)]
 pub(super) struct Lexer {
@@ -192,7 +195,9 @@ fn may_continue(bytes: &[u8], at: usize) -> bool {
 #[cold]
 fn scan_spliced(text: &str, start: usize) -> (Shape, String, usize) {
     let is_string = text[start..].starts_with('"');
-    let (mut spliced, mut ends, mut at) = (String::new(), Vec::new(), start);
+    let mut spliced = String::new();
+    let mut ends = Vec::new();
+    let mut at = start;
     // Each round looks twice as far, so the work is in proportion to the token and not to its line.
     for reach in (3..).map(|power| 1_usize << power) {
         while spliced.len() < reach {
@@ -314,7 +319,6 @@ fn scan_string(bytes: &[u8]) -> (Shape, usize) {
     }
 }
 
-#[inline(always)]
 pub(super) const fn scan_punct(bytes: &[u8]) -> Option<Punct> {
     use Punct::*;
     let second = if let [_, second, ..] = *bytes { second } else { 0 };

@@ -2,8 +2,7 @@
 
 use spirea_number::Dyadic;
 
-use super::lexer::IS_WORD;
-use super::symbol::HEAD;
+use super::lexer::{IS_WORD, WINDOW};
 
 /// A numeric literal. Whether the version and the extensions allow its type is for the type checker to say.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,8 +53,8 @@ pub(super) fn number(text: &str) -> Result<Number, String> {
 
 /// The number that starts `text` and its length, if it is like `12`, `12u`, `1.5` or `1.5f` and ends in there.
 #[inline]
-pub(super) fn short_number(text: &[u8; HEAD]) -> Option<(Number, usize)> {
-    const POWERS: [f64; HEAD] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+pub(super) fn short_number(text: &[u8; WINDOW]) -> Option<(Number, usize)> {
+    const POWERS: [f64; WINDOW] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
     let (mut digits, mut at, mut point) = (0_u64, 0, None);
     let stop = loop {
         match *text.get(at)? {

@@ -53,7 +53,6 @@ impl Macros {
     }
 
     /// Whether a name is certainly no macro. `spelling` may run on past its end.
-    #[inline(always)]
     pub(super) fn is_plain(&self, name: Symbol, spelling: &[u8]) -> bool {
         self.0.get(name.index()).map_or_else(|| !may_be_reserved(spelling), |it| matches!(it, Meaning::Plain))
     }

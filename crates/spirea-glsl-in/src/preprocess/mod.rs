@@ -79,7 +79,8 @@ struct Output {
 pub fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Vec<Diagnostic>> {
     let mut it = Preprocessor::new(source, options);
     let room = source.len().min(1 << 20) / 3 + 8;
-    let (tokens, numbers) = (Vec::with_capacity(room), Vec::with_capacity(room / 8));
+    let tokens = Vec::with_capacity(room);
+    let numbers = Vec::with_capacity(room / 8);
     let mut output = Output { tokens, numbers, strings: Vec::new(), spelt: 0 };
     let end = loop {
         if it.has_left_macros() {

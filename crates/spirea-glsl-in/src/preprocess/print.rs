@@ -65,7 +65,8 @@ impl Printer {
         let position = sources.position(span);
         if position.file != self.file.as_deref() {
             self.end_line();
-            (self.file, self.line) = (position.file.map(str::to_owned), position.line);
+            self.file = position.file.map(str::to_owned);
+            self.line = position.line;
         } else if position.line > self.line {
             self.end_line();
             let gap = position.line - self.line;

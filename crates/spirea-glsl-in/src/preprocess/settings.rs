@@ -81,12 +81,14 @@ impl Preprocessor<'_> {
         };
         directive.ends_after(3)?;
 
-        let (mut state, is_enabled) = (self.extensions.state(), behavior != "disable");
+        let mut state = self.extensions.state();
+        let is_enabled = behavior != "disable";
         let mut apply = |extension| {
             state.enabled.set(extension, is_enabled);
             state.warned.set(extension, behavior == "warn");
         };
-        let (span, name) = (name.span, name.spelling(&self.symbols));
+        let span = name.span;
+        let name = name.spelling(&self.symbols);
         let mut fault = None;
         match (Extension::from_name(name), name, behavior) {
             (_, "all", "warn" | "disable") => Extension::all().for_each(apply),

@@ -1,12 +1,10 @@
 //! Names, each kept once.
 
-use std::hash::Hasher;
+use std::hash::BuildHasher;
+use std::ops::Range;
 
-use rustc_hash::FxHasher;
-use spirea_spirv::hash_index::{HashIndex, Vacancy};
-
-/// How many bytes of a name are compared at once.
-pub(super) const HEAD: usize = 16;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 /// A name. Symbols are numbered from 0 without gaps, so a `Vec` can hold what is known about each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -18,116 +16,54 @@ impl Symbol {
     }
 }
 
-/// The first [`HEAD`] bytes of a spelling as numbers, with zeros past its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Head([u64; 2]);
-
-impl Head {
-    /// The head of the first `length` of these bytes.
-    #[inline]
-    pub(super) fn new(bytes: &[u8; HEAD], length: usize) -> Self {
-        static MASKS: [u128; HEAD + 1] = {
-            let (mut masks, mut length) = ([0; HEAD + 1], 1);
-            while length <= HEAD {
-                masks[length] = masks[length - 1] << 8 | 0xff;
-                length += 1;
-            }
-            masks
-        };
-        let bits = u128::from_le_bytes(*bytes) & MASKS[length.min(HEAD)];
-        Self([bits as u64, (bits >> 64) as u64])
-    }
-
-    fn of(spelling: &[u8]) -> Self {
-        let (mut bytes, length) = ([0; HEAD], spelling.len().min(HEAD));
-        bytes[..length].copy_from_slice(&spelling[..length]);
-        Self::new(&bytes, length)
-    }
-
-    /// The hash of the spelling that this is the head of.
-    #[inline]
-    fn hash(self, spelling: &[u8]) -> u64 {
-        // Both halves of a wide product, so that every byte reaches the low bits.
-        let [low, high] = self.0;
-        let product = u128::from(low ^ 0x243f_6a88_85a3_08d3) * u128::from(high ^ 0x9e37_79b9_7f4a_7c95);
-        let hash = (product as u64 ^ (product >> 64) as u64) >> 32;
-        if spelling.len() <= HEAD { hash } else { hash ^ hash_tail(&spelling[HEAD..]) }
-    }
-}
-
-#[inline(never)]
-fn hash_tail(tail: &[u8]) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write(tail);
-    hasher.finish()
-}
-
-#[derive(Debug)]
-struct Entry {
-    head: Head,
-    start: u32,
-    length: u32,
-}
-
-/// The spellings of the symbols.
+/// The spellings of the symbols, in one string.
 #[derive(Debug)]
 pub struct Symbols {
     text: String,
-    entries: Vec<Entry>,
-    by_spelling: HashIndex,
+    ranges: Vec<Range<usize>>,
+    by_spelling: HashTable<Symbol>,
+}
+
+fn hash(name: &str) -> u64 {
+    FxBuildHasher.hash_one(name)
 }
 
 impl Symbols {
     pub(super) fn with_capacity(count: usize) -> Self {
-        let (text, entries) = (String::with_capacity(count * 10), Vec::with_capacity(count));
-        Self { text, entries, by_spelling: HashIndex::with_capacity(count) }
+        Self {
+            text: String::with_capacity(count * 10),
+            ranges: Vec::with_capacity(count),
+            by_spelling: HashTable::with_capacity(count),
+        }
     }
 
     pub fn intern(&mut self, name: &str) -> Symbol {
-        let head = Head::of(name.as_bytes());
-        self.find_by_head(head, name.as_bytes()).unwrap_or_else(|vacancy| self.add(vacancy, head, name))
+        self.find(name).unwrap_or_else(|| self.add(name))
     }
 
-    /// Adds a name that has no symbol yet.
-    #[inline(always)]
-    pub(super) fn add(&mut self, vacancy: Vacancy, head: Head, name: &str) -> Symbol {
-        let index = self.entries.len();
-        self.by_spelling.insert(vacancy, index);
-        self.entries.push(Entry { head, start: self.text.len() as u32, length: name.len() as u32 });
+    fn add(&mut self, name: &str) -> Symbol {
+        let symbol = Symbol(self.ranges.len() as u32);
+        self.ranges.push(self.text.len()..self.text.len() + name.len());
         self.text.push_str(name);
-        Symbol(index as u32)
+        self.by_spelling.insert_unique(hash(name), symbol, |it| hash(&self.text[self.ranges[it.index()].clone()]));
+        symbol
     }
 
     /// The symbol of this spelling, if there is one.
     pub fn find(&self, name: &str) -> Option<Symbol> {
-        self.find_by_head(Head::of(name.as_bytes()), name.as_bytes()).ok()
+        self.by_spelling.find(hash(name), |&symbol| self.text(symbol) == name).copied()
     }
 
-    #[inline(always)]
-    pub(super) fn find_by_head(&self, head: Head, name: &[u8]) -> Result<Symbol, Vacancy> {
-        let is_it = |index: usize| {
-            let entry = &self.entries[index];
-            entry.head == head
-                && entry.length as usize == name.len()
-                && (name.len() <= HEAD || self.text.as_bytes()[entry.start as usize..].starts_with(name))
-        };
-        self.by_spelling.find(head.hash(name) as u32, is_it).map(|index| Symbol(index as u32))
-    }
-
-    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
-        let entry = &self.entries[symbol.index()];
-        &self.text[entry.start as usize..entry.start as usize + entry.length as usize]
+        &self.text[self.ranges[symbol.index()].clone()]
     }
 
-    /// Whether a name starts with `gl_`.
-    #[inline]
     pub fn is_built_in(&self, symbol: Symbol) -> bool {
-        self.entries[symbol.index()].head.0[0].to_le_bytes().starts_with(b"gl_")
+        self.text(symbol).starts_with("gl_")
     }
 
     pub fn count(&self) -> usize {
-        self.entries.len()
+        self.ranges.len()
     }
 
     /// Every symbol with its spelling, in order of index.

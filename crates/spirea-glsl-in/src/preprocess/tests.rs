@@ -1,6 +1,9 @@
-use super::*;
+use spirea_diagnostic::Diagnostic;
+
+use super::{MAX_REPORTS, Number, Token, TokenKind, expand_to_text, literal, preprocess};
 use crate::extensions::Extension;
-use crate::options::{Include, Includer};
+use crate::options::{Include, Includer, Options, Stage};
+use crate::source::Report;
 
 const HEADERS: &[(&str, &str)] = &[
     ("once.h", "#pragma once\nonce"),

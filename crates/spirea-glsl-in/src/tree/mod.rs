@@ -15,7 +15,7 @@ use crate::operator::{BinaryOp, Jump, UnaryOp};
 use crate::options::Stage;
 use crate::qualifiers::{Flags, Precision, Qualifiers, Slot, SpirvDecoration, SpirvNeeds, Storage};
 use crate::source::Span;
-use crate::types::{Scalar, Type, Types};
+use crate::types::{Contents, Scalar, Type, Types};
 
 pub(crate) use number::Number;
 
@@ -200,6 +200,11 @@ impl Swizzle {
     pub(crate) fn as_slice(&self) -> &[u8] {
         &self.components[..self.len.into()]
     }
+
+    pub(crate) fn repeats_a_component(&self) -> bool {
+        let components = self.as_slice();
+        (1..components.len()).any(|at| components[..at].contains(&components[at]))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -263,6 +268,42 @@ impl Shader<'_> {
 
     pub(crate) fn has_any_mode(&self, modes: &[ExecutionMode]) -> bool {
         modes.iter().any(|&mode| self.has_mode(mode))
+    }
+
+    pub(crate) fn add_mode(&mut self, mode: ExecutionMode, operands: &[u32]) {
+        if !self.modes.iter().any(|(known, same)| *known == mode && same[..] == *operands) {
+            self.modes.push((mode, operands.into()));
+        }
+    }
+
+    /// The operand of a mode that has one.
+    pub(crate) fn mode_operand(&self, mode: ExecutionMode) -> Option<u32> {
+        self.modes.iter().find(|(known, _)| *known == mode).and_then(|(_, operands)| operands.first().copied())
+    }
+
+    /// Whether a variable has one element for each vertex or primitive.
+    pub(crate) fn is_arrayed(&self, stage: Stage, variable: &Variable) -> bool {
+        let qualifiers = &variable.qualifiers;
+        let is_patch = || {
+            let block = self.types.block(variable.ty);
+            qualifiers.flags.contains(Flags::PATCH)
+                || block.is_some_and(|(id, _)| {
+                    self.types[id].members.iter().all(|it| it.qualifiers.flags.contains(Flags::PATCH))
+                })
+        };
+        match (stage, variable.storage) {
+            (Stage::Mesh, Storage::Output) => true,
+            _ if qualifiers.built_in.is_some() => false,
+            (Stage::Geometry, Storage::Input) => true,
+            (Stage::TessellationControl, Storage::Input | Storage::Output)
+            | (Stage::TessellationEvaluation, Storage::Input) => !is_patch(),
+            (Stage::Fragment, Storage::Input) => qualifiers.flags.contains(Flags::PER_VERTEX),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn holds(&self, ty: Type, contents: Contents) -> bool {
+        self.types.contents(ty).intersects(contents)
     }
 
     pub(crate) fn has_derivatives(&self, stage: Stage) -> bool {
@@ -364,7 +405,6 @@ impl Shader<'_> {
         flags & Flags::MEMORY
     }
 
-    #[inline(always)]
     pub(crate) fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         match kind {

@@ -116,13 +116,16 @@ impl Types<'_> {
 
     fn placement(&self, id: StructId, layout: Layout) -> &Placement {
         self.memo(id).placements[2 * layout.packing as usize + usize::from(layout.is_row_major)].get_or_init(|| {
-            let (mut next, mut size, mut alignment) = (0, 0, layout.least_alignment());
+            let mut next = 0;
+            let mut size = 0;
+            let mut alignment = layout.least_alignment();
             let place = |member: &Member| {
                 let extent = self.extent(member.ty, layout.of_member(member));
                 let start = member.qualifiers.get(Slot::Offset).unwrap_or_else(|| round_up(next, extent.alignment));
                 let offset = member.qualifiers.get(Slot::Align).map_or(start, |align| round_up(start, align));
                 next = offset.saturating_add(extent.size);
-                (size, alignment) = (size.max(next), alignment.max(extent.alignment));
+                size = size.max(next);
+                alignment = alignment.max(extent.alignment);
                 (offset, extent)
             };
             let members = self[id].members.iter().map(place).collect();

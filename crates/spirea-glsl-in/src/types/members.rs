@@ -1,10 +1,8 @@
 //! What takes a walk over a struct's members to know, kept from the first time that it is asked for.
 
 use std::cell::OnceCell;
-use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
-use spirea_spirv::hash_index::HashIndex;
+use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Placement};
 use super::{StructId, Types};
@@ -17,7 +15,7 @@ pub(super) struct Memo {
     pub placements: [OnceCell<Box<Placement>>; Layout::COUNT],
     pub locations: OnceCell<u32>,
     scalar_starts: OnceCell<Vec<u32>>,
-    by_name: OnceCell<HashIndex>,
+    by_name: OnceCell<FxHashMap<Box<str>, usize>>,
 }
 
 impl Types<'_> {
@@ -26,19 +24,9 @@ impl Types<'_> {
         if members.len() <= MOST_SEARCHED {
             return members.iter().position(|member| member.name == name);
         }
-        let find = |table: &HashIndex, name: &str| {
-            table.find(FxBuildHasher.hash_one(name) as u32, |index| members[index].name == name)
-        };
-        let by_name = self.memo(id).by_name.get_or_init(|| {
-            let mut table = HashIndex::with_capacity(members.len());
-            for (index, member) in members.iter().enumerate() {
-                if let Err(vacancy) = find(&table, member.name) {
-                    table.insert(vacancy, index);
-                }
-            }
-            table
-        });
-        find(by_name, name).ok()
+        // Of several members with one name, the first is found.
+        let by_name = || members.iter().enumerate().rev().map(|(index, it)| (it.name.into(), index)).collect();
+        self.memo(id).by_name.get_or_init(by_name).get(name).copied()
     }
 
     /// How many scalars of a struct's value come before those of a member.

@@ -1,13 +1,11 @@
 //! The arrays, structs and other types that one shader declares.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash};
 
 use bitflags::bitflags;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 use spirea_arena::{Key, Pool};
 use spirea_spirv::grammar::Op;
-use spirea_spirv::hash_index::HashIndex;
 
 use super::members::Memo;
 use super::{Packing, Scalar, Size, StructId, Type};
@@ -68,7 +66,7 @@ pub(crate) enum Tensor {
 }
 
 /// A `spirv_type(...)`, or the type of a tensor's layout or view.
-#[derive(Debug, PartialEq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SpirvType<'a> {
     pub op: Op,
     pub operands: Vec<SpirvOperand>,
@@ -76,7 +74,7 @@ pub(crate) struct SpirvType<'a> {
     pub tensor: Option<Tensor>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SpirvOperand {
     Literal(u32),
     Constant(ExprId),
@@ -128,20 +126,11 @@ pub(crate) struct Types<'a> {
     /// Each with its depth.
     spirv: Vec<(SpirvType<'a>, u32)>,
     /// Find the items of `arrays`, `cooperative` and `spirv`.
-    array_index: Option<HashIndex>,
-    cooperative_index: Option<HashIndex>,
-    spirv_index: Option<HashIndex>,
+    array_index: FxHashMap<Array, usize>,
+    cooperative_index: FxHashMap<CooperativeMatrix, Key<CooperativeMatrix>>,
+    spirv_index: FxHashMap<SpirvType<'a>, usize>,
     /// Each specialized size's expression, and its value when nothing is specialized.
     specialized: Vec<(ExprId, u32)>,
-}
-
-/// The index of the item that `is_it` accepts. If there is none, the caller must add `item` as the `fresh` one.
-fn intern(index: &mut Option<HashIndex>, item: &impl Hash, fresh: usize, is_it: impl Fn(usize) -> bool) -> usize {
-    let index = index.get_or_insert_with(|| HashIndex::with_capacity(8));
-    index.find(FxBuildHasher.hash_one(item) as u32, is_it).unwrap_or_else(|vacancy| {
-        index.insert(vacancy, fresh);
-        fresh
-    })
 }
 
 impl<'a> Types<'a> {
@@ -150,7 +139,7 @@ impl<'a> Types<'a> {
             return element;
         }
         let array = Array { element, size };
-        let index = intern(&mut self.array_index, &array, self.arrays.len(), |it| self.arrays[it].0 == array);
+        let index = *self.array_index.entry(array).or_insert(self.arrays.len());
         if index == self.arrays.len() {
             let inner = self.summary(element);
             let mut own = Contents::ARRAY | size_contents(size);
@@ -256,13 +245,12 @@ impl<'a> Types<'a> {
     }
 
     pub(crate) fn cooperative_matrix(&mut self, scalar: Scalar, shape: CooperativeMatrix) -> Type {
-        let known = &mut self.cooperative;
-        let index = intern(&mut self.cooperative_index, &shape, known.len(), |it| known[Key::new(it)] == shape);
-        Type::CooperativeMatrix(scalar, if index == known.len() { known.push(shape) } else { Key::new(index) })
+        let key = *self.cooperative_index.entry(shape).or_insert_with(|| self.cooperative.push(shape));
+        Type::CooperativeMatrix(scalar, key)
     }
 
     pub(crate) fn add_spirv(&mut self, ty: SpirvType<'a>) -> Type {
-        let index = intern(&mut self.spirv_index, &ty, self.spirv.len(), |it| self.spirv[it].0 == ty);
+        let index = *self.spirv_index.entry(ty.clone()).or_insert(self.spirv.len());
         if index == self.spirv.len() {
             let depth = |it: &SpirvOperand| if let SpirvOperand::Type(ty) = *it { self.summary(ty).depth } else { 0 };
             let deepest = ty.operands.iter().map(depth).max().unwrap_or(0);
@@ -310,7 +298,6 @@ impl<'a> Types<'a> {
         }
     }
 
-    #[inline(never)]
     pub(crate) fn summary(&self, ty: Type) -> Summary {
         let (contents, scalars) = match ty {
             Type::Array(id) => return self.arrays[id.index()].1,

@@ -61,7 +61,10 @@ impl Call<'_> {
         let is_behind_reference = cx.shader.storage(argument) == Some(Storage::Physical);
         for qualifier in [Flags::WRITE_ONLY, Flags::READ_ONLY] {
             let can_waive = qualifier == Flags::WRITE_ONLY || is_behind_reference;
-            if found.contains(qualifier) && can_waive && cx.waive(argument, qualifier) {
+            if found.contains(qualifier)
+                && can_waive
+                && cx.waivers.waive(&cx.shader, &mut cx.context, argument, qualifier)
+            {
                 found -= qualifier;
             }
         }

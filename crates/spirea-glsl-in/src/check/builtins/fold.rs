@@ -103,7 +103,8 @@ impl Operands<'_> {
     }
 
     fn core(&self, op: Op) -> Option<Folded> {
-        let (first, unused) = (self.values[0], 64 - self.scalar.bits());
+        let first = self.values[0];
+        let unused = 64 - self.scalar.bits();
         let only = |value| Some(Folded::from_slice(&[Number::from_bool(value)]));
         match op {
             Op::Any => only(first.iter().any(|it| it.bool())),
@@ -126,7 +127,8 @@ impl Operands<'_> {
                 self.each_integer(|[x, offset, bits, _]| Some((x & field(offset, bits)?) >> offset))
             }
             Op::BitFieldSExtract => self.each_integer(|[x, offset, bits, _]| {
-                let (value, sign) = ((x & field(offset, bits)?) >> offset, (1 << bits) >> 1);
+                let value = (x & field(offset, bits)?) >> offset;
+                let sign = (1 << bits) >> 1;
                 Some((value ^ sign) - sign)
             }),
             Op::BitFieldInsert => self.each_integer(|[base, inserted, offset, bits]| {
@@ -182,7 +184,8 @@ impl Operands<'_> {
     }
 
     fn unpack(&self, decode: impl Fn(i64, i64) -> Option<f64>) -> Option<Folded> {
-        let (word, width) = (self.values[0][0].int(), 32 / self.count);
+        let word = self.values[0][0].int();
+        let width = 32 / self.count;
         let most = (1 << width) - 1;
         self.rounded(
             (0..self.count).map(|index| decode(word >> (index * width) & most, most)).collect::<Option<Floats>>()?,

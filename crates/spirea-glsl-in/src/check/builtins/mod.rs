@@ -37,7 +37,7 @@ impl Candidates<'_, '_> {
     /// Offers the available overloads that might take the call's arguments.
     pub(super) fn offer_built_in(&mut self, function: Function) {
         for overload in function.0 {
-            if !self.is_settled() && self.cx.is_available(&overload.availability, self.span) {
+            if !self.is_settled() && self.cx.context.is_available(&overload.availability, self.span) {
                 overload.offer(self);
             }
         }
@@ -46,7 +46,7 @@ impl Candidates<'_, '_> {
 
 impl Checker<'_> {
     fn available_overloads(&self, function: Function, span: Span) -> impl Iterator<Item = &'static Overload> {
-        function.0.iter().filter(move |overload| self.is_available(&overload.availability, span))
+        function.0.iter().filter(move |overload| self.context.is_available(&overload.availability, span))
     }
 
     pub(super) fn has_built_in_function(&self, name: &str, span: Span) -> bool {
@@ -60,7 +60,8 @@ impl Checker<'_> {
             overload.offer(&mut candidates);
             !candidates.is_empty()
         };
-        let matching = function.0.iter().filter(|it| !self.is_available(&it.availability, span)).find(would_match);
+        let matching =
+            function.0.iter().filter(|it| !self.context.is_available(&it.availability, span)).find(would_match);
         let has_none = self.available_overloads(function, span).next().is_none();
         matching.or(function.0.first().filter(|_| has_none)).map(|overload| overload.availability)
     }
@@ -73,7 +74,7 @@ impl Checker<'_> {
 
     /// Checks what the types of the chosen overload leave unsaid. The arguments have been converted.
     pub(super) fn check_built_in_call(&mut self, name: &str, overload: &Overload, arguments: &[ExprId], span: Span) {
-        self.note_use(&overload.availability, span, &format_args!("`{name}`"));
+        self.context.note_use(&overload.availability, span, &format_args!("`{name}`"));
         let Some(rule) = overload.rule else { return };
         let call = &Call { name, lowering: overload.lowering, arguments, span };
         match rule {

@@ -39,7 +39,8 @@ pub(super) fn check_execution_scope(cx: &mut Checker, call: &Call, index: usize)
 /// Checks the scope at `index` with the storage classes and semantics after it, and gives those. A module uses
 /// Vulkan's memory model if it names anything that only that model has.
 pub(super) fn check_memory_order(cx: &mut Checker, call: &Call, op: Op, index: usize) -> Option<Semantics> {
-    let (scope, semantics) = (check_scope(cx, call, index), check_semantics(cx, call, op, index + 1));
+    let scope = check_scope(cx, call, index);
+    let semantics = check_semantics(cx, call, op, index + 1);
     match scope? {
         Scope::QueueFamily => cx.shader.has_vulkan_memory_model = true,
         Scope::Workgroup if cx.stage == Stage::TessellationControl => cx.shader.has_vulkan_memory_model = true,

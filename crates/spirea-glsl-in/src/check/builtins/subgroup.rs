@@ -13,7 +13,7 @@ use crate::tree::Constness;
 use crate::types::Scalar;
 
 pub(super) fn require_subgroups(cx: &mut Checker, call: &Call) {
-    cx.require_spirv(Version::V1_3, call.span, format_args!("`{}`", call.name));
+    cx.context.require_spirv(Version::V1_3, call.span, format_args!("`{}`", call.name));
 }
 
 pub(super) fn check(cx: &mut Checker, call: &Call) {
@@ -32,7 +32,7 @@ pub(super) fn check(cx: &mut Checker, call: &Call) {
     let last = call.arguments.len() - 1;
     match call.lowering {
         Lowering::Subgroup(Subgroup::Plain(GroupNonUniformBroadcast | GroupNonUniformQuadBroadcast))
-            if cx.options.target_env.spirv_version() < Version::V1_5 =>
+            if cx.context.options.target_env.spirv_version() < Version::V1_5 =>
         {
             call.require_known(cx, last, Constness::Specialized, "invocation");
         }

@@ -89,7 +89,8 @@ fn component(cx: &Checker, call: &Call, index: usize) -> Type {
 /// Checks that the function which an argument names has these types, and only `const in` parameters.
 fn check_callback(cx: &mut Checker, call: &Call, index: usize, result: Type, parameters: &[Type]) {
     let Type::Function(id) = call.ty(cx, index) else { return };
-    let (shader, function) = (&cx.shader, &cx.shader[id]);
+    let shader = &cx.shader;
+    let function = &cx.shader[id];
     let is_fit = function.result == result
         && function.instruction.is_none()
         && shader.parameter_types(function).eq(parameters.iter().copied())
@@ -170,7 +171,8 @@ pub(super) fn check_per_element(cx: &mut Checker, call: &Call) {
     if call.ty(cx, 0) != call.ty(cx, 1) {
         return call.reject(cx, "needs a result of the matrix's type");
     }
-    let (matrix, component) = (call.ty(cx, 1), component(cx, call, 1));
+    let matrix = call.ty(cx, 1);
+    let component = component(cx, call, 1);
     let extra = (3..call.arguments.len()).map(|index| call.ty(cx, index));
     let extra = extra.map(|ty| if ty == matrix { component } else { ty });
     let parameters: Vec<_> = [UINT, UINT, component].into_iter().chain(extra).collect();

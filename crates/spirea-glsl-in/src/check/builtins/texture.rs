@@ -111,7 +111,7 @@ pub(super) fn check(cx: &mut Checker, call: &Call) {
                 cx.require(&VARYING_GATHER, call.span, format_args!("`{}` with a varying offset", call.name));
             }
             Role::Offset if !is_gather => {
-                if has_wide_reference && lookup.is_implicit() && !cx.is_available(&since(0, NEVER), call.span) {
+                if has_wide_reference && lookup.is_implicit() && !cx.context.is_available(&since(0, NEVER), call.span) {
                     require_shadow_lod(cx);
                 }
                 check_offset(cx, call, index);

@@ -38,12 +38,14 @@ pub(super) fn integer_dot(emitter: &mut Emitter, _: Op, arguments: &[ExprId], re
 
 /// Vulkan works on the bits of 32-bit integers only, so a narrower one is widened and its result cut down.
 pub(super) fn in_32_bits(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    let (shader, mut values) = (emitter.shader, operands(emitter, arguments));
+    let shader = emitter.shader;
+    let mut values = operands(emitter, arguments);
     let bits = shader.scalar_of(arguments[0]).bits();
     if bits == 32 {
         return emitter.op(op, result, &values);
     }
-    let (narrow, wide) = (result.with_scalar(Scalar::integer(bits, false)), result.with_scalar(U32));
+    let narrow = result.with_scalar(Scalar::integer(bits, false));
+    let wide = result.with_scalar(U32);
     for (value, &argument) in values.iter_mut().zip(arguments).filter(|(_, it)| shader.scalar_of(**it).bits() < 32) {
         let unsigned = emitter.convert(*value, shader[argument].ty, narrow);
         *value = emitter.convert(unsigned, narrow, wide);
@@ -64,15 +66,18 @@ fn halves(emitter: &mut Emitter, value: Id, ty: Type) -> [Id; 2] {
 }
 
 pub(super) fn count_wide(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    let (value, counts) = (emitter.value(arguments[0]), result.with_scalar(I32));
+    let value = emitter.value(arguments[0]);
+    let counts = result.with_scalar(I32);
     let each = halves(emitter, value, emitter.shader[arguments[0]].ty).map(|half| emitter.op(op, counts, &[half]));
     let sum = emitter.op(Op::IAdd, counts, &each);
     emitter.convert(sum, counts, result)
 }
 
 pub(super) fn find_bit(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {
-    let (ty, scalar) = (emitter.shader[arguments[0]].ty, emitter.shader.scalar_of(arguments[0]));
-    let (mut value, indices) = (operands(emitter, arguments)[0], result.with_scalar(I32));
+    let ty = emitter.shader[arguments[0]].ty;
+    let scalar = emitter.shader.scalar_of(arguments[0]);
+    let mut value = operands(emitter, arguments)[0];
+    let indices = result.with_scalar(I32);
     if scalar.bits() < 64 {
         value = emitter.convert(value, ty, ty.with_scalar(Scalar::integer(32, scalar.is_signed())));
         let index = emitter.glsl(op.word(), indices, &[value]);
@@ -108,7 +113,8 @@ pub(super) fn in_two_words(emitter: &mut Emitter, op: Op, arguments: &[ExprId], 
 
 pub(super) fn saturate(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
     let output = emitter.output(arguments[0]);
-    let (ty, value) = (emitter.shader[arguments[0]].ty, emitter.value(arguments[1]));
+    let ty = emitter.shader[arguments[0]].ty;
+    let value = emitter.value(arguments[1]);
     if emitter.shader[arguments[1]].ty.with_scalar(F32) != ty.with_scalar(F32) {
         emitter.module.capability(Capability::CooperativeMatrixConversionsNV);
     }

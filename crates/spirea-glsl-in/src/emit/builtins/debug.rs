@@ -20,7 +20,8 @@ pub(super) fn read_clock(emitter: &mut Emitter, op: Op, scope: Scope, result: Ty
 }
 
 pub(super) fn print(emitter: &mut Emitter, _: Op, arguments: &[ExprId], result: Type) -> Id {
-    let (set, operands) = (emitter.module.import("NonSemantic.DebugPrintf"), operands(emitter, arguments));
+    let set = emitter.module.import("NonSemantic.DebugPrintf");
+    let operands = operands(emitter, arguments);
     emitter.extended(set, DEBUG_PRINTF, result, &operands)
 }
 

@@ -34,7 +34,8 @@ pub(super) fn dot(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: T
 /// `modf` and `frexp`, which return one part of a number and write the other.
 pub(super) fn in_two_parts(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], result: Type) -> Id {
     let types = [result, if op == FrexpStruct { result.with_scalar(I32) } else { result }];
-    let (x, pair_type) = (emitter.value(arguments[0]), emitter.tuple_type(&types));
+    let x = emitter.value(arguments[0]);
+    let pair_type = emitter.tuple_type(&types);
     let output = emitter.output(arguments[1]);
     let set = emitter.module.import("GLSL.std.450");
     let pair = emitter.op_typed(Op::ExtInst, pair_type, words![set, op.word(), x]);

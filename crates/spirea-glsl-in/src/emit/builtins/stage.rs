@@ -12,7 +12,8 @@ use crate::types::{Scalar, Type};
 
 /// Vulkan differentiates only floats of 32 bits.
 pub(super) fn differentiate(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    let (value, wide) = (emitter.value(arguments[0]), result.with_scalar(Scalar::F32));
+    let value = emitter.value(arguments[0]);
+    let wide = result.with_scalar(Scalar::F32);
     let value = emitter.convert(value, result, wide);
     let derivative = emitter.op(op, wide, &[value]);
     emitter.convert(derivative, wide, result)

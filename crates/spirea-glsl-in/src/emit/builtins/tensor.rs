@@ -47,7 +47,8 @@ const DECODERS: [(TensorAddressingOperands, Capability); 2] = [
 ];
 
 pub(super) fn map(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
-    let (shader, output) = (emitter.shader, emitter.output(arguments[0]));
+    let shader = emitter.shader;
+    let output = emitter.output(arguments[0]);
     let mut operands: Vec<_> = emitter.values(&arguments[1..]).iter().map(|id| id.0).collect();
     if op == CooperativeMatrixReduceEXT {
         operands[1] = shader.constant_int(arguments[2]).unwrap_or(0) as u32;
