@@ -76,7 +76,7 @@ pub(in crate::rules) fn require_variable_pointers(inst: &Inst<'_>) -> Result {
 }
 
 /// The operand is a pointer that memory can be reached through.
-#[inline(always)]
+#[inline]
 pub(in crate::rules) fn accessible(pointer: Subject<'_>) -> Result<Subject<'_>> {
     let source = pointer.inst.cx.op_of(pointer.pointer()?.value());
     if matches!(source, Op::Variable | Op::AccessChain) { Ok(pointer) } else { accessible_from(pointer, source) }
@@ -160,7 +160,7 @@ impl Suspects {
     }
 
     /// `type_op` declares the result type of `inst`.
-    #[inline(always)]
+    #[inline]
     pub(in crate::rules) fn consider(&mut self, inst: &Inst<'_>, type_op: Op) {
         static SUSPICIONS: [u8; Op::ALL.len()] = by_opcode!(suspicions);
         let gives_pointer = matches!(type_op, Op::TypePointer | Op::TypeUntypedPointerKHR);
