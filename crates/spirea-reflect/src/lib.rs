@@ -26,7 +26,8 @@ use crate::types::TypeTable;
 pub fn reflect(module: &ValidModule<'_>) -> Reflection {
     let program: &Program = module;
     let defaults = Defaults::new(program);
-    let mut types = TypeTable::new(program, &defaults);
+    let count = |id| defaults.count(id);
+    let mut types = TypeTable::new(program, &count);
     let declared = |op| program.globals().filter(move |inst| inst.op() == op);
 
     let entry_points = entry_points::describe(program, &defaults, &mut types);

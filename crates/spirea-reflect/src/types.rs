@@ -5,7 +5,6 @@ use spirea_spirv::analysis::{Form, Scalar, Type};
 use spirea_spirv::grammar::{Decoration, Op, StorageClass};
 use spirea_spirv::{Id, IdMap, Inst, Program};
 
-use crate::constants::Defaults;
 use crate::data::{self, Count, Member, TypeKind};
 use crate::names::{mention, name_of};
 use crate::slot::slot;
@@ -17,7 +16,8 @@ const PHYSICAL_POINTER_BYTES: u64 = 8;
 
 pub(crate) struct TypeTable<'p> {
     program: &'p Program<'p>,
-    defaults: &'p Defaults<'p>,
+    /// What an integer constant, such as the length of an array, comes to.
+    count: &'p dyn Fn(Id) -> Count,
     sizes: IdMap<Option<u64>>,
     member_names: FxHashMap<(Id, u32), Inst<'p>>,
     /// The types in the order of their indices.
@@ -26,11 +26,11 @@ pub(crate) struct TypeTable<'p> {
 }
 
 impl<'p> TypeTable<'p> {
-    pub(crate) fn new(program: &'p Program<'p>, defaults: &'p Defaults<'p>) -> Self {
+    pub(crate) fn new(program: &'p Program<'p>, count: &'p dyn Fn(Id) -> Count) -> Self {
         let member_names = program.globals().filter(|inst| inst.op() == Op::MemberName);
         let mut table = Self {
             program,
-            defaults,
+            count,
             sizes: program.id_map(),
             member_names: member_names.map(|inst| ((inst.id(0), inst.word(1)), inst)).collect(),
             listed: Vec::new(),
@@ -105,7 +105,7 @@ impl<'p> TypeTable<'p> {
     fn count(&self, ty: Type) -> Option<Count> {
         match ty.op() {
             Op::TypeVector | Op::TypeMatrix => Some(Count::fixed(ty.count())),
-            Op::TypeArray | Op::TypeVectorIdEXT => Some(self.defaults.count(ty.def()?.id(1))),
+            Op::TypeArray | Op::TypeVectorIdEXT => Some((self.count)(ty.def()?.id(1))),
             _ => None,
         }
     }
