@@ -110,8 +110,8 @@ fn the_types_of_extensions_have_only_their_own_operations() {
     check(&[
         ("comp 450", narrow, "a[uint(at)] = 1;", SILENT),
         ("comp 450", narrow, "a[at] = 1;", "unavailable"),
-        ("comp 450", brain, "float f = b;", SILENT),
-        ("comp 450", brain, "2.0 * b;", "operands"),
+        ("comp 450", brain, "float f = b; f += b;", SILENT),
+        ("comp 450", brain, "b * b;", "operands"),
         ("comp 450", brain, "bool(b);", "constructor"),
         ("comp 450", "#extension GL_EXT_long_vector : require\nvector<int, 5> v;", "v.x;", "index"),
         ("comp 450", non_uniform, "nonuniformEXT(a) = 1;", "access"),

@@ -159,10 +159,7 @@ impl Checker<'_> {
                 && (b.is_scalar() || b.with_scalar(a.scalar()?) == a);
             return (is_valid && !is_cooperative).then(|| (left, self.widen(right, a), a));
         }
-        if a.scalar()?.is_encoded() || b.scalar()?.is_encoded() {
-            return None;
-        }
-        let scalar = self.common_scalar(a.scalar()?, b.scalar()?, span)?;
+        let scalar = self.common_scalar(a.scalar()?, b.scalar()?, span).filter(|it| !it.is_encoded())?;
         let is_mixed = a.scalar() != b.scalar();
         if is_cooperative && is_mixed {
             return None;
