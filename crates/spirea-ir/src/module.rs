@@ -227,7 +227,7 @@ impl Module {
     }
 
     /// A new value that is in no block.
-    #[inline]
+    #[inline(always)]
     pub fn make(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let operand_count = operands.len() as u32;
         let operands = self.pack(operands);
@@ -237,7 +237,7 @@ impl Module {
         self.insts.push(Inst { op, ty, name, origin: self.origin, marks, operands, operand_count })
     }
 
-    #[inline]
+    #[inline(always)]
     fn pack(&mut self, operands: &[Value]) -> [Value; 3] {
         match *operands {
             [] => [Value::NONE; 3],

@@ -239,7 +239,7 @@ impl Types {
     }
 
     /// The type of part `index` of `ty`. Only a struct looks at the index.
-    #[inline]
+    #[inline(always)]
     pub fn part(&self, ty: Type, index: u32) -> Type {
         match ty {
             Type::Vector(scalar, _) => Type::Scalar(scalar),

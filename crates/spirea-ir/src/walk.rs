@@ -52,7 +52,7 @@ impl Module {
     }
 
     /// Visits what an instruction uses: its operands, and for a place the variable and the indices.
-    #[inline]
+    #[inline(always)]
     pub fn inputs(&self, value: Value, visitor: &mut impl FnMut(Value)) {
         for arg in self.args(value) {
             match self.op(arg) {

@@ -54,6 +54,7 @@ pub struct Names {
 
 struct Taken {
     name: Identifier,
+    hash: u64,
     is_member: bool,
     scope: u32,
     /// The last suffix that was tried on it.
@@ -115,10 +116,11 @@ impl Names {
         let is_member = namespace == Namespace::Struct;
         let open = if is_member { self.structs } else { self.functions };
         let scope = if namespace == Namespace::Module { 0 } else { open };
-        let new = Taken { name, is_member, scope, suffix: 0 };
-        let key = |taken: &Taken| (taken.name.of(&self.text), taken.is_member);
-        let hash = |taken: &Taken| FxBuildHasher.hash_one(key(taken));
-        match self.taken.entry(hash(&new), |taken| key(taken) == key(&new), hash) {
+        let spelling = |name: Identifier| &self.text.as_bytes()[name.start as usize..name.end as usize];
+        let hash = FxBuildHasher.hash_one(spelling(name));
+        let is_same = |it: &Taken| it.hash == hash && it.is_member == is_member && spelling(it.name) == spelling(name);
+        let new = Taken { name, hash, is_member, scope, suffix: 0 };
+        match self.taken.entry(hash, is_same, |it| it.hash) {
             Entry::Occupied(entry) if [0, open].contains(&entry.get().scope) => (false, entry.into_mut()),
             entry => (true, entry.insert(new).into_mut()),
         }

@@ -100,7 +100,7 @@ impl Module {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn extract(&mut self, whole: Value, index: Value) -> Value {
         match self.known_part(whole, index) {
             Some(part) => part,

@@ -77,14 +77,14 @@ impl Module {
         self.pending.push(value);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = self.make(op, ty, operands);
         self.place(value);
         value
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn statement(&mut self, op: Op, operands: &[Value]) {
         self.emit(op, Type::Void, operands);
     }
@@ -160,7 +160,7 @@ impl Module {
         self.types.part(ty, self.constant_index(index).unwrap_or(0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, place: Value) -> Value {
         self.emit(Op::Load, self.ty(place).held(), &[place])
     }
@@ -177,7 +177,7 @@ impl Module {
         self.load(place)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, place: Value, value: Value) {
         self.statement(Op::Store, &[place, value]);
     }
@@ -237,7 +237,7 @@ impl Module {
         self.fold_convert(value, ty).unwrap_or_else(|| self.emit(Op::Convert, ty, &[value]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
         if self.ty(value) == ty { value } else { self.reinterpret(value, ty) }
     }

@@ -206,7 +206,7 @@ pub(super) fn signed_binary(
     m.bitcast(result, ty)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn extract(m: &mut Module, mut whole: Value, indices: &[u32]) -> Value {
     for &index in indices {
         let index = m.u32(index);

@@ -10,7 +10,7 @@ use crate::refusal::{UNSUPPORTED_DECORATION, UNSUPPORTED_POINTER};
 use crate::{Marks, Module, Op, Result, Scope, Type, Value};
 
 impl Importer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self, inst: SpvInst<'_>) -> Result {
         self.m.origin = inst.index();
         let first_built = self.m.pending.len();
@@ -27,7 +27,7 @@ impl Importer<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn result(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         Ok(match inst.op() {
             Spv::Nop | Spv::Line | Spv::NoLine | Spv::SelectionMerge | Spv::LoopMerge => Value::NONE,
@@ -122,7 +122,7 @@ impl Importer<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
         let place = self.operand(inst, position)?;
         if self.m.op(place).is_place() {
@@ -137,7 +137,7 @@ impl Importer<'_> {
     }
 
     /// What the memory operands, which start at `position` if there are any, ask of an access.
-    #[inline]
+    #[inline(always)]
     fn memory_operands(&self, inst: SpvInst<'_>, position: usize) -> Result<Marks> {
         if !inst.has(position) {
             return Ok(Marks::empty());

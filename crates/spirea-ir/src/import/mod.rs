@@ -127,7 +127,7 @@ struct Importer<'a> {
 }
 
 impl<'a> Importer<'a> {
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, id: Id) -> Result<Value> {
         match self.known[id].value.get() {
             Some(value) => Ok(value),
@@ -135,7 +135,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
         self.value(inst.id(position))
     }

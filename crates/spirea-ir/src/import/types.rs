@@ -26,7 +26,7 @@ pub(super) fn is_address(pointer: SpvType<'_>) -> bool {
 }
 
 impl Importer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, id: Id) -> Result<Type> {
         match self.known[id].ty {
             Type::Void => self.import_type(id),
@@ -54,7 +54,7 @@ impl Importer<'_> {
     }
 
     /// A type whose values can be stored, chosen and returned.
-    #[inline]
+    #[inline(always)]
     pub(super) fn data_type(&mut self, id: Id) -> Result<Type> {
         let ty = self.ty(id)?;
         if self.m.types.without_arrays(ty).is_handle() {
