@@ -8,16 +8,19 @@ use spirea_spirv::{Id, Inst, Program};
 
 use self::values::Values;
 use crate::data::{Count, SpecializationConstant, Value};
-use crate::name_of;
-use crate::types::TypeTable;
+use crate::names::name_of;
 
-pub(crate) fn describe(program: &Program, defaults: &Defaults, types: &mut TypeTable) -> Vec<SpecializationConstant> {
+pub(crate) fn describe(
+    program: &Program,
+    defaults: &Defaults,
+    mut type_index: impl FnMut(Id) -> usize,
+) -> Vec<SpecializationConstant> {
     let describe_one = |inst: Inst| {
         let id = program.decorations.value(inst.result(), Decoration::SpecId)?;
         Some(SpecializationConstant {
             name: name_of(program, inst.result()),
             id,
-            type_index: types.index(inst.type_id()),
+            type_index: type_index(inst.type_id()),
             default: defaults.values.number(inst.result()).and_then(value),
         })
     };

@@ -47,7 +47,7 @@ records! {
     /// A number that specialization may change.
     #[derive(Copy)]
     pub struct Count {
-        /// The number when no constant is overridden. Only an expression that is not plain integer arithmetic has none.
+        /// The number when no constant is overridden. Only an expression whose result is undefined or unknown has none.
         pub value: Option<u64>,
         /// Whether it depends on specialization constants.
         pub specializable: bool,

@@ -18,7 +18,6 @@ use spirea_val::ValidModule;
 
 use crate::constants::Defaults;
 use crate::data::Reflection;
-use crate::names::name_of;
 use crate::resources::Resources;
 use crate::types::TypeTable;
 
@@ -32,7 +31,7 @@ pub fn reflect(module: &ValidModule<'_>) -> Reflection {
 
     let entry_points = entry_points::describe(program, &defaults, &mut types);
     let Resources { descriptors, push_constants, shader_records } = resources::describe(program, &defaults, &mut types);
-    let specialization_constants = constants::describe(program, &defaults, &mut types);
+    let specialization_constants = constants::describe(program, &defaults, |ty| types.index(ty));
     Reflection {
         spirv_version: program.version().to_string(),
         capabilities: declared(Op::Capability).filter_map(capability_name).collect(),

@@ -273,7 +273,7 @@ export type ConstantValue = boolean | number | 'inf' | '-inf' | 'NaN';
  */
 export type Count = {
   /**
-   * The number when no constant is overridden. Only an expression that is not plain integer arithmetic has none.
+   * The number when no constant is overridden. Only an expression whose result is undefined or unknown has none.
    */
   value?: number;
   /**

@@ -1,9 +1,8 @@
 //! Computes the values of constant expressions.
 
-use std::cmp::Ordering;
-
 use smallvec::{SmallVec, smallvec};
 use spirea_arena::List;
+use spirea_number::{Binary, Comparison, Unary};
 
 use super::Checker;
 use super::builtins::fold_call;
@@ -143,7 +142,7 @@ impl Checker<'_> {
     fn are_equal(&self, ty: Type, mut a: &[Number], mut b: &[Number]) -> bool {
         let types = &self.shader.types;
         if let Some(scalar) = ty.scalar() {
-            return a.iter().zip(b).all(|(&a, &b)| order(scalar, a, b) == Some(Ordering::Equal));
+            return a.iter().zip(b).all(|(&a, &b)| a.typed(scalar).compare(Comparison::Equal, b.typed(scalar)));
         }
         (0..types.length(ty).map_or(0, |length| types.default_size(length))).all(|index| {
             let part = types.part(ty, index);
@@ -178,60 +177,35 @@ impl Checker<'_> {
 }
 
 fn unary(op: UnaryOp, scalar: Scalar, value: Number) -> Number {
+    let compute = |op| Number::from_typed(value.typed(scalar).unary(op).value, scalar);
     match op {
         UnaryOp::Plus => value,
-        UnaryOp::Not => Number::from_bool(!value.bool()),
-        UnaryOp::Complement => Number::from_int(!value.int(), scalar),
-        UnaryOp::Negate if scalar.is_float() => Number::from_float(-value.float(), scalar),
-        UnaryOp::Negate => Number::from_int(value.int().wrapping_neg(), scalar),
-    }
-}
-
-fn order(scalar: Scalar, a: Number, b: Number) -> Option<Ordering> {
-    match () {
-        () if scalar.is_float() => a.float().partial_cmp(&b.float()),
-        () if scalar.is_signed() => Some(a.int().cmp(&b.int())),
-        () => Some(a.uint().cmp(&b.uint())),
-    }
-}
-
-fn binary(op: BinaryOp, scalar: Scalar, a: Number, b: Number) -> Number {
-    let compared = |holds: fn(Ordering) -> bool| Number::from_bool(order(scalar, a, b).is_some_and(holds));
-    match op {
-        BinaryOp::Less => compared(Ordering::is_lt),
-        BinaryOp::Greater => compared(Ordering::is_gt),
-        BinaryOp::LessOrEqual => compared(Ordering::is_le),
-        BinaryOp::GreaterOrEqual => compared(Ordering::is_ge),
-        _ if scalar.is_float() => Number::from_float(float(op, a.float(), b.float()), scalar),
-        _ if scalar.is_signed() => Number::from_int(integer(op, a.int().into(), b.int().into(), scalar) as i64, scalar),
-        _ => Number::from_int(integer(op, a.uint().into(), b.uint().into(), scalar) as i64, scalar),
-    }
-}
-
-fn float(op: BinaryOp, a: f64, b: f64) -> f64 {
-    match op {
-        BinaryOp::Add => a + b,
-        BinaryOp::Subtract => a - b,
-        BinaryOp::Multiply => a * b,
-        _ => a / b,
+        UnaryOp::Not | UnaryOp::Complement => compute(Unary::Not),
+        UnaryOp::Negate => compute(Unary::Negate),
     }
 }
 
 /// Where GLSL leaves the result undefined, division gives the type's extreme and a shift wraps its count.
-fn integer(op: BinaryOp, a: i128, b: i128, scalar: Scalar) -> i128 {
-    let count = b as u32 % scalar.bits();
-    let largest = (1 << (scalar.bits() - u32::from(scalar.is_signed()))) - 1;
+fn binary(op: BinaryOp, scalar: Scalar, a: Number, b: Number) -> Number {
+    let (left, right) = (a.typed(scalar), b.typed(scalar));
+    let compare = |op| Number::from_bool(left.compare(op, right));
+    let compute = |op, right| Number::from_typed(left.binary(op, right).value, scalar);
+    let count = || Number::from_int(b.int().rem_euclid(scalar.bits().into()), scalar).typed(scalar);
     match op {
-        BinaryOp::Add => a + b,
-        BinaryOp::Subtract => a - b,
-        BinaryOp::Multiply => a.wrapping_mul(b),
-        BinaryOp::Divide => a.checked_div(b).unwrap_or(if a < 0 { !largest } else { largest }),
+        BinaryOp::Less => compare(Comparison::Less),
+        BinaryOp::Greater => compare(Comparison::Greater),
+        BinaryOp::LessOrEqual => compare(Comparison::LessEqual),
+        BinaryOp::GreaterOrEqual => compare(Comparison::GreaterEqual),
+        BinaryOp::Add => compute(Binary::Add, right),
+        BinaryOp::Subtract => compute(Binary::Subtract, right),
+        BinaryOp::Multiply => compute(Binary::Multiply, right),
+        BinaryOp::Divide => compute(Binary::Divide, right),
         // As `OpSMod` does, this takes the sign of the divisor.
-        BinaryOp::Remainder => a.checked_rem(b).map_or(a, |rest| (rest + b) % b),
-        BinaryOp::ShiftLeft => a << count,
-        BinaryOp::ShiftRight => a >> count,
-        BinaryOp::BitAnd | BinaryOp::And => a & b,
-        BinaryOp::BitOr | BinaryOp::Or => a | b,
-        _ => a ^ b,
+        BinaryOp::Remainder => compute(Binary::Modulo, right),
+        BinaryOp::ShiftLeft => compute(Binary::ShiftLeft, count()),
+        BinaryOp::ShiftRight => compute(Binary::ShiftRight, count()),
+        BinaryOp::BitAnd | BinaryOp::And => compute(Binary::And, right),
+        BinaryOp::BitOr | BinaryOp::Or => compute(Binary::Or, right),
+        _ => compute(Binary::Xor, right),
     }
 }

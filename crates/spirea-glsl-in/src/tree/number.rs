@@ -57,6 +57,25 @@ impl Number {
         f64::from_bits(self.0)
     }
 
+    /// As the evaluator takes it. A float stays a `double` until [`Self::from_typed`] rounds the result.
+    pub(crate) fn typed(self, scalar: Scalar) -> spirea_number::Number {
+        let ty = match scalar.family() {
+            Family::Bool => spirea_number::Scalar::Bool,
+            Family::Signed => spirea_number::Scalar::Signed(scalar.bits() as u8),
+            Family::Unsigned => spirea_number::Scalar::Unsigned(scalar.bits() as u8),
+            Family::Float | Family::Encoded(_) => spirea_number::Scalar::Float(Float::Double),
+        };
+        spirea_number::Number::from_bits(ty, self.0)
+    }
+
+    pub(crate) fn from_typed(number: spirea_number::Number, scalar: Scalar) -> Self {
+        if scalar.is_float() {
+            Self::from_float(number.to_f64(), scalar)
+        } else {
+            Self::from_int(number.bits() as i64, scalar)
+        }
+    }
+
     pub(crate) fn convert(self, from: Scalar, to: Scalar) -> Self {
         match (from.is_float(), to.family()) {
             (true, Family::Bool) => Self::from_bool(self.float() != 0.0),
