@@ -155,7 +155,7 @@ impl Module {
         self.make(Op::Access, ty, &operands)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn part_type(&self, ty: Type, index: Value) -> Type {
         self.types.part(ty, self.constant_index(index).unwrap_or(0))
     }

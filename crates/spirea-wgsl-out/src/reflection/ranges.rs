@@ -93,7 +93,7 @@ fn farthest(start: i64, end: i64, mut fits: impl FnMut(i64) -> bool) -> i64 {
         let next = last + distance * (end - last).signum();
         if fits(next) {
             last = next;
-            streak = streak + 1;
+            streak += 1;
         } else if distance > 1 {
             streak = 0;
         } else {

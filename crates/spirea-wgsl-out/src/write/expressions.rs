@@ -53,8 +53,8 @@ impl Writer<'_> {
 
     /// Writes `value`, in parentheses if it is looser than `most`.
     fn operand(&mut self, value: Value, most: Looseness) {
-        let is_through_pointer =
-            self.schedule.inline_op(value) == Some(Op::Load) && self.m.op(self.m.arg(value, 0)) == Op::Reference;
+        let Some(op) = self.schedule.inline_op(value) else { return self.identifier(self.values[value]) };
+        let is_through_pointer = matches!(op, Op::Load) && matches!(self.m.op(self.m.arg(value, 0)), Op::Reference);
         let own = if is_through_pointer { Looseness::Unary } else { self.schedule.looseness(value) };
         if own <= most {
             return self.expression(value);
