@@ -67,7 +67,8 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
             start = add(entry, ty, &mut entries, &mut definitions)?;
             continue;
         }
-        let (next, end) = (start + 1, start + (words[start] >> 16) as usize);
+        let next = start + 1;
+        let end = start + (words[start] >> 16) as usize;
         let decoder = Decoder {
             tolerance,
             words: &words,
@@ -110,7 +111,8 @@ fn add(entry: Entry, ty: Id, entries: &mut Vec<Entry>, definitions: &mut IdMap<D
 #[inline]
 fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -> Option<(Entry, Id)> {
     let [first, window @ ..] = words.get(start..)?.first_chunk::<{ 1 + WINDOW }>()?;
-    let (op, length) = (Op::from_word(first & 0xffff)?, (first >> 16) as u16);
+    let op = Op::from_word(first & 0xffff)?;
+    let length = (first >> 16) as u16;
     let outline @ &Outline { prefix, .. } = Outline::of(op);
     let after_last_id = 1 + u16::from(outline.fit(&words[start + 1..], usize::from(length).wrapping_sub(1))?);
     // What this writes past the instruction, the next one overwrites. A long string's other words are still `None`.
@@ -165,12 +167,14 @@ impl Decoder<'_> {
 
     #[inline]
     fn instruction(&mut self) -> Result<Entry> {
-        let (start, opcode) = (self.start, self.words[self.start] & 0xffff);
+        let start = self.start;
+        let opcode = self.words[self.start] & 0xffff;
         self.op = Op::from_word(opcode).ok_or_else(|| self.unknown("an opcode", opcode))?;
         if self.end == start || self.end > self.words.len() {
             return Err(self.bad_length(self.end - start));
         }
-        let (op, info) = (self.op, self.op.info());
+        let op = self.op;
+        let info = self.op.info();
         if info.has_type() {
             self.id(OperandKind::IdResultType)?;
         }
@@ -209,7 +213,8 @@ impl Decoder<'_> {
             return Err(error);
         }
         self.kinds[self.start..self.end].fill(None);
-        let (offset, length) = (self.start as u32, (self.end - self.start) as u16);
+        let offset = self.start as u32;
+        let length = (self.end - self.start) as u16;
         Ok(Entry { offset, result: Id::NONE, op: Op::Nop, prefix: 1, is_basic: false, length, after_last_id: 1 })
     }
 
@@ -338,7 +343,8 @@ impl Decoder<'_> {
 
     #[cold]
     fn bad_length(&self, length: usize) -> Diagnostic {
-        let (op, left) = (self.op, self.words.len() - self.start);
+        let op = self.op;
+        let left = self.words.len() - self.start;
         match length {
             0 => self.error(WORD_COUNT, format_args!("`{op}` has a word count of 0")),
             _ => self.error(WORD_COUNT, format_args!("`{op}` has {length} words, but the module ends after {left}")),

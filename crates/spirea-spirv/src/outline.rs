@@ -56,7 +56,8 @@ impl Outline {
         let exempt: &[u32; WINDOW] = ZEROS_THEN_ONES.get(WINDOW - usize::from(up_to_last_id)..)?.first_chunk()?;
         let has_zero = (0..WINDOW).fold(false, |found, index| found | (words[index] | exempt[index] == 0));
         let place = usize::from(self.enumerant);
-        let (value, values) = (words[place % WINDOW], self.values[usize::from(count > place + 1)]);
+        let value = words[place % WINDOW];
+        let values = self.values[usize::from(count > place + 1)];
         let is_usual = values >> value.min(63) & 1 != 0;
 
         (!has_zero && is_usual).then_some(up_to_last_id)

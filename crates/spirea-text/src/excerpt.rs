@@ -95,11 +95,13 @@ impl<'s> Lines<'s> {
     /// Where `bytes` start, and that line with them marked.
     pub(crate) fn excerpt(&self, bytes: Range<usize>, label: &str, is_primary: bool) -> (Location, Excerpt) {
         let index = self.starts.partition_point(|&start| start <= bytes.start).saturating_sub(1);
-        let (start, end) = (self.starts[index], self.starts.get(index + 1).copied().unwrap_or(self.text.len()));
+        let start = self.starts[index];
+        let end = self.starts.get(index + 1).copied().unwrap_or(self.text.len());
         let line = self.text[start..end].trim_end_matches(['\r', '\n']);
         let within = |offset: usize| line.floor_char_boundary(offset.saturating_sub(start));
         let mark = within(bytes.start)..within(bytes.end);
-        let (number, column) = (index as u32 + 1, line[..mark.start].chars().count() as u32 + 1);
+        let number = index as u32 + 1;
+        let column = line[..mark.start].chars().count() as u32 + 1;
         let location = Location { file: None, line: number, column: Some(column) };
         (location, MarkedLine::new(line, mark).into_excerpt(Some(number), label, is_primary))
     }

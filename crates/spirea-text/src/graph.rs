@@ -38,7 +38,8 @@ impl Graph {
     /// Chooses the functions called `name`, or all of them. The module need not be valid.
     pub fn new(bytes: &[u8], name: Option<&str>) -> Result<Self, Diagnostic> {
         let program = Program::new(Module::from_bytes(bytes)?.into_owned());
-        let (names, functions) = (Names::friendly(&program), program.functions.all());
+        let names = Names::friendly(&program);
+        let functions = program.functions.all();
         let is_chosen = |&index: &usize| name.is_none_or(|name| is_called(&program, &names, &functions[index], name));
         let chosen: Vec<_> = (0..functions.len()).filter(is_chosen).collect();
         if let Some(name) = name.filter(|_| chosen.is_empty()) {
@@ -152,7 +153,8 @@ impl<'a> Drawing<'a> {
             constructs[parent].contents.push(Part::Construct(index));
             index
         };
-        let (cfg, predecessors) = (&self.cfg, Predecessors::new(&self.cfg));
+        let cfg = &self.cfg;
+        let predecessors = Predecessors::new(&self.cfg);
         let is_switch = |block: usize| self.module.op_at(cfg.terminator(block)) == Op::Switch;
         // For each block, the construct that holds it, and the one around that if the block heads its own.
         let mut inner = vec![0; cfg.block_count()];
@@ -189,7 +191,8 @@ impl<'a> Drawing<'a> {
 
     /// Its label, and how it ends. Names of ids are letters, digits and underscores, so nothing needs an escape.
     fn block(&mut self, block: usize) {
-        let (label, terminator) = (self.cfg.label(self.module, block), self.terminator(block));
+        let label = self.cfg.label(self.module, block);
+        let terminator = self.terminator(block);
         self.printer.text(&format!("{} [label=\"", label.0));
         self.printer.id(label);
         if terminator.op() != Op::Branch {
@@ -203,7 +206,8 @@ impl<'a> Drawing<'a> {
     }
 
     fn edges(&mut self, block: usize, sink: Sink) -> io::Result<()> {
-        let (cfg, terminator) = (&self.cfg, self.terminator(block));
+        let cfg = &self.cfg;
+        let terminator = self.terminator(block);
         let source = cfg.label(self.module, block);
         let mut edge = |from: Id, to: Id, attributes: &str| {
             self.printer.text(&format!("{} -> {} [{attributes}]\n", from.0, to.0));

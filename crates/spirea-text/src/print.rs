@@ -76,7 +76,8 @@ impl Printer<'_> {
     /// Writes the operands from `first` on, each after a space.
     #[inline(always)]
     pub(crate) fn operands(&mut self, inst: Inst<'_>, first: usize) {
-        let (kinds, words) = (inst.kinds(), inst.args());
+        let kinds = inst.kinds();
+        let words = inst.args();
         for position in first..kinds.len().min(words.len()) {
             match kinds[position] {
                 Some(OperandKind::IdRef) => self.id_operand(Id(words[position])),

@@ -14,7 +14,8 @@ impl Options {
     /// Rules that imply both these and `other`. Most environments of different APIs have none.
     #[doc(hidden)]
     pub fn and(&self, other: &Self) -> Option<Self> {
-        let (a, b) = (self.spelled_out(), other.spelled_out());
+        let a = self.spelled_out();
+        let b = other.spelled_out();
         Some(Self {
             target_env: stricter(a.target_env, b.target_env)?,
             limits: a.limits.lowest(&b.limits),

@@ -155,7 +155,8 @@ pub(super) const fn custom(form: Form, lowering: Lowering) -> Overload {
 
 impl Overload {
     const fn new(types: Types, lowering: Lowering) -> Self {
-        let (shapes, precision) = (Shapes::ScalarsAndVectors, ResultPrecision::Highest);
+        let shapes = Shapes::ScalarsAndVectors;
+        let precision = ResultPrecision::Highest;
         Self { types, shapes, availability: ALWAYS, lowering, precision, rule: None }
     }
 

@@ -187,7 +187,8 @@ fn unary(op: UnaryOp, scalar: Scalar, value: Number) -> Number {
 
 /// Where GLSL leaves the result undefined, division gives the type's extreme and a shift wraps its count.
 fn binary(op: BinaryOp, scalar: Scalar, a: Number, b: Number) -> Number {
-    let (left, right) = (a.typed(scalar), b.typed(scalar));
+    let left = a.typed(scalar);
+    let right = b.typed(scalar);
     let compare = |op| Number::from_bool(left.compare(op, right));
     let compute = |op, right| Number::from_typed(left.binary(op, right).value, scalar);
     let count = || Number::from_int(b.int().rem_euclid(scalar.bits().into()), scalar).typed(scalar);

@@ -164,7 +164,8 @@ impl Checker<'_> {
         if is_cooperative && is_mixed {
             return None;
         }
-        let (a, b) = (a.with_scalar(scalar), b.with_scalar(scalar));
+        let a = a.with_scalar(scalar);
+        let b = b.with_scalar(scalar);
         let ty = match op {
             Equal | NotEqual => (a == b && !is_cooperative).then_some(Type::BOOL)?,
             Less | Greater | LessOrEqual | GreaterOrEqual => {

@@ -66,7 +66,8 @@ impl Checker<'_> {
 
     /// An expression in prefix order, as a tag and a detail for each term, unless it has too many.
     fn spell(&self, expr: ExprId) -> Option<Vec<u64>> {
-        let (mut spelling, mut pending) = (Vec::new(), vec![expr]);
+        let mut spelling = Vec::new();
+        let mut pending = vec![expr];
         for _ in 0..=MAX_SIZE_TERMS {
             let Some(id) = pending.pop() else { return Some(spelling) };
             let kind = self.shader[id].kind;

@@ -111,7 +111,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn evaluate_other(&mut self, id: ExprId, expr: &Expr) -> Id {
-        let (shader, ty) = (self.shader, expr.ty);
+        let shader = self.shader;
+        let ty = expr.ty;
         match expr.kind {
             ExprKind::Variable(variable) => match self.binding(variable) {
                 Binding::Memory(memory) => self.load(&self.variable_place(variable, memory)),

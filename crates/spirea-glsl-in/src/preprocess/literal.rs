@@ -55,7 +55,9 @@ pub(super) fn number(text: &str) -> Result<Number, String> {
 #[inline]
 pub(super) fn short_number(text: &[u8; WINDOW]) -> Option<(Number, usize)> {
     const POWERS: [f64; WINDOW] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let (mut digits, mut at, mut point) = (0_u64, 0, None);
+    let mut digits = 0_u64;
+    let mut at = 0;
+    let mut point = None;
     let stop = loop {
         match *text.get(at)? {
             digit @ b'0'..=b'9' => digits = digits * 10 + u64::from(digit - b'0'),

@@ -24,7 +24,8 @@ enum Start {
 }
 
 static STARTS: [Start; 256] = {
-    let (mut starts, mut index) = ([Start::Other; 256], 0);
+    let mut starts = [Start::Other; 256];
+    let mut index = 0;
     while index < 128 {
         starts[index] = match index as u8 {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => Start::Name,

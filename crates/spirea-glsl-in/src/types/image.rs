@@ -75,7 +75,9 @@ impl Image {
     fn parse_shape(class: ImageClass, texel: Scalar, dim: Option<Dim>, mut rest: &[u8]) -> Option<Self> {
         let mut eat = |part: &str| rest.strip_prefix(part.as_bytes()).map(|after| rest = after).is_some();
         let dim = dim.or_else(|| DIMS.into_iter().find(|(part, _)| eat(part)).map(|(_, dim)| dim))?;
-        let (is_multisampled, is_arrayed, is_shadow) = (eat("MS"), eat("Array"), eat("Shadow"));
+        let is_multisampled = eat("MS");
+        let is_arrayed = eat("Array");
+        let is_shadow = eat("Shadow");
         let compares = class == ImageClass::Combined && texel == Scalar::F32 && !is_multisampled;
         let exists = rest.is_empty()
             && (texel.bits() == 32 || class == ImageClass::Storage)

@@ -75,12 +75,15 @@ impl Module {
     }
 
     pub(super) fn fold_unary(&mut self, op: Op, value: Value) -> Option<Value> {
-        let (scalar, bits) = (self.exact_scalar(value)?, self.literal_bits(value)?);
+        let scalar = self.exact_scalar(value)?;
+        let bits = self.literal_bits(value)?;
         self.literal(self.ty(value), bits.iter().map(|&bits| unary(op, scalar.number(bits))))
     }
 
     pub(super) fn fold_convert(&mut self, value: Value, ty: Type) -> Option<Value> {
-        let (from, to, bits) = (self.ty(value).scalar()?, ty.scalar()?, self.literal_bits(value)?);
+        let from = self.ty(value).scalar()?;
+        let to = ty.scalar()?;
+        let bits = self.literal_bits(value)?;
         let convert = |&bits: &u64| {
             let number = from.number(bits);
             let converted = number.convert(to.number_type()).value;

@@ -33,7 +33,8 @@ impl Program<'_> {
 
     /// Like [`Self::constant_u64`], but an `OpSpecConstant` gives its default.
     pub fn default_u64(&self, id: Id) -> Option<u64> {
-        let (def, ty) = (self.def(id)?, self.type_of(id));
+        let def = self.def(id)?;
+        let ty = self.type_of(id);
         let has_default = def.op() == Op::SpecConstant && ty.scalar() == Scalar::Int;
         if has_default { Some(ty.integer(literal_bits(def.args())).bits()) } else { self.constant_u64(id) }
     }

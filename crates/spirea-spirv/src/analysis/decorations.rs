@@ -111,7 +111,8 @@ impl<'m> Builder<'m> {
             _ => return,
         };
         if let Some(kind) = inst.get(position) {
-            let (target, value) = (inst.id(0), inst.word(position + 1));
+            let target = inst.id(0);
+            let value = inst.word(position + 1);
             self.all.push(Applied { target, member, kind, value, instruction: inst.index() });
         }
     }

@@ -70,7 +70,8 @@ impl<'w> Program<'w> {
             }
         }
         let mut budget = Budget::default();
-        let (decorations, entry_points) = (decorations.finish(&mut budget), entry_points.finish(&module, &mut budget));
+        let decorations = decorations.finish(&mut budget);
+        let entry_points = entry_points.finish(&module, &mut budget);
         functions.trace_entry_points(&entry_points, &mut budget);
         Self {
             module,

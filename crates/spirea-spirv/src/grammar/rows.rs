@@ -144,7 +144,8 @@ impl OperandInfo {
 
 /// A binary search that constants can use.
 pub(super) const fn position(sorted: &[u32], word: u32) -> Option<usize> {
-    let (mut low, mut high) = (0, sorted.len());
+    let mut low = 0;
+    let mut high = sorted.len();
     while low < high {
         let middle = low.midpoint(high);
         if sorted[middle] < word { low = middle + 1 } else { high = middle }

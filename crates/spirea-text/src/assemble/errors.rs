@@ -63,7 +63,8 @@ impl<'s> Assembler<'s> {
     /// The next token should have been an opcode.
     #[cold]
     pub(super) fn no_instruction(&self, has_result: bool) -> Diagnostic {
-        let (previous, token) = (&self.lexer.previous, self.next());
+        let previous = &self.lexer.previous;
+        let token = self.next();
         let follows_operands = previous.start < token.start && !self.source[previous.end..token.start].contains('\n');
         if has_result {
             self.expected("an opcode after `=`", token)
@@ -147,7 +148,8 @@ impl<'s> Assembler<'s> {
 
     #[cold]
     pub(super) fn bad_number(&self, error: LiteralError, ty: NumberType, token: Token<'s>) -> Diagnostic {
-        let (text, wanted) = (token.quoted(), ty.description());
+        let text = token.quoted();
+        let wanted = ty.description();
         match error {
             _ if ty == NumberType::Unwritable => {
                 let error = self.error(ASSEMBLY_NUMBER, token, "a number of this width and encoding has no literal");

@@ -87,7 +87,8 @@ impl<'s> Ids<'s> {
     /// The id that a token names, or `None` if it is not a well-formed name. Ids count up in order of first mention.
     #[inline(always)]
     pub(super) fn get(&mut self, token: Peeked<'s>) -> Option<Id> {
-        let (bytes, start) = (token.bytes.strip_prefix(b"%")?, token.start + 1);
+        let bytes = token.bytes.strip_prefix(b"%")?;
+        let start = token.start + 1;
         if let Some(number) = plain_number(bytes)
             && let Some(&known) = self.by_number.get(number as usize)
         {

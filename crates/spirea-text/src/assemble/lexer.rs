@@ -96,7 +96,8 @@ impl<'s> Lexer<'s> {
 
     #[inline(always)]
     pub(super) fn peek(&self) -> Peeked<'s> {
-        let (start, rest) = (self.position, self.rest());
+        let start = self.position;
+        let rest = self.rest();
         if let Some(window) = rest.first_chunk()
             && let Some((length, stride)) = plain_token(window)
         {
@@ -167,7 +168,8 @@ fn plain_token(text: &[u8; 80]) -> Option<(usize, usize)> {
 /// The first of these bytes that may not be [`Class::Ordinary`]. All that are not are `;` or at most `,`.
 #[inline]
 fn first_doubtful(eight: [u8; 8]) -> Option<usize> {
-    let (eight, each) = (u64::from_le_bytes(eight), |byte| u64::from_le_bytes([byte; 8]));
+    let eight = u64::from_le_bytes(eight);
+    let each = |byte| u64::from_le_bytes([byte; 8]);
     // A subtraction sets the top bit of the first byte that is too small for it. Bytes above ASCII may be marked too.
     let marks = (eight.wrapping_sub(each(b',' + 1)) | (eight ^ each(b';')).wrapping_sub(each(1))) & each(0x80);
     (marks != 0).then(|| marks.trailing_zeros() as usize / 8)

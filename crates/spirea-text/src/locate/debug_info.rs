@@ -73,7 +73,8 @@ impl<'m> DebugInfo<'m> {
             _ => (self.module.def(mark.id(2))?.id(2), self.constant(mark.id(3))?, self.constant(mark.id(5))?),
         };
         // Line 0 stands for code that the compiler made up.
-        let (file, column) = (self.path(file).filter(|_| line != 0)?, (column != 0).then_some(column));
+        let file = self.path(file).filter(|_| line != 0)?;
+        let column = (column != 0).then_some(column);
         let text = self.files.get(&file).and_then(|lines| lines.get(&line)).filter(|text| !text.trim().is_empty());
         let excerpt = text.map(|text| marked(text, column));
         Some((Location { file: Some(printable(&file).into_owned()), line, column }, excerpt))

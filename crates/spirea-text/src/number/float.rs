@@ -78,7 +78,8 @@ fn narrowed(float: Float, value: f32) -> Option<u64> {
 
 /// Writes ordinary 32- and 64-bit numbers in decimal, with digits enough to read them back, and the rest in hexadecimal.
 pub(super) fn write(float: Float, bits: u64, out: &mut Vec<u8>) {
-    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
+    let single = f32::from_bits(bits as u32);
+    let double = f64::from_bits(bits);
     match float {
         Float::Single if single.is_normal() || single == 0.0 => write_decimal(single.into(), 9, out),
         Float::Double if double.is_normal() || double == 0.0 => write_decimal(double, 17, out),

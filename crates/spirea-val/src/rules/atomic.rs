@@ -106,7 +106,8 @@ fn pointer<'v>(inst: &'v Inst<'v>) -> Result<Subject<'v>> {
     const VULKAN: &[StorageClass] =
         &[Uniform, StorageBuffer, PhysicalStorageBuffer, Workgroup, TaskPayloadWorkgroupEXT, Image];
     const OPENCL: &[StorageClass] = &[Function, Workgroup, CrossWorkgroup, Generic];
-    let (pointer, cx) = (inst.operand(0).pointer()?, inst.cx);
+    let pointer = inst.operand(0).pointer()?;
+    let cx = inst.cx;
     let Some(class) = pointer.storage_class() else { return Ok(pointer) };
     let has_atomics = match class {
         _ if cx.is_vulkan() => VULKAN.contains(&class),

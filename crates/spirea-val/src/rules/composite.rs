@@ -116,7 +116,8 @@ fn construct<'v>(inst: &'v Inst<'v>) -> Result {
 
 #[inline]
 fn construct_vector(result: Subject<'_>) -> Result {
-    let (inst, component) = (result.inst, result.element());
+    let inst = result.inst;
+    let component = result.element();
     let takes_one = || result.op() == Op::TypeVectorIdEXT || inst.cx.has(Capability::LongVectorEXT);
     ensure!(
         inst.has(1) || takes_one(),
@@ -143,7 +144,8 @@ fn construct_vector(result: Subject<'_>) -> Result {
 pub(super) fn fills(result: Subject<'_>, size: Option<u64>, given: u64) -> Result {
     match size {
         Some(size) if size != given => {
-            let (ty, name) = (result.ty, result.inst.name());
+            let ty = result.ty;
+            let name = result.inst.name();
             let message = format_args!("{ty} has {}, but `{name}` gives it {given}", counted(size, part_name(ty)));
             Err(declared_here(error(result.inst, CONSTITUENT_COUNT, message), ty))
         }
@@ -152,7 +154,8 @@ pub(super) fn fills(result: Subject<'_>, size: Option<u64>, given: u64) -> Resul
 }
 
 fn replicate<'v>(inst: &'v Inst<'v>) -> Result {
-    let (result, value) = (inst.result_type(), inst.operand(0));
+    let result = inst.result_type();
+    let value = inst.operand(0);
     match result.form() {
         Form::Vector | Form::Matrix | Form::Array | Form::CooperativeMatrix => {
             value.same_type_as(result.element()).done()
@@ -199,7 +202,8 @@ pub(super) fn has_parts(ty: Type<'_>) -> bool {
 /// The literal at `position` is the number of a member of `ty`.
 #[inline]
 pub(super) fn has_member(inst: &Inst<'_>, position: usize, code: &'static Code, ty: Type<'_>) -> Result {
-    let (member, count) = (inst.word(position), ty.count());
+    let member = inst.word(position);
+    let count = ty.count();
     if member < count { Ok(()) } else { Err(out_of_range(inst, position, code, ty, count.into(), member.into())) }
 }
 
@@ -253,7 +257,8 @@ fn shuffle<'v>(inst: &'v Inst<'v>) -> Result {
 }
 
 fn copy_logical<'v>(inst: &'v Inst<'v>) -> Result {
-    let (result, value) = (inst.result_type(), inst.operand(0));
+    let result = inst.result_type();
+    let value = inst.operand(0);
     (value.like(result, value.ty != result.ty, "a different type from"))
         .code(LOGICAL_COPY)
         .help("`OpCopyObject` copies within one type")?;

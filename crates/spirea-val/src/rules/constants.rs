@@ -73,7 +73,8 @@ pub(super) fn check_literals(inst: &Inst<'_>, ty: Type<'_>) -> Result {
 /// The operand at `position`, which must be known when `inst` is.
 #[inline]
 fn constituent<'v>(inst: &'v Inst<'v>, position: usize) -> Result<Subject<'v>> {
-    let (operand, source) = (inst.operand(position), inst.cx.op_of(inst.id(position)));
+    let operand = inst.operand(position);
+    let source = inst.cx.op_of(inst.id(position));
     operand.require_id(source.is_constant() || matches!(source, Op::Undef | Op::PoisonKHR), "a constant")?;
     operand
         .require_id(inst.op().is_spec_constant() || !source.is_spec_constant(), "a constant that cannot be specialized")
@@ -88,7 +89,8 @@ fn composite_result<'v>(inst: &'v Inst<'v>) -> Result<Subject<'v>> {
 }
 
 fn composite<'v>(inst: &'v Inst<'v>) -> Result {
-    let (result, found) = (composite_result(inst)?, inst.args().len() as u64);
+    let result = composite_result(inst)?;
+    let found = inst.args().len() as u64;
     let wanted = match result.form() {
         Form::CooperativeMatrix => Some(1),
         Form::Tensor => tensor_extent(result.ty, 0),
@@ -99,7 +101,8 @@ fn composite<'v>(inst: &'v Inst<'v>) -> Result {
 }
 
 fn replicate<'v>(inst: &'v Inst<'v>) -> Result {
-    let (result, value) = (composite_result(inst)?, constituent(inst, 0)?);
+    let result = composite_result(inst)?;
+    let value = constituent(inst, 0)?;
     let distinct_parts = if result.form() == Form::Struct { result.count() } else { 1 };
     match result.form() {
         Form::Tensor if value.ty == result.element().ty => Ok(()),
@@ -142,7 +145,8 @@ fn null<'v>(inst: &'v Inst<'v>) -> Result {
 }
 
 fn data<'v>(inst: &'v Inst<'v>) -> Result {
-    let (result, found) = (inst.result_type().is(INT.array())?, inst.args().len() as u128);
+    let result = inst.result_type().is(INT.array())?;
+    let found = inst.args().len() as u128;
     let bits = result.element().bits();
     result.must(!inst.cx.decorations.has(result.id(), Decoration::ArrayStride), "have no `ArrayStride`")?;
     ensure!(found > 0, inst, CONSTANT_DATA_SIZE, "constant data has at least one word");
@@ -160,7 +164,8 @@ fn data<'v>(inst: &'v Inst<'v>) -> Result {
 /// `OpSpecConstantOp` follows the rule of the instruction that it names.
 fn operation<'v>(inst: &'v Inst<'v>) -> Result {
     use Op::*;
-    let (cx, inner) = (inst.cx, Inst::new(inst.cx, inst.operation(), None));
+    let cx = inst.cx;
+    let inner = Inst::new(inst.cx, inst.operation(), None);
     let capability = match inner.op() {
         QuantizeToF16 => Some(self::Capability::Shader),
         UConvert if cx.version() >= Version::V1_4 || cx.has_extension(self::Extension::SPV_AMD_gpu_shader_int16) => {

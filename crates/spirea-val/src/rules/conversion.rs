@@ -133,14 +133,16 @@ fn generic_cast<'v>(inst: &'v Inst<'v>, to: &[StorageClass], from: &[StorageClas
 
 fn bitcast<'v>(inst: &'v Inst<'v>) -> Result {
     const NUMBERS: Pattern = NUMBER.or_vector().or(Form::CooperativeMatrix);
-    let (result, value) = (inst.result_type(), inst.operand(0));
+    let result = inst.result_type();
+    let value = inst.operand(0);
     match (result.form(), value.form()) {
         (Form::Pointer, Form::Pointer) => return Ok(()),
         (Form::Pointer, _) => return bits_of_pointer(value),
         (_, Form::Pointer) => return bits_of_pointer(result),
         _ => {}
     }
-    let (result, value) = (result.is(NUMBERS)?, value.is(NUMBERS)?);
+    let result = result.is(NUMBERS)?;
+    let value = value.is(NUMBERS)?;
     let is_cooperative = |it: Subject<'_>| {
         it.form() == Form::CooperativeMatrix
             || it.op() == Op::TypeVectorIdEXT && !inst.cx.has(Capability::LongVectorEXT)

@@ -34,7 +34,8 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 }
 
 fn capability<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, position) = (inst.cx, usize::from(inst.op() != Op::Capability));
+    let cx = inst.cx;
+    let position = usize::from(inst.op() != Op::Capability);
     let Some(capability) = inst.get::<Capability>(position) else { return Ok(()) };
     let is_core = match cx.env().api() {
         Api::Vulkan => vulkan_has(capability),

@@ -50,7 +50,8 @@ fn function<'v>(inst: &'v Inst<'v>) -> Result {
     let mut wanted = signature.members();
     let count = signature.members().len() as u64;
     for parameter in head.filter(|it| it.op() == Op::FunctionParameter) {
-        let (id, found) = (parameter.result(), parameter.type_id());
+        let id = parameter.result();
+        let found = parameter.type_id();
         let message = match wanted.next() {
             Some(wanted) if wanted.id() == found || !inst.cx.ty(found).exists() => continue,
             Some(wanted) => format!("the function's type gives this parameter {wanted}, not {found}"),
@@ -62,9 +63,11 @@ fn function<'v>(inst: &'v Inst<'v>) -> Result {
 }
 
 fn call<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, result) = (inst.cx, inst.result_type());
+    let cx = inst.cx;
+    let result = inst.result_type();
     let Some(callee) = inst.operand(0).result_of(&[Op::Function])?.source() else { return Ok(()) };
-    let (name, signature) = (callee.result(), cx.ty(callee.id(1)));
+    let name = callee.result();
+    let signature = cx.ty(callee.id(1));
     if signature.form() != Form::Function {
         // The callee has an error of its own.
         return Ok(());
@@ -72,7 +75,8 @@ fn call<'v>(inst: &'v Inst<'v>) -> Result {
     ensure!(result.id() == callee.type_id(), result, CALL_SIGNATURE,
         "{name} returns {}, not {}", callee.type_id(), result.ty;
         .related(callee.place_of_type(), "declared here"));
-    let (arguments, parameters) = (inst.operands_from(1), signature.members());
+    let arguments = inst.operands_from(1);
+    let parameters = signature.members();
     ensure!(arguments.len() == parameters.len(), inst, CALL_SIGNATURE,
         "{name} takes {}, but this passes {}", counted(parameters.len() as u64, "argument"), arguments.len();
         .related(callee.place_of(1), "its type"));
@@ -104,7 +108,8 @@ fn points_alike<'v>(argument: Type<'v>, parameter: Type<'v>) -> bool {
 
 fn check_pointer_argument(argument: Subject<'_>, class: StorageClass) -> Result {
     use StorageClass::*;
-    let (cx, id) = (argument.inst.cx, argument.value());
+    let cx = argument.inst.cx;
+    let id = argument.value();
     if cx.relaxes_pointers() || !cx.has_logical_pointers() {
         return Ok(());
     }
@@ -157,7 +162,8 @@ pub(super) fn check_recursion<'v>(cx: &'v Context<'v>, _: &Uses, errors: &mut Er
     }
     let functions = &cx.functions;
     let Some(call) = functions.recursive_call() else { return };
-    let (site, callee) = (cx.at(call.instruction), &functions.all()[call.callee]);
+    let site = cx.at(call.instruction);
+    let callee = &functions.all()[call.callee];
     let Some((caller, entry)) = site.function.zip(site.entry_points().next()) else { return };
     let cycle: Vec<_> = functions.call_chain(callee.id, caller.id).iter().map(Id::to_string).collect();
     let message =

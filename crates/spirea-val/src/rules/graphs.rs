@@ -40,7 +40,8 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 }
 
 fn graph_type<'v>(inst: &'v Inst<'v>) -> Result {
-    let (inputs, all) = (inst.word(0) as usize, inst.words_from(1).len());
+    let inputs = inst.word(0) as usize;
+    let all = inst.words_from(1).len();
     ensure!(
         inputs < all,
         inst.place_of(0),
@@ -64,7 +65,8 @@ fn entry_point<'v>(inst: &'v Inst<'v>) -> Result {
     let graph = inst.operand(0).result_of(&[Op::GraphARM])?.value();
     let Some((inputs, outputs)) = ports(inst.cx, graph) else { return Ok(()) };
     let variables = inst.operands_from(inst.after_string(1));
-    let (wanted, found) = (inputs.len() + outputs.len(), variables.len());
+    let wanted = inputs.len() + outputs.len();
+    let found = variables.len();
     ensure!(
         wanted == found,
         inst,
@@ -150,7 +152,8 @@ impl<'v> Ports<'v> {
             let message = format_args!("the graph has no {noun} {index}: its type lists {}", self.types.len());
             return Err(error(place, GRAPH_INDEX, message));
         };
-        let (has_element, element) = (inst.has(position + 1), cx.constant_u64(inst.id(position + 1)));
+        let has_element = inst.has(position + 1);
+        let element = cx.constant_u64(inst.id(position + 1));
         if has_element {
             ensure!(ty.is_array(), element_place, GRAPH_INDEX, "{noun} {index} is not an array, so it has no elements");
             if let (Some(element), Some(length)) = (element, ty.length()) {

@@ -74,7 +74,8 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 
 /// Checks the scope of a non-uniform instruction, and that it `gives` the right type.
 fn in_subgroup<'v>(inst: &'v Inst<'v>, gives: Pattern) -> Result<Subject<'v>> {
-    let (execution, cx) = (inst.operand(0), inst.cx);
+    let execution = inst.operand(0);
+    let cx = inst.cx;
     if let Some(scope) = execution.scope()? {
         let allowed: &[Scope] = match inst.op() {
             Op::GroupNonUniformRotateKHR if !cx.is_vulkan() => &[Scope::Subgroup, Scope::Workgroup],

@@ -180,7 +180,8 @@ impl Uses {
     }
 
     fn check_forward(&self, inst: &Inst<'_>, position: usize, source: Definition) -> Result {
-        let (id, place) = (inst.id(position), inst.place_of(position));
+        let id = inst.id(position);
+        let place = inst.place_of(position);
         if !source.exists() {
             return Err(undefined(place, id));
         }
@@ -277,12 +278,14 @@ fn announced_twice(inst: &Inst<'_>) -> Diagnostic {
 
 #[cold]
 fn bad_result_type(inst: &Inst<'_>) -> Diagnostic {
-    let (place, id) = (inst.place_of_type(), inst.type_id());
+    let place = inst.place_of_type();
+    let id = inst.type_id();
     let Some(source) = inst.cx.def(id) else { return undefined(place, id) };
     if source.index() >= inst.index() {
         return too_early(inst, place, source.index());
     }
-    let (name, found) = (inst.name(), source.name());
+    let name = inst.name();
+    let found = source.name();
     let message = format_args!("the result type of `{name}` must be a type of values, but {id} is from `{found}`");
     error(place, RESULT_TYPE, message).related(source.place_of_result(), "defined here")
 }
@@ -328,7 +331,8 @@ fn undefined(place: Place, id: Id) -> Diagnostic {
 #[cold]
 fn too_early(inst: &Inst<'_>, place: Place, definition: u32) -> Diagnostic {
     let source = inst.cx.inst(definition);
-    let (id, name) = (source.result(), inst.name());
+    let id = source.result();
+    let name = inst.name();
     if definition == inst.index() {
         return error(place, FORWARD_REFERENCE, format_args!("`{name}` uses its own result, {id}"));
     }

@@ -208,13 +208,15 @@ pub(crate) fn check_layout<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v>) -> 
 const REPEATING: std::ops::RangeInclusive<Section> = Section::EntryPoints..=Section::Globals;
 
 fn check_header(cx: &Context<'_>) -> Result {
-    let (version, env) = (cx.version(), cx.env());
+    let version = cx.version();
+    let env = cx.env();
     if version > env.spirv_version() {
         let message = format!("the module is SPIR-V {version}, but {env} reads only up to {}", env.spirv_version());
         let help = "choose a newer `--target-env`, or compile for an older version";
         return Err(Diagnostic::invalid(MODULE_VERSION, message).help(help));
     }
-    let (bound, limit) = (cx.header().bound, cx.options.limits.id_bound);
+    let bound = cx.header().bound;
+    let limit = cx.options.limits.id_bound;
     if bound > limit {
         let message = format!("the header's id bound is {bound}, but the limit is {limit}");
         return Err(Diagnostic::invalid(ID_BOUND, message).help("renumber the ids, or raise `--max-id-bound`"));
@@ -252,7 +254,8 @@ impl Layout<'_, '_> {
 
     #[inline]
     fn enter(&mut self, inst: Raw<'_>, section: Section) -> Result {
-        let (name, current) = (fmt::from_fn(|f| f.write_str(inst.name())), self.section);
+        let name = fmt::from_fn(|f| f.write_str(inst.name()));
+        let current = self.section;
         ensure!(section >= current, inst, SECTION_ORDER, "`{name}` belongs with {section}, which come before {current}";
             .related(self.cx.inst(self.section_start), "the later section starts here"));
         if section == current {

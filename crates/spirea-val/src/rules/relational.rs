@@ -53,7 +53,8 @@ fn tested<'v>(inst: &'v Inst<'v>, pattern: Pattern) -> Result<Subject<'v>> {
 }
 
 fn select<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, result) = (inst.cx, inst.result_type());
+    let cx = inst.cx;
+    let result = inst.result_type();
     let takes_composites = cx.version() >= Version::V1_4;
     match result.form() {
         Form::Scalar | Form::Vector => {}

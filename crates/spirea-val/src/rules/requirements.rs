@@ -32,7 +32,8 @@ fn check_all(inst: &Inst<'_>) -> Result {
 }
 
 fn check_opcode(inst: &Inst<'_>) -> Result {
-    let (cx, op) = (inst.cx, inst.op());
+    let cx = inst.cx;
+    let op = inst.op();
     let requires = op.info().requires();
     let is_reserved =
         matches!(
@@ -76,7 +77,8 @@ fn check_operands(inst: &Inst<'_>) -> Result {
 
 fn check_enumerant(inst: &Inst<'_>, position: usize, kind: OperandKind, value: u32) -> Result {
     let Some(enumerant) = kind.enumerant(value) else { return Ok(()) };
-    let (cx, requires) = (inst.cx, enumerant.requires());
+    let cx = inst.cx;
+    let requires = enumerant.requires();
     let subject = fmt::from_fn(|f| write!(f, "the {} `{}`", kind.info().name, enumerant.name()));
     // What the grammar lists for a capability is what it implies.
     if !has_capability(cx, requires) && kind != OperandKind::Capability && !is_waived(cx, kind, value) {
@@ -129,7 +131,8 @@ pub(super) fn reserved(inst: &Inst<'_>) -> Diagnostic {
 
 #[cold]
 fn unavailable(cx: &Context<'_>, place: Place, subject: &dyn Display, requires: &Requirements) -> Diagnostic {
-    let (version, extensions) = (cx.version(), any_of(requires.extensions));
+    let version = cx.version();
+    let extensions = any_of(requires.extensions);
     let (code, problem) = match (requires.last_version, requires.first_version, requires.extensions) {
         (Some(last), ..) if last < version => {
             (WRONG_VERSION, format!("was removed after SPIR-V {last}, and the module is {version}"))

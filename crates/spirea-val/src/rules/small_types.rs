@@ -86,7 +86,8 @@ pub(super) fn check_creation(inst: &Inst<'_>) -> Result {
 
 /// For what is moved in memory in one piece.
 pub(super) fn check_copy(data: Subject<'_>) -> Result {
-    let (ty, limited) = (data.ty, limited(data.inst.cx));
+    let ty = data.ty;
+    let limited = limited(data.inst.cx);
     if ty.contains(limited) {
         let message = format_args!("`{}` cannot move a whole {ty}, which has 8-bit or 16-bit parts", data.inst.name());
         return Err(with_remedy(error(data, STORAGE_ONLY_TYPE, message), ty, limited));

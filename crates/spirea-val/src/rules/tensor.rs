@@ -61,7 +61,8 @@ fn access(elements: Subject<'_>, position: usize, forbidden: TensorOperands) -> 
     element.same_type_as(tensor.element())?;
     one_for_each_dimension(inst.operand(1), rank)?;
 
-    let (operands, place) = (inst.get::<TensorOperands>(position).unwrap_or_default(), inst.place_of(position));
+    let operands = inst.get::<TensorOperands>(position).unwrap_or_default();
+    let place = inst.place_of(position);
     ensure!(
         !operands.intersects(forbidden),
         place,

@@ -54,7 +54,8 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
         TypeStruct => structure,
         TypeFunction => |inst| {
             inst.type_operand(0)?;
-            let (count, limit) = (inst.args().len() - 1, inst.cx.options.limits.function_args);
+            let count = inst.args().len() - 1;
+            let limit = inst.cx.options.limits.function_args;
             check_limit(|| inst, count, limit, "parameters in one function type", "function-args")?;
             (1..=count).try_for_each(|position| data_type(inst, position).done())
         },
@@ -64,7 +65,8 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 
 fn integer<'v>(inst: &'v Inst<'v>) -> Result {
     use Capability::*;
-    let (cx, width) = (inst.cx, inst.word(0));
+    let cx = inst.cx;
+    let width = inst.word(0);
     let capabilities: &[_] = match width {
         32 => return check_signedness(inst),
         8 => &[Int8, StorageBuffer8BitAccess, StoragePushConstant8, WorkgroupMemoryExplicitLayout8BitAccessKHR],
@@ -80,7 +82,8 @@ fn integer<'v>(inst: &'v Inst<'v>) -> Result {
 
 /// For 32 bits only, as in spirv-val. At any other width, whatever is not 0 reads as signed.
 fn check_signedness(inst: &Inst<'_>) -> Result {
-    let (cx, signedness) = (inst.cx, inst.word(1));
+    let cx = inst.cx;
+    let signedness = inst.word(1);
     ensure!(signedness <= 1, inst.place_of(1), NUMBER_TYPE, "a signedness is 0 or 1, not {signedness}");
     ensure!(
         signedness == 0 || !cx.has(Capability::Kernel),
@@ -170,8 +173,10 @@ fn length<'v>(inst: &'v Inst<'v>) -> Result {
 }
 
 fn structure<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, count) = (inst.cx, inst.args().len());
-    let (ty, limits) = (cx.ty(inst.result()), &cx.options.limits);
+    let cx = inst.cx;
+    let count = inst.args().len();
+    let ty = cx.ty(inst.result());
+    let limits = &cx.options.limits;
     check_limit(|| inst, count, limits.struct_members, "members in one struct", "struct-members")?;
     for position in 0..count {
         let member = data_type(inst, position)?;
@@ -191,7 +196,8 @@ fn structure<'v>(inst: &'v Inst<'v>) -> Result {
 
 /// A member that is a struct has had this check itself.
 fn check_opaque_member(member: Subject<'_>) -> Result {
-    let (cx, held) = (member.inst.cx, member.without_arrays());
+    let cx = member.inst.cx;
+    let held = member.without_arrays();
     let inner = if held.form() == Form::Pointer { held.pointee().without_arrays() } else { held };
     let (has_heap, is_bindless) = (cx.has(Capability::DescriptorHeapEXT), cx.has(Capability::BindlessTextureNV));
     let is_allowed = match inner.op() {

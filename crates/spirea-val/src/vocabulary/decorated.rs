@@ -63,7 +63,8 @@ impl<'v> Context<'v> {
 
     /// The type of the data that `applied` is about: that of a member, of what a variable holds, or of a value.
     pub(crate) fn data_type(&self, applied: &Applied) -> Type<'v> {
-        let (program, id) = (self.program, applied.target);
+        let program = self.program;
+        let id = applied.target;
         match (applied.member, program.variable(id), program.type_of(id)) {
             (Some(member), ..) => program.ty(id).member(member),
             (_, Some(variable), _) => variable.ty,

@@ -58,7 +58,8 @@ impl<'v> Inst<'v> {
 
     /// The entry points that reach this instruction.
     pub(crate) fn entry_points(&self) -> impl Iterator<Item = &'v EntryPoint> + use<'v> {
-        let (all, numbers) = (&self.cx.program.entry_points, self.function.map(|function| &function.entry_points));
+        let all = &self.cx.program.entry_points;
+        let numbers = self.function.map(|function| &function.entry_points);
         numbers.into_iter().flatten().map(move |&number| &all[number as usize])
     }
 

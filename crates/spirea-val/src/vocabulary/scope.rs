@@ -33,7 +33,8 @@ pub(crate) const HAVE_WORKGROUPS: Stages = Stages::WORKGROUP.or(Stages::TESS_CON
 impl Subject<'_> {
     /// The value of a scope or of memory semantics, unless it is set later.
     pub(super) fn synchronization_word(self) -> Result<Option<u32>> {
-        let (cx, id) = (self.inst.cx, self.is(I32)?.value());
+        let cx = self.inst.cx;
+        let id = self.is(I32)?.value();
         let value = cx.constant_u32(id);
         if value.is_none() && cx.has(Capability::Shader) {
             let may_specialize = cx.has(Capability::CooperativeMatrixNV);
@@ -84,7 +85,8 @@ impl Subject<'_> {
     }
 
     fn vulkan_memory_scope(self, scope: Scope) -> Result {
-        let (inst, cx) = (self.inst, self.inst.cx);
+        let inst = self.inst;
+        let cx = self.inst.cx;
         match scope {
             Scope::CrossDevice => {
                 Err(error(self, MEMORY_SCOPE, format_args!("{self} is the CrossDevice scope, which Vulkan lacks")))

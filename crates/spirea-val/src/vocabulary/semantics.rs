@@ -125,8 +125,10 @@ impl Subject<'_> {
     }
 
     fn order(self, bits: Bits) -> Result {
-        let (op, is_vulkan) = (self.inst.op(), follows_vulkan(self.inst.cx));
-        let (order, memory) = (bits & ORDERS, bits & VULKAN_MEMORY);
+        let op = self.inst.op();
+        let is_vulkan = follows_vulkan(self.inst.cx);
+        let order = bits & ORDERS;
+        let memory = bits & VULKAN_MEMORY;
         ensure!(order.bits().count_ones() <= 1, self, MEMORY_ORDER,
             "{self} may have one memory order, but it has {}", names(order);
             .vuid("StandaloneSpirv-MemorySemantics-10865"));

@@ -194,7 +194,8 @@ impl<'v> Subject<'v> {
 
     #[cold]
     fn wrong_kind(self, wanted: &dyn Display) -> Diagnostic {
-        let (id, found) = (self.value(), self.source().map_or("nothing", |source| source.name()));
+        let id = self.value();
+        let found = self.source().map_or("nothing", |source| source.name());
         self.with_source(error(self, OPERAND_KIND, format_args!("{self} must be {wanted}, but {id} is from `{found}`")))
     }
 

@@ -205,7 +205,8 @@ impl Operands<'_> {
             GlslOp::FaceForward => scaled(if dot(&c, &b) < 0.0 { 1.0 } else { -1.0 }),
             GlslOp::Reflect => self.rounded(blend(1.0, -2.0 * dot(&a, &b))),
             GlslOp::Refract => {
-                let (eta, cosine) = (c[0], dot(&a, &b));
+                let eta = c[0];
+                let cosine = dot(&a, &b);
                 match 1.0 - eta * eta * (1.0 - cosine * cosine) {
                     ..0.0 => self.rounded(a.iter().map(|_| 0.0)),
                     k => self.rounded(blend(eta, -(eta * cosine + k.sqrt()))),

@@ -56,7 +56,8 @@ pub(super) fn check_memory_order(cx: &mut Checker, call: &Call, op: Op, index: u
 pub(super) fn check_semantics(cx: &mut Checker, call: &Call, op: Op, index: usize) -> Option<Semantics> {
     let [storage, order] = [(index, "storage class"), (index + 1, "semantics")]
         .map(|(index, what)| call.constant(cx, index, what).map(|it| Semantics::from_bits_retain(it as u32)));
-    let (storage, order) = (storage?, order?);
+    let storage = storage?;
+    let order = order?;
     if let Some(fault) = fault(op, storage, order) {
         call.reject_argument(cx, index + 1, fault);
         return None;

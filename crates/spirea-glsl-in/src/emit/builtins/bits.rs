@@ -101,7 +101,8 @@ pub(super) fn find_bit(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId], 
 /// An operation whose result has a low and a high word. The high one is written first, then the low one or returned.
 pub(super) fn in_two_words(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
     let ty = emitter.shader[arguments[0]].ty;
-    let (values, pair_type) = (emitter.values(&arguments[..2]), emitter.tuple_type(&[ty; 2]));
+    let values = emitter.values(&arguments[..2]);
+    let pair_type = emitter.tuple_type(&[ty; 2]);
     let outputs: Vec<_> = arguments[2..].iter().map(|&argument| emitter.output(argument)).collect();
     let pair = emitter.op_typed(op, pair_type, &values);
     let [low, high] = split(emitter, pair, [ty; 2]);

@@ -156,7 +156,8 @@ impl<'v> Declared<'v> {
         if holds {
             return Ok(());
         }
-        let (target, found) = (self.cx.target_label(self.applied), self.cx.data_type(self.applied));
+        let target = self.cx.target_label(self.applied);
+        let found = self.cx.data_type(self.applied);
         self.fail(self.place(), BUILT_IN_TYPE, vuid, format_args!("must be {wanted}, but {target} is {found}"))
     }
 
@@ -234,7 +235,8 @@ impl<'v> Declared<'v> {
 
     fn check_length(self, Variable { id, ty, .. }: Variable<'_>, entry: &EntryPoint, vuid: Vuid) -> Result {
         let Some(mode) = entry.mode(self.cx, ExecutionMode::OutputPrimitivesEXT) else { return Ok(()) };
-        let (wanted, found) = (mode.word(2), if ty.is_array() { ty.length() } else { Some(0) });
+        let wanted = mode.word(2);
+        let found = if ty.is_array() { ty.length() } else { Some(0) };
         let Some(found) = found.filter(|&found| found != wanted.into()) else { return Ok(()) };
         let problem = format_args!("needs an element for each of the mesh's {wanted} primitives, but {id} has {found}");
         self.fail(self.place(), BUILT_IN_TYPE, vuid, problem)
@@ -243,7 +245,8 @@ impl<'v> Declared<'v> {
 
     /// A constant is used wherever a constant that is built from it is.
     fn check_uses_of_constant(self) -> Result {
-        let (cx, allowed) = (self.cx, self.rule.stages.map_or(Stages::ALL, |it| it.0));
+        let cx = self.cx;
+        let allowed = self.rule.stages.map_or(Stages::ALL, |it| it.0);
         if cx.entry_points.iter().all(|entry| allowed.contains(entry.model)) {
             return Ok(());
         }

@@ -99,7 +99,8 @@ impl Dominance<'_> {
         let (label, Blocks(parents)) = (self.graph.label(block), predecessors.of(block));
         let mut is_named: SmallVec<[bool; 16]> = smallvec![false; parents.len()];
         for position in (1..phi.args().len()).step_by(2) {
-            let (parent, place) = (phi.id(position), phi.place_of(position));
+            let parent = phi.id(position);
+            let place = phi.place_of(position);
             let Some(slot) = cfg.labelled(cx, parent).and_then(|it| predecessors.position(block, it)) else {
                 return Err(error(
                     place,

@@ -38,7 +38,8 @@ pub(crate) const fn rule(op: Op) -> Option<Rule> {
         Kill | TerminateInvocation | DemoteToHelperInvocation => |inst| inst.only_in(Stages::FRAGMENT),
         LifetimeStart | LifetimeStop => lifetime,
         AbortKHR => |inst| {
-            let (declared, message) = (inst.type_operand(0)?, inst.operand(1));
+            let declared = inst.type_operand(0)?;
+            let message = inst.operand(1);
             let holds = match_logically(message.ty, declared.ty, |_, _| true);
             message.like(declared, holds, "the same members and lengths, at every depth, as").done()
         },
@@ -52,7 +53,8 @@ fn label<'v>(inst: &'v Inst<'v>, position: usize) -> Result {
 }
 
 fn phi<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, result) = (inst.cx, inst.result_type());
+    let cx = inst.cx;
+    let result = inst.result_type();
     result.must(result.form() != Form::Void, "be a type of values")?;
     if result.form() == Form::Pointer && cx.features.addressing_model == Some(AddressingModel::Logical) {
         result

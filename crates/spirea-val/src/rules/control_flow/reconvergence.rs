@@ -15,7 +15,8 @@ pub(super) fn check(graph: Graph<'_>, function: &Function) -> Result {
 }
 
 fn check_blocks(graph: Graph<'_>) -> Result {
-    let (cfg, predecessors) = (graph.cfg, Predecessors::new(graph.cfg));
+    let cfg = graph.cfg;
+    let predecessors = Predecessors::new(graph.cfg);
     let mut may_join: Vec<_> = (0..cfg.block_count()).map(|block| cfg.continue_target(block).is_some()).collect();
     for block in 0..cfg.block_count() {
         let terminator = graph.terminator(block);

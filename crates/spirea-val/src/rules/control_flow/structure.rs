@@ -251,7 +251,8 @@ impl Structure<'_> {
             Role::ContinueTarget => self.open(Kind::Continue, block, self.owner(block)),
             Role::Case => self.open(Kind::Case, block, self.owner(block)),
         };
-        let (depth, limit) = (self.construct(outer).depth, graph.cx.options.limits.control_flow_nesting_depth);
+        let depth = self.construct(outer).depth;
+        let limit = graph.cx.options.limits.control_flow_nesting_depth;
         let what = "levels of control flow around one block";
         check_limit(|| graph.start(block), depth as usize, limit, what, "control-flow-nesting-depth")?;
         self.nodes[block].inner = match graph.cfg.merge(block) {
@@ -349,8 +350,10 @@ impl Structure<'_> {
 
     /// A branch needs no merge of its own if all its ways but one lead to blocks that an earlier choice has named.
     fn check_has_merge(&mut self, source: usize) -> Result {
-        let (graph, terminator) = (self.graph, self.graph.terminator(source));
-        let (merge, continue_target) = (graph.cfg.merge(source), graph.cfg.continue_target(source));
+        let graph = self.graph;
+        let terminator = self.graph.terminator(source);
+        let merge = graph.cfg.merge(source);
+        let continue_target = graph.cfg.continue_target(source);
         let mut name = |block: usize| !std::mem::replace(&mut self.nodes[block].is_named, true);
         merge.into_iter().chain(continue_target).for_each(|block| _ = name(block));
         if terminator.op() != Op::Branch {
@@ -368,9 +371,11 @@ impl Structure<'_> {
     }
 
     fn check_back_edge(&self, latch: usize, header: usize) -> Result {
-        let (graph, from) = (self.graph, self.construct(self.nodes[latch].inner));
+        let graph = self.graph;
+        let from = self.construct(self.nodes[latch].inner);
         let is_continuing = from.kind == Kind::Continue && self.start(from.parent) == header;
-        let (label, declaration) = (graph.label(header), graph.merge_instruction(header));
+        let label = graph.label(header);
+        let declaration = graph.merge_instruction(header);
         ensure!(is_continuing, graph.start(latch), CONTINUE_CONSTRUCT,
             "{} branches back to {label}, but is not the end of that loop's continue construct", graph.label(latch);
             .related(declaration.place_of(1), "the continue construct starts at this block"));
@@ -382,8 +387,10 @@ impl Structure<'_> {
 
     /// `is_latch` says whether `source` also branches back from the continue construct that it is in.
     fn check_forward_edge(&mut self, source: usize, target: usize, exits: Exits, is_latch: bool) -> Result {
-        let (graph, here) = (self.graph, self.nodes[source].inner);
-        let (from, owner) = (self.construct(here), || self.owner(target));
+        let graph = self.graph;
+        let here = self.nodes[source].inner;
+        let from = self.construct(here);
+        let owner = || self.owner(target);
         let is_allowed = match self.nodes[target].role {
             Role::Merge if exits.continuing == owner() => {
                 ensure!(

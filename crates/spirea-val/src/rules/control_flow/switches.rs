@@ -34,7 +34,8 @@ fn check_order(graph: Graph<'_>, falls: &[FallThrough]) -> Result {
     let Some((&default, cases)) = graph.cfg.successors(header).0.split_first() else { return Ok(()) };
     let next_of = |case| falls.binary_search_by_key(&case, |it| it.from).ok().map(|found| falls[found].to);
     // A default that no value shares has no place in the list, so it stands wherever a case falls into it.
-    let (is_default_listed, default) = (cases.contains(&default), default as usize);
+    let is_default_listed = cases.contains(&default);
+    let default = default as usize;
     let mut listed = cases.chunk_by(|one, other| one == other).map(|run| run[0] as usize).peekable();
     while let Some(case) = listed.next() {
         let next =

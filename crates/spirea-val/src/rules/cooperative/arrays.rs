@@ -41,7 +41,8 @@ fn agree<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
 
 /// `line` is one row or column of `matrix`, as its components or packed into words.
 fn line_of<'v>(line: Subject<'v>, matrix: Subject<'v>) -> Result {
-    let (element, component) = (line.declared_by(&[Op::TypeArray])?.element(), khr_matrix(matrix)?.element());
+    let element = line.declared_by(&[Op::TypeArray])?.element();
+    let component = khr_matrix(matrix)?.element();
     matrix.must(
         agree(matrix.matrix_trait(MatrixTrait::Scope), Some(Scope::Subgroup.word())),
         "have the Subgroup scope",

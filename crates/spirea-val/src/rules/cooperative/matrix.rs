@@ -45,7 +45,8 @@ pub(in crate::rules) const fn rule(op: Op) -> Option<Rule> {
         },
         CooperativeMatrixConvertUseEXT => |inst| {
             let (result, matrix) = same_components(inst)?;
-            let (to, from) = (result.matrix_use(), matrix.matrix_use());
+            let to = result.matrix_use();
+            let from = matrix.matrix_use();
             let differs = result.matrix_trait_id(Use) != matrix.matrix_trait_id(Use) && (to != from || to.is_none());
             matrix.like(result, differs, "a different use from").code(COOPERATIVE_MATRIX_USE)?;
             check_conversion(result, matrix)
@@ -61,7 +62,8 @@ pub(in crate::rules) const fn rule(op: Op) -> Option<Rule> {
 }
 
 fn matrix_type<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, component) = (inst.cx, inst.type_operand(0)?.is(NUMBER)?);
+    let cx = inst.cx;
+    let component = inst.type_operand(0)?.is(NUMBER)?;
     inst.operands_from(1).try_for_each(|operand| operand.is(INT)?.constant().done())?;
     let needed = match component.encoding() {
         Some(FPEncoding::BFloat16KHR) => Some(Capability::BFloat16CooperativeMatrixKHR),
@@ -103,7 +105,9 @@ fn used_as<'v>(matrix: Subject<'v>, uses: &[CooperativeMatrixUse]) -> Result<Sub
 
 fn multiply_add<'v>(inst: &'v Inst<'v>, kind: Op) -> Result {
     let matrix = |position, role| used_as(inst.operand(position).declared_by(&[kind])?, &[role]);
-    let (a, b, c) = (matrix(0, MatrixAKHR)?, matrix(1, MatrixBKHR)?, matrix(2, MatrixAccumulatorKHR)?);
+    let a = matrix(0, MatrixAKHR)?;
+    let b = matrix(1, MatrixBKHR)?;
+    let c = matrix(2, MatrixAccumulatorKHR)?;
     let result = inst.result_type().declared_by(&[kind])?;
     b.same_trait_as(a, MatrixTrait::Scope)?.trait_matches(Rows, a, Columns)?;
     for sum in [c, result] {
@@ -122,7 +126,8 @@ fn same_components<'v>(inst: &'v Inst<'v>) -> Result<(Subject<'v>, Subject<'v>)>
 
 /// The shape and the use that any conversion to the cooperative matrix `result` must start from.
 pub(in crate::rules) fn check_conversion<'v>(result: Subject<'v>, matrix: Subject<'v>) -> Result {
-    let (inst, cx) = (result.inst, result.inst.cx);
+    let inst = result.inst;
+    let cx = result.inst.cx;
     if cx.decorations.has(inst.result(), Decoration::CooperativeMatrixTransposeEXT) {
         return transposed(used_as(result, &[MatrixAKHR, MatrixBKHR])?, khr_matrix(matrix)?);
     }
@@ -173,7 +178,8 @@ fn reduce<'v>(inst: &'v Inst<'v>) -> Result {
 
 fn per_element<'v>(inst: &'v Inst<'v>) -> Result {
     let matrix = khr_matrix(inst.operand(0))?.same_type_as(inst.result_type())?;
-    let (component, extras) = (matrix.element().ty, inst.operands_from(2));
+    let component = matrix.element().ty;
+    let extras = inst.operands_from(2);
     let function = Callback::new(inst.operand(1), 3 + extras.len())?;
     function.returns(component)?.takes_any(0, I32)?.takes_any(1, I32)?.takes(2, component)?;
     for (extra, index) in extras.zip(3..) {

@@ -96,7 +96,8 @@ fn update<'v>(inst: &'v Inst<'v>, kind: Op) -> Result<Subject<'v>> {
 }
 
 fn for_each_dimension(result: Subject<'_>, values: u64) -> Result {
-    let (inst, given) = (result.inst, result.inst.words_from(1).len() as u64);
+    let inst = result.inst;
+    let given = result.inst.words_from(1).len() as u64;
     if let Some(count) = dimensions(result).map(u64::from) {
         ensure!(
             given == count * values,

@@ -37,7 +37,8 @@ fn import_of<'v>(cx: &'v Context<'v>, id: Id) -> Option<spirea_spirv::Inst<'v>> 
 }
 
 fn check_function<'v>(cx: &'v Context<'v>, function: &Function) -> Result {
-    let (id, has_body) = (function.id, cx.range(function.range.clone()).any(|inst| inst.op() == Op::Label));
+    let id = function.id;
+    let has_body = cx.range(function.range.clone()).any(|inst| inst.op() == Op::Label);
     match import_of(cx, id) {
         Some(import) => ensure!(!has_body, cx.place_of(id, None), LINKAGE,
             "the function {id} is imported, so it cannot have a body"; .related(import, "imported here")),

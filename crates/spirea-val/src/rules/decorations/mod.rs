@@ -167,7 +167,8 @@ fn member_exists<'v>(inst: &'v Inst<'v>, position: usize) -> Result {
 }
 
 fn parameters_come_first<'v>(inst: &'v Inst<'v>, first: usize) -> Result {
-    let (cx, target) = (inst.cx, inst.id(0));
+    let cx = inst.cx;
+    let target = inst.id(0);
     for (position, id) in inst.id_operands().filter(|it| it.0 >= first) {
         ensure!(cx.def_index(id) < cx.def_index(target), inst.place_of(position), DECORATION_PARAMETER,
             "the parameter {id} must be defined before the target {target}";

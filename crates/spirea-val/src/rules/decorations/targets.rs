@@ -89,7 +89,8 @@ const fn vulkan_classes(kind: Decoration) -> Option<(&'static [StorageClass], Op
 
 /// Checks the target of an `OpDecorate` or an `OpDecorateId`.
 pub(super) fn check<'v>(inst: &'v Inst<'v>, kind: Decoration) -> Result {
-    let (cx, id) = (inst.cx, inst.id(0));
+    let cx = inst.cx;
+    let id = inst.id(0);
     let op = cx.op_of(id);
     let must_be = |holds: bool, wanted: &str| if holds { Ok(()) } else { Err(wrong_target(inst, kind, &wanted)) };
     match target_of(kind).0 {
@@ -136,7 +137,8 @@ pub(super) fn is_memory_object(op: Op) -> bool {
 
 #[inline]
 fn check_storage_class(inst: &Inst<'_>, kind: Decoration) -> Result {
-    let (cx, id) = (inst.cx, inst.id(0));
+    let cx = inst.cx;
+    let id = inst.id(0);
     let Some((allowed, vuid)) = vulkan_classes(kind) else { return Ok(()) };
     let Some(class) = cx.type_of(id).storage_class().filter(|class| !allowed.contains(class)) else { return Ok(()) };
     let message = format_args!("`{kind}` cannot decorate {id}, which is in the {class} storage class");
@@ -167,14 +169,16 @@ pub(super) fn check_holds_descriptor(inst: &Inst<'_>, kind: Decoration) -> Resul
         }
         pending.extend(ty.members().filter(|member| member.contains(Contains::OTHER) && seen.insert(member.id())));
     }
-    let (id, plain) = (inst.id(0), if kind == Decoration::OffsetIdEXT { "Offset" } else { "ArrayStride" });
+    let id = inst.id(0);
+    let plain = if kind == Decoration::OffsetIdEXT { "Offset" } else { "ArrayStride" };
     let message = format_args!("`{kind}` is for types that hold a descriptor, and {id} holds none");
     Err(error(inst.place_of(0), DECORATION_TARGET, message).help(format_args!("use `{plain}`")))
 }
 
 #[cold]
 fn wrong_target(inst: &Inst<'_>, kind: Decoration, wanted: &dyn Display) -> Diagnostic {
-    let (cx, id) = (inst.cx, inst.id(0));
+    let cx = inst.cx;
+    let id = inst.id(0);
     let message = format_args!("`{kind}` must decorate {wanted}, which {id} is not");
     error(inst.place_of(0), DECORATION_TARGET, message).related(cx.place_of(id, None), "defined here")
 }

@@ -170,7 +170,8 @@ fn can_wrap(op: Op) -> bool {
 /// Whether the target is memory that can be declared read-only or write-only.
 fn has_access_mode(cx: &Context<'_>, applied: &Applied, op: Op, is_own_memory_allowed: bool) -> bool {
     use StorageClass::*;
-    let (class, ty) = (cx.type_of(applied.target).storage_class(), without_outer_array(cx.data_type(applied)));
+    let class = cx.type_of(applied.target).storage_class();
+    let ty = without_outer_array(cx.data_type(applied));
     match (op, class) {
         (Op::RawAccessChainNV, _) => true,
         (Op::BufferPointerEXT, _) => class != Some(Uniform) || applied.kind == Decoration::NonReadable,
@@ -226,7 +227,8 @@ fn check_component(cx: &Context<'_>, applied: &Applied) -> Result {
 }
 
 fn check_rounding(cx: &Context<'_>, applied: &Applied, op: Op) -> Result {
-    let (place, id) = (cx.target_place(applied), applied.target);
+    let place = cx.target_place(applied);
+    let id = applied.target;
     let is_square_root = cx.def(id).is_some_and(|def| matches!(def.name(), "sqrt" | "Sqrt"));
     if (op == Op::FDiv || is_square_root) && cx.has(Capability::RoundedDivideSqrtINTEL) {
         return Ok(());
@@ -261,7 +263,8 @@ pub(in crate::rules) const fn use_rule(op: Op) -> Option<UseRule> {
 /// A shader may only round on the way to 16-bit storage.
 fn check_rounded_use<'v>(user: &'v Inst<'v>, position: usize, conversion: spirea_spirv::Inst<'v>) -> Result {
     use StorageClass::*;
-    let (cx, id) = (user.cx, conversion.result());
+    let cx = user.cx;
+    let id = conversion.result();
     let is_restricted = cx.decorations.has(id, Decoration::FPRoundingMode) && cx.has(Capability::Shader);
     if !is_restricted || user.function.is_none() || user.op() == Op::FConvert || only_describes(**user) {
         return Ok(());

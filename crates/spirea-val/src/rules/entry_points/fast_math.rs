@@ -9,7 +9,8 @@ use crate::rules::prelude::*;
 
 pub(super) fn default_mode<'v>(inst: &'v Inst<'v>, entry: &EntryPoint) -> Result {
     inst.type_operand(2).and_then(|ty| ty.is(FLOAT)).code(MODE_OPERAND)?;
-    let (operand, value) = (inst.operand(3), inst.cx.constant_u32(inst.id(3)));
+    let operand = inst.operand(3);
+    let value = inst.cx.constant_u32(inst.id(3));
     operand.require_id(value.is_some(), "a 32-bit integer that specialization cannot change").code(MODE_OPERAND)?;
 
     let flags = FPFastMathMode::from_bits_retain(value.unwrap_or_default());

@@ -142,7 +142,8 @@ fn entry_point<'v>(inst: &'v Inst<'v>) -> Result {
 fn signature<'v>(inst: &'v Inst<'v>, entry: &EntryPoint) -> Result {
     let function = inst.operand(1).result_of(&[Op::Function])?;
     let Some(def) = function.source() else { return Ok(()) };
-    let (id, ty) = (entry.function, inst.cx.ty(def.id(1)));
+    let id = entry.function;
+    let ty = inst.cx.ty(def.id(1));
     if ty.form() != Form::Function || matches!(function.form(), Form::None | Form::Function) {
         // The function has an error of its own.
         return Ok(());
@@ -161,7 +162,8 @@ fn signature<'v>(inst: &'v Inst<'v>, entry: &EntryPoint) -> Result {
 fn choice(inst: &Inst<'_>, entry: &EntryPoint, choice: &Choice) -> Result {
     let mut chosen = entry.modes.iter().filter(|it| choice.modes.contains(&it.0));
     let Some(&first) = chosen.next() else {
-        let (model, modes) = (entry.model, any_of(choice.modes));
+        let model = entry.model;
+        let modes = any_of(choice.modes);
         ensure!(!choice.is_required, inst, MISSING_MODE, "a {model} entry point needs the execution mode {modes}");
         return Ok(());
     };

@@ -51,7 +51,8 @@ fn is_per_type(mode: ExecutionMode) -> bool {
 }
 
 pub(super) fn execution_mode<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, target) = (inst.cx, inst.id(0));
+    let cx = inst.cx;
+    let target = inst.id(0);
     let Some(mode) = inst.get(1) else { return Ok(()) };
     let Some(entry) = entry_points_of(cx, target).next() else { return unknown_target(inst) };
     operands(inst, mode)?;
@@ -99,7 +100,8 @@ fn operands<'v>(inst: &'v Inst<'v>, mode: ExecutionMode) -> Result {
 }
 
 fn in_vulkan(inst: &Inst<'_>, mode: ExecutionMode) -> Result {
-    let (cx, env) = (inst.cx, inst.cx.env());
+    let cx = inst.cx;
+    let env = inst.cx.env();
     let unsupported = || error(inst.place_of(1), MODE_ENVIRONMENT, format_args!("{env} has no execution mode {mode}"));
     let is_empty_mesh = || inst.word(2) == 0 && cx.has(Capability::MeshShadingEXT);
     let zero = || error(inst.place_of(2), MODE_OPERAND, format_args!("the count of {mode} must be at least 1, not 0"));

@@ -94,7 +94,8 @@ pub(super) struct Placement {
 impl Placement {
     /// The vectors that `matrix` is stored as: how many, and the components of each.
     pub(super) fn vectors(self, matrix: Type<'_>) -> (u32, u32) {
-        let (columns, rows) = (matrix.count(), matrix.element().count());
+        let columns = matrix.count();
+        let rows = matrix.element().count();
         if self.is_row_major == Some(true) { (rows, columns) } else { (columns, rows) }
     }
 }
@@ -161,7 +162,8 @@ impl<'v> Measures<'v> {
     }
 
     fn measure_array(&self, ty: Type<'v>) -> Measure {
-        let (inner, length) = (self.of(ty.element()), ty.length());
+        let inner = self.of(ty.element());
+        let length = ty.length();
         let stride = match self.stride(ty) {
             Bytes::Known(stride @ 1..) => stride,
             Bytes::Open => return Measure { last_element: None, ..inner },
@@ -224,7 +226,8 @@ impl<'v> Measures<'v> {
 
     /// The layout of a descriptor, where the module or the options give it.
     fn descriptor(&self, ty: Type<'_>) -> Option<DescriptorLayout> {
-        let (cx, options) = (self.cx, self.cx.options);
+        let cx = self.cx;
+        let options = self.cx.options;
         match ty.op() {
             Op::TypeImage | Op::TypeSampledImage | Op::TypeSampler if cx.has(Capability::BindlessTextureNV) => {
                 let size = cx.globals().find(|inst| inst.op() == Op::SamplerImageAddressingModeNV)?.word(0) / 8;
@@ -270,7 +273,8 @@ impl<'v> Measures<'v> {
 
     /// Never 0.
     pub(super) fn alignment(&self, ty: Type<'v>, placement: Placement) -> u32 {
-        let (scalar, rule) = ((ty.bits() / 8).max(1), self.rules.alignment);
+        let scalar = (ty.bits() / 8).max(1);
+        let rule = self.rules.alignment;
         let vector = |count: u32| {
             if rule == Alignment::Scalar { scalar } else { scalar * count.clamp(1, 4).next_power_of_two() }
         };

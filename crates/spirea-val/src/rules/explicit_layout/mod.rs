@@ -78,7 +78,8 @@ fn is_workgroup_block(cx: &Context<'_>, class: StorageClass, ty: Type<'_>) -> bo
 /// Finds the types through which `inst` sees memory that no variable gives a type to.
 fn viewed_types<'v>(cx: &Context<'v>, inst: spirea_spirv::Inst<'_>, add: &mut impl FnMut(Root<'v>)) {
     use {Op::*, StorageClass::*};
-    let (program, instruction) = (cx.program, inst.index());
+    let program = cx.program;
+    let instruction = inst.index();
     let result = program.ty(inst.type_id());
     if let Some(class) =
         result.storage_class().filter(|&it| it == PhysicalStorageBuffer || inst.op() == BufferPointerEXT)
@@ -208,7 +209,8 @@ fn check_unexpected_layouts<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v>) {
     }
     for Variable { id, inst, class, ty } in cx.instructions().filter_map(|inst| cx.variable(inst.result())) {
         if let Some(applied) = layouts[ty.ordinal()].filter(|_| forbids_layout(class, ty) && !errors.is_full()) {
-            let (target, kind) = (cx.target_label(applied), applied.kind);
+            let target = cx.target_label(applied);
+            let kind = applied.kind;
             let message = format_args!("the {class} variable {id} cannot have a layout, but {target} has `{kind}`");
             let error = error(inst.place_of_result(), UNEXPECTED_LAYOUT, message).vuid("StandaloneSpirv-None-10684");
             let error = error.related(cx.inst(applied.instruction), "decorated here");

@@ -80,7 +80,8 @@ impl<'v> Measures<'v> {
 
     #[cold]
     fn fault(&self, ty: Type<'_>, index: u32, code: &'static Code, problem: fmt::Arguments<'_>) -> Diagnostic {
-        let (place, label) = (self.cx.place_of(ty.id(), Some(index)), self.cx.member_label(ty.id(), index));
+        let place = self.cx.place_of(ty.id(), Some(index));
+        let label = self.cx.member_label(ty.id(), index);
         error(place, code, format_args!("{label} of {ty} {problem}"))
     }
 
@@ -90,7 +91,8 @@ impl<'v> Measures<'v> {
             return Ok(());
         }
         let fail = |code, problem: fmt::Arguments<'_>| Err(self.fault(ty, index, code, problem));
-        let (stride, alignment) = (placement.matrix_stride, self.alignment(matrix, placement));
+        let stride = placement.matrix_stride;
+        let alignment = self.alignment(matrix, placement);
         let size = u64::from(placement.vectors(matrix).1) * u64::from(matrix.bits() / 8);
         match placement.is_row_major {
             None => fail(MISSING_LAYOUT, format_args!("holds a matrix, but is neither `RowMajor` nor `ColMajor`")),
@@ -147,7 +149,8 @@ impl<'v> Measures<'v> {
             Err(error
                 .related(self.cx.place_of(ty.id(), Some(before.index)), format_args!("at offset {}", before.offset)))
         };
-        let (label, offset) = (self.cx.member_label(ty.id(), before.index), u64::from(after.offset));
+        let label = self.cx.member_label(ty.id(), before.index);
+        let offset = u64::from(after.offset);
         if before.ty.form() == Form::RuntimeArray {
             return overlap(format_args!("after {label}, a runtime array that has no end"))
                 .vuid("StandaloneSpirv-OpTypeRuntimeArray-04680");
@@ -171,7 +174,8 @@ impl<'v> Measures<'v> {
         if !ty.is_array() {
             return Ok(());
         }
-        let (measure, alignment) = (self.of(ty), self.alignment(ty, placement));
+        let measure = self.of(ty);
+        let alignment = self.alignment(ty, placement);
         let size = self.size(self.innermost(ty), placement);
         if measure.room >= Some(size) && measure.stride_divisor.is_multiple_of(alignment) {
             return Ok(());
@@ -182,7 +186,8 @@ impl<'v> Measures<'v> {
 
     #[cold]
     fn check_stride(&self, array: Type<'v>, placement: Placement, alignment: u32) -> Result {
-        let (place, stride) = (self.cx.place_of(array.id(), None), self.stride(array));
+        let place = self.cx.place_of(array.id(), None);
+        let stride = self.stride(array);
         ensure!(stride != Bytes::Missing, place, MISSING_LAYOUT, "the array {array} has no `ArrayStride`");
         let Bytes::Known(stride) = stride else { return Ok(()) };
         let size = self.size(array.element(), placement);

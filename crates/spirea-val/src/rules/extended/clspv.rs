@@ -63,7 +63,8 @@ fn kernel<'v>(inst: &'v Inst<'v>) -> Result {
     if inst.has(FIRST + 2) {
         since(inst, " with more than a function and a name", 5, VERSIONS)?;
     }
-    let (cx, function) = (inst.cx, inst.id(FIRST));
+    let cx = inst.cx;
+    let function = inst.id(FIRST);
     let entries = || entry_points_of(cx, function);
     ensure!(
         entries().next().is_some() && entries().all(|entry| entry.model == ExecutionModel::GLCompute),

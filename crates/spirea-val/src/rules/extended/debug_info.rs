@@ -174,7 +174,8 @@ pub(super) fn check<'v>(inst: &'v Inst<'v>, set: ExtSet, opcode: u32) -> Result 
     match op {
         DebugTypeVectorIdEXT | DebugTypeCooperativeMatrixKHR => since(inst, "", 101, VERSIONS),
         DebugTypeVector | DebugTypeMatrix => {
-            let (name, count) = (inst.name(), number(inst.cx, **inst, FIRST + 1).unwrap_or(1));
+            let name = inst.name();
+            let count = number(inst.cx, **inst, FIRST + 1).unwrap_or(1);
             let place = inst.place_of(FIRST + 1);
             ensure!(matches!(count, 1..=4), place, DEBUG_INFO, "the count of `{name}` must be 1 to 4, not {count}");
             Ok(())

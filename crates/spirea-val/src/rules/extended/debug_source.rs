@@ -121,7 +121,8 @@ impl<'v> Sources<'v> {
 
     /// The line and the column at these positions of `inst` are in the text of the source at that position.
     fn check(&self, inst: Raw<'_>, source_at: usize, line_at: usize, column_at: usize) -> Result {
-        let (source, value) = (inst.id(source_at), |position| number(self.cx, inst, position));
+        let source = inst.id(source_at);
+        let value = |position| number(self.cx, inst, position);
         let (Some(lines), Some(line @ 1..), Some(column)) =
             (self.last_columns.get(&source), value(line_at), value(column_at))
         else {

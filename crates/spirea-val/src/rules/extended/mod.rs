@@ -88,7 +88,8 @@ fn import<'v>(inst: &'v Inst<'v>) -> Result {
 
 /// The version at the end of the name that `import` gives.
 fn version(import: Raw<'_>, known: RangeInclusive<u64>) -> Result<u64> {
-    let (name, place) = (import.string(0), import.place_of(0));
+    let name = import.string(0);
+    let place = import.place_of(0);
     let prefix = import.module().ext_set(import.result()).map_or("", |set| set.info().import_name);
     let Some(version) = name.strip_prefix(prefix).and_then(|digits| digits.parse().ok()) else {
         return Err(error(place, IMPORT_VERSION, format_args!("\"{name}\" must end in a version number")));
@@ -136,7 +137,8 @@ fn instruction<'v>(inst: &'v Inst<'v>) -> Result {
 }
 
 fn forward_references(inst: &Inst<'_>) -> Result {
-    let (op, name) = (inst.op(), inst.name());
+    let op = inst.op();
+    let name = inst.name();
     ensure!(
         inst.extended().is_some_and(|(set, _)| set.is_non_semantic()),
         inst,

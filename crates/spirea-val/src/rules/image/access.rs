@@ -160,7 +160,8 @@ fn fetch(image: &Handle<'_>, texel: Subject<'_>) -> Result {
 }
 
 fn read(image: &Handle<'_>, texel: Subject<'_>, access: Access) -> Result {
-    let (inst, cx) = (texel.is(NUMBER.or_vector())?.inst, texel.inst.cx);
+    let inst = texel.is(NUMBER.or_vector())?.inst;
+    let cx = texel.inst.cx;
     if cx.is_vulkan() {
         texel.is(FOUR_CHANNELS).vuid("StandaloneSpirv-Result-04780")?;
     } else if cx.is_opencl() {
@@ -227,7 +228,8 @@ fn image_needs(image: &Handle<'_>, capability: Capability) -> Result {
 }
 
 fn has_format_or(image: &Handle<'_>, capability: Capability) -> Result {
-    let (inst, cx) = (image.subject.inst, image.subject.inst.cx);
+    let inst = image.subject.inst;
+    let cx = image.subject.inst.cx;
     if image.format != ImageFormat::Unknown || !cx.is_vulkan() {
         return Ok(());
     }

@@ -92,7 +92,8 @@ impl<'v> Handle<'v> {
     /// `texel` is made of the image's sampled type.
     #[inline]
     pub(super) fn holds(&self, texel: Subject<'_>) -> Result {
-        let (wanted, found) = (self.sampled_type, texel.scalar_type());
+        let wanted = self.sampled_type;
+        let found = texel.scalar_type();
         if wanted == found {
             return Ok(());
         }
@@ -113,7 +114,8 @@ impl<'v> Handle<'v> {
 
     #[cold]
     fn miscounted(&self, vector: Subject<'_>, bound: &str, count: u32) -> Diagnostic {
-        let (wanted, found) = (counted(count.into(), "component"), vector.count());
+        let wanted = counted(count.into(), "component");
+        let found = vector.count();
         let message = format_args!("{vector} must have {bound}{wanted} for {self}, but it has {found}");
         self.with_type(error(vector, IMAGE_COORDINATE, message))
     }

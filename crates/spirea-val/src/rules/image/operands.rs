@@ -183,7 +183,8 @@ impl Operands<'_, '_> {
             && is_signed != (sign_extends || !zero_extends && image.sampled_type.is_signed())
         {
             let (format, access) = if is_signed { ("signed", "unsigned") } else { ("unsigned", "signed") };
-            let (name, found) = (inst.name(), image.format);
+            let name = inst.name();
+            let found = image.format;
             let message = format_args!("`{name}` takes the texels as {access}, but their format, {found}, is {format}");
             return Err(image.with_type(error(image.subject, IMAGE_FORMAT, message)))
                 .vuid("StandaloneSpirv-Image-04965")

@@ -9,7 +9,8 @@ use crate::rules::atomic::is_half_vector;
 use crate::rules::prelude::*;
 
 pub(super) fn texel_pointer<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, result) = (inst.cx, inst.result_type().pointer_in(&[StorageClass::Image])?);
+    let cx = inst.cx;
+    let result = inst.result_type().pointer_in(&[StorageClass::Image])?;
     let (image, position, vuid) = if inst.op() == Op::ImageTexelPointer {
         (inst.operand(0).declared_by(&[Op::TypePointer])?.pointee(), 1, "StandaloneSpirv-OpImageTexelPointer-04658")
     } else {

@@ -18,10 +18,12 @@ const FORMAT: usize = 6;
 const ACCESS: usize = 7;
 
 pub(super) fn image_type<'v>(inst: &'v Inst<'v>) -> Result {
-    let (cx, texel) = (inst.cx, inst.type_operand(0)?);
+    let cx = inst.cx;
+    let texel = inst.type_operand(0)?;
     let Some(image) = cx.ty(inst.result()).image() else { return Ok(()) };
     let limit = |position, allowed: &[u32], condition: &str| {
-        let (operand, found) = (inst.operand(position), inst.word(position));
+        let operand = inst.operand(position);
+        let found = inst.word(position);
         ensure!(
             allowed.contains(&found),
             operand,

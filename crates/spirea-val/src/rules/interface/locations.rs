@@ -141,7 +141,8 @@ pub(super) fn check<'v>(interface: &Interface<'v>, counts: &Counts, errors: &mut
 
 /// Whether the outermost array of a variable runs over vertices, not over locations.
 fn is_per_vertex(cx: &Context<'_>, model: ExecutionModel, variable: Variable<'_>) -> bool {
-    let (has, is_input) = (|kind| cx.decorations.has(variable.id, kind), variable.class == StorageClass::Input);
+    let has = |kind| cx.decorations.has(variable.id, kind);
+    let is_input = variable.class == StorageClass::Input;
     match model {
         ExecutionModel::TessellationControl => !has(Decoration::Patch),
         ExecutionModel::TessellationEvaluation => is_input && !has(Decoration::Patch),

@@ -159,7 +159,8 @@ fn check_uses<'v>(cx: &'v Context<'v>, uses: &Uses, listings: &[Listing], errors
             }
             for &number in &function.entry_points {
                 let mut report = |error: Diagnostic| {
-                    let (user, entry) = (cx.at(reference.instruction), &cx.entry_points[number as usize]);
+                    let user = cx.at(reference.instruction);
+                    let entry = &cx.entry_points[number as usize];
                     errors.push(user.reached_from(entry, error.related(&user, "used here")));
                 };
                 if must_be_listed(cx, class) && first_listing(listings, number, id).is_none() {

@@ -56,7 +56,8 @@ const UNUSUAL: Contains = Contains::RUNTIME_ARRAY.union(narrow::NARROW);
 
 #[inline]
 fn load<'v>(inst: &'v Inst<'v>, operands: usize) -> Result {
-    let (cx, result) = (inst.cx, inst.result_type());
+    let cx = inst.cx;
+    let result = inst.result_type();
     let pointer = logical::accessible(inst.operand(0))?;
     if !pointer.is_untyped_pointer() {
         result.same_type_as(pointer.pointee())?;
@@ -82,7 +83,8 @@ fn load<'v>(inst: &'v Inst<'v>, operands: usize) -> Result {
 #[inline]
 fn store<'v>(inst: &'v Inst<'v>, operands: usize) -> Result {
     use StorageClass::*;
-    let (pointer, object) = (logical::accessible(inst.operand(0))?, inst.operand(1));
+    let pointer = logical::accessible(inst.operand(0))?;
+    let object = inst.operand(1);
     if !matches!(pointer.storage_class(), Some(Function | Output | StorageBuffer)) {
         check_writable(pointer)?;
     }
@@ -102,7 +104,8 @@ fn store<'v>(inst: &'v Inst<'v>, operands: usize) -> Result {
 
 fn check_writable(pointer: Subject<'_>) -> Result {
     use StorageClass::*;
-    let (inst, cx) = (pointer.inst, pointer.inst.cx);
+    let inst = pointer.inst;
+    let cx = pointer.inst.cx;
     match pointer.storage_class() {
         Some(class @ (UniformConstant | Input | PushConstant | ShaderRecordBufferKHR)) => Err(error(
             pointer,
@@ -165,7 +168,8 @@ fn copy<'v>(inst: &'v Inst<'v>) -> Result {
 
 fn copy_sized<'v>(inst: &'v Inst<'v>) -> Result {
     let (target, source) = (inst.operand(0).pointer()?, inst.operand(1).pointer()?);
-    let (cx, size) = (inst.cx, inst.operand(2).is(INT)?);
+    let cx = inst.cx;
+    let size = inst.operand(2).is(INT)?;
     if let Some(bytes) = cx.constant_i64(size.value()) {
         ensure!(
             bytes > 0 || bytes < 0 && !size.is_signed(),

@@ -52,11 +52,13 @@ pub(in crate::rules) const fn rule(op: Op) -> Option<Rule> {
 
 #[inline]
 fn typed<'v>(inst: &'v Inst<'v>, first_index: usize) -> Result {
-    let (result, base) = (inst.result_type(), inst.operand(0));
+    let result = inst.result_type();
+    let base = inst.operand(0);
     result.must(result.op() == Op::TypePointer, "be a typed pointer")?;
     base.must(base.op() == Op::TypePointer, "be a typed pointer")?;
     same_class(result, base)?;
-    let (reached, pointee) = (walk(base, base.pointee().ty, first_index)?, result.pointee().ty);
+    let reached = walk(base, base.pointee().ty, first_index)?;
+    let pointee = result.pointee().ty;
     ensure!(
         reached == pointee,
         result,
@@ -69,7 +71,8 @@ fn typed<'v>(inst: &'v Inst<'v>, first_index: usize) -> Result {
 
 fn untyped<'v>(inst: &'v Inst<'v>, first_index: usize) -> Result {
     let result = inst.result_type().declared_by(&[Op::TypeUntypedPointerKHR])?;
-    let (cx, view) = (inst.cx, inst.type_operand(0)?);
+    let cx = inst.cx;
+    let view = inst.type_operand(0)?;
     view.must(view.form() != Form::Pointer, "not be a pointer")?;
     let base = inst.operand(1).pointer()?;
     same_class(result, base)?;
@@ -98,8 +101,10 @@ fn same_class<'v>(result: Subject<'v>, base: Subject<'v>) -> Result {
 /// Follows the indices from `first_index` on into `ty`.
 #[inline]
 fn walk<'v>(base: Subject<'v>, mut ty: Type<'v>, first_index: usize) -> Result<Type<'v>> {
-    let (inst, cx) = (base.inst, base.inst.cx);
-    let (count, limit) = (inst.words_from(first_index).len(), cx.options.limits.access_chain_indexes);
+    let inst = base.inst;
+    let cx = base.inst.cx;
+    let count = inst.words_from(first_index).len();
+    let limit = cx.options.limits.access_chain_indexes;
     check_limit(|| inst, count, limit, "indices in one access chain", "access-chain-indexes")?;
     for position in first_index..inst.args().len() {
         let index = inst.operand(position).is(INT)?;
@@ -122,7 +127,8 @@ fn walk<'v>(base: Subject<'v>, mut ty: Type<'v>, first_index: usize) -> Result<T
 
 #[cold]
 fn no_member(index: Subject<'_>, position: usize, ty: Type<'_>) -> Diagnostic {
-    let (cx, id) = (index.inst.cx, index.value());
+    let cx = index.inst.cx;
+    let id = index.value();
     let value =
         if index.is_signed() { cx.constant_i64(id).map(i128::from) } else { cx.constant_u64(id).map(i128::from) };
     match value {
@@ -152,7 +158,8 @@ fn not_negative<'v>(index: Subject<'v>, base: Subject<'v>) -> Result {
 /// `element` moves `base` along an array of `pointee`.
 fn step<'v>(base: Subject<'v>, pointee: Type<'v>, element: Subject<'v>) -> Result {
     use StorageClass::*;
-    let (inst, cx) = (base.inst, base.inst.cx);
+    let inst = base.inst;
+    let cx = base.inst.cx;
     element.is(INT)?;
     if inst.op() == Op::InBoundsPtrAccessChain {
         return Ok(());

@@ -42,7 +42,8 @@ pub(super) fn check_moved(data: Subject<'_>) -> Result {
 }
 
 pub(super) fn check_variable(variable: &Inst<'_>, class: StorageClass, data: Type<'_>) -> Result {
-    let (cx, id) = (variable.cx, variable.result());
+    let cx = variable.cx;
+    let id = variable.result();
     let is_buffer_block = cx.decorations.has(data.without_arrays().id(), Decoration::BufferBlock);
     let effective = if class == StorageClass::Uniform && is_buffer_block { StorageClass::StorageBuffer } else { class };
     let limited = small_types::limited(cx);

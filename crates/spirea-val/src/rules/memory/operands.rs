@@ -47,7 +47,8 @@ impl<'v> Access<'v> {
 
     /// Checks a copy. One set of operands describes its write and its read. Of two sets, the first is for the write.
     pub(super) fn check_copy_from(self, source: Subject<'v>, first: usize) -> Result {
-        let (inst, write) = (source.inst, Self { source: Some(source), ..self });
+        let inst = source.inst;
+        let write = Self { source: Some(source), ..self };
         let second = end_of_operands(inst, first);
         if !inst.has(second) {
             return Self { reads: true, ..write }.check(inst, first);
@@ -127,7 +128,8 @@ impl<'v> Access<'v> {
             ACCESS_ALIGNMENT,
             "an alignment must be a power of two, not {alignment}"
         );
-        let (data, needed) = (self.data, largest_scalar(self.data));
+        let data = self.data;
+        let needed = largest_scalar(self.data);
         ensure!(!is_physical || alignment >= needed, place, ACCESS_ALIGNMENT,
             "{data} needs an alignment of at least {needed} bytes, but the access gives {alignment}";
             .vuid("StandaloneSpirv-PhysicalStorageBuffer64-06314"));

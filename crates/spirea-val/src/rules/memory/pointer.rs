@@ -129,7 +129,8 @@ fn comparison<'v>(inst: &'v Inst<'v>, result: Pattern) -> Result {
 
 /// The member's number is the instruction's last word.
 fn array_length<'v>(pointer: Subject<'v>, block: Subject<'v>) -> Result {
-    let (inst, cx) = (pointer.inst, pointer.inst.cx);
+    let inst = pointer.inst;
+    let cx = pointer.inst.cx;
     inst.result_type().is(UINT.bits(32).bits(64))?;
     let last = block.must(block.form() == Form::Struct, "be a struct")?.count().saturating_sub(1);
     ensure!(

@@ -69,7 +69,8 @@ impl<'v> Variable<'v> {
     #[inline]
     fn new(inst: &'v Inst<'v>, data: Type<'v>) -> Result<Self> {
         let class = inst.get(0).unwrap_or(Generic);
-        let (id, place) = (inst.result(), || inst.place_of(0));
+        let id = inst.result();
+        let place = || inst.place_of(0);
         ensure!(
             !matches!(class, Generic | PhysicalStorageBuffer),
             place(),
@@ -96,7 +97,8 @@ impl<'v> Variable<'v> {
 
     fn without_data(self) -> Result {
         let Self { inst, class, .. } = self;
-        let (cx, id) = (inst.cx, inst.result());
+        let cx = inst.cx;
+        let id = inst.result();
         let (is_allowed, vuid) = match class {
             Function | Private | Workgroup => (false, 11167),
             UniformConstant => (cx.is_heap(id) || !cx.is_vulkan(), 11347),
@@ -152,7 +154,8 @@ impl<'v> Variable<'v> {
     }
 
     fn initializer(self, value: Subject<'v>) -> Result {
-        let (cx, class) = (self.inst.cx, self.class);
+        let cx = self.inst.cx;
+        let class = self.class;
         let source = cx.op_of(value.value());
         let is_global = source.is_variable() && value.storage_class() != Some(Function);
         value
@@ -257,7 +260,8 @@ impl<'v> Variable<'v> {
     }
 
     fn runtime_array(self) -> Result {
-        let (cx, class) = (self.inst.cx, self.class);
+        let cx = self.inst.cx;
+        let class = self.class;
         let mut block = self.data;
         if block.form() == Form::RuntimeArray {
             self.must(matches!(class, StorageBuffer | Uniform | UniformConstant), "not hold a runtime array")?;

@@ -125,7 +125,8 @@ impl Flow<'_> {
     }
 
     fn record_pointer(&mut self, inst: spirea_spirv::Inst<'_>) {
-        let (cx, id) = (self.cx, inst.result());
+        let cx = self.cx;
+        let id = inst.result();
         let node = Node::Value(id);
         let mut facts = Facts {
             is_variable: makes_variable_pointer(cx, inst),
