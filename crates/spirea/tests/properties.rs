@@ -73,7 +73,7 @@ fn names_for_ids_only_renumber_them() {
 
 /// In a debug build, the IR is also verified after every pass.
 #[test]
-fn a_valid_module_is_translated_or_refused_with_a_way_round() {
+fn a_valid_module_is_translated_or_refused_with_a_workaround() {
     let mut options = wgsl::Options::default();
     (options.allow, options.reflect) = (Approximation::ALL.to_vec(), true);
     let mut translated = 0;

@@ -104,7 +104,7 @@ impl TypeRules {
         }
     }
 
-    fn refuse(&self, m: &Module, ty: Type) -> Diagnostic {
+    pub fn refuse(&self, m: &Module, ty: Type) -> Diagnostic {
         let Self { target: Target { language, .. }, max_elements, .. } = self;
         match ty.scalar() {
             _ if ty == Type::Address => m

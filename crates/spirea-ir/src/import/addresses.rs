@@ -12,10 +12,11 @@ const BITS: Type = Type::Scalar(Scalar { kind: Kind::Unsigned, bits: 64 });
 impl Importer<'_> {
     /// The memory at `address`, which is the value of `pointer`.
     pub(super) fn dereference(&mut self, address: Value, pointer: Id) -> Result<Value> {
-        if self.m.op(address) == Op::AddressOf {
+        let ty = self.data_type(self.spirv.type_of(pointer).pointee().id())?;
+        // After a cast, the address of a place may point to another type.
+        if self.m.op(address) == Op::AddressOf && self.m.ty(self.m.arg(address, 0)) == ty {
             return Ok(self.m.arg(address, 0));
         }
-        let ty = self.data_type(self.spirv.type_of(pointer).pointee().id())?;
         if matches!(ty, Type::Array(_) | Type::Matrix { .. }) {
             let error = self.m.refuse(UNSUPPORTED_POINTER, "the address of an array or a matrix is used as data");
             return Err(error.help("use the address of the struct that holds it"));

@@ -49,7 +49,7 @@ impl Importer<'_> {
                 stage,
                 function: self.declare_function(entry.function),
                 inputs: SmallVec::new(),
-                outputs: self.variables(entry.interface(spirv), StorageClass::Output),
+                outputs: self.variables(entry.interface(spirv), StorageClass::Output)?,
                 workgroup_size: [Value::NONE; 3],
                 modes: SmallVec::new(),
                 origin: entry.instruction,
@@ -62,7 +62,7 @@ impl Importer<'_> {
             }
             (self.options.admission.check_entry_point)(&mut self.m, &imported)?;
             if stage == Stage::Fragment {
-                imported.inputs = self.variables(entry.interface(spirv), StorageClass::Input);
+                imported.inputs = self.variables(entry.interface(spirv), StorageClass::Input)?;
             }
             if stage == Stage::Compute {
                 self.workgroup_size(sizer.map(|it| it.target), &mut imported.workgroup_size)?;
@@ -74,16 +74,25 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// The variables of an interface that are in `class`. One that cannot be imported is reported where it is used.
-    fn variables(&mut self, interface: impl Iterator<Item = Id>, class: StorageClass) -> SmallVec<[GlobalId; 8]> {
+    /// The variables of an interface that are in `class`. One that cannot be imported is reported where it is used,
+    /// which an initializer does at once.
+    fn variables(
+        &mut self,
+        interface: impl Iterator<Item = Id>,
+        class: StorageClass,
+    ) -> Result<SmallVec<[GlobalId; 8]>> {
         let mut variables = SmallVec::new();
         for id in interface.filter(|&id| self.spirv.type_of(id).storage_class() == Some(class)) {
-            let global = self.value(id).ok().and_then(|place| self.m.global_of(place));
+            let global = match self.value(id) {
+                Ok(place) => self.m.global_of(place),
+                Err(refusal) if self.def(id)?.has(1) => return Err(refusal),
+                Err(_) => None,
+            };
             if let Some(global) = global.filter(|global| !variables.contains(global)) {
                 variables.push(global);
             }
         }
-        variables
+        Ok(variables)
     }
 
     fn execution_mode(&mut self, mode: ExecutionMode, inst: SpvInst<'_>, entry: &mut EntryPoint) -> Result {

@@ -5,7 +5,7 @@ use spirea_spirv::grammar::{ImageOperands, Op as Spv, OperandKind, bits};
 
 use super::Importer;
 use crate::refusal::UNSUPPORTED_DECORATION;
-use crate::{Array, Image, ImageArgs, Length, Op, Result, Type, Value};
+use crate::{Array, Image, ImageArgs, ImageFormat, Kind, Length, Op, Result, Type, Value};
 
 type Field = fn(&mut ImageArgs) -> &mut Value;
 
@@ -46,7 +46,7 @@ fn optional_operands(flag: ImageOperands) -> Option<&'static [Field]> {
         ImageOperands::ConstOffset | ImageOperands::Offset => &[|args| &mut args.offset],
         ImageOperands::ConstOffsets | ImageOperands::Offsets => &[|args| &mut args.offsets],
         ImageOperands::Sample => &[|args| &mut args.sample],
-        // Coherence is a mark, and the rest are hints. The format says how a texel is extended.
+        // Coherence is a mark, and the rest are hints. An extension must agree with the image's type or format.
         ImageOperands::MakeTexelAvailable
         | ImageOperands::MakeTexelVisible
         | ImageOperands::NonPrivateTexel
@@ -85,12 +85,25 @@ impl Importer<'_> {
             position += enumerant.map_or(0, |it| it.operands().len());
         }
         self.check_image_operands(inst, op, &args)?;
+        self.check_extension(mask, args.image)?;
         let ty = if op == Image::Store { Type::Void } else { self.ty(inst.type_id())? };
         let value = self.m.emit(Op::Image(op), ty, &args.operands());
         let (is_coherent, is_volatile) =
             (mask.contains(ImageOperands::NonPrivateTexel), mask.contains(ImageOperands::VolatileTexel));
         self.m[value].marks = self.access_marks(inst, is_coherent, is_volatile);
         Ok(if op == Image::Store { Value::NONE } else { value })
+    }
+
+    /// Without a format, only the type of the texels can say whether the host binds signed or unsigned ones.
+    fn check_extension(&self, mask: ImageOperands, image: Value) -> Result {
+        let (Type::Texture(texture) | Type::Combined(texture)) = self.m.ty(image) else { return Ok(()) };
+        let other =
+            if texture.texel.kind == Kind::Signed { ImageOperands::ZeroExtend } else { ImageOperands::SignExtend };
+        if !mask.contains(other) || texture.storage.is_some_and(|format| format != ImageFormat::Unknown) {
+            return Ok(());
+        }
+        let error = self.m.refuse(UNSUPPORTED_DECORATION, "a texel is extended against the signedness of its image");
+        Err(error.help("declare the image with the signedness of its texels, and cast the result"))
     }
 
     fn check_image_operands(&self, inst: SpvInst<'_>, op: Image, args: &ImageArgs) -> Result {

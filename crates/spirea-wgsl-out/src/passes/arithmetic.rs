@@ -1,8 +1,8 @@
 //! Rewrites the operations that WGSL lacks, or has for fewer types.
 
 use spirea_back::lower::arithmetic::{
-    INVERSE, IS_INF, IS_NAN, QUANTIZE, modulo, multiply_high, outer_product, select_composite, transposed,
-    without_transposes,
+    INVERSE, IS_INF, IS_NAN, MAX_NUMBER, MIN_NUMBER, QUANTIZE, modulo, multiply_high, outer_product, select_composite,
+    transposed, without_transposes,
 };
 use spirea_ir::{Binary, Edit, Has, Inst, Kind, Math, Module, Op, Result, Scalar, Type, Value, Values};
 
@@ -69,6 +69,13 @@ fn lower_math(m: &mut Module, math: Math, ty: Type, args: &[Value]) -> Option<Va
         (Math::IsNan | Math::IsInf, operand) => {
             let wide = m.convert(first, operand.with_scalar(Scalar::F32));
             if math == Math::IsNan { IS_NAN } else { IS_INF }.call(m, [wide])
+        }
+        // WGSL's own may give a NaN back.
+        (Math::NMin, _) => MIN_NUMBER.call(m, [first, args[1]]),
+        (Math::NMax, _) => MAX_NUMBER.call(m, [first, args[1]]),
+        (Math::NClamp, _) => {
+            let raised = MAX_NUMBER.call(m, [first, args[1]]);
+            MIN_NUMBER.call(m, [raised, args[2]])
         }
         // WGSL's own keeps a subnormal result, and leaves one that is too large open.
         (Math::QuantizeToF16, _) => QUANTIZE.call(m, [first]),

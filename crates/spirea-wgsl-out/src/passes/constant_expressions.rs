@@ -230,7 +230,7 @@ fn is_safe_argument(m: &Module, value: Value, index: usize) -> bool {
         _ => [a, b].iter().any(|&it| matches!(m.op(it), Op::Load | Op::Param | Op::Let)),
     };
     match (m.op(value), index) {
-        (Op::Math(Math::Clamp | Math::NClamp), 1) => both(second, third, |low, high| low <= high),
+        (Op::Math(Math::Clamp), 1) => both(second, third, |low, high| low <= high),
         (Op::Math(Math::SmoothStep), 0) => both(first, second, |low, high| low < high),
         (Op::Math(Math::ExtractBits), 1) => both(second, third, |offset, count| offset + count <= 32.0),
         (Op::Math(Math::InsertBits), 2) => both(third, fourth, |offset, count| offset + count <= 32.0),

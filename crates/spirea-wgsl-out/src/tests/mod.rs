@@ -87,7 +87,7 @@ fn each_report_gives_its_wgsl() {
 
 /// `diagnostics/CODE.spvasm` gets the refusal or the warning that it is named for.
 #[test]
-fn each_diagnostic_has_a_place_and_a_way_round() {
+fn each_diagnostic_has_a_place_and_a_workaround() {
     check_all("diagnostics", |case| {
         let (_, diagnostics) = case.translate(case.inputs());
         let shown: String = diagnostics.iter().map(|it| it.1.as_str()).collect();

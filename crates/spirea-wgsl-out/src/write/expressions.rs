@@ -14,7 +14,7 @@ fn spelling(math: Math) -> (&'static str, &'static str) {
         FrexpFraction => return ("frexp", ".fract"),
         FrexpExponent => return ("frexp", ".exp"),
         Abs => "abs", Sign => "sign", Floor => "floor", Ceil => "ceil", Trunc => "trunc", RoundEven => "round",
-        Fract => "fract", Min | NMin => "min", Max | NMax => "max", Clamp | NClamp => "clamp",
+        Fract => "fract", Min => "min", Max => "max", Clamp => "clamp",
         Mix => "mix", Step => "step",
         SmoothStep => "smoothstep", Fma => "fma", Radians => "radians", Degrees => "degrees",
         Sin => "sin", Cos => "cos", Tan => "tan", Asin => "asin", Acos => "acos", Atan => "atan", Atan2 => "atan2",
@@ -33,7 +33,9 @@ fn spelling(math: Math) -> (&'static str, &'static str) {
         Dpdx => "dpdx", DpdxCoarse => "dpdxCoarse", DpdxFine => "dpdxFine",
         Dpdy => "dpdy", DpdyCoarse => "dpdyCoarse", DpdyFine => "dpdyFine",
         Fwidth => "fwidth", FwidthCoarse => "fwidthCoarse", FwidthFine => "fwidthFine",
-        IsNan | IsInf | Inverse | OuterProduct | MultiplyHigh => unreachable!("the arithmetic pass lowers {math:?}"),
+        IsNan | IsInf | Inverse | OuterProduct | MultiplyHigh | NMin | NMax | NClamp => {
+            unreachable!("the arithmetic pass lowers {math:?}")
+        }
     };
     (name, "")
 }

@@ -26,6 +26,22 @@ pub const IS_NAN: Helper<1> = Helper {
     },
 };
 
+/// The least and the greatest of two floats, where a NaN gives way to the other.
+pub const MIN_NUMBER: Helper<2> =
+    Helper { name: "min_number", comment: "", params: ["x", "y"], body: |m, both| among_numbers(m, Math::Min, both) };
+pub const MAX_NUMBER: Helper<2> =
+    Helper { name: "max_number", comment: "", params: ["x", "y"], body: |m, both| among_numbers(m, Math::Max, both) };
+
+fn among_numbers(m: &mut Module, choice: Math, [x, y]: [Value; 2]) -> Value {
+    let numbers = [("first", x, y), ("second", y, x)].map(|(name, own, other)| {
+        let wide = m.convert(own, m.ty(own).with_scalar(Scalar::F32));
+        let is_nan = (IS_NAN.body)(m, [wide]);
+        let number = m.select(is_nan, other, own);
+        named(m, name, number)
+    });
+    m.math(choice, &numbers)
+}
+
 pub const IS_INF: Helper<1> = Helper {
     name: "is_inf",
     comment: "",

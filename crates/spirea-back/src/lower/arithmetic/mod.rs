@@ -6,7 +6,7 @@ mod inverse;
 use spirea_ir::{Binary, Kind, Length, Math, Module, Name, Op, Type, Value};
 
 use self::bits::MULTIPLY_HIGH;
-pub use self::bits::{IS_INF, IS_NAN, LANES_BETWEEN, QUANTIZE};
+pub use self::bits::{IS_INF, IS_NAN, LANES_BETWEEN, MAX_NUMBER, MIN_NUMBER, QUANTIZE};
 pub use self::inverse::INVERSE;
 use crate::helper::Helper;
 

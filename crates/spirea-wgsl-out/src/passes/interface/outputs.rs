@@ -47,11 +47,11 @@ impl Outputs {
             match io.built_in {
                 Some(built_in) if is_written => outputs.add_built_in(m, cx, usage, entry, built_in, id)?,
                 // The next stage may read what this one never writes.
-                None if entry.stage != Stage::Compute
-                    && m.types.find(m.ty(place), |it| !TYPES.has_type(m, it)).is_none() =>
-                {
-                    outputs.located.add(m, id)?;
-                }
+                None if entry.stage != Stage::Compute => match m.types.find(m.ty(place), |it| !TYPES.has_type(m, it)) {
+                    None => outputs.located.add(m, id)?,
+                    Some(lacking) if is_written => return Err(TYPES.refuse(m, lacking)),
+                    Some(_) => {}
+                },
                 _ => {}
             }
         }
