@@ -130,7 +130,7 @@ export type Binding = OneOf<
 >;
 
 /**
- * The pieces that WGSL splits one descriptor into.
+ * The pieces that a translation splits one descriptor into.
  */
 export type BindingPart = 'main' | 'sampler' | 'comparison-sampler' | 'non-filtering-sampler';
 
