@@ -14,10 +14,6 @@ pub(crate) mod subgroup;
 mod tensor;
 pub(crate) mod texture;
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
-
 use super::overload::{Overload, Row};
 
 static FAMILIES: [&[Row]; 12] = [
@@ -35,14 +31,44 @@ static FAMILIES: [&[Row]; 12] = [
     debug::FUNCTIONS,
 ];
 
-static BY_NAME: LazyLock<FxHashMap<&str, &[Overload]>> = LazyLock::new(|| rows().copied().collect());
+const SLOTS: usize = 1024;
+
+/// A hash table with linear probing. It is filled at compile time, so the library allocates nothing that outlives a call.
+static BY_NAME: [Option<&Row>; SLOTS] = {
+    let mut slots = [None; SLOTS];
+    let mut families = FAMILIES.as_slice();
+    while let [family, later_families @ ..] = families {
+        let mut rows = *family;
+        while let [row, later_rows @ ..] = rows {
+            let mut slot = first_slot(row.0);
+            while slots[slot].is_some() {
+                slot = (slot + 1) % SLOTS;
+            }
+            slots[slot] = Some(row);
+            rows = later_rows;
+        }
+        families = later_families;
+    }
+    slots
+};
+
+const fn first_slot(name: &str) -> usize {
+    let mut hash: usize = 0;
+    let mut bytes = name.as_bytes();
+    while let [byte, rest @ ..] = bytes {
+        hash = hash.wrapping_mul(31).wrapping_add(*byte as usize);
+        bytes = rest;
+    }
+    hash % SLOTS
+}
 
 fn rows() -> impl Iterator<Item = &'static Row> {
     FAMILIES.into_iter().flatten()
 }
 
 pub(super) fn find(name: &str) -> Option<&'static [Overload]> {
-    BY_NAME.get(name).copied()
+    let mut candidates = (first_slot(name)..).map_while(|slot| BY_NAME[slot % SLOTS]);
+    candidates.find(|row| row.0 == name).map(|row| row.1)
 }
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -51,10 +77,13 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 
 #[cfg(test)]
 mod tests {
-    use super::{BY_NAME, names};
+    use super::{find, rows};
 
     #[test]
-    fn no_name_has_two_rows() {
-        assert_eq!(BY_NAME.len(), names().count());
+    fn each_name_leads_to_its_only_row() {
+        for (name, overloads) in rows() {
+            assert!(find(name).is_some_and(|found| std::ptr::eq(found, *overloads)), "{name}");
+        }
+        assert!(find("textur").is_none());
     }
 }
