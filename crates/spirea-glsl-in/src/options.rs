@@ -38,6 +38,9 @@ pub struct Options {
     pub auto_map_bindings: bool,
     /// Gives a free location to each input and output that has none.
     pub auto_map_locations: bool,
+    /// Compiles a module for the linker. Each function with a body is exported, and each that is called and has none is
+    /// imported. `main` may be missing, and is otherwise the entry point.
+    pub library: bool,
     /// Finds the files that `#include` names. Without one, `#include` is an error.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub includer: Option<Includer>,
@@ -54,6 +57,7 @@ impl Default for Options {
             debug_info: false,
             auto_map_bindings: false,
             auto_map_locations: false,
+            library: false,
             includer: None,
         }
     }

@@ -26,6 +26,7 @@ fn options(name: &str, target_env: TargetEnv) -> Options {
     options.file_name = Some(name.to_owned());
     options.target_env = target_env;
     options.debug_info = name.contains(".debug.");
+    options.library = name.contains(".library.");
     options
 }
 
@@ -44,7 +45,9 @@ fn targets(name: &str) -> &'static [TargetEnv] {
 
 fn compile_and_validate(name: &str, source: &str, target_env: TargetEnv) -> Compiled {
     let compiled = compile(source, &options(name, target_env)).unwrap_or_else(|errors| panic!("{name}: {errors:#?}"));
-    let mut rules = spirea_val::Options::new(target_env);
+    // Vulkan has no linkage.
+    let mut rules =
+        spirea_val::Options::new(if name.contains(".library.") { TargetEnv::Universal1_6 } else { target_env });
     rules.scalar_block_layout = compiled.block_layouts.scalar;
     rules.workgroup_scalar_block_layout = compiled.block_layouts.scalar;
     if let Err(rejected) = spirea_val::validate(Module::from_words(&compiled.words).unwrap(), &rules) {
@@ -107,6 +110,21 @@ fn each_sound_shader_gives_its_module() {
         modules[0].warnings.iter().for_each(|warning| describe(warning, &mut warnings));
         let comments: String = warnings.split(OUTPUT_MARK).skip(1).map(|line| format!("; {line}\n")).collect();
         expect(&path.with_added_extension("spvasm"), &(assembly_of(&modules[0].words) + &comments));
+    }
+}
+
+#[test]
+fn each_sound_shader_is_also_a_library_with_or_without_its_main() {
+    let env = TargetEnv::Vulkan1_3;
+    for (path, name) in shaders("modules") {
+        let name = format!("a.library.{name}");
+        let source = fs::read_to_string(path).unwrap();
+        valid_module(&name, &source, env);
+        let renamed = source.replace("void main(", "void not_main(");
+        match compile(&renamed, &options(&name, env)) {
+            Ok(_) => assert!(!assembly_of(&valid_module(&name, &renamed, env)).contains("  OpEntryPoint")),
+            Err(errors) => assert!(errors.iter().any(|it| it.message.contains("`main`")), "{name}: {errors:#?}"),
+        }
     }
 }
 
@@ -185,7 +203,7 @@ fn the_way_that_a_file_was_saved_changes_nothing() {
 
 #[test]
 fn a_source_that_ends_early_is_an_error() {
-    for (path, name) in shaders("modules") {
+    for (path, name) in shaders("modules").into_iter().filter(|(_, name)| !name.contains(".library.")) {
         let source = fs::read_to_string(path).unwrap();
         for end in 0..source.rfind('}').unwrap() {
             assert!(compile(&source[..end], &options(&name, TargetEnv::Vulkan1_1)).is_err(), "{name} up to byte {end}");

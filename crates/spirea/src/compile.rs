@@ -68,7 +68,7 @@ pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Comp
     // What this allows is a feature of some device. Of the layouts, it keeps those that the source asked for.
     let mut rules = ValidateOptions::permissive_vulkan();
     let asked = compiled.block_layouts;
-    rules.target_env = target_env;
+    rules.target_env = if options.library { universal_for(options.target_env) } else { target_env };
     rules.relax_block_layout = asked.relaxed;
     rules.uniform_buffer_standard_layout = asked.standard_uniform;
     rules.scalar_block_layout = asked.scalar;
@@ -98,6 +98,12 @@ fn vulkan_for(env: TargetEnv) -> Result<TargetEnv, Error> {
     };
     let message = format_args!("GLSL is compiled only for Vulkan, not for {env}");
     vulkan.ok_or_else(|| Error::one(spirea_diagnostic::Diagnostic::unsupported(TARGET, message)))
+}
+
+/// The rules of SPIR-V alone, at the version of `env`. Vulkan's allow no linkage.
+fn universal_for(env: TargetEnv) -> TargetEnv {
+    let is_it = |it: &TargetEnv| it.api() == Api::Universal && it.spirv_version() == env.spirv_version();
+    TargetEnv::ALL.iter().copied().find(is_it).unwrap_or(env)
 }
 
 fn check(words: &[u32], rules: &ValidateOptions) -> Result<(), Vec<spirea_diagnostic::Diagnostic>> {

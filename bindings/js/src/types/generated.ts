@@ -261,6 +261,11 @@ export type CompilerOptions = Given<{
    * Gives a free location to each input and output that has none.
    */
   autoMapLocations: boolean;
+  /**
+   * Compiles a module for the linker. Each function with a body is exported, and each that is called and has none is
+   * imported. `main` may be missing, and is otherwise the entry point.
+   */
+  library: boolean;
 }>;
 
 /**

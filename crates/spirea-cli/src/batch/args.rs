@@ -74,6 +74,9 @@ pub(crate) struct GlslArgs {
     /// Give a free location to each input and output that has none
     #[arg(long, alias = "aml")]
     pub(super) auto_map_locations: bool,
+    /// Compile for `spirea link`: export each function, and import those that have no body
+    #[arg(long)]
+    pub(super) library: bool,
     /// Write a Make rule that lists the files read for the one output [glslc: -MF FILE]
     #[arg(long, value_name = "FILE")]
     pub(super) depfile: Option<PathBuf>,

@@ -35,6 +35,7 @@ impl Glsl {
         options.file_name = Some(name);
         (options.stage, options.target_env, options.debug_info) = (stage, env, args.debug_info);
         (options.auto_map_bindings, options.auto_map_locations) = (args.auto_map_bindings, args.auto_map_locations);
+        options.library = args.library;
         options.defines.clone_from(&args.define);
         options.entry_point = args.entry_point.clone().unwrap_or(options.entry_point);
         options.includer =

@@ -220,3 +220,14 @@ fn each_kind_of_text_is_refused_by_the_other_command() {
     sandbox.run("compile b.spvasm").exits(1).complains("`spirea as` reads assembly");
     sandbox.run("compile c.spv -o d.spv").exits(1).complains("this is not GLSL");
 }
+
+#[test]
+fn a_library_needs_neither_main_nor_every_body() {
+    let source = "#version 450\nfloat gain(float x);\nfloat twice(float x) { return 2.0 * gain(x); }\n";
+    let sandbox = Sandbox::new().file("a.comp", source);
+    sandbox.run("compile a.comp").exits(1).complains("no `main`");
+    sandbox.run("compile a.comp --library").exits(0);
+    let run = sandbox.run("dis a.comp.spv").exits(0);
+    assert!(run.text().contains("\"twice(float)\" Export") && run.text().contains("\"gain(float)\" Import"));
+    sandbox.run("val a.comp --library").exits(0);
+}

@@ -6,7 +6,7 @@ use super::context::Context;
 use crate::codes;
 use crate::ids::{ExprId, FunctionId};
 use crate::source::{Report, Span};
-use crate::tree::{ExprKind, Shader};
+use crate::tree::{ExprKind, Shader, Stmt};
 
 /// The calls, and what else only the checker needs to know about each function.
 #[derive(Default)]
@@ -51,13 +51,20 @@ impl CallGraph {
     }
 
     pub(super) fn finish(&mut self, shader: &mut Shader, cx: &mut Context) {
-        let Some(main) = shader.entry_point else {
-            let end = cx.source.tokens[cx.source.tokens.len() - 1].span;
-            return cx.error(codes::FUNCTION, end, "the shader has no `main` function");
-        };
-        self.facts[main.index()].calls.append(&mut self.global_calls);
         let mut visits = vec![Visit::Never; shader.functions.len()];
-        self.follow_calls(shader, cx, main, &mut visits);
+        match shader.entry_point {
+            Some(main) => {
+                self.facts[main.index()].calls.append(&mut self.global_calls);
+                self.follow_calls(shader, cx, main, &mut visits);
+            }
+            None if cx.options.library => refuse_prologue(shader, cx),
+            None => return cx.error(codes::FUNCTION, end_of_source(cx), "the shader has no `main` function"),
+        }
+        if cx.options.library {
+            (0..visits.len()).for_each(|index| self.follow_calls(shader, cx, FunctionId::new(index), &mut visits));
+            // A texture's type must be the same in every file, whichever of them compares with it first.
+            shader.variables.iter_mut().for_each(|variable| variable.is_depth = false);
+        }
         let mut uncalled = Vec::new();
         for (facts, visit) in self.facts.iter().zip(&visits) {
             if *visit == Visit::Done {
@@ -73,9 +80,10 @@ impl CallGraph {
         }
     }
 
-    /// Checks that nothing which `first` reaches calls itself, and if `first` is `main`, that all of it is defined.
+    /// Checks that nothing which `first` reaches calls itself, and if `first` is a whole program's `main`, that all of it
+    /// is defined.
     fn follow_calls(&mut self, shader: &Shader, cx: &mut Context, first: FunctionId, visits: &mut [Visit]) {
-        let is_main = shader.entry_point == Some(first);
+        let needs_bodies = shader.entry_point == Some(first) && !cx.options.library;
         let mut path = vec![first];
         visits[first.index()] = Visit::Open;
         while let Some(&caller) = path.last() {
@@ -93,7 +101,7 @@ impl CallGraph {
                     format!("`{}` calls itself, which GLSL does not allow", function.name),
                 ),
                 Visit::Never => {
-                    if is_main && function.body.is_none() && function.instruction.is_none() {
+                    if needs_bodies && function.body.is_none() && function.instruction.is_none() {
                         let message = format!("`{}` is called, but has no body", function.name);
                         let report = Report::invalid(codes::FUNCTION, span, message);
                         cx.report(report.related(function.span, "declared here"));
@@ -102,6 +110,21 @@ impl CallGraph {
                     path.push(callee);
                 }
             }
+        }
+    }
+}
+
+fn end_of_source(cx: &Context) -> Span {
+    cx.source.tokens[cx.source.tokens.len() - 1].span
+}
+
+/// Only `main` gives a global a value that is not constant.
+fn refuse_prologue(shader: &Shader, cx: &mut Context) {
+    for statement in &shader.prologue {
+        if let &Stmt::Expr(assignment) = statement {
+            let message = "in a library with no `main`, a global's initializer must be constant";
+            let report = Report::unsupported(codes::UNSUPPORTED, shader[assignment].span, message);
+            cx.report(report.help("assign the value in a function"));
         }
     }
 }

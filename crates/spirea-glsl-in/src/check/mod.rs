@@ -151,6 +151,8 @@ impl<'a> Checker<'a> {
             self.settings.finish(&mut self.shader, &mut self.context, span);
             self.finish_computed_built_ins(span);
             directives::finish(&mut self.shader, &mut self.context, span);
+        } else if self.context.options.library {
+            directives::finish(&mut self.shader, &mut self.context, self.version.span);
         }
         self.waivers.finish(&mut self.shader);
         if self.has_precise {

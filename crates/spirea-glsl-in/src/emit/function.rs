@@ -1,4 +1,4 @@
-//! Functions and calls. Only what `main` reaches is emitted.
+//! Functions and calls. Only what `main` or an export reaches is emitted.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -15,7 +15,7 @@ use crate::tree::{SpirvInstruction, Variable};
 use crate::types::{Contents, Type};
 
 /// What SPIR-V wants in the types of a function's pointer parameters, and GLSL leaves to each call.
-type Pointers = SmallVec<[(StorageClass, Form); 8]>;
+pub(super) type Pointers = SmallVec<[(StorageClass, Form); 8]>;
 
 /// A function is emitted once for each combination of [`Pointers`] that it is called with.
 #[derive(Default)]
@@ -62,7 +62,10 @@ impl Emitter<'_> {
         while let Some((function, pointers, id)) = self.instances.pending.pop()
             && !self.is_full()
         {
-            self.define(function, &pointers, id);
+            match self.shader[function].body {
+                Some(_) => self.define(function, &pointers, id),
+                None => self.import_function(function, &pointers, id),
+            }
         }
         main
     }
@@ -72,7 +75,7 @@ impl Emitter<'_> {
         self.instance(function, Pointers::new())
     }
 
-    fn instance(&mut self, function: FunctionId, pointers: Pointers) -> Id {
+    pub(super) fn instance(&mut self, function: FunctionId, pointers: Pointers) -> Id {
         *self.instances.ids.entry((function, pointers.clone())).or_insert_with(|| {
             let id = self.module.id();
             self.instances.pending.push((function, pointers, id));
@@ -80,12 +83,12 @@ impl Emitter<'_> {
         })
     }
 
-    fn is_passed_by_value(&self, parameter: &Variable) -> bool {
+    pub(super) fn is_passed_by_value(&self, parameter: &Variable) -> bool {
         parameter.storage == Storage::Parameter(Direction::In)
             && !self.shader.types.contents(parameter.ty).contains(Contents::OPAQUE)
     }
 
-    fn define(&mut self, function_id: FunctionId, pointers: &Pointers, id: Id) {
+    pub(super) fn define(&mut self, function_id: FunctionId, pointers: &Pointers, id: Id) {
         let shader = self.shader;
         let function = &self.shader[function_id];
         let mut pointers = pointers.iter();
@@ -133,6 +136,9 @@ impl Emitter<'_> {
         self.module.functions.push(Op::Function, words![signature[0], id, function.control.bits(), ty]);
         for (&ty, &parameter) in signature[1..].iter().zip(&parameters) {
             self.module.functions.push(Op::FunctionParameter, words![ty, parameter]);
+        }
+        if function.body.is_none() {
+            return self.module.functions.push(Op::FunctionEnd, words![]);
         }
         let entry = self.module.id();
         self.module.functions.push(Op::Label, &[entry]);

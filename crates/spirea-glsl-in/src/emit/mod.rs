@@ -12,6 +12,7 @@ mod global;
 mod handle;
 mod heap;
 mod limits;
+mod linkage;
 mod place;
 mod stmt;
 mod types;
@@ -85,6 +86,8 @@ pub(crate) struct Emitter<'a> {
     chain: Vec<&'a Expr>,
     heaps: heap::Heaps,
     instances: function::Instances,
+    /// The declarations of the functions that a library imports.
+    imports: Instructions,
     function: function::State,
     lines: Option<debug::Lines<'a>>,
     counts: limits::Counts,
@@ -119,6 +122,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         chain: Vec::new(),
         heaps: heap::Heaps::default(),
         instances: function::Instances::default(),
+        imports: Instructions::default(),
         function: function::State::new(),
         lines,
         counts: limits::Counts::default(),
@@ -128,8 +132,18 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
     };
     emitter.meet_needs(&shader.needs);
     emitter.globals();
+    if options.library {
+        emitter.export_functions();
+    }
     let main = emitter.functions();
-    emitter.entry_point(main, &options.entry_point);
+    if options.library {
+        emitter.finish_library();
+    }
+    emitter.choose_extensions();
+    if shader.entry_point.is_some() {
+        emitter.entry_point(main, &options.entry_point);
+    }
+    emitter.memory_model();
     emitter.enable_narrow_types();
     emitter.check_limits()?;
     emitter.module.finish(GENERATOR).map_err(|InstructionTooLong| Excess::Operands)
@@ -256,7 +270,6 @@ impl<'a> Emitter<'a> {
         let shader = self.shader;
         let model = execution_model(self.stage);
         self.module.satisfy(model.info().requires());
-        self.choose_extensions();
         let plain = std::mem::take(&mut self.modes);
         let plain = plain.iter().filter(|&mode| shader.modes.iter().all(|(known, _)| known != mode));
         let with_operands = shader.modes.iter().map(|(mode, operands)| (mode, &operands[..]));
@@ -270,8 +283,10 @@ impl<'a> Emitter<'a> {
             self.module.modes.push_parts(Op::ExecutionModeId, words![main, *mode], &operands);
         }
         self.module.entry_points.push_string(Op::EntryPoint, words![model, main], name, &self.interface);
+    }
 
-        if shader.has_vulkan_memory_model {
+    fn memory_model(&mut self) {
+        if self.shader.has_vulkan_memory_model {
             self.module.memory_model = MemoryModel::Vulkan;
             self.module.capability(Capability::VulkanMemoryModel);
         }
