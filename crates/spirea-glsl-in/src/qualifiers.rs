@@ -194,6 +194,29 @@ impl Qualifiers {
 }
 
 impl Storage {
+    /// Its class in SPIR-V, but for handles and for the buffers of old versions.
+    pub(crate) fn class(self) -> StorageClass {
+        match self {
+            Self::Local | Self::Parameter(_) | Self::Private | Self::Specialized => StorageClass::Private,
+            Self::Input => StorageClass::Input,
+            Self::Output => StorageClass::Output,
+            Self::Uniform => StorageClass::Uniform,
+            Self::Buffer => StorageClass::StorageBuffer,
+            Self::PushConstant => StorageClass::PushConstant,
+            Self::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
+            Self::Shared => StorageClass::Workgroup,
+            Self::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
+            Self::RayPayload => StorageClass::RayPayloadKHR,
+            Self::IncomingRayPayload => StorageClass::IncomingRayPayloadKHR,
+            Self::HitAttribute => StorageClass::HitAttributeKHR,
+            Self::CallableData => StorageClass::CallableDataKHR,
+            Self::IncomingCallableData => StorageClass::IncomingCallableDataKHR,
+            Self::TileImage => StorageClass::TileImageEXT,
+            Self::Physical => StorageClass::PhysicalStorageBuffer,
+            Self::Spirv(class) => class,
+        }
+    }
+
     /// How a declaration says it.
     pub(crate) fn keyword(self) -> &'static str {
         match self {

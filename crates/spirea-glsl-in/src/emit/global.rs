@@ -88,24 +88,9 @@ impl Emitter<'_> {
     pub(super) fn storage_class(&self, storage: Storage, ty: Type) -> StorageClass {
         let has_buffer_class = self.module.version >= Version::V1_3 || self.shader.prefers_storage_buffer_class;
         match storage {
-            Storage::Local | Storage::Parameter(_) | Storage::Private | Storage::Specialized => StorageClass::Private,
-            Storage::Input => StorageClass::Input,
-            Storage::Output => StorageClass::Output,
             Storage::Uniform if self.shader.types.block(ty).is_none() => StorageClass::UniformConstant,
-            Storage::Buffer if has_buffer_class => StorageClass::StorageBuffer,
-            Storage::Uniform | Storage::Buffer => StorageClass::Uniform,
-            Storage::PushConstant => StorageClass::PushConstant,
-            Storage::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
-            Storage::Shared => StorageClass::Workgroup,
-            Storage::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
-            Storage::RayPayload => StorageClass::RayPayloadKHR,
-            Storage::IncomingRayPayload => StorageClass::IncomingRayPayloadKHR,
-            Storage::HitAttribute => StorageClass::HitAttributeKHR,
-            Storage::CallableData => StorageClass::CallableDataKHR,
-            Storage::IncomingCallableData => StorageClass::IncomingCallableDataKHR,
-            Storage::TileImage => StorageClass::TileImageEXT,
-            Storage::Physical => StorageClass::PhysicalStorageBuffer,
-            Storage::Spirv(class) => class,
+            Storage::Buffer if !has_buffer_class => StorageClass::Uniform,
+            _ => storage.class(),
         }
     }
 

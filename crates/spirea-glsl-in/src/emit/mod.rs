@@ -14,6 +14,7 @@ mod heap;
 mod limits;
 mod linkage;
 mod place;
+mod stage;
 mod stmt;
 mod types;
 
@@ -23,12 +24,10 @@ use smallvec::SmallVec;
 use spirea_arena::{Key, List};
 use spirea_spirv::builder::{Builder, InstructionTooLong, Instructions, Word};
 use spirea_spirv::grammar::{
-    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, Extension, MemoryModel, Op, StorageClass,
+    AddressingModel, Capability, Decoration, ExecutionMode, Extension, MemoryModel, Op, StorageClass,
 };
 use spirea_spirv::{Id, Version, words};
 
-use crate::availability::Stages;
-use crate::extensions::Extension::KHR_compute_shader_derivatives;
 use crate::extensions::ExtensionSet;
 use crate::ids::ExprId;
 use crate::options::{Options, Stage};
@@ -268,7 +267,7 @@ impl<'a> Emitter<'a> {
 
     fn entry_point(&mut self, main: Id, name: &str) {
         let shader = self.shader;
-        let model = execution_model(self.stage);
+        let model = self.execution_model();
         self.module.satisfy(model.info().requires());
         let plain = std::mem::take(&mut self.modes);
         let plain = plain.iter().filter(|&mode| shader.modes.iter().all(|(known, _)| known != mode));
@@ -298,39 +297,8 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Where several extensions of SPIR-V have a capability, declares the one that the source has asked the device for.
-    fn choose_extensions(&mut self) {
-        if Stages::RAY_TRACING.has(self.stage) {
-            self.module.capability(Capability::RayTracingKHR);
-            self.module.extension(Extension::SPV_KHR_ray_tracing);
-        }
-        let has_derivatives = self.shader.has_derivatives(self.stage) && self.stage != Stage::Fragment;
-        if has_derivatives && !self.extensions.contains(KHR_compute_shader_derivatives) {
-            self.module.extension(Extension::SPV_NV_compute_shader_derivatives);
-        }
-    }
-
     /// The expressions of an argument list.
     pub(crate) fn arguments(&self, list: List<ExprId>) -> &'a [ExprId] {
         &self.shader.arguments[list]
-    }
-}
-
-fn execution_model(stage: Stage) -> ExecutionModel {
-    match stage {
-        Stage::Vertex => ExecutionModel::Vertex,
-        Stage::TessellationControl => ExecutionModel::TessellationControl,
-        Stage::TessellationEvaluation => ExecutionModel::TessellationEvaluation,
-        Stage::Geometry => ExecutionModel::Geometry,
-        Stage::Fragment => ExecutionModel::Fragment,
-        Stage::Compute => ExecutionModel::GLCompute,
-        Stage::Task => ExecutionModel::TaskEXT,
-        Stage::Mesh => ExecutionModel::MeshEXT,
-        Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
-        Stage::Intersection => ExecutionModel::IntersectionKHR,
-        Stage::AnyHit => ExecutionModel::AnyHitKHR,
-        Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
-        Stage::Miss => ExecutionModel::MissKHR,
-        Stage::Callable => ExecutionModel::CallableKHR,
     }
 }

@@ -202,7 +202,7 @@ impl Emitter<'_> {
             }
             Type::Sampler { .. } => self.module.ty(Op::TypeSampler, &[]),
             Type::AccelerationStructure => {
-                let traces = super::execution_model(self.stage).info().requires().capabilities;
+                let traces = self.execution_model().info().requires().capabilities;
                 if !traces.contains(&Capability::RayTracingKHR) {
                     self.module.capability(Capability::RayQueryKHR);
                 }
