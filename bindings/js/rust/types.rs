@@ -14,9 +14,10 @@ import type { BindingKey, DescriptorKey, Feature, Given, OneOf, VertexFormat } f
 ";
 
 /// The types whose every field has a default.
-const OPTIONS: [&str; 8] = [
+const OPTIONS: [&str; 9] = [
     "AssemblerOptions",
     "CompilerOptions",
+    "DefaultBlock",
     "DescriptorOptions",
     "DisassembleOptions",
     "ReflectOptions",

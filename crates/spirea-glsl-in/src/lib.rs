@@ -23,7 +23,9 @@ mod types;
 pub mod version;
 
 pub use blame::blame_unsupported;
-pub use options::{Include, IncludeRequest, Includer, Options, Stage};
+pub use options::{
+    BindingShift, DefaultBlock, Include, IncludeRequest, Includer, Options, ResourceKind, Stage, Warnings,
+};
 use source::Report;
 use spirea_diagnostic::Diagnostic;
 pub use tree::BlockLayouts;
@@ -46,6 +48,9 @@ pub struct Compiled {
 /// Compiles a shader. A failure has at least one error, and any warnings.
 pub fn compile(source: &str, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
     let mut source = preprocess::preprocess(source, options)?;
+    if let Some((last, _)) = options.more_sources.last() {
+        source.drop_repeated_declarations(last);
+    }
     let mut reports = std::mem::take(&mut source.reports);
     let syntax = parse::parse(&source);
     let (shader, found) = check::check(&source, &syntax, options);

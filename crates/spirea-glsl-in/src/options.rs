@@ -30,14 +30,41 @@ pub struct Options {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "pairs"))]
     #[cfg_attr(feature = "typescript", ts(type = "Record<string, string>"))]
     pub defines: Vec<(String, String)>,
+    /// Macros to undefine after those, whether [`Self::defines`] or the language has defined them.
+    pub undefines: Vec<String>,
+    /// GLSL to read after `#version` and the macros above, as if the source had it there.
+    pub preamble: String,
+    /// The version to compile as, such as `450`, `460core` or `310es`. The source's `#version` is then ignored, and may
+    /// be missing.
+    pub version: Option<String>,
+    /// Further sources of the same stage, as name and text. Each has its own `#version` and macros, and may repeat the
+    /// global declarations of those before it, in the same tokens.
+    pub more_sources: Vec<(String, String)>,
+    /// What becomes of warnings.
+    pub warnings: Warnings,
     /// The name that `main` gets in the module. The default is `main`.
     pub entry_point: String,
     /// Records the source and each instruction's line in the module.
     pub debug_info: bool,
-    /// Gives a free binding to each resource that has none.
+    /// Gives a free binding to each resource that has none. One that is never used gets binding 0, and leaves it free.
     pub auto_map_bindings: bool,
+    /// What to add to the bindings of each kind of resource. Automatic bindings start there.
+    pub binding_shifts: Vec<BindingShift>,
+    /// The set of each resource that names none.
+    pub default_set: u32,
     /// Gives a free location to each input and output that has none.
     pub auto_map_locations: bool,
+    /// Takes OpenGL's loose uniforms, which become the members of [`Self::default_block`], and takes `gl_VertexID` and
+    /// `gl_InstanceID` for `gl_VertexIndex` and `gl_InstanceIndex`.
+    pub relaxed: bool,
+    /// The block that [`Self::relaxed`] gathers uniforms in.
+    pub default_block: DefaultBlock,
+    /// Negates the Y of each position that a vertex, tessellation evaluation or geometry shader gives out.
+    pub invert_y: bool,
+    /// Makes `min`, `max` and `clamp` pass over an operand that is NaN.
+    pub nan_clamp: bool,
+    /// Makes `discard` end the invocation in SPIR-V 1.6 too, where it otherwise demotes it to a helper.
+    pub terminate_on_discard: bool,
     /// Compiles a module for the linker. Each function with a body is exported, and each that is called and has none is
     /// imported. `main` may be missing, and is otherwise the entry point.
     pub library: bool,
@@ -53,14 +80,103 @@ impl Default for Options {
             stage: None,
             target_env: TargetEnv::Vulkan1_0,
             defines: Vec::new(),
+            undefines: Vec::new(),
+            preamble: String::new(),
+            version: None,
+            more_sources: Vec::new(),
+            warnings: Warnings::Show,
             entry_point: "main".to_owned(),
             debug_info: false,
             auto_map_bindings: false,
+            binding_shifts: Vec::new(),
+            default_set: 0,
             auto_map_locations: false,
+            relaxed: false,
+            default_block: DefaultBlock::default(),
+            invert_y: false,
+            nan_clamp: false,
+            terminate_on_discard: false,
             library: false,
             includer: None,
         }
     }
+}
+
+/// What becomes of the warnings about GLSL.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum Warnings {
+    /// They come with the result.
+    #[default]
+    Show,
+    /// They are left out.
+    Hide,
+    /// Each is an error.
+    Deny,
+}
+
+/// The kinds of resource whose bindings can be shifted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "GlslResourceKind"))]
+#[non_exhaustive]
+pub enum ResourceKind {
+    /// `sampler` and `samplerShadow`.
+    Sampler,
+    /// `texture2D`, `subpassInput` and their like.
+    Texture,
+    /// `sampler2D` and its like.
+    CombinedSampler,
+    /// `image2D` and its like.
+    Image,
+    /// A `uniform` block.
+    UniformBuffer,
+    /// A `buffer` block.
+    StorageBuffer,
+    /// `accelerationStructureEXT`.
+    AccelerationStructure,
+}
+
+/// A number to add to the bindings of one kind of resource. Of several that fit a resource, the last that names its set
+/// counts, or else the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct BindingShift {
+    /// The resources that it applies to.
+    pub kind: ResourceKind,
+    /// The number to add.
+    pub by: u32,
+    /// The only set that it applies to.
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub set: Option<u32>,
+    /// The only stage that it applies to.
+    #[cfg_attr(feature = "typescript", ts(optional, type = "GlslStage"))]
+    pub stage: Option<Stage>,
+}
+
+impl BindingShift {
+    /// A shift for every set and stage.
+    pub fn new(kind: ResourceKind, by: u32) -> Self {
+        Self { kind, by, set: None, stage: None }
+    }
+}
+
+/// The uniform block that holds OpenGL's loose uniforms, in the order of their declarations.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct DefaultBlock {
+    /// The name of its type. The default is `gl_DefaultUniformBlock`.
+    pub name: Option<String>,
+    /// Its set. The default is that of any resource which names none.
+    pub set: Option<u32>,
+    /// Its binding. Without one, it gets a free one.
+    pub binding: Option<u32>,
 }
 
 #[cfg(feature = "serde")]

@@ -4,7 +4,7 @@ use spirea_diagnostic::{Kind, codes};
 use spirea_glsl_in::Compiled;
 use spirea_spirv::{Api, Module};
 
-use crate::glsl::Options;
+use crate::glsl::{Options, Warnings};
 use crate::{Diagnostic, Error, TargetEnv, ValidateOptions};
 
 codes! {
@@ -61,10 +61,11 @@ pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
 /// What the compiler writes, and the rules that it must follow.
 pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Compiled, ValidateOptions), Error> {
     let target_env = vulkan_for(options.target_env)?;
-    let compiled = spirea_glsl_in::compile(source, options).map_err(|mut found| {
+    let mut compiled = spirea_glsl_in::compile(source, options).map_err(|mut found| {
         spirea_glsl_in::blame_unsupported(&mut found);
-        Error::in_glsl(options, found)
+        failure(options, found)
     })?;
+    settle_warnings(options, &mut compiled.warnings)?;
     // What this allows is a feature of some device. Of the layouts, it keeps those that the source asked for.
     let mut rules = ValidateOptions::permissive_vulkan();
     let asked = compiled.block_layouts;
@@ -74,6 +75,35 @@ pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Comp
     rules.scalar_block_layout = asked.scalar;
     rules.workgroup_scalar_block_layout = asked.scalar;
     Ok((compiled, rules))
+}
+
+/// The error for a source that has errors, and perhaps warnings.
+pub(crate) fn failure(options: &Options, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Error {
+    if options.warnings == Warnings::Hide {
+        found.retain(|it| it.kind != Kind::Warning);
+    }
+    Error::in_glsl(options, found)
+}
+
+/// Keeps the warnings about a source that has no errors, drops them or fails with them, as the options say.
+pub(crate) fn settle_warnings(
+    options: &Options,
+    warnings: &mut Vec<spirea_diagnostic::Diagnostic>,
+) -> Result<(), Error> {
+    match options.warnings {
+        Warnings::Hide => warnings.clear(),
+        Warnings::Deny if !warnings.is_empty() => {
+            return Err(deny(Diagnostic::all_in(options.file_name.as_deref(), std::mem::take(warnings))));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// These warnings as errors.
+pub(crate) fn deny(mut diagnostics: Vec<Diagnostic>) -> Error {
+    diagnostics.iter_mut().for_each(|it| it.0.kind = Kind::Invalid);
+    Error { diagnostics }
 }
 
 /// The error for a compiled module that breaks the compiler's own `rules`, which says whose fault that is.
@@ -196,7 +226,7 @@ mod tests {
         let compile = |behavior, rest| compile_compute(&format!("#extension {name} : {behavior}\n{rest}"));
         for behavior in ["enable", "warn", "disable"] {
             let warnings = compile(behavior, "").unwrap().warnings;
-            assert_eq!(warnings[0].message(), format!("`{name}` is not supported"));
+            assert_eq!(warnings[0].message(), format!("extension not supported: {name}"));
         }
         let uses_it = "float f(float x) { return min3(x, x, x); }";
         for (behavior, rest, kind) in [

@@ -1,8 +1,12 @@
 //! The options and the result of [`compile`](crate::compile), and its preprocessor.
 
-pub use spirea_glsl_in::{Include, IncludeRequest, Includer, Options, Stage};
+pub use spirea_glsl_in::{
+    BindingShift, DefaultBlock, Include, IncludeRequest, Includer, Options, ResourceKind, Stage, Warnings,
+};
 
 pub use crate::compile::Compilation;
+use crate::compile::{failure, settle_warnings};
+pub use crate::word_list::{WordList, spell_words};
 use crate::{Diagnostic, Error};
 
 /// GLSL with its macros expanded and its includes in place.
@@ -41,8 +45,9 @@ pub struct Preprocessed {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Error> {
-    let expanded =
-        spirea_glsl_in::preprocess::expand_to_text(source, options).map_err(|found| Error::in_glsl(options, found))?;
+    let mut expanded =
+        spirea_glsl_in::preprocess::expand_to_text(source, options).map_err(|found| failure(options, found))?;
+    settle_warnings(options, &mut expanded.warnings)?;
     let warnings = Diagnostic::all_in(options.file_name.as_deref(), expanded.warnings);
     Ok(Preprocessed { text: expanded.text, warnings, included: expanded.included })
 }

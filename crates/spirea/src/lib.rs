@@ -82,6 +82,8 @@ mod unused;
 mod validate;
 #[cfg(feature = "_wgsl")]
 pub mod wgsl;
+#[cfg(feature = "glsl")]
+mod word_list;
 
 pub use codes::{Code, codes};
 #[cfg(feature = "glsl")]

@@ -78,6 +78,12 @@ pub fn module(input: crate::Input<'_>, options: &crate::ValidateOptions) -> Resu
     crate::Module::with_lasting_includes(input, options)
 }
 
+/// These warnings as errors.
+#[cfg(feature = "glsl")]
+pub fn deny(warnings: Vec<Diagnostic>) -> Error {
+    crate::compile::deny(warnings)
+}
+
 /// A failure outside the library's calls.
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {

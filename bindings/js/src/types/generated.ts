@@ -135,6 +135,29 @@ export type Binding = OneOf<
 export type BindingPart = 'main' | 'sampler' | 'comparison-sampler' | 'non-filtering-sampler';
 
 /**
+ * A number to add to the bindings of one kind of resource. Of several that fit a resource, the last that names its set
+ * counts, or else the last.
+ */
+export type BindingShift = {
+  /**
+   * The resources that it applies to.
+   */
+  kind: GlslResourceKind;
+  /**
+   * The number to add.
+   */
+  by: number;
+  /**
+   * The only set that it applies to.
+   */
+  set?: number;
+  /**
+   * The only stage that it applies to.
+   */
+  stage?: GlslStage;
+};
+
+/**
  * What the host binds at a slot.
  *
  * It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering]`, `push-constants` or `draw-parameters`.
@@ -246,6 +269,28 @@ export type CompilerOptions = Given<{
    */
   defines: Record<string, string>;
   /**
+   * Macros to undefine after those, whether `defines` or the language has defined them.
+   */
+  undefines: Array<string>;
+  /**
+   * GLSL to read after `#version` and the macros above, as if the source had it there.
+   */
+  preamble: string;
+  /**
+   * The version to compile as, such as `450`, `460core` or `310es`. The source's `#version` is then ignored, and may
+   * be missing.
+   */
+  version?: string;
+  /**
+   * Further sources of the same stage, as name and text. Each has its own `#version` and macros, and may repeat the
+   * global declarations of those before it, in the same tokens.
+   */
+  moreSources: Array<[string, string]>;
+  /**
+   * What becomes of warnings.
+   */
+  warnings: Warnings;
+  /**
    * The name that `main` gets in the module. The default is `main`.
    */
   entryPoint: string;
@@ -254,13 +299,42 @@ export type CompilerOptions = Given<{
    */
   debugInfo: boolean;
   /**
-   * Gives a free binding to each resource that has none.
+   * Gives a free binding to each resource that has none. One that is never used gets binding 0, and leaves it free.
    */
   autoMapBindings: boolean;
+  /**
+   * What to add to the bindings of each kind of resource. Automatic bindings start there.
+   */
+  bindingShifts: Array<BindingShift>;
+  /**
+   * The set of each resource that names none.
+   */
+  defaultSet: number;
   /**
    * Gives a free location to each input and output that has none.
    */
   autoMapLocations: boolean;
+  /**
+   * Takes OpenGL's loose uniforms, which become the members of `defaultBlock`, and takes `gl_VertexID` and
+   * `gl_InstanceID` for `gl_VertexIndex` and `gl_InstanceIndex`.
+   */
+  relaxed: boolean;
+  /**
+   * The block that `relaxed` gathers uniforms in.
+   */
+  defaultBlock: DefaultBlock;
+  /**
+   * Negates the Y of each position that a vertex, tessellation evaluation or geometry shader gives out.
+   */
+  invertY: boolean;
+  /**
+   * Makes `min`, `max` and `clamp` pass over an operand that is NaN.
+   */
+  nanClamp: boolean;
+  /**
+   * Makes `discard` end the invocation in SPIR-V 1.6 too, where it otherwise demotes it to a helper.
+   */
+  terminateOnDiscard: boolean;
   /**
    * Compiles a module for the linker. Each function with a body is exported, and each that is called and has none is
    * imported. `main` may be missing, and is otherwise the entry point.
@@ -290,6 +364,24 @@ export type Count = {
    */
   specId?: number;
 };
+
+/**
+ * The uniform block that holds OpenGL's loose uniforms, in the order of their declarations.
+ */
+export type DefaultBlock = Given<{
+  /**
+   * The name of its type. The default is `gl_DefaultUniformBlock`.
+   */
+  name?: string;
+  /**
+   * Its set. The default is that of any resource which names none.
+   */
+  set?: number;
+  /**
+   * Its binding. Without one, it gets a free one.
+   */
+  binding?: number;
+}>;
 
 /**
  * A variable that the host binds.
@@ -574,6 +666,12 @@ export type FixedConstant = {
    */
   value: number;
 };
+
+/**
+ * The kinds of resource whose bindings can be shifted.
+ */
+export type GlslResourceKind =
+  'sampler' | 'texture' | 'combined-sampler' | 'image' | 'uniform-buffer' | 'storage-buffer' | 'acceleration-structure';
 
 /** A stage, by the extension of its files. */
 export type GlslStage =
@@ -1118,6 +1216,11 @@ export type VertexAttribute = {
  * A `GPUTextureViewDimension`.
  */
 export type ViewDimension = '1d' | '2d' | '2d-array' | 'cube' | 'cube-array' | '3d';
+
+/**
+ * What becomes of the warnings about GLSL.
+ */
+export type Warnings = 'show' | 'hide' | 'deny';
 
 /**
  * A function that a pipeline can start at.

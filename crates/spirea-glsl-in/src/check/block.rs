@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Fills in the layout that the block leaves to the defaults.
-    fn block_layout(&mut self, declared: &mut Declared, storage: Storage, span: Span) -> Block {
+    pub(super) fn block_layout(&mut self, declared: &mut Declared, storage: Storage, span: Span) -> Block {
         let default = self.settings.default_layout(storage);
         if !declared.qualifiers.flags.intersects(Flags::MAJORNESS) && default.is_row_major {
             declared.qualifiers.flags |= Flags::ROW_MAJOR;
@@ -235,7 +235,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_offsets(&mut self, id: StructId, layout: Layout) {
+    pub(super) fn check_offsets(&mut self, id: StructId, layout: Layout) {
         let types = &self.shader.types;
         let members = &types[id].members;
         let mut problems = Vec::new();

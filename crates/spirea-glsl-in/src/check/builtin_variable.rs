@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
             let id = self.add_built_in_block(block, members, Size::UNSIZED, Qualifiers::NONE, span);
             self.shader[id].is_optional = true;
             return self.scopes.get(name.symbol);
-        } else if let Some(variable) = builtins::variable(text, self.stage) {
+        } else if let Some(variable) = builtins::variable(self.vulkan_name(text), self.stage) {
             if !self.require(&variable.availability, span, what) {
                 Meaning::Error
             } else {

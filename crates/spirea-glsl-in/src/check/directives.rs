@@ -9,7 +9,7 @@ use crate::codes;
 use crate::extensions::Extension::*;
 use crate::options::Stage;
 use crate::parse::keyword_needs;
-use crate::preprocess::{Pragma, TokenKind};
+use crate::preprocess::{Pragma, TokenKind, not_supported};
 use crate::qualifiers::{Flags, Storage};
 use crate::source::{Report, Span};
 use crate::tree::Shader;
@@ -32,7 +32,7 @@ fn stage_availability(stage: Stage) -> Availability {
 pub(super) fn read(shader: &mut Shader, cx: &mut Context) -> bool {
     let source = cx.source;
     for &(extension, span) in source.extensions.requests().iter().filter(|(it, _)| !it.is_supported()) {
-        cx.report(Report::unsupported(codes::UNSUPPORTED, span, format!("`{extension}` is not supported")));
+        cx.report(Report::unsupported(codes::UNSUPPORTED, span, not_supported(extension)));
     }
     let can_go_on = !cx.has_errors();
     if cx.version.profile == Profile::Compatibility {

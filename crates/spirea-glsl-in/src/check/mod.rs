@@ -2,6 +2,7 @@
 
 mod access;
 mod arrays;
+mod bindings;
 mod block;
 mod builtin_variable;
 mod builtins;
@@ -28,7 +29,9 @@ mod overload_index;
 mod precise;
 mod precision;
 mod qualifiers;
+mod reach;
 mod reference;
+mod relaxed;
 mod rules;
 mod scope;
 mod settings;
@@ -143,6 +146,7 @@ impl<'a> Checker<'a> {
     /// Settles what needs the whole shader.
     fn finish(&mut self) {
         self.finish_arrays();
+        self.finish_default_block();
         maxima::check_distances(&self.shader, &mut self.context);
         self.feedback.finish(&mut self.shader, &mut self.context);
         self.slots.finish(&mut self.shader, &mut self.context);

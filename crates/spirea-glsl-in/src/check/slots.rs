@@ -1,19 +1,19 @@
 //! Locations, bindings and constant ids: that each declaration has what it needs, and that none overlap.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spirea_spirv::Version;
 
+use super::bindings::Bindings;
 use super::context::Context;
 use super::maxima::maximum;
 use super::rules::rule;
 use crate::codes;
-use crate::extensions::Extension;
 use crate::ids::VariableId;
 use crate::options::Stage;
 use crate::qualifiers::{Flags, Qualifiers, Slot, Storage};
 use crate::source::{Report, Span};
 use crate::tree::{Shader, Variable};
-use crate::types::{Contents, Scalar, Size, Type};
+use crate::types::{Contents, Scalar, Size, StructId, Type};
 
 const LOCATIONS: u32 = 4096;
 
@@ -41,7 +41,10 @@ enum Space {
 pub(super) struct Slots {
     locations: FxHashMap<(Space, u32), Claim>,
     constant_ids: FxHashMap<u32, Span>,
-    /// The variables that wait for a free location or binding.
+    pub bindings: Bindings,
+    /// The variable and the type of the block of loose uniforms.
+    pub default_block: Option<(VariableId, StructId)>,
+    /// The variables that wait for a free location.
     unplaced: Vec<VariableId>,
     /// The storages of which there can be only one variable, and where that is.
     singles: Vec<(Storage, Span)>,
@@ -66,7 +69,8 @@ impl Slots {
         let Variable { storage, span, .. } = shader[id];
         match storage {
             _ if shader[id].ty == Type::Error => {}
-            Storage::Uniform | Storage::Buffer => self.bind(shader, cx, id),
+            Storage::Uniform | Storage::Buffer if shader[id].is_in_heap() => put_in_heap(shader, cx, id),
+            Storage::Uniform | Storage::Buffer => self.bindings.bind(shader, cx, id),
             Storage::Shared => self.share(shader, cx, id),
             Storage::PushConstant
             | Storage::ShaderRecord
@@ -82,34 +86,6 @@ impl Slots {
                 self.singles.push((storage, span));
             }
             _ => {}
-        }
-    }
-
-    fn bind(&mut self, shader: &mut Shader, cx: &mut Context, id: VariableId) {
-        let needs_binding = shader.holds(shader[id].ty, Contents::OPAQUE | Contents::SPIRV)
-            || shader.types.block(shader[id].ty).is_some();
-        if shader[id].is_in_heap() {
-            return put_in_heap(shader, cx, id);
-        }
-        let Variable { ty, span, .. } = shader[id];
-        if needs_binding && ty.is_array() && shader.types.part(ty, 0).is_array() {
-            let report = Report::invalid(codes::NOT_VULKAN, span, "Vulkan has no arrays of arrays of resources");
-            cx.report(report.help("use one dimension, and compute the index"));
-        }
-        let has_heaps = cx.has(Extension::EXT_descriptor_heap, span);
-        let qualifiers = &mut shader[id].qualifiers;
-        qualifiers.take(Slot::Location);
-
-        qualifiers.set(Slot::Set, qualifiers.get(Slot::Set).unwrap_or(0));
-        if qualifiers.has(Slot::Binding) || !needs_binding {
-        } else if cx.options.auto_map_bindings {
-            self.unplaced.push(id);
-        } else if has_heaps {
-            // The host may map one binding to the whole heap.
-            qualifiers.set(Slot::Binding, 0);
-        } else {
-            let report = Report::invalid(codes::SLOT, span, "this resource has no binding");
-            cx.report(report.help("add `layout(binding = N)`, or pass `--auto-map-bindings`"));
         }
     }
 
@@ -272,15 +248,14 @@ impl Slots {
 
     /// Gives the lowest free slots, in order, to the variables that have none.
     pub(super) fn finish(&mut self, shader: &mut Shader, cx: &mut Context) {
+        self.bindings.finish(shader, cx);
         if self.unplaced.is_empty() {
             return;
         }
-        let slot_of = |qualifiers: &Qualifiers| qualifiers.get(Slot::Set).zip(qualifiers.get(Slot::Binding));
-        let bound: FxHashSet<_> = shader.variables.iter().filter_map(|it| slot_of(&it.qualifiers)).collect();
         let is_color = |it: &&Variable| it.storage == Storage::Output && it.qualifiers.built_in.is_none();
         let needs_color_locations =
             cx.version.is_es() && cx.stage == Stage::Fragment && shader.variables.iter().filter(is_color).count() > 1;
-        let (mut next_binding, mut next_location) = (FxHashMap::default(), FxHashMap::default());
+        let mut next_location = FxHashMap::default();
         for id in std::mem::take(&mut self.unplaced) {
             if cx.has_given_up() {
                 return;
@@ -297,10 +272,6 @@ impl Slots {
                 }
                 shader[id].qualifiers.set(Slot::Location, *next);
                 self.claim(shader, cx, space, ty, &shader[id].qualifiers.clone(), span);
-            } else {
-                let set = qualifiers.get(Slot::Set).unwrap_or(0);
-                let free = next_binding.entry(set).or_insert(0..).find(|&binding| !bound.contains(&(set, binding)));
-                shader[id].qualifiers.set(Slot::Binding, free.unwrap_or(0));
             }
         }
     }

@@ -54,6 +54,9 @@ impl<'a> Checker<'a> {
     }
 
     fn variable(&mut self, declared: &Declared, storage: Storage, declarator: &Declarator, mut ty: Type) {
+        if storage == Storage::Uniform && self.context.options.relaxed && self.is_loose_uniform(ty) {
+            return self.loose_uniform(declared, declarator, ty);
+        }
         let name = declarator.name;
         let span = declarator.name.span;
         self.check_variable(declared, storage, ty, span);

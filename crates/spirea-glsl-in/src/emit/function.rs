@@ -38,6 +38,7 @@ struct Call {
 pub(super) struct State {
     /// The open block.
     pub block: Option<Id>,
+    pub is_main: bool,
     pub break_to: Target,
     pub continue_to: Target,
     /// The latest result, until the expression that made it ends. What only passes a value on must not decorate it.
@@ -168,7 +169,8 @@ impl Emitter<'_> {
                 self.instruction(Op::Store, &[memory.pointer, value]);
             }
         }
-        if shader.entry_point == Some(id) {
+        self.function.is_main = shader.entry_point == Some(id);
+        if self.function.is_main {
             self.statements(&shader.prologue);
         }
         self.statements(function.body.map_or(&[], |body| &shader.stmts[body]));

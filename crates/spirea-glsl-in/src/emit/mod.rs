@@ -14,6 +14,7 @@ mod heap;
 mod limits;
 mod linkage;
 mod place;
+mod position;
 mod stage;
 mod stmt;
 mod types;
@@ -24,7 +25,7 @@ use smallvec::SmallVec;
 use spirea_arena::{Key, List};
 use spirea_spirv::builder::{Builder, InstructionTooLong, Instructions, Word};
 use spirea_spirv::grammar::{
-    AddressingModel, Capability, Decoration, ExecutionMode, Extension, MemoryModel, Op, StorageClass,
+    AddressingModel, Capability, Decoration, ExecutionMode, Extension, GlslOp, MemoryModel, Op, StorageClass,
 };
 use spirea_spirv::{Id, Version, words};
 
@@ -59,6 +60,7 @@ struct Memory {
 
 pub(crate) struct Emitter<'a> {
     pub shader: &'a Shader<'a>,
+    pub options: &'a Options,
     pub stage: Stage,
     /// Those that are enabled at the end of the source.
     pub extensions: &'a ExtensionSet,
@@ -91,6 +93,8 @@ pub(crate) struct Emitter<'a> {
     lines: Option<debug::Lines<'a>>,
     counts: limits::Counts,
     glsl_set: Id,
+    /// The output whose Y is to be negated.
+    inverted: Option<position::Position>,
     /// Whether instructions become specialization constants.
     is_specializing: bool,
     /// Whether float arithmetic must not be contracted.
@@ -104,6 +108,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
     let lines = debug::describe_source(&mut module, source, options.debug_info);
     let mut emitter = Emitter {
         shader,
+        options,
         stage: source.stage,
         extensions: source.extensions.at_end(),
         module,
@@ -126,11 +131,15 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         lines,
         counts: limits::Counts::default(),
         glsl_set: Id::NONE,
+        inverted: None,
         is_specializing: false,
         is_precise: false,
     };
     emitter.meet_needs(&shader.needs);
     emitter.globals();
+    if options.invert_y {
+        emitter.inverted = emitter.find_position();
+    }
     if options.library {
         emitter.export_functions();
     }
@@ -170,6 +179,9 @@ impl<'a> Emitter<'a> {
 
     /// Adds an instruction that has no result. It may end the block.
     pub(crate) fn instruction(&mut self, op: Op, operands: &[impl Word]) {
+        if let Some(position) = self.inverted {
+            self.invert_y_before(op, position);
+        }
         self.module.enable(op);
         self.code().push(op, operands);
         if op.is_terminator() {
@@ -182,6 +194,7 @@ impl<'a> Emitter<'a> {
         if self.glsl_set == Id::NONE {
             self.glsl_set = self.module.import("GLSL.std.450");
         }
+        let opcode = if self.options.nan_clamp { passing_over_nan(opcode) } else { opcode };
         self.extended(self.glsl_set, opcode, ty, operands)
     }
 
@@ -301,4 +314,10 @@ impl<'a> Emitter<'a> {
     pub(crate) fn arguments(&self, list: List<ExprId>) -> &'a [ExprId] {
         &self.shader.arguments[list]
     }
+}
+
+fn passing_over_nan(opcode: u32) -> u32 {
+    use GlslOp::*;
+    let pairs = [(FMin, NMin), (FMax, NMax), (FClamp, NClamp)];
+    pairs.iter().find(|(plain, _)| plain.word() == opcode).map_or(opcode, |(_, careful)| careful.word())
 }

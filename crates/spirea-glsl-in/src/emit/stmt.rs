@@ -102,6 +102,7 @@ impl Emitter<'_> {
                 return self.instruction(Op::Branch, &[label]);
             }
             Jump::Discard if self.module.version < Version::V1_6 => Op::Kill,
+            Jump::Discard if self.options.terminate_on_discard => Op::TerminateInvocation,
             Jump::TerminateInvocation => Op::TerminateInvocation,
             // The invocation goes on as a helper, so that the derivatives of its neighbours stay defined.
             Jump::Discard | Jump::Demote => Op::DemoteToHelperInvocation,

@@ -1,7 +1,7 @@
 //! Reads directives, and follows those that choose and number the text: conditionals and `#line`.
 
 use super::lexer::{Kind, Lexeme, Malformed};
-use super::{Preprocessor, Punct, codes, stray};
+use super::{OpenFile, Preprocessor, Punct, codes, stray};
 use crate::extensions::Extension;
 use crate::source::{Report, Span};
 
@@ -90,6 +90,16 @@ impl Preprocessor<'_> {
                 lexeme => line.push(lexeme),
             }
         }
+    }
+
+    /// Reads an option as the one line of a file of its own, and returns the spans of its start and its end.
+    pub(super) fn read_option(&mut self, text: &str, line: &mut Vec<Lexeme>) -> (Span, Span) {
+        let range = self.sources.add_file("<command line>".to_owned(), &text.replace(['\n', '\r'], " "), None);
+        let start = Span::new(range.start, range.start);
+        let source = std::mem::replace(&mut self.file, OpenFile::new(range));
+        let end = self.read_line(line);
+        self.file = source;
+        (start, end)
     }
 
     fn is_skipping(&self) -> bool {
@@ -240,6 +250,6 @@ impl Preprocessor<'_> {
             let report = Report::invalid(codes::DIRECTIVE, end, "the file ends with no `#endif`");
             self.stop(report.related(open.opened_at, "this is still open"));
         }
-        self.includers.pop().map(|includer| self.file = includer).is_some()
+        self.includers.pop().map(|includer| self.file = includer).is_some() || self.open_next_source()
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::directive::Directive;
 use super::lexer::{Kind, Lexeme};
-use super::{OpenFile, Preprocessor, Punct, Symbol, Symbols, codes};
+use super::{Preprocessor, Punct, Symbol, Symbols, codes};
 use crate::extensions::Extension;
 use crate::options::Stage;
 use crate::source::{Report, Span};
@@ -61,6 +61,10 @@ impl Macros {
         let first_meaning =
             |text: &str| if may_be_reserved(text.as_bytes()) { Meaning::Reserved } else { Meaning::Plain };
         self.0.extend(symbols.iter_from(self.0.len()).map(|(_, text)| first_meaning(text)));
+    }
+
+    pub(super) fn forget_all(&mut self) {
+        self.0.clear();
     }
 
     pub(super) fn set_busy(&mut self, name: Symbol, is_busy: bool) {
@@ -123,16 +127,11 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Reads each define of the options as a line of a file of its own.
+    /// Follows the options' defines and undefines, and then opens their preamble.
     pub(super) fn define_from_options(&mut self) {
         let mut operands = Vec::new();
         for (name, value) in &self.options.defines {
-            let text = format!("{name} {value}").replace(['\n', '\r'], " ");
-            let range = self.sources.add_file("<command line>".to_owned(), &text, None);
-            let head = Span::new(range.start, range.start);
-            let source = std::mem::replace(&mut self.file, OpenFile::new(range));
-            let end = self.read_line(&mut operands);
-            self.file = source;
+            let (head, end) = self.read_option(&format!("{name} {value}"), &mut operands);
             // As in other compilers, the last of several with one name counts.
             if let Some(name) = operands.first().and_then(|name| name.name())
                 && let meaning @ Meaning::Defined(_) = self.macros.meaning(name, &self.symbols)
@@ -143,6 +142,13 @@ impl Preprocessor<'_> {
                 self.stop(report);
             }
         }
+        for name in &self.options.undefines {
+            let (head, end) = self.read_option(name, &mut operands);
+            if let Err(report) = self.undefine(&Directive { head, operands: &operands, end }) {
+                self.stop(report);
+            }
+        }
+        self.open_preamble();
     }
 
     pub(super) fn define(&mut self, directive: &Directive) -> Result<(), Report> {

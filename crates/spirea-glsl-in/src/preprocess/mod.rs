@@ -13,6 +13,7 @@ mod print;
 mod settings;
 mod symbol;
 mod token;
+mod units;
 
 use lexer::{Kind, Lexeme, Lexer, Malformed};
 use rustc_hash::FxHashSet;
@@ -27,6 +28,7 @@ pub(crate) use codes::{CODES, EXTENSION, USER_ERROR};
 pub use literal::{EncodedSuffix, Number};
 pub use print::{Expanded, expand_to_text};
 pub use settings::Pragma;
+pub(crate) use settings::not_supported;
 pub use symbol::{Symbol, Symbols};
 pub use token::{NumberId, Punct, StringId, Token, TokenKind};
 
@@ -152,6 +154,8 @@ struct Preprocessor<'a> {
     file: OpenFile,
     /// The files that wait for an `#include` to end, outermost first.
     includers: Vec<OpenFile>,
+    /// How many of the options' further sources have been opened.
+    more_sources_read: usize,
     /// How often the includer has been asked.
     request_count: usize,
     lexeme_count: usize,
@@ -185,6 +189,7 @@ impl<'a> Preprocessor<'a> {
             sources,
             file: OpenFile::new(range),
             includers: Vec::new(),
+            more_sources_read: 0,
             request_count: 0,
             lexeme_count: 0,
             read_once: FxHashSet::default(),

@@ -1,8 +1,10 @@
 //! The directives that speak to the compiler: `#version`, `#extension` and `#pragma`.
 
+use std::fmt::Display;
+
 use super::directive::Directive;
 use super::lexer::Kind;
-use super::{Preprocessor, Punct, codes};
+use super::{OpenFile, Preprocessor, Punct, codes};
 use crate::availability::suggest_target;
 use crate::extensions::Extension;
 use crate::options::Stage;
@@ -25,21 +27,57 @@ pub enum Pragma {
     PromoteUint32Indices,
 }
 
+/// Builds find out what a compiler supports by looking for these very words.
+pub(crate) fn not_supported(extension: impl Display) -> String {
+    format!("extension not supported: {extension}")
+}
+
 impl Preprocessor<'_> {
-    /// Reads the `#version` that opens the source.
+    /// Reads the `#version` that opens the source, or takes that of the options in its place.
     pub(super) fn read_version(&mut self) -> Result<(), Report> {
+        let whole = self.file.lexer.rest.clone();
+        let reported = (self.reports.len(), self.error_count);
         let hash = std::iter::repeat_with(|| self.lex()).find(|lexeme| lexeme.kind != Kind::Newline);
         let start = hash.map_or(Span::default(), |hash| hash.span);
         let mut line = Vec::with_capacity(4);
         let end = self.read_line(&mut line);
         let is_directive = hash.is_some_and(|hash| hash.is(Punct::Hash));
-        let Some((name, operands)) =
-            line.split_first().filter(|it| is_directive && it.0.spelling(&self.symbols) == "version")
-        else {
+        let written = line.split_first().filter(|it| is_directive && it.0.spelling(&self.symbols) == "version");
+        if let Some(forced) = &self.options.version {
+            if written.is_none() && !self.has_stopped {
+                // The line is read again, with whatever is wrong in it.
+                self.file = OpenFile::new(whole);
+                self.reports.truncate(reported.0);
+                self.error_count = reported.1;
+            }
+            return self.force_version(forced);
+        }
+        let Some((name, operands)) = written else {
             return Err(Report::invalid(codes::VERSION, start, "a shader must start with `#version`")
                 .help("write `#version 450` on the first line"));
         };
-        let directive = Directive { head: start.to(name.span), operands, end };
+        self.set_version(&Directive { head: start.to(name.span), operands, end })?;
+        let before = Span::new(whole.start, start.range().start);
+        if self.version.is_es() && !self.sources.text(before).trim_matches([' ', '\t']).is_empty() {
+            let message = "in ES, no comment or empty line may come before `#version`";
+            self.report(Report::invalid(codes::VERSION, self.version.span, message));
+        }
+        Ok(())
+    }
+
+    /// Follows the directive that `450core` stands for.
+    #[cold]
+    fn force_version(&mut self, forced: &str) -> Result<(), Report> {
+        let (number, profile) = forced.split_at(forced.find(|c: char| !c.is_ascii_digit()).unwrap_or(forced.len()));
+        let mut line = Vec::new();
+        let (start, end) = self.read_option(&format!("#version {number} {profile}"), &mut line);
+        // With too many tokens read, the line has ended early.
+        let [_, name, operands @ ..] = &line[..] else { return Ok(()) };
+        self.set_version(&Directive { head: start.to(name.span), operands, end })
+    }
+
+    fn set_version(&mut self, directive: &Directive) -> Result<(), Report> {
+        let operands = directive.operands;
         let span = directive.span();
         let word = |index: usize| operands.get(index).map(|operand| operand.spelling(&self.symbols));
         let number = word(0).and_then(|word| word.parse().ok()).ok_or_else(|| directive.expected(0, "a version"))?;
@@ -60,10 +98,6 @@ impl Preprocessor<'_> {
         }
         if number < 150 && operands.len() > 1 {
             self.report(wrong("a profile needs version 150 or later"));
-        } else if profile == Profile::Es
-            && !self.sources.text(Span::new(0, start.range().start)).trim_matches([' ', '\t']).is_empty()
-        {
-            self.report(wrong("in ES, no comment or empty line may come before `#version`"));
         }
         Ok(())
     }
@@ -97,12 +131,12 @@ impl Preprocessor<'_> {
             }
             (None, ..) => {
                 let report = if behavior == "require" { Report::invalid } else { Report::warning };
-                return Err(report(codes::EXTENSION, span, format!("`{name}` is not an extension for Vulkan")));
+                return Err(report(codes::EXTENSION, span, not_supported(name)).note("Vulkan has no such extension"));
             }
             // The checker refuses one that is required.
             (Some(extension), ..) if !extension.is_supported() && behavior != "require" => {
                 let code = if is_enabled { crate::codes::UNSUPPORTED } else { codes::EXTENSION };
-                return Err(Report::warning(code, span, format!("`{name}` is not supported")));
+                return Err(Report::warning(code, span, not_supported(name)));
             }
             (Some(extension), ..) => {
                 apply(extension);

@@ -118,6 +118,17 @@ pub(crate) struct Summary {
     pub depth: u32,
 }
 
+impl Summary {
+    fn with_member(self, member: Self) -> Self {
+        Self {
+            contents: self.contents | member.contents,
+            scalars: self.scalars.saturating_add(member.scalars),
+            nodes: self.nodes.saturating_add(member.nodes),
+            depth: self.depth.max(member.depth + 1),
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Types<'a> {
     arrays: Vec<(Array, Summary)>,
@@ -217,6 +228,15 @@ impl<'a> Types<'a> {
         self.structs[id.index()].2 = Memo::default();
     }
 
+    /// Adds a member to a struct that no other type holds by value.
+    pub(crate) fn add_member(&mut self, id: StructId, member: Member<'a>) {
+        let added = self.summary(member.ty);
+        let (definition, summary, memo) = &mut self.structs[id.index()];
+        definition.members.push(member);
+        *summary = summary.with_member(added);
+        *memo = Memo::default();
+    }
+
     /// A member's flags, to change those that have no bearing on its layout.
     pub(crate) fn member_flags(&mut self, id: StructId, member: u32) -> &mut Flags {
         &mut self.structs[id.index()].0.members[member as usize].qualifiers.flags
@@ -228,12 +248,7 @@ impl<'a> Types<'a> {
 
     fn summarize(&self, members: &[Member]) -> Summary {
         let empty = Summary { contents: Contents::STRUCT, scalars: 0, nodes: 1, depth: 1 };
-        members.iter().map(|member| self.summary(member.ty)).fold(empty, |all, one| Summary {
-            contents: all.contents | one.contents,
-            scalars: all.scalars.saturating_add(one.scalars),
-            nodes: all.nodes.saturating_add(one.nodes),
-            depth: all.depth.max(one.depth + 1),
-        })
+        members.iter().map(|member| self.summary(member.ty)).fold(empty, Summary::with_member)
     }
 
     /// The block that this is, or is an array of.

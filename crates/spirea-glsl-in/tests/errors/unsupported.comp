@@ -3,4 +3,4 @@
 void main() {
 }
 
-//> 2:12 glsl-unsupported: `GL_NV_cooperative_vector` is not supported
+//> 2:12 glsl-unsupported: extension not supported: GL_NV_cooperative_vector
