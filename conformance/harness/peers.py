@@ -20,7 +20,7 @@ from .records import Record, Records
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-INSTALLED = ["env/bin/spirv-val", "env/bin/glslang", "dawn/dawn.mjs", "bin/vkrun", "bin/naga-peer"]
+INSTALLED = ["env/bin/spirv-val", "env/bin/glslang", "shaderc/bin/glslc", "dawn/dawn.mjs", "bin/vkrun", "bin/naga-peer"]
 
 
 def install_if_missing() -> None:

@@ -8,11 +8,18 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use crate::status::Fatal;
 
 /// glslc's options that have one dash and several letters, with our names for them.
-const GLSLC_SPELLINGS: [(&str, &str); 6] = [
+const GLSLC_SPELLINGS: &[(&str, &str)] = &[
     ("-fshader-stage", "--stage"),
     ("-fentry-point", "--entry-point"),
     ("-fauto-bind-uniforms", "--auto-map-bindings"),
     ("-fauto-map-locations", "--auto-map-locations"),
+    ("-finvert-y", "--invert-y"),
+    ("-fnan-clamp", "--nan-clamp"),
+    ("-std", "--std"),
+    ("-Werror", "--deny-warnings"),
+    ("-mfmt", "--emit"),
+    ("-MT", "--depfile-target"),
+    ("-MP", "--depfile-phony"),
     ("-MD", "--depfiles"),
     ("-MF", "--depfile"),
 ];
@@ -60,13 +67,15 @@ fn asks_for_version(options: &[&str]) -> bool {
     matches!(options, ["-V"] | [_, "-V"]) || options.contains(&"--version")
 }
 
-/// clap reads `-std=450` letter by letter, and would blame `-s`.
+/// clap reads `-flimit=x` letter by letter, and would blame `-f`.
 fn name_in_full<'a>(error: &mut clap::Error, mut options: impl Iterator<Item = &'a str>) {
     let Some(ContextValue::String(blamed)) = error.get(ContextKind::InvalidArg) else { return };
     let is_one_letter = blamed.starts_with('-') && blamed.len() == 2;
     // These letters take no value, so clap passes them on its way to the unknown one.
     let stops_there = |option: &&str| {
-        option.strip_prefix('-').is_some_and(|it| it.trim_start_matches(['c', 'g', 'E', 'V']).starts_with(&blamed[1..]))
+        option
+            .strip_prefix('-')
+            .is_some_and(|it| it.trim_start_matches(['c', 'g', 'w', 'E', 'M', 'R', 'V']).starts_with(&blamed[1..]))
     };
     if is_one_letter && let Some(option) = options.find(stops_there) {
         error.insert(ContextKind::InvalidArg, ContextValue::String(option.to_owned()));

@@ -3,7 +3,7 @@
 mod arguments;
 mod batch;
 mod commands;
-mod spirv_tools;
+mod stand_in;
 mod status;
 
 use std::process::ExitCode;
@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{assemble, cfg, compile, disassemble, explain, manual, reflect, validate, wgsl};
-use crate::spirv_tools::Tool;
+use crate::stand_in::shims;
 use crate::status::{Fatal, Status};
 
 /// A SPIR-V toolchain
@@ -41,6 +41,8 @@ enum Command {
     Reflect(reflect::Args),
     /// Draw the control flow of functions, for Graphviz
     Cfg(cfg::Args),
+    /// Make links that act as glslc, glslang and the SPIR-V tools
+    Shims(shims::Args),
     /// Explain a diagnostic's code, or list them all
     Explain(explain::Args),
     /// Print a script that completes these commands in a shell
@@ -50,8 +52,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    if let Some(tool) = std::env::args_os().next().and_then(|program| Tool::called_as(&program)) {
-        return tool.run(std::env::args_os());
+    if let Some(tool) = std::env::args_os().next().and_then(|program| stand_in::called_as(&program)) {
+        return tool.run(std::env::args_os().skip(1).collect());
     }
     let result = arguments::parse(std::env::args_os()).and_then(run);
     result.unwrap_or_else(Fatal::report).into()
@@ -66,6 +68,7 @@ fn run(cli: Cli) -> Result<Status, Fatal> {
         Command::Dis(args) => disassemble::run(&args),
         Command::Reflect(args) => reflect::run(&args),
         Command::Cfg(args) => cfg::run(&args),
+        Command::Shims(args) => shims::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Completions(args) => manual::completions(&args, Cli::command()),
         Command::Man(args) => manual::man(&args, Cli::command()),

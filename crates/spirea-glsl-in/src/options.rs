@@ -150,7 +150,7 @@ pub struct BindingShift {
     pub kind: ResourceKind,
     /// The number to add.
     pub by: u32,
-    /// The only set that it applies to.
+    /// The only set that it applies to. A resource that names no set counts as in set 0.
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub set: Option<u32>,
     /// The only stage that it applies to.

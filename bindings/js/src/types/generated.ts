@@ -148,7 +148,7 @@ export type BindingShift = {
    */
   by: number;
   /**
-   * The only set that it applies to.
+   * The only set that it applies to. A resource that names no set counts as in set 0.
    */
   set?: number;
   /**

@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use spirea::glsl::Stage;
-
+use super::brief::Brief;
 use super::file_name::is_dash;
+use super::glsl_args::GlslArgs;
 
 // The arguments that every command with inputs takes.
 #[derive(clap::Args)]
@@ -22,6 +22,16 @@ pub(crate) struct InputArgs {
     /// Whether each input is of the command's own kind, whatever it looks like, as for SPIRV-Tools.
     #[arg(skip)]
     pub(crate) is_exact: bool,
+    /// The form of diagnostics, where it is that of another tool.
+    #[arg(skip)]
+    pub(super) brief: Option<Brief>,
+}
+
+impl InputArgs {
+    /// The inputs of a command line that was written for another tool.
+    pub(crate) fn brief(inputs: Vec<PathBuf>, brief: Brief) -> Self {
+        Self { inputs, format: Format::Human, jobs: None, is_exact: false, brief: Some(brief) }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -44,45 +54,15 @@ pub(crate) struct OutputArgs {
 }
 
 impl OutputArgs {
+    /// As `-o` gives them.
+    pub(crate) fn to(output: Option<PathBuf>) -> Self {
+        Self { output, out_dir: None }
+    }
+
     /// Whether the outputs were sent to files.
     pub(crate) fn names_files(&self) -> bool {
         self.out_dir.is_some() || self.output.as_deref().is_some_and(|path| !is_dash(path))
     }
-}
-
-#[derive(clap::Args, Default)]
-#[command(next_help_heading = "GLSL")]
-pub(crate) struct GlslArgs {
-    /// The stage, as frag or fragment, whatever the source and its name say [glslc: -fshader-stage=STAGE]
-    #[arg(short = 'S', long)]
-    pub(super) stage: Option<Stage>,
-    /// Look for included files in DIR
-    #[arg(short = 'I', long, value_name = "DIR")]
-    pub(super) include_dir: Vec<PathBuf>,
-    /// Define a macro; with no value, it is empty
-    #[arg(short = 'D', long, value_name = "NAME[=VALUE]", value_parser = define)]
-    pub(super) define: Vec<(String, String)>,
-    /// Give `main` this name in the module
-    #[arg(short, long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    pub(super) entry_point: Option<String>,
-    /// Record the source and its lines in the module
-    #[arg(short = 'g', long)]
-    pub(super) debug_info: bool,
-    /// Give a free binding to each resource that has none
-    #[arg(long, alias = "amb")]
-    pub(super) auto_map_bindings: bool,
-    /// Give a free location to each input and output that has none
-    #[arg(long, alias = "aml")]
-    pub(super) auto_map_locations: bool,
-    /// Compile for `spirea link`: export each function, and import those that have no body
-    #[arg(long)]
-    pub(super) library: bool,
-    /// Write a Make rule that lists the files read for the one output [glslc: -MF FILE]
-    #[arg(long, value_name = "FILE")]
-    pub(super) depfile: Option<PathBuf>,
-    /// Write such a rule beside each output, as OUTPUT.d [glslc: -MD]
-    #[arg(long)]
-    pub(super) depfiles: bool,
 }
 
 // The arguments of a command that reads modules, and so also GLSL.
@@ -93,15 +73,4 @@ pub(crate) struct ModuleArgs {
     pub(super) from: Option<String>,
     #[command(flatten)]
     pub(super) glsl: GlslArgs,
-}
-
-fn define(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').unwrap_or((text, ""));
-    let is_word = |word: &str| word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
-    match name.split('(').next() {
-        Some(word) if is_word(word) && word.starts_with(|c: char| !c.is_ascii_digit()) => {
-            Ok((name.into(), value.into()))
-        }
-        _ => Err("it must start with the name of a macro"),
-    }
 }

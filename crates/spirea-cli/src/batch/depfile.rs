@@ -1,25 +1,59 @@
 //! The rules that tell Make and Ninja what an output was made from.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// The line which says that `target` is made from `files`. Each path stays as it was given: a build tool knows the
-/// target only as it spelt it, and may not read a relative path from the folder that spirea ran in.
-pub(super) fn make_rule<'a>(target: &Path, files: impl Iterator<Item = &'a Path>) -> io::Result<Vec<u8>> {
-    let mut rule = rule_start(target)?;
-    for file in files {
-        rule.push(b' ');
-        push_escaped(file, &mut rule)?;
-    }
-    rule.push(b'\n');
-    Ok(rule)
+// How a rule is written.
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct RuleArgs {
+    /// Write TEXT as the rule's target, in place of the output [glslc: -MT TEXT]
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) depfile_target: Option<Target>,
+    /// Add an empty rule for each included file, so that Make goes on if one is removed [-MP]
+    #[arg(long)]
+    pub(crate) depfile_phony: bool,
 }
 
-pub(super) fn rule_start(target: &Path) -> io::Result<Vec<u8>> {
-    let mut rule = Vec::new();
-    push_escaped(target, &mut rule)?;
-    rule.push(b':');
-    Ok(rule)
+/// What stands before a rule's colon, in Make's syntax.
+#[derive(Clone)]
+pub(crate) struct Target(Vec<u8>);
+
+impl From<String> for Target {
+    fn from(text: String) -> Self {
+        Self(text.into_bytes())
+    }
+}
+
+impl Target {
+    pub(crate) fn of(path: &Path) -> io::Result<Self> {
+        let mut text = Vec::new();
+        push_escaped(path, &mut text).map(|()| Self(text))
+    }
+}
+
+impl RuleArgs {
+    /// The line which says that `output` is made from `source` and `included`. Each path stays as it was given: a build
+    /// tool knows the target only as it spelt it, and may not read a relative path from the folder that spirea ran in.
+    pub(super) fn rule(&self, output: &Path, source: Option<&Path>, included: &[PathBuf]) -> io::Result<Vec<u8>> {
+        let mut rule = self.start(output)?;
+        for file in source.into_iter().chain(included.iter().map(PathBuf::as_path)) {
+            rule.push(b' ');
+            push_escaped(file, &mut rule)?;
+        }
+        rule.push(b'\n');
+        for file in included.iter().filter(|_| self.depfile_phony) {
+            push_escaped(file, &mut rule)?;
+            rule.extend(b":\n");
+        }
+        Ok(rule)
+    }
+
+    /// The rule up to its colon.
+    pub(super) fn start(&self, output: &Path) -> io::Result<Vec<u8>> {
+        let Target(mut text) = self.depfile_target.clone().map_or_else(|| Target::of(output), Ok)?;
+        text.push(b':');
+        Ok(text)
+    }
 }
 
 fn push_escaped(path: &Path, rule: &mut Vec<u8>) -> io::Result<()> {

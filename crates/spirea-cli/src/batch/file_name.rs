@@ -8,7 +8,7 @@ pub(super) fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
@@ -17,6 +17,6 @@ pub(super) fn names_stage(path: &Path) -> bool {
 }
 
 /// The stage that a file's name gives.
-pub(super) fn named_stage(path: &Path) -> Option<Stage> {
+pub(crate) fn named_stage(path: &Path) -> Option<Stage> {
     Stage::from_file_name(&path.file_name()?.to_string_lossy())
 }

@@ -8,7 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use spirea::glsl::{Include, IncludeRequest, Includer, Options};
 
+use super::depfile::RuleArgs;
 use super::file_name::named_stage;
+use super::outcome::Failure;
 use super::read::read_file;
 use super::request::Compiler;
 
@@ -21,26 +23,41 @@ pub(crate) struct Glsl {
 
 impl Glsl {
     /// `path` is `None` for standard input.
-    pub(super) fn new(text: String, path: Option<&Path>, Compiler { args, env }: Compiler) -> Self {
+    pub(super) fn new(text: String, path: Option<&Path>, Compiler { args, env }: Compiler) -> Result<Self, Failure> {
         let (folders, is_recorded) = (args.include_dir.clone(), args.debug_info);
         let mut files = Files { source: path.map(Path::to_owned), folders, is_recorded, ..Files::default() };
-        let name = path.map_or("<stdin>".into(), |path| files.name(path));
+
+        let mut options = args.options();
+        options.file_name = Some(path.map_or("<stdin>".into(), |path| files.name(path)));
+        options.target_env = env;
+        // A pragma counts for more than the name, but for less than a stage in the options.
+        options.stage = args.stage.or_else(|| named_stage(path?).filter(|_| !text.contains("shader_stage")));
+        for other in &args.with {
+            let failed = |error| Failure::io(&format!("cannot read `{}`: {error}", other.display()));
+            let text = encoding_rs::UTF_8.decode(&read_file(other).map_err(failed)?).0.into_owned();
+            options.more_sources.push((files.name(other), text));
+            files.included.push(other.clone());
+        }
+
         let files = Arc::new(Mutex::new(files));
         let shared = Arc::clone(&files);
-
-        // A pragma counts for more than the name, but for less than a stage in the options.
-        let stage = args.stage.or_else(|| named_stage(path?).filter(|_| !text.contains("shader_stage")));
-
-        let mut options = Options::default();
-        options.file_name = Some(name);
-        (options.stage, options.target_env, options.debug_info) = (stage, env, args.debug_info);
-        (options.auto_map_bindings, options.auto_map_locations) = (args.auto_map_bindings, args.auto_map_locations);
-        options.library = args.library;
-        options.defines.clone_from(&args.define);
-        options.entry_point = args.entry_point.clone().unwrap_or(options.entry_point);
         options.includer =
             Some(Includer::new(move |request| shared.lock().unwrap_or_else(PoisonError::into_inner).include(request)));
-        Self { text, options, files }
+        Ok(Self { text, options, files })
+    }
+
+    /// The rule for Make that lists the files read so far, for the module that would go beside the source.
+    pub(crate) fn rule(&self, args: &RuleArgs) -> Result<Vec<u8>, Failure> {
+        let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let source = files.source.as_deref();
+        let module = source.unwrap_or(Path::new("stdin")).with_added_extension("spv");
+        args.rule(&module, source, &files.included).map_err(|error| Failure::io(&error.to_string()))
+    }
+
+    /// Whether it can include a file. A backslash may split the word.
+    pub(super) fn may_include(&self) -> bool {
+        let more = self.options.more_sources.iter().map(|(_, text)| text);
+        more.chain([&self.text, &self.options.preamble]).any(|text| text.contains("include") || text.contains('\\'))
     }
 
     /// The files that compiling it has included so far.

@@ -8,7 +8,6 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-use super::depfile;
 use super::file_name::{has_extension, names_stage};
 use super::job::{Job, Origin};
 use super::parallel::{self, Threads};
@@ -126,7 +125,7 @@ impl<'a> Replaced<'a> {
     /// Whether it is certainly no GLSL, but a module or the depfile of this very output.
     fn is_earlier_output(&self) -> bool {
         let head = self.head();
-        let target = self.job.output.as_deref().and_then(|output| depfile::rule_start(output).ok());
+        let target = self.job.rule.start(self.job.output_name()).ok();
         source::is_binary(&head) || target.is_some_and(|target| head.starts_with(&target))
     }
 
@@ -145,6 +144,8 @@ impl<'a> Replaced<'a> {
         match self.kind {
             // What `-E` writes is GLSL too, and may well be named so.
             "i" => is_named_so && !may_be_preprocessed(&text),
+            // A module for C goes into a header.
+            "spv.h" | "spv.inc" if text.contains("0x07230203") => source::starts_with_version(&text),
             _ => is_named_so || source::starts_with_version(&text),
         }
     }

@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use super::depfile::RuleArgs;
+
 /// One input, and where its outputs go.
 pub(super) struct Job {
     /// The input as reports name it.
@@ -13,6 +15,7 @@ pub(super) struct Job {
     pub(super) output: Option<PathBuf>,
     pub(super) companion: Option<PathBuf>,
     pub(super) depfile: Option<PathBuf>,
+    pub(super) rule: RuleArgs,
     /// Whether the depfile has no name of its own, but goes beside the output.
     pub(super) is_depfile_beside: bool,
     /// Whether to make the folders that lead to the output.
@@ -42,6 +45,7 @@ impl Job {
             output: None,
             companion: None,
             depfile: None,
+            rule: RuleArgs::default(),
             is_depfile_beside: false,
             makes_folders: false,
             relative,
@@ -54,6 +58,11 @@ impl Job {
             Origin::Named(path) | Origin::Found(path) => Some(path),
             Origin::Stdin | Origin::Unreadable(_) => None,
         }
+    }
+
+    /// The output as a depfile names it, unless it is given a target.
+    pub(super) fn output_name(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("-"))
     }
 
     pub(super) fn files_written(&self) -> impl Iterator<Item = &Path> {

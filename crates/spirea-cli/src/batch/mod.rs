@@ -1,10 +1,12 @@
 //! Runs a command over its inputs: finds them, shares them among threads, writes the outputs and reports.
 
 mod args;
+mod brief;
 mod contents;
 mod depfile;
 mod file_name;
 mod glsl;
+mod glsl_args;
 mod guard;
 mod interrupt;
 mod job;
@@ -19,8 +21,13 @@ mod run;
 mod search;
 mod source;
 
-pub(crate) use args::{Format, GlslArgs, InputArgs, ModuleArgs, OutputArgs};
+pub(crate) use args::{Format, InputArgs, ModuleArgs, OutputArgs};
+pub(crate) use brief::Brief;
 pub(crate) use contents::Contents;
-pub(crate) use outcome::Product;
+pub(crate) use depfile::{RuleArgs, Target};
+pub(crate) use file_name::{has_extension, named_stage};
+pub(crate) use glsl::Glsl;
+pub(crate) use glsl_args::{GlslArgs, define, is_identifier, macro_name};
+pub(crate) use outcome::{Failure, Product};
 pub(crate) use request::{Batch, Compiler, OutputKind, Reads, Writes};
 pub(crate) use source::Source;

@@ -37,7 +37,7 @@ impl Product {
 /// Why a command made nothing of an input.
 pub(crate) struct Failure {
     pub(super) status: Status,
-    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 impl Failure {
@@ -45,7 +45,7 @@ impl Failure {
         Self { status, diagnostics: vec![fault.diagnostic(&printable(message), help)] }
     }
 
-    pub(super) fn io(message: &str) -> Self {
+    pub(crate) fn io(message: &str) -> Self {
         Self::new(Status::Error, Fault::Io, message, None)
     }
 

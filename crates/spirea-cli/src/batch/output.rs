@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::contents::Contents;
+use super::interrupt;
 use super::job::Job;
 use super::outcome::{Failure, Product};
 use super::source::Source;
-use super::{depfile, interrupt};
 
 /// More links than this in a row are a loop.
 const MAX_LINKS: usize = 40;
@@ -20,8 +20,9 @@ pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) 
     let failure =
         |index, path: &Path, error| (index, Failure::io(&format!("cannot write `{}`: {error}", path.display())));
     let rules = jobs.iter().zip(sources).enumerate().map(|(index, (job, source))| {
-        let Some((path, output)) = job.depfile.as_ref().zip(job.output.as_ref()) else { return Ok(None) };
-        dependencies(output, job, source).map(|rule| Some(rule.into())).map_err(|error| failure(index, path, error))
+        let Some(path) = &job.depfile else { return Ok(None) };
+        let rule = job.rule.rule(job.output_name(), job.path(), &source.included());
+        rule.map(|rule| Some(rule.into())).map_err(|error| failure(index, path, error))
     });
     let rules = rules.collect::<Result<Vec<Option<Contents>>, _>>()?;
     let mut replacements = Vec::new();
@@ -61,10 +62,6 @@ pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) 
         let mut ready = drafts.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&replacements);
         ready.try_for_each(|(draft, (file, _, failed))| draft.persist(&file.path).map_err(|it| failed(it.error)))
     })
-}
-
-fn dependencies(output: &Path, job: &Job, source: &Source) -> io::Result<Vec<u8>> {
-    depfile::make_rule(output, job.path().into_iter().chain(source.included().iter().map(PathBuf::as_path)))
 }
 
 enum Destination {

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use super::args::{Format, GlslArgs};
+use super::args::Format;
 use super::file_name::{has_extension, is_dash, names_stage};
+use super::glsl_args::GlslArgs;
 use super::job::{Job, Origin};
 use super::parallel;
 use super::request::{Batch, OutputKind, Reads, Writes};
@@ -85,8 +86,12 @@ fn place_depfiles(jobs: &mut [Job], args: &GlslArgs) -> Result<(), Fatal> {
         return Err(Fatal(format!("{} inputs cannot share `--depfile`; --depfiles writes one for each", jobs.len())));
     }
     for job in jobs.iter_mut().filter(|job| !matches!(job.origin, Origin::Unreadable(_))) {
-        let output = job.output.as_ref().ok_or_else(|| Fatal("a depfile needs an output file to name".to_owned()))?;
-        job.depfile = Some(args.depfile.clone().unwrap_or_else(|| output.with_added_extension("d")));
+        job.depfile = Some(match (&args.depfile, &job.output) {
+            (Some(depfile), output) if output.is_some() || args.rule.depfile_target.is_some() => depfile.clone(),
+            (None, Some(output)) => output.with_added_extension("d"),
+            _ => return Err(Fatal("a depfile needs an output file to name".to_owned())),
+        });
+        job.rule = args.rule.clone();
         job.is_depfile_beside = args.depfile.is_none();
     }
     Ok(())

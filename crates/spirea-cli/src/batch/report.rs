@@ -11,7 +11,8 @@ use serde_json::value::RawValue;
 use spirea::Diagnostic;
 use spirea::tool::{Sink, diagnostic_fields};
 
-use super::args::Format;
+use super::args::{Format, InputArgs};
+use super::brief::Brief;
 use super::contents::Contents;
 use super::job::{Job, Origin};
 use super::outcome::{Outcome, Product, catching_panics};
@@ -46,6 +47,7 @@ impl Entry {
 pub(super) struct Style {
     format: Format,
     color: bool,
+    brief: Option<Brief>,
 }
 
 impl Style {
@@ -64,7 +66,11 @@ impl Style {
         if self.format == Format::Human {
             let name = if matches!(job.origin, Origin::Stdin) { "<stdin>" } else { &job.name };
             let named = diagnostics.iter().map(|it| (it, name)).chain(of_run.iter().map(|it| (it, "<command line>")));
-            let stderr = named.map(|(diagnostic, name)| diagnostic.render(name, self.color) + "\n\n").collect();
+            let render = |(diagnostic, name): (&Diagnostic, &str)| match self.brief {
+                Some(brief) => brief.render(diagnostic, name),
+                None => diagnostic.render(name, self.color) + "\n\n",
+            };
+            let stderr = named.map(render).collect();
             return Entry { status, stdout: printed, stderr };
         }
         let printed = printed.map(Contents::whole_if_short);
@@ -129,8 +135,9 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
-    pub(super) fn new(format: Format, total: usize) -> Self {
-        let style = Style { format, color: AutoStream::choice(&io::stderr()) != ColorChoice::Never };
+    pub(super) fn new(args: &InputArgs, total: usize) -> Self {
+        let color = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+        let style = Style { format: args.format, color, brief: args.brief };
         Self { style, total, done: 0, failed: 0, status: Status::Ok, start: Instant::now(), bar: None }
     }
 
@@ -178,7 +185,7 @@ impl Reporter {
 
     pub(super) fn finish(mut self) -> Status {
         self.bar = None;
-        if self.style.format == Format::Human && self.total > 1 && self.failed > 0 {
+        if self.style.format == Format::Human && self.style.brief.is_none() && self.total > 1 && self.failed > 0 {
             let _ = writeln!(io::stderr(), "{} of {} inputs failed", self.failed, self.total);
         }
         self.status

@@ -2,7 +2,8 @@
 
 use spirea::TargetEnv;
 
-use super::args::{GlslArgs, InputArgs, ModuleArgs, OutputArgs};
+use super::args::{InputArgs, ModuleArgs, OutputArgs};
+use super::glsl_args::GlslArgs;
 
 /// What a command writes for each input.
 #[derive(Clone, Copy)]

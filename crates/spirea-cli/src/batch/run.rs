@@ -42,7 +42,7 @@ impl Batch<'_> {
     /// Like [`Self::run_each`], with warnings about the whole run.
     pub(crate) fn run_each_then(&self, work: Work, review: Review) -> Result<Status, Fatal> {
         let jobs = self.start()?;
-        let mut reporter = Reporter::new(self.args.format, jobs.len());
+        let mut reporter = Reporter::new(self.args, jobs.len());
         let style = reporter.style();
         let last_outcome = Mutex::new(None);
         let run = |job| {
@@ -69,7 +69,7 @@ impl Batch<'_> {
     /// Does `work` once, on all the inputs. If one is at fault, nothing is written.
     pub(crate) fn run_together(&self, work: JointWork, review: Review) -> Result<Status, Fatal> {
         let jobs = self.start()?;
-        let mut reporter = Reporter::new(self.args.format, jobs.len());
+        let mut reporter = Reporter::new(self.args, jobs.len());
         for (index, (job, outcome)) in jobs.iter().zip(run_jobs(&jobs, self, work)).enumerate() {
             let of_run = if index + 1 == jobs.len() { review(jobs.len()) } else { Vec::new() };
             reporter.print(job, &reporter.style().entry(job, outcome, &of_run))?;

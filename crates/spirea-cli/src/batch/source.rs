@@ -50,8 +50,8 @@ impl Source {
             *job.held.lock().unwrap_or_else(PoisonError::into_inner) = Some(bytes);
         }
         let Some(Form::Glsl(glsl)) = form else { return Vec::new() };
-        // A backslash may split the word. Any failure comes again, and is reported, when the input has its turn.
-        if glsl.text.contains("include") || glsl.text.contains('\\') {
+        // Any failure comes again, and is reported, when the input has its turn.
+        if glsl.may_include() {
             let _ = catching_panics(|| spirea::glsl::preprocess(&glsl.text, &glsl.options));
         }
         glsl.included()
@@ -149,7 +149,7 @@ fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Form,
             let compiler =
                 compiler.ok_or_else(|| Failure::new(Status::Invalid, Fault::InputKind, message, Some(help)))?;
             // Bytes that are not UTF-8 do no harm in a comment, and the compiler points at any others.
-            return Ok(Form::Glsl(Box::new(Glsl::new(text.into_owned(), named, compiler))));
+            return Ok(Form::Glsl(Box::new(Glsl::new(text.into_owned(), named, compiler)?)));
         }
         if is_module || (reads.compiler().is_some() && (text.is_empty() || text.contains('\0'))) {
             return Ok(Form::Binary(bytes));

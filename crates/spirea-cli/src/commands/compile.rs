@@ -1,8 +1,10 @@
 //! `spirea compile`.
 
 use spirea::TargetEnv;
+use spirea::glsl::WordList;
 
-use crate::batch::{Batch, Compiler, GlslArgs, InputArgs, OutputArgs, OutputKind, Product, Reads, Writes};
+use super::form::Form;
+use crate::batch::{self, Batch, Compiler, GlslArgs, InputArgs, OutputArgs, Reads};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -17,8 +19,17 @@ pub(crate) struct Args {
     #[arg(long, alias = "target-spv", value_name = "ENV", value_parser = target_env)]
     target_env: Vec<TargetEnv>,
     /// Only preprocess, and write text
-    #[arg(short = 'E', long)]
+    #[arg(short = 'E', long, group = "form")]
     preprocess: bool,
+    /// Only write a Make rule that lists the files read
+    #[arg(short = 'M', long, group = "form")]
+    dependencies: bool,
+    /// The form of the module [glslc: -mfmt=FORM]
+    #[arg(long, value_enum, value_name = "FORM", group = "form")]
+    emit: Option<Emit>,
+    /// Write a C header that defines the module as an array of this name
+    #[arg(long, alias = "vn", value_name = "NAME", value_parser = c_name, group = "form")]
+    variable_name: Option<String>,
     /// Changes nothing: glslang needs -V, and glslc takes -c
     #[arg(short = 'V', visible_short_alias = 'c')]
     for_vulkan: bool,
@@ -26,21 +37,47 @@ pub(crate) struct Args {
     glsl: GlslArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Emit {
+    /// A binary module
+    #[value(alias = "bin")]
+    Binary,
+    /// Assembly that `spirea as` reads
+    Assembly,
+    /// Hexadecimal words, with commas between
+    #[value(alias = "num")]
+    Numbers,
+    /// The same in braces, to initialize an array
+    C,
+}
+
+impl Args {
+    fn form(&self) -> Form<'_> {
+        match (self.emit, &self.variable_name) {
+            _ if self.preprocess => Form::Preprocessed,
+            _ if self.dependencies => Form::Dependencies,
+            (_, Some(name)) => Form::Words(WordList::Array(name)),
+            (None | Some(Emit::Binary), _) => Form::Binary,
+            (Some(Emit::Assembly), _) => Form::Assembly,
+            (Some(Emit::Numbers), _) => Form::Words(WordList::Numbers),
+            (Some(Emit::C), _) => Form::Words(WordList::Initializer),
+        }
+    }
+}
+
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     // Scripts for glslang name both a Vulkan and a SPIR-V version, in either order.
     let env = args.target_env.iter().copied().max_by_key(|env| env.name().starts_with("spv"));
     let reads = Reads::Glsl(Compiler { args: &args.glsl, env: env.unwrap_or(TargetEnv::Vulkan1_0) });
-    let (kind, extension) = if args.preprocess { (OutputKind::Text, "i") } else { (OutputKind::Binary, "spv") };
-    let writes = Writes { args: &args.output, kind, extension, companion: None };
-    Batch { args: &args.input, reads, writes: Some(writes) }.run_each(&|source| {
+    let form = args.form();
+    Batch { args: &args.input, reads, writes: Some(form.writes(&args.output)) }.run_each(&|source| {
         let glsl = source.glsl()?;
-        if args.preprocess {
-            let output = spirea::glsl::preprocess(&glsl.text, &glsl.options)?;
-            return Ok(Product { warnings: output.warnings, ..Product::of(output.text) });
-        }
-        let compilation = spirea::compile(&glsl.text, &glsl.options)?;
-        Ok(Product { warnings: compilation.warnings, ..Product::of_words(&compilation.words) })
+        form.of_source(glsl, &args.glsl.rule, || Ok(spirea::compile(&glsl.text, &glsl.options)?))
     })
+}
+
+pub(crate) fn c_name(name: &str) -> Result<String, &'static str> {
+    batch::is_identifier(name).then(|| name.to_owned()).ok_or("it must be a name in C")
 }
 
 /// Also takes glslc's `vulkan` and glslang's `spirv1.4`.

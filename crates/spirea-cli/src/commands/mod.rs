@@ -5,6 +5,7 @@ pub(crate) mod cfg;
 pub(crate) mod compile;
 pub(crate) mod disassemble;
 pub(crate) mod explain;
+pub(crate) mod form;
 pub(crate) mod manual;
 pub(crate) mod reflect;
 pub(crate) mod validate;

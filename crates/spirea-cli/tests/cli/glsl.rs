@@ -157,7 +157,7 @@ fn an_option_of_another_compiler_works_or_is_named() {
         ("compile -V --quiet a.frag -o a.spv", "'--quiet'"),
         ("compile -O a.frag -o a.spv", "'-O'"),
         ("compile -g0 a.frag -o a.spv", "'-g0'"),
-        ("compile -std=450 a.frag -o a.spv", "'-std=450'"),
+        ("compile -flimit=x a.frag -o a.spv", "'-flimit=x'"),
     ] {
         sandbox.run(arguments).exits(2).complains(option);
     }

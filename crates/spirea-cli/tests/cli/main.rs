@@ -1,6 +1,7 @@
 //! Runs the binary as a user would. These are one test program, so that it is linked once.
 
 mod batches;
+mod compile_forms;
 mod drawing;
 #[cfg(target_os = "linux")]
 mod faults;
@@ -14,5 +15,7 @@ mod sandbox;
 mod sources;
 #[cfg(unix)]
 mod spirv_tools;
+#[cfg(unix)]
+mod stand_ins;
 mod unused_options;
 mod wgsl;

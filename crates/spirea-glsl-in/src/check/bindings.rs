@@ -13,10 +13,13 @@ use crate::source::Report;
 use crate::tree::{Shader, Variable};
 use crate::types::{Contents, ImageClass, Type};
 
+/// As in glslang, a resource that names no set is numbered among those of set 0, whichever set it then goes to.
 #[derive(Default)]
 pub(super) struct Bindings {
-    /// The resources that wait for a free binding, each with whether it names its set.
-    unbound: Vec<(VariableId, bool)>,
+    /// The resources that wait for a free binding, each with the set that it names.
+    unbound: Vec<(VariableId, Option<u32>)>,
+    /// The bindings of those that name no set, and go to another than 0.
+    moved: Vec<u32>,
 }
 
 impl Bindings {
@@ -34,12 +37,15 @@ impl Bindings {
         qualifiers.set(Slot::Set, written_set.unwrap_or(cx.options.default_set));
         if let Some(binding) = qualifiers.get(Slot::Binding) {
             if !cx.options.binding_shifts.is_empty() {
-                let shifted = binding.checked_add(shift(shader, cx, id));
+                let shifted = binding.checked_add(shift(shader, cx, id, written_set));
                 set_binding(shader, cx, id, shifted);
+            }
+            if written_set.is_none() && cx.options.default_set != 0 {
+                self.moved.extend(shader[id].qualifiers.get(Slot::Binding));
             }
         } else if !needs_binding {
         } else if cx.options.auto_map_bindings {
-            self.unbound.push((id, written_set.is_some()));
+            self.unbound.push((id, written_set));
         } else if cx.has(Extension::EXT_descriptor_heap, span) {
             // The host may map one binding to the whole heap.
             qualifiers.set(Slot::Binding, 0);
@@ -57,7 +63,7 @@ impl Bindings {
         }
         let written_set = qualifiers.get(Slot::Set);
         qualifiers.set(Slot::Set, written_set.unwrap_or(cx.options.default_set));
-        self.unbound.push((id, written_set.is_some()));
+        self.unbound.push((id, written_set));
     }
 
     /// Gives each waiting resource the lowest free binding from its shift on. Those that name their set choose first,
@@ -68,14 +74,17 @@ impl Bindings {
         }
         let slot_of = |it: &Variable| it.qualifiers.get(Slot::Set).zip(it.qualifiers.get(Slot::Binding));
         let mut taken: FxHashSet<_> = shader.variables.iter().filter_map(slot_of).collect();
+        taken.extend(self.moved.iter().map(|&binding| (0, binding)));
         let reached = shader.entry_point.filter(|_| !cx.options.library).map(|main| reached_variables(shader, main));
         let mut untried = FxHashMap::default();
-        self.unbound.sort_by_key(|&(_, names_set)| !names_set);
-        for &(id, _) in &self.unbound {
+        self.unbound.sort_by_key(|(_, written_set)| written_set.is_none());
+        for &(id, written_set) in &self.unbound {
             let binding = if reached.as_ref().is_none_or(|reached| reached[id.index()]) {
-                let set = shader[id].qualifiers.get(Slot::Set).unwrap_or(0);
-                let first = shift(shader, cx, id);
-                untried.entry((set, first)).or_insert(first..=u32::MAX).find(|&binding| taken.insert((set, binding)))
+                let sets = [written_set.unwrap_or(0), written_set.unwrap_or(cx.options.default_set)];
+                let first = shift(shader, cx, id, written_set);
+                let candidates = untried.entry((sets, first)).or_insert(first..=u32::MAX);
+                let free = candidates.find(|&binding| sets.iter().all(|&set| !taken.contains(&(set, binding))));
+                free.inspect(|&binding| taken.extend(sets.map(|set| (set, binding))))
             } else {
                 Some(0)
             };
@@ -92,13 +101,13 @@ fn set_binding(shader: &mut Shader, cx: &mut Context, id: VariableId, binding: O
 }
 
 /// What the options add to a resource's binding. The last shift for its own set counts, or else the last for any set.
-fn shift(shader: &Shader, cx: &Context, id: VariableId) -> u32 {
+fn shift(shader: &Shader, cx: &Context, id: VariableId, written_set: Option<u32>) -> u32 {
     let kind = kind_of(shader, &shader[id]);
     let last_for = |set| {
         let mut shifts = cx.options.binding_shifts.iter();
         shifts.rfind(|it| Some(it.kind) == kind && it.set == set && it.stage.is_none_or(|stage| stage == cx.stage))
     };
-    last_for(shader[id].qualifiers.get(Slot::Set)).or_else(|| last_for(None)).map_or(0, |it| it.by)
+    last_for(written_set.or(Some(0))).or_else(|| last_for(None)).map_or(0, |it| it.by)
 }
 
 fn kind_of(shader: &Shader, variable: &Variable) -> Option<ResourceKind> {

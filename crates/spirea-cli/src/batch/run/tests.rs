@@ -17,7 +17,13 @@ fn with_batch<T>(run: impl FnOnce(&Batch) -> T) -> (T, Vec<String>) {
         fs::write(folder.path().join(name), "").unwrap();
     }
     let out = folder.path().join("out");
-    let args = InputArgs { inputs: vec![folder.path().to_owned()], format: Format::Json, jobs: None, is_exact: false };
+    let args = InputArgs {
+        inputs: vec![folder.path().to_owned()],
+        format: Format::Json,
+        jobs: None,
+        is_exact: false,
+        brief: None,
+    };
     let output = OutputArgs { output: None, out_dir: Some(out.clone()) };
     let writes = Writes { args: &output, kind: OutputKind::Text, extension: "txt", companion: Some("json") };
     let reads = Reads::Modules(Compiler { args: &GlslArgs::default(), env: spirea::TargetEnv::Vulkan1_2 });
@@ -71,7 +77,10 @@ fn a_panic_while_text_is_written_leaves_no_file() {
 #[test]
 fn a_panic_while_text_is_printed_is_a_failure_of_its_input() {
     let job = Job::new("a.spv".as_ref(), Origin::Stdin, "a.spv".as_ref());
-    let mut reporter = Reporter::new(Format::Human, 1);
+    let mut reporter = Reporter::new(
+        &InputArgs { inputs: Vec::new(), format: Format::Human, jobs: None, is_exact: false, brief: None },
+        1,
+    );
     let entry = reporter.style().entry(&job, Ok(Product::of(Contents::pieces(|_| panic!("on purpose")))), &[]);
     reporter.print(&job, &entry).unwrap();
     assert_eq!(reporter.finish(), Status::Internal);

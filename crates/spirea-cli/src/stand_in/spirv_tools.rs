@@ -1,8 +1,6 @@
 //! Under the name `spirv-val`, `spirv-as` or `spirv-dis`, the binary keeps that tool's conventions.
 
-use std::ffi::{OsStr, OsString};
-use std::path::Path;
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::builder::{ArgPredicate, Resettable};
 use clap::{Arg, ArgAction, Args, Command};
@@ -15,19 +13,13 @@ use crate::status::{self, Fatal, Status};
 const RELEASE: &str = "v2026.4";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tool {
+pub(super) enum SpirvTool {
     Val,
     As,
     Dis,
 }
 
-impl Tool {
-    /// The tool that the binary was called as, if it was.
-    pub(crate) fn called_as(program: &OsStr) -> Option<Self> {
-        let name = Path::new(program).file_stem()?;
-        [Self::Val, Self::As, Self::Dis].into_iter().find(|tool| name.eq_ignore_ascii_case(tool.name()))
-    }
-
+impl SpirvTool {
     fn name(self) -> &'static str {
         match self {
             Self::Val => "spirv-val",
@@ -36,7 +28,8 @@ impl Tool {
         }
     }
 
-    pub(crate) fn run(self, arguments: impl Iterator<Item = OsString>) -> ExitCode {
+    pub(super) fn run(self, arguments: Vec<OsString>) -> Result<u8, Fatal> {
+        let arguments = [self.name().into()].into_iter().chain(arguments);
         let result = match self {
             Self::Val => self.run_with(arguments, |mut args: validate::Args| {
                 args.input.is_exact = true;
@@ -53,7 +46,7 @@ impl Tool {
             }),
         };
         // The two that convert exit with their library's code for bad text or a bad binary, which is negative.
-        ExitCode::from(match (self, result.unwrap_or_else(Fatal::report)) {
+        Ok(match (self, result?) {
             (_, Status::Ok) => 0,
             (Self::As, Status::Invalid) => 251,
             (Self::Dis, Status::Invalid) => 252,

@@ -1,0 +1,2 @@
+layout(local_size_x = __VERSION__) in;
+void main() {}
