@@ -99,11 +99,6 @@ RULES = [
         "local_size_[xyz]_id",
     ),
     Rule("A specialization constant is kept though it is not used", OURS + r"module: constant SpecId \d+"),
-    Rule(
-        "--auto-map-bindings gives a binding to a resource that is not used",
-        EITHER + r"\w+ variable \w+: Binding \d+",
-        r"^(?![^\n]*binding)[^\n/]*\b(uniform|buffer)\b",
-    ),
     Rule("A ray's data keeps its location", OURS + r"\w*(RayPayload|CallableData)KHR variable \w+: Location \d+"),
     Rule("A ray's data is a plain struct", THEIRS + r"struct \w+: Block", "GL_EXT_ray_tracing"),
     Rule("A block of primitives is marked as well as its members", OURS + r"Output variable \w+: PerPrimitiveEXT"),
