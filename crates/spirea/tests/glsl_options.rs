@@ -155,6 +155,8 @@ fn y_is_inverted_wherever_the_position_is_given_out() {
         2
     );
     assert_eq!(negations(Stage::Vertex, "void main() {}"), 0);
+    let library = options(Stage::Vertex, |it| (it.invert_y, it.library) = (true, true));
+    assert_eq!(spirea::compile("#version 450", &library).unwrap_err().kind(), ErrorKind::Unsupported);
     let layout = "layout(points) in; layout(points, max_vertices = 3) out;";
     let body = "set(); EmitVertex(); set(); EmitVertex(); set(); EmitVertex();";
     assert_eq!(negations(Stage::Geometry, &format!("{layout} {sets} void main() {{ {body} }}")), 3);
@@ -200,6 +202,8 @@ fn the_sources_of_a_stage_must_agree() {
     ] {
         assert_eq!(first_error(main, &with_source(other)), expected);
     }
+    let open_call = "#version 450\n#define F(x) x\n#define G F(\nG";
+    assert!(first_error(open_call, &with_source("#version 450\n)")).contains("no `main`"));
     let leaks = "#version 450\nlayout(row_major) uniform;\nvoid main() {}";
     assert_eq!(spirea::compile(leaks, &with_source("#version 450")).unwrap_err().kind(), ErrorKind::Unsupported);
 }

@@ -39,6 +39,10 @@ pub(super) fn read(shader: &mut Shader, cx: &mut Context) -> bool {
         let message = "Vulkan has no compatibility profile, so this is compiled as `core`";
         cx.report(Report::warning(codes::NOT_VULKAN, cx.version.span, message));
     }
+    if cx.options.library && cx.options.invert_y {
+        let message = "a library cannot invert Y, as another file may be the one that gives the position out";
+        cx.report(Report::unsupported(codes::UNSUPPORTED, cx.version.span, message));
+    }
     let needs = stage_availability(cx.stage);
     if can_go_on && !needs.is_in_language(cx.version, source.extensions.at_end()) {
         cx.report(needs.report(cx.version, cx.version.span, &format_args!("the {} stage", cx.stage)));

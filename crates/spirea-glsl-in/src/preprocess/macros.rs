@@ -63,8 +63,10 @@ impl Macros {
         self.0.extend(symbols.iter_from(self.0.len()).map(|(_, text)| first_meaning(text)));
     }
 
-    pub(super) fn forget_all(&mut self) {
+    pub(super) fn forget_all(&mut self, symbols: &Symbols) {
         self.0.clear();
+        // A call that is still open will come back to its macro's entry.
+        self.catch_up(symbols);
     }
 
     pub(super) fn set_busy(&mut self, name: Symbol, is_busy: bool) {

@@ -30,7 +30,7 @@ impl Preprocessor<'_> {
         }
         self.more_sources_read += 1;
         self.file = OpenFile::new(self.sources.add_file(name.clone(), text, None));
-        self.macros.forget_all();
+        self.macros.forget_all(&self.symbols);
         self.read_once.clear();
         self.spent_includes.clear();
         let earlier = self.version;
