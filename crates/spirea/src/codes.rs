@@ -31,6 +31,8 @@ const BY_CRATE: &[&[&[spirea_diagnostic::Explained]]] = &[
     spirea_glsl_in::CODES,
     #[cfg(feature = "glsl")]
     &[crate::compile::CODES],
+    #[cfg(feature = "optimize")]
+    spirea_opt::CODES,
     #[cfg(feature = "_wgsl")]
     spirea_ir::CODES,
     #[cfg(feature = "_wgsl")]

@@ -11,6 +11,7 @@ use spirea_val::{Options as ValidateOptions, ValidModule};
 use crate::compile::{UNNAMED, compile_unchecked, invalid_output, leave_out_module, with_lines};
 use crate::{Diagnostic, Error};
 
+#[derive(Clone)]
 pub(crate) struct GlslSource {
     text: String,
     /// They always have a file name.
@@ -22,6 +23,9 @@ pub(crate) struct GlslSource {
     /// A second compilation, which records lines.
     words_with_lines: OnceLock<Option<Vec<u32>>>,
     module_with_lines: OnceLock<Option<ValidModule<'static>>>,
+    /// What has been done to the module since it was compiled.
+    #[cfg(feature = "optimize")]
+    optimizations: Vec<spirea_opt::Options>,
 }
 
 impl GlslSource {
@@ -46,6 +50,8 @@ impl GlslSource {
             own_rules,
             words_with_lines: OnceLock::new(),
             module_with_lines: OnceLock::new(),
+            #[cfg(feature = "optimize")]
+            optimizations: Vec::new(),
         };
         Ok((source, valid, passed))
     }
@@ -54,9 +60,27 @@ impl GlslSource {
     pub(crate) fn with_lines(&self) -> Option<&ValidModule<'static>> {
         let validated = || {
             let module = Module::from_words(self.words_with_lines()?.to_vec()).ok()?;
-            spirea_val::validate(module, &self.own_rules).ok()
+            let valid = spirea_val::validate(module, &self.own_rules).ok();
+            #[cfg(feature = "optimize")]
+            let valid = self
+                .optimizations
+                .iter()
+                .try_fold(valid?, |it, step| spirea_opt::optimize(&it, step, &self.own_rules).ok());
+            valid
         };
         self.module_with_lines.get_or_init(validated).as_ref()
+    }
+
+    /// The source of the module after one more optimisation. After one that is not given, lines are not to be had.
+    #[cfg(feature = "optimize")]
+    pub(crate) fn followed_by(&self, step: Option<&spirea_opt::Options>) -> Self {
+        let mut source = self.clone();
+        source.optimizations.extend(step.cloned());
+        source.module_with_lines = OnceLock::new();
+        if step.is_none() {
+            source.words_with_lines = OnceLock::from(None);
+        }
+        source
     }
 
     /// Does now whatever needs the includer, since its files may change or go.

@@ -3,6 +3,8 @@
 //! | Call | What it does | Cargo feature |
 //! | --- | --- | --- |
 //! | [`compile`] | Compiles Vulkan GLSL to a module | `glsl` |
+//! | [`optimize`] | Makes a module faster or smaller | `optimize` |
+//! | [`link_modules`] | Joins modules by their imports and exports | `optimize` |
 //! | [`to_wgsl`] | Translates a module to WGSL | `wgsl` |
 //! | [`validate`] | Checks a module against the rules of SPIR-V and of a client API | `validate` |
 //! | [`assemble`] | Turns assembly into a module | `text` |
@@ -63,15 +65,23 @@ pub mod glsl;
 #[cfg(feature = "glsl")]
 mod glsl_source;
 mod input;
+#[cfg(feature = "optimize")]
+mod link;
 #[cfg(any(feature = "validate", feature = "_wgsl"))]
 mod loaded;
 #[cfg(any(feature = "validate", feature = "_wgsl"))]
 mod module;
+#[cfg(feature = "optimize")]
+pub mod opt;
+#[cfg(feature = "optimize")]
+mod optimize;
 #[cfg(feature = "reflect")]
 mod reflect;
 mod render;
 #[cfg(feature = "serde")]
 mod serialize;
+#[cfg(any(feature = "optimize", feature = "_wgsl"))]
+mod several;
 #[cfg(feature = "text")]
 mod text;
 #[doc(hidden)]
@@ -91,10 +101,16 @@ pub use compile::compile;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 pub use input::Input;
+#[cfg(feature = "optimize")]
+pub use link::{LinkOptions, link_modules};
 #[cfg(any(feature = "validate", feature = "_wgsl"))]
 pub use module::Module;
+#[cfg(feature = "optimize")]
+pub use optimize::optimize;
 #[cfg(feature = "reflect")]
 pub use reflect::{ReflectOptions, reflect};
+#[cfg(feature = "optimize")]
+pub use several::LinkError;
 pub use spirea_diagnostic::parse::ParseError;
 #[cfg(feature = "reflect")]
 #[doc(inline)]

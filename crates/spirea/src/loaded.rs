@@ -85,6 +85,42 @@ impl<'a> Loaded<'a> {
     }
 }
 
+#[cfg(feature = "optimize")]
+impl Loaded<'_> {
+    pub(crate) fn of_binary(valid: ValidModule<'static>, rules: &ValidateOptions) -> Loaded<'static> {
+        Loaded { valid, origin: Origin::Binary, rules: rules.clone() }
+    }
+
+    pub(crate) fn rules(&self) -> &ValidateOptions {
+        &self.rules
+    }
+
+    /// The module that `options` made of this one. Its lines are found by doing the same to the one with lines.
+    pub(crate) fn optimized(&self, valid: ValidModule<'static>, options: &spirea_opt::Options) -> Loaded<'static> {
+        self.derived(valid, &self.rules, Some(options))
+    }
+
+    /// A module that was made of this one in a way that cannot be repeated. It keeps the compiler's warnings.
+    pub(crate) fn succeeded_by(&self, valid: ValidModule<'static>, rules: &ValidateOptions) -> Loaded<'static> {
+        self.derived(valid, rules, None)
+    }
+
+    #[cfg_attr(not(feature = "glsl"), expect(unused_variables))]
+    fn derived(
+        &self,
+        valid: ValidModule<'static>,
+        rules: &ValidateOptions,
+        step: Option<&spirea_opt::Options>,
+    ) -> Loaded<'static> {
+        let origin = match &self.origin {
+            #[cfg(feature = "glsl")]
+            Origin::Glsl(source) => Origin::Glsl(Arc::new(source.followed_by(step))),
+            _ => Origin::Binary,
+        };
+        Loaded { valid, origin, rules: rules.clone() }
+    }
+}
+
 impl fmt::Debug for Loaded<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = self.valid.words().len();

@@ -51,6 +51,11 @@ impl Module {
         Ok(module)
     }
 
+    #[cfg(feature = "optimize")]
+    pub(crate) fn from_loaded(loaded: Loaded<'static>) -> Self {
+        Self(loaded)
+    }
+
     /// Like [`Self::new`], but the includer is asked again if a diagnostic needs lines.
     pub(crate) fn with_lasting_includes(input: Input<'_>, options: &ValidateOptions) -> Result<Self, Error> {
         input.load_keeping(options, spirea_spirv::Module::into_owned).map(Self)

@@ -1,9 +1,8 @@
 //! Translation of a pipeline's stages together.
 
-use std::fmt;
-
 use super::{Options, Translation};
-use crate::{Error, Input};
+use crate::Input;
+use crate::several::{LinkError, each};
 
 /// Validates the modules of one pipeline, and translates them so that WebGPU takes them together.
 ///
@@ -56,52 +55,6 @@ pub fn link(modules: &[Input<'_>], options: &Options) -> Result<Vec<Translation>
             };
             Ok(all.into_iter().enumerate().map(located).collect())
         }
-        Err(mut faults) => {
-            faults.sort_by_key(|fault| fault.0);
-            let error = |faults: &[spirea_back::link::Fault]| {
-                let (index, found) = (faults[0].0, faults.iter().map(|fault| fault.1.clone()).collect());
-                (index, loaded[index].origin.error(&valid[index], found))
-            };
-            Err(LinkError(faults.chunk_by(|a, b| a.0 == b.0).map(error).collect()))
-        }
+        Err(faults) => Err(LinkError::located(&loaded, &valid, faults)),
     }
 }
-
-/// The result of `step` for each item, or the errors of all for which it fails.
-fn each<'a, T, U>(items: &'a [T], step: impl Fn(&'a T) -> Result<U, Error>) -> Result<Vec<U>, LinkError> {
-    let (mut results, mut errors) = (Vec::new(), Vec::new());
-    for (index, item) in items.iter().enumerate() {
-        match step(item) {
-            Ok(result) => results.push(result),
-            Err(error) => errors.push((index, error)),
-        }
-    }
-    if errors.is_empty() { Ok(results) } else { Err(LinkError(errors)) }
-}
-
-/// Why [`link`] failed. A conflict between two modules is an error in each.
-#[derive(Clone, Debug)]
-pub struct LinkError(Vec<(usize, Error)>);
-
-impl LinkError {
-    /// The index and the error of each module that is at fault, in order. There is at least one.
-    pub fn errors(&self) -> &[(usize, Error)] {
-        &self.0
-    }
-
-    /// Takes the errors.
-    pub fn into_errors(self) -> Vec<(usize, Error)> {
-        self.0
-    }
-}
-
-impl fmt::Display for LinkError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (position, (index, error)) in self.0.iter().enumerate() {
-            write!(f, "{}in module {index}:\n{error}", if position == 0 { "" } else { "\n\n" })?;
-        }
-        Ok(())
-    }
-}
-
-impl std::error::Error for LinkError {}

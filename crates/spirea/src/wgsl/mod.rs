@@ -3,10 +3,12 @@
 mod link;
 pub(crate) mod translation;
 
-pub use link::{LinkError, link};
+pub use link::link;
 pub use spirea_back::approximation::Approximation;
 pub use spirea_back::descriptor::{Descriptor, Part, Slot, Source};
 #[doc(inline)]
 pub use spirea_wgsl_out::reflected as reflection;
 pub use spirea_wgsl_out::{DescriptorOptions, Options, StorageFormat};
 pub use translation::Translation;
+
+pub use crate::several::LinkError;

@@ -1,0 +1,117 @@
+//! How a function uses its variables.
+
+use smallvec::SmallVec;
+use spirea_spirv::Id;
+use spirea_spirv::grammar::{Op, StorageClass};
+
+use crate::form::{Function, Inst, Marks, Module};
+
+/// What the stores to the whole of a variable write, its initializer among them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Stored {
+    #[default]
+    Nothing,
+    Always(Id),
+    Various,
+}
+
+/// A variable, or a parameter that points to one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Local {
+    pub id: Id,
+    /// Something other than a plain load, a plain store or an access chain takes a pointer into it.
+    pub escapes: bool,
+    pub has_chains: bool,
+    /// The first index of some chain is not a constant within bounds.
+    pub is_indexed: bool,
+    /// That goes for any index but one that picks a component of a vector.
+    pub is_indexed_within: bool,
+    pub is_written_in_part: bool,
+    pub stored: Stored,
+    /// How many loads and stores are of the whole.
+    pub whole_accesses: usize,
+    /// Its `DebugDeclare` instructions.
+    pub declarations: SmallVec<[Id; 2]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Locals {
+    pub all: Vec<Local>,
+    /// By position, the index of the local that a pointer points into.
+    owners: Vec<Option<u32>>,
+}
+
+impl Locals {
+    /// Numbers the function.
+    pub(crate) fn new(module: &mut Module, function: &Function) -> Self {
+        let mut locals =
+            Self { all: Vec::with_capacity(function.variables.len()), owners: vec![None; function.number(module)] };
+        let is_pointer = |&&id: &&Id| module.storage_class(id) == Some(StorageClass::Function);
+        for &id in function.variables.iter().chain(function.parameters.iter().filter(is_pointer)) {
+            let inst = &module[id];
+            locals.owners[inst.position()] = Some(locals.all.len() as u32);
+            locals.all.push(Local {
+                id,
+                escapes: inst.marks.intersects(Marks::VOLATILE | Marks::SPECIAL) || module.pointee(id) == Id::NONE,
+                stored: inst.ids().next().map_or(Stored::Nothing, Stored::Always),
+                ..Local::default()
+            });
+        }
+        function.code().for_each(|id| locals.record(module, id));
+        // A phi may name a chain that comes after it.
+        let rest = function.blocks.iter().flat_map(|block| block.phis.iter().chain([&block.terminator]));
+        rest.chain(&function.variables).for_each(|&id| locals.record(module, id));
+        locals
+    }
+
+    /// The index of the local that `pointer` points into.
+    pub(crate) fn owner(&self, module: &Module, pointer: Id) -> Option<usize> {
+        self.owners.get(module[pointer].position()).copied().flatten().map(|index| index as usize)
+    }
+
+    fn record(&mut self, module: &Module, id: Id) {
+        let inst = &module[id];
+        for (operand, pointer) in inst.ids().enumerate() {
+            let Some(owner) = self.owner(module, pointer) else { continue };
+            let local = &mut self.all[owner];
+            let is_whole = pointer == local.id;
+            match inst.op {
+                Op::Load | Op::Store if operand == 0 && module.is_plain_access(inst) => {
+                    local.whole_accesses += usize::from(is_whole);
+                    match (inst.op, local.stored) {
+                        (Op::Load, _) => {}
+                        _ if !is_whole => local.is_written_in_part = true,
+                        (_, Stored::Nothing) => local.stored = Stored::Always(inst.id(1)),
+                        (_, Stored::Always(value)) if value == inst.id(1) => {}
+                        _ => local.stored = Stored::Various,
+                    }
+                }
+                _ if inst.is_chain() && module.root(id) == local.id => {
+                    self.owners[inst.position()] = Some(owner as u32);
+                    let (known, rest) = known_indices(module, inst);
+                    local.has_chains = true;
+                    local.is_indexed |= is_whole && known == 0;
+                    let picks_component = known + 2 == inst.operands.len()
+                        && module.lanes(rest).is_some()
+                        && module.number(inst.id(known + 1)).is_none();
+                    local.is_indexed_within |= known + 1 < inst.operands.len() && !picks_component;
+                }
+                _ if module.declared_variable(inst).is_some() => local.declarations.extend(is_whole.then_some(id)),
+                _ if module.is_debug_note(inst) => {}
+                _ => local.escapes = true,
+            }
+        }
+    }
+}
+
+/// How many of a chain's first indices are constants within bounds, and the type that they lead to.
+fn known_indices(module: &Module, chain: &Inst) -> (usize, Id) {
+    let mut ty = module.pointee(chain.id(0));
+    for (count, index) in chain.ids_from(1).enumerate() {
+        match module.index(index).filter(|&index| module.part_count(ty).is_some_and(|parts| index < parts)) {
+            Some(index) => ty = module.part_type(ty, index),
+            None => return (count, ty),
+        }
+    }
+    (chain.operands.len() - 1, ty)
+}

@@ -1,0 +1,11 @@
+//! Edits that several passes make.
+
+mod copy;
+mod exits;
+mod order;
+mod storage;
+
+pub(crate) use copy::Copier;
+pub(crate) use exits::close_loops;
+pub(crate) use order::{rename_predecessor, reorder};
+pub(crate) use storage::{global_uses, move_variables};

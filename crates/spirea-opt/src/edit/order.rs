@@ -1,0 +1,115 @@
+//! Putting a function in order after its branches have changed.
+
+use spirea_spirv::Id;
+use spirea_spirv::grammar::Op;
+
+use crate::analysis::Cfg;
+use crate::form::{Block, Function, Inst, Module};
+
+/// Drops the blocks that nothing reaches, puts the rest in structured order, and gives each phi one value for each
+/// predecessor. A merge block or a continue target that nothing branches to stays, empty.
+pub(crate) fn reorder(module: &mut Module, function: &mut Function) -> Cfg {
+    function.number_blocks(module);
+    empty_unreachable(module, function);
+    let order = structured_order(module, function);
+    let mut blocks = std::mem::take(&mut function.blocks);
+    function.blocks = order.into_iter().rev().map(|index| std::mem::take(&mut blocks[index])).collect();
+    let mut cfg = Cfg::new(module, function);
+    if restore_back_edges(module, function, &cfg) {
+        cfg = Cfg::new(module, function);
+    }
+    match_phis(module, function, &cfg);
+    cfg
+}
+
+/// Makes the phis of `block` take from `new` what they took from `old`.
+pub(crate) fn rename_predecessor(module: &mut Module, block: &Block, old: Id, new: Id) {
+    block.phis.iter().for_each(|&phi| module[phi].substitute(old, new));
+}
+
+fn empty_unreachable(module: &mut Module, function: &mut Function) {
+    let blocks = &mut function.blocks;
+    let mut is_reached = vec![false; blocks.len()];
+    let mut pending = vec![0];
+    while let Some(index) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[index], true) {
+            pending.extend(module[blocks[index].terminator].targets().map(|label| module[label].position()));
+        }
+    }
+    for (block, _) in blocks.iter_mut().zip(&is_reached).filter(|(_, is_reached)| !**is_reached) {
+        block.phis.iter().chain(&block.body).for_each(|&id| module.remove(id));
+        module[block.terminator] = Inst::bare(Op::Unreachable, Id::NONE);
+        *block = Block { label: block.label, terminator: block.terminator, ..Block::default() };
+    }
+    for header in blocks.iter().filter(|block| block.is_loop_header(module)).collect::<Vec<_>>() {
+        let target = header.merge.map_or(0, |merge| module[module[merge].id(1)].position());
+        if !is_reached[target] {
+            module[blocks[target].terminator].rewrite(Op::Branch, [header.label]);
+        }
+    }
+}
+
+/// A loop needs its back edge even if its continue construct never ends.
+fn restore_back_edges(module: &mut Module, function: &Function, cfg: &Cfg) -> bool {
+    let mut is_changed = false;
+    for construct in
+        cfg.loops().filter(|it| cfg.is_structured() && cfg.predecessors(it.header).all(|source| source < it.header))
+    {
+        let (header, last) = (&function.blocks[construct.header], &function.blocks[construct.merge - 1]);
+        module[last.terminator].rewrite(Op::Branch, [header.label]);
+        is_changed = true;
+    }
+    is_changed
+}
+
+/// The postorder of a search that visits a header's merge block first, and then its continue target.
+fn structured_order(module: &Module, function: &Function) -> Vec<usize> {
+    enum Step {
+        Enter(usize),
+        Leave(usize),
+    }
+    let mut order = Vec::with_capacity(function.blocks.len());
+    let mut is_seen = vec![false; function.blocks.len()];
+    let mut steps = vec![Step::Enter(0)];
+    while let Some(step) = steps.pop() {
+        match step {
+            Step::Enter(index) if !std::mem::replace(&mut is_seen[index], true) => {
+                let block = &function.blocks[index];
+                let declared = block.merge.into_iter().flat_map(|merge| [module[merge].id(1), module[merge].id(0)]);
+                let labels = module[block.terminator].targets().chain(declared.filter(|&label| label != Id::NONE));
+                steps.push(Step::Leave(index));
+                steps.extend(labels.map(|label| Step::Enter(module[label].position())));
+            }
+            Step::Enter(_) => {}
+            Step::Leave(index) => order.push(index),
+        }
+    }
+    order
+}
+
+fn match_phis(module: &mut Module, function: &Function, cfg: &Cfg) {
+    let blocks = &function.blocks;
+    let mut values = Vec::new();
+    for (index, block) in blocks.iter().enumerate() {
+        let labels = cfg.predecessors(index).map(|source| blocks[source].label);
+        for &phi in &block.phis {
+            let is_matched = module[phi].incoming().map(|(_, label)| label).eq(labels.clone());
+            if is_matched && cfg.predecessors(index).all(|source| cfg.is_reachable(source)) {
+                continue;
+            }
+            values.resize(blocks.len(), Id::NONE);
+            for (value, label) in module[phi].incoming() {
+                let source = module[label].position();
+                if blocks.get(source).is_some_and(|it| it.label == label) && cfg.is_reachable(source) {
+                    values[source] = value;
+                }
+            }
+            module[phi].operands.clear();
+            for source in cfg.predecessors(index) {
+                // An edge that is never taken brings the phi itself, which every type allows.
+                let value = if cfg.is_reachable(source) { values[source] } else { phi };
+                module[phi].add_incoming(value, blocks[source].label);
+            }
+        }
+    }
+}

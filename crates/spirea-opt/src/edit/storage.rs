@@ -1,0 +1,82 @@
+//! Moving global variables to another storage class.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirea_spirv::grammar::{Op, ShaderDebugOp, StorageClass};
+use spirea_spirv::{Id, Version};
+
+use crate::form::{Inst, Module, Operand, Section};
+
+/// How a global variable is used.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Uses {
+    /// The index of a function that uses it.
+    pub function: Option<usize>,
+    pub is_in_several_functions: bool,
+    pub is_read: bool,
+    pub is_written: bool,
+    /// Something other than a plain load, a plain store or an access chain takes a pointer into it.
+    pub escapes: bool,
+}
+
+/// The uses of each global variable of these classes.
+pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMap<Id, Uses> {
+    let is_wanted = |inst: &Inst| inst.op == Op::Variable && inst.get(0).is_some_and(|class| classes.contains(&class));
+    let variables = module.section(Section::Globals).filter(|(_, inst)| is_wanted(inst));
+    let mut all: FxHashMap<Id, Uses> = variables.map(|(id, _)| (id, Uses::default())).collect();
+    if all.is_empty() {
+        return all;
+    }
+    let mut record = |function: Option<usize>, inst: &Inst| {
+        for (index, pointer) in inst.ids().enumerate() {
+            if !module[pointer].is_chain() && module[pointer].op != Op::Variable {
+                continue;
+            }
+            let root = module.root(pointer);
+            let Some(uses) = all.get_mut(&root) else { continue };
+            uses.is_in_several_functions |=
+                std::mem::replace(&mut uses.function, function).is_some_and(|it| Some(it) != function);
+            match inst.op {
+                // A series that is too long to follow hides its later uses.
+                _ if inst.is_chain() => {
+                    uses.escapes |= module[pointer].is_chain() && module[module[pointer].id(0)].is_chain()
+                }
+                Op::Load if module.is_plain_access(inst) => uses.is_read = true,
+                Op::Store if index == 0 && module.is_plain_access(inst) => uses.is_written = true,
+                _ => uses.escapes = true,
+            }
+        }
+    };
+    for (index, function) in module.functions.iter().enumerate() {
+        function.insts().for_each(|id| record(Some(index), &module[id]));
+        function.leading.iter().for_each(|&id| record(None, &module[id]));
+    }
+    let globals = module.section(Section::Globals).chain(module.section(Section::Trailer));
+    let is_description = |inst: &Inst| module.debug_op(inst) == Some(ShaderDebugOp::DebugGlobalVariable);
+    globals.filter(|(_, inst)| !is_description(inst)).for_each(|(_, inst)| record(None, inst));
+    all
+}
+
+/// Gives global variables that do not escape the class `Private` or `Function`. The caller puts one of the latter in
+/// its function.
+pub(crate) fn move_variables(module: &mut Module, variables: &[Id], class: StorageClass) {
+    let moved: FxHashSet<Id> = variables.iter().copied().collect();
+    let chains = module.functions.iter().flat_map(|function| function.code());
+    let chains: Vec<Id> = chains.filter(|&id| module[id].is_chain() && moved.contains(&module.root(id))).collect();
+    for &pointer in variables.iter().chain(&chains) {
+        module[pointer].ty = module.pointer_type(class, module.pointee(pointer));
+    }
+    module[Section::Globals].retain(|id| !moved.contains(id));
+    for &variable in variables {
+        module[variable].operands[0] = class.word().into();
+        module.retain_notes(variable, |note| note.is_name() || note.is_fit_for_any_variable());
+    }
+    module.forget_debug_globals(|variable| moved.contains(&variable));
+    if class == StorageClass::Private {
+        module[Section::Globals].extend(variables);
+    }
+    if class == StorageClass::Function || module.header.version < Version::V1_4 {
+        for entry_point in module[Section::EntryPoints].clone() {
+            module[entry_point].operands.retain(|it| !matches!(it, Operand::Id(id) if moved.contains(id)));
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Reading constants, and making constants and types without making any twice.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use spirea_number::{Number, Scalar};
+use spirea_spirv::Id;
+use spirea_spirv::grammar::Op;
+
+use super::inst::{Inst, Marks, Operand};
+use super::module::{Module, Section};
+
+impl Inst {
+    /// Whether this is a constant whose value is known now.
+    pub(crate) fn is_constant(&self) -> bool {
+        use Op::*;
+        matches!(
+            self.op,
+            ConstantTrue | ConstantFalse | Constant | ConstantComposite | ConstantNull | ConstantCompositeReplicateEXT
+        )
+    }
+
+    /// Whether an equal instruction would serve in its place.
+    fn is_internable(&self) -> bool {
+        use Op::*;
+        let is_type = matches!(self.op, TypeBool | TypeInt | TypeVector | TypePointer | TypeFunction);
+        (is_type || self.op == Undef || self.is_constant()) && (self.marks - Marks::RELAXED).is_empty()
+    }
+}
+
+fn hash(inst: &Inst) -> u64 {
+    FxBuildHasher.hash_one((inst.op, inst.ty, &inst.operands[..]))
+}
+
+impl Module {
+    /// The global that equals `inst`, which is added if there is none.
+    pub(crate) fn intern(&mut self, inst: Inst) -> Id {
+        self.find_interned(&inst).unwrap_or_else(|| {
+            let id = self.add_global(inst);
+            self.insert_interned(id);
+            id
+        })
+    }
+
+    /// Lets an existing global serve for equal ones. Returns the one that already does, if any.
+    pub(crate) fn offer(&mut self, id: Id) -> Option<Id> {
+        if !self[id].is_internable() {
+            return None;
+        }
+        let earlier = self.find_interned(&self[id]);
+        if earlier.is_none() {
+            self.insert_interned(id);
+        }
+        earlier
+    }
+
+    /// Empties the list of globals, so that it can be built again in order.
+    pub(crate) fn take_globals(&mut self) -> Vec<Id> {
+        self.interned.clear();
+        std::mem::take(&mut self[Section::Globals])
+    }
+
+    fn find_interned(&self, inst: &Inst) -> Option<Id> {
+        let is_equal = |other: &Inst| other.op == inst.op && other.ty == inst.ty && other.operands == inst.operands;
+        self.interned.find(hash(inst), |&id| is_equal(&self[id])).copied()
+    }
+
+    fn insert_interned(&mut self, id: Id) {
+        let hash_of = |id: &Id| hash(&self.insts[id.0 as usize]);
+        self.interned.insert_unique(hash_of(&id), id, hash_of);
+    }
+
+    /// The value of a scalar constant.
+    pub(crate) fn number(&self, id: Id) -> Option<Number> {
+        let inst = &self[id];
+        let bits = match inst.op {
+            Op::Constant => u64::from(inst.word(1)) << 32 | u64::from(inst.word(0)),
+            Op::ConstantTrue => 1,
+            Op::ConstantFalse | Op::ConstantNull => 0,
+            _ => return None,
+        };
+        Some(Number::from_bits(self.scalar(inst.ty)?, bits))
+    }
+
+    /// The value of an integer constant that could be an index.
+    pub(crate) fn index(&self, id: Id) -> Option<u32> {
+        self.number(id).and_then(|number| number.to_i128().try_into().ok())
+    }
+
+    /// One component of a constant vector. A scalar stands for each.
+    pub(crate) fn lane(&self, id: Id, lane: u32) -> Option<Number> {
+        let inst = &self[id];
+        match inst.op {
+            Op::ConstantComposite => self.number(inst.id(lane as usize)),
+            Op::ConstantCompositeReplicateEXT => self.number(inst.id(0)),
+            Op::ConstantNull => Some(Number::from_bits(self.scalar(self.lane_type(inst.ty))?, 0)),
+            _ => self.number(id),
+        }
+    }
+
+    /// The value of a scalar constant, or the one that every component of a constant vector has.
+    pub(crate) fn splat_value(&self, id: Id) -> Option<Number> {
+        let Some(lanes) = self.lanes(self[id].ty) else { return self.number(id) };
+        self.lane(id, 0).filter(|&first| (1..lanes).all(|lane| self.lane(id, lane) == Some(first)))
+    }
+
+    /// One part of a composite that is constant or undefined, or a list of specialization constants.
+    pub(crate) fn constant_part(&mut self, id: Id, index: u32) -> Option<Id> {
+        let inst = &self[id];
+        self.part_count(inst.ty).filter(|&count| index < count)?;
+        let ty = self.part_type(inst.ty, index);
+        match inst.op {
+            // What the host specializes as the workgroup's size is made of its parts, like any other.
+            Op::ConstantComposite | Op::SpecConstantComposite => Some(inst.id(index as usize)),
+            Op::ConstantCompositeReplicateEXT => Some(inst.id(0)),
+            Op::ConstantNull => self.is_data(ty).then(|| self.zero(ty)),
+            Op::Undef => self.is_data(ty).then(|| self.undefined(ty)),
+            _ => None,
+        }
+    }
+
+    /// The constant of a scalar type with the bits of `value`.
+    pub(crate) fn constant(&mut self, ty: Id, value: Number) -> Id {
+        let inst = self.constant_inst(ty, value);
+        self.intern(inst)
+    }
+
+    pub(crate) fn constant_inst(&self, ty: Id, value: Number) -> Inst {
+        let value = value.reinterpret(self.scalar(ty).unwrap_or(value.ty()));
+        // A narrow signed integer fills its word with its sign.
+        let bits = if value.ty().is_integer() { value.to_i128() as u64 } else { value.bits() };
+        let words = [bits as u32, (bits >> 32) as u32];
+        match value.ty() {
+            Scalar::Bool => Inst::bare(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty),
+            scalar => Inst::new(Op::Constant, ty, words.into_iter().take(scalar.width().div_ceil(32) as usize)),
+        }
+    }
+
+    /// The scalar or vector constant that has `value` in each component.
+    pub(crate) fn splat(&mut self, ty: Id, value: Number) -> Id {
+        let scalar = self.constant(self.lane_type(ty), value);
+        match self.lanes(ty) {
+            Some(lanes) => self.composite(ty, (0..lanes).map(|_| scalar)),
+            None => scalar,
+        }
+    }
+
+    pub(crate) fn composite(&mut self, ty: Id, parts: impl IntoIterator<Item = Id>) -> Id {
+        self.intern(Inst::new(Op::ConstantComposite, ty, parts))
+    }
+
+    pub(crate) fn uint(&mut self, value: u32) -> Id {
+        let ty = self.intern(Inst::new(Op::TypeInt, Id::NONE, [Operand::Word(32), Operand::Word(0)]));
+        self.constant(ty, Number::from_bits(Scalar::Unsigned(32), value.into()))
+    }
+
+    pub(crate) fn boolean(&mut self, value: bool) -> Id {
+        let ty = self.intern(Inst::bare(Op::TypeBool, Id::NONE));
+        self.constant(ty, Number::from_bool(value))
+    }
+
+    pub(crate) fn undefined(&mut self, ty: Id) -> Id {
+        self.intern(Inst::bare(Op::Undef, ty))
+    }
+
+    fn zero(&mut self, ty: Id) -> Id {
+        match self.scalar(ty) {
+            Some(scalar) => self.constant(ty, Number::from_bits(scalar, 0)),
+            None => self.intern(Inst::bare(Op::ConstantNull, ty)),
+        }
+    }
+}

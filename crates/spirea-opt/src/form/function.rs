@@ -1,0 +1,102 @@
+//! Functions and their blocks.
+
+use spirea_spirv::Id;
+use spirea_spirv::grammar::Op;
+
+use super::inst::{Inst, Operand};
+use super::module::Module;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    pub label: Id,
+    pub phis: Vec<Id>,
+    pub body: Vec<Id>,
+    /// The merge instruction of a header.
+    pub merge: Option<Id>,
+    pub terminator: Id,
+}
+
+impl Block {
+    /// An empty block that branches to `target`.
+    pub(crate) fn branching(module: &mut Module, label: Id, target: Id) -> Self {
+        Self::ending(module, label, Inst::new(Op::Branch, Id::NONE, [target]))
+    }
+
+    /// The header of a switch that has only a default. It runs `body` once, and a branch to `merge` leaves it.
+    pub(crate) fn running_once(module: &mut Module, label: Id, body: Id, merge: Id) -> Self {
+        let selector = module.uint(0);
+        let merge = Some(module.add(Inst::new(Op::SelectionMerge, Id::NONE, [Operand::Id(merge), Operand::Word(0)])));
+        Self { merge, ..Self::ending(module, label, Inst::new(Op::Switch, Id::NONE, [selector, body])) }
+    }
+
+    /// An empty block with this terminator.
+    pub(crate) fn ending(module: &mut Module, label: Id, terminator: Inst) -> Self {
+        Self { label, terminator: module.add(terminator), ..Self::default() }
+    }
+
+    /// Everything after the label.
+    pub(crate) fn insts(&self) -> impl Iterator<Item = Id> + Clone {
+        self.phis.iter().chain(&self.body).chain(&self.merge).chain([&self.terminator]).copied()
+    }
+
+    pub(crate) fn is_loop_header(&self, module: &Module) -> bool {
+        self.merge.is_some_and(|merge| module[merge].op == Op::LoopMerge)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Function {
+    /// What stands between the previous function and this one, which can only be non-semantic.
+    pub leading: Vec<Id>,
+    pub id: Id,
+    pub parameters: Vec<Id>,
+    pub variables: Vec<Id>,
+    /// None if the function is imported.
+    pub blocks: Vec<Block>,
+}
+
+impl Function {
+    /// Everything in it but the labels.
+    pub(crate) fn insts(&self) -> impl Iterator<Item = Id> + Clone {
+        self.parameters.iter().chain(&self.variables).copied().chain(self.blocks.iter().flat_map(Block::insts))
+    }
+
+    /// The instructions of the blocks' bodies.
+    pub(crate) fn code(&self) -> impl Iterator<Item = Id> + Clone {
+        self.blocks.iter().flat_map(|block| &block.body).copied()
+    }
+
+    /// How many instructions it has.
+    pub(crate) fn size(&self) -> usize {
+        let in_blocks: usize = self.blocks.iter().map(|block| block.phis.len() + block.body.len() + 3).sum();
+        self.parameters.len() + self.variables.len() + in_blocks
+    }
+
+    /// Gives each label the index of its block as its position.
+    pub(crate) fn number_blocks(&self, module: &mut Module) {
+        for (block, index) in self.blocks.iter().zip(0..) {
+            module[block.label].position = index;
+        }
+    }
+
+    /// Gives positions to the labels and then to everything else. Returns how many there are.
+    pub(crate) fn number(&self, module: &mut Module) -> usize {
+        self.number_blocks(module);
+        let mut count = self.blocks.len() as u32;
+        self.insts().for_each(|id| {
+            module[id].position = count;
+            count += 1;
+        });
+        count as usize
+    }
+
+    /// Drops what was removed, and puts each replacement where it is used.
+    pub(crate) fn tidy(&mut self, module: &mut Module) {
+        module.tidy(&mut self.variables);
+        for block in &mut self.blocks {
+            module.tidy(&mut block.phis);
+            module.tidy(&mut block.body);
+            module.resolve_operands(block.terminator);
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The module, which owns every instruction.
+
+use std::ops::{Index, IndexMut};
+
+use hashbrown::HashTable;
+use rustc_hash::FxHashMap;
+use spirea_spirv::grammar::{Decoration, ExtSet, Op};
+use spirea_spirv::{Header, Id};
+
+use super::function::Function;
+use super::inst::{Inst, Marks, NoteList, Operand};
+use super::places::Place;
+
+/// The lists of instructions outside functions, in the order of a module. Names and decorations are in none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Section {
+    Capabilities,
+    Extensions,
+    Imports,
+    Models,
+    EntryPoints,
+    Modes,
+    Sources,
+    Processes,
+    Globals,
+    /// Graphs, and non-semantic instructions after the last function.
+    Trailer,
+}
+
+impl Section {
+    pub(crate) const ALL: [Self; 10] = [
+        Self::Capabilities,
+        Self::Extensions,
+        Self::Imports,
+        Self::Models,
+        Self::EntryPoints,
+        Self::Modes,
+        Self::Sources,
+        Self::Processes,
+        Self::Globals,
+        Self::Trailer,
+    ];
+}
+
+/// What the capabilities and the execution modes mean for passes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Traits {
+    /// Control flow must be structured.
+    pub is_shader: bool,
+    /// A pointer to a function's variable may be stored, or made from a number.
+    pub has_addresses: bool,
+    /// Floats are rounded or flushed in some way of the module's own.
+    pub has_float_controls: bool,
+    /// Narrow numbers can be computed with, not only stored.
+    pub has_int8: bool,
+    pub has_int16: bool,
+    pub has_float16: bool,
+    /// The marks that anything has.
+    pub marks: Marks,
+}
+
+#[derive(Debug)]
+pub(crate) struct Module {
+    pub header: Header,
+    pub traits: Traits,
+    pub functions: Vec<Function>,
+    pub(super) sections: [Vec<Id>; Section::ALL.len()],
+    /// By id. An instruction that was read has its index in the input, plus one.
+    pub(super) insts: Vec<Inst>,
+    /// Each is a name or a decoration, and the rest of its list. The first stands for the empty list.
+    pub(super) notes: Vec<(Id, NoteList)>,
+    pub(super) places: Vec<Place>,
+    pub(super) sets: FxHashMap<Id, ExtSet>,
+    /// The types and constants that serve wherever an equal one is wanted.
+    pub(super) interned: HashTable<Id>,
+}
+
+impl Index<Id> for Module {
+    type Output = Inst;
+
+    fn index(&self, id: Id) -> &Inst {
+        &self.insts[id.0 as usize]
+    }
+}
+
+impl IndexMut<Id> for Module {
+    fn index_mut(&mut self, id: Id) -> &mut Inst {
+        &mut self.insts[id.0 as usize]
+    }
+}
+
+impl Index<Section> for Module {
+    type Output = Vec<Id>;
+
+    fn index(&self, section: Section) -> &Vec<Id> {
+        &self.sections[section as usize]
+    }
+}
+
+impl IndexMut<Section> for Module {
+    fn index_mut(&mut self, section: Section) -> &mut Vec<Id> {
+        &mut self.sections[section as usize]
+    }
+}
+
+impl Module {
+    /// Every id is below this.
+    pub(crate) fn id_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// Makes an instruction, which is in no list yet.
+    pub(crate) fn add(&mut self, inst: Inst) -> Id {
+        self.insts.push(Inst { position: Inst::UNNUMBERED, ..inst });
+        Id(self.insts.len() as u32 - 1)
+    }
+
+    pub(crate) fn add_label(&mut self) -> Id {
+        self.add(Inst::bare(Op::Label, Id::NONE))
+    }
+
+    pub(crate) fn add_global(&mut self, inst: Inst) -> Id {
+        let id = self.add(inst);
+        self[Section::Globals].push(id);
+        id
+    }
+
+    /// Marks an instruction to be dropped when its list is next tidied.
+    pub(crate) fn remove(&mut self, id: Id) {
+        self[id].op = Op::Nop;
+    }
+
+    /// Removes `old`, whose users get `new` when they are next tidied.
+    pub(crate) fn replace(&mut self, old: Id, new: Id) {
+        let new = self.resolve(new);
+        debug_assert_ne!(old, new);
+        if self[old].marks.contains(Marks::NON_UNIFORM) {
+            self.mark_non_uniform(new);
+        }
+        self[old].op = Op::Nop;
+        self[old].replacement = new;
+    }
+
+    /// Says that a value may differ between invocations, unless it plainly cannot.
+    pub(crate) fn mark_non_uniform(&mut self, id: Id) {
+        let inst = &self[id];
+        let is_uniform = inst.op.is_constant() || inst.op.is_variable() || inst.op == Op::Undef;
+        if !is_uniform && !inst.marks.contains(Marks::NON_UNIFORM) {
+            self.decorate(id, Decoration::NonUniform);
+        }
+    }
+
+    /// What stands for `id` after all replacements.
+    pub(crate) fn resolve(&self, mut id: Id) -> Id {
+        while self[id].replacement != Id::NONE {
+            id = self[id].replacement;
+        }
+        id
+    }
+
+    /// Puts the replacements in an instruction's operands. Says whether there were any.
+    pub(crate) fn resolve_operands(&mut self, id: Id) -> bool {
+        if self[id].ids().all(|operand| self[operand].replacement == Id::NONE) {
+            return false;
+        }
+        for index in 0..self[id].operands.len() {
+            if let Operand::Id(operand) = self[id].operands[index] {
+                self[id].operands[index] = Operand::Id(self.resolve(operand));
+            }
+        }
+        true
+    }
+
+    /// Drops what was removed from a list, and puts the replacements in the rest.
+    pub(crate) fn tidy(&mut self, list: &mut Vec<Id>) {
+        list.retain(|&id| {
+            let is_kept = !self[id].is_removed();
+            if is_kept {
+                self.resolve_operands(id);
+            }
+            is_kept
+        });
+    }
+
+    /// Puts the replacements everywhere, result types too, after types or other globals were replaced.
+    pub(crate) fn tidy_all(&mut self) {
+        for id in (1..self.id_count() as u32).map(Id) {
+            self.resolve_operands(id);
+            self[id].ty = self.resolve(self[id].ty);
+        }
+        self.drop_removed_globals();
+    }
+
+    pub(crate) fn drop_removed_globals(&mut self) {
+        let insts = &self.insts;
+        let is_kept = |id: Id| !insts[id.0 as usize].is_removed();
+        self.sections.iter_mut().for_each(|section| section.retain(|&id| is_kept(id)));
+        self.functions.retain(|function| is_kept(function.id));
+        self.interned.retain(|id| is_kept(*id));
+    }
+
+    /// Edits one function, which is out of the module meanwhile.
+    pub(crate) fn edit<T>(&mut self, index: usize, edit: impl FnOnce(&mut Self, &mut Function) -> T) -> T {
+        let mut function = std::mem::take(&mut self.functions[index]);
+        let result = edit(self, &mut function);
+        self.functions[index] = function;
+        result
+    }
+
+    /// The set that an `OpExtInstImport` names, if it is a known one.
+    pub(crate) fn set(&self, import: Id) -> Option<ExtSet> {
+        self.sets.get(&import).copied()
+    }
+
+    /// The set and the opcode of an extended instruction. Its own operands start at 2.
+    pub(crate) fn extended(&self, inst: &Inst) -> Option<(ExtSet, u32)> {
+        let is_extended = matches!(inst.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
+        is_extended.then(|| Some((self.set(inst.id(0))?, inst.word(1))))?
+    }
+
+    /// The instructions of a section, with their ids.
+    pub(crate) fn section(&self, section: Section) -> impl Iterator<Item = (Id, &Inst)> + Clone {
+        self[section].iter().map(|&id| (id, &self[id]))
+    }
+}

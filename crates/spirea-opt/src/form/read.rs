@@ -1,0 +1,209 @@
+//! From a valid module to the form.
+
+use hashbrown::HashTable;
+use rustc_hash::FxHashMap;
+use spirea_spirv::grammar::{Capability, Class, ExecutionMode, Op, ShaderDebugOp};
+use spirea_spirv::{Header, Id, Program};
+
+use super::function::{Block, Function};
+use super::inst::{Inst, Marks, NoteList, Operand, Operands, PlaceId};
+use super::module::{Module, Section, Traits};
+use super::places::Place;
+
+impl Module {
+    pub(crate) fn read(program: &Program<'_>) -> Self {
+        let mut module = Self::empty(program.header());
+        module.append(program);
+        module
+    }
+
+    pub(crate) fn empty(header: Header) -> Self {
+        Self {
+            header,
+            traits: Traits::default(),
+            functions: Vec::new(),
+            sections: Default::default(),
+            insts: vec![Inst::bare(Op::Nop, Id::NONE)],
+            notes: vec![(Id::NONE, NoteList::default())],
+            places: vec![Place::default()],
+            sets: FxHashMap::default(),
+            interned: HashTable::with_capacity(64),
+        }
+    }
+
+    /// Adds the instructions of `program` to each section, under ids that follow those in use.
+    pub(crate) fn append(&mut self, program: &Program<'_>) {
+        let first = self.id_count() as u32;
+        let id_of = |id: Id| program.def_index(id).map_or(Id::NONE, |index| Id(first + index));
+        self.insts.reserve(2 * program.instruction_count() as usize);
+        for inst in program.instructions() {
+            let mut operands: Operands = inst.args().iter().map(|&word| Operand::Word(word)).collect();
+            inst.id_operands().for_each(|(index, id)| operands[index] = Operand::Id(id_of(id)));
+            let id = self.add(Inst::with_operands(inst.op(), id_of(inst.type_id()), operands));
+            if inst.op() == Op::ExtInstImport {
+                self.sets.extend(program.ext_set(inst.result()).map(|set| (id, set)));
+            }
+        }
+        let ids = (first..self.id_count() as u32).map(Id);
+        let mut reader = Reader {
+            module: self,
+            function: None,
+            outside: None,
+            place: Place::default(),
+            place_id: PlaceId::default(),
+        };
+        ids.for_each(|id| reader.read(id));
+        let trailer = reader.outside.unwrap_or_default();
+        self[Section::Trailer].extend(trailer);
+        self.learn_traits(program);
+    }
+
+    fn learn_traits(&mut self, program: &Program<'_>) {
+        let changes_floats = |(_, mode): (Id, &Inst)| {
+            use ExecutionMode::*;
+            matches!(
+                mode.get(1),
+                Some(DenormFlushToZero | RoundingModeRTZ | RoundingModeRTPINTEL | RoundingModeRTNINTEL)
+            )
+        };
+        let has_float_controls = self.section(Section::Modes).any(changes_floats);
+        let (traits, features) = (&mut self.traits, &program.features);
+        traits.is_shader |= features.has(Capability::Shader);
+        traits.has_addresses |= features.has(Capability::Addresses);
+        traits.has_float_controls = has_float_controls;
+        traits.has_int8 |= features.has(Capability::Int8);
+        traits.has_int16 |= features.has(Capability::Int16);
+        traits.has_float16 |= features.has(Capability::Float16);
+    }
+}
+
+struct Reader<'m> {
+    module: &'m mut Module,
+    function: Option<Function>,
+    /// What has been met outside functions, once the globals have ended.
+    outside: Option<Vec<Id>>,
+    place: Place,
+    place_id: PlaceId,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, id: Id) {
+        if let Some(place) = self.place_after(id) {
+            self.place = place;
+            self.place_id = self.module.add_place(place);
+            return;
+        }
+        self.module[id].place = self.place_id;
+        match self.module[id].op {
+            Op::Function => {
+                let leading = self.outside.replace(Vec::new()).unwrap_or_default();
+                self.function = Some(Function { leading, id, ..Function::default() });
+            }
+            Op::FunctionEnd => self.module.functions.extend(self.function.take()),
+            _ if self.function.is_some() => self.read_local(id),
+            _ => self.read_global(id),
+        }
+    }
+
+    /// The place of what follows, if this instruction sets it.
+    fn place_after(&self, id: Id) -> Option<Place> {
+        let (inst, place) = (&self.module[id], self.place);
+        Some(match inst.op {
+            Op::Line => Place { line: id, ..place },
+            Op::NoLine => Place { line: Id::NONE, ..place },
+            Op::ExtInst if self.function.is_some() => match self.module.debug_op(inst)? {
+                ShaderDebugOp::DebugLine => Place { debug_line: id, ..place },
+                ShaderDebugOp::DebugNoLine => Place { debug_line: Id::NONE, ..place },
+                ShaderDebugOp::DebugScope => Place { scope: id, ..place },
+                ShaderDebugOp::DebugNoScope => Place { scope: Id::NONE, ..place },
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    fn read_local(&mut self, id: Id) {
+        let Some(function) = &mut self.function else { return };
+        let op = self.module[id].op;
+        match (op, function.blocks.last_mut()) {
+            (Op::FunctionParameter, _) => function.parameters.push(id),
+            (Op::Label, _) => function.blocks.push(Block { label: id, ..Block::default() }),
+            (Op::Variable | Op::UntypedVariableKHR, _) => {
+                function.variables.push(id);
+                self.inherit_marks(id);
+            }
+            (_, None) => function.leading.push(id),
+            (Op::Phi, Some(block)) => block.phis.push(id),
+            (Op::SelectionMerge | Op::LoopMerge, Some(block)) => block.merge = Some(id),
+            (_, Some(block)) if op.is_terminator() => {
+                block.terminator = id;
+                self.place = Place::default();
+                self.place_id = PlaceId::default();
+            }
+            (_, Some(block)) => block.body.push(id),
+        }
+    }
+
+    fn read_global(&mut self, id: Id) {
+        let op = self.module[id].op;
+        let section = match op {
+            Op::Capability | Op::ConditionalCapabilityINTEL => Section::Capabilities,
+            Op::Extension | Op::ConditionalExtensionINTEL => Section::Extensions,
+            Op::ExtInstImport => Section::Imports,
+            Op::MemoryModel | Op::SamplerImageAddressingModeNV => Section::Models,
+            Op::EntryPoint | Op::ConditionalEntryPointINTEL => Section::EntryPoints,
+            Op::ExecutionMode | Op::ExecutionModeId => Section::Modes,
+            Op::String | Op::Source | Op::SourceContinued | Op::SourceExtension => Section::Sources,
+            Op::ModuleProcessed => Section::Processes,
+            Op::DecorationGroup => return,
+            Op::GroupDecorate | Op::GroupMemberDecorate => return self.apply_group(id),
+            _ if self.module[id].is_name() || op.info().class() == Class::Annotation => {
+                return self.module.add_note(self.module[id].id(0), id);
+            }
+            Op::GraphEntryPointARM | Op::GraphARM => return self.outside.get_or_insert_default().push(id),
+            _ => Section::Globals,
+        };
+        match &mut self.outside {
+            Some(outside) => outside.push(id),
+            None => self.module[section].push(id),
+        }
+        if section == Section::Globals {
+            self.inherit_marks(id);
+        }
+    }
+
+    fn apply_group(&mut self, id: Id) {
+        let module = &mut *self.module;
+        let Inst { op, operands, .. } = module[id].clone();
+        let notes: Vec<Id> = module.notes(module[id].id(0)).filter(|&note| !module[note].is_name()).collect();
+        let width = if op == Op::GroupDecorate { 1 } else { 2 };
+        for subject in operands[1..].chunks(width) {
+            let Operand::Id(target) = subject[0] else { continue };
+            for &(mut note) in &notes {
+                if op == Op::GroupMemberDecorate {
+                    let op = match module[note].op {
+                        Op::DecorateString => Op::MemberDecorateString,
+                        _ => Op::MemberDecorate,
+                    };
+                    let operands = subject.iter().chain(&module[note].operands[1..]).copied().collect();
+                    note = module.add(Inst::with_operands(op, Id::NONE, operands));
+                }
+                module.add_note(target, note);
+            }
+        }
+    }
+
+    fn inherit_marks(&mut self, id: Id) {
+        let module = &mut *self.module;
+        let inst = &module[id];
+        let marks = match inst.op {
+            Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray => {
+                let parts = inst.ids().filter(|&part| module[part].op.is_type());
+                parts.fold(Marks::empty(), |marks, part| marks | module[part].marks)
+            }
+            Op::Variable => module[module.pointee(id)].marks,
+            _ => return,
+        };
+        module[id].marks |= marks & Marks::INHERITED;
+    }
+}

@@ -1,0 +1,179 @@
+//! From the form to words.
+
+use spirea_spirv::grammar::{Op, ShaderDebugOp};
+use spirea_spirv::{Header, Id, MAGIC, Program};
+
+use super::function::{Block, Function};
+use super::inst::{Inst, Operand};
+use super::module::{Module, Section};
+use super::places::Place;
+
+/// The numbers that ids get.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Numbering<'p> {
+    /// From 1 on, with no gaps.
+    Compact,
+    /// Those of the program that was read, and then new ones.
+    Of(&'p Program<'p>),
+}
+
+impl Module {
+    pub(crate) fn write(&self, numbering: Numbering<'_>) -> Vec<u32> {
+        let mut writer = Writer {
+            module: self,
+            words: Vec::with_capacity(4 * self.id_count()),
+            numbers: vec![0; self.id_count()],
+            bound: 1,
+            place: Place::default(),
+        };
+        if let Numbering::Of(program) = numbering {
+            writer.numbers[1..].iter_mut().zip(program.instructions()).for_each(|(it, inst)| *it = inst.result().0);
+            writer.bound = self.header.bound;
+        }
+        writer.module();
+        let Header { version, generator, schema, .. } = self.header;
+        writer.words[..Header::WORDS].copy_from_slice(&[MAGIC, version.0, generator, writer.bound, schema]);
+        writer.words
+    }
+
+    /// Each name and decoration with its target, in the order in which they were read or made.
+    fn all_notes(&self) -> Vec<(Id, Id)> {
+        let mut all = Vec::new();
+        let mut gather = |target: Id| all.extend(self.notes(target).map(|note| (note, target)));
+        self.sections.iter().flatten().copied().for_each(&mut gather);
+        for function in &self.functions {
+            function.leading.iter().chain([&function.id]).copied().for_each(&mut gather);
+            function.blocks.iter().for_each(|block| gather(block.label));
+            function.insts().for_each(&mut gather);
+        }
+        all.sort_unstable();
+        all
+    }
+}
+
+struct Writer<'m> {
+    module: &'m Module,
+    words: Vec<u32>,
+    /// By id, and 0 until it is first mentioned.
+    numbers: Vec<u32>,
+    bound: u32,
+    /// What is in effect for the next instruction.
+    place: Place,
+}
+
+impl Writer<'_> {
+    fn module(&mut self) {
+        let module = self.module;
+        let notes = module.all_notes();
+        self.words.extend([0; Header::WORDS]);
+        for section in Section::ALL {
+            match section {
+                Section::Processes => self.notes(notes.iter().filter(|(note, _)| module[*note].is_name())),
+                Section::Globals => self.notes(notes.iter().filter(|(note, _)| !module[*note].is_name())),
+                Section::Trailer => module.functions.iter().for_each(|function| self.function(function)),
+                _ => {}
+            }
+            module[section].iter().for_each(|&id| self.with_line(id));
+        }
+    }
+
+    fn notes<'n>(&mut self, notes: impl Iterator<Item = &'n (Id, Id)>) {
+        for &(note, target) in notes {
+            let inst = &self.module[note];
+            self.start(inst);
+            self.operands(&[Operand::Id(target)]);
+            self.operands(&inst.operands[1..]);
+        }
+    }
+
+    fn function(&mut self, function: &Function) {
+        function.leading.iter().chain([&function.id]).chain(&function.parameters).for_each(|&id| self.with_line(id));
+        for (index, block) in function.blocks.iter().enumerate() {
+            self.block(block, if index == 0 { &function.variables } else { &[] });
+        }
+        self.inst(&Inst::bare(Op::FunctionEnd, Id::NONE), Id::NONE);
+    }
+
+    fn block(&mut self, block: &Block, variables: &[Id]) {
+        [&block.label].into_iter().chain(variables).chain(&block.phis).for_each(|&id| self.with_line(id));
+        for &id in &block.body {
+            self.move_to(self.module.place(id));
+            self.inst(&self.module[id], id);
+        }
+        // Nothing may stand between a merge instruction and its branch.
+        self.move_to(self.module.place(block.terminator));
+        block.merge.iter().chain([&block.terminator]).for_each(|&id| self.inst(&self.module[id], id));
+        self.place = Place::default();
+    }
+
+    /// Writes an instruction before which no extended instruction may stand.
+    fn with_line(&mut self, id: Id) {
+        self.move_to(Place { line: self.module.place(id).line, ..self.place });
+        self.inst(&self.module[id], id);
+    }
+
+    fn move_to(&mut self, place: Place) {
+        if place == self.place {
+            return;
+        }
+        let old = std::mem::replace(&mut self.place, place);
+        self.change(old.scope, place.scope, ShaderDebugOp::DebugNoScope);
+        self.change(old.debug_line, place.debug_line, ShaderDebugOp::DebugNoLine);
+        match place.line {
+            line if line == old.line => {}
+            Id::NONE => self.inst(&Inst::bare(Op::NoLine, Id::NONE), Id::NONE),
+            line => self.inst(&self.module[line], Id::NONE),
+        }
+    }
+
+    /// Ends the effect of one debug instruction, and starts that of another.
+    fn change(&mut self, old: Id, new: Id, end: ShaderDebugOp) {
+        if new == old {
+            return;
+        }
+        if new == Id::NONE {
+            let old = &self.module[old];
+            return self.inst(&Inst::new(old.op, old.ty, [old.operands[0], Operand::Word(end.word())]), Id::NONE);
+        }
+        self.inst(&self.module[new], new);
+        // It may be written again, with another result.
+        self.numbers[new.0 as usize] = 0;
+    }
+
+    /// With no id, an instruction that has a result gets a new one.
+    fn inst(&mut self, inst: &Inst, id: Id) {
+        self.start(inst);
+        if inst.op.info().has_type() {
+            self.id(inst.ty);
+        }
+        if inst.op.info().has_result() {
+            self.id(id);
+            self.numbers[Id::NONE.0 as usize] = 0;
+        }
+        self.operands(&inst.operands);
+    }
+
+    fn start(&mut self, inst: &Inst) {
+        let info = inst.op.info();
+        let length = 1 + usize::from(info.has_type()) + usize::from(info.has_result()) + inst.operands.len();
+        self.words.push((length as u32) << 16 | inst.op.word());
+    }
+
+    fn operands(&mut self, operands: &[Operand]) {
+        for &operand in operands {
+            match operand {
+                Operand::Id(id) => self.id(id),
+                Operand::Word(word) => self.words.push(word),
+            }
+        }
+    }
+
+    fn id(&mut self, id: Id) {
+        let number = &mut self.numbers[id.0 as usize];
+        if *number == 0 {
+            *number = self.bound;
+            self.bound += 1;
+        }
+        self.words.push(*number);
+    }
+}

@@ -1,0 +1,120 @@
+//! Removes the functions, variables, constants, types, strings and imports that nothing needs.
+
+use rustc_hash::FxHashSet;
+use spirea_spirv::Id;
+use spirea_spirv::grammar::{Decoration, Op, ShaderDebugOp, StorageClass};
+
+use crate::analysis::Calls;
+use crate::form::{Function, Inst, Marks, Module, Operand, Section};
+use crate::options::Options;
+
+pub(crate) fn remove_functions(module: &mut Module, calls: &Calls) {
+    let mut can_run = vec![false; module.functions.len()];
+    calls.bottom_up.iter().for_each(|&index| can_run[index] = true);
+    let mut can_run = can_run.into_iter();
+    module.functions.retain(|_| can_run.next() == Some(true));
+}
+
+/// Removes the strings that no instruction names.
+pub(crate) fn remove_strings(module: &mut Module) {
+    let code = module.functions.iter().flat_map(|function| function.insts().chain(function.leading.iter().copied()));
+    let users = Section::ALL.into_iter().flat_map(|section| module[section].iter().copied()).chain(code);
+    let used: FxHashSet<Id> = users.flat_map(|id| module[id].ids()).filter(|&id| module[id].op == Op::String).collect();
+    let is_kept = |id: &Id| module[*id].op != Op::String || used.contains(id);
+    module[Section::Sources] = module[Section::Sources].iter().copied().filter(is_kept).collect();
+}
+
+/// Every function is taken to be needed.
+pub(crate) fn run(module: &mut Module, options: &Options) {
+    let mut marker = Marker { module, is_live: vec![false; module.id_count()], pending: Vec::new() };
+    for section in Section::ALL {
+        module[section].iter().filter(|&&id| is_root(module, id, options)).for_each(|&id| marker.mark(id));
+    }
+    module.functions.iter().for_each(|function| marker.mark_function(function));
+    marker.finish();
+    let is_live = marker.is_live;
+    let is_live = |id: Id| is_live.get(id.0 as usize).is_none_or(|&it| it);
+    module.forget_debug_globals(|variable| !is_live(variable));
+    for entry_point in module[Section::EntryPoints].clone() {
+        module[entry_point].operands.retain(|operand| !matches!(*operand, Operand::Id(id) if !is_live(id)));
+    }
+    for section in [Section::Imports, Section::Sources, Section::Globals] {
+        for index in 0..module[section].len() {
+            let id = module[section][index];
+            let subject = if module[id].op == Op::TypeForwardPointer { module[id].id(0) } else { id };
+            if !is_live(subject) {
+                module.remove(id);
+            }
+        }
+    }
+    module.drop_removed_globals();
+}
+
+fn is_root(module: &Module, id: Id, options: &Options) -> bool {
+    use StorageClass::*;
+    let inst = &module[id];
+    match inst.op {
+        Op::Variable => match inst.get(0) {
+            _ if inst.marks.contains(Marks::LINKED) => true,
+            Some(Private | Workgroup) => false,
+            Some(UniformConstant | Uniform | StorageBuffer | PushConstant | AtomicCounter) => {
+                options.preserve_bindings || options.preserve_interface
+            }
+            // A passthrough input becomes an output, and one that is read for each sample turns on sample shading.
+            Some(Input) => {
+                let is_passed = module.decoration(id, Decoration::PassthroughNV).is_some();
+                options.preserve_interface || is_passed || inst.marks.contains(Marks::VOLATILE)
+            }
+            // Another stage may read an output or a payload.
+            _ => true,
+        },
+        Op::String | Op::ExtInstImport | Op::Undef | Op::TypeForwardPointer => false,
+        op if op.is_type() => false,
+        // The host sees a constant that has a `SpecId`, and the workgroup's size.
+        op if op.is_constant() => inst.marks.intersects(Marks::SPECIAL | Marks::LINKED),
+        Op::ExtInst => module.debug_op(inst) != Some(ShaderDebugOp::DebugInlinedAt),
+        _ => true,
+    }
+}
+
+struct Marker<'m> {
+    module: &'m Module,
+    is_live: Vec<bool>,
+    pending: Vec<Id>,
+}
+
+impl Marker<'_> {
+    fn mark(&mut self, id: Id) {
+        if !std::mem::replace(&mut self.is_live[id.0 as usize], true) {
+            self.pending.push(id);
+        }
+    }
+
+    fn mark_function(&mut self, function: &Function) {
+        function.leading.iter().chain([&function.id]).for_each(|&id| self.mark(id));
+        function.blocks.iter().for_each(|block| self.mark(block.label));
+        function.insts().for_each(|id| self.mark(id));
+    }
+
+    fn finish(&mut self) {
+        let module = self.module;
+        while let Some(id) = self.pending.pop() {
+            let (inst, place) = (&module[id], module.place(id));
+            [inst.ty, place.line, place.debug_line, place.scope].into_iter().for_each(|it| self.mark(it));
+            inst.ids().filter(|&operand| !is_weak(module, inst, operand)).for_each(|operand| self.mark(operand));
+            if inst.marks.contains(Marks::SPECIAL) {
+                module.notes(id).flat_map(|note| module[note].ids_from(1)).for_each(|operand| self.mark(operand));
+            }
+        }
+    }
+}
+
+/// Whether `user` only lists or describes a variable.
+fn is_weak(module: &Module, user: &Inst, operand: Id) -> bool {
+    let is_listing = match user.op {
+        Op::EntryPoint => true,
+        Op::ExtInst => module.debug_op(user) == Some(ShaderDebugOp::DebugGlobalVariable),
+        _ => false,
+    };
+    is_listing && module[operand].op == Op::Variable
+}

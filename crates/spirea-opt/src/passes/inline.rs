@@ -1,0 +1,254 @@
+//! Puts the bodies of functions in the place of their calls.
+
+use rustc_hash::FxHashMap;
+use spirea_spirv::Id;
+use spirea_spirv::grammar::{FunctionControl, Op, ShaderDebugOp};
+
+use super::returns::{self, is_return};
+use crate::analysis::{Calls, Cfg};
+use crate::edit::{Copier, reorder};
+use crate::form::{Block, Function, Inst, Marks, Module, Operand, Place};
+use crate::limits::{Budget, Limits};
+
+/// Inlining nests no construct deeper than this. Validators and other languages have limits of their own.
+const DEEPEST_NESTING: u32 = 48;
+
+/// A function whose calls are to be inlined.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Callee {
+    positions: usize,
+    depth: u32,
+    /// Some path through it ends otherwise than by returning, which a continue construct does not allow.
+    may_stop: bool,
+}
+
+/// Decides whether to inline a function that is already optimised, and readies it.
+pub(crate) fn choose(module: &mut Module, function: &mut Function, copies: usize, limits: &Limits) -> Option<Callee> {
+    let control: FunctionControl = module[function.id].get(0)?;
+    let is_special = |&id: &Id| module[id].marks.intersects(Marks::SPECIAL | Marks::VOLATILE | Marks::COHERENT);
+    let is_barred = control.intersects(FunctionControl::DontInline | FunctionControl::OptNoneEXT)
+        || function.parameters.iter().chain([&function.id]).any(is_special)
+        || module.has_older_debug_info();
+    let notes = function.code().filter(|&id| module.is_debug_note(&module[id])).count();
+    // A call costs itself, and about two instructions for each argument that goes through memory.
+    let pointers = function.parameters.iter().filter(|&&id| module.storage_class(id).is_some()).count();
+    let growth = (function.size() - notes - function.parameters.len() - 3).saturating_sub(1 + 2 * pointers);
+    let allowed = if control.contains(FunctionControl::Inline) { Limits::GROWTH_ON_REQUEST } else { limits.inlining };
+    if is_barred || growth * (copies - 1) > allowed || !returns::unify(module, function) {
+        return None;
+    }
+    let cfg = Cfg::new(module, function);
+    let stops =
+        |block: &Block| !is_return(&module[block.terminator]) && module[block.terminator].targets().next().is_none();
+    let never_returns = !function.blocks.iter().any(|block| is_return(&module[block.terminator]));
+    Some(Callee {
+        depth: (0..cfg.block_count()).map(|block| cfg.depth(block)).max()?,
+        may_stop: never_returns || function.blocks.iter().any(stops),
+        positions: function.number(module),
+    })
+}
+
+/// `callees` has an item for each function of the module.
+pub(crate) fn run(
+    module: &mut Module,
+    function: &mut Function,
+    calls: &Calls,
+    callees: &[Option<Callee>],
+    budget: &mut Budget,
+) -> bool {
+    let callee_of = |module: &Module, call: Id| {
+        let index = (module[call].op == Op::FunctionCall).then(|| calls.index(module[call].id(0)))?;
+        Some((index, callees[index]?))
+    };
+    if function.code().all(|id| callee_of(module, id).is_none()) {
+        return false;
+    }
+    let cfg = Cfg::new(module, function);
+    let originals = std::mem::take(&mut function.blocks);
+    let phis: Vec<Id> = originals.iter().flat_map(|block| &block.phis).copied().collect();
+    let mut last_labels = Vec::with_capacity(originals.len());
+    for (index, mut block) in originals.into_iter().enumerate() {
+        for id in std::mem::take(&mut block.body) {
+            let is_inlined = |&(callee, facts): &(usize, Callee)| {
+                let callee = &module.functions[callee];
+                let types_agree =
+                    module[id].ids_from(1).zip(&callee.parameters).all(|(a, &b)| module[a].ty == module[b].ty);
+                let is_straight = callee.blocks.len() == 1 && !facts.may_stop;
+                types_agree && (is_straight || has_room(&cfg, index, facts)) && budget.spend(facts.positions)
+            };
+            match callee_of(module, id).filter(is_inlined) {
+                Some((callee, facts)) => module.edit(callee, |module, callee| {
+                    Inliner { module, function, block: &mut block }.inline(id, callee, facts);
+                }),
+                None => block.body.push(id),
+            }
+        }
+        last_labels.push(block.label);
+        function.blocks.push(block);
+    }
+    for phi in phis {
+        for operand in (1..module[phi].operands.len()).step_by(2) {
+            module[phi].operands[operand] = last_labels[module[module[phi].id(operand)].position()].into();
+        }
+    }
+    function.tidy(module);
+    reorder(module, function);
+    true
+}
+
+/// Whether `block` can be split around the blocks of a callee.
+fn has_room(cfg: &Cfg, block: usize, callee: Callee) -> bool {
+    // The branch of a loop's header moves to a block without a merge instruction, where it may only leave.
+    let branch_can_move = cfg.construct(block).filter(|it| it.is_loop()).is_none_or(|it| {
+        let is_exit = |target: usize| target == it.merge || Some(target) == it.continue_target;
+        cfg.successors(block).filter(|&target| !is_exit(target)).count() <= 1
+    });
+    branch_can_move
+        && cfg.depth(block) + callee.depth < DEEPEST_NESTING
+        && !(callee.may_stop && cfg.is_in_continue(block))
+}
+
+struct Inliner<'a> {
+    module: &'a mut Module,
+    /// Its blocks are those that are finished.
+    function: &'a mut Function,
+    /// The block that is being filled. It has the merge instruction and the terminator that follow the call.
+    block: &'a mut Block,
+}
+
+impl Inliner<'_> {
+    fn inline(mut self, call: Id, callee: &Function, facts: Callee) {
+        let first = self.module.id_count() as u32;
+        let mut copier = Copier::new(facts.positions);
+        for (operand, &parameter) in (1..).zip(&callee.parameters) {
+            let argument = self.module.resolve(self.module[call].id(operand));
+            copier.set(self.module, parameter, argument);
+            if self.module[parameter].marks.contains(Marks::NON_UNIFORM) {
+                self.module.mark_non_uniform(argument);
+            }
+        }
+        for &variable in &callee.variables {
+            let copy = copier.inst(self.module, variable);
+            self.add_variable(copy, call);
+        }
+        let blocks = copier.blocks(self.module, &callee.blocks);
+        self.record_origin(first, call);
+        match self.splice(blocks) {
+            Some(Id::NONE) => self.module.remove(call),
+            Some(value) => self.module.replace(call, value),
+            // Nothing after the call can run, so nothing uses its result.
+            None => {}
+        }
+    }
+
+    /// A variable starts with its initializer at each call.
+    fn add_variable(&mut self, variable: Id, call: Id) {
+        self.function.variables.push(variable);
+        if self.module[variable].op == Op::Variable && self.module[variable].operands.len() > 1 {
+            let initializer = self.module[variable].operands.remove(1);
+            let store = Inst::new(Op::Store, Id::NONE, [Operand::Id(variable), initializer]).beside(&self.module[call]);
+            self.block.body.push(self.module.add(store));
+        }
+    }
+
+    /// Returns what the callee returns, which is [`Id::NONE`] for a bare return.
+    fn splice(&mut self, mut blocks: Vec<Block>) -> Option<Id> {
+        let exit = blocks.iter().position(|block| is_return(&self.module[block.terminator]));
+        let value = exit.map(|exit| self.module[blocks[exit].terminator].id(0));
+        if exit == Some(0) {
+            self.block.body.append(&mut blocks[0].body);
+            return value;
+        }
+        if self.block.is_loop_header(self.module) {
+            self.leave_header();
+        }
+        let mut rest = match exit {
+            Some(exit) => blocks.remove(exit),
+            None => Block { label: self.module.add_label(), ..Block::default() },
+        };
+        rest.merge = self.block.merge;
+        rest.terminator = self.block.terminator;
+        let mut head = std::mem::replace(self.block, rest);
+        let entry = &mut blocks[0];
+        self.module.replace(entry.label, head.label);
+        head.body.append(&mut entry.body);
+        *entry = Block { merge: entry.merge, terminator: entry.terminator, ..head };
+        self.function.blocks.append(&mut blocks);
+        value
+    }
+
+    /// Ends a loop's header, and goes on in a new block.
+    fn leave_header(&mut self) {
+        let label = self.module.add_label();
+        let rest = Block { label, terminator: self.block.terminator, ..Block::default() };
+        let mut header = std::mem::replace(self.block, rest);
+        header.terminator =
+            self.module.add(Inst::new(Op::Branch, Id::NONE, [label]).beside(&self.module[header.terminator]));
+        // A loop of one block is its own continue target.
+        header.merge.into_iter().for_each(|merge| self.module[merge].substitute(header.label, label));
+        self.function.blocks.push(header);
+    }
+
+    /// Tells a debugger that the instructions from `first` on are inlined at `call`.
+    fn record_origin(&mut self, first: u32, call: Id) {
+        let module = &mut *self.module;
+        let mut origins = Origins { site: module.place(call), copies: FxHashMap::default() };
+        for id in (first..module.id_count() as u32).map(Id) {
+            let place = module.place(id);
+            if module.is_function_definition(&module[id]) {
+                module.remove(id);
+            } else if place.scope != Id::NONE {
+                let scope = origins.scope(module, place.scope);
+                module.set_place(id, Place { scope, ..place });
+            }
+        }
+    }
+}
+
+/// Makes the `DebugScope` and `DebugInlinedAt` instructions for one inlined call.
+struct Origins {
+    site: Place,
+    /// The copy of each, and under [`Id::NONE`] the `DebugInlinedAt` of the call itself.
+    copies: FxHashMap<Id, Id>,
+}
+
+impl Origins {
+    const SCOPE_INLINED_AT: usize = 3;
+    const INLINED_AT_OUTER: usize = 4;
+
+    fn scope(&mut self, module: &mut Module, scope: Id) -> Id {
+        if self.site.scope == Id::NONE {
+            return scope;
+        }
+        // The sites that the callee's own inlined code came through, innermost first.
+        let outer_of = |&site: &Id| (site != Id::NONE).then(|| module[site].id(Self::INLINED_AT_OUTER));
+        let sites = std::iter::successors(Some(module[scope].id(Self::SCOPE_INLINED_AT)), outer_of);
+        let uncopied: Vec<Id> =
+            [scope].into_iter().chain(sites).take_while(|it| !self.copies.contains_key(it)).collect();
+        for &original in uncopied.iter().rev() {
+            let copy = match original {
+                Id::NONE => self.call_site(module),
+                _ if original == scope => module.add(self.relinked(&module[original], Self::SCOPE_INLINED_AT)),
+                _ => module.add_global(self.relinked(&module[original], Self::INLINED_AT_OUTER)),
+            };
+            self.copies.insert(original, copy);
+        }
+        self.copies[&scope]
+    }
+
+    fn relinked(&self, original: &Inst, link: usize) -> Inst {
+        let operands = original.operands[..link].iter().copied().chain([self.copies[&original.id(link)].into()]);
+        Inst::new(original.op, original.ty, operands)
+    }
+
+    fn call_site(&self, module: &mut Module) -> Id {
+        const LINE_START: usize = 3;
+        let line = match self.site.debug_line {
+            Id::NONE => module.uint(module[self.site.line].word(1)),
+            debug_line => module[debug_line].id(LINE_START),
+        };
+        let scope = &module[self.site.scope];
+        let head = [scope.operands[0], ShaderDebugOp::DebugInlinedAt.word().into(), line.into()];
+        module.add_global(Inst::new(Op::ExtInst, scope.ty, head.iter().chain(&scope.operands[2..]).copied()))
+    }
+}

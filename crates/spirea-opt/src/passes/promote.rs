@@ -1,0 +1,251 @@
+//! Promotion to SSA: loads and stores of a variable become values and phis.
+
+use smallvec::SmallVec;
+use spirea_spirv::Id;
+use spirea_spirv::grammar::{Op, ShaderDebugOp};
+
+use crate::analysis::{Cfg, Dominance, Local, Locals};
+use crate::form::{Block, Function, Inst, Module, Operand, Place};
+use crate::limits::Budget;
+
+pub(crate) fn run(module: &mut Module, function: &mut Function, locals: &Locals, budget: &mut Budget) -> bool {
+    let count = function.variables.len();
+    let mut is_promoted: Vec<bool> =
+        locals.all.iter().zip(0..).map(|(it, index)| index < count && is_promotable(module, it)).collect();
+    if !is_promoted.contains(&true) {
+        return false;
+    }
+    let cfg = Cfg::new(module, function);
+    let dominance = Dominance::new(&cfg);
+    let phis = place_phis(module, function, locals, &mut is_promoted, (&cfg, &dominance), budget);
+    let values = locals.all.iter().map(|local| module[local.id].id(1)).collect();
+    let mut renamer =
+        Renamer { module, locals, is_promoted: &is_promoted, values, history: Vec::new(), body: Vec::new() };
+    // The blocks that dominate the current one, each with the length of the history when it was entered.
+    let mut path: Vec<(usize, usize)> = Vec::new();
+    for index in dominance.preorder(&cfg) {
+        while let Some((_, length)) = path.pop_if(|(above, _)| !dominance.dominates(*above, index)) {
+            renamer.undo_to(length);
+        }
+        path.push((index, renamer.history.len()));
+        let block = &mut function.blocks[index];
+        renamer.block(block, &phis[index]);
+        for &(local, phi) in cfg.successors(index).flat_map(|successor| &phis[successor]) {
+            let value = renamer.value(local);
+            renamer.module[phi].add_incoming(value, block.label);
+        }
+    }
+    for source in (0..cfg.block_count()).filter(|&block| !cfg.is_reachable(block)) {
+        for &(_, phi) in cfg.successors(source).flat_map(|successor| &phis[successor]) {
+            module[phi].add_incoming(phi, function.blocks[source].label);
+        }
+    }
+    locals.all.iter().zip(&is_promoted).filter(|(_, is)| **is).for_each(|(local, _)| module.remove(local.id));
+    function.tidy(module);
+    is_promoted.contains(&true)
+}
+
+fn is_promotable(module: &Module, local: &Local) -> bool {
+    let ty = module.pointee(local.id);
+    let fits_in_registers = !local.is_written_in_part || matches!(module[ty].op, Op::TypeVector | Op::TypeMatrix);
+    !local.escapes && !local.is_indexed_within && fits_in_registers && module.is_data(ty)
+}
+
+/// For each block, its new phis with the indices of their locals.
+type Phis = Vec<SmallVec<[(usize, Id); 2]>>;
+
+/// Where a local is written, and the block outside whose dominance it holds nothing.
+#[derive(Clone, Default)]
+struct Life {
+    writers: SmallVec<[u32; 4]>,
+    home: Option<usize>,
+}
+
+fn place_phis(
+    module: &mut Module,
+    function: &Function,
+    locals: &Locals,
+    is_promoted: &mut [bool],
+    (cfg, dominance): (&Cfg, &Dominance),
+    budget: &mut Budget,
+) -> Phis {
+    let mut phis: Phis = vec![SmallVec::new(); cfg.block_count()];
+    if cfg.block_count() == 1 {
+        return phis;
+    }
+    let frontiers = dominance.frontiers(cfg);
+    let mut last_local = vec![usize::MAX; cfg.block_count()];
+    let mut joins = Vec::new();
+    for (index, mut life) in lives(module, function, locals, dominance).into_iter().enumerate() {
+        let (Some(home), true) = (life.home, is_promoted[index]) else { continue };
+        joins.clear();
+        while let Some(block) = life.writers.pop().filter(|_| !budget.is_spent()) {
+            for join in frontiers.of(block as usize).filter(|&join| join != home && dominance.dominates(home, join)) {
+                if std::mem::replace(&mut last_local[join], index) != index {
+                    is_promoted[index] &= budget.spend_on_phi(cfg.predecessors(join).len());
+                    joins.push(join);
+                    life.writers.push(join as u32);
+                }
+            }
+        }
+        is_promoted[index] &= !budget.is_spent();
+        let variable = locals.all[index].id;
+        for &join in joins.iter().filter(|_| is_promoted[index]) {
+            let phi = module.add(Inst::bare(Op::Phi, module.pointee(variable)));
+            module.inherit_precision(phi, variable);
+            module.name_note(variable).into_iter().for_each(|name| module.add_note(phi, name));
+            phis[join].push((index, phi));
+        }
+    }
+    phis
+}
+
+fn lives(module: &Module, function: &Function, locals: &Locals, dominance: &Dominance) -> Vec<Life> {
+    const ENTRY: usize = 0;
+    let mut lives = vec![Life::default(); locals.all.len()];
+    for (index, block) in function.blocks.iter().enumerate() {
+        for inst in block.body.iter().map(|&id| &module[id]).filter(|inst| matches!(inst.op, Op::Load | Op::Store)) {
+            let Some(owner) = locals.owner(module, inst.id(0)) else { continue };
+            let life = &mut lives[owner];
+            life.home = Some(match life.home {
+                None if inst.op == Op::Store && inst.id(0) == locals.all[owner].id => index,
+                Some(home) if dominance.dominates(home, index) => home,
+                _ => ENTRY,
+            });
+            if inst.op == Op::Store && life.writers.last() != Some(&(index as u32)) {
+                life.writers.push(index as u32);
+            }
+        }
+    }
+    lives
+}
+
+struct Renamer<'a> {
+    module: &'a mut Module,
+    locals: &'a Locals,
+    is_promoted: &'a [bool],
+    /// What each local holds now, or [`Id::NONE`].
+    values: Vec<Id>,
+    /// Each change to `values`, with what was there before.
+    history: Vec<(usize, Id)>,
+    body: Vec<Id>,
+}
+
+impl Renamer<'_> {
+    fn undo_to(&mut self, length: usize) {
+        self.history.drain(length..).rev().for_each(|(local, value)| self.values[local] = value);
+    }
+
+    fn value(&mut self, local: usize) -> Id {
+        match self.values[local] {
+            Id::NONE => self.module.undefined(self.module.pointee(self.locals.all[local].id)),
+            value => value,
+        }
+    }
+
+    /// `cause` is the store or the phi.
+    fn assign(&mut self, local: usize, value: Id, cause: Id) {
+        self.history.push((local, std::mem::replace(&mut self.values[local], value)));
+        self.locals.all[local].declarations.iter().for_each(|&declaration| self.describe(declaration, value, cause));
+    }
+
+    /// Tells a debugger the value of the variable that `declaration` describes.
+    fn describe(&mut self, declaration: Id, value: Id, cause: Id) {
+        let mut note = self.module[declaration].clone();
+        note.operands[1] = ShaderDebugOp::DebugValue.word().into();
+        note.operands[Module::DEBUG_SUBJECT] = value.into();
+        let note = self.module.add(note);
+        let place = Place { scope: self.module.place(declaration).scope, ..self.module.place(cause) };
+        self.module.set_place(note, place);
+        self.body.push(note);
+    }
+
+    fn block(&mut self, block: &mut Block, phis: &[(usize, Id)]) {
+        for &(local, phi) in phis {
+            block.phis.push(phi);
+            self.assign(local, phi, phi);
+        }
+        block.body.iter().for_each(|&id| self.inst(id));
+        block.body.clear();
+        block.body.append(&mut self.body);
+    }
+
+    fn inst(&mut self, id: Id) {
+        let inst = &self.module[id];
+        let operand = if inst.op == Op::ExtInst && self.module.is_debug_note(inst) { Module::DEBUG_SUBJECT } else { 0 };
+        let pointer = inst.id(operand);
+        let Some(local) = self.locals.owner(self.module, pointer).filter(|&local| self.is_promoted[local]) else {
+            return self.body.push(id);
+        };
+        match inst.op {
+            Op::Load => {
+                let whole = self.value(local);
+                let value =
+                    self.indices(pointer).into_iter().fold(whole, |value, index| self.extract(value, index, id));
+                self.module.replace(id, value);
+            }
+            Op::Store => {
+                let part = self.module.resolve(inst.id(1));
+                let indices = self.indices(pointer);
+                let whole = if indices.is_empty() { Id::NONE } else { self.value(local) };
+                let value = self.insert(whole, &indices, part, id);
+                if !indices.is_empty() {
+                    self.module.inherit_precision(value, self.locals.all[local].id);
+                }
+                self.assign(local, value, id);
+            }
+            Op::ExtInst if pointer == self.locals.all[local].id && self.values[local] != Id::NONE => {
+                self.describe(id, self.values[local], id);
+            }
+            _ => {}
+        }
+    }
+
+    /// The indices that lead from a variable to what `pointer` points to.
+    fn indices(&self, mut pointer: Id) -> SmallVec<[Id; 4]> {
+        let mut indices = SmallVec::new();
+        while self.module[pointer].is_chain() {
+            indices.extend(self.module[pointer].ids_from(1).rev().map(|index| self.module.resolve(index)));
+            pointer = self.module[pointer].id(0);
+        }
+        indices.reverse();
+        indices
+    }
+
+    /// The index as a literal, if it is a constant within the bounds of `composite`.
+    fn literal(&self, composite: Id, index: Id) -> Option<u32> {
+        let count = self.module.part_count(self.module[composite].ty)?;
+        self.module.index(index).filter(|&index| index < count)
+    }
+
+    fn extract(&mut self, composite: Id, index: Id, cause: Id) -> Id {
+        let literal = self.literal(composite, index);
+        let ty = self.module.part_type(self.module[composite].ty, literal.unwrap_or(0));
+        let part = match literal {
+            Some(literal) => {
+                self.emit(Inst::new(Op::CompositeExtract, ty, [Operand::Id(composite), literal.into()]), cause)
+            }
+            None => self.emit(Inst::new(Op::VectorExtractDynamic, ty, [composite, index]), cause),
+        };
+        self.module.inherit_precision(part, cause);
+        part
+    }
+
+    fn insert(&mut self, composite: Id, indices: &[Id], part: Id, cause: Id) -> Id {
+        let Some((&index, rest)) = indices.split_first() else { return part };
+        let old = if rest.is_empty() { Id::NONE } else { self.extract(composite, index, cause) };
+        let part = self.insert(old, rest, part, cause);
+        let ty = self.module[composite].ty;
+        let inst = match self.literal(composite, index) {
+            Some(literal) => Inst::new(Op::CompositeInsert, ty, [Operand::Id(part), composite.into(), literal.into()]),
+            None => Inst::new(Op::VectorInsertDynamic, ty, [composite, part, index]),
+        };
+        self.emit(inst, cause)
+    }
+
+    fn emit(&mut self, inst: Inst, cause: Id) -> Id {
+        let id = self.module.add(inst.beside(&self.module[cause]));
+        self.body.push(id);
+        id
+    }
+}

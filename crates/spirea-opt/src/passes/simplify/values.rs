@@ -1,0 +1,100 @@
+//! Value numbering: an instruction that equals one that dominates it is not needed.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
+use spirea_spirv::Id;
+use spirea_spirv::grammar::Op;
+
+use super::memory::Version;
+use crate::analysis::{Cfg, Dominance};
+use crate::form::{Inst, Marks, Module, Operand};
+
+/// What a result depends on besides the operands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Context {
+    /// The label of the block, for what holds only there.
+    pub block: Id,
+    pub memory: Version,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Value {
+    id: Id,
+    block: u32,
+    context: Context,
+    hash: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct Values {
+    table: HashTable<Value>,
+    dominance: Dominance,
+    block: usize,
+}
+
+impl Values {
+    pub(super) fn new(cfg: &Cfg, capacity: usize) -> Self {
+        Self { table: HashTable::with_capacity(capacity), dominance: Dominance::new(cfg), block: 0 }
+    }
+
+    pub(super) fn enter(&mut self, block: usize) {
+        self.block = block;
+    }
+
+    pub(super) fn find_or_add(&mut self, module: &Module, id: Id, context: Context) -> Option<Id> {
+        let inst = &module[id];
+        if inst.marks.contains(Marks::SPECIAL) {
+            return None;
+        }
+        let hash = match commuted(inst) {
+            Some([left, right]) => FxBuildHasher.hash_one((inst.op, left.min(right), left.max(right))),
+            None => FxBuildHasher.hash_one((inst.op, inst.ty, context, &inst.operands[..])),
+        };
+        let new = Value { id, block: self.block as u32, context, hash };
+        let is_equal = |old: &Value| old.hash == hash && old.context == context && are_equal(&module[old.id], inst);
+        match self.table.entry(hash, is_equal, |value| value.hash) {
+            Entry::Occupied(old) if self.dominance.dominates(old.get().block as usize, self.block) => {
+                return Some(old.get().id);
+            }
+            Entry::Occupied(old) => *old.into_mut() = new,
+            Entry::Vacant(vacancy) => drop(vacancy.insert(new)),
+        }
+        None
+    }
+}
+
+fn are_equal(old: &Inst, new: &Inst) -> bool {
+    let has_operands = old.operands == new.operands || commuted(new).is_some_and(|it| old.operands[..] == it);
+    // `NonUniform` is passed on to the value that stays.
+    old.op == new.op
+        && old.ty == new.ty
+        && old.marks - Marks::NON_UNIFORM == new.marks - Marks::NON_UNIFORM
+        && has_operands
+}
+
+/// The operands in the other order, if that gives the same result.
+pub(super) fn commuted(inst: &Inst) -> Option<[Operand; 2]> {
+    use Op::*;
+    let commutes = matches!(
+        inst.op,
+        IAdd | IMul
+            | FAdd
+            | FMul
+            | Dot
+            | BitwiseAnd
+            | BitwiseOr
+            | BitwiseXor
+            | LogicalAnd
+            | LogicalOr
+            | LogicalEqual
+            | LogicalNotEqual
+            | IEqual
+            | INotEqual
+            | FOrdEqual
+            | FUnordNotEqual
+    );
+    commutes.then(|| [inst.operands[1], inst.operands[0]])
+}
