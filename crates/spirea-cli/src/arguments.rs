@@ -18,6 +18,8 @@ const GLSLC_SPELLINGS: &[(&str, &str)] = &[
     ("-std", "--std"),
     ("-Werror", "--deny-warnings"),
     ("-mfmt", "--emit"),
+    ("-Os", "--optimize=size"),
+    ("-O0", "--optimize=none"),
     ("-MT", "--depfile-target"),
     ("-MP", "--depfile-phony"),
     ("-MD", "--depfiles"),

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{assemble, cfg, compile, disassemble, explain, manual, reflect, validate, wgsl};
+use crate::commands::{assemble, cfg, compile, disassemble, explain, link, manual, optimize, reflect, validate, wgsl};
 use crate::stand_in::shims;
 use crate::status::{Fatal, Status};
 
@@ -31,6 +31,10 @@ enum Command {
     Compile(compile::Args),
     /// Validate modules
     Val(validate::Args),
+    /// Optimise modules
+    Opt(optimize::Args),
+    /// Link modules into one
+    Link(link::Args),
     /// Translate modules to WGSL
     Wgsl(Box<wgsl::Args>),
     /// Assemble text into modules
@@ -63,6 +67,8 @@ fn run(cli: Cli) -> Result<Status, Fatal> {
     match cli.command {
         Command::Compile(args) => compile::run(&args),
         Command::Val(args) => validate::run(&args),
+        Command::Opt(args) => optimize::run(&args),
+        Command::Link(args) => link::run(&args),
         Command::Wgsl(args) => wgsl::run(&args),
         Command::As(args) => assemble::run(&args),
         Command::Dis(args) => disassemble::run(&args),

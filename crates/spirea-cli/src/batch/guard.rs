@@ -11,7 +11,7 @@ use std::path::{Component, Path, PathBuf};
 use super::file_name::{has_extension, names_stage};
 use super::job::{Job, Origin};
 use super::parallel::{self, Threads};
-use super::request::{Batch, Writes};
+use super::request::{Batch, Reads, Writes};
 use super::source::{self, Source};
 use crate::status::Fatal;
 
@@ -46,7 +46,10 @@ pub(super) fn check(jobs: &[Job], batch: &Batch, writes: Writes) -> Result<(), F
     if replaced.is_empty() {
         return Ok(());
     }
-    check_inputs(jobs, &replaced, threads)?;
+    // Unless a folder is searched for the outputs' extension, only `-o` or a link can lead to a file found there.
+    let finds_outputs = writes.extension == "spv" && matches!(batch.reads, Reads::Modules(_));
+    let are_all_at_risk = finds_outputs || jobs.len() == 1 || replaced.iter().any(|file| file.is_behind_link);
+    check_inputs(jobs, &replaced, are_all_at_risk, threads)?;
     check_includes(jobs, &replaced, batch)?;
     match replaced.iter().find(|file| file.is_source()) {
         Some(file) => Err(Fatal(format!(
@@ -57,9 +60,7 @@ pub(super) fn check(jobs: &[Job], batch: &Batch, writes: Writes) -> Result<(), F
     }
 }
 
-fn check_inputs(jobs: &[Job], replaced: &[Replaced], threads: Threads) -> Result<(), Fatal> {
-    // A folder is never searched for the outputs' extension, so only `-o` or a link can lead to a file found there.
-    let are_all_at_risk = jobs.len() == 1 || replaced.iter().any(|file| file.is_behind_link);
+fn check_inputs(jobs: &[Job], replaced: &[Replaced], are_all_at_risk: bool, threads: Threads) -> Result<(), Fatal> {
     let at_risk: Vec<_> = jobs.iter().filter(|job| are_all_at_risk || matches!(job.origin, Origin::Named(_))).collect();
     if at_risk.is_empty() {
         return Ok(());

@@ -57,10 +57,10 @@ fn jobs_in(folder: &Path, batch: &Batch) -> Result<Vec<Job>, Fatal> {
 }
 
 fn place_outputs(jobs: &mut [Job], writes: Writes, format: Format) -> Result<(), Fatal> {
-    let count = jobs.len();
+    let count = if writes.kind == OutputKind::Joint { 1 } else { jobs.len() };
     let several =
         |place: &str| Fatal(format!("{count} outputs cannot share {place}; give a folder with --out-dir DIR"));
-    for job in jobs {
+    for job in &mut jobs[..count] {
         job.makes_folders = writes.args.out_dir.is_some();
         job.output = match (&writes.args.output, &writes.args.out_dir, writes.kind) {
             (Some(file), ..) if count > 1 => return Err(several(&format!("`-o {}`", file.display()))),
@@ -107,7 +107,7 @@ fn output_name(input: &Path, extension: &str) -> PathBuf {
 }
 
 fn check_stdout_fits(writes: Writes, format: Format) -> Result<(), Fatal> {
-    let is_binary = writes.kind == OutputKind::Binary;
+    let is_binary = matches!(writes.kind, OutputKind::Binary | OutputKind::Joint);
     let problem = match (format, writes.companion) {
         (Format::Json, _) if is_binary => "a binary module cannot share standard output with JSON".to_owned(),
         (Format::Human, Some(extension)) => format!("the `.{extension}` file needs an output file to go beside"),

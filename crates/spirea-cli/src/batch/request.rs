@@ -20,6 +20,8 @@ pub(crate) struct Writes<'a> {
 pub(crate) enum OutputKind {
     /// Beside its input.
     Binary,
+    /// A module that all the inputs make together. It counts as the output of the first.
+    Joint,
     /// To standard output, which has room for one.
     Text,
     /// To standard output, one after another.

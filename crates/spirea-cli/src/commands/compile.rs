@@ -1,9 +1,10 @@
 //! `spirea compile`.
 
-use spirea::TargetEnv;
-use spirea::glsl::WordList;
+use spirea::glsl::{Compilation, WordList};
+use spirea::{Error, TargetEnv, opt};
 
 use super::form::Form;
+use super::optimize::LevelArgs;
 use crate::batch::{self, Batch, Compiler, GlslArgs, InputArgs, OutputArgs, Reads};
 use crate::status::{Fatal, Status};
 
@@ -33,6 +34,8 @@ pub(crate) struct Args {
     /// Changes nothing: glslang needs -V, and glslc takes -c
     #[arg(short = 'V', visible_short_alias = 'c')]
     for_vulkan: bool,
+    #[command(flatten)]
+    level: LevelArgs,
     #[command(flatten)]
     glsl: GlslArgs,
 }
@@ -69,11 +72,20 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     // Scripts for glslang name both a Vulkan and a SPIR-V version, in either order.
     let env = args.target_env.iter().copied().max_by_key(|env| env.name().starts_with("spv"));
     let reads = Reads::Glsl(Compiler { args: &args.glsl, env: env.unwrap_or(TargetEnv::Vulkan1_0) });
-    let form = args.form();
+    let (form, optimizer) = (args.form(), args.level.options());
     Batch { args: &args.input, reads, writes: Some(form.writes(&args.output)) }.run_each(&|source| {
         let glsl = source.glsl()?;
-        form.of_source(glsl, &args.glsl.rule, || Ok(spirea::compile(&glsl.text, &glsl.options)?))
+        form.of_source(glsl, &args.glsl.rule, || {
+            Ok(optimized(spirea::compile(&glsl.text, &glsl.options)?, optimizer.as_ref())?)
+        })
     })
+}
+
+pub(crate) fn optimized(mut compilation: Compilation, options: Option<&opt::Options>) -> Result<Compilation, Error> {
+    if let Some(options) = options {
+        compilation.words = spirea::optimize(&compilation.words, options)?.words().to_vec();
+    }
+    Ok(compilation)
 }
 
 pub(crate) fn c_name(name: &str) -> Result<String, &'static str> {

@@ -6,7 +6,9 @@ pub(crate) mod compile;
 pub(crate) mod disassemble;
 pub(crate) mod explain;
 pub(crate) mod form;
+pub(crate) mod link;
 pub(crate) mod manual;
+pub(crate) mod optimize;
 pub(crate) mod reflect;
 pub(crate) mod validate;
 pub(crate) mod wgsl;
@@ -14,13 +16,18 @@ pub(crate) mod wgsl;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use serde_json::value::RawValue;
-use spirea::TargetEnv;
+use spirea::{LinkError, TargetEnv};
 
-use crate::batch::Contents;
+use crate::batch::{Contents, Failure};
 
 /// Parses `--target-env`, and lists its choices in the help.
 fn target_envs() -> impl TypedValueParser<Value = TargetEnv> {
     PossibleValuesParser::new(TargetEnv::ALL.iter().map(|env| env.name())).try_map(|name| name.parse::<TargetEnv>())
+}
+
+/// The failure of each input that is at fault, with its index.
+pub(crate) fn failures(error: LinkError) -> Vec<(usize, Failure)> {
+    error.into_errors().into_iter().map(|(index, error)| (index, error.into())).collect()
 }
 
 /// A reflection as a file holds it.

@@ -7,6 +7,7 @@ use spirea::tool::{self, Audit};
 use spirea::wgsl::{Approximation, Descriptor, Options, Slot, Source, StorageFormat, Translation};
 use spirea::{Input, ParseError};
 
+use super::optimize::LevelArgs;
 use super::validate::ValidationArgs;
 use crate::batch::{self, Batch, Format, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Writes};
 use crate::status::{Fatal, Status};
@@ -23,6 +24,8 @@ pub(crate) struct Args {
     /// Translate the inputs as the stages of one pipeline, with varyings that match and one layout
     #[arg(long)]
     link: bool,
+    #[command(flatten)]
+    level: LevelArgs,
     #[command(flatten)]
     translation: TranslationArgs,
     #[command(flatten)]
@@ -119,8 +122,16 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let batch = Batch { args: &args.input, reads: args.module.reads(env), writes: Some(writes) };
     let audit = Audit::new(&options);
     let review = |inputs| audit.warnings(inputs);
+    let optimizer = args.level.options().map(|mut optimizer| {
+        // The host's layout must not depend on how much was optimised away.
+        optimizer.preserve_interface = true;
+        optimizer.validation = options.validation.clone();
+        optimizer
+    });
     let load = |source: &batch::Source| {
-        tool::module(source.module(env), &options.validation).inspect(|module| audit.see(module.into()))
+        let module = tool::module(source.module(env), &options.validation)?;
+        audit.see((&module).into());
+        optimizer.as_ref().map_or(Ok(module.clone()), |optimizer| spirea::optimize(&module, optimizer))
     };
     if !args.link {
         return batch.run_each_then(&|source| Ok(product(spirea::to_wgsl(&load(source)?, &options)?)), &review);
@@ -137,10 +148,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
             return Err(failures);
         }
         let modules: Vec<_> = modules.iter().map(Input::from).collect();
-        match spirea::wgsl::link(&modules, &options) {
-            Ok(translations) => Ok(translations.into_iter().map(product).collect()),
-            Err(error) => Err(error.errors().iter().map(|(index, error)| (*index, error.clone().into())).collect()),
-        }
+        Ok(spirea::wgsl::link(&modules, &options).map_err(super::failures)?.into_iter().map(product).collect())
     };
     batch.run_together(&link, &review)
 }

@@ -68,7 +68,7 @@ fn postorder(roots: impl Iterator<Item = usize>, callees: &[Vec<usize>]) -> Vec<
         loop {
             match next {
                 Some(index) if !std::mem::replace(&mut is_seen[index], true) => {
-                    path.push((index, callees[index].iter()))
+                    path.push((index, callees[index].iter()));
                 }
                 Some(_) => {}
                 None => order.extend(path.pop().map(|(index, _)| index)),

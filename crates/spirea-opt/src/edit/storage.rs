@@ -26,7 +26,8 @@ pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMa
     if all.is_empty() {
         return all;
     }
-    let mut record = |function: Option<usize>, inst: &Inst| {
+    let mut record = |function: Option<usize>, id: Id| {
+        let inst = &module[id];
         for (index, pointer) in inst.ids().enumerate() {
             if !module[pointer].is_chain() && module[pointer].op != Op::Variable {
                 continue;
@@ -37,9 +38,7 @@ pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMa
                 std::mem::replace(&mut uses.function, function).is_some_and(|it| Some(it) != function);
             match inst.op {
                 // A series that is too long to follow hides its later uses.
-                _ if inst.is_chain() => {
-                    uses.escapes |= module[pointer].is_chain() && module[module[pointer].id(0)].is_chain()
-                }
+                _ if inst.is_chain() => uses.escapes |= module.root(id) != root,
                 Op::Load if module.is_plain_access(inst) => uses.is_read = true,
                 Op::Store if index == 0 && module.is_plain_access(inst) => uses.is_written = true,
                 _ => uses.escapes = true,
@@ -47,12 +46,12 @@ pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMa
         }
     };
     for (index, function) in module.functions.iter().enumerate() {
-        function.insts().for_each(|id| record(Some(index), &module[id]));
-        function.leading.iter().for_each(|&id| record(None, &module[id]));
+        function.insts().for_each(|id| record(Some(index), id));
+        function.leading.iter().for_each(|&id| record(None, id));
     }
     let globals = module.section(Section::Globals).chain(module.section(Section::Trailer));
     let is_description = |inst: &Inst| module.debug_op(inst) == Some(ShaderDebugOp::DebugGlobalVariable);
-    globals.filter(|(_, inst)| !is_description(inst)).for_each(|(_, inst)| record(None, inst));
+    globals.filter(|(_, inst)| !is_description(inst)).for_each(|(id, _)| record(None, id));
     all
 }
 
