@@ -105,6 +105,7 @@ impl FromStr for StorageFormat {
 
 spirea_diagnostic::deserialize_by_parsing!(StorageFormat);
 
-pub(crate) fn is_format_name(name: &str) -> bool {
-    ["norm", "int", "float"].iter().any(|ending| name.ends_with(ending)) && FORMATS.iter().any(|row| row.1 == name)
+pub(crate) fn is_format_name(name: &[u8]) -> bool {
+    let has_ending = name.ends_with(b"norm") || name.ends_with(b"int") || name.ends_with(b"float");
+    has_ending && FORMATS.iter().any(|row| row.1.as_bytes() == name)
 }

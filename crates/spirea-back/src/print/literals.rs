@@ -5,6 +5,8 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 use spirea_ir::{Has, Kind, Module, Op, Type, Value};
 
+use super::text::Text;
+
 /// Whether `value` is a literal that digits can spell.
 pub fn is_finite_literal(m: &Module, value: Value) -> bool {
     /// A literal may hold another one twice, so each is looked at once.
@@ -28,14 +30,11 @@ pub fn is_table(m: &Module, ty: Type) -> bool {
 const MISREAD: [f32; 2] = [7.038531e-26, f32::MAX];
 
 /// The shortest digits that give `number`, even in a language that reads them as a 64-bit float first.
-pub fn float(out: &mut String, number: f32) {
+pub fn float(out: &mut Text, number: f32) {
     let whole = number as i32;
     if whole as f32 == number && whole.unsigned_abs() < 1 << 24 && number.to_bits() != (-0.0f32).to_bits() {
-        match u8::try_from(whole) {
-            Ok(digit @ ..10) => out.push((b'0' + digit).into()),
-            _ => out.push_str(itoa::Buffer::new().format(whole)),
-        }
-        return out.push_str(".0");
+        out.push_integer(whole.into());
+        return out.push(".0");
     }
     _ = match MISREAD.contains(&number.abs()) {
         true => write!(out, "{:?}", f64::from(number)),
@@ -61,9 +60,9 @@ mod tests {
     fn floats_read_back_exactly() {
         let cases = [(1.0, "1.0"), (-0.0, "-0.0"), (0.1, "0.1"), (1e-10, "1e-10"), (f32::MAX, "3.4028234663852886e38")];
         for (number, wanted) in cases.into_iter().chain([(7.038531e-26, "7.038530691851209e-26")]) {
-            let mut text = String::new();
+            let mut text = Text::with_capacity(0);
             float(&mut text, number);
-            assert_eq!(text, wanted);
+            assert_eq!(text.finish().trim_end(), wanted);
         }
     }
 }

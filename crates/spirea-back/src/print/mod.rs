@@ -6,3 +6,5 @@ pub mod names;
 pub mod operators;
 pub mod schedule;
 pub mod shapes;
+pub mod text;
+pub mod words;

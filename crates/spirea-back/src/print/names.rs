@@ -1,10 +1,10 @@
 //! Identifiers: the source's names where the target allows them, made valid and unique.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 /// Longer names are cut, so that one long name in a module cannot multiply the output.
 const MAX_LENGTH: usize = 120;
@@ -12,7 +12,7 @@ const MAX_LENGTH: usize = 120;
 /// The names that a target allows, among those of ASCII letters, digits and underscores.
 #[derive(Clone, Copy)]
 pub struct NameRules {
-    pub is_reserved: fn(&str, Namespace) -> bool,
+    pub is_reserved: fn(&[u8], Namespace) -> bool,
     /// GLSL and C++ reserve every name that has one.
     pub allows_double_underscore: bool,
 }
@@ -29,7 +29,7 @@ impl Identifier {
         self.end == 0
     }
 
-    fn of(self, text: &str) -> &str {
+    fn of(self, text: &[u8]) -> &[u8] {
         &text[self.start as usize..self.end as usize]
     }
 }
@@ -45,7 +45,8 @@ pub enum Namespace {
 
 pub struct Names {
     rules: NameRules,
-    text: String,
+    /// All of it is ASCII.
+    text: Vec<u8>,
     taken: HashTable<Taken>,
     /// How many functions and structs have been started. Each has its number as its scope, and the module has 0.
     functions: u32,
@@ -63,11 +64,15 @@ struct Taken {
 
 impl Names {
     pub fn new(rules: NameRules) -> Self {
-        Self { rules, text: String::with_capacity(1000), taken: HashTable::with_capacity(48), functions: 1, structs: 1 }
+        Self { rules, text: Vec::with_capacity(1000), taken: HashTable::with_capacity(48), functions: 1, structs: 1 }
+    }
+
+    pub fn get(&self, identifier: Identifier) -> &str {
+        str::from_utf8(self.bytes(identifier)).unwrap_or_default()
     }
 
     #[inline]
-    pub fn get(&self, identifier: Identifier) -> &str {
+    pub fn bytes(&self, identifier: Identifier) -> &[u8] {
         identifier.of(&self.text)
     }
 
@@ -83,22 +88,31 @@ impl Names {
     /// A new identifier that is as close to `wanted` as it can be, or to `fallback` if nothing of that is left.
     pub fn add(&mut self, namespace: Namespace, wanted: &[u8], fallback: &str) -> Identifier {
         let start = self.text.len();
-        self.push_valid(wanted);
-        if self.text.len() == start {
-            self.text.push_str(fallback);
+        if self.is_valid(wanted) {
+            self.text.extend_from_slice(wanted);
+        } else {
+            self.push_mended(wanted, fallback);
         }
         let base = self.since(start);
         let (is_free, entry) = self.take(namespace, base);
-        let mut suffix = entry.suffix;
-        if is_free && !(self.rules.is_reserved)(self.get(base), namespace) {
+        let suffix = entry.suffix;
+        if is_free && !(self.rules.is_reserved)(self.bytes(base), namespace) {
             return base;
         }
-        let has_separator = self.text.ends_with('_') && !self.rules.allows_double_underscore;
+        self.add_numbered(namespace, base, suffix)
+    }
+
+    /// Lengthens `base`, which ends the text, by the first free number after `suffix`.
+    fn add_numbered(&mut self, namespace: Namespace, base: Identifier, mut suffix: u32) -> Identifier {
+        let start = base.start as usize;
+        let has_separator = self.text.ends_with(b"_") && !self.rules.allows_double_underscore;
         loop {
             suffix += 1;
             self.text.truncate(base.end as usize);
-            self.text.push_str(if has_separator { "" } else { "_" });
-            self.text.push_str(itoa::Buffer::new().format(suffix));
+            if !has_separator {
+                self.text.push(b'_');
+            }
+            self.text.extend_from_slice(itoa::Buffer::new().format(suffix).as_bytes());
             if self.take(namespace, self.since(start)).0 {
                 break;
             }
@@ -116,8 +130,10 @@ impl Names {
         let is_member = namespace == Namespace::Struct;
         let open = if is_member { self.structs } else { self.functions };
         let scope = if namespace == Namespace::Module { 0 } else { open };
-        let spelling = |name: Identifier| &self.text.as_bytes()[name.start as usize..name.end as usize];
-        let hash = FxBuildHasher.hash_one(spelling(name));
+        let spelling = |name: Identifier| name.of(&self.text);
+        let mut hasher = FxHasher::default();
+        hasher.write(spelling(name));
+        let hash = hasher.finish();
         let is_same = |it: &Taken| it.hash == hash && it.is_member == is_member && spelling(it.name) == spelling(name);
         let new = Taken { name, hash, is_member, scope, suffix: 0 };
         match self.taken.entry(hash, is_same, |it| it.hash) {
@@ -126,41 +142,45 @@ impl Names {
         }
     }
 
-    /// Adds `name`, mended if it must be.
-    fn push_valid(&mut self, name: &[u8]) {
-        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-        let starts_well = name.first().is_some_and(u8::is_ascii_alphabetic) && name.len() <= MAX_LENGTH;
-        match str::from_utf8(name) {
-            Ok(text)
-                if starts_well
-                    && name.iter().all(is_plain)
-                    && (self.rules.allows_double_underscore || !text.contains("__")) =>
-            {
-                self.text.push_str(text);
-            }
-            _ => self.push_mended(name),
-        }
+    fn is_valid(&self, name: &[u8]) -> bool {
+        name.len() <= MAX_LENGTH
+            && name.first().is_some_and(u8::is_ascii_alphabetic)
+            && name.iter().all(|&byte| IS_IN_WORD[usize::from(byte)])
+            && (self.rules.allows_double_underscore || name.array_windows().all(|pair| pair != b"__"))
     }
 
     /// Keeps ASCII letters and digits, with one underscore for each run of anything else between them.
-    fn push_mended(&mut self, name: &[u8]) {
+    fn push_mended(&mut self, name: &[u8], fallback: &str) {
         let start = self.text.len();
         for word in name.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
             if self.text.len() > start || word[0].is_ascii_digit() {
-                self.text.push('_');
+                self.text.push(b'_');
             }
-            self.text.extend(word.iter().map(|&byte| char::from(byte)));
+            self.text.extend_from_slice(word);
         }
         self.text.truncate(start + MAX_LENGTH);
+        if self.text.len() == start {
+            self.text.extend_from_slice(fallback.as_bytes());
+        }
     }
 }
+
+static IS_IN_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0_u8;
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
 
 #[cfg(test)]
 mod tests {
     use super::{NameRules, Names, Namespace};
 
     fn named(allows_double_underscore: bool, wanted: &[&str]) -> Vec<String> {
-        let mut names = Names::new(NameRules { is_reserved: |name, _| name == "loop", allows_double_underscore });
+        let mut names = Names::new(NameRules { is_reserved: |name, _| name == b"loop", allows_double_underscore });
         let identifiers: Vec<_> =
             wanted.iter().map(|name| names.add(Namespace::Function, name.as_bytes(), "v")).collect();
         identifiers.into_iter().map(|identifier| names.get(identifier).to_owned()).collect()

@@ -59,7 +59,7 @@ impl Writer<'_> {
         let is_through_pointer = matches!(op, Op::Load) && matches!(self.m.op(self.m.arg(value, 0)), Op::Reference);
         let own = if is_through_pointer { Looseness::Unary } else { self.schedule.looseness(value) };
         if own <= most {
-            return self.expression(value);
+            return if op.is_literal() { self.literal(value) } else { self.definition(value) };
         }
         self.put("(");
         self.expression(value);
@@ -93,13 +93,13 @@ impl Writer<'_> {
     pub(super) fn definition(&mut self, value: Value) {
         let m = self.m;
         let ty = m.ty(value);
-        let [first, second] = m.first_args(value);
+        let first = m.arg(value, 0);
         match m.op(value) {
             Op::Let | Op::Override(_) => self.expression(first),
             Op::Load => self.place(first),
             Op::Extract => {
                 self.primary(first);
-                self.part(m.ty(first), second);
+                self.part(m.ty(first), m.arg(value, 1));
             }
             Op::Swizzle(picks) => {
                 self.primary(first);
@@ -111,7 +111,7 @@ impl Writer<'_> {
                 self.put_short(if op == Op::Not { not } else { "-" });
                 self.primary(first);
             }
-            Op::Binary(op) => self.binary(op, first, second),
+            Op::Binary(op) => self.binary(op, first, m.arg(value, 1)),
             Op::Select => {
                 self.put("select");
                 self.arguments(m.args(value).rev());
@@ -195,11 +195,11 @@ impl Writer<'_> {
     pub(super) fn place(&mut self, place: Value) {
         let m = self.m;
         let root = self.m.root(place);
-        let name = self.names.get(self.values[root]);
+        let name = self.values[root];
         match m.op(root) {
-            Op::Reference if root == place => self.out.extend(["*", name]),
-            Op::Reference => self.out.extend(["(*", name, ")"]),
-            _ => self.out.push_str(name),
+            Op::Reference if root == place => self.out.extend(["*", self.names.get(name)]),
+            Op::Reference => self.out.extend(["(*", self.names.get(name), ")"]),
+            _ => self.identifier(name),
         }
         let mut ty = m.ty(root);
         for index in (1..m.arg_count(place)).map(|step| m.arg(place, step)) {
@@ -209,7 +209,7 @@ impl Writer<'_> {
     }
 
     fn component(&mut self, index: usize) {
-        self.out.push(COMPONENTS[index].into());
+        self.out.push_ascii(COMPONENTS[index]);
     }
 
     /// Writes what picks a part out of a `ty`.

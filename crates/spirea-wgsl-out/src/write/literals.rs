@@ -50,7 +50,7 @@ impl Writer<'_> {
                 _ = write!(self.out, "{bits:#x}u");
             }
             Scalar::U32 => {
-                self.number(bits);
+                self.number(bits as u32);
                 self.put("u");
             }
             _ => {

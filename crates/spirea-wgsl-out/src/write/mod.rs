@@ -9,6 +9,7 @@ mod types;
 
 use spirea_back::print::names::{Identifier, Names, Namespace};
 use spirea_back::print::schedule::Schedule;
+use spirea_back::print::text::Text;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::{Arena, FunctionId, Has, Module, Result, StructId, Table, Value, too_complex};
 
@@ -45,8 +46,8 @@ pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
         m,
         cx,
         schedule: Schedule::of(m, &cx.resources),
-        out: String::with_capacity(8 * m.size() + 512),
-        prelude: String::with_capacity(8 * m.size() + 1024),
+        out: Text::with_capacity(8 * m.size() + 512),
+        prelude: Text::with_capacity(8 * m.size() + 1024),
         names: Names::new(NAME_RULES),
         values: m.value_table(),
         functions: m.functions.small_table(),
@@ -62,11 +63,10 @@ pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
     if let Some(fault) = writer.fault {
         return Err(fault);
     }
-    let Writer { prelude: mut text, out, uses_f16, names, values, functions, .. } = writer;
-    text.insert_str(0, &directives(m, cx, uses_f16));
-    text.push_str(out.trim_ascii_end());
-    text.push('\n');
-    Ok(Written { text, uses_f16, names, values, functions })
+    let Writer { prelude: mut text, mut out, uses_f16, names, values, functions, .. } = writer;
+    text.prepend(&directives(m, cx, uses_f16));
+    text.take_from(&mut out, 0);
+    Ok(Written { text: text.finish(), uses_f16, names, values, functions })
 }
 
 fn directives(m: &Module, cx: &Context, uses_f16: bool) -> String {
@@ -88,9 +88,9 @@ struct Writer<'a> {
     m: &'a Module,
     cx: &'a Context,
     schedule: Schedule<'a>,
-    out: String,
+    out: Text,
     /// The structs and the constants, each added when it is first used.
-    prelude: String,
+    prelude: Text,
     names: Names,
     values: Arena<Value, Identifier>,
     functions: Table<FunctionId, Identifier>,
@@ -110,26 +110,21 @@ struct Writer<'a> {
 impl Writer<'_> {
     #[inline]
     fn put(&mut self, text: &str) {
-        self.out.push_str(text);
+        self.out.push(text);
     }
 
-    /// For a text that is mostly one character, which is not worth a call to copy.
     #[inline]
     fn put_short(&mut self, text: &str) {
-        match *text.as_bytes() {
-            [] => {}
-            [only @ ..128] => self.out.push(only.into()),
-            _ => self.put(text),
-        }
+        self.out.push_short(text);
     }
 
-    fn number(&mut self, number: impl itoa::Integer) {
-        self.put_short(itoa::Buffer::new().format(number));
+    fn number(&mut self, number: impl Into<i64>) {
+        self.out.push_integer(number.into());
     }
 
     #[inline]
     fn identifier(&mut self, identifier: Identifier) {
-        self.out.push_str(self.names.get(identifier));
+        self.out.push_identifier(&self.names, identifier);
     }
 
     /// Names `value`, and writes the name.
@@ -155,8 +150,7 @@ impl Writer<'_> {
     fn in_prelude(&mut self, write: impl FnOnce(&mut Self)) {
         let start = self.out.len();
         write(self);
-        self.prelude.push_str(&self.out[start..]);
-        self.out.truncate(start);
+        self.prelude.take_from(&mut self.out, start);
     }
 
     /// Refuses the module at `value` if there are more of `what` than `limit`.

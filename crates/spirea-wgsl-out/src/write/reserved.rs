@@ -1,70 +1,68 @@
 //! The words that an identifier cannot be.
 
 use spirea_back::print::names::{NameRules, Namespace};
+use spirea_back::print::words::Words;
 
 use crate::formats::is_format_name;
 
 pub(super) const NAME_RULES: NameRules = NameRules { is_reserved, allows_double_underscore: true };
 
 /// A struct's member hides nothing, so only keywords are reserved there.
-fn is_reserved(name: &str, namespace: Namespace) -> bool {
-    let is_declared = || is_predeclared(name) || is_type_name(name) || is_format_name(name);
-    is_keyword(name) || namespace != Namespace::Struct && is_declared()
+fn is_reserved(name: &[u8], namespace: Namespace) -> bool {
+    let is_declared = || PREDECLARED.contains(name) || is_type_name(name) || is_format_name(name);
+    KEYWORDS.contains(name) || namespace != Namespace::Struct && is_declared()
 }
 
 /// WGSL's keywords and reserved words.
 #[rustfmt::skip]
-fn is_keyword(name: &str) -> bool {
-    matches!(name,
-        "NULL" | "Self" | "abstract" | "active" | "alias" | "alignas" | "alignof" | "as" | "asm" | "asm_fragment"
-        | "async" | "attribute" | "auto" | "await" | "become" | "binding_array" | "break" | "case" | "cast" | "catch"
-        | "class" | "co_await" | "co_return" | "co_yield" | "coherent" | "column_major" | "common" | "compile"
-        | "compile_fragment" | "concept" | "const" | "const_assert" | "const_cast" | "consteval" | "constexpr"
-        | "constinit" | "continue" | "continuing" | "crate" | "debugger" | "decltype" | "default" | "delete" | "demote"
-        | "demote_to_helper" | "diagnostic" | "discard" | "do" | "dynamic_cast" | "else" | "enable" | "enum"
-        | "explicit" | "export" | "extends" | "extern" | "external" | "fallthrough" | "false" | "filter" | "final"
-        | "finally" | "fn" | "for" | "friend" | "from" | "fxgroup" | "get" | "goto" | "groupshared" | "highp" | "if"
-        | "impl" | "implements" | "import" | "inline" | "instanceof" | "interface" | "layout" | "let" | "loop" | "lowp"
-        | "macro" | "macro_rules" | "match" | "mediump" | "meta" | "mod" | "module" | "move" | "mut" | "mutable"
-        | "namespace" | "new" | "nil" | "noexcept" | "noinline" | "nointerpolation" | "non_coherent" | "noncoherent"
-        | "noperspective" | "null" | "nullptr" | "of" | "operator" | "override" | "package" | "packoffset" | "partition"
-        | "pass" | "patch" | "pixelfragment" | "precise" | "precision" | "premerge" | "priv" | "protected" | "pub"
-        | "public" | "readonly" | "ref" | "regardless" | "register" | "reinterpret_cast" | "require" | "requires"
-        | "resource" | "restrict" | "return" | "self" | "set" | "shared" | "sizeof" | "smooth" | "snorm" | "static"
-        | "static_assert" | "static_cast" | "std" | "struct" | "subroutine" | "super" | "switch" | "target" | "template"
-        | "this" | "thread_local" | "throw" | "trait" | "true" | "try" | "type" | "typedef" | "typeid" | "typename"
-        | "typeof" | "union" | "unless" | "unorm" | "unsafe" | "unsized" | "use" | "using" | "var" | "varying"
-        | "virtual" | "volatile" | "wgsl" | "where" | "while" | "with" | "writeonly" | "yield")
-}
+static KEYWORDS: Words = Words::new(&[
+    "NULL", "Self", "abstract", "active", "alias", "alignas", "alignof", "as", "asm", "asm_fragment", "async",
+    "attribute", "auto", "await", "become", "binding_array", "break", "case", "cast", "catch", "class", "co_await",
+    "co_return", "co_yield", "coherent", "column_major", "common", "compile", "compile_fragment", "concept", "const",
+    "const_assert", "const_cast", "consteval", "constexpr", "constinit", "continue", "continuing", "crate", "debugger",
+    "decltype", "default", "delete", "demote", "demote_to_helper", "diagnostic", "discard", "do", "dynamic_cast",
+    "else", "enable", "enum", "explicit", "export", "extends", "extern", "external", "fallthrough", "false", "filter",
+    "final", "finally", "fn", "for", "friend", "from", "fxgroup", "get", "goto", "groupshared", "highp", "if", "impl",
+    "implements", "import", "inline", "instanceof", "interface", "layout", "let", "loop", "lowp", "macro",
+    "macro_rules", "match", "mediump", "meta", "mod", "module", "move", "mut", "mutable", "namespace", "new", "nil",
+    "noexcept", "noinline", "nointerpolation", "non_coherent", "noncoherent", "noperspective", "null", "nullptr", "of",
+    "operator", "override", "package", "packoffset", "partition", "pass", "patch", "pixelfragment", "precise",
+    "precision", "premerge", "priv", "protected", "pub", "public", "readonly", "ref", "regardless", "register",
+    "reinterpret_cast", "require", "requires", "resource", "restrict", "return", "self", "set", "shared", "sizeof",
+    "smooth", "snorm", "static", "static_assert", "static_cast", "std", "struct", "subroutine", "super", "switch",
+    "target", "template", "this", "thread_local", "throw", "trait", "true", "try", "type", "typedef", "typeid",
+    "typename", "typeof", "union", "unless", "unorm", "unsafe", "unsized", "use", "using", "var", "varying", "virtual",
+    "volatile", "wgsl", "where", "while", "with", "writeonly", "yield",
+]);
 
 /// The names that WGSL declares and the writer may need. The functions that passes call are reserved as they appear.
 #[rustfmt::skip]
-fn is_predeclared(name: &str) -> bool {
-    matches!(name,
-        "abs" | "acos" | "acosh" | "all" | "any" | "array" | "asin" | "asinh" | "atan" | "atan2" | "atanh" | "atomic"
-        | "bitcast" | "bool" | "ceil" | "clamp" | "cos" | "cosh" | "countOneBits" | "cross" | "degrees" | "determinant"
-        | "distance" | "dot" | "dpdx" | "dpdxCoarse" | "dpdxFine" | "dpdy" | "dpdyCoarse" | "dpdyFine" | "exp" | "exp2"
-        | "extractBits" | "f16" | "f32" | "faceForward" | "firstLeadingBit" | "firstTrailingBit" | "floor" | "fma"
-        | "fract" | "frexp" | "function" | "fwidth" | "fwidthCoarse" | "fwidthFine" | "i32" | "immediate" | "insertBits"
-        | "inverseSqrt" | "ldexp" | "length" | "log" | "log2" | "max" | "min" | "mix" | "modf" | "normalize"
-        | "pack2x16float" | "pack2x16snorm" | "pack2x16unorm" | "pack4x8snorm" | "pack4x8unorm" | "pow" | "private"
-        | "ptr" | "quantizeToF16" | "radians" | "read" | "read_write" | "reflect" | "refract" | "reverseBits" | "round"
-        | "sampler" | "sampler_comparison" | "select" | "sign" | "sin" | "sinh" | "smoothstep" | "sqrt" | "step"
-        | "storage" | "tan" | "tanh" | "transpose" | "trunc" | "u32" | "uniform" | "unpack2x16float" | "unpack2x16snorm"
-        | "unpack2x16unorm" | "unpack4x8snorm" | "unpack4x8unorm" | "workgroup" | "write")
-}
+static PREDECLARED: Words = Words::new(&[
+    "abs", "acos", "acosh", "all", "any", "array", "asin", "asinh", "atan", "atan2", "atanh", "atomic", "bitcast",
+    "bool", "ceil", "clamp", "cos", "cosh", "countOneBits", "cross", "degrees", "determinant", "distance", "dot",
+    "dpdx", "dpdxCoarse", "dpdxFine", "dpdy", "dpdyCoarse", "dpdyFine", "exp", "exp2", "extractBits", "f16", "f32",
+    "faceForward", "firstLeadingBit", "firstTrailingBit", "floor", "fma", "fract", "frexp", "function", "fwidth",
+    "fwidthCoarse", "fwidthFine", "i32", "immediate", "insertBits", "inverseSqrt", "ldexp", "length", "log", "log2",
+    "max", "min", "mix", "modf", "normalize", "pack2x16float", "pack2x16snorm", "pack2x16unorm", "pack4x8snorm",
+    "pack4x8unorm", "pow", "private", "ptr", "quantizeToF16", "radians", "read", "read_write", "reflect", "refract",
+    "reverseBits", "round", "sampler", "sampler_comparison", "select", "sign", "sin", "sinh", "smoothstep", "sqrt",
+    "step", "storage", "tan", "tanh", "transpose", "trunc", "u32", "uniform", "unpack2x16float", "unpack2x16snorm",
+    "unpack2x16unorm", "unpack4x8snorm", "unpack4x8unorm", "workgroup", "write",
+]);
 
-fn is_type_name(name: &str) -> bool {
-    let is_texture = |rest: &str| {
-        ["1d", "2d", "3d", "cube", "depth_", "storage_", "multisampled_"].iter().any(|kind| rest.starts_with(kind))
-            && ["d", "cube", "array"].iter().any(|ending| rest.ends_with(ending))
+fn is_type_name(name: &[u8]) -> bool {
+    let is_texture = |rest: &[u8]| {
+        ["1d", "2d", "3d", "cube", "depth_", "storage_", "multisampled_"]
+            .iter()
+            .any(|kind| rest.starts_with(kind.as_bytes()))
+            && ["d", "cube", "array"].iter().any(|ending| rest.ends_with(ending.as_bytes()))
     };
-    match name.as_bytes() {
+    match name {
         [b'v', b'e', b'c', b'2'..=b'4', suffix @ ..]
         | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4', suffix @ ..] => {
             matches!(suffix, [] | [b'f' | b'h' | b'i' | b'u'])
         }
-        _ => name.strip_prefix("texture_").is_some_and(is_texture),
+        _ => name.strip_prefix(b"texture_").is_some_and(is_texture),
     }
 }
 
@@ -74,7 +72,7 @@ mod tests {
 
     #[test]
     fn only_keywords_are_reserved_among_members() {
-        let names = ["loop", "length", "vec3f", "rgba8unorm", "texture_2d", "color"];
+        let names = ["loop", "length", "vec3f", "rgba8unorm", "texture_2d", "color"].map(str::as_bytes);
         assert_eq!(names.map(|name| is_reserved(name, Namespace::Function)), [true, true, true, true, true, false]);
         assert_eq!(names.map(|name| is_reserved(name, Namespace::Struct)), [true, false, false, false, false, false]);
     }
