@@ -141,6 +141,8 @@ bitflags::bitflags! {
         const DEEP_NESTING = 1 << 17;
         /// An image atomic, a query of a level or of helpers, an interpolation, or blocks that overlap.
         const RARE = 1 << 18;
+        const TRANSPOSE = 1 << 19;
+        const BREAK = 1 << 20;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }
@@ -163,6 +165,8 @@ impl Op {
             Self::Barrier(_) => Has::BARRIER,
             Self::Subgroup(_) => Has::SUBGROUP,
             Self::Texel | Self::Image(Image::QueryLevel) | Self::IsHelper | Self::Interpolate(_) => Has::RARE,
+            Self::Break(_) => Has::BREAK,
+            Self::Math(Math::Transpose) => Has::TRANSPOSE.union(Has::UNUSUAL_ARITHMETIC),
             Self::Select | Self::Binary(Binary::NotEqual | Binary::Modulo) | Self::Math(_) => Has::UNUSUAL_ARITHMETIC,
             _ => Has::empty(),
         }
@@ -195,6 +199,12 @@ impl Op {
     pub fn is_jump(self) -> bool {
         use Op::*;
         matches!(self, Break(_) | Continue | Fallthrough | Return | Kill | Abort | Unreachable)
+    }
+
+    /// Whether control may do anything but go on to the next instruction.
+    #[inline]
+    pub fn affects_control(self) -> bool {
+        self.has_blocks() || self.is_jump() || matches!(self, Self::BreakIf)
     }
 
     #[inline]

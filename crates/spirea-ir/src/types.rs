@@ -259,6 +259,13 @@ impl Types {
 
     /// The first of `ty` and the types inside it for which `test` holds. Each struct is searched once.
     pub fn find(&self, ty: Type, mut test: impl FnMut(Type) -> bool) -> Option<Type> {
+        if !matches!(ty, Type::Array(_) | Type::Struct(_)) {
+            return test(ty).then_some(ty);
+        }
+        self.find_in_composite(ty, &mut test)
+    }
+
+    fn find_in_composite(&self, ty: Type, test: &mut dyn FnMut(Type) -> bool) -> Option<Type> {
         let mut pending: SmallVec<[Type; 16]> = smallvec::smallvec![ty];
         let whole = ty;
         let mut searched = FxHashSet::default();

@@ -1,6 +1,8 @@
 //! Visiting and rewriting instructions, in the order in which they are written.
 
+use std::cell::Cell;
 use std::convert::Infallible;
+use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -26,6 +28,24 @@ impl Module {
         }
     }
 
+    /// With [`Self::child`], this gives the [children](Self::children) to a walk that does without their list.
+    #[inline]
+    pub fn child_indices(&self, value: Value) -> Range<usize> {
+        match self.op(value) {
+            Op::If(..) | Op::Loop(..) => 0..2,
+            Op::Switch(cases) => 0..self.cases[cases].len(),
+            _ => 0..0,
+        }
+    }
+
+    pub fn child(&self, construct: Value, index: usize) -> Block {
+        match self.op(construct) {
+            Op::If(first, second) | Op::Loop(first, second) => [first, second][index],
+            Op::Switch(cases) => self.cases[cases][index].body,
+            op => unreachable!("{op:?} has no blocks"),
+        }
+    }
+
     /// Whether `value` is an `if true` with no `else`: a construct that is only there to be broken out of.
     pub(crate) fn is_plain_block(&self, value: Value) -> bool {
         matches!(self.op(value), Op::If(_, otherwise) if self.blocks[otherwise].is_empty())
@@ -35,10 +55,11 @@ impl Module {
     /// Visits each instruction of `block`, and after each the instructions inside it.
     pub fn visit(&self, block: Block, visitor: &mut impl FnMut(Value)) {
         for &value in &self.blocks[block] {
+            let has_blocks = self.op(value).has_blocks();
             visitor(value);
-            if self.op(value).has_blocks() {
-                for child in self.children(value) {
-                    self.visit(child, visitor);
+            if has_blocks {
+                for index in self.child_indices(value) {
+                    self.visit(self.child(value, index), visitor);
                 }
             }
         }
@@ -110,30 +131,45 @@ impl Module {
         let start = self.pending.len();
         // Until something is built, what is kept stays in its vector.
         let mut in_place = 0;
-        for index in 0..contents.len() {
-            let value = contents[index];
+        let slots = Cell::from_mut(&mut contents[..]).as_slice_of_cells();
+        for value in slots.iter().map(Cell::get) {
             if self.op(value).has_blocks() {
-                self.children(value).into_iter().try_for_each(|child| self.try_rewrite(child, editor))?;
+                for index in self.child_indices(value) {
+                    self.try_rewrite(self.child(value, index), editor)?;
+                }
             }
             self.origin = self[value].origin;
             match editor(self, value)? {
-                Edit::Keep if self.pending.len() == start => (contents[in_place], in_place) = (value, in_place + 1),
+                Edit::Keep if self.pending.len() == start => {
+                    slots[in_place].set(value);
+                    in_place += 1;
+                }
                 Edit::Keep => self.place(value),
                 Edit::Remove => {}
-                Edit::Replace(new) => {
-                    if self[new].name == Name::NONE && !self.op(new).floats() {
-                        self[new].name = self[value].name;
-                    }
-                    self.replace(value, new);
-                }
+                Edit::Replace(new) => self.succeed(value, new),
             }
         }
         contents.truncate(in_place);
-        self.blocks[block] = contents;
+        self.put_back(block, contents, start);
+        Ok(())
+    }
+
+    /// Has `new` take over the uses of `old`, and its name if it can.
+    #[inline(never)]
+    fn succeed(&mut self, old: Value, new: Value) {
+        if self[new].name == Name::NONE && !self.op(new).floats() {
+            self[new].name = self[old].name;
+        }
+        self.replace(old, new);
+    }
+
+    /// Fills `block` with what a rewrite has `kept` in place, and then with the pending values from `start` on.
+    #[inline(never)]
+    fn put_back(&mut self, block: Block, kept: Vec<Value>, start: usize) {
+        self.blocks[block] = kept;
         if self.pending.len() > start {
             self.extend_with_pending(start, block);
         }
-        Ok(())
     }
 
     pub fn rewrite(&mut self, block: Block, mut editor: impl FnMut(&mut Self, Value) -> Edit) {
@@ -146,12 +182,12 @@ impl Module {
             Edit::Keep => Ok(Edit::Keep),
             edit => m.check_growth().map(|()| edit),
         };
-        self.roots().into_iter().try_for_each(|block| self.try_rewrite(block, &mut editor))
+        self.roots().iter().try_for_each(|&block| self.try_rewrite(block, &mut editor))
     }
 
     pub fn rewrite_all(&mut self, mut editor: impl FnMut(&mut Self, Value) -> Edit) {
         let mut editor = |m: &mut Self, value| Ok::<_, Infallible>(editor(m, value));
-        let Ok(()) = self.roots().into_iter().try_for_each(|block| self.try_rewrite(block, &mut editor));
+        let Ok(()) = self.roots().iter().try_for_each(|&block| self.try_rewrite(block, &mut editor));
     }
 
     /// Marks each instruction of `function` as [precise](Marks::PRECISE).
@@ -178,15 +214,24 @@ impl Module {
         roots
     }
 
-    /// The values that declarations use: workgroup sizes, initializers and the lengths of arrays.
-    pub fn declared_values(&self) -> impl Iterator<Item = Value> {
-        let sizes = self.entry_points.iter().flat_map(|entry| entry.workgroup_size);
-        let initializers = self.globals.values().iter().map(|global| global.initializer);
-        let lengths = self.types.arrays.values().iter().filter_map(|array| match array.length {
-            Length::Override(length) | Length::Specialized { value: length, .. } => Some(length),
-            _ => None,
-        });
-        sizes.chain(initializers).chain(lengths).filter_map(Value::get).map(|value| self.resolve(value))
+    /// Visits the values that declarations use: workgroup sizes, initializers and the lengths of arrays.
+    pub fn visit_declared_values(&self, visitor: &mut dyn FnMut(Value)) {
+        let mut visit = |value: Value| {
+            if value != Value::NONE {
+                visitor(self.resolve(value));
+            }
+        };
+        for entry in &self.entry_points {
+            entry.workgroup_size.into_iter().for_each(&mut visit);
+        }
+        for global in self.globals.values() {
+            visit(global.initializer);
+        }
+        for array in self.types.arrays.values() {
+            if let Length::Override(length) | Length::Specialized { value: length, .. } = array.length {
+                visit(length);
+            }
+        }
     }
 
     /// Works out [`Module::call_order`] again. Returns a function that comes to call itself, if there is one.

@@ -63,7 +63,10 @@ fn rebuild(m: &mut Module, takes: fn(&mut Module, Block) -> bool) -> bool {
     let mut ends_block = m.value_table::<bool>();
     m.visit_all(|_, value| {
         m.inputs(value, &mut |input| mentions[input] = mentions[input].saturating_add(1));
-        m.children(value).iter().filter_map(|&child| m.blocks[child].last()).for_each(|&last| ends_block[last] = true);
+        if m.op(value).has_blocks() {
+            let children = m.children(value);
+            children.iter().filter_map(|&child| m.blocks[child].last()).for_each(|&last| ends_block[last] = true);
+        }
     });
     // The variable of the branch just rebuilt, with its value. Only a load of it can follow.
     let mut rebuilt = None;

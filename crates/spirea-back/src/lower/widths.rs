@@ -86,7 +86,7 @@ impl TypeRules {
             m.roots()
                 .into_iter()
                 .for_each(|root| m.visit(root, &mut |user| m.inputs(user, &mut |it| is_used[it] = true)));
-            m.declared_values().for_each(|value| is_used[value] = true);
+            m.visit_declared_values(&mut |value| is_used[value] = true);
             m.rewrite(
                 m.overrides,
                 |m, value| if lacks_type(m, value) && !is_used[value] { Edit::Remove } else { Edit::Keep },

@@ -49,8 +49,8 @@ impl<'a> Schedule<'a> {
         let function_writes = m.functions.small_table();
         let mut scheduler =
             Scheduler { m, is_read_only, schedule, function_writes, last_writes: LastWrites::new(), loop_start: 0 };
-        m.declared_values().for_each(|value| scheduler.schedule.infos[value].uses = 1);
-        for root in m.roots().into_iter().rev() {
+        m.visit_declared_values(&mut |value| scheduler.schedule.infos[value].uses = 1);
+        for &root in m.roots().iter().rev() {
             scheduler.count_uses(root, root == m.overrides);
         }
         scheduler.overrides();
@@ -131,7 +131,7 @@ impl Scheduler<'_> {
         let m = self.m;
         for &value in m.blocks[block].iter().rev() {
             if m.op(value).has_blocks() {
-                m.children(value).into_iter().rev().for_each(|child| self.count_uses(child, false));
+                m.child_indices(value).rev().for_each(|index| self.count_uses(m.child(value, index), false));
             }
             let is_repeated = self.schedule.infos[value].uses > 1 && (are_overrides || self.is_cheap(value));
             m.inputs(value, &mut |input| {
@@ -176,11 +176,22 @@ impl Scheduler<'_> {
     }
 
     /// What `value` itself reads and writes.
+    #[inline]
     fn touches(&self, value: Value) -> (Locations, Locations) {
         let m = self.m;
         match m.op(value) {
+            Op::Binary(_) | Op::Extract | Op::Construct | Op::Swizzle(_) => (Locations::NONE, Locations::NONE),
             Op::Load => (self.memory_of(m.arg(value, 0)), Locations::NONE),
             Op::Store => (Locations::NONE, self.memory_of(m.arg(value, 0))),
+            _ => self.effects_of(value),
+        }
+    }
+
+    /// The same for what is not a plain load or store.
+    #[inline(never)]
+    fn effects_of(&self, value: Value) -> (Locations, Locations) {
+        let m = self.m;
+        match m.op(value) {
             Op::Call(callee) if !m.functions[callee].is_helper() => {
                 let places = m.args(value).filter(|&it| m.op(it).is_place());
                 let passed = places.fold(Locations::NONE, |all, it| all | self.memory_of(it));
@@ -235,7 +246,10 @@ impl Scheduler<'_> {
                 }
                 uses => uses == 1 || uses > 1 && self.is_cheap(value),
             };
-            self.schedule.infos[value] = Info { is_inline, weight, reads, ..self.schedule.infos[value] };
+            let info = &mut self.schedule.infos[value];
+            info.is_inline = is_inline;
+            info.weight = weight;
+            info.reads = reads;
             self.last_writes.record(writes, position);
             written |= writes;
             if op.has_blocks() {

@@ -12,7 +12,7 @@ pub struct Scopes {
 impl Scopes {
     pub fn of(m: &Module) -> Self {
         let mut scopes = Self { spans: m.value_table(), last: 0 };
-        for root in m.roots() {
+        for &root in &m.roots() {
             if m.has(Has::BLOCKS) {
                 scopes.number(m, root);
             } else {
@@ -53,23 +53,26 @@ impl Scopes {
         for (index, &value) in m.blocks[block].iter().enumerate() {
             self.last += 1;
             self.spans[value].0 = self.last;
-            let continues = match m.op(value) {
-                Op::Continue => true,
-                Op::Loop(body, continuing) => {
-                    // The continuing block sees what the body declares before it can first be cut short.
-                    let always_run = self.number(m, body).unwrap_or(usize::MAX);
-                    self.number(m, continuing);
-                    m.blocks[body].iter().take(always_run).for_each(|&declared| self.spans[declared].1 = self.last);
-                    false
-                }
-                Op::If(..) | Op::Switch(_) => {
-                    m.children(value).iter().filter(|&&child| self.number(m, child).is_some()).count() > 0
-                }
-                _ => false,
-            };
-            first_continue = first_continue.or(continues.then_some(index));
+            let op = m.op(value);
+            if matches!(op, Op::Continue) || op.has_blocks() && self.number_construct(m, value) {
+                first_continue.get_or_insert(index);
+            }
         }
-        m.blocks[block].iter().for_each(|&value| self.spans[value].1 = self.last);
+        let last = self.last;
+        m.blocks[block].iter().for_each(|&value| self.spans[value].1 = last);
         first_continue
+    }
+
+    /// Returns whether something inside `construct` can continue the enclosing loop.
+    fn number_construct(&mut self, m: &Module, construct: Value) -> bool {
+        let Op::Loop(body, continuing) = m.op(construct) else {
+            let children = m.child_indices(construct).map(|index| m.child(construct, index));
+            return children.filter(|&child| self.number(m, child).is_some()).count() > 0;
+        };
+        // The continuing block sees what the body declares before it can first be cut short.
+        let always_run = self.number(m, body).unwrap_or(usize::MAX);
+        self.number(m, continuing);
+        m.blocks[body].iter().take(always_run).for_each(|&declared| self.spans[declared].1 = self.last);
+        false
     }
 }

@@ -75,7 +75,13 @@ fn is_usual(kind: Decoration) -> bool {
 }
 
 impl Importer<'_> {
+    #[inline]
     pub(super) fn check_decorations(&self, id: Id) -> Result {
+        if self.unusual.unknown.is_empty() { Ok(()) } else { self.refuse_unknown_decoration(id) }
+    }
+
+    #[cold]
+    fn refuse_unknown_decoration(&self, id: Id) -> Result {
         let Some(Applied { kind, instruction, .. }) = self.unusual.unknown.get(&id) else { return Ok(()) };
         let error = self.m.refuse(UNSUPPORTED_DECORATION, format_args!("the {kind} decoration has no translation"));
         Err(error.at(self.spirv.inst(*instruction)).help("remove the qualifier that gives it"))

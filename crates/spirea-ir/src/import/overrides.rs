@@ -22,6 +22,9 @@ impl Importer<'_> {
     /// Imports every specialization constant, used or not, since the host may set any of them.
     pub(super) fn spec_constants(&mut self) -> Result {
         let spirv = self.spirv;
+        if !spirv.has_spec_constants() {
+            return Ok(());
+        }
         let mut settings = FxHashMap::<u32, Setting>::default();
         if spirv.decorations.uses(Decoration::SpecId) {
             for applied in spirv.decorations.all().iter().filter(|it| it.kind == Decoration::SpecId) {

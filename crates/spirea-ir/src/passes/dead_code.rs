@@ -14,10 +14,8 @@ pub fn remove_dead_code(m: &mut Module) {
             _ => {}
         });
     }
-    for value in m.declared_values() {
-        is_live[value] = true;
-    }
-    for root in m.roots().into_iter().rev() {
+    m.visit_declared_values(&mut |value| is_live[value] = true);
+    for &root in m.roots().iter().rev() {
         sweep(m, root, &mut is_live);
     }
 }
@@ -28,11 +26,12 @@ fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
     let mut has_gaps = false;
     for slot in contents.iter_mut().rev() {
         let value = *slot;
-        if m.op(value).has_blocks() {
-            m.children(value).into_iter().rev().for_each(|child| sweep(m, child, is_live));
-        }
         let is_needed = match m.op(value) {
-            Op::If(..) | Op::Switch(_) => m.children(value).iter().any(|&child| !m.blocks[child].is_empty()),
+            Op::If(..) | Op::Switch(_) => sweep_inside(m, value, is_live),
+            Op::Loop(..) => {
+                sweep_inside(m, value, is_live);
+                true
+            }
             Op::Store => {
                 Some(m.root(m.arg(value, 0))).is_some_and(|root| !matches!(m.op(root), Op::Local) || is_live[root])
             }
@@ -49,4 +48,17 @@ fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
         contents.retain(|&value| value != Value::NONE);
     }
     m.blocks[block] = contents;
+}
+
+/// Returns whether anything is left inside `construct`.
+fn sweep_inside(m: &mut Module, construct: Value, is_live: &mut Arena<Value, bool>) -> bool {
+    let mut has_contents = false;
+    for index in m.child_indices(construct).rev() {
+        let child = m.child(construct, index);
+        if !m.blocks[child].is_empty() {
+            sweep(m, child, is_live);
+            has_contents |= !m.blocks[child].is_empty();
+        }
+    }
+    has_contents
 }

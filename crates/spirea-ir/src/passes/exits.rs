@@ -9,14 +9,17 @@ use crate::{Block, Case, Has, Module, Op, Type, Value, Values};
 type Escapes = Vec<(Value, Value)>;
 
 pub fn lower_long_exits(m: &mut Module) {
-    if !m.has(Has::BLOCKS) {
+    if !m.has(Has::BREAK) {
         return;
     }
     let mut left_ifs = Vec::new();
     m.visit_all(|_, value| {
-        left_ifs.extend(if let Op::Break(construct) = m.op(value) { Some(construct) } else { None });
+        if let Op::Break(construct) = m.op(value)
+            && let Op::If(..) = m.op(construct)
+        {
+            left_ifs.push(construct);
+        }
     });
-    left_ifs.retain(|&construct| matches!(m.op(construct), Op::If(..)));
     // A loop inside another is never left by the outer one's break.
     if left_ifs.is_empty() && !m.has(Has::SWITCH) {
         return;

@@ -44,6 +44,7 @@ fn join(m: &mut Module, selector: Value, chain: &[(Values, Case)]) -> Case {
             let otherwise = m.empty_block();
             let guard = m.emit(Op::If(case.body, otherwise), Type::Void, &[condition]);
             jumps.iter().for_each(|&jump| m[jump].op = Op::Break(guard));
+            m.contents |= Has::BREAK;
         }
     });
     Case { selectors: selectors(chain), is_default: chain.iter().any(|it| it.1.is_default), body }

@@ -38,6 +38,7 @@ pub struct Program<'w> {
     /// The index of each id's `OpName`. Validation needs none, so they are found on first use.
     names: OnceLock<IdMap<Option<u32>>>,
     global_variables: SmallVec<[(Id, Option<StorageClass>); 16]>,
+    has_spec_constants: bool,
     pub features: Features,
     pub decorations: Decorations,
     pub entry_points: Vec<EntryPoint>,
@@ -54,6 +55,7 @@ impl<'w> Program<'w> {
         let mut entry_points = entry_points::Builder::default();
         let mut shapes = types::Shapes::new(&module);
         let mut global_variables = SmallVec::new();
+        let mut has_spec_constants = false;
         for gap in functions.gaps(module.instruction_count()) {
             for (index, op) in gap.clone().zip(module.ops().skip(gap.start as usize)) {
                 let inst = || module.inst(index);
@@ -65,6 +67,7 @@ impl<'w> Program<'w> {
                     Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => entry_points.record(inst()),
                     Op::Variable | Op::UntypedVariableKHR => global_variables.push((inst().result(), inst().get(0))),
                     _ if op.is_type() => shapes.record(inst()),
+                    _ if op.is_spec_constant() => has_spec_constants = true,
                     _ => decorations.record(inst()),
                 }
             }
@@ -78,6 +81,7 @@ impl<'w> Program<'w> {
             shapes,
             names: OnceLock::new(),
             global_variables,
+            has_spec_constants,
             features,
             decorations,
             entry_points,
@@ -92,6 +96,10 @@ impl<'w> Program<'w> {
 
     pub fn into_module(self) -> Module<'w> {
         self.module
+    }
+
+    pub fn has_spec_constants(&self) -> bool {
+        self.has_spec_constants
     }
 
     /// The instructions before the first function: the preamble, the types, the constants and the global variables.

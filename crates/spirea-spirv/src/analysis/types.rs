@@ -204,8 +204,7 @@ impl Shapes {
     fn part(&self, user: Inst<'_>, id: Id) -> Shape {
         match self.get(id) {
             Shape { form: Form::None, .. } if user.module().op_of(id) == Op::TypePointer => {
-                let contains = user.module().def(id).map(pointer_flags).unwrap_or_default();
-                Shape { id, contains, ..Shape::default() }
+                later_pointer(user.module(), id)
             }
             shape => *shape,
         }
@@ -221,6 +220,11 @@ impl Shapes {
         }
         Shape { form: Form::Struct, count: inst.args().len() as u32, depth: depth + 1, contains, ..Shape::default() }
     }
+}
+
+#[cold]
+fn later_pointer(module: &Module<'_>, id: Id) -> Shape {
+    Shape { id, contains: module.def(id).map(pointer_flags).unwrap_or_default(), ..Shape::default() }
 }
 
 /// Whether a type has a null value, given that its parts do.

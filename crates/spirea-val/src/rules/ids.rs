@@ -52,7 +52,8 @@ pub(crate) struct Uses {
     announced: rustc_hash::FxHashSet<Id>,
     /// The types that the module may store but not compute with.
     storage_only: Contains,
-    bound: u32,
+    /// The highest that the header allows, or [`Id::NONE`].
+    highest_id: u32,
     first_function: u32,
     /// In the current function: where its first block ends, and where the current block starts.
     entry_end: u32,
@@ -65,12 +66,13 @@ pub(crate) struct Uses {
 
 impl Uses {
     pub(crate) fn new(cx: &Context<'_>) -> Self {
+        let global_count = cx.functions.all().first().map_or(0, |first| first.range.start as usize);
         Self {
             references: Vec::with_capacity(16),
-            last_reference: vec![0; cx.functions.all().first().map_or(0, |first| first.range.start as usize)],
+            last_reference: vec![0; global_count],
             announced: Default::default(),
             storage_only: super::small_types::storage_only(cx),
-            bound: cx.header().bound,
+            highest_id: cx.header().bound.saturating_sub(1),
             first_function: cx.functions.all().first().map_or(u32::MAX, |first| first.range.start),
             entry_end: u32::MAX,
             block_start: 0,
@@ -108,8 +110,8 @@ impl Uses {
         if traits.contains(Traits::FOLLOWED) {
             self.follow(inst)?;
         }
-        if inst.result().0 >= self.bound && inst.result() != Id::NONE {
-            return Err(beyond_bound(inst, self.bound));
+        if inst.result().0 > self.highest_id {
+            return Err(beyond_bound(inst));
         }
         if inst.type_id() != Id::NONE {
             let ty = module.definition(inst.type_id());
@@ -160,13 +162,12 @@ impl Uses {
 
     #[inline]
     fn used_in(&mut self, function: &Function, inst: &Inst<'_>, position: usize, source: Definition) -> Result {
-        let id = inst.id(position);
         let user = inst.index();
         let Definition { index: definition, op, .. } = source;
         if definition < self.first_function {
             if op.is_variable() && self.last_reference[definition as usize] < function.range.start {
                 self.last_reference[definition as usize] = user;
-                self.references.push(Reference { variable: id, instruction: user });
+                self.references.push(Reference { variable: inst.id(position), instruction: user });
             }
         } else if !function.range.contains(&definition) {
             check_foreign(inst, position, definition)?;
@@ -265,7 +266,8 @@ fn may_refer_ahead(inst: Raw<'_>, position: usize) -> bool {
 }
 
 #[cold]
-fn beyond_bound(inst: &Inst<'_>, bound: u32) -> Diagnostic {
+fn beyond_bound(inst: &Inst<'_>) -> Diagnostic {
+    let bound = inst.cx.header().bound;
     let message = format_args!("the header promises ids below {bound}, but this one is {}", inst.result().0);
     error(inst.place_of_result(), ID_BOUND, message)
 }

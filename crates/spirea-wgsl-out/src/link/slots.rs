@@ -56,6 +56,9 @@ pub(super) fn assign_slots(
     options: &Options,
     is_linked: bool,
 ) -> std::result::Result<(), Fault> {
+    if modules.iter().all(|it| it.cx.resources.is_empty()) {
+        return Ok(());
+    }
     name_samplers(modules);
     name_twins(modules);
     // Slots that were asked for come first, then those that descriptors have, then the new ones.

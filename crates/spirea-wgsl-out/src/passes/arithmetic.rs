@@ -15,6 +15,7 @@ pub(super) fn lower_arithmetic(m: &mut Module, cx: &mut Context) -> Result {
     for root in m.roots() {
         m.rewrite(root, |m, value| match m.op(value) {
             Op::Math(Math::QuantizeToF16) if root == m.overrides => Edit::Replace(quantize_override(m, value)),
+            Op::Binary(Binary::Multiply) if !m.has(Has::TRANSPOSE) => Edit::Keep,
             Op::Binary(Binary::Multiply | Binary::Modulo | Binary::NotEqual) | Op::Select | Op::Math(_) => {
                 lower(m, cx, value).map_or(Edit::Keep, Edit::Replace)
             }

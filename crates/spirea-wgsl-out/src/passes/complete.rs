@@ -27,6 +27,7 @@ impl Behavior {
 
     pub(super) fn of_block(m: &Module, block: Block) -> Self {
         let then = |before: Self, &value| match before.goes_on {
+            true if !m.op(value).affects_control() => before,
             true => Self { goes_on: false, ..before }.or(Self::of(m, value)),
             false => before,
         };

@@ -22,7 +22,9 @@ enum Known {
 }
 
 pub(super) fn defer_constant_expressions(m: &mut Module) {
-    m.rewrite(m.overrides, |m, value| without_failure(m, value).map_or(Edit::Keep, Edit::Replace));
+    if !m.blocks[m.overrides].is_empty() {
+        m.rewrite(m.overrides, |m, value| without_failure(m, value).map_or(Edit::Keep, Edit::Replace));
+    }
     let mut deferrer = Deferrer { known: m.value_table(), has_overrides: !m.blocks[m.overrides].is_empty() };
     let has_infinities = m.has(Has::INFINITY);
     for value in m.blocks[m.overrides].clone() {
@@ -136,11 +138,15 @@ impl Deferrer {
     #[inline]
     fn is_plainly_safe(&self, m: &Module, value: Value) -> bool {
         let first = m.arg(value, 0);
+        let is_late = |operand| self.when(m, operand) == Known::AtRunTime;
         match m.op(value) {
             Op::Load | Op::Store => !matches!(m.op(first), Op::Access) || self.has_safe_indices(m, first),
-            Op::Construct | Op::Swizzle(_) | Op::Binary(Binary::Add | Binary::Subtract | Binary::Multiply) => {
-                self.when(m, first) == Known::AtRunTime
-            }
+            Op::Extract => is_late(first) && self.is_safe_index(m, m.ty(first), m.arg(value, 1)),
+            Op::Binary(op) if right_operand_rule(m, op, m.arg(value, 1)).is_some() => false,
+            Op::Math(math) if has_checked_argument(math) => false,
+            Op::Construct | Op::Binary(_) | Op::Math(_) | Op::Select => m.args(value).any(is_late),
+            Op::Swizzle(_) | Op::Negate | Op::Not | Op::Convert | Op::Bitcast => is_late(first),
+            Op::If(..) | Op::Loop(..) | Op::Break(_) | Op::Return => true,
             _ => false,
         }
     }
@@ -175,7 +181,7 @@ impl Deferrer {
     fn defer_operand(&self, m: &mut Module, value: Value, index: usize) -> Option<Value> {
         let operand = m.arg(value, index);
         let is_safe = match (m.op(value), index) {
-            _ if m.op(operand) == Op::Access => {
+            _ if matches!(m.op(operand), Op::Access) => {
                 return (!self.has_safe_indices(m, operand)).then(|| self.defer_indices(m, operand));
             }
             (Op::Binary(op), 1) => right_operand_rule(m, op, operand).is_none_or(|rule| self.obeys(m, operand, &rule)),
@@ -219,6 +225,11 @@ impl Deferrer {
             m.access(outer, &[index])
         })
     }
+}
+
+/// Whether [`is_safe_argument`] has a rule for the function.
+fn has_checked_argument(math: Math) -> bool {
+    matches!(math, Math::Clamp | Math::SmoothStep | Math::ExtractBits | Math::InsertBits | Math::Ldexp)
 }
 
 fn is_safe_argument(m: &Module, value: Value, index: usize) -> bool {

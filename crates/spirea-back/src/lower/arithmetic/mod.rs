@@ -31,7 +31,7 @@ pub fn outer_product(m: &mut Module, ty: Type, column: Value, row: Value) -> Val
 
 /// The matrix that `matrix` is the transpose of, if it has no name of its own.
 pub fn transposed(m: &Module, matrix: Value) -> Option<Value> {
-    (m.op(matrix) == Op::Math(Math::Transpose) && m[matrix].name == Name::NONE).then(|| m.arg(matrix, 0))
+    (matches!(m.op(matrix), Op::Math(Math::Transpose)) && m[matrix].name == Name::NONE).then(|| m.arg(matrix, 0))
 }
 
 /// HLSL's matrices arrive transposed, with each product reversed to match. This undoes both.

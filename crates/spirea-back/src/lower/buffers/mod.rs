@@ -23,6 +23,10 @@ use crate::resource::{Access, Resource};
 pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usage, rules: LayoutRules) -> Result {
     let is_shared = |global: &Global| matches!(global.space, Space::Storage | Space::Workgroup);
     let has_shared_memory = m.has(Has::ATOMIC) || m.globals.values().iter().any(is_shared);
+    let is_handle = |resource: &Resource| m.ty(m.globals[resource.global].place).is_handle();
+    if !has_shared_memory && resources.iter().all(is_handle) {
+        return Ok(());
+    }
     let mut fine_parts = if has_shared_memory { find_fine_parts(m, rules) } else { FxHashMap::default() };
     let mut planner = Planner::new(rules);
     let mut changed = FxHashMap::default();

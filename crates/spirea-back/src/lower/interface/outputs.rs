@@ -17,8 +17,8 @@ pub struct Located {
 }
 
 impl Located {
-    pub fn new(stage: Stage) -> Self {
-        Self { stage, variables: Values::new(), leaves: Vec::new() }
+    pub fn new(entry: &EntryPoint) -> Self {
+        Self { stage: entry.stage, variables: Values::new(), leaves: Vec::with_capacity(entry.outputs.len()) }
     }
 
     pub fn add(&mut self, m: &mut Module, output: GlobalId) -> Result {

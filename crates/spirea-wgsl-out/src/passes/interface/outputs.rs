@@ -38,7 +38,8 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> 
 
 impl Outputs {
     fn of(m: &mut Module, cx: &mut Context, usage: &Usage, entry: &EntryPoint) -> Result<Self> {
-        let mut outputs = Self { located: Located::new(entry.stage), varyings: Vec::new(), built_ins: Values::new() };
+        let varyings = Vec::with_capacity(entry.outputs.len());
+        let mut outputs = Self { located: Located::new(entry), varyings, built_ins: Values::new() };
         let used = usage.globals_of(m, entry.function);
         for &id in &entry.outputs {
             let Global { place, io, initializer, .. } = m.globals[id];
