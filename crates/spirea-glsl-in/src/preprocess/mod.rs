@@ -4,6 +4,7 @@ mod codes;
 mod condition;
 mod directive;
 mod expand;
+mod head;
 mod include;
 mod lexer;
 mod literal;

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::head::Head;
 use super::lexer::{MAX_TOKEN_LENGTH, WINDOW};
 use super::{MAX_TOKENS, NumberId, Output, Preprocessor, Punct, Token, TokenKind, lexer, literal};
 use crate::source::Span;
@@ -45,8 +46,17 @@ static STARTS: [Start; 256] = {
     starts
 };
 
+/// The end of a file as a whole window, so that looking ahead needs no checks. No plain token has a zero byte.
+#[cold]
+fn with_zeros(rest: &[u8]) -> [u8; WINDOW] {
+    let mut window = [0; WINDOW];
+    window[..rest.len()].copy_from_slice(rest);
+    window
+}
+
 impl Preprocessor<'_> {
     /// Adds the tokens up to the first that is not plain.
+    #[inline(never)]
     pub(super) fn read_plain_text(&mut self, output: &mut Output) {
         let Range { start, end } = self.file.lexer.rest;
         let text = &self.sources.all_text()[..end];
@@ -59,16 +69,32 @@ impl Preprocessor<'_> {
             while let Some(b' ' | b'\t' | b'\n' | b'\r') = bytes.get(at) {
                 at += 1;
             }
-            // The last few bytes of a file are left to the lexer, so that looking ahead needs no checks.
-            let Some(window) = bytes[at..].first_chunk::<WINDOW>() else { break };
+            let last_bytes;
+            let window = match bytes[at..].first_chunk() {
+                Some(window) => window,
+                None => {
+                    last_bytes = with_zeros(&bytes[at..]);
+                    &last_bytes
+                }
+            };
             let (kind, length) = match STARTS[usize::from(window[0])] {
                 Start::Single(punct) => (TokenKind::Punct(punct), 1),
                 Start::Name => {
-                    let length = lexer::word_length(&bytes[at..]);
-                    if bytes.get(at + length) == Some(&b'\\') || length > MAX_TOKEN_LENGTH {
-                        break;
-                    }
-                    let symbol = self.symbols.intern(&text[at..at + length]);
+                    let (head, mut length) = Head::of_word(window);
+                    let symbol = match window.get(length) {
+                        Some(b'\\') => break,
+                        Some(_) => match self.symbols.search_short(head, length) {
+                            Ok(symbol) => symbol,
+                            Err(vacancy) => self.symbols.add(vacancy, head, &text[at..at + length]),
+                        },
+                        None => {
+                            length = lexer::word_length(&bytes[at..]);
+                            if bytes.get(at + length) == Some(&b'\\') || length > MAX_TOKEN_LENGTH {
+                                break;
+                            }
+                            self.symbols.intern(&text[at..at + length])
+                        }
+                    };
                     if !self.macros.is_plain(symbol, window) {
                         break;
                     }

@@ -1,10 +1,11 @@
 //! Names, each kept once.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
 
-use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+use spirea_spirv::hash_index::{HashIndex, Vacancy};
+
+use super::head::Head;
 
 /// A name. Symbols are numbered from 0 without gaps, so a `Vec` can hold what is known about each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -20,50 +21,75 @@ impl Symbol {
 #[derive(Debug)]
 pub struct Symbols {
     text: String,
-    ranges: Vec<Range<usize>>,
-    by_spelling: HashTable<Symbol>,
+    entries: Vec<Entry>,
+    by_spelling: HashIndex,
 }
 
-fn hash(name: &str) -> u64 {
-    FxBuildHasher.hash_one(name)
+#[derive(Debug)]
+struct Entry {
+    head: Head,
+    start: u32,
+    length: u32,
 }
 
 impl Symbols {
     pub(super) fn with_capacity(count: usize) -> Self {
         Self {
             text: String::with_capacity(count * 10),
-            ranges: Vec::with_capacity(count),
-            by_spelling: HashTable::with_capacity(count),
+            entries: Vec::with_capacity(count),
+            by_spelling: HashIndex::with_capacity(count),
         }
     }
 
     pub fn intern(&mut self, name: &str) -> Symbol {
-        self.find(name).unwrap_or_else(|| self.add(name))
+        let head = Head::of(name.as_bytes());
+        self.search(head, name).unwrap_or_else(|vacancy| self.add(vacancy, head, name))
     }
 
-    fn add(&mut self, name: &str) -> Symbol {
-        let symbol = Symbol(self.ranges.len() as u32);
-        self.ranges.push(self.text.len()..self.text.len() + name.len());
+    pub(super) fn add(&mut self, vacancy: Vacancy, head: Head, name: &str) -> Symbol {
+        let index = self.entries.len();
+        let start = self.text.len() as u32;
         self.text.push_str(name);
-        self.by_spelling.insert_unique(hash(name), symbol, |it| hash(&self.text[self.ranges[it.index()].clone()]));
-        symbol
+        self.entries.push(Entry { head, start, length: name.len() as u32 });
+        self.by_spelling.insert(vacancy, index);
+        Symbol(index as u32)
     }
 
     /// The symbol of this spelling, if there is one.
     pub fn find(&self, name: &str) -> Option<Symbol> {
-        self.by_spelling.find(hash(name), |&symbol| self.text(symbol) == name).copied()
+        self.search(Head::of(name.as_bytes()), name).ok()
     }
 
+    fn search(&self, head: Head, name: &str) -> Result<Symbol, Vacancy> {
+        if name.len() <= Head::BYTES {
+            return self.search_short(head, name.len());
+        }
+        let hash = FxBuildHasher.hash_one(name) as u32;
+        self.by_spelling.find(hash, |index| self.text(Symbol(index as u32)) == name).map(|index| Symbol(index as u32))
+    }
+
+    /// For a name that is all in its head.
+    #[inline]
+    pub(super) fn search_short(&self, head: Head, length: usize) -> Result<Symbol, Vacancy> {
+        let is_it = |entry: &Entry| entry.head == head && entry.length as usize == length;
+        let found = self.by_spelling.find(head.hash(), |index| is_it(&self.entries[index]));
+        found.map(|index| Symbol(index as u32))
+    }
+
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
-        &self.text[self.ranges[symbol.index()].clone()]
+        let entry = &self.entries[symbol.index()];
+        let start = entry.start as usize;
+        &self.text[start..start + entry.length as usize]
     }
 
+    #[inline]
     pub fn is_built_in(&self, symbol: Symbol) -> bool {
-        self.text(symbol).starts_with("gl_")
+        self.entries[symbol.index()].head.bytes().starts_with(b"gl_")
     }
 
     pub fn count(&self) -> usize {
-        self.ranges.len()
+        self.entries.len()
     }
 
     /// Every symbol with its spelling, in order of index.
