@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::context::Context;
 use crate::codes;
 use crate::ids::{ExprId, FunctionId};
@@ -51,7 +53,7 @@ impl CallGraph {
     }
 
     pub(super) fn finish(&mut self, shader: &mut Shader, cx: &mut Context) {
-        let mut visits = vec![Visit::Never; shader.functions.len()];
+        let mut visits: SmallVec<[_; 16]> = smallvec![Visit::Never; shader.functions.len()];
         match shader.entry_point {
             Some(main) => {
                 self.facts[main.index()].calls.append(&mut self.global_calls);
@@ -84,7 +86,7 @@ impl CallGraph {
     /// is defined.
     fn follow_calls(&mut self, shader: &Shader, cx: &mut Context, first: FunctionId, visits: &mut [Visit]) {
         let needs_bodies = shader.entry_point == Some(first) && !cx.options.library;
-        let mut path = vec![first];
+        let mut path = SmallVec::<[_; 8]>::from_slice(&[first]);
         visits[first.index()] = Visit::Open;
         while let Some(&caller) = path.last() {
             let Some((callee, span)) = self.facts[caller.index()].calls.pop() else {

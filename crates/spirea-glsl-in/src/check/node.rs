@@ -83,7 +83,7 @@ impl Checker<'_> {
     }
 
     /// A node that has operands. It is folded if they are constants.
-    #[inline]
+    #[inline(always)]
     pub(super) fn node(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
         let mut constness = Constness::Constant;
         let mut highest = Precision::None;
@@ -117,7 +117,7 @@ impl Checker<'_> {
     }
 
     /// Whether a result is `nonuniformEXT`. The specification leaves constructors out, but shaders count on them.
-    #[inline]
+    #[inline(always)]
     fn is_non_uniform(&self, kind: ExprKind, has_non_uniform_operand: bool) -> bool {
         let shader = &self.shader;
         match kind {

@@ -1,6 +1,7 @@
 //! Finds the few overloads that a call or a declaration can mean, however many share its name.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::ids::FunctionId;
 use crate::tree::Shader;
@@ -12,7 +13,7 @@ type Table = FxHashMap<(FunctionId, Vec<Type>), Vec<FunctionId>>;
 #[derive(Default)]
 pub(super) struct OverloadIndex {
     /// For each function, the first of its name. For that one, whether there are others: only then is it in the tables.
-    families: Vec<(FunctionId, bool)>,
+    families: SmallVec<[(FunctionId, bool); 4]>,
     by_types: Table,
     by_shapes: Table,
 }

@@ -13,7 +13,7 @@ type Operands = SmallVec<[ExprId; 8]>;
 
 impl Checker<'_> {
     /// The precision of a result, given the highest among its operands.
-    #[inline]
+    #[inline(always)]
     pub(super) fn precision_of(&self, kind: ExprKind, ty: Type, highest: Precision) -> Precision {
         let shader = &self.shader;
         let precision = match kind {

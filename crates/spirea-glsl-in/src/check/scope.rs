@@ -67,7 +67,7 @@ impl Scopes {
     pub(super) fn new(symbols: usize) -> Self {
         Self {
             entries: vec![Entry::default(); symbols],
-            hidden: Vec::with_capacity(32),
+            hidden: Vec::with_capacity(24),
             precisions: Vec::new(),
             first_precision: 0,
             depth: 0,
@@ -151,8 +151,11 @@ impl Checker<'_> {
 
     pub(super) fn declare(&mut self, name: Name, meaning: Meaning) {
         self.check_not_reserved(name);
-        let text = self.text(name.symbol);
-        if self.version.is_es() && self.scopes.is_global() && self.has_built_in_function(text, name.span) {
+        if self.version.is_es()
+            && self.scopes.is_global()
+            && let text = self.text(name.symbol)
+            && self.has_built_in_function(text, name.span)
+        {
             let message = format!("in GLSL ES no global can share a name with the built-in `{text}`");
             self.error(codes::REDECLARED, name.span, message);
         }

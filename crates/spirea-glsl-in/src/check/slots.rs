@@ -16,6 +16,8 @@ use crate::tree::{Shader, Variable};
 use crate::types::{Contents, Scalar, Size, StructId, Type};
 
 const LOCATIONS: u32 = 4096;
+/// Few shaders take more, so the table of claims seldom has to grow.
+const USUAL_LOCATIONS: usize = 14;
 
 /// What has taken a location, or some of its components.
 #[derive(Clone, Copy)]
@@ -202,6 +204,9 @@ impl Slots {
             }
         });
         let interpolation = qualifiers.flags & ((Flags::INTERPOLATION - Flags::SMOOTH) | Flags::AUXILIARY);
+        if self.locations.is_empty() {
+            self.locations.reserve(USUAL_LOCATIONS);
+        }
         for step in 0..count {
             let width = match width {
                 // A wide vector runs on into every second location.

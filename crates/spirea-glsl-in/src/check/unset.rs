@@ -53,6 +53,8 @@ enum Step {
 struct Walk<'w> {
     shader: &'w Shader<'w>,
     unset: Unset,
+    /// How many variables are not yet [`State::MaybeSet`].
+    doubtful: usize,
     /// The next is last.
     steps: Vec<Step>,
     /// For each region so far, whether the walk is still in it.
@@ -90,8 +92,12 @@ impl Unset {
 
 fn unset_reads(shader: &Shader, unset: Unset) -> Vec<(ExprId, VariableId)> {
     let steps = shader.functions.iter().filter_map(|function| function.body).map(Step::Statements).collect();
-    let mut walk = Walk { shader, unset, steps, is_open: vec![true], open_regions: Vec::new(), open_loops: Vec::new() };
-    while let Some(step) = walk.steps.pop() {
+    let doubtful = unset.variables.len();
+    let mut walk =
+        Walk { shader, unset, doubtful, steps, is_open: vec![true], open_regions: Vec::new(), open_loops: Vec::new() };
+    while walk.doubtful > 0
+        && let Some(step) = walk.steps.pop()
+    {
         let first = walk.steps.len();
         walk.take(step);
         // A step adds those inside it in the order that they run.
@@ -196,9 +202,11 @@ impl Walk<'_> {
         let Some(state) = self.unset.variables.get_mut(&variable) else { return };
         let can_come_first = match *state {
             State::Read(read) => read.outermost_loop.is_some_and(|it| self.is_open[it]) && !self.is_open[read.region],
-            _ => true,
+            State::Untouched => true,
+            State::MaybeSet => return,
         };
         if can_come_first {
+            self.doubtful -= 1;
             *state = State::MaybeSet;
         }
     }

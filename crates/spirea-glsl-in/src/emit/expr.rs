@@ -44,6 +44,7 @@ impl<'a> Emitter<'a> {
         values
     }
 
+    #[inline(always)]
     fn enter(&mut self, expr: &Expr) {
         self.take_modes(expr);
         if !self.is_specializing {
@@ -51,6 +52,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    #[inline(always)]
     fn take_modes(&mut self, expr: &Expr) {
         self.is_specializing = expr.constness != Constness::Runtime;
         self.is_precise = expr.is_precise && !self.is_specializing;

@@ -126,6 +126,9 @@ impl Parser<'_> {
         loop {
             let start = &self.token.span;
             let operand = self.unary()?;
+            if self.open_operators.len() == outer && self.binary_operator(loosest).is_none() {
+                return Ok(operand);
+            }
             if let Some(whole) = self.after_operand(operand, start, loosest, outer) {
                 return Ok(whole);
             }

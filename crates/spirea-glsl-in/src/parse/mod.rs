@@ -142,6 +142,7 @@ impl Parser<'_> {
         if self.eat(punct) { Ok(()) } else { Err(self.missing(punct)) }
     }
 
+    #[inline(always)]
     fn name(&mut self) -> Result<Name> {
         match self.word() {
             Some(Word::Name) => self.any_word(),
@@ -150,6 +151,7 @@ impl Parser<'_> {
     }
 
     /// A name where a keyword means nothing special.
+    #[inline(always)]
     fn any_word(&mut self) -> Result<Name> {
         match self.token.kind {
             TokenKind::Identifier(symbol) => Ok(Name { symbol, span: self.bump() }),

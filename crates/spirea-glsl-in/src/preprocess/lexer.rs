@@ -319,6 +319,7 @@ fn scan_string(bytes: &[u8]) -> (Shape, usize) {
     }
 }
 
+#[inline(always)]
 pub(super) const fn scan_punct(bytes: &[u8]) -> Option<Punct> {
     use Punct::*;
     let second = if let [_, second, ..] = *bytes { second } else { 0 };

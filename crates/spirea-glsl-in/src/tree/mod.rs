@@ -405,6 +405,7 @@ impl Shader<'_> {
         flags & Flags::MEMORY
     }
 
+    #[inline(always)]
     pub(crate) fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         match kind {
