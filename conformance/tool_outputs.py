@@ -47,6 +47,8 @@ def interface(module: bytes) -> list[str]:
             facts.append(f"mode {' '.join(it.operands[1:])}")
         elif it.op in ("Variable", "SpecConstant") and types.decorations[it.result]:
             facts.append(f"{it.operands[0]} {types.decorated(it.result, types.spell(it.type))}")
+        elif it.op == "Decorate" and it.operands[1] == "LinkageAttributes" and it.operands[3] != "LinkOnceODR":
+            facts.append(f"a symbol to {it.operands[3]}")
         marks.add(it.operands[1] if it.op == "ExtInst" else it.op)
     return sorted([*facts, *(f"has {mark}" for mark in marks & MARKS)])
 

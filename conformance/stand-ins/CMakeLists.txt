@@ -5,7 +5,7 @@ find_package(Vulkan REQUIRED COMPONENTS glslc glslangValidator)
 
 set(source ${CMAKE_CURRENT_SOURCE_DIR}/includes.comp)
 add_custom_command(OUTPUT includes.spv DEPFILE includes.spv.d VERBATIM
-  COMMAND Vulkan::glslc --target-env=vulkan1.2 -MD -MF includes.spv.d ${source} -o includes.spv)
+  COMMAND Vulkan::glslc -O --target-env=vulkan1.2 -MD -MF includes.spv.d ${source} -o includes.spv)
 add_custom_command(OUTPUT header.h DEPFILE header.d VERBATIM
   COMMAND Vulkan::glslangValidator -V --quiet --vn header --depfile header.d ${source} -o header.h)
 add_custom_command(OUTPUT initializer.inc DEPFILE initializer.inc.d VERBATIM

@@ -22,6 +22,9 @@ pub(crate) struct InputArgs {
     /// Whether each input is of the command's own kind, whatever it looks like, as for SPIRV-Tools.
     #[arg(skip)]
     pub(crate) is_exact: bool,
+    /// Whether the output may take the place of an input.
+    #[arg(skip)]
+    pub(crate) may_be_replaced: bool,
     /// The form of diagnostics, where it is that of another tool.
     #[arg(skip)]
     pub(super) brief: Option<Brief>,
@@ -30,7 +33,7 @@ pub(crate) struct InputArgs {
 impl InputArgs {
     /// The inputs of a command line that was written for another tool.
     pub(crate) fn brief(inputs: Vec<PathBuf>, brief: Brief) -> Self {
-        Self { inputs, format: Format::Human, jobs: None, is_exact: false, brief: Some(brief) }
+        Self { inputs, format: Format::Human, jobs: None, is_exact: false, may_be_replaced: false, brief: Some(brief) }
     }
 }
 

@@ -49,7 +49,9 @@ pub(super) fn check(jobs: &[Job], batch: &Batch, writes: Writes) -> Result<(), F
     // Unless a folder is searched for the outputs' extension, only `-o` or a link can lead to a file found there.
     let finds_outputs = writes.extension == "spv" && matches!(batch.reads, Reads::Modules(_));
     let are_all_at_risk = finds_outputs || jobs.len() == 1 || replaced.iter().any(|file| file.is_behind_link);
-    check_inputs(jobs, &replaced, are_all_at_risk, threads)?;
+    if !batch.args.may_be_replaced {
+        check_inputs(jobs, &replaced, are_all_at_risk, threads)?;
+    }
     check_includes(jobs, &replaced, batch)?;
     match replaced.iter().find(|file| file.is_source()) {
         Some(file) => Err(Fatal(format!(

@@ -1,9 +1,9 @@
 //! `spirea compile`.
 
-use spirea::glsl::{Compilation, WordList};
-use spirea::{Error, TargetEnv, opt};
+use spirea::TargetEnv;
+use spirea::glsl::WordList;
 
-use super::form::Form;
+use super::form::{Compiled, Form};
 use super::optimize::LevelArgs;
 use crate::batch::{self, Batch, Compiler, GlslArgs, InputArgs, OutputArgs, Reads};
 use crate::status::{Fatal, Status};
@@ -75,17 +75,8 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let (form, optimizer) = (args.form(), args.level.options());
     Batch { args: &args.input, reads, writes: Some(form.writes(&args.output)) }.run_each(&|source| {
         let glsl = source.glsl()?;
-        form.of_source(glsl, &args.glsl.rule, || {
-            Ok(optimized(spirea::compile(&glsl.text, &glsl.options)?, optimizer.as_ref())?)
-        })
+        form.of_source(glsl, &args.glsl.rule, || Compiled::new(glsl, optimizer.as_ref()))
     })
-}
-
-pub(crate) fn optimized(mut compilation: Compilation, options: Option<&opt::Options>) -> Result<Compilation, Error> {
-    if let Some(options) = options {
-        compilation.words = spirea::optimize(&compilation.words, options)?.words().to_vec();
-    }
-    Ok(compilation)
 }
 
 pub(crate) fn c_name(name: &str) -> Result<String, &'static str> {

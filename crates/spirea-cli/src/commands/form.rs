@@ -1,13 +1,29 @@
 //! The forms that compiled GLSL is written in.
 
 use spirea::glsl::{self, WordList};
-use spirea::{DisassembleOptions, Error};
+use spirea::{Diagnostic, DisassembleOptions, Error, Input, opt};
 
 use crate::batch::{Failure, Glsl, OutputArgs, OutputKind, Product, RuleArgs, Writes};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Compiled {
+    pub(crate) words: Vec<u32>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Compiled {
+    pub(crate) fn new(source: &Glsl, optimizer: Option<&opt::Options>) -> Result<Self, Failure> {
+        let Some(optimizer) = optimizer else {
+            let compilation = spirea::compile(&source.text, &source.options)?;
+            return Ok(Self { words: compilation.words, warnings: compilation.warnings });
+        };
+        // Given the source, the optimiser need not validate the compiler's module a second time.
+        let module = spirea::optimize(Input::glsl(&source.text, &source.options), optimizer)?;
+        Ok(Self { words: module.words().to_vec(), warnings: module.warnings().to_vec() })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form<'a> {
-    #[default]
     Binary,
     Assembly,
     Words(WordList<'a>),
@@ -34,7 +50,7 @@ impl Form<'_> {
         self,
         source: &Glsl,
         rule: &RuleArgs,
-        compile: impl FnOnce() -> Result<glsl::Compilation, Failure>,
+        compile: impl FnOnce() -> Result<Compiled, Failure>,
     ) -> Result<Product, Failure> {
         match self {
             Self::Preprocessed => {

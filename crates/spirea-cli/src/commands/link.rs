@@ -1,9 +1,9 @@
 //! `spirea link`.
 
-use spirea::{Input, LinkOptions};
+use spirea::{Input, LinkOptions, TargetEnv};
 
 use super::validate::ValidationArgs;
-use crate::batch::{Batch, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Source, Writes};
+use crate::batch::{Batch, Failure, InputArgs, ModuleArgs, OutputArgs, OutputKind, Product, Source, Writes};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -41,12 +41,18 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let env = args.validation.target_env;
     let output = OutputArgs::to(Some(args.output.clone()));
     let writes = Writes { args: &output, kind: OutputKind::Joint, extension: "spv", companion: None };
-    let link = |sources: &[Source]| {
-        let parts: Vec<Input<'_>> = sources.iter().map(|source| source.module(env)).collect();
-        let linked = spirea::link_modules(&parts, &options).map_err(super::failures)?;
-        let rest = std::iter::repeat_with(Product::default);
-        Ok([Product::of_words(linked.words())].into_iter().chain(rest).take(sources.len()).collect())
-    };
     Batch { args: &args.input, reads: args.module.reads(env), writes: Some(writes) }
-        .run_together(&link, &|_| Vec::new())
+        .run_together(&|sources| products(sources, env, &options), &|_| Vec::new())
+}
+
+/// The linked module, as the product of the first source.
+pub(crate) fn products(
+    sources: &[Source],
+    env: Option<TargetEnv>,
+    options: &LinkOptions,
+) -> Result<Vec<Product>, Vec<(usize, Failure)>> {
+    let parts: Vec<Input<'_>> = sources.iter().map(|source| source.module(env)).collect();
+    let linked = spirea::link_modules(&parts, options).map_err(super::failures)?;
+    let rest = std::iter::repeat_with(Product::default);
+    Ok([Product::of_words(linked.words())].into_iter().chain(rest).take(sources.len()).collect())
 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use spirea::TargetEnv;
-use spirea::glsl::{BindingShift, Compilation, ResourceKind};
+use spirea::glsl::{BindingShift, ResourceKind};
+use spirea::opt::{self, Level};
 
 use super::flags::{Problem, Values};
 use crate::batch::{self, Batch, Brief, Failure, Glsl, GlslArgs, InputArgs, OutputArgs, Product, Reads, Source};
-use crate::commands::form::Form;
+use crate::commands::form::{Compiled, Form};
 use crate::status::{Fatal, Status};
 
 pub(super) const NO_HLSL: &str = "spirea does not compile HLSL";
@@ -21,6 +22,9 @@ pub(super) struct Compiler {
     pub(super) glsl: GlslArgs,
     pub(super) vulkan: Option<TargetEnv>,
     pub(super) spirv: Option<TargetEnv>,
+    pub(super) level: Option<Level>,
+    pub(super) preserves_bindings: bool,
+    pub(super) strips_debug: bool,
     pub(super) brief: Brief,
     /// Whether the warnings that are shown are errors. The library would deny the others too.
     pub(super) denies_warnings: bool,
@@ -73,8 +77,11 @@ impl Compiler {
         self.spirv.or(self.vulkan).unwrap_or(TargetEnv::Vulkan1_0)
     }
 
-    pub(super) fn compile(&self, source: &Glsl) -> Result<Compilation, Failure> {
-        Ok(spirea::compile(&source.text, &source.options)?)
+    pub(super) fn compile(&self, source: &Glsl) -> Result<Compiled, Failure> {
+        let mut optimizer = opt::Options::new(self.level.unwrap_or(Level::None));
+        optimizer.preserve_bindings = self.preserves_bindings;
+        optimizer.strip_debug = self.strips_debug;
+        Compiled::new(source, (self.level.is_some() || self.strips_debug).then_some(&optimizer))
     }
 
     /// Does `work` on `input`, and writes its product in `form` to `output` or to standard output. With no `form`, it

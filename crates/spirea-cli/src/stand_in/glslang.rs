@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use spirea::glsl::{Compilation, Stage, WordList};
+use spirea::glsl::{Stage, WordList};
 use spirea::{DisassembleOptions, Severity};
 
 use super::compiler::{self, NO_LIMITS};
 use super::glslang_flags::{Settings, TABLE};
 use crate::batch::{self, Failure, Glsl, Product, Source};
-use crate::commands::form::Form;
+use crate::commands::form::{Compiled, Form};
 use crate::status::{self, Fatal, Status};
 
 /// The generator's version and the release of glslang whose options these are.
@@ -154,7 +154,7 @@ fn is_about_linking(failure: &Failure, unit: &Unit) -> bool {
 }
 
 /// Prints the listings that were asked for.
-fn list(settings: &Settings, compilation: Compilation) -> Result<Compilation, Failure> {
+fn list(settings: &Settings, compilation: Compiled) -> Result<Compiled, Failure> {
     for &style in &settings.listings {
         let mut options = DisassembleOptions::default();
         options.style = style;

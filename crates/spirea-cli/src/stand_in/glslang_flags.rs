@@ -6,6 +6,7 @@ use spirea::glsl::ResourceKind::{
     AccelerationStructure, CombinedSampler, Image, Sampler, StorageBuffer, Texture, UniformBuffer,
 };
 use spirea::glsl::{DefaultBlock, Stage};
+use spirea::opt::Level;
 use spirea::{Style, TargetEnv};
 
 use super::compiler::{self, Compiler, NO_COMBINING, NO_HLSL, NO_HLSL_OFFSETS, NO_LIMITS, NO_OPENGL};
@@ -90,6 +91,10 @@ const FLAGS: &[Flag<Settings>] = &[
         values.with(|name| if name == "main" { Ok(()) } else { Err("the entry point of GLSL is always `main`") })
     }),
     switch("-g", |it| it.compiler.glsl.debug_info = true),
+    switch("-g0", |it| it.compiler.strips_debug = true),
+    switch("-O", |it| it.compiler.level = Some(Level::Speed)),
+    switch("-Os", |it| it.compiler.level = Some(Level::Size)),
+    switch("-Od", |it| it.compiler.level = None),
     switch("--no-link", |it| it.compiler.glsl.library = true),
     switch("-R", |it| it.compiler.glsl.relaxed = true),
     option("--sdub <name> <set> <binding>, --set-default-uniform-block <name> <set> <binding>", |it, values| {
@@ -143,8 +148,6 @@ const FLAGS: &[Flag<Settings>] = &[
     switch("-h, --help", |it| it.asks_help = true),
     switch("-v, --version", |it| it.asks_version = true),
     switch("-dumpversion, -dumpfullversion", |it| it.asks_bare_version = true),
-    refused("-O, -Os, -g0", "spirea does not optimize"),
-    idle("-Od"),
     // spirea always does these.
     idle("-l, -C, --quiet, --spirv-val, --enhanced-msgs"),
     // These have no bearing on a module for Vulkan.

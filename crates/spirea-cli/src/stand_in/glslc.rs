@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use spirea::AssembleOptions;
 use spirea::glsl::ResourceKind::{Image, Sampler, StorageBuffer, Texture, UniformBuffer};
 use spirea::glsl::{Stage, WordList};
+use spirea::opt::Level;
 
 use super::compiler::{self, Compiler, NO_COMBINING, NO_HLSL, NO_HLSL_OFFSETS, NO_LIMITS};
 use super::flags::{Flag, Table, idle, option, refused, switch};
@@ -66,6 +67,10 @@ const FLAGS: &[Flag<Settings>] = &[
         values.with(|name| compiler::target(name, "spv")).map(|env| it.compiler.spirv = Some(env))
     }),
     switch("-g", |it| it.compiler.glsl.debug_info = true),
+    switch("-O", |it| it.compiler.level = Some(Level::Speed)),
+    switch("-Os", |it| it.compiler.level = Some(Level::Size)),
+    switch("-O0", |it| it.compiler.level = None),
+    switch("-fpreserve-bindings", |it| it.compiler.preserves_bindings = true),
     switch("-w", |it| it.compiler.glsl.no_warnings = true),
     switch("-Werror", |it| it.compiler.denies_warnings = true),
     switch("-M, -MM", |it| it.lists_dependencies = true),
@@ -96,8 +101,6 @@ const FLAGS: &[Flag<Settings>] = &[
         values.optional::<Stage>();
         values.skip_triples()
     }),
-    refused("-O, -Os", "spirea does not optimize"),
-    idle("-O0, -fpreserve-bindings"),
     refused("-fhlsl-iomap", NO_HLSL),
     refused("-fhlsl-offsets", NO_HLSL_OFFSETS),
     refused("-fauto-combined-image-sampler", NO_COMBINING),
@@ -122,6 +125,8 @@ pub(super) fn run(arguments: Vec<OsString>) -> Result<u8, Fatal> {
         return status::print(text.as_bytes()).map(|()| 0);
     }
     settings.check()?;
+    let compiler = &mut settings.compiler;
+    compiler.strips_debug = compiler.level.is_some() && !compiler.glsl.debug_info;
     let mut status = Status::Ok;
     for (input, stage) in std::mem::take(&mut settings.inputs) {
         status = status.and(settings.translate(&input, stage)?);

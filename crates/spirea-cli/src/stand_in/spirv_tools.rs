@@ -6,11 +6,9 @@ use clap::builder::{ArgPredicate, Resettable};
 use clap::{Arg, ArgAction, Args, Command};
 use spirea::TargetEnv;
 
+use super::family::{print_version, without_boolean};
 use crate::commands::{assemble, disassemble, validate};
-use crate::status::{self, Fatal, Status};
-
-/// The release of SPIRV-Tools whose options these are. Build scripts look for it in the first line of `--version`.
-const RELEASE: &str = "v2026.4";
+use crate::status::{Fatal, Status};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum SpirvTool {
@@ -65,7 +63,7 @@ impl SpirvTool {
             });
         match args {
             Ok(Some(args)) => run(args),
-            Ok(None) => status::print(self.version().as_bytes()).map(|()| Status::Ok),
+            Ok(None) => print_version(&self.targets()).map(|()| Status::Ok),
             Err(help_or_error) => {
                 let _ = help_or_error.print();
                 Ok(if help_or_error.use_stderr() { Status::Error } else { Status::Ok })
@@ -86,20 +84,12 @@ impl SpirvTool {
         command.mut_arg("output", |output| unless_in_folder(output.default_value("out.spv")))
     }
 
-    fn version(self) -> String {
-        let targets = match self {
-            Self::Val => TargetEnv::ALL.iter().fold("Targets:".to_owned(), |text, env| text + "\n  " + env.name()),
-            Self::As | Self::Dis => "Target: SPIR-V 1.6".to_owned(),
-        };
-        format!("SPIRV-Tools {RELEASE} command line, by spirea {}\n{targets}\n", env!("CARGO_PKG_VERSION"))
-    }
-}
-
-/// Those tools also take a switch as `--raw-id=true` or `--raw-id=false`.
-fn without_boolean(argument: OsString) -> Option<OsString> {
-    match argument.to_str().filter(|text| text.starts_with("--")).and_then(|text| text.split_once('=')) {
-        Some((_, "false")) => None,
-        Some((switch, "true")) => Some(switch.into()),
-        _ => Some(argument),
+    fn targets(self) -> String {
+        match self {
+            Self::Val => {
+                TargetEnv::ALL.iter().fold("Targets:\n".to_owned(), |text, env| text + "  " + env.name() + "\n")
+            }
+            Self::As | Self::Dis => "Target: SPIR-V 1.6\n".to_owned(),
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::spirv_tools::SpirvTool;
-use super::{glslang, glslc};
+use super::{glslang, glslc, spirv_link, spirv_opt};
 use crate::status::Fatal;
 
 pub(crate) struct Tool {
@@ -21,6 +21,8 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool { name: "glslc", run: glslc::run },
     Tool { name: "spirv-as", run: |arguments| SpirvTool::As.run(arguments) },
     Tool { name: "spirv-dis", run: |arguments| SpirvTool::Dis.run(arguments) },
+    Tool { name: "spirv-link", run: spirv_link::run },
+    Tool { name: "spirv-opt", run: spirv_opt::run },
     Tool { name: "spirv-val", run: |arguments| SpirvTool::Val.run(arguments) },
 ];
 

@@ -155,7 +155,7 @@ fn an_option_of_another_compiler_works_or_is_named() {
         ("val a.frag -V", "`-V`"),
         ("compile -V -gVS a.frag -o a.spv", "`-gVS`"),
         ("compile -V --quiet a.frag -o a.spv", "'--quiet'"),
-        ("compile -O a.frag -o a.spv", "'-O'"),
+        ("compile -fhlsl-iomap a.frag -o a.spv", "'-fhlsl-iomap'"),
         ("compile -g0 a.frag -o a.spv", "'-g0'"),
         ("compile -flimit=x a.frag -o a.spv", "'-flimit=x'"),
     ] {

@@ -89,3 +89,37 @@ fn build_systems_can_read_the_versions() {
     assert!(text("bin/glslangValidator --version").split(':').nth(2).unwrap().starts_with("16.6.0\n"));
     assert_eq!(text("bin/glslang -dumpversion"), "11:16.6.0\n");
 }
+
+#[test]
+fn the_optimiser_may_replace_its_input_but_not_with_a_failure() {
+    let sandbox = shimmed();
+    sandbox.shell("bin/glslc a.frag && cp a.spv old.spv && bin/spirv-opt --strip-debug a.spv -o a.spv").exits(0);
+    assert!(sandbox.bytes("a.spv").len() < sandbox.bytes("old.spv").len());
+    sandbox.shell("head -c 60 old.spv >a.spv && bin/spirv-opt -O a.spv -o a.spv").exits(1).complains("a.spv: error: ");
+    assert_eq!(sandbox.bytes("a.spv").len(), 60);
+    sandbox.shell("bin/spirv-opt old.spv -o a.frag").exits(1).complains("seems to be a source");
+    sandbox.shell("bin/spirv-link old.spv -o a.frag").exits(1).complains("seems to be a source");
+}
+
+#[test]
+fn the_optimiser_refuses_by_name_even_in_a_file_of_flags() {
+    let sandbox = shimmed().file("wrong.cfg", "-O --wrap-opkill").file("loop.cfg", "-Oconfig=loop.cfg");
+    for (flags, words) in [
+        ("--legalize-hlsl", "`--legalize-hlsl` is not supported: "),
+        ("-Oconfig=wrong.cfg", "`--wrap-opkill` is not supported: "),
+        ("-Oconfig=loop.cfg", "cannot name another"),
+        ("--set-spec-const-default-value 1", "`1` is not an id and a value"),
+    ] {
+        sandbox.shell(&format!("bin/glslc a.frag && bin/spirv-opt {flags} a.spv -o b.spv")).exits(1).complains(words);
+    }
+}
+
+#[test]
+fn files_that_glslang_compiles_apart_can_be_linked() {
+    let sandbox = shimmed()
+        .file("main.comp", "#version 450\nvoid work();\nvoid main() { work(); }")
+        .file("work.comp", "#version 450\nvoid work() {}");
+    sandbox.shell("for name in main work; do bin/glslang -V --no-link $name.comp -o $name.spv; done").exits(0);
+    sandbox.shell("bin/spirv-link main.spv work.spv && bin/spirv-val --target-env vulkan1.0 out.spv").exits(0);
+    sandbox.shell("bin/spirv-link main.spv").exits(1).complains("work()");
+}

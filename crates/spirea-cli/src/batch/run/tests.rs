@@ -22,6 +22,7 @@ fn with_batch<T>(run: impl FnOnce(&Batch) -> T) -> (T, Vec<String>) {
         format: Format::Json,
         jobs: None,
         is_exact: false,
+        may_be_replaced: false,
         brief: None,
     };
     let output = OutputArgs { output: None, out_dir: Some(out.clone()) };
@@ -78,7 +79,14 @@ fn a_panic_while_text_is_written_leaves_no_file() {
 fn a_panic_while_text_is_printed_is_a_failure_of_its_input() {
     let job = Job::new("a.spv".as_ref(), Origin::Stdin, "a.spv".as_ref());
     let mut reporter = Reporter::new(
-        &InputArgs { inputs: Vec::new(), format: Format::Human, jobs: None, is_exact: false, brief: None },
+        &InputArgs {
+            inputs: Vec::new(),
+            format: Format::Human,
+            jobs: None,
+            is_exact: false,
+            may_be_replaced: false,
+            brief: None,
+        },
         1,
     );
     let entry = reporter.style().entry(&job, Ok(Product::of(Contents::pieces(|_| panic!("on purpose")))), &[]);
