@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
         id
     }
 
-    fn block_member(&mut self, block: &Declared, storage: Storage, own: &Declared, member: &mut Member) {
+    pub(super) fn block_member(&mut self, block: &Declared, storage: Storage, own: &Declared, member: &mut Member) {
         let is_varying = matches!(storage, Storage::Input | Storage::Output);
         let written = match storage {
             Storage::PushConstant => Storage::Uniform,
@@ -197,7 +197,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_unsized_members(&mut self, members: &[Member], storage: Storage, is_plain: bool) {
+    pub(super) fn check_unsized_members(&mut self, members: &[Member], storage: Storage, is_plain: bool) {
         // `finish_arrays` sizes only the members of a variable's own block.
         let is_sized_by_use = !self.version.is_es() && storage != Storage::Physical && !is_plain;
         for (index, member) in members.iter().enumerate() {
@@ -274,7 +274,13 @@ impl<'a> Checker<'a> {
         problems.into_iter().for_each(|(code, span, message)| self.error(code, span, message));
     }
 
-    fn block_variable(&mut self, declared: &Declared, storage: Storage, block: Type, syntax: &syntax::Block) {
+    pub(super) fn block_variable(
+        &mut self,
+        declared: &Declared,
+        storage: Storage,
+        block: Type,
+        syntax: &syntax::Block,
+    ) {
         let (name, span) =
             syntax.instance.map_or(("", syntax.name.span), |it| (self.text(it.name.symbol), it.name.span));
         let ty = syntax.instance.map_or(block, |instance| self.with_dimensions(block, instance.dimensions));

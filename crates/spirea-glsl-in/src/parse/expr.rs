@@ -73,7 +73,7 @@ pub(super) struct OpenOperator {
 
 impl Parser<'_> {
     #[inline]
-    fn node(&mut self, kind: ExprKind, start: Span) -> ExprId {
+    pub(super) fn node(&mut self, kind: ExprKind, start: Span) -> ExprId {
         self.syntax.exprs.push(Expr { kind, span: self.since(start) })
     }
 
@@ -160,7 +160,7 @@ impl Parser<'_> {
     }
 
     /// An operand, with the operators before and after it.
-    fn unary(&mut self) -> Result<ExprId> {
+    pub(super) fn unary(&mut self) -> Result<ExprId> {
         let start = &self.token.span;
         let outer = std::mem::replace(&mut self.deepest, self.depth);
         let mut operand = self.primary()?;
