@@ -37,6 +37,8 @@ impl Stages {
     /// The stages that run in workgroups.
     pub(crate) const WORKGROUP: Self = Self::of(&[Stage::Compute, Stage::Task, Stage::Mesh]);
     pub(crate) const RAY_TRACING: Self = Self::from_bits_retain(0b11_1111 << 8);
+    /// The stages that can trace a ray.
+    pub(crate) const TRACERS: Self = Self::of(&[Stage::RayGeneration, Stage::ClosestHit, Stage::Miss]);
 
     const fn only(stage: Stage) -> Self {
         Self::from_bits_retain(1 << stage as u16)

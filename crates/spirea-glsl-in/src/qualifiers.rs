@@ -6,6 +6,13 @@ use spirea_spirv::grammar::{BuiltIn, Capability, Decoration, ImageFormat, Storag
 
 use crate::ids::ExprId;
 
+/// Whose form a feature has, where NVIDIA's extension and the later common one differ in SPIR-V.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Vendor {
+    Ext,
+    Nv,
+}
+
 /// Where a variable lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Storage {
@@ -28,7 +35,14 @@ pub(crate) enum Storage {
     HitAttribute,
     CallableData,
     IncomingCallableData,
+    HitObjectAttribute(Vendor),
+    /// A `taskNV in` block.
+    TaskInput,
+    /// A `taskNV out` block.
+    TaskOutput,
     TileImage,
+    ResourceHeap,
+    SamplerHeap,
     /// Behind a buffer reference.
     Physical,
     /// From `spirv_storage_class`.
@@ -65,7 +79,7 @@ impl Precision {
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Flags: u32 {
+    pub(crate) struct Flags: u64 {
         const CONST = 1 << 0;
         const INVARIANT = 1 << 1;
         const PRECISE = 1 << 2;
@@ -93,12 +107,29 @@ bitflags! {
         const ROW_MAJOR = 1 << 24;
         const COLUMN_MAJOR = 1 << 25;
         const DESCRIPTOR_HEAP = 1 << 26;
+        const EXPLICIT = 1 << 27;
+        const PER_VIEW = 1 << 28;
+        const PER_TASK = 1 << 29;
+        const PASSTHROUGH = 1 << 30;
+        const VIEWPORT_RELATIVE = 1 << 31;
+        const OVERRIDE_COVERAGE = 1 << 32;
+        const TILE_ATTACHMENT = 1 << 33;
+        const HIT_RECORD = 1 << 34;
+        const NV_HIT_RECORD = 1 << 35;
+        const BUFFER_TYPE = 1 << 36;
+        // No source says these: they follow from the functions that a texture is given to.
+        const WEIGHTS = 1 << 37;
+        const MATCHED_TEXTURE = 1 << 38;
+        const MATCHED_SAMPLER = 1 << 39;
 
-        const INTERPOLATION = 0b1111 << 4;
+        const INTERPOLATION = 0b1111 << 4 | Self::EXPLICIT.bits();
         const AUXILIARY = 0b111 << 8;
         const ANY_COHERENT = 0b11_1111 << 12;
         const MEMORY = 0xfff << 12;
         const MAJORNESS = 0b11 << 24;
+        const PURPOSE = 0b111 << 37;
+        /// What a block says of itself, and not of each member.
+        const OF_WHOLE_BLOCK = Self::DESCRIPTOR_HEAP.bits() | Self::PASSTHROUGH.bits() | Self::BUFFER_TYPE.bits();
     }
 }
 
@@ -119,6 +150,12 @@ pub(crate) enum Slot {
     XfbOffset,
     XfbStride,
     ReferenceAlign,
+    SecondaryViewOffset,
+    Bank,
+    MemberOffset,
+    /// Its value is the index of an expression.
+    HeapOffset,
+    DescriptorSize,
     DescriptorStride,
 }
 
@@ -129,7 +166,7 @@ pub(crate) struct Qualifiers {
     pub format: ImageFormat,
     pub built_in: Option<BuiltIn>,
     pub spirv: List<SpirvDecoration>,
-    present: u16,
+    present: u32,
     slots: [u32; Slot::DescriptorStride as usize + 1],
 }
 
@@ -149,8 +186,8 @@ pub(crate) struct SpirvDecoration {
 }
 
 impl Slot {
-    fn bit(self) -> u16 {
-        1 << self as u16
+    fn bit(self) -> u32 {
+        1 << self as u32
     }
 }
 
@@ -198,8 +235,8 @@ impl Storage {
     pub(crate) fn class(self) -> StorageClass {
         match self {
             Self::Local | Self::Parameter(_) | Self::Private | Self::Specialized => StorageClass::Private,
-            Self::Input => StorageClass::Input,
-            Self::Output => StorageClass::Output,
+            Self::Input | Self::TaskInput => StorageClass::Input,
+            Self::Output | Self::TaskOutput => StorageClass::Output,
             Self::Uniform => StorageClass::Uniform,
             Self::Buffer => StorageClass::StorageBuffer,
             Self::PushConstant => StorageClass::PushConstant,
@@ -211,10 +248,17 @@ impl Storage {
             Self::HitAttribute => StorageClass::HitAttributeKHR,
             Self::CallableData => StorageClass::CallableDataKHR,
             Self::IncomingCallableData => StorageClass::IncomingCallableDataKHR,
+            Self::HitObjectAttribute(Vendor::Ext) => StorageClass::HitObjectAttributeEXT,
+            Self::HitObjectAttribute(Vendor::Nv) => StorageClass::HitObjectAttributeNV,
+            Self::ResourceHeap | Self::SamplerHeap => StorageClass::UniformConstant,
             Self::TileImage => StorageClass::TileImageEXT,
             Self::Physical => StorageClass::PhysicalStorageBuffer,
             Self::Spirv(class) => class,
         }
+    }
+
+    pub(crate) fn is_heap(self) -> bool {
+        matches!(self, Self::ResourceHeap | Self::SamplerHeap)
     }
 
     /// How a declaration says it.
@@ -236,6 +280,12 @@ impl Storage {
             Self::HitAttribute => "hitAttributeEXT",
             Self::CallableData => "callableDataEXT",
             Self::IncomingCallableData => "callableDataInEXT",
+            Self::HitObjectAttribute(Vendor::Ext) => "hitObjectAttributeEXT",
+            Self::HitObjectAttribute(Vendor::Nv) => "hitObjectAttributeNV",
+            Self::TaskInput => "taskNV in",
+            Self::TaskOutput => "taskNV out",
+            Self::ResourceHeap => "resourceheap",
+            Self::SamplerHeap => "samplerheap",
             Self::TileImage => "tileImageEXT",
             Self::Physical => "buffer_reference",
             Self::Spirv(_) => "spirv_storage_class",
@@ -249,7 +299,8 @@ impl Flags {
         const KEYWORDS: &str = "const invariant precise nonuniformEXT smooth flat noperspective pervertexEXT centroid \
             sample patch perprimitiveEXT coherent devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent \
             shadercallcoherent nonprivate volatile restrict readonly writeonly nontemporal row_major column_major \
-            descriptor_heap";
+            descriptor_heap __explicitInterpAMD perviewNV taskNV passthrough viewport_relative override_coverage \
+            tile_attachmentQCOM hitobjectshaderrecordext hitobjectshaderrecordnv buffer_type";
         if self.is_empty() { None } else { KEYWORDS.split(' ').nth(self.bits().trailing_zeros() as usize) }
     }
 }

@@ -82,7 +82,10 @@ pub(crate) enum Base {
     Keyword(Type),
     Named(Symbol),
     Struct(Option<Name>, List<Variables>),
-    Generic(Generic, Key<TypeName>, List<ExprId>),
+    /// A buffer with no name, which a member of a heap defines for itself.
+    Block(List<Variables>),
+    /// The first parameter is a type, if there is one.
+    Generic(Generic, Option<Key<TypeName>>, List<ExprId>),
     Tensor(Tensor, List<ExprId>),
     Spirv(List<SpirvArgument>),
     AtomicCounter,
@@ -93,6 +96,10 @@ pub(crate) enum Base {
 pub(crate) enum Generic {
     Vector,
     CooperativeMatrix,
+    /// `fcoopmatNV` and its like, with the type of 32 bits in the family of their components.
+    MatrixOf(Scalar),
+    CooperativeVector,
+    StorageTensor,
 }
 
 /// `[size]` or `[]`.

@@ -24,8 +24,11 @@ const fn uint(name: &'static str, value: &'static [i64], availability: Availabil
 
 const DESKTOP: Availability = since(0, NEVER);
 const COMPUTE: Availability = since(420, 310).or(&[ARB_compute_shader]);
-const MEMORY_MODEL: Availability = with(&[KHR_memory_scope_semantics, KHR_cooperative_matrix]);
+const MEMORY_MODEL: Availability = with(&[KHR_memory_scope_semantics, KHR_cooperative_matrix, NV_cooperative_matrix]);
 const RAYS: Availability = with(&[EXT_ray_tracing, EXT_ray_query]);
+const NV_RAYS: Availability = with(&[NV_ray_tracing]);
+const VECTORS: Availability = with(&[NV_cooperative_vector]);
+const NV_MESHES: Availability = with(&[NV_mesh_shader]);
 const CULLING: Availability = with(&[EXT_ray_flags_primitive_culling]);
 const SHADING_RATE: Availability = with(&[EXT_fragment_shading_rate]);
 const MATRICES: Availability = with(&[KHR_cooperative_matrix]);
@@ -166,4 +169,44 @@ pub(super) static CONSTANTS: &[Constant] = &[
     int("gl_CooperativeMatrixReduceColumnNV", &[2], MATRICES_2),
     int("gl_CooperativeMatrixReduceRowAndColumnNV", &[3], MATRICES_2),
     int("gl_CooperativeMatrixReduce2x2NV", &[4], MATRICES_2),
+    uint("gl_RayFlagsNoneNV", &[0], NV_RAYS),
+    uint("gl_RayFlagsOpaqueNV", &[1], NV_RAYS),
+    uint("gl_RayFlagsNoOpaqueNV", &[2], NV_RAYS),
+    uint("gl_RayFlagsTerminateOnFirstHitNV", &[4], NV_RAYS),
+    uint("gl_RayFlagsSkipClosestHitShaderNV", &[8], NV_RAYS),
+    uint("gl_RayFlagsCullBackFacingTrianglesNV", &[16], NV_RAYS),
+    uint("gl_RayFlagsCullFrontFacingTrianglesNV", &[32], NV_RAYS),
+    uint("gl_RayFlagsCullOpaqueNV", &[64], NV_RAYS),
+    uint("gl_RayFlagsCullNoOpaqueNV", &[128], NV_RAYS),
+    uint("gl_RayFlagsSkipBuiltinPrimitivesNV", &[256], with(&[NV_linear_swept_spheres])),
+    int("gl_ClusterIDNoneNV", &[-1], with(&[NV_cluster_acceleration_structure])),
+    int("gl_CooperativeMatrixLayoutRowBlockedInterleavedARM", &[4202], MATRICES),
+    int("gl_CooperativeMatrixLayoutColumnBlockedInterleavedARM", &[4203], MATRICES),
+    int("gl_ComponentTypeFloat16NV", &[0], VECTORS),
+    int("gl_ComponentTypeFloat32NV", &[1], VECTORS),
+    int("gl_ComponentTypeFloat64NV", &[2], VECTORS),
+    int("gl_ComponentTypeSignedInt8NV", &[3], VECTORS),
+    int("gl_ComponentTypeSignedInt16NV", &[4], VECTORS),
+    int("gl_ComponentTypeSignedInt32NV", &[5], VECTORS),
+    int("gl_ComponentTypeSignedInt64NV", &[6], VECTORS),
+    int("gl_ComponentTypeUnsignedInt8NV", &[7], VECTORS),
+    int("gl_ComponentTypeUnsignedInt16NV", &[8], VECTORS),
+    int("gl_ComponentTypeUnsignedInt32NV", &[9], VECTORS),
+    int("gl_ComponentTypeUnsignedInt64NV", &[10], VECTORS),
+    int("gl_ComponentTypeSignedInt8PackedNV", &[1_000_491_000], VECTORS),
+    int("gl_ComponentTypeUnsignedInt8PackedNV", &[1_000_491_001], VECTORS),
+    int("gl_ComponentTypeFloatE4M3NV", &[1_000_491_002], VECTORS),
+    int("gl_ComponentTypeFloatE5M2NV", &[1_000_491_003], VECTORS),
+    int("gl_CooperativeVectorMatrixLayoutRowMajorNV", &[0], VECTORS),
+    int("gl_CooperativeVectorMatrixLayoutColumnMajorNV", &[1], VECTORS),
+    int("gl_CooperativeVectorMatrixLayoutInferencingOptimalNV", &[2], VECTORS),
+    int("gl_CooperativeVectorMatrixLayoutTrainingOptimalNV", &[3], VECTORS),
+    uint("gl_TensorOperandsNonTemporalARM", &[1], with(&[ARM_tensors])),
+    uint("gl_TensorOperandsOutOfBoundsValueARM", &[2], with(&[ARM_tensors])),
+    // The limits of `GL_NV_mesh_shader`.
+    int("gl_MaxMeshViewCountNV", &[4], NV_MESHES),
+    int("gl_MaxMeshOutputVerticesNV", &[256], NV_MESHES),
+    int("gl_MaxMeshOutputPrimitivesNV", &[512], NV_MESHES),
+    int("gl_MaxMeshWorkGroupSizeNV", &[32, 1, 1], NV_MESHES),
+    int("gl_MaxTaskWorkGroupSizeNV", &[32, 1, 1], NV_MESHES),
 ];

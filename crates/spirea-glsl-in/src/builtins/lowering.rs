@@ -2,8 +2,10 @@
 
 use spirea_spirv::grammar::{GlslOp, Op, Scope};
 
+use super::functions::amd::AmdSet;
 use super::functions::atomic::Atomic;
 use super::functions::barrier::Barrier;
+use super::functions::ray::Shared;
 use super::functions::subgroup::Subgroup;
 use super::functions::texture::Lookup;
 use crate::operator::BinaryOp;
@@ -13,6 +15,8 @@ use crate::types::{Family, Scalar};
 pub(crate) enum Lowering {
     /// One instruction, whose operands are the arguments.
     Core(Op),
+    /// Like `Core`, by the components of the first argument.
+    CoreFor(ByFamily<Op>),
     /// Scalar arguments are widened to the result's shape.
     Glsl(GlslOp),
     /// Like `Glsl`, by the components of the first argument.
@@ -23,6 +27,8 @@ pub(crate) enum Lowering {
     Around(Op, Recipe),
     /// Like `Around`, for `GLSL.std.450`.
     AroundGlsl(GlslOp, GlslRecipe),
+    /// An instruction of one of AMD's sets, by the components of the first argument.
+    Amd(AmdSet, ByFamily<u8>),
     Lookup(Lookup),
     Atomic(Atomic),
     Barrier(Barrier),
@@ -50,8 +56,10 @@ pub(crate) enum Recipe {
     SubpassLoad,
     Select,
     Dot,
-    Invoke,
-    InitializeQuery,
+    /// With the variable that a location names, if an argument is one.
+    Invoke(Option<Shared>),
+    /// The instruction's result is written to the last argument.
+    IntoLast,
     Intersection,
     Differentiate,
     Interlock,
@@ -60,6 +68,11 @@ pub(crate) enum Recipe {
     Ballot,
     TensorTransfer,
     MatrixMap,
+    OnVectors,
+    ElementAccess,
+    FragmentFetch,
+    Process,
+    Partition,
 }
 
 #[derive(Clone, Copy, Debug)]

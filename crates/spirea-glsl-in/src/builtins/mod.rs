@@ -18,8 +18,9 @@ mod variables;
 
 pub(crate) use constants::Constant;
 pub(crate) use overload::Overload;
-pub(crate) use variables::{Block, Variable, is_about_subgroup};
+pub(crate) use variables::{Block, MAX_VIEWS, PASSED_THROUGH, Variable, is_about_subgroup};
 
+use crate::extensions::ExtensionSet;
 use crate::options::Stage;
 
 /// All overloads of one name.
@@ -41,13 +42,15 @@ pub(crate) fn function(name: &str) -> Option<Function> {
 /// The variable of this name that is in no block: that of `stage` if it has one, and else that of any stage.
 /// The checker reports it if it is not available.
 pub(crate) fn variable(name: &str, stage: Stage) -> Option<&'static Variable> {
-    let named = variables::VARIABLES.iter().filter(|it| it.name == name);
-    named.min_by_key(|it| !it.availability.stages.has(stage))
+    let mut named = variables::VARIABLES.iter().filter(|it| it.name == name);
+    named.clone().find(|it| it.availability.stages.has(stage)).or_else(|| named.next())
 }
 
 /// The built-in blocks of a stage.
-pub(crate) fn blocks(stage: Stage) -> impl Iterator<Item = &'static Block> {
-    variables::BLOCKS.iter().filter(move |block| block.stages.has(stage))
+pub(crate) fn blocks(stage: Stage, extensions: ExtensionSet) -> impl Iterator<Item = &'static Block> {
+    variables::BLOCKS.iter().filter(move |block| {
+        block.stages.has(stage) && block.extension.is_none_or(|extension| extensions.contains(extension))
+    })
 }
 
 /// The constant of this name. `gl_WorkGroupSize` and `gl_EnableOpacityMicromapEXT` are the checker's.

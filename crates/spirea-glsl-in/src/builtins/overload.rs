@@ -1,5 +1,6 @@
 //! The rows that the tables of functions are written in.
 
+use super::functions::ray::Holder;
 use super::lowering::Lowering;
 use crate::availability::{ALWAYS, Availability};
 use crate::types::{Scalar, Type};
@@ -17,6 +18,8 @@ pub(crate) enum Pattern {
     Shaped(Scalar),
     /// The generic type's shape and width, with signed integers.
     Signed,
+    /// Likewise, with unsigned ones.
+    Unsigned,
     /// The generic matrix with its columns and rows exchanged.
     Transposed,
     Exactly(Type),
@@ -29,6 +32,8 @@ pub(crate) enum Pattern {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shapes {
     ScalarsAndVectors,
+    /// Those, and cooperative vectors.
+    AnyVectors,
     Vectors,
     Matrices,
     SquareMatrices,
@@ -74,15 +79,27 @@ pub(crate) enum Form {
     Format,
     Levels,
     Lod,
-    TexelAccess,
+    TexelAccess {
+        has_level: bool,
+    },
     Subpass,
     Tile,
     OuterProduct,
-    Positions,
+    /// The parameters of a ray query or a hit object, and then an output: an array of floats or of their vectors.
+    RayArray {
+        of: Holder,
+        components: u8,
+        length: u8,
+    },
     TensorSetter,
     TensorTransfer,
     MatrixMap,
     Lookup,
+    OnVectors,
+    ElementAccess,
+    TensorSize,
+    FragmentFetch,
+    ArrayConversion,
 }
 
 /// What a call must obey besides its types. `check/builtins/mod.rs` leads to the check of each.
@@ -99,7 +116,7 @@ pub(crate) enum Rule {
     Printable,
     Sampler,
     TexelAccess,
-    RayLocation,
+    Invocation,
     Intersection,
     Interpolant,
     Interlock,
@@ -110,6 +127,14 @@ pub(crate) enum Rule {
     PerElement,
     Transposition,
     Lookup,
+    OnVectors,
+    ElementAccess,
+    TensorSize,
+    ArrayConversion,
+    Processed,
+    ExplicitVertex,
+    /// The lanes to swizzle are constants below this.
+    Lanes(u8),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -170,6 +195,10 @@ impl Overload {
 
     pub(super) const fn checked(self, rule: Rule) -> Self {
         Self { rule: Some(rule), ..self }
+    }
+
+    pub(super) const fn on_cooperative_vectors(self) -> Self {
+        self.over(Shapes::AnyVectors)
     }
 
     pub(super) const fn in_full_precision(self) -> Self {

@@ -48,6 +48,8 @@ pub(crate) struct Block {
     pub storage: Storage,
     pub flags: Flags,
     pub stages: Stages,
+    /// What it needs besides its stage.
+    pub extension: Option<Extension>,
     pub members: &'static [Variable],
 }
 
@@ -79,8 +81,17 @@ impl Variable {
         Self { flags: Flags::PER_PRIMITIVE, ..self }
     }
 
+    /// The checker makes it an array of what it is so far, with an element for each view.
+    const fn per_view(self) -> Self {
+        Self { flags: self.flags.union(Flags::PER_VIEW), ..self }
+    }
+
     const fn medium(self) -> Self {
         Self { precision: Precision::Medium, ..self }
+    }
+
+    const fn only_in(self, stages: Stages) -> Self {
+        Self { availability: self.availability.only_in(stages), ..self }
     }
 
     const fn same_as(self, of: &'static str) -> Self {
@@ -91,6 +102,9 @@ impl Variable {
         Self { view: Some(View { of, through: Some(through) }), ..self }
     }
 }
+
+/// `gl_MaxMeshViewCountNV`.
+pub(crate) const MAX_VIEWS: u32 = 4;
 
 const MAT3X4: Type = Type::Matrix { scalar: Scalar::F32, columns: 3, rows: 4 };
 const TRANSPOSE: Overload = fixed(MAT3X4, &[MAT4X3], Lowering::Core(Op::Transpose));
@@ -125,8 +139,37 @@ const HITS: Stages = Stages::of(&[Stage::AnyHit, Stage::ClosestHit]);
 const LAUNCH: Availability = with(&[EXT_ray_tracing]).only_in(Stages::RAY_TRACING);
 const HIT: Availability = LAUNCH.only_in(HITS);
 const OBJECT: Availability = LAUNCH.only_in(HITS.union(Stages::INTERSECTION));
+const ANY_OBJECT: Availability = OBJECT.or(&[EXT_ray_tracing, NV_ray_tracing]);
 const RAY: Availability = LAUNCH.only_in(OBJECT.stages.union(Stages::MISS));
 
+const NV_LAUNCH: Availability = LAUNCH.or(&[NV_ray_tracing]);
+const NV_HIT: Availability = NV_LAUNCH.only_in(HITS);
+const NV_OBJECT: Availability = NV_LAUNCH.only_in(OBJECT.stages);
+const NV_RAY: Availability = NV_LAUNCH.only_in(RAY.stages);
+const SPHERES: Availability = with(&[NV_linear_swept_spheres]).only_in(HITS);
+const MICROMAP: Availability = with(&[NV_displacement_micromap]).only_in(HITS);
+const MICROMAP_KIND: Availability = MICROMAP.only_in(Stages::RAY_TRACING);
+const NV_MESH: Availability = with(&[NV_mesh_shader]).only_in(Stages::MESH);
+const MESH_VIEWS: Availability = NV_MESH.only_in(Stages::MESH.union(Stages::TASK));
+const BEFORE_RASTER: Stages = Stages::of(&[Stage::Vertex, Stage::TessellationEvaluation, Stage::Geometry]);
+const VIEWPORTS: Availability = with(&[NV_viewport_array2]);
+const STEREO: Availability = with(&[NV_stereo_view_rendering]);
+const PER_VIEW: Availability = with(&[NVX_multiview_per_view_attributes]);
+const RATE_IMAGE: Availability = with(&[NV_shading_rate_image]).only_in(Stages::FRAGMENT);
+const PROCESSORS: Availability = with(&[NV_shader_sm_builtins]);
+const CORES: Availability = with(&[ARM_shader_core_builtins]);
+const AMD_BARYCENTRICS: Availability = with(&[AMD_shader_explicit_vertex_parameter]).only_in(Stages::FRAGMENT);
+const TILES: Availability = with(&[QCOM_tile_shading]).only_in(Stages::FRAGMENT.union(Stages::COMPUTE));
+
+// These are members of a block where they are arrayed, and variables elsewhere.
+const VIEWPORT_MASK: Variable = output("gl_ViewportMask", ViewportMaskNV, INT, VIEWPORTS).open_array();
+const SECONDARY_POSITION: Variable = output("gl_SecondaryPositionNV", SecondaryPositionNV, VEC4, STEREO);
+const SECONDARY_MASK: Variable =
+    output("gl_SecondaryViewportMaskNV", SecondaryViewportMaskNV, INT, STEREO).open_array();
+const POSITIONS: Variable = output("gl_PositionPerViewNV", PositionPerViewNV, VEC4, PER_VIEW).open_array();
+const VIEWPORT_MASKS: Variable = output("gl_ViewportMaskPerViewNV", ViewportMaskPerViewNV, INT, PER_VIEW).open_array();
+
+/// A search ends at its first match, so those of one vendor come last.
 pub(super) static VARIABLES: &[Variable] = &[
     input("gl_VertexIndex", VertexIndex, INT, VERTEX),
     input("gl_InstanceIndex", InstanceIndex, INT, VERTEX),
@@ -229,8 +272,8 @@ pub(super) static VARIABLES: &[Variable] = &[
     input("gl_RayTmaxEXT", RayTmaxKHR, FLOAT, RAY),
     input("gl_IncomingRayFlagsEXT", IncomingRayFlagsKHR, UINT, RAY),
     input("gl_CullMaskEXT", CullMaskKHR, UINT, with(&[EXT_ray_cull_mask]).only_in(RAY.stages)),
-    input("gl_PrimitiveID", PrimitiveId, INT, OBJECT),
-    input("gl_InstanceID", InstanceId, INT, OBJECT),
+    input("gl_PrimitiveID", PrimitiveId, INT, ANY_OBJECT),
+    input("gl_InstanceID", InstanceId, INT, ANY_OBJECT),
     input("gl_InstanceCustomIndexEXT", InstanceCustomIndexKHR, INT, OBJECT),
     input("gl_GeometryIndexEXT", RayGeometryIndexKHR, INT, OBJECT),
     input("gl_ObjectRayOriginEXT", ObjectRayOriginKHR, VEC3, OBJECT),
@@ -248,6 +291,73 @@ pub(super) static VARIABLES: &[Variable] = &[
         with(&[EXT_ray_tracing_position_fetch]).only_in(HITS),
     )
     .array(3),
+    // NVIDIA's rays.
+    input("gl_LaunchIDNV", LaunchIdKHR, UVEC3, NV_LAUNCH).same_as("gl_LaunchIDEXT"),
+    input("gl_LaunchSizeNV", LaunchSizeKHR, UVEC3, NV_LAUNCH).same_as("gl_LaunchSizeEXT"),
+    input("gl_WorldRayOriginNV", WorldRayOriginKHR, VEC3, NV_RAY).same_as("gl_WorldRayOriginEXT"),
+    input("gl_WorldRayDirectionNV", WorldRayDirectionKHR, VEC3, NV_RAY).same_as("gl_WorldRayDirectionEXT"),
+    input("gl_RayTminNV", RayTminKHR, FLOAT, NV_RAY).same_as("gl_RayTminEXT"),
+    input("gl_RayTmaxNV", RayTmaxKHR, FLOAT, NV_RAY).same_as("gl_RayTmaxEXT"),
+    input("gl_IncomingRayFlagsNV", IncomingRayFlagsKHR, UINT, NV_RAY).same_as("gl_IncomingRayFlagsEXT"),
+    input("gl_InstanceCustomIndexNV", InstanceCustomIndexKHR, INT, NV_OBJECT).same_as("gl_InstanceCustomIndexEXT"),
+    input("gl_ObjectRayOriginNV", ObjectRayOriginKHR, VEC3, NV_OBJECT).same_as("gl_ObjectRayOriginEXT"),
+    input("gl_ObjectRayDirectionNV", ObjectRayDirectionKHR, VEC3, NV_OBJECT).same_as("gl_ObjectRayDirectionEXT"),
+    input("gl_ObjectToWorldNV", ObjectToWorldKHR, MAT4X3, NV_OBJECT).same_as("gl_ObjectToWorldEXT"),
+    input("gl_WorldToObjectNV", WorldToObjectKHR, MAT4X3, NV_OBJECT).same_as("gl_WorldToObjectEXT"),
+    input("gl_HitKindNV", HitKindKHR, UINT, NV_HIT).same_as("gl_HitKindEXT"),
+    input("gl_HitTNV", RayTmaxKHR, FLOAT, NV_HIT).same_as("gl_RayTmaxEXT"),
+    input("gl_CurrentRayTimeNV", CurrentRayTimeNV, FLOAT, RAY.or(&[NV_ray_tracing_motion_blur])),
+    input("gl_ClusterIDNV", ClusterIDNV, INT, OBJECT.or(&[NV_cluster_acceleration_structure])),
+    input("gl_HitIsSphereNV", HitIsSphereNV, BOOL, SPHERES),
+    input("gl_HitIsLSSNV", HitIsLSSNV, BOOL, SPHERES),
+    input("gl_HitSpherePositionNV", HitSpherePositionNV, VEC3, SPHERES),
+    input("gl_HitSphereRadiusNV", HitSphereRadiusNV, FLOAT, SPHERES),
+    input("gl_HitLSSPositionsNV", HitLSSPositionsNV, VEC3, SPHERES).array(2),
+    input("gl_HitLSSRadiiNV", HitLSSRadiiNV, FLOAT, SPHERES).array(2),
+    input("gl_HitMicroTriangleVertexPositionsNV", HitMicroTriangleVertexPositionsNV, VEC3, MICROMAP).array(3),
+    input("gl_HitMicroTriangleVertexBarycentricsNV", HitMicroTriangleVertexBarycentricsNV, VEC2, MICROMAP).array(3),
+    input("gl_HitKindFrontFacingMicroTriangleNV", HitKindFrontFacingMicroTriangleNV, UINT, MICROMAP_KIND),
+    input("gl_HitKindBackFacingMicroTriangleNV", HitKindBackFacingMicroTriangleNV, UINT, MICROMAP_KIND),
+    // NVIDIA's meshes and views.
+    output("gl_TaskCountNV", TaskCountNV, UINT, NV_MESH.only_in(Stages::TASK)),
+    output("gl_PrimitiveCountNV", PrimitiveCountNV, UINT, NV_MESH),
+    output("gl_PrimitiveIndicesNV", PrimitiveIndicesNV, UINT, NV_MESH).open_array(),
+    input("gl_MeshViewCountNV", MeshViewCountNV, UINT, MESH_VIEWS),
+    input("gl_MeshViewIndicesNV", MeshViewIndicesNV, UINT, MESH_VIEWS).array(MAX_VIEWS),
+    output("gl_Layer", Layer, INT, VIEWPORTS.only_in(Stages::TESSELLATION_CONTROL)),
+    VIEWPORT_MASK.only_in(BEFORE_RASTER),
+    SECONDARY_POSITION.only_in(BEFORE_RASTER),
+    SECONDARY_MASK.only_in(BEFORE_RASTER),
+    POSITIONS.only_in(BEFORE_RASTER),
+    VIEWPORT_MASKS.only_in(BEFORE_RASTER),
+    // Fragments and processors, by vendor.
+    input("gl_FragmentSizeNV", FragSizeEXT, IVEC2, RATE_IMAGE).same_as("gl_FragSizeEXT"),
+    input("gl_InvocationsPerPixelNV", FragInvocationCountEXT, INT, RATE_IMAGE).same_as("gl_FragInvocationCountEXT"),
+    input(
+        "gl_FragFullyCoveredNV",
+        FullyCoveredEXT,
+        BOOL,
+        with(&[NV_conservative_raster_underestimation]).only_in(Stages::FRAGMENT),
+    ),
+    input("gl_WarpsPerSMNV", WarpsPerSMNV, UINT, PROCESSORS),
+    input("gl_SMCountNV", SMCountNV, UINT, PROCESSORS),
+    input("gl_WarpIDNV", WarpIDNV, UINT, PROCESSORS),
+    input("gl_SMIDNV", SMIDNV, UINT, PROCESSORS),
+    input("gl_CoreIDARM", CoreIDARM, UINT, CORES),
+    input("gl_CoreCountARM", CoreCountARM, UINT, CORES),
+    input("gl_CoreMaxIDARM", CoreMaxIDARM, UINT, CORES),
+    input("gl_WarpIDARM", WarpIDARM, UINT, CORES),
+    input("gl_WarpMaxIDARM", WarpMaxIDARM, UINT, CORES),
+    input("gl_BaryCoordNoPerspAMD", BaryCoordNoPerspAMD, VEC2, AMD_BARYCENTRICS),
+    input("gl_BaryCoordNoPerspCentroidAMD", BaryCoordNoPerspCentroidAMD, VEC2, AMD_BARYCENTRICS),
+    input("gl_BaryCoordNoPerspSampleAMD", BaryCoordNoPerspSampleAMD, VEC2, AMD_BARYCENTRICS),
+    input("gl_BaryCoordSmoothAMD", BaryCoordSmoothAMD, VEC2, AMD_BARYCENTRICS),
+    input("gl_BaryCoordSmoothCentroidAMD", BaryCoordSmoothCentroidAMD, VEC2, AMD_BARYCENTRICS),
+    input("gl_BaryCoordSmoothSampleAMD", BaryCoordSmoothSampleAMD, VEC2, AMD_BARYCENTRICS),
+    input("gl_BaryCoordPullModelAMD", BaryCoordPullModelAMD, VEC3, AMD_BARYCENTRICS),
+    input("gl_TileOffsetQCOM", TileOffsetQCOM, UVEC2, TILES),
+    input("gl_TileApronSizeQCOM", TileApronSizeQCOM, UVEC2, TILES),
+    input("gl_TileDimensionQCOM", TileDimensionQCOM, UVEC3, TILES),
 ];
 
 /// The members of `gl_PerVertex`. In GLSL ES a stage needs one of `point_size` for `gl_PointSize`, if there are any.
@@ -265,10 +375,38 @@ const fn vertex_members(point_size: &'static [Extension]) -> [Variable; 4] {
     ]
 }
 
-const PER_VERTEX: &[Variable] = &vertex_members(&[]);
-const PER_PATCH_VERTEX: &[Variable] = &vertex_members(&[EXT_tessellation_point_size, OES_tessellation_point_size]);
-const PER_GEOMETRY_VERTEX: &[Variable] = &vertex_members(&[EXT_geometry_point_size, OES_geometry_point_size]);
+/// The members of `gl_PerVertex`, and then `more`. `N` counts them all.
+const fn and<const N: usize>(members: [Variable; 4], more: &[Variable]) -> [Variable; N] {
+    let mut all = [members[0]; N];
+    let (first, rest) = all.split_at_mut(members.len());
+    first.copy_from_slice(&members);
+    rest.copy_from_slice(more);
+    all
+}
 
+const PER_VERTEX: [Variable; 4] = vertex_members(&[]);
+const PER_PATCH_VERTEX: [Variable; 4] = vertex_members(&[EXT_tessellation_point_size, OES_tessellation_point_size]);
+const PER_GEOMETRY_VERTEX: [Variable; 4] = vertex_members(&[EXT_geometry_point_size, OES_geometry_point_size]);
+const PATCH_INPUTS: &[Variable; 6] = &and(PER_PATCH_VERTEX, &[SECONDARY_POSITION, POSITIONS]);
+const PATCH_OUTPUTS: &[Variable; 9] =
+    &and(PER_PATCH_VERTEX, &[VIEWPORT_MASK, SECONDARY_POSITION, SECONDARY_MASK, POSITIONS, VIEWPORT_MASKS]);
+const GEOMETRY_INPUTS: &[Variable; 6] = &and(PER_GEOMETRY_VERTEX, &[SECONDARY_POSITION, POSITIONS]);
+const NV_MESH_VERTEX: &[Variable; 7] = &and(
+    PER_VERTEX,
+    &[
+        output("gl_PositionPerViewNV", PositionPerViewNV, VEC4, ALWAYS).per_view(),
+        output("gl_ClipDistancePerViewNV", ClipDistancePerViewNV, FLOAT, ALWAYS).open_array().per_view(),
+        output("gl_CullDistancePerViewNV", CullDistancePerViewNV, FLOAT, ALWAYS).open_array().per_view(),
+    ],
+);
+const NV_MESH_PRIMITIVE: &[Variable] = &[
+    output("gl_PrimitiveID", PrimitiveId, INT, ALWAYS),
+    output("gl_Layer", Layer, INT, ALWAYS),
+    output("gl_ViewportIndex", ViewportIndex, INT, ALWAYS),
+    output("gl_ViewportMask", ViewportMaskNV, INT, ALWAYS).open_array(),
+    output("gl_LayerPerViewNV", LayerPerViewNV, INT, ALWAYS).per_view(),
+    output("gl_ViewportMaskPerViewNV", ViewportMaskPerViewNV, INT, ALWAYS).open_array().per_view(),
+];
 const PER_PRIMITIVE: &[Variable] = &[
     output("gl_PrimitiveID", PrimitiveId, INT, ALWAYS).per_primitive(),
     output("gl_Layer", Layer, INT, ALWAYS).per_primitive(),
@@ -278,24 +416,40 @@ const PER_PRIMITIVE: &[Variable] = &[
 ];
 
 const fn per_vertex(instance: &'static str, storage: Storage, stages: Stages, members: &'static [Variable]) -> Block {
-    Block { name: "gl_PerVertex", instance, storage, flags: Flags::empty(), stages, members }
+    Block { name: "gl_PerVertex", instance, storage, flags: Flags::empty(), stages, extension: None, members }
 }
 
+/// `layout(passthrough) in gl_PerVertex { ... };`, which has no instance name.
+pub(crate) static PASSED_THROUGH: Block = per_vertex("", Storage::Input, Stages::GEOMETRY, GEOMETRY_INPUTS);
+
 pub(super) static BLOCKS: &[Block] = &[
-    per_vertex("", Storage::Output, Stages::VERTEX, PER_VERTEX),
-    per_vertex("gl_in", Storage::Input, Stages::TESSELLATION, PER_PATCH_VERTEX),
-    per_vertex("gl_out", Storage::Output, Stages::TESSELLATION_CONTROL, PER_PATCH_VERTEX),
-    per_vertex("", Storage::Output, Stages::TESSELLATION_EVALUATION, PER_PATCH_VERTEX),
-    per_vertex("gl_in", Storage::Input, Stages::GEOMETRY, PER_GEOMETRY_VERTEX),
-    per_vertex("", Storage::Output, Stages::GEOMETRY, PER_GEOMETRY_VERTEX),
+    per_vertex("", Storage::Output, Stages::VERTEX, &PER_VERTEX),
+    per_vertex("gl_in", Storage::Input, Stages::TESSELLATION, PATCH_INPUTS),
+    per_vertex("gl_out", Storage::Output, Stages::TESSELLATION_CONTROL, PATCH_OUTPUTS),
+    per_vertex("", Storage::Output, Stages::TESSELLATION_EVALUATION, &PER_PATCH_VERTEX),
+    per_vertex("gl_in", Storage::Input, Stages::GEOMETRY, GEOMETRY_INPUTS),
+    per_vertex("", Storage::Output, Stages::GEOMETRY, &PER_GEOMETRY_VERTEX),
     Block {
         name: "gl_MeshPerVertexEXT",
-        ..per_vertex("gl_MeshVerticesEXT", Storage::Output, Stages::MESH, PER_VERTEX)
+        extension: Some(EXT_mesh_shader),
+        ..per_vertex("gl_MeshVerticesEXT", Storage::Output, Stages::MESH, &PER_VERTEX)
     },
     Block {
         name: "gl_MeshPerPrimitiveEXT",
         flags: Flags::PER_PRIMITIVE,
+        extension: Some(EXT_mesh_shader),
         ..per_vertex("gl_MeshPrimitivesEXT", Storage::Output, Stages::MESH, PER_PRIMITIVE)
+    },
+    Block {
+        name: "gl_MeshPerVertexNV",
+        extension: Some(NV_mesh_shader),
+        ..per_vertex("gl_MeshVerticesNV", Storage::Output, Stages::MESH, NV_MESH_VERTEX)
+    },
+    Block {
+        name: "gl_MeshPerPrimitiveNV",
+        flags: Flags::PER_PRIMITIVE,
+        extension: Some(NV_mesh_shader),
+        ..per_vertex("gl_MeshPrimitivesNV", Storage::Output, Stages::MESH, NV_MESH_PRIMITIVE)
     },
 ];
 

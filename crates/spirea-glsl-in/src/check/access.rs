@@ -55,6 +55,7 @@ impl Checker<'_> {
         let constant = self.shader.constant_int(index);
         let known_length = length.and_then(|length| self.checked_length(length));
         match constant {
+            Some(0..) if self.shader.promotes_unsigned_indices && self.is_runtime_array(base) => {}
             Some(at) if at < 0 || at >= known_length.unwrap_or(i32::MAX as u32).into() => {
                 let message = format!("the index {at} is out of range for {}", self.show(ty));
                 return self.fail(codes::INDEX, index_span, message);
@@ -104,7 +105,7 @@ impl Checker<'_> {
 
     pub(super) fn field(&mut self, base: syntax::ExprId, name: Name, span: Span) -> ExprId {
         let mut base = self.expr(base);
-        if let Type::Reference(block) = self.ty(base) {
+        if let Type::Reference(block) | Type::Descriptor(block) = self.ty(base) {
             base = self.node(ExprKind::Dereference(base), Type::Struct(block), span);
         }
         let ty = self.ty(base);
@@ -171,8 +172,15 @@ impl Checker<'_> {
         }
         let length = match ty {
             Type::Error => return self.poison(span),
-            Type::CooperativeMatrix(..) => return self.leaf(ExprKind::Length(base), result, span),
-            Type::Array(_) | Type::Vector(..) | Type::Matrix { .. } => {
+            Type::CooperativeMatrix(_, shape) => {
+                let length = self.leaf(ExprKind::Length(base), result, span);
+                if self.shader.types.cooperative[shape].usage.is_none() {
+                    // The device gives this, with the specialization constants.
+                    self.shader.exprs[length].constness = Constness::Specialized;
+                }
+                return length;
+            }
+            Type::CooperativeVector(..) | Type::Array(_) | Type::Vector(..) | Type::Matrix { .. } => {
                 self.shader.types.length(ty).unwrap_or(Size::UNSIZED)
             }
             _ => return self.fail(codes::INDEX, span, format!("{} has no length", self.show(ty))),
@@ -180,7 +188,7 @@ impl Checker<'_> {
         match (length.fixed(), self.shader.types.size_expr(length)) {
             (Some(length), _) => self.int_constant(length.into(), scalar, span),
             (_, Some(size)) => self.cast(size, result),
-            _ if self.is_runtime_array(base) && self.shader.storage(base) != Some(Storage::Physical) => {
+            _ if self.is_runtime_array(base) && self.shader.storage(base) == Some(Storage::Buffer) => {
                 let length = self.leaf(ExprKind::Length(base), result, span);
                 self.shader.exprs[length].precision = Precision::High;
                 self.shader.exprs[length].assigns = self.shader[base].assigns;
@@ -245,8 +253,9 @@ impl Checker<'_> {
             _ if self.holds(shader[target].ty, Contents::OPAQUE) => Some("it is a handle"),
             Some(Storage::Physical) => None,
             _ if flags.contains(Flags::READ_ONLY) && !holds_reference => Some("it is `readonly`"),
-            Some(Storage::Input) => Some("it is an input"),
+            Some(Storage::Input | Storage::TaskInput) => Some("it is an input"),
             Some(Storage::Uniform | Storage::PushConstant) => Some("it is a uniform"),
+            Some(Storage::ResourceHeap | Storage::SamplerHeap) => Some("it is in a heap"),
             Some(Storage::ShaderRecord) => Some("it is in a shader record"),
             Some(Storage::HitAttribute) if self.stage != Stage::Intersection => {
                 Some("only an intersection shader writes hit attributes")

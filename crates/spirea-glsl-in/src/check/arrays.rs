@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use crate::builtins::MAX_VIEWS;
 use crate::codes;
 use crate::extensions::Extension;
 use crate::ids::{ExprId, VariableId};
-use crate::qualifiers::Storage;
+use crate::qualifiers::{Flags, Storage};
 use crate::source::{Report, Span};
 use crate::tree::ExprKind;
 use crate::types::{Contents, Size, StructId, Type};
@@ -28,7 +29,7 @@ impl Indexed {
 }
 
 pub(super) fn can_end_in_runtime_array(storage: Storage) -> bool {
-    matches!(storage, Storage::Buffer | Storage::Physical)
+    matches!(storage, Storage::Buffer | Storage::Physical) || storage.is_heap()
 }
 
 impl Checker<'_> {
@@ -36,7 +37,39 @@ impl Checker<'_> {
         match self.shader[array].kind {
             ExprKind::Variable(variable) => Some(Owner::Variable(variable)),
             ExprKind::Member(base, index) if let Type::Struct(id) = self.ty(base) => Some(Owner::Member(id, index)),
+            // The views have a size, so what is left to size is the array in each.
+            ExprKind::Index(views, _)
+                if self.shader.flags(views).contains(Flags::PER_VIEW)
+                    && let ExprKind::Member(..) = self.shader[views].kind =>
+            {
+                self.owner(views)
+            }
             _ => None,
+        }
+    }
+
+    /// Sizes the dimension of a `perviewNV` output that has an element for each view. It comes after `depth` others.
+    pub(super) fn size_views(&mut self, ty: Type, flags: Flags, depth: u32, span: Span) -> Type {
+        if !flags.contains(Flags::PER_VIEW) || ty == Type::Error {
+            return ty;
+        }
+        let views = Size::new(MAX_VIEWS);
+        match self.shader.types.array(ty) {
+            Some(array) if depth > 0 => {
+                let element = self.size_views(array.element, flags, depth - 1, span);
+                self.shader.types.array_of(element, array.size)
+            }
+            Some(array) if [Size::UNSIZED, views].contains(&array.size) => {
+                self.shader.types.array_of(array.element, views)
+            }
+            _ => {
+                self.error(
+                    codes::ARRAY_SIZE,
+                    span,
+                    "what is `perviewNV` needs a dimension of size `gl_MaxMeshViewCountNV`, or of none",
+                );
+                Type::Error
+            }
         }
     }
 
@@ -123,6 +156,12 @@ impl Checker<'_> {
             if self.shader.types.is_unsized(ty) && !self.ends_block(owner).is_some_and(can_end_in_runtime_array) {
                 let types = &mut self.shader.types;
                 sized.push((index, types.array_of(types.part(ty, 0), self.indexed.size(owner))));
+            } else if let Some(views) =
+                self.shader.types.array(ty).filter(|it| self.shader.types.is_unsized(it.element))
+            {
+                let types = &mut self.shader.types;
+                let each = types.array_of(types.part(views.element, 0), self.indexed.size(owner));
+                sized.push((index, types.array_of(each, views.size)));
             }
         }
         if !sized.is_empty() {

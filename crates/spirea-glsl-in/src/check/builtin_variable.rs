@@ -40,7 +40,7 @@ impl<'a> Checker<'a> {
         };
         let meaning = if !text.starts_with("gl_") {
             return Meaning::Nothing;
-        } else if let Some(block) = builtins::blocks(self.stage).find(holds) {
+        } else if let Some(block) = builtins::blocks(self.stage, *self.source.extensions.at(span)).find(holds) {
             if self.redeclared_block(block).is_some() {
                 let message = format!("{what} is not in this shader's declaration of `{}`", block.name);
                 self.error(codes::UNDECLARED, span, message);
@@ -124,7 +124,10 @@ impl<'a> Checker<'a> {
             BuiltIn::HelperInvocation => self.context.options.target_env.spirv_version() >= Version::V1_6,
             BuiltIn::RayTmaxKHR => self.stage == Stage::Intersection,
             // A shader that has run another may go on in a different subgroup.
-            _ => builtins::is_about_subgroup(built_in) && (Stages::RAY_TRACING - Stages::ANY_HIT).has(self.stage),
+            _ => {
+                (builtins::is_about_subgroup(built_in) || matches!(built_in, BuiltIn::SMIDNV | BuiltIn::WarpIDNV))
+                    && (Stages::RAY_TRACING - Stages::ANY_HIT).has(self.stage)
+            }
         }
     }
 
@@ -152,7 +155,9 @@ impl<'a> Checker<'a> {
         if self.precision_key(variable.ty).is_some() {
             qualifiers.precision = if self.version.is_es() { variable.precision } else { Precision::High };
         }
-        (variable.array.map_or(variable.ty, |size| self.shader.types.array_of(variable.ty, size)), qualifiers)
+        let views = variable.flags.contains(Flags::PER_VIEW).then_some(Size::new(builtins::MAX_VIEWS));
+        let types = &mut self.shader.types;
+        (variable.array.into_iter().chain(views).fold(variable.ty, |ty, size| types.array_of(ty, size)), qualifiers)
     }
 
     /// What a variable's name means, which may be another variable or something computed from one.
@@ -230,11 +235,16 @@ impl<'a> Checker<'a> {
     pub(super) fn redeclare_block(&mut self, declared: &Declared, storage: Storage, syntax: &syntax::Block) {
         let name = self.text(syntax.name.symbol);
         let span = syntax.name.span;
-        let Some(block) = builtins::blocks(self.stage).find(|it| it.name == name && it.storage == storage) else {
+        let Some(block) = builtins::blocks(self.stage, *self.source.extensions.at(span))
+            .find(|it| it.name == name && it.storage == storage)
+        else {
             let message = format!("this stage has no `{} {name}` to declare again", storage.keyword());
             return self.error(codes::RESERVED, span, message);
         };
         let instance = syntax.instance.map_or("", |instance| self.text(instance.name.symbol));
+        let is_passed_through =
+            instance.is_empty() && storage == Storage::Input && declared.qualifiers.flags.contains(Flags::PASSTHROUGH);
+        let block = if is_passed_through { &builtins::PASSED_THROUGH } else { block };
         if instance != block.instance {
             let wanted = if block.instance.is_empty() {
                 "no instance name".to_owned()
@@ -254,6 +264,9 @@ impl<'a> Checker<'a> {
             cx.allow_slots(own, &slots, "a built-in");
             match block.members.iter().find(|known| known.name == member.name) {
                 Some(known) => {
+                    if known.availability.desktop == NEVER && known.built_in != BuiltIn::PrimitiveShadingRateKHR {
+                        cx.require(&known.availability, member.span, format_args!("`{}`", known.name));
+                    }
                     let known = cx.built_in_member(known, block, member.span);
                     cx.check_same_type(member.name, known.ty, member.ty, member.span);
                     member.qualifiers.built_in = known.qualifiers.built_in;
@@ -296,6 +309,13 @@ impl<'a> Checker<'a> {
             self.redeclare_micromaps(declared, declarator, ty);
             return true;
         }
+        // With intrinsics, a shader may declare for itself a built-in whose extension it does not enable.
+        let is_unavailable = |it: &builtins::Variable| !self.context.is_available(&it.availability, span);
+        if self.has(Extension::EXT_spirv_intrinsics, span)
+            && builtins::variable(text, self.stage).is_some_and(is_unavailable)
+        {
+            return false;
+        }
         let (id, member) = match self.meaning(declarator.name) {
             Meaning::Variable(id) => (id, None),
             Meaning::Member(id, index) => (id, Some(index)),
@@ -309,7 +329,12 @@ impl<'a> Checker<'a> {
             self.error(codes::REDECLARED, span, message);
         } else if self.check_same_type(text, known, ty, span) {
             let ty = self.complete(ty, known);
-            let flags = declared.qualifiers.flags & (Flags::INVARIANT | Flags::PRECISE | Flags::PER_PRIMITIVE);
+            let flags = declared.qualifiers.flags
+                & (Flags::INVARIANT
+                    | Flags::PRECISE
+                    | Flags::PER_PRIMITIVE
+                    | Flags::VIEWPORT_RELATIVE
+                    | Flags::OVERRIDE_COVERAGE);
             match (member, self.shader[id].ty) {
                 (Some(index), Type::Struct(block)) => self.shader.types.edit_struct(block, |it| {
                     let member = &mut it.members[index as usize];
@@ -320,10 +345,13 @@ impl<'a> Checker<'a> {
                     let variable = &mut self.shader[id];
                     variable.ty = ty;
                     variable.qualifiers.flags |= flags;
+                    if let Some(offset) = declared.qualifiers.get(Slot::SecondaryViewOffset) {
+                        variable.qualifiers.set(Slot::SecondaryViewOffset, offset);
+                    }
                 }
             }
         }
-        self.allow_slots(declared, &[], "a built-in");
+        self.allow_slots(declared, &[Slot::SecondaryViewOffset], "a built-in");
         match declared.redeclares {
             Some((variable, _)) if variable != text => {
                 self.error(codes::LAYOUT, declared.span, format!("this layout applies only to `{variable}`"));
@@ -347,7 +375,12 @@ impl<'a> Checker<'a> {
             "gl_ClipDistance" | "gl_CullDistance" | "gl_SampleMask" | "gl_SampleMaskIn" | "gl_FragStencilRefARB" => {
                 ALWAYS
             }
-            _ if self.stage == Stage::Mesh && text.ends_with("IndicesEXT") => ALWAYS,
+            _ if self.stage == Stage::Mesh && (text.ends_with("IndicesEXT") || text == "gl_PrimitiveIndicesNV") => {
+                ALWAYS
+            }
+            "gl_Layer" if self.stage != Stage::Fragment => {
+                with(&[Extension::NV_viewport_array2, Extension::NV_stereo_view_rendering])
+            }
             // There are no blocks to declare these in yet.
             "gl_Position" | "gl_PointSize" if self.version.number == 140 => ALWAYS,
             _ => return self.error(codes::RESERVED, name.span, format!("`{text}` cannot be declared again")),

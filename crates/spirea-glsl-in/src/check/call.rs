@@ -14,7 +14,7 @@ use crate::qualifiers::{Direction, Flags, Storage};
 use crate::source::{Report, Span};
 use crate::syntax::Name;
 use crate::tree::{ExprKind, Variable};
-use crate::types::Type;
+use crate::types::{Contents, Type};
 use crate::{builtins, codes, syntax};
 
 /// An error lists no more overloads than this.
@@ -135,7 +135,7 @@ impl Checker<'_> {
                     }
                     *argument = self.cast(*argument, parameter.ty);
                 }
-                Direction::Out | Direction::InOut if parameter.ty == Type::RayQuery => {}
+                Direction::Out | Direction::InOut if parameter.ty.is_ray_state() => {}
                 Direction::Out | Direction::InOut => _ = self.check_writable(*argument),
                 Direction::Reference => self.note_write(*argument),
             }
@@ -174,7 +174,7 @@ impl Checker<'_> {
             self.consume_at(argument, parameter.qualifiers.precision);
             let promises =
                 Flags::ANY_COHERENT | Flags::VOLATILE | Flags::READ_ONLY | Flags::WRITE_ONLY | Flags::NON_TEMPORAL;
-            if ty.is_opaque() && self.shader.flags(argument).contains(Flags::DESCRIPTOR_HEAP) {
+            if self.holds(ty, Contents::OPAQUE) && self.shader.flags(argument).contains(Flags::DESCRIPTOR_HEAP) {
                 let report = Report::unsupported(
                     codes::UNSUPPORTED,
                     span,
@@ -184,7 +184,7 @@ impl Checker<'_> {
                 continue;
             }
             let is_tile = matches!(ty, Type::Image(image) if image.dim == Dim::TileImageDataEXT);
-            if (ty == Type::RayQuery || is_tile) && self.shader.whole(argument) != argument {
+            if (ty.is_ray_state() || is_tile) && self.shader.whole(argument) != argument {
                 let message = format!("passing one of an array of {} is not supported", self.show(ty));
                 let report = Report::unsupported(codes::UNSUPPORTED, span, message);
                 self.report(report.help("pass the whole array and an index"));
@@ -196,6 +196,9 @@ impl Checker<'_> {
                 _ if self.shader[function].instruction.is_some() => continue,
                 _ if ty.is_opaque() && self.shader.root(argument).is_none() => {
                     "a handle that is constructed can only be passed to a built-in function"
+                }
+                Type::StorageTensor(..) if !flags.contains(self.shader.flags(argument) & promises) => {
+                    "the parameter lacks a memory qualifier that this tensor has"
                 }
                 Type::Image(_) if !flags.contains(self.shader.flags(argument) & promises) => {
                     "the parameter lacks a memory qualifier that this image has"

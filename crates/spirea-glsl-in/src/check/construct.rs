@@ -63,15 +63,26 @@ impl Checker<'_> {
                 self.require(&with(&[Extension::NV_cooperative_matrix2]), span, "changing the use of a matrix");
                 self.conversion(arguments[0], ty, span)
             }
-            (Type::CooperativeMatrix(scalar, _) | Type::Vector(scalar, _), Some(source))
-                if ty.components().is_none() && (source.is_scalar() || source.with_scalar(scalar) == ty) =>
-            {
+            (
+                Type::CooperativeMatrix(scalar, _) | Type::CooperativeVector(scalar, _) | Type::Vector(scalar, _),
+                Some(source),
+            ) if ty.components().is_none() && (source.is_scalar() || source.with_scalar(scalar) == ty) => {
                 let converted = self.cast_components(arguments[0], scalar);
                 if source.is_scalar() {
                     self.construct_node(ty, &[converted], span)
                 } else {
                     self.conversion(converted, ty, span)
                 }
+            }
+            (Type::CooperativeVector(scalar, size), Some(Type::Vector(_, given)))
+            | (Type::Vector(scalar, size), Some(Type::CooperativeVector(_, given)))
+                if size == given =>
+            {
+                let converted = self.cast_components(arguments[0], scalar);
+                self.conversion(converted, ty, span)
+            }
+            (Type::CooperativeVector(scalar, size), _) => {
+                self.numeric(ty, scalar, self.shader.types.default_size(size), arguments, span)
             }
             _ if let (Some(scalar), Some(count)) = (ty.scalar(), ty.components()) => {
                 self.numeric(ty, scalar, count, arguments, span)
@@ -88,8 +99,8 @@ impl Checker<'_> {
     pub(crate) fn changes_use(&self, from: Type, to: Type) -> bool {
         let (Type::CooperativeMatrix(_, from), Type::CooperativeMatrix(_, to)) = (from, to) else { return false };
         let [from, to] = [from, to].map(|shape| self.shader.types.cooperative[shape]);
-        let accumulator = Size::new(CooperativeMatrixUse::MatrixAccumulatorKHR.word());
-        to.usage != accumulator && from == CooperativeMatrix { usage: accumulator, ..to }
+        let accumulator = Some(Size::new(CooperativeMatrixUse::MatrixAccumulatorKHR.word()));
+        to.usage.is_some() && to.usage != accumulator && from == CooperativeMatrix { usage: accumulator, ..to }
     }
 
     /// An argument that would be converted to a microscaling float, and that cannot be folded.

@@ -7,7 +7,7 @@ use super::Checker;
 use super::scope::Meaning;
 use super::suggest::Wanted;
 use crate::availability::{Availability, with};
-use crate::extensions::Extension::{EXT_abort, EXT_debug_printf, EXT_spirv_intrinsics};
+use crate::extensions::Extension::{EXT_abort, EXT_debug_printf, EXT_spirv_intrinsics, NV_mesh_shader};
 use crate::ids::ExprId;
 use crate::options::Stage;
 use crate::parse::{DOUBLE, FLOAT16, INT16, INT64, keyword_needs};
@@ -53,14 +53,20 @@ impl Checker<'_> {
     /// The qualifiers of an image or a reference are about what it leads to.
     fn is_write_only(&self, expr: ExprId) -> bool {
         self.shader.flags(expr).contains(Flags::WRITE_ONLY)
-            && !matches!(self.shader.types.innermost(self.ty(expr)), Type::Image(_) | Type::Reference(_))
+            && !matches!(
+                self.shader.types.innermost(self.ty(expr)),
+                Type::Image(_) | Type::StorageTensor(..) | Type::Reference(_) | Type::Descriptor(_)
+            )
     }
 
     #[cold]
     fn check_read(&mut self, expr: ExprId) {
         if self.is_write_only(expr) {
             self.error(codes::ACCESS, self.span(expr), "this is `writeonly`, so it cannot be read");
-        } else if self.stage == Stage::Mesh && self.shader.storage(expr) == Some(Storage::Output) {
+        } else if self.stage == Stage::Mesh
+            && self.shader.storage(expr) == Some(Storage::Output)
+            && !self.has(NV_mesh_shader, self.span(expr))
+        {
             self.error(codes::ACCESS, self.span(expr), "a mesh shader cannot read its outputs");
         }
     }
@@ -108,7 +114,12 @@ impl Checker<'_> {
             Syntax::Field(base, name) => self.field(base, name, span),
             Syntax::Length(base, scalar) => self.length(base, scalar, span),
             Syntax::Construct(ty, arguments) => {
-                let ty = self.type_of(&self.syntax.types[ty]);
+                let name = &self.syntax.types[ty];
+                let ty = self.type_of(name);
+                // A struct's constructor is parsed as a call, so this is a cast.
+                if matches!((name.base, ty), (syntax::Base::Named(_), Type::Struct(_))) {
+                    return self.fail(codes::CONSTRUCTOR, span, "nothing can be cast to a struct");
+                }
                 let mut arguments = self.exprs(arguments);
                 self.constructor(ty, &mut arguments, span)
             }

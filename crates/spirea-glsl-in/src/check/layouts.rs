@@ -20,6 +20,8 @@ pub(super) enum Layout {
     Setting(Storage, Setting),
     /// Goes on a redeclaration of the named built-in variable.
     Of(&'static str, Option<Mode>),
+    /// Likewise, and gives the variable a flag.
+    FlagOf(&'static str, Flags),
     /// Has a value, which in Vulkan the host gives instead.
     Hint,
     OpenGlOnly,
@@ -32,6 +34,7 @@ pub(super) enum Setting {
     Count(Mode),
     LocalSize(usize),
     LocalSizeId(usize),
+    ShadingRate(usize),
     /// Accepted, and of no effect in SPIR-V.
     Nothing,
 }
@@ -42,7 +45,10 @@ impl Layout {
             self,
             Self::Slot(_)
                 | Self::Hint
-                | Self::Setting(_, Setting::Count(_) | Setting::LocalSize(_) | Setting::LocalSizeId(_))
+                | Self::Setting(
+                    _,
+                    Setting::Count(_) | Setting::LocalSize(_) | Setting::LocalSizeId(_) | Setting::ShadingRate(_)
+                )
         )
     }
 }
@@ -100,6 +106,20 @@ const COMPUTE_DERIVATIVES: Availability = with(&[NV_compute_shader_derivatives])
 const DEPTH: Availability =
     since(420, NEVER).or(&[ARB_conservative_depth, EXT_conservative_depth]).only_in(Stages::FRAGMENT);
 
+const REORDERING: Availability = with(&[EXT_shader_invocation_reorder]).only_in(Stages::TRACERS);
+const HEAPS: Availability = with(&[EXT_structured_descriptor_heap]);
+const BANKS: Availability = with(&[NV_push_constant_bank]);
+const EARLY_AND_LATE: Availability = with(&[AMD_shader_early_and_late_fragment_tests]).only_in(Stages::FRAGMENT);
+const TILE_SHADING: Availability = with(&[QCOM_tile_shading]).only_in(Stages::FRAGMENT.union(Stages::COMPUTE));
+
+const fn stencil(name: &'static str, mode: Mode) -> Row {
+    (name, Layout::Of("gl_FragStencilRefARB", Some(mode)), EARLY_AND_LATE)
+}
+
+const fn rate(name: &'static str, axis: usize) -> Row {
+    (name, Layout::Setting(Storage::Input, Setting::ShadingRate(axis)), TILE_SHADING.only_in(Stages::COMPUTE))
+}
+
 /// The most used come first. A name has a row for each meaning.
 #[rustfmt::skip]
 static LAYOUTS: &[Row] = &[
@@ -133,6 +153,9 @@ static LAYOUTS: &[Row] = &[
     ("shaderRecordEXT", Layout::Storage(Storage::Buffer, Storage::ShaderRecord), with(&[EXT_ray_tracing]).only_in(Stages::RAY_TRACING)),
     ("descriptor_heap", Layout::Flag(Flags::DESCRIPTOR_HEAP), with(&[EXT_descriptor_heap])),
     ("descriptor_stride", Layout::Slot(Slot::DescriptorStride), with(&[EXT_descriptor_heap])),
+    ("buffer_type", Layout::Flag(Flags::BUFFER_TYPE), HEAPS),
+    ("heap_offset", Layout::Slot(Slot::HeapOffset), HEAPS),
+    ("descriptor_size", Layout::Slot(Slot::DescriptorSize), HEAPS),
     ("num_views", Layout::Hint, with(&[OVR_multiview, OVR_multiview2]).only_in(Stages::VERTEX)),
     ("shared", Layout::OpenGlOnly, ALWAYS),
     ("packed", Layout::OpenGlOnly, ALWAYS),
@@ -189,6 +212,25 @@ static LAYOUTS: &[Row] = &[
     blend("blend_support_difference"), blend("blend_support_exclusion"), blend("blend_support_hsl_hue"),
     blend("blend_support_hsl_saturation"), blend("blend_support_hsl_color"), blend("blend_support_hsl_luminosity"),
     blend("blend_support_all_equations"),
+    ("shaderRecordNV", Layout::Storage(Storage::Buffer, Storage::ShaderRecord), with(&[NV_ray_tracing]).only_in(Stages::RAY_TRACING)),
+    ("hitobjectshaderrecordext", Layout::Flag(Flags::HIT_RECORD), REORDERING),
+    ("hitobjectshaderrecordnv", Layout::Flag(Flags::NV_HIT_RECORD), REORDERING.or(&[NV_shader_invocation_reorder])),
+    ("passthrough", Layout::Flag(Flags::PASSTHROUGH), with(&[NV_geometry_shader_passthrough]).only_in(Stages::GEOMETRY)),
+    ("viewport_relative", Layout::FlagOf("gl_Layer", Flags::VIEWPORT_RELATIVE), with(&[NV_viewport_array2]).only_in(FEEDBACK.stages)),
+    ("secondary_view_offset", Layout::Slot(Slot::SecondaryViewOffset), with(&[NV_stereo_view_rendering]).only_in(FEEDBACK.stages)),
+    ("override_coverage", Layout::FlagOf("gl_SampleMask", Flags::OVERRIDE_COVERAGE), with(&[NV_sample_mask_override_coverage]).only_in(Stages::FRAGMENT)),
+    ("bank", Layout::Slot(Slot::Bank), BANKS),
+    ("member_offset", Layout::Slot(Slot::MemberOffset), BANKS),
+    input("early_and_late_fragment_tests_amd", Mode::EarlyAndLateFragmentTestsAMD, EARLY_AND_LATE),
+    stencil("stencil_ref_unchanged_front_amd", Mode::StencilRefUnchangedFrontAMD),
+    stencil("stencil_ref_greater_front_amd", Mode::StencilRefGreaterFrontAMD),
+    stencil("stencil_ref_less_front_amd", Mode::StencilRefLessFrontAMD),
+    stencil("stencil_ref_unchanged_back_amd", Mode::StencilRefUnchangedBackAMD),
+    stencil("stencil_ref_greater_back_amd", Mode::StencilRefGreaterBackAMD),
+    stencil("stencil_ref_less_back_amd", Mode::StencilRefLessBackAMD),
+    ("tile_attachmentQCOM", Layout::Flag(Flags::TILE_ATTACHMENT), TILE_SHADING),
+    input("non_coherent_attachment_readQCOM", Mode::NonCoherentTileAttachmentReadQCOM, TILE_SHADING.only_in(Stages::FRAGMENT)),
+    rate("shading_rate_xQCOM", 0), rate("shading_rate_yQCOM", 1), rate("shading_rate_zQCOM", 2),
 ];
 
 /// Modes of which a shader can have only one.
@@ -199,6 +241,8 @@ pub(super) const EXCLUSIVE_MODES: &[&[Mode]] = &[
     WINDINGS,
     DERIVATIVE_GROUPS,
     &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged],
+    &[Mode::StencilRefUnchangedFrontAMD, Mode::StencilRefGreaterFrontAMD, Mode::StencilRefLessFrontAMD],
+    &[Mode::StencilRefUnchangedBackAMD, Mode::StencilRefGreaterBackAMD, Mode::StencilRefLessBackAMD],
     &[
         Mode::PixelInterlockOrderedEXT,
         Mode::PixelInterlockUnorderedEXT,

@@ -4,6 +4,7 @@ use spirea_spirv::grammar::{BuiltIn, ExecutionMode};
 
 use super::context::Context;
 use super::layouts::Setting;
+use crate::extensions::Extension::NV_mesh_shader;
 use crate::options::Stage;
 use crate::qualifiers::Qualifiers;
 use crate::source::{Report, Span};
@@ -21,7 +22,11 @@ pub(super) fn maximum(name: &str, component: usize) -> u32 {
 }
 
 pub(super) fn check_setting_maximum(cx: &mut Context, name: &str, setting: Setting, value: u32, span: Span) {
+    let is_nv = cx.has(NV_mesh_shader, span);
     let most = match (setting, cx.stage) {
+        (Setting::LocalSize(axis), Stage::Mesh) if is_nv => maximum("gl_MaxMeshWorkGroupSizeNV", axis),
+        (Setting::LocalSize(axis), Stage::Task) if is_nv => maximum("gl_MaxTaskWorkGroupSizeNV", axis),
+        (Setting::Count(ExecutionMode::OutputPrimitivesEXT), _) if is_nv => maximum("gl_MaxMeshOutputPrimitivesNV", 0),
         (Setting::LocalSize(axis), Stage::Compute) => maximum("gl_MaxComputeWorkGroupSize", axis),
         (Setting::LocalSize(_), _) => MESH_WORKGROUP_SIZE,
         (Setting::Count(ExecutionMode::OutputVertices), Stage::Geometry) => maximum("gl_MaxGeometryOutputVertices", 0),

@@ -18,11 +18,13 @@ mod expr;
 mod feedback;
 mod fold;
 mod function;
+mod heap;
 mod interface;
 mod intrinsics;
 mod layouts;
 mod maxima;
 mod node;
+mod nv_stages;
 mod operator;
 mod overload;
 mod overload_index;
@@ -32,6 +34,7 @@ mod qualifiers;
 mod reach;
 mod reference;
 mod relaxed;
+
 mod rules;
 mod scope;
 mod settings;
@@ -148,6 +151,15 @@ impl<'a> Checker<'a> {
         self.finish_arrays();
         self.finish_default_block();
         maxima::check_distances(&self.shader, &mut self.context);
+        nv_stages::check(&self.shader, &mut self.context);
+        if self
+            .source
+            .extensions
+            .at_end()
+            .contains_any(&[Extension::QCOM_image_processing, Extension::QCOM_image_processing2])
+        {
+            builtins::check_other_uses(self);
+        }
         self.feedback.finish(&mut self.shader, &mut self.context);
         self.slots.finish(&mut self.shader, &mut self.context);
         self.calls.finish(&mut self.shader, &mut self.context);

@@ -26,7 +26,7 @@ fn is_arithmetic(scalar: Scalar) -> bool {
 /// The type of `left op right` for an arithmetic or bitwise operator, when both have the same components.
 #[inline]
 fn arithmetic_type(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
-    use Type::{CooperativeMatrix, Matrix, Scalar as One, Vector};
+    use Type::{Matrix, Scalar as One, Vector};
     let is_product = op == BinaryOp::Multiply;
     match (left, right) {
         (Matrix { scalar, columns: shared, rows }, Matrix { columns, rows: other, .. }) if is_product => {
@@ -36,9 +36,7 @@ fn arithmetic_type(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
         | (vector @ Vector(..), Matrix { scalar, columns: kept, rows: shared }) => {
             (is_product && vector.components() == Some(shared.into())).then_some(Type::vector(scalar, kept.into()))
         }
-        (matrix @ CooperativeMatrix(..), One(_)) | (One(_), matrix @ CooperativeMatrix(..)) => {
-            is_product.then_some(matrix)
-        }
+        (other, One(_)) | (One(_), other) if other.is_cooperative() => is_product.then_some(other),
         (other, One(_)) | (One(_), other) => Some(other),
         _ => (left == right).then_some(left),
     }
@@ -51,7 +49,7 @@ impl Checker<'_> {
         let is_valid = match op {
             UnaryOp::Not => ty == Type::BOOL,
             UnaryOp::Complement => {
-                ty.scalar().is_some_and(Scalar::is_integer) && !self.holds(ty, Contents::COOPERATIVE)
+                ty.scalar().is_some_and(Scalar::is_integer) && !matches!(ty, Type::CooperativeMatrix(..))
             }
             UnaryOp::Plus | UnaryOp::Negate => ty.scalar().is_some_and(is_arithmetic),
         };
@@ -152,16 +150,18 @@ impl Checker<'_> {
             let is_comparable = is_value && !self.holds(a, incomparable);
             return (a == b && is_comparable).then_some((left, right, Type::BOOL));
         }
-        let is_cooperative = matches!((a, b), (Type::CooperativeMatrix(..), _) | (_, Type::CooperativeMatrix(..)));
+        let is_cooperative = a.is_cooperative() || b.is_cooperative();
+        let has_bits = !is_cooperative || a == b && matches!(a, Type::CooperativeVector(..));
         if op.is_shift() {
             let is_valid = a.scalar()?.is_integer()
                 && b.scalar()?.is_integer()
                 && (b.is_scalar() || b.with_scalar(a.scalar()?) == a);
-            return (is_valid && !is_cooperative).then(|| (left, self.widen(right, a), a));
+            return (is_valid && has_bits).then(|| (left, self.widen(right, a), a));
         }
         let scalar = self.common_scalar(a.scalar()?, b.scalar()?, span).filter(|it| !it.is_encoded())?;
         let is_mixed = a.scalar() != b.scalar();
-        if is_cooperative && is_mixed {
+        let is_kept = |ty: Type| ty.is_scalar() || matches!(ty, Type::CooperativeVector(own, _) if own == scalar);
+        if is_cooperative && is_mixed && !(is_kept(a) && is_kept(b)) {
             return None;
         }
         let a = a.with_scalar(scalar);
@@ -171,7 +171,14 @@ impl Checker<'_> {
             Less | Greater | LessOrEqual | GreaterOrEqual => {
                 (a == b && a.is_scalar() && is_arithmetic(scalar)).then_some(Type::BOOL)?
             }
-            Remainder | BitAnd | BitOr | BitXor if !scalar.is_integer() || is_cooperative => return None,
+            Remainder if is_cooperative => return None,
+            Remainder | BitAnd | BitOr | BitXor if !scalar.is_integer() || !has_bits => return None,
+            Multiply
+                if a == b
+                    && matches!(a, Type::CooperativeMatrix(_, shape) if self.shader.types.cooperative[shape].usage.is_none()) =>
+            {
+                return None;
+            }
             _ => arithmetic_type(op, a, b).filter(|_| is_arithmetic(scalar))?,
         };
         let (left, right) = if is_mixed { (self.cast(left, a), self.cast(right, b)) } else { (left, right) };
@@ -184,7 +191,7 @@ impl Checker<'_> {
     /// Repeats a scalar to match `shape`, if that is a vector.
     fn widen(&mut self, expr: ExprId, shape: Type) -> ExprId {
         match self.ty(expr) {
-            Type::Scalar(scalar) if shape.is_vector() => {
+            Type::Scalar(scalar) if matches!(shape, Type::Vector(..) | Type::CooperativeVector(..)) => {
                 self.construct_node(shape.with_scalar(scalar), &[expr], self.span(expr))
             }
             _ => expr,

@@ -120,6 +120,13 @@ impl<'a> Checker<'a> {
                 QualifierKind::Layout(..) => {}
             }
         }
+        if declared.qualifiers.flags.contains(Flags::PER_TASK) {
+            declared.storage = declared.storage.map(|storage| match storage {
+                Storage::Input => Storage::TaskInput,
+                Storage::Output => Storage::TaskOutput,
+                other => other,
+            });
+        }
         for &Qualifier { kind, span } in list {
             if let QualifierKind::Layout(name, value) = kind {
                 self.add_layout(declared, self.text(name), value, span);
@@ -170,6 +177,7 @@ impl<'a> Checker<'a> {
             self.require(&COMPUTED_VALUES, span, "a layout qualifier whose value is not a literal");
         }
         let value = match value {
+            Some(value) if let Layout::Slot(Slot::HeapOffset) = layout => self.heap_offset(value).index() as u32,
             Some(value) if layout.has_value() => self.natural(value, "the value of a layout qualifier").unwrap_or(1),
             None if !layout.has_value() => 0,
             Some(_) => return self.error(codes::LAYOUT, span, format!("`{name}` takes no value")),
@@ -180,12 +188,17 @@ impl<'a> Checker<'a> {
             Layout::Slot(slot) => {
                 if value > greatest(slot) {
                     self.error(codes::LAYOUT, span, format!("`{name}` can be at most {}", greatest(slot)));
-                } else if matches!(slot, Slot::Align | Slot::ReferenceAlign | Slot::DescriptorStride)
-                    && !value.is_power_of_two()
+                } else if matches!(
+                    slot,
+                    Slot::Align | Slot::ReferenceAlign | Slot::DescriptorStride | Slot::DescriptorSize
+                ) && !value.is_power_of_two()
                 {
                     return self.error(codes::LAYOUT, span, format!("`{name}` must be a power of 2"));
                 }
                 qualifiers.set(slot, value.min(greatest(slot)));
+                if slot == Slot::SecondaryViewOffset {
+                    declared.redeclares = Some(("gl_Layer", None));
+                }
                 if matches!(slot, Slot::XfbBuffer | Slot::XfbOffset | Slot::XfbStride) {
                     self.shader.add_mode(ExecutionMode::Xfb, &[]);
                 }
@@ -207,7 +220,19 @@ impl<'a> Checker<'a> {
                 declared.settings.retain(|earlier| !setting.overrides(earlier.setting) || earlier.storage != storage);
                 declared.settings.push(DeclaredSetting { name: known_name, storage, setting, value, span });
             }
-            Layout::Of(variable, mode) => declared.redeclares = Some((variable, mode)),
+            Layout::Of(variable, mode) => {
+                declared.redeclares = Some((variable, mode));
+                // A stencil value has a layout for each face, so these take effect one by one.
+                if variable != "gl_FragDepth"
+                    && mode.is_some_and(|mode| !self.settings.set_mode(&mut self.shader, mode, span))
+                {
+                    self.error(codes::LAYOUT, span, format!("`{name}` contradicts an earlier layout qualifier"));
+                }
+            }
+            Layout::FlagOf(variable, flag) => {
+                declared.redeclares = Some((variable, None));
+                qualifiers.flags |= flag;
+            }
             Layout::Hint => {}
             Layout::OpenGlOnly => self.error(codes::NOT_VULKAN, span, format!("Vulkan has no `{name}` layout")),
         }

@@ -46,20 +46,37 @@ pub(super) fn rule(storage: Storage) -> Rule {
         Storage::Private | Storage::Specialized => {
             rule("a global variable", all, Flags::CONST | Flags::NON_UNIFORM | Flags::MEMORY, &[ConstantId])
         }
-        Storage::Input => rule("an input", graphics, varying | Flags::NON_UNIFORM, &[Location, Component]),
+        Storage::Input => {
+            rule("an input", graphics, varying | Flags::NON_UNIFORM | Flags::PASSTHROUGH, &[Location, Component])
+        }
         Storage::Output => rule(
             "an output",
             graphics | Stages::MESH,
-            varying - Flags::PER_VERTEX,
-            &[Location, Component, Index, Stream, XfbBuffer, XfbOffset, XfbStride],
+            (varying - Flags::PER_VERTEX - Flags::EXPLICIT)
+                | Flags::PER_VIEW
+                | Flags::VIEWPORT_RELATIVE
+                | Flags::OVERRIDE_COVERAGE,
+            &[Location, Component, Index, Stream, XfbBuffer, XfbOffset, XfbStride, SecondaryViewOffset],
         ),
-        Storage::Uniform => {
-            rule("a uniform", all, resource, &[Set, Binding, Location, InputAttachment, Align, DescriptorStride])
+        Storage::Uniform => rule(
+            "a uniform",
+            all,
+            resource | Flags::TILE_ATTACHMENT | Flags::BUFFER_TYPE,
+            &[Set, Binding, Location, InputAttachment, Align, DescriptorStride, HeapOffset],
+        ),
+        Storage::Buffer => {
+            rule("a buffer", all, resource | Flags::BUFFER_TYPE, &[Set, Binding, Align, DescriptorStride, HeapOffset])
         }
-        Storage::Buffer => rule("a buffer", all, resource, &[Set, Binding, Align, DescriptorStride]),
-        Storage::PushConstant => rule("a push constant block", all, Flags::MEMORY | Flags::MAJORNESS, &[Align]),
+        Storage::PushConstant => {
+            rule("a push constant block", all, Flags::MEMORY | Flags::MAJORNESS, &[Align, Bank, MemberOffset])
+        }
         Storage::ShaderRecord => rule("a shader record", Stages::RAY_TRACING, resource, &[Align]),
-        Storage::Physical => rule("a buffer reference", all, resource, &[Set, Binding, Align, ReferenceAlign]),
+        Storage::Physical => rule(
+            "a buffer reference",
+            all,
+            resource | Flags::HIT_RECORD | Flags::NV_HIT_RECORD,
+            &[Set, Binding, Align, ReferenceAlign],
+        ),
         Storage::Shared => {
             rule("`shared` memory", Stages::WORKGROUP, (Flags::MEMORY - ONE_WAY) | Flags::MAJORNESS, &[Align])
         }
@@ -75,6 +92,12 @@ pub(super) fn rule(storage: Storage) -> Rule {
             rule("callable data", Stages::of(&[RayGeneration, ClosestHit, Miss, Callable]), none, &[Location])
         }
         Storage::IncomingCallableData => rule("incoming callable data", Stages::CALLABLE, none, &[Location]),
+        Storage::HitObjectAttribute(_) => rule("an attribute of a hit object", Stages::TRACERS, none, &[Location]),
+        Storage::TaskInput => rule("a `taskNV` input", Stages::MESH, Flags::PER_TASK | Flags::MAJORNESS, &[Align]),
+        Storage::TaskOutput => rule("a `taskNV` output", Stages::TASK, Flags::PER_TASK | Flags::MAJORNESS, &[Align]),
+        Storage::ResourceHeap | Storage::SamplerHeap => {
+            rule("a heap", all, Flags::MAJORNESS | Flags::READ_ONLY, &[HeapOffset])
+        }
         Storage::TileImage => rule("a tile image", Stages::FRAGMENT, none, &[Location]),
         Storage::Spirv(_) => rule("this variable", all, Flags::all(), &[Location, Component, Set, Binding]),
     }
@@ -90,11 +113,15 @@ impl Checker<'_> {
         }
         self.check_storage_version(declared, storage);
         self.forbid_flags(declared, !rule.flags, rule.noun);
+        if self.stage != Stage::Mesh {
+            self.forbid_flags(declared, rule.flags & Flags::PER_VIEW, "an output of this stage");
+        }
         self.allow_slots(declared, rule.slots, rule.noun);
-        if declared.qualifiers.has(Slot::DescriptorStride)
-            && !declared.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP)
-        {
-            self.error(codes::LAYOUT, span, "`descriptor_stride` needs `descriptor_heap`");
+        let qualifiers = &declared.qualifiers;
+        for (slot, name) in [(Slot::DescriptorStride, "descriptor_stride"), (Slot::HeapOffset, "heap_offset")] {
+            if qualifiers.has(slot) && !qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP) && !storage.is_heap() {
+                self.error(codes::LAYOUT, span, format_args!("`{name}` needs `descriptor_heap`"));
+            }
         }
     }
 
@@ -117,22 +144,32 @@ impl Checker<'_> {
             Type::Image(image) if image.class != ImageClass::Storage => {
                 Flags::MEMORY - Flags::NON_TEMPORAL - Flags::NON_PRIVATE
             }
-            Type::Image(_) | Type::Reference(_) | Type::Error => Flags::empty(),
+            Type::Image(_) | Type::StorageTensor(..) | Type::Reference(_) | Type::Error => Flags::empty(),
             _ if storage == Storage::Shared && self.has(Extension::KHR_memory_scope_semantics, span) => Flags::empty(),
             _ if storage == Storage::Shared => Flags::MEMORY - ONE_WAY,
             _ => Flags::MEMORY,
         };
         self.forbid_flags(declared, forbidden, "what is not an image or in a buffer");
         self.note_reference_qualifiers(declared, ty);
-        let is_handle = self.holds(ty, Contents::OPAQUE) && innermost != Type::RayQuery;
+        let is_handle = self.holds(ty, Contents::OPAQUE) && !innermost.is_ray_state();
         let problem = match storage {
             _ if innermost == Type::Error => return,
             _ if ty == Type::Void => "a variable cannot be `void`",
-            Storage::Buffer | Storage::PushConstant | Storage::ShaderRecord | Storage::Physical => {
-                "only a block can have this storage"
-            }
+            _ if matches!(innermost, Type::Descriptor(_)) => "only a member of a heap can have a `buffer_type`",
+            _ if qualifiers.flags.contains(Flags::BUFFER_TYPE) => "only a block can be a `buffer_type`",
+            Storage::Buffer
+            | Storage::PushConstant
+            | Storage::ShaderRecord
+            | Storage::Physical
+            | Storage::TaskInput
+            | Storage::TaskOutput
+            | Storage::ResourceHeap
+            | Storage::SamplerHeap => "only a block can have this storage",
             Storage::Uniform | Storage::TileImage if innermost.is_opaque() && is_handle => {
                 return self.check_handle(declared, storage, ty, span);
+            }
+            _ if innermost.is_ray_state() && !matches!(storage, Storage::Local | Storage::Private) => {
+                "a ray query or a hit object can have no storage qualifier"
             }
             Storage::Uniform if is_handle => "Vulkan allows no struct of handles as a uniform",
             Storage::Uniform if !self.holds(ty, Contents::SPIRV) => {
@@ -144,8 +181,8 @@ impl Checker<'_> {
             }
             _ if is_handle => "a handle can only be a uniform or a parameter",
             _ if qualifiers.format != ImageFormat::Unknown => "only an image can have a format",
-            _ if innermost == Type::RayQuery && !matches!(storage, Storage::Local | Storage::Private) => {
-                "a ray query can have no storage qualifier"
+            Storage::HitObjectAttribute(_) if self.holds(ty, Contents::UNSIZED) => {
+                "an attribute cannot be an array with no size"
             }
             Storage::TileImage => "a tile image must be an `attachmentEXT`",
             Storage::Input | Storage::Output => return self.check_varying(qualifiers.flags, storage, ty, false, span),
@@ -163,7 +200,7 @@ impl Checker<'_> {
         self.error(codes::DECLARATION, span, problem);
     }
 
-    fn check_handle(&mut self, declared: &Declared, storage: Storage, ty: Type, span: Span) {
+    pub(super) fn check_handle(&mut self, declared: &Declared, storage: Storage, ty: Type, span: Span) {
         let qualifiers = &declared.qualifiers;
         let image = if let Type::Image(image) = self.shader.types.innermost(ty) { Some(image) } else { None };
         let (class, dim) = (image.map(|it| it.class), image.map(|it| it.dim));
@@ -182,6 +219,9 @@ impl Checker<'_> {
             }
             _ if (dim == Some(Dim::TileImageDataEXT)) != (storage == Storage::TileImage) => {
                 "an `attachmentEXT`, and nothing else, is declared `tileImageEXT`"
+            }
+            _ if flags.contains(Flags::TILE_ATTACHMENT) && dim != Some(Dim::Dim2D) => {
+                "only an image or a texture of two dimensions can be a tile attachment"
             }
             _ if is_heap && class == Some(ImageClass::Combined) => {
                 "a heap holds textures and samplers apart, never combined"

@@ -25,6 +25,7 @@ pub(super) struct Settings {
     shared_layout: Option<Layout>,
     local_size: [Option<u32>; 3],
     local_size_ids: [Option<u32>; 3],
+    shading_rate: [Option<u32>; 3],
     /// Where the derivative group was given.
     derivatives: Option<Span>,
     /// What the last redeclaration of `gl_FragDepth` said.
@@ -46,6 +47,8 @@ impl Settings {
                 self.buffer_layout.unwrap_or(Layout::new(Packing::Std430))
             }
             Storage::PushConstant => Layout { packing: Packing::Std430, ..self.uniform_layout.unwrap_or_default() },
+            Storage::ResourceHeap | Storage::SamplerHeap => Layout::new(Packing::Scalar),
+            Storage::TaskInput | Storage::TaskOutput => Layout::new(Packing::Std430),
             Storage::Shared => self.shared_layout.unwrap_or(Layout::new(Packing::Std430)),
             _ => Layout::NONE,
         }
@@ -98,6 +101,11 @@ impl Settings {
                 cx.error(codes::LAYOUT, span, format!("`{name}` cannot be {value}"));
                 return Change::None;
             }
+            Setting::ShadingRate(axis) if value == 0 || axis < 2 && !value.is_power_of_two() => {
+                cx.error(codes::LAYOUT, span, format!("`{name}` cannot be {value}"));
+                return Change::None;
+            }
+            Setting::ShadingRate(axis) => *self.shading_rate[axis].get_or_insert(value) != value,
             Setting::Mode(mode) => !self.set_mode(shader, mode, span),
             Setting::Count(mode) => {
                 let earlier = shader.mode_operand(mode);
@@ -119,7 +127,7 @@ impl Settings {
     }
 
     /// Adds a mode, unless it contradicts another.
-    fn set_mode(&mut self, shader: &mut Shader, mode: Mode, span: Span) -> bool {
+    pub(super) fn set_mode(&mut self, shader: &mut Shader, mode: Mode, span: Span) -> bool {
         let rivals = EXCLUSIVE_MODES.iter().find(|group| group.contains(&mode)).copied().unwrap_or_default();
         if rivals.iter().any(|&rival| rival != mode && shader.has_mode(rival)) {
             return false;
@@ -160,6 +168,9 @@ impl Settings {
 
     /// Checks that the stage has the layout that it needs, and fills in the defaults.
     pub(super) fn finish(&mut self, shader: &mut Shader, cx: &mut Context, span: Span) {
+        if cx.stage == Stage::Geometry && cx.source.extensions.at_end().contains(NV_geometry_shader_passthrough) {
+            self.pass_through(shader, span);
+        }
         let vertices: &[Mode] = &[Mode::OutputVertices];
         let needed: &[(&[Mode], &str)] = match cx.stage {
             Stage::Geometry => &[
@@ -198,8 +209,26 @@ impl Settings {
                     shader.add_mode(Mode::DepthReplacing, &[]);
                 }
             }
+            // The device then chooses the size of a workgroup, whatever the source says.
+            Stage::Compute if self.shading_rate.iter().any(Option::is_some) => {
+                shader.add_mode(Mode::TileShadingRateQCOM, &self.shading_rate.map(|rate| rate.unwrap_or(1)));
+            }
             Stage::Compute | Stage::Task | Stage::Mesh => self.finish_workgroup(shader, cx),
             _ => {}
+        }
+    }
+
+    /// A passthrough shader puts out the primitive that it takes, and need not say so.
+    fn pass_through(&mut self, shader: &mut Shader, span: Span) {
+        let primitives = [
+            (Mode::InputPoints, Mode::OutputPoints, 1),
+            (Mode::InputLines, Mode::OutputLineStrip, 2),
+            (Mode::Triangles, Mode::OutputTriangleStrip, 3),
+        ];
+        if let Some((_, output, vertices)) = primitives.into_iter().find(|row| shader.has_mode(row.0)) {
+            self.set_mode(shader, output, span);
+            let vertices = shader.mode_operand(Mode::OutputVertices).unwrap_or(vertices);
+            shader.add_mode(Mode::OutputVertices, &[vertices]);
         }
     }
 

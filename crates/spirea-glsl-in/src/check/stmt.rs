@@ -33,6 +33,8 @@ const LOOP_ATTRIBUTES: &[(&str, LoopControl, bool, Version)] = &[
     ("iteration_multiple", LoopControl::IterationMultiple, true, Version::V1_4),
     ("peel_count", LoopControl::PeelCount, true, Version::V1_4),
     ("partial_count", LoopControl::PartialCount, true, Version::V1_4),
+    ("multiple_wait_queuesQCOM", LoopControl::MultipleWaitQueuesQCOM, false, Version::V1_0),
+    ("multiple_wait_queuesQCOM", LoopControl::MultipleWaitQueuesQCOM, true, Version::V1_0),
 ];
 
 /// Where in a function the checker is.
@@ -315,8 +317,12 @@ impl Checker<'_> {
         let mut control = LoopControl::empty();
         let mut operands = Vec::new();
         for attribute in &self.syntax.attributes[attributes] {
-            self.require_attribute(attribute);
             let name = self.text(attribute.name.symbol);
+            if name == "multiple_wait_queuesQCOM" {
+                self.require(&with(&[Extension::QCOM_multiple_wait_queues]), attribute.name.span, "this attribute");
+            } else {
+                self.require_attribute(attribute);
+            }
             let Some(&(_, bit, _, version)) =
                 LOOP_ATTRIBUTES.iter().find(|row| row.0 == name && row.2 == attribute.argument.is_some())
             else {
@@ -324,9 +330,17 @@ impl Checker<'_> {
                 continue;
             };
             let operand = attribute.argument.map(|it| self.natural(it, "the attribute's value").unwrap_or(1));
-            if operand == Some(0) && bit.intersects(LoopControl::DependencyLength | LoopControl::IterationMultiple) {
+            if operand == Some(0)
+                && bit.intersects(
+                    LoopControl::DependencyLength
+                        | LoopControl::IterationMultiple
+                        | LoopControl::MultipleWaitQueuesQCOM,
+                )
+            {
                 self.error(codes::QUALIFIER, attribute.name.span, format!("`{name}` cannot be 0"));
             }
+            // To SPIR-V, 0 queues are as many as there are.
+            let operand = operand.or((bit == LoopControl::MultipleWaitQueuesQCOM).then_some(0));
             let both = control | bit;
             let contradicts = both.contains(LoopControl::DontUnroll)
                 && both.intersects(LoopControl::Unroll | LoopControl::PeelCount | LoopControl::PartialCount);

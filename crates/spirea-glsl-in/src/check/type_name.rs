@@ -8,9 +8,11 @@ use super::Checker;
 use super::qualifiers::Declared;
 use super::scope::Meaning;
 use super::suggest::Wanted;
-use crate::availability::{ALWAYS, Stages, since};
+use crate::availability::{ALWAYS, Stages, since, with};
+use crate::builtins::functions::texture::FOOTPRINTS;
+use crate::extensions::Extension::{self, *};
 use crate::options::Stage;
-use crate::qualifiers::{Flags, Precision};
+use crate::qualifiers::{Flags, Precision, Qualifiers};
 use crate::source::{Report, Span};
 use crate::syntax::{Base, Dimension, Generic, Name, TypeName, Variables};
 use crate::types::{Contents, CooperativeMatrix, ImageClass, Member, Scalar, Size, Struct, Type};
@@ -21,6 +23,13 @@ const MAX_TYPE_DEPTH: u32 = 64;
 const MAX_TYPE_NODES: u32 = 1 << 20;
 const MAX_MEMBERS: usize = 16_383;
 const MAX_VECTOR_SIZE: u32 = 1 << 14;
+
+static ENCODED_TENSORS: [(Scalar, [Extension; 1]); 3] = [
+    (Scalar::BF16, [ARM_tensors_bfloat16]),
+    (Scalar::E4M3, [ARM_tensors_float_e4m3]),
+    (Scalar::E5M2, [ARM_tensors_float_e5m2]),
+];
+const OF_VARIABLES: Flags = Flags::TILE_ATTACHMENT.union(Flags::VIEWPORT_RELATIVE).union(Flags::OVERRIDE_COVERAGE);
 
 impl<'a> Checker<'a> {
     #[inline]
@@ -37,18 +46,22 @@ impl<'a> Checker<'a> {
             Base::Keyword(ty) => {
                 if matches!(ty, Type::Image(image) if image.class == ImageClass::Attachment) {
                     self.require(&ALWAYS.only_in(Stages::FRAGMENT), span, "an attachment");
+                } else if let Type::HitObject(_) = ty {
+                    self.require(&ALWAYS.only_in(Stages::TRACERS), span, "a hit object");
                 }
                 ty
             }
             Base::Named(symbol) => self.named_type(Name { symbol, span }),
             Base::Struct(name, members) => self.structure(name, members, span),
             Base::Generic(generic, component, parameters) => self
-                .generic(generic, &self.syntax.types[component], &self.syntax.arguments[parameters], span)
+                .generic(generic, component.map(|it| &self.syntax.types[it]), &self.syntax.arguments[parameters], span)
                 .unwrap_or(Type::Error),
             Base::Tensor(tensor, parameters) => {
                 let parameters = self.exprs(parameters);
                 self.tensor_type(tensor, &parameters, span)
             }
+            // `members` checks this, with the qualifiers that it needs.
+            Base::Block(_) => Type::Error,
             Base::Spirv(arguments) => self.spirv_type(arguments, span),
             Base::AtomicCounter => {
                 let report = Report::invalid(codes::NOT_VULKAN, span, "Vulkan has no atomic counters");
@@ -63,10 +76,28 @@ impl<'a> Checker<'a> {
         match self.scopes.get(name.symbol) {
             Meaning::Type(ty) => return ty,
             Meaning::Error => {}
+            Meaning::Nothing if let Some(ty) = self.footprint_type(name) => return ty,
             Meaning::Nothing => self.undeclared(name, Wanted::Type),
             _ => self.error(codes::UNDECLARED, name.span, format!("`{}` is not a type", self.text(name.symbol))),
         }
         Type::Error
+    }
+
+    /// A struct of `GL_NV_shader_texture_footprint`, which joins the shader when it is first named.
+    fn footprint_type(&mut self, name: Name) -> Option<Type> {
+        let &(text, axes) = FOOTPRINTS.iter().find(|it| it.0 == self.text(name.symbol))?;
+        self.require(&with(&[NV_shader_texture_footprint]), name.span, format_args!("`{text}`"));
+        let member = |(text, count)| Member {
+            name: text,
+            ty: Type::vector(Scalar::U32, count),
+            qualifiers: Qualifiers::NONE,
+            span: name.span,
+        };
+        let members = [("anchor", axes), ("offset", axes), ("mask", 2), ("lod", 1), ("granularity", 1)].map(member);
+        let ty =
+            Type::Struct(self.shader.types.add_struct(Struct { name: text, members: members.into(), block: None }));
+        self.scopes.set_global(name, Meaning::Type(ty));
+        Some(ty)
     }
 
     #[inline]
@@ -107,18 +138,14 @@ impl<'a> Checker<'a> {
     fn generic(
         &mut self,
         generic: Generic,
-        component: &TypeName,
+        component: Option<&TypeName>,
         parameters: &[syntax::ExprId],
         span: Span,
     ) -> Option<Type> {
-        let scalar = match self.type_of(component) {
-            Type::Scalar(scalar) if scalar != Scalar::Bool || generic == Generic::Vector => scalar,
-            Type::Error => return None,
-            other => {
-                let message = format!("the components cannot be {}", self.show(other));
-                self.error(codes::DECLARATION, component.span, message);
-                return None;
-            }
+        let (scalar, parameters) = match (generic, component, parameters) {
+            (Generic::MatrixOf(family), _, [bits, rest @ ..]) => (self.sized_component(family, *bits, span)?, rest),
+            (_, Some(component), _) => (self.component(generic, component)?, parameters),
+            _ => (Scalar::F32, parameters),
         };
         match (generic, parameters) {
             (Generic::Vector, &[size]) => {
@@ -128,18 +155,36 @@ impl<'a> Checker<'a> {
                 }
                 self.error(codes::ARRAY_SIZE, span, format!("a vector has from 1 to {MAX_VECTOR_SIZE} components"));
             }
-            (Generic::CooperativeMatrix, &[scope, rows, columns, usage]) => {
+            (Generic::CooperativeVector, &[size]) => {
+                let size = self.size(size, 1, "a vector's size")?;
+                self.shader.has_vulkan_memory_model = true;
+                if size.fixed().is_none_or(|size| size <= MAX_VECTOR_SIZE) {
+                    return Some(Type::CooperativeVector(scalar, size));
+                }
+                self.error(codes::ARRAY_SIZE, span, format!("a vector has from 1 to {MAX_VECTOR_SIZE} components"));
+            }
+            (Generic::StorageTensor, &[rank]) => {
+                if let Some((_, extension)) = ENCODED_TENSORS.iter().find(|row| row.0 == scalar) {
+                    self.require(&with(extension), span, format_args!("a tensor of `{}`", scalar.name()));
+                }
+                return Some(Type::StorageTensor(scalar, self.size(rank, 1, "a tensor's rank")?));
+            }
+            (Generic::CooperativeMatrix, &[scope, rows, columns, _])
+            | (Generic::MatrixOf(_), &[scope, rows, columns]) => {
                 let shape = CooperativeMatrix {
                     scope: self.size(scope, 1, "a matrix's scope")?,
                     rows: self.size(rows, 1, "a number of rows")?,
                     columns: self.size(columns, 1, "a number of columns")?,
-                    usage: self.size(usage, 0, "a matrix's use")?,
+                    usage: match parameters.get(3) {
+                        Some(&usage) => Some(self.size(usage, 0, "a matrix's use")?),
+                        None => None,
+                    },
                 };
                 self.shader.has_vulkan_memory_model = true;
                 let is_spread = |scope| matches!(Scope::from_word(scope), Some(Scope::Subgroup | Scope::Workgroup));
                 let fault = if !shape.scope.fixed().is_none_or(is_spread) {
                     "the scope must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`"
-                } else if shape.usage.fixed().is_some_and(|usage| usage > 2) {
+                } else if shape.usage.and_then(Size::fixed).is_some_and(|usage| usage > 2) {
                     "the use must be `gl_MatrixUseA`, `gl_MatrixUseB` or `gl_MatrixUseAccumulator`"
                 } else {
                     return Some(self.shader.types.cooperative_matrix(scalar, shape));
@@ -147,16 +192,55 @@ impl<'a> Checker<'a> {
                 self.error(codes::DECLARATION, span, fault);
             }
             (Generic::Vector, _) => self.error(codes::DECLARATION, span, "`vector` takes a type and a size"),
+            (Generic::CooperativeVector, _) => {
+                self.error(codes::DECLARATION, span, "`coopvecNV` takes a type and a size");
+            }
+            (Generic::StorageTensor, _) => self.error(codes::DECLARATION, span, "`tensorARM` takes a type and a rank"),
+            (Generic::MatrixOf(_), _) => {
+                self.error(codes::DECLARATION, span, "this matrix takes a width, a scope, rows and columns");
+            }
             _ => self.error(codes::DECLARATION, span, "`coopmat` takes a type, a scope, rows, columns and a use"),
         }
         None
     }
 
+    fn component(&mut self, generic: Generic, name: &TypeName) -> Option<Scalar> {
+        let is_allowed = |scalar: Scalar| match generic {
+            Generic::Vector => true,
+            Generic::StorageTensor => !scalar.is_microscaling(),
+            Generic::CooperativeVector => scalar != Scalar::Bool && !scalar.is_microscaling(),
+            _ => scalar != Scalar::Bool,
+        };
+        match self.type_of(name) {
+            Type::Scalar(scalar) if is_allowed(scalar) => return Some(scalar),
+            Type::Error => {}
+            other => {
+                self.error(codes::DECLARATION, name.span, format!("the components cannot be {}", self.show(other)));
+            }
+        }
+        None
+    }
+
+    /// The type of the family of `family` that has the width `bits`.
+    fn sized_component(&mut self, family: Scalar, bits: syntax::ExprId, span: Span) -> Option<Scalar> {
+        let bits = self.natural(bits, "the width of a component")?;
+        let found = Scalar::ALL.iter().copied().find(|it| it.family() == family.family() && it.bits() == bits);
+        if found.is_none() {
+            self.error(codes::DECLARATION, span, format!("there are no such components of {bits} bits"));
+        }
+        found
+    }
+
     fn structure(&mut self, name: Option<Name>, members: List<Variables>, span: Span) -> Type {
         let members = self.members(members, |cx, declared, member| {
-            cx.allow_only(declared, Flags::PRECISE, "a member of a struct");
+            let is_resource = matches!(cx.shader.types.innermost(member.ty), Type::Image(_) | Type::Descriptor(_));
+            let is_for_heap = is_resource && cx.has(EXT_structured_descriptor_heap, member.span);
+            cx.allow_only(declared, if is_for_heap { Flags::MEMORY } else { Flags::PRECISE }, "a member of a struct");
             if declared.storage.is_some() {
                 cx.error(codes::QUALIFIER, declared.span, "a member of a struct cannot have a storage qualifier");
+            }
+            if let Type::HitObject(_) = cx.shader.types.innermost(member.ty) {
+                cx.error(codes::DECLARATION, member.span, "a struct cannot hold a hit object");
             }
             if cx.holds(member.ty, Contents::UNSIZED) {
                 cx.error(codes::ARRAY_SIZE, member.span, "an array in a struct needs a size");
@@ -188,7 +272,10 @@ impl<'a> Checker<'a> {
                     "a struct cannot be defined inside a struct or a block",
                 );
             }
-            let base = self.type_of(&variables.ty);
+            let base = match variables.ty.base {
+                Base::Block(members) => self.inline_block(&mut declared, members, variables.ty.span),
+                _ => self.type_of(&variables.ty),
+            };
             declared.qualifiers.precision = self.precision(&declared, base, variables.ty.span);
             for declarator in &self.syntax.declarators[variables.declarators] {
                 let name = self.text(declarator.name.symbol);
@@ -207,6 +294,12 @@ impl<'a> Checker<'a> {
                 let ty = self.with_dimensions(base, declarator.dimensions);
                 let mut member = Member { name, ty, qualifiers: declared.qualifiers, span };
                 check(self, &declared, &mut member);
+                if member.qualifiers.flags.intersects(OF_VARIABLES | Flags::PER_VIEW) {
+                    member.ty = self.size_views(member.ty, member.qualifiers.flags, 0, span);
+                    if let Some(keyword) = (member.qualifiers.flags & OF_VARIABLES).keyword() {
+                        self.error(codes::LAYOUT, span, format!("`{keyword}` does not apply to a block or a member"));
+                    }
+                }
                 members.push(member);
             }
         }

@@ -57,7 +57,7 @@ impl Emitter<'_> {
 
     /// Applies an operator to operands that have been evaluated.
     pub(super) fn binary(&mut self, op: BinaryOp, ty: Type, left: (Id, Type), right: (Id, Type)) -> Id {
-        use Type::{CooperativeMatrix, Matrix, Reference, Scalar as One, Vector};
+        use Type::{CooperativeMatrix, CooperativeVector, Matrix, Reference, Scalar as One, Vector};
         let scalar = left.1.scalar().unwrap_or(Scalar::U64);
         let product = match (op, left.1, right.1) {
             (BinaryOp::Comma, ..) => return right.0,
@@ -69,8 +69,12 @@ impl Emitter<'_> {
             (BinaryOp::Multiply, Matrix { .. }, Vector(..)) => Op::MatrixTimesVector,
             (BinaryOp::Multiply, Vector(..), Matrix { .. }) => Op::VectorTimesMatrix,
             (BinaryOp::Multiply, Matrix { .. } | CooperativeMatrix(..), One(_)) => Op::MatrixTimesScalar,
-            (BinaryOp::Multiply, Vector(..), One(_)) => Op::VectorTimesScalar,
-            (BinaryOp::Multiply, One(_), Vector(..) | Matrix { .. } | CooperativeMatrix(..)) => {
+            (BinaryOp::Multiply, Vector(..) | CooperativeVector(..), One(_)) => Op::VectorTimesScalar,
+            (
+                BinaryOp::Multiply,
+                One(_),
+                Vector(..) | Matrix { .. } | CooperativeMatrix(..) | CooperativeVector(..),
+            ) => {
                 return self.binary(op, ty, right, left);
             }
             _ if ty.is_matrix() => return self.columnwise(op, ty, [left, right]),

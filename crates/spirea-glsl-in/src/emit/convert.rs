@@ -13,6 +13,14 @@ use crate::types::{Family, Scalar, Type};
 type Ids = SmallVec<[Id; 4]>;
 
 impl Emitter<'_> {
+    /// How many scalars an instruction makes a value from. A cooperative matrix takes one for all.
+    fn constituents(&self, ty: Type) -> u32 {
+        match ty {
+            Type::CooperativeVector(_, size) => self.shader.types.default_size(size),
+            _ => ty.components().unwrap_or(1),
+        }
+    }
+
     /// Converts a value to the same shape with other components, or to or from an address.
     pub(crate) fn convert(&mut self, value: Id, from: Type, to: Type) -> Id {
         let op = match (from, to) {
@@ -27,6 +35,16 @@ impl Emitter<'_> {
             (Type::Reference(_), _) | (_, Type::Reference(_)) => Op::Bitcast,
             (Type::CooperativeMatrix(source, old), Type::CooperativeMatrix(target, new)) if old != new => {
                 return self.change_use(value, from, [source, target], to);
+            }
+            (Type::Vector(_, size), Type::CooperativeVector(..))
+            | (Type::CooperativeVector(_, size), Type::Vector(..)) => {
+                self.module.capability(Capability::CooperativeVectorNV);
+                // Where the size is specialized, the two are one type in SPIR-V.
+                if size.fixed().is_none() {
+                    return value;
+                }
+                let scalars = self.flatten([(value, from)].into_iter(), to);
+                return self.op(Op::CompositeConstruct, to, &scalars);
             }
             (Type::Matrix { .. }, _) => {
                 let source = self.shader.types.part(from, 0);
@@ -121,10 +139,10 @@ impl Emitter<'_> {
     pub(crate) fn splat(&mut self, value: Id, ty: Type) -> Id {
         match ty {
             Type::Scalar(_) => value,
-            Type::Vector(_, size) if size.fixed().is_none() => {
+            Type::Vector(_, size) | Type::CooperativeVector(_, size) if size.fixed().is_none() => {
                 self.op(Op::CompositeConstructReplicateEXT, ty, &[value])
             }
-            _ => self.op(Op::CompositeConstruct, ty, &Ids::from_elem(value, ty.components().unwrap_or(1) as usize)),
+            _ => self.op(Op::CompositeConstruct, ty, &Ids::from_elem(value, self.constituents(ty) as usize)),
         }
     }
 
@@ -145,7 +163,9 @@ impl Emitter<'_> {
         let only = types().next().filter(|_| arguments.len() == 1);
         match (ty, only) {
             (Type::Array(_) | Type::Struct(_), _) => self.op(Op::CompositeConstruct, ty, &values),
-            (Type::Vector(..) | Type::CooperativeMatrix(..), Some(Type::Scalar(_))) => self.splat(values[0], ty),
+            (Type::Vector(..) | Type::CooperativeMatrix(..) | Type::CooperativeVector(..), Some(Type::Scalar(_))) => {
+                self.splat(values[0], ty)
+            }
             (Type::Matrix { .. }, Some(source @ (Type::Scalar(_) | Type::Matrix { .. }))) => {
                 self.resize_matrix(values[0], source, ty)
             }
@@ -175,12 +195,12 @@ impl Emitter<'_> {
 
     /// The first scalars of `values`, as many as `ty` has and of its component type.
     fn flatten(&mut self, values: impl Iterator<Item = (Id, Type)>, ty: Type) -> SmallVec<[Id; 16]> {
-        let wanted = ty.components().unwrap_or(1);
+        let wanted = self.constituents(ty);
         let target = Type::Scalar(ty.scalar().unwrap_or(Scalar::F32));
         let mut scalars = SmallVec::new();
         for (value, ty) in values {
             let source = Type::Scalar(ty.scalar().unwrap_or(Scalar::F32));
-            for index in 0..ty.components().unwrap_or(1).min(wanted - scalars.len() as u32) {
+            for index in 0..self.constituents(ty).min(wanted - scalars.len() as u32) {
                 let scalar = match ty {
                     Type::Scalar(_) => value,
                     Type::Matrix { rows, .. } => {

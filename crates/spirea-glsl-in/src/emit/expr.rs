@@ -116,6 +116,8 @@ impl<'a> Emitter<'a> {
         let shader = self.shader;
         let ty = expr.ty;
         match expr.kind {
+            // Only its parts have values.
+            ExprKind::Variable(variable) if shader[variable].is_in_heap() => Id::NONE,
             ExprKind::Variable(variable) => match self.binding(variable) {
                 Binding::Memory(memory) => self.load(&self.variable_place(variable, memory)),
                 Binding::Value(value) => value,
@@ -333,7 +335,10 @@ impl<'a> Emitter<'a> {
             }
             _ => {
                 let matrix = self.type_id(ty);
-                (self.op(Op::CooperativeMatrixLengthKHR, Type::UINT, &[matrix]), Type::UINT)
+                let is_nv =
+                    matches!(ty, Type::CooperativeMatrix(_, shape) if shader.types.cooperative[shape].usage.is_none());
+                let op = if is_nv { Op::CooperativeMatrixLengthNV } else { Op::CooperativeMatrixLengthKHR };
+                (self.op(op, Type::UINT, &[matrix]), Type::UINT)
             }
         };
         self.convert(length, length_type, result)

@@ -7,7 +7,7 @@ use spirea_spirv::{Id, words};
 use super::limits::PLACE_LEVELS;
 use super::{Binding, Emitter, Form, Memory, builtins};
 use crate::ids::{ExprId, VariableId};
-use crate::qualifiers::{Flags, Storage};
+use crate::qualifiers::{Flags, Qualifiers, Storage};
 use crate::tree::{ExprKind, Number, Swizzle};
 use crate::types::{Contents, ImageClass, Layout, Packing, Scalar, Type};
 
@@ -25,6 +25,8 @@ pub(crate) struct Place {
     /// What a physical address is a multiple of.
     pub alignment: u32,
     pub is_non_uniform: bool,
+    /// In a heap the pointer has no type, and this is what the indices go into.
+    pub(super) heap_type: Id,
     /// What it needs if it is not uniform, when it has been chosen at run time from an array of resources.
     non_uniform_indexing: Option<Capability>,
 }
@@ -32,7 +34,7 @@ pub(crate) struct Place {
 /// The l-value of an `out` argument, which may have a wider type than its parameter.
 pub(crate) struct Output {
     place: Place,
-    ty: Type,
+    pub ty: Type,
 }
 
 impl Place {
@@ -46,6 +48,7 @@ impl Place {
             flags: Flags::empty(),
             alignment: 0,
             is_non_uniform: false,
+            heap_type: Id::NONE,
             non_uniform_indexing: None,
         }
     }
@@ -87,6 +90,10 @@ impl Emitter<'_> {
     fn find_place(&mut self, expr: ExprId) -> Place {
         let shader = self.shader;
         match shader[expr].kind {
+            ExprKind::Variable(id) if shader[id].storage.is_heap() => self.heap_block(id),
+            ExprKind::Dereference(handle) if let Type::Descriptor(block) = shader[handle].ty => {
+                self.buffer_in_heap(handle, block)
+            }
             ExprKind::Variable(id) if let Binding::Memory(memory) = self.binding(id) => self.variable_place(id, memory),
             ExprKind::Dereference(reference) => {
                 let pointer = self.value(reference);
@@ -165,7 +172,10 @@ impl Emitter<'_> {
             Type::Scalar(scalar) if scalar.bits() < 32 => {
                 self.convert(value, ty, Type::Scalar(Scalar::integer(32, scalar.is_signed())))
             }
-            Type::UINT if self.shader.promotes_unsigned_indices && self.shader.constant(expr).is_none() => {
+            Type::UINT
+                if self.shader.promotes_unsigned_indices
+                    && self.shader.constant_int(expr).is_none_or(|it| it > i32::MAX.into()) =>
+            {
                 self.convert(value, ty, Type::Scalar(Scalar::U64))
             }
             _ => value,
@@ -205,6 +215,7 @@ impl Emitter<'_> {
             builtins::use_variable(self, built_in);
         }
         place.form.layout = layout.of_member(member);
+        place.form.format = member.qualifiers.format;
         place.flags |= member.qualifiers.flags;
         place.advance(self.int(index as i32), member.ty, offset);
     }
@@ -245,6 +256,7 @@ impl Emitter<'_> {
                 _ => (None, SampledImageArrayNonUniformIndexing),
             },
             Type::Sampler { .. } => (None, SampledImageArrayNonUniformIndexing),
+            Type::StorageTensor(..) => (None, StorageTensorArrayNonUniformIndexingARM),
             ty => match types.block(ty).map(|(_, block)| block.storage) {
                 Some(Storage::Uniform) => (None, UniformBufferArrayNonUniformIndexing),
                 Some(Storage::Buffer) => (None, StorageBufferArrayNonUniformIndexing),
@@ -264,9 +276,16 @@ impl Emitter<'_> {
     }
 
     fn access_chain(&mut self, place: &Place) -> Id {
+        if place.heap_type != Id::NONE {
+            return self.heap_pointer(place, &place.chain);
+        }
         let pointee = self.type_in(place.ty, place.form);
         let ty = self.module.pointer_type(place.class, pointee);
         let pointer = self.op_typed(Op::AccessChain, ty, &place.chain);
+        if place.flags.intersects(Flags::PURPOSE) {
+            // A handle's purpose is read from the pointer that it is loaded through.
+            self.decorate_flags(pointer, place.ty, place.flags & Flags::PURPOSE);
+        }
         if place.is_non_uniform {
             self.mark_non_uniform(pointer);
             if let Some(capability) = place.non_uniform_indexing {
@@ -274,6 +293,12 @@ impl Emitter<'_> {
             }
         }
         pointer
+    }
+
+    pub(super) fn decorate_flags(&mut self, pointer: Id, ty: Type, flags: Flags) {
+        let mut qualifiers = Qualifiers::NONE;
+        qualifiers.flags = flags;
+        self.decorate_declaration(pointer, None, ty, &qualifiers);
     }
 
     /// Builds a place's access chain now, so that a load and a store share it.

@@ -1,23 +1,60 @@
 //! What the stage asks of the device, where several extensions could give it.
 
-use spirea_spirv::grammar::{Capability, ExecutionModel, Extension};
+use spirea_spirv::grammar::{BuiltIn, Capability, ExecutionModel, Extension};
 
 use super::Emitter;
 use crate::availability::Stages;
-use crate::extensions::Extension::KHR_compute_shader_derivatives;
+use crate::extensions::Extension::*;
 use crate::options::Stage;
+use crate::qualifiers::Flags;
+use crate::tree::Variable;
+use crate::types::Member;
 
 impl Emitter<'_> {
     /// Where several extensions of SPIR-V have a capability, declares the one that the source has asked the device for.
     pub(super) fn choose_extensions(&mut self) {
         if Stages::RAY_TRACING.has(self.stage) {
-            self.module.capability(Capability::RayTracingKHR);
-            self.module.extension(Extension::SPV_KHR_ray_tracing);
+            self.choose_ray_tracing();
         }
         let has_derivatives = self.shader.has_derivatives(self.stage) && self.stage != Stage::Fragment;
         if has_derivatives && !self.extensions.contains(KHR_compute_shader_derivatives) {
             self.module.extension(Extension::SPV_NV_compute_shader_derivatives);
         }
+        if self.extensions.contains(NV_fragment_shader_barycentric)
+            && !self.extensions.contains(EXT_fragment_shader_barycentric)
+            && self.has_barycentrics()
+        {
+            self.module.extension(Extension::SPV_NV_fragment_shader_barycentric);
+        }
+    }
+
+    fn choose_ray_tracing(&mut self) {
+        let is_nv = self.extensions.contains(NV_ray_tracing);
+        if is_nv {
+            self.module.capability(Capability::RayTracingNV);
+            self.module.extension(Extension::SPV_NV_ray_tracing);
+        }
+        if !is_nv || self.extensions.contains(EXT_ray_tracing) {
+            self.module.capability(Capability::RayTracingKHR);
+            self.module.extension(Extension::SPV_KHR_ray_tracing);
+        }
+    }
+
+    fn has_barycentrics(&self) -> bool {
+        let types = &self.shader.types;
+        let is_per_vertex = |it: &Member| it.qualifiers.flags.contains(Flags::PER_VERTEX);
+        self.shader.variables.iter().any(|Variable { ty, qualifiers, first_use, .. }| {
+            matches!(qualifiers.built_in, Some(BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR))
+                && first_use.is_some()
+                || qualifiers.flags.contains(Flags::PER_VERTEX)
+                || types.block(*ty).is_some_and(|(id, _)| types[id].members.iter().any(is_per_vertex))
+        })
+    }
+
+    /// Lets a fragment shader have inputs for each primitive.
+    pub(super) fn enable_mesh_inputs(&mut self) {
+        let is_nv = self.extensions.contains(NV_mesh_shader) && !self.extensions.contains(EXT_mesh_shader);
+        self.module.capability(if is_nv { Capability::MeshShadingNV } else { Capability::MeshShadingEXT });
     }
 
     pub(super) fn execution_model(&self) -> ExecutionModel {
@@ -28,6 +65,8 @@ impl Emitter<'_> {
             Stage::Geometry => ExecutionModel::Geometry,
             Stage::Fragment => ExecutionModel::Fragment,
             Stage::Compute => ExecutionModel::GLCompute,
+            Stage::Task if self.extensions.contains(NV_mesh_shader) => ExecutionModel::TaskNV,
+            Stage::Mesh if self.extensions.contains(NV_mesh_shader) => ExecutionModel::MeshNV,
             Stage::Task => ExecutionModel::TaskEXT,
             Stage::Mesh => ExecutionModel::MeshEXT,
             Stage::RayGeneration => ExecutionModel::RayGenerationKHR,

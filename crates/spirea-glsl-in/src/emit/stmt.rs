@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use spirea_arena::List;
-use spirea_spirv::grammar::{Op, SelectionControl};
+use spirea_spirv::grammar::{Capability, LoopControl, Op, SelectionControl};
 use spirea_spirv::{Id, Version, words};
 
 use super::Emitter;
@@ -144,6 +144,9 @@ impl Emitter<'_> {
         self.branch_and_begin(header);
         let control: SmallVec<[u32; 2]> =
             self.shader.numbers[it.control_operands].iter().map(|it| it.uint() as u32).collect();
+        if it.control.contains(LoopControl::MultipleWaitQueuesQCOM) {
+            self.module.capability(Capability::MultipleWaitQueuesQCOM);
+        }
         self.module.functions.push_parts(Op::LoopMerge, words![merge, next, it.control.bits()], &control);
         self.branch_and_begin(start);
         if let Some(condition) = it.condition.filter(|_| it.tests_first) {

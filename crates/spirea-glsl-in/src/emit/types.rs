@@ -1,11 +1,12 @@
 //! Types. One GLSL type is several in SPIR-V: one for its values, and one for each layout that it has in memory.
 
 use smallvec::SmallVec;
-use spirea_spirv::grammar::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
+use spirea_spirv::grammar::{BuiltIn, Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use spirea_spirv::{Id, words};
 
 use super::Emitter;
-use crate::qualifiers::{Flags, Storage};
+use crate::extensions::Extension::{EXT_ray_query, NV_displacement_micromap};
+use crate::qualifiers::{Flags, Storage, Vendor};
 use crate::tree::Variable;
 use crate::types::{Contents, Family, Image, ImageClass, Layout, Packing, Scalar, Size, SpirvOperand, StructId, Type};
 
@@ -203,12 +204,32 @@ impl Emitter<'_> {
             Type::Sampler { .. } => self.module.ty(Op::TypeSampler, &[]),
             Type::AccelerationStructure => {
                 let traces = self.execution_model().info().requires().capabilities;
-                if !traces.contains(&Capability::RayTracingKHR) {
+                let has_queries = self.extensions.contains(EXT_ray_query);
+                if self.extensions.contains(NV_displacement_micromap)
+                    && !has_queries
+                    && !traces.contains(&Capability::RayTracingKHR)
+                {
+                    self.module.capability(Capability::DisplacementMicromapNV);
+                } else if !traces.contains(&Capability::RayTracingKHR) {
                     self.module.capability(Capability::RayQueryKHR);
                 }
                 self.module.ty(Op::TypeAccelerationStructureKHR, &[])
             }
             Type::RayQuery => self.module.ty(Op::TypeRayQueryKHR, &[]),
+            Type::Descriptor(id) => self.module.ty(Op::TypeBufferEXT, words![self.descriptor_class(id)]),
+            Type::HitObject(Vendor::Ext) => self.module.ty(Op::TypeHitObjectEXT, &[]),
+            Type::HitObject(Vendor::Nv) => self.module.ty(Op::TypeHitObjectNV, &[]),
+            Type::StorageTensor(scalar, rank) => {
+                self.compute_with(Type::Scalar(scalar));
+                let operands = [self.simple_type(scalar, 1).0, self.size(rank).0];
+                self.module.ty(Op::TypeTensorARM, &operands)
+            }
+            Type::CooperativeVector(scalar, size) => {
+                self.compute_with(ty);
+                self.module.capability(Capability::CooperativeVectorNV);
+                let operands = [self.simple_type(scalar, 1).0, self.size(size).0];
+                self.module.ty(Op::TypeVectorIdEXT, &operands)
+            }
             Type::CooperativeMatrix(scalar, id) => {
                 self.compute_with(ty);
                 match scalar {
@@ -218,8 +239,17 @@ impl Emitter<'_> {
                 }
                 let component = self.simple_type(scalar, 1);
                 let shape = types.cooperative[id];
-                let sizes = [shape.scope, shape.rows, shape.columns, shape.usage].map(|size| self.size(size));
-                self.module.ty(Op::TypeCooperativeMatrixKHR, words![component, sizes[0], sizes[1], sizes[2], sizes[3]])
+                if shape.usage.is_some() {
+                    // Other capabilities imply this one, but not its extension.
+                    self.module.capability(Capability::CooperativeMatrixKHR);
+                }
+                let sizes = [shape.scope, shape.rows, shape.columns].into_iter().chain(shape.usage);
+                let operands: SmallVec<[u32; 5]> =
+                    [component.0].into_iter().chain(sizes.map(|size| self.size(size).0)).collect();
+                self.module.ty(
+                    if shape.usage.is_some() { Op::TypeCooperativeMatrixKHR } else { Op::TypeCooperativeMatrixNV },
+                    &operands,
+                )
             }
             Type::Spirv(id) => {
                 let definition = types.spirv(id);
@@ -277,6 +307,21 @@ impl Emitter<'_> {
         self.module.ty(Op::TypeImage, words![texel, image.dim, depth, arrayed, multisampled, sampled, format])
     }
 
+    /// Says how a member lies, if it is a matrix or an array of them.
+    pub(super) fn decorate_matrix(&mut self, target: Id, member: u32, ty: Type, layout: Layout) {
+        let types = &self.shader.types;
+        if let matrix @ Type::Matrix { .. } = types.innermost(ty) {
+            let order = if layout.is_row_major { Decoration::RowMajor } else { Decoration::ColMajor };
+            self.module.decorate_member(target, member, order, &[]);
+            self.module.decorate_member(
+                target,
+                member,
+                Decoration::MatrixStride,
+                &[types.extent(matrix, layout).stride],
+            );
+        }
+    }
+
     fn declare_struct(&mut self, id: StructId, layout: Layout) -> Id {
         let types = &self.shader.types;
         let definition = &types[id];
@@ -292,17 +337,22 @@ impl Emitter<'_> {
             }
             self.module.member_name(result, index, member.name);
             self.decorate_declaration(result, Some(index), member.ty, &member.qualifiers);
+            if let Some(
+                built_in @ (BuiltIn::ViewportMaskNV
+                | BuiltIn::SecondaryPositionNV
+                | BuiltIn::SecondaryViewportMaskNV
+                | BuiltIn::PositionPerViewNV
+                | BuiltIn::ViewportMaskPerViewNV),
+            ) = member.qualifiers.built_in
+            {
+                // These need their capabilities even if they are never used.
+                self.module.satisfy(built_in.info().requires());
+            }
         }
         if Form::laid_out(layout).is_laid_out() {
             for ((index, member), &(offset, _)) in (0..).zip(&definition.members).zip(types.place_members(id, layout)) {
                 self.module.decorate_member(result, index, Decoration::Offset, &[offset]);
-                if let matrix @ Type::Matrix { .. } = types.innermost(member.ty) {
-                    let layout = layout.of_member(member);
-                    let order = if layout.is_row_major { Decoration::RowMajor } else { Decoration::ColMajor };
-                    self.module.decorate_member(result, index, order, &[]);
-                    let stride = types.extent(matrix, layout).stride;
-                    self.module.decorate_member(result, index, Decoration::MatrixStride, &[stride]);
-                }
+                self.decorate_matrix(result, index, member.ty, layout.of_member(member));
             }
         }
         if let Some(block) = definition.block {
@@ -311,6 +361,11 @@ impl Emitter<'_> {
             self.module.decorate(result, if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block }, &[]);
             let flags = definition.members.iter().fold(Flags::empty(), |all, member| all | member.qualifiers.flags);
             self.enable_storage(block.storage, class, Type::Struct(id), flags);
+            if flags.contains(Flags::HIT_RECORD) {
+                self.module.decorate(result, Decoration::HitObjectShaderRecordBufferEXT, &[]);
+            } else if flags.contains(Flags::NV_HIT_RECORD) {
+                self.module.decorate(result, Decoration::HitObjectShaderRecordBufferNV, &[]);
+            }
         }
         result
     }

@@ -4,11 +4,13 @@ use smallvec::SmallVec;
 use spirea_arena::{Key, List, Pool};
 
 use super::expr::ADDITIVE;
+use super::keywords::meaning;
 use super::{Keyword, Parser, Result, Word};
+use crate::extensions::Extension::NV_explicit_typecast;
 use crate::preprocess::{Punct, TokenKind};
 use crate::syntax::{
-    Attribute, Base, Block, Declaration, Declarator, Dimension, Function, Name, Parameter, Qualifier, QualifierKind,
-    SpirvArgument, Stmt, Syntax, TypeName, Variables,
+    Attribute, Base, Block, Declaration, Declarator, Dimension, ExprId, ExprKind, Function, Generic, Name, Parameter,
+    Qualifier, QualifierKind, SpirvArgument, Stmt, Syntax, TypeName, Variables,
 };
 use crate::types::Type;
 
@@ -35,8 +37,9 @@ impl Parser<'_> {
         let qualifiers = self.qualifiers()?;
         if !qualifiers.is_empty() {
             let is_name = matches!(self.word(), Some(Word::Name));
-            if is_name && self.is_next(Punct::LeftBrace) {
-                let name = self.name()?;
+            let unnamed = if is_name { None } else { self.unnamed_heap(qualifiers) };
+            if is_name && self.is_next(Punct::LeftBrace) || unnamed.is_some() {
+                let name = unnamed.map_or_else(|| self.name(), Ok)?;
                 let members = self.members()?;
                 let instance = if self.is(Punct::Semicolon) { None } else { Some(self.declarator()?) };
                 return Ok(Declaration::Block(Block { qualifiers, name, members, instance }));
@@ -54,6 +57,17 @@ impl Parser<'_> {
         let attributes = [attributes, self.attributes()?];
         let body = if self.depth == 0 && self.is(Punct::LeftBrace) { Some(self.nested(Self::block)?) } else { None };
         Ok(Declaration::Function(Function { attributes, qualifiers, result, name, parameters, body }))
+    }
+
+    /// In `resourceheap { ... }` the keyword stands for the block's name.
+    fn unnamed_heap(&self, qualifiers: List<Qualifier>) -> Option<Name> {
+        let last = self.syntax.qualifiers[qualifiers].last().filter(|_| self.is(Punct::LeftBrace))?;
+        match (last.kind, self.kind_at(self.at - 1)) {
+            (QualifierKind::Storage(storage), TokenKind::Identifier(symbol)) if storage.is_heap() => {
+                Some(Name { symbol, span: last.span })
+            }
+            _ => None,
+        }
     }
 
     /// The `bool more = next()` of a loop's condition.
@@ -146,7 +160,8 @@ impl Parser<'_> {
         let mut members = SmallVec::<[Variables; 8]>::new();
         while members.is_empty() || !self.eat(Punct::RightBrace) {
             let qualifiers = self.qualifiers()?;
-            let ty = self.nested(Self::type_name)?;
+            let is_block = !qualifiers.is_empty() && self.is(Punct::LeftBrace);
+            let ty = self.nested(if is_block { Self::inline_block } else { Self::type_name })?;
             let declarators = self.separated(
                 |it| &mut it.declarators,
                 |it| Ok(Declarator { name: it.name()?, dimensions: it.dimensions()?, initializer: None }),
@@ -155,6 +170,11 @@ impl Parser<'_> {
             self.expect(Punct::Semicolon)?;
         }
         Ok(self.syntax.members.extend_from_slice(&members))
+    }
+
+    fn inline_block(&mut self) -> Result<TypeName> {
+        let span = self.token.span;
+        Ok(TypeName { base: Base::Block(self.members()?), dimensions: List::EMPTY, span })
     }
 
     #[inline]
@@ -211,8 +231,10 @@ impl Parser<'_> {
             Some(&Word::Generic(generic)) => {
                 self.bump();
                 self.expect(Punct::Less)?;
-                let component = self.inner_type_name()?;
-                self.expect(Punct::Comma)?;
+                let component = if let Generic::MatrixOf(_) = generic { None } else { Some(self.inner_type_name()?) };
+                if component.is_some() {
+                    self.expect(Punct::Comma)?;
+                }
                 let parameters = self.nested(|it| it.expressions_until(Punct::Greater, |it| it.binary(ADDITIVE)))?;
                 Base::Generic(generic, component, parameters)
             }
@@ -238,6 +260,36 @@ impl Parser<'_> {
         };
         let span = if let Base::Struct(..) = base { start } else { self.since(start) };
         Ok(TypeName { base, dimensions: self.dimensions()?, span })
+    }
+
+    /// Whether the `(` here begins a cast. A name in parentheses is a type if no operator can come next.
+    #[inline]
+    pub(super) fn is_cast(&self) -> bool {
+        self.source.extensions.at(self.token.span).contains(NV_explicit_typecast) && self.has_type_in_parentheses()
+    }
+
+    #[cold]
+    fn has_type_in_parentheses(&self) -> bool {
+        let TokenKind::Identifier(symbol) = self.kind_at(self.at + 1) else { return false };
+        let is_operand_next = matches!(
+            self.kind_at(self.at + 3),
+            TokenKind::Identifier(_)
+                | TokenKind::Number(_)
+                | TokenKind::Punct(Punct::LeftParen | Punct::Bang | Punct::Tilde)
+        );
+        self.kind_at(self.at + 2) == TokenKind::Punct(Punct::RightParen)
+            && (is_operand_next || matches!(meaning(self.source.symbols.text(symbol)).0, Word::Type(_)))
+    }
+
+    /// `(type) operand`, which means what the constructor does.
+    #[cold]
+    pub(super) fn cast(&mut self) -> Result<ExprId> {
+        let start = self.bump();
+        let ty = self.inner_type_name()?;
+        self.expect(Punct::RightParen)?;
+        let operand = self.nested(Self::unary)?;
+        let arguments = self.syntax.arguments.push(operand).into();
+        Ok(self.node(ExprKind::Construct(ty, arguments), start))
     }
 
     fn inner_type_name(&mut self) -> Result<Key<TypeName>> {

@@ -5,7 +5,7 @@ use spirea_spirv::grammar::Dim;
 use crate::availability::{ALWAYS, Availability, NEVER, since, with};
 use crate::extensions::Extension::*;
 use crate::operator::Jump;
-use crate::qualifiers::{Direction, Flags, Precision, Storage};
+use crate::qualifiers::{Direction, Flags, Precision, Storage, Vendor};
 use crate::syntax::{Generic, QualifierKind, SpirvQualifier};
 use crate::types::{Image, ImageClass, Scalar, Tensor, Type};
 use crate::version::Version;
@@ -46,6 +46,12 @@ type Meaning = (Word, &'static Availability);
 
 const IMAGES: Availability = since(420, 310).or(&[ARB_shader_image_load_store, ARB_shader_storage_buffer_object]);
 const RAY_TRACING: Availability = with(&[EXT_ray_tracing]);
+const NV_RAY_TRACING: Availability = with(&[NV_ray_tracing]);
+const REORDERING: Availability = with(&[EXT_shader_invocation_reorder]);
+const NV_REORDERING: Availability = with(&[NV_shader_invocation_reorder]);
+const NV_MESH: Availability = with(&[NV_mesh_shader]);
+const INTEGER_MATRICES: Availability = with(&[NV_integer_cooperative_matrix]);
+const HEAPS: Availability = with(&[EXT_structured_descriptor_heap]);
 const MEMORY_MODEL: Availability = with(&[KHR_memory_scope_semantics]);
 const INTRINSICS: Availability = with(&[EXT_spirv_intrinsics]);
 const MESH: Availability = with(&[EXT_mesh_shader]);
@@ -103,6 +109,15 @@ pub(super) fn meaning(name: &str) -> Meaning {
         "hitAttributeEXT" => storage(Storage::HitAttribute, &RAY_TRACING),
         "callableDataEXT" => storage(Storage::CallableData, &RAY_TRACING),
         "callableDataInEXT" => storage(Storage::IncomingCallableData, &RAY_TRACING),
+        "rayPayloadNV" => storage(Storage::RayPayload, &NV_RAY_TRACING),
+        "rayPayloadInNV" => storage(Storage::IncomingRayPayload, &NV_RAY_TRACING),
+        "hitAttributeNV" => storage(Storage::HitAttribute, &NV_RAY_TRACING),
+        "callableDataNV" => storage(Storage::CallableData, &NV_RAY_TRACING),
+        "callableDataInNV" => storage(Storage::IncomingCallableData, &NV_RAY_TRACING),
+        "hitObjectAttributeEXT" => storage(Storage::HitObjectAttribute(Vendor::Ext), &REORDERING),
+        "hitObjectAttributeNV" => storage(Storage::HitObjectAttribute(Vendor::Nv), &NV_REORDERING),
+        "resourceheap" => storage(Storage::ResourceHeap, &HEAPS),
+        "samplerheap" => storage(Storage::SamplerHeap, &HEAPS),
         "tileImageEXT" => storage(Storage::TileImage, &TILE_IMAGE),
         "spirv_by_reference" => storage(Storage::Parameter(Direction::Reference), &INTRINSICS),
         "spirv_literal" => storage(Storage::Parameter(Direction::Literal), &INTRINSICS),
@@ -121,6 +136,8 @@ pub(super) fn meaning(name: &str) -> Meaning {
         "noperspective" => flag(Flags::NO_PERSPECTIVE, &const { DESKTOP.or(&[NV_shader_noperspective_interpolation]) }),
         "pervertexEXT" => flag(Flags::PER_VERTEX, &const { with(&[EXT_fragment_shader_barycentric]) }),
 
+        "pervertexNV" => flag(Flags::PER_VERTEX, &const { with(&[NV_fragment_shader_barycentric]) }),
+        "__explicitInterpAMD" => flag(Flags::EXPLICIT, &const { with(&[AMD_shader_explicit_vertex_parameter]) }),
         "centroid" => flag(Flags::CENTROID, &ALWAYS),
         "sample" => {
             flag(Flags::SAMPLE, &const { since(400, 320).or(&[OES_shader_multisample_interpolation, ARB_gpu_shader5]) })
@@ -130,6 +147,9 @@ pub(super) fn meaning(name: &str) -> Meaning {
             &const { since(400, 320).or(&[EXT_tessellation_shader, OES_tessellation_shader, ARB_tessellation_shader]) },
         ),
         "perprimitiveEXT" => flag(Flags::PER_PRIMITIVE, &MESH),
+        "perprimitiveNV" => flag(Flags::PER_PRIMITIVE, &NV_MESH),
+        "perviewNV" => flag(Flags::PER_VIEW, &NV_MESH),
+        "taskNV" => flag(Flags::PER_TASK, &NV_MESH),
         "coherent" => flag(Flags::COHERENT, &IMAGES),
         "devicecoherent" => flag(Flags::DEVICE_COHERENT, &MEMORY_MODEL),
         "queuefamilycoherent" => flag(Flags::QUEUE_FAMILY_COHERENT, &MEMORY_MODEL),
@@ -162,12 +182,21 @@ pub(super) fn meaning(name: &str) -> Meaning {
         "double" => (Word::Type(Type::Scalar(Scalar::F64)), &DOUBLE),
         "sampler" => (Word::Type(Type::Sampler { is_shadow: false }), &ALWAYS),
         "samplerShadow" => (Word::Type(Type::Sampler { is_shadow: true }), &ALWAYS),
-        "accelerationStructureEXT" => {
-            (Word::Type(Type::AccelerationStructure), &const { with(&[EXT_ray_tracing, EXT_ray_query]) })
-        }
+        "accelerationStructureEXT" => (
+            Word::Type(Type::AccelerationStructure),
+            &const { with(&[EXT_ray_tracing, EXT_ray_query, NV_displacement_micromap]) },
+        ),
+        "accelerationStructureNV" => (Word::Type(Type::AccelerationStructure), &NV_RAY_TRACING),
+        "hitObjectEXT" => (Word::Type(Type::HitObject(Vendor::Ext)), &REORDERING),
+        "hitObjectNV" => (Word::Type(Type::HitObject(Vendor::Nv)), &NV_REORDERING),
         "rayQueryEXT" => (Word::Type(Type::RayQuery), &const { with(&[EXT_ray_query]) }),
         "vector" => (Word::Generic(Generic::Vector), &const { with(&[EXT_long_vector]) }),
         "coopmat" => (Word::Generic(Generic::CooperativeMatrix), &const { with(&[KHR_cooperative_matrix]) }),
+        "fcoopmatNV" => (Word::Generic(Generic::MatrixOf(Scalar::F32)), &const { with(&[NV_cooperative_matrix]) }),
+        "icoopmatNV" => (Word::Generic(Generic::MatrixOf(Scalar::I32)), &INTEGER_MATRICES),
+        "ucoopmatNV" => (Word::Generic(Generic::MatrixOf(Scalar::U32)), &INTEGER_MATRICES),
+        "coopvecNV" => (Word::Generic(Generic::CooperativeVector), &const { with(&[NV_cooperative_vector]) }),
+        "tensorARM" => (Word::Generic(Generic::StorageTensor), &const { with(&[ARM_tensors]) }),
         "tensorLayoutNV" => (Word::Tensor(Tensor::Layout), &TENSORS),
         "tensorViewNV" => (Word::Tensor(Tensor::View), &TENSORS),
 

@@ -7,7 +7,7 @@ use std::ops::Index;
 
 use smallvec::SmallVec;
 use spirea_arena::{Arena, Key, List, Pool};
-use spirea_spirv::grammar::{ExecutionMode, FunctionControl, LoopControl, Op, SelectionControl};
+use spirea_spirv::grammar::{BuiltIn, ExecutionMode, FunctionControl, ImageFormat, LoopControl, SelectionControl};
 
 use crate::builtins::Overload;
 use crate::ids::{ExprId, FunctionId, VariableId};
@@ -163,7 +163,7 @@ pub(crate) enum ExprKind {
     Member(ExprId, u32),
     Index(ExprId, ExprId),
     Swizzle(ExprId, Swizzle),
-    /// The block that a buffer reference points to.
+    /// The block that a buffer reference or a descriptor points to.
     Dereference(ExprId),
     Unary(UnaryOp, ExprId),
     /// Both operands have the same component type, except in a shift; one may be a scalar.
@@ -292,9 +292,11 @@ impl Shader<'_> {
                 })
         };
         match (stage, variable.storage) {
-            (Stage::Mesh, Storage::Output) => true,
+            (Stage::Mesh, Storage::Output) => qualifiers.built_in != Some(BuiltIn::PrimitiveCountNV),
             _ if qualifiers.built_in.is_some() => false,
-            (Stage::Geometry, Storage::Input) => true,
+            (Stage::Geometry, Storage::Input) => {
+                variable.ty.is_array() || !qualifiers.flags.contains(Flags::PASSTHROUGH)
+            }
             (Stage::TessellationControl, Storage::Input | Storage::Output)
             | (Stage::TessellationEvaluation, Storage::Input) => !is_patch(),
             (Stage::Fragment, Storage::Input) => qualifiers.flags.contains(Flags::PER_VERTEX),
@@ -311,12 +313,13 @@ impl Shader<'_> {
             || self.has_any_mode(&[ExecutionMode::DerivativeGroupQuadsKHR, ExecutionMode::DerivativeGroupLinearKHR])
     }
 
-    /// The payload or the callable data that the argument `location` of `op` names.
-    pub(crate) fn shared_variable(&self, op: Op, location: ExprId) -> Option<VariableId> {
+    /// The payload, the callable data or the attributes that the argument `location` names.
+    pub(crate) fn shared_variable(&self, storage: Storage, location: ExprId) -> Option<VariableId> {
         let location = u32::try_from(self.constant_int(location)?).ok()?;
-        let kinds = match op {
-            Op::TraceRayKHR => [Storage::RayPayload, Storage::IncomingRayPayload],
-            _ => [Storage::CallableData, Storage::IncomingCallableData],
+        let kinds = match storage {
+            Storage::RayPayload => [storage, Storage::IncomingRayPayload],
+            Storage::CallableData => [storage, Storage::IncomingCallableData],
+            _ => [storage; 2],
         };
         let is_there =
             |it: &Variable| kinds.contains(&it.storage) && it.qualifiers.get(Slot::Location) == Some(location);
@@ -364,8 +367,25 @@ impl Shader<'_> {
     pub(crate) fn storage(&self, expr: ExprId) -> Option<Storage> {
         match self[self.whole(expr)].kind {
             ExprKind::Variable(variable) => Some(self[variable].storage),
+            ExprKind::Dereference(handle) if let Type::Descriptor(id) = self[handle].ty => {
+                Some(self.types[id].block?.storage)
+            }
             ExprKind::Dereference(_) => Some(Storage::Physical),
             _ => None,
+        }
+    }
+
+    /// The format that the declaration of an image gives it.
+    pub(crate) fn format(&self, mut image: ExprId) -> ImageFormat {
+        loop {
+            image = match self[image].kind {
+                ExprKind::Variable(variable) => return self[variable].qualifiers.format,
+                ExprKind::Member(base, index) if let Type::Struct(id) = self[base].ty => {
+                    return self.types[id].members[index as usize].qualifiers.format;
+                }
+                ExprKind::Index(base, _) | ExprKind::NonUniform(base) => base,
+                _ => return ImageFormat::Unknown,
+            };
         }
     }
 
@@ -382,6 +402,9 @@ impl Shader<'_> {
                     base
                 }
                 ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) | ExprKind::NonUniform(base) => base,
+                ExprKind::Dereference(handle) if let Type::Descriptor(_) = self[handle].ty => {
+                    return flags | self.flags(handle) & Flags::MEMORY;
+                }
                 _ => return flags,
             };
         }

@@ -134,6 +134,11 @@ impl Types<'_> {
         })
     }
 
+    /// The type that takes locations. The views of a `perviewNV` output share theirs.
+    pub(crate) fn in_one_view(&self, ty: Type, flags: Flags) -> Type {
+        if flags.contains(Flags::PER_VIEW) && ty.is_array() { self.part(ty, 0) } else { ty }
+    }
+
     /// How many locations an input or an output of this type takes.
     pub(crate) fn locations(&self, ty: Type) -> u32 {
         match ty {
@@ -142,10 +147,12 @@ impl Types<'_> {
                 u32::from(columns) * self.locations(Type::vector(scalar, rows.into()))
             }
             Type::Array(id) => self.default_size(self[id].size).max(1).saturating_mul(self.locations(self[id].element)),
-            Type::Struct(id) => *self
-                .memo(id)
-                .locations
-                .get_or_init(|| self[id].members.iter().fold(0, |sum, it| sum.saturating_add(self.locations(it.ty)))),
+            Type::Struct(id) => *self.memo(id).locations.get_or_init(|| {
+                self[id]
+                    .members
+                    .iter()
+                    .fold(0, |sum, it| sum.saturating_add(self.locations(self.in_one_view(it.ty, it.qualifiers.flags))))
+            }),
             _ => 1,
         }
     }

@@ -16,6 +16,7 @@ pub(crate) use table::{
 use spirea_arena::Key;
 
 use crate::ids::FunctionId;
+use crate::qualifiers::Vendor;
 
 pub(crate) type StructId = Key<Struct<'static>>;
 
@@ -59,13 +60,19 @@ pub(crate) enum Type {
     Struct(StructId),
     /// The address of a `buffer_reference` block.
     Reference(StructId),
+    /// The descriptor of a `buffer_type` block.
+    Descriptor(StructId),
     Image(Image),
     Sampler {
         is_shadow: bool,
     },
     AccelerationStructure,
     RayQuery,
+    HitObject(Vendor),
+    /// `tensorARM`, with its rank.
+    StorageTensor(Scalar, Size),
     CooperativeMatrix(Scalar, Key<CooperativeMatrix>),
+    CooperativeVector(Scalar, Size),
     Spirv(Key<SpirvType<'static>>),
     /// The name of a function, which only some built-in functions take.
     Function(FunctionId),
@@ -84,12 +91,13 @@ impl Type {
         if size == 1 { Self::Scalar(scalar) } else { Self::Vector(scalar, Size::new(size)) }
     }
 
-    /// The component type of a scalar, vector, matrix or cooperative matrix.
+    /// The component type of a scalar, vector, matrix or cooperative type.
     pub(crate) const fn scalar(self) -> Option<Scalar> {
         match self {
             Self::Scalar(scalar)
             | Self::Vector(scalar, _)
             | Self::Matrix { scalar, .. }
+            | Self::CooperativeVector(scalar, _)
             | Self::CooperativeMatrix(scalar, _) => Some(scalar),
             _ => None,
         }
@@ -102,6 +110,7 @@ impl Type {
             Self::Vector(_, size) => Self::Vector(scalar, size),
             Self::Matrix { columns, rows, .. } => Self::Matrix { scalar, columns, rows },
             Self::CooperativeMatrix(_, shape) => Self::CooperativeMatrix(scalar, shape),
+            Self::CooperativeVector(_, size) => Self::CooperativeVector(scalar, size),
             _ => self,
         }
     }
@@ -134,6 +143,22 @@ impl Type {
 
     /// Whether it is a handle to a resource, which cannot be copied.
     pub(crate) const fn is_opaque(self) -> bool {
-        matches!(self, Self::Image(_) | Self::Sampler { .. } | Self::AccelerationStructure | Self::RayQuery)
+        matches!(
+            self,
+            Self::Image(_)
+                | Self::Sampler { .. }
+                | Self::AccelerationStructure
+                | Self::StorageTensor(..)
+                | Self::Descriptor(_)
+        ) || self.is_ray_state()
+    }
+
+    /// Whether it is an opaque type that the shader declares for itself, and that functions change in place.
+    pub(crate) const fn is_ray_state(self) -> bool {
+        matches!(self, Self::RayQuery | Self::HitObject(_))
+    }
+
+    pub(crate) const fn is_cooperative(self) -> bool {
+        matches!(self, Self::CooperativeMatrix(..) | Self::CooperativeVector(..))
     }
 }

@@ -10,7 +10,7 @@ use spirea_spirv::grammar::Op;
 use super::members::Memo;
 use super::{Packing, Scalar, Size, StructId, Type};
 use crate::ids::ExprId;
-use crate::qualifiers::{Flags, Qualifiers, SpirvNeeds, Storage};
+use crate::qualifiers::{Flags, Qualifiers, SpirvNeeds, Storage, Vendor};
 use crate::source::Span;
 
 bitflags! {
@@ -35,7 +35,7 @@ bitflags! {
         const UNSIZED = 1 << 14;
         /// A size given by a specialization constant.
         const SPECIALIZED = 1 << 15;
-        /// A cooperative matrix, or the layout or view of a tensor.
+        /// A cooperative matrix or vector, or the layout or view of a tensor.
         const COOPERATIVE = 1 << 16;
         const SPIRV = 1 << 17;
         const SPECIALIZED_ARRAY = 1 << 18;
@@ -55,7 +55,8 @@ pub(crate) struct CooperativeMatrix {
     pub scope: Size,
     pub rows: Size,
     pub columns: Size,
-    pub usage: Size,
+    /// Those of `GL_NV_cooperative_matrix` have none.
+    pub usage: Option<Size>,
 }
 
 /// What describes a tensor in memory.
@@ -188,7 +189,9 @@ impl<'a> Types<'a> {
     /// What indexing gives.
     pub(crate) fn element(&self, ty: Type) -> Option<Type> {
         match ty {
-            Type::Vector(scalar, _) | Type::CooperativeMatrix(scalar, _) => Some(Type::Scalar(scalar)),
+            Type::Vector(scalar, _) | Type::CooperativeMatrix(scalar, _) | Type::CooperativeVector(scalar, _) => {
+                Some(Type::Scalar(scalar))
+            }
             Type::Matrix { scalar, rows, .. } => Some(Type::vector(scalar, rows.into())),
             Type::Array(id) => Some(self[id].element),
             _ => None,
@@ -198,7 +201,7 @@ impl<'a> Types<'a> {
     /// How many elements, columns, components or members there are.
     pub(crate) fn length(&self, ty: Type) -> Option<Size> {
         match ty {
-            Type::Vector(_, size) => Some(size),
+            Type::Vector(_, size) | Type::CooperativeVector(_, size) => Some(size),
             Type::Matrix { columns, .. } => Some(Size::new(columns.into())),
             Type::Array(id) => Some(self[id].size),
             Type::Struct(id) => Some(Size::new(self[id].members.len() as u32)),
@@ -322,15 +325,21 @@ impl<'a> Types<'a> {
             Type::Matrix { scalar, columns, rows } => {
                 (scalar_contents(scalar) | Contents::MATRIX, (columns * rows).into())
             }
-            Type::CooperativeMatrix(scalar, _) => (scalar_contents(scalar) | Contents::COOPERATIVE, 1),
+            Type::CooperativeMatrix(scalar, _) | Type::CooperativeVector(scalar, _) => {
+                (scalar_contents(scalar) | Contents::COOPERATIVE, 1)
+            }
             Type::Reference(_) => (Contents::REFERENCE, 1),
             Type::Spirv(id) if self.spirv(id).tensor.is_some() => (Contents::COOPERATIVE, 1),
             Type::Spirv(id) => {
                 return Summary { contents: Contents::SPIRV, scalars: 1, nodes: 1, depth: self.spirv[id.index()].1 };
             }
-            Type::Image(_) | Type::Sampler { .. } | Type::AccelerationStructure | Type::RayQuery => {
-                (Contents::OPAQUE, 1)
-            }
+            Type::Image(_)
+            | Type::Sampler { .. }
+            | Type::AccelerationStructure
+            | Type::RayQuery
+            | Type::HitObject(_)
+            | Type::StorageTensor(..)
+            | Type::Descriptor(_) => (Contents::OPAQUE, 1),
             Type::Error | Type::Void | Type::Function(_) | Type::String => (Contents::empty(), 0),
         };
         Summary { contents, scalars, nodes: 1, depth: 0 }
@@ -363,15 +372,28 @@ impl<'a> Types<'a> {
                 }
                 Ok(())
             }
-            Type::Struct(id) | Type::Reference(id) => f.write_str(self[id].name),
+            Type::Struct(id) | Type::Reference(id) | Type::Descriptor(id) => f.write_str(self[id].name),
             Type::Image(image) => write!(f, "{image}"),
             Type::Sampler { is_shadow } => f.write_str(if is_shadow { "samplerShadow" } else { "sampler" }),
             Type::AccelerationStructure => f.write_str("accelerationStructureEXT"),
             Type::RayQuery => f.write_str("rayQueryEXT"),
             Type::CooperativeMatrix(scalar, id) => {
                 let CooperativeMatrix { scope, rows, columns, usage } = self.cooperative[id];
-                write!(f, "coopmat<{}, {}>", scalar.name(), [scope, rows, columns, usage].map(size).join(", "))
+                let shape = [scope, rows, columns].map(size).join(", ");
+                match usage {
+                    Some(usage) => write!(f, "coopmat<{}, {shape}, {}>", scalar.name(), size(usage)),
+                    None => write!(
+                        f,
+                        "{}coopmatNV<{}, {shape}>",
+                        scalar.prefix().get(..1).filter(|_| scalar.is_integer()).unwrap_or("f"),
+                        scalar.bits()
+                    ),
+                }
             }
+            Type::CooperativeVector(scalar, count) => write!(f, "coopvecNV<{}, {}>", scalar.name(), size(count)),
+            Type::StorageTensor(scalar, rank) => write!(f, "tensorARM<{}, {}>", scalar.name(), size(rank)),
+            Type::HitObject(Vendor::Ext) => f.write_str("hitObjectEXT"),
+            Type::HitObject(Vendor::Nv) => f.write_str("hitObjectNV"),
             Type::Spirv(id) if let Some(tensor) = self.spirv(id).tensor => {
                 let name = if tensor == Tensor::Layout { "tensorLayoutNV" } else { "tensorViewNV" };
                 let parameter = |operand: &SpirvOperand| match *operand {

@@ -51,6 +51,8 @@ pub(super) const FUNCTIONS: &[Row] = &[
 pub(crate) struct Parts {
     pub op: Op,
     pub scalar: Scalar,
+    /// The scalar, or a vector of halves.
+    pub ty: Type,
     pub first_value: usize,
     pub scope: usize,
 }
@@ -72,18 +74,24 @@ impl Atomic {
         custom(Form::TexelAtomic, Lowering::Atomic(self)).available(IMAGES).checked(Rule::Atomic).in_full_precision()
     }
 
-    pub(crate) fn parts(self, target: Type) -> Parts {
-        let (scalar, first_value) = match target {
-            Type::Image(image) => (image.texel, 2 + usize::from(image.is_multisampled)),
-            _ => (target.scalar().unwrap_or(Scalar::U32), 1),
+    /// `argument` gives the type of the argument at an index.
+    pub(crate) fn parts(self, argument: impl Fn(usize) -> Option<Type>) -> Parts {
+        let (ty, first_value) = match argument(0).unwrap_or(Type::UINT) {
+            Type::Image(image) => {
+                let first_value = 2 + usize::from(image.is_multisampled);
+                let halves = argument(first_value).filter(|&it| image.texel == Scalar::F32 && is_half_vector(it));
+                (halves.unwrap_or(Type::Scalar(image.texel)), first_value)
+            }
+            target => (target, 1),
         };
+        let scalar = ty.scalar().unwrap_or(Scalar::U32);
         let op = self.0.choose(scalar);
         let values = match op {
             Op::AtomicLoad => 0,
             Op::AtomicCompareExchange => 2,
             _ => 1,
         };
-        Parts { op, scalar, first_value, scope: first_value + values }
+        Parts { op, scalar, ty, first_value, scope: first_value + values }
     }
 }
 
@@ -92,4 +100,9 @@ impl Parts {
     pub(crate) fn outcomes(&self) -> usize {
         if self.op == Op::AtomicCompareExchange { 2 } else { 1 }
     }
+}
+
+/// Whether `GL_NV_shader_atomic_fp16_vector` has atomic operations on this type.
+pub(crate) fn is_half_vector(ty: Type) -> bool {
+    matches!(ty, Type::Vector(Scalar::F16, size) if matches!(size.fixed(), Some(2 | 4)))
 }

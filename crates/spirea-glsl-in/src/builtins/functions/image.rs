@@ -1,4 +1,5 @@
-//! Queries of textures and images, loads and stores of images and attachments, and what texture lookups share with them.
+//! Queries of textures and images, loads and stores of images, tensors and attachments, and what texture
+//! lookups share with them.
 
 use spirea_spirv::grammar::{Dim, Op};
 
@@ -6,7 +7,7 @@ use super::stage::DERIVATIVE_STAGES;
 use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
 use crate::builtins::lowering::Lowering::{Around, Core};
 use crate::builtins::lowering::Recipe;
-use crate::builtins::overload::{Form, Overload, Row, Rule, custom, fixed};
+use crate::builtins::overload::{Form, Overload, Row, Rule, Types, custom, fixed};
 use crate::builtins::shorthand::{BOOL, FLOAT, INT, UINT};
 use crate::extensions::Extension::*;
 use crate::types::{Image, ImageClass, Type};
@@ -48,6 +49,20 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("imageLoad", &[accessing(Op::ImageRead, IMAGES)]),
     ("imageStore", &[accessing(Op::ImageWrite, IMAGES)]),
     ("sparseImageLoadARB", &[accessing(Op::ImageSparseRead, SPARSE)]),
+    ("imageLoadLodAMD", &[accessing_level(Op::ImageRead)]),
+    ("imageStoreLodAMD", &[accessing_level(Op::ImageWrite)]),
+    ("sparseImageLoadLodAMD", &[accessing_level(Op::ImageSparseRead)]),
+    ("fragmentMaskFetchAMD", &[fetching_fragment(Op::FragmentMaskFetchAMD).in_full_precision()]),
+    ("fragmentFetchAMD", &[fetching_fragment(Op::FragmentFetchAMD).as_precise_as_first()]),
+    ("tensorReadARM", &[accessing_elements(Op::TensorReadARM)]),
+    ("tensorWriteARM", &[accessing_elements(Op::TensorWriteARM)]),
+    (
+        "tensorSizeARM",
+        &[custom(Form::TensorSize, Core(Op::TensorQuerySizeARM))
+            .available(with(&[ARM_tensors]))
+            .checked(Rule::TensorSize)
+            .in_full_precision()],
+    ),
     ("sparseTexelsResidentARB", &[fixed(BOOL, &[INT], Core(Op::ImageSparseTexelsResident)).available(SPARSE)]),
     (
         "subpassLoad",
@@ -68,10 +83,25 @@ const fn querying(overload: Overload, availability: Availability) -> Overload {
 }
 
 const fn accessing(op: Op, availability: Availability) -> Overload {
-    custom(Form::TexelAccess, Around(op, Recipe::TexelAccess))
+    custom(Form::TexelAccess { has_level: false }, Around(op, Recipe::TexelAccess))
         .available(availability)
         .checked(Rule::TexelAccess)
         .as_precise_as_first()
+}
+
+const fn accessing_level(op: Op) -> Overload {
+    let types = Types::Custom(Form::TexelAccess { has_level: true });
+    Overload { types, ..accessing(op, with(&[AMD_shader_image_load_store_lod])) }
+}
+
+const fn fetching_fragment(op: Op) -> Overload {
+    custom(Form::FragmentFetch, Around(op, Recipe::FragmentFetch)).available(with(&[AMD_shader_fragment_mask]))
+}
+
+const fn accessing_elements(op: Op) -> Overload {
+    custom(Form::ElementAccess, Around(op, Recipe::ElementAccess))
+        .available(with(&[ARM_tensors]))
+        .checked(Rule::ElementAccess)
 }
 
 const fn tile_reading(result: Type, op: Op) -> [Overload; 2] {

@@ -31,16 +31,16 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("tan", &[transcendental(Tan)]),
     ("asin", &[transcendental(Asin)]),
     ("acos", &[transcendental(Acos)]),
-    ("atan", &[transcendental(Atan), uniform(FLOATS_TO_32, 2, Glsl(Atan2))]),
+    ("atan", &[transcendental(Atan).on_cooperative_vectors(), uniform(FLOATS_TO_32, 2, Glsl(Atan2))]),
     ("sinh", &[transcendental(Sinh)]),
     ("cosh", &[transcendental(Cosh)]),
-    ("tanh", &[transcendental(Tanh)]),
+    ("tanh", &[transcendental(Tanh).on_cooperative_vectors()]),
     ("asinh", &[transcendental(Asinh)]),
     ("acosh", &[transcendental(Acosh)]),
     ("atanh", &[transcendental(Atanh)]),
     ("pow", &[uniform(FLOATS_TO_32, 2, Glsl(Pow))]),
-    ("exp", &[transcendental(Exp)]),
-    ("log", &[transcendental(Log)]),
+    ("exp", &[transcendental(Exp).on_cooperative_vectors()]),
+    ("log", &[transcendental(Log).on_cooperative_vectors()]),
     ("exp2", &[transcendental(Exp2)]),
     ("log2", &[transcendental(Log2)]),
     ("sqrt", &[float(1, Sqrt)]),
@@ -56,9 +56,15 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("fract", &[float(1, Fract)]),
     ("mod", &with_scalar_last(FLOATS, Each(BinaryOp::Remainder))),
     ("modf", &[generic(FLOATS, Generic, &[Generic, Out(&Generic)], AroundGlsl(ModfStruct, GlslRecipe::InTwoParts))]),
-    ("min", &with_scalar_last(NUMBERS, MIN)),
-    ("max", &with_scalar_last(NUMBERS, MAX)),
-    ("clamp", &[uniform(NUMBERS, 3, CLAMP), generic(NUMBERS, Generic, &[Generic, Component, Component], CLAMP)]),
+    ("min", &extremum(MIN)),
+    ("max", &extremum(MAX)),
+    (
+        "clamp",
+        &[
+            uniform(NUMBERS, 3, CLAMP).on_cooperative_vectors(),
+            generic(NUMBERS, Generic, &[Generic, Component, Component], CLAMP),
+        ],
+    ),
     (
         "mix",
         &[
@@ -68,14 +74,14 @@ pub(super) const FUNCTIONS: &[Row] = &[
             choice(BOOL_AND_INTEGERS).available(since(450, 310).or(&[EXT_shader_integer_mix])),
         ],
     ),
-    ("step", &[float(2, Step), generic(FLOATS, Generic, &[Component, Generic], Glsl(Step))]),
+    ("step", &[float(2, Step).on_cooperative_vectors(), generic(FLOATS, Generic, &[Component, Generic], Glsl(Step))]),
     (
         "smoothstep",
         &[float(3, SmoothStep), generic(FLOATS, Generic, &[Component, Component, Generic], Glsl(SmoothStep))],
     ),
     ("isnan", &[generic(FLOATS, BOOLS, &[Generic], Core(Op::IsNan))]),
     ("isinf", &[generic(FLOATS, BOOLS, &[Generic], Core(Op::IsInf))]),
-    ("fma", &[float(3, Fma).available(FUSED)]),
+    ("fma", &[float(3, Fma).on_cooperative_vectors().available(FUSED)]),
     ("frexp", &[splitting(FLOATS, &[Generic, Out(&Shaped(I32))]), splitting(&[F16], &[Generic, Out(&Shaped(I16))])]),
     (
         "ldexp",
@@ -125,6 +131,11 @@ const fn float(count: usize, op: GlslOp) -> Overload {
 
 const fn with_scalar_last(scalars: &'static [Scalar], lowering: Lowering) -> [Overload; 2] {
     [uniform(scalars, 2, lowering), generic(scalars, Generic, &[Generic, Component], lowering)]
+}
+
+const fn extremum(lowering: Lowering) -> [Overload; 2] {
+    let [alike, with_scalar] = with_scalar_last(NUMBERS, lowering);
+    [alike.on_cooperative_vectors(), with_scalar]
 }
 
 const fn splitting(scalars: &'static [Scalar], parameters: &'static [Pattern]) -> Overload {

@@ -1,12 +1,16 @@
 //! The tables of functions, one for each family.
 
+pub(crate) mod amd;
 pub(crate) mod atomic;
 pub(crate) mod barrier;
 mod bits;
-mod cooperative;
+pub(crate) mod cooperative;
 mod debug;
+mod hit_object;
 pub(crate) mod image;
+mod intel;
 mod math;
+mod processing;
 pub(crate) mod ray;
 pub(crate) mod semantics;
 mod stage;
@@ -16,7 +20,7 @@ pub(crate) mod texture;
 
 use super::overload::{Overload, Row};
 
-static FAMILIES: [&[Row]; 12] = [
+static FAMILIES: [&[Row]; 16] = [
     math::FUNCTIONS,
     bits::FUNCTIONS,
     texture::FUNCTIONS,
@@ -29,9 +33,13 @@ static FAMILIES: [&[Row]; 12] = [
     cooperative::FUNCTIONS,
     tensor::FUNCTIONS,
     debug::FUNCTIONS,
+    hit_object::FUNCTIONS,
+    amd::FUNCTIONS,
+    intel::FUNCTIONS,
+    processing::FUNCTIONS,
 ];
 
-const SLOTS: usize = 1024;
+const SLOTS: usize = 2048;
 
 /// A hash table with linear probing. It is filled at compile time, so the library allocates nothing that outlives a call.
 static BY_NAME: [Option<&Row>; SLOTS] = {

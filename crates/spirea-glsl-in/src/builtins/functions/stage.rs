@@ -64,6 +64,11 @@ pub(super) const FUNCTIONS: &[Row] = &[
         "SetMeshOutputsEXT",
         &[fixed(VOID, &[UINT; 2], Core(Op::SetMeshOutputsEXT)).available(MESHES.only_in(Stages::MESH))],
     ),
+    (
+        "writePackedPrimitiveIndices4x8NV",
+        &[fixed(VOID, &[UINT; 2], Core(Op::WritePackedPrimitiveIndices4x8NV))
+            .available(with(&[NV_mesh_shader]).only_in(Stages::MESH))],
+    ),
 ];
 
 const fn derivative(op: Op, availability: Availability) -> Overload {

@@ -1,6 +1,6 @@
 //! Operations among the invocations of a subgroup.
 
-use spirea_spirv::grammar::GroupOperation::{self, ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce};
+use spirea_spirv::grammar::GroupOperation::{self, *};
 use spirea_spirv::grammar::Op::{self, *};
 
 use crate::availability::{Availability, NEVER, since, with};
@@ -18,6 +18,8 @@ pub(crate) enum Subgroup {
     Plain(Op),
     /// One that takes a group operation.
     Combine(&'static Combiner, GroupOperation),
+    /// Likewise, of the older instructions that need the `Groups` capability.
+    CombineInGroup(&'static Combiner, GroupOperation),
     /// A swap within a quad, in this direction.
     Swap(u32),
 }
@@ -48,10 +50,11 @@ const QUAD: Availability = with(&[KHR_shader_subgroup_quad]);
 const QUAD_VOTE: Availability = with(&[EXT_shader_quad_control, KHR_shader_subgroup_vote]);
 const CORE_VOTE: Availability = since(460, NEVER);
 const ARB_VOTE: Availability = with(&[ARB_shader_group_vote]);
+const NV_VOTE: Availability = with(&[NV_gpu_shader5]);
 const ARB_BALLOT: Availability = with(&[ARB_shader_ballot]);
 const VALUE: &[Pattern] = &[Generic];
 const VALUE_AND_UINT: &[Pattern] = &[Generic, Exactly(UINT)];
-const SCALARS_32: &[Scalar] = &[Scalar::I32, Scalar::U32, Scalar::F32];
+pub(super) const SCALARS_32: &[Scalar] = &[Scalar::I32, Scalar::U32, Scalar::F32];
 
 pub(super) const FUNCTIONS: &[Row] = &[
     ("subgroupElect", &[asking(BOOL, &[], GroupNonUniformElect, BASIC)]),
@@ -116,6 +119,34 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("subgroupInclusiveXor", &[XOR.overload(InclusiveScan)]),
     ("subgroupExclusiveXor", &[XOR.overload(ExclusiveScan)]),
     ("subgroupClusteredXor", &[XOR.overload(ClusteredReduce)]),
+    (
+        "subgroupPartitionNV",
+        &[generic(BOOL_AND_NUMBERS, Exactly(UVEC4), VALUE, Around(GroupNonUniformPartitionEXT, Recipe::Partition))
+            .available(with(&[NV_shader_subgroup_partitioned]))
+            .checked(Rule::SubgroupValue)
+            .in_full_precision()],
+    ),
+    ("subgroupPartitionedAddNV", &[ADD.overload(PartitionedReduceEXT)]),
+    ("subgroupPartitionedInclusiveAddNV", &[ADD.overload(PartitionedInclusiveScanEXT)]),
+    ("subgroupPartitionedExclusiveAddNV", &[ADD.overload(PartitionedExclusiveScanEXT)]),
+    ("subgroupPartitionedMulNV", &[MUL.overload(PartitionedReduceEXT)]),
+    ("subgroupPartitionedInclusiveMulNV", &[MUL.overload(PartitionedInclusiveScanEXT)]),
+    ("subgroupPartitionedExclusiveMulNV", &[MUL.overload(PartitionedExclusiveScanEXT)]),
+    ("subgroupPartitionedMinNV", &[MIN.overload(PartitionedReduceEXT)]),
+    ("subgroupPartitionedInclusiveMinNV", &[MIN.overload(PartitionedInclusiveScanEXT)]),
+    ("subgroupPartitionedExclusiveMinNV", &[MIN.overload(PartitionedExclusiveScanEXT)]),
+    ("subgroupPartitionedMaxNV", &[MAX.overload(PartitionedReduceEXT)]),
+    ("subgroupPartitionedInclusiveMaxNV", &[MAX.overload(PartitionedInclusiveScanEXT)]),
+    ("subgroupPartitionedExclusiveMaxNV", &[MAX.overload(PartitionedExclusiveScanEXT)]),
+    ("subgroupPartitionedAndNV", &[AND.overload(PartitionedReduceEXT)]),
+    ("subgroupPartitionedInclusiveAndNV", &[AND.overload(PartitionedInclusiveScanEXT)]),
+    ("subgroupPartitionedExclusiveAndNV", &[AND.overload(PartitionedExclusiveScanEXT)]),
+    ("subgroupPartitionedOrNV", &[OR.overload(PartitionedReduceEXT)]),
+    ("subgroupPartitionedInclusiveOrNV", &[OR.overload(PartitionedInclusiveScanEXT)]),
+    ("subgroupPartitionedExclusiveOrNV", &[OR.overload(PartitionedExclusiveScanEXT)]),
+    ("subgroupPartitionedXorNV", &[XOR.overload(PartitionedReduceEXT)]),
+    ("subgroupPartitionedInclusiveXorNV", &[XOR.overload(PartitionedInclusiveScanEXT)]),
+    ("subgroupPartitionedExclusiveXorNV", &[XOR.overload(PartitionedExclusiveScanEXT)]),
     // What came before SPIR-V had subgroups.
     ("anyInvocation", &[voting(SubgroupAnyKHR, CORE_VOTE)]),
     ("allInvocations", &[voting(SubgroupAllKHR, CORE_VOTE)]),
@@ -123,6 +154,9 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("anyInvocationARB", &[voting(SubgroupAnyKHR, ARB_VOTE)]),
     ("allInvocationsARB", &[voting(SubgroupAllKHR, ARB_VOTE)]),
     ("allInvocationsEqualARB", &[voting(SubgroupAllEqualKHR, ARB_VOTE)]),
+    ("anyThreadNV", &[voting(SubgroupAnyKHR, NV_VOTE)]),
+    ("allThreadsNV", &[voting(SubgroupAllKHR, NV_VOTE)]),
+    ("allThreadsEqualNV", &[voting(SubgroupAllEqualKHR, NV_VOTE)]),
     ("ballotARB", &[fixed(UINT64, &[BOOL], Around(SubgroupBallotKHR, Recipe::Ballot)).available(ARB_BALLOT)]),
     ("readFirstInvocationARB", &[uniform(SCALARS_32, 1, Core(SubgroupFirstInvocationKHR)).available(ARB_BALLOT)]),
     (
@@ -159,7 +193,7 @@ const fn voting(op: Op, availability: Availability) -> Overload {
 }
 
 impl Combiner {
-    const fn arithmetic(signed: Op, unsigned: Op, float: Op) -> Self {
+    pub(super) const fn arithmetic(signed: Op, unsigned: Op, float: Op) -> Self {
         Self { numbers: ByFamily(signed, unsigned, float), logical: None }
     }
 
@@ -171,7 +205,8 @@ impl Combiner {
         let scalars = if self.logical.is_some() { BOOL_AND_INTEGERS } else { NUMBERS };
         let (parameters, extensions): (_, &[_]) = match operation {
             ClusteredReduce => (VALUE_AND_UINT, &[KHR_shader_subgroup_clustered]),
-            _ => (VALUE, &[KHR_shader_subgroup_arithmetic]),
+            Reduce | InclusiveScan | ExclusiveScan => (VALUE, &[KHR_shader_subgroup_arithmetic]),
+            _ => (&[Generic, Exactly(UVEC4)], &[NV_shader_subgroup_partitioned]),
         };
         generic(scalars, Generic, parameters, Lowering::Subgroup(Subgroup::Combine(self, operation)))
             .available(with(extensions))

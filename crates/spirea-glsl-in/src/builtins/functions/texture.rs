@@ -26,6 +26,13 @@ bitflags! {
         const OFFSETS = 1 << 6;
         const CLAMP = 1 << 7;
         const SPARSE = 1 << 8;
+        const FOOTPRINT = 1 << 9;
+        // The patterns that Qualcomm's functions gather in, in the order of SPIR-V's modes.
+        const LINE = 1 << 10;
+        const DIAMOND = 1 << 11;
+        const HORIZONTAL = 1 << 12;
+        const VERTICAL = 1 << 13;
+        const PATTERN = 0b1111 << 10;
     }
 }
 
@@ -73,7 +80,29 @@ pub(super) const FUNCTIONS: &[Row] = &[
     ("sparseTextureOffsetClampARB", lookup!(SPARSE OFFSET CLAMP)),
     ("sparseTextureGradClampARB", lookup!(SPARSE GRAD CLAMP)),
     ("sparseTextureGradOffsetClampARB", lookup!(SPARSE GRAD OFFSET CLAMP)),
+    ("textureGatherLodAMD", lookup!(GATHER LOD)),
+    ("textureGatherLodOffsetAMD", lookup!(GATHER LOD OFFSET)),
+    ("textureGatherLodOffsetsAMD", lookup!(GATHER LOD OFFSETS)),
+    ("sparseTextureGatherLodAMD", lookup!(SPARSE GATHER LOD)),
+    ("sparseTextureGatherLodOffsetAMD", lookup!(SPARSE GATHER LOD OFFSET)),
+    ("sparseTextureGatherLodOffsetsAMD", lookup!(SPARSE GATHER LOD OFFSETS)),
+    ("textureGather4x1QCOM", lookup!(GATHER LINE)),
+    ("textureGather4x1OffsetQCOM", lookup!(GATHER LINE OFFSET)),
+    ("textureGatherDQCOM", lookup!(GATHER DIAMOND)),
+    ("textureGatherDOffsetQCOM", lookup!(GATHER DIAMOND OFFSET)),
+    ("textureGatherH2QCOM", lookup!(GATHER HORIZONTAL)),
+    ("textureGatherH2OffsetQCOM", lookup!(GATHER HORIZONTAL OFFSET)),
+    ("textureGatherV2QCOM", lookup!(GATHER VERTICAL)),
+    ("textureGatherV2OffsetQCOM", lookup!(GATHER VERTICAL OFFSET)),
+    ("textureFootprintNV", lookup!(FOOTPRINT)),
+    ("textureFootprintClampNV", lookup!(FOOTPRINT CLAMP)),
+    ("textureFootprintLodNV", lookup!(FOOTPRINT LOD)),
+    ("textureFootprintGradNV", lookup!(FOOTPRINT GRAD)),
+    ("textureFootprintGradClampNV", lookup!(FOOTPRINT GRAD CLAMP)),
 ];
+/// The structs that describe a footprint, by the number of axes.
+pub(crate) const FOOTPRINTS: [(&str, u32); 2] = [("gl_TextureFootprint2DNV", 2), ("gl_TextureFootprint3DNV", 3)];
+
 pub(crate) const VARYING_GATHER: Availability =
     since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]);
 
@@ -89,14 +118,20 @@ pub(crate) enum Role {
     Offset,
     Offsets,
     MinLod,
+    Granularity,
+    Coarse,
+    Footprint,
     Texel,
-    Bias,
     Component,
+    Bias,
 }
 
 impl Lookup {
     const fn overload(self) -> Overload {
         let availability = match () {
+            () if self.contains(Self::FOOTPRINT) => with(&[NV_shader_texture_footprint]),
+            () if self.intersects(Self::PATTERN) => with(&[QCOM_image_processing3]),
+            () if self.contains(Self::GATHER.union(Self::LOD)) => with(&[AMD_texture_gather_bias_lod]),
             () if self.contains(Self::CLAMP.union(Self::GRAD)) => with(&[ARB_sparse_texture_clamp]),
             () if self.contains(Self::CLAMP) => with(&[ARB_sparse_texture_clamp]).only_in(DERIVATIVE_STAGES),
             () if self.contains(Self::SPARSE) => with(&[ARB_sparse_texture2]),
@@ -118,9 +153,10 @@ impl Lookup {
         (image.is_shadow && !self.contains(Self::GATHER) && index < 4).then_some(index)
     }
 
-    /// The roles of all parameters after the texture. Only the last may be optional.
+    /// The roles of all parameters after the texture. A component and a bias are optional.
     pub(crate) fn roles(self, image: Image) -> SmallVec<[Role; 8]> {
         let has_levels = has_levels(image);
+        let gathers_color = self.contains(Self::GATHER) && !image.is_shadow;
         let possible = [
             (Role::Coordinate, true),
             (Role::Reference, image.is_shadow && self.packed_reference(image).is_none()),
@@ -131,11 +167,23 @@ impl Lookup {
             (Role::Offset, self.contains(Self::OFFSET)),
             (Role::Offsets, self.contains(Self::OFFSETS)),
             (Role::MinLod, self.contains(Self::CLAMP)),
+            (Role::Granularity, self.contains(Self::FOOTPRINT)),
+            (Role::Coarse, self.contains(Self::FOOTPRINT)),
+            (Role::Footprint, self.contains(Self::FOOTPRINT)),
             (Role::Texel, self.contains(Self::SPARSE)),
-            (Role::Bias, self.is_implicit() && has_levels),
-            (Role::Component, self.contains(Self::GATHER) && !image.is_shadow),
+            (Role::Component, gathers_color),
+            (
+                Role::Bias,
+                has_levels && (self.is_implicit() || gathers_color && !self.intersects(Self::LOD | Self::PATTERN)),
+            ),
         ];
         possible.into_iter().filter_map(|(role, is_present)| is_present.then_some(role)).collect()
+    }
+
+    /// The mode of `OpImageGatherQCOM`, if that is the instruction.
+    pub(crate) fn pattern(self) -> Option<u32> {
+        let bits = (self & Self::PATTERN).bits();
+        (bits != 0).then(|| bits.trailing_zeros() - Self::LINE.bits().trailing_zeros())
     }
 
     pub(crate) fn texel_type(self, image: Image) -> Type {

@@ -7,7 +7,7 @@ use super::signature::{input, output};
 use crate::builtins::functions::image::{axes, has_levels, image_of};
 use crate::builtins::lowering::Lowering::Around;
 use crate::builtins::overload::Overload;
-use crate::builtins::shorthand::{INT, VEC2, VOID};
+use crate::builtins::shorthand::{INT, UINT, VEC2, VOID};
 use crate::check::Checker;
 use crate::check::overload::{Parameter, Signature};
 use crate::extensions::Extension::*;
@@ -50,8 +50,11 @@ pub(super) fn lod_signature(overload: &'static Overload, arguments: &[Type]) -> 
     Some(overload.signature(VEC2, [Type::Image(image), Type::vector(Scalar::F32, axes(image))].map(input)))
 }
 
-pub(super) fn access_signature(overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
+pub(super) fn access_signature(has_level: bool, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
     let (image, parameters) = texel_parameters(arguments)?;
+    if has_level && (image.is_multisampled || matches!(image.dim, Dim::Rect | Dim::Buffer)) {
+        return None;
+    }
     let texel = Type::vector(image.texel, 4);
     let (result, last) = match overload.lowering {
         Around(Op::ImageWrite, _) => (VOID, Some(input(texel))),
@@ -59,7 +62,7 @@ pub(super) fn access_signature(overload: &'static Overload, arguments: &[Type]) 
         Around(Op::ImageSparseRead, _) => (INT, Some(output(texel))),
         _ => (texel, None),
     };
-    Some(overload.signature(result, parameters.chain(last)))
+    Some(overload.signature(result, parameters.chain(has_level.then(|| input(INT))).chain(last)))
 }
 
 pub(super) fn subpass_signature(overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
@@ -70,6 +73,15 @@ pub(super) fn subpass_signature(overload: &'static Overload, arguments: &[Type])
 pub(super) fn tile_signature(overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
     let image = image_of(*arguments.first()?).filter(|image| image.dim == Dim::TileImageDataEXT)?;
     Some(attachment_signature(overload, image, arguments.len() > 1))
+}
+
+pub(super) fn fragment_signature(overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
+    let is_read = |it: &Image| it.is_multisampled && matches!(it.class, ImageClass::Combined | ImageClass::Attachment);
+    let image = image_of(*arguments.first()?).filter(is_read)?;
+    let coordinate = (image.dim == Dim::Dim2D).then(|| Type::vector(Scalar::I32, 2 + u32::from(image.is_arrayed)));
+    let is_mask = matches!(overload.lowering, Around(Op::FragmentMaskFetchAMD, _));
+    let parameters = [Type::Image(image)].into_iter().chain(coordinate).chain((!is_mask).then_some(UINT));
+    Some(overload.signature(if is_mask { UINT } else { Type::vector(image.texel, 4) }, parameters.map(input)))
 }
 
 fn attachment_signature(overload: &'static Overload, image: Image, has_sample: bool) -> Signature {

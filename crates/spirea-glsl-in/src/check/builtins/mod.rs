@@ -1,23 +1,28 @@
 //! Calls of built-in functions: which overloads there are, and the rules of each.
 
+mod amd;
 mod atomic;
 mod barrier;
 mod bits;
 mod call;
 mod cooperative;
+mod cooperative_vector;
 mod debug;
 mod fold;
 mod image;
 mod math;
+mod processing;
 mod ray;
 mod semantics;
 mod signature;
 mod stage;
+mod storage_tensor;
 mod subgroup;
 mod tensor;
 mod texture;
 
 pub(super) use fold::fold_call;
+pub(super) use processing::check_other_uses;
 
 use call::Call;
 
@@ -88,7 +93,7 @@ impl Checker<'_> {
             Rule::Printable => debug::check_values(self, call),
             Rule::Sampler => image::require_sampler(self, call),
             Rule::TexelAccess => image::check_access(self, call),
-            Rule::RayLocation => ray::check_location(self, call),
+            Rule::Invocation => ray::check_invocation(self, call),
             Rule::Intersection => ray::check_intersection(self, call),
             Rule::Interpolant => stage::check_interpolant(self, call),
             Rule::Interlock => stage::check_interlock(self, call),
@@ -99,6 +104,13 @@ impl Checker<'_> {
             Rule::PerElement => tensor::check_per_element(self, call),
             Rule::Transposition => tensor::check_transposition(self, call),
             Rule::Lookup => texture::check(self, call),
+            Rule::OnVectors => cooperative_vector::check(self, call),
+            Rule::ElementAccess => storage_tensor::check_access(self, call),
+            Rule::TensorSize => storage_tensor::check_size(self, call),
+            Rule::ArrayConversion => cooperative::check_conversion(self, call),
+            Rule::Processed => processing::check(self, call),
+            Rule::ExplicitVertex => amd::check_vertex(self, call),
+            Rule::Lanes(count) => amd::check_lanes(self, call, count),
         }
     }
 

@@ -1,31 +1,54 @@
 //! The signatures and rules of ray tracing and ray queries.
 
-use spirea_spirv::grammar::Op::*;
+use spirea_spirv::grammar::{Capability, Op};
 
 use super::call::Call;
 use super::signature::{input, output};
-use crate::builtins::functions::ray::QUERY;
+use crate::builtins::functions::ray::{Holder, QUERY, Shared};
 use crate::builtins::lowering::Lowering::Around;
+use crate::builtins::lowering::Recipe;
 use crate::builtins::overload::Overload;
-use crate::builtins::shorthand::{BOOL, VEC3, VOID};
+use crate::builtins::shorthand::{BOOL, VOID};
 use crate::check::Checker;
 use crate::check::overload::Signature;
+use crate::codes;
+use crate::extensions::Extension::NV_ray_tracing_motion_blur;
+use crate::qualifiers::Storage;
+use crate::source::Report;
 use crate::tree::Constness;
-use crate::types::{Size, Type};
+use crate::types::{Array, Scalar, Size, Type};
 
-pub(super) fn positions_signature(cx: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
-    let positions = *arguments.get(2)?;
-    cx.shader.types.array(positions).filter(|it| it.element == VEC3 && it.size == Size::new(3))?;
-    Some(overload.signature(VOID, [input(QUERY), input(BOOL), output(positions)]))
+pub(super) fn array_signature(
+    cx: &Checker,
+    holder: Holder,
+    (components, length): (u8, u8),
+    overload: &'static Overload,
+    arguments: &[Type],
+) -> Option<Signature> {
+    let wanted = Array { element: Type::vector(Scalar::F32, components.into()), size: Size::new(length.into()) };
+    let array = *arguments.last().filter(|&&it| cx.shader.types.array(it) == Some(wanted))?;
+    Some(match holder {
+        Holder::Query => overload.signature(VOID, [input(QUERY), input(BOOL), output(array)]),
+        Holder::HitObject(vendor) => overload.signature(VOID, [input(Type::HitObject(vendor)), output(array)]),
+    })
 }
 
-pub(super) fn check_location(cx: &mut Checker, call: &Call) {
-    let (Around(op, _), last) = (call.lowering, call.arguments.len() - 1) else { return };
-    if let Some(location) = call.constant(cx, last, "location")
-        && cx.shader.shared_variable(op, call.arguments[last]).is_none()
-    {
-        let kind = if op == TraceRayKHR { "rayPayloadEXT" } else { "callableDataEXT" };
-        call.reject_argument(cx, last, format_args!("finds no `{kind}` variable at location {location}"));
+pub(super) fn check_invocation(cx: &mut Checker, call: &Call) {
+    let Around(op, Recipe::Invoke(shared)) = call.lowering else { return };
+    if op.info().requires().capabilities.contains(&Capability::RayTracingMotionBlurNV) {
+        call.require_extension(cx, &[NV_ray_tracing_motion_blur], "with a time");
+    }
+    let index = Shared::argument(op, call.arguments.len());
+    let Some(storage) = shared.map(Shared::storage) else { return };
+    let Some(location) = call.constant(cx, index, "location") else { return };
+    let found = cx.shader.shared_variable(storage, call.arguments[index]).map(|it| cx.shader[it].storage);
+    if op == Op::HitObjectExecuteShaderNV && found == Some(Storage::IncomingRayPayload) {
+        call.reject_argument(cx, index, "needs a `rayPayloadEXT` variable, and not the incoming one");
+    } else if found.is_none() {
+        let message = format!("`{}` finds no `{}` variable at location {location}", call.name, storage.keyword());
+        // The oldest instructions take any number, and glslang does not check it.
+        let report = if matches!(op, Op::TraceNV | Op::ExecuteCallableNV) { Report::warning } else { Report::invalid };
+        cx.report(report(codes::ARGUMENT, cx.span(call.arguments[index]), message));
     }
 }
 

@@ -1,8 +1,8 @@
 //! From the rows of built-in functions to the signatures that a call can choose from.
 
-use super::{atomic, bits, cooperative, debug, image, math, ray, tensor, texture};
+use super::{atomic, bits, cooperative, cooperative_vector, debug, image, math, ray, storage_tensor, tensor, texture};
 use crate::builtins::overload::{Form, Overload, Pattern, Shapes, Types};
-use crate::builtins::shorthand::{FLOAT, VEC4, VOID};
+use crate::builtins::shorthand::{FLOAT, UINT, UINT64, VEC4, VOID};
 use crate::check::Checker;
 use crate::check::overload::{Callee, Candidates, Parameter, Signature};
 use crate::qualifiers::Direction;
@@ -10,7 +10,7 @@ use crate::types::{ImageClass, Scalar, Type};
 
 /// A parameter that is not written. Handles that have no value to read are passed as they are.
 pub(super) fn input(ty: Type) -> Parameter {
-    let is_in_place = ty == Type::RayQuery || matches!(ty, Type::Image(image) if image.class == ImageClass::Storage);
+    let is_in_place = ty.is_ray_state() || matches!(ty, Type::Image(image) if image.class == ImageClass::Storage);
     if is_in_place { in_place(ty) } else { Parameter { ty, direction: Direction::In } }
 }
 
@@ -22,6 +22,11 @@ pub(super) fn in_place(ty: Type) -> Parameter {
     Parameter { ty, direction: Direction::Reference }
 }
 
+/// An offset into an array, which has 64 bits if the argument has.
+pub(super) fn offset(given: Type) -> Parameter {
+    input(if given.scalar().is_some_and(|it| it.bits() == 64) { UINT64 } else { UINT })
+}
+
 impl Pattern {
     fn instantiate(self, generic: Type) -> Parameter {
         input(match (self, generic) {
@@ -31,7 +36,8 @@ impl Pattern {
             (Self::Generic | Self::Transposed, _) => generic,
             (Self::Component, _) => generic.scalar().map_or(generic, Type::Scalar),
             (Self::Shaped(scalar), _) => generic.with_scalar(scalar),
-            (Self::Signed, _) => generic.with_scalar(Scalar::integer(generic.scalar().map_or(32, Scalar::bits), true)),
+            (Self::Signed | Self::Unsigned, _) => generic
+                .with_scalar(Scalar::integer(generic.scalar().map_or(32, Scalar::bits), matches!(self, Self::Signed))),
             (Self::Exactly(ty), _) => ty,
             (Self::Out(inner), _) => return output(inner.instantiate(generic).ty),
             (Self::InPlace, _) => return in_place(generic),
@@ -44,11 +50,11 @@ impl Shapes {
         let square = |size| Type::Matrix { scalar: Scalar::F32, columns: size, rows: size };
         match (self, argument) {
             (Self::Like(ty), _) => ty,
-            (Self::ScalarsAndVectors | Self::Vectors, Type::Vector(..)) | (Self::Matrices, Type::Matrix { .. }) => {
-                argument
-            }
+            (Self::ScalarsAndVectors | Self::AnyVectors | Self::Vectors, Type::Vector(..))
+            | (Self::AnyVectors, Type::CooperativeVector(..))
+            | (Self::Matrices, Type::Matrix { .. }) => argument,
             (Self::SquareMatrices, Type::Matrix { columns, .. }) => square(columns),
-            (Self::ScalarsAndVectors, _) => FLOAT,
+            (Self::ScalarsAndVectors | Self::AnyVectors, _) => FLOAT,
             (Self::Vectors, _) => VEC4,
             (Self::Matrices | Self::SquareMatrices, _) => square(4),
         }
@@ -134,11 +140,18 @@ fn custom_signature(cx: &Checker, form: Form, overload: &'static Overload, argum
         Form::Format => debug::format_signature(overload, arguments),
         Form::Levels => image::levels_signature(overload, arguments),
         Form::Lod => image::lod_signature(overload, arguments),
-        Form::TexelAccess => image::access_signature(overload, arguments),
+        Form::TexelAccess { has_level } => image::access_signature(has_level, overload, arguments),
         Form::Subpass => image::subpass_signature(overload, arguments),
         Form::Tile => image::tile_signature(overload, arguments),
         Form::OuterProduct => math::outer_product(overload, arguments),
-        Form::Positions => ray::positions_signature(cx, overload, arguments),
+        Form::RayArray { of, components, length } => {
+            ray::array_signature(cx, of, (components, length), overload, arguments)
+        }
+        Form::OnVectors => cooperative_vector::signature(cx, overload, arguments),
+        Form::ElementAccess => storage_tensor::access_signature(cx, overload, arguments),
+        Form::TensorSize => storage_tensor::size_signature(overload, arguments),
+        Form::FragmentFetch => image::fragment_signature(overload, arguments),
+        Form::ArrayConversion => cooperative::conversion_signature(overload, arguments),
         Form::TensorSetter => tensor::setter_signature(cx, overload, arguments),
         Form::TensorTransfer => tensor::transfer_signature(cx, overload, arguments),
         Form::MatrixMap => tensor::map_signature(cx, overload, arguments),

@@ -5,10 +5,10 @@ use spirea_spirv::grammar::{CooperativeMatrixReduce as Reduce, CooperativeMatrix
 
 use super::call::Call;
 use super::cooperative::{check_buffer, shape};
-use super::signature::{in_place, input, output};
+use super::signature::{in_place, input, offset, output};
 use crate::builtins::lowering::Lowering::{Around, Core};
 use crate::builtins::overload::Overload;
-use crate::builtins::shorthand::{INT, UINT, UINT64, VOID};
+use crate::builtins::shorthand::{INT, UINT, VOID};
 use crate::check::Checker;
 use crate::check::overload::{Parameter, Signature};
 use crate::extensions::Extension::NV_cooperative_matrix_decode_vector;
@@ -39,6 +39,7 @@ pub(super) fn transfer_signature(cx: &Checker, overload: &'static Overload, argu
         return None;
     };
     dimensions(cx, layout, Tensor::Layout)?;
+    shape(cx, matrix)?.usage?;
     let is_load = matches!(overload.lowering, Around(CooperativeMatrixLoadTensorNV, _));
     let has_view = rest.first().is_some_and(|&view| dimensions(cx, view, Tensor::View).is_some());
     let decoders = &rest[usize::from(has_view)..];
@@ -47,9 +48,9 @@ pub(super) fn transfer_signature(cx: &Checker, overload: &'static Overload, argu
     }
     // A load keeps the elements that the view clips.
     let matrix = Parameter { ty: matrix, direction: if is_load { Direction::InOut } else { Direction::In } };
-    let first = if first.scalar().is_some_and(|it| it.bits() == 64) { UINT64 } else { UINT };
+
     let others = arguments[3..].iter().copied().map(input);
-    Some(overload.signature(VOID, [matrix, in_place(buffer), input(first)].into_iter().chain(others)))
+    Some(overload.signature(VOID, [matrix, in_place(buffer), offset(first)].into_iter().chain(others)))
 }
 
 pub(super) fn check_transfer(cx: &mut Checker, call: &Call) {
@@ -108,7 +109,7 @@ pub(super) fn map_signature(cx: &Checker, overload: &'static Overload, arguments
         return None;
     };
     let others = match (overload.lowering, rest) {
-        _ if matrix.scalar() != Some(scalar) => return None,
+        _ if matrix.scalar() != Some(scalar) || shape(cx, matrix)?.usage.is_none() => return None,
         (Around(CooperativeMatrixTransposeNV, _), []) => Vec::new(),
         (Around(CooperativeMatrixReduceEXT, _), &[_, function @ Type::Function(_)]) => vec![INT, function],
         (Around(CooperativeMatrixPerElementOpEXT, _), &[function @ Type::Function(id), ref extra @ ..]) => {
@@ -128,7 +129,7 @@ pub(super) fn map_signature(cx: &Checker, overload: &'static Overload, arguments
 /// The shapes of the result and of the matrix, if they have these uses and one scope.
 fn shapes_for(cx: &mut Checker, call: &Call, uses: [Use; 2], names: &str) -> Option<[CooperativeMatrix; 2]> {
     let shapes = [shape(cx, call.ty(cx, 0))?, shape(cx, call.ty(cx, 1))?];
-    let has_uses = shapes.iter().zip(uses).all(|(shape, usage)| shape.usage == Size::new(usage.word()));
+    let has_uses = shapes.iter().zip(uses).all(|(shape, usage)| shape.usage == Some(Size::new(usage.word())));
     if !has_uses || shapes[0].scope != shapes[1].scope {
         call.reject(cx, format_args!("needs matrices of one scope, for the uses {names}"));
         return None;

@@ -8,10 +8,10 @@ use super::signature::{input, output};
 use super::stage::require_derivatives;
 use crate::availability::{Availability, NEVER, since};
 use crate::builtins::functions::image::{axes, image_of};
-use crate::builtins::functions::texture::{Lookup, Role, VARYING_GATHER};
+use crate::builtins::functions::texture::{FOOTPRINTS, Lookup, Role, VARYING_GATHER};
 use crate::builtins::lowering::Lowering;
 use crate::builtins::overload::Overload;
-use crate::builtins::shorthand::{FLOAT, INT, IVEC2};
+use crate::builtins::shorthand::{BOOL, FLOAT, INT, IVEC2};
 use crate::check::Checker;
 use crate::check::overload::Signature;
 use crate::extensions::Extension::*;
@@ -39,7 +39,11 @@ impl Lookup {
             && !excluded(image.dim == Dim::Buffer, Self::OFFSET | Self::SPARSE)
             && !excluded(image.is_multisampled, Self::OFFSET)
             && !excluded(image.is_arrayed, Self::PROJ)
-            && !excluded(image.is_shadow, Self::FETCH)
+            && !excluded(image.is_shadow, Self::FETCH | Self::FOOTPRINT | Self::PATTERN)
+            && !excluded(image.is_shadow && self.contains(Self::GATHER), Self::LOD)
+            && !excluded(image.dim != Dim::Dim2D, Self::PATTERN)
+            && !excluded(image.is_arrayed || !matches!(image.dim, Dim::Dim2D | Dim::Dim3D), Self::FOOTPRINT)
+            && !excluded(image.dim == Dim::Dim3D && self.contains(Self::GRAD), Self::FOOTPRINT)
     }
 
     fn coordinate_type(self, image: Image, given: Option<Type>) -> Type {
@@ -69,7 +73,14 @@ pub(super) fn signature(cx: &Checker, overload: &'static Overload, arguments: &[
             Role::Coordinate => lookup.coordinate_type(image, given),
             Role::Lod if lookup.contains(Lookup::FETCH) => INT,
             Role::Reference | Role::Lod | Role::MinLod | Role::Bias => FLOAT,
-            Role::Sample | Role::Component => INT,
+            Role::Sample | Role::Component | Role::Granularity => INT,
+Role::Coarse => BOOL,
+Role::Footprint => {
+let is_footprint = |ty: &Type| matches!(*ty, Type::Struct(id) if FOOTPRINTS.contains(&(cx.shader.types[id].name, axes(image))));
+signature.parameters.push(output(given.filter(is_footprint)?));
+signature.result = BOOL;
+continue;
+}
             Role::GradientX | Role::GradientY => Type::vector(Scalar::F32, axes(image)),
             Role::Offset => Type::vector(Scalar::I32, axes(image)),
             Role::Offsets => given.filter(|&ty| {
@@ -102,11 +113,15 @@ pub(super) fn check(cx: &mut Checker, call: &Call) {
             Role::Lod if has_wide_reference => require_shadow_lod(cx),
             Role::Bias => {
                 require_derivatives(cx, call, "with a bias");
+                if is_gather {
+                    call.require_extension(cx, &[AMD_texture_gather_bias_lod], "with a bias");
+                }
                 if has_wide_reference && image.is_arrayed {
                     require_shadow_lod(cx);
                 }
             }
             Role::MinLod if lookup.is_implicit() => require_derivatives(cx, call, "with a clamp"),
+            Role::Offset if lookup.intersects(Lookup::PATTERN) => {}
             Role::Offset if is_gather && cx.shader[call.arguments[index]].constness == Constness::Runtime => {
                 cx.require(&VARYING_GATHER, call.span, format_args!("`{}` with a varying offset", call.name));
             }

@@ -1,8 +1,8 @@
 //! The instructions of atomic operations.
 
 use smallvec::SmallVec;
-use spirea_spirv::Id;
 use spirea_spirv::grammar::{Capability, Extension as SpirvExtension, MemorySemantics, Op};
+use spirea_spirv::{Id, words};
 
 use super::finish;
 use super::semantics::{scope, semantics, widest_scope};
@@ -15,11 +15,11 @@ use crate::types::{Scalar, Type};
 impl Atomic {
     pub(super) fn emit(self, emitter: &mut Emitter, arguments: &[ExprId], result: Type) -> Id {
         let shader = emitter.shader;
-        let parts = self.parts(shader[arguments[0]].ty);
+        let parts = self.parts(|index| arguments.get(index).map(|&it| shader[it].ty));
         let place = emitter.place(arguments[0]);
         let mut pointer = emitter.pointer(&place);
         if parts.first_value > 1 {
-            pointer = texel_pointer(emitter, pointer, parts.scalar, &arguments[1..parts.first_value]);
+            pointer = texel_pointer(emitter, pointer, parts.ty, &arguments[1..parts.first_value]);
         }
         let values = emitter.values(&arguments[parts.first_value..parts.scope]);
         let scope = match arguments.get(parts.scope) {
@@ -38,6 +38,12 @@ impl Atomic {
         // SPIR-V has the value to compare with last.
         operands.extend(values.into_iter().rev());
         parts.declare_needs(emitter);
+        if parts.ty.is_vector() {
+            // NVIDIA's capability is enough here. `finish` would add the extension that scalars need.
+            let (ty, id) = (emitter.type_id(result), emitter.module.id());
+            emitter.code().push_parts(parts.op, words![ty, id], &operands);
+            return id;
+        }
         finish(emitter, parts.op, result, &operands)
     }
 }
@@ -48,6 +54,7 @@ impl Parts {
         emitter.compute_with(Type::Scalar(self.scalar));
         let by_width = |choices: [Capability; 3]| choices[self.scalar.bits().ilog2() as usize - 4];
         match (self.op, self.scalar) {
+            _ if self.ty.is_vector() => emitter.module.capability(AtomicFloat16VectorNV),
             (Op::AtomicFAddEXT, _) => {
                 emitter.module.capability(by_width([AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT]));
                 emitter.module.extension(SpirvExtension::SPV_EXT_shader_atomic_float_add);
@@ -62,10 +69,10 @@ impl Parts {
     }
 }
 
-fn texel_pointer(emitter: &mut Emitter, image: Id, texel: Scalar, arguments: &[ExprId]) -> Id {
+fn texel_pointer(emitter: &mut Emitter, image: Id, texel: Type, arguments: &[ExprId]) -> Id {
     let values = emitter.values(arguments);
     let sample = values.get(1).copied().unwrap_or_else(|| emitter.uint(0));
-    let texel = emitter.type_id(Type::Scalar(texel));
+    let texel = emitter.type_id(texel);
     let pointer = emitter.texel_pointer(texel, [image, values[0], sample]);
     if emitter.is_non_uniform(image) {
         emitter.mark_non_uniform(pointer);

@@ -1,7 +1,7 @@
-//! The instructions of queries, loads and stores of images.
+//! The instructions of queries, loads and stores of images and tensors.
 
 use smallvec::SmallVec;
-use spirea_spirv::grammar::{Capability, ImageFormat, ImageOperands, Op};
+use spirea_spirv::grammar::{Capability, Dim, ImageFormat, ImageOperands, Op};
 use spirea_spirv::{Id, Version, words};
 
 use super::{finish, split};
@@ -105,6 +105,9 @@ pub(super) fn access(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result
     let mut extra = TexelOperands::default();
     if image.is_multisampled {
         extra.add(ImageOperands::Sample, emitter.value(arguments[2]));
+    } else if arguments.len() > 2 + usize::from(op != Op::ImageRead) {
+        emitter.module.capability(Capability::ImageReadWriteLodAMD);
+        extra.add(ImageOperands::Lod, emitter.value(arguments[2]));
     }
     let last = arguments[arguments.len() - 1];
     if is_store {
@@ -128,4 +131,41 @@ pub(super) fn subpass_load(emitter: &mut Emitter, op: Op, arguments: &[ExprId], 
         Some(&sample) => emitter.op(op, result, words![values[0], here, ImageOperands::Sample.bits(), sample]),
         None => emitter.op(op, result, &[values[0], here]),
     }
+}
+
+pub(super) fn fetch_fragment(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
+    let Some(image) = image_of(emitter.shader[arguments[0]].ty) else { return Id::NONE };
+    let handle = emitter.handle(arguments[0]);
+    let mut operands = emitter.values(&arguments[1..]);
+    if image.dim == Dim::SubpassData {
+        operands.insert(0, emitter.constant(IVEC2, &[Number::default(); 2]));
+    }
+    let handle = emitter.use_handle(handle);
+    operands.insert(0, without_sampler(emitter, handle, image));
+    emitter.op(op, result, &operands)
+}
+
+/// An instruction that may have several textures. Each is combined after all arguments are evaluated.
+pub(super) fn process(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
+    let handles: SmallVec<[_; 5]> = arguments.iter().map(|&argument| emitter.handle(argument)).collect();
+    let operands: SmallVec<[_; 5]> = handles.into_iter().map(|handle| emitter.use_handle(handle)).collect();
+    emitter.op(op, result, &operands)
+}
+
+pub(super) fn access_elements(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
+    let shader = emitter.shader;
+    let Type::StorageTensor(scalar, _) = shader[arguments[0]].ty else { return Id::NONE };
+    let mut operands =
+        SmallVec::<[u32; 6]>::from_slice(words![emitter.value(arguments[0]), emitter.value(arguments[1])]);
+    let output = (op == Op::TensorReadARM).then(|| emitter.output(arguments[2]));
+    if output.is_none() {
+        operands.push(emitter.value(arguments[2]).0);
+    }
+    operands.extend(arguments.get(3).map(|&mask| emitter.literal(mask)));
+    operands.extend(arguments.get(4).map(|&value| emitter.value(value).0));
+    let Some(output) = output else { return finish(emitter, op, result, &operands) };
+    let ty = Some(shader[arguments[2]].ty).filter(|ty| ty.is_array()).unwrap_or(Type::Scalar(scalar));
+    let value = emitter.op(op, ty, &operands);
+    emitter.store_converted(&output, value, ty);
+    Id::NONE
 }

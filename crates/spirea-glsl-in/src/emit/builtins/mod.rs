@@ -22,10 +22,11 @@ use spirea_spirv::{Id, words};
 
 use super::Emitter;
 use crate::builtins::Overload;
-use crate::builtins::lowering::{GlslRecipe, Lowering, Recipe};
+use crate::builtins::functions::amd::AmdSet;
+use crate::builtins::lowering::{ByFamily, GlslRecipe, Lowering, Recipe};
 use crate::ids::ExprId;
 use crate::operator::BinaryOp;
-use crate::types::Type;
+use crate::types::{Scalar, Type};
 
 pub(super) use variables::use_variable;
 
@@ -33,6 +34,8 @@ pub(super) use variables::use_variable;
 pub(super) fn built_in_call(emitter: &mut Emitter, overload: &Overload, arguments: &[ExprId], result: Type) -> Id {
     match overload.lowering {
         Lowering::Core(op) => core(emitter, op, arguments, result),
+        Lowering::CoreFor(ops) => core(emitter, ops.choose(emitter.shader.scalar_of(arguments[0])), arguments, result),
+        Lowering::Amd(set, opcodes) => amd(emitter, set, opcodes, arguments, result),
         Lowering::Glsl(op) => glsl(emitter, op, arguments, result),
         Lowering::GlslFor(ops) => glsl(emitter, ops.choose(emitter.shader.scalar_of(arguments[0])), arguments, result),
         Lowering::Each(op) => each(emitter, op, arguments, result),
@@ -67,8 +70,13 @@ fn around(emitter: &mut Emitter, op: Op, recipe: Recipe, arguments: &[ExprId], r
         Recipe::SubpassLoad => image::subpass_load,
         Recipe::Select => math::select,
         Recipe::Dot => math::dot,
-        Recipe::Invoke => ray::invoke,
-        Recipe::InitializeQuery => ray::initialize,
+        Recipe::Invoke(shared) => return ray::invoke(emitter, op, shared, arguments),
+        Recipe::IntoLast => into_last,
+        Recipe::OnVectors => cooperative::on_vectors,
+        Recipe::ElementAccess => image::access_elements,
+        Recipe::FragmentFetch => image::fetch_fragment,
+        Recipe::Process => image::process,
+        Recipe::Partition => subgroup::partition,
         Recipe::Intersection => ray::intersection,
         Recipe::Differentiate => stage::differentiate,
         Recipe::Interlock => stage::lock,
@@ -96,6 +104,27 @@ fn core(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id
     finish(emitter, op, result, &operands)
 }
 
+fn amd(emitter: &mut Emitter, set: AmdSet, opcodes: ByFamily<u8>, arguments: &[ExprId], result: Type) -> Id {
+    emitter.module.extension(set.extension());
+    let import = emitter.module.import(set.extension().name());
+    let opcode = opcodes.choose(result.scalar().unwrap_or(Scalar::U32)).into();
+    if set == AmdSet::ExplicitVertex {
+        return stage::read_input(emitter, import, opcode, arguments);
+    }
+    let operands = operands(emitter, arguments);
+    emitter.extended(import, opcode, result, &operands)
+}
+
+fn into_last(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {
+    let Some((&target, arguments)) = arguments.split_last() else { return Id::NONE };
+    let operands = operands(emitter, arguments);
+    let output = emitter.output(target);
+    let ty = emitter.shader[target].ty;
+    let value = emitter.op(op, ty, &operands);
+    emitter.store_converted(&output, value, ty);
+    Id::NONE
+}
+
 fn each(emitter: &mut Emitter, op: BinaryOp, arguments: &[ExprId], result: Type) -> Id {
     let shader = emitter.shader;
     let operands = widened(emitter, arguments, shader[arguments[0]].ty);
@@ -105,12 +134,12 @@ fn each(emitter: &mut Emitter, op: BinaryOp, arguments: &[ExprId], result: Type)
     emitter.componentwise(op, shader.scalar_of(arguments[0]), result, operands[0], operands[1])
 }
 
-/// Evaluates arguments. A ray query, which has no value, gives its pointer.
+/// Evaluates arguments. A ray query or a hit object, which has no value, gives its pointer.
 fn operands(emitter: &mut Emitter, arguments: &[ExprId]) -> SmallVec<[Id; 8]> {
     let mut operands = SmallVec::new();
     for &argument in arguments {
         operands.push(match emitter.shader[argument].ty {
-            Type::RayQuery => pointer(emitter, argument),
+            Type::RayQuery | Type::HitObject(_) => pointer(emitter, argument),
             ty => {
                 emitter.compute_with(ty);
                 emitter.value(argument)

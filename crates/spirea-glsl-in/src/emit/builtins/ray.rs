@@ -5,6 +5,7 @@ use spirea_spirv::grammar::Op::{self, *};
 use spirea_spirv::grammar::{Capability, ExecutionMode, Extension, RayFlags};
 
 use super::{finish, operands, pointer};
+use crate::builtins::functions::ray::Shared;
 use crate::emit::Emitter;
 use crate::extensions::Extension::*;
 use crate::ids::ExprId;
@@ -29,20 +30,39 @@ fn enable_flags(emitter: &mut Emitter, flags: ExprId) {
     }
 }
 
-pub(super) fn invoke(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    let Some((&location, arguments)) = arguments.split_last() else { return Id::NONE };
-    if op == TraceRayKHR {
-        enable_flags(emitter, arguments[1]);
+pub(super) fn invoke(emitter: &mut Emitter, op: Op, shared: Option<Shared>, arguments: &[ExprId]) -> Id {
+    let shader = emitter.shader;
+    // A ray's flags follow its scene, or a miss's hit object. A hit that is only recorded has an instance there.
+    let is_miss = matches!(op, HitObjectRecordMissEXT | HitObjectRecordMissMotionEXT);
+    let has_flags = |pair: &&[ExprId; 2]| {
+        (is_miss || shader[pair[0]].ty == Type::AccelerationStructure) && shader[pair[1]].ty == Type::UINT
+    };
+    if let Some(&[_, flags]) = arguments.array_windows().find(has_flags) {
+        enable_flags(emitter, flags);
     }
-    let mut operands = operands(emitter, arguments);
-    operands.extend(emitter.shader.shared_variable(op, location).map(|it| emitter.variable_pointer(it)));
-    finish(emitter, op, result, &operands)
-}
-
-pub(super) fn initialize(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
-    enable_flags(emitter, arguments[2]);
-    let operands = operands(emitter, arguments);
-    finish(emitter, op, result, &operands)
+    // The grammar lists this as a choice, beside the capability of hit objects.
+    if op.info().requires().capabilities.contains(&Capability::RayTracingMotionBlurNV) {
+        emitter.module.capability(Capability::RayTracingMotionBlurNV);
+    }
+    // The oldest instructions take the location itself.
+    let Some(shared) = shared.filter(|_| !matches!(op, TraceNV | ExecuteCallableNV)) else {
+        let operands = operands(emitter, arguments);
+        return finish(emitter, op, Type::Void, &operands);
+    };
+    let index = Shared::argument(op, arguments.len());
+    let mut values = operands(emitter, &arguments[..index]);
+    let has_hint = matches!(
+        (op, arguments.len()),
+        (HitObjectReorderExecuteShaderEXT, 4)
+            | (HitObjectTraceReorderExecuteEXT, 14)
+            | (HitObjectTraceMotionReorderExecuteEXT, 15)
+    );
+    if let Some(variable) = shader.shared_variable(shared.storage(), arguments[index]) {
+        // In SPIR-V the hint and its number of bits come after the payload.
+        values.insert(if has_hint { index - 2 } else { index }, emitter.variable_pointer(variable));
+    }
+    values.extend(operands(emitter, &arguments[index + 1..]));
+    finish(emitter, op, Type::Void, &values)
 }
 
 /// Reads a property of the candidate or of the committed intersection. An array is written to a third argument.

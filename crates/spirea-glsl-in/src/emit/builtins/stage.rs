@@ -27,6 +27,12 @@ pub(super) fn interpolate(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId
         _ => {}
     }
     emitter.module.capability(Capability::InterpolationFunction);
+    let set = emitter.module.import("GLSL.std.450");
+    read_input(emitter, set, op.word(), arguments)
+}
+
+/// An instruction of `set` whose first operand points to an input.
+pub(super) fn read_input(emitter: &mut Emitter, set: Id, opcode: u32, arguments: &[ExprId]) -> Id {
     // Whole vectors are interpolated, and components are taken from the result.
     let shader = emitter.shader;
     let mut whole = arguments[0];
@@ -45,7 +51,7 @@ pub(super) fn interpolate(emitter: &mut Emitter, op: GlslOp, arguments: &[ExprId
     };
     let indices: Vec<_> = selections.iter().map(index_of).collect();
     operands.extend(emitter.values(&arguments[1..]));
-    let interpolated = emitter.glsl(op.word(), shader[whole].ty, &operands);
+    let interpolated = emitter.extended(set, opcode, shader[whole].ty, &operands);
     selections.into_iter().zip(indices).fold(interpolated, |vector, (selection, index)| match shader[selection].kind {
         ExprKind::Swizzle(base, swizzle) => emitter.swizzle(vector, shader[base].ty, swizzle),
         _ => emitter.op(Op::VectorExtractDynamic, shader[selection].ty, &[vector, index]),

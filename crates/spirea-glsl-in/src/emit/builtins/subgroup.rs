@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 use spirea_spirv::Id;
-use spirea_spirv::grammar::GroupOperation::ClusteredReduce;
+use spirea_spirv::grammar::GroupOperation::{ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce};
 use spirea_spirv::grammar::Op::{self, *};
-use spirea_spirv::grammar::{Capability, Scope};
+use spirea_spirv::grammar::{Capability, Extension, Scope};
 
 use super::operands;
 use crate::builtins::functions::subgroup::Subgroup;
@@ -32,13 +32,29 @@ impl Subgroup {
                 emitter.module.capability(match operation {
                     _ if op == GroupNonUniformBallotBitCount => Capability::GroupNonUniformBallot,
                     ClusteredReduce => Capability::GroupNonUniformClustered,
-                    _ => Capability::GroupNonUniformArithmetic,
+                    Reduce | InclusiveScan | ExclusiveScan => Capability::GroupNonUniformArithmetic,
+                    _ => Capability::GroupNonUniformPartitionedEXT,
                 });
+                if !matches!(operation, Reduce | InclusiveScan | ExclusiveScan | ClusteredReduce) {
+                    emitter.module.extension(Extension::SPV_NV_shader_subgroup_partitioned);
+                }
                 op
+            }
+            Self::CombineInGroup(combiner, operation) => {
+                words.insert(1, operation.word());
+                emitter.module.extension(Extension::SPV_AMD_shader_ballot);
+                combiner.numbers.choose(emitter.shader.scalar_of(arguments[0]))
             }
         };
         emitter.op(op, result, &words)
     }
+}
+
+pub(super) fn partition(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
+    // A later extension has this instruction too.
+    emitter.module.extension(Extension::SPV_NV_shader_subgroup_partitioned);
+    let operands = operands(emitter, arguments);
+    emitter.op(op, result, &operands)
 }
 
 pub(super) fn ballot(emitter: &mut Emitter, op: Op, arguments: &[ExprId], _: Type) -> Id {

@@ -1,4 +1,6 @@
-//! Arrays of resources that lie in a descriptor heap.
+//! Arrays of resources, and blocks, that lie in a descriptor heap.
+
+mod layout;
 
 use rustc_hash::FxHashMap;
 use spirea_spirv::grammar::{BuiltIn, Capability, Decoration, Op, StorageClass};
@@ -7,8 +9,8 @@ use spirea_spirv::{Id, Version, words};
 use super::place::Place;
 use super::{Emitter, Form, Memory};
 use crate::ids::{ExprId, VariableId};
-use crate::qualifiers::{Slot, Storage};
-use crate::types::Type;
+use crate::qualifiers::{Flags, Slot, Storage};
+use crate::types::{Layout, Packing, Scalar, StructId, Type};
 
 /// The heaps' variables and the arrays that view them, each declared when it is first needed.
 #[derive(Default)]
@@ -17,6 +19,9 @@ pub(super) struct Heaps {
     arrays: FxHashMap<VariableId, Id>,
     /// The type of the image that each untyped pointer points to.
     images: FxHashMap<Id, Id>,
+    structs: FxHashMap<(StructId, Layout), layout::Laid>,
+    /// An array of bytes, to move a pointer by an offset.
+    bytes: Id,
 }
 
 impl Emitter<'_> {
@@ -35,6 +40,7 @@ impl Emitter<'_> {
         let descriptor = if is_buffer { self.module.ty(Op::TypeBufferEXT, words![class]) } else { resource };
         let heap =
             self.heap(if let Type::Sampler { .. } = ty { BuiltIn::SamplerHeapEXT } else { BuiltIn::ResourceHeapEXT });
+        let heap = self.moved_by_offset(heap, array);
         let operands = [self.heap_array(array, descriptor), heap, self.value(index)];
         let untyped = self.untyped_pointer(StorageClass::UniformConstant);
         let mut pointer = self.op_typed(Op::UntypedAccessChainKHR, untyped, &operands);
@@ -47,6 +53,65 @@ impl Emitter<'_> {
         let mut place = Place::new(Memory { pointer, class, form }, ty);
         place.flags = variable.qualifiers.flags;
         place
+    }
+
+    /// A `resourceheap` or a `samplerheap` block.
+    pub(super) fn heap_block(&mut self, id: VariableId) -> Place {
+        let variable = &self.shader[id];
+        let heap = self.heap(if variable.storage == Storage::SamplerHeap {
+            BuiltIn::SamplerHeapEXT
+        } else {
+            BuiltIn::ResourceHeapEXT
+        });
+        let pointer = self.moved_by_offset(heap, id);
+        let mut place =
+            Place::new(Memory { pointer, class: StorageClass::UniformConstant, form: Form::PLAIN }, variable.ty);
+        place.heap_type = self.lay_out(variable.ty, Layout::new(Packing::Scalar), &variable.qualifiers).id;
+        place
+    }
+
+    /// The pointer to a part of such a block.
+    pub(super) fn heap_pointer(&mut self, place: &Place, chain: &[Id]) -> Id {
+        let untyped = self.untyped_pointer(StorageClass::UniformConstant);
+        let pointer = self.op_typed(Op::UntypedAccessChainKHR, untyped, &[&[place.heap_type], chain].concat());
+        if let Type::Image(_) = place.ty {
+            let image = self.type_in(place.ty, place.form);
+            self.heaps.images.insert(pointer, image);
+        }
+        pointer
+    }
+
+    /// The buffer that a descriptor in such a block describes.
+    pub(super) fn buffer_in_heap(&mut self, descriptor: ExprId, block: StructId) -> Place {
+        let handle = self.place(descriptor);
+        let address = self.pointer(&handle);
+        let (class, ty) = (self.descriptor_class(block), Type::Struct(block));
+        let pointee = self.type_id(ty);
+        let pointer_type = self.module.pointer_type(class, pointee);
+        let pointer = self.op_typed(Op::BufferPointerEXT, pointer_type, &[address]);
+        let mut place = Place::new(Memory { pointer, class, form: Form::PLAIN }, ty);
+        place.flags = handle.flags & Flags::MEMORY;
+        self.decorate_flags(pointer, ty, place.flags);
+        place
+    }
+
+    pub(super) fn descriptor_class(&self, block: StructId) -> StorageClass {
+        self.shader.types[block].block.map_or(StorageClass::Uniform, |block| block.storage.class())
+    }
+
+    /// The place in `heap` where a variable starts.
+    fn moved_by_offset(&mut self, heap: Id, variable: VariableId) -> Id {
+        let offset = self.shader[variable].qualifiers.get(Slot::HeapOffset).map(|it| ExprId::new(it as usize));
+        let Some(offset) = offset.filter(|&it| self.shader.constant_int(it) != Some(0)) else { return heap };
+        if self.heaps.bytes == Id::NONE {
+            self.module.capability(Capability::Int8);
+            let byte = self.type_id(Type::Scalar(Scalar::U8));
+            self.heaps.bytes = self.module.global(Op::TypeRuntimeArray, None, &[byte]);
+            self.module.decorate(self.heaps.bytes, Decoration::ArrayStride, &[1]);
+        }
+        let operands = [self.heaps.bytes, heap, self.value(offset)];
+        let untyped = self.untyped_pointer(StorageClass::UniformConstant);
+        self.op_typed(Op::UntypedAccessChainKHR, untyped, &operands)
     }
 
     /// The pointer to one texel of an image, which may be in a heap.
