@@ -20,7 +20,8 @@ const DEFAULT_REFERENCE_ALIGNMENT: u32 = 16;
 
 /// Where there are blocks of this storage.
 fn availability(storage: Storage) -> Option<Availability> {
-    const VARYING: Availability = since(150, 320).or(&[EXT_shader_io_blocks, OES_shader_io_blocks, EXT_mesh_shader]);
+    const VARYING: Availability =
+        since(150, 320).or(&[EXT_shader_io_blocks, OES_shader_io_blocks, EXT_mesh_shader, NV_mesh_shader]);
     match storage {
         Storage::Input => Some(VARYING.only_in(!Stages::VERTEX)),
         Storage::Output => Some(VARYING.only_in(!Stages::FRAGMENT)),
@@ -53,6 +54,9 @@ impl<'a> Checker<'a> {
         self.require(&needs, span, format_args!("a block that is `{}`", storage.keyword()));
         if name.starts_with("gl_") {
             return self.redeclare_block(&declared, storage, syntax);
+        }
+        if storage.is_heap() || declared.qualifiers.flags.contains(Flags::BUFFER_TYPE) {
+            return self.heap_declaration(&mut declared, storage, syntax);
         }
         self.forbid_flags(
             &declared,
@@ -181,7 +185,7 @@ impl<'a> Checker<'a> {
         if self.holds(member.ty, Contents::OPAQUE | Contents::COOPERATIVE | Contents::SUB_BYTE) {
             self.error(codes::DECLARATION, member.span, format!("a block cannot hold {}", self.show(member.ty)));
         }
-        let mut inherited = block.qualifiers.flags - Flags::DESCRIPTOR_HEAP;
+        let mut inherited = block.qualifiers.flags - Flags::OF_WHOLE_BLOCK;
         if own.qualifiers.flags.intersects(Flags::MAJORNESS) {
             inherited -= Flags::MAJORNESS;
         }
@@ -231,7 +235,9 @@ impl<'a> Checker<'a> {
         for member in members {
             let location = member.qualifiers.get(Slot::Location).or(next).unwrap_or(0);
             member.qualifiers.set(Slot::Location, location);
-            next = Some(location.saturating_add(self.shader.types.locations(member.ty)));
+            let types = &self.shader.types;
+            next =
+                Some(location.saturating_add(types.locations(types.in_one_view(member.ty, member.qualifiers.flags))));
         }
     }
 
@@ -296,7 +302,7 @@ impl<'a> Checker<'a> {
             Storage::Shared => Flags::RESTRICT,
             Storage::PushConstant => Flags::MEMORY,
             Storage::ShaderRecord => Flags::READ_ONLY | Flags::WRITE_ONLY,
-            _ => Flags::PATCH,
+            _ => Flags::PATCH | Flags::PER_TASK | Flags::PER_VIEW,
         };
         let located = if self.shader.is_arrayed(self.stage, &variable) { self.shader.types.part(ty, 0) } else { ty };
         if located.is_array() && self.shader.types.part(located, 0).is_array() {

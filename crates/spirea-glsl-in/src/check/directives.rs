@@ -4,7 +4,7 @@ use spirea_spirv::Version;
 use spirea_spirv::grammar::{Capability, ExecutionMode as Mode};
 
 use super::context::Context;
-use crate::availability::{ALWAYS, Availability, NEVER, Stages, since, with};
+use crate::availability::{ALWAYS, Availability, NEVER, since, with};
 use crate::codes;
 use crate::extensions::Extension::*;
 use crate::options::Stage;
@@ -23,7 +23,7 @@ fn stage_availability(stage: Stage) -> Availability {
             since(400, 320).or(&[EXT_tessellation_shader, OES_tessellation_shader, ARB_tessellation_shader])
         }
         Stage::Compute => since(420, 310),
-        Stage::Task | Stage::Mesh => with(&[EXT_mesh_shader]),
+        Stage::Task | Stage::Mesh => with(&[EXT_mesh_shader, NV_mesh_shader]),
         _ => since(460, NEVER),
     }
 }
@@ -80,7 +80,6 @@ pub(super) fn finish(shader: &mut Shader, cx: &mut Context, span: Span) {
     let demands = [
         (shader.has_vulkan_memory_model, Version::V1_3, "Vulkan's memory model, which this shader uses,"),
         (!shader.id_modes.is_empty(), Version::V1_2, "an execution mode that takes constants"),
-        (Stages::RAY_TRACING.has(cx.stage), Version::V1_4, "a ray tracing stage"),
     ];
     for (_, version, what) in demands.into_iter().filter(|row| row.0) {
         cx.require_spirv(version, span, what);

@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
             () if is_written && declared.qualifiers.flags.contains(Flags::CONST) => {
                 "a `const` parameter cannot be an output"
             }
-            () if is_written && self.holds(ty, Contents::OPAQUE) && ty != Type::RayQuery => {
+            () if is_written && self.holds(ty, Contents::OPAQUE) && !ty.is_ray_state() => {
                 "a handle cannot be an output"
             }
             () => return,

@@ -117,6 +117,11 @@ impl Checker<'_> {
             Some(PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT)
         );
         match (self.stage, variable.storage) {
+            (Stage::Mesh, _) if qualifiers.built_in == Some(PrimitiveIndicesNV) => {
+                let shapes = [Mode::OutputPoints, Mode::OutputLinesEXT, Mode::OutputTrianglesEXT];
+                let (corners, _) = (1..).zip(shapes).find(|it| self.shader.has_mode(it.1))?;
+                Some(self.shader.mode_operand(Mode::OutputPrimitivesEXT)?.saturating_mul(corners).min(i32::MAX as u32))
+            }
             (Stage::Mesh, _) if is_indices || qualifiers.flags.contains(Flags::PER_PRIMITIVE) => {
                 self.shader.mode_operand(Mode::OutputPrimitivesEXT)
             }

@@ -8,6 +8,7 @@ use super::context::Context;
 use super::maxima::maximum;
 use super::rules::rule;
 use crate::codes;
+use crate::extensions::Extension;
 use crate::ids::VariableId;
 use crate::options::Stage;
 use crate::qualifiers::{Flags, Qualifiers, Slot, Storage};
@@ -36,6 +37,7 @@ enum Space {
     Output(u32),
     Payload,
     Callable,
+    HitObject,
     Tile,
 }
 
@@ -60,6 +62,7 @@ fn space(storage: Storage, qualifiers: &Qualifiers) -> Option<Space> {
         Storage::Output => Space::Output(qualifiers.get(Slot::Index).unwrap_or(0)),
         Storage::RayPayload | Storage::IncomingRayPayload => Space::Payload,
         Storage::CallableData | Storage::IncomingCallableData => Space::Callable,
+        Storage::HitObjectAttribute(_) => Space::HitObject,
         Storage::TileImage => Space::Tile,
         _ => return None,
     })
@@ -74,8 +77,11 @@ impl Slots {
             Storage::Uniform | Storage::Buffer if shader[id].is_in_heap() => put_in_heap(shader, cx, id),
             Storage::Uniform | Storage::Buffer => self.bindings.bind(shader, cx, id),
             Storage::Shared => self.share(shader, cx, id),
+            Storage::PushConstant if cx.has(Extension::NV_push_constant_bank, span) => {}
             Storage::PushConstant
             | Storage::ShaderRecord
+            | Storage::TaskInput
+            | Storage::TaskOutput
             | Storage::TaskPayload
             | Storage::HitAttribute
             | Storage::IncomingRayPayload
@@ -174,6 +180,7 @@ impl Slots {
         qualifiers: &Qualifiers,
         span: Span,
     ) {
+        let ty = shader.types.in_one_view(ty, qualifiers.flags);
         let first = qualifiers.get(Slot::Location).unwrap_or(0);
         let count = shader.types.locations(ty);
         let innermost = shader.types.innermost(ty);

@@ -46,6 +46,7 @@ impl<'a> Checker<'a> {
         }
         for declarator in &self.syntax.declarators[syntax.declarators] {
             let ty = self.with_dimensions(base, declarator.dimensions);
+            let ty = self.size_views(ty, declared.qualifiers.flags, 1, declarator.name.span);
             let is_built_in = self.scopes.is_global() && self.source.symbols.is_built_in(declarator.name.symbol);
             if !(is_built_in && self.redeclare_built_in(&declared, declarator, ty)) {
                 self.variable(&declared, storage, declarator, ty);
@@ -117,7 +118,7 @@ impl<'a> Checker<'a> {
     pub(super) fn check_sized(&mut self, variable: &Variable) {
         let types = &self.shader.types;
         let Some(array) = types.array(variable.ty) else {
-            if variable.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP) {
+            if variable.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP) && !variable.storage.is_heap() {
                 self.error(codes::DECLARATION, variable.span, "what is in a descriptor heap must be an array");
             }
             return;

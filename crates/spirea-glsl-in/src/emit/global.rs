@@ -26,6 +26,15 @@ const FLAG_DECORATIONS: &[(Flags, Decoration)] = &[
     (Flags::RESTRICT, Decoration::Restrict),
     (Flags::READ_ONLY, Decoration::NonWritable),
     (Flags::WRITE_ONLY, Decoration::NonReadable),
+    (Flags::EXPLICIT, Decoration::ExplicitInterpAMD),
+    (Flags::PER_VIEW, Decoration::PerViewNV),
+    (Flags::PER_TASK, Decoration::PerTaskNV),
+    (Flags::PASSTHROUGH, Decoration::PassthroughNV),
+    (Flags::VIEWPORT_RELATIVE, Decoration::ViewportRelativeNV),
+    (Flags::OVERRIDE_COVERAGE, Decoration::OverrideCoverageNV),
+    (Flags::WEIGHTS, Decoration::WeightTextureQCOM),
+    (Flags::MATCHED_TEXTURE, Decoration::BlockMatchTextureQCOM),
+    (Flags::MATCHED_SAMPLER, Decoration::BlockMatchSamplerQCOM),
 ];
 
 const SLOT_DECORATIONS: &[(Slot, Decoration)] = &[
@@ -39,6 +48,9 @@ const SLOT_DECORATIONS: &[(Slot, Decoration)] = &[
     (Slot::XfbBuffer, Decoration::XfbBuffer),
     (Slot::XfbStride, Decoration::XfbStride),
     (Slot::XfbOffset, Decoration::Offset),
+    (Slot::SecondaryViewOffset, Decoration::SecondaryViewportRelativeNV),
+    (Slot::Bank, Decoration::BankNV),
+    (Slot::MemberOffset, Decoration::MemberOffsetNV),
 ];
 
 impl Emitter<'_> {
@@ -99,7 +111,8 @@ impl Emitter<'_> {
         let variable = &self.shader[id];
         let ty = variable.ty;
         let qualifiers = &variable.qualifiers;
-        let class = self.storage_class(variable.storage, ty);
+        let is_tile = qualifiers.flags.contains(Flags::TILE_ATTACHMENT);
+        let class = if is_tile { StorageClass::TileAttachmentQCOM } else { self.storage_class(variable.storage, ty) };
         let pointee = self.type_in(ty, Form::of(variable));
         let initializer = variable.initializer.map(|value| self.value(value));
         let pointer = self.global_variable(class, pointee, initializer, Some(id));
@@ -157,7 +170,7 @@ impl Emitter<'_> {
             self.module.extension(Extension::SPV_KHR_storage_buffer_storage_class);
         }
         if flags.contains(Flags::PER_PRIMITIVE) && self.stage == Stage::Fragment {
-            self.module.capability(MeshShadingEXT);
+            self.enable_mesh_inputs();
         }
         let is_shared_block = storage == Storage::Shared && self.shader.types.block(ty).is_some();
         if is_shared_block {

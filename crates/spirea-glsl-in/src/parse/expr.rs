@@ -228,6 +228,7 @@ impl Parser<'_> {
     fn primary(&mut self) -> Result<ExprId> {
         match self.token.kind {
             TokenKind::Number(number) => Ok(self.leaf(ExprKind::Number(number))),
+            TokenKind::Punct(Punct::LeftParen) if self.is_cast() => self.cast(),
             TokenKind::Punct(Punct::LeftParen) => self.parenthesized(),
             TokenKind::Punct(punct) => self.prefix(punct),
             TokenKind::Identifier(symbol) if matches!(self.word(), Some(Word::Name)) => {
