@@ -83,12 +83,48 @@ RULES = [
     Rule(
         "spirea replicates only where a vector's size is specialized, and does so without the pragma",
         EITHER + "module: (Capability ReplicatedCompositesEXT|Extension SPV_EXT_replicated_composites)",
-        "use_replicated_composites|GL_EXT_long_vector",
+        "use_replicated_composites|GL_EXT_long_vector|GL_NV_cooperative_vector",
     ),
     Rule(
         "Only Vulkan's memory model can say in which scope memory is coherent",
         EITHER + "module: (Capability VulkanMemoryModel|MemoryModel .*)",
         "shadercallcoherent",
+    ),
+    Rule(
+        "AMD's specifications ask for the extension beside the import of its instructions",
+        OURS + "module: Extension SPV_AMD_(gcn_shader|shader_ballot|shader_trinary_minmax)",
+    ),
+    Rule(
+        "The specification asks for the capability with the instruction or the loop control",
+        OURS + "module: (Capability (RayTracingMotionBlurNV|MultipleWaitQueuesQCOM)"
+        "|Extension SPV_(NV_ray_tracing_motion_blur|QCOM_multiple_wait_queues))",
+        "Motion|multiple_wait_queuesQCOM",
+    ),
+    Rule(
+        "MeshShadingNV is enough for the built-ins of a mesh shader",
+        THEIRS + "module: (Capability (DrawParameters|ShaderViewportMaskNV|PerViewAttributesNV)"
+        "|Extension SPV_(NV_viewport_array2|NVX_multiview_per_view_attributes))",
+        "GL_NV_mesh_shader",
+    ),
+    Rule(
+        "ShaderStereoViewNV implies this one",
+        THEIRS + "module: (Capability ShaderViewportMaskNV|Extension SPV_NV_viewport_array2)",
+        "GL_NV_stereo_view_rendering",
+    ),
+    Rule(
+        "The later block matches need only their own capability",
+        THEIRS + "module: Capability TextureBlockMatchQCOM",
+        "textureBlockMatch(Window|Gather)",
+    ),
+    Rule(
+        "SPIR-V 1.5 has physical storage buffers",
+        THEIRS + "module: Extension SPV_KHR_physical_storage_buffer",
+        "GL_EXT_shader_64bit_indexing|promote_uint32_indices",
+    ),
+    Rule(
+        "From SPIR-V 1.3 the masks of a subgroup need no extension",
+        THEIRS + "module: (Capability SubgroupBallotKHR|Extension SPV_KHR_shader_ballot)",
+        r"gl_SubGroup\w+MaskARB",
     ),
     # The interface.
     Rule("LocalSize says the same, and needs no maintenance4", EITHER + "module: ExecutionMode LocalSize(Id)? .*"),
@@ -99,8 +135,19 @@ RULES = [
         "local_size_[xyz]_id",
     ),
     Rule("A specialization constant is kept though it is not used", OURS + r"module: constant SpecId \d+"),
-    Rule("A ray's data keeps its location", OURS + r"\w*(RayPayload|CallableData)KHR variable \w+: Location \d+"),
-    Rule("A ray's data is a plain struct", THEIRS + r"struct \w+: Block", "GL_EXT_ray_tracing"),
+    Rule(
+        "A ray's data keeps its location",
+        OURS + r"(\w*(RayPayload|CallableData)KHR|HitObjectAttribute\w+) variable \w+: Location \d+",
+    ),
+    Rule("A ray's data is a plain struct", THEIRS + r"struct \w+: Block", "GL_(EXT|NV)_ray_tracing"),
+    Rule("A `taskNV` block takes no location", THEIRS + r"(In|Out)put variable \w+: Location 0", "taskNV"),
+    Rule("Every view of a heap is a block", OURS + r"laid out struct \w+: Block", "(resource|sampler)heap"),
+    Rule("The specification puts these on the variable", THEIRS + r"laid out struct \w+: (Bank|MemberOffset)NV \d+"),
+    Rule(
+        "An array of textures has the purpose of its elements",
+        OURS + r"UniformConstant variable \w+: (BlockMatch|Weight)\w+QCOM",
+        r"uniform [^;]*\[",
+    ),
     Rule("A block of primitives is marked as well as its members", OURS + r"Output variable \w+: PerPrimitiveEXT"),
     Rule("The variable is invariant, and so all of its members", THEIRS + r"member of struct .*: Invariant"),
     Rule("An integer is never interpolated", OURS + r"member of struct \S+: Flat", r"\bin \w+\s*\{"),
@@ -130,6 +177,13 @@ RULES = [
     ),
     Rule("A readonly uniform block says so", OURS + r"member of laid out struct \S+: NonWritable", "readonly uniform"),
     Rule("The members of a buffer in a heap have its qualifiers", THEIRS + "OpBufferPointerEXT: Non(Read|Writ)able"),
+    Rule(
+        "The type of a buffer in a heap has the qualifiers of its declaration",
+        OURS + r"member of laid out struct \S+: Non(Read|Writ)able",
+        "GL_EXT_structured_descriptor_heap",
+    ),
+    Rule("The variable of a tensor has its qualifiers", THEIRS + r"local \S+: Non(Read|Writ)able", "tensorARM"),
+    Rule("Reporting an intersection changes the ray", OURS + "Input variable BuiltIn RayTmaxKHR: Volatile", "NV"),
     Rule("An input changes without being coherent", THEIRS + r"Input variable BuiltIn \w+: Coherent"),
     Rule(
         "glslang copies a struct member by member, each at its own alignment",

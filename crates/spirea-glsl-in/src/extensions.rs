@@ -241,7 +241,9 @@ extensions! {
     NV_explicit_typecast: Desktop;
     NV_fragment_shader_barycentric: Desktop;
     NV_geometry_shader_passthrough: Desktop;
-    NV_gpu_shader5: Desktop;
+    NV_gpu_shader5: Desktop => [
+        ARB_gpu_shader5, ARB_gpu_shader_int64, EXT_shader_explicit_arithmetic_types, EXT_texture_offset_non_const
+    ];
     NV_integer_cooperative_matrix: Desktop => [NV_cooperative_matrix];
     NV_linear_swept_spheres: Never;
     NV_mesh_shader: Desktop;
@@ -299,19 +301,9 @@ impl Extension {
         TABLE[self as usize].name
     }
 
-    /// Whether spirea compiles it. Of the extensions of one maker of hardware, it compiles those which later ones
-    /// took over unchanged, and the newer cooperative matrices.
+    /// Whether spirea compiles it. Vulkan has no textures of 16-bit floats.
     pub fn is_supported(self) -> bool {
-        match self {
-            Self::AMD_gpu_shader_half_float
-            | Self::AMD_gpu_shader_int16
-            | Self::NV_compute_shader_derivatives
-            | Self::NV_cooperative_matrix2
-            | Self::NV_cooperative_matrix_decode_vector
-            | Self::NV_shader_noperspective_interpolation => true,
-            Self::EXT_shader_invocation_reorder | Self::EXT_structured_descriptor_heap => false,
-            _ => !matches!(self.name().split('_').nth(1), Some("AMD" | "ARM" | "INTEL" | "NV" | "NVX" | "QCOM")),
-        }
+        self != Self::AMD_gpu_shader_half_float_fetch
     }
 
     /// What enabling it enables too.

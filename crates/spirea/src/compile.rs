@@ -222,17 +222,17 @@ mod tests {
     fn an_unsupported_extension_is_refused_only_if_the_source_needs_it() {
         use crate::ErrorKind::{Invalid, Unsupported};
 
-        let name = "GL_AMD_shader_trinary_minmax";
+        let name = "GL_AMD_gpu_shader_half_float_fetch";
         let compile = |behavior, rest| compile_compute(&format!("#extension {name} : {behavior}\n{rest}"));
         for behavior in ["enable", "warn", "disable"] {
             let warnings = compile(behavior, "").unwrap().warnings;
             assert_eq!(warnings[0].message(), format!("extension not supported: {name}"));
         }
-        let uses_it = "float f(float x) { return min3(x, x, x); }";
+        let uses_it = "uniform f16sampler2D halves;";
         for (behavior, rest, kind) in [
             ("require", "", Unsupported),
             ("enable", uses_it, Unsupported),
-            ("warn", "#ifndef GL_AMD_shader_trinary_minmax\n#error it is needed\n#endif", Unsupported),
+            ("warn", "#ifndef GL_AMD_gpu_shader_half_float_fetch\n#error it is needed\n#endif", Unsupported),
             ("disable", uses_it, Invalid),
             ("enable", "void f() { break; }", Invalid),
             ("enable", "#include <missing.h>", Invalid),

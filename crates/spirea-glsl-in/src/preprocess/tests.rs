@@ -349,9 +349,10 @@ fn a_conditional_with_extra_hashes_counts_in_skipped_text() {
 
 #[test]
 fn an_unsupported_extension_has_no_macro_and_is_not_enabled() {
-    gives("GL_AMD_shader_trinary_minmax GL_AMD_gpu_shader_int16", "GL_AMD_shader_trinary_minmax 1");
-    let output = preprocess("#version 450\n#extension GL_NV_cooperative_vector : enable", &options()).unwrap();
-    assert!(!output.extensions.at_end().contains(Extension::NV_cooperative_vector));
+    gives("GL_AMD_gpu_shader_half_float_fetch GL_AMD_gpu_shader_int16", "GL_AMD_gpu_shader_half_float_fetch 1");
+    let output =
+        preprocess("#version 450\n#extension GL_AMD_gpu_shader_half_float_fetch : enable", &options()).unwrap();
+    assert!(!output.extensions.at_end().contains(Extension::AMD_gpu_shader_half_float_fetch));
     assert_eq!(output.reports.iter().map(Report::is_error).collect::<Vec<_>>(), [false]);
 }
 

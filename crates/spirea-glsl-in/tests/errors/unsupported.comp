@@ -1,6 +1,6 @@
 #version 450
-#extension GL_NV_cooperative_vector : require
+#extension GL_AMD_gpu_shader_half_float_fetch : require
 void main() {
 }
 
-//> 2:12 glsl-unsupported: extension not supported: GL_NV_cooperative_vector
+//> 2:12 glsl-unsupported: extension not supported: GL_AMD_gpu_shader_half_float_fetch
