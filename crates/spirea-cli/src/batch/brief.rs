@@ -25,7 +25,11 @@ pub(crate) struct Brief {
 
 impl Brief {
     pub(crate) fn shows(diagnostic: &Diagnostic) -> bool {
-        diagnostic.severity() == Severity::Error || SHARED_WARNINGS.contains(&diagnostic.code())
+        match diagnostic.severity() {
+            // The input that caused it has its own error.
+            Severity::Error => diagnostic.code() != "skipped",
+            _ => SHARED_WARNINGS.contains(&diagnostic.code()),
+        }
     }
 
     /// A line for the diagnostic, and one for each of its notes.

@@ -34,9 +34,8 @@ const FLAGS: &[Flag<Settings>] = &[
     // Passes that add code.
     switch("--inline-entry-points-exhaustive, --inline-entry-points-opaque", Settings::for_speed),
     switch("--loop-unroll, --loop-unswitch, --loop-peeling", Settings::for_speed),
-    option("--loop-unroll-partial=<n>, --loop-fission=<n>, --loop-fusion=<n>", |it, values| {
-        values.number().map(|_| it.for_speed())
-    }),
+    option("--loop-unroll-partial=<n>, --loop-fission=<n>, --loop-fusion=<n>", Settings::change_loops),
+    option("--loop-unroll-partial <n>, --loop-fission <n>, --loop-fusion <n>", Settings::change_loops),
     // Passes that remove what a host can see.
     switch("--eliminate-dead-code-aggressive, --eliminate-dead-variables, --remove-unused-interface-variables", |it| {
         it.optimize_fully(Level::Size);
@@ -92,7 +91,7 @@ const FLAGS: &[Flag<Settings>] = &[
     switch("--version", |it| it.asks_version = true),
     // spirea always does these.
     idle("--relax-block-layout, --scalar-block-layout, --workgroup-scalar-block-layout"),
-    idle("--preserve-spec-constants, --validate-after-all, --loop-peeling-threshold=<n>"),
+    idle("--preserve-spec-constants, --validate-after-all, --loop-peeling-threshold=<n>, --loop-peeling-threshold <n>"),
     refused("--descriptor-scalar-replacement, --descriptor-composite-scalar-replacement", CHANGES_RESOURCES),
     refused("--descriptor-array-scalar-replacement, --legalize-multidim-array", CHANGES_RESOURCES),
     refused("--convert-to-sampled-image, --convert-to-sampled-image=<slots>", CHANGES_RESOURCES),
@@ -145,6 +144,10 @@ pub(super) fn run(arguments: Vec<OsString>) -> Result<u8, Fatal> {
 impl Settings {
     fn for_speed(&mut self) {
         self.options.level = Level::Speed;
+    }
+
+    fn change_loops(&mut self, values: &mut Values) -> Result<(), Problem> {
+        values.number().map(|_| self.for_speed())
     }
 
     /// `-O` does all that `-Os` does.

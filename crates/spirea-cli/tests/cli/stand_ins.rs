@@ -1,8 +1,9 @@
-//! The binary under the names of glslc and glslang. `conformance/compare_tools.py` compares it with the real ones.
+//! The binary under the names of glslc, glslang, spirv-opt and spirv-link. `conformance/compare_tools.py` compares it
+//! with the real ones.
 
 use crate::sandbox::{COLOR, Sandbox};
 
-pub(crate) fn shimmed() -> Sandbox {
+fn shimmed() -> Sandbox {
     let sandbox = Sandbox::new().file("a.frag", COLOR);
     sandbox.run("shims bin").exits(0);
     sandbox
@@ -122,4 +123,6 @@ fn files_that_glslang_compiles_apart_can_be_linked() {
     sandbox.shell("for name in main work; do bin/glslang -V --no-link $name.comp -o $name.spv; done").exits(0);
     sandbox.shell("bin/spirv-link main.spv work.spv && bin/spirv-val --target-env vulkan1.0 out.spv").exits(0);
     sandbox.shell("bin/spirv-link main.spv").exits(1).complains("work()");
+    let run = sandbox.shell("bin/spirv-link main.spv missing.spv").exits(1);
+    assert!(run.stderr.starts_with("missing.spv: error: cannot read") && run.stderr.lines().count() == 1);
 }
