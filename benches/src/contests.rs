@@ -11,6 +11,7 @@ use spirea::{AssembleOptions, DisassembleOptions, Input, ValidateOptions};
 use crate::glslang::Glslang;
 use crate::peers;
 use crate::sample::{Folder, Module, Sample, Shader};
+use crate::spirv_opt::SpirvOpt;
 use crate::spirv_tools::SpirvTools;
 
 const HEADER_WORDS: usize = 5;
@@ -39,7 +40,7 @@ fn succeeded<T, E>(result: Result<T, E>) -> bool {
     black_box(result).is_ok()
 }
 
-pub fn on_modules(tools: Option<&SpirvTools>) -> Vec<Contest<'_, Module>> {
+pub fn on_modules<'a>(tools: Option<&'a SpirvTools>, optimizer: Option<&'a SpirvOpt>) -> Vec<Contest<'a, Module>> {
     let peer =
         |name, run: fn(&SpirvTools, &Module) -> bool| tools.and_then(|tools| job(name, move |it| run(tools, it)));
     let val = [
@@ -60,7 +61,13 @@ pub fn on_modules(tools: Option<&SpirvTools>) -> Vec<Contest<'_, Module>> {
         job("spirea", |it: &Module| succeeded(spirea::assemble(it.assembly(), &AssembleOptions::default()))),
         peer("spirv-as", |tools, it| tools.assemble(it.assembly())),
     ];
-    vec![contest("val", val), contest("wgsl", wgsl), contest("dis", dis), contest("as", assemble)]
+    let mut options = spirea::opt::Options::default();
+    options.validation = ValidateOptions::permissive_vulkan();
+    let opt = [
+        job("spirea", move |it: &Module| succeeded(spirea::optimize(&it.words, &options))),
+        optimizer.and_then(|optimizer| job("spirv-opt", |it: &Module| optimizer.optimize(&it.words))),
+    ];
+    vec![contest("val", val), contest("opt", opt), contest("wgsl", wgsl), contest("dis", dis), contest("as", assemble)]
 }
 
 pub fn on_shaders(glslang: Option<&Glslang>) -> Vec<Contest<'_, Shader>> {

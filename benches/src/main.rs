@@ -7,6 +7,8 @@ mod glslang;
 mod peers;
 mod sample;
 #[allow(unsafe_code)]
+mod spirv_opt;
+#[allow(unsafe_code)]
 mod spirv_tools;
 
 use std::hint::black_box;
@@ -22,6 +24,7 @@ use clap::Parser;
 use crate::contests::{Contest, Job};
 use crate::glslang::Glslang;
 use crate::sample::{FileSample, Folder, Module, Sample, Shader};
+use crate::spirv_opt::SpirvOpt;
 use crate::spirv_tools::SpirvTools;
 
 /// Times spirea beside SPIRV-Tools, glslang and naga.
@@ -47,6 +50,7 @@ fn main() -> Result<()> {
     let (modules, shaders) = (Module::all_in(&args.folder)?, Shader::all_in(&args.folder)?);
     ensure!(!modules.is_empty() || !shaders.is_empty(), "there is no module or shader in {}", args.folder.display());
     let tools = SpirvTools::load().inspect_err(|error| eprintln!("leaving SPIRV-Tools out: {error:#}")).ok();
+    let optimizer = SpirvOpt::load().inspect_err(|error| eprintln!("leaving spirv-opt out: {error:#}")).ok();
     let glslang = Glslang::load().inspect_err(|error| eprintln!("leaving glslang out: {error:#}")).ok();
     let mut by_size: Vec<_> = shaders.iter().collect();
     by_size.sort_by_key(|shader| shader.text.len());
@@ -55,7 +59,7 @@ fn main() -> Result<()> {
     let contents = modules.iter().flat_map(Module::bytes).copied().collect();
     let folder = (!modules.is_empty()).then(|| Folder { path: args.folder.clone(), contents });
 
-    let count = run_chosen(contests::on_modules(tools.as_ref()), &modules, &args)
+    let count = run_chosen(contests::on_modules(tools.as_ref(), optimizer.as_ref()), &modules, &args)
         + run_chosen(contests::on_shaders(glslang.as_ref()), &shaders, &args)
         + run_chosen(contests::in_new_processes(&args.program), median, &args)
         + run_chosen(contests::in_batches(&args.program), folder.as_slice(), &args);

@@ -9,7 +9,7 @@ use libloading::Library;
 use crate::peers;
 
 /// A pointer to something that the library owns.
-type Handle = *mut c_void;
+pub type Handle = *mut c_void;
 
 #[repr(C)]
 struct Binary {
@@ -91,18 +91,25 @@ impl SpirvTools {
 /// # Safety
 /// `library` must be SPIRV-Tools.
 unsafe fn context(library: &Library, name: &CStr) -> Result<Handle> {
-    let mut env = 0;
-    // SAFETY: the signatures are those of libspirv.h.
-    unsafe {
-        let parse = library.get::<unsafe extern "C" fn(*const c_char, *mut c_int) -> bool>("spvParseTargetEnv")?;
-        ensure!(parse(name.as_ptr(), &mut env), "this SPIRV-Tools does not know {name:?}");
-        Ok(library.get::<unsafe extern "C" fn(c_int) -> Handle>("spvContextCreate")?(env))
-    }
+    // SAFETY: the signature is that of libspirv.h.
+    unsafe { Ok(library.get::<unsafe extern "C" fn(c_int) -> Handle>("spvContextCreate")?(target_env(library, name)?)) }
 }
 
 /// # Safety
 /// `library` must be SPIRV-Tools.
-unsafe fn validator_options(library: &Library, friendly_names: bool) -> Result<Handle> {
+pub unsafe fn target_env(library: &Library, name: &CStr) -> Result<c_int> {
+    let mut env = 0;
+    // SAFETY: the signature is that of libspirv.h.
+    unsafe {
+        let parse = library.get::<unsafe extern "C" fn(*const c_char, *mut c_int) -> bool>("spvParseTargetEnv")?;
+        ensure!(parse(name.as_ptr(), &mut env), "this SPIRV-Tools does not know {name:?}");
+    }
+    Ok(env)
+}
+
+/// # Safety
+/// `library` must be SPIRV-Tools.
+pub unsafe fn validator_options(library: &Library, friendly_names: bool) -> Result<Handle> {
     let settings = RELAXATIONS.iter().map(|&name| (name, true)).chain([("FriendlyNames", friendly_names)]);
     // SAFETY: the signatures are those of libspirv.h.
     unsafe {

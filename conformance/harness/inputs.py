@@ -1,6 +1,7 @@
 """The inputs that need no case file: a folder's, the project's own and generated ones."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,9 @@ from .run import Run
 GLSL_STAGES = re.compile(r"\.(vert|tesc|tese|geom|frag|comp|task|mesh|rgen|rint|rahit|rchit|rmiss|rcall)")
 OWN_ASSEMBLY = ["crates/*/tests/**/*.spvasm", "examples/*.spvasm", "gpu-test/shaders/**/*.spvasm"]
 OWN_GLSL = REPOSITORY / "gpu-test/shaders"
+
+# Gives the program of a seed, with sized integers or without.
+Writer = Callable[[int, bool], str]
 
 
 def _valid(run: Run, cases: list[Case]) -> list[Case]:
@@ -101,7 +105,7 @@ def program_input(run: Run) -> Path:
     return data
 
 
-def generated_programs(run: Run, optimised_too: bool) -> tuple[list[Case], Path]:
+def generated_programs(run: Run, optimised_too: bool, write: Writer = programs.program) -> tuple[list[Case], Path]:
     """Generated programs, or a folder's `.comp` files, each with what lavapipe computes from glslang's module."""
 
     def case_of(origin: int | Path) -> Case:
@@ -110,7 +114,7 @@ def generated_programs(run: Run, optimised_too: bool) -> tuple[list[Case], Path]
         if isinstance(origin, Path):
             return Case(origin.name, "glslang", ["--target-env", oldest], glsl=origin.read_text())
         flags = ["--target-env", oldest if origin % 4 else "vulkan1.3"]
-        return Case(f"{origin}.comp", "glslang", flags, glsl=programs.program(origin, run.sized))
+        return Case(f"{origin}.comp", "glslang", flags, glsl=write(origin, run.sized))
 
     def build(plain: Case) -> list[Case]:
         (reference / plain.name).write_text(plain.glsl)

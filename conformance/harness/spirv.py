@@ -15,6 +15,14 @@ ARRAY, RUNTIME_ARRAY, STRUCT, POINTER = 28, 29, 30, 32
 CONSTANT, COMPOSITE, SPEC_CONSTANT, SPEC_COMPOSITE = 43, 44, 50, 51
 FUNCTION, VARIABLE, LOAD, STORE, ACCESS_CHAIN = 54, 59, 61, 62, 65
 DECORATE, MEMBER_DECORATE = 71, 72
+NAME, EXT_INST_IMPORT, EXT_INST, FUNCTION_END = 5, 11, 12, 56
+DECORATION_GROUP, GROUP_DECORATE, GROUP_MEMBER_DECORATE = 73, 74, 75
+PHI, LOOP_MERGE, SELECTION_MERGE, LABEL = 245, 246, 247, 248
+# Names and decorations of every form
+NOTES = {NAME, 6, DECORATE, MEMBER_DECORATE, 332, 5127, 5632, 5633}
+TERMINATORS = {*range(249, 256), 4416, 4448, 4449, 5121, 5294}
+# DebugScope, DebugLine, and the instructions that end them, each with the one that starts it
+DEBUG_SET, DEBUG_PLACES = b"NonSemantic.Shader.DebugInfo", {23: 23, 24: 23, 103: 103, 104: 103}
 # Execution modes, a built-in and storage classes
 LOCAL_SIZE, LOCAL_SIZE_ID = 17, 38
 WORKGROUP_SIZE = 25
@@ -79,6 +87,45 @@ def executable_opcodes(binary: bytes) -> list[int]:
         if FUNCTION in opcodes
         else []
     )
+
+
+def meaning(binary: bytes) -> tuple[object, ...]:
+    """What a module says, however it says it.
+
+    That is each instruction with the line and the scope that cover it, and each decoration with its target.
+    """
+    module = words(binary)
+    code: list[object] = []
+    notes: list[tuple[int, ...]] = []
+    groups: list[int] = []
+    debug_sets: set[int] = set()
+    # By the opcode that sets each part.
+    place: dict[int, list[int]] = {}
+    for _, opcode, operands in instructions(module):
+        if opcode == EXT_INST_IMPORT and struct.pack(f"<{len(operands)}I", *operands)[4:].startswith(DEBUG_SET):
+            debug_sets.add(operands[0])
+        debug_op = operands[3] if opcode == EXT_INST and operands[2] in debug_sets else None
+        if opcode in (LINE, NO_LINE):
+            place[LINE] = operands
+        elif debug_op in DEBUG_PLACES:
+            place[DEBUG_PLACES[debug_op]] = operands[4:]
+        elif opcode in NOTES:
+            notes.append((opcode, *operands))
+        elif opcode == DECORATION_GROUP:
+            groups += operands
+        elif opcode in (GROUP_DECORATE, GROUP_MEMBER_DECORATE):
+            width = 1 if opcode == GROUP_DECORATE else 2
+            subjects = [operands[at : at + width] for at in range(1, len(operands), width)]
+            shared = [note for note in notes if note[1] == operands[0] and note[0] != NAME]
+            notes += [(note[0] + width - 1, *subject, *note[2:]) for note in shared for subject in subjects]
+        else:
+            # The place of these means nothing, and a merge instruction has that of its branch.
+            covers = {} if opcode in (FUNCTION_END, LOOP_MERGE, SELECTION_MERGE) else place
+            parts = [LINE] if opcode in (VARIABLE, PHI, LABEL) else sorted(covers)
+            code.append((opcode, operands, [(part, covers[part]) for part in parts if covers.get(part)]))
+            if opcode in TERMINATORS:
+                place = {}
+    return module[1:3], code, sorted(note for note in notes if note[1] not in groups)
 
 
 def used_bindings(binary: bytes) -> set[tuple[int, int]]:

@@ -20,9 +20,10 @@ pub struct Target {
 /// Changes an input, perhaps with parts of a second. With `None`, it leaves that to a mutator of bytes.
 pub type Mutator = fn(&[u8], &[u8], &mut Rng) -> Option<Vec<u8>>;
 
-pub const TARGETS: [Target; 4] = [
+pub const TARGETS: [Target; 5] = [
     Target { name: "read", check: properties::read, mutate: mutators::any_module },
     Target { name: "assemble", check: properties::assemble, mutate: mutators::text },
     Target { name: "compile", check: properties::compile, mutate: mutators::glsl },
+    Target { name: "optimize", check: properties::optimize, mutate: mutators::valid_module },
     Target { name: "translate", check: properties::translate, mutate: mutators::valid_module },
 ];

@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use fastrand::Rng;
 use spirea::glsl::{Include, Includer, Stage};
+use spirea::opt::Level;
 use spirea::wgsl::{self, Approximation};
 use spirea::{
     AssembleOptions, Diagnostic, DisassembleOptions, Error, ErrorKind, Input, ReflectOptions, Style, TargetEnv,
@@ -97,6 +98,21 @@ pub fn compile(bytes: &[u8]) -> bool {
     if let Some(compiled) = shown(spirea::compile(&text, &options)) {
         show(&compiled.warnings);
     }
+    true
+}
+
+/// A valid module is optimised. The optimiser validates its result, and a failure there is an internal error.
+pub fn optimize(bytes: &[u8]) -> bool {
+    let (mut options, mut rng) = (spirea::opt::Options::default(), options_of(bytes));
+    options.validation = ValidateOptions::permissive_vulkan();
+    if spirea::validate(bytes, &options.validation).is_err() {
+        return false;
+    }
+    options.level = rng.choice([Level::Speed, Level::Speed, Level::Size, Level::None]).unwrap();
+    for flag in [&mut options.strip_debug, &mut options.strip_non_semantic, &mut options.freeze_spec_constants] {
+        *flag = rng.u8(..4) == 0;
+    }
+    shown(spirea::optimize(bytes, &options));
     true
 }
 

@@ -52,6 +52,11 @@ fn compile() {
 }
 
 #[test]
+fn optimize() {
+    walk("optimize", &modules(), 5);
+}
+
+#[test]
 fn translate() {
     walk("translate", &modules(), 10);
 }

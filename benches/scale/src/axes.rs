@@ -58,6 +58,10 @@ pub const AXES: &[Axis] = &[
     // Blocks in one function.
     axis("ifs", 1000, Compute("void main() { <<if (b.v[$] > 0) b.n += $;\n>> }")),
     axis("loops", 500, Compute("void main() { <<for (int i = 0; i < b.n; i++) b.v[i] += $;\n>> }")),
+    axis("loops to unroll", 200, Compute("\n#extension GL_EXT_control_flow_attributes : require
+        void main() { <<[[unroll]] for (int i = 0; i < 4; i++) { if (b.n == i) break; b.v[i] += $; }\n>> }")),
+    axis("early returns of a callee", 300,
+        Compute("int f() { <<while (b.v[$] > 0) { if (b.n == $) return $; b.n++; }\n>> return 0; } void main() { b.n = f(); }")),
     axis("early returns", 1000, Compute("void main() { <<if (b.v[$] > 0) return;\n>> b.n = 1; }")),
     axis("breaks and continues", 500,
         Compute("void main() { while (b.n > 0) { <<if (b.v[$] > 0) break; if (b.n == $) continue;\n>> b.n--; } }")),

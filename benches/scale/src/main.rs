@@ -30,10 +30,10 @@ const MAX_REFUSAL: Cost = Cost { time: Duration::from_secs(1), bytes: 256_000_00
 const FIRST_LOOK: Duration = Duration::from_millis(50);
 const SECOND_LOOK: Duration = Duration::from_secs(1);
 
-const COLUMNS: [&str; 9] = ["compile", "as", "val", "wgsl", "reflect", "dis", "nested", "listing", "cfg"];
+const COLUMNS: [&str; 10] = ["compile", "as", "val", "opt", "wgsl", "reflect", "dis", "nested", "listing", "cfg"];
 /// Those of the columns that take a module.
-const COMMANDS: [Command; 7] =
-    [Command::Val, Command::Wgsl, Command::Reflect, Command::Dis, Command::Nested, Command::Listing, Command::Cfg];
+const COMMANDS: [Command; 8] =
+    [Command::Val, Command::Opt, Command::Wgsl, Command::Reflect, Command::Dis, Command::Nested, Command::Listing, Command::Cfg];
 
 fn main() -> ExitCode {
     cost::keep_freed_memory();

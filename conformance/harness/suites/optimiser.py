@@ -3,12 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from .. import inputs, judges, peers, spirv
+from .. import flow_programs, inputs, judges, peers, records, spirv
 from ..cases import VULKAN, Case, build_modules
+from ..records import Record
 from ..report import Failure
 from ..run import Result, Run
 
 FOR_SPEED, FOR_SIZE = ["-O"], ["-Os", "--strip-debug"]
+FROZEN = ["-O", "--freeze-spec-const"]
 
 
 def _modules(run: Run) -> list[Case]:
@@ -80,12 +82,71 @@ def opt(run: Run) -> None:
         _optimise(run, cases, level)
 
 
-def run_opt(run: Run) -> None:
-    """Optimised programs compute in Vulkan exactly what they computed before."""
+def round_trip(run: Run) -> None:
+    """With -O0, a module that is read into the optimiser's form and written again says all that it said."""
 
+    def fault(result: Result) -> Failure | None:
+        case, _, record = result
+        if not record.is_ok:
+            return Failure.of(record)
+        if spirv.meaning(record.written.read_bytes()) != spirv.meaning(case.binary()):
+            return Failure("another module", is_fatal=True)
+        return None
+
+    results = run.batches("opt", _modules(run), lambda case: ["-O0", *case.flags])
+    for result in results:
+        run.report.check(result.case.group, result.path.name, fault(result))
+        if result.record.is_ok:
+            is_same = result.record.written.read_bytes() == result.case.binary()
+            run.report.measure("byte for byte", result.path.name, None if is_same else Failure("other bytes"))
+
+
+def _run_optimised(run: Run, cases: list[Case], data: Path, levels: list[list[str]]) -> None:
     def optimised(level: list[str]) -> list[Result]:
         return run.batches("opt", cases, lambda case: [*level, *case.flags, "--scalar-block-layout"])
 
+    for level in levels:
+        judges.check_in_vulkan(run, " ".join(level), optimised(level), data)
+
+
+def run_opt(run: Run) -> None:
+    """Optimised programs compute in Vulkan exactly what they computed before."""
     cases, data = inputs.generated_programs(run, optimised_too=False)
-    for level in (FOR_SPEED, FOR_SIZE):
-        judges.check_in_vulkan(run, level[0], optimised(level), data)
+    _run_optimised(run, cases, data, [FOR_SPEED, FOR_SIZE])
+
+
+def _flow_programs(run: Run) -> tuple[list[Case], Path]:
+    if run.folder:
+        raise SystemExit("this suite generates its programs, and takes no --folder")
+    return inputs.generated_programs(run, optimised_too=False, write=lambda seed, _: flow_programs.program(seed).whole)
+
+
+def run_flow(run: Run) -> None:
+    """The same, for programs with loops to unroll, early exits to inline and variables to split."""
+    _run_optimised(run, *_flow_programs(run), [FOR_SPEED, FOR_SIZE, FROZEN])
+
+
+def run_link(run: Run) -> None:
+    """A library and a main file, compiled apart, linked and perhaps optimised, compute what the whole program does."""
+
+    def linked(case: Case, level: str) -> Result:
+        parts, folder = flow_programs.program(int(Path(case.name).stem)), run.work / f"{case.name}{level}"
+        folder.mkdir()
+        (folder / "library.comp").write_text(parts.library)
+        (folder / "main.comp").write_text(parts.main)
+        steps: list[list[object]] = [
+            ["compile", "--library", level, *case.flags, folder],
+            ["link", *case.flags, folder / "main.comp.spv", folder / "library.comp.spv", "-o", folder / "linked.spv"],
+            ["opt", level, *case.flags, folder / "linked.spv", "-o", folder / "final.spv"],
+        ]
+        last = Record.crash("no answer")
+        for step in steps:
+            found = records.collect([run.product.binary, *step, "--format", "json"])[0].values()
+            last = min(found, key=lambda record: record.is_ok, default=Record.crash("no answer"))
+            if not last.is_ok:
+                break
+        return Result(case, folder, last)
+
+    cases, data = _flow_programs(run)
+    for level in ("-O0", "-O"):
+        judges.check_in_vulkan(run, level, [linked(case, level) for case in cases], data)

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use mutate::Draft;
+use spirea::opt::{self, Level};
 use spirea::wgsl::{self, Approximation};
 use spirea::{AssembleOptions, DisassembleOptions, ErrorKind, ValidateOptions};
 
@@ -87,4 +88,17 @@ fn a_valid_module_is_translated_or_refused_with_a_workaround() {
         }
     }
     assert!(translated > VALID_MUTANTS.len() / 2, "only {translated} mutants are translated");
+}
+
+/// The result is validated, and in a debug build so is the module after every pass.
+#[test]
+fn a_valid_module_is_optimised() {
+    let (mut before, mut after) = (0, 0);
+    for (module, level) in VALID_MUTANTS.iter().step_by(2).zip([Level::Speed, Level::Size].into_iter().cycle()) {
+        let mut options = opt::Options::new(level);
+        options.validation = ValidateOptions::permissive_vulkan();
+        before += module.len();
+        after += size_of_val(spirea::optimize(module, &options).unwrap_or_else(|error| panic!("{error}")).words());
+    }
+    assert!(after < before);
 }

@@ -9,13 +9,14 @@ use crate::form::{Block, Function, Inst, Module};
 /// Drops the blocks that nothing reaches, puts the rest in structured order, and gives each phi one value for each
 /// predecessor. A merge block or a continue target that nothing branches to stays, empty.
 pub(crate) fn reorder(module: &mut Module, function: &mut Function) -> Cfg {
+    function.blocks[0].body.splice(..0, function.prologue.drain(..));
     function.number_blocks(module);
     empty_unreachable(module, function);
     let order = structured_order(module, function);
     let mut blocks = std::mem::take(&mut function.blocks);
     function.blocks = order.into_iter().rev().map(|index| std::mem::take(&mut blocks[index])).collect();
     let mut cfg = Cfg::new(module, function);
-    if restore_back_edges(module, function, &cfg) {
+    if complete_continue_constructs(module, function, &cfg) {
         cfg = Cfg::new(module, function);
     }
     match_phis(module, function, &cfg);
@@ -49,15 +50,17 @@ fn empty_unreachable(module: &mut Module, function: &mut Function) {
     }
 }
 
-/// A loop needs its back edge even if its continue construct never ends.
-fn restore_back_edges(module: &mut Module, function: &Function, cfg: &Cfg) -> bool {
+/// Every path through a continue construct must lead to the back edge, even one that is never taken.
+fn complete_continue_constructs(module: &mut Module, function: &Function, cfg: &Cfg) -> bool {
     let mut is_changed = false;
-    for construct in
-        cfg.loops().filter(|it| cfg.is_structured() && cfg.predecessors(it.header).all(|source| source < it.header))
-    {
-        let (header, last) = (&function.blocks[construct.header], &function.blocks[construct.merge - 1]);
-        module[last.terminator].rewrite(Op::Branch, [header.label]);
-        is_changed = true;
+    for block in (0..cfg.block_count()).filter(|&block| !cfg.is_reachable(block) && cfg.is_merge(block)) {
+        let Some(around) = cfg.enclosing(block).next().filter(|_| !cfg.is_continue_target(block)) else { continue };
+        if cfg.is_structured() && cfg.is_in_continue(block) {
+            let is_last = around.continue_target.is_some_and(|target| target <= block);
+            let target = function.blocks[if is_last { around.header } else { around.merge }].label;
+            module[function.blocks[block].terminator].rewrite(Op::Branch, [target]);
+            is_changed = true;
+        }
     }
     is_changed
 }

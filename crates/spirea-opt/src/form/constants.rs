@@ -22,9 +22,10 @@ impl Inst {
 
     /// Whether an equal instruction would serve in its place.
     fn is_internable(&self) -> bool {
-        use Op::*;
-        let is_type = matches!(self.op, TypeBool | TypeInt | TypeVector | TypePointer | TypeFunction);
-        (is_type || self.op == Undef || self.is_constant()) && (self.marks - Marks::RELAXED).is_empty()
+        let is_nominal =
+            matches!(self.op, Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX);
+        let is_plain = (self.marks - Marks::RELAXED).is_empty();
+        is_plain && ((self.op.is_type() && !is_nominal) || self.op == Op::Undef || self.is_constant())
     }
 }
 

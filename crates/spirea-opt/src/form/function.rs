@@ -50,6 +50,8 @@ pub(crate) struct Function {
     pub leading: Vec<Id>,
     pub id: Id,
     pub parameters: Vec<Id>,
+    /// Debug information that stands before the first label. It moves after that when the function is put in order.
+    pub prologue: Vec<Id>,
     pub variables: Vec<Id>,
     /// None if the function is imported.
     pub blocks: Vec<Block>,
@@ -58,7 +60,8 @@ pub(crate) struct Function {
 impl Function {
     /// Everything in it but the labels.
     pub(crate) fn insts(&self) -> impl Iterator<Item = Id> + Clone {
-        self.parameters.iter().chain(&self.variables).copied().chain(self.blocks.iter().flat_map(Block::insts))
+        let head = self.parameters.iter().chain(&self.prologue).chain(&self.variables);
+        head.copied().chain(self.blocks.iter().flat_map(Block::insts))
     }
 
     /// The instructions of the blocks' bodies.

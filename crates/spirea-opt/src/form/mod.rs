@@ -6,6 +6,7 @@
 mod constants;
 mod effects;
 mod function;
+mod groups;
 mod inst;
 mod module;
 mod notes;

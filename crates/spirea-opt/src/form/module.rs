@@ -22,13 +22,15 @@ pub(crate) enum Section {
     Modes,
     Sources,
     Processes,
+    /// Decoration groups, and the instructions that apply them.
+    Groups,
     Globals,
     /// Graphs, and non-semantic instructions after the last function.
     Trailer,
 }
 
 impl Section {
-    pub(crate) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Capabilities,
         Self::Extensions,
         Self::Imports,
@@ -37,6 +39,7 @@ impl Section {
         Self::Modes,
         Self::Sources,
         Self::Processes,
+        Self::Groups,
         Self::Globals,
         Self::Trailer,
     ];

@@ -60,7 +60,13 @@ impl Module {
         let kept: Vec<Id> = self.notes(id).filter(|&note| keep(&self[note])).collect();
         self[id].notes = NoteList::default();
         self[id].marks &= Marks::INHERITED;
-        kept.into_iter().rev().for_each(|note| self.add_note(id, note));
+        for mut note in kept.into_iter().rev() {
+            // The rest of its group may be gone.
+            if self.group_application(note, id).is_some() {
+                note = self.add(Inst { ty: Id::NONE, ..self[note].clone() });
+            }
+            self.add_note(id, note);
+        }
     }
 
     /// Gives a new value or variable the precision of the one that it is made from.

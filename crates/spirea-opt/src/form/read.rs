@@ -132,7 +132,7 @@ impl Reader<'_> {
                 function.variables.push(id);
                 self.inherit_marks(id);
             }
-            (_, None) => function.leading.push(id),
+            (_, None) => function.prologue.push(id),
             (Op::Phi, Some(block)) => block.phis.push(id),
             (Op::SelectionMerge | Op::LoopMerge, Some(block)) => block.merge = Some(id),
             (_, Some(block)) if op.is_terminator() => {
@@ -155,8 +155,11 @@ impl Reader<'_> {
             Op::ExecutionMode | Op::ExecutionModeId => Section::Modes,
             Op::String | Op::Source | Op::SourceContinued | Op::SourceExtension => Section::Sources,
             Op::ModuleProcessed => Section::Processes,
-            Op::DecorationGroup => return,
-            Op::GroupDecorate | Op::GroupMemberDecorate => return self.apply_group(id),
+            Op::DecorationGroup => Section::Groups,
+            Op::GroupDecorate | Op::GroupMemberDecorate => {
+                self.module.apply_group(id);
+                Section::Groups
+            }
             _ if self.module[id].is_name() || op.info().class() == Class::Annotation => {
                 return self.module.add_note(self.module[id].id(0), id);
             }
@@ -169,27 +172,6 @@ impl Reader<'_> {
         }
         if section == Section::Globals {
             self.inherit_marks(id);
-        }
-    }
-
-    fn apply_group(&mut self, id: Id) {
-        let module = &mut *self.module;
-        let Inst { op, operands, .. } = module[id].clone();
-        let notes: Vec<Id> = module.notes(module[id].id(0)).filter(|&note| !module[note].is_name()).collect();
-        let width = if op == Op::GroupDecorate { 1 } else { 2 };
-        for subject in operands[1..].chunks(width) {
-            let Operand::Id(target) = subject[0] else { continue };
-            for &(mut note) in &notes {
-                if op == Op::GroupMemberDecorate {
-                    let op = match module[note].op {
-                        Op::DecorateString => Op::MemberDecorateString,
-                        _ => Op::MemberDecorate,
-                    };
-                    let operands = subject.iter().chain(&module[note].operands[1..]).copied().collect();
-                    note = module.add(Inst::with_operands(op, Id::NONE, operands));
-                }
-                module.add_note(target, note);
-            }
         }
     }
 

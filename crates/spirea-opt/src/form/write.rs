@@ -1,5 +1,6 @@
 //! From the form to words.
 
+use rustc_hash::FxHashSet;
 use spirea_spirv::grammar::{Op, ShaderDebugOp};
 use spirea_spirv::{Header, Id, MAGIC, Program};
 
@@ -64,16 +65,27 @@ struct Writer<'m> {
 impl Writer<'_> {
     fn module(&mut self) {
         let module = self.module;
-        let notes = module.all_notes();
+        let mut notes = module.all_notes();
+        let mut grouped = FxHashSet::default();
+        notes.retain(|&(note, target)| {
+            module.group_application(note, target).map(|it| grouped.insert((it, target))).is_none()
+        });
         self.words.extend([0; Header::WORDS]);
         for section in Section::ALL {
             match section {
                 Section::Processes => self.notes(notes.iter().filter(|(note, _)| module[*note].is_name())),
-                Section::Globals => self.notes(notes.iter().filter(|(note, _)| !module[*note].is_name())),
+                Section::Groups => self.notes(notes.iter().filter(|(note, _)| !module[*note].is_name())),
                 Section::Trailer => module.functions.iter().for_each(|function| self.function(function)),
                 _ => {}
             }
-            module[section].iter().for_each(|&id| self.with_line(id));
+            for (id, inst) in module.section(section) {
+                if section == Section::Groups && inst.op != Op::DecorationGroup {
+                    let operands = module.group_operands(id, |target| grouped.contains(&(id, target)));
+                    self.inst(&Inst::with_operands(inst.op, Id::NONE, operands), id);
+                } else {
+                    self.with_line(id);
+                }
+            }
         }
     }
 
@@ -88,6 +100,7 @@ impl Writer<'_> {
 
     fn function(&mut self, function: &Function) {
         function.leading.iter().chain([&function.id]).chain(&function.parameters).for_each(|&id| self.with_line(id));
+        function.prologue.iter().for_each(|&id| self.with_line(id));
         for (index, block) in function.blocks.iter().enumerate() {
             self.block(block, if index == 0 { &function.variables } else { &[] });
         }

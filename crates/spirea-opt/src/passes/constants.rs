@@ -68,8 +68,8 @@ pub(crate) fn run(module: &mut Module) {
                 }
                 module.offer(id)
             }
-            // Equal types may still be told apart, as by a forward declaration.
-            op if op.is_type() => module.offer(id).and(None),
+            // Equal pointer types may still be told apart, as by a forward declaration.
+            Op::TypePointer | Op::TypeUntypedPointerKHR => module.offer(id).and(None),
             _ => module.offer(id),
         };
         match equal {

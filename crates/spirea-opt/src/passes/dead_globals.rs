@@ -68,6 +68,7 @@ fn is_root(module: &Module, id: Id, options: &Options) -> bool {
             // Another stage may read an output or a payload.
             _ => true,
         },
+        Op::GroupDecorate | Op::GroupMemberDecorate => false,
         Op::String | Op::ExtInstImport | Op::Undef | Op::TypeForwardPointer => false,
         op if op.is_type() => false,
         // The host sees a constant that has a `SpecId`, and the workgroup's size.

@@ -17,5 +17,7 @@ pub(crate) mod simplify;
 pub(crate) mod split;
 pub(crate) mod strip;
 pub(crate) mod tables;
+#[cfg(test)]
+mod tests;
 pub(crate) mod unroll;
 pub(crate) mod varyings;

@@ -10,6 +10,8 @@ use crate::form::{Function, Inst, Module};
 /// What holds for one argument of every call of a function.
 #[derive(Clone, Copy, Debug)]
 struct Argument {
+    /// It has the type of its parameter, which before legalization it need not.
+    is_alike: bool,
     /// It is a variable that no other argument points into.
     is_apart: bool,
     /// It is set before the call in the same block, and the caller never reads it.
@@ -68,9 +70,11 @@ fn study_calls(module: &Module, caller: &Function, arguments: &mut FxHashMap<Id,
             }
             let roots: Vec<Id> =
                 inst.ids_from(1).filter(|&id| is_local_pointer(module, id)).map(|id| module.root(id)).collect();
-            let unknown = Argument { is_apart: true, is_temporary: true };
+            let unknown = Argument { is_alike: true, is_apart: true, is_temporary: true };
             let all = arguments.entry(inst.id(0)).or_insert_with(|| vec![unknown; inst.operands.len() - 1]);
-            for (argument, id) in all.iter_mut().zip(inst.ids_from(1)) {
+            let types = module[module[inst.id(0)].id(1)].ids_from(1);
+            for ((argument, id), ty) in all.iter_mut().zip(inst.ids_from(1)).zip(types) {
+                argument.is_alike &= module[id].ty == ty;
                 // The caller's own variable is apart from whatever its parameters point to.
                 let is_known = |&root: &Id| matches!(module[root].op, Op::Variable | Op::FunctionParameter);
                 let is_alone = roots.iter().all(is_known) && roots.iter().filter(|&&root| root == id).count() == 1;
@@ -93,10 +97,10 @@ fn take_values(module: &mut Module, callee: &mut Function, arguments: &[Argument
         let Some(local) = locals.owner(module, callee.parameters[position]).map(|index| &locals.all[index]) else {
             return false;
         };
-        let Argument { is_apart, is_temporary } = arguments[position];
+        let Argument { is_alike, is_apart, is_temporary } = arguments[position];
         let is_unseen = writes_none || (is_apart && (is_temporary || is_read_only(local)));
         // An array that is indexed would be copied into memory again.
-        is_unseen && !local.is_indexed_within && module.is_small_data(module.pointee(local.id))
+        is_alike && is_unseen && !local.is_indexed_within && module.is_small_data(module.pointee(local.id))
     };
     let positions: Vec<usize> = (0..callee.parameters.len()).filter(is_convertible).collect();
     if positions.is_empty() {

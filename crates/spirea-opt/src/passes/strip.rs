@@ -44,6 +44,7 @@ fn remove_sets(module: &mut Module, is_removed: fn(ExtSet) -> bool) {
         for index in 0..module.functions.len() {
             module.edit(index, |module, function| {
                 module.tidy(&mut function.leading);
+                module.tidy(&mut function.prologue);
                 function.tidy(module);
             });
         }

@@ -170,6 +170,7 @@ fn in_sections(instructions: &str) -> String {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Command {
     Val,
+    Opt,
     Wgsl,
     Reflect,
     Dis,
@@ -184,6 +185,7 @@ impl Command {
         let mut style = DisassembleOptions::default();
         let text = match self {
             Self::Val => spirea::validate(module, &ValidateOptions::permissive_vulkan()).map(|()| Vec::new())?,
+            Self::Opt => spirea::optimize(module, &Default::default()).map(|_| Vec::new())?,
             Self::Wgsl => {
                 let mut options = spirea::wgsl::Options::default();
                 options.reflect = true;
