@@ -17,12 +17,13 @@ FUNCTION, VARIABLE, LOAD, STORE, ACCESS_CHAIN = 54, 59, 61, 62, 65
 DECORATE, MEMBER_DECORATE = 71, 72
 NAME, EXT_INST_IMPORT, EXT_INST, FUNCTION_END = 5, 11, 12, 56
 DECORATION_GROUP, GROUP_DECORATE, GROUP_MEMBER_DECORATE = 73, 74, 75
-PHI, LOOP_MERGE, SELECTION_MERGE, LABEL = 245, 246, 247, 248
+LOOP_MERGE, SELECTION_MERGE = 246, 247
 # Names and decorations of every form
 NOTES = {NAME, 6, DECORATE, MEMBER_DECORATE, 332, 5127, 5632, 5633}
 TERMINATORS = {*range(249, 256), 4416, 4448, 4449, 5121, 5294}
+DEBUG_SETS = b"NonSemantic.Shader.DebugInfo", b"OpenCL.DebugInfo.100"
 # DebugScope, DebugLine, and the instructions that end them, each with the one that starts it
-DEBUG_SET, DEBUG_PLACES = b"NonSemantic.Shader.DebugInfo", {23: 23, 24: 23, 103: 103, 104: 103}
+DEBUG_PLACES = {23: 23, 24: 23, 103: 103, 104: 103}
 # Execution modes, a built-in and storage classes
 LOCAL_SIZE, LOCAL_SIZE_ID = 17, 38
 WORKGROUP_SIZE = 25
@@ -102,13 +103,13 @@ def meaning(binary: bytes) -> tuple[object, ...]:
     # By the opcode that sets each part.
     place: dict[int, list[int]] = {}
     for _, opcode, operands in instructions(module):
-        if opcode == EXT_INST_IMPORT and struct.pack(f"<{len(operands)}I", *operands)[4:].startswith(DEBUG_SET):
+        if opcode == EXT_INST_IMPORT and struct.pack(f"<{len(operands)}I", *operands)[4:].startswith(DEBUG_SETS):
             debug_sets.add(operands[0])
         debug_op = operands[3] if opcode == EXT_INST and operands[2] in debug_sets else None
         if opcode in (LINE, NO_LINE):
             place[LINE] = operands
         elif debug_op in DEBUG_PLACES:
-            place[DEBUG_PLACES[debug_op]] = operands[4:]
+            place[DEBUG_PLACES[debug_op]] = operands[4:] if DEBUG_PLACES[debug_op] == debug_op else []
         elif opcode in NOTES:
             notes.append((opcode, *operands))
         elif opcode == DECORATION_GROUP:
@@ -121,8 +122,7 @@ def meaning(binary: bytes) -> tuple[object, ...]:
         else:
             # The place of these means nothing, and a merge instruction has that of its branch.
             covers = {} if opcode in (FUNCTION_END, LOOP_MERGE, SELECTION_MERGE) else place
-            parts = [LINE] if opcode in (VARIABLE, PHI, LABEL) else sorted(covers)
-            code.append((opcode, operands, [(part, covers[part]) for part in parts if covers.get(part)]))
+            code.append((opcode, operands, {part: value for part, value in covers.items() if value}))
             if opcode in TERMINATORS:
                 place = {}
     return module[1:3], code, sorted(note for note in notes if note[1] not in groups)

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
-use spirea_spirv::grammar::{Decoration, ExtSet, Op};
+use spirea_spirv::grammar::{Decoration, ExtSet, Extension, Op};
 use spirea_spirv::{Header, Id};
 
 use super::function::Function;
@@ -131,6 +131,14 @@ impl Module {
     /// Marks an instruction to be dropped when its list is next tidied.
     pub(crate) fn remove(&mut self, id: Id) {
         self[id].op = Op::Nop;
+    }
+
+    pub(crate) fn remove_extension(&mut self, extension: Extension) {
+        for id in self[Section::Extensions].clone() {
+            if self[id].op == Op::Extension && self[id].string(0) == extension.name() {
+                self.remove(id);
+            }
+        }
     }
 
     /// Removes `old`, whose users get `new` when they are next tidied.

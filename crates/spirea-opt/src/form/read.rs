@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
-use spirea_spirv::grammar::{Capability, Class, ExecutionMode, Op, ShaderDebugOp};
+use spirea_spirv::grammar::{Capability, Class, ExecutionMode, ExtSet, Op, ShaderDebugOp};
 use spirea_spirv::{Header, Id, Program};
 
 use super::function::{Block, Function};
@@ -111,13 +111,17 @@ impl Reader<'_> {
         Some(match inst.op {
             Op::Line => Place { line: id, ..place },
             Op::NoLine => Place { line: Id::NONE, ..place },
-            Op::ExtInst if self.function.is_some() => match self.module.debug_op(inst)? {
-                ShaderDebugOp::DebugLine => Place { debug_line: id, ..place },
-                ShaderDebugOp::DebugNoLine => Place { debug_line: Id::NONE, ..place },
-                ShaderDebugOp::DebugScope => Place { scope: id, ..place },
-                ShaderDebugOp::DebugNoScope => Place { scope: Id::NONE, ..place },
-                _ => return None,
-            },
+            Op::ExtInst if self.function.is_some() => {
+                // OpenCL.DebugInfo.100 has the same numbers for its scopes, and none for lines.
+                let is_debug = |&(set, _): &(ExtSet, u32)| matches!(set, ExtSet::ShaderDebug | ExtSet::OpenClDebug);
+                match ShaderDebugOp::from_word(self.module.extended(inst).filter(is_debug)?.1)? {
+                    ShaderDebugOp::DebugLine => Place { debug_line: id, ..place },
+                    ShaderDebugOp::DebugNoLine => Place { debug_line: Id::NONE, ..place },
+                    ShaderDebugOp::DebugScope => Place { scope: id, ..place },
+                    ShaderDebugOp::DebugNoScope => Place { scope: Id::NONE, ..place },
+                    _ => return None,
+                }
+            }
             _ => return None,
         })
     }

@@ -83,7 +83,7 @@ impl Writer<'_> {
                     let operands = module.group_operands(id, |target| grouped.contains(&(id, target)));
                     self.inst(&Inst::with_operands(inst.op, Id::NONE, operands), id);
                 } else {
-                    self.with_line(id);
+                    self.placed(id);
                 }
             }
         }
@@ -99,8 +99,8 @@ impl Writer<'_> {
     }
 
     fn function(&mut self, function: &Function) {
-        function.leading.iter().chain([&function.id]).chain(&function.parameters).for_each(|&id| self.with_line(id));
-        function.prologue.iter().for_each(|&id| self.with_line(id));
+        function.leading.iter().chain([&function.id]).chain(&function.parameters).for_each(|&id| self.placed(id));
+        function.prologue.iter().for_each(|&id| self.placed(id));
         for (index, block) in function.blocks.iter().enumerate() {
             self.block(block, if index == 0 { &function.variables } else { &[] });
         }
@@ -108,20 +108,20 @@ impl Writer<'_> {
     }
 
     fn block(&mut self, block: &Block, variables: &[Id]) {
-        [&block.label].into_iter().chain(variables).chain(&block.phis).for_each(|&id| self.with_line(id));
-        for &id in &block.body {
-            self.move_to(self.module.place(id));
-            self.inst(&self.module[id], id);
-        }
+        [&block.label]
+            .into_iter()
+            .chain(variables)
+            .chain(&block.phis)
+            .chain(&block.body)
+            .for_each(|&id| self.placed(id));
         // Nothing may stand between a merge instruction and its branch.
         self.move_to(self.module.place(block.terminator));
         block.merge.iter().chain([&block.terminator]).for_each(|&id| self.inst(&self.module[id], id));
         self.place = Place::default();
     }
 
-    /// Writes an instruction before which no extended instruction may stand.
-    fn with_line(&mut self, id: Id) {
-        self.move_to(Place { line: self.module.place(id).line, ..self.place });
+    fn placed(&mut self, id: Id) {
+        self.move_to(self.module.place(id));
         self.inst(&self.module[id], id);
     }
 

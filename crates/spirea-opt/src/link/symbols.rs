@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use spirea_diagnostic::Diagnostic;
 use spirea_spirv::Id;
-use spirea_spirv::grammar::{Capability, Decoration, LinkageType, Op};
+use spirea_spirv::grammar::{Capability, Decoration, Extension, LinkageType, Op};
 
 use super::{LinkOptions, Origins};
 use crate::Finding;
@@ -23,7 +23,8 @@ fn symbols(module: &Module) -> Vec<Symbol> {
         Some(Symbol { id, name: note.string(2), linkage: note.get(note.operands.len() - 1)? })
     };
     // A kernel imports its built-ins from the device.
-    ids.filter(|&id| !module[id].marks.contains(Marks::BUILT_IN)).filter_map(symbol).collect()
+    let is_built_in = |it: &Symbol| it.linkage == LinkageType::Import && module[it.id].marks.contains(Marks::BUILT_IN);
+    ids.filter_map(symbol).filter(|it| !is_built_in(it)).collect()
 }
 
 pub(super) fn resolve(module: &mut Module, origins: &Origins, options: &LinkOptions) -> Result<(), Vec<Finding>> {
@@ -158,7 +159,11 @@ fn drop_unused_linkage(module: &mut Module) {
     let ids = module[Section::Globals].iter().chain(module.functions.iter().map(|function| &function.id));
     let is_needed =
         module[Section::EntryPoints].is_empty() || ids.into_iter().any(|&id| module[id].marks.contains(Marks::LINKED));
-    let is_linkage = |id: Id| module[id].op == Op::Capability && module[id].get(0) == Some(Capability::Linkage);
-    module[Section::Capabilities] =
-        module[Section::Capabilities].iter().copied().filter(|&id| is_needed || !is_linkage(id)).collect();
+    if !is_needed {
+        module[Section::Capabilities] = (module[Section::Capabilities].iter().copied())
+            .filter(|&id| module[id].op != Op::Capability || module[id].get(0) != Some(Capability::Linkage))
+            .collect();
+        module.remove_extension(Extension::SPV_KHR_linkonce_odr);
+        module.drop_removed_globals();
+    }
 }

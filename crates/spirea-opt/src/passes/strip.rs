@@ -20,13 +20,15 @@ pub(crate) fn debug(module: &mut Module) {
 /// Every non-semantic instruction, debug printf among them, and the decorations that only reflection reads.
 pub(crate) fn non_semantic(module: &mut Module) {
     use Decoration::{CounterBuffer, UserSemantic, UserTypeGOOGLE};
-    module.places_mut().iter_mut().for_each(|place| *place = Place { line: place.line, ..Place::default() });
+    if !module.has_older_debug_info() {
+        module.places_mut().iter_mut().for_each(|place| *place = Place { line: place.line, ..Place::default() });
+    }
     for id in (1..module.id_count() as u32).map(Id) {
         module.retain_notes(id, |note| {
             !matches!(note.decoration(), Some((CounterBuffer | UserSemantic | UserTypeGOOGLE, _)))
         });
     }
-    remove_extension(module, Extension::SPV_GOOGLE_user_type);
+    module.remove_extension(Extension::SPV_GOOGLE_user_type);
     remove_sets(module, ExtSet::is_non_semantic);
 }
 
@@ -52,16 +54,8 @@ fn remove_sets(module: &mut Module, is_removed: fn(ExtSet) -> bool) {
     let is_non_semantic =
         |&import: &Id| !module[import].is_removed() && module.set(import).is_some_and(ExtSet::is_non_semantic);
     if !imports.iter().any(is_non_semantic) {
-        remove_extension(module, Extension::SPV_KHR_non_semantic_info);
-        remove_extension(module, Extension::SPV_KHR_relaxed_extended_instruction);
+        module.remove_extension(Extension::SPV_KHR_non_semantic_info);
+        module.remove_extension(Extension::SPV_KHR_relaxed_extended_instruction);
     }
     module.drop_removed_globals();
-}
-
-fn remove_extension(module: &mut Module, extension: Extension) {
-    for id in module[Section::Extensions].clone() {
-        if module[id].op == Op::Extension && module[id].string(0) == extension.name() {
-            module.remove(id);
-        }
-    }
 }
