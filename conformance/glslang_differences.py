@@ -117,9 +117,9 @@ RULES = [
         "textureBlockMatch(Window|Gather)",
     ),
     Rule(
-        "SPIR-V 1.5 has physical storage buffers",
+        "A module with no reference needs no extension for them",
         THEIRS + "module: Extension SPV_KHR_physical_storage_buffer",
-        "GL_EXT_shader_64bit_indexing|promote_uint32_indices",
+        "GL_EXT_buffer_reference",
     ),
     Rule(
         "From SPIR-V 1.3 the masks of a subgroup need no extension",

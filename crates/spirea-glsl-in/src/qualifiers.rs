@@ -150,13 +150,14 @@ pub(crate) enum Slot {
     XfbOffset,
     XfbStride,
     ReferenceAlign,
+    DescriptorStride,
+    // These have no cells of their own.
     SecondaryViewOffset,
     Bank,
     MemberOffset,
     /// Its value is the index of an expression.
     HeapOffset,
     DescriptorSize,
-    DescriptorStride,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -186,6 +187,18 @@ pub(crate) struct SpirvDecoration {
 }
 
 impl Slot {
+    /// Where the value is kept. Qualifiers are copied often, so the rare slots use the cells of two that no valid
+    /// declaration has beside them.
+    fn cell(self) -> usize {
+        match self {
+            Self::SecondaryViewOffset | Self::Bank | Self::HeapOffset | Self::DescriptorSize => {
+                Self::Component as usize
+            }
+            Self::MemberOffset => Self::Index as usize,
+            _ => self as usize,
+        }
+    }
+
     fn bit(self) -> u32 {
         1 << self as u32
     }
@@ -215,12 +228,12 @@ impl Qualifiers {
     }
 
     pub(crate) fn get(&self, slot: Slot) -> Option<u32> {
-        self.has(slot).then(|| self.slots[slot as usize])
+        self.has(slot).then(|| self.slots[slot.cell()])
     }
 
     pub(crate) fn set(&mut self, slot: Slot, value: u32) {
         self.present |= slot.bit();
-        self.slots[slot as usize] = value;
+        self.slots[slot.cell()] = value;
     }
 
     pub(crate) fn take(&mut self, slot: Slot) -> Option<u32> {

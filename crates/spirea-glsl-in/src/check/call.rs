@@ -183,6 +183,13 @@ impl Checker<'_> {
                 self.report(report.help("pass its index instead"));
                 continue;
             }
+            if self.shader.flags(argument).contains(Flags::TILE_ATTACHMENT) {
+                self.report(Report::unsupported(
+                    codes::UNSUPPORTED,
+                    span,
+                    "passing a tile attachment to a function is not supported",
+                ));
+            }
             let is_tile = matches!(ty, Type::Image(image) if image.dim == Dim::TileImageDataEXT);
             if (ty.is_ray_state() || is_tile) && self.shader.whole(argument) != argument {
                 let message = format!("passing one of an array of {} is not supported", self.show(ty));

@@ -63,6 +63,12 @@ impl Checker<'_> {
     fn check_read(&mut self, expr: ExprId) {
         if self.is_write_only(expr) {
             self.error(codes::ACCESS, self.span(expr), "this is `writeonly`, so it cannot be read");
+        } else if self.shader.flags(expr).contains(Flags::EXPLICIT) {
+            self.error(
+                codes::ACCESS,
+                self.span(expr),
+                "only `interpolateAtVertexAMD` reads what is `__explicitInterpAMD`",
+            );
         } else if self.stage == Stage::Mesh
             && self.shader.storage(expr) == Some(Storage::Output)
             && !self.has(NV_mesh_shader, self.span(expr))

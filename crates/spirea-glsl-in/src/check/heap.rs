@@ -7,14 +7,13 @@ use spirea_spirv::Version;
 use super::Checker;
 use super::qualifiers::Declared;
 use super::scope::Meaning;
-use crate::availability::with;
-use crate::extensions::Extension::EXT_structured_descriptor_heap;
+
 use crate::ids::ExprId;
 use crate::qualifiers::{Flags, Qualifiers, Slot, Storage};
 use crate::source::Span;
 use crate::syntax::Variables;
 use crate::tree::{Constness, ExprKind};
-use crate::types::{Contents, ImageClass, Layout, Member, Packing, Struct, StructId, Type};
+use crate::types::{Contents, ImageClass, Layout, Member, Packing, Struct, StructId, Type, Types};
 use crate::{codes, syntax};
 
 impl<'a> Checker<'a> {
@@ -38,7 +37,9 @@ impl<'a> Checker<'a> {
             self.error(codes::DECLARATION, span, format!("a `{}` block cannot be an array", storage.keyword()));
         }
         let block = self.block_layout(declared, storage, span);
+        self.is_in_heap = true;
         let members = self.members(syntax.members, |cx, own, member| cx.heap_member(declared, storage, own, member));
+        self.is_in_heap = false;
         self.check_unsized_members(&members, storage, true);
         let id = self.shader.types.add_struct(Struct { name, members, block: Some(block) });
         let ty = self.within_limits(Type::Struct(id), span);
@@ -47,6 +48,7 @@ impl<'a> Checker<'a> {
         }
         if ty != Type::Error && self.holds(ty, Contents::OPAQUE) {
             self.check_resources(id, storage, &mut FxHashSet::default());
+            self.check_known_offsets(id);
         } else if ty != Type::Error {
             self.check_offsets(id, Layout::new(Packing::Scalar));
         }
@@ -56,17 +58,20 @@ impl<'a> Checker<'a> {
 
     /// The type of a member that defines its own buffer, whose qualifiers this takes over.
     pub(super) fn inline_block(&mut self, own: &mut Declared<'a>, members: List<Variables>, span: Span) -> Type {
-        let Some(storage @ (Storage::Uniform | Storage::Buffer | Storage::Physical)) = own.storage else {
-            self.error(codes::DECLARATION, span, "a block inside another must be `uniform` or `buffer`");
+        let (Some(storage @ (Storage::Uniform | Storage::Buffer | Storage::Physical)), true) =
+            (own.storage, self.is_in_heap)
+        else {
+            self.error(codes::DECLARATION, span, "only a heap can hold a block, which is then `uniform` or `buffer`");
             return Type::Error;
         };
-        self.require(&with(&[EXT_structured_descriptor_heap]), span, "a block inside another");
         let mut qualifiers = Qualifiers::NONE;
         for slot in [Slot::Offset, Slot::DescriptorSize] {
             own.qualifiers.take(slot).into_iter().for_each(|value| qualifiers.set(slot, value));
         }
         self.check_storage(own, storage);
+        self.is_in_heap = false;
         let ty = self.buffer_type(own, storage, storage.keyword(), members, span);
+        self.is_in_heap = true;
         *own = Declared { qualifiers, span: own.span, ..Declared::new() };
         ty
     }
@@ -144,6 +149,36 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Checks the offsets of a block that holds descriptors, as far as they are known without the device.
+    fn check_known_offsets(&mut self, id: StructId) {
+        let types = &self.shader.types;
+        let mut end = Some(0_u64);
+        let mut taken = Vec::new();
+        for member in &types[id].members {
+            let room = known_room(types, member);
+            let given = member.qualifiers.get(Slot::Offset).map(u64::from);
+            if let Some((offset, (_, alignment))) = given.zip(room).filter(|(offset, room)| offset % room.1 != 0) {
+                let message =
+                    format!("the offset of `{}` must be a multiple of {alignment}, and not {offset}", member.name);
+                self.context.error(codes::LAYOUT, member.span, message);
+            }
+            let start = given.or_else(|| Some(end?.next_multiple_of(room?.1)));
+            let start = start.map(|it| it.next_multiple_of(member.qualifiers.get(Slot::Align).unwrap_or(1).into()));
+            end = start.zip(room).map(|(start, (size, _))| start.saturating_add(size));
+            if end.is_some_and(|end| end >= u32::MAX.into()) {
+                return self.context.error(codes::LIMIT, member.span, format!("`{}` ends beyond 4 GiB", member.name));
+            }
+            taken.extend(start.map(|start| (start, end.unwrap_or(start + 1), member)));
+        }
+        taken.sort_by_key(|&(start, ..)| start);
+        for [(_, end, first), (start, _, second)] in taken.array_windows() {
+            if start < end {
+                let message = format!("`{}` starts at byte {start}, inside `{}`", second.name, first.name);
+                self.context.error(codes::LAYOUT, second.span, message);
+            }
+        }
+    }
+
     /// The value of `heap_offset`: a constant, or a variable that the shader cannot change.
     pub(super) fn heap_offset(&mut self, value: syntax::ExprId) -> ExprId {
         let offset = self.value(value);
@@ -187,4 +222,14 @@ impl<'a> Checker<'a> {
             };
         }
     }
+}
+
+/// The size and the alignment of a member of a heap, unless the device decides them.
+fn known_room(types: &Types, member: &Member) -> Option<(u64, u64)> {
+    if types.contents(member.ty).contains(Contents::OPAQUE) {
+        let size = u64::from(member.qualifiers.get(Slot::DescriptorSize)?);
+        return Some((size * u64::from(types.summary(member.ty).scalars), size));
+    }
+    let extent = types.extent(member.ty, Layout::new(Packing::Scalar).of_member(member));
+    Some((extent.size.into(), extent.alignment.into()))
 }

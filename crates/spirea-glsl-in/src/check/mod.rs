@@ -92,8 +92,10 @@ pub(crate) struct Checker<'a> {
     waivers: waivers::Waivers,
     /// Whether a syntax error may have swallowed declarations.
     is_damaged: bool,
+    /// Whether the members that are being checked are those of a heap block.
+    is_in_heap: bool,
     has_precise: bool,
-    /// Whether anything may be `writeonly`, or is an output that cannot be read.
+    /// Whether anything may be `writeonly`, or is an input or an output that cannot be read.
     has_unreadable: bool,
     /// The extensions and instruction sets of SPIR-V that the source names.
     spirv_names: Vec<&'a str>,
@@ -130,6 +132,7 @@ pub(crate) fn check<'a>(
         indexed: arrays::Indexed::default(),
         waivers: waivers::Waivers::default(),
         is_damaged: false,
+        is_in_heap: false,
         has_precise: false,
         has_unreadable: source.stage == Stage::Mesh,
         spirv_names: Vec::new(),
@@ -151,7 +154,7 @@ impl<'a> Checker<'a> {
         self.finish_arrays();
         self.finish_default_block();
         maxima::check_distances(&self.shader, &mut self.context);
-        nv_stages::check(&self.shader, &mut self.context);
+        nv_stages::check(&mut self.shader, &mut self.context);
         if self
             .source
             .extensions

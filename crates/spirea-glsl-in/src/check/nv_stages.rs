@@ -2,14 +2,19 @@
 
 use spirea_spirv::Version;
 use spirea_spirv::grammar::BuiltIn::{self, *};
+use spirea_spirv::grammar::{ExecutionMode as Mode, Op};
 
 use super::context::Context;
+use super::layouts::OUTPUT_PRIMITIVES;
 use crate::availability::{Stages, suggest_target};
+use crate::builtins::lowering::Lowering::{Around, Core};
+use crate::builtins::lowering::Recipe;
 use crate::codes;
-use crate::extensions::Extension::{EXT_mesh_shader, NV_mesh_shader, NV_ray_tracing};
+use crate::extensions::Extension::{EXT_mesh_shader, NV_geometry_shader_passthrough, NV_mesh_shader, NV_ray_tracing};
 use crate::options::Stage;
+use crate::qualifiers::{Flags, Slot};
 use crate::source::{Report, Span};
-use crate::tree::{ExprKind, Shader};
+use crate::tree::{ExprKind, Shader, Variable};
 use crate::types::Type;
 
 /// An output for all views, and the same for each.
@@ -21,9 +26,19 @@ const PER_VIEW: [(BuiltIn, BuiltIn); 5] = [
     (ViewportMaskNV, ViewportMaskPerViewNV),
 ];
 
-pub(super) fn check(shader: &Shader, cx: &mut Context) {
+/// Each input primitive, with its output primitive and its number of vertices.
+const PASSED_PRIMITIVES: [(Mode, Mode, u32); 3] = [
+    (Mode::InputPoints, Mode::OutputPoints, 1),
+    (Mode::InputLines, Mode::OutputLineStrip, 2),
+    (Mode::Triangles, Mode::OutputTriangleStrip, 3),
+];
+
+pub(super) fn check(shader: &mut Shader, cx: &mut Context) {
     match cx.stage {
         Stage::Mesh | Stage::Task if cx.source.extensions.at_end().contains(NV_mesh_shader) => check_mesh(shader, cx),
+        Stage::Geometry if cx.source.extensions.at_end().contains(NV_geometry_shader_passthrough) => {
+            pass_through(shader, cx);
+        }
         Stage::TessellationControl => {
             let layer = shader.variables.iter().find(|it| it.qualifiers.built_in == Some(Layer));
             if let Some(used) = layer.and_then(|it| it.first_use) {
@@ -44,6 +59,45 @@ pub(super) fn check(shader: &Shader, cx: &mut Context) {
         }
         _ => {}
     }
+}
+
+/// A shader with a `passthrough` input puts out the one primitive that it takes, and says nothing about that.
+fn pass_through(shader: &mut Shader, cx: &mut Context) {
+    let types = &shader.types;
+    let is_passed = |it: &&Variable| {
+        let members = types.block(it.ty).map_or(&[][..], |(id, _)| &types[id].members);
+        members.iter().fold(it.qualifiers.flags, |all, it| all | it.qualifiers.flags).contains(Flags::PASSTHROUGH)
+    };
+    let Some(span) = shader.variables.iter().find(is_passed).map(|it| it.span) else { return };
+    let primitive = PASSED_PRIMITIVES.into_iter().find(|row| shader.has_mode(row.0));
+    if primitive.is_none() {
+        cx.error(codes::LAYOUT, span, "a passthrough shader takes `points`, `lines` or `triangles`");
+    } else if shader.has_any_mode(OUTPUT_PRIMITIVES)
+        || shader.has_mode(Mode::OutputVertices)
+        || shader.mode_operand(Mode::Invocations).is_some_and(|count| count != 1)
+    {
+        cx.error(
+            codes::LAYOUT,
+            span,
+            "a passthrough shader declares no output primitive, `max_vertices` or `invocations`",
+        );
+    }
+    if shader.has_mode(Mode::Xfb)
+        || shader.variables.iter().any(|it| it.qualifiers.get(Slot::Stream).is_some_and(|stream| stream != 0))
+    {
+        cx.error(codes::LAYOUT, span, "a passthrough shader has no transform feedback, and only stream 0");
+    }
+    for (_, expr) in shader.exprs.iter() {
+        if let ExprKind::Builtin(overload, _) = expr.kind
+            && let Around(_, Recipe::ToFirstStream) | Core(Op::EmitStreamVertex | Op::EndStreamPrimitive) =
+                overload.lowering
+        {
+            cx.error(codes::WRONG_STAGE, expr.span, "a passthrough shader emits no vertices and ends no primitives");
+        }
+    }
+    let (_, output, vertices) = primitive.unwrap_or(PASSED_PRIMITIVES[0]);
+    shader.add_mode(output, &[]);
+    shader.add_mode(Mode::OutputVertices, &[vertices]);
 }
 
 fn check_mesh(shader: &Shader, cx: &mut Context) {

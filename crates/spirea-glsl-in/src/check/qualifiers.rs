@@ -153,12 +153,13 @@ impl<'a> Checker<'a> {
     fn add_flag(&mut self, qualifiers: &mut Qualifiers, flag: Flags, span: Span) {
         let groups = [Flags::INTERPOLATION, Flags::AUXILIARY, Flags::ANY_COHERENT];
         let rivals = groups.into_iter().find(|group| group.contains(flag)).unwrap_or(flag);
-        if qualifiers.flags.intersects(rivals) {
+        let both = qualifiers.flags | flag;
+        if qualifiers.flags.intersects(rivals) || both.contains(Flags::EXPLICIT) && both.intersects(Flags::AUXILIARY) {
             self.error(codes::QUALIFIER, span, "this repeats or contradicts an earlier qualifier");
         }
         qualifiers.flags |= flag;
         self.has_precise |= flag == Flags::PRECISE;
-        self.has_unreadable |= flag == Flags::WRITE_ONLY;
+        self.has_unreadable |= flag == Flags::WRITE_ONLY || flag == Flags::EXPLICIT;
         let scoped = Flags::ANY_COHERENT - Flags::COHERENT;
         self.shader.has_vulkan_memory_model |= scoped.contains(flag) || flag == Flags::NON_PRIVATE;
     }

@@ -220,8 +220,11 @@ impl Checker<'_> {
             _ if (dim == Some(Dim::TileImageDataEXT)) != (storage == Storage::TileImage) => {
                 "an `attachmentEXT`, and nothing else, is declared `tileImageEXT`"
             }
-            _ if flags.contains(Flags::TILE_ATTACHMENT) && dim != Some(Dim::Dim2D) => {
-                "only an image or a texture of two dimensions can be a tile attachment"
+            _ if flags.contains(Flags::TILE_ATTACHMENT)
+                && dim != Some(Dim::Dim2D)
+                && !matches!(self.shader.types.innermost(ty), Type::Sampler { .. }) =>
+            {
+                "only a sampler, or an image or a texture of two dimensions, can be a tile attachment"
             }
             _ if is_heap && class == Some(ImageClass::Combined) => {
                 "a heap holds textures and samplers apart, never combined"

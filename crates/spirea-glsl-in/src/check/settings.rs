@@ -168,9 +168,6 @@ impl Settings {
 
     /// Checks that the stage has the layout that it needs, and fills in the defaults.
     pub(super) fn finish(&mut self, shader: &mut Shader, cx: &mut Context, span: Span) {
-        if cx.stage == Stage::Geometry && cx.source.extensions.at_end().contains(NV_geometry_shader_passthrough) {
-            self.pass_through(shader, span);
-        }
         let vertices: &[Mode] = &[Mode::OutputVertices];
         let needed: &[(&[Mode], &str)] = match cx.stage {
             Stage::Geometry => &[
@@ -215,20 +212,6 @@ impl Settings {
             }
             Stage::Compute | Stage::Task | Stage::Mesh => self.finish_workgroup(shader, cx),
             _ => {}
-        }
-    }
-
-    /// A passthrough shader puts out the primitive that it takes, and need not say so.
-    fn pass_through(&mut self, shader: &mut Shader, span: Span) {
-        let primitives = [
-            (Mode::InputPoints, Mode::OutputPoints, 1),
-            (Mode::InputLines, Mode::OutputLineStrip, 2),
-            (Mode::Triangles, Mode::OutputTriangleStrip, 3),
-        ];
-        if let Some((_, output, vertices)) = primitives.into_iter().find(|row| shader.has_mode(row.0)) {
-            self.set_mode(shader, output, span);
-            let vertices = shader.mode_operand(Mode::OutputVertices).unwrap_or(vertices);
-            shader.add_mode(Mode::OutputVertices, &[vertices]);
         }
     }
 

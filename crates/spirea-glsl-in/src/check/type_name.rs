@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spirea_arena::List;
-use spirea_spirv::grammar::{Dim, Scope};
+use spirea_spirv::grammar::{Dim, ImageFormat, Scope};
 
 use super::Checker;
 use super::qualifiers::Declared;
@@ -12,7 +12,7 @@ use crate::availability::{ALWAYS, Stages, since, with};
 use crate::builtins::functions::texture::FOOTPRINTS;
 use crate::extensions::Extension::{self, *};
 use crate::options::Stage;
-use crate::qualifiers::{Flags, Precision, Qualifiers};
+use crate::qualifiers::{Flags, Precision, Qualifiers, Storage};
 use crate::source::{Report, Span};
 use crate::syntax::{Base, Dimension, Generic, Name, TypeName, Variables};
 use crate::types::{Contents, CooperativeMatrix, ImageClass, Member, Scalar, Size, Struct, Type};
@@ -235,6 +235,9 @@ impl<'a> Checker<'a> {
         let members = self.members(members, |cx, declared, member| {
             let is_resource = matches!(cx.shader.types.innermost(member.ty), Type::Image(_) | Type::Descriptor(_));
             let is_for_heap = is_resource && cx.has(EXT_structured_descriptor_heap, member.span);
+            if is_for_heap && declared.qualifiers.format != ImageFormat::Unknown {
+                cx.check_handle(declared, Storage::Uniform, member.ty, member.span);
+            }
             cx.allow_only(declared, if is_for_heap { Flags::MEMORY } else { Flags::PRECISE }, "a member of a struct");
             if declared.storage.is_some() {
                 cx.error(codes::QUALIFIER, declared.span, "a member of a struct cannot have a storage qualifier");

@@ -6,7 +6,7 @@ use super::Emitter;
 use crate::availability::Stages;
 use crate::extensions::Extension::*;
 use crate::options::Stage;
-use crate::qualifiers::Flags;
+use crate::qualifiers::{Flags, Storage};
 use crate::tree::Variable;
 use crate::types::Member;
 
@@ -15,6 +15,13 @@ impl Emitter<'_> {
     pub(super) fn choose_extensions(&mut self) {
         if Stages::RAY_TRACING.has(self.stage) {
             self.choose_ray_tracing();
+        }
+        if self.extensions.contains_any(&[
+            EXT_shader_invocation_reorder,
+            NV_shader_invocation_reorder,
+            QCOM_tile_shading,
+        ]) {
+            self.enable_storage_classes();
         }
         let has_derivatives = self.shader.has_derivatives(self.stage) && self.stage != Stage::Fragment;
         if has_derivatives && !self.extensions.contains(KHR_compute_shader_derivatives) {
@@ -37,6 +44,17 @@ impl Emitter<'_> {
         if !is_nv || self.extensions.contains(EXT_ray_tracing) {
             self.module.capability(Capability::RayTracingKHR);
             self.module.extension(Extension::SPV_KHR_ray_tracing);
+        }
+    }
+
+    /// These classes need their capabilities even if no instruction does.
+    fn enable_storage_classes(&mut self) {
+        for variable in &self.shader.variables {
+            if let Storage::HitObjectAttribute(_) = variable.storage {
+                self.module.satisfy(variable.storage.class().info().requires());
+            } else if variable.qualifiers.flags.contains(Flags::TILE_ATTACHMENT) {
+                self.module.capability(Capability::TileShadingQCOM);
+            }
         }
     }
 

@@ -15,6 +15,7 @@ layout(stencil_ref_less_front_amd) out int gl_FragStencilRefARB; //> OpExecution
 layout(stencil_ref_greater_front_amd) out int gl_FragStencilRefARB; //! contradicts
 __explicitInterpAMD in vec2 corners;                            //> OpDecorate %corners ExplicitInterpAMD
 in vec2 uv;
+__explicitInterpAMD centroid in float shifted;                  //! contradicts
 uniform sampler2D plane;
 uniform isampler2DMSArray samples;
 layout(input_attachment_index = 0) uniform subpassInputMS attachment;
@@ -71,6 +72,7 @@ void main() {
     i = sparseTextureGatherLodAMD(plane, uv, 2, v);             //> OpImageSparseGather * Lod %
     i = sparseTextureGatherLodOffsetAMD(plane, uv, 2, at, v);   //> OpImageSparseGather * Lod|Offset
     i = sparseTextureGatherLodOffsetsAMD(plane, uv, 2, offsets, v, 1); //> OpImageSparseGather * Lod|ConstOffsets
+    v.xy = corners;                                             //! only `interpolateAtVertexAMD` reads
     interpolateAtVertexAMD(uv, 0);                              //! `__explicitInterpAMD`
     interpolateAtVertexAMD(corners, 3);                         //! from 0 to 2
     swizzleInvocationsAMD(f, uvec4(u));                         //! must be a constant

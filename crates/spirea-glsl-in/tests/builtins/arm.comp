@@ -28,5 +28,6 @@ void main() {
     tensorWriteARM(target, uint[](0), 1.0, 2, 0.0);             //! takes no `gl_TensorOperandsOutOfBoundsValueARM`
     tensorReadARM(sources[0], at, row, 2);                      //! takes a last value
     tensorReadARM(sources[0], at, row, at[0]);                  //! must be a constant
+    tensorReadARM(sources[0], at, row, 2, row[0]);              //! value out of bounds
     tensorSizeARM(target, 1);                                   //! below the tensor's rank
 }

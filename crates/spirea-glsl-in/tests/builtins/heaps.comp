@@ -20,6 +20,10 @@ layout(heap_offset = 256) resourceheap Plain { uint a; vec3 b; } plain; //> OpMe
 layout(heap_offset = changing) resourceheap Moving { uint a; } moving; //! cannot be written
 resourceheap Mixed { sampler s; } mixed;                        //! cannot hold `sampler`
 resourceheap Many { uint a; } many[2];                          //! cannot be an array
+resourceheap Odd { texture2D t; layout(offset = 66) uint a; } odd; //! must be a multiple of 4
+resourceheap Tight { dvec2 a; layout(offset = 8) texture2D t; } tight; //! inside `a`
+buffer Outer { buffer { uint x; } inner; };                     //! only a heap can hold a block
+struct Odder { layout(r32f) uimage2D i; };                      //! does not suit the image's type
 uniform Output loose;                                           //! only a member of a heap
 
 void main() {

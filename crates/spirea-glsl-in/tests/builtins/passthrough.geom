@@ -8,4 +8,5 @@ layout(location = 0, passthrough) out vec4 onward;              //! an output ca
 
 void main() {
     gl_Layer = blocks[0].layer;
+    EmitVertex();                                               //! emits no vertices
 }

@@ -13,6 +13,8 @@ uniform texture2D target;                                       //> OpDecorate %
 uniform sampler window;                                         //> OpDecorate %window BlockMatchSamplerQCOM
 out vec4 o;
 
+void take(sampler s) {}
+layout(tile_attachmentQCOM) uniform sampler near;
 vec4 match(sampler2D t) { return textureBlockMatchSADQCOM(t, uvec2(0), t, uvec2(0), uvec2(1)); } //! not supported
 
 void main() {
@@ -33,5 +35,6 @@ void main() {
     [[multiple_wait_queuesQCOM]] while (o.x > 1) o /= 2;        //> MultipleWaitQueuesQCOM 0
     [[multiple_wait_queuesQCOM(2)]] while (o.y > 1) o /= 2;     //> MultipleWaitQueuesQCOM 2
     [[multiple_wait_queuesQCOM(0)]] while (o.z > 1) o /= 2;     //! cannot be 0
+    take(near);                                                 //! passing a tile attachment
     texture(weights, o.xyz);                                    //! can have no other use
 }

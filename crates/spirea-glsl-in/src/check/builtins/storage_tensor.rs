@@ -58,6 +58,9 @@ pub(super) fn check_access(cx: &mut Checker, call: &Call) {
     if cx.shader.types.length(call.ty(cx, 1)) != Some(rank) {
         call.reject_argument(cx, 1, "needs as many coordinates as the tensor's rank");
     }
+    if call.arguments.len() > 4 {
+        call.require_known(cx, 4, Constness::Specialized, "value out of bounds");
+    }
     if call.arguments.len() > 3
         && let Some(bits) = call.constant(cx, 3, "mask of operands")
     {
