@@ -3,7 +3,7 @@
 use spirea_spirv::grammar::FunctionControl;
 use spirea_val::Options as ValidateOptions;
 
-use crate::analysis::{Calls, Locals};
+use crate::analysis::{Calls, Cfg, Locals};
 use crate::check;
 use crate::edit::reorder;
 use crate::form::{Function, Module, Numbering};
@@ -42,6 +42,12 @@ pub(crate) fn run(module: &mut Module, options: &Options, rules: &ValidateOption
     }
 }
 
+/// A function that passes are working on.
+struct Work {
+    index: usize,
+    cfg: Cfg,
+}
+
 struct Pipeline<'a> {
     module: &'a mut Module,
     limits: Limits,
@@ -66,11 +72,12 @@ impl Pipeline<'_> {
     fn on_function<T>(
         &mut self,
         name: &str,
-        index: usize,
-        pass: impl FnOnce(&mut Module, &mut Function, &mut Budget) -> T,
+        work: &mut Work,
+        pass: impl FnOnce(&mut Module, &mut Function, &mut Cfg, &mut Budget) -> T,
     ) -> T {
         let mut budget = std::mem::take(&mut self.budget);
-        let result = self.on_module(name, |module| module.edit(index, |module, it| pass(module, it, &mut budget)));
+        let edit = |module: &mut Module, function: &mut Function| pass(module, function, &mut work.cfg, &mut budget);
+        let result = self.on_module(name, |module| module.edit(work.index, edit));
         self.budget = budget;
         result
     }
@@ -84,83 +91,84 @@ impl Pipeline<'_> {
             if self.module.functions[index].blocks.is_empty() {
                 continue;
             }
-            self.on_function("order", index, |module, function, _| drop(reorder(module, function)));
-            self.on_function("inline", index, |module, function, budget| {
-                inline::run(module, function, &calls, &callees, budget) && sampled_images::run(module, function)
+            let work = &mut Work { index, cfg: self.on_module("order", |module| module.edit(index, reorder)) };
+            self.on_function("inline", work, |module, function, cfg, budget| {
+                inline::run(module, function, cfg, &calls, &callees, budget) && sampled_images::run(module, function)
             });
             if !calls.runs_once[index] {
-                self.improve(index);
+                self.improve(work);
             }
             if calls.counts[index] > 0 {
                 let (copies, limits) = (calls.counts[index] + usize::from(calls.is_root[index]), self.limits);
-                callees[index] =
-                    self.on_function("returns", index, |module, it, _| inline::choose(module, it, copies, &limits));
+                callees[index] = self.on_function("returns", work, |module, it, cfg, _| {
+                    inline::choose(module, it, cfg, copies, &limits)
+                });
             }
         }
-        let calls = self.remove_functions();
-        let mut pending = calls.runs_once.clone();
-        self.on_module("parameters", |module| parameters::run(module, &calls))
-            .into_iter()
-            .for_each(|it| pending[it] = true);
-        self.on_module("privates", |module| privates::run(module, &calls))
-            .into_iter()
-            .for_each(|it| pending[it] = true);
-        (0..pending.len()).filter(|&index| pending[index]).for_each(|index| self.improve(index));
-        if self.module.functions.len() > 1 {
-            self.remove_functions();
+        let calls = self.remove_functions(calls);
+        let mut changed = self.on_module("parameters", |module| parameters::run(module, &calls));
+        changed.extend(self.on_module("privates", |module| privates::run(module, &calls)));
+        changed.extend(calls.bottom_up.iter().filter(|&&index| calls.runs_once[index]));
+        changed.sort_unstable();
+        changed.dedup();
+        for index in changed {
+            let cfg = self.module.edit(index, |module, function| Cfg::new(module, function));
+            self.improve(&mut Work { index, cfg });
         }
+        self.remove_functions(calls);
     }
 
-    /// Removes the functions that cannot run, and says how the rest call each other.
-    fn remove_functions(&mut self) -> Calls {
+    /// Removes the functions that can no longer run, and says how the rest call each other.
+    fn remove_functions(&mut self, earlier: Calls) -> Calls {
+        if earlier.is_root.iter().all(|&is_root| is_root) {
+            return earlier;
+        }
         let calls = Calls::new(self.module);
-        if calls.bottom_up.len() == self.module.functions.len() {
-            return calls;
-        }
         self.on_module("dead functions", |module| dead_globals::remove_functions(module, &calls));
-        Calls::new(self.module)
+        calls.without_dead()
     }
 
-    fn improve(&mut self, index: usize) {
-        let control = self.module[self.module.functions[index].id].get::<FunctionControl>(0);
+    fn improve(&mut self, work: &mut Work) {
+        let control = self.module[self.module.functions[work.index].id].get::<FunctionControl>(0);
         if control.is_some_and(|control| control.contains(FunctionControl::OptNoneEXT)) {
             return;
         }
         let limits = self.limits;
-        self.registers(index);
+        self.on_function("variables", work, variables);
         for _ in 0..MOST_ROUNDS {
-            let mut may_improve = self.on_function("simplify", index, |module, function, _| {
-                let may_improve = simplify::run(module, function);
+            let mut may_improve = self.on_function("simplify", work, |module, function, cfg, _| {
+                let may_improve = simplify::run(module, function, cfg);
                 sampled_images::run(module, function);
                 may_improve
             });
-            self.on_function("dead code", index, |module, function, _| dead_code::run(module, function));
-            self.on_function("blocks", index, |module, function, _| blocks::run(module, function));
-            may_improve |= self.registers(index);
+            self.on_function("dead code", work, |module, it, cfg, _| dead_code::run(module, it, cfg));
+            self.on_function("blocks", work, |module, it, cfg, _| blocks::run(module, it, cfg));
+            may_improve |= self.on_function("variables", work, variables);
+            may_improve |= self
+                .on_function("unroll", work, |module, it, cfg, budget| unroll::run(module, it, cfg, &limits, budget));
             may_improve |=
-                self.on_function("unroll", index, |module, it, budget| unroll::run(module, it, &limits, budget));
-            may_improve |= self.on_function("if-conversion", index, |module, it, _| if_conversion::run(module, it));
-            if !may_improve && !self.on_function("propagate", index, |module, it, _| propagate::run(module, it)) {
+                self.on_function("if-conversion", work, |module, it, cfg, _| if_conversion::run(module, it, cfg));
+            if !may_improve && !self.on_function("propagate", work, |module, it, _, _| propagate::run(module, it)) {
                 break;
             }
         }
     }
+}
 
-    /// Moves what it can of a function's variables out of memory.
-    fn registers(&mut self, index: usize) -> bool {
-        !self.module.functions[index].variables.is_empty()
-            && self.on_function("variables", index, |module, function, budget| {
-                let mut locals = Locals::new(module, function);
-                let mut is_changed = false;
-                // Each round splits one level of the types.
-                for _ in 0..MOST_ROUNDS {
-                    if !split::run(module, function, &locals, budget) && !tables::run(module, function, &locals) {
-                        break;
-                    }
-                    locals = Locals::new(module, function);
-                    is_changed = true;
-                }
-                promote::run(module, function, &locals, budget) || is_changed
-            })
+/// Moves what it can of a function's variables out of memory.
+fn variables(module: &mut Module, function: &mut Function, cfg: &mut Cfg, budget: &mut Budget) -> bool {
+    if function.variables.is_empty() {
+        return false;
     }
+    let mut locals = Locals::new(module, function);
+    let mut is_changed = false;
+    // Each round splits one level of the types.
+    for _ in 0..MOST_ROUNDS {
+        if !split::run(module, function, &locals, budget) && !tables::run(module, function, &locals) {
+            break;
+        }
+        locals = Locals::new(module, function);
+        is_changed = true;
+    }
+    promote::run(module, function, cfg, &locals, budget) || is_changed
 }

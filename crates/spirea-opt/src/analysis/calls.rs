@@ -29,29 +29,45 @@ impl Calls {
             module[function.id].marks.intersects(Marks::LINKED | Marks::SPECIAL) || !function.leading.is_empty()
         };
         let mut is_root: Vec<bool> = functions.iter().map(is_kept).collect();
-        let mut callees = vec![Vec::new(); functions.len()];
-        for (function, callees) in functions.iter().zip(&mut callees) {
-            for id in function.code().filter(|&id| module[id].op.effect() == Effect::Opaque) {
-                if module[id].op == Op::FunctionCall {
-                    callees.push(indices[&module[id].id(0)]);
-                } else if !module.is_debug_note(&module[id]) {
-                    named_by(id).for_each(|named| is_root[named] = true);
-                }
-            }
-        }
         let leading = functions.iter().flat_map(|function| &function.leading);
         let globals = module[Section::Globals].iter().chain(&module[Section::Trailer]).chain(leading);
-        globals.flat_map(|&id| named_by(id)).for_each(|named| is_root[named] = true);
+        let may_name = |&&id: &&Id| !module[id].is_constant() && !module[id].op.is_type();
+        globals.filter(may_name).flat_map(|&id| named_by(id)).for_each(|named| is_root[named] = true);
 
         let entry_points: Vec<usize> = module[Section::EntryPoints].iter().flat_map(|&id| named_by(id)).collect();
-        let roots = (0..functions.len()).filter(|&index| is_root[index]).chain(entry_points.iter().copied());
-        let bottom_up = postorder(roots, &callees);
+        let mut roots: Vec<usize> = (0..functions.len()).filter(|&index| is_root[index]).collect();
+        roots.extend(&entry_points);
         let mut counts = vec![0; functions.len()];
-        bottom_up.iter().flat_map(|&caller| &callees[caller]).for_each(|&callee| counts[callee] += 1);
+        let bottom_up = postorder(functions.len(), roots, |caller| {
+            let mut needed = Vec::new();
+            for id in functions[caller].code().filter(|&id| module[id].op.effect() == Effect::Opaque) {
+                for callee in named_by(id).filter(|_| !module.is_debug_note(&module[id])) {
+                    let is_call = module[id].op == Op::FunctionCall && module[id].id(0) == functions[callee].id;
+                    counts[callee] += usize::from(is_call);
+                    is_root[callee] |= !is_call;
+                    needed.push(callee);
+                }
+            }
+            needed
+        });
         let mut runs_once = vec![false; functions.len()];
         entry_points.iter().for_each(|&entry| runs_once[entry] = !is_root[entry] && counts[entry] == 0);
         entry_points.iter().for_each(|&entry| is_root[entry] = true);
         Self { indices, counts, is_root, runs_once, bottom_up }
+    }
+
+    /// The same facts, for the module without the functions that cannot run.
+    pub(crate) fn without_dead(self) -> Self {
+        let mut live = self.bottom_up.clone();
+        live.sort_unstable();
+        let renumbered = |index: usize| live.binary_search(&index).ok();
+        Self {
+            indices: self.indices.into_iter().filter_map(|(id, index)| Some((id, renumbered(index)?))).collect(),
+            counts: live.iter().map(|&index| self.counts[index]).collect(),
+            is_root: live.iter().map(|&index| self.is_root[index]).collect(),
+            runs_once: live.iter().map(|&index| self.runs_once[index]).collect(),
+            bottom_up: self.bottom_up.into_iter().filter_map(renumbered).collect(),
+        }
     }
 
     pub(crate) fn index(&self, function: Id) -> usize {
@@ -59,22 +75,19 @@ impl Calls {
     }
 }
 
-fn postorder(roots: impl Iterator<Item = usize>, callees: &[Vec<usize>]) -> Vec<usize> {
-    let mut order = Vec::with_capacity(callees.len());
-    let mut is_seen = vec![false; callees.len()];
-    let mut path = Vec::new();
-    for root in roots {
-        let mut next = Some(root);
-        loop {
-            match next {
-                Some(index) if !std::mem::replace(&mut is_seen[index], true) => {
-                    path.push((index, callees[index].iter()));
-                }
-                Some(_) => {}
-                None => order.extend(path.pop().map(|(index, _)| index)),
+/// `needs` is asked once for each function that is reached.
+fn postorder(count: usize, roots: Vec<usize>, mut needs: impl FnMut(usize) -> Vec<usize>) -> Vec<usize> {
+    let mut order = Vec::with_capacity(count);
+    let mut is_seen = vec![false; count];
+    let mut path = vec![(None, roots)];
+    while let Some((function, rest)) = path.last_mut() {
+        match rest.pop() {
+            Some(next) if !std::mem::replace(&mut is_seen[next], true) => path.push((Some(next), needs(next))),
+            Some(_) => {}
+            None => {
+                order.extend(*function);
+                path.pop();
             }
-            let Some((_, rest)) = path.last_mut() else { break };
-            next = rest.next().copied();
         }
     }
     order

@@ -1,4 +1,5 @@
-//! Facts about a function or a module. None is kept up to date: a pass asks again after it edits.
+//! Facts about a function or a module. A pass that changes branches makes a new [`Cfg`] for the next. The rest are
+//! worked out when they are wanted.
 
 mod calls;
 mod cfg;

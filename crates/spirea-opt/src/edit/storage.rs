@@ -29,7 +29,7 @@ pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMa
     let mut record = |function: Option<usize>, id: Id| {
         let inst = &module[id];
         for (index, pointer) in inst.ids().enumerate() {
-            if !module[pointer].is_chain() && module[pointer].op != Op::Variable {
+            if !module.storage_class(pointer).is_some_and(|class| classes.contains(&class)) {
                 continue;
             }
             let root = module.root(pointer);
@@ -51,7 +51,7 @@ pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMa
     }
     let globals = module.section(Section::Globals).chain(module.section(Section::Trailer));
     let is_description = |inst: &Inst| module.debug_op(inst) == Some(ShaderDebugOp::DebugGlobalVariable);
-    globals.filter(|(_, inst)| !is_description(inst)).for_each(|(id, _)| record(None, id));
+    globals.filter(|(_, inst)| !inst.is_constant() && !is_description(inst)).for_each(|(id, _)| record(None, id));
     all
 }
 

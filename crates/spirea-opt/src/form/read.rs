@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
-use spirea_spirv::grammar::{Capability, Class, ExecutionMode, ExtSet, Op, ShaderDebugOp};
+use spirea_spirv::grammar::{Capability, Class, ExecutionMode, ExtSet, Op, OperandKind, ShaderDebugOp};
 use spirea_spirv::{Header, Id, Program};
 
 use super::function::{Block, Function};
@@ -37,8 +37,12 @@ impl Module {
         let id_of = |id: Id| program.def_index(id).map_or(Id::NONE, |index| Id(first + index));
         self.insts.reserve(2 * program.instruction_count() as usize);
         for inst in program.instructions() {
-            let mut operands: Operands = inst.args().iter().map(|&word| Operand::Word(word)).collect();
-            inst.id_operands().for_each(|(index, id)| operands[index] = Operand::Id(id_of(id)));
+            let mut operands = Operands::from_elem(Operand::Word(0), inst.args().len());
+            for ((operand, &word), kind) in operands.iter_mut().zip(inst.args()).zip(inst.kinds()) {
+                let is_id =
+                    matches!(kind, Some(OperandKind::IdRef | OperandKind::IdMemorySemantics | OperandKind::IdScope));
+                *operand = if is_id { Operand::Id(id_of(Id(word))) } else { Operand::Word(word) };
+            }
             let id = self.add(Inst::with_operands(inst.op(), id_of(inst.type_id()), operands));
             if inst.op() == Op::ExtInstImport {
                 self.sets.extend(program.ext_set(inst.result()).map(|set| (id, set)));

@@ -10,15 +10,15 @@ use crate::form::{Function, Module};
 /// The most predecessors of a block whose phis are searched for each of them.
 const MOST_SOURCES: usize = 256;
 
-pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
-    if function.blocks.len() == 1 {
-        return false;
-    }
-    let mut cfg = Cfg::new(module, function);
+pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
     let mut is_changed = false;
-    for step in [dissolve_constructs, join_blocks, skip_empty_arms, join_blocks] {
-        if step(module, function, &cfg) {
-            cfg = reorder(module, function);
+    for step in [dissolve_constructs, skip_empty_arms] {
+        if step(module, function, cfg) {
+            *cfg = reorder(module, function);
+            is_changed = true;
+        }
+        if join_blocks(module, function, cfg) {
+            *cfg = Cfg::new(module, function);
             is_changed = true;
         }
     }
@@ -54,11 +54,13 @@ fn dissolve_constructs(module: &mut Module, function: &mut Function, cfg: &Cfg) 
 
 fn join_blocks(module: &mut Module, function: &mut Function, cfg: &Cfg) -> bool {
     let mut is_changed = false;
+    let mut has_replaced_values = false;
     for head in 0..cfg.block_count() {
         while let Some(next) = joinable_successor(module, function, cfg, head) {
             let tail = std::mem::take(&mut function.blocks[next]);
             let block = &mut function.blocks[head];
             tail.phis.iter().for_each(|&phi| module.replace(phi, module[phi].id(0)));
+            has_replaced_values |= !tail.phis.is_empty();
             module.replace(tail.label, block.label);
             block.body.extend(tail.body);
             block.merge = block.merge.or(tail.merge);
@@ -68,7 +70,10 @@ fn join_blocks(module: &mut Module, function: &mut Function, cfg: &Cfg) -> bool 
     }
     if is_changed {
         function.blocks.retain(|block| block.label != Id::NONE);
-        function.tidy(module);
+        if has_replaced_values {
+            function.tidy(module);
+        }
+        function.blocks.iter().flat_map(|block| &block.phis).for_each(|&phi| _ = module.resolve_operands(phi));
     }
     is_changed
 }

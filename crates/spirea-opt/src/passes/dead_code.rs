@@ -8,13 +8,12 @@ use crate::edit::reorder;
 use crate::form::{Function, Module};
 
 /// Says whether a construct was removed.
-pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
-    let cfg = Cfg::new(module, function);
+pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
     let count = function.number(module);
     let mut marker = Marker {
         module,
         function,
-        cfg: &cfg,
+        cfg,
         is_live: vec![false; count],
         blocks: vec![0; count],
         stores: vec![Id::NONE; count],
@@ -37,7 +36,7 @@ pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
         }
     }
     if is_changed {
-        reorder(module, function);
+        *cfg = reorder(module, function);
     }
     is_changed
 }

@@ -12,20 +12,16 @@ const MOST_SPECULATED: usize = 6;
 const MOST_SPECULATED_ON_REQUEST: usize = 64;
 const MOST_SELECTS: usize = 8;
 
-pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
-    if function.blocks.iter().all(|block| block.phis.is_empty()) {
-        return false;
-    }
-    let cfg = Cfg::new(module, function);
+pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
     let mut is_changed = false;
     for construct in cfg.constructs().filter(|it| !it.is_loop() && !it.is_switch) {
-        if let Some(arms) = arms(module, function, &cfg, construct) {
+        if let Some(arms) = arms(module, function, cfg, construct) {
             convert(module, function, construct, arms);
             is_changed = true;
         }
     }
     if is_changed {
-        reorder(module, function);
+        *cfg = reorder(module, function);
     }
     is_changed
 }

@@ -23,7 +23,13 @@ pub(crate) struct Callee {
 }
 
 /// Decides whether to inline a function that is already optimised, and readies it.
-pub(crate) fn choose(module: &mut Module, function: &mut Function, copies: usize, limits: &Limits) -> Option<Callee> {
+pub(crate) fn choose(
+    module: &mut Module,
+    function: &mut Function,
+    cfg: &mut Cfg,
+    copies: usize,
+    limits: &Limits,
+) -> Option<Callee> {
     let control: FunctionControl = module[function.id].get(0)?;
     let is_special = |&id: &Id| module[id].marks.intersects(Marks::SPECIAL | Marks::VOLATILE | Marks::COHERENT);
     let is_barred = control.intersects(FunctionControl::DontInline | FunctionControl::OptNoneEXT)
@@ -34,10 +40,9 @@ pub(crate) fn choose(module: &mut Module, function: &mut Function, copies: usize
     let pointers = function.parameters.iter().filter(|&&id| module.storage_class(id).is_some()).count();
     let growth = (function.size() - notes - function.parameters.len() - 3).saturating_sub(1 + 2 * pointers);
     let allowed = if control.contains(FunctionControl::Inline) { Limits::GROWTH_ON_REQUEST } else { limits.inlining };
-    if is_barred || growth * (copies - 1) > allowed || !returns::unify(module, function) {
+    if is_barred || growth * (copies - 1) > allowed || !returns::unify(module, function, cfg) {
         return None;
     }
-    let cfg = Cfg::new(module, function);
     let stops =
         |block: &Block| !is_return(&module[block.terminator]) && module[block.terminator].targets().next().is_none();
     let never_returns = !function.blocks.iter().any(|block| is_return(&module[block.terminator]));
@@ -52,6 +57,7 @@ pub(crate) fn choose(module: &mut Module, function: &mut Function, copies: usize
 pub(crate) fn run(
     module: &mut Module,
     function: &mut Function,
+    cfg: &mut Cfg,
     calls: &Calls,
     callees: &[Option<Callee>],
     budget: &mut Budget,
@@ -63,7 +69,6 @@ pub(crate) fn run(
     if function.code().all(|id| callee_of(module, id).is_none()) {
         return false;
     }
-    let cfg = Cfg::new(module, function);
     let originals = std::mem::take(&mut function.blocks);
     let phis: Vec<Id> = originals.iter().flat_map(|block| &block.phis).copied().collect();
     let mut last_labels = Vec::with_capacity(originals.len());
@@ -74,7 +79,7 @@ pub(crate) fn run(
                 let types_agree =
                     module[id].ids_from(1).zip(&callee.parameters).all(|(a, &b)| module[a].ty == module[b].ty);
                 let is_straight = callee.blocks.len() == 1 && !facts.may_stop;
-                types_agree && (is_straight || has_room(&cfg, index, facts)) && budget.spend(facts.positions)
+                types_agree && (is_straight || has_room(cfg, index, facts)) && budget.spend(facts.positions)
             };
             match callee_of(module, id).filter(is_inlined) {
                 Some((callee, facts)) => module.edit(callee, |module, callee| {
@@ -92,7 +97,7 @@ pub(crate) fn run(
         }
     }
     function.tidy(module);
-    reorder(module, function);
+    *cfg = reorder(module, function);
     true
 }
 

@@ -43,8 +43,6 @@ pub(crate) fn run(module: &mut Module, calls: &Calls) -> Vec<usize> {
             changed.push(index);
         }
     }
-    changed.sort_unstable();
-    changed.dedup();
     changed
 }
 

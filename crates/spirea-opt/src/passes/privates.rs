@@ -42,7 +42,5 @@ pub(crate) fn run(module: &mut Module, calls: &Calls) -> Vec<usize> {
             function.tidy(module);
         });
     }
-    changed.sort_unstable();
-    changed.dedup();
     changed
 }

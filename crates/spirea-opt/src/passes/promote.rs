@@ -8,22 +8,27 @@ use crate::analysis::{Cfg, Dominance, Local, Locals};
 use crate::form::{Block, Function, Inst, Module, Operand, Place};
 use crate::limits::Budget;
 
-pub(crate) fn run(module: &mut Module, function: &mut Function, locals: &Locals, budget: &mut Budget) -> bool {
+pub(crate) fn run(
+    module: &mut Module,
+    function: &mut Function,
+    cfg: &Cfg,
+    locals: &Locals,
+    budget: &mut Budget,
+) -> bool {
     let count = function.variables.len();
     let mut is_promoted: Vec<bool> =
         locals.all.iter().zip(0..).map(|(it, index)| index < count && is_promotable(module, it)).collect();
     if !is_promoted.contains(&true) {
         return false;
     }
-    let cfg = Cfg::new(module, function);
-    let dominance = Dominance::new(&cfg);
-    let phis = place_phis(module, function, locals, &mut is_promoted, (&cfg, &dominance), budget);
+    let dominance = Dominance::new(cfg);
+    let phis = place_phis(module, function, locals, &mut is_promoted, (cfg, &dominance), budget);
     let values = locals.all.iter().map(|local| module[local.id].id(1)).collect();
     let mut renamer =
         Renamer { module, locals, is_promoted: &is_promoted, values, history: Vec::new(), body: Vec::new() };
     // The blocks that dominate the current one, each with the length of the history when it was entered.
     let mut path: Vec<(usize, usize)> = Vec::new();
-    for index in dominance.preorder(&cfg) {
+    for index in dominance.preorder(cfg) {
         while let Some((_, length)) = path.pop_if(|(above, _)| !dominance.dominates(*above, index)) {
             renamer.undo_to(length);
         }

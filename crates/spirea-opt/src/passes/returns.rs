@@ -15,8 +15,7 @@ const MOST_LEVELS: usize = 16;
 const MOST_RETURNS: usize = 4096;
 
 /// Says whether the function now has one such return, or none. It is valid either way.
-pub(crate) fn unify(module: &mut Module, function: &mut Function) -> bool {
-    let mut cfg = Cfg::new(module, function);
+pub(crate) fn unify(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
     for _ in 0..MOST_LEVELS {
         let returns: Vec<usize> =
             (0..cfg.block_count()).filter(|&it| is_return(&module[function.blocks[it].terminator])).collect();
@@ -27,20 +26,20 @@ pub(crate) fn unify(module: &mut Module, function: &mut Function) -> bool {
         if returns.len() > MOST_RETURNS || !(module[ty].op == Op::TypeVoid || module.is_data(ty)) {
             return false;
         }
-        let loops = innermost_loops(&cfg, &returns);
+        let loops = innermost_loops(cfg, &returns);
         if loops.is_empty() || !module.traits.is_shader {
             let needs_loop = returns.iter().any(|&block| cfg.enclosing(block).any(|it| it.is_switch));
             break_from_body(module, function, &returns, needs_loop);
-            reorder(module, function);
+            *cfg = reorder(module, function);
             return true;
         }
-        let merges = close_loops(module, function, &cfg, &loops);
+        let merges = close_loops(module, function, cfg, &loops);
         for (construct, &merge) in loops.iter().zip(&merges) {
             let inside: Vec<usize> = returns.iter().copied().filter(|it| construct.blocks().contains(it)).collect();
             merge.into_iter().for_each(|merge| break_from_loop(module, function, &inside, merge));
         }
         function.tidy(module);
-        cfg = reorder(module, function);
+        *cfg = reorder(module, function);
         if merges.contains(&None) {
             return false;
         }

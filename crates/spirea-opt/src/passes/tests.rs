@@ -13,7 +13,7 @@ use super::{
     blocks, capabilities, constants, dead_code, dead_globals, if_conversion, inline, parameters, privates, promote,
     propagate, returns, sampled_images, simplify, split, strip, tables, unroll,
 };
-use crate::analysis::{Calls, Locals};
+use crate::analysis::{Calls, Cfg, Locals};
 use crate::check;
 use crate::edit::reorder;
 use crate::form::{Function, Module, Numbering};
@@ -64,32 +64,31 @@ fn section_of(line: &str) -> usize {
     }
 }
 
-fn each_function(module: &mut Module, pass: impl Fn(&mut Module, &mut Function) -> bool) {
+fn each_function(module: &mut Module, pass: impl Fn(&mut Module, &mut Function, &mut Cfg) -> bool) {
     for index in 0..module.functions.len() {
         module.edit(index, |module, function| {
-            reorder(module, function);
-            pass(module, function);
+            let mut cfg = reorder(module, function);
+            pass(module, function, &mut cfg);
         });
     }
 }
 
-fn with_locals(module: &mut Module, pass: fn(&mut Module, &mut Function, &Locals, &mut Budget) -> bool) {
-    each_function(module, |module, function| {
+fn with_locals(module: &mut Module, pass: fn(&mut Module, &mut Function, &Cfg, &Locals, &mut Budget) -> bool) {
+    each_function(module, |module, function, cfg| {
         let locals = Locals::new(module, function);
-        pass(module, function, &locals, &mut Budget::new(0))
+        pass(module, function, cfg, &locals, &mut Budget::new(0))
     });
 }
 
 fn inline_all(module: &mut Module) {
-    each_function(module, |_, _| false);
     let calls = Calls::new(module);
     let mut callees = vec![None; module.functions.len()];
     for &index in &calls.bottom_up {
         callees[index] = module.edit(index, |module, function| {
-            inline::run(module, function, &calls, &callees, &mut Budget::new(0));
+            let (cfg, copies) = (&mut reorder(module, function), calls.counts[index]);
+            inline::run(module, function, cfg, &calls, &callees, &mut Budget::new(0));
             sampled_images::run(module, function);
-            (calls.counts[index] > 0)
-                .then(|| inline::choose(module, function, calls.counts[index], &Limits::FOR_SIZE))?
+            (copies > 0).then(|| inline::choose(module, function, cfg, copies, &Limits::FOR_SIZE))?
         });
     }
     dead_globals::remove_functions(module, &Calls::new(module));
@@ -113,13 +112,15 @@ fn run(pass: &str, module: &mut Module) {
         "parameters" => drop(parameters::run(module, &Calls::new(module))),
         "privates" => drop(privates::run(module, &Calls::new(module))),
         "promote" => with_locals(module, promote::run),
-        "propagate" => each_function(module, propagate::run),
+        "propagate" => each_function(module, |module, it, _| propagate::run(module, it)),
         "returns" => each_function(module, returns::unify),
         "simplify" => each_function(module, simplify::run),
-        "split" => with_locals(module, split::run),
+        "split" => with_locals(module, |module, it, _, locals, budget| split::run(module, it, locals, budget)),
         "strip" => strip::debug(module),
-        "tables" => with_locals(module, |module, function, locals, _| tables::run(module, function, locals)),
-        "unroll" => each_function(module, |module, it| unroll::run(module, it, &Limits::FOR_SIZE, &mut Budget::new(0))),
+        "tables" => with_locals(module, |module, function, _, locals, _| tables::run(module, function, locals)),
+        "unroll" => each_function(module, |module, it, cfg| {
+            unroll::run(module, it, cfg, &Limits::FOR_SIZE, &mut Budget::new(0))
+        }),
         _ => panic!("there is no pass `{pass}`"),
     }
 }

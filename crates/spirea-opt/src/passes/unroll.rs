@@ -28,28 +28,33 @@ struct Plan {
 }
 
 /// Unrolls the innermost loops that can be.
-pub(crate) fn run(module: &mut Module, function: &mut Function, limits: &Limits, budget: &mut Budget) -> bool {
-    if !module.traits.is_shader || !function.blocks.iter().any(|block| block.is_loop_header(module)) {
+pub(crate) fn run(
+    module: &mut Module,
+    function: &mut Function,
+    cfg: &mut Cfg,
+    limits: &Limits,
+    budget: &mut Budget,
+) -> bool {
+    if !cfg.is_structured() {
         return false;
     }
-    let cfg = Cfg::new(module, function);
     let mut plans: Vec<Plan> = Vec::new();
     for construct in cfg.loops().rev() {
         if plans.last().is_none_or(|inner| !construct.blocks().contains(&inner.construct.header)) {
-            plans.extend(plan(module, function, &cfg, construct, limits, budget));
+            plans.extend(plan(module, function, cfg, construct, limits, budget));
         }
     }
     if plans.is_empty() {
         return false;
     }
     let loops: Vec<Construct> = plans.iter().map(|plan| plan.construct).collect();
-    let merges = close_loops(module, function, &cfg, &loops);
+    let merges = close_loops(module, function, cfg, &loops);
     let mut copier = Copier::new(function.number(module));
     for (&plan, merge) in plans.iter().zip(&merges) {
         merge.iter().for_each(|&merge| unroll(module, function, &mut copier, plan, merge));
     }
     function.tidy(module);
-    reorder(module, function);
+    *cfg = reorder(module, function);
     merges.iter().any(Option::is_some)
 }
 

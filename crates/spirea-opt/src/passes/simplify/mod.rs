@@ -35,10 +35,9 @@ impl Simpler {
 }
 
 /// Says whether another round may find more: a branch was folded, or something was learnt after its use was visited.
-pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
-    let cfg = Cfg::new(module, function);
-    let memory = Memory::new(module, function, &cfg);
-    let values = Values::new(&cfg, function.size());
+pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
+    let memory = Memory::new(module, function, cfg);
+    let values = Values::new(cfg, function.size());
     let mut simplifier = Simplifier { module, memory, values, label: Id::NONE, body: Vec::new() };
     // For each block that is reached, the one label that it branches to, if it has been found to have just one.
     let mut taken: Vec<Option<Id>> = vec![None; cfg.block_count()];
@@ -58,11 +57,11 @@ pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
         simplifier.block(&mut function.blocks[index], index, is_source);
         simplifier.memory.leave(index);
         is_reached[index] = true;
-        taken[index] = branches::fold(simplifier.module, function, &cfg, index);
+        taken[index] = branches::fold(simplifier.module, function, cfg, index);
         has_folded |= taken[index].is_some();
     }
     if has_folded {
-        reorder(module, function);
+        *cfg = reorder(module, function);
     }
     let has_new_phis = simplify_loop_phis(module, function);
     function.tidy(module);

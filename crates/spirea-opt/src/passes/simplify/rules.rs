@@ -156,10 +156,24 @@ pub(super) fn apply(module: &mut Module, id: Id) -> Option<Simpler> {
     {
         return None;
     }
-    RULES[range_of(module[id].op)].iter().find_map(|&(_, operands, result)| {
+    let rules = Some(&RULES[range_of(module[id].op)]).filter(|rules| !rules.is_empty())?;
+    let inst = &module[id];
+    let ops = [0, 1, 2].map(|index| &module[inst.id(index)]).map(|it| if it.is_constant() { Constant } else { it.op });
+    let has_repeat = inst.id(0) == inst.id(1);
+    rules.iter().filter(|rule| may_match(rule.1, ops, has_repeat)).find_map(|&(_, operands, result)| {
         let bindings = match_operands(module, &module[id], operands, Bindings::default())?;
         instantiate(module, id, result, &bindings)
     })
+}
+
+/// A quick test that most rules fail. `ops` are the opcodes of the operands, with `Constant` for any constant.
+fn may_match(terms: &[Term], ops: [Op; 3], has_repeat: bool) -> bool {
+    let is_present = |term: &Term| match *term {
+        Any(_) => true,
+        Known(_) | Value(_) => ops.contains(&Constant),
+        Of(op, _) => ops.contains(&op),
+    };
+    if let [Any(_), Any(_)] = terms { has_repeat } else { terms.iter().all(is_present) }
 }
 
 fn match_operands(module: &Module, inst: &Inst, terms: &[Term], bindings: Bindings) -> Option<Bindings> {
@@ -172,8 +186,8 @@ fn match_term(module: &Module, id: Id, term: Term, mut bindings: Bindings) -> Op
     let inst = &module[id];
     let is_match = match term {
         Known(_) | Value(_) if !inst.is_constant() => false,
-        Any(number) | Known(number) => [Id::NONE, id].contains(&std::mem::replace(&mut bindings[number], id)),
-        Value(value) => module.splat_value(id).is_some_and(|it| it == Number::from_f64(it.ty(), value)),
+        Any(name) | Known(name) => [Id::NONE, id].contains(&std::mem::replace(&mut bindings[name], id)),
+        Value(value) => module.splat_value(id).is_some_and(|it| it == number(it.ty(), value)),
         Of(op, terms) => {
             // A relaxed operation need not give all the bits that the rule counts on.
             let is_plain = !inst.marks.intersects(Marks::SPECIAL | Marks::RELAXED);
@@ -181,6 +195,10 @@ fn match_term(module: &Module, id: Id, term: Term, mut bindings: Bindings) -> Op
         }
     };
     is_match.then_some(bindings)
+}
+
+fn number(ty: Scalar, value: f64) -> Number {
+    if ty.is_integer() { Number::from_bits(ty, value as i64 as u64) } else { Number::from_f64(ty, value) }
 }
 
 fn instantiate(module: &mut Module, id: Id, result: Term, bindings: &Bindings) -> Option<Simpler> {
@@ -206,8 +224,8 @@ fn instantiate(module: &mut Module, id: Id, result: Term, bindings: &Bindings) -
 
 fn operand(module: &mut Module, ty: Id, term: Term, bindings: &Bindings) -> Option<Id> {
     match term {
-        Any(number) | Known(number) => Some(bindings[number]),
-        Value(value) => Some(module.splat(ty, Number::from_f64(module.scalar(module.lane_type(ty))?, value))),
+        Any(name) | Known(name) => Some(bindings[name]),
+        Value(value) => Some(module.splat(ty, number(module.scalar(module.lane_type(ty))?, value))),
         Of(op, terms) => {
             let operands =
                 terms.iter().map(|&term| operand(module, ty, term, bindings)).collect::<Option<Vec<Id>>>()?;
@@ -229,7 +247,7 @@ mod tests {
     fn value(term: Term, values: &[Number; 5]) -> Option<Number> {
         const TYPE: Scalar = Scalar::Unsigned(8);
         match term {
-            Any(number) | Known(number) => Some(values[number]),
+            Any(name) | Known(name) => Some(values[name]),
             Value(value) => Some(Number::from_f64(TYPE, value)),
             Of(op, terms) => {
                 let operands: Vec<Number> = terms.iter().map(|&term| value(term, values)).collect::<Option<_>>()?;
