@@ -8,7 +8,7 @@ use spirea_diagnostic::{Code, Diagnostic, Place, codes};
 
 use crate::grammar::{self, Category, ExtSet, Op, OperandInfo, OperandKind, Quantifier};
 use crate::inst::has_zero_byte;
-use crate::module::{Definition, Entry};
+use crate::module::{Definition, Entry, IdWords};
 use crate::outline::{Outline, WINDOW};
 use crate::{Header, Id, IdMap, Module, literal_string};
 
@@ -78,7 +78,7 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
             op: Op::Nop,
             start,
             next,
-            after_last_id: next,
+            id_words: IdWords::NONE,
             end,
             is_basic: true,
         };
@@ -114,12 +114,12 @@ fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -
     let op = Op::from_word(first & 0xffff)?;
     let length = (first >> 16) as u16;
     let outline @ &Outline { prefix, .. } = Outline::of(op);
-    let after_last_id = 1 + u16::from(outline.fit(&words[start + 1..], usize::from(length).wrapping_sub(1))?);
+    let id_words = outline.id_words.up_to(outline.fit(&words[start + 1..], usize::from(length).wrapping_sub(1))?);
     // What this writes past the instruction, the next one overwrites. A long string's other words are still `None`.
     *kinds.get_mut(start + 1..)?.first_chunk_mut()? = outline.kinds;
     let result = Id(select_unpredictable(prefix == 1, 0, window[usize::from(prefix == 3)]));
     let ty = Id(select_unpredictable(prefix == 3, window[0], 0));
-    Some((Entry { offset: start as u32, result, op, prefix, is_basic: true, length, after_last_id }, ty))
+    Some((Entry { offset: start as u32, result, op, prefix, is_basic: true, length, id_words }, ty))
 }
 
 const NUMBER_TYPES: &[Op] = &[Op::TypeInt, Op::TypeFloat];
@@ -154,7 +154,7 @@ struct Decoder<'w> {
     op: Op,
     start: usize,
     next: usize,
-    after_last_id: usize,
+    id_words: IdWords,
     end: usize,
     is_basic: bool,
 }
@@ -188,8 +188,8 @@ impl Decoder<'_> {
             self.check_import()?;
         }
         let is_basic = self.is_basic && info.requires().are_basic();
-        let [length, after_last_id] = [self.end, self.after_last_id].map(|end| (end - start) as u16);
-        Ok(Entry { offset: start as u32, result, op, prefix, is_basic, length, after_last_id })
+        let length = (self.end - start) as u16;
+        Ok(Entry { offset: start as u32, result, op, prefix, is_basic, length, id_words: self.id_words })
     }
 
     #[inline]
@@ -215,7 +215,7 @@ impl Decoder<'_> {
         self.kinds[self.start..self.end].fill(None);
         let offset = self.start as u32;
         let length = (self.end - self.start) as u16;
-        Ok(Entry { offset, result: Id::NONE, op: Op::Nop, prefix: 1, is_basic: false, length, after_last_id: 1 })
+        Ok(Entry { offset, result: Id::NONE, op: Op::Nop, prefix: 1, is_basic: false, length, id_words: IdWords::NONE })
     }
 
     fn check_import(&self) -> Result {
@@ -306,8 +306,8 @@ impl Decoder<'_> {
 
     #[inline]
     fn id(&mut self, kind: OperandKind) -> Result<Id> {
+        self.id_words = self.id_words.with(self.next - self.start);
         let id = Id(self.word(kind)?);
-        self.after_last_id = self.next;
         if id == Id::NONE { Err(self.zero_id()) } else { Ok(id) }
     }
 

@@ -6,7 +6,7 @@ use std::fmt;
 use spirea_diagnostic::Place;
 
 use crate::grammar::{ExtSet, FromWord, InstructionInfo, Op, OperandKind};
-use crate::module::Entry;
+use crate::module::{Entry, IdWords};
 use crate::{Id, Module};
 
 /// One instruction of a [`Module`].
@@ -144,7 +144,10 @@ impl<'m> Inst<'m> {
     /// For each of [`Self::args`], the kind of the operand that starts there.
     #[inline]
     pub fn kinds(self) -> &'m [Option<OperandKind>] {
-        self.kinds_before(self.entry.length)
+        self.module
+            .kinds
+            .get(self.entry.word(self.prefix.into())..self.entry.word(self.entry.length))
+            .unwrap_or_default()
     }
 
     /// The operands after the result type and the result.
@@ -160,11 +163,21 @@ impl<'m> Inst<'m> {
     /// The operands that are ids, with their positions. The result type is not one of them.
     #[inline]
     pub fn id_operands(self) -> impl Iterator<Item = (usize, Id)> + Clone + 'm {
-        use OperandKind::{IdMemorySemantics, IdRef, IdScope};
-        let kinds = self.kinds_before(self.entry.after_last_id);
-        let all = kinds.iter().zip(self.args).enumerate();
-        all.filter(|(_, (kind, _))| matches!(kind, Some(IdRef | IdScope | IdMemorySemantics)))
-            .map(|(position, (_, &word))| (position, Id(word)))
+        let Self { module, entry, args, prefix, .. } = self;
+        let mut listed = entry.id_words.bits_from(prefix);
+        let mut later_word = entry.id_words.has_later().then_some(IdWords::LISTED);
+        std::iter::from_fn(move || {
+            let position = if listed != 0 {
+                let lowest = listed.trailing_zeros() as usize;
+                listed &= listed - 1;
+                lowest
+            } else {
+                let word = next_id_word(module, entry, later_word?)?;
+                later_word = Some(word + 1);
+                word - usize::from(prefix)
+            };
+            Some((position, Id(*args.get(position)?)))
+        })
     }
 
     /// The set and the opcode of an extended instruction. Its own operands start at position 2.
@@ -215,16 +228,19 @@ impl<'m> Inst<'m> {
         Place { instruction: self.index, word: (self.prefix > 1).then(|| self.result_word()) }
     }
 
-    #[inline]
-    fn kinds_before(self, end: u16) -> &'m [Option<OperandKind>] {
-        self.module.kinds.get(self.entry.word(self.prefix.into())..self.entry.word(end)).unwrap_or_default()
-    }
-
     /// The opcode that [`Self::operation`] passes over counts in the prefix, but comes after the result.
     #[inline]
     fn result_word(self) -> u16 {
         u16::from(self.prefix.min(3)) - 1
     }
+}
+
+/// The first word of an instruction, from `first` on, that is an id operand.
+#[cold]
+fn next_id_word(module: &Module<'_>, entry: &Entry, first: usize) -> Option<usize> {
+    use OperandKind::{IdMemorySemantics, IdRef, IdScope};
+    let kinds = module.kinds.get(entry.word(0) + first..entry.word(entry.length))?;
+    Some(first + kinds.iter().position(|kind| matches!(kind, Some(IdRef | IdScope | IdMemorySemantics)))?)
 }
 
 impl From<Inst<'_>> for Place {

@@ -43,8 +43,41 @@ pub(crate) struct Entry {
     /// See [`Inst::is_basic`].
     pub is_basic: bool,
     pub length: u16,
-    /// The first of its words from which on none is an id.
-    pub after_last_id: u16,
+    pub id_words: IdWords,
+}
+
+/// Which words of an instruction are ids: a bit for each of the first few.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct IdWords(u16);
+
+impl IdWords {
+    pub(crate) const NONE: Self = Self(0);
+    /// How many words have a bit.
+    pub(crate) const LISTED: usize = u16::BITS as usize;
+    /// The opcode's word is no id, so its bit says whether there are any past those listed.
+    const HAS_LATER: u16 = 1;
+
+    #[inline]
+    pub(crate) const fn with(self, word: usize) -> Self {
+        Self(self.0 | if word < Self::LISTED { 1 << word } else { Self::HAS_LATER })
+    }
+
+    /// Only those up to `last`, which must be listed.
+    #[inline]
+    pub(crate) fn up_to(self, last: u8) -> Self {
+        Self(self.0 & ((2 << last) - 1))
+    }
+
+    /// The bits of the listed words, with that of `first` as the lowest.
+    #[inline]
+    pub(crate) fn bits_from(self, first: u8) -> u32 {
+        u32::from(self.0) >> first
+    }
+
+    #[inline]
+    pub(crate) fn has_later(self) -> bool {
+        self.0 & Self::HAS_LATER != 0
+    }
 }
 
 impl Entry {

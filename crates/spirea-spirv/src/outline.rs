@@ -7,6 +7,7 @@
 use crate::by_opcode;
 use crate::grammar::{Category, Class, Op, OperandInfo, OperandKind, Quantifier};
 use crate::inst::has_zero_byte;
+use crate::module::IdWords;
 
 /// The most words that an outline covers, after the opcode's.
 pub(crate) const WINDOW: usize = 8;
@@ -18,6 +19,8 @@ pub(crate) struct Outline {
     pub prefix: u8,
     /// For each number of words, how many of them there are up to the last id.
     up_to_last_id: [u8; WINDOW + 1],
+    /// Those of the longest instruction that it covers.
+    pub id_words: IdWords,
     /// The fewest and the most words that it covers.
     least: u8,
     most: u8,
@@ -71,6 +74,7 @@ impl Outline {
             kinds: [None; WINDOW],
             prefix: 1 + results,
             up_to_last_id: [results; WINDOW + 1],
+            id_words: IdWords::NONE,
             least: results,
             most: results,
             enumerant: WINDOW as u8,
@@ -123,6 +127,9 @@ impl Outline {
         self.kinds[self.most as usize] = Some(kind);
         self.most += 1;
         let mut count = self.most as usize;
+        if matches!(kind.info().category, Category::Id) {
+            self.id_words = self.id_words.with(count);
+        }
         while count <= WINDOW && matches!(kind.info().category, Category::Id) {
             self.up_to_last_id[count] = self.most;
             count += 1;

@@ -91,6 +91,22 @@ mod tests {
     }
 
     #[test]
+    fn the_ids_of_an_instruction_are_found_however_long_it_is() {
+        use crate::Id;
+        use crate::grammar::Op;
+
+        for pairs in 0..20 {
+            // A group, and then each struct with the number of a member.
+            let operands = std::iter::once(1).chain((0..pairs).flat_map(|pair| [2 + pair, 7]));
+            let first = (2 + 2 * pairs) << 16 | Op::GroupMemberDecorate.word();
+            let words: Vec<u32> = [MAGIC, 0x1_0000, 0, 100, 0, first].into_iter().chain(operands).collect();
+            let module = Module::from_words(words).unwrap();
+            let structs = (0..pairs).map(|pair| (1 + 2 * pair as usize, Id(2 + pair)));
+            assert!(module.inst(0).id_operands().eq([(0, Id(1))].into_iter().chain(structs)));
+        }
+    }
+
+    #[test]
     fn a_huge_bound_allocates_nothing() {
         let module = Module::from_words(vec![MAGIC, 0x1_0000, 0, u32::MAX, 0]).unwrap();
         assert!(module.id_map::<u8>().dense_ids() <= Header::WORDS);

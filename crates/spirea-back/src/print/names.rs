@@ -152,7 +152,8 @@ impl Names {
     /// Keeps ASCII letters and digits, with one underscore for each run of anything else between them.
     fn push_mended(&mut self, name: &[u8], fallback: &str) {
         let start = self.text.len();
-        for word in name.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        let is_separator = |&byte: &u8| !IS_IN_WORD[usize::from(byte)] || byte == b'_';
+        for word in name.split(is_separator).filter(|word| !word.is_empty()) {
             if self.text.len() > start || word[0].is_ascii_digit() {
                 self.text.push(b'_');
             }

@@ -67,9 +67,15 @@ pub(crate) struct Uses {
 impl Uses {
     pub(crate) fn new(cx: &Context<'_>) -> Self {
         let global_count = cx.functions.all().first().map_or(0, |first| first.range.start as usize);
+        #[expect(
+            clippy::slow_vector_initialization,
+            reason = "allocators serve no zeroed memory from their quick caches"
+        )]
+        let mut last_reference = Vec::with_capacity(global_count);
+        last_reference.resize(global_count, 0);
         Self {
             references: Vec::with_capacity(16),
-            last_reference: vec![0; global_count],
+            last_reference,
             announced: Default::default(),
             storage_only: super::small_types::storage_only(cx),
             highest_id: cx.header().bound.saturating_sub(1),
