@@ -25,10 +25,16 @@ impl<'a> Emitter<'a> {
         let was_specializing = self.is_specializing;
         let was_precise = self.is_precise;
         self.enter(expr);
-        let levels = levels(self.shader, expr);
-        self.counts.depth += levels;
-        let result = self.evaluate(id, expr);
-        self.counts.depth -= levels;
+        let result = match expr.kind {
+            ExprKind::Variable(variable) if let Some(value) = self.load_plainly(variable) => value,
+            _ => {
+                let levels = levels(self.shader, expr);
+                self.counts.depth += levels;
+                let result = self.evaluate(id, expr);
+                self.counts.depth -= levels;
+                result
+            }
+        };
         let result = self.leave(expr, result);
         self.is_specializing = was_specializing;
         self.is_precise = was_precise;
@@ -99,7 +105,6 @@ impl<'a> Emitter<'a> {
     /// The kinds that generators chain by the hundred go through here alone, to take little stack.
     fn evaluate(&mut self, id: ExprId, expr: &'a Expr) -> Id {
         match expr.kind {
-            ExprKind::Variable(variable) if let Some(value) = self.load_plainly(variable) => value,
             _ if self.must_stop_at(expr) => Id::NONE,
             ExprKind::Binary(_, left, _) => self.binary_chain(expr, left),
             ExprKind::Select(condition, accept, reject) => self.select(condition, [accept, reject], expr.ty),
