@@ -231,7 +231,7 @@ impl Module {
     pub fn make(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let operand_count = operands.len() as u32;
         let operands = self.pack(operands);
-        self.contents |= op.mark();
+        self.contents |= op.mark(ty);
         let name = Name::NONE;
         let marks = Marks::empty();
         self.insts.push(Inst { op, ty, name, origin: self.origin, marks, operands, operand_count })

@@ -133,7 +133,7 @@ bitflags::bitflags! {
         const INFINITY = 1 << 13;
         /// A type of number that is not 32 bits wide, or an address.
         const OTHER_WIDTH = 1 << 14;
-        /// An operation that languages disagree on: a selection, `!=`, a modulo, or any function of mathematics.
+        /// An operation that languages disagree on: a selection of a composite, `!=`, a modulo, or an uncommon function.
         const UNUSUAL_ARITHMETIC = 1 << 15;
         /// An operation that is marked [`Marks::PRECISE`].
         const PRECISE = 1 << 16;
@@ -150,7 +150,7 @@ bitflags::bitflags! {
 
 impl Op {
     #[inline]
-    pub(crate) fn mark(self) -> Has {
+    pub(crate) fn mark(self, ty: Type) -> Has {
         match self {
             Self::If(..) => Has::IF,
             Self::Switch(_) => Has::SWITCH,
@@ -167,7 +167,9 @@ impl Op {
             Self::Texel | Self::Image(Image::QueryLevel) | Self::IsHelper | Self::Interpolate(_) => Has::RARE,
             Self::Break(_) => Has::BREAK,
             Self::Math(Math::Transpose) => Has::TRANSPOSE.union(Has::UNUSUAL_ARITHMETIC),
-            Self::Select | Self::Binary(Binary::NotEqual | Binary::Modulo) | Self::Math(_) => Has::UNUSUAL_ARITHMETIC,
+            Self::Math(math) if !math.is_common(ty) => Has::UNUSUAL_ARITHMETIC,
+            Self::Select if !ty.is_scalar_or_vector() => Has::UNUSUAL_ARITHMETIC,
+            Self::Binary(Binary::NotEqual | Binary::Modulo) => Has::UNUSUAL_ARITHMETIC,
             _ => Has::empty(),
         }
     }
@@ -296,6 +298,19 @@ pub enum Math {
 }
 
 impl Math {
+    /// Whether it is one of the everyday functions, which a target need only spell.
+    #[inline]
+    fn is_common(self, ty: Type) -> bool {
+        use Math::*;
+        match self {
+            Abs | Floor | Ceil | Fract | Min | Max | Clamp | Mix | Step | SmoothStep => true,
+            Sin | Cos | Tan | Pow | Exp | Exp2 | Log | Log2 | Sqrt | InverseSqrt => true,
+            Dot | Cross | Length | Distance => true,
+            Normalize | Reflect => matches!(ty, Type::Vector(..)),
+            _ => false,
+        }
+    }
+
     pub fn is_derivative(self) -> bool {
         self as u8 >= Self::Dpdx as u8
     }
