@@ -70,7 +70,7 @@ impl Enable {
 }
 
 impl Context {
-    pub(crate) fn new(m: &Module, options: &Options, allowed: Vec<Approximation>) -> Self {
+    pub(crate) fn new(m: &Module, options: &Options, agreement: &Agreement, allowed: Vec<Approximation>) -> Self {
         let resources = Resource::all(m);
         let texture = |it: &Resource| match m.types.without_arrays(m.ty(m.globals[it.global].place)) {
             Type::Texture(texture) | Type::Combined(texture) => Some(((it.source, it.global), texture)),
@@ -80,7 +80,7 @@ impl Context {
         declared_textures.sort_by_key(|it| it.0);
         Self {
             options: options.clone(),
-            agreement: Agreement::default(),
+            agreement: agreement.clone(),
             report: Report::new(WGSL, allowed, options.strict),
             resources,
             formats: FxHashMap::default(),

@@ -67,11 +67,7 @@ fn lower(
     options: &Options,
     agreement: &Agreement,
 ) -> Result<Lowered<Context>, Vec<Diagnostic>> {
-    let context = &|m: &Module, allowed| {
-        let mut cx = Context::new(m, options, allowed);
-        cx.agreement = agreement.clone();
-        cx
-    };
+    let context = &|m: &Module, allowed| Context::new(m, options, agreement, allowed);
     let Options { spec_constants, entry_points, allow: allowed, .. } = options;
     Job { module, spec_constants, entry_points, allowed, admission: ADMISSION, passes: passes::ALL, context }.lower()
 }

@@ -20,7 +20,7 @@ use case::{Case, cases, check_all};
 use spirea_diagnostic::Kind;
 use spirea_ir::{ImportOptions, Omissions};
 
-use crate::context::Context;
+use crate::context::{Agreement, Context};
 use crate::passes;
 
 fn with_claims_checked(case: &Case, output: String) -> String {
@@ -50,7 +50,7 @@ fn each_pass_rewrites_its_cases() {
             admission: crate::admission::ADMISSION,
         };
         let mut m = spirea_ir::import(&inputs[0].module, import).unwrap();
-        let mut cx = Context::new(&m, &options, options.allow.clone());
+        let mut cx = Context::new(&m, &options, &Agreement::default(), options.allow.clone());
         let index = passes::ALL.iter().position(|it| it.0 == case.subject).expect("a case is named for its pass");
         let [before, after] = [&passes::ALL[..index], &passes::ALL[index..=index]].map(|passes| {
             spirea_back::runner::run(&mut m, &mut cx, passes).unwrap();
