@@ -122,10 +122,9 @@ fn walk(words: &[u32]) -> bool {
     at == words.len()
 }
 
-/// Reads, validates and writes, with the settings under which naga translates the most.
+/// Reads, validates and writes, with the settings under which naga translates the most. It flips Y, as spirea does.
 fn naga_to_wgsl(bytes: &[u8]) -> Result<String, Box<dyn Error>> {
-    let options =
-        naga::front::spv::Options { adjust_coordinate_space: false, strict_capabilities: false, ..Default::default() };
+    let options = naga::front::spv::Options { strict_capabilities: false, ..Default::default() };
     let module = naga::front::spv::parse_u8_slice(bytes, &options)?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
     Ok(naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())?)
