@@ -52,7 +52,7 @@ pub(crate) enum Owned {
     #[cfg(feature = "toolchain")]
     Assembly(String, Option<TargetEnv>),
     #[cfg(feature = "toolchain")]
-    Glsl(String, glsl::Options),
+    Glsl(String, Box<glsl::Options>),
 }
 
 impl Owned {
@@ -72,7 +72,7 @@ impl Source {
         #[cfg(feature = "toolchain")]
         match self.form().as_str() {
             "assembly" => return Ok(Owned::Assembly(self.text(), options::read(&self.options())?)),
-            "glsl" => return Ok(Owned::Glsl(self.text(), self.glsl_options()?)),
+            "glsl" => return Ok(Owned::Glsl(self.text(), Box::new(self.glsl_options()?))),
             _ => {}
         }
         Ok(Owned::Binary(self.bytes()))

@@ -1,6 +1,7 @@
 //! The order of the passes.
 
-use spirea_spirv::grammar::FunctionControl;
+use spirea_spirv::Id;
+use spirea_spirv::grammar::{FunctionControl, Op};
 use spirea_val::Options as ValidateOptions;
 
 use crate::analysis::{Calls, Cfg, Locals};
@@ -87,6 +88,7 @@ impl Pipeline<'_> {
     fn functions(&mut self) {
         let calls = Calls::new(self.module);
         let mut callees = vec![None; self.module.functions.len()];
+        let mut unfinished = Vec::new();
         for &index in &calls.bottom_up {
             if self.module.functions[index].blocks.is_empty() {
                 continue;
@@ -95,11 +97,17 @@ impl Pipeline<'_> {
             self.on_function("inline", work, |module, function, cfg, budget| {
                 inline::run(module, function, cfg, &calls, &callees, budget) && sampled_images::run(module, function)
             });
-            if !calls.runs_once[index] {
+            let (copies, limits) = (calls.counts[index] + usize::from(calls.is_root[index]), self.limits);
+            if calls.runs_once[index] {
+                unfinished.push(self.module.functions[index].id);
+            } else if copies == 1 && !calls.is_root[index] {
+                // It is inlined whatever its size, and then improved with its caller.
+                self.on_function("variables", work, variables);
+                unfinished.push(self.module.functions[index].id);
+            } else {
                 self.improve(work);
             }
             if calls.counts[index] > 0 {
-                let (copies, limits) = (calls.counts[index] + usize::from(calls.is_root[index]), self.limits);
                 callees[index] = self.on_function("returns", work, |module, it, cfg, _| {
                     inline::choose(module, it, cfg, copies, &limits)
                 });
@@ -108,7 +116,7 @@ impl Pipeline<'_> {
         let calls = self.remove_functions(calls);
         let mut changed = self.on_module("parameters", |module| parameters::run(module, &calls));
         changed.extend(self.on_module("privates", |module| privates::run(module, &calls)));
-        changed.extend(calls.bottom_up.iter().filter(|&&index| calls.runs_once[index]));
+        changed.extend(unfinished.into_iter().filter_map(|function| calls.index(function)));
         changed.sort_unstable();
         changed.dedup();
         for index in changed {
@@ -143,7 +151,9 @@ impl Pipeline<'_> {
             });
             self.on_function("dead code", work, |module, it, cfg, _| dead_code::run(module, it, cfg));
             self.on_function("blocks", work, |module, it, cfg, _| blocks::run(module, it, cfg));
-            may_improve |= self.on_function("variables", work, variables);
+            if self.module.functions[work.index].variables.iter().any(|&it| may_leave_memory(self.module, it)) {
+                may_improve |= self.on_function("variables", work, variables);
+            }
             may_improve |= self
                 .on_function("unroll", work, |module, it, cfg, budget| unroll::run(module, it, cfg, &limits, budget));
             may_improve |=
@@ -171,4 +181,10 @@ fn variables(module: &mut Module, function: &mut Function, cfg: &mut Cfg, budget
         is_changed = true;
     }
     promote::run(module, function, cfg, &locals, budget) || is_changed
+}
+
+/// An array whose length the host chooses stays in memory once it is indexed, whatever the indices turn out to be.
+fn may_leave_memory(module: &Module, variable: Id) -> bool {
+    let ty = module.pointee(variable);
+    module[ty].op != Op::TypeArray || module.part_count(ty).is_some()
 }

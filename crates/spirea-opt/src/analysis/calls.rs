@@ -70,8 +70,8 @@ impl Calls {
         }
     }
 
-    pub(crate) fn index(&self, function: Id) -> usize {
-        self.indices[&function]
+    pub(crate) fn index(&self, function: Id) -> Option<usize> {
+        self.indices.get(&function).copied()
     }
 }
 

@@ -57,7 +57,7 @@ impl Locals {
                 ..Local::default()
             });
         }
-        function.code().for_each(|id| locals.record(module, id));
+        function.code().filter(|&id| !module[id].is_arithmetic()).for_each(|id| locals.record(module, id));
         // A phi may name a chain that comes after it.
         let rest = function.blocks.iter().flat_map(|block| block.phis.iter().chain([&block.terminator]));
         rest.chain(&function.variables).for_each(|&id| locals.record(module, id));

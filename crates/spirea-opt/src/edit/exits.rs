@@ -5,7 +5,7 @@ use spirea_spirv::Id;
 use spirea_spirv::grammar::Op;
 
 use crate::analysis::{Cfg, Construct};
-use crate::form::{Block, Function, Inst, Marks, Module, Operand};
+use crate::form::{Block, Function, Inst, List, Marks, Module, Operand};
 
 /// The most values that a phi may have: an instruction has at most 65,535 words.
 const MOST_EXITS: usize = 1 << 14;
@@ -30,7 +30,7 @@ pub(crate) fn close_loops(
     }
     let exits =
         |index: usize| cfg.predecessors(loops[index].merge).filter(move |it| loops[index].blocks().contains(it));
-    let mut phis = vec![Vec::new(); loops.len()];
+    let mut phis = vec![List::new(); loops.len()];
     let mut phi_of = FxHashMap::default();
     for Escape { user, operand, value, from } in escapes.into_iter().filter(|it| is_closable[it.from]) {
         if !module.is_data(module[value].ty) {
@@ -49,7 +49,7 @@ pub(crate) fn close_loops(
         });
         module[user].operands[operand] = phi.into();
     }
-    let close = |(index, phis): (usize, Vec<Id>)| {
+    let close = |(index, phis): (usize, List)| {
         is_closable[index].then(|| add_merge_block(module, function, loops[index], exits(index), phis))
     };
     phis.into_iter().enumerate().map(close).collect()
@@ -98,7 +98,7 @@ fn add_merge_block(
     function: &mut Function,
     construct: Construct,
     exits: impl Iterator<Item = usize>,
-    mut phis: Vec<Id>,
+    mut phis: List,
 ) -> usize {
     let old = &function.blocks[construct.merge];
     let label = module.add_label();

@@ -9,7 +9,7 @@ use crate::form::{Block, Function, Inst, Module};
 /// Drops the blocks that nothing reaches, puts the rest in structured order, and gives each phi one value for each
 /// predecessor. A merge block or a continue target that nothing branches to stays, empty.
 pub(crate) fn reorder(module: &mut Module, function: &mut Function) -> Cfg {
-    function.blocks[0].body.splice(..0, function.prologue.drain(..));
+    function.blocks[0].body.insert_many(0, function.prologue.drain(..));
     function.number_blocks(module);
     empty_unreachable(module, function);
     let order = structured_order(module, function);

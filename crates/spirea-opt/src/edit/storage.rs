@@ -46,7 +46,7 @@ pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMa
         }
     };
     for (index, function) in module.functions.iter().enumerate() {
-        function.insts().for_each(|id| record(Some(index), id));
+        function.insts().filter(|&id| !module[id].is_arithmetic()).for_each(|id| record(Some(index), id));
         function.leading.iter().for_each(|&id| record(None, id));
     }
     let globals = module.section(Section::Globals).chain(module.section(Section::Trailer));

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use spirea_number::{Number, Scalar};
 use spirea_spirv::Id;
@@ -57,7 +58,7 @@ impl Module {
 
     /// Empties the list of globals, so that it can be built again in order.
     pub(crate) fn take_globals(&mut self) -> Vec<Id> {
-        self.interned.clear();
+        self.interned = HashTable::with_capacity(self[Section::Globals].len());
         std::mem::take(&mut self[Section::Globals])
     }
 

@@ -1,16 +1,20 @@
 //! Functions and their blocks.
 
+use smallvec::SmallVec;
 use spirea_spirv::Id;
 use spirea_spirv::grammar::Op;
 
 use super::inst::{Inst, Operand};
 use super::module::Module;
 
+/// Most blocks are short, and copying them is much of what inlining and unrolling do.
+pub(crate) type List = SmallVec<[Id; 6]>;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Block {
     pub label: Id,
-    pub phis: Vec<Id>,
-    pub body: Vec<Id>,
+    pub phis: List,
+    pub body: List,
     /// The merge instruction of a header.
     pub merge: Option<Id>,
     pub terminator: Id,
@@ -47,12 +51,12 @@ impl Block {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Function {
     /// What stands between the previous function and this one, which can only be non-semantic.
-    pub leading: Vec<Id>,
+    pub leading: List,
     pub id: Id,
-    pub parameters: Vec<Id>,
+    pub parameters: List,
     /// Debug information that stands before the first label. It moves after that when the function is put in order.
-    pub prologue: Vec<Id>,
-    pub variables: Vec<Id>,
+    pub prologue: List,
+    pub variables: List,
     /// None if the function is imported.
     pub blocks: Vec<Block>,
 }

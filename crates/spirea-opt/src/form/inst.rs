@@ -1,14 +1,23 @@
 //! One instruction.
 
+use std::hash::{Hash, Hasher};
+
 use smallvec::SmallVec;
-use spirea_spirv::grammar::{FromWord, Op};
-use spirea_spirv::{Id, literal_string};
+use spirea_spirv::grammar::{Class, FromWord, Op};
+use spirea_spirv::{Id, by_opcode, literal_string};
 
 /// One word after the result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Operand {
     Id(Id),
     Word(u32),
+}
+
+impl Hash for Operand {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let (Self::Id(Id(word)) | Self::Word(word)) = self;
+        word.hash(state);
+    }
 }
 
 impl From<Id> for Operand {
@@ -114,6 +123,15 @@ impl Inst {
 
     pub(crate) fn is_chain(&self) -> bool {
         matches!(self.op, Op::AccessChain | Op::InBoundsAccessChain)
+    }
+
+    /// Whether it plainly takes no pointer, so that a search for their uses can pass it by.
+    pub(crate) fn is_arithmetic(&self) -> bool {
+        static IS_ARITHMETIC: [bool; Op::ALL.len()] = by_opcode!(|op| {
+            matches!(op.info().class(), Class::Arithmetic | Class::Bit | Class::RelationalAndLogical)
+                && !matches!(op, Op::Select)
+        });
+        IS_ARITHMETIC[self.op as usize]
     }
 
     /// Its index in the tables of the function that was last [numbered](super::Function::number), if it was in that.

@@ -15,7 +15,7 @@ mod read;
 mod types;
 mod write;
 
-pub(crate) use function::{Block, Function};
+pub(crate) use function::{Block, Function, List};
 pub(crate) use inst::{Inst, Marks, Operand, Operands};
 pub(crate) use module::{Module, Section};
 pub(crate) use places::Place;

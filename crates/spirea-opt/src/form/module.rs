@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use spirea_spirv::grammar::{Decoration, ExtSet, Extension, Op};
 use spirea_spirv::{Header, Id};
 
-use super::function::Function;
+use super::function::{Function, List};
 use super::inst::{Inst, Marks, NoteList, Operand};
 use super::places::Place;
 
@@ -183,8 +183,8 @@ impl Module {
     }
 
     /// Drops what was removed from a list, and puts the replacements in the rest.
-    pub(crate) fn tidy(&mut self, list: &mut Vec<Id>) {
-        list.retain(|&id| {
+    pub(crate) fn tidy(&mut self, list: &mut List) {
+        list.retain(|&mut id| {
             let is_kept = !self[id].is_removed();
             if is_kept {
                 self.resolve_operands(id);

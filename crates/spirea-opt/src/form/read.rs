@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use spirea_spirv::grammar::{Capability, Class, ExecutionMode, ExtSet, Op, OperandKind, ShaderDebugOp};
 use spirea_spirv::{Header, Id, Program};
 
-use super::function::{Block, Function};
+use super::function::{Block, Function, List};
 use super::inst::{Inst, Marks, NoteList, Operand, Operands, PlaceId};
 use super::module::{Module, Section, Traits};
 use super::places::Place;
@@ -27,7 +27,7 @@ impl Module {
             notes: vec![(Id::NONE, NoteList::default())],
             places: vec![Place::default()],
             sets: FxHashMap::default(),
-            interned: HashTable::with_capacity(64),
+            interned: HashTable::new(),
         }
     }
 
@@ -85,7 +85,7 @@ struct Reader<'m> {
     module: &'m mut Module,
     function: Option<Function>,
     /// What has been met outside functions, once the globals have ended.
-    outside: Option<Vec<Id>>,
+    outside: Option<List>,
     place: Place,
     place_id: PlaceId,
 }
@@ -100,7 +100,7 @@ impl Reader<'_> {
         self.module[id].place = self.place_id;
         match self.module[id].op {
             Op::Function => {
-                let leading = self.outside.replace(Vec::new()).unwrap_or_default();
+                let leading = self.outside.replace(List::new()).unwrap_or_default();
                 self.function = Some(Function { leading, id, ..Function::default() });
             }
             Op::FunctionEnd => self.module.functions.extend(self.function.take()),

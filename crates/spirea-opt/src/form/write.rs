@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use spirea_spirv::grammar::{Op, ShaderDebugOp};
-use spirea_spirv::{Header, Id, MAGIC, Program};
+use spirea_spirv::{Header, Id, MAGIC, Program, by_opcode};
 
 use super::function::{Block, Function};
 use super::inst::{Inst, Operand};
@@ -20,20 +20,16 @@ pub(crate) enum Numbering<'p> {
 
 impl Module {
     pub(crate) fn write(&self, numbering: Numbering<'_>) -> Vec<u32> {
-        let mut writer = Writer {
-            module: self,
-            words: Vec::with_capacity(4 * self.id_count()),
-            numbers: vec![0; self.id_count()],
-            bound: 1,
-            place: Place::default(),
-        };
+        let mut numbers = Numbers { given: vec![0; self.id_count()], bound: 1 };
         if let Numbering::Of(program) = numbering {
-            writer.numbers[1..].iter_mut().zip(program.instructions()).for_each(|(it, inst)| *it = inst.result().0);
-            writer.bound = self.header.bound;
+            numbers.given[1..].iter_mut().zip(program.instructions()).for_each(|(it, inst)| *it = inst.result().0);
+            numbers.bound = self.header.bound;
         }
+        let words = Vec::with_capacity(4 * self.id_count());
+        let mut writer = Writer { module: self, words, numbers, place: Place::default() };
         writer.module();
         let Header { version, generator, schema, .. } = self.header;
-        writer.words[..Header::WORDS].copy_from_slice(&[MAGIC, version.0, generator, writer.bound, schema]);
+        writer.words[..Header::WORDS].copy_from_slice(&[MAGIC, version.0, generator, writer.numbers.bound, schema]);
         writer.words
     }
 
@@ -55,9 +51,7 @@ impl Module {
 struct Writer<'m> {
     module: &'m Module,
     words: Vec<u32>,
-    /// By id, and 0 until it is first mentioned.
-    numbers: Vec<u32>,
-    bound: u32,
+    numbers: Numbers,
     /// What is in effect for the next instruction.
     place: Place,
 }
@@ -91,10 +85,9 @@ impl Writer<'_> {
 
     fn notes<'n>(&mut self, notes: impl Iterator<Item = &'n (Id, Id)>) {
         for &(note, target) in notes {
-            let inst = &self.module[note];
-            self.start(inst);
-            self.operands(&[Operand::Id(target)]);
-            self.operands(&inst.operands[1..]);
+            let (inst, start) = (&self.module[note], self.words.len());
+            self.words.extend([inst.op.word(), self.numbers.of(target)]);
+            self.finish(start, &inst.operands[1..]);
         }
     }
 
@@ -150,43 +143,51 @@ impl Writer<'_> {
         }
         self.inst(&self.module[new], new);
         // It may be written again, with another result.
-        self.numbers[new.0 as usize] = 0;
+        self.numbers.forget(new);
     }
 
     /// With no id, an instruction that has a result gets a new one.
     fn inst(&mut self, inst: &Inst, id: Id) {
-        self.start(inst);
-        if inst.op.info().has_type() {
-            self.id(inst.ty);
+        static HAS_RESULT: [bool; Op::ALL.len()] = by_opcode!(|op| op.info().has_result());
+        let start = self.words.len();
+        self.words.push(inst.op.word());
+        if inst.ty != Id::NONE {
+            self.words.push(self.numbers.of(inst.ty));
         }
-        if inst.op.info().has_result() {
-            self.id(id);
-            self.numbers[Id::NONE.0 as usize] = 0;
+        if HAS_RESULT[inst.op as usize] {
+            self.words.push(self.numbers.of(id));
+            self.numbers.forget(Id::NONE);
         }
-        self.operands(&inst.operands);
+        self.finish(start, &inst.operands);
     }
 
-    fn start(&mut self, inst: &Inst) {
-        let info = inst.op.info();
-        let length = 1 + usize::from(info.has_type()) + usize::from(info.has_result()) + inst.operands.len();
-        self.words.push((length as u32) << 16 | inst.op.word());
+    /// Writes the last operands of the instruction that begins at `start`, and its length.
+    fn finish(&mut self, start: usize, operands: &[Operand]) {
+        self.words.extend(operands.iter().map(|&operand| match operand {
+            Operand::Id(id) => self.numbers.of(id),
+            Operand::Word(word) => word,
+        }));
+        self.words[start] |= ((self.words.len() - start) as u32) << 16;
     }
+}
 
-    fn operands(&mut self, operands: &[Operand]) {
-        for &operand in operands {
-            match operand {
-                Operand::Id(id) => self.id(id),
-                Operand::Word(word) => self.words.push(word),
-            }
-        }
-    }
+struct Numbers {
+    /// By id, and 0 until it is first mentioned.
+    given: Vec<u32>,
+    bound: u32,
+}
 
-    fn id(&mut self, id: Id) {
-        let number = &mut self.numbers[id.0 as usize];
+impl Numbers {
+    fn of(&mut self, id: Id) -> u32 {
+        let number = &mut self.given[id.0 as usize];
         if *number == 0 {
             *number = self.bound;
             self.bound += 1;
         }
-        self.words.push(*number);
+        *number
+    }
+
+    fn forget(&mut self, id: Id) {
+        self.given[id.0 as usize] = 0;
     }
 }

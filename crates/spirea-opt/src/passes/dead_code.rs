@@ -25,10 +25,10 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
     let is_dead = |module: &Module, id: Id| is_live.get(module[id].position()) == Some(&false);
 
     let mut is_changed = false;
-    function.variables.retain(|&id| !is_dead(module, id));
+    function.variables.retain(|&mut id| !is_dead(module, id));
     for block in &mut function.blocks {
-        block.phis.retain(|&id| !is_dead(module, id));
-        block.body.retain(|&id| !is_dead(module, id) || keep_debug_note(module, id, is_dead));
+        block.phis.retain(|&mut id| !is_dead(module, id));
+        block.body.retain(|&mut id| !is_dead(module, id) || keep_debug_note(module, id, is_dead));
         if let Some(merge) = block.merge.take_if(|_| is_dead(module, block.terminator)) {
             let target = module[merge].id(0);
             module[block.terminator].rewrite(Op::Branch, [target]);

@@ -63,7 +63,7 @@ pub(crate) fn run(
     budget: &mut Budget,
 ) -> bool {
     let callee_of = |module: &Module, call: Id| {
-        let index = (module[call].op == Op::FunctionCall).then(|| calls.index(module[call].id(0)))?;
+        let index = (module[call].op == Op::FunctionCall).then(|| calls.index(module[call].id(0)))??;
         Some((index, callees[index]?))
     };
     if function.code().all(|id| callee_of(module, id).is_none()) {

@@ -172,7 +172,8 @@ impl Renamer<'_> {
         }
         block.body.iter().for_each(|&id| self.inst(id));
         block.body.clear();
-        block.body.append(&mut self.body);
+        block.body.extend_from_slice(&self.body);
+        self.body.clear();
     }
 
     fn inst(&mut self, id: Id) {

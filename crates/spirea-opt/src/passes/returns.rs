@@ -127,6 +127,7 @@ fn break_from_body(module: &mut Module, function: &mut Function, returns: &[usiz
         Block::running_once(module, label, body, exit)
     };
     // What says which function this is must stay in the first block.
-    entry.body = function.blocks[0].body.extract_if(.., |id| module.is_function_definition(&module[*id])).collect();
+    (entry.body, function.blocks[0].body) =
+        function.blocks[0].body.iter().copied().partition(|&id| module.is_function_definition(&module[id]));
     function.blocks.insert(0, entry);
 }

@@ -4,7 +4,7 @@ use spirea_spirv::Id;
 use spirea_spirv::grammar::{Decoration, Op, StorageClass};
 
 use crate::analysis::{Local, Locals};
-use crate::form::{Function, Inst, Module, Operand};
+use crate::form::{Function, Inst, List, Module, Operand};
 use crate::limits::Budget;
 
 /// The most parts that a variable is split into.
@@ -23,7 +23,7 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, locals: &Locals,
         parts.get(owner).filter(|parts| !parts.is_empty())
     };
     for block in &mut function.blocks {
-        let mut body = Vec::with_capacity(block.body.len());
+        let mut body = List::with_capacity(block.body.len());
         for &id in &block.body {
             let pointer = module.declared_variable(&module[id]).unwrap_or(module[id].id(0));
             if let Some(parts) = parts_of(module, pointer) {
@@ -35,7 +35,7 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, locals: &Locals,
     }
     for (variable, parts) in variables.iter().zip(&parts).filter(|(_, parts)| !parts.is_empty()) {
         module.remove(variable.id);
-        function.variables.extend(parts);
+        function.variables.extend_from_slice(parts);
     }
     function.tidy(module);
     true
@@ -73,7 +73,7 @@ fn make_parts(module: &mut Module, local: &Local, budget: &mut Budget) -> Option
 }
 
 /// Rewrites one use of a whole variable. What it needs before it is added to `body`.
-fn use_parts(module: &mut Module, id: Id, parts: &[Id], body: &mut Vec<Id>) {
+fn use_parts(module: &mut Module, id: Id, parts: &[Id], body: &mut List) {
     let user = module[id].clone();
     let mut emit = |module: &mut Module, inst: Inst| {
         let new = module.add(inst.beside(&user));

@@ -122,7 +122,8 @@ impl Simplifier<'_> {
         }
         block.body.iter().for_each(|&id| self.visit(id));
         block.body.clear();
-        block.body.append(&mut self.body);
+        block.body.extend_from_slice(&self.body);
+        self.body.clear();
         self.module.resolve_operands(block.terminator);
     }
 

@@ -1,0 +1,125 @@
+//! `spirea opt`, `spirea link`, and `-O` on the other commands.
+
+use crate::sandbox::{COLOR, Sandbox};
+
+const VERTEX: &str = "#version 450
+    layout(binding = 0) uniform Camera { mat4 view; float unused; };
+    layout(binding = 1) uniform Fog { float density; };
+    layout(location = 0) in vec4 position;
+    layout(location = 0) out mat2 frame;
+    layout(location = 2) out float fog;
+    layout(location = 3) out Extra { float first; float second; };
+    void main() { gl_Position = view * position; frame = mat2(position); fog = density; first = 1; second = fog; }";
+
+/// It reads the second column of `frame`, and declares `fog` only.
+const FRAGMENT: &str = "#version 450
+    layout(constant_id = 7) const int TURNS = 1;
+    layout(binding = 2) uniform sampler2D spare;
+    layout(location = 1) in vec2 column;
+    layout(location = 2) in float fog;
+    layout(location = 0) out vec4 color;
+    vec4 brighter(vec4 x) { return x + column.x; }
+    void main() { color = vec4(0); for (int i = 0; i < TURNS; i++) color = brighter(color); }";
+
+fn after(arguments: &str) -> String {
+    let sandbox = Sandbox::new().file("a.frag", FRAGMENT);
+    sandbox.run(&format!("{arguments} a.frag -o out.spv")).exits(0);
+    sandbox.run("dis out.spv").exits(0).text().to_owned()
+}
+
+#[test]
+fn each_command_optimises_only_when_it_should() {
+    for (arguments, has_call) in
+        [("opt", false), ("opt -Os", false), ("opt -O0", true), ("compile", true), ("compile -O", false), ("compile -O -O0", true)]
+    {
+        assert_eq!(after(arguments).contains("OpFunctionCall"), has_call, "{arguments}");
+    }
+    let sandbox = Sandbox::new().file("a.frag", FRAGMENT);
+    let translation = sandbox.run("wgsl -O a.frag").exits(0);
+    assert!(!translation.text().contains("brighter"));
+}
+
+#[test]
+fn what_is_unused_goes_unless_it_is_preserved() {
+    for (options, kept) in [("", [false, false]), ("--preserve-bindings", [true, false]), ("--preserve-interface", [true, true])] {
+        let text = after(&format!("opt {options}"));
+        assert_eq!(["%spare", "%fog"].map(|name| text.contains(name)), kept, "{options}");
+    }
+}
+
+#[test]
+fn names_and_lines_stay_unless_they_are_stripped() {
+    let marks = ["OpName", "OpLine", "OpString"];
+    assert_eq!(marks.map(|it| after("opt -g").contains(it)), [true; 3]);
+    assert_eq!(marks.map(|it| after("opt -g -O0 --strip-debug").contains(it)), [false; 3]);
+}
+
+#[test]
+fn a_constant_is_set_and_frozen() {
+    let set = after("opt --spec-const 7=2");
+    assert!(set.contains("OpSpecConstant %int 2") && set.contains("OpLoopMerge"));
+    let frozen = after("opt --spec-const 7=2 --freeze-spec-const");
+    assert!(!frozen.contains("SpecId") && !frozen.contains("OpLoopMerge"));
+    assert_eq!(frozen.matches("OpFAdd").count(), 2);
+
+    let sandbox = Sandbox::new().file("a.frag", FRAGMENT);
+    for value in ["0.5", "0x80000000"] {
+        sandbox.run(&format!("opt a.frag --spec-const 7={value}")).exits(1).complains("opt-specialization");
+    }
+    sandbox.run("opt a.frag --spec-const 7=many").exits(2).complains("is not a number");
+}
+
+#[test]
+fn an_input_is_never_replaced() {
+    let sandbox = Sandbox::with_modules(&["in/a.spv", "in/b.spv"]);
+    for arguments in ["in/a.spv", "in", "in --out-dir in"] {
+        sandbox.run(&format!("opt {arguments}")).exits(2).complains("would replace the input");
+    }
+    sandbox.run("link in -o in/b.spv").exits(2).complains("would replace the input");
+}
+
+#[test]
+fn an_invalid_input_gets_the_validators_errors() {
+    let sandbox = Sandbox::new().file("a.spvasm", "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpName %x \"x\"");
+    sandbox.run("opt a.spvasm").exits(1).complains("undefined-id");
+    assert_eq!(sandbox.files(), ["a.spvasm"]);
+}
+
+#[test]
+fn linked_stages_lose_the_outputs_that_the_next_never_reads() {
+    let sandbox = Sandbox::new().file("a.vert", VERTEX).file("a.frag", FRAGMENT).file("b.frag", COLOR);
+    sandbox.run("opt --link a.frag a.vert").exits(0);
+    let vertex = sandbox.run("dis a.vert.spv").exits(0);
+    let names = ["%frame", "\"unused\"", "%fog", "%Fog", "%Extra"];
+    assert_eq!(names.map(|name| vertex.text().contains(name)), [true, true, false, false, false]);
+    sandbox.run("opt --link a.frag b.frag").exits(1).complains("cannot come directly after");
+}
+
+fn parts(prototype: &str, library: &str) -> Sandbox {
+    let start = "#version 450\nlayout(binding = 0) buffer Data { float x; };\n";
+    Sandbox::new()
+        .file("main.comp", format!("{start}{prototype};\nvoid main() {{ x = float(f(x)); }}"))
+        .file("library.comp", format!("{start}{library}"))
+}
+
+#[test]
+fn a_library_is_linked_into_a_module_for_vulkan() {
+    let sandbox = parts("float f(float a)", "float f(float a) { return a * x; }");
+    sandbox.run("link --library --target-env vulkan1.2 main.comp library.comp -o whole.spv").exits(0);
+    let whole = sandbox.run("dis whole.spv").exits(0);
+    assert_eq!(["Linkage", "Binding 0", "OpTypeFloat"].map(|it| whole.text().matches(it).count()), [0, 1, 1]);
+
+    sandbox.run("link --library --create-library main.comp library.comp -o whole.spv").exits(0);
+    assert!(sandbox.run("dis whole.spv").exits(0).text().contains("\"f(float)\" Export"));
+}
+
+#[test]
+fn a_mismatch_names_both_declarations() {
+    let sandbox = parts("float f(float a)", "int f(float a) { return 1; }");
+    let run = sandbox.run("link --library main.comp library.comp -o whole.spv").exits(1);
+    run.complains("differ in the type of the result").complains("main.comp").complains("library.comp:3");
+    sandbox.run("link --library main.comp -o whole.spv").exits(1).complains("no module exports \"f(float)\"");
+    sandbox.run("link --library --allow-partial-linkage main.comp -o part.spv").exits(0);
+    sandbox.run("link --library library.comp library.comp -o whole.spv").exits(1).complains("exported twice");
+    assert_eq!(sandbox.files(), ["library.comp", "main.comp", "part.spv"]);
+}
