@@ -23,6 +23,7 @@ const MOST_IDS_VERIFIED: usize = 2000;
 
 pub(crate) fn run(module: &mut Module, options: &Options, rules: &ValidateOptions) {
     let limits = if options.level == Level::Size { Limits::FOR_SIZE } else { Limits::FOR_SPEED };
+    let level = if module.traits.has_dependent_instructions { Level::None } else { options.level };
     let budget = Budget::new(module.id_count());
     let mut pipeline = Pipeline { module, limits, budget, verified: (!options.specializes()).then_some(rules) };
     if options.strip_debug {
@@ -31,10 +32,10 @@ pub(crate) fn run(module: &mut Module, options: &Options, rules: &ValidateOption
     if options.strip_non_semantic {
         pipeline.on_module("strip non-semantic", strip::non_semantic);
     }
-    if options.level != Level::None || options.freeze_spec_constants {
+    if level != Level::None || (options.freeze_spec_constants && !pipeline.module.traits.has_dependent_instructions) {
         pipeline.on_module("constants", constants::run);
     }
-    if options.level != Level::None {
+    if level != Level::None {
         pipeline.functions();
         pipeline.on_module("dead globals", |module| dead_globals::run(module, options));
         pipeline.on_module("capabilities", capabilities::run);

@@ -79,6 +79,8 @@ const fn effect(op: Op) -> Effect {
         CompositeConstructCoopMatQCOM | CompositeExtractCoopMatQCOM | CooperativeMatrixConvertUseEXT
         | CooperativeMatrixTransposeNV => Effect::Observes,
 
+        CompositeConstructContinuedINTEL | ConditionalCopyObjectINTEL => Effect::Opaque,
+
         _ => match op.info().class() {
             Class::Arithmetic | Class::Bit | Class::Composite | Class::Conversion | Class::RelationalAndLogical => {
                 Effect::Total

@@ -44,14 +44,6 @@ pub fn link_modules(modules: &[Input<'_>], options: &LinkOptions) -> Result<Modu
     let rules = options.rules_of_parts();
     let inputs = each(modules, |module| module.load(&rules))?;
     let valid: Vec<_> = inputs.iter().map(|input| input.valid.clone()).collect();
-    let linked = spirea_opt::link(&valid, options).map_err(|faults| {
-        // With the lines of their GLSL the modules fail in the same way, and the errors have places.
-        let with_lines: Vec<_> =
-            inputs.iter().map(|input| input.with_lines().unwrap_or(&input.valid).clone()).collect();
-        match spirea_opt::link(&with_lines, options) {
-            Err(faults) => LinkError::located(&inputs, &with_lines, faults),
-            Ok(_) => LinkError::located(&inputs, &valid, faults),
-        }
-    })?;
+    let linked = spirea_opt::link(&valid, options).map_err(|faults| LinkError::located(&inputs, &valid, faults))?;
     Ok(Module::from_loaded(Loaded::of_binary(linked, &options.validation)))
 }

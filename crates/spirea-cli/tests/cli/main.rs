@@ -8,6 +8,7 @@ mod faults;
 mod glsl;
 mod inputs;
 mod names;
+mod optimizer;
 mod outputs;
 mod real_files;
 mod reports;

@@ -54,6 +54,8 @@ pub(crate) struct Traits {
     pub has_addresses: bool,
     /// Floats are rounded or flushed in some way of the module's own.
     pub has_float_controls: bool,
+    /// An instruction may go on in those after it, or exist only for some values of a constant.
+    pub has_dependent_instructions: bool,
     /// Narrow numbers can be computed with, not only stored.
     pub has_int8: bool,
     pub has_int16: bool,

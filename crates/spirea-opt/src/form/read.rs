@@ -75,6 +75,8 @@ impl Module {
         traits.is_shader |= features.has(Capability::Shader);
         traits.has_addresses |= features.has(Capability::Addresses);
         traits.has_float_controls = has_float_controls;
+        traits.has_dependent_instructions |=
+            features.has_any(&[Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL]);
         traits.has_int8 |= features.has(Capability::Int8);
         traits.has_int16 |= features.has(Capability::Int16);
         traits.has_float16 |= features.has(Capability::Float16);

@@ -16,13 +16,14 @@ pub(crate) fn run(module: &mut Module, calls: &Calls) -> Vec<usize> {
     let mut moved = Vec::new();
     let mut unread = FxHashSet::default();
     for (id, variable) in module.section(Section::Globals) {
+        let is_private = variable.get(0) == Some(StorageClass::Private);
         // Workgroup blocks are views of the same memory.
-        let is_seen_elsewhere =
-            variable.marks.intersects(Marks::LINKED | Marks::SPECIAL | Marks::BLOCK | Marks::ALIASED);
+        let is_view = !is_private && variable.marks.intersects(Marks::BLOCK | Marks::ALIASED);
+        let is_seen_elsewhere = is_view || variable.marks.intersects(Marks::LINKED | Marks::SPECIAL);
         let Some(uses) = uses.get(&id).filter(|uses| !uses.escapes && !is_seen_elsewhere) else { continue };
         let owner = uses.function.filter(|&function| !uses.is_in_several_functions && calls.runs_once[function]);
         match owner {
-            Some(owner) if variable.get(0) == Some(StorageClass::Private) => moved.push((id, owner)),
+            Some(owner) if is_private => moved.push((id, owner)),
             _ if uses.is_written && !uses.is_read => drop(unread.insert(id)),
             _ => {}
         }
