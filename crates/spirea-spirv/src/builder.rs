@@ -91,6 +91,17 @@ impl Instructions {
         self.extend(tail);
     }
 
+    /// The opcode and the operands of each instruction.
+    pub fn split(&self) -> Result<impl Iterator<Item = (Op, &[u32])>, InstructionTooLong> {
+        let mut rest = &self.words[..];
+        let next = move || {
+            let instruction;
+            (instruction, rest) = rest.split_at(*rest.first()? as usize >> 16);
+            Some((Op::from_word(instruction[0] & 0xffff)?, &instruction[1..]))
+        };
+        if self.has_overflowed { Err(InstructionTooLong) } else { Ok(std::iter::from_fn(next)) }
+    }
+
     /// Moves all of `other` to before the word `at` of these.
     pub fn insert(&mut self, at: usize, other: &mut Self) {
         let end = self.words.len();
