@@ -24,7 +24,7 @@ pub mod version;
 
 pub use blame::blame_unsupported;
 pub use options::{
-    BindingShift, DefaultBlock, Include, IncludeRequest, Includer, Options, ResourceKind, Stage, Warnings,
+    BindingShift, DebugSymbols, DefaultBlock, Include, IncludeRequest, Includer, Options, ResourceKind, Stage, Warnings,
 };
 use source::Report;
 use spirea_diagnostic::Diagnostic;

@@ -46,6 +46,8 @@ pub struct Options {
     pub entry_point: String,
     /// Records the source and each instruction's line in the module.
     pub debug_info: bool,
+    /// Describes types, scopes, variables and lines for a debugger, as `NonSemantic.Shader.DebugInfo.100`.
+    pub debug_symbols: DebugSymbols,
     /// Gives a free binding to each resource that has none. One that is never used gets binding 0, and leaves it free.
     pub auto_map_bindings: bool,
     /// What to add to the bindings of each kind of resource. Automatic bindings start there.
@@ -87,6 +89,7 @@ impl Default for Options {
             warnings: Warnings::Show,
             entry_point: "main".to_owned(),
             debug_info: false,
+            debug_symbols: DebugSymbols::Off,
             auto_map_bindings: false,
             binding_shifts: Vec::new(),
             default_set: 0,
@@ -100,6 +103,21 @@ impl Default for Options {
             includer: None,
         }
     }
+}
+
+/// What a module tells a debugger about its source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum DebugSymbols {
+    /// Nothing.
+    #[default]
+    Off,
+    /// Types, scopes, variables and lines, and the names of the files, as with glslang's `-gV`.
+    WithoutSource,
+    /// The text of the files too, as with glslang's `-gVS`.
+    WithSource,
 }
 
 /// What becomes of the warnings about GLSL.

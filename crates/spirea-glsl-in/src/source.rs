@@ -198,6 +198,11 @@ impl Sources {
         distinct.map(|(_, file)| (file.name.as_str(), &self.text[file.range.clone()]))
     }
 
+    /// The name and text of all that was read, with further sources, the preamble and every reading of a file.
+    pub(crate) fn readings(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|file| (file.name.as_str(), &self.text[file.range.clone()]))
+    }
+
     /// The names of the files that were included, once each.
     pub fn included(&self) -> Vec<String> {
         if self.files.len() == 1 {

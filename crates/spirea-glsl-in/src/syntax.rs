@@ -185,6 +185,8 @@ pub(crate) struct Function {
     pub name: Name,
     pub parameters: List<Parameter>,
     pub body: Option<List<Stmt>>,
+    /// Its last token.
+    pub end: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -211,7 +213,8 @@ pub(crate) enum Stmt {
     Empty,
     Declaration(Key<Declaration>),
     Expr(ExprId),
-    Block(List<Stmt>),
+    /// With its opening brace.
+    Block(List<Stmt>, Span),
     If {
         arms: List<Arm>,
         otherwise: Option<Key<Stmt>>,

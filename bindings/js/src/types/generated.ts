@@ -299,6 +299,10 @@ export type CompilerOptions = Given<{
    */
   debugInfo: boolean;
   /**
+   * Describes types, scopes, variables and lines for a debugger, as `NonSemantic.Shader.DebugInfo.100`.
+   */
+  debugSymbols: DebugSymbols;
+  /**
    * Gives a free binding to each resource that has none. One that is never used gets binding 0, and leaves it free.
    */
   autoMapBindings: boolean;
@@ -364,6 +368,11 @@ export type Count = {
    */
   specId?: number;
 };
+
+/**
+ * What a module tells a debugger about its source.
+ */
+export type DebugSymbols = 'off' | 'without-source' | 'with-source';
 
 /**
  * The uniform block that holds OpenGL's loose uniforms, in the order of their declarations.

@@ -49,6 +49,7 @@ impl<'a> Checker<'a> {
             instruction: declared.instruction.take().map(|it| *it),
             control: FunctionControl::empty(),
             span,
+            bounds: [span, syntax.end],
         };
         if name == "main" && (result != Type::Void || !written.is_empty()) {
             self.error(codes::FUNCTION, span, "`main` must be `void main()`");
@@ -167,6 +168,7 @@ impl<'a> Checker<'a> {
         if syntax.body.is_some() {
             earlier.parameters = function.parameters;
             earlier.result = function.result;
+            earlier.bounds = function.bounds;
             // Where the declarations differ, no call loses precision.
             earlier.precision = earlier.precision.max(function.precision);
         }

@@ -24,6 +24,7 @@ mod intrinsics;
 mod layouts;
 mod maxima;
 mod node;
+mod notes;
 mod nv_stages;
 mod operator;
 mod overload;

@@ -13,7 +13,7 @@ use crate::ids::{ExprId, FunctionId};
 use crate::operator::Jump;
 use crate::source::{Report, Span};
 use crate::syntax::{Attribute, Declaration, Stmt as Syntax};
-use crate::tree::{Arm, Case, Constness, ExprKind, Loop, Number, Stmt};
+use crate::tree::{Arm, Case, Constness, ExprKind, Loop, Note, Number, Stmt};
 use crate::types::{Scalar, Type};
 use crate::{codes, syntax};
 
@@ -56,7 +56,7 @@ impl Checker<'_> {
                 return self.report(syntax.errors[report].clone());
             }
             Syntax::Declaration(declaration) => return self.declaration(&syntax.declarations[declaration]),
-            Syntax::Block(list) => return self.scope(&syntax.stmts[list]),
+            Syntax::Block(list, start) => return self.scope(&syntax.stmts[list], start),
             Syntax::Case(_, span) => {
                 return self.error(codes::CONTROL_FLOW, span, "a label must be directly in a `switch`");
             }
@@ -64,9 +64,10 @@ impl Checker<'_> {
             Syntax::If { arms, otherwise, attributes } => {
                 self.if_chain(&syntax.arms[arms], otherwise.map(|it| &syntax.stmts[it]), attributes)
             }
-            Syntax::Loop(ref it) => self.scoped(|cx| cx.repeat(it)),
+            Syntax::Loop(ref it) => return self.scoped_statement(it.span, |cx| cx.repeat(it)),
             Syntax::Switch { selector, body, attributes } => {
-                self.scoped(|it| it.switch(selector, &syntax.stmts[body], attributes))
+                let start = syntax.exprs[selector].span;
+                return self.scoped_statement(start, |it| it.switch(selector, &syntax.stmts[body], attributes));
             }
             Syntax::Return(value, span) => self.return_statement(value, span),
             Syntax::Jump(jump, span) => {
@@ -91,25 +92,35 @@ impl Checker<'_> {
     pub(super) fn gather(&mut self, check: impl FnOnce(&mut Self)) -> List<Stmt> {
         let first = self.statements.len();
         check(self);
+        self.drop_bare_notes(first);
         let list = self.shader.stmts.extend_from_slice(&self.statements[first..]);
         self.statements.truncate(first);
         list
     }
 
-    fn scope(&mut self, statements: &[Syntax]) {
+    fn scope(&mut self, statements: &[Syntax], start: Span) {
         let outer = self.scopes.open();
+        self.note(Note::Open(start));
         for statement in statements {
             self.statement(statement);
         }
+        self.note(Note::Close);
         self.scopes.close(outer);
     }
 
+    /// Adds a statement that is a scope of its own.
+    fn scoped_statement(&mut self, start: Span, check: impl FnOnce(&mut Self) -> Stmt) {
+        self.note(Note::Open(start));
+        let checked = self.scoped(check);
+        self.statements.push(checked);
+        self.note(Note::Close);
+    }
+
     fn branch(&mut self, statement: &Syntax) -> List<Stmt> {
-        let statements = match *statement {
-            Syntax::Block(list) => &self.syntax.stmts[list],
-            _ => std::slice::from_ref(statement),
-        };
-        self.gather(|cx| cx.scope(statements))
+        self.gather(|cx| match *statement {
+            Syntax::Block(list, start) => cx.scope(&cx.syntax.stmts[list], start),
+            _ => cx.scoped(|cx| cx.statement(statement)),
+        })
     }
 
     pub(super) fn enter_control(&mut self, span: Span) {
@@ -151,7 +162,7 @@ impl Checker<'_> {
         self.body = Body { can_break: true, can_continue: true, ..outer };
         let body = match syntax.stmts[it.body] {
             // The body shares the scope of the loop's own variables.
-            Syntax::Block(list) if it.tests_first => {
+            Syntax::Block(list, _) if it.tests_first => {
                 self.gather(|cx| syntax.stmts[list].iter().for_each(|inner| cx.statement(inner)))
             }
             ref body if it.tests_first => self.gather(|cx| cx.statement(body)),
@@ -172,7 +183,7 @@ impl Checker<'_> {
                 let name = self.syntax.declarators[variables.declarators][0].name;
                 let declared = self.gather(|cx| cx.variables(&variables));
                 let value = match self.shader.stmts[declared] {
-                    [Stmt::Expr(assignment)] => assignment,
+                    [.., Stmt::Expr(assignment)] => assignment,
                     _ => self.name(name),
                 };
                 Some(self.coerce(value, Type::BOOL, "a condition"))

@@ -159,7 +159,7 @@ impl Walk<'_> {
                 self.steps.push(Step::Expr(selector));
                 shader.cases[cases].iter().for_each(|case| self.add_region(Step::Statements(case.body)));
             }
-            Stmt::Return(None, _) | Stmt::Jump(..) => {}
+            Stmt::Return(None, _) | Stmt::Jump(..) | Stmt::Note(_) => {}
         }
     }
 

@@ -80,12 +80,14 @@ impl<'a> Checker<'a> {
         self.check_sized(&variable);
         if declared.qualifiers.flags.contains(Flags::CONST) {
             if let Some(meaning) = self.named_constant(&variable, value) {
+                self.note_name(variable.name, span, meaning);
                 return self.declare(name, meaning);
             }
         } else if variable.qualifiers.take(Slot::ConstantId).is_some() {
             self.error(codes::LAYOUT, span, "only a `const` can have a `constant_id`");
         }
         let id = self.add_variable(variable);
+        self.note_name(self.shader[id].name, span, Meaning::Variable(id));
         self.declare(name, Meaning::Variable(id));
         if !matches!(storage, Storage::Local | Storage::Private) {
             self.join_interface(id);

@@ -88,6 +88,7 @@ impl Emitter<'_> {
                     self.line(span);
                     self.jump(jump);
                 }
+                Stmt::Note(_) => {}
             }
         }
     }

@@ -56,7 +56,7 @@ impl Parser<'_> {
         let parameters = self.parameters()?;
         let attributes = [attributes, self.attributes()?];
         let body = if self.depth == 0 && self.is(Punct::LeftBrace) { Some(self.nested(Self::block)?) } else { None };
-        Ok(Declaration::Function(Function { attributes, qualifiers, result, name, parameters, body }))
+        Ok(Declaration::Function(Function { attributes, qualifiers, result, name, parameters, body, end: *self.last }))
     }
 
     /// In `resourceheap { ... }` the keyword stands for the block's name.

@@ -63,7 +63,12 @@ impl Parser<'_> {
     /// A statement inside another. Its braces, if it has any, are part of the same level.
     fn branch(&mut self) -> Result<Stmt> {
         self.descend(LIGHT)?;
-        let statement = if self.is(Punct::LeftBrace) { self.block().map(Stmt::Block) } else { self.statement() };
+        let start = self.token.span;
+        let statement = if self.is(Punct::LeftBrace) {
+            self.block().map(|list| Stmt::Block(list, start))
+        } else {
+            self.statement()
+        };
         self.depth -= LIGHT;
         statement
     }

@@ -32,6 +32,8 @@ pub(crate) struct Shader<'a> {
     pub spirv_decorations: Pool<SpirvDecoration>,
     pub variables: Vec<Variable<'a>>,
     pub functions: Vec<Function<'a>>,
+    /// Only debug symbols need these, as each use has the value.
+    pub constants: Vec<NamedConstant<'a>>,
     pub entry_point: Option<FunctionId>,
     /// The assignments that give globals their values before `main` starts.
     pub prologue: Vec<Stmt>,
@@ -113,6 +115,17 @@ pub(crate) struct Function<'a> {
     /// What a call means, if `spirv_instruction` declared the function.
     pub instruction: Option<SpirvInstruction<'a>>,
     pub control: FunctionControl,
+    pub span: Span,
+    /// The name in its definition, and the brace that ends that.
+    pub bounds: [Span; 2],
+}
+
+/// A `const` whose value is known, and is not specialized.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NamedConstant<'a> {
+    pub name: &'a str,
+    pub value: ExprId,
+    pub is_global: bool,
     pub span: Span,
 }
 
@@ -215,6 +228,19 @@ pub(crate) enum Stmt {
     Switch { selector: ExprId, cases: List<Case>, control: SelectionControl },
     Return(Option<ExprId>, Span),
     Jump(Jump, Span),
+    Note(Note),
+}
+
+/// What a debugger must know, and makes no code. Only a tree for debug symbols has notes, and no list has only notes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Note {
+    /// A scope starts, and lasts until a `Close` in the same list.
+    Open(Span),
+    Close,
+    /// A local variable is declared.
+    Variable(VariableId),
+    /// The local constant that has this index in [`Shader::constants`] is declared.
+    Constant(u32),
 }
 
 /// One `if` of an `if ... else if ...` chain.
