@@ -7,8 +7,8 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use crate::status::Fatal;
 
-/// glslc's options that have one dash and several letters, with our names for them.
-const GLSLC_SPELLINGS: &[(&str, &str)] = &[
+/// The options of glslc and glslang that have one dash and several letters, with our names for them.
+const SPELLINGS: &[(&str, &str)] = &[
     ("-fshader-stage", "--stage"),
     ("-fentry-point", "--entry-point"),
     ("-fauto-bind-uniforms", "--auto-map-bindings"),
@@ -24,10 +24,9 @@ const GLSLC_SPELLINGS: &[(&str, &str)] = &[
     ("-MP", "--depfile-phony"),
     ("-MD", "--depfiles"),
     ("-MF", "--depfile"),
+    ("-gV", "--debug-symbols=without-source"),
+    ("-gVS", "--debug-symbols=with-source"),
 ];
-
-/// An option of glslang that would be read as `-g -V -S`, and take the input for a stage.
-const DEBUG_INFO_WITH_SOURCE: &str = "-gVS";
 
 /// Parses the arguments, of which the first is the program. For help, the version or bad usage, it may exit.
 pub(crate) fn parse<T: Parser>(arguments: impl Iterator<Item = OsString>) -> Result<T, Fatal> {
@@ -35,11 +34,6 @@ pub(crate) fn parse<T: Parser>(arguments: impl Iterator<Item = OsString>) -> Res
     let options_end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
     arguments[..options_end].iter_mut().for_each(respell);
     let options = || arguments[..options_end].iter().skip(1).filter_map(|argument| argument.to_str());
-    if options().any(|option| option == DEBUG_INFO_WITH_SOURCE) {
-        return Err(Fatal(format!(
-            "`{DEBUG_INFO_WITH_SOURCE}` is not supported; `-g` records the source and its lines"
-        )));
-    }
     let mut error = match T::try_parse_from(&arguments) {
         Ok(parsed) => return Ok(parsed),
         Err(error) => error,
@@ -55,11 +49,11 @@ pub(crate) fn parse<T: Parser>(arguments: impl Iterator<Item = OsString>) -> Res
     error.exit()
 }
 
-/// clap cannot parse glslc's spellings.
+/// clap cannot parse those spellings.
 fn respell(argument: &mut OsString) {
     let Some(text) = argument.to_str() else { return };
     let (name, value) = text.split_at(text.find('=').unwrap_or(text.len()));
-    if let Some((_, ours)) = GLSLC_SPELLINGS.iter().find(|row| row.0 == name) {
+    if let Some((_, ours)) = SPELLINGS.iter().find(|row| row.0 == name) {
         *argument = [ours, value].concat().into();
     }
 }

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use spirea_diagnostic::Diagnostic;
-use spirea_glsl_in::{BlockLayouts, Compiled, Options, Stage, compile};
+use spirea_glsl_in::{BlockLayouts, Compiled, DebugSymbols, Options, Stage, compile};
+use spirea_spirv::grammar::Op;
 use spirea_spirv::{Module, TargetEnv};
 
 const OUTPUT_MARK: &str = "\n//> ";
@@ -26,6 +27,9 @@ fn options(name: &str, target_env: TargetEnv) -> Options {
     options.file_name = Some(name.to_owned());
     options.target_env = target_env;
     options.debug_info = name.contains(".debug.");
+    if name.contains(".symbols.") {
+        options.debug_symbols = DebugSymbols::WithSource;
+    }
     options.library = name.contains(".library.");
     options
 }
@@ -128,6 +132,24 @@ fn each_sound_shader_is_also_a_library_with_or_without_its_main() {
     }
 }
 
+#[test]
+fn debug_symbols_only_add_to_a_module() {
+    for (path, name) in shaders("modules").into_iter().filter(|(_, name)| !name.contains(".debug.")) {
+        let source = fs::read_to_string(path).unwrap();
+        let name = name.replace(".symbols.", ".");
+        let [plain, described] =
+            [name.clone(), format!("a.symbols.{name}")].map(|it| valid_module(&it, &source, targets(&name)[0]));
+        let [plain, described] = [&plain, &described].map(|words| Module::from_words(words).unwrap());
+        // The symbols get their ids last, so all the rest has the same words.
+        let own = |module: &Module| -> Vec<_> {
+            let kept = module.instructions().filter(|it| it.op() != Op::Extension && it.result().0 < plain.words()[3]);
+            kept.map(|it| (it.op(), it.result(), it.args().to_vec())).collect()
+        };
+        assert!(described.instructions().any(|it| it.name() == "DebugFunctionDefinition"), "{name}");
+        assert_eq!(own(&described), own(&plain), "{name}");
+    }
+}
+
 fn shader(globals: &str, body: &str) -> String {
     format!("#version 450\n{globals}\nvoid main() {{\n{body}\n}}\n")
 }
@@ -188,7 +210,9 @@ fn only_the_layouts_that_a_source_asks_for_are_reported() {
 
 #[test]
 fn the_way_that_a_file_was_saved_changes_nothing() {
-    for (path, name) in shaders("modules").into_iter().filter(|(_, name)| !name.contains(".debug.")) {
+    for (path, name) in
+        shaders("modules").into_iter().filter(|(_, name)| !name.contains(".debug.") && !name.contains(".symbols."))
+    {
         let extra = "#define ONE \\\n 1 // ¿\n#if !ONE\nskipped\n#endif\n/* ¿\n */ layout(constant_id = 99) const int line = __LINE__;";
         let clean = format!("{}{extra} // ¿\n", fs::read_to_string(path).unwrap());
         let words = |source: &str| valid_module(&name, source, targets(&name)[0]);

@@ -4,7 +4,7 @@ use spirea_diagnostic::{Kind, codes};
 use spirea_glsl_in::Compiled;
 use spirea_spirv::{Api, Module};
 
-use crate::glsl::{Options, Warnings};
+use crate::glsl::{DebugSymbols, Options, Warnings};
 use crate::{Diagnostic, Error, TargetEnv, ValidateOptions};
 
 codes! {
@@ -183,7 +183,10 @@ pub(crate) const UNNAMED: &str = "<input>";
 pub(crate) fn with_lines(options: &Options) -> (Options, &str) {
     let file_name = options.file_name.as_deref().unwrap_or(UNNAMED);
     let mut options = options.clone();
-    (options.debug_info, options.file_name) = (true, Some(file_name.to_owned()));
+    options.debug_info = true;
+    // Their lines have no columns.
+    options.debug_symbols = DebugSymbols::Off;
+    options.file_name = Some(file_name.to_owned());
     (options, file_name)
 }
 

@@ -1,7 +1,7 @@
 //! The options and the result of [`compile`](crate::compile), and its preprocessor.
 
 pub use spirea_glsl_in::{
-    BindingShift, DefaultBlock, Include, IncludeRequest, Includer, Options, ResourceKind, Stage, Warnings,
+    BindingShift, DebugSymbols, DefaultBlock, Include, IncludeRequest, Includer, Options, ResourceKind, Stage, Warnings,
 };
 
 pub use crate::compile::Compilation;

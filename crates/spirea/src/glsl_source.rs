@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::OnceLock;
 
 use spirea_diagnostic::Diagnostic as Found;
-use spirea_glsl_in::Options;
+use spirea_glsl_in::{DebugSymbols, Options};
 use spirea_spirv::Module;
 use spirea_val::{Options as ValidateOptions, ValidModule};
 
@@ -91,7 +91,7 @@ impl GlslSource {
     }
 
     fn words_with_lines(&self) -> Option<&[u32]> {
-        if self.options.debug_info {
+        if self.options.debug_info && self.options.debug_symbols == DebugSymbols::Off {
             return None;
         }
         let compile = || Some(spirea_glsl_in::compile(&self.text, &with_lines(&self.options).0).ok()?.words);

@@ -24,7 +24,7 @@ pub(crate) struct Glsl {
 impl Glsl {
     /// `path` is `None` for standard input.
     pub(super) fn new(text: String, path: Option<&Path>, Compiler { args, env }: Compiler) -> Result<Self, Failure> {
-        let (folders, is_recorded) = (args.include_dir.clone(), args.debug_info);
+        let (folders, is_recorded) = (args.include_dir.clone(), args.debug_info || args.debug_symbols.is_some());
         let mut files = Files { source: path.map(Path::to_owned), folders, is_recorded, ..Files::default() };
 
         let mut options = args.options();

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::builder::NonEmptyStringValueParser;
-use spirea::glsl::{BindingShift, DefaultBlock, Options, ResourceKind, Stage, Warnings};
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use spirea::glsl::{BindingShift, DebugSymbols, DefaultBlock, Options, ResourceKind, Stage, Warnings};
 
 use super::depfile::RuleArgs;
 
@@ -37,6 +37,10 @@ pub(crate) struct GlslArgs {
     /// Record the source and its lines in the module
     #[arg(short = 'g', long)]
     pub(crate) debug_info: bool,
+    /// Describe types, scopes, variables and lines for a debugger, by default with the source [glslang: -gVS, -gV]
+    #[arg(long, value_name = "KIND", value_parser = debug_symbols(), overrides_with = "debug_symbols")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "with-source")]
+    pub(crate) debug_symbols: Option<DebugSymbols>,
     /// Give no warnings about the GLSL
     #[arg(short = 'w', long)]
     pub(crate) no_warnings: bool,
@@ -96,6 +100,7 @@ impl GlslArgs {
             options.entry_point.clone_from(name);
         }
         options.debug_info = self.debug_info;
+        options.debug_symbols = self.debug_symbols.unwrap_or_default();
         options.warnings = match (self.no_warnings, self.deny_warnings) {
             (true, _) => Warnings::Hide,
             (_, true) => Warnings::Deny,
@@ -129,6 +134,11 @@ pub(crate) fn macro_name(text: &str) -> Result<String, &'static str> {
 
 pub(crate) fn is_identifier(word: &str) -> bool {
     word.starts_with(|c: char| !c.is_ascii_digit()) && word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
+}
+
+fn debug_symbols() -> impl TypedValueParser<Value = DebugSymbols> {
+    PossibleValuesParser::new(["with-source", "without-source"])
+        .map(|name| if name == "with-source" { DebugSymbols::WithSource } else { DebugSymbols::WithoutSource })
 }
 
 const RESOURCE_KINDS: [(&str, ResourceKind); 7] = [

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use spirea::TargetEnv;
-use spirea::glsl::{BindingShift, ResourceKind};
+use spirea::glsl::{BindingShift, DebugSymbols, ResourceKind};
 use spirea::opt::{self, Level};
 
 use super::flags::{Problem, Values};
@@ -71,6 +71,13 @@ impl Compiler {
             self.glsl.shift_binding.push(shift);
         }
         Ok(())
+    }
+
+    /// Of glslang's flags for debug information, the last counts.
+    pub(super) fn debug(&mut self, has_lines: bool, symbols: Option<DebugSymbols>) {
+        self.glsl.debug_info = has_lines;
+        self.glsl.debug_symbols = symbols;
+        self.strips_debug = false;
     }
 
     pub(super) fn env(&self) -> TargetEnv {

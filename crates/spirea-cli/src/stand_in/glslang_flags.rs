@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use spirea::glsl::ResourceKind::{
     AccelerationStructure, CombinedSampler, Image, Sampler, StorageBuffer, Texture, UniformBuffer,
 };
-use spirea::glsl::{DefaultBlock, Stage};
+use spirea::glsl::{DebugSymbols, DefaultBlock, Stage};
 use spirea::opt::Level;
 use spirea::{Style, TargetEnv};
 
@@ -90,8 +90,10 @@ const FLAGS: &[Flag<Settings>] = &[
     option("--sep <main>, --source-entrypoint <main>", |_, values| {
         values.with(|name| if name == "main" { Ok(()) } else { Err("the entry point of GLSL is always `main`") })
     }),
-    switch("-g", |it| it.compiler.glsl.debug_info = true),
+    switch("-g", |it| it.compiler.debug(true, None)),
     switch("-g0", |it| it.compiler.strips_debug = true),
+    switch("-gV", |it| it.compiler.debug(false, Some(DebugSymbols::WithoutSource))),
+    switch("-gVS", |it| it.compiler.debug(false, Some(DebugSymbols::WithSource))),
     switch("-O", |it| it.compiler.level = Some(Level::Speed)),
     switch("-Os", |it| it.compiler.level = Some(Level::Size)),
     switch("-Od", |it| it.compiler.level = None),
@@ -158,7 +160,6 @@ const FLAGS: &[Flag<Settings>] = &[
     refused("--fua, --flatten-uniform-array, --flatten-uniform-arrays", NO_HLSL),
     refused("-D, --hlsl-iomap, --hlsl-iomapper, --hlsl-iomapping", NO_HLSL),
     refused("-G, -G<version>, --bindings-per-resource-type", NO_OPENGL),
-    refused("-gV, -gVS", "spirea writes no non-semantic debug information; -g records the source and its lines"),
     refused("--hlsl-offsets", NO_HLSL_OFFSETS),
     refused("--auto-sampled-textures", NO_COMBINING),
     refused("-c, --relax-set-binding-limits", NO_LIMITS),

@@ -147,13 +147,24 @@ fn an_include_is_found_beside_an_outer_file_and_from_a_leading_slash() {
 }
 
 #[test]
+fn debug_symbols_have_two_spellings_and_may_hold_the_source() {
+    let sandbox = color();
+    for (option, has_source) in
+        [("-gVS", true), ("--debug-symbols", true), ("-gV", false), ("--debug-symbols=without-source", false)]
+    {
+        let run = sandbox.run(&format!("compile -V {option} a.frag --emit assembly -o -")).exits(0);
+        assert!(run.text().contains("DebugLine"), "{option}");
+        assert_eq!(run.text().contains("#version"), has_source, "{option}");
+    }
+}
+
+#[test]
 fn an_option_of_another_compiler_works_or_is_named() {
     let sandbox = color();
     for (arguments, option) in [
         ("-V a.frag -o a.spv", "`-V`"),
         ("wgsl -V a.frag -o a.wgsl", "`-V`"),
         ("val a.frag -V", "`-V`"),
-        ("compile -V -gVS a.frag -o a.spv", "`-gVS`"),
         ("compile -V --quiet a.frag -o a.spv", "'--quiet'"),
         ("compile -fhlsl-iomap a.frag -o a.spv", "'-fhlsl-iomap'"),
         ("compile -g0 a.frag -o a.spv", "'-g0'"),

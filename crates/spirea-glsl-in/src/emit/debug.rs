@@ -6,8 +6,10 @@ use spirea_spirv::grammar::{Op, SourceLanguage};
 use spirea_spirv::{Id, words};
 
 use super::Emitter;
+use super::debug_info::Trail;
 use crate::preprocess::Preprocessed;
 use crate::source::{Sources, Span};
+use crate::tree::Note;
 
 /// The most bytes of text in one instruction, with room for its other operands.
 const TEXT_PER_INSTRUCTION: usize = 4 * (u16::MAX as usize - 8);
@@ -59,6 +61,22 @@ impl Emitter<'_> {
         if self.lines.is_some() {
             self.move_to(span);
         }
+        self.trace(|trail, at| trail.line(at, span));
+    }
+
+    /// Adds to the trail, if there is one. `record` also gets the length of the code so far.
+    #[inline]
+    pub(super) fn trace(&mut self, record: impl FnOnce(&mut Trail, usize)) {
+        if let Some(trail) = &mut self.trail {
+            record(trail, self.module.functions.len());
+        }
+    }
+
+    #[cold]
+    pub(super) fn note(&mut self, note: Note) {
+        // A note makes no code, but a function that is emitted many times must still fill the module.
+        self.counts.words += 1;
+        self.trace(|trail, at| trail.note(at, note));
     }
 
     /// Attributes what `declare` adds among the globals to the line of `span`.

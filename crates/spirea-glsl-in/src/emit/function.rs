@@ -145,8 +145,12 @@ impl Emitter<'_> {
         self.module.functions.push(Op::Label, &[entry]);
         self.function.block = Some(entry);
         let start = self.module.functions.len();
+        self.trace(|trail, at| trail.begin_function(at, function_id, id));
         self.body(function_id);
 
+        if let Some(trail) = &mut self.trail {
+            trail.end_function(self.function.variables.len(), &self.bindings);
+        }
         self.module.functions.insert(start, &mut self.function.variables);
         self.module.functions.push(Op::FunctionEnd, words![]);
         self.counts.most_locals = self.counts.most_locals.max(std::mem::take(&mut self.counts.locals));
@@ -169,11 +173,13 @@ impl Emitter<'_> {
                 self.instruction(Op::Store, &[memory.pointer, value]);
             }
         }
+        self.trace(|trail, at| function.parameters.iter().for_each(|&parameter| trail.declare(at, parameter)));
         self.function.is_main = shader.entry_point == Some(id);
         if self.function.is_main {
             self.statements(&shader.prologue);
         }
         self.statements(function.body.map_or(&[], |body| &shader.stmts[body]));
+        self.trace(|trail, at| trail.line(at, function.bounds[1]));
         match function.result {
             _ if self.function.block.is_none() => {}
             Type::Void => self.instruction(Op::Return, words![]),
@@ -198,6 +204,7 @@ impl Emitter<'_> {
         let memory = self.local_memory(variable.ty, variable.qualifiers.flags);
         self.name_local(memory.pointer, variable);
         self.function.bound.push(id);
+        self.trace(|trail, at| trail.declare(at, id));
         Binding::Memory(memory)
     }
 

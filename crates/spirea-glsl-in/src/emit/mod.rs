@@ -6,6 +6,7 @@ mod builtins;
 mod constant;
 mod convert;
 mod debug;
+mod debug_info;
 mod expr;
 mod function;
 mod global;
@@ -31,7 +32,7 @@ use spirea_spirv::{Id, Version, words};
 
 use crate::extensions::ExtensionSet;
 use crate::ids::ExprId;
-use crate::options::{Options, Stage};
+use crate::options::{DebugSymbols, Options, Stage};
 use crate::preprocess::Preprocessed;
 use crate::qualifiers::SpirvNeeds;
 use crate::tree::{Expr, Number, Shader};
@@ -91,6 +92,7 @@ pub(crate) struct Emitter<'a> {
     imports: Instructions,
     function: function::State,
     lines: Option<debug::Lines<'a>>,
+    trail: Option<Box<debug_info::Trail>>,
     counts: limits::Counts,
     glsl_set: Id,
     /// The output whose Y is to be negated.
@@ -129,6 +131,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         imports: Instructions::default(),
         function: function::State::new(),
         lines,
+        trail: (options.debug_symbols != DebugSymbols::Off).then(Box::default),
         counts: limits::Counts::default(),
         glsl_set: Id::NONE,
         inverted: None,
@@ -144,6 +147,9 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         emitter.export_functions();
     }
     let main = emitter.functions();
+    if let Some(trail) = emitter.trail.take() {
+        debug_info::describe(&mut emitter, source, &trail).map_err(|InstructionTooLong| Excess::Operands)?;
+    }
     if options.library {
         emitter.finish_library();
     }

@@ -56,7 +56,9 @@ impl Emitter<'_> {
 
     fn block(&mut self, list: List<Stmt>) {
         self.counts.depth += BLOCK_LEVELS;
+        self.trace(|trail, _| trail.begin_list());
         self.statements(&self.shader.stmts[list]);
+        self.trace(|trail, at| trail.end_list(at));
         self.counts.depth -= BLOCK_LEVELS;
     }
 
@@ -88,7 +90,7 @@ impl Emitter<'_> {
                     self.line(span);
                     self.jump(jump);
                 }
-                Stmt::Note(_) => {}
+                Stmt::Note(note) => self.note(note),
             }
         }
     }
