@@ -9,12 +9,16 @@ use crate::form::{Block, Function, Inst, Module};
 /// Drops the blocks that nothing reaches, puts the rest in structured order, and gives each phi one value for each
 /// predecessor. A merge block or a continue target that nothing branches to stays, empty.
 pub(crate) fn reorder(module: &mut Module, function: &mut Function) -> Cfg {
-    function.blocks[0].body.insert_many(0, function.prologue.drain(..));
-    function.number_blocks(module);
-    empty_unreachable(module, function);
-    let order = structured_order(module, function);
-    let mut blocks = std::mem::take(&mut function.blocks);
-    function.blocks = order.into_iter().rev().map(|index| std::mem::take(&mut blocks[index])).collect();
+    if !function.prologue.is_empty() {
+        function.blocks[0].body.insert_many(0, function.prologue.drain(..));
+    }
+    if function.blocks.len() > 1 {
+        function.number_blocks(module);
+        empty_unreachable(module, function);
+        let order = structured_order(module, function);
+        let mut blocks = std::mem::take(&mut function.blocks);
+        function.blocks = order.into_iter().rev().map(|index| std::mem::take(&mut blocks[index])).collect();
+    }
     let mut cfg = Cfg::new(module, function);
     if complete_continue_constructs(module, function, &cfg) {
         cfg = Cfg::new(module, function);
@@ -31,11 +35,18 @@ pub(crate) fn rename_predecessor(module: &mut Module, block: &Block, old: Id, ne
 fn empty_unreachable(module: &mut Module, function: &mut Function) {
     let blocks = &mut function.blocks;
     let mut is_reached = vec![false; blocks.len()];
-    let mut pending = vec![0];
+    let mut pending = Vec::with_capacity(blocks.len());
+    pending.push(0);
+    is_reached[0] = true;
     while let Some(index) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[index], true) {
-            pending.extend(module[blocks[index].terminator].targets().map(|label| module[label].position()));
+        for target in module[blocks[index].terminator].targets().map(|label| module[label].position()) {
+            if !std::mem::replace(&mut is_reached[target], true) {
+                pending.push(target);
+            }
         }
+    }
+    if !is_reached.contains(&false) {
+        return;
     }
     for (block, _) in blocks.iter_mut().zip(&is_reached).filter(|(_, is_reached)| !**is_reached) {
         block.phis.iter().chain(&block.body).for_each(|&id| module.remove(id));
@@ -73,15 +84,16 @@ fn structured_order(module: &Module, function: &Function) -> Vec<usize> {
     }
     let mut order = Vec::with_capacity(function.blocks.len());
     let mut is_seen = vec![false; function.blocks.len()];
-    let mut steps = vec![Step::Enter(0)];
+    let mut steps = Vec::with_capacity(2 * function.blocks.len());
+    steps.push(Step::Enter(0));
     while let Some(step) = steps.pop() {
         match step {
             Step::Enter(index) if !std::mem::replace(&mut is_seen[index], true) => {
-                let block = &function.blocks[index];
-                let declared = block.merge.into_iter().flat_map(|merge| [module[merge].id(1), module[merge].id(0)]);
-                let labels = module[block.terminator].targets().chain(declared.filter(|&label| label != Id::NONE));
                 steps.push(Step::Leave(index));
-                steps.extend(labels.map(|label| Step::Enter(module[label].position())));
+                let block = &function.blocks[index];
+                let mut plan = |label: Id| steps.push(Step::Enter(module[label].position()));
+                module[block.terminator].targets().for_each(&mut plan);
+                block.merge.into_iter().for_each(|merge| module[merge].ids().rev().for_each(&mut plan));
             }
             Step::Enter(_) => {}
             Step::Leave(index) => order.push(index),
@@ -93,7 +105,7 @@ fn structured_order(module: &Module, function: &Function) -> Vec<usize> {
 fn match_phis(module: &mut Module, function: &Function, cfg: &Cfg) {
     let blocks = &function.blocks;
     let mut values = Vec::new();
-    for (index, block) in blocks.iter().enumerate() {
+    for (index, block) in blocks.iter().enumerate().filter(|(_, block)| !block.phis.is_empty()) {
         let labels = cfg.predecessors(index).map(|source| blocks[source].label);
         for &phi in &block.phis {
             let is_matched = module[phi].incoming().map(|(_, label)| label).eq(labels.clone());

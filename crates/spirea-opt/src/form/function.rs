@@ -97,6 +97,11 @@ impl Function {
         count as usize
     }
 
+    /// Puts the replacements in the phis, which a pass in order visits before some of their operands.
+    pub(crate) fn resolve_phis(&self, module: &mut Module) {
+        self.blocks.iter().flat_map(|block| &block.phis).for_each(|&phi| _ = module.resolve_operands(phi));
+    }
+
     /// Drops what was removed, and puts each replacement where it is used.
     pub(crate) fn tidy(&mut self, module: &mut Module) {
         module.tidy(&mut self.variables);

@@ -60,6 +60,7 @@ pub(crate) struct Traits {
     pub has_int8: bool,
     pub has_int16: bool,
     pub has_float16: bool,
+    pub has_sampled_images: bool,
     /// The marks that anything has.
     pub marks: Marks,
 }

@@ -77,6 +77,7 @@ impl Module {
         traits.has_float_controls = has_float_controls;
         traits.has_dependent_instructions |=
             features.has_any(&[Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL]);
+        traits.has_sampled_images |= program.ops().any(|op| op == Op::SampledImage);
         traits.has_int8 |= features.has(Capability::Int8);
         traits.has_int16 |= features.has(Capability::Int16);
         traits.has_float16 |= features.has(Capability::Float16);

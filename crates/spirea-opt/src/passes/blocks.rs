@@ -73,7 +73,7 @@ fn join_blocks(module: &mut Module, function: &mut Function, cfg: &Cfg) -> bool 
         if has_replaced_values {
             function.tidy(module);
         }
-        function.blocks.iter().flat_map(|block| &block.phis).for_each(|&phi| _ = module.resolve_operands(phi));
+        function.resolve_phis(module);
     }
     is_changed
 }

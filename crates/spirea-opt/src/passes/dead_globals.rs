@@ -5,7 +5,7 @@ use spirea_spirv::Id;
 use spirea_spirv::grammar::{Decoration, Op, ShaderDebugOp, StorageClass};
 
 use crate::analysis::Calls;
-use crate::form::{Function, Inst, Marks, Module, Operand, Section};
+use crate::form::{Function, Inst, Marks, Module, Operand, Place, Section};
 use crate::options::Options;
 
 pub(crate) fn remove_functions(module: &mut Module, calls: &Calls) {
@@ -93,29 +93,44 @@ impl Marker<'_> {
 
     fn mark_function(&mut self, function: &Function) {
         function.leading.iter().chain([&function.id]).for_each(|&id| self.mark(id));
-        function.blocks.iter().for_each(|block| self.mark(block.label));
-        function.insts().for_each(|id| self.mark(id));
+        function.blocks.iter().for_each(|block| self.mark_needs(block.label));
+        function.insts().for_each(|id| self.mark_needs(id));
+    }
+
+    fn mark_needs(&mut self, id: Id) {
+        let module = self.module;
+        let inst = &module[id];
+        self.is_live[id.0 as usize] = true;
+        self.mark(inst.ty);
+        inst.ids().for_each(|operand| self.mark(operand));
+        self.mark_notes(id);
+    }
+
+    fn mark_notes(&mut self, id: Id) {
+        let (module, place) = (self.module, self.module.place(id));
+        if place != Place::default() {
+            [place.line, place.debug_line, place.scope].into_iter().for_each(|it| self.mark(it));
+        }
+        if module[id].marks.contains(Marks::SPECIAL) {
+            module.notes(id).flat_map(|note| module[note].ids_from(1)).for_each(|operand| self.mark(operand));
+        }
     }
 
     fn finish(&mut self) {
         let module = self.module;
         while let Some(id) = self.pending.pop() {
-            let (inst, place) = (&module[id], module.place(id));
-            [inst.ty, place.line, place.debug_line, place.scope].into_iter().for_each(|it| self.mark(it));
-            inst.ids().filter(|&operand| !is_weak(module, inst, operand)).for_each(|operand| self.mark(operand));
-            if inst.marks.contains(Marks::SPECIAL) {
-                module.notes(id).flat_map(|note| module[note].ids_from(1)).for_each(|operand| self.mark(operand));
+            let inst = &module[id];
+            if only_lists_variables(module, inst) {
+                let needed = inst.ids().chain([inst.ty]).filter(|&operand| module[operand].op != Op::Variable);
+                needed.for_each(|operand| self.mark(operand));
+                self.mark_notes(id);
+            } else {
+                self.mark_needs(id);
             }
         }
     }
 }
 
-/// Whether `user` only lists or describes a variable.
-fn is_weak(module: &Module, user: &Inst, operand: Id) -> bool {
-    let is_listing = match user.op {
-        Op::EntryPoint => true,
-        Op::ExtInst => module.debug_op(user) == Some(ShaderDebugOp::DebugGlobalVariable),
-        _ => false,
-    };
-    is_listing && module[operand].op == Op::Variable
+fn only_lists_variables(module: &Module, inst: &Inst) -> bool {
+    inst.op == Op::EntryPoint || module.debug_op(inst) == Some(ShaderDebugOp::DebugGlobalVariable)
 }

@@ -46,7 +46,8 @@ pub(crate) fn run(
         }
     }
     locals.all.iter().zip(&is_promoted).filter(|(_, is)| **is).for_each(|(local, _)| module.remove(local.id));
-    function.tidy(module);
+    function.variables.retain(|variable| !module[*variable].is_removed());
+    function.resolve_phis(module);
     is_promoted.contains(&true)
 }
 
@@ -174,6 +175,7 @@ impl Renamer<'_> {
         block.body.clear();
         block.body.extend_from_slice(&self.body);
         self.body.clear();
+        self.module.resolve_operands(block.terminator);
     }
 
     fn inst(&mut self, id: Id) {
@@ -181,6 +183,7 @@ impl Renamer<'_> {
         let operand = if inst.op == Op::ExtInst && self.module.is_debug_note(inst) { Module::DEBUG_SUBJECT } else { 0 };
         let pointer = inst.id(operand);
         let Some(local) = self.locals.owner(self.module, pointer).filter(|&local| self.is_promoted[local]) else {
+            self.module.resolve_operands(id);
             return self.body.push(id);
         };
         match inst.op {

@@ -7,7 +7,7 @@ use spirea_spirv::grammar::Op;
 use crate::form::{Function, Module};
 
 pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
-    if function.blocks.len() == 1 || function.code().all(|id| module[id].op != Op::SampledImage) {
+    if function.blocks.len() == 1 || !module.traits.has_sampled_images {
         return false;
     }
     let mut is_changed = false;

@@ -169,19 +169,22 @@ fn unroll(module: &mut Module, function: &mut Function, copier: &mut Copier, pla
     for turn in 0..=repeats {
         let next = module.add_label();
         phis.iter().zip(&values).for_each(|(&phi, &value)| copier.set(module, phi, value));
-        let mut copy = copier.blocks(module, &template);
+        let only_tests = turn == repeats && plan.test == construct.header;
+        let mut copy = copier.blocks(module, if only_tests { &template[..1] } else { &template });
         let first = copy[0].label;
-        module[copy[plan.latch - construct.header].terminator].substitute(first, next);
+        if let Some(latch) = copy.get(plan.latch - construct.header) {
+            module[latch.terminator].substitute(first, next);
+        }
         let test = &mut module[copy[plan.test - construct.header].terminator];
         let taken = test.targets().find(|&target| (target == exit) == (turn == repeats));
         test.rewrite(Op::Branch, taken);
-        function.blocks.push(match construct.continue_target.filter(|_| plan.has_continue) {
+        function.blocks.push(match construct.continue_target.filter(|_| plan.has_continue && !only_tests) {
             Some(target) => Block::running_once(module, start, first, copy[target - construct.header].label),
             None => Block::branching(module, start, first),
         });
         function.blocks.append(&mut copy);
         for (phi, original) in &exit_phis {
-            for (value, source) in original.incoming() {
+            for (value, source) in original.incoming().filter(|&(_, source)| !only_tests || source == header) {
                 let (value, source) = (copier.get(module, value), copier.get(module, source));
                 module[*phi].add_incoming(value, source);
             }

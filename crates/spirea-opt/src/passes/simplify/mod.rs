@@ -64,7 +64,9 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
         *cfg = reorder(module, function);
     }
     let has_new_phis = simplify_loop_phis(module, function);
-    function.tidy(module);
+    if has_new_phis {
+        function.tidy(module);
+    }
     has_folded || has_new_phis
 }
 
@@ -120,10 +122,11 @@ impl Simplifier<'_> {
                 only_value(self.module, phi, &is_source).or_else(|| self.values.find_or_add(self.module, phi, context));
             equal.into_iter().for_each(|value| self.module.replace(phi, value));
         }
+        block.phis.retain(|phi| !self.module[*phi].is_removed());
         block.body.iter().for_each(|&id| self.visit(id));
         block.body.clear();
-        block.body.extend_from_slice(&self.body);
-        self.body.clear();
+        // A store is removed only when the one that overwrites it is visited.
+        block.body.extend(self.body.drain(..).filter(|&id| !self.module[id].is_removed()));
         self.module.resolve_operands(block.terminator);
     }
 
@@ -137,7 +140,10 @@ impl Simplifier<'_> {
 
     fn visit(&mut self, id: Id) {
         self.module.resolve_operands(id);
-        if let Some(value) = self.simplify(id).or_else(|| self.number(id)) {
+        let effect = self.module.effect(&self.module[id]);
+        let simpler =
+            if effect <= Effect::Partial || self.module[id].op == Op::Load { self.simplify(id) } else { None };
+        if let Some(value) = simpler.or_else(|| self.number(id, effect)) {
             self.module.replace(id, value);
         } else if !self.module[id].is_removed() {
             self.body.push(id);
@@ -176,10 +182,7 @@ impl Simplifier<'_> {
             Op::CompositeConstruct => aggregates::construct(module, id),
             Op::CompositeInsert => aggregates::insert(module, id),
             Op::VectorExtractDynamic | Op::VectorInsertDynamic => vectors::fix_index(module, id),
-            _ if module.effect(inst) <= Effect::Partial => {
-                fold(module, id).map(Simpler::Value).or_else(|| rules::apply(module, id))
-            }
-            _ => None,
+            _ => fold(module, id).map(Simpler::Value).or_else(|| rules::apply(module, id)),
         }
     }
 
@@ -197,12 +200,14 @@ impl Simplifier<'_> {
     }
 
     /// Finds an earlier value that equals this instruction's, and records what it does to memory.
-    fn number(&mut self, id: Id) -> Option<Id> {
+    fn number(&mut self, id: Id, effect: Effect) -> Option<Id> {
         let module = &mut *self.module;
-        let (op, effect) = (module[id].op, module.effect(&module[id]));
+        let op = module[id].op;
         let mut context = Context::default();
         match effect {
             _ if op == Op::SampledImage => context.block = self.label,
+            // A load may have become an extraction.
+            _ if op == Op::CompositeExtract => {}
             Effect::Total | Effect::Partial => {}
             Effect::Texture => context.memory = self.memory.read_images(),
             Effect::Derivative => context = Context { block: self.label, memory: self.memory.read_images() },
