@@ -146,6 +146,29 @@ fn range_of(op: Op) -> Range<usize> {
     start.into()..end.into()
 }
 
+/// What a rule needs among the first two operands. Most instructions have none of it, and need no more matching.
+#[derive(Clone, Copy)]
+struct Needs {
+    constant: bool,
+    op: Option<Op>,
+    repeat: bool,
+}
+
+static NEEDS: [Needs; RULES.len()] = {
+    let mut table = [Needs { constant: false, op: None, repeat: false }; RULES.len()];
+    let mut index = 0;
+    while index < table.len() {
+        let terms = RULES[index].1;
+        table[index] = Needs {
+            constant: matches!(terms, [Known(_) | Value(_), ..] | [_, Known(_) | Value(_), ..]),
+            op: if let [Of(op, _), ..] | [_, Of(op, _), ..] = terms { Some(*op) } else { None },
+            repeat: matches!(terms, [Any(first), Any(second), ..] if *first == *second),
+        };
+        index += 1;
+    }
+    table
+};
+
 type Bindings = [Id; 5];
 
 pub(super) fn apply(module: &mut Module, id: Id) -> Option<Simpler> {
@@ -156,24 +179,20 @@ pub(super) fn apply(module: &mut Module, id: Id) -> Option<Simpler> {
     {
         return None;
     }
-    let rules = Some(&RULES[range_of(module[id].op)]).filter(|rules| !rules.is_empty())?;
+    let range = Some(range_of(module[id].op)).filter(|range| !range.is_empty())?;
     let inst = &module[id];
-    let ops = [0, 1, 2].map(|index| &module[inst.id(index)]).map(|it| if it.is_constant() { Constant } else { it.op });
-    let has_repeat = inst.id(0) == inst.id(1);
-    rules.iter().filter(|rule| may_match(rule.1, ops, has_repeat)).find_map(|&(_, operands, result)| {
+    let operands = [&module[inst.id(0)], &module[inst.id(1)]];
+    let has_constant = operands.iter().any(|it| it.is_constant());
+    let (ops, has_repeat) = (operands.map(|it| it.op), inst.id(0) == inst.id(1));
+    let may_match = |&index: &usize| {
+        let Needs { constant, op, repeat } = NEEDS[index];
+        (has_constant || !constant) && (has_repeat || !repeat) && op.is_none_or(|op| ops.contains(&op))
+    };
+    range.filter(may_match).find_map(|index| {
+        let (_, operands, result) = RULES[index];
         let bindings = match_operands(module, &module[id], operands, Bindings::default())?;
         instantiate(module, id, result, &bindings)
     })
-}
-
-/// A quick test that most rules fail. `ops` are the opcodes of the operands, with `Constant` for any constant.
-fn may_match(terms: &[Term], ops: [Op; 3], has_repeat: bool) -> bool {
-    let is_present = |term: &Term| match *term {
-        Any(_) => true,
-        Known(_) | Value(_) => ops.contains(&Constant),
-        Of(op, _) => ops.contains(&op),
-    };
-    if let [Any(_), Any(_)] = terms { has_repeat } else { terms.iter().all(is_present) }
 }
 
 fn match_operands(module: &Module, inst: &Inst, terms: &[Term], bindings: Bindings) -> Option<Bindings> {
