@@ -5,22 +5,22 @@ use spirea_val::{Options as ValidateOptions, ValidModule};
 
 use crate::codes::{INVALID_RESULT, SPECIALIZATION};
 use crate::form::{Module, Numbering};
-use crate::options::Options;
 
-/// The optimised module. Values from the host can break rules that the defaults followed, as an array of no length does.
-pub(crate) fn result(
+/// Values from the host can break rules that the defaults followed, as an array of no length does.
+pub(crate) fn specialized(module: &Module, rules: &ValidateOptions) -> Result<(), Diagnostic> {
+    let blame =
+        |error| Diagnostic::invalid(SPECIALIZATION, format!("with these constants the module is not valid: {error}"));
+    written(module, Numbering::Compact, rules).map(drop).map_err(blame)
+}
+
+pub(crate) fn optimized(
     module: &Module,
     numbering: Numbering<'_>,
-    options: &Options,
     rules: &ValidateOptions,
 ) -> Result<ValidModule<'static>, Diagnostic> {
-    written(module, numbering, rules).map_err(|error| match options.specializes() {
-        true => Diagnostic::invalid(SPECIALIZATION, format!("with these constants the module is not valid: {error}")),
-        false => {
-            let message = format!("the optimised module is not valid: {error}");
-            Diagnostic::new(Kind::Internal, INVALID_RESULT, message)
-                .help("this is a fault in spirea; please report it, with the input")
-        }
+    written(module, numbering, rules).map_err(|error| {
+        Diagnostic::new(Kind::Internal, INVALID_RESULT, format!("the optimised module is not valid: {error}"))
+            .help("this is a fault in spirea; please report it, with the input")
     })
 }
 

@@ -34,7 +34,8 @@ spirea_diagnostic::codes! {
 
     /// An import and its export have different types.
     ///
-    /// The types must have the same structure and the same decorations. `--allow-pointer-mismatch` lets parameters be
+    /// The types must have the same structure and the same decorations. So must two `LinkOnceODR` variables, and the
+    /// same initializer if both have one. `--allow-pointer-mismatch` lets parameters be
     /// pointers to different types.
     LINK_TYPE = "link-type";
 }

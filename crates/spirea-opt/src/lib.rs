@@ -36,7 +36,7 @@ pub fn optimize(
 ) -> Result<ValidModule<'static>, Diagnostic> {
     let mut module = Module::read(input);
     passes::constants::specialize(&mut module, options)?;
-    pipeline::run(&mut module, options, rules);
+    pipeline::run(&mut module, options, rules)?;
     let numbering = if options.level == Level::None { Numbering::Of(input) } else { Numbering::Compact };
-    check::result(&module, numbering, options, rules)
+    check::optimized(&module, numbering, rules)
 }

@@ -39,13 +39,8 @@ impl Budget {
         self.0.checked_sub(instructions).map(|rest| self.0 = rest).is_some()
     }
 
-    /// A phi counts as an instruction for every four of its values. What cannot be paid for uses up the rest.
-    pub(crate) fn spend_on_phi(&mut self, sources: usize) -> bool {
-        self.0 = self.0.saturating_sub(sources.div_ceil(4));
-        sources <= Self::MOST_PHI_SOURCES
-    }
-
-    pub(crate) fn is_spent(&self) -> bool {
-        self.0 == 0
+    /// A phi counts as an instruction for every two of its values.
+    pub(crate) fn spend_on_phis(&mut self, count: usize, sources: usize) -> bool {
+        sources <= Self::MOST_PHI_SOURCES && self.spend(count * sources.div_ceil(2))
     }
 }

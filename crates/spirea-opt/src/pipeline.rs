@@ -1,5 +1,6 @@
 //! The order of the passes.
 
+use spirea_diagnostic::Diagnostic;
 use spirea_spirv::Id;
 use spirea_spirv::grammar::{FunctionControl, Op};
 use spirea_val::Options as ValidateOptions;
@@ -11,8 +12,8 @@ use crate::form::{Function, Module, Numbering};
 use crate::limits::{Budget, Limits};
 use crate::options::{Level, Options};
 use crate::passes::{
-    blocks, capabilities, constants, dead_code, dead_globals, if_conversion, inline, parameters, privates, promote,
-    propagate, sampled_images, simplify, split, strip, tables, unroll,
+    blocks, capabilities, constants, dead_code, dead_globals, guarded, if_conversion, inline, parameters, privates,
+    promote, propagate, sampled_images, simplify, split, strip, tables, unroll,
 };
 
 /// A function that still changes after this many rounds is left as it is.
@@ -21,27 +22,35 @@ const MOST_ROUNDS: usize = 12;
 /// A debug build validates after each pass, unless the module has more ids than this.
 const MOST_IDS_VERIFIED: usize = 2000;
 
-pub(crate) fn run(module: &mut Module, options: &Options, rules: &ValidateOptions) {
+/// `rules` are those that the module followed before it was specialized.
+pub(crate) fn run(module: &mut Module, options: &Options, rules: &ValidateOptions) -> Result<(), Diagnostic> {
     let limits = if options.level == Level::Size { Limits::FOR_SIZE } else { Limits::FOR_SPEED };
-    let level = if module.traits.has_dependent_instructions { Level::None } else { options.level };
+    let is_editable = !module.traits.has_dependent_instructions;
+    let optimizes = is_editable && options.level != Level::None;
+    if optimizes || (is_editable && options.freeze_spec_constants) {
+        constants::run(module);
+    }
+    if options.specializes() {
+        guarded::run(module);
+        check::specialized(module, rules)?;
+    }
     let budget = Budget::new(module.id_count());
-    let mut pipeline = Pipeline { module, limits, budget, verified: (!options.specializes()).then_some(rules) };
+    let mut pipeline = Pipeline { module, limits, budget, rules };
     if options.strip_debug {
         pipeline.on_module("strip debug", strip::debug);
     }
     if options.strip_non_semantic {
         pipeline.on_module("strip non-semantic", strip::non_semantic);
     }
-    if level != Level::None || (options.freeze_spec_constants && !pipeline.module.traits.has_dependent_instructions) {
-        pipeline.on_module("constants", constants::run);
-    }
-    if level != Level::None {
+    if optimizes {
         pipeline.functions();
+        pipeline.on_module("guarded", guarded::run);
         pipeline.on_module("dead globals", |module| dead_globals::run(module, options));
         pipeline.on_module("capabilities", capabilities::run);
     } else if options.strip_debug {
         pipeline.on_module("dead strings", dead_globals::remove_strings);
     }
+    Ok(())
 }
 
 /// A function that passes are working on.
@@ -54,19 +63,18 @@ struct Pipeline<'a> {
     module: &'a mut Module,
     limits: Limits,
     budget: Budget,
-    /// The rules that hold after each pass. Specialization may break them.
-    verified: Option<&'a ValidateOptions>,
+    rules: &'a ValidateOptions,
 }
 
 impl Pipeline<'_> {
     fn on_module<T>(&mut self, name: &str, pass: impl FnOnce(&mut Module) -> T) -> T {
         let result = pass(self.module);
-        if cfg!(debug_assertions)
-            && let Some(rules) = self.verified
-            && self.module.id_count() <= MOST_IDS_VERIFIED
-            && let Err(error) = check::written(self.module, Numbering::Compact, rules)
-        {
-            panic!("the pass `{name}` made an invalid module: {error}");
+        if cfg!(debug_assertions) && self.module.id_count() <= MOST_IDS_VERIFIED {
+            let mut module = self.module.clone();
+            guarded::run(&mut module);
+            if let Err(error) = check::written(&module, Numbering::Compact, self.rules) {
+                panic!("the pass `{name}` made an invalid module: {error}");
+            }
         }
         result
     }
@@ -109,8 +117,8 @@ impl Pipeline<'_> {
                 self.improve(work);
             }
             if calls.counts[index] > 0 {
-                callees[index] = self.on_function("returns", work, |module, it, cfg, _| {
-                    inline::choose(module, it, cfg, copies, &limits)
+                callees[index] = self.on_function("returns", work, |module, it, cfg, budget| {
+                    inline::choose(module, it, cfg, copies, &limits, budget)
                 });
             }
         }

@@ -39,9 +39,9 @@ pub fn optimize_stages(programs: &[ValidModule<'_>], options: &Options) -> Resul
         if let Some(read) = read.as_ref().filter(|_| !options.preserve_interface) {
             varyings::run(&mut module, read);
         }
-        pipeline::run(&mut module, options, &options.validation);
+        pipeline::run(&mut module, options, &options.validation).map_err(|error| (index, error))?;
         read = Some(Locations::of_inputs(&module));
-        let result = check::result(&module, Numbering::Compact, options, &options.validation);
+        let result = check::optimized(&module, Numbering::Compact, &options.validation);
         results[index] = Some(result.map_err(|error| (index, error))?);
     }
     Ok(results.into_iter().flatten().collect())

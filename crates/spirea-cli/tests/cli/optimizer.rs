@@ -1,6 +1,6 @@
 //! `spirea opt`, `spirea link`, and `-O` on the other commands.
 
-use crate::sandbox::{COLOR, Sandbox};
+use crate::sandbox::{COLOR, SHADER, Sandbox};
 
 const VERTEX: &str = "#version 450
     layout(binding = 0) uniform Camera { mat4 view; float unused; };
@@ -130,4 +130,63 @@ fn a_mismatch_names_both_declarations() {
     sandbox.run("link --library --allow-partial-linkage main.comp -o part.spv").exits(0);
     sandbox.run("link --library library.comp library.comp -o whole.spv").exits(1).complains("exported twice");
     assert_eq!(sandbox.files(), ["library.comp", "main.comp", "part.spv"]);
+}
+
+#[test]
+fn globals_of_one_name_are_one_variable_and_must_agree() {
+    let link = |in_main: &str, in_library: &str| {
+        let sandbox =
+            parts(&format!("{in_main};\nfloat f(float a)"), &format!("{in_library}; float f(float a) {{ return n; }}"));
+        let run = sandbox.run("link --library main.comp library.comp -o whole.spv");
+        (run, sandbox)
+    };
+    let (run, sandbox) = link("float n; void g() { n++; }\nfloat h()", "float n = 7.0");
+    run.exits(0);
+    assert!(sandbox.run("dis whole.spv").exits(0).text().contains("Private %float_7"));
+    link("float n = 1.0; void g() { n++; }\nfloat h()", "float n = 7.0").0.exits(1).complains("their initializers");
+}
+
+#[test]
+fn structs_of_one_shape_keep_their_names() {
+    let library = "layout(binding = 1) buffer Other { float y; }; float f(float a) { return a * y; }";
+    let sandbox = parts("float f(float a)", library);
+    sandbox.run("link --library main.comp library.comp -o whole.spv").exits(0);
+    let whole = sandbox.run("dis whole.spv").exits(0);
+    assert!(["%Data 0 \"x\"", "%Other 0 \"y\""].iter().all(|name| whole.text().contains(name)));
+}
+
+#[test]
+fn a_library_may_write_the_depth_but_not_read_the_workgroup_size() {
+    let sandbox = Sandbox::new()
+        .file("main.frag", "#version 450\nvoid f(); void main() { f(); }")
+        .file("library.frag", "#version 450\nvoid f() { gl_FragDepth = 0.5; }")
+        .file("library.comp", "#version 450\nlayout(local_size_x = 8) in; uint f() { return gl_WorkGroupSize.x; }");
+    sandbox.run("link --library --target-env vulkan1.2 main.frag library.frag -o whole.spv").exits(0);
+    sandbox.run("compile --library library.comp").exits(3).complains("gl_WorkGroupSize");
+}
+
+#[test]
+fn an_input_that_is_passed_through_stays() {
+    let source = "#version 450
+        #extension GL_NV_geometry_shader_passthrough : require
+        layout(triangles) in;
+        layout(location = 0) in Inputs { layout(passthrough) vec2 uv; } inputs[];
+        void main() {}";
+    let sandbox = Sandbox::new().file("a.geom", source);
+    sandbox.run("opt a.geom").exits(0);
+    assert!(sandbox.run("dis a.geom.spv").exits(0).text().contains("%inputs = OpVariable"));
+}
+
+#[test]
+fn each_entry_point_keeps_its_workgroup_size() {
+    let sized = SHADER.replace("%void = ", "OpDecorate %size BuiltIn WorkgroupSize\n%void = ").replace(
+        "%signature =",
+        "%uint = OpTypeInt 32 0\n%uvec3 = OpTypeVector %uint 3\n%two = OpConstant %uint 2
+        %size = OpConstantComposite %uvec3 %two %two %two\n%signature =",
+    );
+    let sandbox = Sandbox::new().file("a.spvasm", SHADER.replace("\"main\"", "\"other\"")).file("b.spvasm", sized);
+    sandbox.run("link a.spvasm b.spvasm -o whole.spv").exits(0);
+    let whole = sandbox.run("dis whole.spv").exits(0);
+    let found = ["LocalSize 8 4 1", "LocalSize 2 2 2", "WorkgroupSize"].map(|it| whole.text().contains(it));
+    assert_eq!(found, [true, true, false]);
 }

@@ -4,10 +4,11 @@ use spirea_spirv::Version;
 use spirea_spirv::grammar::ExecutionMode as Mode;
 
 use super::Checker;
+use crate::codes;
 use crate::extensions::Extension::*;
 use crate::ids::ExprId;
 use crate::qualifiers::{Qualifiers, Slot, Storage};
-use crate::source::Span;
+use crate::source::{Report, Span};
 use crate::tree::{Constness, Variable};
 use crate::types::{Scalar, Type};
 
@@ -41,6 +42,15 @@ impl Checker<'_> {
             size = self.variable_node(id, span);
         }
         *self.computed.workgroup_size.insert(size)
+    }
+
+    /// The workgroup's size is that of the file with `main`, which a library cannot know.
+    pub(super) fn refuse_workgroup_size(&mut self) {
+        if let Some(size) = self.computed.workgroup_size {
+            let message = "a library with no `main` cannot read `gl_WorkGroupSize`";
+            let report = Report::unsupported(codes::UNSUPPORTED, self.shader[size].span, message);
+            self.context.report(report.help("pass the size as an argument"));
+        }
     }
 
     /// `gl_EnableOpacityMicromapEXT`.

@@ -172,6 +172,7 @@ impl<'a> Checker<'a> {
             self.finish_computed_built_ins(span);
             directives::finish(&mut self.shader, &mut self.context, span);
         } else if self.context.options.library {
+            self.refuse_workgroup_size();
             directives::finish(&mut self.shader, &mut self.context, self.version.span);
         }
         self.waivers.finish(&mut self.shader);

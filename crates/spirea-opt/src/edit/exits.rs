@@ -1,6 +1,6 @@
 //! Making every value leave a loop through a phi, so that the loop can be given more exits.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_spirv::Id;
 use spirea_spirv::grammar::Op;
 
@@ -12,12 +12,13 @@ const MOST_EXITS: usize = 1 << 14;
 
 /// Gives each loop a new merge block, which has a phi for each value that is used after the loop, and branches to the
 /// old one. The loops must not overlap. The new blocks are added at the end, and their indices are returned. A loop
-/// gets none if a handle or a logical pointer leaves it.
+/// gets none if a handle or a logical pointer leaves it, or if `can_afford` refuses its index and its number of phis.
 pub(crate) fn close_loops(
     module: &mut Module,
     function: &mut Function,
     cfg: &Cfg,
     loops: &[Construct],
+    mut can_afford: impl FnMut(usize, usize) -> bool,
 ) -> Vec<Option<usize>> {
     let escapes = escapes(module, function, loops);
     let mut is_closable: Vec<bool> = loops.iter().map(|it| cfg.predecessors(it.merge).len() <= MOST_EXITS).collect();
@@ -25,8 +26,13 @@ pub(crate) fn close_loops(
         is_closable[escape.from] &=
             module.is_data(module[escape.value].ty) || module.is_debug_note(&module[escape.user]);
     }
-    for (construct, is_closable) in loops.iter().zip(&mut is_closable) {
-        *is_closable &= function.blocks[construct.merge].phis.iter().all(|&phi| module.is_data(module[phi].ty));
+    let mut counts = vec![0; loops.len()];
+    let mut seen = FxHashSet::default();
+    escapes.iter().filter(|escape| seen.insert(escape.value)).for_each(|escape| counts[escape.from] += 1);
+    for (index, is_closable) in is_closable.iter_mut().enumerate() {
+        let phis = &function.blocks[loops[index].merge].phis;
+        *is_closable &= phis.iter().all(|&phi| module.is_data(module[phi].ty));
+        *is_closable = *is_closable && can_afford(index, counts[index] + phis.len());
     }
     let exits =
         |index: usize| cfg.predecessors(loops[index].merge).filter(move |it| loops[index].blocks().contains(it));

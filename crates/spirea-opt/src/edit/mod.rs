@@ -8,4 +8,4 @@ mod storage;
 pub(crate) use copy::Copier;
 pub(crate) use exits::close_loops;
 pub(crate) use order::{rename_predecessor, reorder};
-pub(crate) use storage::{global_uses, move_variables};
+pub(crate) use storage::{global_uses, move_variables, remove_variables};

@@ -1,10 +1,10 @@
-//! Moving global variables to another storage class.
+//! Moving global variables to another storage class, and removing them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_spirv::grammar::{Op, ShaderDebugOp, StorageClass};
 use spirea_spirv::{Id, Version};
 
-use crate::form::{Inst, Module, Operand, Section};
+use crate::form::{Function, Inst, Module, Operand, Section};
 
 /// How a global variable is used.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,8 +74,34 @@ pub(crate) fn move_variables(module: &mut Module, variables: &[Id], class: Stora
         module[Section::Globals].extend(variables);
     }
     if class == StorageClass::Function || module.header.version < Version::V1_4 {
-        for entry_point in module[Section::EntryPoints].clone() {
-            module[entry_point].operands.retain(|it| !matches!(it, Operand::Id(id) if moved.contains(id)));
-        }
+        unlist(module, &moved);
+    }
+}
+
+/// Removes global variables that neither escape nor are read, with their stores. Returns the indices of the functions
+/// that had any.
+pub(crate) fn remove_variables(module: &mut Module, variables: &[Id]) -> Vec<usize> {
+    if variables.is_empty() {
+        return Vec::new();
+    }
+    let removed: FxHashSet<Id> = variables.iter().copied().collect();
+    let remove_uses = |module: &mut Module, function: &mut Function| {
+        let may_use = |inst: &Inst| inst.op == Op::Store || inst.is_chain();
+        let is_use = |&id: &Id| may_use(&module[id]) && removed.contains(&module.root(module[id].id(0)));
+        let uses: Vec<Id> = function.code().filter(is_use).collect();
+        uses.iter().for_each(|&id| module.remove(id));
+        function.tidy(module);
+        !uses.is_empty()
+    };
+    let changed = (0..module.functions.len()).filter(|&index| module.edit(index, remove_uses)).collect();
+    module[Section::Globals].retain(|id| !removed.contains(id));
+    module.forget_debug_globals(|variable| removed.contains(&variable));
+    unlist(module, &removed);
+    changed
+}
+
+fn unlist(module: &mut Module, variables: &FxHashSet<Id>) {
+    for entry_point in module[Section::EntryPoints].clone() {
+        module[entry_point].operands.retain(|it| !matches!(it, Operand::Id(id) if variables.contains(id)));
     }
 }

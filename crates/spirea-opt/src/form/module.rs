@@ -65,7 +65,7 @@ pub(crate) struct Traits {
     pub marks: Marks,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Module {
     pub header: Header,
     pub traits: Traits,

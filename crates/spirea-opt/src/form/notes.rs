@@ -99,8 +99,8 @@ fn marks_of(note: &Inst) -> Marks {
         RelaxedPrecision => Marks::RELAXED,
         NonUniform => Marks::NON_UNIFORM,
         NoContraction => Marks::NO_CONTRACTION,
-        // An input that is read for each sample turns on sample shading.
-        Volatile | Sample => Marks::VOLATILE,
+        // An input that is read for each sample turns on sample shading, and one that is passed through is an output.
+        Volatile | Sample | PassthroughNV => Marks::VOLATILE,
         Coherent => Marks::COHERENT,
         Block => Marks::BLOCK | Marks::SPECIAL,
         BufferBlock => Marks::BUFFER_BLOCK | Marks::SPECIAL,

@@ -2,17 +2,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_diagnostic::Diagnostic;
-use spirea_spirv::grammar::{AddressingModel, Op, StorageClass};
+use spirea_spirv::grammar::{AddressingModel, BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 use spirea_spirv::{Id, Version};
 
-use super::Origins;
+use super::{Origins, workgroups};
 use crate::Finding;
 use crate::codes::LINK_MODULES;
-use crate::form::{Module, Operand, Operands, Section};
+use crate::form::{Inst, Module, Operand, Operands, Section};
 
 pub(super) fn merge(module: &mut Module, origins: &Origins) -> Result<(), Vec<Finding>> {
     merge_memory_models(module, origins)?;
     check_entry_points(module, origins)?;
+    workgroups::separate(module, origins)?;
     use Section::{Capabilities, Extensions, Imports, Models, Processes, Sources};
     for section in [Capabilities, Extensions, Imports, Models, Sources, Processes] {
         let mut firsts: FxHashMap<(Op, Operands), Id> = FxHashMap::default();
@@ -44,7 +45,7 @@ fn merge_memory_models(module: &mut Module, origins: &Origins) -> Result<(), Vec
         models.iter().find(|&&id| addressing(id) != addressing(first) || module[id].word(1) != module[first].word(1))
     {
         let error = Diagnostic::invalid(LINK_MODULES, "the modules have different addressing or memory models");
-        return Err(origins.conflict(error, other, first, "this is the model of the first module"));
+        return Err(origins.conflict(error, [first, other]));
     }
     let widest = models.iter().map(|&id| module[id].word(0)).max().unwrap_or_default();
     models.into_iter().for_each(|id| module[id].operands[0] = widest.into());
@@ -57,7 +58,7 @@ fn check_entry_points(module: &Module, origins: &Origins) -> Result<(), Vec<Find
         let name = inst.string(2);
         if let Some(first) = firsts.insert((inst.word(0), name.clone()), id) {
             let error = Diagnostic::invalid(LINK_MODULES, format!("two entry points of one stage are named {name:?}"));
-            return Err(origins.conflict(error, id, first, "this is the other entry point"));
+            return Err(origins.conflict(error, [first, id]));
         }
     }
     Ok(())
@@ -89,5 +90,30 @@ pub(super) fn complete_interfaces(module: &mut Module) {
                 if named.contains_key(&id) { pending.push(id) } else { module[entry_point].operands.push(id.into()) }
             }
         }
+    }
+}
+
+/// A compiler declares that a shader writes its depth or its stencil value only if it sees the store.
+pub(super) fn complete_modes(module: &mut Module) {
+    const MODES: [(BuiltIn, ExecutionMode); 2] = [
+        (BuiltIn::FragDepth, ExecutionMode::DepthReplacing),
+        (BuiltIn::FragStencilRefEXT, ExecutionMode::StencilRefReplacingEXT),
+    ];
+    let stores = module.functions.iter().flat_map(|function| function.code()).filter(|&id| module[id].op == Op::Store);
+    let written: FxHashSet<Id> = stores.map(|id| module[id].id(0)).collect();
+    let mut declared: FxHashSet<(Id, u32)> =
+        module.section(Section::Modes).map(|(_, it)| (it.id(0), it.word(1))).collect();
+    let mut missing = Vec::new();
+    for (_, entry_point) in
+        module.section(Section::EntryPoints).filter(|it| it.1.get(0) == Some(ExecutionModel::Fragment))
+    {
+        let outputs = entry_point.ids().filter(|id| written.contains(id));
+        let built_ins = outputs.filter_map(|id| module.decoration(id, Decoration::BuiltIn)?.get::<BuiltIn>(2));
+        let modes = built_ins.filter_map(|built_in| MODES.iter().find(|row| row.0 == built_in));
+        missing.extend(modes.map(|row| (entry_point.id(1), row.1.word())).filter(|&mode| declared.insert(mode)));
+    }
+    for (function, mode) in missing {
+        let id = module.add(Inst::new(Op::ExecutionMode, Id::NONE, [Operand::Id(function), mode.into()]));
+        module[Section::Modes].push(id);
     }
 }

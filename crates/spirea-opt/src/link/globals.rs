@@ -1,94 +1,122 @@
-//! Merges the types, constants and variables that several modules declare alike.
+//! Makes one of the types, constants and variables that several modules declare alike.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_spirv::Id;
-use spirea_spirv::grammar::{Decoration, Op, StorageClass};
+use spirea_spirv::grammar::{Decoration, Op, ShaderDebugOp, StorageClass};
 
-use crate::form::{Marks, Module, Operand, Operands, Section};
+use crate::form::{Inst, Marks, Module, Operand, Operands, Section};
 
-/// An instruction without its result and its names.
-#[derive(PartialEq, Eq, Hash)]
-struct Shape {
-    op: Op,
-    ty: Id,
-    operands: Operands,
-    decorations: Vec<Operands>,
+/// The notes of `id` that `is_wanted` accepts, without their target, in an order that does not depend on the module.
+fn sorted_notes(module: &Module, id: Id, is_wanted: impl Fn(&Inst) -> bool) -> Vec<Inst> {
+    let notes = module.notes(id).map(|note| &module[note]).filter(|note| is_wanted(note));
+    let mut notes: Vec<Inst> = notes.map(|note| Inst::new(note.op, Id::NONE, note.operands[1..].to_vec())).collect();
+    notes.sort_unstable_by(|a, b| (a.op, &a.operands).cmp(&(b.op, &b.operands)));
+    notes
 }
 
-impl Shape {
-    /// `class` says what an id stands for.
-    fn of(module: &Module, id: Id, class: impl Fn(Id) -> Id) -> Self {
-        let classify = |operands: &[Operand]| -> Operands {
-            operands.iter().map(|&it| if let Operand::Id(id) = it { class(id).into() } else { it }).collect()
-        };
-        let notes = module.notes(id).map(|note| &module[note]).filter(|note| !note.is_name());
-        let mut decorations: Vec<Operands> = notes.map(|note| classify(&note.operands[1..])).collect();
-        decorations.sort_unstable();
-        Self { op: module[id].op, ty: class(module[id].ty), operands: classify(&module[id].operands), decorations }
+/// Pairs of globals that are alike but for their names.
+#[derive(Debug, Default)]
+pub(super) struct Pairs(FxHashSet<(Id, Id)>);
+
+impl Pairs {
+    /// Adds two globals and their parts. Says whether they are alike; if not, the pairs are of no use.
+    pub(super) fn add(&mut self, module: &Module, first: Id, second: Id) -> bool {
+        let mut pending = vec![(first, second)];
+        while let Some((a, b)) = pending.pop() {
+            let (a, b) = (module.resolve(a), module.resolve(b));
+            // Through a forward pointer a type can hold itself, so a pair that is met again is taken to be alike.
+            if a == b || !self.0.insert((a, b)) {
+                continue;
+            }
+            if !have_one_form(&module[a], &module[b], &mut pending) || !have_one_meaning(module, a, b, &mut pending) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Adds what the decorations of two globals name, and says whether those are alike.
+    pub(super) fn add_decorations(&mut self, module: &Module, first: Id, second: Id) -> bool {
+        let mut parts = Vec::new();
+        have_one_meaning(module, first, second, &mut parts) && parts.into_iter().all(|(a, b)| self.add(module, a, b))
+    }
+
+    /// Keeps the earlier of each pair.
+    pub(super) fn merge(self, module: &mut Module) {
+        for (a, b) in self.0 {
+            let (a, b) = (module.resolve(a), module.resolve(b));
+            if a != b {
+                module.replace(a.max(b), a.min(b));
+            }
+        }
     }
 }
 
+/// Whether two instructions differ only in ids, which are added to `parts`.
+fn have_one_form(a: &Inst, b: &Inst, parts: &mut Vec<(Id, Id)>) -> bool {
+    let are_alike = |pair: (&Operand, &Operand)| matches!(pair, (Operand::Id(_), Operand::Id(_))) || pair.0 == pair.1;
+    parts.extend(a.ids().zip(b.ids()).chain([(a.ty, b.ty)]));
+    let is_value = a.op.is_variable() || a.op == Op::Function;
+    a.op == b.op
+        && !is_value
+        && a.operands.len() == b.operands.len()
+        && a.operands.iter().zip(&b.operands).all(are_alike)
+}
+
+/// Whether two globals have the same decorations, linkage aside.
+fn have_one_meaning(module: &Module, a: Id, b: Id, parts: &mut Vec<(Id, Id)>) -> bool {
+    let counts = |note: &Inst| note.decoration().is_some_and(|(it, _)| it != Decoration::LinkageAttributes);
+    let [a, b] = [a, b].map(|id| sorted_notes(module, id, counts));
+    a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| have_one_form(a, b, parts))
+}
+
+/// Merges the globals that are the same in everything. Two structs with different names stay two, for the host's sake.
 pub(super) fn merge(module: &mut Module) {
-    let globals = module[Section::Globals].clone();
-    let candidates: Vec<Id> = globals.iter().copied().filter(|&id| is_mergeable(module, id)).collect();
-    let firsts = classes(module, &candidates);
-    candidates.iter().filter(|&id| firsts[id] != *id).for_each(|id| module.replace(*id, firsts[id]));
+    let mut firsts = FxHashMap::default();
     let mut declared = FxHashSet::default();
-    for id in globals {
+    for id in module[Section::Globals].clone() {
+        module.resolve_operands(id);
+        module[id].ty = module.resolve(module[id].ty);
+        if is_mergeable(module, id) {
+            let inst = &module[id];
+            let notes = sorted_notes(module, id, |note| !note.is_name() || inst.op == Op::TypeStruct);
+            let notes: Vec<(Op, Operands)> = notes.into_iter().map(|note| (note.op, note.operands)).collect();
+            let first = *firsts.entry((inst.op, inst.ty, inst.operands.clone(), notes)).or_insert(id);
+            if first != id {
+                module.replace(id, first);
+            }
+        }
+    }
+    // A pointer may have become one that is declared earlier.
+    for id in module[Section::Globals].clone() {
         let subject = if module[id].op == Op::TypeForwardPointer { module.resolve(module[id].id(0)) } else { id };
         if !declared.insert(subject) && subject != id {
             module.remove(id);
         }
     }
     module.tidy_all();
-}
-
-/// The first candidate that is equal to each.
-///
-/// Through a forward pointer a type can hold itself. Such pointers start as all equal, and are told apart until nothing
-/// changes. A module without them takes one round.
-fn classes(module: &Module, candidates: &[Id]) -> FxHashMap<Id, Id> {
-    let forward = module.section(Section::Globals).filter(|(_, inst)| inst.op == Op::TypeForwardPointer);
-    let mut firsts: FxHashMap<Id, Id> = forward.map(|(_, inst)| (inst.id(0), Id::NONE)).collect();
-    let pointers: Vec<Id> = firsts.keys().copied().collect();
-    loop {
-        let assumed: Vec<Id> = pointers.iter().map(|pointer| firsts[pointer]).collect();
-        let mut next = firsts.clone();
-        let mut shapes = FxHashMap::default();
-        for &id in candidates {
-            // Within a round a forward pointer keeps one class, whether it is used before or after it is defined.
-            let class = |id: Id| firsts.get(&id).copied().unwrap_or(id);
-            let first = *shapes.entry(Shape::of(module, id, class)).or_insert(id);
-            next.insert(id, first);
-            if pointers.is_empty() || module[id].op != Op::TypePointer || !pointers.contains(&id) {
-                firsts.insert(id, first);
-            }
-        }
-        firsts = next;
-        if pointers.iter().map(|pointer| firsts[pointer]).eq(assumed) {
-            return firsts;
+    // A logical copy must change the type.
+    for id in (1..module.id_count() as u32).map(Id) {
+        if module[id].op == Op::CopyLogical && module[id].ty == module[module[id].id(0)].ty {
+            module[id].op = Op::CopyObject;
         }
     }
 }
 
 fn is_mergeable(module: &Module, id: Id) -> bool {
+    use ShaderDebugOp::{DebugSource, DebugSourceContinued};
     use StorageClass::{Input, Output, PushConstant};
     let inst = &module[id];
-    let has = |decoration| module.decoration(id, decoration).is_some();
     match inst.op {
         _ if inst.marks.contains(Marks::LINKED) => false,
         // What the host or another stage sees is the same thing in every module that declares it.
-        Op::Variable => has(Decoration::Binding) || matches!(inst.get(0), Some(Input | Output | PushConstant)),
-        Op::TypeForwardPointer => false,
+        Op::Variable => {
+            module.decoration(id, Decoration::Binding).is_some()
+                || matches!(inst.get(0), Some(Input | Output | PushConstant))
+        }
         Op::Undef => true,
-        // Debug information that is alike describes the same thing, but other non-semantic sets may count repeats.
-        Op::ExtInst => module.debug_op(inst).is_some_and(|op| !is_source_text(op)),
+        // A source's text may go on in the instructions after it, and other non-semantic sets may count repeats.
+        Op::ExtInst => module.debug_op(inst).is_some_and(|op| !matches!(op, DebugSource | DebugSourceContinued)),
         op => op.is_type() || op.is_constant(),
     }
-}
-
-/// A source's text may go on in the instructions after it.
-fn is_source_text(op: spirea_spirv::grammar::ShaderDebugOp) -> bool {
-    use spirea_spirv::grammar::ShaderDebugOp::{DebugSource, DebugSourceContinued};
-    matches!(op, DebugSource | DebugSourceContinued)
 }

@@ -3,6 +3,7 @@
 mod declarations;
 mod globals;
 mod symbols;
+mod workgroups;
 
 use spirea_diagnostic::{Diagnostic, Place};
 use spirea_spirv::{Header, Id};
@@ -51,7 +52,7 @@ impl Default for LinkOptions {
     }
 }
 
-/// An error may be followed by findings that point to the other declarations that it is about.
+/// A conflict between two declarations is an error at each.
 pub fn link(programs: &[ValidModule<'_>], options: &LinkOptions) -> Result<ValidModule<'static>, Vec<Finding>> {
     let mut module = Module::empty(header(programs, options).map_err(|error| vec![error])?);
     let mut origins = Origins { firsts: Vec::new() };
@@ -60,9 +61,13 @@ pub fn link(programs: &[ValidModule<'_>], options: &LinkOptions) -> Result<Valid
         module.append(program);
     }
     declarations::merge(&mut module, &origins)?;
-    globals::merge(&mut module);
     symbols::resolve(&mut module, &origins, options)?;
+    globals::merge(&mut module);
+    if options.allow_pointer_mismatch {
+        symbols::cast_arguments(&mut module);
+    }
     declarations::complete_interfaces(&mut module);
+    declarations::complete_modes(&mut module);
     // Each module may be right, and the whole not: a function may not suit the stage that now calls it.
     check::written(&module, Numbering::Compact, &options.validation).map_err(|error| {
         vec![(0, Diagnostic::invalid(LINK_MODULES, format!("the linked module is not valid: {error}")))]
@@ -101,9 +106,8 @@ impl Origins {
         (index, diagnostic.at(Place { instruction: id.0 - self.firsts[index].0, word: None }))
     }
 
-    /// An error at `id`, and another that shows the declaration that it conflicts with.
-    fn conflict(&self, error: Diagnostic, id: Id, other: Id, other_text: &str) -> Vec<Finding> {
-        let second = Diagnostic::invalid(error.code, other_text);
-        vec![self.at(id, error), self.at(other, second)]
+    /// The same error at each of two declarations.
+    fn conflict(&self, error: Diagnostic, ids: [Id; 2]) -> Vec<Finding> {
+        ids.into_iter().map(|id| self.at(id, error.clone())).collect()
     }
 }

@@ -5,6 +5,7 @@ use spirea_diagnostic::Diagnostic;
 use spirea_spirv::Id;
 use spirea_spirv::grammar::{Capability, Decoration, Extension, LinkageType, Op};
 
+use super::globals::Pairs;
 use super::{LinkOptions, Origins};
 use crate::Finding;
 use crate::codes::{LINK_SYMBOL, LINK_TYPE};
@@ -30,7 +31,10 @@ fn symbols(module: &Module) -> Vec<Symbol> {
 pub(super) fn resolve(module: &mut Module, origins: &Origins, options: &LinkOptions) -> Result<(), Vec<Finding>> {
     let mut symbols = symbols(module);
     // A symbol is defined by the first of these that has its name.
-    symbols.sort_by_key(|symbol| (symbol.linkage == LinkageType::Import, symbol.linkage != LinkageType::Export));
+    let rank = |it: &Symbol| {
+        (it.linkage == LinkageType::Import, it.linkage != LinkageType::Export, initializer(module, it.id).is_none())
+    };
+    symbols.sort_by_key(rank);
     let mut definitions: FxHashMap<&str, &Symbol> = FxHashMap::default();
     let mut errors = Vec::new();
     for symbol in &symbols {
@@ -46,61 +50,75 @@ pub(super) fn resolve(module: &mut Module, origins: &Origins, options: &LinkOpti
             }
         } else if symbol.linkage == LinkageType::Export {
             let error = Diagnostic::invalid(LINK_SYMBOL, format!("{name:?} is exported twice"));
-            errors.extend(origins.conflict(
-                error,
-                symbol.id,
-                definition.id,
-                &format!("this is the other export of {name:?}"),
-            ));
-        } else if let Some(difference) = difference(module, symbol.id, definition.id, options) {
-            let error = Diagnostic::invalid(LINK_TYPE, format!("the declarations of {name:?} differ in {difference}"));
-            errors.extend(origins.conflict(
-                error,
-                symbol.id,
-                definition.id,
-                &format!("this is the other declaration of {name:?}"),
-            ));
+            errors.extend(origins.conflict(error, [symbol.id, definition.id]));
         } else {
-            module.replace(symbol.id, definition.id);
+            let mut pairs = Pairs::default();
+            if let Some(difference) = difference(module, &mut pairs, symbol, definition.id, options) {
+                let error =
+                    Diagnostic::invalid(LINK_TYPE, format!("the declarations of {name:?} differ in {difference}"));
+                errors.extend(origins.conflict(error, [symbol.id, definition.id]));
+            } else {
+                pairs.merge(module);
+                module.replace(symbol.id, definition.id);
+            }
         }
     }
     if !errors.is_empty() {
         return Err(errors);
     }
     module.tidy_all();
-    if options.allow_pointer_mismatch {
-        cast_arguments(module);
-    }
     put_in_order(module);
     drop_unused_linkage(module);
     Ok(())
 }
 
-fn difference(module: &Module, import: Id, export: Id, options: &LinkOptions) -> Option<String> {
-    let (import, export) = (&module[import], &module[export]);
-    if import.op != export.op {
+fn initializer(module: &Module, id: Id) -> Option<Id> {
+    module[id].ids().next().filter(|_| module[id].op == Op::Variable)
+}
+
+/// How a symbol differs from its definition. What must become one for the definition to stand in is added to `pairs`.
+fn difference(
+    module: &Module,
+    pairs: &mut Pairs,
+    symbol: &Symbol,
+    definition: Id,
+    options: &LinkOptions,
+) -> Option<String> {
+    let (ours, theirs) = (&module[symbol.id], &module[definition]);
+    if ours.op != theirs.op {
         return Some("kind: one is a function, and one a variable".to_owned());
     }
-    if import.op != Op::Function {
-        return (import.ty != export.ty).then(|| "type".to_owned());
+    if ours.op != Op::Function {
+        let is_copy = symbol.linkage == LinkageType::LinkOnceODR;
+        let mut values = initializer(module, symbol.id).into_iter().zip(initializer(module, definition));
+        return if !pairs.add(module, ours.ty, theirs.ty) {
+            Some("type".to_owned())
+        } else if is_copy && !pairs.add_decorations(module, symbol.id, definition) {
+            Some("their decorations, which are qualifiers in GLSL".to_owned())
+        } else {
+            values.any(|(a, b)| !pairs.add(module, a, b)).then(|| "their initializers".to_owned())
+        };
     }
-    let (ours, theirs) = (&module[import.id(1)], &module[export.id(1)]);
-    let are_pointers =
-        |a: Id, b: Id| [a, b].map(|ty| module[ty].op) == [Op::TypePointer; 2] && module[a].word(0) == module[b].word(0);
-    let differ = |(a, b): (Id, Id)| a != b && !(options.allow_pointer_mismatch && are_pointers(a, b));
-    if import.ty != export.ty {
-        Some("the type of the result".to_owned())
-    } else if ours.operands.len() != theirs.operands.len() {
-        Some("the number of parameters".to_owned())
-    } else {
-        ours.ids_from(1)
-            .zip(theirs.ids_from(1))
-            .position(differ)
-            .map(|index| format!("the type of parameter {}", index + 1))
+    let [ours, theirs] = [ours, theirs].map(|function| &module[module.resolve(function.id(1))]);
+    if ours.operands.len() != theirs.operands.len() {
+        return Some("the number of parameters".to_owned());
+    }
+    let class = |ty: Id| Some(&module[module.resolve(ty)]).filter(|it| it.op == Op::TypePointer).map(|it| it.word(0));
+    let needs_cast = |a: Id, b: Id| {
+        options.allow_pointer_mismatch
+            && class(a).is_some()
+            && class(a) == class(b)
+            && !Pairs::default().add(module, a, b)
+    };
+    let differs = |&(index, (a, b)): &(usize, (Id, Id))| (index == 0 || !needs_cast(a, b)) && !pairs.add(module, a, b);
+    match ours.ids().zip(theirs.ids()).enumerate().find(differs)? {
+        (0, _) => Some("the type of the result".to_owned()),
+        (index, _) => Some(format!("the type of parameter {index}")),
     }
 }
 
-fn cast_arguments(module: &mut Module) {
+/// Casts each argument that does not have the type of its parameter.
+pub(super) fn cast_arguments(module: &mut Module) {
     for index in 0..module.functions.len() {
         module.edit(index, |module, function| {
             for block in &mut function.blocks {

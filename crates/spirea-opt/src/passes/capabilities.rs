@@ -48,17 +48,24 @@ pub(crate) fn run(module: &mut Module) {
             Sign::Type(op, width) => globals().any(|inst| inst.op == op && inst.word(0) == width),
             Sign::BuiltIn => globals().any(|inst| inst.marks.contains(Marks::BUILT_IN)),
         };
-        if has_sign || ops.get_or_insert_with(|| named_by_code(module))[capability as usize] {
+        // The operations of the older group instructions need a subgroup capability that their opcodes do not name.
+        let has_groups = || {
+            [Capability::Groups, Capability::GroupUniformArithmeticKHR].into_iter().any(|it| is_declared(module, it))
+        };
+        let serves_groups = implied == Some(Capability::GroupNonUniform) && has_groups();
+        if has_sign || serves_groups || ops.get_or_insert_with(|| named_by_code(module))[capability as usize] {
             continue;
         }
-        let is_declared =
-            |wanted: Capability| module.section(Section::Capabilities).any(|(_, it)| it.get(0) == Some(wanted));
-        match implied.filter(|&implied| !is_declared(implied)) {
+        match implied.filter(|&implied| !is_declared(module, implied)) {
             Some(implied) => module[id].operands[0] = implied.word().into(),
             None => module.remove(id),
         }
     }
     module.drop_removed_globals();
+}
+
+fn is_declared(module: &Module, capability: Capability) -> bool {
+    module.section(Section::Capabilities).any(|(_, inst)| inst.get(0) == Some(capability))
 }
 
 /// For each capability, whether the grammar of some instruction in a function names it.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use spirea_spirv::Id;
-use spirea_spirv::grammar::{Decoration, Op, ShaderDebugOp, StorageClass};
+use spirea_spirv::grammar::{Op, ShaderDebugOp, StorageClass};
 
 use crate::analysis::Calls;
 use crate::form::{Function, Inst, Marks, Module, Operand, Place, Section};
@@ -60,11 +60,7 @@ fn is_root(module: &Module, id: Id, options: &Options) -> bool {
             Some(UniformConstant | Uniform | StorageBuffer | PushConstant | AtomicCounter) => {
                 options.preserve_bindings || options.preserve_interface
             }
-            // A passthrough input becomes an output, and one that is read for each sample turns on sample shading.
-            Some(Input) => {
-                let is_passed = module.decoration(id, Decoration::PassthroughNV).is_some();
-                options.preserve_interface || is_passed || inst.marks.contains(Marks::VOLATILE)
-            }
+            Some(Input) => options.preserve_interface || inst.marks.contains(Marks::VOLATILE),
             // Another stage may read an output or a payload.
             _ => true,
         },

@@ -29,6 +29,7 @@ pub(crate) fn choose(
     cfg: &mut Cfg,
     copies: usize,
     limits: &Limits,
+    budget: &mut Budget,
 ) -> Option<Callee> {
     let control: FunctionControl = module[function.id].get(0)?;
     let is_special = |&id: &Id| module[id].marks.intersects(Marks::SPECIAL | Marks::VOLATILE | Marks::COHERENT);
@@ -40,7 +41,7 @@ pub(crate) fn choose(
     let pointers = function.parameters.iter().filter(|&&id| module.storage_class(id).is_some()).count();
     let growth = (function.size() - notes - function.parameters.len() - 3).saturating_sub(1 + 2 * pointers);
     let allowed = if control.contains(FunctionControl::Inline) { Limits::GROWTH_ON_REQUEST } else { limits.inlining };
-    if is_barred || growth * (copies - 1) > allowed || !returns::unify(module, function, cfg) {
+    if is_barred || growth * (copies - 1) > allowed || !returns::unify(module, function, cfg, budget) {
         return None;
     }
     let stops =

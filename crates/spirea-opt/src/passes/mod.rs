@@ -5,6 +5,7 @@ pub(crate) mod capabilities;
 pub(crate) mod constants;
 pub(crate) mod dead_code;
 pub(crate) mod dead_globals;
+pub(crate) mod guarded;
 pub(crate) mod if_conversion;
 pub(crate) mod inline;
 pub(crate) mod parameters;

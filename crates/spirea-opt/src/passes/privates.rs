@@ -1,12 +1,11 @@
 //! A private variable that only an entry point's function uses becomes a variable of that function. A private or
-//! workgroup variable that nothing reads loses its stores.
+//! workgroup variable that nothing reads is removed.
 
-use rustc_hash::FxHashSet;
 use spirea_spirv::Id;
-use spirea_spirv::grammar::{Op, StorageClass};
+use spirea_spirv::grammar::StorageClass;
 
 use crate::analysis::Calls;
-use crate::edit::{global_uses, move_variables};
+use crate::edit::{global_uses, move_variables, remove_variables};
 use crate::form::{Marks, Module, Section};
 
 /// Returns the indices of the functions that changed.
@@ -14,7 +13,7 @@ pub(crate) fn run(module: &mut Module, calls: &Calls) -> Vec<usize> {
     let uses = global_uses(module, &[StorageClass::Private, StorageClass::Workgroup]);
     let mut changed = Vec::new();
     let mut moved = Vec::new();
-    let mut unread = FxHashSet::default();
+    let mut unread = Vec::new();
     for (id, variable) in module.section(Section::Globals) {
         let is_private = variable.get(0) == Some(StorageClass::Private);
         // Workgroup blocks are views of the same memory.
@@ -24,7 +23,7 @@ pub(crate) fn run(module: &mut Module, calls: &Calls) -> Vec<usize> {
         let owner = uses.function.filter(|&function| !uses.is_in_several_functions && calls.runs_once[function]);
         match owner {
             Some(owner) if is_private => moved.push((id, owner)),
-            _ if uses.is_written && !uses.is_read => drop(unread.insert(id)),
+            _ if uses.is_written && !uses.is_read => unread.push(id),
             _ => {}
         }
     }
@@ -34,14 +33,6 @@ pub(crate) fn run(module: &mut Module, calls: &Calls) -> Vec<usize> {
         moved.iter().for_each(|&(id, owner)| module.functions[owner].variables.push(id));
         changed.extend(moved.iter().map(|&(_, owner)| owner));
     }
-    for index in (0..module.functions.len()).filter(|_| !unread.is_empty()) {
-        module.edit(index, |module, function| {
-            let is_unread = |&id: &Id| module[id].op == Op::Store && unread.contains(&module.root(module[id].id(0)));
-            let stores: Vec<Id> = function.code().filter(is_unread).collect();
-            stores.iter().for_each(|&store| module.remove(store));
-            changed.extend(stores.first().map(|_| index));
-            function.tidy(module);
-        });
-    }
+    changed.extend(remove_variables(module, &unread));
     changed
 }

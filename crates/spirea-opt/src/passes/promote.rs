@@ -85,16 +85,15 @@ fn place_phis(
     for (index, mut life) in lives(module, function, locals, dominance).into_iter().enumerate() {
         let (Some(home), true) = (life.home, is_promoted[index]) else { continue };
         joins.clear();
-        while let Some(block) = life.writers.pop().filter(|_| !budget.is_spent()) {
+        while let Some(block) = life.writers.pop().filter(|_| is_promoted[index]) {
             for join in frontiers.of(block as usize).filter(|&join| join != home && dominance.dominates(home, join)) {
                 if std::mem::replace(&mut last_local[join], index) != index {
-                    is_promoted[index] &= budget.spend_on_phi(cfg.predecessors(join).len());
+                    is_promoted[index] &= budget.spend_on_phis(1, cfg.predecessors(join).len());
                     joins.push(join);
                     life.writers.push(join as u32);
                 }
             }
         }
-        is_promoted[index] &= !budget.is_spent();
         let variable = locals.all[index].id;
         for &join in joins.iter().filter(|_| is_promoted[index]) {
             let phi = module.add(Inst::bare(Op::Phi, module.pointee(variable)));

@@ -9,13 +9,14 @@ use spirea_spirv::grammar::Op;
 use crate::analysis::{Cfg, Construct};
 use crate::edit::{close_loops, reorder};
 use crate::form::{Block, Function, Inst, Module, Operand};
+use crate::limits::Budget;
 
 /// Each level of loops around a return takes one pass over the function.
 const MOST_LEVELS: usize = 16;
 const MOST_RETURNS: usize = 4096;
 
 /// Says whether the function now has one such return, or none. It is valid either way.
-pub(crate) fn unify(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
+pub(crate) fn unify(module: &mut Module, function: &mut Function, cfg: &mut Cfg, budget: &mut Budget) -> bool {
     for _ in 0..MOST_LEVELS {
         let returns: Vec<usize> =
             (0..cfg.block_count()).filter(|&it| is_return(&module[function.blocks[it].terminator])).collect();
@@ -33,10 +34,18 @@ pub(crate) fn unify(module: &mut Module, function: &mut Function, cfg: &mut Cfg)
             *cfg = reorder(module, function);
             return true;
         }
-        let merges = close_loops(module, function, cfg, &loops);
-        for (construct, &merge) in loops.iter().zip(&merges) {
-            let inside: Vec<usize> = returns.iter().copied().filter(|it| construct.blocks().contains(it)).collect();
-            merge.into_iter().for_each(|merge| break_from_loop(module, function, &inside, merge));
+        let inside = |it: Construct| {
+            &returns[returns.partition_point(|&block| block < it.header)
+                ..returns.partition_point(|&block| block < it.merge)]
+        };
+        let exits = |it: Construct| cfg.predecessors(it.merge).len() + inside(it).len();
+        let merges = close_loops(module, function, cfg, &loops, |index, phis| {
+            budget.spend_on_phis(phis + 2, exits(loops[index]))
+        });
+        for (&construct, merge) in loops.iter().zip(&merges) {
+            let breaks = cfg.predecessors(construct.merge).filter(|source| construct.blocks().contains(source));
+            let breaks: Vec<Id> = breaks.map(|source| function.blocks[source].label).collect();
+            merge.iter().for_each(|&merge| break_from_loop(module, function, inside(construct), &breaks, merge));
         }
         function.tidy(module);
         *cfg = reorder(module, function);
@@ -77,16 +86,14 @@ fn returning(module: &mut Module, label: Id, value: Option<Id>) -> Block {
     Block::ending(module, label, Inst::new(if value.is_some() { Op::ReturnValue } else { Op::Return }, Id::NONE, value))
 }
 
-/// `merge` is a loop's merge block that has only phis, and a branch to the rest of the function.
-fn break_from_loop(module: &mut Module, function: &mut Function, returns: &[usize], merge: usize) {
+/// `merge` is a loop's merge block that has only phis, and a branch to the rest of the function. `breaks` are
+/// the labels of its predecessors.
+fn break_from_loop(module: &mut Module, function: &mut Function, returns: &[usize], breaks: &[Id], merge: usize) {
     let label = function.blocks[merge].label;
-    let first = function.blocks[..merge].iter();
-    let breaks: Vec<Id> =
-        first.filter(|it| module[it.terminator].targets().any(|to| to == label)).map(|it| it.label).collect();
     let result = redirect(module, function, returns, label);
     let [no, yes] = [false, true].map(|value| module.boolean(value));
     let has_returned = module.add(Inst::bare(Op::Phi, module[yes].ty));
-    for &source in &breaks {
+    for &source in breaks {
         module[has_returned].add_incoming(no, source);
         result.into_iter().for_each(|phi| add_undefined(module, phi, source));
     }

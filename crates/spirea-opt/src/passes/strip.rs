@@ -29,6 +29,13 @@ pub(crate) fn non_semantic(module: &mut Module) {
         });
     }
     module.remove_extension(Extension::SPV_GOOGLE_user_type);
+    // These also let other decorations take strings and ids.
+    let takes_more =
+        |note: Id| matches!(module[note].op, Op::DecorateString | Op::MemberDecorateString | Op::DecorateId);
+    if !(1..module.id_count() as u32).any(|id| module.notes(Id(id)).any(takes_more)) {
+        module.remove_extension(Extension::SPV_GOOGLE_hlsl_functionality1);
+        module.remove_extension(Extension::SPV_GOOGLE_decorate_string);
+    }
     remove_sets(module, ExtSet::is_non_semantic);
 }
 

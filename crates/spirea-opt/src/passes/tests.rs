@@ -10,8 +10,8 @@ use spirea_spirv::Version;
 use spirea_text::{AssembleOptions, DisassembleOptions};
 
 use super::{
-    blocks, capabilities, constants, dead_code, dead_globals, if_conversion, inline, parameters, privates, promote,
-    propagate, returns, sampled_images, simplify, split, strip, tables, unroll,
+    blocks, capabilities, constants, dead_code, dead_globals, guarded, if_conversion, inline, parameters, privates,
+    promote, propagate, returns, sampled_images, simplify, split, strip, tables, unroll,
 };
 use crate::analysis::{Calls, Cfg, Locals};
 use crate::check;
@@ -88,7 +88,8 @@ fn inline_all(module: &mut Module) {
             let (cfg, copies) = (&mut reorder(module, function), calls.counts[index]);
             inline::run(module, function, cfg, &calls, &callees, &mut Budget::new(0));
             sampled_images::run(module, function);
-            (copies > 0).then(|| inline::choose(module, function, cfg, copies, &Limits::FOR_SIZE))?
+            (copies > 0)
+                .then(|| inline::choose(module, function, cfg, copies, &Limits::FOR_SIZE, &mut Budget::new(0)))?
         });
     }
     dead_globals::remove_functions(module, &Calls::new(module));
@@ -107,13 +108,17 @@ fn run(pass: &str, module: &mut Module) {
         "constants" => {}
         "dead_code" => each_function(module, dead_code::run),
         "dead_globals" => dead_globals::run(module, &Options::default()),
+        "guarded" => {
+            each_function(module, simplify::run);
+            guarded::run(module);
+        }
         "if_conversion" => each_function(module, if_conversion::run),
         "inline" => inline_all(module),
         "parameters" => drop(parameters::run(module, &Calls::new(module))),
         "privates" => drop(privates::run(module, &Calls::new(module))),
         "promote" => with_locals(module, promote::run),
         "propagate" => each_function(module, |module, it, _| propagate::run(module, it)),
-        "returns" => each_function(module, returns::unify),
+        "returns" => each_function(module, |module, it, cfg| returns::unify(module, it, cfg, &mut Budget::new(0))),
         "simplify" => each_function(module, simplify::run),
         "split" => with_locals(module, |module, it, _, locals, budget| split::run(module, it, locals, budget)),
         "strip" => strip::debug(module),

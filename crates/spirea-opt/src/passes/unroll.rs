@@ -48,7 +48,8 @@ pub(crate) fn run(
         return false;
     }
     let loops: Vec<Construct> = plans.iter().map(|plan| plan.construct).collect();
-    let merges = close_loops(module, function, cfg, &loops);
+    let exits = |index: usize| cfg.predecessors(loops[index].merge).len() * (plans[index].repeats + 2);
+    let merges = close_loops(module, function, cfg, &loops, |index, phis| budget.spend_on_phis(phis, exits(index)));
     let mut copier = Copier::new(function.number(module));
     for (&plan, merge) in plans.iter().zip(&merges) {
         merge.iter().for_each(|&merge| unroll(module, function, &mut copier, plan, merge));

@@ -1,11 +1,11 @@
-//! Turns the outputs that the next stage never reads into private variables, which other passes then remove.
+//! Removes the outputs that the next stage never reads. One that this stage reads back becomes a private variable.
 
 use std::ops::Range;
 
 use spirea_spirv::Id;
 use spirea_spirv::grammar::{Decoration, ExecutionModel, Op, StorageClass};
 
-use crate::edit::{global_uses, move_variables};
+use crate::edit::{global_uses, move_variables, remove_variables};
 use crate::form::{Marks, Module, Section};
 
 /// The locations that a stage's variables take.
@@ -31,14 +31,16 @@ pub(crate) fn run(module: &mut Module, read: &Locations) {
     let is_shared = stages(module).any(|stage| matches!(stage, TessellationControl | MeshEXT | MeshNV));
     let is_unread = |&id: &Id| {
         let Some(uses) = uses.get(&id).filter(|_| is_varying(module, id, StorageClass::Output)) else { return false };
-        let is_captured = is_captured(module, id);
-        let is_needed_here = uses.escapes || (is_shared && uses.is_read) || !module.is_data(module.pointee(id));
-        !is_captured
-            && !is_needed_here
-            && !locations(module, id, StorageClass::Output).iter().any(|it| read.overlap(it))
+        // A private variable cannot have the type of a block.
+        let can_be_private =
+            !is_shared && !module[id].marks.contains(Marks::BLOCK) && module.is_data(module.pointee(id));
+        let is_needed_here = uses.escapes || (uses.is_read && !can_be_private) || is_captured(module, id);
+        !is_needed_here && !locations(module, id, StorageClass::Output).iter().any(|it| read.overlap(it))
     };
-    let unread: Vec<Id> = module[Section::Globals].iter().copied().filter(is_unread).collect();
-    move_variables(module, &unread, StorageClass::Private);
+    let unread = module[Section::Globals].iter().copied().filter(is_unread);
+    let (read_back, unused): (Vec<Id>, Vec<Id>) = unread.partition(|id| uses[id].is_read);
+    move_variables(module, &read_back, StorageClass::Private);
+    remove_variables(module, &unused);
 }
 
 pub(crate) fn stages(module: &Module) -> impl Iterator<Item = ExecutionModel> {

@@ -182,7 +182,9 @@ impl<'a> Memory<'a> {
         if module[value].op == Op::Undef || self.held(module, pointer) == Ok(value) {
             return module.remove(id);
         }
-        if let Some(overwritten) = self.unread.iter().position(|&store| module[store].id(0) == pointer) {
+        // Through an untyped pointer, two stores may have different sizes.
+        let is_covered = |store: &Inst| store.id(0) == pointer && module[store.id(1)].ty == module[value].ty;
+        if let Some(overwritten) = self.unread.iter().position(|&store| is_covered(&module[store])) {
             module.remove(self.unread.remove(overwritten));
         } else if self.unread.len() == REACH {
             self.unread.remove(0);

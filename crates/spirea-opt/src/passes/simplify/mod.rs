@@ -50,11 +50,13 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
             true => is_reached[source] && taken[source].is_none_or(|it| it == label),
             false => cfg.is_reachable(source),
         };
-        if !is_reached[index] && !cfg.predecessors(index).any(|source| source < index && is_source(source)) {
+        let is_entered = cfg.predecessors(index).any(|source| source < index && is_source(source));
+        if !is_reached[index] && !is_entered {
             continue;
         }
         simplifier.memory.enter(index, cfg.predecessors(index).filter(|&source| is_source(source)));
-        simplifier.block(&mut function.blocks[index], index, is_source);
+        // In a kernel a cycle may be entered anywhere, or nowhere. Its phis must not become their own results.
+        simplifier.block(&mut function.blocks[index], index, |source| !is_entered || is_source(source));
         simplifier.memory.leave(index);
         is_reached[index] = true;
         taken[index] = branches::fold(simplifier.module, function, cfg, index);
