@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use fastrand::Rng;
-use spirea::glsl::{Include, Includer, Stage};
+use spirea::glsl::{DebugSymbols, Include, Includer, Stage};
 use spirea::opt::Level;
 use spirea::wgsl::{self, Approximation};
 use spirea::{
@@ -88,6 +88,9 @@ pub fn compile(bytes: &[u8]) -> bool {
     options.file_name = Some("main.frag".to_owned());
     options.target_env = [TargetEnv::Vulkan1_0, TargetEnv::Vulkan1_2, TargetEnv::Vulkan1_3][bytes.len() % 3];
     options.debug_info = bytes.len().is_multiple_of(5);
+    if bytes.len().is_multiple_of(4) {
+        options.debug_symbols = DebugSymbols::WithSource;
+    }
     options.auto_map_bindings = !bytes.len().is_multiple_of(7);
     options.auto_map_locations = options.auto_map_bindings;
     let last_line = text.lines().last().unwrap_or_default().to_owned();
