@@ -190,3 +190,19 @@ fn each_entry_point_keeps_its_workgroup_size() {
     let found = ["LocalSize 8 4 1", "LocalSize 2 2 2", "WorkgroupSize"].map(|it| whole.text().contains(it));
     assert_eq!(found, [true, true, false]);
 }
+
+#[test]
+fn debug_symbols_keep_nothing_alive() {
+    let source = "#version 450
+        layout(binding = 0) uniform sampler2D maps[2];
+        layout(binding = 1) uniform sampler2D spare;
+        layout(location = 0) in float x;
+        layout(location = 0) out vec4 color;
+        vec4 look(sampler2D map, sampler2D unused) { return texture(map, vec2(x)); }
+        void main() { double dead = x; color = look(maps[1], spare); }";
+    let sandbox = Sandbox::new().file("a.frag", source);
+    sandbox.run("compile -O -gV a.frag").exits(0);
+    let text = sandbox.run("dis a.frag.spv").exits(0).stdout;
+    let found = ["DebugInlinedAt", "Binding 1", "Float64"].map(|it| String::from_utf8_lossy(&text).contains(it));
+    assert_eq!(found, [true, false, false]);
+}

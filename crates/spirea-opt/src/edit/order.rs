@@ -19,6 +19,9 @@ pub(crate) fn reorder(module: &mut Module, function: &mut Function) -> Cfg {
         let mut blocks = std::mem::take(&mut function.blocks);
         function.blocks = order.into_iter().rev().map(|index| std::mem::take(&mut blocks[index])).collect();
     }
+    if !module.traits.is_shader {
+        keep_only_loop_hints(module, function);
+    }
     let mut cfg = Cfg::new(module, function);
     if complete_continue_constructs(module, function, &cfg) {
         cfg = Cfg::new(module, function);
@@ -61,6 +64,24 @@ fn empty_unreachable(module: &mut Module, function: &mut Function) {
     }
 }
 
+/// A kernel's merge instructions need not describe constructs. One stays if it has a hint for what looks like a loop.
+fn keep_only_loop_hints(module: &mut Module, function: &mut Function) {
+    function.number_blocks(module);
+    for header in 0..function.blocks.len() {
+        let index_of = |label: Id| {
+            Some(module[label].position()).filter(|&it| function.blocks.get(it).is_some_and(|it| it.label == label))
+        };
+        let is_hint = |merge: &Inst| {
+            let is_nested =
+                |(merge, target): (usize, usize)| 0 < header && header <= target && header < merge && target != merge;
+            merge.op == Op::LoopMerge
+                && merge.word(2) != 0
+                && index_of(merge.id(0)).zip(index_of(merge.id(1))).is_some_and(is_nested)
+        };
+        function.blocks[header].merge = function.blocks[header].merge.filter(|&merge| is_hint(&module[merge]));
+    }
+}
+
 /// Every path through a continue construct must lead to the back edge, even one that is never taken.
 fn complete_continue_constructs(module: &mut Module, function: &Function, cfg: &Cfg) -> bool {
     let mut is_changed = false;
@@ -93,7 +114,8 @@ fn structured_order(module: &Module, function: &Function) -> Vec<usize> {
                 let block = &function.blocks[index];
                 let mut plan = |label: Id| steps.push(Step::Enter(module[label].position()));
                 module[block.terminator].targets().for_each(&mut plan);
-                block.merge.into_iter().for_each(|merge| module[merge].ids().rev().for_each(&mut plan));
+                let merge = block.merge.filter(|_| module.traits.is_shader);
+                merge.into_iter().for_each(|merge| module[merge].ids().rev().for_each(&mut plan));
             }
             Step::Enter(_) => {}
             Step::Leave(index) => order.push(index),

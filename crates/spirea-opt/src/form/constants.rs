@@ -8,7 +8,7 @@ use spirea_number::{Number, Scalar};
 use spirea_spirv::Id;
 use spirea_spirv::grammar::Op;
 
-use super::inst::{Inst, Marks, Operand};
+use super::inst::{Inst, Operand};
 use super::module::{Module, Section};
 
 impl Inst {
@@ -25,8 +25,7 @@ impl Inst {
     fn is_internable(&self) -> bool {
         let is_nominal =
             matches!(self.op, Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX);
-        let is_plain = (self.marks - Marks::RELAXED).is_empty();
-        is_plain && ((self.op.is_type() && !is_nominal) || self.op == Op::Undef || self.is_constant())
+        self.marks.is_empty() && ((self.op.is_type() && !is_nominal) || self.op == Op::Undef || self.is_constant())
     }
 }
 

@@ -68,6 +68,17 @@ impl Module {
         (self.debug_op(inst) == Some(ShaderDebugOp::DebugDeclare)).then(|| inst.id(Self::DEBUG_SUBJECT))
     }
 
+    /// The `DebugInlinedAt` of each inlined call that an instruction is in, innermost first, and then [`Id::NONE`].
+    pub(crate) fn frames(&self, id: Id) -> impl Iterator<Item = Id> {
+        let innermost = self[self.place(id).scope].id(Self::SCOPE_INLINED_AT);
+        std::iter::successors(Some(innermost), |&site| {
+            (site != Id::NONE).then(|| self[site].id(Self::INLINED_AT_OUTER))
+        })
+    }
+
+    pub(crate) const SCOPE_INLINED_AT: usize = 3;
+    pub(crate) const INLINED_AT_OUTER: usize = 4;
+
     /// The operand of a debug note that is its variable, its value or its function.
     pub(crate) const DEBUG_SUBJECT: usize = 3;
 

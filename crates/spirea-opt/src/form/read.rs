@@ -74,7 +74,8 @@ impl Module {
         let (traits, features) = (&mut self.traits, &program.features);
         traits.is_shader |= features.has(Capability::Shader);
         traits.has_addresses |= features.has(Capability::Addresses);
-        traits.has_float_controls = has_float_controls;
+        // A library takes those of the entry point that it is linked to.
+        traits.has_float_controls = has_float_controls || program.entry_points.is_empty();
         traits.has_dependent_instructions |=
             features.has_any(&[Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL]);
         traits.has_sampled_images |= program.ops().any(|op| op == Op::SampledImage);

@@ -101,7 +101,9 @@ fn skip_empty_arms(module: &mut Module, function: &mut Function, cfg: &Cfg) -> b
             let [arm, other] = [this, other].map(|operand| module[module[branch].id(operand)].position());
             let block = &function.blocks[arm];
             let is_own = cfg.only_predecessor(arm) == Some(header) && arm != other && arm < merge;
-            let is_empty = block.body.is_empty() && block.phis.is_empty() && block.merge.is_none();
+            let is_empty = block.body.iter().all(|&id| module.is_debug_note(&module[id]))
+                && block.phis.is_empty()
+                && block.merge.is_none();
             if !is_own || !is_empty || module[block.terminator].op != Op::Branch {
                 continue;
             }

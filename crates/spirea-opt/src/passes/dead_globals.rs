@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use spirea_spirv::Id;
-use spirea_spirv::grammar::{Op, ShaderDebugOp, StorageClass};
+use spirea_spirv::grammar::{ExtSet, Op, ShaderDebugOp, StorageClass};
 
 use crate::analysis::Calls;
 use crate::form::{Function, Inst, Marks, Module, Operand, Place, Section};
@@ -26,13 +26,28 @@ pub(crate) fn remove_strings(module: &mut Module) {
 
 /// Every function is taken to be needed.
 pub(crate) fn run(module: &mut Module, options: &Options) {
-    let mut marker = Marker { module, is_live: vec![false; module.id_count()], pending: Vec::new() };
+    let unknown = module[Section::Imports].iter().any(|&id| module.set(id) == Some(ExtSet::ShaderDebug)).then(|| {
+        let zero = module.uint(0);
+        module.undefined(module[zero].ty)
+    });
+    let mut marker =
+        Marker { module, is_live: vec![false; module.id_count()], pending: Vec::new(), values: Vec::new() };
     for section in Section::ALL {
         module[section].iter().filter(|&&id| is_root(module, id, options)).for_each(|&id| marker.mark(id));
     }
     module.functions.iter().for_each(|function| marker.mark_function(function));
     marker.finish();
+    // What a debugger is told must not keep a type, and with it a capability.
+    let mut untyped = Vec::new();
+    for note in std::mem::take(&mut marker.values) {
+        let value = module[note].id(Module::DEBUG_SUBJECT);
+        let has_type = marker.is_live[module[value].ty.0 as usize];
+        marker.mark(unknown.filter(|_| !has_type).unwrap_or(value));
+        untyped.extend(unknown.filter(|_| !has_type).map(|unknown| (note, unknown)));
+    }
+    marker.finish();
     let is_live = marker.is_live;
+    untyped.into_iter().for_each(|(note, unknown)| module[note].operands[Module::DEBUG_SUBJECT] = unknown.into());
     let is_live = |id: Id| is_live.get(id.0 as usize).is_none_or(|&it| it);
     module.forget_debug_globals(|variable| !is_live(variable));
     for entry_point in module[Section::EntryPoints].clone() {
@@ -78,6 +93,8 @@ struct Marker<'m> {
     module: &'m Module,
     is_live: Vec<bool>,
     pending: Vec<Id>,
+    /// The `DebugValue` instructions, whose values are not marked yet.
+    values: Vec<Id>,
 }
 
 impl Marker<'_> {
@@ -98,7 +115,10 @@ impl Marker<'_> {
         let inst = &module[id];
         self.is_live[id.0 as usize] = true;
         self.mark(inst.ty);
-        inst.ids().for_each(|operand| self.mark(operand));
+        let is_value = module.debug_op(inst) == Some(ShaderDebugOp::DebugValue);
+        let unneeded = if is_value { inst.id(Module::DEBUG_SUBJECT) } else { Id::NONE };
+        self.values.extend(is_value.then_some(id));
+        inst.ids().filter(|&operand| operand != unneeded).for_each(|operand| self.mark(operand));
         self.mark_notes(id);
     }
 

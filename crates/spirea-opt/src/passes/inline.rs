@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spirea_spirv::Id;
-use spirea_spirv::grammar::{FunctionControl, Op, ShaderDebugOp};
+use spirea_spirv::grammar::{FunctionControl, Op, ShaderDebugOp, StorageClass};
 
 use super::returns::{self, is_return};
 use crate::analysis::{Calls, Cfg};
@@ -201,12 +201,24 @@ impl Inliner<'_> {
         let mut origins = Origins { site: module.place(call), copies: FxHashMap::default() };
         for id in (first..module.id_count() as u32).map(Id) {
             let place = module.place(id);
-            if module.is_function_definition(&module[id]) {
+            if module.is_debug_note(&module[id]) && !is_still_true(module, &module[id]) {
                 module.remove(id);
             } else if place.scope != Id::NONE {
-                let scope = origins.scope(module, place.scope);
+                let scope = origins.scope(module, id);
                 module.set_place(id, Place { scope, ..place });
             }
+        }
+    }
+}
+
+/// Whether a debug note says something in its caller. One about a parameter may now name a resource, or part of a
+/// variable.
+fn is_still_true(module: &Module, note: &Inst) -> bool {
+    let subject = note.id(Module::DEBUG_SUBJECT);
+    match module.storage_class(subject) {
+        None | Some(StorageClass::PhysicalStorageBuffer) => !module.is_function_definition(note),
+        Some(class) => {
+            class == StorageClass::Function && matches!(module[subject].op, Op::Variable | Op::FunctionParameter)
         }
     }
 }
@@ -219,23 +231,19 @@ struct Origins {
 }
 
 impl Origins {
-    const SCOPE_INLINED_AT: usize = 3;
-    const INLINED_AT_OUTER: usize = 4;
-
-    fn scope(&mut self, module: &mut Module, scope: Id) -> Id {
+    /// The copy of the scope of `id`.
+    fn scope(&mut self, module: &mut Module, id: Id) -> Id {
+        let scope = module.place(id).scope;
         if self.site.scope == Id::NONE {
             return scope;
         }
-        // The sites that the callee's own inlined code came through, innermost first.
-        let outer_of = |&site: &Id| (site != Id::NONE).then(|| module[site].id(Self::INLINED_AT_OUTER));
-        let sites = std::iter::successors(Some(module[scope].id(Self::SCOPE_INLINED_AT)), outer_of);
         let uncopied: Vec<Id> =
-            [scope].into_iter().chain(sites).take_while(|it| !self.copies.contains_key(it)).collect();
+            [scope].into_iter().chain(module.frames(id)).take_while(|it| !self.copies.contains_key(it)).collect();
         for &original in uncopied.iter().rev() {
             let copy = match original {
                 Id::NONE => self.call_site(module),
-                _ if original == scope => module.add(self.relinked(&module[original], Self::SCOPE_INLINED_AT)),
-                _ => module.add_global(self.relinked(&module[original], Self::INLINED_AT_OUTER)),
+                _ if original == scope => module.add(self.relinked(&module[original], Module::SCOPE_INLINED_AT)),
+                _ => module.add_global(self.relinked(&module[original], Module::INLINED_AT_OUTER)),
             };
             self.copies.insert(original, copy);
         }

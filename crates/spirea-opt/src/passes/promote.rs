@@ -148,7 +148,7 @@ impl Renamer<'_> {
         }
     }
 
-    /// `cause` is the store or the phi.
+    /// `cause` is the store, or the instruction after the phi.
     fn assign(&mut self, local: usize, value: Id, cause: Id) {
         self.history.push((local, std::mem::replace(&mut self.values[local], value)));
         self.locals.all[local].declarations.iter().for_each(|&declaration| self.describe(declaration, value, cause));
@@ -156,19 +156,22 @@ impl Renamer<'_> {
 
     /// Tells a debugger the value of the variable that `declaration` describes.
     fn describe(&mut self, declaration: Id, value: Id, cause: Id) {
+        // An inlined callee's parameter may be its caller's variable. The parameter exists only during the call.
+        let frame = self.module.frames(declaration).next();
+        let Some(calls_between) = self.module.frames(cause).position(|it| Some(it) == frame) else { return };
         let mut note = self.module[declaration].clone();
         note.operands[1] = ShaderDebugOp::DebugValue.word().into();
         note.operands[Module::DEBUG_SUBJECT] = value.into();
         let note = self.module.add(note);
-        let place = Place { scope: self.module.place(declaration).scope, ..self.module.place(cause) };
-        self.module.set_place(note, place);
+        let lines = if calls_between == 0 { self.module.place(cause) } else { Place::default() };
+        self.module.set_place(note, Place { scope: self.module.place(declaration).scope, ..lines });
         self.body.push(note);
     }
 
     fn block(&mut self, block: &mut Block, phis: &[(usize, Id)]) {
         for &(local, phi) in phis {
             block.phis.push(phi);
-            self.assign(local, phi, phi);
+            self.assign(local, phi, block.body.first().copied().unwrap_or(block.terminator));
         }
         block.body.iter().for_each(|&id| self.inst(id));
         block.body.clear();

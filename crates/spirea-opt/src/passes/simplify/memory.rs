@@ -145,28 +145,31 @@ impl<'a> Memory<'a> {
         if is_read_only(module, pointer) {
             return Err(Version::default());
         }
-        let known = self.held(module, pointer);
+        let (version, stored) = self.held(module, pointer);
+        let region = Regions::of(module, pointer);
+        // Under robust access, a store past the end of a buffer is dropped and the load gives zero.
+        let stored = stored.filter(|_| region != Regions::DEVICE);
         // A rounding mode on a conversion is for its store alone.
         let is_usable =
             |&value: &Id| module[value].ty == module[load].ty && !module[value].marks.contains(Marks::SPECIAL);
-        let region = Regions::of(module, pointer);
-        if !known.as_ref().is_ok_and(is_usable) {
+        stored.filter(is_usable).ok_or_else(|| {
             let is_unread = |target: Id| Regions::of(module, target) != region || are_apart(module, target, pointer);
             self.unread.retain(|&store| is_unread(module[store].id(0)));
-        }
-        known.and_then(|value| Some(value).filter(is_usable).ok_or(self.state[region.index()]))
+            version
+        })
     }
 
-    fn held(&self, module: &Module, pointer: Id) -> Result<Id, Version> {
+    /// The oldest version in which `pointer` holds what it does now, and that value if a store gave it.
+    fn held(&self, module: &Module, pointer: Id) -> (Version, Option<Id>) {
         let mut version = self.state[Regions::of(module, pointer).index()];
         for _ in 0..REACH {
             match self.stores[version.0 as usize] {
-                Some(store) if store.pointer == pointer => return Ok(store.value),
+                Some(store) if store.pointer == pointer => return (version, Some(store.value)),
                 Some(store) if are_apart(module, store.pointer, pointer) => version = store.before,
                 _ => break,
             }
         }
-        Err(version)
+        (version, None)
     }
 
     /// Records what an instruction other than a plain load does. It may remove this store or an earlier one.
@@ -179,7 +182,7 @@ impl<'a> Memory<'a> {
             return self.forget(Regions::written_by(module, inst, effect));
         }
         let (pointer, value) = (inst.id(0), inst.id(1));
-        if module[value].op == Op::Undef || self.held(module, pointer) == Ok(value) {
+        if module[value].op == Op::Undef || self.held(module, pointer).1 == Some(value) {
             return module.remove(id);
         }
         // Through an untyped pointer, two stores may have different sizes.
