@@ -68,147 +68,227 @@ pub(crate) fn keyword_needs(name: &str) -> Option<&'static Availability> {
 }
 
 pub(super) fn meaning(name: &str) -> Meaning {
-    let keyword = |keyword| (Word::Keyword(keyword), &ALWAYS);
-    let storage = |storage, needs| (Word::Qualifier(QualifierKind::Storage(storage)), needs);
-    let flag = |flag, needs| (Word::Qualifier(QualifierKind::Flag(flag)), needs);
-    let precision = |precision| (Word::Qualifier(QualifierKind::Precision(precision)), &ALWAYS);
-    match name {
-        "case" => keyword(Keyword::Case),
-        "default" => keyword(Keyword::Default),
-        "do" => keyword(Keyword::Do),
-        "else" => keyword(Keyword::Else),
-        "for" => keyword(Keyword::For),
-        "if" => keyword(Keyword::If),
-        "layout" => keyword(Keyword::Layout),
-        "precision" => keyword(Keyword::Precision),
-        "return" => keyword(Keyword::Return),
-        "struct" => keyword(Keyword::Struct),
-        "switch" => keyword(Keyword::Switch),
-        "while" => keyword(Keyword::While),
-        "atomic_uint" => keyword(Keyword::AtomicUint),
-        "true" => (Word::Bool(true), &ALWAYS),
-        "false" => (Word::Bool(false), &ALWAYS),
-
-        "break" => (Word::Jump(Jump::Break), &ALWAYS),
-        "continue" => (Word::Jump(Jump::Continue), &ALWAYS),
-        "discard" => (Word::Jump(Jump::Discard), &ALWAYS),
-        "demote" => (Word::Jump(Jump::Demote), &const { with(&[EXT_demote_to_helper_invocation]) }),
-        "terminateInvocation" => (Word::Jump(Jump::TerminateInvocation), &const { with(&[EXT_terminate_invocation]) }),
-        "terminateRayEXT" => (Word::Jump(Jump::TerminateRay), &RAY_TRACING),
-        "ignoreIntersectionEXT" => (Word::Jump(Jump::IgnoreIntersection), &RAY_TRACING),
-
-        "in" => storage(Storage::Input, &ALWAYS),
-        "out" => storage(Storage::Output, &ALWAYS),
-        "inout" => storage(Storage::Parameter(Direction::InOut), &ALWAYS),
-        "uniform" => storage(Storage::Uniform, &ALWAYS),
-        "buffer" => storage(Storage::Buffer, &const { since(430, 310).or(&[ARB_shader_storage_buffer_object]) }),
-        "shared" => storage(Storage::Shared, &ALWAYS),
-        "taskPayloadSharedEXT" => storage(Storage::TaskPayload, &MESH),
-        "rayPayloadEXT" => storage(Storage::RayPayload, &RAY_TRACING),
-        "rayPayloadInEXT" => storage(Storage::IncomingRayPayload, &RAY_TRACING),
-        "hitAttributeEXT" => storage(Storage::HitAttribute, &RAY_TRACING),
-        "callableDataEXT" => storage(Storage::CallableData, &RAY_TRACING),
-        "callableDataInEXT" => storage(Storage::IncomingCallableData, &RAY_TRACING),
-        "rayPayloadNV" => storage(Storage::RayPayload, &NV_RAY_TRACING),
-        "rayPayloadInNV" => storage(Storage::IncomingRayPayload, &NV_RAY_TRACING),
-        "hitAttributeNV" => storage(Storage::HitAttribute, &NV_RAY_TRACING),
-        "callableDataNV" => storage(Storage::CallableData, &NV_RAY_TRACING),
-        "callableDataInNV" => storage(Storage::IncomingCallableData, &NV_RAY_TRACING),
-        "hitObjectAttributeEXT" => storage(Storage::HitObjectAttribute(Vendor::Ext), &REORDERING),
-        "hitObjectAttributeNV" => storage(Storage::HitObjectAttribute(Vendor::Nv), &NV_REORDERING),
-        "resourceheap" => storage(Storage::ResourceHeap, &HEAPS),
-        "samplerheap" => storage(Storage::SamplerHeap, &HEAPS),
-        "tileImageEXT" => storage(Storage::TileImage, &TILE_IMAGE),
-        "spirv_by_reference" => storage(Storage::Parameter(Direction::Reference), &INTRINSICS),
-        "spirv_literal" => storage(Storage::Parameter(Direction::Literal), &INTRINSICS),
-        "attribute" => (Word::Qualifier(QualifierKind::Attribute), &ALWAYS),
-        "varying" => (Word::Qualifier(QualifierKind::Varying), &ALWAYS),
-        "subroutine" => (Word::Qualifier(QualifierKind::Subroutine), &ALWAYS),
-
-        "const" => flag(Flags::CONST, &ALWAYS),
-        "invariant" => flag(Flags::INVARIANT, &ALWAYS),
-        "precise" => {
-            flag(Flags::PRECISE, &const { since(400, 320).or(&[EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader5]) })
-        }
-        "nonuniformEXT" => flag(Flags::NON_UNIFORM, &const { with(&[EXT_nonuniform_qualifier]) }),
-        "smooth" => flag(Flags::SMOOTH, &ALWAYS),
-        "flat" => flag(Flags::FLAT, &ALWAYS),
-        "noperspective" => flag(Flags::NO_PERSPECTIVE, &const { DESKTOP.or(&[NV_shader_noperspective_interpolation]) }),
-        "pervertexEXT" => flag(Flags::PER_VERTEX, &const { with(&[EXT_fragment_shader_barycentric]) }),
-
-        "pervertexNV" => flag(Flags::PER_VERTEX, &const { with(&[NV_fragment_shader_barycentric]) }),
-        "__explicitInterpAMD" => flag(Flags::EXPLICIT, &const { with(&[AMD_shader_explicit_vertex_parameter]) }),
-        "centroid" => flag(Flags::CENTROID, &ALWAYS),
-        "sample" => {
-            flag(Flags::SAMPLE, &const { since(400, 320).or(&[OES_shader_multisample_interpolation, ARB_gpu_shader5]) })
-        }
-        "patch" => flag(
-            Flags::PATCH,
-            &const { since(400, 320).or(&[EXT_tessellation_shader, OES_tessellation_shader, ARB_tessellation_shader]) },
-        ),
-        "perprimitiveEXT" => flag(Flags::PER_PRIMITIVE, &MESH),
-        "perprimitiveNV" => flag(Flags::PER_PRIMITIVE, &NV_MESH),
-        "perviewNV" => flag(Flags::PER_VIEW, &NV_MESH),
-        "taskNV" => flag(Flags::PER_TASK, &NV_MESH),
-        "coherent" => flag(Flags::COHERENT, &IMAGES),
-        "devicecoherent" => flag(Flags::DEVICE_COHERENT, &MEMORY_MODEL),
-        "queuefamilycoherent" => flag(Flags::QUEUE_FAMILY_COHERENT, &MEMORY_MODEL),
-        "workgroupcoherent" => flag(Flags::WORKGROUP_COHERENT, &MEMORY_MODEL),
-        "subgroupcoherent" => flag(Flags::SUBGROUP_COHERENT, &MEMORY_MODEL),
-        "shadercallcoherent" => flag(Flags::SHADER_CALL_COHERENT, &RAY_TRACING),
-        "nonprivate" => flag(Flags::NON_PRIVATE, &MEMORY_MODEL),
-        "volatile" => flag(Flags::VOLATILE, &IMAGES),
-        "restrict" => flag(Flags::RESTRICT, &IMAGES),
-        "readonly" => flag(Flags::READ_ONLY, &IMAGES),
-        "writeonly" => flag(Flags::WRITE_ONLY, &IMAGES),
-        "nontemporal" => flag(Flags::NON_TEMPORAL, &const { with(&[EXT_nontemporal_keyword]) }),
-        "lowp" => precision(Precision::Low),
-        "mediump" => precision(Precision::Medium),
-        "highp" => precision(Precision::High),
-
-        "spirv_decorate" | "spirv_decorate_string" => (Word::Spirv(SpirvQualifier::Decorate), &INTRINSICS),
-        "spirv_decorate_id" => (Word::Spirv(SpirvQualifier::DecorateId), &INTRINSICS),
-        "spirv_storage_class" => (Word::Spirv(SpirvQualifier::StorageClass), &INTRINSICS),
-        "spirv_instruction" => (Word::Spirv(SpirvQualifier::Instruction), &INTRINSICS),
-        "spirv_execution_mode" => (Word::Spirv(SpirvQualifier::Mode), &INTRINSICS),
-        "spirv_execution_mode_id" => (Word::Spirv(SpirvQualifier::ModeId), &INTRINSICS),
-        "spirv_type" => (Word::Keyword(Keyword::SpirvType), &INTRINSICS),
-
-        "void" => (Word::Type(Type::Void), &ALWAYS),
-        "bool" => (Word::Type(Type::BOOL), &ALWAYS),
-        "int" => (Word::Type(Type::INT), &ALWAYS),
-        "uint" => (Word::Type(Type::UINT), &ALWAYS),
-        "float" => (Word::Type(Type::FLOAT), &ALWAYS),
-        "double" => (Word::Type(Type::Scalar(Scalar::F64)), &DOUBLE),
-        "sampler" => (Word::Type(Type::Sampler { is_shadow: false }), &ALWAYS),
-        "samplerShadow" => (Word::Type(Type::Sampler { is_shadow: true }), &ALWAYS),
-        "accelerationStructureEXT" => (
-            Word::Type(Type::AccelerationStructure),
-            &const { with(&[EXT_ray_tracing, EXT_ray_query, NV_displacement_micromap]) },
-        ),
-        "accelerationStructureNV" => (Word::Type(Type::AccelerationStructure), &NV_RAY_TRACING),
-        "hitObjectEXT" => (Word::Type(Type::HitObject(Vendor::Ext)), &REORDERING),
-        "hitObjectNV" => (Word::Type(Type::HitObject(Vendor::Nv)), &NV_REORDERING),
-        "rayQueryEXT" => (Word::Type(Type::RayQuery), &const { with(&[EXT_ray_query]) }),
-        "vector" => (Word::Generic(Generic::Vector), &const { with(&[EXT_long_vector]) }),
-        "coopmat" => (Word::Generic(Generic::CooperativeMatrix), &const { with(&[KHR_cooperative_matrix]) }),
-        "fcoopmatNV" => (Word::Generic(Generic::MatrixOf(Scalar::F32)), &const { with(&[NV_cooperative_matrix]) }),
-        "icoopmatNV" => (Word::Generic(Generic::MatrixOf(Scalar::I32)), &INTEGER_MATRICES),
-        "ucoopmatNV" => (Word::Generic(Generic::MatrixOf(Scalar::U32)), &INTEGER_MATRICES),
-        "coopvecNV" => (Word::Generic(Generic::CooperativeVector), &const { with(&[NV_cooperative_vector]) }),
-        "tensorARM" => (Word::Generic(Generic::StorageTensor), &const { with(&[ARM_tensors]) }),
-        "tensorLayoutNV" => (Word::Tensor(Tensor::Layout), &TENSORS),
-        "tensorViewNV" => (Word::Tensor(Tensor::View), &TENSORS),
-
-        "active" | "asm" | "cast" | "class" | "common" | "enum" | "extern" | "external" | "filter" | "fixed"
-        | "fvec2" | "fvec3" | "fvec4" | "goto" | "half" | "hvec2" | "hvec3" | "hvec4" | "inline" | "input"
-        | "interface" | "long" | "namespace" | "noinline" | "output" | "partition" | "public" | "sampler3DRect"
-        | "short" | "sizeof" | "static" | "superp" | "template" | "this" | "typedef" | "union" | "unsigned"
-        | "using" => (Word::Reserved, &ALWAYS),
-        "resource" => (Word::Reserved, &const { since(420, 310) }),
-
-        _ => numeric_type(name).or_else(|| image_type(name)).unwrap_or((Word::Name, &ALWAYS)),
+    match find(name) {
+        Some(&(_, word, needs)) => (word, needs),
+        None => numeric_type(name).or_else(|| image_type(name)).unwrap_or((Word::Name, &ALWAYS)),
     }
+}
+
+type Row = (&'static str, Word, &'static Availability);
+
+const fn keyword(name: &'static str, keyword: Keyword) -> Row {
+    (name, Word::Keyword(keyword), &ALWAYS)
+}
+
+const fn storage(name: &'static str, storage: Storage, needs: &'static Availability) -> Row {
+    (name, Word::Qualifier(QualifierKind::Storage(storage)), needs)
+}
+
+const fn flag(name: &'static str, flag: Flags, needs: &'static Availability) -> Row {
+    (name, Word::Qualifier(QualifierKind::Flag(flag)), needs)
+}
+
+const fn precision(name: &'static str, precision: Precision) -> Row {
+    (name, Word::Qualifier(QualifierKind::Precision(precision)), &ALWAYS)
+}
+
+const fn reserved(name: &'static str) -> Row {
+    (name, Word::Reserved, &ALWAYS)
+}
+
+/// All but the types whose names follow a pattern.
+static KEYWORDS: &[Row] = &[
+    keyword("case", Keyword::Case),
+    keyword("default", Keyword::Default),
+    keyword("do", Keyword::Do),
+    keyword("else", Keyword::Else),
+    keyword("for", Keyword::For),
+    keyword("if", Keyword::If),
+    keyword("layout", Keyword::Layout),
+    keyword("precision", Keyword::Precision),
+    keyword("return", Keyword::Return),
+    keyword("struct", Keyword::Struct),
+    keyword("switch", Keyword::Switch),
+    keyword("while", Keyword::While),
+    keyword("atomic_uint", Keyword::AtomicUint),
+    ("true", Word::Bool(true), &ALWAYS),
+    ("false", Word::Bool(false), &ALWAYS),
+    ("break", Word::Jump(Jump::Break), &ALWAYS),
+    ("continue", Word::Jump(Jump::Continue), &ALWAYS),
+    ("discard", Word::Jump(Jump::Discard), &ALWAYS),
+    ("demote", Word::Jump(Jump::Demote), &with(&[EXT_demote_to_helper_invocation])),
+    ("terminateInvocation", Word::Jump(Jump::TerminateInvocation), &with(&[EXT_terminate_invocation])),
+    ("terminateRayEXT", Word::Jump(Jump::TerminateRay), &RAY_TRACING),
+    ("ignoreIntersectionEXT", Word::Jump(Jump::IgnoreIntersection), &RAY_TRACING),
+    storage("in", Storage::Input, &ALWAYS),
+    storage("out", Storage::Output, &ALWAYS),
+    storage("inout", Storage::Parameter(Direction::InOut), &ALWAYS),
+    storage("uniform", Storage::Uniform, &ALWAYS),
+    storage("buffer", Storage::Buffer, &since(430, 310).or(&[ARB_shader_storage_buffer_object])),
+    storage("shared", Storage::Shared, &ALWAYS),
+    storage("taskPayloadSharedEXT", Storage::TaskPayload, &MESH),
+    storage("rayPayloadEXT", Storage::RayPayload, &RAY_TRACING),
+    storage("rayPayloadInEXT", Storage::IncomingRayPayload, &RAY_TRACING),
+    storage("hitAttributeEXT", Storage::HitAttribute, &RAY_TRACING),
+    storage("callableDataEXT", Storage::CallableData, &RAY_TRACING),
+    storage("callableDataInEXT", Storage::IncomingCallableData, &RAY_TRACING),
+    storage("rayPayloadNV", Storage::RayPayload, &NV_RAY_TRACING),
+    storage("rayPayloadInNV", Storage::IncomingRayPayload, &NV_RAY_TRACING),
+    storage("hitAttributeNV", Storage::HitAttribute, &NV_RAY_TRACING),
+    storage("callableDataNV", Storage::CallableData, &NV_RAY_TRACING),
+    storage("callableDataInNV", Storage::IncomingCallableData, &NV_RAY_TRACING),
+    storage("hitObjectAttributeEXT", Storage::HitObjectAttribute(Vendor::Ext), &REORDERING),
+    storage("hitObjectAttributeNV", Storage::HitObjectAttribute(Vendor::Nv), &NV_REORDERING),
+    storage("resourceheap", Storage::ResourceHeap, &HEAPS),
+    storage("samplerheap", Storage::SamplerHeap, &HEAPS),
+    storage("tileImageEXT", Storage::TileImage, &TILE_IMAGE),
+    storage("spirv_by_reference", Storage::Parameter(Direction::Reference), &INTRINSICS),
+    storage("spirv_literal", Storage::Parameter(Direction::Literal), &INTRINSICS),
+    ("attribute", Word::Qualifier(QualifierKind::Attribute), &ALWAYS),
+    ("varying", Word::Qualifier(QualifierKind::Varying), &ALWAYS),
+    ("subroutine", Word::Qualifier(QualifierKind::Subroutine), &ALWAYS),
+    flag("const", Flags::CONST, &ALWAYS),
+    flag("invariant", Flags::INVARIANT, &ALWAYS),
+    flag("precise", Flags::PRECISE, &since(400, 320).or(&[EXT_gpu_shader5, OES_gpu_shader5, ARB_gpu_shader5])),
+    flag("nonuniformEXT", Flags::NON_UNIFORM, &with(&[EXT_nonuniform_qualifier])),
+    flag("smooth", Flags::SMOOTH, &ALWAYS),
+    flag("flat", Flags::FLAT, &ALWAYS),
+    flag("noperspective", Flags::NO_PERSPECTIVE, &DESKTOP.or(&[NV_shader_noperspective_interpolation])),
+    flag("pervertexEXT", Flags::PER_VERTEX, &with(&[EXT_fragment_shader_barycentric])),
+    flag("pervertexNV", Flags::PER_VERTEX, &with(&[NV_fragment_shader_barycentric])),
+    flag("__explicitInterpAMD", Flags::EXPLICIT, &with(&[AMD_shader_explicit_vertex_parameter])),
+    flag("centroid", Flags::CENTROID, &ALWAYS),
+    flag("sample", Flags::SAMPLE, &since(400, 320).or(&[OES_shader_multisample_interpolation, ARB_gpu_shader5])),
+    flag(
+        "patch",
+        Flags::PATCH,
+        &since(400, 320).or(&[EXT_tessellation_shader, OES_tessellation_shader, ARB_tessellation_shader]),
+    ),
+    flag("perprimitiveEXT", Flags::PER_PRIMITIVE, &MESH),
+    flag("perprimitiveNV", Flags::PER_PRIMITIVE, &NV_MESH),
+    flag("perviewNV", Flags::PER_VIEW, &NV_MESH),
+    flag("taskNV", Flags::PER_TASK, &NV_MESH),
+    flag("coherent", Flags::COHERENT, &IMAGES),
+    flag("devicecoherent", Flags::DEVICE_COHERENT, &MEMORY_MODEL),
+    flag("queuefamilycoherent", Flags::QUEUE_FAMILY_COHERENT, &MEMORY_MODEL),
+    flag("workgroupcoherent", Flags::WORKGROUP_COHERENT, &MEMORY_MODEL),
+    flag("subgroupcoherent", Flags::SUBGROUP_COHERENT, &MEMORY_MODEL),
+    flag("shadercallcoherent", Flags::SHADER_CALL_COHERENT, &RAY_TRACING),
+    flag("nonprivate", Flags::NON_PRIVATE, &MEMORY_MODEL),
+    flag("volatile", Flags::VOLATILE, &IMAGES),
+    flag("restrict", Flags::RESTRICT, &IMAGES),
+    flag("readonly", Flags::READ_ONLY, &IMAGES),
+    flag("writeonly", Flags::WRITE_ONLY, &IMAGES),
+    flag("nontemporal", Flags::NON_TEMPORAL, &with(&[EXT_nontemporal_keyword])),
+    precision("lowp", Precision::Low),
+    precision("mediump", Precision::Medium),
+    precision("highp", Precision::High),
+    ("spirv_decorate", Word::Spirv(SpirvQualifier::Decorate), &INTRINSICS),
+    ("spirv_decorate_string", Word::Spirv(SpirvQualifier::Decorate), &INTRINSICS),
+    ("spirv_decorate_id", Word::Spirv(SpirvQualifier::DecorateId), &INTRINSICS),
+    ("spirv_storage_class", Word::Spirv(SpirvQualifier::StorageClass), &INTRINSICS),
+    ("spirv_instruction", Word::Spirv(SpirvQualifier::Instruction), &INTRINSICS),
+    ("spirv_execution_mode", Word::Spirv(SpirvQualifier::Mode), &INTRINSICS),
+    ("spirv_execution_mode_id", Word::Spirv(SpirvQualifier::ModeId), &INTRINSICS),
+    ("spirv_type", Word::Keyword(Keyword::SpirvType), &INTRINSICS),
+    ("void", Word::Type(Type::Void), &ALWAYS),
+    ("bool", Word::Type(Type::BOOL), &ALWAYS),
+    ("int", Word::Type(Type::INT), &ALWAYS),
+    ("uint", Word::Type(Type::UINT), &ALWAYS),
+    ("float", Word::Type(Type::FLOAT), &ALWAYS),
+    ("double", Word::Type(Type::Scalar(Scalar::F64)), &DOUBLE),
+    ("sampler", Word::Type(Type::Sampler { is_shadow: false }), &ALWAYS),
+    ("samplerShadow", Word::Type(Type::Sampler { is_shadow: true }), &ALWAYS),
+    (
+        "accelerationStructureEXT",
+        Word::Type(Type::AccelerationStructure),
+        &with(&[EXT_ray_tracing, EXT_ray_query, NV_displacement_micromap]),
+    ),
+    ("accelerationStructureNV", Word::Type(Type::AccelerationStructure), &NV_RAY_TRACING),
+    ("hitObjectEXT", Word::Type(Type::HitObject(Vendor::Ext)), &REORDERING),
+    ("hitObjectNV", Word::Type(Type::HitObject(Vendor::Nv)), &NV_REORDERING),
+    ("rayQueryEXT", Word::Type(Type::RayQuery), &with(&[EXT_ray_query])),
+    ("vector", Word::Generic(Generic::Vector), &with(&[EXT_long_vector])),
+    ("coopmat", Word::Generic(Generic::CooperativeMatrix), &with(&[KHR_cooperative_matrix])),
+    ("fcoopmatNV", Word::Generic(Generic::MatrixOf(Scalar::F32)), &with(&[NV_cooperative_matrix])),
+    ("icoopmatNV", Word::Generic(Generic::MatrixOf(Scalar::I32)), &INTEGER_MATRICES),
+    ("ucoopmatNV", Word::Generic(Generic::MatrixOf(Scalar::U32)), &INTEGER_MATRICES),
+    ("coopvecNV", Word::Generic(Generic::CooperativeVector), &with(&[NV_cooperative_vector])),
+    ("tensorARM", Word::Generic(Generic::StorageTensor), &with(&[ARM_tensors])),
+    ("tensorLayoutNV", Word::Tensor(Tensor::Layout), &TENSORS),
+    ("tensorViewNV", Word::Tensor(Tensor::View), &TENSORS),
+    reserved("active"),
+    reserved("asm"),
+    reserved("cast"),
+    reserved("class"),
+    reserved("common"),
+    reserved("enum"),
+    reserved("extern"),
+    reserved("external"),
+    reserved("filter"),
+    reserved("fixed"),
+    reserved("fvec2"),
+    reserved("fvec3"),
+    reserved("fvec4"),
+    reserved("goto"),
+    reserved("half"),
+    reserved("hvec2"),
+    reserved("hvec3"),
+    reserved("hvec4"),
+    reserved("inline"),
+    reserved("input"),
+    reserved("interface"),
+    reserved("long"),
+    reserved("namespace"),
+    reserved("noinline"),
+    reserved("output"),
+    reserved("partition"),
+    reserved("public"),
+    reserved("sampler3DRect"),
+    reserved("short"),
+    reserved("sizeof"),
+    reserved("static"),
+    reserved("superp"),
+    reserved("template"),
+    reserved("this"),
+    reserved("typedef"),
+    reserved("union"),
+    reserved("unsigned"),
+    reserved("using"),
+    ("resource", Word::Reserved, &since(420, 310)),
+];
+
+const SLOTS: usize = 2048;
+const VACANT: u8 = u8::MAX;
+
+/// A hash table of indices into [`KEYWORDS`], with linear probing. It is sparse, so most names find a vacant slot.
+static BY_NAME: [u8; SLOTS] = {
+    assert!(KEYWORDS.len() < VACANT as usize);
+    let mut slots = [VACANT; SLOTS];
+    let mut index = 0;
+    while index < KEYWORDS.len() {
+        let mut slot = first_slot(KEYWORDS[index].0);
+        while slots[slot] != VACANT {
+            slot = (slot + 1) % SLOTS;
+        }
+        slots[slot] = index as u8;
+        index += 1;
+    }
+    slots
+};
+
+/// A hash that takes no loop: of the length, and the first, middle and last bytes.
+const fn first_slot(name: &str) -> usize {
+    const ODD: u32 = 0x9e37_79b9;
+    let bytes = name.as_bytes();
+    let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) else { return 0 };
+    let sample = u32::from_le_bytes([first, bytes[bytes.len() / 2], last, bytes.len() as u8]);
+    (sample.wrapping_mul(ODD) >> (u32::BITS - SLOTS.ilog2())) as usize
+}
+
+fn find(name: &str) -> Option<&'static Row> {
+    let mut candidates = (first_slot(name)..).map_while(|slot| KEYWORDS.get(usize::from(BY_NAME[slot % SLOTS])));
+    candidates.find(|row| row.0 == name)
 }
 
 /// What a keyword is where the version and the extensions do not give it.

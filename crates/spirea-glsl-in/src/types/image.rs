@@ -49,6 +49,10 @@ impl Image {
     /// The type with this name.
     #[inline]
     pub(crate) fn parse(name: &str) -> Option<Self> {
+        // Most names are turned away by their length or their first letter.
+        if !matches!(name.as_bytes(), [b'a' | b'i' | b's' | b't' | b'u', _, _, _, _, _, _, ..]) {
+            return None;
+        }
         let (texel, rest) = match name.as_bytes() {
             [b'i', b'6', b'4', rest @ ..] => (Scalar::I64, rest),
             [b'u', b'6', b'4', rest @ ..] => (Scalar::U64, rest),
