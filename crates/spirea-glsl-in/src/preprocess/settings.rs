@@ -35,6 +35,23 @@ pub(crate) fn not_supported(extension: impl Display) -> String {
 impl Preprocessor<'_> {
     /// Reads the `#version` that opens the source, or takes that of the options in its place.
     pub(super) fn read_version(&mut self) -> Result<(), Report> {
+        if self.options.version.is_none() && self.read_plain_version() { Ok(()) } else { self.read_any_version() }
+    }
+
+    /// Reads a first line like `#version 450`, which needs no lexer, and tells whether there is one.
+    fn read_plain_version(&mut self) -> bool {
+        const HEAD: &[u8] = b"#version ";
+        let rest = &mut self.file.lexer.rest;
+        let text = &self.sources.all_text().as_bytes()[rest.clone()];
+        let Some(&[b'4', minor @ b'0'..=b'6', b'0', b'\n' | b'\r', ..]) = text.strip_prefix(HEAD) else { return false };
+        let end = rest.start + HEAD.len() + "450".len();
+        let number = 400 + 10 * u16::from(minor - b'0');
+        self.version = Version { number, profile: Profile::Core, span: Span::new(rest.start, end) };
+        rest.start = end + text[end - rest.start..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+        true
+    }
+
+    fn read_any_version(&mut self) -> Result<(), Report> {
         let whole = self.file.lexer.rest.clone();
         let reported = (self.reports.len(), self.error_count);
         let hash = std::iter::repeat_with(|| self.lex()).find(|lexeme| lexeme.kind != Kind::Newline);
