@@ -26,6 +26,7 @@ const SYMPTOMS: &[&Code] = &[
 
 /// Makes a failed compilation a refusal, if it went without an extension that the source enables and its first error
 /// may come of that. The errors stay, as spirea does not know what such an extension gives, and so cannot be sure.
+#[cold]
 pub fn blame_unsupported(found: &mut [Diagnostic]) {
     let is_ignored = |it: &Diagnostic| it.kind == Kind::Warning && it.code == codes::UNSUPPORTED;
     let first_error = found.iter().find(|it| it.kind == Kind::Invalid);

@@ -251,6 +251,7 @@ impl Sources {
     }
 
     /// Gives a report its file, line, column and excerpts, and the macros and includes that led there.
+    #[cold]
     pub fn diagnostic(&self, report: Report) -> Diagnostic {
         let ReportDetails { mut diagnostic, span, label, related } = *report.0;
         let Position { file, line } = self.position(span);

@@ -36,8 +36,8 @@ impl Checker<'_> {
         let ty = self.ty(base);
         let index_span = self.span(index);
         match self.ty(index) {
-            Type::Scalar(scalar) if scalar.is_integer() && ty != Type::Error => {}
-            other if other == Type::Error || ty == Type::Error => return self.poison(span),
+            Type::Scalar(scalar) if scalar.is_integer() && !ty.is_error() => {}
+            other if other.is_error() || ty.is_error() => return self.poison(span),
             other => {
                 let message = format!("an index must be an integer, but this is {}", self.show(other));
                 return self.fail(codes::INDEX, index_span, message);
@@ -207,7 +207,7 @@ impl Checker<'_> {
             self.note_write(target);
             return true;
         };
-        if self.ty(target) != Type::Error {
+        if !self.ty(target).is_error() {
             let mut report =
                 Report::invalid(codes::ACCESS, self.span(target), format!("this cannot be written: {reason}"));
             if let Some(root) = self.shader.root(target).filter(|&root| !self.shader[root].name.starts_with("gl_")) {

@@ -50,18 +50,21 @@ impl Checker<'_> {
 
     /// Sizes the dimension of a `perviewNV` output that has an element for each view. It comes after `depth` others.
     pub(super) fn size_views(&mut self, ty: Type, flags: Flags, depth: u32, span: Span) -> Type {
-        if !flags.contains(Flags::PER_VIEW) || ty == Type::Error {
-            return ty;
-        }
+        if flags.contains(Flags::PER_VIEW) { self.with_views(ty, depth, span) } else { ty }
+    }
+
+    #[cold]
+    fn with_views(&mut self, ty: Type, depth: u32, span: Span) -> Type {
         let views = Size::new(MAX_VIEWS);
         match self.shader.types.array(ty) {
             Some(array) if depth > 0 => {
-                let element = self.size_views(array.element, flags, depth - 1, span);
+                let element = self.with_views(array.element, depth - 1, span);
                 self.shader.types.array_of(element, array.size)
             }
             Some(array) if [Size::UNSIZED, views].contains(&array.size) => {
                 self.shader.types.array_of(array.element, views)
             }
+            _ if ty.is_error() => ty,
             _ => {
                 self.error(
                     codes::ARRAY_SIZE,

@@ -88,7 +88,7 @@ impl<'a> Checker<'a> {
             }
         };
         let ty = self.within_limits(Type::Struct(id), span);
-        if ty != Type::Error && block.packing != Packing::None {
+        if !ty.is_error() && block.packing != Packing::None {
             self.check_offsets(id, Layout::new(block.packing));
             if reference.is_some() {
                 self.check_reference_alignment(id, block.alignment, declared.span);
@@ -308,7 +308,9 @@ impl<'a> Checker<'a> {
         if located.is_array() && self.shader.types.part(located, 0).is_array() {
             self.require(&since(0, NEVER), span, "an array of arrays of blocks");
         }
-        self.check_sized(&Variable { span, ..variable.clone() });
+        if ty.is_array() || variable.is_in_heap() {
+            self.check_sized(&Variable { span, ..variable.clone() });
+        }
         let id = self.add_variable(variable);
         match syntax.instance {
             Some(instance) => {
@@ -319,7 +321,7 @@ impl<'a> Checker<'a> {
                 for (index, declarator) in (0..).zip(lists.flat_map(|it| &self.syntax.declarators[it.declarators])) {
                     self.declare(
                         declarator.name,
-                        if ty == Type::Error { Meaning::Error } else { Meaning::Member(id, index) },
+                        if ty.is_error() { Meaning::Error } else { Meaning::Member(id, index) },
                     );
                 }
             }

@@ -30,6 +30,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline(never)]
     fn built_in(&mut self, name: Name) -> Meaning {
         let text = self.text(name.symbol);
         let span = name.span;
@@ -295,13 +296,14 @@ impl<'a> Checker<'a> {
 
     fn check_same_type(&mut self, name: &str, known: Type, written: Type, span: Span) -> bool {
         let is_same = self.complete(known, written) == self.complete(written, known);
-        if !is_same && written != Type::Error {
+        if !is_same && !written.is_error() {
             self.error(codes::REDECLARED, span, format!("the type of `{name}` is {}", self.show(known)));
         }
         is_same
     }
 
     /// Declares a built-in again to give it a size or qualifiers. Says whether the name is one.
+    #[cold]
     pub(super) fn redeclare_built_in(&mut self, declared: &Declared, declarator: &Declarator, ty: Type) -> bool {
         let text = self.text(declarator.name.symbol);
         let span = declarator.name.span;

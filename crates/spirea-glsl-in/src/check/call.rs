@@ -27,10 +27,9 @@ impl Checker<'_> {
             return self.poison(*span);
         }
         let built_in = builtins::function(self.text(name.symbol));
-        let takes_functions = built_in.is_some_and(builtins::Function::takes_functions);
         let mut arguments = Arguments::new();
         for &argument in &self.syntax.arguments[list] {
-            arguments.push(if takes_functions { self.expr_or_function(argument) } else { self.expr(argument) });
+            arguments.push(self.argument(built_in, argument));
         }
         self.resolve_call(*name, built_in, &mut arguments, *span)
     }
@@ -59,7 +58,7 @@ impl Checker<'_> {
         }
         let mut types = SmallVec::<[Type; 8]>::new();
         arguments.iter().for_each(|&argument| types.push(self.ty(argument)));
-        if types.contains(&Type::Error) {
+        if types.iter().any(|ty| ty.is_error()) {
             return self.poison(span);
         }
         let mut candidates = Candidates::new(self, &types, span);
@@ -88,16 +87,20 @@ impl Checker<'_> {
     }
 
     /// An argument that may name a function for a built-in function to call.
-    fn expr_or_function(&mut self, id: syntax::ExprId) -> ExprId {
+    fn argument(&mut self, built_in: Option<builtins::Function>, id: syntax::ExprId) -> ExprId {
         let syntax::Expr { kind, span } = &self.syntax.exprs[id];
         match kind {
-            syntax::ExprKind::Name(symbol) if let Meaning::Function(function) = self.scopes.get(*symbol) => {
+            syntax::ExprKind::Name(symbol)
+                if let Meaning::Function(function) = self.scopes.get(*symbol)
+                    && built_in.is_some_and(builtins::Function::takes_functions) =>
+            {
                 self.function_argument(function, *span)
             }
             _ => self.expr(id),
         }
     }
 
+    #[cold]
     fn function_argument(&mut self, function: FunctionId, span: Span) -> ExprId {
         if self.overloads.is_overloaded(function) {
             return self.fail(codes::OVERLOAD, span, "a function that has overloads cannot be an argument");
@@ -240,7 +243,7 @@ impl Checker<'_> {
             return;
         }
         let own: Vec<_> = self.overloads.all(first).collect();
-        let is_poisoned = |&it: &FunctionId| self.shader.parameter_types(&self.shader[it]).any(|ty| ty == Type::Error);
+        let is_poisoned = |&it: &FunctionId| self.shader.parameter_types(&self.shader[it]).any(|ty| ty.is_error());
         if own.iter().any(is_poisoned) {
             // This reports nothing, so the limit on errors does not bound it.
             self.context.spend(self.shader.functions.len(), span);

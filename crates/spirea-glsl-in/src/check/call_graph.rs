@@ -121,6 +121,7 @@ fn end_of_source(cx: &Context) -> Span {
 }
 
 /// Only `main` gives a global a value that is not constant.
+#[cold]
 fn refuse_prologue(shader: &Shader, cx: &mut Context) {
     for statement in &shader.prologue {
         if let &Stmt::Expr(assignment) = statement {
@@ -132,6 +133,7 @@ fn refuse_prologue(shader: &Shader, cx: &mut Context) {
 }
 
 /// Finds the first use of each variable again, outside these ranges of expressions.
+#[cold]
 fn forget_uses_in(shader: &mut Shader, mut ranges: Vec<Range<usize>>) {
     shader.variables.iter_mut().for_each(|variable| variable.first_use = None);
     ranges.sort_unstable_by_key(|range| range.start);

@@ -31,7 +31,7 @@ impl Checker<'_> {
 
     pub(super) fn constructor(&mut self, ty: Type, arguments: &mut [ExprId], span: Span) -> ExprId {
         arguments.iter().for_each(|&argument| self.check_readable(argument));
-        if ty == Type::Error || arguments.iter().any(|&argument| self.ty(argument) == Type::Error) {
+        if ty.is_error() || arguments.iter().any(|&argument| self.ty(argument).is_error()) {
             return self.poison(span);
         }
         let only = (arguments.len() == 1).then(|| self.ty(arguments[0]));
@@ -172,7 +172,7 @@ impl Checker<'_> {
         for (index, argument) in (0..).zip(arguments.iter_mut()) {
             *argument = self.coerce(*argument, self.shader.types.part(ty, index), place);
         }
-        if arguments.iter().any(|&argument| self.ty(argument) == Type::Error) {
+        if arguments.iter().any(|&argument| self.ty(argument).is_error()) {
             return self.poison(span);
         }
         self.construct_node(ty, arguments, span)
@@ -224,7 +224,7 @@ impl Checker<'_> {
             }
             parts.push(value);
         }
-        if ty == Type::Error { self.poison(span) } else { self.aggregate(ty, &mut parts, span) }
+        if ty.is_error() { self.poison(span) } else { self.aggregate(ty, &mut parts, span) }
     }
 
     fn null(&mut self, ty: Type, span: Span) -> ExprId {

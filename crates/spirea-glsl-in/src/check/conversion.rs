@@ -54,9 +54,11 @@ impl Checker<'_> {
 
     /// The component type that two operands meet in.
     pub(super) fn common_scalar(&self, a: Scalar, b: Scalar, span: Span) -> Option<Scalar> {
-        if a == b {
-            return Some(a);
-        }
+        if a == b { Some(a) } else { self.wider_scalar(a, b, span) }
+    }
+
+    #[inline(never)]
+    fn wider_scalar(&self, a: Scalar, b: Scalar, span: Span) -> Option<Scalar> {
         [(a, b), (b, a)].into_iter().find(|&(from, to)| self.scalar_converts(from, to, span)).map(|(_, to)| to)
     }
 
@@ -92,13 +94,15 @@ impl Checker<'_> {
     /// Whether `ty` is a scalar or a vector of 8 or 16 bits that the extensions only let be stored.
     pub(super) fn is_only_stored(&self, ty: Type, span: Span) -> bool {
         (ty.is_scalar() || ty.is_vector())
+            && self.holds(ty, Contents::NARROW)
             && ARITHMETIC
                 .iter()
                 .any(|&(contents, needs)| self.holds(ty, contents) && !self.context.is_available(needs, span))
     }
 
     pub(super) fn cast_components(&mut self, expr: ExprId, to: Scalar) -> ExprId {
-        self.cast(expr, self.ty(expr).with_scalar(to))
+        let ty = self.ty(expr);
+        if ty.scalar() == Some(to) { expr } else { self.cast(expr, ty.with_scalar(to)) }
     }
 
     /// Converts implicitly, or reports that it cannot. `place` says what needs the type, such as "the result".
@@ -107,13 +111,14 @@ impl Checker<'_> {
         if self.ty(expr) == to { expr } else { self.coerce_other(expr, to, place) }
     }
 
+    #[inline(never)]
     fn coerce_other(&mut self, expr: ExprId, to: Type, place: &str) -> ExprId {
         let from = self.ty(expr);
         let span = self.span(expr);
         if self.converts(from, to, span) {
             return self.cast(expr, to);
         }
-        if from != Type::Error && to != Type::Error {
+        if !from.is_error() && !to.is_error() {
             let message = format!("{place} needs {}, but this is {}", self.show(to), self.show(from));
             let report = Report::invalid(codes::TYPE_MISMATCH, span, message);
             let can_construct =

@@ -89,6 +89,7 @@ pub(super) fn finish(shader: &mut Shader, cx: &mut Context, span: Span) {
     }
 }
 
+#[cold]
 fn make_outputs_invariant(shader: &mut Shader) {
     for variable in shader.variables.iter_mut().filter(|it| it.storage == Storage::Output) {
         match shader.types.block(variable.ty) {

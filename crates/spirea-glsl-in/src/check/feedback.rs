@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use spirea_spirv::grammar::ExecutionMode;
+
 use super::context::Context;
 use super::maxima::maximum;
 use crate::codes;
 use crate::ids::VariableId;
+use crate::options::Stage;
 use crate::qualifiers::{Qualifiers, Slot, Storage};
 use crate::source::Span;
 use crate::tree::{Shader, Variable};
@@ -46,6 +49,13 @@ impl Feedback {
 
     /// Gives an output its stream, and its place in a feedback buffer if it is captured.
     pub(super) fn capture(&mut self, shader: &mut Shader, cx: &mut Context, id: VariableId) {
+        if cx.stage == Stage::Geometry || shader.has_mode(ExecutionMode::Xfb) {
+            self.place_output(shader, cx, id);
+        }
+    }
+
+    #[cold]
+    fn place_output(&mut self, shader: &mut Shader, cx: &mut Context, id: VariableId) {
         let Variable { ty, span, mut qualifiers, .. } = shader[id];
         if !qualifiers.has(Slot::Stream) && self.current_stream != 0 {
             qualifiers.set(Slot::Stream, self.current_stream);
@@ -114,6 +124,13 @@ impl Feedback {
 
     /// Tells each captured output the stride of its buffer.
     pub(super) fn finish(&mut self, shader: &mut Shader, cx: &mut Context) {
+        if shader.has_mode(ExecutionMode::Xfb) {
+            self.settle_strides(shader, cx);
+        }
+    }
+
+    #[cold]
+    fn settle_strides(&mut self, shader: &mut Shader, cx: &mut Context) {
         let strides = std::mem::take(&mut self.buffers).map(|buffer| {
             let end = buffer.captured.iter().map(|bytes| bytes.end).max().unwrap_or(0);
             let needed = end.checked_next_multiple_of(buffer.alignment).unwrap_or(end);

@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
             span,
             bounds: [span, syntax.end],
         };
-        if name == "main" && (result != Type::Void || !written.is_empty()) {
+        if name == "main" && (!result.is_void() || !written.is_empty()) {
             self.error(codes::FUNCTION, span, "`main` must be `void main()`");
         }
         if self.version.is_es() && !self.scopes.is_global() {
@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
         }
         let is_written = matches!(direction, Direction::Out | Direction::InOut);
         let problem = match () {
-            () if ty == Type::Void => "a parameter cannot be `void`",
+            () if ty.is_void() => "a parameter cannot be `void`",
             () if self.holds(ty, Contents::UNSIZED) => "an array parameter needs a size",
             () if is_written && declared.qualifiers.flags.contains(Flags::CONST) => {
                 "a `const` parameter cannot be an output"
@@ -175,6 +175,7 @@ impl<'a> Checker<'a> {
         id
     }
 
+    #[cold]
     fn function_attribute(&mut self, id: FunctionId, attribute: &Attribute) {
         use Extension::*;
         let name = self.text(attribute.name.symbol);

@@ -18,6 +18,7 @@ use crate::{codes, syntax};
 
 impl<'a> Checker<'a> {
     /// A `resourceheap`, a `samplerheap` or a `buffer_type`.
+    #[cold]
     pub(super) fn heap_declaration(&mut self, declared: &mut Declared<'a>, storage: Storage, syntax: &syntax::Block) {
         let name = self.text(syntax.name.symbol);
         let span = syntax.name.span;
@@ -46,10 +47,10 @@ impl<'a> Checker<'a> {
         if name != storage.keyword() {
             self.declare(syntax.name, Meaning::Block(storage));
         }
-        if ty != Type::Error && self.holds(ty, Contents::OPAQUE) {
+        if !ty.is_error() && self.holds(ty, Contents::OPAQUE) {
             self.check_resources(id, storage, &mut FxHashSet::default());
             self.check_known_offsets(id);
-        } else if ty != Type::Error {
+        } else if !ty.is_error() {
             self.check_offsets(id, Layout::new(Packing::Scalar));
         }
         declared.qualifiers.flags = Flags::DESCRIPTOR_HEAP;
@@ -57,6 +58,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The type of a member that defines its own buffer, whose qualifiers this takes over.
+    #[cold]
     pub(super) fn inline_block(&mut self, own: &mut Declared<'a>, members: List<Variables>, span: Span) -> Type {
         let (Some(storage @ (Storage::Uniform | Storage::Buffer | Storage::Physical)), true) =
             (own.storage, self.is_in_heap)
@@ -180,6 +182,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The value of `heap_offset`: a constant, or a variable that the shader cannot change.
+    #[cold]
     pub(super) fn heap_offset(&mut self, value: syntax::ExprId) -> ExprId {
         let offset = self.value(value);
         let span = self.span(offset);

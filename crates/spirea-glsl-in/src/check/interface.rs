@@ -135,9 +135,14 @@ impl Checker<'_> {
     /// Sizes an arrayed variable, or checks the size that it has.
     pub(super) fn fit_arrayed(&mut self, id: VariableId, span: Span) {
         let variable = &self.shader[id];
-        if variable.ty == Type::Error || !self.shader.is_arrayed(self.stage, variable) {
-            return;
+        if !variable.ty.is_error() && self.shader.is_arrayed(self.stage, variable) {
+            self.fit_to_layout(id, span);
         }
+    }
+
+    #[inline(never)]
+    fn fit_to_layout(&mut self, id: VariableId, span: Span) {
+        let variable = &self.shader[id];
         let Some(array) = self.shader.types.array(variable.ty) else {
             let report =
                 Report::invalid(codes::DECLARATION, span, format!("in the {} stage this must be an array", self.stage));

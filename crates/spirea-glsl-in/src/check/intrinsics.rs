@@ -110,12 +110,13 @@ impl<'a> Checker<'a> {
             .constant(value)
             .filter(|_| expr.ty.is_scalar())
             .map(|it| it[0].encode(expr.ty.scalar().unwrap_or(Scalar::U32)) as u32);
-        if word.is_none() && expr.ty != Type::Error {
+        if word.is_none() && !expr.ty.is_error() {
             self.error(codes::NOT_CONSTANT, expr.span, "this operand must be a constant scalar");
         }
         word
     }
 
+    #[cold]
     pub(super) fn spirv_qualifier(
         &mut self,
         declared: &mut Declared<'a>,

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::layouts::Setting;
 use crate::extensions::Extension::NV_mesh_shader;
 use crate::options::Stage;
-use crate::qualifiers::Qualifiers;
+use crate::qualifiers::Storage;
 use crate::source::{Report, Span};
 use crate::tree::Shader;
 use crate::types::{Size, Type};
@@ -45,23 +45,28 @@ pub(super) fn check_setting_maximum(cx: &mut Context, name: &str, setting: Setti
 /// Checks the arrays of clip and cull distances, once they have their sizes.
 pub(super) fn check_distances(shader: &Shader, cx: &mut Context) {
     let types = &shader.types;
-    let mut check = |qualifiers: &Qualifiers, ty: Type, span: Span| {
-        let constant = match qualifiers.built_in {
-            Some(BuiltIn::ClipDistance) => "gl_MaxClipDistances",
-            Some(BuiltIn::CullDistance) => "gl_MaxCullDistances",
-            _ => return,
-        };
-        let count = types.length(ty).and_then(Size::fixed).unwrap_or(0);
-        let most = maximum(constant, 0);
-        if count > most {
-            let message = format!("this has {count} elements, but `{constant}` is {most}");
-            cx.error(codes::ARRAY_SIZE, span, message);
+    for variable in shader.variables.iter().filter(|it| matches!(it.storage, Storage::Input | Storage::Output)) {
+        if let Some(built_in) = variable.qualifiers.built_in {
+            check_distance_count(shader, cx, built_in, variable.ty, variable.span);
         }
+        for member in types.block(variable.ty).map_or(&[][..], |(block, _)| &types[block].members) {
+            if let Some(built_in) = member.qualifiers.built_in {
+                check_distance_count(shader, cx, built_in, member.ty, member.span);
+            }
+        }
+    }
+}
+
+fn check_distance_count(shader: &Shader, cx: &mut Context, built_in: BuiltIn, ty: Type, span: Span) {
+    let constant = match built_in {
+        BuiltIn::ClipDistance => "gl_MaxClipDistances",
+        BuiltIn::CullDistance => "gl_MaxCullDistances",
+        _ => return,
     };
-    for variable in &shader.variables {
-        check(&variable.qualifiers, variable.ty, variable.span);
-        if let Some((block, _)) = types.block(variable.ty) {
-            types[block].members.iter().for_each(|member| check(&member.qualifiers, member.ty, member.span));
-        }
+    // An array that is never used has one element, which needs no limit to be looked up.
+    let Some(count @ 2..) = shader.types.length(ty).and_then(Size::fixed) else { return };
+    let most = maximum(constant, 0);
+    if count > most {
+        cx.error(codes::ARRAY_SIZE, span, format!("this has {count} elements, but `{constant}` is {most}"));
     }
 }

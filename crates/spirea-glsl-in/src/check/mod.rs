@@ -53,6 +53,7 @@ mod waivers;
 use std::fmt::Display;
 
 use context::Context;
+use smallvec::SmallVec;
 use spirea_diagnostic::Code;
 
 use crate::availability::Availability;
@@ -83,7 +84,7 @@ pub(crate) struct Checker<'a> {
     body: stmt::Body,
     /// The statements of the blocks that are still open. At the top level, these run before `main`.
     statements: Vec<Stmt>,
-    open_operators: Vec<operator::OpenOperator>,
+    open_operators: SmallVec<[operator::OpenOperator; 8]>,
     unset: unset::Unset,
     settings: settings::Settings,
     computed: computed::Computed,
@@ -123,8 +124,8 @@ pub(crate) fn check<'a>(
         overloads: overload_index::OverloadIndex::default(),
         sizes: sizes::Sizes::default(),
         body: stmt::Body::default(),
-        statements: Vec::with_capacity(32),
-        open_operators: Vec::new(),
+        statements: Vec::with_capacity(20),
+        open_operators: SmallVec::new(),
         unset: unset::Unset::default(),
         settings: settings::Settings::default(),
         computed: computed::Computed::default(),
@@ -205,6 +206,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A type as GLSL spells it, in backquotes.
+    #[cold]
     fn show(&self, ty: Type) -> String {
         format!("`{}`", self.shader.types.show(ty))
     }

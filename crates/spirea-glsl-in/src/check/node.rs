@@ -26,6 +26,7 @@ impl Checker<'_> {
     }
 
     /// Stands for an expression whose fault has been reported.
+    #[cold]
     pub(super) fn poison(&mut self, span: Span) -> ExprId {
         self.leaf(ExprKind::Error, Type::Error, span)
     }

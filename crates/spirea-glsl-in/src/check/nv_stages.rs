@@ -62,6 +62,7 @@ pub(super) fn check(shader: &mut Shader, cx: &mut Context) {
 }
 
 /// A shader with a `passthrough` input puts out the one primitive that it takes, and says nothing about that.
+#[cold]
 fn pass_through(shader: &mut Shader, cx: &mut Context) {
     let types = &shader.types;
     let is_passed = |it: &&Variable| {
@@ -100,6 +101,7 @@ fn pass_through(shader: &mut Shader, cx: &mut Context) {
     shader.add_mode(Mode::OutputVertices, &[vertices]);
 }
 
+#[cold]
 fn check_mesh(shader: &Shader, cx: &mut Context) {
     let extensions = &cx.source.extensions;
     if let Some(&(_, span)) =

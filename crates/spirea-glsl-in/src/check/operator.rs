@@ -146,7 +146,7 @@ impl Checker<'_> {
         if matches!(op, Equal | NotEqual) && a.scalar().is_none() {
             self.check_fixed_lengths(a, "compared", span);
             let incomparable = Contents::COOPERATIVE | Contents::SPIRV | Contents::REFERENCE;
-            let is_value = self.is_copyable(a) && a != Type::Void && self.shader.types.block(a).is_none();
+            let is_value = self.is_copyable(a) && !a.is_void() && self.shader.types.block(a).is_none();
             let is_comparable = is_value && !self.holds(a, incomparable);
             return (a == b && is_comparable).then_some((left, right, Type::BOOL));
         }
@@ -198,6 +198,7 @@ impl Checker<'_> {
         }
     }
 
+    #[cold]
     fn reference_arithmetic(&mut self, op: BinaryOp, a: Type, b: Type, span: Span) -> Option<Type> {
         let (block, result) = match (a, b) {
             (Type::Reference(block), Type::Reference(_)) if a == b && op == BinaryOp::Subtract => {
@@ -277,7 +278,7 @@ impl Checker<'_> {
 
     #[cold]
     fn wrong_operands(&mut self, operator: &str, operands: &[ExprId], span: Span) -> ExprId {
-        if operands.iter().all(|&operand| self.ty(operand) != Type::Error) {
+        if operands.iter().all(|&operand| !self.ty(operand).is_error()) {
             let types: Vec<_> = operands.iter().map(|&operand| self.show(self.ty(operand))).collect();
             let report =
                 Report::invalid(codes::OPERANDS, span, format!("`{operator}` does not take {}", types.join(" and ")));

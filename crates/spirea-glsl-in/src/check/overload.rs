@@ -86,12 +86,12 @@ impl<'c, 'a> Candidates<'c, 'a> {
     }
 
     #[inline]
-    pub(super) fn choose(mut self) -> Choice {
+    pub(super) fn choose(&mut self) -> Choice {
         if self.viable.len() > 1 { self.compare() } else { self.viable.pop().map_or(Choice::None, Choice::One) }
     }
 
     #[cold]
-    fn compare(mut self) -> Choice {
+    fn compare(&mut self) -> Choice {
         let beats = |a: &Signature, b: &Signature| {
             let each = || a.parameters.iter().zip(&b.parameters).zip(self.arguments);
             each().any(|((a, b), &from)| is_better(from, a.ty, b.ty))

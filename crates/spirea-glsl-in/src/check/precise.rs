@@ -7,6 +7,7 @@ use crate::qualifiers::Flags;
 use crate::tree::{ExprKind, Shader};
 
 /// Marks what is assigned to a `precise` target, then what is assigned to the variables which that reads, and so on.
+#[cold]
 pub(super) fn spread(shader: &mut Shader) {
     let mut pending = Vec::new();
     let mut assignments = FxHashMap::<VariableId, Vec<ExprId>>::default();

@@ -18,6 +18,7 @@ struct Walk<'s, 'a> {
 }
 
 /// For each variable, whether code that `main` reaches names it.
+#[cold]
 pub(super) fn reached_variables(shader: &Shader, main: FunctionId) -> Vec<bool> {
     let initializer = |statement: &Stmt| match *statement {
         Stmt::Expr(expr) if let ExprKind::Assign(target, _) = shader[expr].kind => Some((shader.root(target)?, expr)),

@@ -11,6 +11,7 @@ use crate::tree::{ExprKind, Number};
 use crate::types::{Contents, Layout, Packing, Scalar, StructId, Type};
 
 impl Checker<'_> {
+    #[cold]
     pub(super) fn check_reference_alignment(&mut self, id: StructId, alignment: u32, span: Span) {
         let largest = self.shader.types.extent(Type::Struct(id), Layout::new(Packing::Scalar)).alignment;
         if alignment >= largest {
@@ -43,6 +44,7 @@ impl Checker<'_> {
 
     /// The value of an expression that makes numbers of constant references. SPIR-V has no such references, so they
     /// are folded only here.
+    #[cold]
     pub(super) fn fold_addresses(&mut self, kind: ExprKind, ty: Type, span: Span) -> Option<ExprId> {
         let bits = match kind {
             ExprKind::Convert(reference) => self.constant_address(reference)?,

@@ -24,12 +24,14 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether a uniform of this type goes into the default block.
+    #[cold]
     pub(super) fn is_loose_uniform(&self, ty: Type) -> bool {
         let innermost = self.shader.types.innermost(ty);
         !innermost.is_opaque() && !matches!(innermost, Type::Void | Type::Error) && !self.holds(ty, Contents::SPIRV)
     }
 
     /// Declares a uniform as the next member of the default block.
+    #[cold]
     pub(super) fn loose_uniform(&mut self, declared: &Declared, declarator: &Declarator, mut ty: Type) {
         let name = declarator.name;
         if let Some(initializer) = declarator.initializer {

@@ -153,8 +153,8 @@ impl Checker<'_> {
         self.note_reference_qualifiers(declared, ty);
         let is_handle = self.holds(ty, Contents::OPAQUE) && !innermost.is_ray_state();
         let problem = match storage {
-            _ if innermost == Type::Error => return,
-            _ if ty == Type::Void => "a variable cannot be `void`",
+            _ if innermost.is_error() => return,
+            _ if ty.is_void() => "a variable cannot be `void`",
             _ if matches!(innermost, Type::Descriptor(_)) => "only a member of a heap can have a `buffer_type`",
             _ if qualifiers.flags.contains(Flags::BUFFER_TYPE) => "only a block can be a `buffer_type`",
             Storage::Buffer

@@ -151,13 +151,8 @@ impl Checker<'_> {
 
     pub(super) fn declare(&mut self, name: Name, meaning: Meaning) {
         self.check_not_reserved(name);
-        if self.version.is_es()
-            && self.scopes.is_global()
-            && let text = self.text(name.symbol)
-            && self.has_built_in_function(text, name.span)
-        {
-            let message = format!("in GLSL ES no global can share a name with the built-in `{text}`");
-            self.error(codes::REDECLARED, name.span, message);
+        if self.version.is_es() && self.scopes.is_global() {
+            self.check_es_global(name);
         }
         match (self.scopes.own(name.symbol), meaning) {
             (Meaning::Block(first), Meaning::Block(second)) if first != second => {}
@@ -166,8 +161,24 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
+    fn check_es_global(&mut self, name: Name) {
+        let text = self.text(name.symbol);
+        if self.has_built_in_function(text, name.span) {
+            let message = format!("in GLSL ES no global can share a name with the built-in `{text}`");
+            self.error(codes::REDECLARED, name.span, message);
+        }
+    }
+
     pub(super) fn check_not_reserved(&mut self, name: Name) {
-        if self.source.symbols.is_built_in(name.symbol) && !self.has(Extension::EXT_spirv_intrinsics, name.span) {
+        if self.source.symbols.is_built_in(name.symbol) {
+            self.check_reserved(name);
+        }
+    }
+
+    #[cold]
+    fn check_reserved(&mut self, name: Name) {
+        if !self.has(Extension::EXT_spirv_intrinsics, name.span) {
             let text = self.text(name.symbol);
             self.error(codes::RESERVED, name.span, format!("`{text}` starts with `gl_`, which only built-ins may"));
         }

@@ -12,13 +12,12 @@ use crate::extensions::Extension;
 use crate::ids::VariableId;
 use crate::options::Stage;
 use crate::qualifiers::{Flags, Qualifiers, Slot, Storage};
+use crate::small_map::SmallMap;
 use crate::source::{Report, Span};
 use crate::tree::{Shader, Variable};
 use crate::types::{Contents, Scalar, Size, StructId, Type};
 
 const LOCATIONS: u32 = 4096;
-/// Few shaders take more, so the table of claims seldom has to grow.
-const USUAL_LOCATIONS: usize = 14;
 
 /// What has taken a location, or some of its components.
 #[derive(Clone, Copy)]
@@ -43,7 +42,7 @@ enum Space {
 
 #[derive(Default)]
 pub(super) struct Slots {
-    locations: FxHashMap<(Space, u32), Claim>,
+    locations: SmallMap<(Space, u32), Claim>,
     constant_ids: FxHashMap<u32, Span>,
     pub bindings: Bindings,
     /// The variable and the type of the block of loose uniforms.
@@ -73,7 +72,7 @@ impl Slots {
     pub(super) fn place(&mut self, shader: &mut Shader, cx: &mut Context, id: VariableId) {
         let Variable { storage, span, .. } = shader[id];
         match storage {
-            _ if shader[id].ty == Type::Error => {}
+            _ if shader[id].ty.is_error() => {}
             Storage::Uniform | Storage::Buffer if shader[id].is_in_heap() => put_in_heap(shader, cx, id),
             Storage::Uniform | Storage::Buffer => self.bindings.bind(shader, cx, id),
             Storage::Shared => self.share(shader, cx, id),
@@ -114,8 +113,8 @@ impl Slots {
 
     /// Claims the locations of a new global variable, if its storage has any.
     pub(super) fn locate(&mut self, shader: &Shader, cx: &mut Context, id: VariableId) {
-        let Variable { storage, span, qualifiers, .. } = shader[id];
-        let Some(space) = space(storage, &qualifiers) else { return };
+        let Variable { storage, span, ref qualifiers, .. } = shader[id];
+        let Some(space) = space(storage, qualifiers) else { return };
         let ty = located_type(shader, cx, id);
         let types = &shader.types;
         let members = types.block(ty).map_or(&[][..], |(block, _)| &types[block].members);
@@ -128,7 +127,7 @@ impl Slots {
             }
             members.iter().for_each(|member| self.claim(shader, cx, space, member.ty, &member.qualifiers, member.span));
         } else if let Some(location) = qualifiers.get(Slot::Location) {
-            if is_color && location >= maximum("gl_MaxDrawBuffers", 0) {
+            if is_color && location > 0 && location >= maximum("gl_MaxDrawBuffers", 0) {
                 cx.error(codes::SLOT, span, "the location of a color must be below `gl_MaxDrawBuffers`");
             }
             self.claim(
@@ -136,12 +135,12 @@ impl Slots {
                 cx,
                 space,
                 if is_varying || space == Space::Tile { ty } else { Type::FLOAT },
-                &qualifiers,
+                qualifiers,
                 span,
             );
         } else if qualifiers.has(Slot::Component) || qualifiers.has(Slot::Index) {
             cx.error(codes::SLOT, span, "a `component` or an `index` needs a `location`");
-        } else if !is_varying || !qualifiers.spirv.is_empty() || ty == Type::Error {
+        } else if !is_varying || !qualifiers.spirv.is_empty() || ty.is_error() {
         } else if cx.options.auto_map_locations {
             self.unplaced.push(id);
         } else {
@@ -211,9 +210,6 @@ impl Slots {
             }
         });
         let interpolation = qualifiers.flags & ((Flags::INTERPOLATION - Flags::SMOOTH) | Flags::AUXILIARY);
-        if self.locations.is_empty() {
-            self.locations.reserve(USUAL_LOCATIONS);
-        }
         for step in 0..count {
             let width = match width {
                 // A wide vector runs on into every second location.
@@ -230,10 +226,10 @@ impl Slots {
                 _ => None,
             };
             let alias = sibling
-                .and_then(|sibling| self.locations.get(&(sibling, location)))
+                .and_then(|sibling| self.locations.get((sibling, location)))
                 .filter(|it| it.scalar != scalar)
                 .copied();
-            let taken = self.locations.entry((space, location)).or_insert(Claim { components: 0, ..claim });
+            let taken = self.locations.get_or_insert((space, location), Claim { components: 0, ..claim });
             let message = if taken.components & claim.components != 0 {
                 format!("location {location} is already taken")
             } else if (taken.scalar, taken.interpolation) != (scalar, interpolation) || alias.is_some() {
@@ -279,7 +275,7 @@ impl Slots {
                 let ty = located_type(shader, cx, id);
                 let count = shader.types.locations(ty).min(LOCATIONS);
                 let next: &mut u32 = next_location.entry(space).or_default();
-                while let Some(taken) = (*next..*next + count).rfind(|&it| self.locations.contains_key(&(space, it))) {
+                while let Some(taken) = (*next..*next + count).rfind(|&it| self.locations.get((space, it)).is_some()) {
                     *next = taken + 1;
                 }
                 shader[id].qualifiers.set(Slot::Location, *next);
@@ -289,6 +285,7 @@ impl Slots {
     }
 }
 
+#[cold]
 fn put_in_heap(shader: &mut Shader, cx: &mut Context, id: VariableId) {
     let Variable { ty, span, .. } = shader[id];
 

@@ -261,7 +261,7 @@ impl Checker<'_> {
         let value = value.map(|value| self.value(value));
         self.has_returned = true;
         match value {
-            Some(_) if result == Type::Void => {
+            Some(_) if result.is_void() => {
                 self.error(codes::TYPE_MISMATCH, span, "a `void` function cannot return a value");
             }
             Some(value) => {

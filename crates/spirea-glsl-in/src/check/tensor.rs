@@ -13,6 +13,7 @@ const MAX_DIMENSIONS: u32 = 5;
 
 impl Checker<'_> {
     /// The type with these parameters, which are in angle brackets or are the arguments that create it.
+    #[cold]
     pub(super) fn tensor_type(&mut self, tensor: Tensor, parameters: &[ExprId], span: Span) -> Type {
         let Some(operands) = self.tensor_operands(tensor, parameters, span) else { return Type::Error };
         let op = if tensor == Tensor::Layout { Op::TypeTensorLayoutNV } else { Op::TypeTensorViewNV };

@@ -1,6 +1,5 @@
 //! From the names of types to types, and their precisions.
 
-use rustc_hash::FxHashMap;
 use spirea_arena::List;
 use spirea_spirv::grammar::{Dim, ImageFormat, Scope};
 
@@ -13,6 +12,7 @@ use crate::builtins::functions::texture::FOOTPRINTS;
 use crate::extensions::Extension::{self, *};
 use crate::options::Stage;
 use crate::qualifiers::{Flags, Precision, Qualifiers, Storage};
+use crate::small_map::SmallMap;
 use crate::source::{Report, Span};
 use crate::syntax::{Base, Dimension, Generic, Name, TypeName, Variables};
 use crate::types::{Contents, CooperativeMatrix, ImageClass, Member, Scalar, Size, Struct, Type};
@@ -40,6 +40,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline(never)]
     fn compound_type(&mut self, name: &TypeName) -> Type {
         let span = name.span;
         let base = match name.base {
@@ -105,13 +106,14 @@ impl<'a> Checker<'a> {
         if dimensions.is_empty() { ty } else { self.array_type(ty, dimensions) }
     }
 
+    #[inline(never)]
     fn array_type(&mut self, mut ty: Type, dimensions: List<Dimension>) -> Type {
         for dimension in self.syntax.dimensions[dimensions].iter().rev() {
             let size = dimension.size.map_or(Some(Size::UNSIZED), |size| self.size(size, 1, "an array's size"));
             if ty.is_array() {
                 self.require(&since(430, 310), dimension.span, "an array of arrays");
             }
-            if ty == Type::Void {
+            if ty.is_void() {
                 self.error(codes::DECLARATION, dimension.span, "there are no arrays of `void`");
             }
             ty = self.shader.types.array_of(ty, size.unwrap_or(Size::new(1)));
@@ -265,7 +267,7 @@ impl<'a> Checker<'a> {
         mut check: impl FnMut(&mut Self, &Declared<'a>, &mut Member<'a>),
     ) -> Vec<Member<'a>> {
         let mut members = Vec::with_capacity(list.len());
-        let mut seen = FxHashMap::with_capacity_and_hasher(list.len(), Default::default());
+        let mut seen = SmallMap::default();
         for variables in &self.syntax.members[list] {
             let mut declared = self.qualifiers(variables.qualifiers);
             if let Base::Struct(..) = variables.ty.base {
@@ -288,7 +290,7 @@ impl<'a> Checker<'a> {
                         Report::invalid(codes::REDECLARED, span, format!("there is already a member named `{name}`"));
                     self.report(report.related(first, "first declared here"));
                 }
-                if base == Type::Void {
+                if base.is_void() {
                     self.error(codes::DECLARATION, span, "a member cannot be `void`");
                 }
                 if members.len() == MAX_MEMBERS {
@@ -344,9 +346,10 @@ impl<'a> Checker<'a> {
         if is_default && self.has_precision(ty) { Precision::High } else { self.chosen_precision(written, ty, span) }
     }
 
+    #[inline(never)]
     fn chosen_precision(&mut self, written: Precision, ty: Type, span: Span) -> Precision {
         let Some(key) = self.precision_key(ty) else {
-            if written != Precision::None && ty != Type::Error {
+            if written != Precision::None && !ty.is_error() {
                 self.error(codes::PRECISION, span, format!("{} cannot have a precision", self.show(ty)));
             }
             return Precision::None;

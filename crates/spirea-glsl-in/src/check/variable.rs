@@ -63,7 +63,7 @@ impl<'a> Checker<'a> {
         self.check_variable(declared, storage, ty, span);
         let value = declarator.initializer.map(|initializer| {
             let value = self.initializer(initializer, ty);
-            ty = if self.ty(value) == Type::Error && self.holds(ty, Contents::UNSIZED) {
+            ty = if self.ty(value).is_error() && self.holds(ty, Contents::UNSIZED) {
                 Type::Error
             } else {
                 self.complete(ty, self.ty(value))
@@ -95,7 +95,7 @@ impl<'a> Checker<'a> {
         if storage == Storage::Local && value.is_none() && !self.holds(ty, Contents::OPAQUE | Contents::SPIRV) {
             self.unset.declare(id);
         }
-        if let Some(value) = value.filter(|&value| self.ty(value) != Type::Error) {
+        if let Some(value) = value.filter(|&value| !self.ty(value).is_error()) {
             self.initialize(id, value);
         }
     }
@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
         let expr = self.shader[value];
         let constant_id = variable.qualifiers.get(Slot::ConstantId);
         let problem = match expr.constness {
-            _ if expr.ty == Type::Error => return Some(Meaning::Error),
+            _ if expr.ty.is_error() => return Some(Meaning::Error),
             Constness::Constant if constant_id.is_none() => {
                 let named = Expr { precision: variable.qualifiers.precision, ..expr };
                 return Some(Meaning::Constant(self.shader.exprs.push(named)));
@@ -257,6 +257,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[cold]
     fn lacks_type(&mut self, span: Span) {
         self.report(Report::invalid(codes::DECLARATION, span, "this declaration has a storage qualifier, but no type"));
     }

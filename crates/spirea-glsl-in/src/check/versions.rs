@@ -47,9 +47,13 @@ impl Checker<'_> {
 
     /// Old versions fix the order of qualifiers.
     pub(super) fn check_qualifier_order(&mut self, list: &[Qualifier]) {
-        if self.version.is_at_least(ANY_ORDER.desktop, ANY_ORDER.es) {
-            return;
+        if !self.version.is_at_least(ANY_ORDER.desktop, ANY_ORDER.es) {
+            self.check_old_order(list);
         }
+    }
+
+    #[cold]
+    fn check_old_order(&mut self, list: &[Qualifier]) {
         let mut latest = 0;
         for qualifier in list {
             let Some(rank) = rank(qualifier.kind) else { continue };

@@ -21,6 +21,7 @@ pub(super) struct Waivers {
 
 impl Waivers {
     /// Lets `expr` be accessed in spite of `qualifier`, if it is in a block and has that. Says whether it does.
+    #[cold]
     pub(super) fn waive(&mut self, shader: &Shader, cx: &mut Context, expr: ExprId, qualifier: Flags) -> bool {
         if !shader.flags(expr).contains(qualifier) {
             return false;

@@ -124,6 +124,7 @@ impl Emitter<'_> {
     }
 
     /// Moves a reference by a number of blocks, or counts the blocks between two.
+    #[cold]
     fn address_arithmetic(&mut self, op: BinaryOp, block: StructId, ty: Type, operands: [(Id, Type); 2]) -> Id {
         let long = Type::Scalar(Scalar::I64);
         let size = self.filled(long, self.shader.types.referent_size(block).unwrap_or(1));

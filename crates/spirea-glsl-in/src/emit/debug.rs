@@ -58,6 +58,13 @@ impl Emitter<'_> {
     /// Attributes the instructions that follow to the line of `span`.
     #[inline]
     pub(super) fn line(&mut self, span: Span) {
+        if self.lines.is_some() || self.trail.is_some() {
+            self.record_line(span);
+        }
+    }
+
+    #[cold]
+    fn record_line(&mut self, span: Span) {
         if self.lines.is_some() {
             self.move_to(span);
         }
@@ -81,7 +88,8 @@ impl Emitter<'_> {
 
     /// Attributes what `declare` adds among the globals to the line of `span`.
     pub(super) fn global_at(&mut self, span: Span, declare: impl FnOnce(&mut Builder) -> Id) -> Id {
-        let Some(operands) = self.position(span) else { return declare(&mut self.module) };
+        let position = if self.lines.is_some() { self.position(span) } else { None };
+        let Some(operands) = position else { return declare(&mut self.module) };
         self.module.globals.push(Op::Line, words![operands.0, operands.1, 0]);
         let id = declare(&mut self.module);
         self.module.globals.push(Op::NoLine, words![]);
@@ -100,6 +108,7 @@ impl Emitter<'_> {
         }
     }
 
+    #[cold]
     fn position(&mut self, span: Span) -> Option<(Id, u32)> {
         let lines = self.lines.as_mut()?;
         let position = lines.sources.position(span);

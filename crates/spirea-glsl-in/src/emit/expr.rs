@@ -165,6 +165,12 @@ impl<'a> Emitter<'a> {
                 let operand = self.value(operand);
                 self.unary(op, operand, ty)
             }
+            ExprKind::Assign(target, value) if let Some(pointer) = self.plain_target(target) => {
+                let value = self.value(value);
+                self.line(expr.span);
+                self.instruction(Op::Store, &[pointer, value]);
+                value
+            }
             ExprKind::Assign(target, value) => {
                 let place = self.place(target);
                 let value = self.value(value);
@@ -329,6 +335,7 @@ impl<'a> Emitter<'a> {
         incoming
     }
 
+    #[cold]
     fn length(&mut self, operand: ExprId, result: Type) -> Id {
         let shader = self.shader;
         let ty = self.shader[operand].ty;

@@ -286,6 +286,7 @@ impl Emitter<'_> {
     }
 
     /// A call of a function that `spirv_instruction` declared.
+    #[cold]
     fn call_instruction(&mut self, id: FunctionId, instruction: &SpirvInstruction, arguments: &[ExprId]) -> Id {
         let shader = self.shader;
         let function = &self.shader[id];

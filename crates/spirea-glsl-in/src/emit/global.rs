@@ -251,6 +251,7 @@ impl Emitter<'_> {
     }
 
     /// The decorations of `spirv_decorate` and its like.
+    #[cold]
     fn decorate_as_written(&mut self, target: Id, member: Option<u32>, qualifiers: &Qualifiers) {
         let shader = self.shader;
         for written in &shader.spirv_decorations[qualifiers.spirv] {

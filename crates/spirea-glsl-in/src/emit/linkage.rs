@@ -25,6 +25,7 @@ const SLOTS: [(Slot, &str); 5] = [
 
 impl Emitter<'_> {
     /// Exports each function that has a body, but `main`. [`Self::functions`] then defines them.
+    #[cold]
     pub(super) fn export_functions(&mut self) {
         let shader = self.shader;
         self.module.capability(Capability::Linkage);
@@ -51,6 +52,7 @@ impl Emitter<'_> {
     }
 
     /// Ends a library. As in GLSL, a global that several files declare is one variable, so the linker keeps one copy.
+    #[cold]
     pub(super) fn finish_library(&mut self) {
         self.module.functions.insert(0, &mut self.imports);
         let shader = self.shader;

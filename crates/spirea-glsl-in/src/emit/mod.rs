@@ -68,7 +68,7 @@ pub(crate) struct Emitter<'a> {
     pub module: Builder,
     bindings: Vec<Binding>,
     /// The global variables that the entry point lists.
-    interface: Vec<Id>,
+    interface: SmallVec<[Id; 16]>,
     modes: Vec<ExecutionMode>,
     /// The ids of scalars and short vectors, by component type and count.
     simple_types: [[Id; 4]; Scalar::ALL.len()],
@@ -85,7 +85,7 @@ pub(crate) struct Emitter<'a> {
     tables: FxHashMap<Id, Id>,
     non_uniform: FxHashSet<Id>,
     /// The operators that wait for their left operands.
-    chain: Vec<&'a Expr>,
+    chain: SmallVec<[&'a Expr; 8]>,
     heaps: heap::Heaps,
     instances: function::Instances,
     /// The declarations of the functions that a library imports.
@@ -115,7 +115,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         extensions: source.extensions.at_end(),
         module,
         bindings: vec![Binding::Pending; shader.variables.len()],
-        interface: Vec::with_capacity(16),
+        interface: SmallVec::new(),
         modes: Vec::new(),
         simple_types: Default::default(),
         matrix_types: Default::default(),
@@ -125,7 +125,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         aggregates: FxHashMap::default(),
         tables: FxHashMap::default(),
         non_uniform: FxHashSet::default(),
-        chain: Vec::new(),
+        chain: SmallVec::new(),
         heaps: heap::Heaps::default(),
         instances: function::Instances::default(),
         imports: Instructions::default(),

@@ -190,6 +190,7 @@ impl Emitter<'_> {
     }
 
     /// The variable that holds a constant, for all who index it.
+    #[cold]
     fn table(&mut self, constant: Id, ty: Type) -> Place {
         let class = StorageClass::Private;
         let pointer = self.tables.get(&constant).copied().unwrap_or_else(|| {
@@ -295,6 +296,7 @@ impl Emitter<'_> {
         pointer
     }
 
+    #[cold]
     pub(super) fn decorate_flags(&mut self, pointer: Id, ty: Type, flags: Flags) {
         let mut qualifiers = Qualifiers::NONE;
         qualifiers.flags = flags;
@@ -317,18 +319,30 @@ impl Emitter<'_> {
         }
     }
 
-    /// The value of a variable in memory, if it is a scalar or a vector that takes a bare `OpLoad`.
+    /// The pointer to a variable in memory, if it is a scalar or a vector that takes a bare `OpLoad` or `OpStore`.
     #[inline]
-    pub(super) fn load_plainly(&mut self, id: VariableId) -> Option<Id> {
+    fn plain_pointer(&self, id: VariableId) -> Option<Id> {
         let (variable, Binding::Memory(memory)) = (&self.shader[id], self.bindings[id.index()]) else { return None };
         let is_plain = matches!(variable.ty, Type::Scalar(_) | Type::Vector(..))
             && memory.form.layout.packing == Packing::None
             && !variable.qualifiers.flags.intersects(Flags::NON_UNIFORM | Flags::MEMORY)
             && !self.shader.has_vulkan_memory_model;
-        is_plain.then(|| {
-            let ty = self.type_id(variable.ty);
-            self.op_typed(Op::Load, ty, &[memory.pointer])
-        })
+        is_plain.then_some(memory.pointer)
+    }
+
+    /// The value of a variable that has a [`Self::plain_pointer`].
+    #[inline]
+    pub(super) fn load_plainly(&mut self, id: VariableId) -> Option<Id> {
+        let pointer = self.plain_pointer(id)?;
+        let ty = self.type_id(self.shader[id].ty);
+        Some(self.op_typed(Op::Load, ty, &[pointer]))
+    }
+
+    /// The [`Self::plain_pointer`] of `target`, if that is a whole variable.
+    pub(super) fn plain_target(&mut self, target: ExprId) -> Option<Id> {
+        let ExprKind::Variable(id) = self.shader[target].kind else { return None };
+        self.binding(id);
+        self.plain_pointer(id)
     }
 
     pub(crate) fn load(&mut self, place: &Place) -> Id {
@@ -382,9 +396,13 @@ impl Emitter<'_> {
 
     /// Puts [`Self::memory_operands`] in `room`, and gives their count.
     fn write_memory_operands(&mut self, place: &Place, is_store: bool, room: &mut [u32]) -> usize {
-        if place.alignment == 0 && !self.shader.has_vulkan_memory_model && !place.flags.contains(Flags::NON_TEMPORAL) {
-            return 0;
-        }
+        let is_bare =
+            place.alignment == 0 && !self.shader.has_vulkan_memory_model && !place.flags.contains(Flags::NON_TEMPORAL);
+        if is_bare { 0 } else { self.copy_memory_operands(place, is_store, room) }
+    }
+
+    #[cold]
+    fn copy_memory_operands(&mut self, place: &Place, is_store: bool, room: &mut [u32]) -> usize {
         let operands = self.memory_operands(place, is_store);
         room[..operands.len()].copy_from_slice(&operands);
         operands.len()

@@ -17,6 +17,7 @@ pub(super) struct Position {
 
 impl Emitter<'_> {
     /// The output to negate, among the globals that have been declared. An array of vertices is left as it is.
+    #[cold]
     pub(super) fn find_position(&self) -> Option<Position> {
         let shader = self.shader;
         let mut outputs = shader.variables.iter().zip(&self.bindings).filter(|(it, _)| it.storage == Storage::Output);

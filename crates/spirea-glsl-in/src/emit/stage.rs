@@ -35,6 +35,7 @@ impl Emitter<'_> {
         }
     }
 
+    #[cold]
     fn choose_ray_tracing(&mut self) {
         let is_nv = self.extensions.contains(NV_ray_tracing);
         if is_nv {

@@ -58,6 +58,7 @@ impl Emitter<'_> {
     }
 
     /// Declares a type, and then the blocks that its references point to.
+    #[inline(never)]
     fn complete_type(&mut self, ty: Type, form: Form) -> Id {
         if std::mem::replace(&mut self.is_declaring_type, true) {
             return self.nested_type(ty, form);

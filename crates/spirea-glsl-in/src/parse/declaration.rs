@@ -122,6 +122,7 @@ impl Parser<'_> {
         if self.is(Punct::LeftBracket) { self.brackets() } else { Ok(List::EMPTY) }
     }
 
+    #[inline(never)]
     fn brackets(&mut self) -> Result<List<Dimension>> {
         let mut dimensions = SmallVec::<[Dimension; 2]>::new();
         while self.is(Punct::LeftBracket) {
@@ -220,6 +221,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn compound_type_name(&mut self) -> Result<TypeName> {
         let start = self.token.span;
         let base = match self.word() {
@@ -297,6 +299,7 @@ impl Parser<'_> {
         Ok(self.syntax.types.push(ty))
     }
 
+    #[cold]
     fn spirv_arguments(&mut self) -> Result<List<SpirvArgument>> {
         self.expect(Punct::LeftParen)?;
         let arguments = self.separated(

@@ -90,6 +90,24 @@ impl Parser<'_> {
 
     /// An expression that has no comma outside brackets.
     pub(super) fn assignment(&mut self) -> Result<ExprId> {
+        use Punct::{Comma, RightBracket, RightParen, Semicolon};
+        // Most arguments and indices are one token, which needs no search for operators.
+        let is_alone =
+            matches!(self.kind_at(self.at + 1), TokenKind::Punct(Comma | RightParen | RightBracket | Semicolon));
+        let kind = match self.token.kind {
+            TokenKind::Number(number) if is_alone => ExprKind::Number(number),
+            TokenKind::Identifier(symbol) if is_alone && matches!(self.word(), Some(Word::Name)) => {
+                ExprKind::Name(symbol)
+            }
+            _ => return self.longer_assignment(),
+        };
+        self.descend(LIGHT)?;
+        self.depth -= LIGHT;
+        Ok(self.leaf(kind))
+    }
+
+    #[inline(never)]
+    fn longer_assignment(&mut self) -> Result<ExprId> {
         let start = &self.token.span;
         let outer = std::mem::replace(&mut self.deepest, self.depth);
         self.descend(LIGHT)?;
@@ -141,9 +159,8 @@ impl Parser<'_> {
         let mut start = *start;
         let next = self.binary_operator(loosest);
         let next_precedence = next.map_or(0, |(_, precedence)| precedence);
-        while self.open_operators.len() > outer
-            && let Some(open) = self.open_operators.pop_if(|open| open.precedence >= next_precedence)
-        {
+        while let Some(&open) = self.open_operators[outer..].last().filter(|open| open.precedence >= next_precedence) {
+            self.open_operators.pop();
             start = open.start;
             operand = self.node(ExprKind::Binary(open.op, open.left, operand), start);
         }

@@ -7,6 +7,7 @@ mod stmt;
 
 pub(crate) use keywords::{DOUBLE, FLOAT16, INT8, INT16, INT64, keyword_needs};
 use keywords::{Keyword, Word};
+use smallvec::SmallVec;
 
 use crate::availability::Availability;
 use crate::codes;
@@ -39,7 +40,7 @@ struct Parser<'a> {
     deepest: u32,
     /// The statements of the blocks that are still open, after the items so far.
     open_statements: Vec<Stmt>,
-    open_operators: Vec<expr::OpenOperator>,
+    open_operators: SmallVec<[expr::OpenOperator; 8]>,
 }
 
 pub(crate) fn parse(source: &Preprocessed) -> Syntax {
@@ -56,8 +57,8 @@ pub(crate) fn parse(source: &Preprocessed) -> Syntax {
         words: source.symbols.iter().map(meaning).collect(),
         depth: 0,
         deepest: 0,
-        open_statements: Vec::with_capacity(32),
-        open_operators: Vec::new(),
+        open_statements: Vec::with_capacity(20),
+        open_operators: SmallVec::new(),
     };
     while parser.token.kind != TokenKind::End {
         let item = parser.recovering(Parser::item);

@@ -68,6 +68,7 @@ enum Spelling {
 
 impl Preprocessed {
     /// Drops each global declaration that an earlier source has made in the same tokens. `last` names the last source.
+    #[cold]
     pub(crate) fn drop_repeated_declarations(&mut self, last: &str) {
         let tokens = mem::take(&mut self.tokens);
         let mut kept = Vec::with_capacity(tokens.len());

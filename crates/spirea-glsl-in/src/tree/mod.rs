@@ -309,6 +309,13 @@ impl Shader<'_> {
 
     /// Whether a variable has one element for each vertex or primitive.
     pub(crate) fn is_arrayed(&self, stage: Stage, variable: &Variable) -> bool {
+        let is_plain_stage = matches!(stage, Stage::Vertex | Stage::Fragment | Stage::Compute);
+        let may_be = !is_plain_stage || variable.qualifiers.flags.contains(Flags::PER_VERTEX);
+        may_be && self.has_element_for_each(stage, variable)
+    }
+
+    #[inline(never)]
+    fn has_element_for_each(&self, stage: Stage, variable: &Variable) -> bool {
         let qualifiers = &variable.qualifiers;
         let is_patch = || {
             let block = self.types.block(variable.ty);
@@ -437,6 +444,7 @@ impl Shader<'_> {
     }
 
     /// The memory qualifiers of the variables and members that a reference is computed from.
+    #[cold]
     pub(crate) fn reference_flags(&self, reference: ExprId) -> Flags {
         let mut flags = Flags::empty();
         let mut pending = SmallVec::<[ExprId; 4]>::from_slice(&[reference]);

@@ -1,5 +1,7 @@
 //! Where the parts of a type lie in a buffer, and how many locations it takes.
 
+use std::cell::OnceCell;
+
 use super::{Member, Scalar, StructId, Type, Types};
 use crate::qualifiers::{Flags, Slot};
 
@@ -26,8 +28,6 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub(crate) const NONE: Self = Self::new(Packing::None);
-
-    pub(super) const COUNT: usize = 2 * (Packing::Scalar as usize + 1);
 
     pub(crate) const fn new(packing: Packing) -> Self {
         Self { packing, is_row_major: false }
@@ -61,8 +61,11 @@ pub(crate) struct Extent {
 /// Where a struct's members lie.
 #[derive(Debug)]
 pub(super) struct Placement {
+    layout: Layout,
     whole: Extent,
     members: Vec<(u32, Extent)>,
+    /// The same for another layout.
+    next: OnceCell<Box<Placement>>,
 }
 
 fn round_up(value: u32, multiple: u32) -> u32 {
@@ -115,23 +118,29 @@ impl Types<'_> {
     }
 
     fn placement(&self, id: StructId, layout: Layout) -> &Placement {
-        self.memo(id).placements[2 * layout.packing as usize + usize::from(layout.is_row_major)].get_or_init(|| {
-            let mut next = 0;
-            let mut size = 0;
-            let mut alignment = layout.least_alignment();
-            let place = |member: &Member| {
-                let extent = self.extent(member.ty, layout.of_member(member));
-                let start = member.qualifiers.get(Slot::Offset).unwrap_or_else(|| round_up(next, extent.alignment));
-                let offset = member.qualifiers.get(Slot::Align).map_or(start, |align| round_up(start, align));
-                next = offset.saturating_add(extent.size);
-                size = size.max(next);
-                alignment = alignment.max(extent.alignment);
-                (offset, extent)
-            };
-            let members = self[id].members.iter().map(place).collect();
-            let size = if layout.packing == Packing::Scalar { size } else { round_up(size, alignment) };
-            Box::new(Placement { whole: Extent { size, alignment, stride: 0 }, members })
-        })
+        let mut placement = self.memo(id).placement.get_or_init(|| self.place(id, layout));
+        while placement.layout != layout {
+            placement = placement.next.get_or_init(|| Box::new(self.place(id, layout)));
+        }
+        placement
+    }
+
+    fn place(&self, id: StructId, layout: Layout) -> Placement {
+        let mut next = 0;
+        let mut size = 0;
+        let mut alignment = layout.least_alignment();
+        let place = |member: &Member| {
+            let extent = self.extent(member.ty, layout.of_member(member));
+            let start = member.qualifiers.get(Slot::Offset).unwrap_or_else(|| round_up(next, extent.alignment));
+            let offset = member.qualifiers.get(Slot::Align).map_or(start, |align| round_up(start, align));
+            next = offset.saturating_add(extent.size);
+            size = size.max(next);
+            alignment = alignment.max(extent.alignment);
+            (offset, extent)
+        };
+        let members = self[id].members.iter().map(place).collect();
+        let size = if layout.packing == Packing::Scalar { size } else { round_up(size, alignment) };
+        Placement { layout, whole: Extent { size, alignment, stride: 0 }, members, next: OnceCell::new() }
     }
 
     /// The type that takes locations. The views of a `perviewNV` output share theirs.

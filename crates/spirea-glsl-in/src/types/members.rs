@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::{Layout, Placement};
+use super::layout::Placement;
 use super::{StructId, Types};
 
 /// Among no more members than this, a search is faster than a table.
@@ -12,7 +12,8 @@ const MOST_SEARCHED: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Memo {
-    pub placements: [OnceCell<Box<Placement>>; Layout::COUNT],
+    /// For the first layout, which is mostly the only one.
+    pub placement: OnceCell<Placement>,
     pub locations: OnceCell<u32>,
     scalar_starts: OnceCell<Vec<u32>>,
     by_name: OnceCell<FxHashMap<Box<str>, usize>>,

@@ -125,6 +125,14 @@ impl Type {
         }
     }
 
+    pub(crate) const fn is_error(self) -> bool {
+        matches!(self, Self::Error)
+    }
+
+    pub(crate) const fn is_void(self) -> bool {
+        matches!(self, Self::Void)
+    }
+
     pub(crate) const fn is_scalar(self) -> bool {
         matches!(self, Self::Scalar(_))
     }

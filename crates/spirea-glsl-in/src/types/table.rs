@@ -11,6 +11,7 @@ use super::members::Memo;
 use super::{Packing, Scalar, Size, StructId, Type};
 use crate::ids::ExprId;
 use crate::qualifiers::{Flags, Qualifiers, SpirvNeeds, Storage, Vendor};
+use crate::small_map::SmallMap;
 use crate::source::Span;
 
 bitflags! {
@@ -138,7 +139,7 @@ pub(crate) struct Types<'a> {
     /// Each with its depth.
     spirv: Vec<(SpirvType<'a>, u32)>,
     /// Find the items of `arrays`, `cooperative` and `spirv`.
-    array_index: FxHashMap<Array, usize>,
+    array_index: SmallMap<Array, usize>,
     cooperative_index: FxHashMap<CooperativeMatrix, Key<CooperativeMatrix>>,
     spirv_index: FxHashMap<SpirvType<'a>, usize>,
     /// Each specialized size's expression, and its value when nothing is specialized.
@@ -147,11 +148,11 @@ pub(crate) struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub(crate) fn array_of(&mut self, element: Type, size: Size) -> Type {
-        if element == Type::Error {
+        if element.is_error() {
             return element;
         }
         let array = Array { element, size };
-        let index = *self.array_index.entry(array).or_insert(self.arrays.len());
+        let index = *self.array_index.get_or_insert(array, self.arrays.len());
         if index == self.arrays.len() {
             let inner = self.summary(element);
             let mut own = Contents::ARRAY | size_contents(size);
@@ -312,6 +313,16 @@ impl<'a> Types<'a> {
     pub(crate) fn contents(&self, ty: Type) -> Contents {
         match ty {
             Type::Scalar(scalar) | Type::Vector(scalar, Size(..=4)) => scalar_contents(scalar),
+            _ => self.compound_contents(ty),
+        }
+    }
+
+    #[inline(never)]
+    fn compound_contents(&self, ty: Type) -> Contents {
+        match ty {
+            Type::Array(id) => self.arrays[id.index()].1.contents,
+            Type::Struct(id) => self.structs[id.index()].1.contents,
+            Type::Matrix { scalar, .. } => scalar_contents(scalar) | Contents::MATRIX,
             _ => self.summary(ty).contents,
         }
     }

@@ -54,6 +54,7 @@ impl Checker<'_> {
         function.0.iter().filter(move |overload| self.context.is_available(&overload.availability, span))
     }
 
+    #[cold]
     pub(super) fn has_built_in_function(&self, name: &str, span: Span) -> bool {
         builtins::function(name).is_some_and(|function| self.available_overloads(function, span).next().is_some())
     }

@@ -55,6 +55,7 @@ pub(super) fn check(cx: &mut Checker, call: &Call) {
 }
 
 /// Reports the calls that use a texture or a sampler for anything but the purpose that it has come to have.
+#[cold]
 pub(crate) fn check_other_uses(cx: &mut Checker) {
     let shader = &cx.shader;
     for (_, expr) in shader.exprs.iter() {

@@ -26,6 +26,7 @@ pub(super) struct Heaps {
 
 impl Emitter<'_> {
     /// One resource of an array that is declared `descriptor_heap`.
+    #[cold]
     pub(super) fn heap_element(&mut self, array: VariableId, index: ExprId) -> Place {
         let shader = self.shader;
         let variable = &self.shader[array];
@@ -56,6 +57,7 @@ impl Emitter<'_> {
     }
 
     /// A `resourceheap` or a `samplerheap` block.
+    #[cold]
     pub(super) fn heap_block(&mut self, id: VariableId) -> Place {
         let variable = &self.shader[id];
         let heap = self.heap(if variable.storage == Storage::SamplerHeap {
@@ -71,6 +73,7 @@ impl Emitter<'_> {
     }
 
     /// The pointer to a part of such a block.
+    #[cold]
     pub(super) fn heap_pointer(&mut self, place: &Place, chain: &[Id]) -> Id {
         let untyped = self.untyped_pointer(StorageClass::UniformConstant);
         let pointer = self.op_typed(Op::UntypedAccessChainKHR, untyped, &[&[place.heap_type], chain].concat());
@@ -82,6 +85,7 @@ impl Emitter<'_> {
     }
 
     /// The buffer that a descriptor in such a block describes.
+    #[cold]
     pub(super) fn buffer_in_heap(&mut self, descriptor: ExprId, block: StructId) -> Place {
         let handle = self.place(descriptor);
         let address = self.pointer(&handle);
