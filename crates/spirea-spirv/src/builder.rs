@@ -7,6 +7,7 @@ use crate::grammar::{
     GroupOperation, ImageFormat, MemoryModel, Op, Requirements, Scope, SourceLanguage, StorageClass,
 };
 use crate::hash_index::HashIndex;
+use crate::inst::has_zero_byte;
 use crate::{Id, MAGIC, Version, by_opcode};
 
 /// What fits one word of an instruction.
@@ -133,7 +134,13 @@ pub fn string_words(text: &str) -> impl Iterator<Item = u32> {
     let kept = |byte| if byte == 0 { b' ' } else { byte };
     let (whole, rest) = text.as_bytes().as_chunks();
     let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(kept(byte)));
-    whole.iter().map(move |&bytes| u32::from_le_bytes(bytes.map(kept))).chain([last])
+    let word = |&bytes| Some(u32::from_le_bytes(bytes)).filter(|&word| !has_zero_byte(word));
+    whole.iter().map(move |bytes| word(bytes).unwrap_or_else(|| with_spaces(*bytes))).chain([last])
+}
+
+#[cold]
+fn with_spaces(bytes: [u8; 4]) -> u32 {
+    u32::from_le_bytes(bytes.map(|byte| if byte == 0 { b' ' } else { byte }))
 }
 
 /// An instruction has more operands than its word count can hold.
@@ -388,6 +395,13 @@ impl Builder {
     }
 
     fn meet_requirements(&mut self) {
+        if !self.wanted.is_empty() || self.capabilities[..] != [Capability::Shader] {
+            self.choose_capabilities_and_extensions();
+        }
+    }
+
+    #[cold]
+    fn choose_capabilities_and_extensions(&mut self) {
         // What leaves no choice goes first, since it may make the choice for the rest.
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.sort_by_key(|it| it.capabilities.len());

@@ -116,7 +116,7 @@ fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -
     let outline @ &Outline { prefix, .. } = Outline::of(op);
     let id_words = outline.id_words.up_to(outline.fit(&words[start + 1..], usize::from(length).wrapping_sub(1))?);
     // What this writes past the instruction, the next one overwrites. A long string's other words are still `None`.
-    *kinds.get_mut(start + 1..)?.first_chunk_mut()? = outline.kinds;
+    kinds.get_mut(start + 1..start + 1 + WINDOW)?.copy_from_slice(&outline.kinds);
     let result = Id(select_unpredictable(prefix == 1, 0, window[usize::from(prefix == 3)]));
     let ty = Id(select_unpredictable(prefix == 3, window[0], 0));
     Some((Entry { offset: start as u32, result, op, prefix, is_basic: true, length, id_words }, ty))

@@ -91,6 +91,9 @@ fn find(run: &[Applied], kind: Decoration) -> Option<u32> {
     run.iter().find(|it| it.kind == kind).map(|it| it.value)
 }
 
+/// Up to so many, sorting by insertion is faster than the library's sort.
+const FEW: usize = 96;
+
 pub(super) struct Builder<'m> {
     module: &'m Module<'m>,
     all: Vec<Applied>,
@@ -138,9 +141,21 @@ impl<'m> Builder<'m> {
     fn sort(&mut self) {
         // As one number, the key compares without a branch.
         let key = |it: &Applied| u128::from(it.target.0) << 64 | it.member.map_or(0, |member| u128::from(member) + 1);
-        self.all.sort_by_key(key);
+        if self.all.len() > FEW {
+            return self.all.sort_by_key(key);
+        }
+        // Most are in order already, and the rest belong only a few places back.
+        for next in 1..self.all.len() {
+            for at in (0..next).rev() {
+                if key(&self.all[at]) <= key(&self.all[at + 1]) {
+                    break;
+                }
+                self.all.swap(at, at + 1);
+            }
+        }
     }
 
+    #[cold]
     fn expand_groups(&mut self, budget: &mut Budget) {
         let direct = self.all.len();
         for inst in &self.group_uses {

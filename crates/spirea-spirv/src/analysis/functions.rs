@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Budget, EntryPoint, Repeat, Stages};
 use crate::grammar::Op;
+use crate::module::Entry;
 use crate::{Id, Module};
 
 /// From here on, counting the functions first is worth the memory that it saves.
@@ -127,9 +128,12 @@ impl Functions {
         }
         let mut open: Option<(u32, usize)> = None;
         let mut call_sites = Vec::new();
-        let is_landmark = |it: &(u32, Op)| matches!(it.1, Op::Function | Op::FunctionCall | Op::FunctionEnd);
-        for (index, op) in (0..module.instruction_count()).zip(module.ops()).filter(is_landmark) {
-            match op {
+        let is_landmark = |entry: &Entry| matches!(entry.op, Op::Function | Op::FunctionCall | Op::FunctionEnd);
+        let mut next = 0;
+        while let Some(skipped) = module.entries[next..].iter().position(is_landmark) {
+            let index = (next + skipped) as u32;
+            next += skipped + 1;
+            match module.op_at(index) {
                 Op::Function if open.is_none() => open = Some((index, call_sites.len())),
                 Op::FunctionCall if open.is_some() => call_sites.push(index),
                 Op::FunctionEnd => {

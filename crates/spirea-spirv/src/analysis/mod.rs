@@ -57,8 +57,9 @@ impl<'w> Program<'w> {
         let mut global_variables = SmallVec::new();
         let mut has_spec_constants = false;
         for gap in functions.gaps(module.instruction_count()) {
-            for (index, op) in gap.clone().zip(module.ops().skip(gap.start as usize)) {
-                let inst = || module.inst(index);
+            for (index, entry) in gap.clone().zip(&module.entries[gap.start as usize..gap.end as usize]) {
+                let inst = || Inst::new(&module, index, entry);
+                let op = entry.op;
                 match op {
                     Op::Name | Op::MemberName | Op::Constant => {}
 

@@ -52,9 +52,11 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 #[inline]
 pub(super) fn check_literals(inst: &Inst<'_>, ty: Type<'_>) -> Result {
     let unused = ty.bits().wrapping_neg() % 32;
-    if unused == 0 {
-        return Ok(());
-    }
+    if unused == 0 { Ok(()) } else { check_unused_bits(inst, ty, unused) }
+}
+
+#[cold]
+fn check_unused_bits(inst: &Inst<'_>, ty: Type<'_>, unused: u32) -> Result {
     for literal in inst.operands().filter(|operand| operand.kind == OperandKind::LiteralContextDependentNumber) {
         let high = literal.words.last().copied().unwrap_or(0);
         let used = high << unused;

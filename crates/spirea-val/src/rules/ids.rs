@@ -99,7 +99,7 @@ impl Uses {
     pub(crate) fn is_plain_name(inst: Raw<'_>) -> bool {
         inst.op() == Op::Name && {
             let target = inst.module().definition(inst.id(0));
-            target.exists() && target.index > inst.index() && super::USE_RULES[target.op as usize].is_none()
+            target.exists() && target.index > inst.index() && !TRAITS[target.op as usize].contains(Traits::HAS_USE_RULE)
         }
     }
 
@@ -135,7 +135,9 @@ impl Uses {
             } else if source.ty == Id::NONE && !traits.contains(Traits::TAKES_NON_VALUES) {
                 check_non_value(inst, position, source.op)?;
             }
-            if let Some(rule) = super::USE_RULES[source.op as usize] {
+            if TRAITS[source.op as usize].contains(Traits::HAS_USE_RULE)
+                && let Some(rule) = super::USE_RULES[source.op as usize]
+            {
                 rule(inst, position, module.inst(source.index))?;
             }
             if let Some(function) = inst.function {
@@ -186,6 +188,7 @@ impl Uses {
         super::small_types::check_use(inst, position, self.storage_only)
     }
 
+    #[inline(never)]
     fn check_forward(&self, inst: &Inst<'_>, position: usize, source: Definition) -> Result {
         let id = inst.id(position);
         let place = inst.place_of(position);
@@ -209,6 +212,8 @@ bitflags::bitflags! {
         const TYPE_OF_VALUES = 1 << 2;
         /// [`Uses::follow`] must see it.
         const FOLLOWED = 1 << 3;
+        /// A rule says who may use its result. Few do, and the table of those rules is too large to stay in the cache.
+        const HAS_USE_RULE = 1 << 4;
     }
 }
 
@@ -230,6 +235,7 @@ const fn traits(op: Op) -> Traits {
         .union(Traits::TAKES_NON_VALUES.only_if(takes_non_values(op)))
         .union(Traits::TYPE_OF_VALUES.only_if(op.is_type() && !matches!(op, TypeFunction)))
         .union(Traits::FOLLOWED.only_if(is_followed))
+        .union(Traits::HAS_USE_RULE.only_if(super::use_rule(op).is_some()))
 }
 
 impl Traits {
@@ -299,6 +305,7 @@ fn bad_result_type(inst: &Inst<'_>) -> Diagnostic {
 }
 
 /// Checks an operand that is not a value, but a type, a label, a string or the like, defined by `source`.
+#[inline(never)]
 fn check_non_value<'v>(inst: &'v Inst<'v>, position: usize, source: Op) -> Result {
     use Op::*;
     let is_allowed = match inst.operation().op() {
@@ -323,6 +330,7 @@ fn not_a_value<'v>(inst: &'v Inst<'v>, position: usize) -> Result {
 }
 
 /// Checks an id from after the first function's start that is not the user's function's own.
+#[inline(never)]
 fn check_foreign(inst: &Inst<'_>, position: usize, definition: u32) -> Result {
     let owner = inst.cx.functions.containing(definition).filter(|owner| owner.range.start != definition);
     let Some(owner) = owner else { return Ok(()) };

@@ -340,6 +340,7 @@ impl Layout<'_, '_> {
         self.within
     }
 
+    #[cold]
     fn in_graph(&self, inst: Raw<'_>) -> Result<Within> {
         let fault = match (inst.op(), self.within) {
             _ if Extended::of(inst) == Extended::NonSemantic => return Ok(self.within),

@@ -39,6 +39,7 @@ pub(super) fn limited(cx: &Context<'_>) -> Contains {
     SMALL_TYPES.iter().filter(|it| is_limited(it.1)).map(|it| it.0).collect()
 }
 
+#[cold]
 pub(super) fn check_use(user: &Inst<'_>, position: usize, storage_only: Contains) -> Result {
     use Op::*;
     let ty = user.cx.type_of(user.id(position));
@@ -77,7 +78,12 @@ fn lacks_encoding(inst: &Inst<'_>, encoding: FPEncoding) -> bool {
 #[inline]
 pub(super) fn check_creation(inst: &Inst<'_>) -> Result {
     let ty = inst.cx.ty(inst.type_id());
-    if ty.contains(NARROW) && ty.contains(limited(inst.cx)) {
+    if ty.contains(NARROW) { check_narrow_creation(inst, ty) } else { Ok(()) }
+}
+
+#[cold]
+fn check_narrow_creation(inst: &Inst<'_>, ty: Type<'_>) -> Result {
+    if ty.contains(limited(inst.cx)) {
         let message = format_args!("`{}` cannot make a value of {ty}, which this module may only store", inst.name());
         return Err(with_remedy(error(inst.place_of_type(), STORAGE_ONLY_TYPE, message), ty, limited(inst.cx)));
     }

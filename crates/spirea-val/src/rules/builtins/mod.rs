@@ -244,6 +244,7 @@ impl<'v> Declared<'v> {
     }
 
     /// A constant is used wherever a constant that is built from it is.
+    #[cold]
     fn check_uses_of_constant(self) -> Result {
         let cx = self.cx;
         let allowed = self.rule.stages.map_or(Stages::ALL, |it| it.0);

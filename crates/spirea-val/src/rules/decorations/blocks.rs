@@ -62,6 +62,7 @@ pub(crate) fn check_blocks<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mut Er
     }
 }
 
+#[cold]
 fn used_variables(cx: &Context<'_>, uses: &Uses) -> spirea_spirv::IdMap<bool> {
     let mut used = cx.id_map();
     for function in cx.functions.all().iter().filter(|function| !function.entry_points.is_empty()) {

@@ -57,6 +57,7 @@ fn check_variable<'v>(cx: &'v Context<'v>, Variable { id, inst, .. }: Variable<'
     Ok(())
 }
 
+#[cold]
 fn check_entry_point(cx: &Context<'_>, entry: &EntryPoint) -> Result {
     let Some(linkage) = cx.applied(entry.function, Decoration::LinkageAttributes) else { return Ok(()) };
     let message = format_args!("{} is an entry point, so it cannot be imported or exported", entry.function);

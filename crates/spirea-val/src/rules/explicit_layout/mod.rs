@@ -196,10 +196,15 @@ fn check_unexpected_layouts<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v>) {
                 _ => false,
             }
     };
+    let may_forbid_layout =
+        |class| !matches!(class, StorageClass::Input | StorageClass::Output | StorageClass::Uniform);
     // The types show whether any variable can be at fault, which spares most modules a search of their functions.
     let has_untyped = cx.has(Capability::UntypedPointersKHR);
-    let suspects =
-        || cx.types().filter(|ty| ty.storage_class().is_some_and(|class| forbids_layout(class, ty.pointee())));
+    let suspects = || {
+        cx.types().filter(|ty| {
+            ty.storage_class().is_some_and(|class| may_forbid_layout(class) && forbids_layout(class, ty.pointee()))
+        })
+    };
     if !has_untyped && suspects().next().is_none() {
         return;
     }

@@ -219,6 +219,7 @@ impl Assignment<'_, '_> {
             .vuid(format_args!("StandaloneSpirv-OpEntryPoint-{number:05}"))
     }
 
+    #[cold]
     fn assign_tile_image(&mut self, Variable { id, .. }: Variable<'_>) -> Result {
         let Some(first) = self.interface.cx.decorations.value(id, Decoration::Location) else { return Ok(()) };
         self.take(Claim { variable: id, space: TILE_IMAGES, first, count: 1, component: 0, width: 4 })

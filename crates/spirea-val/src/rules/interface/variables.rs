@@ -204,6 +204,7 @@ impl BuiltIns {
 }
 
 /// Other built-ins may repeat in an array of blocks.
+#[cold]
 fn check_one_cull_flag(interface: &Interface<'_>) -> Result {
     let cx = interface.cx;
     let holders = interface.variables.iter().flat_map(|it| [it.id, it.ty.without_arrays().id()]);
@@ -227,6 +228,7 @@ fn check_typed(cx: &Context<'_>, Variable { id, inst, ty, .. }: Variable<'_>) ->
     Ok(())
 }
 
+#[cold]
 fn check_workgroup_blocks(interface: &Interface<'_>) -> Result {
     let cx = interface.cx;
     let shared = interface.variables.iter().filter(|it| it.class == StorageClass::Workgroup);

@@ -144,6 +144,7 @@ fn store_of_other_type<'v>(object: Subject<'v>, pointee: Subject<'v>) -> Result 
         .done()
 }
 
+#[cold]
 fn not_handle(object: Subject<'_>) -> Result {
     let cx = object.inst.cx;
     let is_handle =

@@ -79,10 +79,14 @@ pub(in crate::rules) fn require_variable_pointers(inst: &Inst<'_>) -> Result {
 #[inline]
 pub(in crate::rules) fn accessible(pointer: Subject<'_>) -> Result<Subject<'_>> {
     let source = pointer.inst.cx.op_of(pointer.pointer()?.value());
-    if matches!(source, Op::Variable | Op::AccessChain) { Ok(pointer) } else { accessible_from(pointer, source) }
+    if !matches!(source, Op::Variable | Op::AccessChain) {
+        check_accessible_from(pointer, source)?;
+    }
+    Ok(pointer)
 }
 
-fn accessible_from(pointer: Subject<'_>, source: Op) -> Result<Subject<'_>> {
+#[cold]
+fn check_accessible_from(pointer: Subject<'_>, source: Op) -> Result {
     let cx = pointer.inst.cx;
     let is_accessible = match as_result(source) {
         Allowed::Always => source != Op::Undef,
@@ -90,7 +94,7 @@ fn accessible_from(pointer: Subject<'_>, source: Op) -> Result<Subject<'_>> {
         Allowed::Never => false,
     };
     let holds = is_accessible || cx.features.addressing_model != Some(AddressingModel::Logical);
-    pointer.require_id(holds, "a variable, a parameter or an access chain").code(LOGICAL_POINTER)
+    pointer.require_id(holds, "a variable, a parameter or an access chain").code(LOGICAL_POINTER).done()
 }
 
 /// `inst` treats every pointer that `ty` is or holds as a variable pointer.
@@ -104,6 +108,7 @@ fn may_vary(inst: &Inst<'_>, ty: Type<'_>) -> Result {
     require(inst, if is_workgroup { Capability::VariablePointers } else { Capability::VariablePointersStorageBuffer })
 }
 
+#[cold]
 pub(super) fn check_held_pointer(variable: &Inst<'_>, class: StorageClass, data: Type<'_>) -> Result {
     if variable.cx.has_logical_pointers() && !variable.cx.relaxes_pointers() {
         may_vary(variable, data)?;

@@ -159,6 +159,7 @@ fn array_length<'v>(pointer: Subject<'v>, block: Subject<'v>) -> Result {
 }
 
 /// In a module with heaps, a descriptor is loaded from a bound variable or from the right heap.
+#[cold]
 pub(super) fn check_descriptor_load(pointer: Subject<'_>, loaded: Type<'_>) -> Result {
     let (heap, vuid) = match loaded.op() {
         Op::TypeSampler => (BuiltIn::SamplerHeapEXT, "StandaloneSpirv-Result-11336"),

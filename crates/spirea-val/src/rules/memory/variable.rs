@@ -224,6 +224,7 @@ impl<'v> Variable<'v> {
         Ok(())
     }
 
+    #[cold]
     fn not_invariant(self) -> Result {
         let Self { inst, class, data } = self;
         let is_marked = |id| inst.cx.decorations.has_anywhere(id, Decoration::Invariant);
@@ -282,6 +283,7 @@ impl<'v> Variable<'v> {
     }
 
     /// Cooperative matrices, cooperative vectors and long vectors.
+    #[cold]
     fn wide_numbers(self) -> Result {
         let Self { inst, class, data } = self;
         let cx = inst.cx;
