@@ -56,8 +56,13 @@ impl Text {
     pub fn push_integer(&mut self, number: i64) {
         match u8::try_from(number) {
             Ok(digit @ ..10) => self.0.push(b'0' + digit),
-            _ => self.push(itoa::Buffer::new().format(number)),
+            _ => self.push_digits(number),
         }
+    }
+
+    #[inline(never)]
+    fn push_digits(&mut self, number: i64) {
+        self.push(itoa::Buffer::new().format(number));
     }
 
     /// Moves to this text all that `other` has from `start` on.

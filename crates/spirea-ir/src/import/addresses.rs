@@ -11,6 +11,7 @@ const BITS: Type = Type::Scalar(Scalar { kind: Kind::Unsigned, bits: 64 });
 
 impl Importer<'_> {
     /// The memory at `address`, which is the value of `pointer`.
+    #[cold]
     pub(super) fn dereference(&mut self, address: Value, pointer: Id) -> Result<Value> {
         let ty = self.data_type(self.spirv.type_of(pointer).pointee().id())?;
         // After a cast, the address of a place may point to another type.
@@ -31,6 +32,7 @@ impl Importer<'_> {
     }
 
     /// `OpPtrAccessChain`, which counts in whole pointees before it goes into one.
+    #[cold]
     pub(super) fn offset_address(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         let (base, element) = (self.operand(inst, 0)?, self.operand(inst, 1)?);
         let stride = self.spirv.decorations.value(self.spirv.type_id_of(inst.id(0)), Decoration::ArrayStride);
@@ -49,6 +51,7 @@ impl Importer<'_> {
     }
 
     /// From an integer of any width, or to one.
+    #[cold]
     pub(super) fn convert_address(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         let ty = self.ty(inst.type_id())?;
         let value = self.operand(inst, 0)?;

@@ -82,6 +82,7 @@ impl Flow {
     }
 
     /// Forgets the walk of the function that starts at `entry`, and finds its joins for the next one.
+    #[cold]
     fn start_again(&mut self, spirv: &Program<'_>, entry: Id) {
         let Some(function) = spirv.def_index(entry).and_then(|index| spirv.functions.containing(index)) else { return };
         let labels = spirv.range(function.range.clone()).filter(|inst| inst.op() == Spv::Label);

@@ -45,6 +45,7 @@ impl Omissions {
     }
 }
 
+#[inline(never)]
 fn likeness(spirv: &Program<'_>, inst: SpvInst<'_>) -> Likeness {
     match (inst.op(), spirv.functions.containing(inst.index())) {
         (Spv::Decorate, _) => Likeness::Decoration(inst.word(1)),

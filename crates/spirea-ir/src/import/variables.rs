@@ -83,6 +83,7 @@ impl Importer<'_> {
     }
 
     /// All the blocks in workgroup memory start at the same address, and must then say so.
+    #[cold]
     fn aliases_workgroup_blocks(&self, variable: Id) -> bool {
         let decorations = &self.spirv.decorations;
         decorations.has(self.spirv.type_of(variable).pointee().id(), Decoration::Block)

@@ -36,6 +36,7 @@ pub fn hoist_escaping_values(m: &mut Module) {
 
 /// A loop that changes a variable only in its continuing block, and never ends there, leaves in it what the last
 /// iteration's first instructions loaded. Such a load needs no second variable to get out.
+#[cold]
 fn reuse_loop_variables(m: &Module, scopes: &Scopes, variables: &mut FxHashMap<Value, Value>) {
     let mut writes = FxHashMap::<Value, Values>::default();
     m.visit_all(|_, value| {

@@ -215,9 +215,11 @@ impl Deferrer {
     }
 
     fn has_safe_indices(&self, m: &Module, place: Value) -> bool {
-        m.steps(place).all(|(ty, index)| self.is_safe_index(m, ty, index))
+        let is_member = m.arg_count(place) == 2 && matches!(m.ty(m.arg(place, 0)), Type::Struct(_));
+        is_member || m.steps(place).all(|(ty, index)| self.is_safe_index(m, ty, index))
     }
 
+    #[cold]
     fn defer_indices(&self, m: &mut Module, place: Value) -> Value {
         m.path(place).collect::<Values>().into_iter().fold(m.root(place), |outer, index| {
             let is_safe = self.is_safe_index(m, m.ty(outer), index);

@@ -89,6 +89,7 @@ struct Traffic {
 }
 
 /// The space of each descriptor that `functions` make a channel of. Several variables may be one descriptor.
+#[cold]
 fn find_channels(m: &Module, functions: &[FunctionId], sources: &Declarations) -> Vec<Space> {
     let mut traffic = FxHashMap::<(Source, Space), Traffic>::default();
     let mut record = |access| {

@@ -75,6 +75,7 @@ pub fn pass_inputs(
 }
 
 /// Gives a parameter for `input` to each function that reads it or calls one that does.
+#[cold]
 fn add_parameters(m: &mut Module, usage: &Usage, input: GlobalId, passed: &mut Passed) {
     let Inst { ty, name, .. } = m[m.globals[input].place];
     let mut readers = usage.globals[input].functions.iter().peekable();

@@ -150,6 +150,7 @@ fn read_built_in(m: &mut Module, variable: Value, varying: &Varying, flip_y: boo
 }
 
 /// WGSL wants both sources of dual-source blending, of one type, and no other colour.
+#[cold]
 fn pair_blend_sources(m: &mut Module, cx: &mut Context, slots: &mut Vec<Varying>) -> Result {
     let second = slots[slots.len() - 1];
     if slots
