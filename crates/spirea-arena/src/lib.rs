@@ -1,13 +1,15 @@
-//! Typed indices, and the vectors that they index. This crate is internal: use the `spirea` crate.
+//! Typed indices, the vectors that they index, and a small map. This crate is internal: use the `spirea` crate.
 
 mod key;
 mod list;
+mod small_map;
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 pub use key::Key;
 pub use list::List;
+pub use small_map::SmallMap;
 use smallvec::SmallVec;
 
 /// An index into one kind of [`Arena`]. [`handles!`] declares one that can have methods; a [`Key`] needs no declaring.

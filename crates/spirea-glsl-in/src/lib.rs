@@ -16,7 +16,6 @@ pub mod options;
 mod parse;
 pub mod preprocess;
 mod qualifiers;
-mod small_map;
 pub mod source;
 mod syntax;
 mod tree;

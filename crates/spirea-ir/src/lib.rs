@@ -21,7 +21,7 @@ mod walk;
 
 pub use annotations::{Interpolation, Io, Marks, Sampling};
 pub use arena::{
-    Arena, ArrayId, Block, Cases, FunctionId, GlobalId, Handle, IntrinsicId, Name, StructId, Table, Value,
+    Arena, ArrayId, Block, Cases, FunctionId, GlobalId, Handle, IntrinsicId, Name, SmallMap, StructId, Table, Value,
 };
 pub use build::Mark;
 pub use import::{Admission, ImportOptions, Omissions, import};

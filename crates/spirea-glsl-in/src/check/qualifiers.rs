@@ -71,13 +71,18 @@ impl<'a> Checker<'a> {
     /// The qualifiers of something that has a name.
     pub(super) fn qualifiers(&mut self, list: List<Qualifier>) -> Declared<'a> {
         let mut declared = Declared::new();
+        self.read_qualifiers(&mut declared, list);
+        declared
+    }
+
+    /// The same in place, for the commonest declarations: the record is too large to move cheaply.
+    pub(super) fn read_qualifiers(&mut self, declared: &mut Declared<'a>, list: List<Qualifier>) {
         if !list.is_empty() {
-            self.add_qualifiers(&mut declared, list);
+            self.add_qualifiers(declared, list);
             if let Some(setting) = declared.settings.first() {
                 self.misplaced_setting(setting);
             }
         }
-        declared
     }
 
     #[cold]

@@ -1,6 +1,7 @@
 //! Locations, bindings and constant ids: that each declaration has what it needs, and that none overlap.
 
 use rustc_hash::FxHashMap;
+use spirea_arena::SmallMap;
 use spirea_spirv::Version;
 
 use super::bindings::Bindings;
@@ -12,7 +13,6 @@ use crate::extensions::Extension;
 use crate::ids::VariableId;
 use crate::options::Stage;
 use crate::qualifiers::{Flags, Qualifiers, Slot, Storage};
-use crate::small_map::SmallMap;
 use crate::source::{Report, Span};
 use crate::tree::{Shader, Variable};
 use crate::types::{Contents, Scalar, Size, StructId, Type};
@@ -42,7 +42,7 @@ enum Space {
 
 #[derive(Default)]
 pub(super) struct Slots {
-    locations: SmallMap<(Space, u32), Claim>,
+    locations: SmallMap<(Space, u32), Claim, 16>,
     constant_ids: FxHashMap<u32, Span>,
     pub bindings: Bindings,
     /// The variable and the type of the block of loose uniforms.
@@ -275,7 +275,7 @@ impl Slots {
                 let ty = located_type(shader, cx, id);
                 let count = shader.types.locations(ty).min(LOCATIONS);
                 let next: &mut u32 = next_location.entry(space).or_default();
-                while let Some(taken) = (*next..*next + count).rfind(|&it| self.locations.get((space, it)).is_some()) {
+                while let Some(taken) = (*next..*next + count).rfind(|&it| self.locations.contains((space, it))) {
                     *next = taken + 1;
                 }
                 shader[id].qualifiers.set(Slot::Location, *next);

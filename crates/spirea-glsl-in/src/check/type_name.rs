@@ -1,6 +1,6 @@
 //! From the names of types to types, and their precisions.
 
-use spirea_arena::List;
+use spirea_arena::{List, SmallMap};
 use spirea_spirv::grammar::{Dim, ImageFormat, Scope};
 
 use super::Checker;
@@ -12,7 +12,6 @@ use crate::builtins::functions::texture::FOOTPRINTS;
 use crate::extensions::Extension::{self, *};
 use crate::options::Stage;
 use crate::qualifiers::{Flags, Precision, Qualifiers, Storage};
-use crate::small_map::SmallMap;
 use crate::source::{Report, Span};
 use crate::syntax::{Base, Dimension, Generic, Name, TypeName, Variables};
 use crate::types::{Contents, CooperativeMatrix, ImageClass, Member, Scalar, Size, Struct, Type};
@@ -267,9 +266,10 @@ impl<'a> Checker<'a> {
         mut check: impl FnMut(&mut Self, &Declared<'a>, &mut Member<'a>),
     ) -> Vec<Member<'a>> {
         let mut members = Vec::with_capacity(list.len());
-        let mut seen = SmallMap::default();
+        let mut seen = SmallMap::<_, _, 16>::default();
         for variables in &self.syntax.members[list] {
-            let mut declared = self.qualifiers(variables.qualifiers);
+            let mut declared = Declared::new();
+            self.read_qualifiers(&mut declared, variables.qualifiers);
             if let Base::Struct(..) = variables.ty.base {
                 self.error(
                     codes::DECLARATION,

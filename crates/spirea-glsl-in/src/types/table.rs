@@ -4,14 +4,13 @@ use std::fmt;
 
 use bitflags::bitflags;
 use rustc_hash::FxHashMap;
-use spirea_arena::{Key, Pool};
+use spirea_arena::{Key, Pool, SmallMap};
 use spirea_spirv::grammar::Op;
 
 use super::members::Memo;
 use super::{Packing, Scalar, Size, StructId, Type};
 use crate::ids::ExprId;
 use crate::qualifiers::{Flags, Qualifiers, SpirvNeeds, Storage, Vendor};
-use crate::small_map::SmallMap;
 use crate::source::Span;
 
 bitflags! {
@@ -139,7 +138,7 @@ pub(crate) struct Types<'a> {
     /// Each with its depth.
     spirv: Vec<(SpirvType<'a>, u32)>,
     /// Find the items of `arrays`, `cooperative` and `spirv`.
-    array_index: SmallMap<Array, usize>,
+    array_index: SmallMap<Array, usize, 4>,
     cooperative_index: FxHashMap<CooperativeMatrix, Key<CooperativeMatrix>>,
     spirv_index: FxHashMap<SpirvType<'a>, usize>,
     /// Each specialized size's expression, and its value when nothing is specialized.

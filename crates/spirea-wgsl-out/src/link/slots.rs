@@ -3,7 +3,6 @@
 //! A descriptor keeps its numbers. The slot of a new binding follows from its descriptor alone, so that the stages of a
 //! pipeline agree without seeing each other. Only where that slot is taken, or out of range, does it depend on the rest.
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 use spirea_back::descriptor::{Descriptor, Part, Slot, Source};
 use spirea_back::link::Fault;
@@ -12,7 +11,7 @@ use spirea_back::resource::{Access, Resource, SamplerRole};
 use spirea_back::runner::Lowered;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{GlobalId, Module, Result, Space, Type};
+use spirea_ir::{GlobalId, Module, Result, SmallMap, Space, Type};
 
 use crate::context::Context;
 use crate::options::Options;
@@ -70,7 +69,7 @@ pub(super) fn assign_slots(
     }
     order.sort_by_key(|&(source, ..)| (!options.slots.contains_key(&source), is_new(source), source));
 
-    let mut slots = Slots { taken: FxHashSet::with_capacity_and_hasher(order.len(), FxBuildHasher), is_linked };
+    let mut slots = Slots { taken: SmallMap::default(), is_linked };
     let mut displaced = Vec::new();
     let place = |modules: &mut [Lowered<Context>], sharers: &[(Source, usize, usize)], slot| {
         sharers.iter().for_each(|&(_, module, index)| modules[module].cx.resources[index].slot = Some(slot));
@@ -89,7 +88,7 @@ pub(super) fn assign_slots(
                 let message = format!("no device has more than {MAX_GROUPS} groups");
                 return refuse(message, "`--group SET=GROUP` puts a set in another group");
             }
-            Some(slot) if slots.taken.insert(slot) => place(modules, sharers, slot),
+            Some(slot) if slots.take(slot) => place(modules, sharers, slot),
             Some(Slot { group, binding }) if asked.is_some() || !is_new(source) => {
                 let message = format!("the options put two resources at group {group}, binding {binding}");
                 return refuse(message, "give one of them another slot");
@@ -116,12 +115,17 @@ fn declaration(m: &Module, resource: &Resource) -> u32 {
 }
 
 struct Slots {
-    taken: FxHashSet<Slot>,
+    taken: SmallMap<Slot, ()>,
     /// Whether every stage of the pipeline is here, so that none can disagree.
     is_linked: bool,
 }
 
 impl Slots {
+    /// Takes `slot`, and tells whether it was free.
+    fn take(&mut self, slot: Slot) -> bool {
+        self.taken.insert(slot, ()).is_none()
+    }
+
     /// Takes the highest free slot of `group`.
     fn take_free(
         &mut self,
@@ -131,7 +135,7 @@ impl Slots {
         group: u32,
     ) -> Result<Slot> {
         let mut slots = (0..DRAW_PARAMETERS).rev().map(|binding| Slot { group, binding });
-        let Some(slot) = slots.find(|&slot| self.taken.insert(slot)) else {
+        let Some(slot) = slots.find(|&slot| self.take(slot)) else {
             let message = format_args!("group {group} has no binding left of WebGPU's {BINDINGS}");
             let error = Diagnostic::unsupported(UNSUPPORTED_RESOURCE, message);
             return Err(error.at(declaration(m, resource)).help("move some descriptors to another set"));

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use spirea_ir::{Array, Layout, Length, Member, Module, Scalar, Space, StructId, Type, few};
+use spirea_ir::{Array, Layout, Length, Member, Module, Scalar, SmallMap, Space, StructId, Type, few};
 
 use crate::lower::buffers::LayoutRules;
 
@@ -67,7 +67,7 @@ pub(super) struct Planner {
     pub rules: LayoutRules,
     plans: Vec<Plan>,
     /// By whether the rules of uniform buffers held.
-    structs: FxHashMap<(StructId, bool), Option<PlanId>>,
+    structs: SmallMap<(StructId, bool), Option<PlanId>, 4>,
     wrappers: FxHashMap<(Type, u32), Type>,
 }
 
@@ -81,7 +81,7 @@ impl Index<PlanId> for Planner {
 
 impl Planner {
     pub(super) fn new(rules: LayoutRules) -> Self {
-        Self { rules, plans: Vec::new(), structs: FxHashMap::default(), wrappers: FxHashMap::default() }
+        Self { rules, plans: Vec::new(), structs: SmallMap::default(), wrappers: FxHashMap::default() }
     }
 
     /// Whether memory holds a value of type `ty` as it is. A square matrix that is kept by rows only seems to be.
@@ -172,9 +172,9 @@ impl Search<'_> {
             }
             Type::Struct(id) => {
                 let key = (id, self.space == Space::Uniform);
-                self.planner.structs.get(&key).copied().unwrap_or_else(|| {
+                self.planner.structs.get(key).copied().unwrap_or_else(|| {
                     let plan = self.members(id);
-                    *self.planner.structs.entry(key).or_insert(plan)
+                    *self.planner.structs.get_or_insert(key, plan)
                 })
             }
             _ => None,

@@ -1,13 +1,12 @@
 //! The blocks that hold built-in variables.
 
-use rustc_hash::FxHashMap;
-use spirea_ir::{Edit, Global, GlobalId, Member, Module, Op, Space, Value, Values, few};
+use spirea_ir::{Edit, Global, GlobalId, Member, Module, Op, SmallMap, Space, Value, Values, few};
 
 use super::locations::inherit;
 
 /// Gives each member of a block of built-ins a variable of its own, so that only the used ones count.
 pub fn split_blocks(m: &mut Module) {
-    let mut blocks = FxHashMap::default();
+    let mut blocks = SmallMap::<_, _, 2>::default();
     for id in m.globals.handles() {
         let block = m.globals[id];
         let ty = m.ty(block.place);
@@ -17,24 +16,24 @@ pub fn split_blocks(m: &mut Module) {
             m.origin = m[block.place].origin;
             let members = few::<[GlobalId; 4]>((0..m.types.members(ty).len()).map(|index| split_off(m, block, index)));
             m.globals[id].initializer = Value::NONE;
-            blocks.insert(id, members);
+            blocks.get_or_insert(id, members);
         }
     }
     if blocks.is_empty() {
         return;
     }
     for entry in &mut m.entry_points {
-        let mut split = few::<[_; 2]>(entry.outputs.iter().copied().filter(|output| blocks.contains_key(output)));
-        entry.outputs.retain(|output| !blocks.contains_key(output));
+        let mut split = few::<[_; 2]>(entry.outputs.iter().copied().filter(|&output| blocks.contains(output)));
+        entry.outputs.retain(|&mut output| !blocks.contains(output));
         split.sort_unstable();
-        split.iter().for_each(|block| entry.outputs.extend_from_slice(&blocks[block]));
+        split.iter().for_each(|&block| entry.outputs.extend_from_slice(&blocks[block]));
     }
     m.rewrite_all(|m, value| {
         if !matches!(m.op(value), Op::Load | Op::Store) {
             return Edit::Keep;
         }
         let [place, stored] = m.first_args(value);
-        let Some(members) = m.global_of(place).and_then(|global| blocks.get(&global)) else { return Edit::Keep };
+        let Some(members) = m.global_of(place).and_then(|global| blocks.get(global)) else { return Edit::Keep };
         let path: Values = few(m.path(place));
         if let Some(member) = path.first().and_then(|&index| m.constant_index(index)) {
             let place = m.access(m.globals[members[member as usize]].place, &path[1..]);

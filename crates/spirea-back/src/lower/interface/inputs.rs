@@ -1,9 +1,8 @@
 //! Inputs.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Edit, FunctionId, Global, GlobalId, Handle, Inst, Module, Op, Result, Space, Stage, Value, Values, few,
+    Edit, FunctionId, Global, GlobalId, Handle, Inst, Module, Op, Result, SmallMap, Space, Stage, Value, Values, few,
 };
 
 use super::locations;
@@ -12,7 +11,7 @@ use crate::refusal::UNSUPPORTED_INTERFACE;
 use crate::signature::Varying;
 
 /// The value that each function has of each input that is passed to it.
-type Passed = FxHashMap<(FunctionId, GlobalId), Value>;
+type Passed = SmallMap<(FunctionId, GlobalId), Value>;
 
 /// `read` gives the values of the inputs that the entry point with an index uses, from parameters that it adds.
 pub fn pass_inputs(
@@ -25,7 +24,7 @@ pub fn pass_inputs(
         usage.globals.values().iter().map(|used| used.functions.iter().all(|&function| is_entry(m, function))),
     );
     let is_passed = |m: &Module, id: GlobalId| is_handed_down(&m.globals[id]) || is_only_in_entries[id.index()];
-    let mut passed = Passed::with_capacity_and_hasher(7, FxBuildHasher);
+    let mut passed = Passed::default();
     for index in 0..m.entry_points.len() {
         let function = m.entry_points[index].function;
         let mut inputs = usage.globals_of(m, function);
@@ -59,11 +58,11 @@ pub fn pass_inputs(
                     if let Some(id) =
                         m.global_of(m.arg(value, 0)).filter(|&id| m.globals[id].space == Space::Input) =>
                 {
-                    return Edit::Replace(m.load_from(passed[&(function, id)], m.arg(value, 0)));
+                    return Edit::Replace(m.load_from(passed[(function, id)], m.arg(value, 0)));
                 }
                 Op::Call(callee) if !handed_down.is_empty() => {
-                    let needed = handed_down.iter().filter(|&&id| passed.contains_key(&(callee, id)));
-                    let arguments: Values = m.args(value).chain(needed.map(|&id| passed[&(function, id)])).collect();
+                    let needed = handed_down.iter().filter(|&&id| passed.contains((callee, id)));
+                    let arguments: Values = m.args(value).chain(needed.map(|&id| passed[(function, id)])).collect();
                     m.set_args(value, &arguments);
                 }
                 _ => {}
@@ -84,7 +83,7 @@ fn add_parameters(m: &mut Module, usage: &Usage, input: GlobalId, passed: &mut P
         if m.functions[function].is_helper() {
             continue;
         }
-        let passes_on = usage.callees[function].iter().any(|&callee| passed.contains_key(&(callee, input)));
+        let passes_on = usage.callees[function].iter().any(|&callee| passed.contains((callee, input)));
         if (readers.next_if_eq(&&function).is_some() || passes_on) && !is_entry(m, function) {
             let param = m.make(Op::Param, ty, &[]);
             m[param].name = name;

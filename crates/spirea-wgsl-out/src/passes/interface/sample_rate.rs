@@ -13,6 +13,7 @@ use crate::context::Context;
 const MAX_SAMPLES: u32 = 32;
 
 /// Gives `index` an effect that never happens, so that no compiler may find the samples of a pixel alike.
+#[cold]
 pub(super) fn depend_on_index(m: &mut Module, index: Value) {
     let is_impossible = m.binary_with(Binary::GreaterEqual, index, MAX_SAMPLES);
     m.if_then(is_impossible, |m| m.statement(Op::Demote, &[]));

@@ -1,33 +1,40 @@
 //! A map for what most shaders have few of.
 
 use std::hash::Hash;
+use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-/// How many entries are searched for, which for so few costs less than to set up a hash table.
-const FEW: usize = 16;
-
+/// Up to `FEW` entries are kept inline and searched for, which costs less than to set up a hash table.
 #[derive(Debug)]
-pub(crate) struct SmallMap<K, V> {
+pub struct SmallMap<K, V, const FEW: usize = 8> {
     entries: SmallVec<[(K, V); FEW]>,
-    /// Where each key is. It is empty until there are more than [`FEW`].
+    /// Where each key is. It is empty until there are more than `FEW`.
     positions: FxHashMap<K, usize>,
 }
 
-impl<K, V> Default for SmallMap<K, V> {
+impl<K, V, const FEW: usize> Default for SmallMap<K, V, FEW> {
     fn default() -> Self {
         Self { entries: SmallVec::new(), positions: FxHashMap::default() }
     }
 }
 
-impl<K: Copy + Eq + Hash, V> SmallMap<K, V> {
-    pub(crate) fn get(&self, key: K) -> Option<&V> {
+impl<K: Copy + Eq + Hash, V, const FEW: usize> SmallMap<K, V, FEW> {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn contains(&self, key: K) -> bool {
+        self.position(key).is_some()
+    }
+
+    pub fn get(&self, key: K) -> Option<&V> {
         self.position(key).map(|position| &self.entries[position].1)
     }
 
     /// The value of `key`, which is `value` if the key is new.
-    pub(crate) fn get_or_insert(&mut self, key: K, value: V) -> &mut V {
+    pub fn get_or_insert(&mut self, key: K, value: V) -> &mut V {
         let position = self.position(key).unwrap_or_else(|| {
             self.entries.push((key, value));
             if self.entries.len() > FEW {
@@ -39,7 +46,7 @@ impl<K: Copy + Eq + Hash, V> SmallMap<K, V> {
     }
 
     /// Sets the value of `key`, and gives the one that it had.
-    pub(crate) fn insert(&mut self, key: K, value: V) -> Option<V>
+    pub fn insert(&mut self, key: K, value: V) -> Option<V>
     where
         V: Copy,
     {
@@ -64,14 +71,22 @@ impl<K: Copy + Eq + Hash, V> SmallMap<K, V> {
     }
 }
 
+impl<K: Copy + Eq + Hash, V, const FEW: usize> Index<K> for SmallMap<K, V, FEW> {
+    type Output = V;
+
+    fn index(&self, key: K) -> &V {
+        self.get(key).expect("the key has been inserted")
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use super::{FEW, SmallMap};
+    use super::SmallMap;
 
     #[test]
     fn every_key_is_found_at_every_size() {
-        let mut map = SmallMap::default();
-        for key in 0..3 * FEW {
+        let mut map = SmallMap::<usize, usize, 4>::default();
+        for key in 0..12 {
             assert_eq!(map.get(key), None);
             assert_eq!(map.insert(key, 0), None);
             assert_eq!(map.insert(key, key), Some(0));
