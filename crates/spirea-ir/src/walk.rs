@@ -135,7 +135,10 @@ impl Module {
         for value in slots.iter().map(Cell::get) {
             if self.op(value).has_blocks() {
                 for index in self.child_indices(value) {
-                    self.try_rewrite(self.child(value, index), editor)?;
+                    let child = self.child(value, index);
+                    if !self.blocks[child].is_empty() {
+                        self.try_rewrite(child, editor)?;
+                    }
                 }
             }
             self.origin = self[value].origin;

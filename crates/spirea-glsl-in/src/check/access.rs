@@ -159,6 +159,7 @@ impl Checker<'_> {
         if swizzle.len == 1 { base } else { self.construct_node(result, &[base], span) }
     }
 
+    #[inline(never)]
     pub(super) fn length(&mut self, base: syntax::ExprId, scalar: Scalar, span: Span) -> ExprId {
         if scalar == Scalar::I64 {
             self.require(&with(&[Extension::EXT_shader_64bit_indexing]), span, "`length64`");

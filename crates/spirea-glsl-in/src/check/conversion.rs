@@ -93,11 +93,12 @@ impl Checker<'_> {
 
     /// Whether `ty` is a scalar or a vector of 8 or 16 bits that the extensions only let be stored.
     pub(super) fn is_only_stored(&self, ty: Type, span: Span) -> bool {
-        (ty.is_scalar() || ty.is_vector())
-            && self.holds(ty, Contents::NARROW)
-            && ARITHMETIC
-                .iter()
-                .any(|&(contents, needs)| self.holds(ty, contents) && !self.context.is_available(needs, span))
+        (ty.is_scalar() || ty.is_vector()) && self.holds(ty, Contents::NARROW) && self.lacks_arithmetic(ty, span)
+    }
+
+    #[inline(never)]
+    fn lacks_arithmetic(&self, ty: Type, span: Span) -> bool {
+        ARITHMETIC.iter().any(|&(contents, needs)| self.holds(ty, contents) && !self.context.is_available(needs, span))
     }
 
     pub(super) fn cast_components(&mut self, expr: ExprId, to: Scalar) -> ExprId {

@@ -60,6 +60,7 @@ impl Checker<'_> {
         self.node(ExprKind::Unary(op, operand), ty, span)
     }
 
+    #[inline(never)]
     pub(super) fn step(&mut self, op: BinaryOp, operand: syntax::ExprId, is_postfix: bool, span: Span) -> ExprId {
         let target = self.value(operand);
         let scalar = match self.ty(target) {
@@ -251,6 +252,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn select(
         &mut self,
         condition: syntax::ExprId,

@@ -200,6 +200,7 @@ impl Checker<'_> {
         self.error(codes::DECLARATION, span, problem);
     }
 
+    #[inline(never)]
     pub(super) fn check_handle(&mut self, declared: &Declared, storage: Storage, ty: Type, span: Span) {
         let qualifiers = &declared.qualifiers;
         let image = if let Type::Image(image) = self.shader.types.innermost(ty) { Some(image) } else { None };

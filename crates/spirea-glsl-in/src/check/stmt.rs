@@ -135,6 +135,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn if_chain(&mut self, arms: &[syntax::Arm], otherwise: Option<&Syntax>, attributes: List<Attribute>) -> Stmt {
         let depth = self.control_depth;
         let mut control = self.selection_control(attributes);
@@ -149,6 +150,7 @@ impl Checker<'_> {
         Stmt::If { arms: self.shader.arms.extend(checked), otherwise }
     }
 
+    #[inline(never)]
     fn repeat(&mut self, it: &syntax::Loop) -> Stmt {
         let (syntax, outer) = (self.syntax, self.body);
         let (control, control_operands) = self.loop_control(it.attributes);
@@ -192,6 +194,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn switch(&mut self, selector: syntax::ExprId, body: &[Syntax], attributes: List<Attribute>) -> Stmt {
         let selector = self.value(selector);
         let control = self.selection_control(attributes);

@@ -16,13 +16,15 @@ use crate::tree::{Constness, Expr, ExprKind, Stmt, Variable};
 use crate::types::{Contents, Size, Type};
 
 impl<'a> Checker<'a> {
+    #[inline]
     pub(super) fn add_variable(&mut self, variable: Variable<'a>) -> VariableId {
         self.shader.variables.push(variable);
         VariableId::new(self.shader.variables.len() - 1)
     }
 
     pub(super) fn variables(&mut self, syntax: &Variables) {
-        let mut declared = self.qualifiers(syntax.qualifiers);
+        let mut declared = Declared::new();
+        self.read_qualifiers(&mut declared, syntax.qualifiers);
         let base = self.type_of(&syntax.ty);
         if syntax.declarators.is_empty() {
             if declared.storage == Some(Storage::Input) && self.version.is_at_least(420, 300) {
@@ -73,21 +75,27 @@ impl<'a> Checker<'a> {
         if value.is_none() && ty.is_array() && self.redeclare_array(name, storage, ty) {
             return;
         }
-        let mut variable = Variable::new(self.text(name.symbol), ty, storage, declared.qualifiers, span);
+        let text = self.text(name.symbol);
         // A decoration that the source spells out may show shared memory to the host.
         let is_hidden_memory = storage == Storage::Shared && declared.qualifiers.spirv.is_empty();
-        variable.is_optional = storage == Storage::Private || is_hidden_memory;
-        self.check_sized(&variable);
-        if declared.qualifiers.flags.contains(Flags::CONST) {
-            if let Some(meaning) = self.named_constant(&variable, value) {
-                self.note_name(variable.name, span, meaning);
-                return self.declare(name, meaning);
-            }
-        } else if variable.qualifiers.take(Slot::ConstantId).is_some() {
+        let is_optional = storage == Storage::Private || is_hidden_memory;
+        // It is large, so it is made where it is needed and not moved there.
+        let variable = || Variable { is_optional, ..Variable::new(text, ty, storage, declared.qualifiers, span) };
+        let flags = declared.qualifiers.flags;
+        if ty.is_array() || flags.contains(Flags::DESCRIPTOR_HEAP) {
+            self.check_sized(&variable());
+        }
+        if flags.contains(Flags::CONST)
+            && let Some(meaning) = self.named_constant(&variable(), value)
+        {
+            self.note_name(text, span, meaning);
+            return self.declare(name, meaning);
+        }
+        let id = self.add_variable(variable());
+        if !flags.contains(Flags::CONST) && self.shader[id].qualifiers.take(Slot::ConstantId).is_some() {
             self.error(codes::LAYOUT, span, "only a `const` can have a `constant_id`");
         }
-        let id = self.add_variable(variable);
-        self.note_name(self.shader[id].name, span, Meaning::Variable(id));
+        self.note_name(text, span, Meaning::Variable(id));
         self.declare(name, Meaning::Variable(id));
         if !matches!(storage, Storage::Local | Storage::Private) {
             self.join_interface(id);
@@ -101,6 +109,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Declaring an unsized array again gives it its size.
+    #[inline(never)]
     fn redeclare_array(&mut self, name: Name, storage: Storage, ty: Type) -> bool {
         let types = &self.shader.types;
         let (Meaning::Variable(id), Some(new)) = (self.scopes.own(name.symbol), types.array(ty)) else { return false };
@@ -141,6 +150,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What a `const` means, unless it is a local variable whose value is known only at run time.
+    #[inline(never)]
     fn named_constant(&mut self, variable: &Variable<'a>, value: Option<ExprId>) -> Option<Meaning> {
         let Some(value) = value else {
             self.error(codes::DECLARATION, variable.span, "a `const` needs an initializer");

@@ -291,6 +291,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    #[inline(never)]
     fn short_circuit(&mut self, op: BinaryOp, left: Id, right: ExprId) -> Id {
         let [rest, merge] = [(); 2].map(|()| self.module.id());
         let skipped_from = self.current_block();
@@ -304,6 +305,7 @@ impl<'a> Emitter<'a> {
         self.op(Op::Phi, Type::BOOL, &[left, skipped_from, right, evaluated_in])
     }
 
+    #[inline(never)]
     fn select(&mut self, condition: ExprId, choices: [ExprId; 2], ty: Type) -> Id {
         let mut condition = self.value(condition);
         let is_simple = matches!(ty, Type::Scalar(_) | Type::Vector(..));

@@ -229,6 +229,7 @@ impl Emitter<'_> {
         pointer
     }
 
+    #[inline(never)]
     pub(super) fn call(&mut self, id: FunctionId, arguments: &[ExprId]) -> Id {
         let shader = self.shader;
         let function = &self.shader[id];

@@ -205,15 +205,18 @@ impl Parser<'_> {
     /// Parses a statement or a declaration. After an error, it skips to where the next one should start.
     fn recovering(&mut self, parse: fn(&mut Self) -> Result<Stmt>) -> Stmt {
         let (start, depth) = (self.at, self.depth);
-        parse(self).unwrap_or_else(|report| {
-            self.depth = depth;
-            self.open_operators.clear();
-            self.skip_statement(start);
-            if self.syntax.errors.len() == MAX_ERRORS {
-                self.go_to(usize::MAX);
-            }
-            Stmt::Error(self.syntax.errors.push(report))
-        })
+        parse(self).unwrap_or_else(|report| self.recover(report, start, depth))
+    }
+
+    #[cold]
+    fn recover(&mut self, report: Report, start: usize, depth: u32) -> Stmt {
+        self.depth = depth;
+        self.open_operators.clear();
+        self.skip_statement(start);
+        if self.syntax.errors.len() == MAX_ERRORS {
+            self.go_to(usize::MAX);
+        }
+        Stmt::Error(self.syntax.errors.push(report))
     }
 
     #[cold]

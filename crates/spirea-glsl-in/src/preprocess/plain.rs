@@ -127,6 +127,8 @@ impl Preprocessor<'_> {
             output.tokens.push(Token { kind, span: context.at(at, at + length) });
             at += length;
             done = at;
+            // Whether one space follows is hard to foresee, so it is passed without a branch.
+            at += usize::from(bytes.get(at) == Some(&b' '));
         }
         self.file.is_at_line_start &= done == start;
         self.file.lexer.rest.start = done;

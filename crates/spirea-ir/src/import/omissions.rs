@@ -37,7 +37,12 @@ impl Omissions {
     }
 
     pub fn covers(&self, spirv: &Program<'_>, index: u32) -> bool {
-        !self.is_empty() && self.0.contains(&likeness(spirv, spirv.inst(index)))
+        !self.is_empty() && self.has_likeness_of(spirv, index)
+    }
+
+    #[cold]
+    fn has_likeness_of(&self, spirv: &Program<'_>, index: u32) -> bool {
+        self.0.contains(&likeness(spirv, spirv.inst(index)))
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -45,7 +50,6 @@ impl Omissions {
     }
 }
 
-#[inline(never)]
 fn likeness(spirv: &Program<'_>, inst: SpvInst<'_>) -> Likeness {
     match (inst.op(), spirv.functions.containing(inst.index())) {
         (Spv::Decorate, _) => Likeness::Decoration(inst.word(1)),

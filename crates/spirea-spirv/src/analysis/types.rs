@@ -155,6 +155,13 @@ impl Shapes {
             scalar_type: inst.result(),
             ..plain(Form::Scalar, contains)
         };
+        if matches!(inst.op(), Op::TypePointer | Op::TypeUntypedPointerKHR) {
+            return Shape {
+                storage_class: inst.get(0),
+                element: inst.id(1),
+                ..plain(Form::Pointer, pointer_flags(inst))
+            };
+        }
         let inner = self.part(inst, inst.id(0));
         let made_of = |form, count, contains| Shape {
             form,
@@ -188,9 +195,6 @@ impl Shapes {
             Op::TypeRuntimeArray => holding(Form::RuntimeArray, inner.contains | Contains::RUNTIME_ARRAY),
             Op::TypeNodePayloadArrayAMDX => holding(Form::Other, inner.contains | Contains::OTHER),
             Op::TypeStruct => self.struct_shape(inst),
-            Op::TypePointer | Op::TypeUntypedPointerKHR => {
-                Shape { storage_class: inst.get(0), element: inst.id(1), ..plain(Form::Pointer, pointer_flags(inst)) }
-            }
             Op::TypeFunction => holding(Form::Function, Contains::empty()),
             Op::TypeImage => holding(Form::Image, Contains::IMAGE),
             Op::TypeSampler => plain(Form::Sampler, Contains::SAMPLER),

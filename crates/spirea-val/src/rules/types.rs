@@ -195,6 +195,7 @@ fn structure<'v>(inst: &'v Inst<'v>) -> Result {
 }
 
 /// A member that is a struct has had this check itself.
+#[cold]
 fn check_opaque_member(member: Subject<'_>) -> Result {
     let cx = member.inst.cx;
     let held = member.without_arrays();
