@@ -107,11 +107,8 @@ impl Pipeline<'_> {
                 inline::run(module, function, cfg, &calls, &callees, budget) && sampled_images::run(module, function)
             });
             let (copies, limits) = (calls.counts[index] + usize::from(calls.is_root[index]), self.limits);
-            if calls.runs_once[index] {
-                unfinished.push(self.module.functions[index].id);
-            } else if copies == 1 && !calls.is_root[index] {
-                // It is inlined whatever its size, and then improved with its caller.
-                self.on_function("variables", work, variables);
+            // A function with one caller is inlined whatever its size, and then improved with that.
+            if calls.runs_once[index] || (copies == 1 && !calls.is_root[index]) {
                 unfinished.push(self.module.functions[index].id);
             } else {
                 self.improve(work);
@@ -159,14 +156,18 @@ impl Pipeline<'_> {
                 may_improve
             });
             self.on_function("dead code", work, |module, it, cfg, _| dead_code::run(module, it, cfg));
-            self.on_function("blocks", work, |module, it, cfg, _| blocks::run(module, it, cfg));
+            // An `if` can be converted once those inside it are.
+            for _ in 0..MOST_ROUNDS {
+                self.on_function("blocks", work, |module, it, cfg, _| blocks::run(module, it, cfg));
+                if !self.on_function("if-conversion", work, |module, it, cfg, _| if_conversion::run(module, it, cfg)) {
+                    break;
+                }
+            }
             if self.module.functions[work.index].variables.iter().any(|&it| may_leave_memory(self.module, it)) {
                 may_improve |= self.on_function("variables", work, variables);
             }
             may_improve |= self
                 .on_function("unroll", work, |module, it, cfg, budget| unroll::run(module, it, cfg, &limits, budget));
-            may_improve |=
-                self.on_function("if-conversion", work, |module, it, cfg, _| if_conversion::run(module, it, cfg));
             if !may_improve && !self.on_function("propagate", work, |module, it, _, _| propagate::run(module, it)) {
                 break;
             }

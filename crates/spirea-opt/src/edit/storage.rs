@@ -18,9 +18,9 @@ pub(crate) struct Uses {
     pub escapes: bool,
 }
 
-/// The uses of each global variable of these classes.
-pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMap<Id, Uses> {
-    let is_wanted = |inst: &Inst| inst.op == Op::Variable && inst.get(0).is_some_and(|class| classes.contains(&class));
+/// The uses of each global variable of one class.
+pub(crate) fn global_uses(module: &Module, class: StorageClass) -> FxHashMap<Id, Uses> {
+    let is_wanted = |inst: &Inst| inst.op == Op::Variable && inst.get(0) == Some(class);
     let variables = module.section(Section::Globals).filter(|(_, inst)| is_wanted(inst));
     let mut all: FxHashMap<Id, Uses> = variables.map(|(id, _)| (id, Uses::default())).collect();
     if all.is_empty() {
@@ -29,11 +29,11 @@ pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMa
     let mut record = |function: Option<usize>, id: Id| {
         let inst = &module[id];
         for (index, pointer) in inst.ids().enumerate() {
-            if !module.storage_class(pointer).is_some_and(|class| classes.contains(&class)) {
+            if module[pointer].op != Op::Variable && !module[pointer].is_chain() {
                 continue;
             }
             let root = module.root(pointer);
-            let Some(uses) = all.get_mut(&root) else { continue };
+            let Some(uses) = is_wanted(&module[root]).then(|| all.get_mut(&root)).flatten() else { continue };
             uses.is_in_several_functions |=
                 std::mem::replace(&mut uses.function, function).is_some_and(|it| Some(it) != function);
             match inst.op {
@@ -58,6 +58,9 @@ pub(crate) fn global_uses(module: &Module, classes: &[StorageClass]) -> FxHashMa
 /// Gives global variables that do not escape the class `Private` or `Function`. The caller puts one of the latter in
 /// its function.
 pub(crate) fn move_variables(module: &mut Module, variables: &[Id], class: StorageClass) {
+    if variables.is_empty() {
+        return;
+    }
     let moved: FxHashSet<Id> = variables.iter().copied().collect();
     let chains = module.functions.iter().flat_map(|function| function.code());
     let chains: Vec<Id> = chains.filter(|&id| module[id].is_chain() && moved.contains(&module.root(id))).collect();

@@ -43,6 +43,11 @@ impl Block {
         self.phis.iter().chain(&self.body).chain(&self.merge).chain([&self.terminator]).copied()
     }
 
+    /// How many instructions follow the label.
+    pub(crate) fn len(&self) -> usize {
+        self.phis.len() + self.body.len() + usize::from(self.merge.is_some()) + 1
+    }
+
     pub(crate) fn is_loop_header(&self, module: &Module) -> bool {
         self.merge.is_some_and(|merge| module[merge].op == Op::LoopMerge)
     }

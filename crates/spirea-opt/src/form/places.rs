@@ -58,6 +58,10 @@ impl Module {
         self.debug_op(inst) == Some(ShaderDebugOp::DebugFunctionDefinition)
     }
 
+    pub(crate) fn has_debug_symbols(&self) -> bool {
+        self[Section::Imports].iter().any(|&id| self.set(id) == Some(ExtSet::ShaderDebug))
+    }
+
     /// Whether the module imports a set of debug information whose scopes are not followed, and so cannot be inlined.
     pub(crate) fn has_older_debug_info(&self) -> bool {
         self[Section::Imports].iter().any(|&id| matches!(self.set(id), Some(ExtSet::DebugInfo | ExtSet::OpenClDebug)))

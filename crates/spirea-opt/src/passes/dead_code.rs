@@ -86,7 +86,9 @@ impl Marker<'_> {
         let (module, function) = (self.module, self.function);
         function.parameters.iter().for_each(|&id| self.mark(id));
         for (block, index) in function.blocks.iter().zip(0..) {
-            block.insts().for_each(|id| self.blocks[module[id].position()] = index);
+            // The instructions of a block have consecutive positions.
+            let end = module[block.terminator].position() + 1;
+            self.blocks[end - block.len()..end].fill(index);
             for &id in &block.body {
                 let inst = &module[id];
                 if let Some(variable) = self.local_written_by(id) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use spirea_spirv::Id;
-use spirea_spirv::grammar::{ExtSet, Op, ShaderDebugOp, StorageClass};
+use spirea_spirv::grammar::{Op, ShaderDebugOp, StorageClass};
 
 use crate::analysis::Calls;
 use crate::form::{Function, Inst, Marks, Module, Operand, Place, Section};
@@ -26,7 +26,7 @@ pub(crate) fn remove_strings(module: &mut Module) {
 
 /// Every function is taken to be needed.
 pub(crate) fn run(module: &mut Module, options: &Options) {
-    let unknown = module[Section::Imports].iter().any(|&id| module.set(id) == Some(ExtSet::ShaderDebug)).then(|| {
+    let unknown = module.has_debug_symbols().then(|| {
         let zero = module.uint(0);
         module.undefined(module[zero].ty)
     });

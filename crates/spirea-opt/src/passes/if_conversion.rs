@@ -3,6 +3,7 @@
 use spirea_spirv::grammar::{Op, SelectionControl, StorageClass};
 use spirea_spirv::{Effect, Id, Version};
 
+use super::simplify;
 use crate::analysis::{Cfg, Construct};
 use crate::edit::reorder;
 use crate::form::{Function, Inst, Marks, Module};
@@ -21,6 +22,7 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
         }
     }
     if is_changed {
+        function.tidy(module);
         *cfg = reorder(module, function);
     }
     is_changed
@@ -80,7 +82,7 @@ fn can_speculate(module: &Module, inst: &Inst) -> bool {
 fn convert(module: &mut Module, function: &mut Function, construct: Construct, arms: [usize; 2]) {
     let Construct { header, merge, .. } = construct;
     let branch = function.blocks[header].terminator;
-    let condition = module[branch].id(0);
+    let condition = module.resolve(module[branch].id(0));
     let mut body = std::mem::take(&mut function.blocks[header].body);
     for arm in arms {
         // What a debugger is told in an arm holds only there.
@@ -88,7 +90,7 @@ fn convert(module: &mut Module, function: &mut Function, construct: Construct, a
     }
     for phi in std::mem::take(&mut function.blocks[merge].phis) {
         let from = |arm: usize| module[phi].incoming().find(|&(_, label)| label == function.blocks[arm].label);
-        let [yes, no] = arms.map(|arm| from(arm).unwrap_or_default().0);
+        let [yes, no] = arms.map(|arm| from(arm).unwrap_or_default().0).map(|value| module.resolve(value));
         let mut condition = condition;
         if let Some(lanes) = module.lanes(module[phi].ty).filter(|_| module.header.version < Version::V1_4) {
             let ty = module.vector_type(module[condition].ty, lanes);
@@ -98,7 +100,10 @@ fn convert(module: &mut Module, function: &mut Function, construct: Construct, a
         }
         module[phi].rewrite(Op::Select, [condition, yes, no]);
         module[phi].place = module[branch].place;
-        body.push(phi);
+        match simplify::apply_rules(module, phi) {
+            Some(value) => module.replace(phi, value),
+            None => body.push(phi),
+        }
     }
     module[branch].rewrite(Op::Branch, [function.blocks[merge].label]);
     function.blocks[header].body = body;

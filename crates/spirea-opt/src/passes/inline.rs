@@ -16,7 +16,10 @@ const DEEPEST_NESTING: u32 = 48;
 /// A function whose calls are to be inlined.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Callee {
-    positions: usize,
+    /// Its size, which for one that is copied is the number of its positions.
+    size: usize,
+    /// It has one caller, which can take its body.
+    is_moved: bool,
     depth: u32,
     /// Some path through it ends otherwise than by returning, which a continue construct does not allow.
     may_stop: bool,
@@ -36,12 +39,11 @@ pub(crate) fn choose(
     let is_barred = control.intersects(FunctionControl::DontInline | FunctionControl::OptNoneEXT)
         || function.parameters.iter().chain([&function.id]).any(is_special)
         || module.has_older_debug_info();
-    let notes = function.code().filter(|&id| module.is_debug_note(&module[id])).count();
-    // A call costs itself, and about two instructions for each argument that goes through memory.
-    let pointers = function.parameters.iter().filter(|&&id| module.storage_class(id).is_some()).count();
-    let growth = (function.size() - notes - function.parameters.len() - 3).saturating_sub(1 + 2 * pointers);
     let allowed = if control.contains(FunctionControl::Inline) { Limits::GROWTH_ON_REQUEST } else { limits.inlining };
-    if is_barred || growth * (copies - 1) > allowed || !returns::unify(module, function, cfg, budget) {
+    if is_barred
+        || (copies > 1 && growth(module, function) * (copies - 1) > allowed)
+        || !returns::unify(module, function, cfg, budget)
+    {
         return None;
     }
     let stops =
@@ -50,8 +52,17 @@ pub(crate) fn choose(
     Some(Callee {
         depth: (0..cfg.block_count()).map(|block| cfg.depth(block)).max()?,
         may_stop: never_returns || function.blocks.iter().any(stops),
-        positions: function.number(module),
+        size: if copies == 1 { function.size() } else { function.number(module) },
+        is_moved: copies == 1,
     })
+}
+
+/// How many instructions one copy adds, less those of the call.
+fn growth(module: &Module, function: &Function) -> usize {
+    let notes = function.code().filter(|&id| module.is_debug_note(&module[id])).count();
+    // An argument that goes through memory takes about two instructions.
+    let pointers = function.parameters.iter().filter(|&&id| module.storage_class(id).is_some()).count();
+    (function.size() - notes - function.parameters.len() - 3).saturating_sub(1 + 2 * pointers)
 }
 
 /// `callees` has an item for each function of the module.
@@ -80,7 +91,7 @@ pub(crate) fn run(
                 let types_agree =
                     module[id].ids_from(1).zip(&callee.parameters).all(|(a, &b)| module[a].ty == module[b].ty);
                 let is_straight = callee.blocks.len() == 1 && !facts.may_stop;
-                types_agree && (is_straight || has_room(cfg, index, facts)) && budget.spend(facts.positions)
+                types_agree && (is_straight || has_room(cfg, index, facts)) && budget.spend(facts.size)
             };
             match callee_of(module, id).filter(is_inlined) {
                 Some((callee, facts)) => module.edit(callee, |module, callee| {
@@ -114,6 +125,31 @@ fn has_room(cfg: &Cfg, block: usize, callee: Callee) -> bool {
         && !(callee.may_stop && cfg.is_in_continue(block))
 }
 
+fn copy_body(module: &mut Module, call: Id, callee: &Function, positions: usize) -> Function {
+    let mut copier = Copier::new(positions);
+    for (operand, &parameter) in (1..).zip(&callee.parameters) {
+        let argument = module.resolve(module[call].id(operand));
+        copier.set(module, parameter, argument);
+        if module[parameter].marks.contains(Marks::NON_UNIFORM) {
+            module.mark_non_uniform(argument);
+        }
+    }
+    let variables = callee.variables.iter().map(|&variable| copier.inst(module, variable)).collect();
+    Function { variables, blocks: copier.blocks(module, &callee.blocks), ..Function::default() }
+}
+
+/// Leaves the callee valid and empty, to be removed with the other functions that nothing calls.
+fn take_body(module: &mut Module, call: Id, callee: &mut Function) -> Function {
+    for (operand, parameter) in (1..).zip(&mut callee.parameters) {
+        let unused = module.add(module[*parameter].clone());
+        module.replace(std::mem::replace(parameter, unused), module[call].id(operand));
+    }
+    let label = module.add_label();
+    let empty = vec![Block::ending(module, label, Inst::bare(Op::Unreachable, Id::NONE))];
+    let (variables, blocks) = (std::mem::take(&mut callee.variables), std::mem::replace(&mut callee.blocks, empty));
+    Function { variables, blocks, ..Function::default() }
+}
+
 struct Inliner<'a> {
     module: &'a mut Module,
     /// Its blocks are those that are finished.
@@ -123,23 +159,17 @@ struct Inliner<'a> {
 }
 
 impl Inliner<'_> {
-    fn inline(mut self, call: Id, callee: &Function, facts: Callee) {
-        let first = self.module.id_count() as u32;
-        let mut copier = Copier::new(facts.positions);
-        for (operand, &parameter) in (1..).zip(&callee.parameters) {
-            let argument = self.module.resolve(self.module[call].id(operand));
-            copier.set(self.module, parameter, argument);
-            if self.module[parameter].marks.contains(Marks::NON_UNIFORM) {
-                self.module.mark_non_uniform(argument);
-            }
+    fn inline(mut self, call: Id, callee: &mut Function, facts: Callee) {
+        let body = if facts.is_moved {
+            take_body(self.module, call, callee)
+        } else {
+            copy_body(self.module, call, callee, facts.size)
+        };
+        body.variables.iter().for_each(|&variable| self.add_variable(variable, call));
+        if self.module.has_debug_symbols() {
+            self.record_origin(&body, call);
         }
-        for &variable in &callee.variables {
-            let copy = copier.inst(self.module, variable);
-            self.add_variable(copy, call);
-        }
-        let blocks = copier.blocks(self.module, &callee.blocks);
-        self.record_origin(first, call);
-        match self.splice(blocks) {
+        match self.splice(body.blocks) {
             Some(Id::NONE) => self.module.remove(call),
             Some(value) => self.module.replace(call, value),
             // Nothing after the call can run, so nothing uses its result.
@@ -195,11 +225,11 @@ impl Inliner<'_> {
         self.function.blocks.push(header);
     }
 
-    /// Tells a debugger that the instructions from `first` on are inlined at `call`.
-    fn record_origin(&mut self, first: u32, call: Id) {
+    /// Tells a debugger that the instructions of `body` are inlined at `call`.
+    fn record_origin(&mut self, body: &Function, call: Id) {
         let module = &mut *self.module;
         let mut origins = Origins { site: module.place(call), copies: FxHashMap::default() };
-        for id in (first..module.id_count() as u32).map(Id) {
+        for id in body.insts() {
             let place = module.place(id);
             if module.is_debug_note(&module[id]) && !is_still_true(module, &module[id]) {
                 module.remove(id);
@@ -214,7 +244,7 @@ impl Inliner<'_> {
 /// Whether a debug note says something in its caller. One about a parameter may now name a resource, or part of a
 /// variable.
 fn is_still_true(module: &Module, note: &Inst) -> bool {
-    let subject = note.id(Module::DEBUG_SUBJECT);
+    let subject = module.resolve(note.id(Module::DEBUG_SUBJECT));
     match module.storage_class(subject) {
         None | Some(StorageClass::PhysicalStorageBuffer) => !module.is_function_definition(note),
         Some(class) => {

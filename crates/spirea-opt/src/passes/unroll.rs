@@ -102,7 +102,7 @@ fn plan(
     let most_turns = ((size + allowed) / size.saturating_sub(OVERHEAD).max(1)).min(MOST_TURNS);
     let repeats = turns.repeats(&module[blocks[test].terminator], blocks[merge].label, most_turns)?;
     let exits = cfg.predecessors(merge).len() * (repeats + 1);
-    let copied: usize = blocks[construct.blocks()].iter().map(|block| block.insts().count() + 1).sum();
+    let copied: usize = blocks[construct.blocks()].iter().map(|block| block.len() + 1).sum();
     let is_affordable = exits <= 4 * MOST_TURNS && budget.spend((copied + 4) * repeats);
     is_affordable.then_some(Plan { construct, test, latch, repeats, has_continue })
 }

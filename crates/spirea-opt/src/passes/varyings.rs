@@ -26,7 +26,7 @@ impl Locations {
 
 pub(crate) fn run(module: &mut Module, read: &Locations) {
     use ExecutionModel::{MeshEXT, MeshNV, TessellationControl};
-    let uses = global_uses(module, &[StorageClass::Output]);
+    let uses = global_uses(module, StorageClass::Output);
     // There an invocation can read what another wrote.
     let is_shared = stages(module).any(|stage| matches!(stage, TessellationControl | MeshEXT | MeshNV));
     let is_unread = |&id: &Id| {

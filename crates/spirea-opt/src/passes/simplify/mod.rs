@@ -226,6 +226,15 @@ impl Simplifier<'_> {
     }
 }
 
+/// Applies one rule to an instruction that another pass has made. Returns the value that it turns out to be.
+pub(crate) fn apply_rules(module: &mut Module, id: Id) -> Option<Id> {
+    match rules::apply(module, id)? {
+        Simpler::Value(value) => return Some(value),
+        Simpler::Inst(inst) => module[id].rewrite(inst.op, inst.operands),
+    }
+    None
+}
+
 /// The constant that an operation of `OpSpecConstantOp` gives for constant operands.
 pub(crate) fn constant(module: &mut Module, id: Id) -> Option<Id> {
     let simpler = match module[id].op {
