@@ -3,8 +3,10 @@
 //! The blocks must be in structured order, as `edit::reorder` leaves them. A construct is then the range of blocks from
 //! its header up to its merge block.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
+use spirea_spirv::analysis::Dominators;
 use spirea_spirv::grammar::Op;
 
 use crate::form::{Function, Module};
@@ -32,30 +34,31 @@ impl Construct {
 /// A list of blocks for each block.
 #[derive(Debug)]
 pub(super) struct Lists {
-    starts: Vec<u32>,
-    items: Vec<u32>,
+    /// Where each list starts in this, and where the last ends, and then the lists.
+    words: Vec<u32>,
 }
 
 impl Lists {
     /// Puts the second of each pair in the list of the first, in order.
-    pub(super) fn new(count: usize, pairs: impl DoubleEndedIterator<Item = (u32, u32)> + Clone) -> Self {
-        let mut starts = vec![0; count + 1];
-        pairs.clone().for_each(|(owner, _)| starts[owner as usize] += 1);
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
+    pub(super) fn new(count: usize, pairs: &[(u32, u32)]) -> Self {
+        let mut words = vec![0; count + 1 + pairs.len()];
+        let slots = &mut words[..];
+        pairs.iter().for_each(|&(owner, _)| slots[owner as usize] += 1);
+        let mut end = count as u32 + 1;
+        for slot in &mut slots[..=count] {
+            end += *slot;
+            *slot = end;
         }
-        let mut items = vec![0; total as usize];
-        for (owner, item) in pairs.rev() {
-            starts[owner as usize] -= 1;
-            items[starts[owner as usize] as usize] = item;
+        for &(owner, item) in pairs.iter().rev() {
+            slots[owner as usize] -= 1;
+            slots[slots[owner as usize] as usize] = item;
         }
-        Self { starts, items }
+        Self { words }
     }
 
     pub(super) fn of(&self, owner: usize) -> &[u32] {
-        &self.items[self.starts[owner] as usize..self.starts[owner + 1] as usize]
+        let words = &self.words[..];
+        &words[words[owner] as usize..words[owner + 1] as usize]
     }
 }
 
@@ -66,6 +69,8 @@ struct Node {
     continue_target: Option<u32>,
     parent: Option<u32>,
     depth: u32,
+    /// While edges are gathered, it tells when a block branches here twice.
+    last_source: Option<u32>,
     is_switch: bool,
     is_in_loop: bool,
     is_merge: bool,
@@ -79,6 +84,7 @@ pub(crate) struct Cfg {
     pub(super) successors: Lists,
     predecessors: Lists,
     is_structured: bool,
+    pub(super) dominators: OnceCell<Dominators>,
 }
 
 impl Cfg {
@@ -86,14 +92,13 @@ impl Cfg {
         function.number_blocks(module);
         let count = function.blocks.len();
         let mut nodes = vec![Node::default(); count];
-        let mut edges = Vec::with_capacity(2 * count);
-        let mut last_source = vec![u32::MAX; count];
+        let mut edges = Vec::with_capacity(2 * (count - 1));
         let mut parent = None;
         nodes[0].is_reachable = true;
         for (block, index) in function.blocks.iter().zip(0..) {
             let terminator = &module[block.terminator];
             for target in terminator.targets().map(|label| module[label].position()) {
-                if std::mem::replace(&mut last_source[target], index) != index {
+                if nodes[target].last_source.replace(index) != Some(index) {
                     edges.push((index, target as u32));
                     nodes[target].is_reachable |= nodes[index as usize].is_reachable;
                 }
@@ -118,9 +123,10 @@ impl Cfg {
             nodes[position(0) as usize].is_merge = true;
             parent = Some(index);
         }
-        let successors = Lists::new(count, edges.iter().copied());
-        let predecessors = Lists::new(count, edges.iter().map(|&(source, target)| (target, source)));
-        Self { nodes, successors, predecessors, is_structured: module.traits.is_shader }
+        let successors = Lists::new(count, &edges);
+        edges.iter_mut().for_each(|(source, target)| std::mem::swap(source, target));
+        let predecessors = Lists::new(count, &edges);
+        Self { nodes, successors, predecessors, is_structured: module.traits.is_shader, dominators: OnceCell::new() }
     }
 
     /// Whether every cycle and every branch belongs to a construct. A kernel's need not.

@@ -4,24 +4,36 @@ use spirea_spirv::analysis::{Blocks, Dominators};
 
 use super::cfg::{Cfg, Lists};
 
-#[derive(Debug)]
-pub(crate) struct Dominance(Dominators);
+/// A graph keeps its dominators, once they are asked for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dominance<'a>(&'a Cfg);
 
-impl Dominance {
-    pub(crate) fn new(cfg: &Cfg) -> Self {
-        let mut dominators = Dominators::default();
-        dominators.rebuild(cfg.block_count(), |block| Blocks(cfg.successors.of(block)));
-        Self(dominators)
+impl<'a> Dominance<'a> {
+    pub(crate) fn new(cfg: &'a Cfg) -> Self {
+        Self(cfg)
     }
 
-    pub(crate) fn dominates(&self, dominator: usize, block: usize) -> bool {
-        self.0.dominates(dominator, block)
+    fn tree(self) -> &'a Dominators {
+        self.0.dominators.get_or_init(|| {
+            let mut dominators = Dominators::default();
+            dominators.rebuild(self.0.block_count(), |block| Blocks(self.0.successors.of(block)));
+            dominators
+        })
+    }
+
+    pub(crate) fn dominates(self, dominator: usize, block: usize) -> bool {
+        dominator == block || dominator == 0 || (dominator < block && self.tree().dominates(dominator, block))
     }
 
     /// The reachable blocks, each directly followed by those that it dominates.
-    pub(crate) fn preorder(&self, cfg: &Cfg) -> Vec<usize> {
-        let pairs = (0..cfg.block_count()).filter_map(|block| Some((self.0.immediate(block)? as u32, block as u32)));
-        let children = Lists::new(cfg.block_count(), pairs);
+    pub(crate) fn preorder(self) -> Vec<usize> {
+        let cfg = self.0;
+        if cfg.block_count() == 1 {
+            return vec![0];
+        }
+        let pairs =
+            (0..cfg.block_count()).filter_map(|block| Some((self.tree().immediate(block)? as u32, block as u32)));
+        let children = Lists::new(cfg.block_count(), &pairs.collect::<Vec<_>>());
         let mut order = Vec::with_capacity(cfg.block_count());
         let mut pending = vec![0];
         while let Some(block) = pending.pop() {
@@ -31,13 +43,14 @@ impl Dominance {
         order
     }
 
-    pub(crate) fn frontiers(&self, cfg: &Cfg) -> Frontiers {
-        let mut pairs = Vec::new();
+    pub(crate) fn frontiers(self) -> Frontiers {
+        let cfg = self.0;
+        let mut pairs = Vec::with_capacity(2 * cfg.block_count());
         let mut last_join = vec![usize::MAX; cfg.block_count()];
         for join in (0..cfg.block_count()).filter(|&block| cfg.predecessors(block).len() > 1) {
-            for source in cfg.predecessors(join).filter(|&source| self.0.is_reachable(source)) {
-                let above = std::iter::successors(Some(source), |&block| self.0.immediate(block));
-                for block in above.take_while(|&block| Some(block) != self.0.immediate(join)) {
+            for source in cfg.predecessors(join).filter(|&source| cfg.is_reachable(source)) {
+                let above = std::iter::successors(Some(source), |&block| self.tree().immediate(block));
+                for block in above.take_while(|&block| Some(block) != self.tree().immediate(join)) {
                     if std::mem::replace(&mut last_join[block], join) == join {
                         break;
                     }
@@ -45,7 +58,7 @@ impl Dominance {
                 }
             }
         }
-        Frontiers(Lists::new(cfg.block_count(), pairs.into_iter()))
+        Frontiers(Lists::new(cfg.block_count(), &pairs))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 use spirea_number::{Number, Scalar};
 use spirea_spirv::Id;
@@ -29,6 +30,10 @@ impl Inst {
     }
 }
 
+fn are_equal(a: &Inst, b: &Inst) -> bool {
+    a.op == b.op && a.ty == b.ty && a.operands == b.operands
+}
+
 fn hash(inst: &Inst) -> u64 {
     FxBuildHasher.hash_one((inst.op, inst.ty, &inst.operands[..]))
 }
@@ -48,22 +53,25 @@ impl Module {
         if !self[id].is_internable() {
             return None;
         }
-        let earlier = self.find_interned(&self[id]);
-        if earlier.is_none() {
-            self.insert_interned(id);
-        }
-        earlier
+        let inst = |id: &Id| &self.insts[id.0 as usize];
+        match self.interned.entry(hash(inst(&id)), |other| are_equal(inst(other), inst(&id)), |other| hash(inst(other)))
+        {
+            Entry::Occupied(earlier) => return Some(*earlier.get()),
+            Entry::Vacant(vacancy) => vacancy.insert(id),
+        };
+        None
     }
 
     /// Empties the list of globals, so that it can be built again in order.
     pub(crate) fn take_globals(&mut self) -> Vec<Id> {
-        self.interned = HashTable::with_capacity(self[Section::Globals].len());
-        std::mem::take(&mut self[Section::Globals])
+        let room = self[Section::Globals].len() + 16;
+        self.interned = HashTable::with_capacity(room);
+        std::mem::replace(&mut self[Section::Globals], Vec::with_capacity(room))
     }
 
+    /// A global that has been removed is a `Nop`, and so equals nothing.
     fn find_interned(&self, inst: &Inst) -> Option<Id> {
-        let is_equal = |other: &Inst| other.op == inst.op && other.ty == inst.ty && other.operands == inst.operands;
-        self.interned.find(hash(inst), |&id| is_equal(&self[id])).copied()
+        self.interned.find(hash(inst), |&id| are_equal(&self[id], inst)).copied()
     }
 
     fn insert_interned(&mut self, id: Id) {

@@ -13,6 +13,12 @@ pub(crate) enum Operand {
     Word(u32),
 }
 
+impl Operand {
+    fn id(&self) -> Option<Id> {
+        if let Self::Id(id) = *self { Some(id) } else { None }
+    }
+}
+
 impl Hash for Operand {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let (Self::Id(Id(word)) | Self::Word(word)) = self;
@@ -32,7 +38,22 @@ impl From<u32> for Operand {
     }
 }
 
-pub(crate) type Operands = SmallVec<[Operand; 4]>;
+/// Nearly every instruction has at most this many operands.
+const FEW: usize = 4;
+
+pub(crate) type Operands = SmallVec<[Operand; FEW]>;
+
+/// Fills the list in place, where `Iterator::collect` would check for room at each step.
+#[inline]
+pub(super) fn collect(operands: impl ExactSizeIterator<Item = Operand>) -> Operands {
+    let count = operands.len();
+    if count > FEW {
+        return Operands::from_vec(operands.collect());
+    }
+    let mut few = [Operand::Word(0); FEW];
+    few.iter_mut().zip(operands).for_each(|(slot, operand)| *slot = operand);
+    Operands::from_buf_and_len(few, count)
+}
 
 bitflags::bitflags! {
     /// A summary of the decorations that passes must respect.
@@ -51,6 +72,8 @@ bitflags::bitflags! {
         const LINKED = 1 << 9;
         /// Any decoration that is not known to be harmless. A value that has one is left as it is.
         const SPECIAL = 1 << 10;
+        /// A decoration has an id as a parameter.
+        const NAMES_IDS = 1 << 11;
 
         const INHERITED = Self::VOLATILE.bits()
             | Self::COHERENT.bits()
@@ -68,7 +91,7 @@ pub(crate) struct NoteList(pub(super) u32);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PlaceId(pub(super) u32);
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Inst {
     /// `Op::Nop` once it is removed or replaced.
     pub op: Op,
@@ -79,6 +102,12 @@ pub(crate) struct Inst {
     pub(super) notes: NoteList,
     pub(super) replacement: Id,
     pub(super) position: u32,
+}
+
+impl Clone for Inst {
+    fn clone(&self) -> Self {
+        Self { operands: Operands::from_slice(&self.operands), ..*self }
+    }
 }
 
 impl Inst {
@@ -161,14 +190,11 @@ impl Inst {
     }
 
     pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = Id> + Clone {
-        self.ids_from(0)
+        self.operands.iter().filter_map(Operand::id)
     }
 
     pub(crate) fn ids_from(&self, index: usize) -> impl DoubleEndedIterator<Item = Id> + Clone {
-        self.operands.get(index..).unwrap_or_default().iter().filter_map(|operand| match operand {
-            Operand::Id(id) => Some(*id),
-            Operand::Word(_) => None,
-        })
+        self.operands.get(index..).unwrap_or_default().iter().filter_map(Operand::id)
     }
 
     pub(crate) fn ids_mut(&mut self) -> impl Iterator<Item = &mut Id> {

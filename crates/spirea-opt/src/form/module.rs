@@ -210,7 +210,6 @@ impl Module {
         let is_kept = |id: Id| !insts[id.0 as usize].is_removed();
         self.sections.iter_mut().for_each(|section| section.retain(|&id| is_kept(id)));
         self.functions.retain(|function| is_kept(function.id));
-        self.interned.retain(|id| is_kept(*id));
     }
 
     /// Edits one function, which is out of the module meanwhile.

@@ -96,6 +96,7 @@ fn marks_of(note: &Inst) -> Marks {
     use Decoration::*;
     let Some((decoration, parameter)) = note.decoration() else { return Marks::empty() };
     match decoration {
+        _ if note.ids_from(parameter).next().is_some() => Marks::NAMES_IDS | Marks::SPECIAL,
         RelaxedPrecision => Marks::RELAXED,
         NonUniform => Marks::NON_UNIFORM,
         NoContraction => Marks::NO_CONTRACTION,

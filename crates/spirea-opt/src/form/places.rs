@@ -18,6 +18,10 @@ pub(crate) struct Place {
 }
 
 impl Module {
+    pub(crate) fn has_places(&self) -> bool {
+        self.places.len() > 1
+    }
+
     pub(crate) fn place(&self, id: Id) -> Place {
         self.places[self[id].place.0 as usize]
     }

@@ -3,10 +3,10 @@
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 use spirea_spirv::grammar::{Capability, Class, ExecutionMode, ExtSet, Op, OperandKind, ShaderDebugOp};
-use spirea_spirv::{Header, Id, Program};
+use spirea_spirv::{Effect, Header, Id, Program};
 
 use super::function::{Block, Function, List};
-use super::inst::{Inst, Marks, NoteList, Operand, Operands, PlaceId};
+use super::inst::{Inst, Marks, NoteList, Operand, PlaceId, collect};
 use super::module::{Module, Section, Traits};
 use super::places::Place;
 
@@ -35,22 +35,27 @@ impl Module {
     pub(crate) fn append(&mut self, program: &Program<'_>) {
         let first = self.id_count() as u32;
         let id_of = |id: Id| program.def_index(id).map_or(Id::NONE, |index| Id(first + index));
-        self.insts.reserve(2 * program.instruction_count() as usize);
-        for inst in program.instructions() {
-            let mut operands = Operands::from_elem(Operand::Word(0), inst.args().len());
-            for ((operand, &word), kind) in operands.iter_mut().zip(inst.args()).zip(inst.kinds()) {
-                let is_id =
-                    matches!(kind, Some(OperandKind::IdRef | OperandKind::IdMemorySemantics | OperandKind::IdScope));
-                *operand = if is_id { Operand::Id(id_of(Id(word))) } else { Operand::Word(word) };
-            }
-            let id = self.add(Inst::with_operands(inst.op(), id_of(inst.type_id()), operands));
-            if inst.op() == Op::ExtInstImport {
-                self.sets.extend(program.ext_set(inst.result()).map(|set| (id, set)));
-            }
-        }
+        let count = program.instruction_count() as usize;
+        self.insts.reserve(2 * count);
+        self.notes.reserve(count / 2);
+        self[Section::Globals].reserve(count / 2);
+        self.insts.extend(program.instructions().map(|inst| {
+            let operand = |(&word, kind): (&u32, &Option<OperandKind>)| match kind {
+                Some(OperandKind::IdRef | OperandKind::IdMemorySemantics | OperandKind::IdScope) => {
+                    Operand::Id(id_of(Id(word)))
+                }
+                _ => Operand::Word(word),
+            };
+            Inst::with_operands(
+                inst.op(),
+                id_of(inst.type_id()),
+                collect(inst.args().iter().zip(inst.kinds()).map(operand)),
+            )
+        }));
         let ids = (first..self.id_count() as u32).map(Id);
         let mut reader = Reader {
             module: self,
+            body: Vec::with_capacity(count),
             function: None,
             outside: None,
             place: Place::default(),
@@ -78,7 +83,6 @@ impl Module {
         traits.has_float_controls = has_float_controls || program.entry_points.is_empty();
         traits.has_dependent_instructions |=
             features.has_any(&[Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL]);
-        traits.has_sampled_images |= program.ops().any(|op| op == Op::SampledImage);
         traits.has_int8 |= features.has(Capability::Int8);
         traits.has_int16 |= features.has(Capability::Int16);
         traits.has_float16 |= features.has(Capability::Float16);
@@ -88,6 +92,8 @@ impl Module {
 struct Reader<'m> {
     module: &'m mut Module,
     function: Option<Function>,
+    /// The body of the current block so far.
+    body: Vec<Id>,
     /// What has been met outside functions, once the globals have ended.
     outside: Option<List>,
     place: Place,
@@ -96,6 +102,13 @@ struct Reader<'m> {
 
 impl Reader<'_> {
     fn read(&mut self, id: Id) {
+        let op = self.module[id].op;
+        // Most instructions are these, and say nothing about the structure.
+        if op.effect() < Effect::Opaque && op != Op::Phi && self.function.is_some() {
+            self.module[id].place = self.place_id;
+            self.module.traits.has_sampled_images |= op == Op::SampledImage;
+            return self.body.push(id);
+        }
         if let Some(place) = self.place_after(id) {
             self.place = place;
             self.place_id = self.module.add_place(place);
@@ -149,10 +162,12 @@ impl Reader<'_> {
             (Op::SelectionMerge | Op::LoopMerge, Some(block)) => block.merge = Some(id),
             (_, Some(block)) if op.is_terminator() => {
                 block.terminator = id;
+                block.body = List::from_slice(&self.body);
+                self.body.clear();
                 self.place = Place::default();
                 self.place_id = PlaceId::default();
             }
-            (_, Some(block)) => block.body.push(id),
+            (_, Some(_)) => self.body.push(id),
         }
     }
 
@@ -161,7 +176,11 @@ impl Reader<'_> {
         let section = match op {
             Op::Capability | Op::ConditionalCapabilityINTEL => Section::Capabilities,
             Op::Extension | Op::ConditionalExtensionINTEL => Section::Extensions,
-            Op::ExtInstImport => Section::Imports,
+            Op::ExtInstImport => {
+                let set = ExtSet::from_import_name(self.module[id].string(0).as_bytes());
+                self.module.sets.extend(set.map(|set| (id, set)));
+                Section::Imports
+            }
             Op::MemoryModel | Op::SamplerImageAddressingModeNV => Section::Models,
             Op::EntryPoint | Op::ConditionalEntryPointINTEL => Section::EntryPoints,
             Op::ExecutionMode | Op::ExecutionModeId => Section::Modes,

@@ -35,15 +35,15 @@ impl Module {
 
     /// Each name and decoration with its target, in the order in which they were read or made.
     fn all_notes(&self) -> Vec<(Id, Id)> {
-        let mut all = Vec::new();
-        let mut gather = |target: Id| all.extend(self.notes(target).map(|note| (note, target)));
+        let mut all = Vec::with_capacity(self.notes.len());
+        let mut gather = |target: Id| self.notes(target).for_each(|note| all.push((note, target)));
         self.sections.iter().flatten().copied().for_each(&mut gather);
         for function in &self.functions {
             function.leading.iter().chain([&function.id]).copied().for_each(&mut gather);
             function.blocks.iter().for_each(|block| gather(block.label));
             function.insts().for_each(&mut gather);
         }
-        all.sort_unstable();
+        all.sort_unstable_by_key(|&(note, target)| u64::from(note.0) << 32 | u64::from(target.0));
         all
     }
 }
@@ -108,20 +108,25 @@ impl Writer<'_> {
             .chain(&block.body)
             .for_each(|&id| self.placed(id));
         // Nothing may stand between a merge instruction and its branch.
-        self.move_to(self.module.place(block.terminator));
+        self.move_to(block.terminator);
         block.merge.iter().chain([&block.terminator]).for_each(|&id| self.inst(&self.module[id], id));
         self.place = Place::default();
     }
 
     fn placed(&mut self, id: Id) {
-        self.move_to(self.module.place(id));
+        self.move_to(id);
         self.inst(&self.module[id], id);
     }
 
-    fn move_to(&mut self, place: Place) {
-        if place == self.place {
-            return;
+    /// Writes what gives the next instruction the place of `id`.
+    #[inline]
+    fn move_to(&mut self, id: Id) {
+        if self.module.has_places() {
+            self.change_place(self.module.place(id));
         }
+    }
+
+    fn change_place(&mut self, place: Place) {
         let old = std::mem::replace(&mut self.place, place);
         self.change(old.scope, place.scope, ShaderDebugOp::DebugNoScope);
         self.change(old.debug_line, place.debug_line, ShaderDebugOp::DebugNoLine);
@@ -137,16 +142,14 @@ impl Writer<'_> {
         if new == old {
             return;
         }
-        if new == Id::NONE {
-            let old = &self.module[old];
-            return self.inst(&Inst::new(old.op, old.ty, [old.operands[0], Operand::Word(end.word())]), Id::NONE);
+        match (new, &self.module[old]) {
+            (Id::NONE, old) => self.inst(&Inst::new(old.op, old.ty, [old.operands[0], end.word().into()]), new),
+            _ => self.inst(&self.module[new], new),
         }
-        self.inst(&self.module[new], new);
         // It may be written again, with another result.
         self.numbers.forget(new);
     }
 
-    /// With no id, an instruction that has a result gets a new one.
     fn inst(&mut self, inst: &Inst, id: Id) {
         static HAS_RESULT: [bool; Op::ALL.len()] = by_opcode!(|op| op.info().has_result());
         let start = self.words.len();
@@ -156,12 +159,12 @@ impl Writer<'_> {
         }
         if HAS_RESULT[inst.op as usize] {
             self.words.push(self.numbers.of(id));
-            self.numbers.forget(Id::NONE);
         }
         self.finish(start, &inst.operands);
     }
 
     /// Writes the last operands of the instruction that begins at `start`, and its length.
+    #[inline]
     fn finish(&mut self, start: usize, operands: &[Operand]) {
         self.words.extend(operands.iter().map(|&operand| match operand {
             Operand::Id(id) => self.numbers.of(id),

@@ -11,6 +11,9 @@ use crate::form::{Function, Module};
 const MOST_SOURCES: usize = 256;
 
 pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
+    if cfg.block_count() == 1 {
+        return false;
+    }
     let mut is_changed = false;
     for step in [dissolve_constructs, skip_empty_arms] {
         if step(module, function, cfg) {

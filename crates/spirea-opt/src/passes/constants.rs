@@ -58,8 +58,10 @@ fn frozen(op: Op) -> Op {
 pub(crate) fn run(module: &mut Module) {
     let mut has_replaced = false;
     for id in module.take_globals() {
-        module.resolve_operands(id);
-        module[id].ty = module.resolve(module[id].ty);
+        if has_replaced {
+            module.resolve_operands(id);
+            module[id].ty = module.resolve(module[id].ty);
+        }
         let equal = match module[id].op {
             Op::SpecConstantOp => compute(module, id),
             Op::SpecConstantComposite | Op::SpecConstantCompositeReplicateEXT => {

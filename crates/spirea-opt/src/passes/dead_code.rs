@@ -17,7 +17,7 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
         is_live: vec![false; count],
         blocks: vec![0; count],
         stores: vec![Id::NONE; count],
-        pending: Vec::new(),
+        pending: Vec::with_capacity(count),
     };
     marker.mark_effects();
     marker.finish();
@@ -125,7 +125,9 @@ impl Marker<'_> {
                 continue;
             }
             let block = self.blocks[inst.position()] as usize;
-            self.mark(self.function.blocks[block].label);
+            if !self.is_live[block] {
+                self.mark(self.function.blocks[block].label);
+            }
             match inst.op {
                 Op::Phi => {
                     for (value, label) in inst.incoming() {

@@ -30,8 +30,12 @@ pub(crate) fn run(module: &mut Module, options: &Options) {
         let zero = module.uint(0);
         module.undefined(module[zero].ty)
     });
-    let mut marker =
-        Marker { module, is_live: vec![false; module.id_count()], pending: Vec::new(), values: Vec::new() };
+    let mut marker = Marker {
+        module,
+        is_live: vec![false; module.id_count()],
+        pending: Vec::with_capacity(module[Section::Globals].len()),
+        values: Vec::new(),
+    };
     for section in Section::ALL {
         module[section].iter().filter(|&&id| is_root(module, id, options)).for_each(|&id| marker.mark(id));
     }
@@ -105,21 +109,24 @@ impl Marker<'_> {
     }
 
     fn mark_function(&mut self, function: &Function) {
-        function.leading.iter().chain([&function.id]).for_each(|&id| self.mark(id));
-        function.blocks.iter().for_each(|block| self.mark_needs(block.label));
-        function.insts().for_each(|id| self.mark_needs(id));
-    }
-
-    fn mark_needs(&mut self, id: Id) {
         let module = self.module;
-        let inst = &module[id];
-        self.is_live[id.0 as usize] = true;
-        self.mark(inst.ty);
-        let is_value = module.debug_op(inst) == Some(ShaderDebugOp::DebugValue);
-        let unneeded = if is_value { inst.id(Module::DEBUG_SUBJECT) } else { Id::NONE };
-        self.values.extend(is_value.then_some(id));
-        inst.ids().filter(|&operand| operand != unneeded).for_each(|operand| self.mark(operand));
-        self.mark_notes(id);
+        function.leading.iter().chain([&function.id]).for_each(|&id| self.mark(id));
+        function.blocks.iter().for_each(|block| self.is_live[block.label.0 as usize] = true);
+        function.insts().for_each(|id| {
+            let inst = &module[id];
+            self.is_live[id.0 as usize] = true;
+
+            if inst.op == Op::ExtInst && module.debug_op(inst) == Some(ShaderDebugOp::DebugValue) {
+                self.values.push(id);
+                inst.ids().filter(|&it| it != inst.id(Module::DEBUG_SUBJECT)).for_each(|operand| self.mark(operand));
+            } else {
+                inst.ids().for_each(|operand| self.mark(operand));
+            }
+            self.mark(inst.ty);
+        });
+        if module.has_places() || module.traits.marks.contains(Marks::NAMES_IDS) {
+            function.insts().chain(function.blocks.iter().map(|block| block.label)).for_each(|id| self.mark_notes(id));
+        }
     }
 
     fn mark_notes(&mut self, id: Id) {
@@ -127,7 +134,7 @@ impl Marker<'_> {
         if place != Place::default() {
             [place.line, place.debug_line, place.scope].into_iter().for_each(|it| self.mark(it));
         }
-        if module[id].marks.contains(Marks::SPECIAL) {
+        if module[id].marks.contains(Marks::NAMES_IDS) {
             module.notes(id).flat_map(|note| module[note].ids_from(1)).for_each(|operand| self.mark(operand));
         }
     }
@@ -137,12 +144,12 @@ impl Marker<'_> {
         while let Some(id) = self.pending.pop() {
             let inst = &module[id];
             if only_lists_variables(module, inst) {
-                let needed = inst.ids().chain([inst.ty]).filter(|&operand| module[operand].op != Op::Variable);
-                needed.for_each(|operand| self.mark(operand));
-                self.mark_notes(id);
+                inst.ids().filter(|&operand| module[operand].op != Op::Variable).for_each(|operand| self.mark(operand));
             } else {
-                self.mark_needs(id);
+                inst.ids().for_each(|operand| self.mark(operand));
             }
+            self.mark(inst.ty);
+            self.mark_notes(id);
         }
     }
 }

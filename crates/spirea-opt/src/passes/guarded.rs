@@ -33,6 +33,7 @@ pub(crate) fn run(module: &mut Module) {
     }
 }
 
+#[inline]
 fn invalid_operand(module: &Module, inst: &Inst, mesh_limits: [i128; 2]) -> Option<usize> {
     let constant = |id: Id| module.number(id).map(|number| number.to_i128());
     let check = |operand: usize, is_invalid: &dyn Fn(i128) -> bool| constant(inst.id(operand)).is_some_and(is_invalid);

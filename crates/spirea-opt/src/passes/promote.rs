@@ -22,13 +22,19 @@ pub(crate) fn run(
         return false;
     }
     let dominance = Dominance::new(cfg);
-    let phis = place_phis(module, function, locals, &mut is_promoted, (cfg, &dominance), budget);
+    let phis = place_phis(module, function, locals, &mut is_promoted, cfg, budget);
     let values = locals.all.iter().map(|local| module[local.id].id(1)).collect();
-    let mut renamer =
-        Renamer { module, locals, is_promoted: &is_promoted, values, history: Vec::new(), body: Vec::new() };
+    let mut renamer = Renamer {
+        module,
+        locals,
+        is_promoted: &is_promoted,
+        values,
+        history: Vec::with_capacity(function.size()),
+        body: Vec::with_capacity(function.size()),
+    };
     // The blocks that dominate the current one, each with the length of the history when it was entered.
     let mut path: Vec<(usize, usize)> = Vec::new();
-    for index in dominance.preorder(cfg) {
+    for index in dominance.preorder() {
         while let Some((_, length)) = path.pop_if(|(above, _)| !dominance.dominates(*above, index)) {
             renamer.undo_to(length);
         }
@@ -72,14 +78,15 @@ fn place_phis(
     function: &Function,
     locals: &Locals,
     is_promoted: &mut [bool],
-    (cfg, dominance): (&Cfg, &Dominance),
+    cfg: &Cfg,
     budget: &mut Budget,
 ) -> Phis {
     let mut phis: Phis = vec![SmallVec::new(); cfg.block_count()];
     if cfg.block_count() == 1 {
         return phis;
     }
-    let frontiers = dominance.frontiers(cfg);
+    let dominance = Dominance::new(cfg);
+    let frontiers = dominance.frontiers();
     let mut last_local = vec![usize::MAX; cfg.block_count()];
     let mut joins = Vec::new();
     for (index, mut life) in lives(module, function, locals, dominance).into_iter().enumerate() {
@@ -105,7 +112,7 @@ fn place_phis(
     phis
 }
 
-fn lives(module: &Module, function: &Function, locals: &Locals, dominance: &Dominance) -> Vec<Life> {
+fn lives(module: &Module, function: &Function, locals: &Locals, dominance: Dominance<'_>) -> Vec<Life> {
     const ENTRY: usize = 0;
     let mut lives = vec![Life::default(); locals.all.len()];
     for (index, block) in function.blocks.iter().enumerate() {
@@ -188,7 +195,13 @@ impl Renamer<'_> {
             self.module.resolve_operands(id);
             return self.body.push(id);
         };
+        let is_whole = pointer == self.locals.all[local].id;
         match inst.op {
+            Op::Load if is_whole => {
+                let value = self.value(local);
+                self.module.replace(id, value);
+            }
+            Op::Store if is_whole => self.assign(local, self.module.resolve(inst.id(1)), id),
             Op::Load => {
                 let whole = self.value(local);
                 let value =
@@ -205,7 +218,7 @@ impl Renamer<'_> {
                 }
                 self.assign(local, value, id);
             }
-            Op::ExtInst if pointer == self.locals.all[local].id && self.values[local] != Id::NONE => {
+            Op::ExtInst if is_whole && self.values[local] != Id::NONE => {
                 self.describe(id, self.values[local], id);
             }
             _ => {}

@@ -64,9 +64,15 @@ pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
 
 /// It starts as a constant, and is not a counter or a sum.
 fn may_be_constant(module: &Module, phi: Id) -> bool {
+    use Op::{ExtInst, FAdd, IAdd, ISub, SDiv, ShiftLeftLogical, ShiftRightArithmetic, ShiftRightLogical, UDiv};
+    let counts = |op| {
+        matches!(
+            op,
+            IAdd | ISub | FAdd | ExtInst | UDiv | SDiv | ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic
+        )
+    };
     let mut values = module[phi].incoming().map(|(value, _)| value);
-    values.clone().any(|value| module.number(value).is_some())
-        && !values.any(|value| matches!(module[value].op, Op::IAdd | Op::ISub | Op::FAdd))
+    values.clone().any(|value| module.number(value).is_some()) && !values.any(|value| counts(module[value].op))
 }
 
 struct Facts<'m> {

@@ -3,6 +3,7 @@
 //! Memory is a few regions that do not overlap. Each write gives its region a new version, and a plain store remembers
 //! the version before it, so that a load can look past the stores that it does not overlap.
 
+use smallvec::SmallVec;
 use spirea_spirv::grammar::{Op, StorageClass};
 use spirea_spirv::{Effect, Id};
 
@@ -85,7 +86,7 @@ pub(super) struct Memory<'a> {
     /// For each header, what its construct may write.
     written: Vec<Regions>,
     /// The stores of this block that nothing can have read yet.
-    unread: Vec<Id>,
+    unread: SmallVec<[Id; REACH]>,
 }
 
 impl<'a> Memory<'a> {
@@ -100,8 +101,10 @@ impl<'a> Memory<'a> {
                 cfg.parent(index).into_iter().for_each(|header| written[header] |= regions);
             }
         }
+        let mut stores = Vec::with_capacity(16 + function.blocks.len());
+        stores.push(None);
         let exits = vec![State::default(); cfg.block_count()];
-        Self { cfg, stores: vec![None], state: State::default(), exits, written, unread: Vec::new() }
+        Self { cfg, stores, state: State::default(), exits, written, unread: SmallVec::new() }
     }
 
     /// `sources` are the predecessors that can run.
@@ -116,7 +119,8 @@ impl<'a> Memory<'a> {
                 continue;
             }
             let (first, exit) = (state.get_or_insert(self.exits[source]), &self.exits[source]);
-            unknown |= Regions::all().iter().filter(|it| first[it.index()] != exit[it.index()]).collect();
+            let differing = (0..Regions::COUNT).map(|region| u8::from(first[region] != exit[region]) << region);
+            unknown |= Regions::from_bits_retain(differing.sum());
         }
         self.state = state.unwrap_or_default();
         self.forget(if state.is_some() { unknown } else { Regions::all() });
@@ -154,7 +158,7 @@ impl<'a> Memory<'a> {
             |&value: &Id| module[value].ty == module[load].ty && !module[value].marks.contains(Marks::SPECIAL);
         stored.filter(is_usable).ok_or_else(|| {
             let is_unread = |target: Id| Regions::of(module, target) != region || are_apart(module, target, pointer);
-            self.unread.retain(|&store| is_unread(module[store].id(0)));
+            self.unread.retain(|&mut store| is_unread(module[store].id(0)));
             version
         })
     }

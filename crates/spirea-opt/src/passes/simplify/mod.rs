@@ -38,7 +38,8 @@ impl Simpler {
 pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
     let memory = Memory::new(module, function, cfg);
     let values = Values::new(cfg, function.size());
-    let mut simplifier = Simplifier { module, memory, values, label: Id::NONE, body: Vec::new() };
+    let mut simplifier =
+        Simplifier { module, memory, values, label: Id::NONE, body: Vec::with_capacity(function.size()) };
     // For each block that is reached, the one label that it branches to, if it has been found to have just one.
     let mut taken: Vec<Option<Id>> = vec![None; cfg.block_count()];
     let mut is_reached = vec![!simplifier.module.traits.is_shader; cfg.block_count()];
@@ -62,6 +63,7 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
         taken[index] = branches::fold(simplifier.module, function, cfg, index);
         has_folded |= taken[index].is_some();
     }
+    drop(simplifier);
     if has_folded {
         *cfg = reorder(module, function);
     }
@@ -104,7 +106,7 @@ fn only_value(module: &Module, phi: Id, is_source: impl Fn(usize) -> bool) -> Op
 struct Simplifier<'a> {
     module: &'a mut Module,
     memory: Memory<'a>,
-    values: Values,
+    values: Values<'a>,
     label: Id,
     /// What is kept of the block so far.
     body: Vec<Id>,

@@ -29,14 +29,14 @@ struct Value {
 }
 
 #[derive(Debug)]
-pub(super) struct Values {
+pub(super) struct Values<'a> {
     table: HashTable<Value>,
-    dominance: Dominance,
+    dominance: Dominance<'a>,
     block: usize,
 }
 
-impl Values {
-    pub(super) fn new(cfg: &Cfg, capacity: usize) -> Self {
+impl<'a> Values<'a> {
+    pub(super) fn new(cfg: &'a Cfg, capacity: usize) -> Self {
         Self { table: HashTable::with_capacity(capacity), dominance: Dominance::new(cfg), block: 0 }
     }
 
