@@ -1,5 +1,6 @@
 //! The order of the passes.
 
+use rustc_hash::FxHashMap;
 use spirea_diagnostic::Diagnostic;
 use spirea_spirv::Id;
 use spirea_spirv::grammar::{FunctionControl, Op};
@@ -97,37 +98,39 @@ impl Pipeline<'_> {
     fn functions(&mut self) {
         let calls = Calls::new(self.module);
         let mut callees = vec![None; self.module.functions.len()];
+        let mut graphs = FxHashMap::default();
         let mut unfinished = Vec::new();
         for &index in &calls.bottom_up {
-            if self.module.functions[index].blocks.is_empty() {
+            let Function { id, ref blocks, .. } = self.module.functions[index];
+            if blocks.is_empty() {
                 continue;
             }
-            let work = &mut Work { index, cfg: self.on_module("order", |module| module.edit(index, reorder)) };
-            self.on_function("inline", work, |module, function, cfg, budget| {
+            let mut work = Work { index, cfg: self.on_module("order", |module| module.edit(index, reorder)) };
+            self.on_function("inline", &mut work, |module, function, cfg, budget| {
                 inline::run(module, function, cfg, &calls, &callees, budget) && sampled_images::run(module, function)
             });
             let (copies, limits) = (calls.counts[index] + usize::from(calls.is_root[index]), self.limits);
             // A function with one caller is inlined whatever its size, and then improved with that.
             if calls.runs_once[index] || (copies == 1 && !calls.is_root[index]) {
-                unfinished.push(self.module.functions[index].id);
+                unfinished.push(id);
             } else {
-                self.improve(work);
+                self.improve(&mut work);
             }
             if calls.counts[index] > 0 {
-                callees[index] = self.on_function("returns", work, |module, it, cfg, budget| {
+                callees[index] = self.on_function("returns", &mut work, |module, it, cfg, budget| {
                     inline::choose(module, it, cfg, copies, &limits, budget)
                 });
             }
+            graphs.insert(id, work.cfg);
         }
         let calls = self.remove_functions(calls);
         let mut changed = self.on_module("parameters", |module| parameters::run(module, &calls));
         changed.extend(self.on_module("privates", |module| privates::run(module, &calls)));
         changed.extend(unfinished.into_iter().filter_map(|function| calls.index(function)));
-        changed.sort_unstable();
-        changed.dedup();
         for index in changed {
-            let cfg = self.module.edit(index, |module, function| Cfg::new(module, function));
-            self.improve(&mut Work { index, cfg });
+            if let Some(cfg) = graphs.remove(&self.module.functions[index].id) {
+                self.improve(&mut Work { index, cfg });
+            }
         }
         self.remove_functions(calls);
     }

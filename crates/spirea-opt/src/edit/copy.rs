@@ -2,7 +2,7 @@
 
 use spirea_spirv::Id;
 
-use crate::form::{Block, Module, Operand};
+use crate::form::{Block, Module};
 
 /// Knows what stands for each instruction of a numbered function in a copy of some of its blocks.
 #[derive(Debug)]
@@ -44,11 +44,7 @@ impl Copier {
         };
         let blocks = originals.iter().map(copy_block).collect();
         for id in (first..module.id_count() as u32).map(Id) {
-            for index in 0..module[id].operands.len() {
-                if let Operand::Id(operand) = module[id].operands[index] {
-                    module[id].operands[index] = self.get(module, operand).into();
-                }
-            }
+            module.map_operands(id, |module, operand| self.get(module, operand));
         }
         blocks
     }

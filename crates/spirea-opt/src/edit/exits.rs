@@ -80,8 +80,10 @@ fn escapes(module: &mut Module, function: &Function, loops: &[Construct]) -> Vec
     }
     let owner = |id: Id| owners.get(module[id].position()).copied().flatten();
     let mut escapes = Vec::new();
-    for block in &function.blocks {
-        for user in block.insts() {
+    // A use comes after its definition, but for one on a back edge, which a phi of a loop around it has.
+    let first = loops.iter().map(|construct| construct.header).min().unwrap_or_default();
+    for (index, block) in function.blocks.iter().enumerate() {
+        for user in block.insts().take(if index < first { block.phis.len() } else { usize::MAX }) {
             let inst = &module[user];
             for (operand, &value) in inst.operands.iter().enumerate() {
                 let Operand::Id(value) = value else { continue };

@@ -102,6 +102,11 @@ impl Function {
         count as usize
     }
 
+    /// Drops the blocks that were reset to the default.
+    pub(crate) fn drop_cleared_blocks(&mut self) {
+        self.blocks.retain(|block| block.label != Id::NONE);
+    }
+
     /// Puts the replacements in the phis, which a pass in order visits before some of their operands.
     pub(crate) fn resolve_phis(&self, module: &mut Module) {
         self.blocks.iter().flat_map(|block| &block.phis).for_each(|&phi| _ = module.resolve_operands(phi));

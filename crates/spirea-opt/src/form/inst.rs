@@ -100,7 +100,6 @@ pub(crate) struct Inst {
     pub operands: Operands,
     pub place: PlaceId,
     pub(super) notes: NoteList,
-    pub(super) replacement: Id,
     pub(super) position: u32,
 }
 
@@ -129,7 +128,6 @@ impl Inst {
             operands,
             place: PlaceId::default(),
             notes: NoteList::default(),
-            replacement: Id::NONE,
             position: Self::UNNUMBERED,
         }
     }

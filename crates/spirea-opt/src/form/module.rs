@@ -73,6 +73,8 @@ pub(crate) struct Module {
     pub(super) sections: [Vec<Id>; Section::ALL.len()],
     /// By id. An instruction that was read has its index in the input, plus one.
     pub(super) insts: Vec<Inst>,
+    /// By id, what has replaced it. It is only as long as it needs to be.
+    pub(super) replacements: Vec<Id>,
     /// Each is a name or a decoration, and the rest of its list. The first stands for the empty list.
     pub(super) notes: Vec<(Id, NoteList)>,
     pub(super) places: Vec<Place>,
@@ -152,7 +154,10 @@ impl Module {
             self.mark_non_uniform(new);
         }
         self[old].op = Op::Nop;
-        self[old].replacement = new;
+        if self.replacements.len() <= old.0 as usize {
+            self.replacements.resize(self.id_count(), Id::NONE);
+        }
+        self.replacements[old.0 as usize] = new;
     }
 
     /// Says that a value may differ between invocations, unless it plainly cannot.
@@ -166,23 +171,24 @@ impl Module {
 
     /// What stands for `id` after all replacements.
     pub(crate) fn resolve(&self, mut id: Id) -> Id {
-        while self[id].replacement != Id::NONE {
-            id = self[id].replacement;
-        }
+        follow(&self.replacements, &mut id);
         id
     }
 
     /// Puts the replacements in an instruction's operands. Says whether there were any.
     pub(crate) fn resolve_operands(&mut self, id: Id) -> bool {
-        if self[id].ids().all(|operand| self[operand].replacement == Id::NONE) {
-            return false;
-        }
-        for index in 0..self[id].operands.len() {
-            if let Operand::Id(operand) = self[id].operands[index] {
-                self[id].operands[index] = Operand::Id(self.resolve(operand));
+        let operands = self.insts[id.0 as usize].ids_mut();
+        operands.fold(false, |has_changed, operand| follow(&self.replacements, operand) | has_changed)
+    }
+
+    pub(crate) fn map_operands(&mut self, id: Id, map: impl Fn(&Self, Id) -> Id) {
+        let mut operands = std::mem::take(&mut self[id].operands);
+        for operand in &mut operands {
+            if let Operand::Id(id) = operand {
+                *id = map(self, *id);
             }
         }
-        true
+        self[id].operands = operands;
     }
 
     /// Drops what was removed from a list, and puts the replacements in the rest.
@@ -235,4 +241,13 @@ impl Module {
     pub(crate) fn section(&self, section: Section) -> impl Iterator<Item = (Id, &Inst)> + Clone {
         self[section].iter().map(|&id| (id, &self[id]))
     }
+}
+
+/// Moves `id` to the end of its series of replacements. Says whether it moved.
+fn follow(replacements: &[Id], id: &mut Id) -> bool {
+    let original = *id;
+    while let Some(&next) = replacements.get(id.0 as usize).filter(|&&next| next != Id::NONE) {
+        *id = next;
+    }
+    *id != original
 }

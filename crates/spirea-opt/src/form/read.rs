@@ -24,6 +24,7 @@ impl Module {
             functions: Vec::new(),
             sections: Default::default(),
             insts: vec![Inst::bare(Op::Nop, Id::NONE)],
+            replacements: Vec::new(),
             notes: vec![(Id::NONE, NoteList::default())],
             places: vec![Place::default()],
             sets: FxHashMap::default(),

@@ -5,7 +5,7 @@ use spirea_spirv::grammar::{Op, ShaderDebugOp};
 use spirea_spirv::{Header, Id, MAGIC, Program, by_opcode};
 
 use super::function::{Block, Function};
-use super::inst::{Inst, Operand};
+use super::inst::{Inst, NoteList, Operand};
 use super::module::{Module, Section};
 use super::places::Place;
 
@@ -41,7 +41,7 @@ impl Module {
         for function in &self.functions {
             function.leading.iter().chain([&function.id]).copied().for_each(&mut gather);
             function.blocks.iter().for_each(|block| gather(block.label));
-            function.insts().for_each(&mut gather);
+            function.insts().filter(|&id| self[id].notes != NoteList::default()).for_each(&mut gather);
         }
         all.sort_unstable_by_key(|&(note, target)| u64::from(note.0) << 32 | u64::from(target.0));
         all

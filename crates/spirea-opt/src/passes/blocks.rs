@@ -1,6 +1,5 @@
 //! Removes constructs that decide nothing and blocks that hold nothing, and joins blocks that always run together.
 
-use spirea_spirv::Id;
 use spirea_spirv::grammar::Op;
 
 use crate::analysis::{Cfg, Construct};
@@ -72,7 +71,7 @@ fn join_blocks(module: &mut Module, function: &mut Function, cfg: &Cfg) -> bool 
         }
     }
     if is_changed {
-        function.blocks.retain(|block| block.label != Id::NONE);
+        function.drop_cleared_blocks();
         if has_replaced_values {
             function.tidy(module);
         }

@@ -40,8 +40,11 @@ fn invalid_operand(module: &Module, inst: &Inst, mesh_limits: [i128; 2]) -> Opti
     let needs_micromaps = |flags: i128| flags as u32 & RayFlags::ForceOpacityMicromap2StateKHR.bits() != 0;
     match inst.op {
         Op::AccessChain | Op::InBoundsAccessChain | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => {
-            let is_signed = |operand: usize| module.type_of(inst.id(operand)).word(1) != 0;
-            (1..inst.operands.len()).find(|&operand| is_signed(operand) && check(operand, &|index| index < 0))
+            let has_sign_bit =
+                |index: &Inst| index.op == Op::Constant && index.words_from(0).any(|word| word >> 31 != 0);
+            let is_negative =
+                |&operand: &usize| has_sign_bit(&module[inst.id(operand)]) && check(operand, &|index| index < 0);
+            (1..inst.operands.len()).find(is_negative)
         }
         Op::SetMeshOutputsEXT => (0..2).find(|&operand| check(operand, &|count| count > mesh_limits[operand])),
         Op::CopyMemorySized => check(2, &|size| size <= 0).then_some(2),

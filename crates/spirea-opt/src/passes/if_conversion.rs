@@ -5,8 +5,7 @@ use spirea_spirv::{Effect, Id, Version};
 
 use super::simplify;
 use crate::analysis::{Cfg, Construct};
-use crate::edit::reorder;
-use crate::form::{Function, Inst, Marks, Module};
+use crate::form::{Block, Function, Inst, Marks, Module};
 
 /// The most instructions of both arms together, which then always run.
 const MOST_SPECULATED: usize = 6;
@@ -22,8 +21,9 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
         }
     }
     if is_changed {
+        function.drop_cleared_blocks();
         function.tidy(module);
-        *cfg = reorder(module, function);
+        *cfg = Cfg::new(module, function);
     }
     is_changed
 }
@@ -108,4 +108,5 @@ fn convert(module: &mut Module, function: &mut Function, construct: Construct, a
     module[branch].rewrite(Op::Branch, [function.blocks[merge].label]);
     function.blocks[header].body = body;
     function.blocks[header].merge = None;
+    arms.into_iter().filter(|&arm| arm != header).for_each(|arm| function.blocks[arm] = Block::default());
 }

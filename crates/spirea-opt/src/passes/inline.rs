@@ -81,6 +81,7 @@ pub(crate) fn run(
     if function.code().all(|id| callee_of(module, id).is_none()) {
         return false;
     }
+    let mut is_in_order = cfg.is_structured();
     let originals = std::mem::take(&mut function.blocks);
     let phis: Vec<Id> = originals.iter().flat_map(|block| &block.phis).copied().collect();
     let mut last_labels = Vec::with_capacity(originals.len());
@@ -95,6 +96,7 @@ pub(crate) fn run(
             };
             match callee_of(module, id).filter(is_inlined) {
                 Some((callee, facts)) => module.edit(callee, |module, callee| {
+                    is_in_order &= !facts.may_stop;
                     Inliner { module, function, block: &mut block }.inline(id, callee, facts);
                 }),
                 None => block.body.push(id),
@@ -109,7 +111,8 @@ pub(crate) fn run(
         }
     }
     function.tidy(module);
-    *cfg = reorder(module, function);
+    // The last block of a callee is the one that returns, so the order holds unless some path ends elsewhere.
+    *cfg = if is_in_order { Cfg::new(module, function) } else { reorder(module, function) };
     true
 }
 

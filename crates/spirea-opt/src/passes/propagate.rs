@@ -62,17 +62,17 @@ pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
     is_changed
 }
 
-/// It starts as a constant, and is not a counter or a sum.
+/// It starts as a constant, and is not a counter, nor a float, which nearly always is a sum.
 fn may_be_constant(module: &Module, phi: Id) -> bool {
-    use Op::{ExtInst, FAdd, IAdd, ISub, SDiv, ShiftLeftLogical, ShiftRightArithmetic, ShiftRightLogical, UDiv};
+    use Op::{ExtInst, IAdd, ISub, SDiv, ShiftLeftLogical, ShiftRightArithmetic, ShiftRightLogical, UDiv};
     let counts = |op| {
-        matches!(
-            op,
-            IAdd | ISub | FAdd | ExtInst | UDiv | SDiv | ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic
-        )
+        matches!(op, IAdd | ISub | ExtInst | UDiv | SDiv | ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic)
     };
     let mut values = module[phi].incoming().map(|(value, _)| value);
-    values.clone().any(|value| module.number(value).is_some()) && !values.any(|value| counts(module[value].op))
+    let is_float = module.type_of(phi).op == Op::TypeFloat;
+    !is_float
+        && values.clone().any(|value| module.number(value).is_some())
+        && !values.any(|value| counts(module[value].op))
 }
 
 struct Facts<'m> {

@@ -185,7 +185,7 @@ impl Uses {
         if self.storage_only.is_empty() {
             return Ok(());
         }
-        super::small_types::check_use(inst, position, self.storage_only)
+        super::small_types::check_use(inst, position, source.ty, self.storage_only)
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! Numbers that a shader may store but not compute with.
 
 use spirea_diagnostic::{Diagnostic, codes};
+use spirea_spirv::Id;
 use spirea_spirv::analysis::{Contains, Type};
 use spirea_spirv::grammar::{Capability, Class, FPEncoding, Op};
 
@@ -31,7 +32,8 @@ const ENCODED: Contains = Contains::BFLOAT16.union(Contains::SMALL_FLOAT);
 /// The small types that the module declares but cannot compute with.
 pub(super) fn storage_only(cx: &Context<'_>) -> Contains {
     let limited = limited(cx) | ENCODED;
-    if cx.types().any(|ty| ty.contains(limited)) { limited } else { Contains::empty() }
+    let is_declared = |kinds: &Contains| cx.types().any(|ty| ty.contains(*kinds));
+    if is_declared(&limited) { limited.iter().filter(is_declared).collect() } else { Contains::empty() }
 }
 
 pub(super) fn limited(cx: &Context<'_>) -> Contains {
@@ -39,10 +41,17 @@ pub(super) fn limited(cx: &Context<'_>) -> Contains {
     SMALL_TYPES.iter().filter(|it| is_limited(it.1)).map(|it| it.0).collect()
 }
 
+/// `ty` is the type of the operand.
+#[inline]
+pub(super) fn check_use(user: &Inst<'_>, position: usize, ty: Id, storage_only: Contains) -> Result {
+    let ty = user.cx.ty(ty);
+    let may_be_refused = ty.contains(storage_only) || storage_only.intersects(ENCODED);
+    if may_be_refused { check_narrow_use(user, position, ty, storage_only) } else { Ok(()) }
+}
+
 #[cold]
-pub(super) fn check_use(user: &Inst<'_>, position: usize, storage_only: Contains) -> Result {
+fn check_narrow_use(user: &Inst<'_>, position: usize, ty: Type<'_>, storage_only: Contains) -> Result {
     use Op::*;
-    let ty = user.cx.type_of(user.id(position));
     if ty.contains(storage_only - ENCODED) && !matches!(user.op(), Store | CopyObject | FConvert | UConvert | SConvert)
     {
         let message = format_args!("`{}` cannot use a value of {ty}, which this module may only store", user.name());
