@@ -26,7 +26,8 @@ impl SpirvOpt {
         unsafe {
             let library = peers::library("SPIRV-Tools-opt")?;
             let options = library.get::<unsafe extern "C" fn() -> Handle>("spvOptimizerOptionsCreate")?();
-            let set_rules = library.get::<unsafe extern "C" fn(Handle, Handle)>("spvOptimizerOptionsSetValidatorOptions")?;
+            let set_rules =
+                library.get::<unsafe extern "C" fn(Handle, Handle)>("spvOptimizerOptionsSetValidatorOptions")?;
             set_rules(options, validator_options(&library, true)?);
             Ok(Self {
                 env: target_env(&library, c"vulkan1.4")?,

@@ -32,8 +32,16 @@ const SECOND_LOOK: Duration = Duration::from_secs(1);
 
 const COLUMNS: [&str; 10] = ["compile", "as", "val", "opt", "wgsl", "reflect", "dis", "nested", "listing", "cfg"];
 /// Those of the columns that take a module.
-const COMMANDS: [Command; 8] =
-    [Command::Val, Command::Opt, Command::Wgsl, Command::Reflect, Command::Dis, Command::Nested, Command::Listing, Command::Cfg];
+const COMMANDS: [Command; 8] = [
+    Command::Val,
+    Command::Opt,
+    Command::Wgsl,
+    Command::Reflect,
+    Command::Dis,
+    Command::Nested,
+    Command::Listing,
+    Command::Cfg,
+];
 
 fn main() -> ExitCode {
     cost::keep_freed_memory();

@@ -14,6 +14,7 @@ mod passes;
 mod pipeline;
 mod stages;
 
+pub use check::validate_result;
 pub use link::{LinkOptions, link};
 pub use options::{Level, Options, SpecValue};
 use spirea_diagnostic::{Diagnostic, Explained};
@@ -28,15 +29,11 @@ pub const CODES: &[&[Explained]] = &[codes::CODES];
 /// A diagnostic with the index of the module that it points into.
 pub type Finding = (usize, Diagnostic);
 
-/// `rules` are those that the input has passed, and that the result must pass.
-pub fn optimize(
-    input: &ValidModule<'_>,
-    options: &Options,
-    rules: &ValidateOptions,
-) -> Result<ValidModule<'static>, Diagnostic> {
+/// `rules` are those that the input has passed. The result passes them too.
+pub fn optimize(input: &ValidModule<'_>, options: &Options, rules: &ValidateOptions) -> Result<Vec<u32>, Diagnostic> {
     let mut module = Module::read(input);
     passes::constants::specialize(&mut module, options)?;
     pipeline::run(&mut module, options, rules)?;
     let numbering = if options.level == Level::None { Numbering::Of(input) } else { Numbering::Compact };
-    check::optimized(&module, numbering, rules)
+    Ok(module.write(numbering))
 }
