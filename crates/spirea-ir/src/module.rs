@@ -305,6 +305,16 @@ impl Module {
         self.resolve(operand.copied().unwrap_or_default())
     }
 
+    /// Like [`Self::arg`], and keeps what it finds in place of an operand that has been replaced.
+    #[inline]
+    pub(crate) fn resolve_arg(&mut self, value: Value, index: usize) -> Value {
+        let operand = self.raw_operands(value)[index];
+        let Op::Alias(target) = self.op(operand) else { return operand };
+        let resolved = self.resolve(target);
+        self.set_arg(value, index, resolved);
+        resolved
+    }
+
     /// The first `N` operands.
     #[inline]
     pub fn first_args<const N: usize>(&self, value: Value) -> [Value; N] {

@@ -143,6 +143,8 @@ bitflags::bitflags! {
         const RARE = 1 << 18;
         const TRANSPOSE = 1 << 19;
         const BREAK = 1 << 20;
+        /// A value that is used after the end of its block. Only the removal of dead code finds this.
+        const ESCAPE = 1 << 21;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }

@@ -88,6 +88,23 @@ impl Module {
         self.inputs(place, visitor);
     }
 
+    /// Like [`Self::inputs`], and spares later walks the way from a replaced operand to its replacement.
+    #[inline(always)]
+    pub(crate) fn resolve_inputs(&mut self, value: Value, visitor: &mut impl FnMut(Value)) {
+        for index in 0..self.arg_count(value) {
+            let arg = self.resolve_arg(value, index);
+            match self.op(arg) {
+                op if op.is_derived_place() => self.resolve_inputs_of_place(arg, visitor),
+                Op::Absent => {}
+                _ => visitor(arg),
+            }
+        }
+    }
+
+    fn resolve_inputs_of_place(&mut self, place: Value, visitor: &mut impl FnMut(Value)) {
+        self.resolve_inputs(place, visitor);
+    }
+
     /// Changes what an instruction uses. Places are shared, so one that changes is copied.
     pub fn map_inputs(&mut self, value: Value, map: &mut impl FnMut(&mut Self, Value) -> Value) {
         for (index, operand) in self.arg_list(value).into_iter().enumerate() {

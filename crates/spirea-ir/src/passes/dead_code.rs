@@ -38,7 +38,7 @@ fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
             _ => is_live[value] || m.effects(value).contains(Effects::WRITES),
         };
         if is_needed {
-            m.inputs(value, &mut |input| is_live[input] = true);
+            m.resolve_inputs(value, &mut |input| is_live[input] = true);
         } else {
             *slot = Value::NONE;
             has_gaps = true;
@@ -56,6 +56,10 @@ fn sweep_inside(m: &mut Module, construct: Value, is_live: &mut Arena<Value, boo
     for index in m.child_indices(construct).rev() {
         let child = m.child(construct, index);
         if !m.blocks[child].is_empty() {
+            // Only what comes after the block has been swept so far.
+            if m.blocks[child].iter().any(|&value| is_live[value]) {
+                m.contents |= Has::ESCAPE;
+            }
             sweep(m, child, is_live);
             has_contents |= !m.blocks[child].is_empty();
         }

@@ -1,4 +1,6 @@
 //! Carries through a variable each value that is used outside the block that declares it.
+//!
+//! It runs right after [`remove_dead_code`](super::remove_dead_code), which tells whether there can be one.
 
 use rustc_hash::FxHashMap;
 
@@ -6,19 +8,13 @@ use crate::analysis::Scopes;
 use crate::{Edit, Has, Module, Op, Value, Values};
 
 pub fn hoist_escaping_values(m: &mut Module) {
-    if !m.has(Has::BLOCKS) {
+    if !m.has(Has::ESCAPE) {
+        debug_assert!(escaping_values(m, &Scopes::of(m)).is_empty());
         return;
     }
     let scopes = Scopes::of(m);
     let escapes = |m: &Module, user, input| !m.op(input).floats() && !scopes.sees(user, input);
-    let mut variables = FxHashMap::default();
-    m.visit_all(|_, user| {
-        m.inputs(user, &mut |input| {
-            if scopes.hides(input, user) {
-                variables.insert(input, Value::NONE);
-            }
-        });
-    });
+    let mut variables = escaping_values(m, &scopes);
     if variables.is_empty() {
         return;
     }
@@ -32,6 +28,19 @@ pub fn hoist_escaping_values(m: &mut Module) {
         m.store(*variable, value);
         Edit::Remove
     });
+}
+
+/// Each value that escapes, with room for its variable.
+fn escaping_values(m: &Module, scopes: &Scopes) -> FxHashMap<Value, Value> {
+    let mut variables = FxHashMap::default();
+    m.visit_all(|_, user| {
+        m.inputs(user, &mut |input| {
+            if scopes.hides(input, user) {
+                variables.insert(input, Value::NONE);
+            }
+        });
+    });
+    variables
 }
 
 /// A loop that changes a variable only in its continuing block, and never ends there, leaves in it what the last

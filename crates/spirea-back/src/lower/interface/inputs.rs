@@ -52,6 +52,10 @@ pub fn pass_inputs(
         }
     }
     for function in m.live_functions() {
+        // Any other input that it reads has become private.
+        if handed_down.is_empty() && !is_entry(m, function) {
+            continue;
+        }
         m.rewrite(m.functions[function].body, |m, value| {
             match m.op(value) {
                 Op::Load
