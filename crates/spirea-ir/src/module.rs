@@ -300,15 +300,20 @@ impl Module {
     /// Operand `index` of `value`, or [`Value::NONE`].
     #[inline]
     pub fn arg(&self, value: Value, index: usize) -> Value {
+        self.resolve(self.raw_arg(value, index))
+    }
+
+    #[inline]
+    fn raw_arg(&self, value: Value, index: usize) -> Value {
         let operand =
             if index < 2 { self.insts[value].operands.get(index) } else { self.raw_operands(value).get(index) };
-        self.resolve(operand.copied().unwrap_or_default())
+        operand.copied().unwrap_or_default()
     }
 
     /// Like [`Self::arg`], and keeps what it finds in place of an operand that has been replaced.
     #[inline]
     pub(crate) fn resolve_arg(&mut self, value: Value, index: usize) -> Value {
-        let operand = self.raw_operands(value)[index];
+        let operand = self.raw_arg(value, index);
         let Op::Alias(target) = self.op(operand) else { return operand };
         let resolved = self.resolve(target);
         self.set_arg(value, index, resolved);

@@ -88,19 +88,40 @@ impl Module {
         self.inputs(place, visitor);
     }
 
-    /// Like [`Self::inputs`], and spares later walks the way from a replaced operand to its replacement.
+    /// Like [`Self::inputs`], but may also visit [`Value::NONE`]. Whether there is a second operand is hard to
+    /// predict, and this does not ask.
     #[inline(always)]
-    pub(crate) fn resolve_inputs(&mut self, value: Value, visitor: &mut impl FnMut(Value)) {
-        for index in 0..self.arg_count(value) {
-            let arg = self.resolve_arg(value, index);
-            match self.op(arg) {
-                op if op.is_derived_place() => self.resolve_inputs_of_place(arg, visitor),
-                Op::Absent => {}
-                _ => visitor(arg),
-            }
+    pub fn padded_inputs(&self, value: Value, visitor: &mut impl FnMut(Value)) {
+        self.padded_input(value, 0, visitor);
+        self.padded_input(value, 1, visitor);
+        for index in 2..self.arg_count(value) {
+            self.padded_input(value, index, visitor);
         }
     }
 
+    #[inline(always)]
+    fn padded_input(&self, value: Value, index: usize, visitor: &mut impl FnMut(Value)) {
+        let arg = self.arg(value, index);
+        if self.op(arg).is_derived_place() { self.inputs_of_place(arg, visitor) } else { visitor(arg) }
+    }
+
+    /// Like [`Self::padded_inputs`], and spares later walks the way from a replaced operand to its replacement.
+    #[inline(always)]
+    pub(crate) fn resolve_inputs(&mut self, value: Value, visitor: &mut impl FnMut(Value)) {
+        self.resolve_input(value, 0, visitor);
+        self.resolve_input(value, 1, visitor);
+        for index in 2..self.arg_count(value) {
+            self.resolve_input(value, index, visitor);
+        }
+    }
+
+    #[inline(always)]
+    fn resolve_input(&mut self, value: Value, index: usize, visitor: &mut impl FnMut(Value)) {
+        let arg = self.resolve_arg(value, index);
+        if self.op(arg).is_derived_place() { self.resolve_inputs_of_place(arg, visitor) } else { visitor(arg) }
+    }
+
+    #[inline(never)]
     fn resolve_inputs_of_place(&mut self, place: Value, visitor: &mut impl FnMut(Value)) {
         self.resolve_inputs(place, visitor);
     }

@@ -134,7 +134,7 @@ impl Scheduler<'_> {
                 m.child_indices(value).rev().for_each(|index| self.count_uses(m.child(value, index), false));
             }
             let is_repeated = self.schedule.infos[value].uses > 1 && (are_overrides || self.is_cheap(value));
-            m.inputs(value, &mut |input| {
+            m.padded_inputs(value, &mut |input| {
                 let uses = &mut self.schedule.infos[input].uses;
                 *uses = uses.saturating_add(1 + u8::from(is_repeated));
             });
@@ -176,13 +176,16 @@ impl Scheduler<'_> {
     }
 
     /// What `value` itself reads and writes.
-    #[inline]
+    #[inline(always)]
     fn touches(&self, value: Value) -> (Locations, Locations) {
         let m = self.m;
         match m.op(value) {
             Op::Binary(_) | Op::Extract | Op::Construct | Op::Swizzle(_) => (Locations::NONE, Locations::NONE),
-            Op::Load => (self.memory_of(m.arg(value, 0)), Locations::NONE),
-            Op::Store => (Locations::NONE, self.memory_of(m.arg(value, 0))),
+            op @ (Op::Load | Op::Store) => {
+                let memory = self.memory_of(m.arg(value, 0));
+                let is_load = matches!(op, Op::Load);
+                (memory.when(is_load), memory.when(!is_load))
+            }
             _ => self.effects_of(value),
         }
     }

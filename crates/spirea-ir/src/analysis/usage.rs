@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::{Arena, Effects, FunctionId, GlobalId, Image, Module, Op, Stage, Table, few};
+use crate::{Arena, Effects, FunctionId, GlobalId, Image, Module, Op, Stage, Table, Value, few};
 
 #[derive(Clone, Debug, Default)]
 pub struct GlobalUse {
@@ -14,6 +14,18 @@ pub struct GlobalUse {
     pub is_read: bool,
     /// The origin of the first instruction that writes it or uses it atomically.
     pub first_write: Option<u32>,
+}
+
+impl GlobalUse {
+    #[inline]
+    fn record(&mut self, function: FunctionId, origin: u32, effects: Effects) {
+        if self.functions.last() != Some(&function) {
+            self.functions.push(function);
+        }
+        self.first_use.get_or_insert(origin);
+        self.is_read |= effects.contains(Effects::READS);
+        self.first_write = self.first_write.or(effects.contains(Effects::WRITES).then_some(origin));
+    }
 }
 
 pub struct Usage {
@@ -27,38 +39,17 @@ impl Usage {
     pub fn of(m: &Module) -> Self {
         let mut usage =
             Self { globals: m.globals.side_table(), callees: m.functions.small_table(), named: Arena::default() };
-        m.visit_all(|function, value| {
-            let (reads, writes) = match m.op(value) {
-                Op::Load | Op::Image(Image::Load) => (true, false),
-                Op::Store | Op::Image(Image::Store) => (false, true),
-                Op::Atomic(..) => (true, true),
-                Op::ArrayLength | Op::Image(_) => (false, false),
-                Op::Intrinsic(_) => {
-                    (m.effects(value).contains(Effects::READS), m.effects(value).contains(Effects::WRITES))
+        m.visit_all(|function, value| match m.op(value) {
+            op @ (Op::Load | Op::Store) => {
+                if let Some(global) = m.global_of(m.arg(value, 0)) {
+                    let effects = if matches!(op, Op::Load) { Effects::READS } else { Effects::WRITES };
+                    usage.globals[global].record(function, m[value].origin, effects);
                 }
-                Op::Call(callee) => {
-                    usage.callees[function].push(callee);
-                    (true, true)
-                }
-                _ => return,
-            };
-            let mut record = |input| {
-                if let Op::Global(global) = m.op(input) {
-                    let used = &mut usage.globals[global];
-                    let origin = m[value].origin;
-                    if used.functions.last() != Some(&function) {
-                        used.functions.push(function);
-                    }
-                    used.first_use.get_or_insert(origin);
-                    used.is_read |= reads;
-                    used.first_write = used.first_write.or(writes.then_some(origin));
-                }
-            };
-            match m.op(value) {
-                Op::Load | Op::Store if m.global_of(m.arg(value, 0)).is_none() => {}
-                Op::Load | Op::Store => record(m.root(m.arg(value, 0))),
-                _ => m.inputs(value, &mut record),
             }
+            Op::Image(_) | Op::Atomic(..) | Op::ArrayLength | Op::Intrinsic(_) | Op::Call(_) => {
+                usage.record_inputs(m, function, value);
+            }
+            _ => {}
         });
         if m.entry_points.len() > 1 {
             usage.named = m.functions.side_table();
@@ -67,6 +58,27 @@ impl Usage {
             }
         }
         usage
+    }
+
+    /// For what is not a plain load or store, and may use any of its operands.
+    #[inline(never)]
+    fn record_inputs(&mut self, m: &Module, function: FunctionId, value: Value) {
+        let effects = match m.op(value) {
+            Op::Image(Image::Load) => Effects::READS,
+            Op::Image(Image::Store) => Effects::WRITES,
+            Op::Atomic(..) => Effects::all(),
+            Op::Intrinsic(_) => m.effects(value),
+            Op::Call(callee) => {
+                self.callees[function].push(callee);
+                Effects::all()
+            }
+            _ => Effects::empty(),
+        };
+        m.inputs(value, &mut |input| {
+            if let Op::Global(global) = m.op(input) {
+                self.globals[global].record(function, m[value].origin, effects);
+            }
+        });
     }
 
     /// Takes in the globals that have been added since, as unused.
