@@ -126,6 +126,20 @@ impl<'m> Inst<'m> {
         literal_string(self.words_from(position))
     }
 
+    /// Like [`Self::bytes`], for a string that is the last operand. Only its last word needs a search.
+    #[inline]
+    pub fn last_bytes(self, position: usize) -> Cow<'m, [u8]> {
+        let words = self.words_from(position);
+        match words.last() {
+            Some(&last) if cfg!(target_endian = "little") => {
+                let padding = 4 - zero_bytes(last).trailing_zeros() as usize / 8;
+                let bytes: &[u8] = bytemuck::cast_slice(words);
+                Cow::Borrowed(&bytes[..bytes.len() - padding])
+            }
+            _ => literal_string(words),
+        }
+    }
+
     /// The string that starts at `position`, with U+FFFD for what is not UTF-8.
     pub fn string(self, position: usize) -> Cow<'m, str> {
         match self.bytes(position) {

@@ -235,7 +235,7 @@ impl Scheduler<'_> {
                 self.keep_out_of_branch(m.arg(value, 1));
             }
             let mut weight = 1u16;
-            m.inputs(value, &mut |input| {
+            m.padded_inputs(value, &mut |input| {
                 if let Some(inlined) = self.use_input(value, input) {
                     reads |= inlined.reads;
                     weight = weight.saturating_add(inlined.weight);

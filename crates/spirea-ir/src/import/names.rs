@@ -45,7 +45,7 @@ impl Importer<'_> {
 
     #[inline(never)]
     fn name_at(&mut self, index: u32) -> Name {
-        let text = self.spirv.inst(index).bytes(1);
+        let text = self.spirv.inst(index).last_bytes(1);
         let is_temporary = matches!(&*text, b"param" | b"indexable") || text.starts_with(b"param.var.");
         if is_temporary { Name::NONE } else { self.m.add_name(&text[..text.len().min(MAX_NAME_BYTES)]) }
     }
@@ -62,7 +62,7 @@ impl Importer<'_> {
     pub(super) fn member_name(&mut self, id: Id, member: u32) -> Name {
         let all = &self.member_names;
         let found = all.binary_search_by_key(&member_key(id, member), |it| it.0);
-        found.map_or(Name::NONE, |at| self.m.add_name(self.spirv.inst(all[at].1).bytes(2)))
+        found.map_or(Name::NONE, |at| self.m.add_name(self.spirv.inst(all[at].1).last_bytes(2)))
     }
 
     #[inline]

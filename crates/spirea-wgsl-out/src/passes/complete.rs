@@ -55,11 +55,22 @@ impl Behavior {
     }
 }
 
+fn is_endless_loop(m: &Module, value: Value) -> bool {
+    matches!(m.op(value), Op::Loop(..)) && Behavior::of(m, value) == Behavior::default()
+}
+
+/// A look costs less than a rewrite, and few modules have one.
+fn has_endless_loop(m: &Module) -> bool {
+    let mut found = false;
+    m.visit_all(|_, value| found |= is_endless_loop(m, value));
+    found
+}
+
 pub(super) fn complete_control_flow(m: &mut Module) {
-    if m.has(Has::LOOP) {
+    if m.has(Has::LOOP) && has_endless_loop(m) {
         m.rewrite_all(|m, value| {
             if let Op::Loop(_, continuing) = m.op(value)
-                && Behavior::of(m, value) == Behavior::default()
+                && is_endless_loop(m, value)
             {
                 let never = m.bool(false);
                 m.append(continuing, |m| m.statement(Op::BreakIf, &[never]));
