@@ -96,7 +96,8 @@ pub const AXES: &[Axis] = &[
         Assembly("%q0 = OpCopyObject %to_uint %out\n<<%q$ = OpAccessChain %to_uint %q@\nOpStore %q$ %n\n>>")),
     axis("inserts into one value", 500, Assembly(
         "%length = OpConstant %uint $1\n%A = OpTypeArray %uint %length\n%v0 = OpConstantNull %A
-        <<%v$ = OpCompositeInsert %A %n %v@ $\n>><<%x$ = OpCompositeExtract %uint %v$ 1\nOpStore %out %x$\n>>")),
+        <<%v$ = OpCompositeInsert %A %n %v@ $\n>><<%x$ = OpCompositeExtract %uint %v$ 1\nOpStore %out %x$\n>>"))
+        .refused("unsupported-type"),
 
     // Nesting.
     axis("nested ifs", 6, NESTED_BRANCHES),
@@ -179,7 +180,8 @@ pub const AXES: &[Axis] = &[
     axis("block members", 1000, Compute("buffer C { <<vec3 m$;\n>> }; void main() { <<m$.x = b.f;\n>> }")),
     axis("atomic members", 1000, Compute("buffer C { <<int m$;\n>> }; void main() { <<atomicAdd(m$, 1);\n>> }")),
     axis("members of a copied struct", 1000, Compute(
-        "struct S { <<float m$[2];\n>> }; uniform U { S x; }; buffer C { S y; }; void main() { y = x; }")),
+        "struct S { <<float m$[2];\n>> }; uniform U { S x; }; buffer C { S y; }; void main() { y = x; }"))
+        .refused("unsupported-type"),
     axis("nested structs", 6, NESTED_STRUCTS),
     axis("repeated structs", 500, Compute(
         "struct S { mat3 a; float c[3]; }; uniform U { <<S m$;\n>> }; void main() { <<b.f += m$.c[1];\n>> }")),
@@ -190,8 +192,10 @@ pub const AXES: &[Axis] = &[
     axis("buffers of one wide struct", 300, Compute(
         "struct S { <<int m$;\n>> }; <<layout(binding = $) buffer C$ { S s$; };\n>> void main() { <<s$.m$ = 1;\n>> }")),
     axis("array length", 6000, Compute(
-        "uniform U { float x[$]; }; buffer C { float y[$]; }; void main() { float a[$] = x; y = a; b.n = int(a == x); }")),
-    axis("elements of a constant", 3000, Compute("const int a[] = { <<$, >> }; void main() { b.n = a[b.n]; }")),
+        "uniform U { float x[$]; }; buffer C { float y[$]; }; void main() { float a[$] = x; y = a; b.n = int(a == x); }"))
+        .refused("unsupported-type"),
+    axis("elements of a constant", 3000, Compute("const int a[] = { <<$, >> }; void main() { b.n = a[b.n]; }"))
+        .refused("unsupported-type"),
     axis("uses of a large constant", 300, Compute("const int a[] = { <<$, >> }; void main() { <<b.n += a[b.v[$]];\n>> }")),
     axis("descriptors in an array", 25, Fragment("uniform sampler2D t[$]; void main() { b.f = texture(t[b.n], vec2(0)).x; }")),
 
