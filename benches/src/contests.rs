@@ -63,10 +63,8 @@ pub fn on_modules<'a>(tools: Option<&'a SpirvTools>, optimizer: Option<&'a Spirv
     ];
     let mut options = spirea::opt::Options::default();
     options.validation = ValidateOptions::permissive_vulkan();
-    let checked = options.clone();
     let opt = [
         job("spirea", move |it: &Module| succeeded(spirea::optimize(&it.words, &options))),
-        job("validated-too", move |it: &Module| succeeded(spirea::Module::optimized(&it.words, &checked))),
         optimizer.and_then(|optimizer| job("spirv-opt", |it: &Module| optimizer.optimize(&it.words))),
     ];
     vec![contest("val", val), contest("opt", opt), contest("wgsl", wgsl), contest("dis", dis), contest("as", assemble)]

@@ -115,7 +115,7 @@ pub fn optimize(bytes: &[u8]) -> bool {
     for flag in [&mut options.strip_debug, &mut options.strip_non_semantic, &mut options.freeze_spec_constants] {
         *flag = rng.u8(..4) == 0;
     }
-    shown(spirea::Module::optimized(bytes, &options));
+    shown(spirea::optimize(bytes, &options));
     true
 }
 

@@ -13,25 +13,24 @@ pub(crate) fn specialized(module: &Module, rules: &ValidateOptions) -> Result<()
     written(module, Numbering::Compact, rules).map(drop).map_err(blame)
 }
 
-/// Validates what [`optimize`](crate::optimize) gave.
-pub fn validate_result(words: Vec<u32>, rules: &ValidateOptions) -> Result<ValidModule<'static>, Diagnostic> {
-    validated(words, rules).map_err(|error| {
+pub(crate) fn optimized(
+    module: &Module,
+    numbering: Numbering<'_>,
+    rules: &ValidateOptions,
+) -> Result<ValidModule<'static>, Diagnostic> {
+    written(module, numbering, rules).map_err(|error| {
         Diagnostic::new(Kind::Internal, INVALID_RESULT, format!("the optimised module is not valid: {error}"))
             .help("this is a fault in spirea; please report it, with the input")
     })
 }
 
+/// The error is the message of the first rule that is broken. Its ids are not those of the input.
 pub(crate) fn written(
     module: &Module,
     numbering: Numbering<'_>,
     rules: &ValidateOptions,
 ) -> Result<ValidModule<'static>, String> {
-    validated(module.write(numbering), rules)
-}
-
-/// The error is the message of the first rule that is broken. Its ids are not those of the input.
-fn validated(words: Vec<u32>, rules: &ValidateOptions) -> Result<ValidModule<'static>, String> {
-    let read = spirea_spirv::Module::from_words(words);
+    let read = spirea_spirv::Module::from_words(module.write(numbering));
     let valid = read.and_then(|read| spirea_val::validate(read, rules).map_err(|mut it| it.errors.swap_remove(0)));
     valid.map_err(|error| error.message.replace('%', "id "))
 }

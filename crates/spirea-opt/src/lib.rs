@@ -14,7 +14,6 @@ mod passes;
 mod pipeline;
 mod stages;
 
-pub use check::validate_result;
 pub use link::{LinkOptions, link};
 pub use options::{Level, Options, SpecValue};
 use spirea_diagnostic::{Diagnostic, Explained};
@@ -29,11 +28,15 @@ pub const CODES: &[&[Explained]] = &[codes::CODES];
 /// A diagnostic with the index of the module that it points into.
 pub type Finding = (usize, Diagnostic);
 
-/// `rules` are those that the input has passed. The result passes them too.
-pub fn optimize(input: &ValidModule<'_>, options: &Options, rules: &ValidateOptions) -> Result<Vec<u32>, Diagnostic> {
+/// `rules` are those that the input has passed, and that the result must pass.
+pub fn optimize(
+    input: &ValidModule<'_>,
+    options: &Options,
+    rules: &ValidateOptions,
+) -> Result<ValidModule<'static>, Diagnostic> {
     let mut module = Module::read(input);
     passes::constants::specialize(&mut module, options)?;
     pipeline::run(&mut module, options, rules)?;
     let numbering = if options.level == Level::None { Numbering::Of(input) } else { Numbering::Compact };
-    Ok(module.write(numbering))
+    check::optimized(&module, numbering, rules)
 }

@@ -41,7 +41,7 @@ pub fn optimize_stages(programs: &[ValidModule<'_>], options: &Options) -> Resul
         }
         pipeline::run(&mut module, options, &options.validation).map_err(|error| (index, error))?;
         read = Some(Locations::of_inputs(&module));
-        let result = check::validate_result(module.write(Numbering::Compact), &options.validation);
+        let result = check::optimized(&module, Numbering::Compact, &options.validation);
         results[index] = Some(result.map_err(|error| (index, error))?);
     }
     Ok(results.into_iter().flatten().collect())

@@ -62,10 +62,10 @@ impl GlslSource {
             let module = Module::from_words(self.words_with_lines()?.to_vec()).ok()?;
             let valid = spirea_val::validate(module, &self.own_rules).ok();
             #[cfg(feature = "optimize")]
-            let valid = self.optimizations.iter().try_fold(valid?, |it, step| {
-                let words = spirea_opt::optimize(&it, step, &self.own_rules).ok()?;
-                spirea_opt::validate_result(words, &self.own_rules).ok()
-            });
+            let valid = self
+                .optimizations
+                .iter()
+                .try_fold(valid?, |it, step| spirea_opt::optimize(&it, step, &self.own_rules).ok());
             valid
         };
         self.module_with_lines.get_or_init(validated).as_ref()

@@ -1,5 +1,5 @@
-//! The options and the result of [`optimize`](crate::optimize), and [`link`] for the stages of a pipeline.
+//! The options of [`optimize`](crate::optimize), and [`link`] for the stages of a pipeline.
 
 pub use spirea_opt::{Level, Options, SpecValue};
 
-pub use crate::optimize::{Optimization, link_stages as link};
+pub use crate::optimize::link_stages as link;

@@ -1,24 +1,12 @@
 //! Optimisation of one module, and of a pipeline's stages together.
 
-use spirea_val::ValidModule;
-
 use crate::opt::Options;
 use crate::several::{LinkError, each};
-use crate::{Diagnostic, Error, Input, Module};
-
-/// An optimised module.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Optimization {
-    /// The module, for `vkCreateShaderModule`.
-    pub words: Vec<u32>,
-    /// What the compiler found doubtful, if the input was GLSL.
-    pub warnings: Vec<Diagnostic>,
-}
+use crate::{Error, Input, Module};
 
 /// Validates a module, and optimises it. It computes what it did before, and the host binds the same things to it.
 ///
-/// To give the result to other calls, use [`Module::optimized`], which validates that too.
+/// The result is validated too. If the input is GLSL, the diagnostics of later calls still point into that.
 ///
 /// # Errors
 ///
@@ -41,35 +29,15 @@ pub struct Optimization {
 ///
 /// options.spec_constants.insert(0, opt::SpecValue::Integer(0));
 /// options.freeze_spec_constants = true;
-/// let unlit = spirea::optimize(&general.words, &options)?;
-/// assert!(unlit.words.len() < general.words.len());
+/// let unlit = spirea::optimize(&general, &options)?;
+/// assert!(unlit.words().len() < general.words().len());
 /// # Ok::<(), spirea::Error>(())
 /// ```
-pub fn optimize<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Optimization, Error> {
+pub fn optimize<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Module, Error> {
     let input = module.into().load(&options.validation)?;
-    let job = |valid: &ValidModule<'_>| {
-        Ok((spirea_opt::optimize(valid, options, input.rules()).map_err(|it| vec![it])?, Vec::new()))
-    };
-    let (words, warnings) = input.run(job)?;
-    Ok(Optimization { words, warnings })
-}
-
-impl Module {
-    /// Like [`optimize`], but the result is validated too. If the input is GLSL, the diagnostics of later calls still
-    /// point into that.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`optimize`].
-    pub fn optimized<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Self, Error> {
-        let input = module.into().load(&options.validation)?;
-        let job = |valid: &ValidModule<'_>| {
-            let words = spirea_opt::optimize(valid, options, input.rules());
-            let result = words.and_then(|words| spirea_opt::validate_result(words, input.rules()));
-            Ok((result.map_err(|it| vec![it])?, Vec::new()))
-        };
-        Ok(Self::from_loaded(input.optimized(input.run(job)?.0, options)))
-    }
+    let (valid, _) = input
+        .run(|valid| Ok((spirea_opt::optimize(valid, options, input.rules()).map_err(|it| vec![it])?, Vec::new())))?;
+    Ok(Module::from_loaded(input.optimized(valid, options)))
 }
 
 /// Optimises the stages of one pipeline, and removes each output that the next stage does not read, with the code that

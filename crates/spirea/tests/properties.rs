@@ -98,8 +98,7 @@ fn a_valid_module_is_optimised() {
         let mut options = opt::Options::new(level);
         options.validation = ValidateOptions::permissive_vulkan();
         before += module.len();
-        after +=
-            size_of_val(spirea::Module::optimized(module, &options).unwrap_or_else(|error| panic!("{error}")).words());
+        after += size_of_val(spirea::optimize(module, &options).unwrap_or_else(|error| panic!("{error}")).words());
     }
     assert!(after < before);
 }

@@ -17,7 +17,7 @@ impl Compiled {
             return Ok(Self { words: compilation.words, warnings: compilation.warnings });
         };
         // Given the source, the optimiser need not validate the compiler's module a second time.
-        let module = spirea::Module::optimized(Input::glsl(&source.text, &source.options), optimizer)?;
+        let module = spirea::optimize(Input::glsl(&source.text, &source.options), optimizer)?;
         Ok(Self { words: module.words().to_vec(), warnings: module.warnings().to_vec() })
     }
 }

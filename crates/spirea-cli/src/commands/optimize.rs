@@ -84,7 +84,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let writes = Writes { args: &args.output, kind: OutputKind::Binary, extension: "spv", companion: None };
     let batch = Batch { args: &args.input, reads: args.module.reads(env), writes: Some(writes) };
     if !args.link {
-        return batch.run_each(&|source| Ok(product(&Module::optimized(source.module(env), &options)?)));
+        return batch.run_each(&|source| Ok(product(&spirea::optimize(source.module(env), &options)?)));
     }
     let link = |sources: &[Source]| {
         let stages: Vec<Input<'_>> = sources.iter().map(|source| source.module(env)).collect();

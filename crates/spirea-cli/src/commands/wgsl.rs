@@ -131,7 +131,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let load = |source: &batch::Source| {
         let module = tool::module(source.module(env), &options.validation)?;
         audit.see((&module).into());
-        optimizer.as_ref().map_or(Ok(module.clone()), |optimizer| spirea::Module::optimized(&module, optimizer))
+        optimizer.as_ref().map_or(Ok(module.clone()), |optimizer| spirea::optimize(&module, optimizer))
     };
     if !args.link {
         return batch.run_each_then(&|source| Ok(product(spirea::to_wgsl(&load(source)?, &options)?)), &review);

@@ -136,7 +136,7 @@ pub(super) fn run(arguments: Vec<OsString>) -> Result<u8, Fatal> {
     let output = OutputArgs::to(Some(output.ok_or_else(|| Fatal("name the output with -o FILE".to_owned()))?));
     options.preserve_interface |= !settings.removes_unused;
     let status = modules(inputs, &output, OutputKind::Binary, |batch| {
-        batch.run_each(&|source| Ok(product(&spirea::Module::optimized(source.module(None), &options)?)))
+        batch.run_each(&|source| Ok(product(&spirea::optimize(source.module(None), &options)?)))
     })?;
     Ok(u8::from(status != Status::Ok))
 }

@@ -185,7 +185,7 @@ impl Command {
         let mut style = DisassembleOptions::default();
         let text = match self {
             Self::Val => spirea::validate(module, &ValidateOptions::permissive_vulkan()).map(|()| Vec::new())?,
-            Self::Opt => spirea::Module::optimized(module, &Default::default()).map(|_| Vec::new())?,
+            Self::Opt => spirea::optimize(module, &Default::default()).map(|_| Vec::new())?,
             Self::Wgsl => {
                 let mut options = spirea::wgsl::Options::default();
                 options.reflect = true;
