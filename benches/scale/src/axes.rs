@@ -88,8 +88,7 @@ pub const AXES: &[Axis] = &[
     axis("terms of one condition", 50, Compute("void main() { if (<<b.v[$] > 0 && >>true) b.n = 1; }")),
     axis("locals", 1000, Compute("void main() { int a0 = b.n; <<int a$ = a@ * 3;\n>> b.n = a$; }")),
     axis("locals that change in a loop", 500,
-        Compute("void main() { int a0 <<, a$ = 0>>; for (int i = 0; i < 9; i++) { barrier(); <<a@ += a$;\n>> a$ = b.n; } b.n = a0; }"))
-        .refused("non-uniform-barrier"),
+        Compute("void main() { int a0 <<, a$ = 0>>; for (int i = 0; i < 9; i++) { barrier(); <<a@ += a$;\n>> a$ = b.n; } b.n = a0; }")),
     axis("loads before their uses", 1000,
         Assembly("<<%v$ = OpLoad %uint %out\n>><<%w$ = OpIAdd %uint %v$ %n\n>><<OpStore %out %w$\n>>")),
     axis("copies of a pointer", 2000,

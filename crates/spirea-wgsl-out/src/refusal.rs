@@ -3,11 +3,11 @@
 use spirea_diagnostic::codes;
 
 codes! {
-    /// WGSL cannot see that every invocation of a workgroup reaches a barrier.
+    /// WGSL cannot see that every invocation of a workgroup reaches a memory barrier that an atomic may signal.
     ///
-    /// SPIR-V trusts the shader in this. WGSL demands proof, and counts as differing between invocations whatever comes
-    /// from an invocation's ids, a writable buffer or texture, or an atomic. A memory barrier needs the same proof
-    /// if an atomic may signal what it orders, because WGSL's barriers all wait.
+    /// WGSL's barriers all wait for the workgroup, and this one must not: another invocation may be waiting for the signal.
+    /// WGSL counts as differing between invocations whatever comes from an invocation's ids, a writable buffer or
+    /// texture, or an atomic.
     NON_UNIFORM_BARRIER = "non-uniform-barrier";
     /// A new binding could not go where the rule puts it, so its slot depends on the rest of the module.
     ///

@@ -6,6 +6,7 @@ pub mod dropped;
 pub mod handles;
 pub mod interface;
 pub mod lengths;
+pub mod lockstep;
 pub mod resource_arrays;
 pub mod short_circuit;
 pub mod stops;

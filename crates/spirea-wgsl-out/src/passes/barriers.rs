@@ -5,6 +5,7 @@ use spirea_back::resource::Access;
 use spirea_ir::analysis::{Scopes, Usage};
 use spirea_ir::{Edit, Effects, Has, Module, Op, Result, Scope, Space, Stage, Type, Value};
 
+use super::lockstep::mask_divergence;
 use super::uniform_loads::prove_barriers_uniform;
 use crate::context::Context;
 
@@ -36,11 +37,13 @@ pub(super) fn lower_barriers(m: &mut Module, cx: &mut Context) -> Result {
             Ok(Edit::Keep)
         })?;
     }
-    if let Err(refusal) = prove_barriers_uniform(m, cx) {
-        if cx.deferrable_barriers.is_empty() {
-            return Err(refusal);
-        }
+    let mut proof = prove_barriers_uniform(m, cx);
+    if proof.is_err() && !cx.deferrable_barriers.is_empty() {
         defer_barriers(m, cx);
+        proof = prove_barriers_uniform(m, cx);
+    }
+    if proof.is_err() {
+        mask_divergence(m, cx);
         prove_barriers_uniform(m, cx)?;
     }
     emit_calls(m);

@@ -5,10 +5,12 @@ mod atomics;
 mod barriers;
 mod complete;
 mod constant_expressions;
+mod derivatives;
 mod device_barriers;
 mod handles;
 mod images;
 mod interface;
+mod lockstep;
 mod memory;
 mod precise;
 mod shared_access;
@@ -70,6 +72,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("value-sizes", Full(|m, _| value_sizes::check_value_sizes(m))),
     ("constant-expressions", Plain(constant_expressions::defer_constant_expressions)),
     ("barriers", Full(barriers::lower_barriers)),
+    ("derivatives", Full(derivatives::keep_rule_if_obeyed)),
     ("guarded-short-circuit", Plain(rebuild_guarded_short_circuits)),
 ];
 

@@ -2,18 +2,16 @@
 
 use spirea_back::refusal::UNSUPPORTED_OPERATION;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{Effects, Module, Op, Result, Space, Stage, Value};
+use spirea_ir::{Module, Result, Space, Stage, Value};
 
+use super::derivatives;
+use super::uniformity::is_derivative;
 use crate::context::Context;
 
 pub(super) fn check_stages(m: &mut Module, cx: &mut Context) -> Result {
-    if cx.silenced.contains(&"derivative_uniformity") {
+    if cx.silenced.contains(&derivatives::RULE) {
         let help = "sample at an explicit level, and take differences of values by hand";
-        only_in(m, Stage::Fragment, "derivatives only in fragment shaders", help, |m, value| match m.op(value) {
-            Op::Math(math) => math.is_derivative(),
-            Op::Intrinsic(id) => m.effects(value) == Effects::CONVERGES && m.intrinsics[id].name.starts_with("texture"),
-            _ => false,
-        })?;
+        only_in(m, Stage::Fragment, "derivatives only in fragment shaders", help, is_derivative)?;
     }
     if m.globals.values().iter().any(|global| global.space == Space::Workgroup) {
         only_in(m, Stage::Compute, "workgroup memory only in compute shaders", "use a storage buffer", |m, value| {

@@ -6,14 +6,14 @@ use rustc_hash::FxHashSet;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::{Edit, Effects, FunctionId, Module, Op, Result, Space, Type, Value, Values};
 
-use super::uniformity::{Divergence, Mending, VARIES, analyse};
+use super::uniformity::{Divergence, Mending, Subject, UNIFORM_LOAD, VARIES, analyse};
 use super::variable_causes::CALLER;
 use crate::context::Context;
 use crate::refusal::NON_UNIFORM_BARRIER;
 
 pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context) -> Result {
     let mut mending = Mending::default();
-    if analyse(m, cx, &mending).is_ok() {
+    if analyse(m, cx, Subject::Barriers, &mending).is_ok() {
         return Ok(());
     }
     // A function that already waits asks nothing new of its callers by waiting more.
@@ -39,9 +39,9 @@ pub(super) fn prove_barriers_uniform(m: &mut Module, cx: &Context) -> Result {
 /// Mending a load whose address depends on a parameter asks the callers for a uniform argument, so that comes second.
 fn try_mending(m: &Module, cx: &Context, mending: &mut Mending) -> std::result::Result<FxHashSet<Value>, Divergence> {
     mending.allowed = CALLER;
-    analyse(m, cx, mending).or_else(|divergence| {
+    analyse(m, cx, Subject::Barriers, mending).or_else(|divergence| {
         mending.allowed = !VARIES;
-        analyse(m, cx, mending).map_err(|_| divergence)
+        analyse(m, cx, Subject::Barriers, mending).map_err(|_| divergence)
     })
 }
 
@@ -90,7 +90,7 @@ fn load_uniformly(m: &mut Module, place: Value) -> Value {
         }
         None => {
             let ty = m.ty(place).held();
-            m.call_intrinsic("workgroupUniformLoad", Effects::all(), ty, &[place])
+            m.call_intrinsic(UNIFORM_LOAD, Effects::all(), ty, &[place])
         }
     }
 }

@@ -1,11 +1,12 @@
-//! WGSL's uniformity analysis, so that a barrier that it would reject can be mended or refused.
+//! WGSL's uniformity analysis, so that a barrier or a derivative that it would reject can be seen to.
 //!
 //! Each value, and control flow itself, has the set of things that could make it differ between invocations. Sets only
 //! grow, so a loop is walked until they stop.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_back::resource::read_only;
-use spirea_ir::{Arena, Block, Function, FunctionId, GlobalId, Module, Op, Space, Table, Value};
+use spirea_back::signature::Varying;
+use spirea_ir::{Arena, Block, Effects, Function, FunctionId, GlobalId, Module, Op, Space, Stage, Table, Value};
 
 use super::complete::Behavior;
 use super::variable_causes::{CALLER, Causes, Lifetimes, Meeting, Variables};
@@ -21,6 +22,28 @@ fn parameter(index: usize) -> Causes {
 
 /// A cause may move on by only one variable in each walk of a loop. After so many walks, it is given to them all.
 const MAX_EXACT_WALKS: u32 = 256;
+
+pub(super) const UNIFORM_LOAD: &str = "workgroupUniformLoad";
+
+/// What must stand in uniform control flow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Subject {
+    Barriers,
+    Derivatives,
+}
+
+pub(super) fn is_derivative(m: &Module, value: Value) -> bool {
+    match m.op(value) {
+        Op::Math(math) => math.is_derivative(),
+        Op::Intrinsic(id) => m.effects(value) == Effects::CONVERGES && m.intrinsics[id].name.starts_with("texture"),
+        _ => false,
+    }
+}
+
+pub(super) fn is_uniform_input(stage: Stage, input: &Varying) -> bool {
+    stage == Stage::Compute
+        && matches!(input.built_in, Some("workgroup_id" | "num_workgroups" | "subgroup_size" | "num_subgroups"))
+}
 
 /// The causes of control flow, with the branch that is most to blame for them.
 #[derive(Clone, Copy, Default)]
@@ -66,11 +89,17 @@ pub(super) struct Mending {
     pub twins: FxHashMap<FunctionId, FunctionId>,
 }
 
-/// The loads to make uniform and the calls to send to a twin, so that every barrier is in uniform control flow.
-pub(super) fn analyse(m: &Module, cx: &Context, mending: &Mending) -> Result<FxHashSet<Value>, Divergence> {
+/// The loads to make uniform and the calls to send to a twin, so that every `subject` is in uniform control flow.
+pub(super) fn analyse(
+    m: &Module,
+    cx: &Context,
+    subject: Subject,
+    mending: &Mending,
+) -> Result<FxHashSet<Value>, Divergence> {
     let mut analysis = Analysis {
         m,
         cx,
+        subject,
         mending,
         may_wait: false,
         mended: FxHashSet::default(),
@@ -97,6 +126,7 @@ pub(super) fn analyse(m: &Module, cx: &Context, mending: &Mending) -> Result<FxH
 struct Analysis<'a> {
     m: &'a Module,
     cx: &'a Context,
+    subject: Subject,
     mending: &'a Mending,
     /// Whether the function being walked may.
     may_wait: bool,
@@ -118,12 +148,11 @@ impl Analysis<'_> {
     fn function(&mut self, function: FunctionId) {
         let m = self.m;
         let Function { ref params, body, .. } = m.functions[function];
-        let signature = m.functions[function].entry_point.map(|index| &self.cx.signatures[index]);
+        let entry = m.functions[function].entry_point;
         self.variables.is_reached = true;
         for (index, &param) in params.iter().enumerate() {
-            let built_in = signature.map(|signature| signature.inputs[index].built_in);
-            self.values[param] = match built_in {
-                Some(Some("workgroup_id" | "num_workgroups" | "subgroup_size" | "num_subgroups")) => 0,
+            self.values[param] = match entry {
+                Some(at) if is_uniform_input(m.entry_points[at].stage, &self.cx.signatures[at].inputs[index]) => 0,
                 Some(_) => VARIES,
                 None => parameter(index),
             };
@@ -185,7 +214,13 @@ impl Analysis<'_> {
                 Op::Intrinsic(id) if m.intrinsics[id].name == "atomicLoad" => {
                     self.values[value] |= self.contents(value, operands);
                 }
-                Op::Intrinsic(_) | Op::Math(_) if !m.effects(value).is_empty() => self.values[value] |= VARIES,
+                Op::Intrinsic(id) if m.intrinsics[id].name == UNIFORM_LOAD => {}
+                Op::Intrinsic(_) | Op::Math(_) if !m.effects(value).is_empty() => {
+                    self.values[value] |= VARIES;
+                    if self.subject == Subject::Derivatives && is_derivative(m, value) {
+                        self.require(flow, value);
+                    }
+                }
                 Op::Barrier(_) => self.require(flow, value),
                 Op::Call(callee) => self.call(value, callee, flow),
                 Op::If(..) | Op::Switch(_) | Op::Loop(..) => {
