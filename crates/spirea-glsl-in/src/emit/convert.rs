@@ -163,6 +163,12 @@ impl Emitter<'_> {
         let only = types().next().filter(|_| arguments.len() == 1);
         match (ty, only) {
             (Type::Array(_) | Type::Struct(_), _) => self.op(Op::CompositeConstruct, ty, &values),
+            // The checker has no value for a matrix of a size that only the device knows, but it is still a constant.
+            (Type::CooperativeMatrix(..), Some(Type::Scalar(_))) if shader.constant(arguments[0]).is_some() => {
+                self.compute_with(ty);
+                let ty = self.type_id(ty);
+                self.module.constant(Op::ConstantComposite, ty, &values)
+            }
             (Type::Vector(..) | Type::CooperativeMatrix(..) | Type::CooperativeVector(..), Some(Type::Scalar(_))) => {
                 self.splat(values[0], ty)
             }

@@ -27,6 +27,8 @@ void main() {
     coopVecMatMulNV(v, w, 0, given, 0, 0, 3, 4, 0, false, 16);  //! as many columns as the input
     coopVecMatMulNV(v, w, 99, given, 0, 0, 3, 3, 0, false, 16); //! gl_ComponentType
     coopVecMatMulNV(v, w, 0, given, 0, 0, 3, 3, i[0], false, 16); //! must be a constant
+    coopvecNV<int8_t, 3> bytes;
+    coopVecMatMulNV(bytes, w, 0, given, 0, 0, 3, 3, 0, false, 16); //! needs a result of
     v + 1.0hf;                                                  //! does not take
     sin(v);                                                     //! no overload
     coopvecNV<float, 3>(1, 2);                                  //! needs 3 components

@@ -11,7 +11,7 @@ shared fcoopmatNV<16, gl_ScopeSubgroup, 8, 8> misplaced;        //! cannot be `s
 
 void main() {
     fcoopmatNV<16, gl_ScopeSubgroup, ROWS, 8> a;                //> OpTypeCooperativeMatrixNV %half %uint_3 %ROWS %uint_8
-    fcoopmatNV<16, gl_ScopeSubgroup, 8, 8> b = fcoopmatNV<16, gl_ScopeSubgroup, 8, 8>(1.0);
+    fcoopmatNV<16, gl_ScopeSubgroup, 8, 8> b = fcoopmatNV<16, gl_ScopeSubgroup, 8, 8>(1.0); //> OpConstantComposite * %half_0x1p_0
     fcoopmatNV<32, gl_ScopeSubgroup, ROWS, 8> c;
     coopMatLoadNV(a, halves, 0, 24, true);                      //> OpCooperativeMatrixLoadNV * %uint_24 %true
     c = fcoopmatNV<32, gl_ScopeSubgroup, ROWS, 8>(a);           //> OpFConvert

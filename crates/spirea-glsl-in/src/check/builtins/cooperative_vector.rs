@@ -14,6 +14,7 @@ use crate::check::overload::Signature;
 use crate::extensions::Extension::EXT_long_vector;
 use crate::qualifiers::{Flags, Storage};
 use crate::tree::Constness;
+use crate::types::Scalar::{F16, F32, I32, U32};
 use crate::types::{Size, Type};
 
 pub(super) fn signature(cx: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
@@ -45,6 +46,8 @@ pub(super) fn check(cx: &mut Checker, call: &Call) {
     let is_product = roles(op)[0] == Role::Result;
     if op == Op::CooperativeVectorOuterProductAccumulateNV && call.ty(cx, 0).scalar() != call.ty(cx, 1).scalar() {
         call.reject(cx, "needs vectors of one component type");
+    } else if is_product && !matches!(cx.shader.scalar_of(call.arguments[0]), F16 | F32 | I32 | U32) {
+        call.reject_argument(cx, 0, "needs a result of `float16_t`, `float`, `int` or `uint`");
     }
     for (index, &role) in roles(op).iter().enumerate() {
         let what = match role {
