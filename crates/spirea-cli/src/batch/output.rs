@@ -1,12 +1,13 @@
 //! Writes files so that each is replaced whole or not at all.
 
 use std::fs::{self, File, Permissions};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use super::contents::Contents;
+use super::file_name::is_dash;
 use super::interrupt;
 use super::job::Job;
 use super::outcome::{Failure, Product};
@@ -26,7 +27,7 @@ pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) 
     });
     let rules = rules.collect::<Result<Vec<Option<Contents>>, _>>()?;
     let mut replacements = Vec::new();
-    let mut streams = Vec::new();
+    let mut streams: Vec<(Box<dyn Write>, _, _)> = Vec::new();
     for (index, ((job, product), rule)) in jobs.iter().zip(products).zip(&rules).enumerate() {
         // Each file, and whether it is named after the output.
         let made = [
@@ -42,11 +43,15 @@ pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) 
                 continue;
             }
             let failed = move |error| failure(index, path, error);
+            if is_dash(path) {
+                streams.push((Box::new(io::stdout()), contents, failed));
+                continue;
+            }
             match Destination::of(path, job.makes_folders).map_err(failed)? {
                 Destination::File(file) => replacements.push((file, contents, failed)),
                 Destination::Stream(stream) => {
                     output_is_stream |= job.output.as_ref() == Some(path);
-                    streams.push((stream, contents, failed));
+                    streams.push((Box::new(stream), contents, failed));
                 }
             }
         }

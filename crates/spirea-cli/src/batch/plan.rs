@@ -33,7 +33,7 @@ pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
         place_outputs(&mut jobs, writes, batch.args.format)?;
     }
     if let Some(compiler) = batch.reads.compiler() {
-        place_depfiles(&mut jobs, compiler.args)?;
+        place_depfiles(&mut jobs, compiler.args, batch.args.format)?;
     }
     if batch.writes.is_some() {
         check_outputs_differ(&jobs)?;
@@ -79,11 +79,13 @@ fn place_outputs(jobs: &mut [Job], writes: Writes, format: Format) -> Result<(),
     Ok(())
 }
 
-fn place_depfiles(jobs: &mut [Job], args: &GlslArgs) -> Result<(), Fatal> {
+fn place_depfiles(jobs: &mut [Job], args: &GlslArgs, format: Format) -> Result<(), Fatal> {
     if args.depfile.is_none() && !args.depfiles {
         return Ok(());
     } else if args.depfile.is_some() && jobs.len() > 1 {
         return Err(Fatal(format!("{} inputs cannot share `--depfile`; --depfiles writes one for each", jobs.len())));
+    } else if args.depfile.as_deref().is_some_and(is_dash) && format != Format::Human {
+        return Err(Fatal("a depfile cannot share standard output with the report".to_owned()));
     }
     for job in jobs.iter_mut().filter(|job| !matches!(job.origin, Origin::Unreadable(_))) {
         job.depfile = Some(match (&args.depfile, &job.output) {

@@ -79,6 +79,10 @@ impl Values {
         Some(value)
     }
 
+    pub(super) fn take_rest(&mut self) -> impl Iterator<Item = OsString> {
+        self.rest.by_ref()
+    }
+
     /// Passes over as many of `<name> <number> <number>` as there are, and at least one.
     pub(super) fn skip_triples(&mut self) -> Result<(), Problem> {
         loop {

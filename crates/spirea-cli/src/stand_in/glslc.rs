@@ -168,7 +168,7 @@ impl Settings {
 
     /// What `-c` calls the output: it is in the working folder, and keeps only the extension of a stage.
     fn object_name(&self, input: &Path) -> PathBuf {
-        let extension = if self.writes_assembly { "spvasm" } else { "spv" };
+        let extension = if self.form() == Form::Assembly { "spvasm" } else { "spv" };
         let name = Path::new(input.file_name().unwrap_or_default());
         let names_stage = name.extension().is_some_and(|own| Stage::file_extensions().any(|it| own == it));
         if names_stage { name.with_added_extension(extension) } else { name.with_extension(extension) }
@@ -182,7 +182,11 @@ impl Settings {
             _ => Some(if self.links() { "a.spv".into() } else { object.clone() }),
         });
         if self.lists_dependencies || self.writes_depfile {
-            let made = self.output.clone().filter(|_| !self.lists_dependencies).unwrap_or(object);
+            let made = self
+                .output
+                .clone()
+                .filter(|_| !matches!(form, Form::Preprocessed | Form::Dependencies))
+                .unwrap_or(object);
             let target = self.target.clone().map_or_else(|| Target::of(&made), Ok);
             let glsl = &mut self.compiler.glsl;
             glsl.rule.depfile_target = Some(target.map_err(|error| Fatal(error.to_string()))?);

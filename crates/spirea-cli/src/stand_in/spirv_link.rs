@@ -30,6 +30,10 @@ const FLAGS: &[Flag<Settings>] = &[
     option("--target-env <env>, --target-env=<env>", |_, values| {
         values.with(str::parse::<spirea::TargetEnv>).map(drop)
     }),
+    option("-- <input>...", |it, values| {
+        it.inputs.extend(values.take_rest().map(PathBuf::from));
+        Ok(())
+    }),
     switch("-h, --help", |it| it.asks_help = true),
     switch("--version", |it| it.asks_version = true),
     // The result is always validated.

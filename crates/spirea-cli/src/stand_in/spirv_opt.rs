@@ -25,6 +25,7 @@ struct Settings {
 
 const CHANGES_RESOURCES: &str = "spirea's optimiser never changes what the host binds";
 const CHANGES_MEANING: &str = "spirea's optimiser never changes what a module computes or needs";
+const MENDS: &str = "spirea mends no invalid module";
 
 const FLAGS: &[Flag<Settings>] = &[
     option("-o <file>", |it, values| values.next().map(|file| it.output = Some(file))),
@@ -100,7 +101,9 @@ const FLAGS: &[Flag<Settings>] = &[
     refused("--convert-relaxed-to-half, --relax-float-ops, --graphics-robust-access", CHANGES_MEANING),
     refused("--amd-ext-to-khr, --upgrade-memory-model, --spread-volatile-semantics", CHANGES_MEANING),
     refused("--modify-maximal-reconvergence=<how>, --replace-desc-array-access-using-var-index", CHANGES_MEANING),
-    refused("--legalize-hlsl, --fix-func-call-param, --replace-invalid-opcode", "spirea mends no invalid module"),
+    refused("--legalize-hlsl, --fix-func-call-param, --replace-invalid-opcode", MENDS),
+    refused("--fix-storage-class, --interpolate-fixup, --fix-opextinst-opcodes", MENDS),
+    refused("--remove-dont-inline", "spirea's optimiser keeps to what a module says about inlining"),
     refused("--workaround-1209, --wrap-opkill", "spirea has no workarounds for particular drivers"),
     refused("--print-all, --time-report", "it shows the inner workings of spirv-opt"),
 ];
@@ -174,8 +177,10 @@ impl Settings {
         if std::mem::replace(&mut self.is_in_config, true) {
             return Err("one file of flags cannot name another".to_owned());
         }
-        let text = fs::read_to_string(values.next::<PathBuf>()?).map_err(|error| error.to_string())?;
-        let words = text.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(str::split_whitespace);
+        let bytes = fs::read(values.next::<PathBuf>()?).map_err(|error| error.to_string())?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let lines = text.split(['\n', '\r']).filter(|line| !line.trim_start().starts_with('#'));
+        let words = lines.flat_map(str::split_whitespace);
         TABLE.read(self, words.map(OsString::from).collect()).map_err(|Fatal(message)| message)?;
         self.is_in_config = false;
         Ok(())

@@ -116,6 +116,26 @@ fn the_optimiser_refuses_by_name_even_in_a_file_of_flags() {
 }
 
 #[test]
+fn a_file_of_flags_may_be_saved_in_any_way() {
+    let sandbox = shimmed();
+    sandbox.shell("bin/glslc a.frag && bin/spirv-opt --strip-debug a.spv -o stripped.spv").exits(0);
+    for saved in [r"# Note\r--strip-debug\r", r"\357\273\277# Note\r\n--strip-debug", r"# Caf\351\n--strip-debug"] {
+        sandbox.shell(&format!("printf '{saved}' >a.cfg && bin/spirv-opt -Oconfig=a.cfg a.spv -o b.spv")).exits(0);
+        assert_eq!(sandbox.bytes("b.spv"), sandbox.bytes("stripped.spv"), "{saved}");
+    }
+}
+
+#[test]
+fn a_rule_can_go_to_standard_output() {
+    let sandbox = shimmed();
+    assert_eq!(
+        sandbox.shell("bin/glslc -MD -MF - a.frag -o b.spv && test ! -e ./-").exits(0).text(),
+        "b.spv: a.frag\n"
+    );
+    sandbox.run("compile a.frag --depfile - --format json").exits(2);
+}
+
+#[test]
 fn files_that_glslang_compiles_apart_can_be_linked() {
     let sandbox = shimmed()
         .file("main.comp", "#version 450\nvoid work();\nvoid main() { work(); }")
