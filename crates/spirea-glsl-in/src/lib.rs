@@ -11,6 +11,7 @@ mod codes;
 mod emit;
 pub mod extensions;
 mod ids;
+mod loose;
 mod operator;
 pub mod options;
 mod parse;
@@ -23,6 +24,7 @@ mod types;
 pub mod version;
 
 pub use blame::blame_unsupported;
+pub use loose::LooseUniforms;
 pub use options::{
     BindingShift, DebugSymbols, DefaultBlock, Include, IncludeRequest, Includer, Options, ResourceKind, Stage, Warnings,
 };
@@ -40,6 +42,7 @@ pub struct Compiled {
     pub warnings: Vec<Diagnostic>,
     /// The name of each file that was included, once.
     pub included: Vec<String>,
+    pub loose_uniforms: LooseUniforms,
     pub block_layouts: BlockLayouts,
     /// Whether the source spells out SPIR-V of its own, so that it can make the module invalid.
     pub has_intrinsics: bool,
@@ -67,6 +70,7 @@ pub fn compile(source: &str, options: &Options) -> Result<Compiled, Vec<Diagnost
     }
     let diagnostics = reports.into_iter().map(|report| source.sources.diagnostic(report)).collect();
     let Some(words) = words else { return Err(diagnostics) };
-    let Shader { block_layouts, has_intrinsics, .. } = shader;
-    Ok(Compiled { words, warnings: diagnostics, included: source.sources.included(), block_layouts, has_intrinsics })
+    let Shader { loose_uniforms, block_layouts, has_intrinsics, .. } = shader;
+    let included = source.sources.included();
+    Ok(Compiled { words, warnings: diagnostics, included, loose_uniforms, block_layouts, has_intrinsics })
 }

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use spirea_diagnostic::parse::{self, ParseError};
 use spirea_spirv::TargetEnv;
 
+use crate::loose::LooseUniforms;
+
 /// How to compile GLSL.
 #[derive(Clone, Debug)]
 #[cfg_attr(
@@ -195,6 +197,10 @@ pub struct DefaultBlock {
     pub set: Option<u32>,
     /// Its binding. Without one, it gets a free one.
     pub binding: Option<u32>,
+    /// The members that it starts with. For the stages of a pipeline to share one block, give each the `loose_uniforms`
+    /// that the compilation of the one before it has.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub members: LooseUniforms,
 }
 
 #[cfg(feature = "serde")]

@@ -4,7 +4,7 @@ use spirea_diagnostic::{Kind, codes};
 use spirea_glsl_in::Compiled;
 use spirea_spirv::{Api, Module};
 
-use crate::glsl::{DebugSymbols, Options, Warnings};
+use crate::glsl::{DebugSymbols, LooseUniforms, Options, Warnings};
 use crate::{Diagnostic, Error, TargetEnv, ValidateOptions};
 
 codes! {
@@ -24,6 +24,9 @@ pub struct Compilation {
     pub warnings: Vec<Diagnostic>,
     /// The name of each file that was included, once.
     pub included: Vec<String>,
+    /// Under the relaxed rules, the members of the default block, for the next stage's
+    /// [`DefaultBlock::members`](crate::glsl::DefaultBlock::members).
+    pub loose_uniforms: LooseUniforms,
 }
 
 /// Compiles Vulkan GLSL to a module, as `glslang -V` does, and validates it.
@@ -55,7 +58,12 @@ pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
     let (compiled, rules) = compile_unchecked(source, options)?;
     check(&compiled.words, &rules).map_err(|found| invalid_output(source, options, &compiled, &rules, found))?;
     let warnings = Diagnostic::all_in(options.file_name.as_deref(), compiled.warnings);
-    Ok(Compilation { words: compiled.words, warnings, included: compiled.included })
+    Ok(Compilation {
+        words: compiled.words,
+        warnings,
+        included: compiled.included,
+        loose_uniforms: compiled.loose_uniforms,
+    })
 }
 
 /// What the compiler writes, and the rules that it must follow.

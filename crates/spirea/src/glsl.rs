@@ -1,7 +1,8 @@
 //! The options and the result of [`compile`](crate::compile), and its preprocessor.
 
 pub use spirea_glsl_in::{
-    BindingShift, DebugSymbols, DefaultBlock, Include, IncludeRequest, Includer, Options, ResourceKind, Stage, Warnings,
+    BindingShift, DebugSymbols, DefaultBlock, Include, IncludeRequest, Includer, LooseUniforms, Options, ResourceKind,
+    Stage, Warnings,
 };
 
 pub use crate::compile::Compilation;

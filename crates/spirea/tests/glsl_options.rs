@@ -143,6 +143,90 @@ fn relaxed_rules_gather_loose_uniforms_in_order() {
 }
 
 #[test]
+fn relaxed_rules_ignore_opengls_packings() {
+    let source = "#version 450
+        layout(packed) uniform;
+        layout(shared, binding = 0) uniform Old { float first[2], second; };
+        void main() {}";
+    assert_eq!(first_error(source, &options(Stage::Vertex, |_| {})), "main:2: Vulkan has no `packed` layout");
+    assert!(assembly(source, &options(Stage::Vertex, |it| it.relaxed = true)).contains("%Old 1 Offset 32\n"));
+}
+
+#[test]
+fn stages_share_one_block_of_loose_uniforms() {
+    let vertex = "#version 450
+        struct Light { vec3 at; mat2x3 turns[2]; };
+        uniform Light light;
+        uniform vec4 tint;
+        void main() {}";
+    let mut options = options(Stage::Vertex, |it| it.relaxed = true);
+    for source in [vertex, "#version 450\nvoid main() {}"] {
+        options.default_block.members = spirea::compile(source, &options).unwrap().loose_uniforms;
+    }
+    options.stage = Some(Stage::Fragment);
+    let fragment =
+        "#version 450\nuniform float light_count;\nuniform vec4 tint;\nvoid main() { gl_FragDepth = tint.w; }";
+    let text = assembly(fragment, &options);
+    for (member, (name, offset)) in [("light", 0), ("tint", 80), ("light_count", 96)].into_iter().enumerate() {
+        assert!(text.contains(&format!("%gl_DefaultUniformBlock {member} \"{name}\"\n")), "{text}");
+        assert!(text.contains(&format!("%gl_DefaultUniformBlock {member} Offset {offset}\n")), "{text}");
+    }
+    assert!(text.lines().any(|line| line.contains("OpAccessChain") && line.contains("%_ %int_1")), "{text}");
+    let narrower = fragment.replace("vec4", "ivec4");
+    assert_eq!(first_error(&narrower, &options), "main:3: `tint` has another type or layout in another stage");
+}
+
+#[test]
+fn relaxed_rules_put_atomic_counters_in_buffers() {
+    let source = |rest: &str| {
+        format!(
+            "#version 420
+            layout(binding = 2, offset = 16) uniform atomic_uint;
+            layout(binding = 2) uniform atomic_uint pair[2], next;
+            layout(binding = 2, offset = 4) uniform atomic_uint early;
+            layout(binding = 1) uniform atomic_uint other;
+            layout(location = 0) out uint count;
+            {rest}"
+        )
+    };
+    let mut options = options(Stage::Fragment, |it| it.relaxed = true);
+    let calling = |call: &str| source(&format!("void main() {{ count = {call}; memoryBarrierAtomicCounter(); }}"));
+    for (call, instructions) in [
+        ("atomicCounter(early)", &[("OpAtomicLoad", "%uint_0")][..]),
+        ("atomicCounterIncrement(pair[1])", &[("OpAtomicIAdd", "%uint_1")]),
+        ("atomicCounterDecrement(next)", &[("OpAtomicIAdd", "%uint_4294967295"), ("OpIAdd", "%uint_4294967295")]),
+        ("atomicCounterSubtract(next, 3)", &[("OpAtomicIAdd", "%uint_4294967293")]),
+        ("atomicCounterMinARB(other, 7)", &[("OpAtomicUMin", "%uint_7")]),
+        ("atomicCounterCompSwap(other, 5, 6)", &[("OpAtomicCompareExchange", "%uint_6 %uint_5")]),
+    ] {
+        let text = assembly(&calling(call), &options);
+        for (op, end) in instructions {
+            assert!(text.lines().any(|line| line.contains(op) && line.ends_with(end)), "{call}: {text}");
+        }
+    }
+    let counting = calling("atomicCounter(early) + atomicCounter(other)");
+    let text = assembly(&counting, &options);
+    for (member, offset) in [16, 24, 4].into_iter().enumerate() {
+        assert!(text.contains(&format!("%gl_AtomicCounterBlock_2 {member} Offset {offset}\n")), "{text}");
+    }
+    assert_eq!(bindings(&counting, &options), "_=0.2 __0=0.1");
+    options.auto_map_bindings = true;
+    assert_eq!(bindings(&counting, &options), "_=0.0 __0=0.1");
+
+    for (wrong, words) in [
+        (calling("atomicCounterAdd(count, 1)"), "takes `(atomic_uint, uint)`"),
+        (calling("atomicCounter(pair)"), "takes `(atomic_uint)`"),
+        (calling("atomicCounterSubtract(next, 1.5)"), "needs `uint`"),
+        (source("layout(binding = 2, offset = 20) uniform atomic_uint x; void main() {}"), "inside `pair`"),
+        (source("layout(binding = 1, offset = 6) uniform atomic_uint x; void main() {}"), "a multiple of 4"),
+        (source("layout(binding = 16) uniform atomic_uint x; void main() {}"), "below 16"),
+        (source("void f(atomic_uint x) {} void main() {}"), "only as the type of a uniform"),
+    ] {
+        assert!(first_error(&wrong, &options).contains(words), "{}", first_error(&wrong, &options));
+    }
+}
+
+#[test]
 fn y_is_inverted_wherever_the_position_is_given_out() {
     let negations = |stage, source: &str| {
         let text = assembly(&format!("#version 450\n{source}"), &options(stage, |it| it.invert_y = true));

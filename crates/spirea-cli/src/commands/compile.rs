@@ -79,7 +79,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     })
 }
 
-pub(crate) fn c_name(name: &str) -> Result<String, &'static str> {
+fn c_name(name: &str) -> Result<String, &'static str> {
     batch::is_identifier(name).then(|| name.to_owned()).ok_or("it must be a name in C")
 }
 

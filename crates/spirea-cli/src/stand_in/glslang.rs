@@ -2,9 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use spirea::glsl::{Stage, WordList};
+use spirea::glsl::{LooseUniforms, Stage, WordList};
 use spirea::{DisassembleOptions, Severity};
 
 use super::compiler::{self, NO_LIMITS};
@@ -42,17 +43,18 @@ pub(super) fn run(arguments: Vec<OsString>) -> Result<u8, Fatal> {
     }
     let units = units(&settings)?;
     check(&settings, units.len())?;
+    settings.compiler.glsl.entry_point.take_if(|_| !settings.names_source_entry_point);
     if settings.preprocesses {
         // With no client, as -E must be, there is no such macro.
         settings.compiler.glsl.undefine.push("VULKAN".to_owned());
     } else if units.len() > 1 {
-        // No stage is written unless all compile.
-        let failed = run_each(&mut settings, &units, false)?;
+        // No stage is written unless all compile, and each has the loose uniforms of all.
+        let failed = run_each(&mut settings, &units, gather)?;
         if failed != 0 {
             return Ok(failed);
         }
     }
-    run_each(&mut settings, &units, true)
+    run_each(&mut settings, &units, translate)
 }
 
 /// Build scripts cut the release out of the first line, by its colons.
@@ -68,7 +70,7 @@ fn version(settings: &Settings) -> String {
     }
 }
 
-/// Groups the inputs by their stages. For `-E` each stays by itself.
+/// Groups the inputs by their stages, in the order of a pipeline. For `-E` each stays by itself.
 fn units(settings: &Settings) -> Result<Vec<Unit>, Fatal> {
     let mut units: Vec<Unit> = Vec::new();
     for input in &settings.inputs {
@@ -83,6 +85,9 @@ fn units(settings: &Settings) -> Result<Vec<Unit>, Fatal> {
             Some(unit) => unit.more.push(input.clone()),
             None => units.push(Unit { stage, first: input.clone(), more: Vec::new() }),
         }
+    }
+    if !settings.preprocesses {
+        units.sort_by_key(|unit| unit.stage as usize);
     }
     Ok(units)
 }
@@ -103,8 +108,10 @@ fn check(settings: &Settings, units: usize) -> Result<(), Fatal> {
     Err(Fatal(problem.to_owned()))
 }
 
-/// Translates or only checks each unit, and gives the exit status of the first that fails.
-fn run_each(settings: &mut Settings, units: &[Unit], writes: bool) -> Result<u8, Fatal> {
+type Step = fn(&mut Settings, &Unit) -> Result<u8, Fatal>;
+
+/// Takes a step for each unit, and gives the exit status of the first that fails.
+fn run_each(settings: &mut Settings, units: &[Unit], step: Step) -> Result<u8, Fatal> {
     let mut first_failure = None;
     for unit in units {
         let default_set = settings.default_sets.iter().rfind(|(stage, _)| stage.is_none_or(|it| it == unit.stage));
@@ -112,13 +119,26 @@ fn run_each(settings: &mut Settings, units: &[Unit], writes: bool) -> Result<u8,
         glsl.default_set = default_set.map(|&(_, set)| set);
         glsl.stage = Some(unit.stage);
         glsl.with.clone_from(&unit.more);
-        let status = run_one(settings, unit, writes)?;
+        let status = step(settings, unit)?;
         first_failure = first_failure.or((status != 0).then_some(status));
     }
     Ok(first_failure.unwrap_or(0))
 }
 
-fn run_one(settings: &Settings, unit: &Unit, writes: bool) -> Result<u8, Fatal> {
+/// Checks a unit, and adds its loose uniforms to the default block.
+fn gather(settings: &mut Settings, unit: &Unit) -> Result<u8, Fatal> {
+    let gathered = OnceLock::new();
+    let status = run_one(settings, unit, None, None, |glsl| {
+        _ = gathered.set(spirea::compile(&glsl.text, &glsl.options)?.loose_uniforms);
+        Ok(Product::default())
+    })?;
+    if let Some(members) = gathered.into_inner() {
+        settings.compiler.glsl.default_block.get_or_insert_default().members = members;
+    }
+    Ok(status)
+}
+
+fn translate(settings: &mut Settings, unit: &Unit) -> Result<u8, Fatal> {
     let form = match &settings.variable_name {
         _ if settings.preprocesses => Form::Preprocessed,
         Some(name) => Form::Words(WordList::Array(name)),
@@ -127,19 +147,25 @@ fn run_one(settings: &Settings, unit: &Unit, writes: bool) -> Result<u8, Fatal> 
     };
     let extension = Stage::file_extensions().find(|&it| Stage::from_name(it) == Some(unit.stage)).unwrap_or_default();
     let output = (!settings.preprocesses).then(|| settings.output.clone().unwrap_or(format!("{extension}.spv").into()));
+    run_one(settings, unit, output, Some(form), |glsl| {
+        form.of_source(glsl, &settings.compiler.glsl.rule, || list(settings, settings.compiler.compile(glsl)?))
+    })
+}
+
+/// Does `work` on a unit, and gives the exit status.
+fn run_one(
+    settings: &Settings,
+    unit: &Unit,
+    output: Option<PathBuf>,
+    form: Option<Form>,
+    work: impl Fn(&Glsl) -> Result<Product, Failure> + Sync,
+) -> Result<u8, Fatal> {
     let fails_to_link = AtomicBool::new(false);
-    let compile = |glsl: &Glsl| {
-        let note = |failure: &Failure| fails_to_link.store(is_about_linking(failure, unit), Ordering::Relaxed);
-        settings.compiler.compile(glsl).inspect_err(note)
-    };
-    let work = |source: &Source| {
+    let noting_links = |source: &Source| {
         let glsl = source.glsl()?;
-        if !writes {
-            return compile(glsl).map(|_| Product::default());
-        }
-        form.of_source(glsl, &settings.compiler.glsl.rule, || list(settings, compile(glsl)?))
+        work(glsl).inspect_err(|failure| fails_to_link.store(is_about_linking(failure, glsl), Ordering::Relaxed))
     };
-    Ok(match settings.compiler.run(&unit.first, output, writes.then_some(form), work)? {
+    Ok(match settings.compiler.run(&unit.first, output, form, noting_links)? {
         Status::Ok => 0,
         Status::Error => USAGE_FAILED,
         _ if fails_to_link.into_inner() => LINK_FAILED,
@@ -147,10 +173,11 @@ fn run_one(settings: &Settings, unit: &Unit, writes: bool) -> Result<u8, Fatal> 
     })
 }
 
-/// Whether glslang would find each of these errors only once it has every source of the stage.
-fn is_about_linking(failure: &Failure, unit: &Unit) -> bool {
+/// Whether glslang would find each of these errors only once it has every source.
+fn is_about_linking(failure: &Failure, Glsl { options, .. }: &Glsl) -> bool {
+    let has_others = !options.more_sources.is_empty() || options.default_block.members != LooseUniforms::default();
     let mut errors = failure.diagnostics.iter().filter(|it| it.severity() == Severity::Error);
-    errors.all(|it| it.code() == "glsl-function" || it.code() == "glsl-redeclared" && !unit.more.is_empty())
+    errors.all(|it| it.code() == "glsl-function" || it.code() == "glsl-redeclared" && has_others)
 }
 
 /// Prints the listings that were asked for.

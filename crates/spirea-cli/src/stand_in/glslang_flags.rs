@@ -12,7 +12,6 @@ use spirea::{Style, TargetEnv};
 use super::compiler::{self, Compiler, NO_COMBINING, NO_HLSL, NO_HLSL_OFFSETS, NO_LIMITS, NO_OPENGL};
 use super::flags::{Flag, Problem, Table, Values, idle, option, refused, switch};
 use crate::batch;
-use crate::commands::compile::c_name;
 
 const VERSIONS: [&str; 12] = ["140", "150", "330", "400", "410", "420", "430", "440", "450", "460", "310es", "320es"];
 
@@ -25,6 +24,8 @@ pub(super) struct Settings {
     pub(super) output: Option<PathBuf>,
     pub(super) preprocesses: bool,
     pub(super) writes_numbers: bool,
+    /// Without it, glslang ignores `-e` for GLSL.
+    pub(super) names_source_entry_point: bool,
     pub(super) variable_name: Option<String>,
     /// The ways to print each module, besides writing it.
     pub(super) listings: Vec<Style>,
@@ -59,7 +60,8 @@ const FLAGS: &[Flag<Settings>] = &[
     option("-o <file>", |it, values| values.next().map(|file| it.output = Some(file))),
     switch("-x", |it| it.writes_numbers = true),
     option("--vn <name>, --variable-name <name>", |it, values| {
-        values.with(c_name).map(|name| it.variable_name = Some(name))
+        // Builds write a name of C++ here, or a placeholder to replace, so it is as free as in glslang.
+        values.text().map(|name| it.variable_name = Some(name))
     }),
     switch("-H", |it| {
         it.for_vulkan();
@@ -87,7 +89,8 @@ const FLAGS: &[Flag<Settings>] = &[
     option("-e <name>, --entry-point <name>", |it, values| {
         values.text().map(|name| it.compiler.glsl.entry_point = Some(name))
     }),
-    option("--sep <main>, --source-entrypoint <main>", |_, values| {
+    option("--sep <main>, --source-entrypoint <main>", |it, values| {
+        it.names_source_entry_point = true;
         values.with(|name| if name == "main" { Ok(()) } else { Err("the entry point of GLSL is always `main`") })
     }),
     switch("-g", |it| it.compiler.debug(true, None)),
@@ -166,7 +169,7 @@ const FLAGS: &[Flag<Settings>] = &[
     refused("-r, --relaxed-errors", "what the specification forbids stays an error"),
     refused("--ku, --keep-uncalled", "only what `main` calls is compiled; --no-link keeps every function"),
     refused("--lto, --validate-io", "each stage is compiled by itself"),
-    refused("--sacb, --set-atomic-counter-block", "-R takes no atomic counters; use `atomicAdd` on a buffer"),
+    refused("--sacb, --set-atomic-counter-block", "the blocks of counters keep their names; --rsb gives their set"),
     refused("--sbs, --set-block-storage, --set-block-backing", "a block keeps the storage that the source gives it"),
     refused("-q, --reflect-<what>", "`spirea reflect` describes a shader, in a form of its own"),
     refused("-i, -m, --dump-builtin-symbols", "it shows the inner workings of glslang"),

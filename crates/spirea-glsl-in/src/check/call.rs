@@ -53,6 +53,11 @@ impl Checker<'_> {
             }
         };
         if first.is_none() && built_in.is_none() {
+            if self.context.options.relaxed
+                && let Some(call) = self.counter_call(name, arguments, span)
+            {
+                return call;
+            }
             self.undeclared(name, Wanted::Function);
             return self.poison(span);
         }

@@ -25,6 +25,8 @@ pub(super) enum Layout {
     /// Has a value, which in Vulkan the host gives instead.
     Hint,
     OpenGlOnly,
+    /// Only the relaxed rules take it, and they ignore it.
+    OpenGlPacking,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,8 +159,8 @@ static LAYOUTS: &[Row] = &[
     ("heap_offset", Layout::Slot(Slot::HeapOffset), HEAPS),
     ("descriptor_size", Layout::Slot(Slot::DescriptorSize), HEAPS),
     ("num_views", Layout::Hint, with(&[OVR_multiview, OVR_multiview2]).only_in(Stages::VERTEX)),
-    ("shared", Layout::OpenGlOnly, ALWAYS),
-    ("packed", Layout::OpenGlOnly, ALWAYS),
+    ("shared", Layout::OpenGlPacking, ALWAYS),
+    ("packed", Layout::OpenGlPacking, ALWAYS),
 
     input("points", Mode::InputPoints, GEOMETRY),
     input("lines", Mode::InputLines, GEOMETRY),

@@ -12,6 +12,7 @@ mod computed;
 mod construct;
 mod context;
 mod conversion;
+mod counters;
 mod defaults;
 mod directives;
 mod expr;
@@ -35,10 +36,10 @@ mod qualifiers;
 mod reach;
 mod reference;
 mod relaxed;
-
 mod rules;
 mod scope;
 mod settings;
+mod shapes;
 mod sizes;
 mod slots;
 mod stmt;
@@ -89,6 +90,7 @@ pub(crate) struct Checker<'a> {
     settings: settings::Settings,
     computed: computed::Computed,
     slots: slots::Slots,
+    counters: counters::Counters,
     feedback: feedback::Feedback,
     indexed: arrays::Indexed,
     waivers: waivers::Waivers,
@@ -130,6 +132,7 @@ pub(crate) fn check<'a>(
         settings: settings::Settings::default(),
         computed: computed::Computed::default(),
         slots: slots::Slots::default(),
+        counters: counters::Counters::default(),
         feedback: feedback::Feedback::default(),
         indexed: arrays::Indexed::default(),
         waivers: waivers::Waivers::default(),
@@ -154,7 +157,10 @@ impl<'a> Checker<'a> {
     /// Settles what needs the whole shader.
     fn finish(&mut self) {
         self.finish_arrays();
-        self.finish_default_block();
+        if self.context.options.relaxed {
+            self.finish_default_block();
+            self.finish_counters();
+        }
         maxima::check_distances(&self.shader, &mut self.context);
         nv_stages::check(&mut self.shader, &mut self.context);
         if self

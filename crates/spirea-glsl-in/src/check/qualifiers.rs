@@ -240,7 +240,10 @@ impl<'a> Checker<'a> {
                 qualifiers.flags |= flag;
             }
             Layout::Hint => {}
-            Layout::OpenGlOnly => self.error(codes::NOT_VULKAN, span, format!("Vulkan has no `{name}` layout")),
+            Layout::OpenGlPacking if self.context.options.relaxed => {}
+            Layout::OpenGlOnly | Layout::OpenGlPacking => {
+                self.error(codes::NOT_VULKAN, span, format!("Vulkan has no `{name}` layout"));
+            }
         }
     }
 

@@ -1,10 +1,11 @@
 //! The relaxed rules of `GL_EXT_vulkan_glsl_relaxed`, which take a shader that was written for OpenGL.
 
-use super::Checker;
 use super::qualifiers::Declared;
 use super::scope::Meaning;
+use super::{Checker, shapes};
 use crate::codes;
 use crate::ids::VariableId;
+use crate::loose::LooseUniforms;
 use crate::options::Stage;
 use crate::qualifiers::{Flags, Qualifiers, Slot, Storage};
 use crate::source::{Report, Span};
@@ -30,7 +31,7 @@ impl<'a> Checker<'a> {
         !innermost.is_opaque() && !matches!(innermost, Type::Void | Type::Error) && !self.holds(ty, Contents::SPIRV)
     }
 
-    /// Declares a uniform as the next member of the default block.
+    /// Declares a uniform as the next member of the default block, unless another stage has given it a place there.
     #[cold]
     pub(super) fn loose_uniform(&mut self, declared: &Declared, declarator: &Declarator, mut ty: Type) {
         let name = declarator.name;
@@ -54,11 +55,16 @@ impl<'a> Checker<'a> {
         let (variable, block) = self.default_block(name.span);
         let mut qualifiers = Qualifiers::NONE;
         qualifiers.precision = declared.qualifiers.precision;
-        let index = self.shader.types[block].members.len() as u32;
         let member = Member { name: self.text(name.symbol), ty, qualifiers, span: name.span };
-        self.shader.types.add_member(block, member);
+        let types = &mut self.shader.types;
+        let inherited = self.context.options.default_block.members.0.iter().position(|it| it.name == member.name);
+        let index = inherited.unwrap_or(types[block].members.len());
+        match inherited {
+            Some(_) => types.edit_struct(block, |it| it.members[index] = member),
+            None => types.add_member(block, member),
+        }
         self.within_limits(Type::Struct(block), name.span);
-        self.declare(name, Meaning::Member(variable, index));
+        self.declare(name, Meaning::Member(variable, index as u32));
     }
 
     fn unfit_for_block(&self, ty: Type, span: Span) -> Option<Report> {
@@ -86,7 +92,8 @@ impl<'a> Checker<'a> {
         let mut declared = Declared::new();
         let block = Some(self.block_layout(&mut declared, Storage::Uniform, span));
         let name = wanted.name.as_deref().unwrap_or("gl_DefaultUniformBlock");
-        let block = self.shader.types.add_struct(Struct { name, members: Vec::new(), block });
+        let members = shapes::members(&mut self.shader.types, &wanted.members.0, span);
+        let block = self.shader.types.add_struct(Struct { name, members, block });
         let mut qualifiers = declared.qualifiers;
         for (slot, value) in [(Slot::Set, wanted.set), (Slot::Binding, wanted.binding)] {
             value.into_iter().for_each(|value| qualifiers.set(slot, value));
@@ -97,12 +104,23 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the layout of the default block, now that it has every member.
+    #[cold]
     pub(super) fn finish_default_block(&mut self) {
-        if let Some((variable, block)) = self.slots.default_block {
-            let majorness = self.shader[variable].qualifiers.flags & Flags::MAJORNESS;
-            let inherit = |member: &mut Member| member.qualifiers.flags |= majorness;
-            self.shader.types.edit_struct(block, |it| it.members.iter_mut().for_each(inherit));
-            self.check_offsets(block, self.settings.default_layout(Storage::Uniform));
+        let inherited = &self.context.options.default_block.members;
+        let Some((variable, block)) = self.slots.default_block else {
+            return self.shader.loose_uniforms.clone_from(inherited);
+        };
+        let majorness = self.shader[variable].qualifiers.flags & Flags::MAJORNESS;
+        let inherit = |member: &mut Member| member.qualifiers.flags |= majorness;
+        self.shader.types.edit_struct(block, |it| it.members.iter_mut().for_each(inherit));
+        let layout = self.settings.default_layout(Storage::Uniform);
+        self.check_offsets(block, layout);
+
+        let fields = shapes::fields(&self.shader.types, block, layout);
+        if let Some(index) = inherited.0.iter().zip(&fields).position(|(theirs, own)| theirs != own) {
+            let Member { name, span, .. } = self.shader.types[block].members[index];
+            self.error(codes::REDECLARED, span, format!("`{name}` has another type or layout in another stage"));
         }
+        self.shader.loose_uniforms = LooseUniforms(fields);
     }
 }

@@ -63,9 +63,14 @@ impl<'a> Checker<'a> {
             // `members` checks this, with the qualifiers that it needs.
             Base::Block(_) => Type::Error,
             Base::Spirv(arguments) => self.spirv_type(arguments, span),
+            Base::AtomicCounter if self.context.options.relaxed => {
+                let message = "`atomic_uint` is supported only as the type of a uniform";
+                self.report(Report::unsupported(codes::UNSUPPORTED, span, message));
+                Type::Error
+            }
             Base::AtomicCounter => {
                 let report = Report::invalid(codes::NOT_VULKAN, span, "Vulkan has no atomic counters");
-                self.report(report.help("use `atomicAdd` on a `uint` in a buffer"));
+                self.report(report.help("use `atomicAdd` on a `uint` in a buffer, or pass `-R`"));
                 Type::Error
             }
         };

@@ -11,7 +11,7 @@ use crate::extensions::Extension;
 use crate::ids::{ExprId, VariableId};
 use crate::qualifiers::{Flags, Slot, Storage};
 use crate::source::{Report, Span};
-use crate::syntax::{Declarator, Name, Qualifier, Variables};
+use crate::syntax::{Base, Declarator, Name, Qualifier, Variables};
 use crate::tree::{Constness, Expr, ExprKind, Stmt, Variable};
 use crate::types::{Contents, Size, Type};
 
@@ -25,6 +25,13 @@ impl<'a> Checker<'a> {
     pub(super) fn variables(&mut self, syntax: &Variables) {
         let mut declared = Declared::new();
         self.read_qualifiers(&mut declared, syntax.qualifiers);
+        if matches!(syntax.ty.base, Base::AtomicCounter)
+            && self.context.options.relaxed
+            && declared.storage == Some(Storage::Uniform)
+            && self.scopes.is_global()
+        {
+            return self.declare_counters(&declared, syntax);
+        }
         let base = self.type_of(&syntax.ty);
         if syntax.declarators.is_empty() {
             if declared.storage == Some(Storage::Input) && self.version.is_at_least(420, 300) {

@@ -11,6 +11,7 @@ use spirea_spirv::grammar::{BuiltIn, ExecutionMode, FunctionControl, ImageFormat
 
 use crate::builtins::Overload;
 use crate::ids::{ExprId, FunctionId, VariableId};
+use crate::loose::LooseUniforms;
 use crate::operator::{BinaryOp, Jump, UnaryOp};
 use crate::options::Stage;
 use crate::qualifiers::{Flags, Precision, Qualifiers, Slot, SpirvDecoration, SpirvNeeds, Storage};
@@ -42,6 +43,7 @@ pub(crate) struct Shader<'a> {
     pub id_modes: Vec<(ExecutionMode, Vec<ExprId>)>,
     /// The workgroup size, where a specialization constant gives some of it.
     pub specialized_workgroup_size: Option<ExprId>,
+    pub loose_uniforms: LooseUniforms,
     pub needs: SpirvNeeds<'a>,
     /// Whether the module uses Vulkan's memory model and not GLSL's.
     pub has_vulkan_memory_model: bool,
