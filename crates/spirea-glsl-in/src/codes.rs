@@ -14,7 +14,7 @@ spirea_diagnostic::codes! {
     /// Uniforms that are not handles belong in a block. Atomic counters, subroutines, the `shared` and `packed`
     /// layouts and the compatibility profile are gone.
     NOT_VULKAN = "glsl-not-vulkan";
-    /// The source is valid, but uses an extension or a feature that spirea does not compile.
+    /// The source is valid, but uses a feature that spirea does not compile.
     UNSUPPORTED = "glsl-unsupported";
     /// No variable, function, type or member has this name here.
     UNDECLARED = "glsl-undeclared";

@@ -301,11 +301,6 @@ impl Extension {
         TABLE[self as usize].name
     }
 
-    /// Whether spirea compiles it. Vulkan has no textures of 16-bit floats.
-    pub fn is_supported(self) -> bool {
-        self != Self::AMD_gpu_shader_half_float_fetch
-    }
-
     /// What enabling it enables too.
     pub fn implies(self) -> &'static [Self] {
         TABLE[self as usize].implies
@@ -318,7 +313,7 @@ impl Extension {
 
     pub(crate) fn is_predefined(self, is_es: bool) -> bool {
         let own = if is_es { Predefined::Es } else { Predefined::Desktop };
-        self.is_supported() && [own, Predefined::Always].contains(&TABLE[self as usize].predefined)
+        [own, Predefined::Always].contains(&TABLE[self as usize].predefined)
     }
 }
 

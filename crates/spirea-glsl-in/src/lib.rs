@@ -4,7 +4,6 @@
 //! built-ins are data below all four. `tests/imports.rs` has the whole order.
 
 mod availability;
-mod blame;
 mod builtins;
 mod check;
 mod codes;
@@ -23,7 +22,6 @@ mod tree;
 mod types;
 pub mod version;
 
-pub use blame::blame_unsupported;
 pub use loose::LooseUniforms;
 pub use options::{
     BindingShift, DebugSymbols, DefaultBlock, Include, IncludeRequest, Includer, Options, ResourceKind, Stage, Warnings,

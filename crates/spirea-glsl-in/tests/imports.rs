@@ -9,7 +9,7 @@ const ORDER: &[&str] = &[
     "codes", "loose", "options", "source", "version", "extensions", "availability", "ids", "operator", "qualifiers",
     "types", "builtins",
     // The stages, each after what it makes.
-    "preprocess", "syntax", "parse", "tree", "check", "emit", "blame",
+    "preprocess", "syntax", "parse", "tree", "check", "emit",
 ];
 
 fn files(path: &Path) -> Vec<PathBuf> {

@@ -34,7 +34,7 @@ pub struct Compilation {
 /// # Errors
 ///
 /// [`Invalid`](crate::ErrorKind::Invalid) if the GLSL breaks a rule or an include is not found.
-/// [`Unsupported`](crate::ErrorKind::Unsupported) for an extension or a target that spirea does not compile.
+/// [`Unsupported`](crate::ErrorKind::Unsupported) for a feature or a target that spirea does not compile.
 ///
 /// # Examples
 ///
@@ -69,10 +69,7 @@ pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
 /// What the compiler writes, and the rules that it must follow.
 pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Compiled, ValidateOptions), Error> {
     let target_env = vulkan_for(options.target_env)?;
-    let mut compiled = spirea_glsl_in::compile(source, options).map_err(|mut found| {
-        spirea_glsl_in::blame_unsupported(&mut found);
-        failure(options, found)
-    })?;
+    let mut compiled = spirea_glsl_in::compile(source, options).map_err(|found| failure(options, found))?;
     settle_warnings(options, &mut compiled.warnings)?;
     // What this allows is a feature of some device. Of the layouts, it keeps those that the source asked for.
     let mut rules = ValidateOptions::permissive_vulkan();
@@ -226,31 +223,6 @@ mod tests {
         ] {
             compile_compute(&format!("#extension GL_EXT_scalar_block_layout : require\nlayout(binding = 0, {block};"))
                 .unwrap();
-        }
-    }
-
-    #[test]
-    fn an_unsupported_extension_is_refused_only_if_the_source_needs_it() {
-        use crate::ErrorKind::{Invalid, Unsupported};
-
-        let name = "GL_AMD_gpu_shader_half_float_fetch";
-        let compile = |behavior, rest| compile_compute(&format!("#extension {name} : {behavior}\n{rest}"));
-        for behavior in ["enable", "warn", "disable"] {
-            let warnings = compile(behavior, "").unwrap().warnings;
-            assert_eq!(warnings[0].message(), format!("extension not supported: {name}"));
-        }
-        let uses_it = "uniform f16sampler2D halves;";
-        for (behavior, rest, kind) in [
-            ("require", "", Unsupported),
-            ("enable", uses_it, Unsupported),
-            ("warn", "#ifndef GL_AMD_gpu_shader_half_float_fetch\n#error it is needed\n#endif", Unsupported),
-            ("disable", uses_it, Invalid),
-            ("enable", "void f() { break; }", Invalid),
-            ("enable", "#include <missing.h>", Invalid),
-        ] {
-            let error = compile(behavior, rest).unwrap_err();
-            assert_eq!(error.kind(), kind, "{behavior}: {rest}");
-            assert!(error.diagnostics()[0].message().contains(name), "{error}");
         }
     }
 

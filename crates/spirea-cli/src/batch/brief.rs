@@ -7,14 +7,8 @@ use spirea::tool::printable;
 use spirea::{Diagnostic, Severity};
 
 /// The warnings that glslang gives too. Some builds take any other output for a failure.
-const SHARED_WARNINGS: [&str; 6] = [
-    "glsl-continued-comment",
-    "glsl-control-flow",
-    "glsl-extension-directive",
-    "glsl-not-vulkan",
-    "glsl-qualifier",
-    "glsl-unsupported",
-];
+const SHARED_WARNINGS: [&str; 5] =
+    ["glsl-continued-comment", "glsl-control-flow", "glsl-extension-directive", "glsl-not-vulkan", "glsl-qualifier"];
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Brief {

@@ -9,7 +9,7 @@ use crate::codes;
 use crate::extensions::Extension::*;
 use crate::options::Stage;
 use crate::parse::keyword_needs;
-use crate::preprocess::{Pragma, TokenKind, not_supported};
+use crate::preprocess::{Pragma, TokenKind};
 use crate::qualifiers::{Flags, Storage};
 use crate::source::{Report, Span};
 use crate::tree::Shader;
@@ -28,13 +28,8 @@ fn stage_availability(stage: Stage) -> Availability {
     }
 }
 
-/// Reads the directives, and says whether the rest is worth checking.
-pub(super) fn read(shader: &mut Shader, cx: &mut Context) -> bool {
+pub(super) fn read(shader: &mut Shader, cx: &mut Context) {
     let source = cx.source;
-    for &(extension, span) in source.extensions.requests().iter().filter(|(it, _)| !it.is_supported()) {
-        cx.report(Report::unsupported(codes::UNSUPPORTED, span, not_supported(extension)));
-    }
-    let can_go_on = !cx.has_errors();
     if cx.version.profile == Profile::Compatibility {
         let message = "Vulkan has no compatibility profile, so this is compiled as `core`";
         cx.report(Report::warning(codes::NOT_VULKAN, cx.version.span, message));
@@ -44,7 +39,7 @@ pub(super) fn read(shader: &mut Shader, cx: &mut Context) -> bool {
         cx.report(Report::unsupported(codes::UNSUPPORTED, cx.version.span, message));
     }
     let needs = stage_availability(cx.stage);
-    if can_go_on && !needs.is_in_language(cx.version, source.extensions.at_end()) {
+    if !needs.is_in_language(cx.version, source.extensions.at_end()) {
         cx.report(needs.report(cx.version, cx.version.span, &format_args!("the {} stage", cx.stage)));
     }
     if source.extensions.has_warned() {
@@ -60,7 +55,6 @@ pub(super) fn read(shader: &mut Shader, cx: &mut Context) -> bool {
             Pragma::InvariantAll | Pragma::UseReplicatedComposites => {}
         }
     }
-    can_go_on
 }
 
 #[cold]

@@ -143,12 +143,11 @@ pub(crate) fn check<'a>(
         spirv_names: Vec::new(),
         context: Context::new(source, options),
     };
-    if directives::read(&mut cx.shader, &mut cx.context) {
-        syntax.items.iter().for_each(|item| cx.statement(item));
-        cx.shader.prologue = std::mem::take(&mut cx.statements);
-        if !cx.is_damaged && !cx.context.has_given_up() {
-            cx.finish();
-        }
+    directives::read(&mut cx.shader, &mut cx.context);
+    syntax.items.iter().for_each(|item| cx.statement(item));
+    cx.shader.prologue = std::mem::take(&mut cx.statements);
+    if !cx.is_damaged && !cx.context.has_given_up() {
+        cx.finish();
     }
     (cx.shader, cx.context.into_reports())
 }

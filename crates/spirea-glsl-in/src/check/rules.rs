@@ -242,7 +242,7 @@ impl Checker<'_> {
                 }
                 "an image that is not `writeonly` needs a format, or `GL_EXT_shader_image_load_formatted`"
             }
-            _ if image.is_some_and(|image| image.texel != texel_of(format)) => {
+            _ if image.is_some_and(|image| image.stored_texel() != texel_of(format)) => {
                 "the format does not suit the image's type"
             }
             _ if self.version.is_es() && !ES_FORMATS.contains(&format) => "GLSL ES does not have this format",

@@ -302,7 +302,7 @@ impl Emitter<'_> {
         ];
         for_dim.into_iter().chain(others.into_iter().flatten()).for_each(|it| self.module.capability(it));
         self.module.satisfy(format.info().requires());
-        let texel = self.simple_type(image.texel, 1);
+        let texel = self.simple_type(image.stored_texel(), 1);
         let [depth, arrayed, multisampled] = [image.is_shadow, image.is_arrayed, image.is_multisampled].map(u32::from);
         let sampled = if image.class == ImageClass::Texture { 1 } else { 2 };
         self.module.ty(Op::TypeImage, words![texel, image.dim, depth, arrayed, multisampled, sampled, format])

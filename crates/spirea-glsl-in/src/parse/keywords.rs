@@ -296,7 +296,7 @@ pub(super) fn when_unavailable(name: &str, word: &Word, version: Version) -> &'s
     let is_reserved = match (name, word) {
         ("volatile", _) => true,
         ("noperspective" | "patch" | "precise" | "sample", _) => version.is_es(),
-        (_, Word::Type(Type::Image(image))) => image.texel.bits() != 64 && image.dim != Dim::TileImageDataEXT,
+        (_, Word::Type(Type::Image(image))) => image.texel.bits() == 32 && image.dim != Dim::TileImageDataEXT,
         _ => false,
     };
     if is_reserved { &Word::Reserved } else { &Word::Name }
@@ -380,6 +380,7 @@ fn image_type(name: &str) -> Option<Meaning> {
     let is_storage = image.class == ImageClass::Storage;
     let needs = match image.dim {
         _ if image.texel.bits() == 64 => &const { with(&[EXT_shader_image_int64]) },
+        _ if image.texel == Scalar::F16 => &const { with(&[AMD_gpu_shader_half_float_fetch]) },
         Dim::TileImageDataEXT => &TILE_IMAGE,
         Dim::Dim1D | Dim::Rect => &DESKTOP,
         Dim::Dim2D if image.is_multisampled && is_storage => &DESKTOP,

@@ -25,11 +25,10 @@ use crate::options::{Options, Stage};
 use crate::source::{Report, Sources, Span};
 use crate::version::Version;
 
-pub(crate) use codes::{CODES, EXTENSION, USER_ERROR};
+pub(crate) use codes::{CODES, EXTENSION};
 pub use literal::{EncodedSuffix, Number};
 pub use print::{Expanded, expand_to_text};
 pub use settings::Pragma;
-pub(crate) use settings::not_supported;
 pub use symbol::{Symbol, Symbols};
 pub use token::{NumberId, Punct, StringId, Token, TokenKind};
 

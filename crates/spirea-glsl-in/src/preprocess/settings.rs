@@ -1,7 +1,5 @@
 //! The directives that speak to the compiler: `#version`, `#extension` and `#pragma`.
 
-use std::fmt::Display;
-
 use super::directive::Directive;
 use super::lexer::Kind;
 use super::{OpenFile, Preprocessor, Punct, codes};
@@ -25,11 +23,6 @@ pub enum Pragma {
     UseReplicatedComposites,
     Shader64BitIndexing,
     PromoteUint32Indices,
-}
-
-/// Builds find out what a compiler supports by looking for these very words.
-pub(crate) fn not_supported(extension: impl Display) -> String {
-    format!("extension not supported: {extension}")
 }
 
 impl Preprocessor<'_> {
@@ -148,12 +141,9 @@ impl Preprocessor<'_> {
             }
             (None, ..) => {
                 let report = if behavior == "require" { Report::invalid } else { Report::warning };
-                return Err(report(codes::EXTENSION, span, not_supported(name)).note("Vulkan has no such extension"));
-            }
-            // The checker refuses one that is required.
-            (Some(extension), ..) if !extension.is_supported() && behavior != "require" => {
-                let code = if is_enabled { crate::codes::UNSUPPORTED } else { codes::EXTENSION };
-                return Err(Report::warning(code, span, not_supported(name)));
+                // Builds find out what a compiler supports by looking for these very words.
+                let message = format!("extension not supported: {name}");
+                return Err(report(codes::EXTENSION, span, message).note("Vulkan has no such extension"));
             }
             (Some(extension), ..) => {
                 apply(extension);

@@ -3,7 +3,6 @@ use spirea_diagnostic::Diagnostic;
 use super::{MAX_REPORTS, Number, Token, TokenKind, expand_to_text, literal, preprocess};
 use crate::extensions::Extension;
 use crate::options::{Include, Includer, Options, Stage};
-use crate::source::Report;
 
 const HEADERS: &[(&str, &str)] = &[
     ("once.h", "#pragma once\nonce"),
@@ -345,15 +344,6 @@ fn a_conditional_with_extra_hashes_counts_in_skipped_text() {
     warns("#if 0\n##ifdef A\n#endif\na\n#endif\nb", "b", &warning(2));
     warns("#if 0\n## Title\n##\na ##else\n##define b c\n#endif\nb", "b", &[]);
     fails("#if 1\n##else\n#endif", "glsl-directive", 2);
-}
-
-#[test]
-fn an_unsupported_extension_has_no_macro_and_is_not_enabled() {
-    gives("GL_AMD_gpu_shader_half_float_fetch GL_AMD_gpu_shader_int16", "GL_AMD_gpu_shader_half_float_fetch 1");
-    let output =
-        preprocess("#version 450\n#extension GL_AMD_gpu_shader_half_float_fetch : enable", &options()).unwrap();
-    assert!(!output.extensions.at_end().contains(Extension::AMD_gpu_shader_half_float_fetch));
-    assert_eq!(output.reports.iter().map(Report::is_error).collect::<Vec<_>>(), [false]);
 }
 
 #[test]

@@ -46,14 +46,20 @@ impl Image {
         u64::from_le_bytes([class as u8, texel as u8, dim as u8, arrayed, multisampled, shadow, 0, 0])
     }
 
+    /// The components of a texel in the module. Vulkan has no images of halves, so those are converted at each access.
+    pub(crate) fn stored_texel(self) -> Scalar {
+        if self.texel == Scalar::F16 { Scalar::F32 } else { self.texel }
+    }
+
     /// The type with this name.
     #[inline]
     pub(crate) fn parse(name: &str) -> Option<Self> {
         // Most names are turned away by their length or their first letter.
-        if !matches!(name.as_bytes(), [b'a' | b'i' | b's' | b't' | b'u', _, _, _, _, _, _, ..]) {
+        if !matches!(name.as_bytes(), [b'a' | b'i' | b's' | b't' | b'u', _, _, _, _, _, _, ..] | [b'f', b'1', ..]) {
             return None;
         }
         let (texel, rest) = match name.as_bytes() {
+            [b'f', b'1', b'6', rest @ ..] => (Scalar::F16, rest),
             [b'i', b'6', b'4', rest @ ..] => (Scalar::I64, rest),
             [b'u', b'6', b'4', rest @ ..] => (Scalar::U64, rest),
             [b'i', rest @ ..] if !rest.starts_with(b"mage") => (Scalar::I32, rest),
@@ -82,9 +88,10 @@ impl Image {
         let is_multisampled = eat("MS");
         let is_arrayed = eat("Array");
         let is_shadow = eat("Shadow");
-        let compares = class == ImageClass::Combined && texel == Scalar::F32 && !is_multisampled;
+        let compares = class == ImageClass::Combined && texel.is_float() && !is_multisampled;
         let exists = rest.is_empty()
-            && (texel.bits() == 32 || class == ImageClass::Storage)
+            && (texel.bits() != 64 || class == ImageClass::Storage)
+            && (texel != Scalar::F16 || dim != Dim::TileImageDataEXT)
             && (!is_multisampled || matches!(dim, Dim::Dim2D | Dim::SubpassData))
             && (!is_arrayed || matches!(dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube))
             && (!is_shadow || compares && !matches!(dim, Dim::Dim3D | Dim::Buffer));

@@ -9,9 +9,8 @@ use super::stage::DERIVATIVE_STAGES;
 use crate::availability::{ALWAYS, Availability, since, with};
 use crate::builtins::lowering::Lowering;
 use crate::builtins::overload::{Form, Overload, Row, Rule, custom};
-use crate::builtins::shorthand::FLOAT;
 use crate::extensions::Extension::*;
-use crate::types::{Image, Type};
+use crate::types::{Image, Scalar, Type};
 
 bitflags! {
     /// The words in a function's name.
@@ -33,6 +32,8 @@ bitflags! {
         const HORIZONTAL = 1 << 12;
         const VERTICAL = 1 << 13;
         const PATTERN = 0b1111 << 10;
+        /// In no name: the depth to compare with follows a coordinate of halves, which would round it.
+        const APART = 1 << 14;
     }
 }
 
@@ -150,7 +151,25 @@ impl Lookup {
     /// Which component of the coordinate holds the depth to compare with, if one does.
     pub(crate) fn packed_reference(self, image: Image) -> Option<u32> {
         let index = (axes(image) + u32::from(image.is_arrayed)).max(2);
-        (image.is_shadow && !self.contains(Self::GATHER) && index < 4).then_some(index)
+        (image.is_shadow && !self.intersects(Self::GATHER | Self::APART) && index < 4).then_some(index)
+    }
+
+    /// The form of the function for a coordinate that is too short to hold the depth, if the texture has one.
+    pub(crate) fn for_coordinate(self, image: Image, coordinate: Type) -> Self {
+        let is_apart = image.texel == Scalar::F16
+            && self.packed_reference(image).is_some()
+            && coordinate.components() == Some((self | Self::APART).coordinate_length(image));
+        if is_apart { self | Self::APART } else { self }
+    }
+
+    /// How many components the coordinate has. A projective one may always have four.
+    pub(crate) fn coordinate_length(self, image: Image) -> u32 {
+        let least = if self.contains(Self::APART) { 2 } else { 1 };
+        match self.packed_reference(image) {
+            Some(_) if self.contains(Self::PROJ) => 4,
+            Some(index) => index + 1,
+            None => (axes(image) + u32::from(image.is_arrayed)).max(least) + u32::from(self.contains(Self::PROJ)),
+        }
     }
 
     /// The roles of all parameters after the texture. A component and a bias are optional.
@@ -187,6 +206,6 @@ impl Lookup {
     }
 
     pub(crate) fn texel_type(self, image: Image) -> Type {
-        if image.is_shadow && !self.contains(Self::GATHER) { FLOAT } else { Type::vector(image.texel, 4) }
+        Type::vector(image.texel, if image.is_shadow && !self.contains(Self::GATHER) { 1 } else { 4 })
     }
 }

@@ -42,7 +42,8 @@ pub(super) fn memory_signature(overload: &'static Overload, arguments: &[Type]) 
 }
 
 pub(super) fn texel_signature(overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
-    complete(overload.signature(VOID, texel_parameters(arguments)?.1), overload, arguments)
+    let (_, parameters) = texel_parameters(arguments).filter(|(image, _)| image.texel != Scalar::F16)?;
+    complete(overload.signature(VOID, parameters), overload, arguments)
 }
 
 /// Completes a signature that so far names the target.

@@ -47,17 +47,8 @@ impl Lookup {
     }
 
     fn coordinate_type(self, image: Image, given: Option<Type>) -> Type {
-        let count = match self.packed_reference(image) {
-            _ if self.contains(Self::PROJ) => {
-                if image.is_shadow || given.and_then(Type::components) == Some(4) {
-                    4
-                } else {
-                    axes(image) + 1
-                }
-            }
-            Some(index) => index + 1,
-            None => axes(image) + u32::from(image.is_arrayed),
-        };
+        let is_widest = self.contains(Self::PROJ) && given.and_then(Type::components) == Some(4);
+        let count = if is_widest { 4 } else { self.coordinate_length(image) };
         Type::vector(if self.contains(Self::FETCH) { Scalar::I32 } else { Scalar::F32 }, count)
     }
 }
@@ -65,6 +56,10 @@ impl Lookup {
 pub(super) fn signature(cx: &Checker, overload: &'static Overload, arguments: &[Type]) -> Option<Signature> {
     let Lowering::Lookup(lookup) = overload.lowering else { return None };
     let image = image_of(*arguments.first()?).filter(|&image| lookup.takes(image))?;
+    let lookup = match arguments.get(1) {
+        Some(&coordinate) if coordinate.scalar() == Some(Scalar::F16) => lookup.for_coordinate(image, coordinate),
+        _ => lookup,
+    };
     let mut signature = overload.signature(lookup.texel_type(image), [input(Type::Image(image))]);
     for role in lookup.roles(image) {
         let given = arguments.get(signature.parameters.len()).copied();
@@ -74,13 +69,12 @@ pub(super) fn signature(cx: &Checker, overload: &'static Overload, arguments: &[
             Role::Lod if lookup.contains(Lookup::FETCH) => INT,
             Role::Reference | Role::Lod | Role::MinLod | Role::Bias => FLOAT,
             Role::Sample | Role::Component | Role::Granularity => INT,
-Role::Coarse => BOOL,
-Role::Footprint => {
-let is_footprint = |ty: &Type| matches!(*ty, Type::Struct(id) if FOOTPRINTS.contains(&(cx.shader.types[id].name, axes(image))));
-signature.parameters.push(output(given.filter(is_footprint)?));
-signature.result = BOOL;
-continue;
-}
+            Role::Coarse => BOOL,
+            Role::Footprint => {
+                signature.parameters.push(output(given.filter(|&ty| is_footprint(cx, ty, image))?));
+                signature.result = BOOL;
+                continue;
+            }
             Role::GradientX | Role::GradientY => Type::vector(Scalar::F32, axes(image)),
             Role::Offset => Type::vector(Scalar::I32, axes(image)),
             Role::Offsets => given.filter(|&ty| {
@@ -95,8 +89,13 @@ continue;
     Some(signature)
 }
 
+fn is_footprint(cx: &Checker, ty: Type, image: Image) -> bool {
+    matches!(ty, Type::Struct(id) if FOOTPRINTS.contains(&(cx.shader.types[id].name, axes(image))))
+}
+
 pub(super) fn check(cx: &mut Checker, call: &Call) {
     let (Lowering::Lookup(lookup), Some(image)) = (call.lowering, image_of(call.ty(cx, 0))) else { return };
+    let lookup = lookup.for_coordinate(image, call.ty(cx, 1));
     if image.dim != Dim::Buffer {
         require_sampler(cx, call);
     }

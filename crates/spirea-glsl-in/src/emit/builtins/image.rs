@@ -1,6 +1,7 @@
 //! The instructions of queries, loads and stores of images and tensors.
 
 use smallvec::SmallVec;
+use spirea_spirv::builder::Word;
 use spirea_spirv::grammar::{Capability, Dim, ImageFormat, ImageOperands, Op};
 use spirea_spirv::{Id, Version, words};
 
@@ -11,7 +12,7 @@ use crate::emit::{Emitter, Output};
 use crate::ids::ExprId;
 use crate::qualifiers::Flags;
 use crate::tree::Number;
-use crate::types::{Image, ImageClass, Type};
+use crate::types::{Image, ImageClass, Scalar, Type};
 
 /// The optional operands of an image instruction, which SPIR-V wants in the order of their bits.
 #[derive(Default)]
@@ -66,11 +67,22 @@ pub(super) fn without_sampler(emitter: &mut Emitter, handle: Id, image: Image) -
 }
 
 /// Adds an instruction that gives a texel. A sparse one writes the texel to `output`, and gives its residency.
-pub(super) fn read_texel(emitter: &mut Emitter, op: Op, texel: Type, operands: &[u32], output: Option<Output>) -> Id {
-    let Some(output) = output else { return emitter.op(op, texel, operands) };
-    let pair_type = emitter.tuple_type(&[INT, texel]);
+pub(super) fn read_texel(
+    emitter: &mut Emitter,
+    op: Op,
+    texel: Type,
+    operands: &[impl Word],
+    output: Option<Output>,
+) -> Id {
+    let stored = if texel.scalar() == Some(Scalar::F16) { texel.with_scalar(Scalar::F32) } else { texel };
+    let Some(output) = output else {
+        let value = emitter.op(op, stored, operands);
+        return emitter.convert(value, stored, texel);
+    };
+    let pair_type = emitter.tuple_type(&[INT, stored]);
     let pair = emitter.op_typed(op, pair_type, operands);
-    let [residency, value] = split(emitter, pair, [INT, texel]);
+    let [residency, value] = split(emitter, pair, [INT, stored]);
+    let value = emitter.convert(value, stored, texel);
     emitter.store_converted(&output, value, texel);
     residency
 }
@@ -111,7 +123,8 @@ pub(super) fn access(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result
     }
     let last = arguments[arguments.len() - 1];
     if is_store {
-        operands.push(emitter.value(last).0);
+        let (texel, ty) = (emitter.value(last), emitter.shader[last].ty);
+        operands.push(emitter.convert(texel, ty, ty.with_scalar(image.stored_texel())).0);
     }
     extra.add_access(emitter, place.flags, is_store);
     extra.append_to(&mut operands);
@@ -120,6 +133,7 @@ pub(super) fn access(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result
             let output = emitter.output(last);
             read_texel(emitter, op, Type::vector(image.texel, 4), &operands, Some(output))
         }
+        Op::ImageRead => read_texel(emitter, op, result, &operands, None),
         _ => finish(emitter, op, result, &operands),
     }
 }
@@ -127,10 +141,11 @@ pub(super) fn access(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result
 pub(super) fn subpass_load(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
     let values = emitter.values(arguments);
     let here = emitter.constant(IVEC2, &[Number::default(); 2]);
-    match values.get(1) {
-        Some(&sample) => emitter.op(op, result, words![values[0], here, ImageOperands::Sample.bits(), sample]),
-        None => emitter.op(op, result, &[values[0], here]),
+    let mut operands = SmallVec::<[u32; 4]>::from_slice(words![values[0], here]);
+    if let Some(&sample) = values.get(1) {
+        operands.extend_from_slice(words![ImageOperands::Sample.bits(), sample]);
     }
+    read_texel(emitter, op, result, &operands, None)
 }
 
 pub(super) fn fetch_fragment(emitter: &mut Emitter, op: Op, arguments: &[ExprId], result: Type) -> Id {
@@ -142,7 +157,7 @@ pub(super) fn fetch_fragment(emitter: &mut Emitter, op: Op, arguments: &[ExprId]
     }
     let handle = emitter.use_handle(handle);
     operands.insert(0, without_sampler(emitter, handle, image));
-    emitter.op(op, result, &operands)
+    read_texel(emitter, op, result, &operands, None)
 }
 
 /// An instruction that may have several textures. Each is combined after all arguments are evaluated.

@@ -7,7 +7,7 @@ use spirea_spirv::{Id, words};
 use super::image::{TexelOperands, read_texel, without_sampler};
 use crate::builtins::functions::image::{axes, image_of};
 use crate::builtins::functions::texture::{Lookup, Role};
-use crate::builtins::shorthand::{FLOAT, VEC4};
+use crate::builtins::shorthand::FLOAT;
 use crate::emit::{Emitter, Output};
 use crate::ids::ExprId;
 use crate::tree::{Constness, Swizzle};
@@ -41,6 +41,11 @@ impl Lookup {
     pub(super) fn emit(self, emitter: &mut Emitter, arguments: &[ExprId]) -> Id {
         let shader = emitter.shader;
         let Some(image) = image_of(shader[arguments[0]].ty) else { return Id::NONE };
+        self.for_coordinate(image, shader[arguments[1]].ty).emit_on(emitter, image, arguments)
+    }
+
+    fn emit_on(self, emitter: &mut Emitter, image: Image, arguments: &[ExprId]) -> Id {
+        let shader = emitter.shader;
         let handle = emitter.handle(arguments[0]);
         let mut operands = SmallVec::<[u32; 12]>::from_slice(&[0]);
         let mut extra = TexelOperands::default();
@@ -121,9 +126,11 @@ impl Lookup {
     ) {
         let (coordinate, ty) = given;
         let axes = axes(image) as u8;
-        if self.contains(Self::PROJ) && ty == VEC4 && axes < 3 {
+        if self.contains(Self::PROJ)
+            && let Some(last) = ty.components().map(|count| count as u8 - 1).filter(|&last| last > axes)
+        {
             // The divisor comes straight after the axes.
-            let components = if axes == 1 { [0, 3, 0, 0] } else { [0, 1, 3, 0] };
+            let components = if axes == 1 { [0, last, 0, 0] } else { [0, 1, last, 0] };
             operands.push(emitter.swizzle(coordinate, ty, Swizzle { components, len: axes + 1 }).0);
         } else {
             operands.push(coordinate.0);
