@@ -40,7 +40,7 @@ pub struct Options {
     /// be missing.
     pub version: Option<String>,
     /// Further sources of the same stage, as name and text. Each has its own `#version` and macros, and may repeat the
-    /// global declarations of those before it, in the same tokens.
+    /// global declarations of those before it: a struct or a block in the same tokens.
     pub more_sources: Vec<(String, String)>,
     /// What becomes of warnings.
     pub warnings: Warnings,

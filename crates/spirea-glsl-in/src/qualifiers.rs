@@ -223,6 +223,16 @@ impl Qualifiers {
         self.present != 0
     }
 
+    /// Whether `other` says the same, though it may leave out the location, the set or the binding.
+    pub(crate) fn covers(&self, mut other: Self) -> bool {
+        for slot in [Slot::Location, Slot::Set, Slot::Binding] {
+            if let (Some(value), None) = (self.get(slot), other.get(slot)) {
+                other.set(slot, value);
+            }
+        }
+        (self.flags, self.format, self.present, self.slots) == (other.flags, other.format, other.present, other.slots)
+    }
+
     pub(crate) fn has_slots_besides(&self, slots: &[Slot]) -> bool {
         self.has_slots() && slots.iter().fold(self.present, |rest, &slot| rest & !slot.bit()) != 0
     }

@@ -275,10 +275,33 @@ fn the_sources_of_a_stage_share_their_globals_but_not_their_macros() {
 }
 
 #[test]
+fn a_source_may_repeat_a_global_in_other_words() {
+    let main = "#version 450
+        layout(binding = 3, r32i) uniform iimage2D counts;
+        const int N = 2;
+        int total;
+        void add();
+        void main() { add(); }";
+    let other = "#version 450
+        const int M = 5, N = M - 3;
+        layout(r32i) uniform iimage2D counts;
+        int total = 7;
+        void add() { imageAtomicAdd(counts, ivec2(N), total); }";
+    let text = assembly(main, &with_source(other));
+    assert_eq!(text.matches("= OpVariable").count(), 2, "{text}");
+    assert!(text.contains("Private %int_7\n") && text.contains("%counts Binding 3\n"), "{text}");
+    let rebound = with_source(&other.replace("(r32i)", "(r32i, binding = 0)"));
+    assert_eq!(first_error(main, &rebound), "other:3: `counts` has other qualifiers in an earlier source");
+}
+
+#[test]
 fn the_sources_of_a_stage_must_agree() {
     let main = "#version 450\nconst int N = 2;\nvoid main() {}";
     for (other, expected) in [
-        ("#version 450\nconst int N = 3;", "other:2: `N` is already declared in this scope"),
+        ("#version 450\nconst int N = 3;", "other:2: `N` has another initializer in an earlier source"),
+        ("#version 450\nconst uint N = 2u;", "other:2: `N` has another type in an earlier source"),
+        ("#version 450\nint N = 2;", "other:2: `N` has other qualifiers in an earlier source"),
+        ("#version 450\nconst int N = 1 + 1, N = 2;", "other:2: `N` is already declared in this scope"),
         ("#version 450\nint a;\nint a;", "other:3: `a` is already declared in this scope"),
         ("#version 450\nvoid main() {}", "other:2: `main` already has a body"),
         ("#version 310 es", "other:1: the sources of a stage must all be GLSL ES, or none"),

@@ -283,7 +283,7 @@ export type CompilerOptions = Given<{
   version?: string;
   /**
    * Further sources of the same stage, as name and text. Each has its own `#version` and macros, and may repeat the
-   * global declarations of those before it, in the same tokens.
+   * global declarations of those before it: a struct or a block in the same tokens.
    */
   moreSources: Array<[string, string]>;
   /**

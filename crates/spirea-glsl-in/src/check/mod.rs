@@ -36,6 +36,7 @@ mod qualifiers;
 mod reach;
 mod reference;
 mod relaxed;
+mod repeats;
 mod rules;
 mod scope;
 mod settings;
@@ -91,6 +92,7 @@ pub(crate) struct Checker<'a> {
     computed: computed::Computed,
     slots: slots::Slots,
     counters: counters::Counters,
+    repeats: repeats::Repeats,
     feedback: feedback::Feedback,
     indexed: arrays::Indexed,
     waivers: waivers::Waivers,
@@ -133,6 +135,7 @@ pub(crate) fn check<'a>(
         computed: computed::Computed::default(),
         slots: slots::Slots::default(),
         counters: counters::Counters::default(),
+        repeats: repeats::Repeats::default(),
         feedback: feedback::Feedback::default(),
         indexed: arrays::Indexed::default(),
         waivers: waivers::Waivers::default(),

@@ -1,6 +1,7 @@
 //! The relaxed rules of `GL_EXT_vulkan_glsl_relaxed`, which take a shader that was written for OpenGL.
 
 use super::qualifiers::Declared;
+use super::repeats::Written;
 use super::scope::Meaning;
 use super::{Checker, shapes};
 use crate::codes;
@@ -51,6 +52,10 @@ impl<'a> Checker<'a> {
         if let Some(report) = self.unfit_for_block(ty, name.span) {
             self.report(report);
             return self.declare(name, Meaning::Error);
+        }
+        let written = Written { storage: Storage::Uniform, qualifiers: Qualifiers::NONE, ty, value: None };
+        if self.join_earlier(name, written) {
+            return;
         }
         let (variable, block) = self.default_block(name.span);
         let mut qualifiers = Qualifiers::NONE;

@@ -188,6 +188,11 @@ impl Checker<'_> {
     pub(super) fn redeclared(&mut self, name: Name) {
         let message = format!("`{}` is already declared in this scope", self.text(name.symbol));
         let first = self.scopes.entries[name.symbol.index()].span;
-        self.report(Report::invalid(codes::REDECLARED, name.span, message).related(first, "first declared here"));
+        let mut report = Report::invalid(codes::REDECLARED, name.span, message).related(first, "first declared here");
+        let has_sources = !self.context.options.more_sources.is_empty();
+        if has_sources && self.source.source_of(first) != self.source.source_of(name.span) {
+            report = report.help("a source may repeat another's struct or block only in the same tokens");
+        }
+        self.report(report);
     }
 }

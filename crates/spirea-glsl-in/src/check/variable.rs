@@ -4,6 +4,7 @@ use spirea_arena::List;
 
 use super::Checker;
 use super::qualifiers::Declared;
+use super::repeats::Written;
 use super::scope::Meaning;
 use crate::availability::{NEVER, since};
 use crate::codes;
@@ -80,6 +81,12 @@ impl<'a> Checker<'a> {
             self.coerce(value, ty, "the variable")
         });
         if value.is_none() && ty.is_array() && self.redeclare_array(name, storage, ty) {
+            return;
+        }
+        if storage != Storage::Local
+            && !self.context.options.more_sources.is_empty()
+            && self.join_earlier(name, Written { storage, qualifiers: declared.qualifiers, ty, value })
+        {
             return;
         }
         let text = self.text(name.symbol);
@@ -202,7 +209,7 @@ impl<'a> Checker<'a> {
         id
     }
 
-    fn initialize(&mut self, id: VariableId, value: ExprId) {
+    pub(super) fn initialize(&mut self, id: VariableId, value: ExprId) {
         let Variable { ty, storage, span, .. } = self.shader[id];
         let expr = self.shader[value];
         match storage {

@@ -113,7 +113,7 @@ impl Preprocessed {
     }
 
     /// The name of the source that is, or that includes, the file of `span`.
-    fn source_of(&self, span: Span) -> &str {
+    pub(crate) fn source_of(&self, span: Span) -> &str {
         self.sources.file_name(self.sources.includers(span).last().unwrap_or(span))
     }
 
