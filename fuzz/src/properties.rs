@@ -126,6 +126,7 @@ pub fn translate(bytes: &[u8]) -> bool {
         return false;
     }
     (options.flip_y, options.immediates, options.reflect) = (rng.bool(), rng.bool(), true);
+    options.f16_as_f32 = rng.bool();
     if rng.u8(..4) != 0 {
         options.allow = Approximation::ALL.to_vec();
         options.storage_format = "rgba8unorm".parse().ok();

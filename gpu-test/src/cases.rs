@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::launch::Launch;
+
 const SOURCE_EXTENSIONS: [&str; 4] = ["vert", "frag", "comp", "spvasm"];
 
 /// One module under one set of options.
@@ -17,6 +19,7 @@ pub struct Case {
     /// For `spirea wgsl`.
     pub options: Vec<String>,
     pub is_optimized: bool,
+    pub launch: Option<Launch>,
 }
 
 impl Case {
@@ -60,7 +63,13 @@ pub fn find(root: &Path) -> Result<Vec<Case>> {
         if option_sets.is_empty() {
             option_sets.push(Vec::new());
         }
-        let case = |options| Case { path: path.clone(), relative: relative.into(), options, is_optimized: false };
+        let case = |options| Case {
+            path: path.clone(),
+            relative: relative.into(),
+            options,
+            is_optimized: false,
+            launch: None,
+        };
         cases.extend(option_sets.into_iter().map(case));
     }
     Ok(cases)

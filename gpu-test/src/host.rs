@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::launch::Launch;
 use crate::reflection::Descriptor;
 
 pub struct Host {
@@ -15,6 +16,8 @@ pub struct Host {
     pub filters_beside_twins: bool,
     /// The specialization constants that the options set.
     pub constants: BTreeMap<u32, f64>,
+    /// The parameters of a kernel that cannot run on seeded ones.
+    pub launch: Option<Launch>,
 }
 
 /// What the resources of one element of a descriptor must be like.
@@ -37,7 +40,7 @@ impl Host {
         };
         let constants = options.windows(2).filter_map(constant).collect();
         let flips_y = options.iter().rfind(|it| it.ends_with("-flip-y")).is_none_or(|it| it == "--flip-y");
-        Self { translation, flips_y, filters_beside_twins: false, constants }
+        Self { translation, flips_y, filters_beside_twins: false, constants, launch: None }
     }
 
     /// Whether a pipeline can give this value to a specialization constant.

@@ -5,6 +5,7 @@ mod compare;
 mod format;
 mod host;
 mod job;
+mod launch;
 mod memory;
 mod plan;
 mod reflection;
@@ -46,6 +47,9 @@ struct Args {
     /// Check the results that each source states at its top, with spirea as its compiler
     #[arg(long, conflicts_with_all = ["against", "also_optimized", "edit", "options"])]
     stated: bool,
+    /// Test only the kernels that this table names, with the parameters that it gives
+    #[arg(long, value_name = "FILE", conflicts_with = "stated")]
+    launches: Option<PathBuf>,
     /// Save each translation that passes, with its reflection
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
@@ -106,7 +110,8 @@ fn main() -> ExitCode {
 fn test_all(args: &Args) -> Result<bool> {
     let mut cases = Vec::new();
     for input in &args.inputs {
-        for mut case in cases::find(input)?.into_iter().step_by(args.every.into()) {
+        let found = args.launches.as_ref().map_or_else(|| cases::find(input), |table| launch::cases(table, input))?;
+        for mut case in found.into_iter().step_by(args.every.into()) {
             case.options.extend_from_slice(&args.options);
             let optimized = args.also_optimized.then(|| Case { is_optimized: true, ..case.clone() });
             cases.extend([case].into_iter().chain(optimized));

@@ -127,6 +127,10 @@ impl Type {
         })
     }
 
+    pub fn is_long_integer(&self) -> bool {
+        matches!(self.kind, Kind::Int | Kind::Uint) && self.bits == Some(64)
+    }
+
     pub fn length(&self) -> Result<usize> {
         self.count.and_then(|count| count.value).context("an array's length is not known")
     }

@@ -111,7 +111,8 @@ impl Tester {
                 )
             }
         };
-        let host = Host::new(translation.reflection, &case.options);
+        let mut host = Host::new(translation.reflection, &case.options);
+        host.launch.clone_from(&case.launch);
         let pair = Pair { module, rival, folder };
         let verdict = self.test_entry_points(&pair, &reflection, &host, &rival_bindings)?;
         if !matches!(verdict, Verdict::Differs(_)) {

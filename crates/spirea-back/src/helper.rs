@@ -14,14 +14,16 @@ pub struct Helper<const N: usize> {
 
 impl<const N: usize> Helper<N> {
     pub fn call(&self, m: &mut Module, arguments: [Value; N]) -> Value {
-        let name = format!("{}_{}", self.name, short_name(m.ty(arguments[0])));
-        // Helpers call no other function, and come first.
-        let helpers = m.call_order.iter().copied().take_while(|&it| m.functions[it].is_helper());
-        let known = helpers.clone().find(|&it| m.bytes(m.functions[it].name) == name.as_bytes());
-        let count = helpers.count();
+        self.call_for(m, m.ty(arguments[0]), arguments)
+    }
+
+    /// Calls the one that is built for `ty`, which the arguments stand for.
+    pub fn call_for(&self, m: &mut Module, ty: Type, arguments: [Value; N]) -> Value {
+        let name = format!("{}_{}", self.name, short_name(ty));
+        let known = helpers(m).find(|&it| m.bytes(m.functions[it].name) == name.as_bytes());
         let function = known.unwrap_or_else(|| {
             let function = self.build(m, &name, arguments);
-            m.call_order.insert(count, function);
+            m.call_order.insert(helpers(m).count(), function);
             function
         });
         m.emit(Op::Call(function), m.functions[function].result, &arguments)
@@ -55,6 +57,11 @@ impl<const N: usize> Helper<N> {
             ..Function::default()
         })
     }
+}
+
+/// Helpers call only each other, and come first.
+fn helpers(m: &Module) -> impl Iterator<Item = FunctionId> {
+    m.call_order.iter().copied().take_while(|&it| m.functions[it].is_helper())
 }
 
 pub fn named(m: &mut Module, name: &str, value: Value) -> Value {

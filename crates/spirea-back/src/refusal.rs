@@ -13,7 +13,7 @@ codes! { pub:
     UNSUPPORTED_RESOURCE = "unsupported-resource";
     /// An operation is missing from WGSL, or from this stage of it.
     UNSUPPORTED_OPERATION = "unsupported-operation";
-    /// A specialization constant of 8, 16 or 64 bits is fixed at its default, because the length of an array depends on it.
+    /// A specialization constant is fixed at its default: it is a 64-bit integer, or has 8 or 16 bits and sizes an array.
     ///
     /// WGSL has no such `override`, so a pipeline that tries to set it fails. `--spec-const ID=VALUE` chooses the value,
     /// and silences this warning.

@@ -153,7 +153,8 @@ pub struct LostDefault {
     pub kept: Value,
 }
 
-/// A specialization constant that became a literal: an array's length depends on it, and the target lacks its type.
+/// A specialization constant that became a literal. The target lacks its type, and it is a 64-bit integer or an array's
+/// length depends on it.
 #[derive(Clone, Copy, Debug)]
 pub struct FixedConstant {
     pub id: u32,

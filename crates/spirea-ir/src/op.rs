@@ -145,6 +145,10 @@ bitflags::bitflags! {
         const BREAK = 1 << 20;
         /// A value that is used after the end of its block. Only the removal of dead code finds this.
         const ESCAPE = 1 << 21;
+        /// An integer of 8 or 16 bits.
+        const NARROW_INTEGER = 1 << 22;
+        /// An integer of 64 bits.
+        const LONG_INTEGER = 1 << 23;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }
@@ -168,6 +172,8 @@ impl Op {
             Self::Subgroup(_) => Has::SUBGROUP,
             Self::Texel | Self::Image(Image::QueryLevel) | Self::IsHelper | Self::Interpolate(_) => Has::RARE,
             Self::Break(_) => Has::BREAK,
+            // The import marks the source's types. A lowering comes by others only in this way.
+            Self::Bitcast if ty.scalar().is_some_and(|it| it.is_integer() && it.bits < 32) => Has::NARROW_INTEGER,
             Self::Math(Math::Transpose) => Has::TRANSPOSE.union(Has::UNUSUAL_ARITHMETIC),
             Self::Math(math) if !math.is_common(ty) => Has::UNUSUAL_ARITHMETIC,
             Self::Select if !ty.is_scalar_or_vector() => Has::UNUSUAL_ARITHMETIC,

@@ -9,7 +9,7 @@ codes! { pub:
     UNSUPPORTED_INSTRUCTION = "unsupported-instruction";
     /// The module uses a type that has no translation.
     ///
-    /// WGSL has Booleans, 32-bit integers, and 16-bit and 32-bit floats, in vectors of at most four components. Other
+    /// Booleans, integers, and 16-bit and 32-bit floats are translated, in vectors of at most four components. Other
     /// types may stand in a buffer as long as the shader does not touch them.
     UNSUPPORTED_TYPE = "unsupported-type";
     /// The module uses a decoration or an operand that can change a result and has no translation.

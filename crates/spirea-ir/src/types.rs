@@ -34,6 +34,12 @@ impl Scalar {
         u32::from(self.bits / 8)
     }
 
+    /// The bits of the least and of the greatest integer of this type.
+    pub fn limits(self) -> [u64; 2] {
+        let all = u64::MAX >> (64 - self.bits);
+        if self.kind == Kind::Signed { [all / 2 + 1, all / 2] } else { [0, all] }
+    }
+
     /// This scalar, or a vector of it.
     pub const fn times(self, count: u32) -> Type {
         if count == 1 { Type::Scalar(self) } else { Type::Vector(self, count as u8) }
@@ -206,9 +212,28 @@ impl Types {
 
     /// Changes an array type wherever it is used.
     pub fn set_length(&mut self, id: ArrayId, length: Length) {
+        self.set_array(id, Array { length, ..self.arrays[id] });
+    }
+
+    /// Changes the type of each array's elements and of each struct's members, wherever those are used.
+    pub fn map_parts(&mut self, map: &dyn Fn(&mut Self, Type) -> Type) {
+        for id in self.arrays.handles() {
+            let element = map(self, self.arrays[id].element);
+            if element != self.arrays[id].element {
+                self.set_array(id, Array { element, ..self.arrays[id] });
+            }
+        }
+        for id in self.structs.handles() {
+            for index in 0..self.structs[id].members.len() {
+                self.structs[id].members[index].ty = map(self, self.structs[id].members[index].ty);
+            }
+        }
+    }
+
+    fn set_array(&mut self, id: ArrayId, array: Array) {
         self.array_ids.remove(&self.arrays[id]);
-        self.arrays[id].length = length;
-        self.array_ids.entry(self.arrays[id]).or_insert(id);
+        self.arrays[id] = array;
+        self.array_ids.entry(array).or_insert(id);
     }
 
     pub fn add_struct(&mut self, name: Name, members: Vec<Member>) -> Type {

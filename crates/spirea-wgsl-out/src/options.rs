@@ -32,6 +32,8 @@ pub struct Options {
     pub flip_y: bool,
     /// Make push constants WGSL immediates, where their type allows, and not a uniform buffer.
     pub immediates: bool,
+    /// Compute 16-bit floats in 32 bits, for a device without the `shader-f16` feature. Buffers keep their bytes.
+    pub f16_as_f32: bool,
     /// Refuse even the approximations that are on by default, unless they are in `allow`.
     pub strict: bool,
     /// The approximations to make, with a warning, and not refuse.
@@ -63,6 +65,7 @@ impl Default for Options {
             reflect: false,
             flip_y: true,
             immediates: false,
+            f16_as_f32: false,
             strict: false,
             allow: Vec::new(),
             spec_constants: BTreeMap::new(),

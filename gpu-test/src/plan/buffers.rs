@@ -12,9 +12,16 @@ const RUNTIME_ARRAY_BYTES: usize = 16 << 10;
 const RUNTIME_ARRAY_LENGTHS: (usize, usize) = (4, 1024);
 const MAX_BYTES: usize = 1 << 20;
 
+/// How those of 32 bits are seeded. Those of other widths are seldom counts or indices, and may have any bits.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Integers {
+    Small,
+    AnyBits,
+}
+
 /// Gives the buffer's place, and the numbers in it.
-pub fn add(memory: &mut Memory, types: &[Type], type_index: usize) -> Result<(Span, Vec<Run>)> {
-    let mut walk = Walk { types, fills: Vec::new(), end: 4, has_runtime_array: false };
+pub fn add(memory: &mut Memory, types: &[Type], type_index: usize, integers: Integers) -> Result<(Span, Vec<Run>)> {
+    let mut walk = Walk { types, integers, fills: Vec::new(), end: 4, has_runtime_array: false };
     walk.visit(type_index, 0, &Member::default())?;
     // A runtime array's length follows from the size. Any other struct may be rounded up to its alignment in WGSL.
     let span = memory.allocate(walk.end.next_multiple_of(if walk.has_runtime_array { 4 } else { 16 }));
@@ -30,6 +37,7 @@ pub fn add(memory: &mut Memory, types: &[Type], type_index: usize) -> Result<(Sp
 
 struct Walk<'a> {
     types: &'a [Type],
+    integers: Integers,
     fills: Vec<(Run, Fill)>,
     end: usize,
     has_runtime_array: bool,
@@ -60,9 +68,18 @@ impl Walk<'_> {
                 self.elements(ty, length, offset, member)?;
             }
             Kind::Matrix => self.matrix(ty.length()?, element, offset, member)?,
-            Kind::Vector => self.numbers(offset, ty.length()?, element.number()?, Fill::Small),
-            _ => self.numbers(offset, 1, ty.number()?, Fill::Small),
+            Kind::Vector => self.scalars(offset, ty.length()?, element)?,
+            _ => self.scalars(offset, 1, ty)?,
         }
+        Ok(())
+    }
+
+    /// A 64-bit integer is seeded and compared as two words.
+    fn scalars(&mut self, offset: usize, count: usize, ty: &Type) -> Result<()> {
+        let (count, number) = if ty.is_long_integer() { (2 * count, Number::U32) } else { (count, ty.number()?) };
+        let is_small = self.integers == Integers::Small && number.size() == 4 && !ty.is_long_integer();
+        let any_bits = Fill::Between(0.0, (1u64 << (8 * number.size())) as f64);
+        self.numbers(offset, count, number, if is_small || !number.is_integer() { Fill::Small } else { any_bits });
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
+use super::buffers::Integers;
 use super::draws::SIDE;
 use super::{Planner, UNSIZED_ARRAY_LENGTH, buffers};
 use crate::format::{DEPTH16, Format, Number};
@@ -46,7 +47,9 @@ impl Planner<'_> {
         match (kind, &descriptor.image) {
             (Other, _) => bail!("the test has no texel buffers, acceleration structures or tensors"),
             (UniformBuffer | StorageBuffer, _) => {
-                let (span, runs) = buffers::add(&mut self.memory, &self.reflection.types, descriptor.type_index)?;
+                let integers = if self.host.launch.is_some() { Integers::AnyBits } else { Integers::Small };
+                let (span, runs) =
+                    buffers::add(&mut self.memory, &self.reflection.types, descriptor.type_index, integers)?;
                 element.buffer = Some(span);
                 if kind == StorageBuffer {
                     self.memory.outputs.push(Output { name, span, runs });

@@ -10,12 +10,13 @@ mod stated;
 use anyhow::{Result, bail};
 use serde_json::Value;
 
+use self::buffers::Integers;
 use self::interface::Interface;
 pub use self::stated::stated;
 use crate::format::Number;
 use crate::host::Host;
 use crate::job::{Constant, Helper, Job};
-use crate::memory::Memory;
+use crate::memory::{Fill, Memory, Run};
 use crate::reflection::Reflection;
 use crate::tools::Tools;
 
@@ -53,13 +54,13 @@ pub fn plan(
     }
     let blocks = &reflection.push_constants;
     if let Some(block) = blocks.iter().find(|it| it.entry_points.contains(&index)).or(blocks.first()) {
-        planner.job.push_constants = Some(buffers::add(&mut planner.memory, &reflection.types, block.type_index)?.0);
+        planner.add_push_constants(block.type_index)?;
     }
     let interface = |variables| Interface::of(&reflection.types, variables);
     match entry.stage.as_str() {
         "vertex" => planner.vertex(&interface(&entry.inputs)?, &interface(&entry.outputs)?)?,
         "fragment" => planner.fragment(&interface(&entry.inputs)?, &interface(&entry.outputs)?)?,
-        "compute" => planner.job.dispatch = Some(WORKGROUPS),
+        "compute" => planner.job.dispatch = Some(host.launch.as_ref().map_or(WORKGROUPS, |it| it.workgroups)),
         _ => bail!("WebGPU has no such stage"),
     }
     Ok(planner.finish())
@@ -73,6 +74,18 @@ impl<'a> Planner<'a> {
         // A block is never empty, so that it can be bound and counted.
         memory.allocate(1);
         Self { tools, reflection, host, job, memory }
+    }
+
+    fn add_push_constants(&mut self, type_index: usize) -> Result<()> {
+        let (span, _) = buffers::add(&mut self.memory, &self.reflection.types, type_index, Integers::Small)?;
+        if let Some(launch) = &self.host.launch {
+            let words = launch.push_constants.iter().copied().chain(std::iter::repeat(0));
+            for (offset, word) in Run::over(span, Number::U32).offsets().zip(words) {
+                self.memory.fill(Run { offset, count: 1, number: Number::U32 }, Fill::Exactly(word.into()));
+            }
+        }
+        self.job.push_constants = Some(span);
+        Ok(())
     }
 
     fn finish(self) -> (Job, Memory) {
@@ -98,7 +111,7 @@ pub fn specializations(reflection: &Reflection, host: &Host) -> Vec<Vec<Constant
                 Some(Value::Number(default)) => default.as_f64().map(|it| another(number, it)),
                 _ => None,
             };
-            let value = value.filter(|&value| host.can_override(id, value));
+            let value = value.filter(|&value| host.launch.is_none() && host.can_override(id, value));
             changed.extend(value.map(|value| Constant { id, number, value }));
         }
     }

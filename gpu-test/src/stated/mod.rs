@@ -77,7 +77,9 @@ impl Checker {
         values::give(statement, &job, &mut block)?;
         fs::write(folder.join("input"), block)?;
         let run = Run { statement, job, folder };
-        run.gives_values(&mut self.vulkan, &module).context("on Vulkan")?;
+        if !statement.skips_vulkan {
+            run.gives_values(&mut self.vulkan, &module).context("on Vulkan")?;
+        }
         match (&statement.on_webgpu, refusal) {
             (Outcome::Refused(expected), Some(code)) if *expected == code => Ok(()),
             (_, Some(code)) => Err(anyhow!("the translation is refused: {code}")),

@@ -23,6 +23,8 @@ pub struct Statement {
     pub given: Vec<(Place, Vec<Word>)>,
     pub expected: Vec<(Place, Vec<Word>)>,
     pub on_webgpu: Outcome,
+    /// The module needs a feature that lavapipe lacks.
+    pub skips_vulkan: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +89,7 @@ impl Statement {
             "Expect" => self.expected.push(assignment(value, words::parse)?),
             "Refused" => self.on_webgpu = Outcome::Refused(value.into()),
             "Pipeline" if value == "fails" => self.on_webgpu = Outcome::NoPipeline,
+            "Vulkan" if value == "skipped" => self.skips_vulkan = true,
             _ => bail!("there is no such statement"),
         }
         Ok(())

@@ -1297,6 +1297,10 @@ export type WgslOptions = Given<{
    */
   immediates: boolean;
   /**
+   * Compute 16-bit floats in 32 bits, for a device without the `shader-f16` feature. Buffers keep their bytes.
+   */
+  f16AsF32: boolean;
+  /**
    * Refuse even the approximations that are on by default, unless they are in `allow`.
    */
   strict: boolean;

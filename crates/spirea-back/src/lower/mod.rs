@@ -7,6 +7,7 @@ pub mod handles;
 pub mod interface;
 pub mod lengths;
 pub mod lockstep;
+pub mod numbers;
 pub mod resource_arrays;
 pub mod short_circuit;
 pub mod stops;

@@ -1,4 +1,4 @@
-//! Refuses the numbers that a target lacks, and the types that are too large for it.
+//! Refuses the numbers that a target lacks and that [no others can hold](super::numbers), and the types that are too large for it.
 
 use rustc_hash::FxHashSet;
 use spirea_diagnostic::Diagnostic;
@@ -36,14 +36,14 @@ impl TypeRules {
         let mut checked = FxHashSet::default();
         // The first use of each type of number that the target lacks, and of a type that is too large.
         let mut faults: Vec<(Type, u32)> = Vec::new();
-        let mut check = |m: &Module, value: Value, origin: u32| {
+        // What the host or a texture sees cannot be held in another type.
+        let mut check = |m: &Module, value: Value, origin: u32, is_seen: bool| {
             let ty = m.ty(value);
+            let lacks = |ty: Type| !self.has_type(m, ty) && (is_seen || !ty.is_integer());
             let fault = match ty {
-                _ if !matches!(ty, Type::Array(_) | Type::Struct(_)) => (!self.has_type(m, ty)).then_some(ty),
-                _ if checked.insert(ty) => {
-                    m.types
-                        .find(ty, |part| !self.has_type(m, part))
-                        .or((count_parts(m, ty, &mut struct_parts) > MAX_PARTS).then_some(ty))
+                _ if !matches!(ty, Type::Array(_) | Type::Struct(_)) => lacks(ty).then_some(ty),
+                _ if checked.insert((ty, is_seen)) => {
+                    m.types.find(ty, lacks).or((count_parts(m, ty, &mut struct_parts) > MAX_PARTS).then_some(ty))
                 }
                 _ => None,
             };
@@ -53,18 +53,22 @@ impl TypeRules {
         self.remove_unused_overrides_without_a_type(m);
         for root in m.roots() {
             m.visit(root, &mut |value| {
-                check(m, value, m[value].origin);
-                // A buffer may hold anything, as long as the shader leaves it alone.
-                m.inputs(value, &mut |input| match m.op(input) {
-                    Op::Global(global)
-                        if m.globals[global].binding.is_some() || m.globals[global].space == Space::PushConstant => {}
-                    op if op.floats() => check(m, input, m[value].origin),
+                let (origin, is_image) = (m[value].origin, matches!(m.op(value), Op::Image(_)));
+                check(m, value, origin, is_image);
+                if is_image {
+                    m.args(value).for_each(|operand| check(m, operand, origin, true));
+                }
+                m.inputs(value, &mut |input| match m.global_of(input).map(|global| m.globals[global].space) {
+                    // A buffer may hold anything, as long as the shader leaves it alone.
+                    Some(Space::Uniform | Space::Storage | Space::PushConstant | Space::Handle) => {}
+                    Some(Space::Input | Space::Output) => check(m, input, origin, true),
+                    _ if m.op(input).floats() => check(m, input, origin, false),
                     _ => {}
                 });
             });
         }
         for function in m.call_order.iter().map(|&function| &m.functions[function]) {
-            function.params.iter().for_each(|&param| check(m, param, m[param].origin));
+            function.params.iter().for_each(|&param| check(m, param, m[param].origin, false));
         }
         for (ty, origin) in faults {
             m.origin = origin;
@@ -79,8 +83,9 @@ impl TypeRules {
     }
 
     fn remove_unused_overrides_without_a_type(&self, m: &mut Module) {
-        let lacks_type =
-            |m: &Module, value: Value| matches!(m.op(value), Op::Override(_)) && !self.has_type(m, m.ty(value));
+        let lacks_type = |m: &Module, value: Value| {
+            matches!(m.op(value), Op::Override(_)) && !m.ty(value).is_integer() && !self.has_type(m, m.ty(value))
+        };
         if m.blocks[m.overrides].iter().any(|&value| lacks_type(m, value)) {
             let mut is_used = m.value_table::<bool>();
             m.roots()
@@ -110,10 +115,12 @@ impl TypeRules {
             _ if ty == Type::Address => m
                 .refuse(UNSUPPORTED_POINTER, "buffer device addresses have no translation")
                 .help("bind the buffer as a storage buffer, and use an index in place of the address"),
-            Some(Scalar { kind, bits }) => {
-                let kind = if kind == Kind::Float { "floats" } else { "integers" };
-                unsupported_type(m, format_args!("{language} has no {bits}-bit {kind}"))
-                    .help(format_args!("use 32-bit {kind}"))
+            Some(Scalar { kind: Kind::Float, bits }) => {
+                unsupported_type(m, format_args!("{language} has no {bits}-bit floats")).help("use 32-bit floats")
+            }
+            Some(Scalar { bits, .. }) => {
+                unsupported_type(m, format_args!("{language} has no {bits}-bit integers in textures or between stages"))
+                    .help("use 32-bit integers there")
             }
             None => {
                 let limits = format_args!("{max_elements} in an array, and {MAX_PARTS} in all");

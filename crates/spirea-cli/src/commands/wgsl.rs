@@ -49,6 +49,9 @@ struct TranslationArgs {
     /// Make push constants WGSL immediates, where their type allows, and not a uniform buffer
     #[arg(long)]
     immediates: bool,
+    /// Compute 16-bit floats in 32 bits, for a device without the shader-f16 feature
+    #[arg(long)]
+    f16_as_f32: bool,
     /// Refuse even the approximations that are on by default
     #[arg(long)]
     strict: bool,
@@ -86,6 +89,7 @@ impl TranslationArgs {
         let mut options = Options::default();
         options.flip_y = !self.no_flip_y;
         options.immediates = self.immediates;
+        options.f16_as_f32 = self.f16_as_f32;
         options.strict = self.strict;
         options.entry_points.clone_from(&self.only);
         options.allow.clone_from(&self.allow);

@@ -258,17 +258,14 @@ fn integer_dot(m: &mut Module, op: Spv, ty: Type, args: &[Value]) -> Option<Valu
         Spv::UDot | Spv::UDotAccSat => [Unsigned, Unsigned],
         _ => [Signed, Unsigned],
     };
-    let (ty, scalar) = (ty.with_kind(kinds[0]), ty.with_kind(kinds[0]).scalar().filter(|it| it.bits == 32)?);
+    let ty = ty.with_kind(kinds[0]);
+    let scalar = ty.scalar()?;
     let factors = [0, 1].map(|index| {
-        let mut factor = m.with_kind(args[index], kinds[index]);
-        if m.ty(factor).components() == 1 {
-            let bytes = [0, 8, 16, 24].map(|offset| {
-                let (offset, count) = (m.u32(offset), m.u32(8));
-                m.math(Math::ExtractBits, &[factor, offset, count])
-            });
-            factor = m.construct(Scalar { kind: kinds[index], bits: 32 }.times(4), &bytes);
-        }
-        let wide = m.convert(factor, m.ty(factor).with_scalar(Scalar { kind: kinds[index], ..scalar }));
+        let (factor, kind) = (args[index], kinds[index]);
+        let is_packed = m.ty(factor).components() == 1;
+        let factor =
+            if is_packed { m.bitcast(factor, Scalar { kind, bits: 8 }.times(4)) } else { m.with_kind(factor, kind) };
+        let wide = m.convert(factor, m.ty(factor).with_scalar(Scalar { kind, ..scalar }));
         m.with_kind(wide, scalar.kind)
     });
     let dot = m.emit(Op::Math(Math::Dot), ty, &factors);
@@ -280,8 +277,9 @@ fn integer_dot(m: &mut Module, op: Spv, ty: Type, args: &[Value]) -> Option<Valu
         m.math(Math::Min, &[dot, above])
     } else {
         let zero = m.zero(ty);
-        let [below, above] = [(i32::MIN, Math::Min), (i32::MAX, Math::Max)].map(|(end, toward)| {
-            let end = m.number(ty, end.into());
+        let [least, greatest] = scalar.limits();
+        let [below, above] = [(least, Math::Min), (greatest, Math::Max)].map(|(end, toward)| {
+            let end = m.constant(scalar, end);
             let used = m.math(toward, &[total, zero]);
             m.binary(Binary::Subtract, end, used)
         });

@@ -83,7 +83,10 @@ impl Importer<'_> {
             self.check_chosen_value(id, ty, chosen)?;
             default = self.m.number(ty, chosen);
         }
-        let value = if constants.iter().any(|constant| self.fixed.contains(constant)) {
+        // A narrower integer fits in an override of 32 bits.
+        let is_too_long = ty.is_integer() && ty.scalar().is_some_and(|it| it.bits == 64);
+        let is_too_long = is_too_long && !(self.options.admission.has_override_width)(64);
+        let value = if is_too_long || constants.iter().any(|constant| self.fixed.contains(constant)) {
             self.m.fixed_constants.push(FixedConstant { id, value: default });
             default
         } else {

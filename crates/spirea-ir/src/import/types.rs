@@ -128,6 +128,9 @@ impl Importer<'_> {
         };
         if ty.bits() != 32 {
             self.m.contents |= Has::OTHER_WIDTH;
+            if kind != Kind::Float {
+                self.m.contents |= if ty.bits() < 32 { Has::NARROW_INTEGER } else { Has::LONG_INTEGER };
+            }
         }
         Ok(Scalar { kind, bits: ty.bits() as u8 })
     }

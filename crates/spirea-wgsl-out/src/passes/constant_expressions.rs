@@ -269,6 +269,7 @@ fn can_fail(m: &Module, value: Value, known: Known) -> Option<bool> {
         Op::Convert => !(has_type && m.ty(value).scalar() == Some(Scalar::F32)),
         Op::Bitcast => !(has_type && is_exact),
         Op::Binary(_) | Op::Math(_) => true,
+        Op::Intrinsic(_) if m.effects(value).is_empty() => true,
         _ => return None,
     })
 }

@@ -6,6 +6,7 @@ use spirea_ir::analysis::Usage;
 use spirea_ir::{GlobalId, Module, Result, Scalar, Space, Stage, Type};
 
 use super::atomics::lower_atomics;
+use super::numbers::number_rules;
 use super::support::TYPES;
 use crate::context::Context;
 use crate::write::MAX_ITEMS;
@@ -26,8 +27,11 @@ const LAYOUT: LayoutRules = LayoutRules {
 pub(super) fn lower_memory(m: &mut Module, cx: &mut Context) -> Result {
     let mut usage = cx.resource_usage.take().unwrap_or_else(|| Usage::of(m));
     usage.cover(m);
-    let rules =
-        if cx.options.immediates { LayoutRules { keeps_push_constants: can_be_immediate, ..LAYOUT } } else { LAYOUT };
+    let mut rules = LAYOUT;
+    rules.types.has_scalar = number_rules(cx).has_scalar;
+    if cx.options.immediates {
+        rules.keeps_push_constants = can_be_immediate;
+    }
     lower_buffers(m, &mut cx.resources, &usage, rules)?;
     check_vertex_writes(m, &usage)?;
     lower_atomics(m, cx)

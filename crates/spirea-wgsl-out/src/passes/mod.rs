@@ -12,6 +12,7 @@ mod images;
 mod interface;
 mod lockstep;
 mod memory;
+mod numbers;
 mod precise;
 mod shared_access;
 mod stages;
@@ -25,6 +26,7 @@ mod value_sizes;
 mod variable_causes;
 
 use spirea_back::lower::lengths::{WorkgroupLengths, lower_specialized_lengths};
+use spirea_back::lower::numbers::widen_indices;
 use spirea_back::lower::resource_arrays::split_resource_arrays;
 use spirea_back::lower::short_circuit::{rebuild_guarded_short_circuits, rebuild_short_circuits};
 use spirea_back::lower::stops::lower_stops;
@@ -48,7 +50,9 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("short-circuit", Plain(rebuild_short_circuits)),
     ("unit-axes", Plain(unit_axes::simplify_unit_axes)),
     ("dead-code", Plain(remove_dead_code)),
+    ("indices", Plain(widen_indices)),
     ("lengths", Plain(|m| lower_specialized_lengths(m, WorkgroupLengths::Overridable))),
+    ("varyings", Full(numbers::widen_varyings)),
     ("support", Full(support::check_support)),
     // What WGSL does in another way.
     ("device-barriers", Full(device_barriers::check_device_barriers)),
@@ -62,6 +66,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("promote", Plain(promote_variables)),
     ("precise", Full(precise::keep_precise_operations)),
     ("arithmetic", Full(arithmetic::lower_arithmetic)),
+    ("numbers", Full(numbers::lower_numbers)),
     ("tables", Plain(tables::split_long_tables)),
     // WGSL's own rules.
     ("stages", Full(stages::check_stages)),

@@ -1,5 +1,6 @@
 //! Turns subgroup and quad operations into calls of WGSL's functions, which take numbers but not Booleans.
 
+use spirea_back::lower::numbers::widen_subgroup_operations;
 use spirea_back::refusal::UNSUPPORTED_OPERATION;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
@@ -7,6 +8,7 @@ use spirea_ir::{
     Value, Values,
 };
 
+use super::numbers::number_rules;
 use crate::context::{Context, Enable, add_once};
 
 /// The most invocations in a subgroup.
@@ -16,6 +18,7 @@ pub(super) fn lower_subgroups(m: &mut Module, cx: &mut Context) -> Result {
     if !m.has(Has::SUBGROUP) {
         return Ok(());
     }
+    widen_subgroup_operations(m, number_rules(cx));
     let is_in_vertex_shader = Usage::of(m).reached_from(m, |stage| stage == Stage::Vertex);
     for function in m.live_functions() {
         m.try_rewrite(m.functions[function].body, &mut |m, value| {

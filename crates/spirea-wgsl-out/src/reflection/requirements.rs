@@ -11,6 +11,9 @@ use crate::context::{Enable, add_once};
 use crate::formats::StorageFormat;
 use crate::sizes::{Sizes, round_up};
 
+/// The functions of the language feature `packed_4x8_integer_dot_product`.
+const PACKED_BYTES: [&str; 6] = ["dot4I8Packed", "dot4U8Packed", "pack4xI8", "pack4xU8", "unpack4xI8", "unpack4xU8"];
+
 fn entries(groups: &[BindGroup]) -> impl Iterator<Item = &Binding> {
     groups.iter().flat_map(|group| &group.entries)
 }
@@ -58,7 +61,7 @@ pub(super) fn language_features(
         }
         for intrinsic in m.intrinsics.values() {
             need("readonly_and_readwrite_storage_textures", intrinsic.name == "textureBarrier");
-            need("packed_4x8_integer_dot_product", matches!(intrinsic.name, "dot4I8Packed" | "dot4U8Packed"));
+            need("packed_4x8_integer_dot_product", PACKED_BYTES.contains(&intrinsic.name));
         }
     }
     all.sort_unstable();

@@ -69,6 +69,7 @@ impl Case {
                 "--strict" => options.strict = true,
                 "--no-flip-y" => options.flip_y = false,
                 "--immediates" => options.immediates = true,
+                "--f16-as-f32" => options.f16_as_f32 = true,
                 "--skip-block-layout" => options.validation.skip_block_layout = true,
                 "--target-env" => options.validation.target_env = value().parse().unwrap(),
                 "--only" => options.entry_points.push(value().to_owned()),

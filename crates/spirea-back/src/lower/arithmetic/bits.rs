@@ -81,13 +81,14 @@ fn quantize(m: &mut Module, [x]: [Value; 1]) -> Value {
     m.bitcast(result, m.ty(x))
 }
 
-/// The high half of the full product of two unsigned words, by long multiplication of their halves.
+/// The high half of the full product of two unsigned integers, by long multiplication of their halves.
 pub(super) const MULTIPLY_HIGH: Helper<2> =
     Helper { name: "multiply_high", comment: "", params: ["a", "b"], body: multiply_high };
 
 fn multiply_high(m: &mut Module, factors: [Value; 2]) -> Value {
-    let low = |m: &mut Module, word| m.binary_with(And, word, u16::MAX);
-    let high = |m: &mut Module, word| m.binary_with(ShiftRight, word, 16);
+    let half = m.ty(factors[0]).scalar().map_or(0, |scalar| scalar.bits / 2);
+    let low = |m: &mut Module, word| m.binary_with(And, word, u32::MAX >> (32 - half));
+    let high = |m: &mut Module, word| m.binary_with(ShiftRight, word, half);
     let multiply_add = |m: &mut Module, [left, right, carry]: [Value; 3]| {
         let product = m.binary(Multiply, left, right);
         m.binary(Add, product, carry)

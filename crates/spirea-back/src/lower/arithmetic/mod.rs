@@ -73,17 +73,19 @@ pub fn select_composite(m: &mut Module, [condition, if_true, if_false]: [Value; 
     m.extract(pair, index)
 }
 
-/// A negative factor is 2^32 less than its bits say, which takes the other factor off the high half.
+/// A negative word is 2^32 less than its bits say, which takes the other factor off the high half.
 pub fn multiply_high(m: &mut Module, left: Value, right: Value) -> Value {
     let ty = m.ty(left);
+    let width = ty.scalar().map_or(32, |scalar| scalar.bits);
     let bits = [left, right].map(|it| m.with_kind(it, Kind::Unsigned));
-    let unsigned = MULTIPLY_HIGH.call(m, bits);
+    // Other widths may yet be lowered, and a helper must be built after those that it calls.
+    let unsigned = if width == 32 { MULTIPLY_HIGH.call(m, bits) } else { (MULTIPLY_HIGH.body)(m, bits) };
     if ty.kind() == Some(Kind::Unsigned) {
         return unsigned;
     }
     let high = m.bitcast(unsigned, ty);
     [(left, right), (right, left)].into_iter().fold(high, |high, (factor, other)| {
-        let sign = m.binary_with(Binary::ShiftRight, factor, 31);
+        let sign = m.binary_with(Binary::ShiftRight, factor, width - 1);
         let excess = m.binary(Binary::And, sign, other);
         m.binary(Binary::Subtract, high, excess)
     })

@@ -1,10 +1,9 @@
 //! Follows a path of the source's type through the type that memory really has.
 
-use spirea_ir::{Math, Module, Op, Result, Scalar, Space, Type, Value, Values};
+use spirea_ir::{Math, Module, Op, Space, Type, Value, Values};
 
 use super::plan::{PlanId, Planner, Shape};
 use super::words::Words;
-use crate::refusal::UNSUPPORTED_RESOURCE;
 
 /// A part of a variable.
 #[derive(Clone)]
@@ -35,10 +34,14 @@ impl Cursor {
     }
 
     /// Makes `variable` an array of words. Returns its size too.
-    pub(super) fn words(m: &mut Module, variable: Value, space: Space, is_atomic: bool) -> (Self, u32) {
+    pub(super) fn words(m: &mut Module, variable: Value, space: Space) -> (Self, u32) {
         let ty = m.ty(variable);
-        let (words, size) = Words::declare(m, variable, space, is_atomic);
+        let (words, size) = Words::declare(m, variable, space);
         (Self { ty, at: At::Words(words) }, size)
+    }
+
+    pub(super) fn is_in_words(&self) -> bool {
+        matches!(self.at, At::Words(_))
     }
 
     /// The same words, holding another type.
@@ -100,48 +103,35 @@ impl Cursor {
         }
         match (&self.at, self.ty) {
             (At::Direct(place), _) => m.load(*place),
-            (_, Type::Scalar(scalar)) => {
+            (At::Words(words), ty) if words.is_one_piece(ty) => words.load(m, ty),
+            (_, Type::Scalar(_)) => {
                 let place = self.scalar_place(m);
                 let bits = m.load(place);
-                match &self.at {
-                    At::Words(words) if scalar == Scalar::F16 => words.half_of(m, bits),
-                    _ => m.bitcast(bits, self.ty),
-                }
+                m.bitcast(bits, self.ty)
             }
             _ => m.construct_with(self.ty, |m, index| self.step(m, planner, index).load(m, planner)),
         }
     }
 
     /// Writes the value's own bytes and no others, since another invocation may be writing their neighbours.
-    pub(super) fn store(&self, m: &mut Module, planner: &Planner, value: Value) -> Result {
+    pub(super) fn store(&self, m: &mut Module, planner: &Planner, value: Value) {
         if let Some(rows) = self.transposed(planner) {
             let transpose = m.emit(Op::Math(Math::Transpose), rows.ty, &[value]);
             return rows.store(m, planner, transpose);
         }
         match (&self.at, self.ty) {
             (At::Direct(place), _) => m.store(*place, value),
-            (At::Words(_), Type::Scalar(Scalar::F16)) => {
-                let language = planner.rules.types.target.language;
-                let message = format_args!("{language} cannot write a 16-bit float in a buffer of this layout");
-                let error = m.refuse(UNSUPPORTED_RESOURCE, message);
-                return Err(error.help("lay the buffer out as std430, with no 8-bit, 16-bit or 64-bit integers"));
-            }
+            (At::Words(words), ty) if words.is_one_piece(ty) => words.store(m, value),
             (_, Type::Scalar(_)) => {
                 let place = self.scalar_place(m);
                 let bits = m.bitcast(value, m.ty(place).scalar().map_or(self.ty, Type::Scalar));
                 m.store(place, bits);
             }
-            _ => {
-                let mut result = Ok(());
-                m.for_each_part(self.ty, |m, index| {
-                    let part = m.extract(value, index);
-                    result = std::mem::replace(&mut result, Ok(()))
-                        .and(self.step(m, planner, index).store(m, planner, part));
-                });
-                return result;
-            }
+            _ => m.for_each_part(self.ty, |m, index| {
+                let part = m.extract(value, index);
+                self.step(m, planner, index).store(m, planner, part);
+            }),
         }
-        Ok(())
     }
 
     pub(super) fn array_length(&self, m: &mut Module) -> Value {

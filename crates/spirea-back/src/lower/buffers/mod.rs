@@ -2,7 +2,7 @@
 //!
 //! Most buffers keep their own type, with some padding. Where the target cannot state the layout even with other types in
 //! place of some members, the buffer is an array of words. What is used atomically becomes atomic, and a vector whose
-//! components must be written apart becomes an array, in workgroup variables too.
+//! components must be written apart becomes an array, in workgroup variables too. A store to part of a word is atomic.
 
 mod cursor;
 mod plan;
@@ -31,29 +31,29 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
     let mut planner = Planner::new(rules);
     let mut changed = FxHashMap::default();
     remove_oversized_buffers(m, resources, usage, rules)?;
-    // The size of each variable that stands for its aliases.
-    let mut sizes = FxHashMap::default();
-    for aliases in written_aliases(m, resources, usage) {
+    // The size and the access of each variable that stands for its aliases.
+    let mut merged = FxHashMap::default();
+    for aliases in merged_aliases(m, resources, usage, rules) {
         // Each keeps its own view of the one array of words.
         let types: Vec<_> = aliases.iter().map(|&alias| m.ty(m.globals[alias].place)).collect();
         for (&alias, &ty) in aliases.iter().zip(&types) {
             words::check_alignment(m, ty, usage.globals[alias].first_use)?;
         }
-        let fine: Vec<_> = aliases.iter().filter_map(|alias| fine_parts.remove(alias)).collect();
-        let is_atomic = fine.iter().any(|parts| !parts.atomic.is_empty());
-        let (words, size) = Cursor::words(m, m.globals[aliases[0]].place, Space::Storage, is_atomic);
+        aliases.iter().for_each(|alias| _ = fine_parts.remove(alias));
+        let (words, size) = Cursor::words(m, m.globals[aliases[0]].place, Space::Storage);
         changed.extend(aliases.iter().zip(types).map(|(&alias, ty)| (alias, words.seen_as(ty))));
-        sizes.insert(aliases[0], size);
+        let is_written = aliases.iter().any(|&alias| usage.is_written(alias));
+        merged.insert(aliases[0], (size, if is_written { Access::ReadWrite } else { Access::Read }));
     }
     if !changed.is_empty() {
-        resources.retain(|it| sizes.contains_key(&it.global) || !changed.contains_key(&it.global));
+        resources.retain(|it| merged.contains_key(&it.global) || !changed.contains_key(&it.global));
     }
     for resource in resources.iter_mut() {
         let Global { place, space, .. } = m.globals[resource.global];
         if space == Space::Handle {
             continue;
-        } else if let Some(&size) = sizes.get(&resource.global) {
-            resource.access = Access::ReadWrite;
+        } else if let Some(&(size, access)) = merged.get(&resource.global) {
+            resource.access = access;
             resource.min_size = size;
             continue;
         }
@@ -74,7 +74,7 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
             Some(plan) => (Cursor::typed(m, place, plan, &planner), planner[plan].size),
             None => {
                 words::check_alignment(m, ty, usage.globals[resource.global].first_use)?;
-                Cursor::words(m, place, space, !fine.atomic.is_empty())
+                Cursor::words(m, place, space)
             }
         };
         m.globals[resource.global].space = space;
@@ -94,7 +94,14 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
         let plan = planner.plan(m, m.ty(place), space, &parts).filter(|_| space == Space::Workgroup);
         changed.extend(plan.map(|plan| (global, Cursor::typed(m, place, plan, &planner))));
     }
-    if changed.is_empty() { Ok(()) } else { convert_accesses(m, &planner, &changed) }
+    if changed.is_empty() {
+        return Ok(());
+    }
+    convert_accesses(m, &planner, &changed)?;
+    if m.has(Has::ATOMIC) && changed.values().any(Cursor::is_in_words) {
+        words::make_atomic(m, |global| changed.get(&global).is_some_and(Cursor::is_in_words));
+    }
+    Ok(())
 }
 
 /// `changed` has where the accesses start, for each variable whose type has changed.
@@ -107,7 +114,10 @@ fn convert_accesses(m: &mut Module, planner: &Planner, changed: &FxHashMap<Globa
         let cursor = path.iter().fold(root.clone(), |cursor, &index| cursor.step(m, planner, index));
         Ok(Edit::Replace(match op {
             Op::Load => cursor.load(m, planner),
-            Op::Store => cursor.store(m, planner, operand).map(|()| Value::NONE)?,
+            Op::Store => {
+                cursor.store(m, planner, operand);
+                Value::NONE
+            }
             Op::ArrayLength => cursor.array_length(m),
             _ => {
                 let place = cursor.scalar_place(m);
@@ -148,8 +158,10 @@ fn remove_oversized_buffers(
     Err(error.help("use a storage buffer that ends in an array with no length"))
 }
 
-/// The sets of variables that are one storage buffer, where that is written. Such a buffer cannot be bound twice.
-fn written_aliases(m: &Module, resources: &[Resource], usage: &Usage) -> Vec<Vec<GlobalId>> {
+/// The sets of variables that are one storage buffer, and become one array of words.
+///
+/// A buffer that is written cannot be bound twice. One with numbers that the target lacks must be words anyway.
+fn merged_aliases(m: &Module, resources: &[Resource], usage: &Usage, rules: LayoutRules) -> Vec<Vec<GlobalId>> {
     let buffers =
         resources.iter().filter(|it| m.globals[it.global].space == Space::Storage && usage.is_used(it.global));
     if buffers.clone().nth(1).is_none() {
@@ -157,8 +169,9 @@ fn written_aliases(m: &Module, resources: &[Resource], usage: &Usage) -> Vec<Vec
     }
     let mut buffers: Vec<_> = buffers.map(|it| (it.source, it.global)).collect();
     buffers.sort_unstable();
-    let shared =
-        buffers.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() > 1 && all.iter().any(|it| usage.is_written(it.1)));
+    let is_lacking = |ty: Type| ty.scalar().is_some_and(|scalar| !(rules.types.has_scalar)(scalar));
+    let merges = |id| usage.is_written(id) || m.types.find(m.ty(m.globals[id].place), is_lacking).is_some();
+    let shared = buffers.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() > 1 && all.iter().any(|it| merges(it.1)));
     shared.map(|all| all.iter().map(|it| it.1).collect()).collect()
 }
 

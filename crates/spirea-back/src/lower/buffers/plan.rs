@@ -134,7 +134,9 @@ impl Search<'_> {
     fn plan(&mut self, ty: Type, inherited: Inherited<'_>) -> Option<PlanId> {
         let Inherited { strides, is_row_major, is_atomic, is_by_component } = inherited;
         let splits_vectors = is_atomic || is_by_component;
-        if ty.scalar().is_some_and(|it| !(self.planner.rules.types.has_scalar)(it) || is_atomic && it.bits != 32) {
+        // Without a layout, a number may take more room than it has.
+        let is_lacking = |scalar| self.has_layout() && !(self.planner.rules.types.has_scalar)(scalar);
+        if ty.scalar().is_some_and(|it| is_lacking(it) || is_atomic && it.bits != 32) {
             return None;
         }
         match ty {

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 use spirea_ir::{
-    Binary, Kind, Length, Member, Module, Name, Op, Result, Scalar, Space, StructId, Table, Type, Value, Values, few,
+    Atomic, Binary, GlobalId, Kind, Length, Member, Module, Name, Op, Ordering, Result, Scalar, Space, StructId, Table,
+    Type, Value, Values, few,
 };
 
 use crate::refusal::UNSUPPORTED_RESOURCE;
@@ -59,7 +60,7 @@ pub(super) fn check_alignment(m: &mut Module, ty: Type, first_use: Option<u32>) 
     let is_misaligned = |member: &Member| {
         let has = |bits| m.types.find(member.ty, |it| it.scalar().is_some_and(|it| it.bits == bits)).is_some();
         let all = member.layout.iter().flat_map(|it| it.strides.iter().chain([&it.offset])).fold(0, |all, it| all | it);
-        all % 4 != 0 && has(32) || all % 2 != 0 && has(16)
+        all % 4 != 0 && (has(32) || has(64)) || all % 2 != 0 && has(16)
     };
     let has_fault = m.types.find(ty, |it| m.types.members(it).iter().any(is_misaligned)).is_some();
     let Some(origin) = first_use.filter(|_| has_fault) else { return Ok(()) };
@@ -70,10 +71,9 @@ pub(super) fn check_alignment(m: &mut Module, ty: Type, first_use: Option<u32>) 
 
 impl Words {
     /// Makes `variable` an array of words, or in a uniform buffer of rows of four. Returns its size too.
-    pub(super) fn declare(m: &mut Module, variable: Value, space: Space, is_atomic: bool) -> (Self, u32) {
+    pub(super) fn declare(m: &mut Module, variable: Value, space: Space) -> (Self, u32) {
         let size = extent(m, m.ty(variable), &[], &mut m.types.structs.small_table()).max(1);
         let (element, length, unit) = match space {
-            Space::Storage if is_atomic => (Type::Atomic(Scalar::U32), Length::Runtime, 4),
             Space::Storage => (Type::U32, Length::Runtime, 4),
             _ => (Scalar::U32.times(4), Length::Fixed(size.div_ceil(16)), 16),
         };
@@ -137,11 +137,91 @@ impl Words {
         m.access(self.variable, &path)
     }
 
-    /// The 16-bit float that is here, out of its `word`.
-    pub(super) fn half_of(&self, m: &mut Module, word: Value) -> Value {
-        let halves = m.bitcast(word, Scalar::F16.times(2));
-        let which = self.within(m, 2, 2);
-        m.extract(halves, which)
+    /// Whether the `ty` that is here is read and written in one piece, and not part by part.
+    pub(super) fn is_one_piece(&self, ty: Type) -> bool {
+        matches!(ty, Type::Scalar(_)) || self.filled_words(ty).is_some()
+    }
+
+    /// How many words the `ty` that is here fills, if it is a scalar or a vector of smaller numbers that does so.
+    fn filled_words(&self, ty: Type) -> Option<u32> {
+        let bytes = match ty {
+            Type::Scalar(scalar) => return Some(scalar.bytes() / 4).filter(|&count| count > 0),
+            Type::Vector(scalar, count) if scalar.bits < 32 && self.strides[..] == [scalar.bytes()] => {
+                scalar.bytes() * u32::from(count)
+            }
+            _ => return None,
+        };
+        (self.scale >= 4 && (self.offset | bytes).is_multiple_of(4)).then_some(bytes / 4)
+    }
+
+    /// The place of the word that is `index` words further on.
+    fn later_word(&self, m: &mut Module, index: u32) -> Value {
+        Self { offset: self.offset.wrapping_add(4 * index), strides: SmallVec::new(), ..*self }.word(m)
+    }
+
+    /// The bit of its word at which the `scalar` that is here starts.
+    fn first_bit(&self, m: &mut Module, scalar: Scalar) -> Value {
+        let position = self.within(m, scalar.bytes(), 4 / scalar.bytes());
+        times(m, position, scalar.bits.into())
+    }
+
+    /// For what [is one piece](Self::is_one_piece).
+    pub(super) fn load(&self, m: &mut Module, ty: Type) -> Value {
+        let count = self.filled_words(ty);
+        let load_word = |index| {
+            let place = self.later_word(m, index);
+            m.load(place)
+        };
+        let words: Values = few((0..count.unwrap_or(1)).map(load_word));
+        match (count, ty) {
+            (None, Type::Scalar(Scalar::F16)) => {
+                let halves = m.bitcast(words[0], Scalar::F16.times(2));
+                let which = self.within(m, 2, 2);
+                m.extract(halves, which)
+            }
+            (None, Type::Scalar(scalar)) if scalar.is_integer() => {
+                let word = m.with_kind(words[0], scalar.kind);
+                let first_bit = self.first_bit(m, scalar);
+                let lowered = shift(m, Binary::ShiftRight, word, first_bit);
+                m.convert(lowered, ty)
+            }
+            _ => {
+                let bits = m.construct(Scalar::U32.times(words.len() as u32), &words);
+                m.bitcast(bits, ty)
+            }
+        }
+    }
+
+    /// For what [is one piece](Self::is_one_piece).
+    pub(super) fn store(&self, m: &mut Module, value: Value) {
+        let count = match (self.filled_words(m.ty(value)), m.ty(value)) {
+            (None, Type::Scalar(scalar)) if scalar != Scalar::BOOL => return self.store_in_word(m, value, scalar),
+            (count, _) => count.unwrap_or(1),
+        };
+        let bits = m.bitcast(value, Scalar::U32.times(count));
+        for (index, word) in (0..).zip(m.components(bits)) {
+            let place = self.later_word(m, index);
+            m.store(place, word);
+        }
+    }
+
+    /// Clears the number's bits, and then sets its own. Atomics leave the rest of the word to whoever else writes it.
+    fn store_in_word(&self, m: &mut Module, value: Value, scalar: Scalar) {
+        let bits = if scalar.is_integer() {
+            let unsigned = m.with_kind(value, Kind::Unsigned);
+            m.convert(unsigned, Type::U32)
+        } else {
+            let halves = m.resize(value, 2);
+            m.bitcast(halves, Type::U32)
+        };
+        let ones = m.u32((1 << scalar.bits) - 1);
+        let first_bit = self.first_bit(m, scalar);
+        let [own, placed] = [ones, bits].map(|it| shift(m, Binary::ShiftLeft, it, first_bit));
+        let others = m.not(own);
+        let place = self.word(m);
+        for (op, operand) in [(Atomic::And, others), (Atomic::Or, placed)] {
+            m.emit(Op::Atomic(op, Ordering::Relaxed), Type::U32, &[place, operand]);
+        }
     }
 
     /// How many elements of the array that starts here fit in the buffer.
@@ -153,6 +233,37 @@ impl Words {
     }
 }
 
+/// Makes an array of words atomic if any of them is used so. `holds_words` tells which variables are such arrays.
+pub(super) fn make_atomic(m: &mut Module, holds_words: impl Fn(GlobalId) -> bool) {
+    const ATOMIC_WORD: Type = Type::Atomic(Scalar::U32);
+    let mut is_atomic = m.globals.small_table::<bool>();
+    let mut accesses = Vec::new();
+    m.visit_all(|_, value| {
+        let place = m.arg(value, 0);
+        if let Some(global) = m.global_of(place).filter(|&it| holds_words(it) && m.ty(place) == Type::U32) {
+            is_atomic[global] |= matches!(m.op(value), Op::Atomic(..));
+            accesses.push((global, place));
+        }
+    });
+    for (global, place) in accesses.into_iter().filter(|it| is_atomic[it.0]) {
+        let variable = m.globals[global].place;
+        if let Some(words) = m.types.as_array(m.ty(variable)) {
+            m[variable].ty = m.types.array(ATOMIC_WORD, words.length);
+            m[place].ty = ATOMIC_WORD;
+        }
+    }
+}
+
+fn shift(m: &mut Module, op: Binary, bits: Value, distance: Value) -> Value {
+    if m.constant_index(distance) == Some(0) { bits } else { m.binary(op, bits, distance) }
+}
+
 fn times(m: &mut Module, value: Value, factor: u32) -> Value {
-    if factor == 1 { value } else { m.binary_with(Binary::Multiply, value, factor) }
+    match (m.op(value), m.constant_index(m.arg(value, 1))) {
+        _ if factor == 1 => value,
+        (Op::Binary(Binary::Multiply), Some(earlier)) if m[value].name == Name::NONE => {
+            m.binary_with(Binary::Multiply, m.arg(value, 0), earlier.wrapping_mul(factor))
+        }
+        _ => m.binary_with(Binary::Multiply, value, factor),
+    }
 }
