@@ -109,10 +109,12 @@ function createPipeline(device, reflection, { vertex, fragment, compute }) {
   });
   if (compute) return device.createComputePipeline({ layout, compute: programmableStage(device, compute) });
   const attributes = vertex?.entry.vertexAttributes.map((attribute) => ({ ...attribute, offset: 0 })) ?? [];
+  const quads = vertex?.entry.pointQuads;
   return device.createRenderPipeline({
     layout,
+    primitive: { topology: quads?.topology },
     vertex: vertex
-      ? { ...programmableStage(device, vertex), buffers: [{ arrayStride: 16, attributes }] }
+      ? { ...programmableStage(device, vertex), buffers: [{ arrayStride: 16, stepMode: quads?.stepMode, attributes }] }
       : standInVertex(device, fragment?.entry.varyings ?? []),
     fragment: fragment && {
       ...programmableStage(device, fragment),

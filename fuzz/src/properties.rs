@@ -127,6 +127,11 @@ pub fn translate(bytes: &[u8]) -> bool {
     }
     (options.flip_y, options.immediates, options.reflect) = (rng.bool(), rng.bool(), true);
     options.f16_as_f32 = rng.bool();
+    for choice in
+        [&mut options.point_quads, &mut options.clip_varyings, &mut options.debug_printf, &mut options.drop_unused]
+    {
+        *choice = rng.bool();
+    }
     if rng.u8(..4) != 0 {
         options.allow = Approximation::ALL.to_vec();
         options.storage_format = "rgba8unorm".parse().ok();

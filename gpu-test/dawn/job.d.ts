@@ -15,6 +15,7 @@ export interface Job {
   descriptors: { set: number; binding: number; elements: Element[] }[];
   textures: Texture[];
   push_constants: Span | null;
+  prints: Span | null;
   constants: { id: number; value: number }[];
   dispatch: [number, number, number] | null;
   draws: Draw[];
@@ -32,6 +33,7 @@ export interface Element {
 }
 
 export interface Texture {
+  dimension: string;
   format: GPUTextureFormat;
   layers: number;
   samples: number;
@@ -47,6 +49,7 @@ export interface Draw {
   first_vertex: number;
   vertex_count: number;
   first_instance: number;
+  is_points: boolean;
   bands: number;
   colors: { location: number; texture: number; resolve: number | null; mask: number }[];
   depth: number | null;
@@ -68,6 +71,7 @@ export interface EntryPoint {
   name: string;
   sourceName: string;
   stage: 'vertex' | 'fragment' | 'compute';
+  pointQuads: { topology: GPUPrimitiveTopology; vertexCount: number; stepMode: GPUVertexStepMode } | null;
   vertexAttributes: { shaderLocation: number; format: GPUVertexFormat }[];
   varyings: { location: number; type: string; components: number; interpolation: string; sampling: string }[];
   colorOutputs: { location: number; type: string; blendSource?: number }[];
@@ -77,6 +81,7 @@ export interface Reflection {
   entryPoints: EntryPoint[];
   bindGroups: { entries: Binding[] }[];
   immediateSize: number;
+  drawParameters: { name: string; offset: number }[];
   overrides: { id: number; key: string; default: number }[];
   requiredFeatures: GPUFeatureName[];
   requiredLimits: Record<string, number>;
@@ -87,5 +92,7 @@ export interface Binding extends GPUBindGroupLayoutEntry {
   source:
     | { kind: 'descriptor'; set: number; binding: number; element: number }
     | { kind: 'push-constants' }
-    | { kind: 'draw-parameters' };
+    | { kind: 'draw-parameters' }
+    | { kind: 'debug-printf' };
+  changes: string[];
 }

@@ -1,6 +1,6 @@
 // The pipeline and the commands of a dispatch or a draw.
 
-/** @import { Draw, Reflection } from './job.js' */
+/** @import { Draw, EntryPoint } from './job.js' */
 /** @import { Resources } from './resources.mjs' */
 /** @typedef {(encoder: GPUCommandEncoder, block: Uint8Array<ArrayBuffer>) => void} Pass */
 
@@ -10,6 +10,9 @@ const CLEAR_DEPTH = 0.375;
 
 /** @type {Record<string, GPUVertexFormat>} By the first letter of a type or of a narrower format. */
 const VERTEX_FORMATS = { f: 'float32x4', u: 'uint32x4', i: 'sint32x4', s: 'sint32x4' };
+/** @type {EntryPoint['pointQuads']} How the test's own vertex shaders draw points. */
+const HELPER_QUADS = { topology: 'triangle-strip', vertexCount: 4, stepMode: 'instance' };
+
 /** @type {GPUBlendState} */
 const TWO_SOURCES = {
   color: { srcFactor: 'one', dstFactor: 'src1' },
@@ -37,10 +40,10 @@ export function prepareDispatch(resources, workgroups, subject) {
  * @param {Resources} resources
  * @param {Draw} draw
  * @param {GPUProgrammableStage} subject
- * @param {Reflection['entryPoints'][number]['vertexAttributes']} subjectAttributes
+ * @param {EntryPoint} entry
  * @returns {Pass}
  */
-export function prepareDraw(resources, draw, subject, subjectAttributes) {
+export function prepareDraw(resources, draw, subject, entry) {
   const { device } = resources;
   const [vertex, fragment] = [draw.vertex_helper, draw.fragment_helper].map((helper) =>
     helper ? { module: device.createShaderModule({ code: helper.wgsl }) } : subject,
@@ -48,13 +51,14 @@ export function prepareDraw(resources, draw, subject, subjectAttributes) {
   const hasSubject = vertex === subject || fragment === subject;
   const attributes = (
     vertex === subject
-      ? subjectAttributes
+      ? entry.vertexAttributes
       : draw.attributes.map((it) => ({ shaderLocation: it.location, format: it.number }))
   ).map(({ shaderLocation, format }) => ({
     shaderLocation,
     format: VERTEX_FORMATS[format[0]],
     offset: 16 * draw.attributes.findIndex(({ location }) => location === shaderLocation),
   }));
+  const quads = vertex === subject ? entry.pointQuads : draw.is_points ? HELPER_QUADS : null;
   const vertices = draw.vertices && resources.buffer(draw.vertices, GPUBufferUsage.VERTEX);
 
   const length = Math.max(0, ...draw.colors.map(({ location }) => location + 1));
@@ -64,12 +68,15 @@ export function prepareDraw(resources, draw, subject, subjectAttributes) {
   const blend = draw.blends_two_sources ? TWO_SOURCES : undefined;
   const pipeline = device.createRenderPipeline({
     layout: hasSubject ? resources.layout : 'auto',
-    vertex: { ...vertex, buffers: vertices ? [{ arrayStride: 16 * draw.attributes.length, attributes }] : [] },
+    vertex: {
+      ...vertex,
+      buffers: vertices ? [{ arrayStride: 16 * draw.attributes.length, stepMode: quads?.stepMode, attributes }] : [],
+    },
     fragment: {
       ...fragment,
       targets: colors.map((it) => it && { format: resources.texture(it.texture).format, writeMask: it.mask, blend }),
     },
-    primitive: { unclippedDepth: true },
+    primitive: { topology: quads?.topology, unclippedDepth: true },
     multisample: { count: sampleCount },
     depthStencil: depth && { format: depth.format, depthWriteEnabled: true, depthCompare: 'always' },
   });
@@ -102,7 +109,8 @@ export function prepareDraw(resources, draw, subject, subjectAttributes) {
     if (vertices) pass.setVertexBuffer(0, vertices);
     for (let band = 0; band < draw.bands; band++) {
       pass.setViewport(0, (band * height) / draw.bands, width, height / draw.bands, 0, 1);
-      pass.draw(draw.vertex_count, 1, draw.first_vertex, draw.first_instance);
+      if (quads) pass.draw(quads.vertexCount, draw.vertex_count, 0, draw.first_vertex);
+      else pass.draw(draw.vertex_count, 1, draw.first_vertex, draw.first_instance);
     }
     pass.end();
   };

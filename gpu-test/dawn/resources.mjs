@@ -6,6 +6,10 @@
 const ROW_ALIGNMENT = 256;
 /** Where the data starts in a buffer that is bound with a dynamic offset. */
 const DYNAMIC_OFFSET = 256;
+/** The address modes in the state of a sampler, by their numbers. */
+const ADDRESS_MODES = ['repeat', 'mirror-repeat', 'clamp-to-edge'];
+/** WebGPU's default, which the samplers of both APIs have. */
+const MAX_LOD = 32;
 
 /**
  * @param {Uint8Array<ArrayBuffer>} block
@@ -20,6 +24,7 @@ export class Resources {
   #textures = new Map();
   #job;
   #immediateSize;
+  #drawParameters;
   #groups;
 
   /**
@@ -27,10 +32,11 @@ export class Resources {
    * @param {Job} job
    * @param {Reflection} reflection
    */
-  constructor(device, job, { bindGroups, immediateSize }) {
+  constructor(device, job, { bindGroups, immediateSize, drawParameters }) {
     this.device = device;
     this.#job = job;
     this.#immediateSize = immediateSize;
+    this.#drawParameters = drawParameters;
     this.#groups = bindGroups.map(({ entries }) => this.#createGroup(entries));
     const bindGroupLayouts = this.#groups.map(({ layout }) => layout);
     this.layout = device.createPipelineLayout({ bindGroupLayouts, immediateSize });
@@ -55,7 +61,10 @@ export class Resources {
    */
   #resourceFor(entry) {
     const { source } = entry;
-    if (source.kind === 'draw-parameters') return { buffer: this.#drawParameters() };
+    if (source.kind === 'draw-parameters') return this.#describeDraw();
+    if (source.kind === 'debug-printf') {
+      return this.#job.prints ? { buffer: this.buffer(this.#job.prints, GPUBufferUsage.STORAGE) } : undefined;
+    }
     /** @type {Partial<Element> | undefined} */
     const element =
       source.kind === 'push-constants'
@@ -63,6 +72,14 @@ export class Resources {
         : this.#job.descriptors.find((it) => it.set === source.set && it.binding === source.binding)?.elements[
             source.element
           ];
+    if (entry.changes.includes('sampler-as-buffer') && element?.sampler) {
+      const words = new Uint32Array(8).fill(ADDRESS_MODES.indexOf(element.sampler.address_mode), 0, 3);
+      new Float32Array(words.buffer).set([0, MAX_LOD], 3);
+      return this.#uniformBuffer(words);
+    }
+    if (entry.changes.includes('image-as-buffer') && typeof element?.texture === 'number') {
+      return this.#imageBuffer(element.texture);
+    }
     if (entry.buffer && element?.buffer) {
       const usage = entry.buffer.type === 'uniform' ? GPUBufferUsage.UNIFORM : GPUBufferUsage.STORAGE;
       const start = entry.buffer.hasDynamicOffset ? DYNAMIC_OFFSET : 0;
@@ -89,11 +106,42 @@ export class Resources {
     return undefined;
   }
 
-  #drawParameters() {
-    const buffer = this.device.createBuffer({ size: 16, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
+  /** @param {Uint32Array<ArrayBuffer>} words */
+  #uniformBuffer(words) {
+    const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
+    const buffer = this.device.createBuffer({ size: words.byteLength, usage });
+    this.device.queue.writeBuffer(buffer, 0, words);
+    return { buffer };
+  }
+
+  /** Gives only the parameters that the reflection asks for. */
+  #describeDraw() {
+    const words = new Uint32Array(8);
     const draw = this.#job.draws.at(-1);
-    this.device.queue.writeBuffer(buffer, 0, Uint32Array.of(draw?.first_vertex ?? 0, draw?.first_instance ?? 0, 0, 0));
-    return buffer;
+    if (!draw) return this.#uniformBuffer(words);
+    const { samples, levels } = this.#job.textures[draw.depth ?? draw.colors[0].texture];
+    const [width, height] = levels[0].size;
+    /** @type {Partial<Record<string, ArrayLike<number>>>} */
+    const values = {
+      base_vertex: [draw.first_vertex],
+      base_instance: [draw.first_instance],
+      instance_index: [draw.first_instance],
+      viewport_size: new Uint32Array(Float32Array.of(width, height / draw.bands).buffer),
+      sample_count: [samples],
+    };
+    for (const { name, offset } of this.#drawParameters) words.set(values[name] ?? [0], offset / 4);
+    return this.#uniformBuffer(words);
+  }
+
+  /** @param {number} index */
+  #imageBuffer(index) {
+    const { size, texels } = this.#level(index, 0);
+    const [width, height, depth] = size;
+    const isRows = this.#job.textures[index].dimension === '1d';
+    const header = isRows ? Uint32Array.of(width, depth, 1, width) : Uint32Array.of(width, height, depth, width);
+    const buffer = this.buffer(texels, GPUBufferUsage.STORAGE, header.byteLength);
+    this.device.queue.writeBuffer(buffer, 0, header);
+    return { buffer };
   }
 
   /**

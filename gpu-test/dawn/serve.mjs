@@ -5,7 +5,7 @@ import { create, globals } from 'webgpu';
 import { prepareDispatch, prepareDraw } from './passes.mjs';
 import { Resources } from './resources.mjs';
 
-/** @import { Reflection, Reply, Request } from './job.js' */
+/** @import { Job, Reflection, Reply, Request } from './job.js' */
 
 Object.assign(globalThis, globals);
 const gpu = create(['backend=vulkan']);
@@ -24,9 +24,11 @@ const devices = new Map();
 /**
  * A device with no more than the reflection asks for, or the name of what the adapter lacks.
  * @param {Reflection} reflection
+ * @param {Job} job
  */
-async function deviceFor({ requiredFeatures, requiredLimits, languageFeatures }) {
+async function deviceFor({ requiredFeatures, requiredLimits, languageFeatures }, { draws }) {
   const features = [...TEST_FEATURES, ...requiredFeatures];
+  if (draws.some((draw) => draw.vertex_helper?.wgsl.includes('enable clip_distances'))) features.push('clip-distances');
   const key = JSON.stringify([features, requiredLimits, languageFeatures]);
   let device = devices.get(key);
   if (!device) {
@@ -89,7 +91,7 @@ async function execute(device, reflection, { job, module, input, output }) {
     constants: Object.fromEntries(constants),
   };
   const passes = await step(device, 'no_pipeline', () => [
-    ...job.draws.map((draw) => prepareDraw(resources, draw, subject, entry.vertexAttributes)),
+    ...job.draws.map((draw) => prepareDraw(resources, draw, subject, entry)),
     ...(job.dispatch ? [prepareDispatch(resources, job.dispatch, subject)] : []),
   ]);
 
@@ -115,7 +117,7 @@ async function execute(device, reflection, { job, module, input, output }) {
 async function answer(request) {
   /** @type {Reflection} */
   const reflection = JSON.parse(readFileSync(request.module.replace(/wgsl$/, 'json'), 'utf8'));
-  const device = await deviceFor(reflection);
+  const device = await deviceFor(reflection, request.job);
   if (typeof device === 'string') return { status: 'lacks', message: device };
   try {
     await execute(device, reflection, request);

@@ -116,6 +116,15 @@ const FORMATS: &[Format] = &[
     row("rgba32sint", "Rgba32i", Vk::R32G32B32A32_SINT, I32, 4),
     DEPTH16,
     DEPTH32,
+    // Only for texel buffers. A packed texel counts as one integer.
+    row("r8uint", "R8ui", Vk::R8_UINT, U8, 1),
+    row("rg8snorm", "Rg8Snorm", Vk::R8G8_SNORM, Snorm8, 2),
+    row("r16sint", "R16i", Vk::R16_SINT, I16, 1),
+    row("rgba16unorm", "Rgba16", Vk::R16G16B16A16_UNORM, Unorm16, 4),
+    row("bgra8unorm", "", Vk::B8G8R8A8_UNORM, Unorm8, 4),
+    row("rgb10a2unorm", "Rgb10A2", Vk::A2B10G10R10_UNORM_PACK32, U32, 1),
+    row("rgb10a2uint", "Rgb10a2ui", Vk::A2B10G10R10_UINT_PACK32, U32, 1),
+    row("rg11b10ufloat", "R11fG11fB10f", Vk::B10G11R11_UFLOAT_PACK32, U32, 1),
 ];
 
 impl Format {

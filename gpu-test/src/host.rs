@@ -51,6 +51,16 @@ impl Host {
         items(&self.translation["overrides"]).any(|it| it["id"] == id && fits(&it["range"]))
     }
 
+    /// The location of `PointCoord`, if the entry point with this index is one of points that are drawn as quads.
+    pub fn point_coord_location(&self, entry_point: usize) -> Option<u32> {
+        let mut varyings = items(&self.translation["entryPoints"][entry_point]["varyings"]);
+        varyings.find(|it| it["carries"] == "PointCoord")?["location"].as_u64()?.try_into().ok()
+    }
+
+    pub fn prints(&self) -> bool {
+        items(&self.translation["printFormats"]).next().is_some()
+    }
+
     pub fn needs(&self, descriptor: &Descriptor, element: usize) -> Needs {
         if self.translation.is_null() {
             let is_depth = descriptor.image.as_ref().is_some_and(|image| image.depth == Some(true));
@@ -67,9 +77,10 @@ impl Host {
             needs.compares |= entry["sampler"]["type"] == "comparison";
             let is_apart = self.filters_beside_twins && entry["source"]["part"] == "non-filtering-sampler";
             needs.is_nearest |= entry["sampler"]["type"] == "non-filtering" && !is_apart;
+            needs.is_nearest |= items(&entry["changes"]).any(|change| change == "sampler-as-buffer");
             needs.has_two_samplers |= entry["source"]["part"] == "comparison-sampler";
-            needs.storage_format =
-                entry["storageTexture"]["format"].as_str().map(String::from).or(needs.storage_format);
+            let format = entry["storageTexture"]["format"].as_str().or(entry["texelFormat"].as_str());
+            needs.storage_format = format.map(String::from).or(needs.storage_format);
         }
         needs
     }

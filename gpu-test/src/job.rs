@@ -41,6 +41,8 @@ pub struct Job {
     pub descriptors: Vec<Descriptor>,
     pub textures: Vec<Texture>,
     pub push_constants: Option<Span>,
+    /// For the records of debug printf, which only WebGPU writes.
+    pub prints: Option<Span>,
     pub constants: Vec<Constant>,
     /// The workgroups of a compute shader.
     pub dispatch: Option<[u32; 3]>,
@@ -79,6 +81,8 @@ pub enum DescriptorKind {
     UniformBuffer,
     StorageBuffer,
     InputAttachment,
+    UniformTexelBuffer,
+    StorageTexelBuffer,
     #[serde(other)]
     Other,
 }
@@ -86,6 +90,8 @@ pub enum DescriptorKind {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Element {
     pub buffer: Option<Span>,
+    /// Of a texel buffer.
+    pub texel_format: Option<Format>,
     /// An index into [`Job::textures`].
     pub texture: Option<usize>,
     pub sampler: Option<Sampler>,
@@ -157,7 +163,7 @@ pub struct Constant {
     pub value: f64,
 }
 
-/// A list of triangles.
+/// A list of triangles, or of points.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Draw {
     /// The stage that has no helper is the module's.
@@ -169,6 +175,8 @@ pub struct Draw {
     pub first_vertex: u32,
     pub vertex_count: u32,
     pub first_instance: u32,
+    /// WebGPU draws a quad for each point.
+    pub is_points: bool,
     /// The triangles are drawn once into each of this many bands of the targets.
     pub bands: u32,
     /// Whether Y points up, as in WebGPU, so that Vulkan needs a viewport of negative height.

@@ -8,7 +8,8 @@ use anyhow::{Result, ensure};
 use crate::cases::Case;
 use crate::compare::{self, Evidence};
 use crate::host::Host;
-use crate::job::{DescriptorKind, Job, Reply, Request};
+use crate::job::DescriptorKind::{StorageImage, StorageTexelBuffer, UniformTexelBuffer};
+use crate::job::{Job, Reply, Request};
 use crate::memory::{CAUTIOUS, Memory, VARIED};
 use crate::reflection::Reflection;
 use crate::runner::Runner;
@@ -147,7 +148,8 @@ impl Tester {
             if descriptor.count.is_none() {
                 choices.push(format!("--array-length={slot}={}", plan::UNSIZED_ARRAY_LENGTH));
             }
-            if let (DescriptorKind::StorageImage, Some(image)) = (descriptor.descriptor_type, &descriptor.image)
+            if let (StorageImage | UniformTexelBuffer | StorageTexelBuffer, Some(image)) =
+                (descriptor.descriptor_type, &descriptor.image)
                 && image.format.is_none()
             {
                 choices.push(format!("--storage-format={slot}={}", descriptor.storage_format(image).name));

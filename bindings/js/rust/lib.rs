@@ -54,3 +54,8 @@ pub fn link_wgsl(sources: Vec<Source>, json: &str) -> String {
         Ok(linked.into_iter().zip(&sources).map(|(it, source)| Translation::new(it, source)).collect::<Vec<_>>())
     })
 }
+
+#[wasm_bindgen(js_name = decodePrintf)]
+pub fn decode_printf(formats: &str, buffer: &[u8]) -> String {
+    reply(|| Ok(wgsl::decode_printf(&options::read::<Vec<_>>(formats)?, buffer)))
+}

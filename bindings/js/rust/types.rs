@@ -48,6 +48,7 @@ fn main() {
     types.visit::<spirea::ReflectOptions>();
     types.visit::<spirea::reflection::Reflection>();
     types.visit::<wgsl::reflection::Reflection>();
+    types.visit::<wgsl::Printed>();
     types.visit::<spirea::tool::DiagnosticFields<'static>>();
     types.visit::<spirea::ErrorKind>();
 

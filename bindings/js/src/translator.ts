@@ -2,9 +2,9 @@
 
 import type { Diagnostic } from './error.js';
 import { diagnostic, type Instance, type Reported } from './instance.js';
-import { optionsJson } from './options.js';
+import { json, optionsJson } from './options.js';
 import type { Source } from './source.js';
-import type { TargetEnv, WgslOptions, WgslReflection } from './types/generated.js';
+import type { Printed, PrintFormat, TargetEnv, WgslOptions, WgslReflection } from './types/generated.js';
 import type { BinaryInput } from './types/written.js';
 
 /** A module as WGSL. `createShaderModule` takes it as it is. */
@@ -28,11 +28,14 @@ export interface Translator<Input = BinaryInput> {
     inputs: Inputs,
     options?: WgslOptions,
   ) => { -readonly [Index in keyof Inputs]: Translation };
+  /** The messages in a buffer that shaders translated with `debugPrintf` have written, given their `printFormats`. */
+  decodePrintf: (formats: readonly PrintFormat[], buffer: ArrayBuffer | ArrayBufferView) => Printed;
 }
 
 interface Exports {
   toWgsl(source: Source, options: string): string;
   linkWgsl(sources: Source[], options: string): string;
+  decodePrintf(formats: string, buffer: Uint8Array): string;
 }
 
 type Translated = Omit<Translation, 'warnings'> & { warnings: Reported[] };
@@ -53,6 +56,13 @@ export function translator<Input>(
       const given = optionsJson(options);
       const sources = Array.from(inputs, (input: Input) => sourceOf(input, options.validation?.targetEnv));
       return instance.call<Translated[]>(() => exports.linkWgsl(sources, given)).map(translation) as never;
+    },
+    decodePrintf(formats, buffer) {
+      const given = json(formats, ['formats']);
+      const bytes = ArrayBuffer.isView(buffer)
+        ? new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.byteLength)
+        : new Uint8Array(buffer);
+      return instance.call<Printed>(() => exports.decodePrintf(given, bytes));
     },
   };
 }

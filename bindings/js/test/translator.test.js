@@ -49,3 +49,12 @@ test('it says where text is read', async () => {
   // @ts-expect-error Its types have no text either.
   assert.throws(() => toWgsl({ glsl: '' }), /import `spirea`/);
 });
+
+test('it decodes a buffer of prints', async () => {
+  const { toWgsl, decodePrintf } = await load();
+  const source = '#version 450\n#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT("%03d", 7); }';
+  const { words } = toolchain.compile(source, { fileName: 'a.comp' });
+  const { printFormats } = toWgsl(words, { debugPrintf: true }).reflection;
+  const buffer = Uint32Array.of(99, 2, printFormats[0]?.id ?? 0, 7).subarray(1);
+  assert.deepEqual(decodePrintf(printFormats, buffer), { messages: ['007'], isTruncated: false });
+});

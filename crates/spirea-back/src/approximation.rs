@@ -9,7 +9,7 @@ use spirea_diagnostic::{Code, codes, parse};
 codes! {
     /// A point size other than 1 is dropped. WebGPU draws every point as one pixel.
     ///
-    /// For larger points, draw an instanced quad for each. The result is the same if the pipeline draws no points.
+    /// For larger points, `--point-quads` draws a quad for each. The result is the same if the pipeline draws no points.
     POINT_SIZE = "point-size";
     /// The driver may fuse and reorder arithmetic that the module restricts.
     ///
@@ -18,7 +18,8 @@ codes! {
     NO_CONTRACTION = "no-contraction";
     /// A debug printf is dropped. WGSL cannot print.
     ///
-    /// This approximation is on by default.
+    /// This approximation is on by default. `--debug-printf` writes the messages to a storage buffer, but for those of a
+    /// vertex shader, which can write none.
     DEBUG_PRINTF = "debug-printf";
     /// A memory barrier for the whole device orders accesses only within the workgroup.
     ///

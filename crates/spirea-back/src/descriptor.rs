@@ -27,7 +27,8 @@ pub struct Slot {
 
 /// What the host binds at a slot.
 ///
-/// It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering]`, `push-constants` or `draw-parameters`.
+/// It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering|:state]`, `push-constants`,
+/// `draw-parameters` or `debug-printf`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "kebab-case"))]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BindingSource"))]
@@ -45,8 +46,10 @@ pub enum Source {
     },
     /// A uniform buffer with the bytes of the push constants.
     PushConstants,
-    /// A uniform buffer of four 32-bit integers: the base vertex, the base instance, the draw index and the view index.
+    /// A uniform buffer of what the shader cannot know of its draw, such as the base vertex. The reflection lists them.
     DrawParameters,
+    /// A storage buffer for the messages of debug printf. Its first four bytes must start as zeros.
+    DebugPrintf,
 }
 
 /// The pieces that a translation splits one descriptor into.
@@ -64,10 +67,11 @@ pub enum Part {
     /// The twin of a sampler that filters one texture and also reads one that WebGPU cannot filter. Its filters must
     /// all be `nearest`.
     NonFilteringSampler,
+    /// The twin of a sampler that samples a texture of integers and is also used otherwise: a uniform buffer of its state.
+    SamplerState,
 }
 
-const SOURCE_FORMS: &str =
-    "SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering], push-constants or draw-parameters";
+const SOURCE_FORMS: &str = "SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering|:state], push-constants, draw-parameters or debug-printf";
 
 fn pair(text: &str) -> Option<(u32, u32)> {
     let (first, second) = text.split_once(':')?;
@@ -99,6 +103,8 @@ impl FromStr for Source {
         let (numbers, part) = match text.rsplit_once(':') {
             None if text == "push-constants" => return Ok(Self::PushConstants),
             None if text == "draw-parameters" => return Ok(Self::DrawParameters),
+            None if text == "debug-printf" => return Ok(Self::DebugPrintf),
+            Some((numbers, "state")) => (numbers, Part::SamplerState),
             Some((numbers, "sampler")) => (numbers, Part::Sampler),
             Some((numbers, "comparison")) => (numbers, Part::ComparisonSampler),
             Some((numbers, "non-filtering")) => (numbers, Part::NonFilteringSampler),

@@ -11,6 +11,7 @@ pub mod lower;
 #[cfg(feature = "serde")]
 pub mod parsed;
 pub mod print;
+pub mod printf;
 pub mod refusal;
 pub mod report;
 pub mod resource;

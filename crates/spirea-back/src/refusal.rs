@@ -5,7 +5,8 @@ use spirea_diagnostic::codes;
 codes! { pub:
     /// An entry point reads or writes something that no WGSL entry point can.
     ///
-    /// WebGPU has no point sprites, cull distances, layers, viewports, barycentrics or shading rates.
+    /// WebGPU has no cull distances, layers, viewports or barycentrics, and no way to choose a shading rate. `PointCoord`
+    /// needs `--point-quads`.
     UNSUPPORTED_INTERFACE = "unsupported-interface";
     /// A texture has a type, or is used in a way, that WGSL does not have.
     UNSUPPORTED_TEXTURE = "unsupported-texture";

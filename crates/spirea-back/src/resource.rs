@@ -1,6 +1,6 @@
 //! What the host binds.
 
-use spirea_ir::{Binding, Global, GlobalId, Module, Space, Table};
+use spirea_ir::{Binding, Global, GlobalId, Layout, Member, Module, Space, Table, Type};
 
 use crate::descriptor::{Descriptor, Part, Slot, Source};
 
@@ -34,10 +34,12 @@ pub enum SamplerRole {
     /// It reads a texture that the target cannot filter.
     NonFiltering,
     Comparison,
+    /// It samples a texture of integers, which the shader does itself. The host gives its state in a uniform buffer.
+    State,
 }
 
 impl SamplerRole {
-    pub const ALL: [Self; 3] = [Self::Filtering, Self::NonFiltering, Self::Comparison];
+    pub const ALL: [Self; 4] = [Self::Filtering, Self::NonFiltering, Self::Comparison, Self::State];
 }
 
 impl Resource {
@@ -69,4 +71,19 @@ pub fn read_only(m: &Module, resources: &[Resource]) -> Table<GlobalId, bool> {
     let mut is_read_only = m.globals.small_table();
     resources.iter().for_each(|resource| is_read_only[resource.global] = resource.access == Access::Read);
     is_read_only
+}
+
+/// A member of a buffer that a lowering adds: its name, its type and its offset.
+pub(crate) type Field = (&'static str, Type, u32);
+
+/// The type of such a buffer. An array in it has no gaps.
+pub(crate) fn block_type(m: &mut Module, name: &str, fields: &[Field]) -> Type {
+    let member = |&(name, ty, offset): &Field| {
+        let stride = m.types.as_array(ty).map(|array| 4 * array.element.components());
+        let layout = Layout { offset, strides: stride.into_iter().collect(), is_row_major: false };
+        Member { layout: Some(layout), ..Member::new(m.add_name(name), ty) }
+    };
+    let members = fields.iter().map(member).collect();
+    let name = m.add_name(name);
+    m.types.add_struct(name, members)
 }

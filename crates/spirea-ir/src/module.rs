@@ -394,6 +394,7 @@ impl Module {
     pub fn texture_and_sampler(&self, image: Value) -> (Value, Value) {
         match (self.op(image), self.ty(image)) {
             (Op::Combine, _) => (self.texture_and_sampler(self.arg(image, 0)).0, self.arg(image, 1)),
+            (Op::Texel, _) => (self.arg(image, 0), Value::NONE),
             (_, Type::Combined(_)) => (image, image),
             _ => (image, Value::NONE),
         }
@@ -415,7 +416,7 @@ impl Module {
             Op::Intrinsic(id) => self.intrinsics[id].effects,
             Op::Call(callee) if self.functions[callee].is_helper() => Effects::empty(),
             Op::Store | Op::Atomic(..) | Op::Image(Image::Store) | Op::Barrier(_) | Op::Call(_) => Effects::all(),
-            Op::Demote | Op::BreakIf | Op::Override(_) | Op::Require => Effects::WRITES,
+            Op::Demote | Op::BreakIf | Op::Override(_) | Op::Require | Op::Print(_) => Effects::WRITES,
             op if op.is_jump() || op.has_blocks() => Effects::WRITES,
             _ => Effects::empty(),
         }

@@ -1,6 +1,6 @@
 //! What an instruction does. Operands are listed in brackets.
 
-use crate::{Block, Cases, FunctionId, GlobalId, IntrinsicId, Type, Value};
+use crate::{Block, Cases, FunctionId, GlobalId, IntrinsicId, Name, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
@@ -32,6 +32,8 @@ pub enum Op {
     Deref,
     /// `[texture, coordinate, sample]`: one texel, for atomics.
     Texel,
+    /// `[selector, place...]`: the place with that index. Only the import leaves these, for [`lower_choices`](crate::passes::lower_choices).
+    Choice,
     /// A parameter that is a value. It floats too.
     Param,
 
@@ -83,6 +85,8 @@ pub enum Op {
     /// Turns the invocation into a helper, which goes on but changes no memory.
     Demote,
     IsHelper,
+    /// `[argument...]`: a debug printf with this format.
+    Print(Name),
     /// `[condition]`: the pipeline cannot be made unless this expression of overrides holds.
     Require,
 
@@ -139,7 +143,7 @@ bitflags::bitflags! {
         const PRECISE = 1 << 16;
         /// Constructs that nest too deeply for some languages.
         const DEEP_NESTING = 1 << 17;
-        /// An image atomic, a query of a level or of helpers, an interpolation, or blocks that overlap.
+        /// An image atomic, a query of a level or of helpers, an interpolation, blocks that overlap, a choice or a print.
         const RARE = 1 << 18;
         const TRANSPOSE = 1 << 19;
         const BREAK = 1 << 20;
@@ -171,6 +175,7 @@ impl Op {
             Self::Barrier(_) => Has::BARRIER,
             Self::Subgroup(_) => Has::SUBGROUP,
             Self::Texel | Self::Image(Image::QueryLevel) | Self::IsHelper | Self::Interpolate(_) => Has::RARE,
+            Self::Choice | Self::Print(_) => Has::RARE,
             Self::Break(_) => Has::BREAK,
             // The import marks the source's types. A lowering comes by others only in this way.
             Self::Bitcast if ty.scalar().is_some_and(|it| it.is_integer() && it.bits < 32) => Has::NARROW_INTEGER,
@@ -195,7 +200,7 @@ impl Op {
     /// Whether it is a place that is made of operands.
     #[inline]
     pub fn is_derived_place(self) -> bool {
-        matches!(self, Self::Access | Self::Combine | Self::Deref | Self::Texel)
+        matches!(self, Self::Access | Self::Combine | Self::Deref | Self::Texel | Self::Choice)
     }
 
     /// Whether it is in no block.

@@ -125,6 +125,7 @@ impl Printer<'_> {
             Op::Swizzle(picks) => format!("Swizzle{:?}", &picks[..m.ty(value).components() as usize]),
             Op::Call(function) => format!("Call {}", m.text(m.functions[function].name)),
             Op::Intrinsic(intrinsic) => m.intrinsics[intrinsic].name.to_string(),
+            Op::Print(format) => format!("Print {:?}", m.text(format)),
             Op::If(..) => "If".to_owned(),
             Op::Switch(_) => "Switch".to_owned(),
             Op::Loop(..) => "Loop".to_owned(),
@@ -149,7 +150,7 @@ impl Printer<'_> {
         let m = self.m;
         let sigil = match m.op(value) {
             _ if m[value].marks.contains(Marks::UNDEFINED) => return "undefined".to_owned(),
-            op @ (Op::Deref | Op::Texel) => return format!("{op:?}({})", self.operands(value)),
+            op @ (Op::Deref | Op::Texel | Op::Choice) => return format!("{op:?}({})", self.operands(value)),
             Op::Constant(bits) => return m.ty(value).scalar().map_or(0.0, |scalar| scalar.decode(bits)).to_string(),
             Op::Zero => return "zero".to_owned(),
             Op::Composite | Op::Combine => return format!("({})", self.operands(value)),

@@ -20,8 +20,8 @@ codes! { pub:
     UNSUPPORTED_ENTRY_POINT = "unsupported-entry-point";
     /// The module treats a pointer, a texture or a sampler as data.
     ///
-    /// Each access must name its variable. Pointers may be passed to functions, but not stored, returned, compared,
-    /// chosen at run time or made from addresses.
+    /// Each access must name its variable. Pointers may be chosen, compared and passed to functions, but not stored,
+    /// returned, null or made from addresses.
     UNSUPPORTED_POINTER = "unsupported-pointer";
     /// `--spec-const` gives a specialization constant a value that it cannot have.
     ///

@@ -3,7 +3,11 @@
 use spirea_ir::refusal::UNSUPPORTED_ENTRY_POINT;
 use spirea_ir::{Admission, EntryPoint, ExecutionMode, Module, Result, Stage};
 
-pub(crate) const ADMISSION: Admission = Admission { check_entry_point, has_override_width: |bits| bits == 32 };
+use crate::options::Options;
+
+pub(crate) fn admission(options: &Options) -> Admission {
+    Admission { check_entry_point, has_override_width: |bits| bits == 32, keeps_prints: options.debug_printf }
+}
 
 /// What WGSL does anyway, promises that it needs no word for, and what a pass sees to.
 const MODES: [ExecutionMode; 8] = [

@@ -6,6 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_back::approximation::Approximation;
 use spirea_back::descriptor::{Descriptor, Part, Source};
 use spirea_back::link::Passing;
+use spirea_back::lower::interface::carried::Carriers;
+use spirea_back::lower::interface::draw_parameters::DrawParameter;
+use spirea_back::printf::PrintFormat;
 use spirea_back::report::{Report, Target};
 use spirea_back::resource::Resource;
 use spirea_back::signature::Signature;
@@ -24,10 +27,19 @@ pub(crate) struct Context {
     pub resources: Vec<Resource>,
     /// Of each storage texture.
     pub formats: FxHashMap<GlobalId, StorageFormat>,
+    /// Of each texel buffer or storage image that has become a storage buffer.
+    pub texel_formats: FxHashMap<GlobalId, StorageFormat>,
     /// Each texture, or array of them, with the type that it has in SPIR-V, in order.
     declared_textures: Vec<((Source, GlobalId), Texture)>,
     /// One for each entry point.
     pub signatures: Vec<Signature>,
+    pub carriers: Carriers,
+    pub reads_clip_distances: bool,
+    /// Those that the module reads.
+    pub draw_parameters: Vec<DrawParameter>,
+    pub print_formats: Vec<PrintFormat>,
+    /// For each override whose default is not finite, that default. A finite one stands for it.
+    pub lost_infinities: FxHashMap<Value, f64>,
     /// How resources are used, which the interface pass works out and does not change.
     pub resource_usage: Option<Usage>,
     /// The barriers that only order memory, and whose work can wait until the workgroup next does.
@@ -84,8 +96,14 @@ impl Context {
             report: Report::new(WGSL, allowed, options.strict),
             resources,
             formats: FxHashMap::default(),
+            texel_formats: FxHashMap::default(),
             declared_textures,
             signatures: Vec::new(),
+            carriers: Carriers { first_location: options.built_in_location, added: Vec::new() },
+            reads_clip_distances: false,
+            draw_parameters: Vec::new(),
+            print_formats: Vec::new(),
+            lost_infinities: FxHashMap::default(),
             resource_usage: None,
             deferrable_barriers: FxHashSet::default(),
             enables: Vec::new(),

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use spirea_back::lower::texels::TexelLayout;
 use spirea_back::resource::Access;
 use spirea_diagnostic::parse;
 use spirea_diagnostic::parse::ParseError;
@@ -49,6 +50,11 @@ impl StorageFormat {
 
     pub(crate) fn of(format: ImageFormat) -> Option<Self> {
         FORMATS.iter().find(|row| row.0 == Some(format)).map(|row| Self(row.1))
+    }
+
+    pub(crate) fn layout(self) -> TexelLayout {
+        let format = FORMATS.iter().find(|row| row.1 == self.0).and_then(|row| row.0);
+        format.and_then(TexelLayout::of).unwrap_or(TexelLayout::BGRA8)
     }
 
     /// The feature that a device needs to have storage textures of this format.

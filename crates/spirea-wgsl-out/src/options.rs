@@ -34,6 +34,17 @@ pub struct Options {
     pub immediates: bool,
     /// Compute 16-bit floats in 32 bits, for a device without the `shader-f16` feature. Buffers keep their bytes.
     pub f16_as_f32: bool,
+    /// Draw each point of a vertex shader that sets `PointSize` as an instanced quad, and give fragment shaders their
+    /// `PointCoord`. The reflection says how to draw.
+    pub point_quads: bool,
+    /// Have vertex shaders pass their clip distances on, for a fragment shader that reads them. Linking sets this itself.
+    pub clip_varyings: bool,
+    /// The first of the three locations that carry built-ins to a fragment shader: two of clip distances, then `PointCoord`.
+    pub built_in_location: u32,
+    /// Write each debug printf to a storage buffer, and do not drop it.
+    pub debug_printf: bool,
+    /// Leave the resources that no entry point uses out of the WGSL and the layout.
+    pub drop_unused: bool,
     /// Refuse even the approximations that are on by default, unless they are in `allow`.
     pub strict: bool,
     /// The approximations to make, with a warning, and not refuse.
@@ -53,7 +64,7 @@ pub struct Options {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "spirea_back::parsed::keys"))]
     #[cfg_attr(feature = "typescript", ts(type = "Record<DescriptorKey, DescriptorOptions>"))]
     pub descriptors: BTreeMap<Descriptor, DescriptorOptions>,
-    /// The format of each storage image that is written and has none of its own.
+    /// The format of each storage image or texel buffer that is written and has none of its own.
     pub storage_format: Option<StorageFormat>,
 }
 
@@ -66,6 +77,12 @@ impl Default for Options {
             flip_y: true,
             immediates: false,
             f16_as_f32: false,
+            point_quads: false,
+            clip_varyings: false,
+            // Eight clip distances take locations 14 and 15 of WebGPU's default 16.
+            built_in_location: 11,
+            debug_printf: false,
+            drop_unused: false,
             strict: false,
             allow: Vec::new(),
             spec_constants: BTreeMap::new(),
@@ -93,7 +110,9 @@ pub struct DescriptorOptions {
     pub is_unfilterable: bool,
     /// The buffer is bound with a dynamic offset.
     pub has_dynamic_offset: bool,
-    /// The format of a storage image that has none in the module.
+    /// The storage image is kept in a buffer, as it must be if any shader uses it atomically.
+    pub is_image_buffer: bool,
+    /// The format of a storage image or a texel buffer that has none in the module.
     pub storage_format: Option<StorageFormat>,
     /// The length of an array of descriptors that has none in the module.
     pub array_length: Option<u32>,

@@ -17,6 +17,10 @@ codes! {
     ///
     /// The WGSL is right for each. The reflection's layout fits only one of them.
     LAYOUT_CONFLICT = "layout-conflict";
+    /// A fragment shader reads clip distances, which WGSL gives it only as varyings.
+    ///
+    /// Its vertex shader must pass them on: translate the two with `--link`, or each with `--clip-varyings`.
+    UNLINKED_CLIP_DISTANCES = "unlinked-clip-distances";
     /// A storage texture is used in a way that WebGPU does not allow for its format.
     ///
     /// The WGSL is valid, but only a native implementation with features of its own can make a layout for it.

@@ -20,8 +20,8 @@ codes! {
     UNUSED_OPTION = "unused-option";
 }
 
-/// The built-ins that a translation reads from the buffer of draw parameters.
-const DRAW_PARAMETERS: [&str; 4] = ["BaseVertex", "BaseInstance", "DrawIndex", "ViewIndex"];
+/// The inputs for which a translation reads the buffer of draw parameters.
+const DRAW_PARAMETERS: [&str; 5] = ["BaseVertex", "BaseInstance", "DrawIndex", "ViewIndex", "SamplePosition"];
 
 /// Holds the options of a run against each of its inputs, from any thread.
 #[derive(Debug)]
@@ -54,6 +54,8 @@ enum Need {
     Set(u32),
     PushConstants,
     DrawParameters,
+    /// Another option, which is not given.
+    Option(&'static str),
     /// Any descriptor of this kind.
     Any(Kind),
     At(Descriptor, Kind),
@@ -64,6 +66,7 @@ enum Need {
 enum Kind {
     Texture,
     Buffer,
+    StorageImage,
     ImageWithoutFormat,
     ArrayWithoutLength,
     /// One with this piece. `length` is what the options give an array that has none.
@@ -130,7 +133,7 @@ impl Unused {
             add(format!("--group {set}={group}"), Need::Set(set));
         }
         for (&source, slot) in &options.slots {
-            let (name, need) = named_source(source, options);
+            let Some((name, need)) = named_source(source, options) else { continue };
             add(format!("--slot {name}={}:{}", slot.group, slot.binding), need);
         }
         for (&at, given) in &options.descriptors {
@@ -139,6 +142,7 @@ impl Unused {
                 (given.is_depth.then(|| format!("--depth {name}")), Kind::Texture),
                 (given.is_unfilterable.then(|| format!("--unfilterable {name}")), Kind::Texture),
                 (given.has_dynamic_offset.then(|| format!("--dynamic-offset {name}")), Kind::Buffer),
+                (given.is_image_buffer.then(|| format!("--image-buffer {name}")), Kind::StorageImage),
                 (given.storage_format.map(|it| format!("--storage-format {name}={it}")), Kind::ImageWithoutFormat),
                 (given.array_length.map(|it| format!("--array-length {name}={it}")), Kind::ArrayWithoutLength),
             ];
@@ -157,6 +161,7 @@ impl Unused {
             Need::At(at, kind) if self.has_wrong_kind => {
                 return format!("the descriptor {} is not {}", name_of(*at), kind.description());
             }
+            Need::Option(other) => return format!("it needs `{other}`"),
             Need::EntryPoint(_) => "an entry point of that name".to_owned(),
             Need::Constant(id) => format!("a specialization constant with the id {id}"),
             Need::Set(set) => format!("a descriptor in set {set}"),
@@ -173,23 +178,26 @@ fn name_of(Descriptor { set, binding }: Descriptor) -> String {
     format!("{set}:{binding}")
 }
 
-/// What `--slot` calls `source`, and what it needs.
-fn named_source(source: Source, options: &Options) -> (String, Need) {
-    match source {
+/// What `--slot` calls `source`, and what it needs, unless another option may make a use for it.
+fn named_source(source: Source, options: &Options) -> Option<(String, Need)> {
+    Some(match source {
         Source::Descriptor { descriptor, element, part } => {
             let index = if element == 0 { String::new() } else { format!(":{element}") };
             let suffix = match part {
                 Part::Sampler => ":sampler",
                 Part::ComparisonSampler => ":comparison",
                 Part::NonFilteringSampler => ":non-filtering",
+                Part::SamplerState => ":state",
                 _ => "",
             };
             let length = options.descriptors.get(&descriptor).and_then(|it| it.array_length);
             (name_of(descriptor) + &index + suffix, Need::At(descriptor, Kind::With { element, part, length }))
         }
         Source::PushConstants => ("push-constants".to_owned(), Need::PushConstants),
-        _ => ("draw-parameters".to_owned(), Need::DrawParameters),
-    }
+        Source::DrawParameters if !options.point_quads => ("draw-parameters".to_owned(), Need::DrawParameters),
+        Source::DebugPrintf if !options.debug_printf => ("debug-printf".to_owned(), Need::Option("--debug-printf")),
+        _ => return None,
+    })
 }
 
 fn descriptors_at(module: &Reflection, at: Descriptor) -> impl Iterator<Item = &data::Descriptor> {
@@ -207,6 +215,7 @@ impl Need {
                 let inputs = module.entry_points.iter().flat_map(|it| &it.inputs);
                 inputs.filter_map(|it| it.slot.as_ref()?.built_in).any(|name| DRAW_PARAMETERS.contains(&name))
             }
+            Self::Option(_) => false,
             Self::Any(kind) => module.descriptors.iter().any(|it| kind.fits(it)),
             Self::At(at, kind) => descriptors_at(module, *at).any(|it| kind.fits(it)),
         }
@@ -215,14 +224,20 @@ impl Need {
 
 impl Kind {
     fn fits(self, descriptor: &data::Descriptor) -> bool {
-        use DescriptorType::{CombinedImageSampler, Sampler, StorageBuffer, StorageImage, UniformBuffer};
+        use DescriptorType::{
+            CombinedImageSampler, Sampler, StorageBuffer, StorageImage, StorageTexelBuffer, UniformBuffer,
+            UniformTexelBuffer,
+        };
 
         let ty = descriptor.descriptor_type;
-        let lacks_format = ty == StorageImage && descriptor.image.as_ref().is_some_and(|it| it.format.is_none());
+        let is_texel_buffer = matches!(ty, UniformTexelBuffer | StorageTexelBuffer);
+        let lacks_format =
+            (ty == StorageImage || is_texel_buffer) && descriptor.image.as_ref().is_some_and(|it| it.format.is_none());
         match self {
             // A storage image with no format becomes a texture if it is only read.
-            Self::Texture => descriptor.image.is_some() && (ty != StorageImage || lacks_format),
-            Self::Buffer => matches!(ty, UniformBuffer | StorageBuffer),
+            Self::Texture => descriptor.image.is_some() && !is_texel_buffer && (ty != StorageImage || lacks_format),
+            Self::Buffer => matches!(ty, UniformBuffer | StorageBuffer) || is_texel_buffer,
+            Self::StorageImage => ty == StorageImage,
             Self::ImageWithoutFormat => lacks_format,
             Self::ArrayWithoutLength => descriptor.count.is_none(),
             Self::With { element, part, length } => {
@@ -240,6 +255,7 @@ impl Kind {
         match self {
             Self::Texture => "a sampled texture".to_owned(),
             Self::Buffer => "a buffer".to_owned(),
+            Self::StorageImage => "a storage image".to_owned(),
             Self::ImageWithoutFormat => "a storage image without a format".to_owned(),
             Self::ArrayWithoutLength => "an array without a length".to_owned(),
             Self::With { element, part: Part::Main, .. } => format!("an array with an element {element}"),

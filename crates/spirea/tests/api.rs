@@ -105,3 +105,17 @@ fn an_error_displays_with_the_name_of_its_glsl() {
         assert_eq!(error.to_string(), error.render("a.comp", false));
     }
 }
+
+#[test]
+fn the_formats_of_a_reflection_decode_a_buffer_of_prints() {
+    let source = r#"#version 450
+        #extension GL_EXT_debug_printf : require
+        void main() { debugPrintfEXT("%u of %1.1v2f", gl_LocalInvocationIndex, vec2(gl_NumWorkGroups)); }"#;
+    let compiling = from_json::<glsl::Options>(r#"{"stage": "comp"}"#);
+    let options = from_json::<wgsl::Options>(r#"{"debugPrintf": true, "reflect": true}"#);
+    let translation = spirea::to_wgsl(Input::glsl(source, &compiling), &options).unwrap();
+    let formats = translation.reflection.unwrap().print_formats;
+    let words = [4, formats[0].id, 7, 2f32.to_bits(), 1f32.to_bits(), 0];
+    let printed = wgsl::decode_printf(&formats, &words.map(u32::to_le_bytes).concat());
+    assert_eq!((printed.messages, printed.is_truncated), (vec!["7 of 2.0, 1.0".to_owned()], false));
+}

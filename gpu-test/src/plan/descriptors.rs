@@ -13,6 +13,7 @@ use crate::memory::{Fill, Output, Run};
 use crate::reflection::{Descriptor, Image};
 
 const MAX_ELEMENTS: usize = 64;
+const BUFFER_TEXELS: usize = 64;
 const MAX_SETS: u32 = 8;
 const ADDRESS_MODES: [AddressMode; 3] = [AddressMode::Repeat, AddressMode::MirrorRepeat, AddressMode::ClampToEdge];
 
@@ -45,7 +46,17 @@ impl Planner<'_> {
         let needs = self.host.needs(descriptor, index);
         let mut element = Element::default();
         match (kind, &descriptor.image) {
-            (Other, _) => bail!("the test has no texel buffers, acceleration structures or tensors"),
+            (Other, _) => bail!("the test has no acceleration structures or tensors"),
+            (UniformTexelBuffer | StorageTexelBuffer, Some(image)) => {
+                let format = texture_format(image, &needs)?;
+                let span = self.memory.allocate(BUFFER_TEXELS * format.channels * format.number.size());
+                self.memory.fill(Run::over(span, format.number), any_texels(format));
+                if kind == StorageTexelBuffer {
+                    self.watch(name, span, format.number);
+                }
+                element.buffer = Some(span);
+                element.texel_format = Some(format);
+            }
             (UniformBuffer | StorageBuffer, _) => {
                 let integers = if self.host.launch.is_some() { Integers::AnyBits } else { Integers::Small };
                 let (span, runs) =
@@ -129,4 +140,12 @@ fn texture_format(image: &Image, needs: &Needs) -> Result<Format> {
         (Number::I32, true) => Format::of(Number::I16, 4),
         (_, true) => Format::of(Number::F16, 4),
     })
+}
+
+/// Integers take every value that a channel can hold, so that a wrong shift or sign shows.
+fn any_texels(format: Format) -> Fill {
+    match format.number.is_integer() {
+        true => Fill::Between(0.0, 256f64.powi(format.number.size() as i32)),
+        false => Fill::Between(-1.0, 1.0),
+    }
 }

@@ -23,8 +23,19 @@ const COVER: [[f64; 4]; 6] = [
     [1.0, 1.0, 0.5, 0.5],
 ];
 
+/// The X and Y in pixels, the size and the W of points. No edge of one passes through the centre of a pixel.
+const POINTS: [[f64; 4]; 5] = [
+    [6.25, 6.25, 12.0, 1.0],
+    [17.125, 7.75, 9.0, 2.0],
+    [22.25, 20.25, 10.0, 0.5],
+    [8.375, 17.25, 7.0, 1.5],
+    [2.75, 21.75, 1.0, 1.0],
+];
+/// The size of such a point whose depth is 1.
+pub const LARGEST_POINT: f64 = 16.0;
+
 impl Planner<'_> {
-    /// Draws scattered triangles once for the position and once for each output.
+    /// Draws scattered triangles or points once for the position and once for each output.
     pub(super) fn vertex(&mut self, inputs: &Interface, outputs: &Interface) -> Result<()> {
         let attributes = inputs.locations.iter().map(|(&location, it)| Attribute { location, number: it.number });
         let mut draw = Draw { attributes: attributes.collect(), is_y_up: !self.host.flips_y, ..Draw::default() };
@@ -32,15 +43,19 @@ impl Planner<'_> {
         (draw.first_vertex, draw.vertex_count) = if draw.attributes.is_empty() { (0, 3) } else { (2, 24) };
         draw.first_instance = 1;
         self.add_vertices(&mut draw, [Fill::Between(-1.0, 1.0), Fill::Between(0.7, 1.2)]);
-        draw.bands = 1 + outputs.locations.len() as u32;
-        draw.fragment_helper = Some(self.helper(helpers::probe(outputs, SIDE))?);
+        let point_coord = self.host.point_coord_location(self.job.entry_point_index);
+        draw.is_points = point_coord.is_some();
+        draw.bands = 1 + outputs.locations.len() as u32 + u32::from(draw.is_points);
+        draw.fragment_helper = Some(self.helper(helpers::probe(outputs, point_coord, SIDE))?);
 
         let texture = self.add_target(Format::of(Number::U32, 4), [SIDE, draw.bands * SIDE], 1);
         draw.colors.push(Color { location: 0, texture, resolve: None, mask: 0b1111 });
         let texels = self.job.textures[texture].levels[0].texels;
         let size = texels.size / draw.bands as usize;
         let varyings = outputs.locations.iter().map(|(index, it)| (format!("output {index}"), it.number));
-        for (band, (name, number)) in [("position".into(), Number::F32)].into_iter().chain(varyings).enumerate() {
+        let coord = point_coord.map(|_| ("point coordinate".into(), Number::Unorm8));
+        let bands = [("position".into(), Number::F32)].into_iter().chain(varyings).chain(coord);
+        for (band, (name, number)) in bands.enumerate() {
             self.watch(name, Span { offset: texels.offset + band * size, size }, number);
         }
         self.job.draws.push(draw);
@@ -48,9 +63,10 @@ impl Planner<'_> {
     }
 
     pub(super) fn fragment(&mut self, inputs: &Interface, outputs: &Interface) -> Result<()> {
-        let mut draw = self.cover(inputs)?;
+        let mut draw = self.cover(inputs, self.host.point_coord_location(self.job.entry_point_index))?;
         draw.blends_two_sources = outputs.has_second_source;
         let tells_samples_apart = [inputs, outputs].iter().any(|it| it.has("SampleId") || it.has("SampleMask"))
+            || inputs.has("SamplePosition")
             || inputs.locations.values().any(|it| it.is("Sample") || it.is("Centroid"));
         // WebGPU can resolve neither integers nor depths.
         let can_resolve = !outputs.has("FragDepth") && outputs.locations.values().all(|it| !it.number.is_integer());
@@ -78,7 +94,7 @@ impl Planner<'_> {
     /// A multisampled texture. Neither API can copy to one, so a draw fills it.
     pub(super) fn add_painted_texture(&mut self, format: Format) -> Result<usize> {
         let texture = self.add_target(format, [SIDE; 2], SAMPLES);
-        let mut draw = self.cover(&Interface::one_vector())?;
+        let mut draw = self.cover(&Interface::one_vector(), None)?;
         draw.fragment_helper = Some(self.helper(helpers::painter(format))?);
         if format.is_depth() {
             draw.depth = Some(texture);
@@ -89,16 +105,19 @@ impl Planner<'_> {
         Ok(texture)
     }
 
-    /// A draw over the whole target, with `inputs` varying across it.
-    fn cover(&mut self, inputs: &Interface) -> Result<Draw> {
+    /// A draw over the whole target, with `inputs` varying across it. With a location for `point_coord`, it is of points.
+    fn cover(&mut self, inputs: &Interface, point_coord: Option<u32>) -> Result<Draw> {
         let numbers = [Number::F32].into_iter().chain(inputs.locations.values().map(|it| it.number));
         let attributes = (0..).zip(numbers).map(|(location, number)| Attribute { location, number }).collect();
-        let mut draw = Draw { attributes, bands: 1, ..Draw::default() };
-        draw.vertex_helper = Some(self.helper(helpers::feeder(inputs))?);
-        draw.vertex_count = COVER.len() as u32;
+        let mut draw = Draw { attributes, bands: 1, is_points: point_coord.is_some(), ..Draw::default() };
+        draw.vertex_helper = Some(self.helper(helpers::feeder(inputs, point_coord))?);
+        let to_clip = |pixels: f64| 2.0 * pixels / f64::from(SIDE) - 1.0;
+        let points = POINTS.map(|[x, y, size, w]| [to_clip(x), to_clip(y), size / LARGEST_POINT, w]);
+        let positions = if draw.is_points { &points[..] } else { &COVER };
+        draw.vertex_count = positions.len() as u32;
         let vertices = self.add_vertices(&mut draw, [Fill::Small; 2]);
-        for (vertex, [x, y, depth, w]) in COVER.into_iter().enumerate() {
-            let start = vertices.offset + vertex * vertices.size / COVER.len();
+        for (vertex, &[x, y, depth, w]) in positions.iter().enumerate() {
+            let start = vertices.offset + vertex * vertices.size / positions.len();
             for (index, value) in [x * w, y * w, depth * w, w].into_iter().enumerate() {
                 self.memory
                     .fill(Run { offset: start + 4 * index, count: 1, number: Number::F32 }, Fill::Exactly(value));

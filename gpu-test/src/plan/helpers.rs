@@ -1,5 +1,6 @@
 //! The shaders that complete a pipeline. Each is written twice, so that none depends on the translator.
 
+use super::draws::{LARGEST_POINT, SIDE};
 use super::interface::{Interface, Location};
 use crate::format::{Format, Number};
 
@@ -46,8 +47,8 @@ fn varying(index: u32, location: &Location, direction: &str) -> [String; 2] {
 }
 
 /// A vertex shader that passes attribute 0 on as the position, and the next ones to the locations of `inputs`.
-/// Its Y points down, as in Vulkan.
-pub fn feeder(inputs: &Interface) -> Source {
+/// Its Y points down, as in Vulkan. With a location for `point_coord` it draws points, as large as they are deep.
+pub fn feeder(inputs: &Interface, point_coord: Option<u32>) -> Source {
     let [mut globals, mut members, mut parameters, mut glsl_body, mut values] = <[String; 5]>::default();
     for (attribute, (&index, location)) in (1..).zip(&inputs.locations) {
         let [glsl_variable, wgsl_member] = varying(index, location, "out");
@@ -59,18 +60,31 @@ pub fn feeder(inputs: &Interface) -> Source {
         glsl_body += &format!("v{index} = {value};\n");
         values += &format!(", {value}");
     }
+    let mut position = "let position = a0;".to_owned();
+    if let Some(location) = point_coord {
+        glsl_body += &format!("gl_PointSize = a0.z / a0.w * {LARGEST_POINT:?};\n");
+        members += &format!("@location({location}) coord: vec2f,\n");
+        parameters += ", @builtin(vertex_index) corner: u32";
+        values += ", coord";
+        position = format!(
+            "let coord = vec2f(vec2u(corner / 2, corner % 2));
+            let position = a0 + vec4f((2 * coord - 1) * a0.z * {LARGEST_POINT} / {SIDE}, 0, 0);"
+        );
+    }
     let glsl = format!("layout(location = 0) in vec4 a0;\n{globals}void main() {{\ngl_Position = a0;\n{glsl_body}}}");
     let wgsl = format!(
         "struct Varyings {{\n@builtin(position) position: vec4f,\n{members}}}
         @vertex fn main(@location(0) a0: vec4f{parameters}) -> Varyings {{
-            return Varyings(a0 * vec4f(1, -1, 1, 1){values});
+            {position}
+            return Varyings(position * vec4f(1, -1, 1, 1){values});
         }}"
     );
     Source::new("vert", &glsl, wgsl)
 }
 
 /// A fragment shader that writes the bits of its position in the first band, and of one of `outputs` in each other.
-pub fn probe(outputs: &Interface, band_height: u32) -> Source {
+/// With a location for `point_coord`, the last band has that in 8 bits: a rasterizer may move a corner by 1/256 of a pixel.
+pub fn probe(outputs: &Interface, point_coord: Option<u32>, band_height: u32) -> Source {
     let [mut globals, mut members, mut glsl_cases, mut wgsl_cases] = <[String; 4]>::default();
     for (band, (&index, location)) in (1..).zip(&outputs.locations) {
         let [glsl_variable, wgsl_member] = varying(index, location, "in");
@@ -89,6 +103,14 @@ pub fn probe(outputs: &Interface, band_height: u32) -> Source {
         glsl_cases += &format!("if (band == {band}) bits = {to_bits}({glsl_type}({}));\n", components(""));
         let value = components("it.");
         wgsl_cases += &format!("if band == {band} {{ return bitcast<vec4u>({wgsl_type}({value})); }}\n");
+    }
+    if let Some(location) = point_coord {
+        let band = 1 + outputs.locations.len();
+        members += &format!("@location({location}) coord: vec2f,\n@builtin(front_facing) is_front: bool,\n");
+        glsl_cases +=
+            &format!("if (band == {band}) bits = uvec4(packUnorm4x8(vec4(gl_PointCoord, gl_FrontFacing, 0)));\n");
+        wgsl_cases +=
+            &format!("if band == {band} {{ return vec4u(pack4x8unorm(vec4f(it.coord, f32(it.is_front), 0))); }}\n");
     }
     let glsl = format!(
         "{globals}layout(location = 0) out uvec4 bits;

@@ -22,6 +22,8 @@ use crate::tools::Tools;
 
 /// How many elements an array of descriptors gets when the module does not say.
 pub const UNSIZED_ARRAY_LENGTH: usize = 4;
+/// Few enough for a stated shader to fill.
+const PRINT_BYTES: usize = 64;
 const WORKGROUPS: [u32; 3] = [2, 1, 1];
 
 pub struct Planner<'a> {
@@ -73,6 +75,7 @@ impl<'a> Planner<'a> {
         let mut memory = Memory::default();
         // A block is never empty, so that it can be bound and counted.
         memory.allocate(1);
+        let job = Job { prints: host.prints().then(|| memory.allocate(PRINT_BYTES)), ..job };
         Self { tools, reflection, host, job, memory }
     }
 

@@ -120,8 +120,9 @@ impl Run<'_> {
             return Ok(());
         }
         let request = self.request(module);
+        let is_wgsl = module.extension().is_some_and(|it| it == "wgsl");
         match runner.run(&request)? {
-            Reply::Done => values::check(self.statement, &self.job, &fs::read(request.output)?),
+            Reply::Done => values::check(self.statement, &self.job, &fs::read(request.output)?, is_wgsl),
             Reply::Lacks(what) => bail!("the device lacks {what}"),
             Reply::NoPipeline(why) | Reply::Failed(why) => bail!(why),
         }

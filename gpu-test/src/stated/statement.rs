@@ -36,6 +36,8 @@ pub enum Place {
     },
     PushConstants,
     Color,
+    /// Only WebGPU has it.
+    Prints,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -107,6 +109,7 @@ impl FromStr for Place {
     fn from_str(text: &str) -> Result<Self> {
         Ok(match text {
             "push-constants" => Self::PushConstants,
+            "debug-printf" => Self::Prints,
             "color" => Self::Color,
             _ => {
                 let (binding, element) = text.split_once(':').unwrap_or((text, "0"));

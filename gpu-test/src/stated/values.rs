@@ -10,6 +10,7 @@ use crate::job::{Job, Span};
 fn locate(job: &Job, place: Place) -> Result<(Vec<Span>, Option<Number>)> {
     let (buffer, texture) = match place {
         Place::PushConstants => (job.push_constants, None),
+        Place::Prints => (job.prints, None),
         Place::Color => {
             let color = job.draws.last().and_then(|draw| draw.colors.first());
             (None, color.map(|it| it.resolve.unwrap_or(it.texture)))
@@ -44,8 +45,8 @@ pub fn give(statement: &Statement, job: &Job, block: &mut [u8]) -> Result<()> {
 }
 
 /// An error tells of the first value that is not as stated.
-pub fn check(statement: &Statement, job: &Job, block: &[u8]) -> Result<()> {
-    for (place, words) in &statement.expected {
+pub fn check(statement: &Statement, job: &Job, block: &[u8], has_prints: bool) -> Result<()> {
+    for (place, words) in statement.expected.iter().filter(|it| has_prints || !matches!(it.0, Place::Prints)) {
         let (spans, channel) = locate(job, *place)?;
         let cells = block[spans[0].range()].chunks(channel.map_or(4, Number::size));
         ensure!(words.len() <= cells.len(), "more values are expected than there is room for");

@@ -4,7 +4,7 @@ use anyhow::Result;
 use ash::{Device, vk};
 
 use super::device::Scope;
-use crate::job::{AddressMode, DescriptorKind, Dimension, Job, Role, Sampler, Texture};
+use crate::job::{AddressMode, DescriptorKind, Dimension, Element, Job, Role, Sampler, Texture};
 
 /// Every image stays in this layout.
 pub const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
@@ -24,6 +24,8 @@ impl Resources {
         use vk::BufferUsageFlags as Usage;
         let usage = Usage::UNIFORM_BUFFER
             | Usage::STORAGE_BUFFER
+            | Usage::UNIFORM_TEXEL_BUFFER
+            | Usage::STORAGE_TEXEL_BUFFER
             | Usage::VERTEX_BUFFER
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;
@@ -52,17 +54,29 @@ impl Resources {
                     image_view: element.texture.map(|index| self.views[index]).unwrap_or_default(),
                     image_layout: LAYOUT,
                 }];
+                let views = [self.texel_view(scope, element)?];
                 let write = vk::WriteDescriptorSet::default()
                     .dst_set(self.sets[descriptor.set as usize])
                     .dst_binding(descriptor.binding)
                     .dst_array_element(index)
                     .descriptor_type(descriptor_type(descriptor.kind))
                     .buffer_info(&buffers)
+                    .texel_buffer_view(&views)
                     .image_info(&images);
                 unsafe { scope.update_descriptor_sets(&[write], &[]) };
             }
         }
         Ok(())
+    }
+
+    fn texel_view(&self, scope: &mut Scope, element: &Element) -> Result<vk::BufferView> {
+        let Some((span, format)) = element.buffer.zip(element.texel_format) else { return Ok(vk::BufferView::null()) };
+        let info = vk::BufferViewCreateInfo::default()
+            .buffer(self.buffer)
+            .format(format.vulkan)
+            .offset(span.offset as u64)
+            .range(span.size as u64);
+        Ok(scope.own(unsafe { scope.create_buffer_view(&info, None)? }, Device::destroy_buffer_view))
     }
 
     /// Copies texels from the buffer to the images.
@@ -103,6 +117,8 @@ fn descriptor_type(kind: DescriptorKind) -> vk::DescriptorType {
         DescriptorKind::UniformBuffer => vk::DescriptorType::UNIFORM_BUFFER,
         DescriptorKind::StorageBuffer => vk::DescriptorType::STORAGE_BUFFER,
         DescriptorKind::InputAttachment => vk::DescriptorType::INPUT_ATTACHMENT,
+        DescriptorKind::UniformTexelBuffer => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
+        DescriptorKind::StorageTexelBuffer => vk::DescriptorType::STORAGE_TEXEL_BUFFER,
         DescriptorKind::Other => unreachable!("no job is planned with one"),
     }
 }

@@ -69,6 +69,10 @@ export type Binding = OneOf<
      * How the resource must differ from Vulkan's.
      */
     changes: Array<Change>;
+    /**
+     * The format of the texels, in a buffer that stands for a texel buffer or an image.
+     */
+    texelFormat: StorageFormat | null;
   } & (
     | {
         buffer: {
@@ -132,7 +136,7 @@ export type Binding = OneOf<
 /**
  * The pieces that a translation splits one descriptor into.
  */
-export type BindingPart = 'main' | 'sampler' | 'comparison-sampler' | 'non-filtering-sampler';
+export type BindingPart = 'main' | 'sampler' | 'comparison-sampler' | 'non-filtering-sampler' | 'sampler-state';
 
 /**
  * A number to add to the bindings of one kind of resource. Of several that fit a resource, the last that names its set
@@ -160,7 +164,8 @@ export type BindingShift = {
 /**
  * What the host binds at a slot.
  *
- * It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering]`, `push-constants` or `draw-parameters`.
+ * It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering|:state]`, `push-constants`,
+ * `draw-parameters` or `debug-printf`.
  */
 export type BindingSource =
   | {
@@ -183,7 +188,8 @@ export type BindingSource =
       binding: number;
     }
   | { kind: 'push-constants' }
-  | { kind: 'draw-parameters' };
+  | { kind: 'draw-parameters' }
+  | { kind: 'debug-printf' };
 
 /**
  * Bytes that reach a shader without a descriptor.
@@ -219,7 +225,14 @@ export type BufferType = 'uniform' | 'storage' | 'read-only-storage';
 /**
  * A way in which what WebGPU binds differs from what Vulkan does.
  */
-export type Change = 'input-attachment-as-texture' | 'storage-image-as-texture' | '1d-as-2d' | 'cube-as-2d-array';
+export type Change =
+  | 'input-attachment-as-texture'
+  | 'storage-image-as-texture'
+  | '1d-as-2d'
+  | 'cube-as-2d-array'
+  | 'texel-buffer-as-buffer'
+  | 'image-as-buffer'
+  | 'sampler-as-buffer';
 
 /**
  * What a fragment shader gives one colour attachment.
@@ -503,7 +516,11 @@ export type DescriptorOptions = Given<{
    */
   hasDynamicOffset: boolean;
   /**
-   * The format of a storage image that has none in the module.
+   * The storage image is kept in a buffer, as it must be if any shader uses it atomically.
+   */
+  isImageBuffer: boolean;
+  /**
+   * The format of a storage image or a texel buffer that has none in the module.
    */
   storageFormat?: StorageFormat;
   /**
@@ -626,6 +643,21 @@ export type DisassembleOptions = Given<{
  * The form of a disassembly.
  */
 export type DisassembleStyle = 'standard' | 'glslang';
+
+/**
+ * A member of the uniform buffer of draw parameters that some shader reads.
+ */
+export type DrawParameter = {
+  /**
+   * Its name in the WGSL.
+   */
+  name:
+    'base_vertex' | 'base_instance' | 'draw_index' | 'view_index' | 'viewport_size' | 'instance_index' | 'sample_count';
+  /**
+   * In bytes.
+   */
+  offset: number;
+};
 
 /**
  * A function that a pipeline can start at.
@@ -784,6 +816,10 @@ export type Override = {
    */
   default: number;
   /**
+   * What the shader takes `default` for, where the source's default is not finite. No override of WGSL can be.
+   */
+  defaultStandsFor: 'Infinity' | '-Infinity' | 'NaN' | null;
+  /**
    * The values that the arrays which it sizes have room for. `None` if they have room for any.
    */
   range: OverrideRange | null;
@@ -801,6 +837,79 @@ export type OverrideRange = {
    * The greatest.
    */
   max: number;
+};
+
+/**
+ * How to draw the points of a vertex shader that makes quads of them.
+ */
+export type PointQuads = {
+  /**
+   * The pipeline's `GPUPrimitiveTopology`.
+   */
+  topology: 'triangle-strip';
+  /**
+   * The `vertexCount` of each draw, from vertex 0. Its instances are the points.
+   */
+  vertexCount: number;
+  /**
+   * The `GPUVertexStepMode` of each buffer that has an element for each point.
+   */
+  stepMode: 'instance';
+  /**
+   * Where the draw parameters take the viewport's width and height in pixels, as two 32-bit floats.
+   */
+  viewportSizeOffset: number;
+};
+
+/**
+ * A scalar or a vector in a record.
+ */
+export type PrintArgument = {
+  /**
+   * Its type, or that of each of its components.
+   */
+  type: PrintType;
+  /**
+   * From 1 to 4.
+   */
+  components: number;
+};
+
+/**
+ * One debug printf of a module.
+ */
+export type PrintFormat = {
+  /**
+   * The first word of each of its records. It is a hash of the rest, so several modules can share a buffer.
+   */
+  id: number;
+  /**
+   * As the shader gives it.
+   */
+  format: string;
+  /**
+   * What follows the id in a record.
+   */
+  arguments: Array<PrintArgument>;
+};
+
+/**
+ * The type of a number in a record. Narrower ones are widened, and a Boolean is 0 or 1.
+ */
+export type PrintType = 'i32' | 'u32' | 'f32' | 'i64' | 'u64' | 'f64';
+
+/**
+ * What shaders have printed.
+ */
+export type Printed = {
+  /**
+   * Those of one invocation are in order.
+   */
+  messages: Array<string>;
+  /**
+   * Whether more follow that the buffer had no room for, or whose format was not given.
+   */
+  isTruncated: boolean;
 };
 
 /**
@@ -1198,6 +1307,10 @@ export type Varying = {
    */
   sampling: 'center' | 'centroid' | 'sample' | 'first';
   /**
+   * The built-in of SPIR-V that it carries, if it is none of the source's own.
+   */
+  carries: 'PointCoord' | 'ClipDistance' | null;
+  /**
    * Its name in the source, which may be empty.
    */
   name: string;
@@ -1252,6 +1365,10 @@ export type WgslEntryPoint = {
    */
   workgroupSize: [number, number, number] | null;
   /**
+   * Of a vertex shader that draws its points as quads.
+   */
+  pointQuads: PointQuads | null;
+  /**
    * The inputs of a vertex shader, in order of location.
    */
   vertexAttributes: Array<VertexAttribute>;
@@ -1301,6 +1418,27 @@ export type WgslOptions = Given<{
    */
   f16AsF32: boolean;
   /**
+   * Draw each point of a vertex shader that sets `PointSize` as an instanced quad, and give fragment shaders their
+   * `PointCoord`. The reflection says how to draw.
+   */
+  pointQuads: boolean;
+  /**
+   * Have vertex shaders pass their clip distances on, for a fragment shader that reads them. Linking sets this itself.
+   */
+  clipVaryings: boolean;
+  /**
+   * The first of the three locations that carry built-ins to a fragment shader: two of clip distances, then `PointCoord`.
+   */
+  builtInLocation: number;
+  /**
+   * Write each debug printf to a storage buffer, and do not drop it.
+   */
+  debugPrintf: boolean;
+  /**
+   * Leave the resources that no entry point uses out of the WGSL and the layout.
+   */
+  dropUnused: boolean;
+  /**
    * Refuse even the approximations that are on by default, unless they are in `allow`.
    */
   strict: boolean;
@@ -1325,7 +1463,7 @@ export type WgslOptions = Given<{
    */
   descriptors: Record<DescriptorKey, DescriptorOptions>;
   /**
-   * The format of each storage image that is written and has none of its own.
+   * The format of each storage image or texel buffer that is written and has none of its own.
    */
   storageFormat?: StorageFormat;
 }>;
@@ -1356,6 +1494,14 @@ export type WgslReflection = {
    * The specialization constants that it cannot, because an array's length depends on them.
    */
   fixedConstants: Array<FixedConstant>;
+  /**
+   * What the host must write to the buffer of draw parameters, in order of offset.
+   */
+  drawParameters: Array<DrawParameter>;
+  /**
+   * The debug printfs that write to a buffer, for decoding that.
+   */
+  printFormats: Array<PrintFormat>;
   /**
    * The `GPUFeatureName`s that the device needs.
    */

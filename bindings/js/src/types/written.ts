@@ -61,11 +61,12 @@ export interface AssembleOptions extends AssemblerOptions {
 /** `SET:BINDING`. */
 export type DescriptorKey = `${number}:${number}`;
 
-/** `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering]`, or one of the two buffers that a translation adds. */
+/** `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering|:state]`, or one of the buffers that a translation adds. */
 export type BindingKey =
-  | `${DescriptorKey}${'' | `:${number}`}${'' | ':sampler' | ':comparison' | ':non-filtering'}`
+  | `${DescriptorKey}${'' | `:${number}`}${'' | ':sampler' | ':comparison' | ':non-filtering' | ':state'}`
   | 'push-constants'
-  | 'draw-parameters';
+  | 'draw-parameters'
+  | 'debug-printf';
 
 export type Feature =
   | 'bgra8unorm-storage'

@@ -2,6 +2,7 @@
 
 use spirea_ir::{Arena, GlobalId, Image, ImageArgs, Inst, Module, Op, Space, Texture, Type, Value};
 
+use super::nearest;
 use crate::descriptor::{Part, Source};
 use crate::resource::{Resource, SamplerRole};
 
@@ -31,6 +32,7 @@ pub struct Uses {
 pub struct Sample {
     texture: GlobalId,
     sampler: GlobalId,
+    op: Image,
     compares: bool,
 }
 
@@ -39,15 +41,16 @@ pub struct Sample {
 pub struct LoweredHandle {
     pub texture: Option<Texture>,
     /// A sampler for each [`SamplerRole`] that it has.
-    pub samplers: [Value; 3],
+    pub samplers: [Value; SamplerRole::ALL.len()],
     pub is_written: bool,
     pub can_be_filtered: bool,
 }
 
 impl LoweredHandle {
     /// The role of a sampler that reads this texture.
-    pub fn role(&self, compares: bool) -> SamplerRole {
+    pub fn role(&self, op: Image, compares: bool) -> SamplerRole {
         match (compares, self.can_be_filtered) {
+            _ if op != Image::Gather && self.texture.is_some_and(|it| it.texel.is_integer()) => SamplerRole::State,
             (true, _) => SamplerRole::Comparison,
             (false, true) => SamplerRole::Filtering,
             (false, false) => SamplerRole::NonFiltering,
@@ -77,7 +80,7 @@ pub fn find_uses(m: &Module) -> (Arena<GlobalId, Uses>, Vec<Sample>) {
             uses.is_written |= op == Image::Store;
         }
         if let Some((texture, sampler)) = m.global_of(texture).zip(m.global_of(sampler)).filter(|_| samples) {
-            all_samples.push(Sample { texture, sampler, compares });
+            all_samples.push(Sample { texture, sampler, op, compares });
         }
     });
     (all, all_samples)
@@ -91,19 +94,21 @@ pub fn lower_samplers(
     samples: &[Sample],
     lowered: &mut Arena<GlobalId, LoweredHandle>,
 ) {
-    let mut has_role = m.globals.small_table::<[bool; 3]>();
+    let mut has_role = m.globals.small_table::<[bool; SamplerRole::ALL.len()]>();
     let mut is_filtered = m.globals.small_table::<bool>();
     for sample in samples {
-        let role = lowered[sample.texture].role(sample.compares);
+        let role = lowered[sample.texture].role(sample.op, sample.compares);
         has_role[sample.sampler][role as usize] = true;
         is_filtered[sample.texture] |= role == SamplerRole::Filtering;
     }
+    let needs_state = samples.iter().any(|it| has_role[it.sampler][SamplerRole::State as usize]);
+    let state = if needs_state { nearest::state_type(m) } else { Type::Void };
     for index in 0..resources.len() {
         let global = resources[index].global;
         resources[index].is_filtered = is_filtered[global];
         if let Type::Sampler { .. } | Type::Combined(_) = m.ty(m.globals[global].place) {
             let roles = SamplerRole::ALL.into_iter().filter(|&role| has_role[global][role as usize]);
-            declare_samplers(m, resources, index, roles, &mut lowered[global]);
+            declare_samplers(m, resources, index, roles, state, &mut lowered[global]);
         }
     }
 }
@@ -114,6 +119,7 @@ fn declare_samplers(
     resources: &mut Vec<Resource>,
     index: usize,
     mut roles: impl Iterator<Item = SamplerRole>,
+    state: Type,
     lowered: &mut LoweredHandle,
 ) {
     let Resource { global, mut source, .. } = resources[index];
@@ -121,8 +127,9 @@ fn declare_samplers(
     m.origin = origin;
     let first = roles.next();
     let is_depth = lowered.texture.is_some_and(|it| it.is_depth);
-    let ty = |role: Option<SamplerRole>| Type::Sampler {
-        compares: role.map_or(is_depth, |it| it == SamplerRole::Comparison),
+    let declaration = |role: Option<SamplerRole>| match role {
+        Some(SamplerRole::State) => (state, Space::Uniform),
+        _ => (Type::Sampler { compares: role.map_or(is_depth, |it| it == SamplerRole::Comparison) }, Space::Handle),
     };
     let is_combined = lowered.texture.is_some();
     if is_combined && let Source::Descriptor { part, .. } = &mut source {
@@ -130,7 +137,8 @@ fn declare_samplers(
     }
     let add = |m: &mut Module, resources: &mut Vec<Resource>, role, suffix| {
         let name = m.derive_name(name, suffix);
-        let global = m.add_global(name, ty(role), Space::Handle);
+        let (ty, space) = declaration(role);
+        let global = m.add_global(name, ty, space);
         resources.push(Resource { role, ..Resource::new(global, source) });
         m.globals[global].place
     };
@@ -138,7 +146,9 @@ fn declare_samplers(
         add(m, resources, first, "sampler")
     } else {
         let place = m.globals[global].place;
-        m[place].ty = ty(first);
+        let (ty, space) = declaration(first);
+        m[place].ty = ty;
+        m.globals[global].space = space;
         resources[index].role = first;
         place
     };
@@ -146,7 +156,7 @@ fn declare_samplers(
         lowered.samplers[role as usize] = place;
     }
     for role in roles {
-        let suffix = if role == SamplerRole::Comparison { "comparison" } else { "non_filtering" };
+        let suffix = ["filtering", "non_filtering", "comparison", "state"][role as usize];
         lowered.samplers[role as usize] = add(m, resources, Some(role), suffix);
     }
 }

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{Binding, Case, Edit, Global, GlobalId, Inst, Module, Op, Result, Type, Value, Values};
+use spirea_ir::{Binding, Edit, Global, GlobalId, Inst, Module, Op, Result, Type, Value, Values};
 
 use crate::descriptor::{Descriptor, Part, Source};
 use crate::refusal::UNSUPPORTED_RESOURCE;
@@ -107,7 +107,7 @@ fn split(m: &mut Module, resources: &mut Vec<Resource>, array: Resource, length:
 
 /// The first array that `place` goes through, with the index into it.
 fn indexed_array(m: &Module, place: Value, elements: &Elements) -> Option<(GlobalId, Value)> {
-    if m.op(place) == Op::Combine {
+    if matches!(m.op(place), Op::Combine | Op::Texel) {
         return m.args(place).find_map(|half| indexed_array(m, half, elements));
     }
     let array = m.global_of(place).filter(|global| elements.contains_key(global))?;
@@ -132,27 +132,15 @@ fn dispatch(m: &mut Module, original: Value, array: GlobalId, index: Value, elem
     if let Some(element) = m.constant_index(index).or((last == 0).then_some(0)) {
         return emit(m, element);
     }
-    let ty = m.ty(original);
-    let result = (ty != Type::Void).then(|| m.named_local("picked", ty));
-    let case = |element: u32| Case {
-        is_default: element == last,
-        selectors: (element != last).then(|| m.number(m.ty(index), element.into())).into_iter().collect(),
-        body: m.block(|m| {
-            let value = emit(m, element);
-            result.into_iter().for_each(|result| m.store(result, value));
-        }),
-    };
-    let cases = (0..=last).map(case).collect();
-    let cases = m.cases.push(cases);
-    m.statement(Op::Switch(cases), &[index]);
-    result.map_or(Value::NONE, |result| m.load(result))
+    m.pick(index, last + 1, m.ty(original), emit)
 }
 
 /// `place`, given that `index` is `element`.
 fn choose(m: &mut Module, place: Value, index: Value, element: u32, elements: &Elements) -> Value {
-    if m.op(place) == Op::Combine {
-        let halves = m.first_args::<2>(place).map(|half| choose(m, half, index, element, elements));
-        return m.make(Op::Combine, m.ty(place), &halves);
+    if let op @ (Op::Combine | Op::Texel) = m.op(place) {
+        let parts: Values =
+            m.arg_list(place).into_iter().map(|part| choose(m, part, index, element, elements)).collect();
+        return m.make(op, m.ty(place), &parts);
     }
     let path: Values = m.path(place).collect();
     match m.global_of(place).and_then(|global| elements.get(&global)) {

@@ -52,6 +52,21 @@ struct TranslationArgs {
     /// Compute 16-bit floats in 32 bits, for a device without the shader-f16 feature
     #[arg(long)]
     f16_as_f32: bool,
+    /// Draw each point as an instanced quad, which gives PointSize and PointCoord
+    #[arg(long)]
+    point_quads: bool,
+    /// Pass clip distances on as varyings, for a fragment shader that reads them. --link does so where one does
+    #[arg(long)]
+    clip_varyings: bool,
+    /// The first of the three locations that carry clip distances and PointCoord [default: 11]
+    #[arg(long, value_name = "LOCATION")]
+    built_in_location: Option<u32>,
+    /// Write each debug printf to a storage buffer, with the format strings in the reflection
+    #[arg(long)]
+    debug_printf: bool,
+    /// Leave the resources that no entry point uses out of the WGSL and the layout
+    #[arg(long)]
+    drop_unused: bool,
     /// Refuse even the approximations that are on by default
     #[arg(long)]
     strict: bool,
@@ -64,7 +79,7 @@ struct TranslationArgs {
     /// Put a descriptor set in another group
     #[arg(long, value_name = "SET=GROUP", value_parser = |text: &str| assignment(text, number, number))]
     group: Vec<(u32, u32)>,
-    /// Put a binding in this slot. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering], push-constants or draw-parameters
+    /// Put a binding in this slot. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering|:state], push-constants, draw-parameters or debug-printf
     #[arg(long, value_name = "WHAT=GROUP:BINDING", value_parser = |text: &str| assignment(text, parsed::<Source>, parsed::<Slot>))]
     slot: Vec<(Source, Slot)>,
     /// This texture has a depth format
@@ -76,7 +91,10 @@ struct TranslationArgs {
     /// This buffer is bound with a dynamic offset
     #[arg(long, value_name = "SET:BINDING")]
     dynamic_offset: Vec<Descriptor>,
-    /// The format of one storage image that has none, or of all that are written
+    /// Keep this storage image in a buffer, as a shader that uses it atomically does
+    #[arg(long, value_name = "SET:BINDING")]
+    image_buffer: Vec<Descriptor>,
+    /// The format of one storage image or texel buffer that has none, or of all that are written
     #[arg(long, value_name = "[SET:BINDING=]FORMAT", value_parser = storage_format)]
     storage_format: Vec<(Option<Descriptor>, StorageFormat)>,
     /// The length of an array of descriptors that has none
@@ -90,6 +108,11 @@ impl TranslationArgs {
         options.flip_y = !self.no_flip_y;
         options.immediates = self.immediates;
         options.f16_as_f32 = self.f16_as_f32;
+        options.point_quads = self.point_quads;
+        options.clip_varyings = self.clip_varyings;
+        options.built_in_location = self.built_in_location.unwrap_or(options.built_in_location);
+        options.debug_printf = self.debug_printf;
+        options.drop_unused = self.drop_unused;
         options.strict = self.strict;
         options.entry_points.clone_from(&self.only);
         options.allow.clone_from(&self.allow);
@@ -100,6 +123,7 @@ impl TranslationArgs {
         self.depth.iter().for_each(|&it| all.entry(it).or_default().is_depth = true);
         self.unfilterable.iter().for_each(|&it| all.entry(it).or_default().is_unfilterable = true);
         self.dynamic_offset.iter().for_each(|&it| all.entry(it).or_default().has_dynamic_offset = true);
+        self.image_buffer.iter().for_each(|&it| all.entry(it).or_default().is_image_buffer = true);
         self.array_length.iter().for_each(|&(it, length)| all.entry(it).or_default().array_length = Some(length));
         for &(descriptor, format) in &self.storage_format {
             *descriptor.map_or(&mut options.storage_format, |it| &mut all.entry(it).or_default().storage_format) =

@@ -5,8 +5,8 @@ mod copy;
 pub(crate) mod fold;
 
 use crate::{
-    Binary, Block, BuiltIn, Effects, FunctionId, Global, Has, Intrinsic, Kind, Marks, Math, Module, Name, Op, Scalar,
-    Space, Type, Value, Values,
+    Binary, Block, BuiltIn, Case, Effects, FunctionId, Global, Has, Intrinsic, Kind, Marks, Math, Module, Name, Op,
+    Scalar, Space, Type, Value, Values,
 };
 
 /// Where a block that is being built starts.
@@ -155,6 +155,12 @@ impl Module {
         self.make(Op::Access, ty, &operands)
     }
 
+    /// The place of one member of a struct.
+    pub fn member(&mut self, place: Value, index: u32) -> Value {
+        let index = self.u32(index);
+        self.access(place, &[index])
+    }
+
     #[inline(always)]
     pub fn part_type(&self, ty: Type, index: Value) -> Type {
         self.types.part(ty, self.constant_index(index).unwrap_or(0))
@@ -281,6 +287,32 @@ impl Module {
         let then = self.block(build);
         let otherwise = self.empty_block();
         self.statement(Op::If(then, otherwise), &[condition]);
+    }
+
+    /// The `ty` that `build` gives for the number below `count` that `selector` is. Any other selector picks the last.
+    pub fn pick(
+        &mut self,
+        selector: Value,
+        count: u32,
+        ty: Type,
+        mut build: impl FnMut(&mut Self, u32) -> Value,
+    ) -> Value {
+        let result = (ty != Type::Void).then(|| self.named_local("picked", ty));
+        let case = |number: u32| Case {
+            is_default: number + 1 == count,
+            selectors: (number + 1 < count)
+                .then(|| self.number(self.ty(selector), number.into()))
+                .into_iter()
+                .collect(),
+            body: self.block(|m| {
+                let value = build(m, number);
+                result.into_iter().for_each(|result| m.store(result, value));
+            }),
+        };
+        let cases = (0..count).map(case).collect();
+        let cases = self.cases.push(cases);
+        self.statement(Op::Switch(cases), &[selector]);
+        result.map_or(Value::NONE, |result| self.load(result))
     }
 
     /// A loop with no continuing block. `build` gets the loop, to break out of.

@@ -402,6 +402,12 @@ impl Importer<'_> {
         let head = (first..spirv.instruction_count()).take_while(is_before_phis);
         for phi in head.filter(|&index| spirv.op_at(index) == Spv::Phi).map(|index| spirv.inst(index)) {
             if let Some(incoming) = self.flow.incoming(phi, from) {
+                if self.is_logical_pointer(phi.type_id()) {
+                    match self.store_pointer_phi(phi, incoming) {
+                        Err(error) if !self.is_expected(&error) => return Err(error),
+                        _ => continue,
+                    }
+                }
                 let (variable, value) = match self.phi_variable(phi).and_then(|it| Ok((it, self.value(incoming)?))) {
                     Err(error) if self.is_expected(&error) => continue,
                     outcome => outcome?,

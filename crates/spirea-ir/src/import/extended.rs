@@ -1,7 +1,7 @@
 //! Extended instructions.
 
 use spirea_spirv::Inst as SpvInst;
-use spirea_spirv::grammar::{ExtSet, GlslOp};
+use spirea_spirv::grammar::{ExtSet, GlslOp, Op as Spv};
 
 use super::Importer;
 use crate::{Dropped, Interpolant, Kind, Math, Module, Op, Result, Scalar, Space, Type, Value, Values};
@@ -10,6 +10,7 @@ impl Importer<'_> {
     pub(super) fn extended(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         match inst.extended() {
             Some((ExtSet::Glsl, opcode)) if let Some(op) = GlslOp::from_word(opcode) => self.glsl(inst, op),
+            Some((ExtSet::DebugPrintf, _)) if self.options.admission.keeps_prints => self.print(inst),
             Some((set, _)) if set.is_non_semantic() || set.is_debug_info() => {
                 if set == ExtSet::DebugPrintf {
                     self.drop_feature(Dropped::DebugPrintf);
@@ -18,6 +19,19 @@ impl Importer<'_> {
             }
             _ => Err(self.unsupported(inst)),
         }
+    }
+
+    #[cold]
+    fn print(&mut self, inst: SpvInst<'_>) -> Result<Value> {
+        let format = self.def(inst.id(2))?;
+        let arguments = self.operands_from(inst, 3)?;
+        let is_number = |&it: &Value| self.m.ty(it).is_scalar_or_vector() && !self.m.op(it).is_place();
+        if format.op() != Spv::String || !arguments.iter().all(is_number) {
+            return Err(self.malformed("a debug printf takes a string, and then only scalars and vectors"));
+        }
+        let format = self.m.add_name(format.bytes(0));
+        self.m.statement(Op::Print(format), &arguments);
+        Ok(Value::NONE)
     }
 
     fn glsl(&mut self, inst: SpvInst<'_>, op: GlslOp) -> Result<Value> {

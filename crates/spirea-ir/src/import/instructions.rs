@@ -36,6 +36,12 @@ impl Importer<'_> {
             Spv::CopyObject | Spv::ExpectKHR => self.operand(inst, 0)?,
             Spv::Undef => self.constant(inst)?,
             Spv::Variable => self.local_variable(inst)?,
+            Spv::Phi if self.is_logical_pointer(inst.type_id()) => self.load_pointer_phi(inst)?,
+            Spv::Select if self.is_logical_pointer(inst.type_id()) => self.select_pointer(inst)?,
+            Spv::PtrAccessChain | Spv::InBoundsPtrAccessChain if self.is_logical_pointer(inst.type_id()) => {
+                self.offset_pointer(inst)?
+            }
+            Spv::PtrEqual | Spv::PtrNotEqual | Spv::PtrDiff => self.compare_pointers(inst)?,
             Spv::Phi => {
                 let variable = self.phi_variable(inst)?;
                 self.m.load(variable)

@@ -16,6 +16,7 @@ mod joins;
 mod names;
 mod omissions;
 mod overrides;
+mod pointers;
 mod synchronization;
 mod types;
 mod variables;
@@ -51,10 +52,13 @@ pub struct Admission {
     pub check_entry_point: fn(&mut Module, &EntryPoint) -> Result,
     /// Whether an override can be an integer of so many bits. If not, one that sizes an array becomes its default.
     pub has_override_width: fn(u32) -> bool,
+    /// Whether a debug printf becomes [`Op::Print`], and is not dropped.
+    pub keeps_prints: bool,
 }
 
 impl Admission {
-    pub const EVERYTHING: Self = Self { check_entry_point: |_, _| Ok(()), has_override_width: |_| true };
+    pub const EVERYTHING: Self =
+        Self { check_entry_point: |_, _| Ok(()), has_override_width: |_| true, keeps_prints: true };
 }
 
 pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Module> {
@@ -72,6 +76,7 @@ pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Mo
         failed: FxHashMap::default(),
         unusual: decorations::Unusual::find(module, options.omissions),
         flow: control_flow::Flow::new(),
+        pointer_phis: FxHashMap::default(),
         type_depth: 0,
     };
     importer.spec_constants()?;
@@ -122,6 +127,8 @@ struct Importer<'a> {
     failed: FxHashMap<Id, Diagnostic>,
     unusual: decorations::Unusual,
     flow: control_flow::Flow,
+    /// Of the function that is being imported.
+    pointer_phis: FxHashMap<Id, pointers::Phi>,
     /// How many types are being imported, one for another.
     type_depth: u32,
 }
@@ -229,6 +236,7 @@ impl<'a> Importer<'a> {
             self.m.origin = header;
             return Err(self.malformed("the function declares fewer parameters than its type has"));
         }
+        self.pointer_phis.clear();
         self.m.functions[function].body = self.body(inst.result())?;
         Ok(())
     }

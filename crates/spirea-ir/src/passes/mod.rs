@@ -1,5 +1,6 @@
 //! Passes that no one target owns. Each keeps the module's meaning.
 
+mod choices;
 mod dead_code;
 mod exits;
 mod fallthrough;
@@ -10,6 +11,7 @@ mod specialize;
 mod tidy;
 mod unnest;
 
+pub use choices::lower_choices;
 pub use dead_code::remove_dead_code;
 pub use exits::lower_long_exits;
 pub use fallthrough::lower_fallthrough;

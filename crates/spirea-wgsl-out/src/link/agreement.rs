@@ -17,6 +17,8 @@ use crate::options::Options;
 struct View<'a> {
     resource: &'a Resource,
     format: Option<StorageFormat>,
+    /// The format of an image or a texel buffer that has become a storage buffer.
+    texel_format: Option<StorageFormat>,
     ty: Type,
     space: Space,
     is_in_vertex_shader: bool,
@@ -36,6 +38,7 @@ fn views<'a>(modules: &'a [Lowered<Context>]) -> Vec<View<'a>> {
             View {
                 resource,
                 format: cx.format_of(resource),
+                texel_format: cx.texel_formats.get(&resource.global).copied(),
                 ty: m.ty(global.place),
                 space: global.space,
                 is_in_vertex_shader,
@@ -69,8 +72,14 @@ pub(super) fn resources(
         if differ(textures.clone().map(|it| it.dim == Dim::Dim1D)) {
             agreement.widened.insert(descriptor);
         }
-        let format = views.iter().find_map(|it| it.format);
-        if differ(textures.map(|it| it.storage.is_some())) {
+        let texel_format = views.iter().find_map(|it| it.texel_format);
+        if texel_format.is_some() && textures.clone().next().is_some() {
+            let options = options.descriptors.entry(descriptor).or_default();
+            options.is_image_buffer = true;
+            options.storage_format = texel_format;
+        }
+        let format = views.iter().find_map(|it| it.format).filter(|_| texel_format.is_none());
+        if differ(textures.map(|it| it.storage.is_some())) && format.is_some() {
             options.descriptors.entry(descriptor).or_default().storage_format = format;
         }
         if differ(views.iter().map(|it| it.resource.access))

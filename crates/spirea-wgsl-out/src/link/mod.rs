@@ -13,7 +13,7 @@ use spirea_diagnostic::Diagnostic;
 use spirea_ir::Module;
 use spirea_val::ValidModule;
 
-use crate::admission::ADMISSION;
+use crate::admission::admission;
 use crate::context::{Agreement, Context};
 use crate::options::Options;
 use crate::reflection::Finished;
@@ -37,6 +37,9 @@ pub fn translate(module: &ValidModule<'_>, options: &Options) -> Result<Translat
 /// Gives a translation for each module; or the refusals of each, or the two sides of a conflict.
 pub fn link(modules: &[ValidModule<'_>], options: &Options) -> Result<Vec<Translation>, Vec<Fault>> {
     let mut alone = each(modules, |module| lower(module, options, &Agreement::default()))?;
+    if !options.clip_varyings && alone.iter().any(|it| it.cx.reads_clip_distances) {
+        return link(modules, &Options { clip_varyings: true, ..options.clone() });
+    }
     let varyings = agree_on_varyings(&interfaces(&alone))?;
     let (agreement, agreed_options) = agreement::resources(&alone, options, varyings);
     if agreement == Agreement::default() && agreed_options == *options {
@@ -69,7 +72,8 @@ fn lower(
 ) -> Result<Lowered<Context>, Vec<Diagnostic>> {
     let context = &|m: &Module, allowed| Context::new(m, options, agreement, allowed);
     let Options { spec_constants, entry_points, allow: allowed, .. } = options;
-    Job { module, spec_constants, entry_points, allowed, admission: ADMISSION, passes: passes::ALL, context }.lower()
+    let admission = admission(options);
+    Job { module, spec_constants, entry_points, allowed, admission, passes: passes::ALL, context }.lower()
 }
 
 fn interfaces(modules: &[Lowered<Context>]) -> Vec<Interfaces<'_>> {

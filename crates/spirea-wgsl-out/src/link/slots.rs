@@ -26,13 +26,17 @@ const SAMPLERS: u32 = 100;
 /// From here each descriptor has a run of slots: two for each element, but those of the first are for twins.
 const RUNS: u32 = 200;
 const RUN_LENGTH: u32 = 32;
+const DEBUG_PRINTF: u32 = BINDINGS - 3;
 const DRAW_PARAMETERS: u32 = BINDINGS - 2;
 const PUSH_CONSTANTS: u32 = BINDINGS - 1;
 
 /// The group of `source`, and its binding if the rule has one.
 fn by_rule(source: Source, options: &Options) -> (u32, Option<u32>) {
-    let Source::Descriptor { descriptor: Descriptor { set, binding }, element, part } = source else {
-        return (0, Some(if source == Source::PushConstants { PUSH_CONSTANTS } else { DRAW_PARAMETERS }));
+    let (Descriptor { set, binding }, element, part) = match source {
+        Source::Descriptor { descriptor, element, part } => (descriptor, element, part),
+        Source::PushConstants => return (0, Some(PUSH_CONSTANTS)),
+        Source::DebugPrintf => return (0, Some(DEBUG_PRINTF)),
+        _ => return (0, Some(DRAW_PARAMETERS)),
     };
     let in_run = |index| {
         (index < RUN_LENGTH && binding < (DRAW_PARAMETERS - RUNS) / RUN_LENGTH)
@@ -43,7 +47,7 @@ fn by_rule(source: Source, options: &Options) -> (u32, Option<u32>) {
         (0, Part::Sampler) => (binding < RUNS - SAMPLERS).then(|| SAMPLERS + binding),
         (0, Part::ComparisonSampler) => in_run(0),
         (0, Part::NonFilteringSampler) => in_run(1),
-        (_, Part::ComparisonSampler | Part::NonFilteringSampler) => None,
+        (_, Part::ComparisonSampler | Part::NonFilteringSampler | Part::SamplerState) => None,
         _ => in_run(2 * element + u32::from(part == Part::Sampler)),
     };
     (options.groups.get(&set).copied().unwrap_or(set), binding)
@@ -60,6 +64,13 @@ pub(super) fn assign_slots(
     }
     name_samplers(modules);
     name_twins(modules);
+    // Which part of its descriptor a resource is must not depend on this.
+    if options.drop_unused {
+        for Lowered { m, cx } in &mut *modules {
+            let usage = Usage::of(m);
+            cx.resources.retain(|it| usage.is_used(it.global));
+        }
+    }
     // Slots that were asked for come first, then those that descriptors have, then the new ones.
     let is_new = |source| !matches!(source, Source::Descriptor { element: 0, part: Part::Main, .. });
     let mut order = Vec::with_capacity(modules.iter().map(|it| it.cx.resources.len()).sum());
@@ -158,7 +169,9 @@ fn name_samplers(modules: &mut [Lowered<Context>]) {
     }
     textures.sort_unstable();
     for Lowered { m, cx } in modules {
-        for sampler in cx.resources.iter_mut().filter(|it| matches!(ty(m, it), Type::Sampler { .. })) {
+        for sampler in
+            cx.resources.iter_mut().filter(|it| it.role.is_some() || matches!(ty(m, it), Type::Sampler { .. }))
+        {
             if textures.binary_search(&sampler.source).is_ok() {
                 rename(sampler, Part::Sampler);
             }
@@ -175,6 +188,7 @@ fn name_twins(modules: &mut [Lowered<Context>]) {
     for sampler in modules.iter_mut().flat_map(|it| &mut it.cx.resources) {
         match sampler.role.filter(|&role| roles.binary_search(&(sampler.source, role)).is_err()) {
             Some(SamplerRole::Comparison) => rename(sampler, Part::ComparisonSampler),
+            Some(SamplerRole::State) => rename(sampler, Part::SamplerState),
             Some(_) => rename(sampler, Part::NonFilteringSampler),
             None => {}
         }

@@ -93,7 +93,8 @@ struct Traffic {
 fn find_channels(m: &Module, functions: &[FunctionId], sources: &Declarations) -> Vec<Space> {
     let mut traffic = FxHashMap::<(Source, Space), Traffic>::default();
     let mut record = |access| {
-        let Some(global) = m.global_of(m.arg(access, 0)).filter(|global| sources.contains_key(global)) else { return };
+        let (place, _) = m.texture_and_sampler(m.arg(access, 0));
+        let Some(global) = m.global_of(place).filter(|global| sources.contains_key(global)) else { return };
         let op = m.op(access);
         let (reads, writes) = match op {
             Op::Load | Op::Image(Image::Load) | Op::Atomic(Atomic::Load, _) => (true, false),

@@ -107,7 +107,7 @@ fn texture_type(
         Dim::SubpassData if !declared.is_arrayed => texture.dim = Dim::Dim2D,
         Dim::Dim3D if declared.is_arrayed => return refuse("arrays of 3D textures", "use one taller 3D texture"),
         Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::Cube => {}
-        Dim::Buffer => return refuse("texel buffers", "use a storage buffer, and unpack the texels in the shader"),
+        Dim::Buffer => return refuse("texel buffers of this kind", "use a storage buffer"),
         dim => return refuse(&format!("{dim} images of this kind"), "use a 2D texture"),
     }
     if texture.is_multisampled && texture.dim != Dim::Dim2D {

@@ -2,6 +2,7 @@
 
 use spirea_back::approximation::Approximation;
 use spirea_back::lower::handles::LoweredHandle;
+use spirea_back::lower::nearest;
 use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::{
@@ -23,7 +24,7 @@ pub(super) fn lower_images(m: &mut Module, cx: &mut Context, lowered: &Arena<Glo
                 .refuse(UNSUPPORTED_TEXTURE, "the image is not one that the host binds")
                 .help("use an image variable that has a binding"));
         };
-        let sampler = of(sampler).samplers[of(place).role(args.reference != Value::NONE) as usize];
+        let sampler = of(sampler).samplers[of(place).role(op, args.reference != Value::NONE) as usize];
         if texture.storage.is_some() && args.level != Value::NONE {
             if m.constant_index(args.level) != Some(0) {
                 let error = m.refuse(UNSUPPORTED_TEXTURE, "WGSL's storage textures have only level 0");
@@ -58,6 +59,11 @@ fn axes(texture: Texture) -> u32 {
         Dim::Dim3D | Dim::Cube => 3,
         _ => 2,
     }
+}
+
+/// How many numbers the size of a layer has.
+fn sides(texture: Texture) -> u32 {
+    if texture.dim == Dim::Cube { 2 } else { axes(texture) }
 }
 
 struct TextureAccess<'a> {
@@ -143,7 +149,7 @@ impl TextureAccess<'_> {
 
     fn sample(&mut self, is_projected: bool) -> Result<Value> {
         if self.texture.texel != Scalar::F32 {
-            return Err(self.refuse("sample a texture of integers", "read it with `texelFetch`"));
+            return self.sample_integers(is_projected);
         }
         if self.args.min_level != Value::NONE {
             self.cx.report.approximate(self.m, Approximation::MinLevel)?;
@@ -175,6 +181,50 @@ impl TextureAccess<'_> {
             _ => ("textureSample", [Value::NONE; 2]),
         };
         Ok(self.texel(name, effects, &[place, sampler, position, layer, extra[0], extra[1], offset]))
+    }
+
+    /// Vulkan filters no integers, so this loads the nearest texel. The sampler is a buffer of its state.
+    #[cold]
+    fn sample_integers(&mut self, is_projected: bool) -> Result<Value> {
+        if self.texture.dim == Dim::Cube || self.args.reference != Value::NONE {
+            return Err(self.refuse("sample a cube of integers, or compare integers", "gather or fetch the texel"));
+        }
+        let [position, layer] = self.coordinates(is_projected);
+        let detail = self.level_of_detail(position);
+        let level_count = self.query("textureNumLevels");
+        let level = nearest::level(self.m, self.sampler, detail, level_count);
+        let size = self.dimensions(level);
+        let offset = self.args.offset.get().map(|offset| {
+            let signed = self.m.with_kind(offset, Kind::Signed);
+            self.per_axis(signed)
+        });
+        let texel = nearest::texel(self.m, self.sampler, position, offset, size);
+        let layer = layer.get().map_or(layer, |layer| {
+            let count = self.query("textureNumLayers");
+            nearest::clamp_index(self.m, layer, count)
+        });
+        Ok(self.texel("textureLoad", Effects::empty(), &[self.place, texel, layer, level]))
+    }
+
+    fn level_of_detail(&mut self, position: Value) -> Value {
+        let ImageArgs { bias, level, min_level, gradient_x, gradient_y, .. } = self.args;
+        let [bias, level, least, dx, dy] = [bias, level, min_level, gradient_x, gradient_y].map(|it| self.float(it));
+        let mut detail = level.get().unwrap_or_else(|| {
+            let gradients = [(dx, Math::Dpdx), (dy, Math::Dpdy)].map(|(given, derivative)| match given.get() {
+                Some(given) => self.per_axis(given),
+                None => self.m.math(derivative, &[position]),
+            });
+            let size = self.dimensions(Value::NONE);
+            nearest::level_of_detail(self.m, gradients, size)
+        });
+        detail = bias.get().map_or(detail, |bias| self.m.binary(Binary::Add, detail, bias));
+        least.get().map_or(detail, |least| self.m.math(Math::Max, &[detail, least]))
+    }
+
+    /// The size of one layer, or of one face.
+    fn dimensions(&mut self, level: Value) -> Value {
+        let ty = Scalar::U32.times(sides(self.texture));
+        self.call("textureDimensions", Effects::empty(), ty, &[self.place, level])
     }
 
     fn gather(&mut self) -> Result<Value> {
@@ -252,10 +302,8 @@ impl TextureAccess<'_> {
     }
 
     fn size(&mut self) -> Value {
-        let count = |texture: Texture| if texture.dim == Dim::Cube { 2 } else { axes(texture) };
-        let ty = Scalar::U32.times(count(self.texture));
-        let size = self.call("textureDimensions", Effects::empty(), ty, &[self.place, self.args.level]);
-        let size = self.m.slice(size, 0, count(self.declared));
+        let size = self.dimensions(self.args.level);
+        let size = self.m.slice(size, 0, sides(self.declared));
         if !self.declared.is_arrayed {
             return size;
         }
@@ -263,7 +311,7 @@ impl TextureAccess<'_> {
         if self.declared.dim == Dim::Cube && self.texture.dim != Dim::Cube {
             layers = self.m.binary_with(Binary::Divide, layers, 6);
         }
-        self.m.construct(Scalar::U32.times(count(self.declared) + 1), &[size, layers])
+        self.m.construct(Scalar::U32.times(sides(self.declared) + 1), &[size, layers])
     }
 }
 

@@ -9,6 +9,7 @@ mod derivatives;
 mod device_barriers;
 mod handles;
 mod images;
+mod infinite_overrides;
 mod interface;
 mod lockstep;
 mod memory;
@@ -19,6 +20,7 @@ mod stages;
 mod subgroups;
 mod support;
 mod tables;
+mod texels;
 mod uniform_loads;
 mod uniformity;
 mod unit_axes;
@@ -27,28 +29,31 @@ mod variable_causes;
 
 use spirea_back::lower::lengths::{WorkgroupLengths, lower_specialized_lengths};
 use spirea_back::lower::numbers::widen_indices;
+use spirea_back::lower::prints::lower_prints;
 use spirea_back::lower::resource_arrays::split_resource_arrays;
 use spirea_back::lower::short_circuit::{rebuild_guarded_short_circuits, rebuild_short_circuits};
 use spirea_back::lower::stops::lower_stops;
 use spirea_back::runner::Pass;
 use spirea_back::runner::Pass::{Full, Plain};
 use spirea_ir::passes::{
-    hoist_escaping_values, lower_fallthrough, lower_long_exits, pass_by_value, promote_variables, remove_dead_code,
-    specialize_calls, tidy_control_flow, unnest_branches,
+    hoist_escaping_values, lower_choices, lower_fallthrough, lower_long_exits, pass_by_value, promote_variables,
+    remove_dead_code, specialize_calls, tidy_control_flow, unnest_branches,
 };
-use spirea_ir::{Module, Result};
+use spirea_ir::{Module, Result, Stage};
 
 use crate::context::{Context, WGSL};
 
 pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     // Structure: afterwards each access names its variable, and nothing is left that the shader does not need.
     ("unnest", Full(|m, _| unnest_branches(m))),
+    ("choices", Full(|m, _| lower_choices(m))),
     ("specialize-calls", Full(|m, _| specialize_calls(m))),
     ("pass-by-value", Plain(pass_by_value)),
     ("fallthrough", Plain(lower_fallthrough)),
     ("tidy", Plain(tidy_control_flow)),
     ("short-circuit", Plain(rebuild_short_circuits)),
     ("unit-axes", Plain(unit_axes::simplify_unit_axes)),
+    ("prints", Full(lower_debug_printf)),
     ("dead-code", Plain(remove_dead_code)),
     ("indices", Plain(widen_indices)),
     ("lengths", Plain(|m| lower_specialized_lengths(m, WorkgroupLengths::Overridable))),
@@ -58,11 +63,13 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("device-barriers", Full(device_barriers::check_device_barriers)),
     ("stops", Full(|m, cx| lower_stops(m, &mut cx.report))),
     ("resource-arrays", Full(lower_resource_arrays)),
+    ("texels", Full(texels::lower_texels)),
     ("handles", Full(handles::lower_handles)),
     ("subgroups", Full(subgroups::lower_subgroups)),
     ("interface", Full(interface::lower_interface)),
     ("memory", Full(memory::lower_memory)),
     ("shared-access", Full(shared_access::widen_shared_access)),
+    ("infinite-overrides", Full(infinite_overrides::lower_infinite_overrides)),
     ("promote", Plain(promote_variables)),
     ("precise", Full(precise::keep_precise_operations)),
     ("arithmetic", Full(arithmetic::lower_arithmetic)),
@@ -85,4 +92,9 @@ fn lower_resource_arrays(m: &mut Module, cx: &mut Context) -> Result {
     split_resource_arrays(m, &mut cx.resources, WGSL, |descriptor| {
         cx.options.descriptors.get(&descriptor)?.array_length
     })
+}
+
+fn lower_debug_printf(m: &mut Module, cx: &mut Context) -> Result {
+    cx.print_formats = lower_prints(m, &mut cx.resources, &mut cx.report, |stage| stage != Stage::Vertex)?;
+    Ok(())
 }

@@ -2,9 +2,8 @@
 
 use spirea_back::lower::dropped::report_dropped;
 use spirea_back::lower::widths::TypeRules;
-use spirea_diagnostic::Code;
-use spirea_ir::refusal::{UNSUPPORTED_INSTRUCTION, UNSUPPORTED_POINTER};
-use spirea_ir::{Has, Image, Marks, Module, Op, Result, Scalar, Value};
+use spirea_ir::refusal::UNSUPPORTED_INSTRUCTION;
+use spirea_ir::{Has, Image, Module, Op, Result, Scalar, Value};
 
 use crate::context::{Context, WGSL};
 
@@ -25,36 +24,20 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context) -> Result {
 fn check_operations(m: &mut Module) -> Result {
     let mut first = None;
     if m.has(Has::RARE) {
-        let mut block = None;
-        m.visit_all(|_, value| first = first.or(lacking_operation(m, value, &mut block).map(|lack| (value, lack))));
+        m.visit_all(|_, value| first = first.or(lacking_operation(m, value).map(|lack| (value, lack))));
     }
-    let Some((value, (code, what, help))) = first else { return Ok(()) };
+    let Some((value, (what, help))) = first else { return Ok(()) };
     m.origin = m[value].origin;
-    Err(m.refuse(code, format_args!("WGSL has no {what}")).help(help))
+    Err(m.refuse(UNSUPPORTED_INSTRUCTION, format_args!("WGSL has no {what}")).help(help))
 }
 
-/// The code of the refusal, what WGSL lacks, and a workaround. `block` is the first workgroup block that has been used.
-fn lacking_operation(
-    m: &Module,
-    value: Value,
-    block: &mut Option<Value>,
-) -> Option<(&'static Code, &'static str, &'static str)> {
+/// What WGSL lacks, and a workaround.
+fn lacking_operation(m: &Module, value: Value) -> Option<(&'static str, &'static str)> {
     const VARIANT: &str = "build a variant of the shader that does without it";
-    let variable = m.root(m.arg(value, 0));
     Some(match m.op(value) {
-        Op::Image(Image::QueryLevel) => (UNSUPPORTED_INSTRUCTION, "query of the level of detail", VARIANT),
-        Op::IsHelper => (UNSUPPORTED_INSTRUCTION, "way to ask whether an invocation is a helper", VARIANT),
-        Op::Interpolate(_) => {
-            (UNSUPPORTED_INSTRUCTION, "interpolation functions", "qualify the input as `centroid` or `sample`")
-        }
-        _ if m.op(variable) == Op::Texel => {
-            (UNSUPPORTED_INSTRUCTION, "atomics on images", "use a 32-bit scalar in a storage buffer")
-        }
-        _ if m[variable].marks.contains(Marks::OVERLAPS) && *block.get_or_insert(variable) != variable => (
-            UNSUPPORTED_POINTER,
-            "workgroup blocks that share memory",
-            "declare one block, and convert between the types with bit casts",
-        ),
+        Op::Image(Image::QueryLevel) => ("query of the level of detail", VARIANT),
+        Op::IsHelper => ("way to ask whether an invocation is a helper", VARIANT),
+        Op::Interpolate(_) => ("interpolation functions", "qualify the input as `centroid` or `sample`"),
         _ => return None,
     })
 }

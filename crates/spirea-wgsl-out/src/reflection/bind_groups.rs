@@ -32,6 +32,7 @@ pub(super) fn bind_groups(own: &Finished<'_>, pipeline: &[Finished<'_>]) -> Vec<
             name: named.map(|it| own.written.name_of(own.m.globals[it.3.global].place).to_owned()),
             source: resource.source,
             changes: changes(module, resource),
+            texel_format: module.cx.texel_formats.get(&resource.global).copied(),
         };
         for &(_, visibility, _, sharer) in sharers.iter().filter(|it| it.1 != 0) {
             entry.visibility |= visibility;
@@ -112,7 +113,14 @@ fn view_dimension(texture: Texture) -> ViewDimension {
 
 fn changes(module: &Finished<'_>, resource: &Resource) -> Vec<Change> {
     let ty = module.m.ty(module.m.globals[resource.global].place);
-    let (Type::Texture(now), Some(declared)) = (ty, module.cx.declared_texture(resource)) else { return Vec::new() };
+    let (now, declared) = match (ty, module.cx.declared_texture(resource)) {
+        _ if resource.role == Some(SamplerRole::State) => return vec![Change::SamplerAsBuffer],
+        (Type::Texture(now), Some(declared)) => (now, declared),
+        (_, Some(declared)) if module.cx.texel_formats.contains_key(&resource.global) => {
+            return vec![if declared.dim == Dim::Buffer { Change::TexelBufferAsBuffer } else { Change::ImageAsBuffer }];
+        }
+        _ => return Vec::new(),
+    };
     let is_attachment = declared.dim == Dim::SubpassData;
     let all = [
         (Change::InputAttachmentAsTexture, is_attachment),

@@ -15,7 +15,12 @@ pub(super) fn overrides(module: &Finished<'_>) -> Vec<Override> {
         let key = if id <= MAX_OVERRIDE_ID { id.to_string() } else { name.clone() };
         let default = number(m, m.arg(value, 0));
         let range = ranges.get(&value).cloned();
-        Some(Override { key, id, name, ty: scalar_type(m.ty(value)), default, range })
+        let default_stands_for = module.cx.lost_infinities.get(&value).map(|&lost| match lost {
+            f64::INFINITY => "Infinity",
+            f64::NEG_INFINITY => "-Infinity",
+            _ => "NaN",
+        });
+        Some(Override { key, id, name, ty: scalar_type(m.ty(value)), default, default_stands_for, range })
     };
     let mut all: Vec<_> = m.blocks[m.overrides].iter().filter_map(describe).collect();
     all.sort_by_key(|it| it.id);

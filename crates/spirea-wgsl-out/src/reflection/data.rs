@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use spirea_back::descriptor::Source;
+use spirea_back::printf::PrintFormat;
 
 use crate::formats::StorageFormat;
 
@@ -67,6 +68,10 @@ records! {
         pub overrides: Vec<Override>,
         /// The specialization constants that it cannot, because an array's length depends on them.
         pub fixed_constants: Vec<FixedConstant>,
+        /// What the host must write to the buffer of draw parameters, in order of offset.
+        pub draw_parameters: Vec<DrawParameter>,
+        /// The debug printfs that write to a buffer, for decoding that.
+        pub print_formats: Vec<PrintFormat>,
         /// The `GPUFeatureName`s that the device needs.
         #[cfg_attr(feature = "typescript", ts(type = "Feature[]"))]
         pub required_features: Vec<&'static str>,
@@ -98,6 +103,34 @@ records! {
         pub source: Source,
         /// How the resource must differ from Vulkan's.
         pub changes: Vec<Change>,
+        /// The format of the texels, in a buffer that stands for a texel buffer or an image.
+        pub texel_format: Option<StorageFormat>,
+    }
+
+    /// A member of the uniform buffer of draw parameters that some shader reads.
+    pub struct DrawParameter {
+        /// Its name in the WGSL.
+        #[cfg_attr(
+            feature = "typescript",
+            ts(type = "'base_vertex' | 'base_instance' | 'draw_index' | 'view_index' | 'viewport_size' | 'instance_index' | 'sample_count'")
+        )]
+        pub name: &'static str,
+        /// In bytes.
+        pub offset: u32,
+    }
+
+    /// How to draw the points of a vertex shader that makes quads of them.
+    pub struct PointQuads {
+        /// The pipeline's `GPUPrimitiveTopology`.
+        #[cfg_attr(feature = "typescript", ts(type = "'triangle-strip'"))]
+        pub topology: &'static str,
+        /// The `vertexCount` of each draw, from vertex 0. Its instances are the points.
+        pub vertex_count: u32,
+        /// The `GPUVertexStepMode` of each buffer that has an element for each point.
+        #[cfg_attr(feature = "typescript", ts(type = "'instance'"))]
+        pub step_mode: &'static str,
+        /// Where the draw parameters take the viewport's width and height in pixels, as two 32-bit floats.
+        pub viewport_size_offset: u32,
     }
 
     /// A function that a pipeline can start at.
@@ -111,6 +144,8 @@ records! {
         pub stage: Stage,
         /// Of a compute shader, with every override at its default.
         pub workgroup_size: Option<[u32; 3]>,
+        /// Of a vertex shader that draws its points as quads.
+        pub point_quads: Option<PointQuads>,
         /// The inputs of a vertex shader, in order of location.
         pub vertex_attributes: Vec<VertexAttribute>,
         /// The outputs of a vertex shader or the inputs of a fragment shader, in order of location.
@@ -149,6 +184,9 @@ records! {
         /// `center`, `centroid` or `sample`; `first` when it is flat.
         #[cfg_attr(feature = "typescript", ts(type = "'center' | 'centroid' | 'sample' | 'first'"))]
         pub sampling: &'static str,
+        /// The built-in of SPIR-V that it carries, if it is none of the source's own.
+        #[cfg_attr(feature = "typescript", ts(type = "'PointCoord' | 'ClipDistance' | null"))]
+        pub carries: Option<&'static str>,
         /// Its name in the source, which may be empty.
         pub name: String,
     }
@@ -181,6 +219,9 @@ records! {
         pub ty: ScalarType,
         /// Its value when the pipeline does not set it. A Boolean is 0 or 1.
         pub default: f64,
+        /// What the shader takes `default` for, where the source's default is not finite. No override of WGSL can be.
+        #[cfg_attr(feature = "typescript", ts(type = "'Infinity' | '-Infinity' | 'NaN' | null"))]
+        pub default_stands_for: Option<&'static str>,
         /// The values that the arrays which it sizes have room for. `None` if they have room for any.
         pub range: Option<OverrideRange>,
     }
@@ -322,6 +363,12 @@ words! {
         D1AsD2 = "1d-as-2d",
         /// View the faces of the cube as layers.
         CubeAsD2Array = "cube-as-2d-array",
+        /// Bind the bytes of the texel buffer's view as a storage buffer.
+        TexelBufferAsBuffer = "texel-buffer-as-buffer",
+        /// Keep the image in a storage buffer: its width, height, depth and row length as four `u32`s, then its rows.
+        ImageAsBuffer = "image-as-buffer",
+        /// Give the sampler's state in a uniform buffer: three address modes as `u32`s, then its two clamps as `f32`s.
+        SamplerAsBuffer = "sampler-as-buffer",
     }
 }
 

@@ -1,9 +1,11 @@
 //! Entry points, with their inputs and outputs.
 
+use spirea_back::lower::interface::draw_parameters::DrawParameter;
+use spirea_back::lower::interface::points::VERTICES_PER_POINT;
 use spirea_back::signature::{self, Signature};
-use spirea_ir::{self as ir, Interpolation, Module, Type};
+use spirea_ir::{self as ir, BuiltIn, Interpolation, Module, Type};
 
-use super::data::{ColorOutput, EntryPoint, ScalarType, Stage, Varying, VertexAttribute};
+use super::data::{ColorOutput, EntryPoint, PointQuads, ScalarType, Stage, Varying, VertexAttribute};
 use super::{Finished, scalar_type};
 
 pub(super) fn stage(entry: &ir::EntryPoint) -> Stage {
@@ -16,7 +18,10 @@ pub(super) fn stage(entry: &ir::EntryPoint) -> Stage {
 
 pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
     let m = module.m;
-    let describe = |(entry, Signature { inputs, outputs }): (&ir::EntryPoint, &Signature)| {
+    let describe = |(index, entry): (usize, &ir::EntryPoint)| {
+        let Signature { inputs, outputs } = &module.cx.signatures[index];
+        let carriers = || module.cx.carriers.added.iter().filter(move |it| it.0 == index);
+        let draws_quads = entry.stage == ir::Stage::Vertex && carriers().any(|it| it.2 == BuiltIn::PointCoord);
         let [attributes, varyings, colors] = match entry.stage {
             ir::Stage::Vertex => [&inputs[..], outputs, &[]],
             _ => [&[], &inputs[..], outputs],
@@ -26,12 +31,23 @@ pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
             source_name: m.text(entry.name).into_owned(),
             stage: stage(entry),
             workgroup_size: module.workgroup_size(entry),
+            point_quads: draws_quads.then(|| PointQuads {
+                topology: "triangle-strip",
+                vertex_count: VERTICES_PER_POINT,
+                step_mode: "instance",
+                viewport_size_offset: DrawParameter::ViewportSize.offset(),
+            }),
             vertex_attributes: at_locations(m, attributes, |it, shader_location, name| VertexAttribute {
                 shader_location,
                 format: vertex_format(it.ty),
                 name,
             }),
-            varyings: at_locations(m, varyings, varying),
+            varyings: at_locations(m, varyings, |it, location, name| Varying {
+                carries: carriers()
+                    .find(|it| it.1 == location)
+                    .map(|it| if it.2 == BuiltIn::PointCoord { "PointCoord" } else { "ClipDistance" }),
+                ..varying(it, location, name)
+            }),
             color_outputs: at_locations(m, colors, |it, location, name| ColorOutput {
                 location,
                 blend_source: it.is_blend_source.then_some(it.io.blend_source.into()),
@@ -43,14 +59,14 @@ pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
             built_in_outputs: outputs.iter().filter_map(|it| it.built_in).collect(),
         }
     };
-    m.entry_points.iter().zip(&module.cx.signatures).map(describe).collect()
+    m.entry_points.iter().enumerate().map(describe).collect()
 }
 
 /// Describes each of `all` that is not a built-in, given its location and its name.
 fn at_locations<T>(
     m: &Module,
     all: &[signature::Varying],
-    describe: fn(&signature::Varying, u32, String) -> T,
+    describe: impl Fn(&signature::Varying, u32, String) -> T,
 ) -> Vec<T> {
     let mut described = Vec::with_capacity(all.len());
     described.extend(all.iter().filter_map(|it| Some(describe(it, it.io.location?, m.text(it.name).into_owned()))));
@@ -65,6 +81,7 @@ fn varying(it: &signature::Varying, location: u32, name: String) -> Varying {
         components: it.ty.components(),
         interpolation: ["perspective", "linear", "flat"][it.io.interpolation as usize],
         sampling: if it.io.interpolation == Interpolation::Flat { "first" } else { sampling },
+        carries: None,
         name,
     }
 }

@@ -7,8 +7,11 @@ mod entry_points;
 mod ranges;
 mod requirements;
 
-use data::{Reflection, ScalarType};
+use std::collections::BTreeSet;
+
+use data::{DrawParameter, Reflection, ScalarType};
 use smallvec::SmallVec;
+use spirea_back::printf::PrintFormat;
 use spirea_ir::analysis::{OverrideValues, Usage};
 use spirea_ir::{Arena, EntryPoint, GlobalId, Module, Scalar, Type};
 
@@ -56,12 +59,26 @@ pub(crate) fn reflect(own: &Finished<'_>, pipeline: &[Finished<'_>]) -> Reflecti
         entry_points: entry_points::entry_points(own),
         overrides: constants::overrides(own),
         fixed_constants: constants::fixed_constants(own.m),
+        draw_parameters: draw_parameters(pipeline),
+        print_formats: print_formats(pipeline),
         required_features: requirements::features(pipeline, &bind_groups),
         required_limits: requirements::limits(pipeline, &bind_groups, immediate_size),
         language_features: requirements::language_features(pipeline, &bind_groups, immediate_size),
         bind_groups,
         immediate_size,
     }
+}
+
+fn draw_parameters(pipeline: &[Finished<'_>]) -> Vec<DrawParameter> {
+    let all: BTreeSet<_> = pipeline.iter().flat_map(|it| &it.cx.draw_parameters).collect();
+    all.into_iter().map(|it| DrawParameter { name: it.name(), offset: it.offset() }).collect()
+}
+
+fn print_formats(pipeline: &[Finished<'_>]) -> Vec<PrintFormat> {
+    let mut all: Vec<_> = pipeline.iter().flat_map(|it| &it.cx.print_formats).cloned().collect();
+    all.sort_by_key(|format| format.id);
+    all.dedup();
+    all
 }
 
 fn scalar_type(ty: Type) -> ScalarType {

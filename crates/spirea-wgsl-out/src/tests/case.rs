@@ -68,6 +68,9 @@ impl Case {
             match flag {
                 "--strict" => options.strict = true,
                 "--no-flip-y" => options.flip_y = false,
+                "--point-quads" => options.point_quads = true,
+                "--debug-printf" => options.debug_printf = true,
+                "--drop-unused" => options.drop_unused = true,
                 "--immediates" => options.immediates = true,
                 "--f16-as-f32" => options.f16_as_f32 = true,
                 "--skip-block-layout" => options.validation.skip_block_layout = true,

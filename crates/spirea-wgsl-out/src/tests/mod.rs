@@ -47,7 +47,7 @@ fn each_pass_rewrites_its_cases() {
             spec_constants,
             entry_points,
             omissions: &Omissions::default(),
-            admission: crate::admission::ADMISSION,
+            admission: crate::admission::admission(&options),
         };
         let mut m = spirea_ir::import(&inputs[0].module, import).unwrap();
         let mut cx = Context::new(&m, &options, &Agreement::default(), options.allow.clone());

@@ -5,6 +5,7 @@
 //! components must be written apart becomes an array, in workgroup variables too. A store to part of a word is atomic.
 
 mod cursor;
+mod overlaps;
 mod plan;
 mod rules;
 mod words;
@@ -14,6 +15,7 @@ use spirea_ir::analysis::Usage;
 use spirea_ir::{Edit, Global, GlobalId, Has, Length, Module, Op, Result, Space, Type, Value, Values, few};
 
 use self::cursor::Cursor;
+use self::overlaps::overlay_blocks;
 use self::plan::{FineParts, Planner};
 pub use self::rules::LayoutRules;
 use crate::refusal::UNSUPPORTED_RESOURCE;
@@ -85,6 +87,10 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
         if m.ty(place) != ty {
             changed.insert(resource.global, cursor);
         }
+    }
+    for (block, cursor) in overlay_blocks(m, usage, rules)? {
+        fine_parts.remove(&block);
+        changed.insert(block, cursor);
     }
     let mut fine_parts: Vec<_> = fine_parts.into_iter().collect();
     fine_parts.sort_by_key(|it| it.0);

@@ -75,6 +75,7 @@ impl Words {
         let size = extent(m, m.ty(variable), &[], &mut m.types.structs.small_table()).max(1);
         let (element, length, unit) = match space {
             Space::Storage => (Type::U32, Length::Runtime, 4),
+            Space::Workgroup => (Type::U32, Length::Fixed(size.div_ceil(4)), 4),
             _ => (Scalar::U32.times(4), Length::Fixed(size.div_ceil(16)), 16),
         };
         if m[variable].name == Name::NONE

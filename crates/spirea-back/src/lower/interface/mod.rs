@@ -4,8 +4,12 @@
 //! variable, unless the target wants it handed down as an argument. The target names the built-ins.
 
 pub mod blocks;
+pub mod carried;
+pub mod clip_distances;
 pub mod contents;
+pub mod draw_parameters;
 pub mod inputs;
 pub mod locations;
 pub mod outputs;
+pub mod points;
 pub mod variables;

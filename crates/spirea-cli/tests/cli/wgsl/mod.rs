@@ -9,6 +9,7 @@ mod samplers;
 mod shader;
 mod sharing;
 mod slots;
+mod substitutes;
 
 use serde_json::Value;
 use shader::Shader;

@@ -16,22 +16,26 @@ fn a_whole_reflection() {
         .constant(7, 3, None);
     let expected = json!({
         "entryPoints": [{
-            "name": "main", "sourceName": "main", "stage": "vertex", "workgroupSize": null,
+            "name": "main", "sourceName": "main", "stage": "vertex", "workgroupSize": null, "pointQuads": null,
             "vertexAttributes": [{"shaderLocation": 2, "format": "sint32x3", "name": ""}],
             "varyings": [{
                 "location": 1, "type": "f32", "components": 2, "interpolation": "linear", "sampling": "centroid",
-                "name": "",
+                "carries": null, "name": "",
             }],
             "colorOutputs": [], "builtInInputs": ["vertex_index"], "builtInOutputs": ["position"],
         }],
         "bindGroups": [{"entries": []}, {"entries": [{
             "binding": 5, "visibility": 1,
             "buffer": {"type": "uniform", "hasDynamicOffset": false, "minBindingSize": 24},
-            "name": "bound", "changes": [],
+            "name": "bound", "changes": [], "texelFormat": null,
             "source": {"kind": "descriptor", "set": 1, "binding": 5, "element": 0, "part": "main"},
         }]}],
         "immediateSize": 0,
-        "overrides": [{"key": "7", "id": 7, "name": "setting", "type": "i32", "default": 3.0, "range": null}],
+        "overrides": [{
+            "key": "7", "id": 7, "name": "setting", "type": "i32", "default": 3.0, "defaultStandsFor": null,
+            "range": null,
+        }],
+        "drawParameters": [], "printFormats": [],
         "fixedConstants": [], "requiredFeatures": [], "requiredLimits": {}, "languageFeatures": [],
     });
     assert_eq!(translate(&shader, "").0["reflection"], expected);

@@ -26,9 +26,6 @@ fn a_workgroup_block_overlaps_nothing_until_a_second_is_used() {
             void main() {{ {body} }}"
         )
     };
-    run_glsl(&source("word = 1;"), "--target-env vulkan1.2", 0).has("var<workgroup>");
-    assert_eq!(
-        run_glsl(&source("word = 1; real = 2.0;"), "--target-env vulkan1.2", 3).codes(),
-        ["unsupported-pointer"]
-    );
+    run_glsl(&source("word = 1;"), "--target-env vulkan1.2", 0).has(": Words;");
+    run_glsl(&source("word = 1; real = 2.0;"), "--target-env vulkan1.2", 0).has("shared_words[0] = 0x40000000u");
 }

@@ -52,7 +52,9 @@ pub(super) fn fits(m: &Module, built_in: BuiltIn, stage: Stage, space: Space, ty
     let is_here = match built_in {
         VertexIndex | InstanceIndex => (stage, space) == (Vertex, Input),
         Position | ClipDistance => (stage, space) == (Vertex, Output),
-        FragCoord | FrontFacing | PrimitiveId | SampleId => (stage, space) == (Fragment, Input),
+        FragCoord | FrontFacing | PrimitiveId | SampleId | SamplePosition | ShadingRateKHR => {
+            (stage, space) == (Fragment, Input)
+        }
         FragDepth => (stage, space) == (Fragment, Output),
         SampleMask => stage == Fragment,
         SubgroupLocalInvocationId | SubgroupSize => stage != Vertex && space == Input,
@@ -62,6 +64,8 @@ pub(super) fn fits(m: &Module, built_in: BuiltIn, stage: Stage, space: Space, ty
         |ty: Type| if ty.is_integer() && ty.is_scalar_or_vector() { ty.with_kind(Kind::Unsigned) } else { ty };
     let element = m.types.as_array(ty).map(|array| unsigned(array.element));
     match (built_in, native(built_in)) {
+        (SamplePosition, _) => is_here && ty == Scalar::F32.times(2),
+        (ShadingRateKHR, _) => is_here && unsigned(ty) == Type::U32,
         (_, None) => true,
         (ClipDistance, _) => is_here && element == Some(Type::F32),
         (SampleMask, _) => is_here && element == Some(Type::U32),
@@ -81,7 +85,7 @@ impl Native {
 pub(super) fn refuse(m: &Module, built_in: BuiltIn) -> Diagnostic {
     use BuiltIn::*;
     let help = match built_in {
-        PointCoord => "draw each point as an instanced quad, and pass its corner as a varying",
+        PointCoord => "`--point-quads` draws each point as an instanced quad, which has it",
         ClipDistance | CullDistance => "pass the distance as an ordinary varying, and discard by it",
         Layer | ViewportIndex => "draw once for each layer or viewport",
         BaryCoordKHR | BaryCoordNoPerspKHR => "pass each corner's weights as an ordinary varying",

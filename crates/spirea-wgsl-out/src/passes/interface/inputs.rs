@@ -1,27 +1,18 @@
 //! Inputs.
 
-use spirea_back::descriptor::Source;
 use spirea_back::lower::arithmetic::LANES_BETWEEN;
+use spirea_back::lower::interface::draw_parameters::DrawParameter;
 use spirea_back::lower::interface::inputs::{add_parameter, pass_inputs, read_locations};
 use spirea_back::lower::interface::locations::assemble;
 use spirea_back::lower::interface::variables::{is_per_sample, writes_resources};
-use spirea_back::resource::Resource;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Binary, BuiltIn, EntryPoint, Global, GlobalId, Inst, Io, Layout, Member, Module, Name, Result, Sampling, Scalar,
-    Space, Stage, Type, Value, Values,
+    Binary, BuiltIn, EntryPoint, Global, GlobalId, Inst, Io, Module, Name, Result, Sampling, Scalar, Space, Stage,
+    Type, Value, Values,
 };
 
 use super::{built_ins, sample_rate};
-use crate::context::{Context, Enable};
-
-/// The members of the uniform buffer that stands in for the built-ins that WebGPU lacks.
-const DRAW_PARAMETERS: [(BuiltIn, &str); 4] = [
-    (BuiltIn::BaseVertex, "base_vertex"),
-    (BuiltIn::BaseInstance, "base_instance"),
-    (BuiltIn::DrawIndex, "draw_index"),
-    (BuiltIn::ViewIndex, "view_index"),
-];
+use crate::context::{Context, Enable, add_once};
 
 pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> Result {
     // WGSL would no longer know of a copy that it is the same across the workgroup.
@@ -94,15 +85,17 @@ impl Parameters<'_> {
 
     fn built_in(&mut self, built_in: BuiltIn, name: Name) -> Result<Value> {
         use BuiltIn::*;
-        if let Some(member) = DRAW_PARAMETERS.iter().position(|it| it.0 == built_in) {
-            let buffer = draw_parameters(self.m, self.cx);
-            let member = self.m.u32(member as u32);
-            let place = self.m.access(buffer, &[member]);
-            return Ok(self.m.load(place));
+        if let Some(parameter) = DrawParameter::of(built_in) {
+            return Ok(self.draw_parameter(parameter));
         }
         match built_in {
-            // WebGPU has one device.
-            DeviceIndex => return Ok(self.m.u32(0)),
+            // WebGPU has one device, and shades each pixel by itself.
+            DeviceIndex | ShadingRateKHR => return Ok(self.m.u32(0)),
+            SamplePosition => {
+                let index = self.built_in(SampleId, Name::NONE)?;
+                let count = self.draw_parameter(DrawParameter::SampleCount);
+                return Ok(sample_rate::position(self.m, index, count));
+            }
             WorkgroupSize if self.stage() == Stage::Compute => {
                 let size = self.m.entry_points[self.index].workgroup_size;
                 return Ok(self.m.construct(Scalar::U32.times(3), &size));
@@ -126,6 +119,11 @@ impl Parameters<'_> {
         })
     }
 
+    fn draw_parameter(&mut self, parameter: DrawParameter) -> Value {
+        add_once(&mut self.cx.draw_parameters, parameter);
+        parameter.read(self.m, &mut self.cx.resources)
+    }
+
     fn subgroup_mask(&mut self, mask: BuiltIn) -> Result<Value> {
         use BuiltIn::*;
         let lane = self.built_in(SubgroupLocalInvocationId, Name::NONE)?;
@@ -147,21 +145,4 @@ fn first_word(m: &mut Module, word: Value, ty: Type) -> Value {
     let zeros = m.zero(ty);
     let first = m.u32(0);
     m.insert(zeros, &[first], word)
-}
-
-fn draw_parameters(m: &mut Module, cx: &mut Context) -> Value {
-    let known = cx.resources.iter().find(|it| it.source == Source::DrawParameters).map(|it| it.global);
-    let global = known.unwrap_or_else(|| {
-        let member = |(index, (_, name)): (u32, _)| Member {
-            layout: Some(Layout { offset: 4 * index, ..Layout::default() }),
-            ..Member::new(m.add_name(name), Type::I32)
-        };
-        let members = (0u32..).zip(DRAW_PARAMETERS).map(member).collect();
-        let (type_name, name) = (m.add_name("DrawParameters"), m.add_name("draw"));
-        let ty = m.types.add_struct(type_name, members);
-        let global = m.add_global(name, ty, Space::Uniform);
-        cx.resources.push(Resource::new(global, Source::DrawParameters));
-        global
-    });
-    m.globals[global].place
 }

@@ -1,6 +1,7 @@
 //! Turns input variables into the parameters of entry points, and output variables into their results.
 
 mod built_ins;
+mod carried;
 mod inputs;
 mod outputs;
 mod sample_rate;
@@ -15,6 +16,7 @@ use crate::context::Context;
 
 pub(super) fn lower_interface(m: &mut Module, cx: &mut Context) -> Result {
     split_blocks(m);
+    carried::carry_built_ins(m, cx)?;
     let mut usage = Usage::of(m);
     sample_rate::check_sample_position(m, cx, &usage)?;
     cx.signatures.resize_with(m.entry_points.len(), Signature::default);

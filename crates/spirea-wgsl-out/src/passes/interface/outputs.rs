@@ -96,7 +96,10 @@ impl Outputs {
         let always_holds = |number| holds_only(m, &usage.functions_of(m, entry.function), id, number);
         let mut native = match (built_in, built_ins::native(built_in)) {
             (BuiltIn::PointSize, _) if always_holds(1.0) => return Ok(()),
-            (BuiltIn::PointSize, _) => return cx.report.approximate(m, Approximation::PointSize),
+            (BuiltIn::PointSize, _) => {
+                let help = "`--point-quads` draws each point as a quad; `--allow point-size` goes on without the size";
+                return cx.report.approximate(m, Approximation::PointSize).map_err(|refusal| refusal.help(help));
+            }
             // A distance of 0 neither clips nor culls.
             (BuiltIn::ClipDistance | BuiltIn::CullDistance, _)
                 if m.op(initializer) == Op::Zero && always_holds(0.0) =>

@@ -3,9 +3,10 @@
 //! WebGPU promises that only for an interpolated `sample` input, or a `sample_index` that has an effect.
 
 use spirea_back::approximation::Approximation;
+use spirea_back::helper::named;
 use spirea_back::lower::interface::variables::is_per_sample;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{Binary, BuiltIn, FunctionId, GlobalId, Math, Module, Op, Result, Type, Value};
+use spirea_ir::{Binary, BuiltIn, FunctionId, GlobalId, Length, Math, Module, Op, Result, Scalar, Type, Value};
 
 use crate::context::Context;
 
@@ -24,6 +25,22 @@ pub(super) fn own_coverage(m: &mut Module, coverage: Value, index: Value) -> Val
     let one = m.number(Type::U32, 1.0);
     let bit = m.binary(Binary::ShiftLeft, one, index);
     m.binary(Binary::And, coverage, bit)
+}
+
+/// WebGPU has one sample at the centre, or four at the standard locations.
+pub(super) fn position(m: &mut Module, index: Value, count: Value) -> Value {
+    const PAIR: Type = Scalar::F32.times(2);
+    let locations = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]].map(|location| {
+        let location = location.map(|it| m.number(Type::F32, it));
+        m.construct(PAIR, &location)
+    });
+    let ty = m.types.array(PAIR, Length::Fixed(4));
+    let table = m.construct(ty, &locations);
+    named(m, "sample_locations", table);
+    let one_of_four = m.extract(table, index);
+    let center = m.number(PAIR, 0.5);
+    let is_multisampled = m.binary_with(Binary::Greater, count, 1);
+    m.select(is_multisampled, one_of_four, center)
 }
 
 /// Finds shaders that can tell a sample's position from its pixel's centre. Vulkan's `FragCoord` is the first when a

@@ -1,0 +1,31 @@
+//! Blocks of workgroup memory that start at the same address.
+
+use spirea_ir::analysis::Usage;
+use spirea_ir::{GlobalId, Has, Marks, Module, Result, Space};
+
+use super::LayoutRules;
+use super::cursor::Cursor;
+use super::words::{check_alignment, extent};
+
+/// If several such blocks are used, makes the largest an array of words. Returns each one's view of that.
+pub(super) fn overlay_blocks(m: &mut Module, usage: &Usage, rules: LayoutRules) -> Result<Vec<(GlobalId, Cursor)>> {
+    if !m.has(Has::RARE) {
+        return Ok(Vec::new());
+    }
+    let blocks = m.globals.iter().filter(|&(id, it)| m[it.place].marks.contains(Marks::OVERLAPS) && usage.is_used(id));
+    let blocks: Vec<_> = blocks.map(|(id, block)| (id, m.ty(block.place))).collect();
+    let mut extents = m.types.structs.small_table();
+    let largest = blocks.iter().max_by_key(|&&(_, ty)| extent(m, ty, &[], &mut extents));
+    let Some(&(largest, _)) = largest.filter(|_| blocks.len() > 1) else { return Ok(Vec::new()) };
+    for &(block, ty) in &blocks {
+        check_alignment(m, ty, usage.globals[block].first_use)?;
+    }
+    let variable = m.globals[largest].place;
+    let (words, _) = Cursor::words(m, variable, Space::Workgroup);
+    m[variable].name = m.add_name("shared_words");
+    if !rules.types.has_type(m, m.ty(variable)) {
+        m.origin = m[variable].origin;
+        return Err(rules.types.refuse(m, m.ty(variable)));
+    }
+    Ok(blocks.into_iter().map(|(block, ty)| (block, words.seen_as(ty))).collect())
+}
