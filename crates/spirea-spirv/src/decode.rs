@@ -227,12 +227,26 @@ impl Decoder<'_> {
     #[inline]
     fn operands(&mut self, operands: &[OperandInfo]) -> Result {
         for operand in operands {
+            if let (OperandKind::IdRef, Quantifier::Any) = (operand.kind, operand.quantifier) {
+                self.remaining_ids()?;
+            }
             let mut is_due = operand.quantifier == Quantifier::One || self.next < self.end;
             while is_due {
                 self.operand(operand.kind)?;
                 is_due = operand.quantifier == Quantifier::Any && self.next < self.end;
             }
         }
+        Ok(())
+    }
+
+    fn remaining_ids(&mut self) -> Result {
+        let rest = self.next..self.end;
+        if self.words[rest.clone()].contains(&0) {
+            return Err(self.zero_id());
+        }
+        self.kinds[rest.clone()].fill(Some(OperandKind::IdRef));
+        self.id_words = rest.take(IdWords::LISTED + 1).fold(self.id_words, |ids, word| ids.with(word - self.start));
+        self.next = self.end;
         Ok(())
     }
 

@@ -36,7 +36,14 @@ pub struct Cfg {
     blocks: Vec<Block>,
     /// For each block, those that it declares, then the targets of its terminator.
     edges: Vec<u32>,
+    /// The index of the function's first instruction.
+    first: u32,
+    /// For each of the first [`MOST_INDEXED`] instructions from there, the first block that does not end before it.
+    index: Vec<u16>,
 }
+
+/// In a longer function, the blocks of the rest are found by a search.
+const MOST_INDEXED: usize = u16::MAX as usize;
 
 impl Cfg {
     /// Becomes the graph of `function`.
@@ -82,15 +89,21 @@ impl Cfg {
     /// The block that holds this instruction.
     #[inline]
     pub fn containing(&self, instruction: u32) -> Option<usize> {
-        let number = self.blocks.partition_point(|block| block.start <= instruction).checked_sub(1)?;
-        (instruction <= self.terminator(number)).then_some(number)
+        let indexed = self.index.get(instruction.checked_sub(self.first)? as usize).map(|&number| number.into());
+        let number = indexed.unwrap_or_else(|| self.search(instruction));
+        (self.blocks.get(number)?.start <= instruction).then_some(number)
+    }
+
+    #[cold]
+    fn search(&self, instruction: u32) -> usize {
+        self.blocks.partition_point(|block| block.terminator < instruction)
     }
 
     /// The block that `label` starts.
     #[inline]
     pub fn labelled(&self, module: &Module<'_>, label: Id) -> Option<usize> {
-        let start = module.def_index(label)?;
-        self.blocks.binary_search_by_key(&start, |block| block.start).ok()
+        let start = module.definition(label).index;
+        self.containing(start).filter(|&block| self.start(block) == start)
     }
 
     /// The targets of the terminator of `block`, in its order and with its repeats.
@@ -119,8 +132,14 @@ impl Cfg {
     fn find_blocks(&mut self, module: &Module<'_>, function: &Function) {
         self.blocks.clear();
         self.blocks.reserve(32);
+        self.first = function.range.start;
+        self.index.clear();
+        self.index.resize(function.range.len().min(MOST_INDEXED), 0);
+        let mut slots = self.index.iter_mut();
         let mut open = None;
-        for (index, op) in function.range.clone().zip(module.ops().skip(function.range.start as usize)) {
+        let entries = &module.entries[function.range.start as usize..function.range.end as usize];
+        for (index, op) in (self.first..).zip(entries.iter().map(|entry| entry.op)) {
+            slots.next().into_iter().for_each(|slot| *slot = self.blocks.len() as u16);
             if op == Op::Label {
                 open = Some(index);
             } else if op.is_terminator()

@@ -1,5 +1,7 @@
 //! Dominators, by the algorithm of Lengauer and Tarjan with path compression: O(m log n), and with no recursion.
 
+use smallvec::SmallVec;
+
 use super::cfg::{Blocks, SPARE};
 
 /// The dominator tree of a graph whose root is node 0. Its buffers serve one graph after another.
@@ -14,7 +16,7 @@ pub struct Dominators {
     /// The lists of predecessors: a vertex, and the rest of its list. A list of one, as most are, takes no link and is
     /// just that vertex, so links are numbered from the count of nodes on.
     links: Vec<(u32, u32)>,
-    path: Vec<u32>,
+    path: SmallVec<[u32; 32]>,
 }
 
 const NONE: u32 = u32::MAX;
@@ -86,6 +88,13 @@ impl Dominators {
     #[inline]
     pub fn reverse_postorder(&self) -> impl Iterator<Item = usize> + Clone {
         self.postorder.iter().rev().map(|&node| node as usize)
+    }
+
+    /// The reachable nodes, each directly followed by those that it dominates.
+    pub fn preorder(&self) -> Vec<usize> {
+        let mut order = vec![0; self.postorder.len()];
+        self.postorder.iter().for_each(|&node| order[self.nodes[node as usize].number as usize] = node as usize);
+        order
     }
 
     /// Whether the edge from `source` to `target` goes against [`Self::reverse_postorder`].

@@ -58,7 +58,7 @@ pub(super) const fn rule(op: Op) -> Option<Rule> {
 #[inline]
 fn uniform<'v>(inst: &'v Inst<'v>, pattern: Pattern) -> Result {
     let result = inst.result_type().is(pattern)?;
-    inst.operands_from(0).filter(|operand| operand.ty != result.ty).try_for_each(|operand| equivalent(operand, result))
+    inst.operands_unlike_result().try_for_each(|operand| equivalent(operand, result))
 }
 
 /// Types whose sizes are ids can be declared twice over, so for them the shape decides.
@@ -74,7 +74,7 @@ fn equivalent<'v>(operand: Subject<'v>, result: Subject<'v>) -> Result {
 #[inline]
 fn integer<'v>(inst: &'v Inst<'v>, pattern: Pattern) -> Result {
     let result = inst.result_type().is(pattern)?;
-    (inst.operands_from(0).filter(|operand| operand.ty != result.ty))
+    inst.operands_unlike_result()
         .try_for_each(|operand| operand.is(pattern)?.same_shape_as(result)?.same_width_as(result).done())
 }
 

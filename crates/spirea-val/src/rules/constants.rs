@@ -1,9 +1,9 @@
 //! Constants, specialization constants and undefined values.
 
 use spirea_diagnostic::codes;
-use spirea_spirv::Version;
 use spirea_spirv::analysis::{Contains, Form, Type};
 use spirea_spirv::grammar::{Capability, Class, Decoration, Extension, Op, OperandKind};
+use spirea_spirv::{Definition, Version};
 
 use super::composite::{fills, size};
 use super::small_types::check_creation;
@@ -99,6 +99,14 @@ fn composite<'v>(inst: &'v Inst<'v>) -> Result {
         _ => size(result.ty),
     };
     fills(result, wanted, found)?;
+    // Tables can be most of a module.
+    let element = result.element().id();
+    let is_plain = |part: Definition| matches!(part.op, Op::Constant | Op::ConstantComposite) && part.ty == element;
+    if matches!(result.form(), Form::Vector | Form::Array)
+        && inst.ids_from(0).all(|it| is_plain(inst.cx.definition(it)))
+    {
+        return Ok(());
+    }
     (0..inst.args().len()).try_for_each(|position| check_part(constituent(inst, position)?, result, position as u32))
 }
 

@@ -42,12 +42,18 @@ pub(super) struct DistantUse {
     pub position: usize,
 }
 
+/// Higher ids have no entry in [`Uses::reach`], which saves the memory in a huge module.
+const MOST_REACHES: u32 = 1 << 16;
+
 /// Checks each id operand, and remembers what can only be judged later.
 pub(crate) struct Uses {
     /// In the module's order.
     references: Vec<Reference>,
     /// For each global variable, by its instruction's index, the last instruction of `references` that uses it.
     last_reference: Vec<u32>,
+    /// By id, how far a value is known to be fit for any use: in the blocks that start before this instruction.
+    /// Most operands need no other check.
+    reach: Vec<u32>,
     /// The pointer types that `OpTypeForwardPointer` has announced.
     announced: rustc_hash::FxHashSet<Id>,
     /// The types that the module may store but not compute with.
@@ -76,6 +82,7 @@ impl Uses {
         Self {
             references: Vec::with_capacity(16),
             last_reference,
+            reach: vec![0; cx.header().bound.min(cx.words().len() as u32).min(MOST_REACHES) as usize],
             announced: Default::default(),
             storage_only: super::small_types::storage_only(cx),
             highest_id: cx.header().bound.saturating_sub(1),
@@ -119,32 +126,57 @@ impl Uses {
         if inst.result().0 > self.highest_id {
             return Err(beyond_bound(inst));
         }
-        if inst.type_id() != Id::NONE {
-            let ty = module.definition(inst.type_id());
+        let type_id = inst.type_id();
+        let mut is_narrow = false;
+        if type_id != Id::NONE {
+            let ty = module.definition(type_id);
             if ty.index >= index || !TRAITS[ty.op as usize].contains(Traits::TYPE_OF_VALUES) {
                 return Err(bad_result_type(inst));
             }
             self.pointer_suspects.consider(inst, ty.op);
+            is_narrow = !self.storage_only.is_empty() && inst.cx.ty(type_id).contains(self.storage_only);
         }
+        let needed_reach = if is_narrow { u32::MAX } else { self.block_start };
         for (position, id) in inst.id_operands() {
-            let source = module.definition(id);
-            if source.index >= index {
-                if !source.exists() || !traits.contains(Traits::REFERS_AHEAD) {
-                    self.check_forward(inst, position, source)?;
-                }
-            } else if source.ty == Id::NONE && !traits.contains(Traits::TAKES_NON_VALUES) {
-                check_non_value(inst, position, source.op)?;
+            if self.reach.get(id.0 as usize).is_none_or(|&reach| reach <= needed_reach) {
+                self.check_operand(inst, traits, position, module.definition(id))?;
             }
-            if TRAITS[source.op as usize].contains(Traits::HAS_USE_RULE)
-                && let Some(rule) = super::USE_RULES[source.op as usize]
-            {
-                rule(inst, position, module.inst(source.index))?;
-            }
-            if let Some(function) = inst.function {
-                self.used_in(function, inst, position, source)?;
-            }
+        }
+        if type_id != Id::NONE && !is_narrow && !traits.contains(Traits::HAS_USE_RULE) {
+            self.set_reach(
+                inst.result(),
+                match inst.function {
+                    // Each function's first use of a global variable is recorded.
+                    None if inst.op().is_variable() => 0,
+                    None => u32::MAX,
+                    Some(function) if self.entry_end == u32::MAX => function.range.end,
+                    Some(_) => index,
+                },
+            );
         }
         Ok(())
+    }
+
+    #[inline]
+    fn set_reach(&mut self, id: Id, end: u32) {
+        self.reach.get_mut(id.0 as usize).into_iter().for_each(|reach| *reach = end);
+    }
+
+    #[inline]
+    fn check_operand<'v>(&mut self, inst: &'v Inst<'v>, traits: Traits, position: usize, source: Definition) -> Result {
+        if source.index >= inst.index() {
+            if !source.exists() || !traits.contains(Traits::REFERS_AHEAD) {
+                self.check_forward(inst, position, source)?;
+            }
+        } else if source.ty == Id::NONE && !traits.contains(Traits::TAKES_NON_VALUES) {
+            check_non_value(inst, position, source.op)?;
+        }
+        if TRAITS[source.op as usize].contains(Traits::HAS_USE_RULE)
+            && let Some(rule) = super::USE_RULES[source.op as usize]
+        {
+            rule(inst, position, inst.module().inst(source.index))?;
+        }
+        inst.function.map_or(Ok(()), |function| self.used_in(function, inst, position, source))
     }
 
     /// Keeps track of the current function and block.

@@ -43,6 +43,14 @@ impl<'v> Inst<'v> {
         (position..self.args().len()).map(|position| self.operand(position))
     }
 
+    /// The operands whose type is not the result's.
+    #[inline]
+    pub(crate) fn operands_unlike_result(&'v self) -> impl Iterator<Item = Subject<'v>> {
+        let result = self.type_id();
+        let unlike = self.ids_from(0).enumerate().filter(move |&(_, id)| self.cx.type_id_of(id) != result);
+        unlike.map(|(position, _)| self.operand(position))
+    }
+
     /// The type that the operand at `position` must name.
     #[inline]
     pub(crate) fn type_operand(&'v self, position: usize) -> Result<Subject<'v>> {

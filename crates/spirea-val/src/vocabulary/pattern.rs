@@ -92,7 +92,22 @@ impl Pattern {
     }
 
     #[inline]
-    pub(crate) fn matches(self, mut ty: Type<'_>) -> bool {
+    pub(crate) fn matches(self, ty: Type<'_>) -> bool {
+        // Most patterns are constants with no sizes, and then this is all that is compiled.
+        let has_sizes = self.array_length.is_some() || self.components != 0 || self.columns != 0;
+        if has_sizes { self.matches_with_sizes(ty) } else { self.has_kind(ty) }
+    }
+
+    #[inline]
+    fn has_kind(self, ty: Type<'_>) -> bool {
+        self.has_form(ty.form())
+            && self.has_scalar(ty.scalar())
+            && self.signed.is_none_or(|signed| ty.is_signed() == signed)
+            && self.has_width(ty.bits())
+    }
+
+    #[inline(never)]
+    fn matches_with_sizes(self, mut ty: Type<'_>) -> bool {
         if let Some(length) = self.array_length {
             if ty.form() != Form::Array || length != 0 && ty.length().is_some_and(|found| found != length.into()) {
                 return false;
@@ -100,10 +115,7 @@ impl Pattern {
             ty = ty.element();
         }
         let fits = |wanted: u8, found: u32| wanted == 0 || u32::from(wanted) == found;
-        self.has_form(ty.form())
-            && self.has_scalar(ty.scalar())
-            && self.signed.is_none_or(|signed| ty.is_signed() == signed)
-            && self.has_width(ty.bits())
+        self.has_kind(ty)
             && match ty.form() {
                 Form::Vector => fits(self.components, ty.count()),
                 Form::Matrix => fits(self.columns, ty.count()) && fits(self.components, ty.element().count()),

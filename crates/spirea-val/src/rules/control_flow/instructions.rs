@@ -49,7 +49,12 @@ pub(crate) const fn rule(op: Op) -> Option<Rule> {
 
 #[inline]
 fn label<'v>(inst: &'v Inst<'v>, position: usize) -> Result {
-    inst.operand(position).require_id(inst.cx.op_of(inst.id(position)) == Op::Label, "a label").done()
+    if inst.cx.op_of(inst.id(position)) == Op::Label { Ok(()) } else { not_a_label(inst, position) }
+}
+
+#[cold]
+fn not_a_label<'v>(inst: &'v Inst<'v>, position: usize) -> Result {
+    inst.operand(position).require_id(false, "a label").done()
 }
 
 fn phi<'v>(inst: &'v Inst<'v>) -> Result {

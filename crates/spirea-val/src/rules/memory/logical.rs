@@ -78,15 +78,16 @@ pub(in crate::rules) fn require_variable_pointers(inst: &Inst<'_>) -> Result {
 /// The operand is a pointer that memory can be reached through.
 #[inline]
 pub(in crate::rules) fn accessible(pointer: Subject<'_>) -> Result<Subject<'_>> {
-    let source = pointer.inst.cx.op_of(pointer.pointer()?.value());
-    if !matches!(source, Op::Variable | Op::AccessChain) {
-        check_accessible_from(pointer, source)?;
+    let source = pointer.inst.cx.op_of(pointer.value());
+    if pointer.form() != Form::Pointer || !matches!(source, Op::Variable | Op::AccessChain) {
+        check_accessible_from(&pointer, source)?;
     }
     Ok(pointer)
 }
 
 #[cold]
-fn check_accessible_from(pointer: Subject<'_>, source: Op) -> Result {
+fn check_accessible_from(pointer: &Subject<'_>, source: Op) -> Result {
+    let pointer = pointer.pointer()?;
     let cx = pointer.inst.cx;
     let is_accessible = match as_result(source) {
         Allowed::Always => source != Op::Undef,
