@@ -14,7 +14,7 @@ use crate::limits::{Budget, Limits};
 use crate::options::{Level, Options};
 use crate::passes::{
     blocks, capabilities, constants, dead_code, dead_globals, guarded, if_conversion, inline, parameters, privates,
-    promote, propagate, sampled_images, simplify, split, strip, tables, unroll,
+    promote, propagate, purity, sampled_images, simplify, split, strip, tables, unroll,
 };
 
 /// A function that still changes after this many rounds is left as it is.
@@ -121,6 +121,9 @@ impl Pipeline<'_> {
                     inline::choose(module, it, cfg, copies, &limits, budget)
                 });
             }
+            if calls.counts[index] > 0 && callees[index].is_none() {
+                self.on_function("purity", &mut work, |module, it, cfg, _| purity::run(module, it, cfg));
+            }
             graphs.insert(id, work.cfg);
         }
         let calls = self.remove_functions(calls);
@@ -129,7 +132,11 @@ impl Pipeline<'_> {
         changed.extend(unfinished.into_iter().filter_map(|function| calls.index(function)));
         for index in changed {
             if let Some(cfg) = graphs.remove(&self.module.functions[index].id) {
-                self.improve(&mut Work { index, cfg });
+                let mut work = Work { index, cfg };
+                self.improve(&mut work);
+                if calls.counts[index] > 0 {
+                    self.on_function("purity", &mut work, |module, it, cfg, _| purity::run(module, it, cfg));
+                }
             }
         }
         self.remove_functions(calls);
@@ -151,6 +158,7 @@ impl Pipeline<'_> {
             return;
         }
         let limits = self.limits;
+        self.on_function("join", work, |module, it, cfg, _| blocks::join_blocks(module, it, cfg));
         self.on_function("variables", work, variables);
         for _ in 0..MOST_ROUNDS {
             let mut may_improve = self.on_function("simplify", work, |module, function, cfg, _| {
@@ -169,8 +177,12 @@ impl Pipeline<'_> {
             if self.module.functions[work.index].variables.iter().any(|&it| may_leave_memory(self.module, it)) {
                 may_improve |= self.on_function("variables", work, variables);
             }
-            may_improve |= self
-                .on_function("unroll", work, |module, it, cfg, budget| unroll::run(module, it, cfg, &limits, budget));
+            if self.on_function("unroll", work, |module, it, cfg, budget| unroll::run(module, it, cfg, &limits, budget))
+            {
+                // The copies are mostly tiny blocks, each of which would cost the next round time.
+                self.on_function("blocks", work, |module, it, cfg, _| blocks::run(module, it, cfg));
+                continue;
+            }
             if !may_improve && !self.on_function("propagate", work, |module, it, _, _| propagate::run(module, it)) {
                 break;
             }

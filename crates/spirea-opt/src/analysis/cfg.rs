@@ -31,46 +31,22 @@ impl Construct {
     }
 }
 
-/// A list of blocks for each block.
-#[derive(Debug)]
-pub(super) struct Lists {
-    /// Where each list starts in this, and where the last ends, and then the lists.
-    words: Vec<u32>,
-}
-
-impl Lists {
-    /// Puts the second of each pair in the list of the first, in order.
-    pub(super) fn new(count: usize, pairs: &[(u32, u32)]) -> Self {
-        let mut words = vec![0; count + 1 + pairs.len()];
-        let slots = &mut words[..];
-        pairs.iter().for_each(|&(owner, _)| slots[owner as usize] += 1);
-        let mut end = count as u32 + 1;
-        for slot in &mut slots[..=count] {
-            end += *slot;
-            *slot = end;
-        }
-        for &(owner, item) in pairs.iter().rev() {
-            slots[owner as usize] -= 1;
-            slots[slots[owner as usize] as usize] = item;
-        }
-        Self { words }
-    }
-
-    pub(super) fn of(&self, owner: usize) -> &[u32] {
-        let words = &self.words[..];
-        &words[words[owner] as usize..words[owner + 1] as usize]
-    }
+/// A range of [`Cfg::edges`].
+#[derive(Clone, Copy, Debug, Default)]
+struct Span {
+    start: u32,
+    end: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {
-    /// The merge block of a header, and otherwise 0.
+    successors: Span,
+    predecessors: Span,
+    /// Neither of these can be the first block, so 0 stands for none.
     merge: u32,
-    continue_target: Option<u32>,
+    continue_target: u32,
     parent: Option<u32>,
     depth: u32,
-    /// While edges are gathered, it tells when a block branches here twice.
-    last_source: Option<u32>,
     is_switch: bool,
     is_in_loop: bool,
     is_merge: bool,
@@ -81,52 +57,88 @@ struct Node {
 #[derive(Debug)]
 pub(crate) struct Cfg {
     nodes: Vec<Node>,
-    pub(super) successors: Lists,
-    predecessors: Lists,
+    /// The successors of each block, and then the predecessors of each.
+    edges: Vec<u32>,
     is_structured: bool,
     pub(super) dominators: OnceCell<Dominators>,
+}
+
+/// Gives each block its successors and its construct, and counts its predecessors.
+fn find_successors(module: &Module, function: &Function, nodes: &mut [Node]) -> Vec<u32> {
+    let mut edges = Vec::with_capacity(4 * (nodes.len() - 1));
+    let mut parent: Option<u32> = None;
+    nodes[0].is_reachable = true;
+    for (index, block) in function.blocks.iter().enumerate() {
+        let terminator = &module[block.terminator];
+        let start = edges.len() as u32;
+        let is_reachable = nodes[index].is_reachable;
+        for target in terminator.targets().map(|label| module.position(label)) {
+            // For now a block's span runs from just after its last edge, to how many it has.
+            let node = &mut nodes[target];
+            if node.predecessors.start <= start {
+                edges.push(target as u32);
+                node.predecessors = Span { start: edges.len() as u32, end: node.predecessors.end + 1 };
+                node.is_reachable |= is_reachable;
+            }
+        }
+        while let Some(header) = parent.map(|it| &nodes[it as usize]).filter(|it| it.merge as usize <= index) {
+            parent = header.parent;
+        }
+        let around = parent.map(|header| &nodes[header as usize]);
+        let (depth, is_in_loop) = around.map_or((0, false), |header| (header.depth + 1, header.is_in_loop));
+        let node = &mut nodes[index];
+        node.successors = Span { start, end: edges.len() as u32 };
+        node.is_in_loop = is_in_loop;
+        node.parent = parent;
+        node.depth = depth;
+        let Some(merge) = block.merge.map(|merge| &module[merge]) else { continue };
+        let position = |operand| module.position(merge.id(operand));
+        node.merge = position(0) as u32;
+        node.is_switch = terminator.op == Op::Switch;
+        if merge.op == Op::LoopMerge {
+            node.is_in_loop = true;
+            node.continue_target = position(1) as u32;
+            nodes[position(1)].is_continue_target = true;
+        }
+        nodes[position(0)].is_merge = true;
+        parent = Some(index as u32);
+    }
+    edges
+}
+
+fn add_predecessors(nodes: &mut [Node], edges: &mut Vec<u32>) {
+    let mut next = edges.len() as u32;
+    edges.resize(2 * edges.len(), 0);
+    for node in nodes.iter_mut() {
+        let count = node.predecessors.end;
+        node.predecessors = Span { start: next, end: next };
+        next += count;
+    }
+    for source in 0..nodes.len() {
+        let Span { start, end } = nodes[source].successors;
+        for edge in start..end {
+            let span = &mut nodes[edges[edge as usize] as usize].predecessors;
+            edges[span.end as usize] = source as u32;
+            span.end += 1;
+        }
+    }
 }
 
 impl Cfg {
     pub(crate) fn new(module: &mut Module, function: &Function) -> Self {
         function.number_blocks(module);
-        let count = function.blocks.len();
-        let mut nodes = vec![Node::default(); count];
-        let mut edges = Vec::with_capacity(2 * (count - 1));
-        let mut parent = None;
-        nodes[0].is_reachable = true;
-        for (block, index) in function.blocks.iter().zip(0..) {
-            let terminator = &module[block.terminator];
-            for target in terminator.targets().map(|label| module[label].position()) {
-                if nodes[target].last_source.replace(index) != Some(index) {
-                    edges.push((index, target as u32));
-                    nodes[target].is_reachable |= nodes[index as usize].is_reachable;
-                }
-            }
-            while let Some(header) = parent.map(|header: u32| nodes[header as usize]).filter(|it| it.merge <= index) {
-                parent = header.parent;
-            }
-            let depth = parent.map_or(0, |header| nodes[header as usize].depth + 1);
-            let is_in_loop = parent.is_some_and(|header| nodes[header as usize].is_in_loop);
-            let node = &mut nodes[index as usize];
-            node.is_in_loop = is_in_loop || block.is_loop_header(module);
-            node.parent = parent;
-            node.depth = depth;
-            let Some(merge) = block.merge.map(|merge| &module[merge]) else { continue };
-            let position = |operand| module[merge.id(operand)].position() as u32;
-            node.merge = position(0);
-            node.continue_target = (merge.op == Op::LoopMerge).then(|| position(1));
-            node.is_switch = terminator.op == Op::Switch;
-            if let Some(target) = node.continue_target {
-                nodes[target as usize].is_continue_target = true;
-            }
-            nodes[position(0) as usize].is_merge = true;
-            parent = Some(index);
-        }
-        let successors = Lists::new(count, &edges);
-        edges.iter_mut().for_each(|(source, target)| std::mem::swap(source, target));
-        let predecessors = Lists::new(count, &edges);
-        Self { nodes, successors, predecessors, is_structured: module.traits.is_shader, dominators: OnceCell::new() }
+        let mut nodes = vec![Node::default(); function.blocks.len()];
+        let mut edges = find_successors(module, function, &mut nodes);
+        add_predecessors(&mut nodes, &mut edges);
+        Self { nodes, edges, is_structured: module.traits.is_shader, dominators: OnceCell::new() }
+    }
+
+    fn blocks(&self, span: Span) -> &[u32] {
+        &self.edges[span.start as usize..span.end as usize]
+    }
+
+    pub(super) fn successor_list(&self, block: usize) -> &[u32] {
+        self.blocks(self.nodes[block].successors)
     }
 
     /// Whether every cycle and every branch belongs to a construct. A kernel's need not.
@@ -144,18 +156,18 @@ impl Cfg {
     }
 
     pub(crate) fn successors(&self, block: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.successors.of(block).iter().map(|&it| it as usize)
+        self.successor_list(block).iter().map(|&it| it as usize)
     }
 
     pub(crate) fn predecessors(
         &self,
         block: usize,
     ) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
-        self.predecessors.of(block).iter().map(|&it| it as usize)
+        self.blocks(self.nodes[block].predecessors).iter().map(|&it| it as usize)
     }
 
     pub(crate) fn only_predecessor(&self, block: usize) -> Option<usize> {
-        match self.predecessors.of(block) {
+        match self.blocks(self.nodes[block].predecessors) {
             &[only] => Some(only as usize),
             _ => None,
         }
@@ -177,7 +189,7 @@ impl Cfg {
     /// The construct that `block` is the header of.
     pub(crate) fn construct(&self, block: usize) -> Option<Construct> {
         let Node { merge, continue_target, is_switch, .. } = self.nodes[block];
-        let continue_target = continue_target.map(|it| it as usize);
+        let continue_target = (continue_target != 0).then_some(continue_target as usize);
         (merge != 0).then_some(Construct { header: block, merge: merge as usize, continue_target, is_switch })
     }
 

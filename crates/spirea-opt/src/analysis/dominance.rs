@@ -2,7 +2,7 @@
 
 use spirea_spirv::analysis::{Blocks, Dominators};
 
-use super::cfg::{Cfg, Lists};
+use super::cfg::Cfg;
 
 /// A graph keeps its dominators, once they are asked for.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ impl<'a> Dominance<'a> {
     fn tree(self) -> &'a Dominators {
         self.0.dominators.get_or_init(|| {
             let mut dominators = Dominators::default();
-            dominators.rebuild(self.0.block_count(), |block| Blocks(self.0.successors.of(block)));
+            dominators.rebuild(self.0.block_count(), |block| Blocks(self.0.successor_list(block)));
             dominators
         })
     }
@@ -31,16 +31,7 @@ impl<'a> Dominance<'a> {
         if cfg.block_count() == 1 {
             return vec![0];
         }
-        let pairs =
-            (0..cfg.block_count()).filter_map(|block| Some((self.tree().immediate(block)? as u32, block as u32)));
-        let children = Lists::new(cfg.block_count(), &pairs.collect::<Vec<_>>());
-        let mut order = Vec::with_capacity(cfg.block_count());
-        let mut pending = vec![0];
-        while let Some(block) = pending.pop() {
-            order.push(block);
-            pending.extend(children.of(block).iter().rev().map(|&child| child as usize));
-        }
-        order
+        self.tree().preorder()
     }
 
     pub(crate) fn frontiers(self) -> Frontiers {
@@ -69,5 +60,36 @@ pub(crate) struct Frontiers(Lists);
 impl Frontiers {
     pub(crate) fn of(&self, block: usize) -> impl Iterator<Item = usize> {
         self.0.of(block).iter().map(|&join| join as usize)
+    }
+}
+
+/// A list of blocks for each block.
+#[derive(Debug)]
+struct Lists {
+    /// Where each list starts in this, and where the last ends, and then the lists.
+    words: Vec<u32>,
+}
+
+impl Lists {
+    /// Puts the second of each pair in the list of the first, in order.
+    fn new(count: usize, pairs: &[(u32, u32)]) -> Self {
+        let mut words = vec![0; count + 1 + pairs.len()];
+        let slots = &mut words[..];
+        pairs.iter().for_each(|&(owner, _)| slots[owner as usize] += 1);
+        let mut end = count as u32 + 1;
+        for slot in &mut slots[..=count] {
+            end += *slot;
+            *slot = end;
+        }
+        for &(owner, item) in pairs.iter().rev() {
+            slots[owner as usize] -= 1;
+            slots[slots[owner as usize] as usize] = item;
+        }
+        Self { words }
+    }
+
+    fn of(&self, owner: usize) -> &[u32] {
+        let words = &self.words[..];
+        &words[words[owner] as usize..words[owner + 1] as usize]
     }
 }

@@ -37,19 +37,21 @@ pub(crate) struct Local {
 #[derive(Debug)]
 pub(crate) struct Locals {
     pub all: Vec<Local>,
-    /// By position, the index of the local that a pointer points into.
-    owners: Vec<Option<u32>>,
+    /// By position, each pointer into a local, with the index of that.
+    pointers: Vec<(Id, u32)>,
 }
 
 impl Locals {
-    /// Numbers the function.
+    /// Changes the positions of the function's pointers.
     pub(crate) fn new(module: &mut Module, function: &Function) -> Self {
-        let mut locals =
-            Self { all: Vec::with_capacity(function.variables.len()), owners: vec![None; function.number(module)] };
-        let is_pointer = |&&id: &&Id| module.storage_class(id) == Some(StorageClass::Function);
-        for &id in function.variables.iter().chain(function.parameters.iter().filter(is_pointer)) {
+        let count = function.variables.len();
+        let mut locals = Self { all: Vec::with_capacity(count), pointers: Vec::with_capacity(4 * count) };
+        for &id in function.variables.iter().chain(&function.parameters) {
+            if module.storage_class(id) != Some(StorageClass::Function) {
+                continue;
+            }
+            locals.add_pointer(module, id, locals.all.len());
             let inst = &module[id];
-            locals.owners[inst.position()] = Some(locals.all.len() as u32);
             locals.all.push(Local {
                 id,
                 escapes: inst.marks.intersects(Marks::VOLATILE | Marks::SPECIAL) || module.pointee(id) == Id::NONE,
@@ -57,20 +59,38 @@ impl Locals {
                 ..Local::default()
             });
         }
-        function.code().filter(|&id| !module[id].is_arithmetic()).for_each(|id| locals.record(module, id));
+        for block in &function.blocks {
+            block.body.iter().for_each(|&id| locals.record(module, id));
+        }
         // A phi may name a chain that comes after it.
-        let rest = function.blocks.iter().flat_map(|block| block.phis.iter().chain([&block.terminator]));
-        rest.chain(&function.variables).for_each(|&id| locals.record(module, id));
+        for block in &function.blocks {
+            block.phis.iter().for_each(|&id| locals.record(module, id));
+            if module[block.terminator].op == Op::ReturnValue {
+                locals.record(module, block.terminator);
+            }
+        }
+        function.variables.iter().for_each(|&id| locals.record(module, id));
         locals
     }
 
     /// The index of the local that `pointer` points into.
     pub(crate) fn owner(&self, module: &Module, pointer: Id) -> Option<usize> {
-        self.owners.get(module[pointer].position()).copied().flatten().map(|index| index as usize)
+        let &(found, owner) = self.pointers.get(module.position(pointer))?;
+        (found == pointer).then_some(owner as usize)
     }
 
-    fn record(&mut self, module: &Module, id: Id) {
+    fn add_pointer(&mut self, module: &mut Module, pointer: Id, owner: usize) {
+        module.set_position(pointer, self.pointers.len());
+        self.pointers.push((pointer, owner as u32));
+    }
+
+    #[inline]
+    fn record(&mut self, module: &mut Module, id: Id) {
         let inst = &module[id];
+        if inst.is_arithmetic() {
+            return;
+        }
+        let mut chained = None;
         for (operand, pointer) in inst.ids().enumerate() {
             let Some(owner) = self.owner(module, pointer) else { continue };
             let local = &mut self.all[owner];
@@ -87,7 +107,7 @@ impl Locals {
                     }
                 }
                 _ if inst.is_chain() && module.root(id) == local.id => {
-                    self.owners[inst.position()] = Some(owner as u32);
+                    chained = Some(owner);
                     let (known, rest) = known_indices(module, inst);
                     local.has_chains = true;
                     local.is_indexed |= is_whole && known == 0;
@@ -101,6 +121,7 @@ impl Locals {
                 _ => local.escapes = true,
             }
         }
+        chained.into_iter().for_each(|owner| self.add_pointer(module, id, owner));
     }
 }
 

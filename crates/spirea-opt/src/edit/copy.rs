@@ -1,5 +1,7 @@
 //! Copying blocks.
 
+use std::slice;
+
 use spirea_spirv::Id;
 
 use crate::form::{Block, Module};
@@ -17,11 +19,15 @@ impl Copier {
     }
 
     pub(crate) fn set(&mut self, module: &Module, original: Id, copy: Id) {
-        self.copies[module[original].position()] = copy;
+        self.copies[module.position(original)] = copy;
     }
 
     pub(crate) fn get(&self, module: &Module, original: Id) -> Id {
-        self.copies.get(module[original].position()).copied().filter(|&copy| copy != Id::NONE).unwrap_or(original)
+        self.copy_of(original, module.position(original))
+    }
+
+    fn copy_of(&self, id: Id, position: usize) -> Id {
+        self.copies.get(position).copied().filter(|&copy| copy != Id::NONE).unwrap_or(id)
     }
 
     /// Copies one instruction, but leaves its operands.
@@ -33,19 +39,14 @@ impl Copier {
 
     /// Copies blocks, whose instructions then use each other's copies.
     pub(crate) fn blocks(&mut self, module: &mut Module, originals: &[Block]) -> Vec<Block> {
-        let first = module.id_count() as u32;
-        let mut copy = |id: &Id| self.inst(module, *id);
-        let copy_block = |block: &Block| Block {
-            label: copy(&block.label),
-            phis: block.phis.iter().map(&mut copy).collect(),
-            body: block.body.iter().map(&mut copy).collect(),
-            merge: block.merge.as_ref().map(&mut copy),
-            terminator: copy(&block.terminator),
-        };
-        let blocks = originals.iter().map(copy_block).collect();
-        for id in (first..module.id_count() as u32).map(Id) {
-            module.map_operands(id, |module, operand| self.get(module, operand));
+        let first = Id(module.id_count() as u32);
+        let mut blocks = originals.to_vec();
+        for Block { label, phis, body, merge, terminator } in &mut blocks {
+            for list in [slice::from_mut(label), phis, body, merge.as_mut_slice(), slice::from_mut(terminator)] {
+                list.iter_mut().for_each(|id| *id = self.inst(module, *id));
+            }
         }
+        module.map_operands_from(first, |id, position| self.copy_of(id, position));
         blocks
     }
 }

@@ -75,10 +75,10 @@ fn escapes(module: &mut Module, function: &Function, loops: &[Construct]) -> Vec
     let mut owners = vec![None; function.number(module)];
     for (index, construct) in loops.iter().enumerate() {
         for block in &function.blocks[construct.blocks()] {
-            block.insts().chain([block.label]).for_each(|id| owners[module[id].position()] = Some(index));
+            block.insts().chain([block.label]).for_each(|id| owners[module.position(id)] = Some(index));
         }
     }
-    let owner = |id: Id| owners.get(module[id].position()).copied().flatten();
+    let owner = |id: Id| owners.get(module.position(id)).copied().flatten();
     let mut escapes = Vec::new();
     // A use comes after its definition, but for one on a back edge, which a phi of a loop around it has.
     let first = loops.iter().map(|construct| construct.header).min().unwrap_or_default();
@@ -111,7 +111,7 @@ fn add_merge_block(
     let old = &function.blocks[construct.merge];
     let label = module.add_label();
     for &phi in &old.phis {
-        let is_exit = |&(_, source): &(Id, Id)| construct.blocks().contains(&module[source].position());
+        let is_exit = |&(_, source): &(Id, Id)| construct.blocks().contains(&module.position(source));
         let (inside, outside): (Vec<_>, Vec<_>) = module[phi].incoming().partition(is_exit);
         let inner = module.add(module[phi].clone());
         module[inner].rewrite(Op::Phi, inside.into_iter().flat_map(<[Id; 2]>::from));

@@ -16,8 +16,10 @@ pub(crate) fn reorder(module: &mut Module, function: &mut Function) -> Cfg {
         function.number_blocks(module);
         empty_unreachable(module, function);
         let order = structured_order(module, function);
-        let mut blocks = std::mem::take(&mut function.blocks);
-        function.blocks = order.into_iter().rev().map(|index| std::mem::take(&mut blocks[index])).collect();
+        if !order.iter().rev().copied().eq(0..function.blocks.len()) {
+            let mut blocks = std::mem::take(&mut function.blocks);
+            function.blocks = order.into_iter().rev().map(|index| std::mem::take(&mut blocks[index])).collect();
+        }
     }
     if !module.traits.is_shader {
         keep_only_loop_hints(module, function);
@@ -42,7 +44,7 @@ fn empty_unreachable(module: &mut Module, function: &mut Function) {
     pending.push(0);
     is_reached[0] = true;
     while let Some(index) = pending.pop() {
-        for target in module[blocks[index].terminator].targets().map(|label| module[label].position()) {
+        for target in module[blocks[index].terminator].targets().map(|label| module.position(label)) {
             if !std::mem::replace(&mut is_reached[target], true) {
                 pending.push(target);
             }
@@ -57,7 +59,7 @@ fn empty_unreachable(module: &mut Module, function: &mut Function) {
         *block = Block { label: block.label, terminator: block.terminator, ..Block::default() };
     }
     for header in blocks.iter().filter(|block| block.is_loop_header(module)).collect::<Vec<_>>() {
-        let target = header.merge.map_or(0, |merge| module[module[merge].id(1)].position());
+        let target = header.merge.map_or(0, |merge| module.position(module[merge].id(1)));
         if !is_reached[target] {
             module[blocks[target].terminator].rewrite(Op::Branch, [header.label]);
         }
@@ -69,7 +71,7 @@ fn keep_only_loop_hints(module: &mut Module, function: &mut Function) {
     function.number_blocks(module);
     for header in 0..function.blocks.len() {
         let index_of = |label: Id| {
-            Some(module[label].position()).filter(|&it| function.blocks.get(it).is_some_and(|it| it.label == label))
+            Some(module.position(label)).filter(|&it| function.blocks.get(it).is_some_and(|it| it.label == label))
         };
         let is_hint = |merge: &Inst| {
             let is_nested =
@@ -112,7 +114,12 @@ fn structured_order(module: &Module, function: &Function) -> Vec<usize> {
             Step::Enter(index) if !std::mem::replace(&mut is_seen[index], true) => {
                 steps.push(Step::Leave(index));
                 let block = &function.blocks[index];
-                let mut plan = |label: Id| steps.push(Step::Enter(module[label].position()));
+                let mut plan = |label: Id| {
+                    let target = module.position(label);
+                    if !is_seen[target] {
+                        steps.push(Step::Enter(target));
+                    }
+                };
                 module[block.terminator].targets().for_each(&mut plan);
                 let merge = block.merge.filter(|_| module.traits.is_shader);
                 merge.into_iter().for_each(|merge| module[merge].ids().rev().for_each(&mut plan));
@@ -136,7 +143,7 @@ fn match_phis(module: &mut Module, function: &Function, cfg: &Cfg) {
             }
             values.resize(blocks.len(), Id::NONE);
             for (value, label) in module[phi].incoming() {
-                let source = module[label].position();
+                let source = module.position(label);
                 if blocks.get(source).is_some_and(|it| it.label == label) && cfg.is_reachable(source) {
                     values[source] = value;
                 }

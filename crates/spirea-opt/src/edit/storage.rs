@@ -26,10 +26,12 @@ pub(crate) fn global_uses(module: &Module, class: StorageClass) -> FxHashMap<Id,
     if all.is_empty() {
         return all;
     }
+    let is_in_class =
+        |id: Id| (module[id].op == Op::Variable || module[id].is_chain()) && module.type_of(id).word(0) == class.word();
     let mut record = |function: Option<usize>, id: Id| {
         let inst = &module[id];
         for (index, pointer) in inst.ids().enumerate() {
-            if module[pointer].op != Op::Variable && !module[pointer].is_chain() {
+            if !is_in_class(pointer) {
                 continue;
             }
             let root = module.root(pointer);
@@ -46,7 +48,11 @@ pub(crate) fn global_uses(module: &Module, class: StorageClass) -> FxHashMap<Id,
         }
     };
     for (index, function) in module.functions.iter().enumerate() {
-        function.insts().filter(|&id| !module[id].is_arithmetic()).for_each(|id| record(Some(index), id));
+        function.for_each(|id| {
+            if !module[id].is_arithmetic() && module[id].ids().any(is_in_class) {
+                record(Some(index), id);
+            }
+        });
         function.leading.iter().for_each(|&id| record(None, id));
     }
     let globals = module.section(Section::Globals).chain(module.section(Section::Trailer));

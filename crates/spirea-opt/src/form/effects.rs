@@ -7,7 +7,15 @@ use super::inst::{Inst, Marks};
 use super::module::Module;
 
 impl Module {
+    #[inline]
     pub(crate) fn effect(&self, inst: &Inst) -> Effect {
+        match inst.op.effect() {
+            effect @ (Effect::Total | Effect::Partial) => effect,
+            _ => self.effect_with_operands(inst),
+        }
+    }
+
+    fn effect_with_operands(&self, inst: &Inst) -> Effect {
         match inst.op {
             Op::Load if !self.is_plain_access(inst) => Effect::Shared,
             Op::ImageRead | Op::ImageSparseRead | Op::ImageFetch => {
@@ -15,6 +23,7 @@ impl Module {
                 let is_volatile = inst.op != Op::ImageFetch && self.traits.marks.contains(Marks::VOLATILE);
                 if is_volatile || inst.word(2) & counts.bits() != 0 { Effect::Shared } else { inst.op.effect() }
             }
+            Op::FunctionCall if self[inst.id(0)].marks.contains(Marks::PURE) => Effect::Observes,
             Op::ExtInst => match self.extended(inst) {
                 Some((ExtSet::Glsl, opcode)) => GlslOp::from_word(opcode).map_or(Effect::Opaque, GlslOp::effect),
                 Some((ExtSet::OpenCl, _)) if inst.ids().all(|id| self.storage_class(id).is_none()) => Effect::Partial,

@@ -8,9 +8,9 @@ use super::inst::{Inst, Operand};
 use super::module::Module;
 
 /// Most blocks are short, and copying them is much of what inlining and unrolling do.
-pub(crate) type List = SmallVec<[Id; 6]>;
+pub(crate) type List = SmallVec<[Id; 8]>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Block {
     pub label: Id,
     pub phis: List,
@@ -18,6 +18,12 @@ pub(crate) struct Block {
     /// The merge instruction of a header.
     pub merge: Option<Id>,
     pub terminator: Id,
+}
+
+impl Clone for Block {
+    fn clone(&self) -> Self {
+        Self { phis: List::from_slice(&self.phis), body: List::from_slice(&self.body), ..*self }
+    }
 }
 
 impl Block {
@@ -41,6 +47,10 @@ impl Block {
     /// Everything after the label.
     pub(crate) fn insts(&self) -> impl Iterator<Item = Id> + Clone {
         self.phis.iter().chain(&self.body).chain(&self.merge).chain([&self.terminator]).copied()
+    }
+
+    fn lists(&self) -> [&[Id]; 4] {
+        [&self.phis, &self.body, self.merge.as_slice(), std::slice::from_ref(&self.terminator)]
     }
 
     /// How many instructions follow the label.
@@ -73,6 +83,16 @@ impl Function {
         head.copied().chain(self.blocks.iter().flat_map(Block::insts))
     }
 
+    /// Visits [`Self::insts`] in plain loops, which are faster than the chain of iterators.
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(Id)) {
+        let head: [&[Id]; 4] = [&self.parameters, &self.prologue, &self.variables, &[]];
+        for lists in std::iter::once(head).chain(self.blocks.iter().map(Block::lists)) {
+            for list in lists {
+                list.iter().for_each(|&id| visit(id));
+            }
+        }
+    }
+
     /// The instructions of the blocks' bodies.
     pub(crate) fn code(&self) -> impl Iterator<Item = Id> + Clone {
         self.blocks.iter().flat_map(|block| &block.body).copied()
@@ -86,17 +106,16 @@ impl Function {
 
     /// Gives each label the index of its block as its position.
     pub(crate) fn number_blocks(&self, module: &mut Module) {
-        for (block, index) in self.blocks.iter().zip(0..) {
-            module[block.label].position = index;
-        }
+        self.blocks.iter().enumerate().for_each(|(index, block)| module.set_position(block.label, index));
     }
 
     /// Gives positions to the labels and then to everything else. Returns how many there are.
     pub(crate) fn number(&self, module: &mut Module) -> usize {
         self.number_blocks(module);
         let mut count = self.blocks.len() as u32;
-        self.insts().for_each(|id| {
-            module[id].position = count;
+        let positions = &mut module.positions[..];
+        self.for_each(|id| {
+            positions[id.0 as usize] = count;
             count += 1;
         });
         count as usize

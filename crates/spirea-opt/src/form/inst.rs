@@ -39,21 +39,9 @@ impl From<u32> for Operand {
 }
 
 /// Nearly every instruction has at most this many operands.
-const FEW: usize = 4;
+const FEW: usize = 5;
 
 pub(crate) type Operands = SmallVec<[Operand; FEW]>;
-
-/// Fills the list in place, where `Iterator::collect` would check for room at each step.
-#[inline]
-pub(super) fn collect(operands: impl ExactSizeIterator<Item = Operand>) -> Operands {
-    let count = operands.len();
-    if count > FEW {
-        return Operands::from_vec(operands.collect());
-    }
-    let mut few = [Operand::Word(0); FEW];
-    few.iter_mut().zip(operands).for_each(|(slot, operand)| *slot = operand);
-    Operands::from_buf_and_len(few, count)
-}
 
 bitflags::bitflags! {
     /// A summary of the decorations that passes must respect.
@@ -74,6 +62,8 @@ bitflags::bitflags! {
         const SPECIAL = 1 << 10;
         /// A decoration has an id as a parameter.
         const NAMES_IDS = 1 << 11;
+        /// This is no decoration: a function has been found to do nothing but give its result.
+        const PURE = 1 << 12;
 
         const INHERITED = Self::VOLATILE.bits()
             | Self::COHERENT.bits()
@@ -100,7 +90,6 @@ pub(crate) struct Inst {
     pub operands: Operands,
     pub place: PlaceId,
     pub(super) notes: NoteList,
-    pub(super) position: u32,
 }
 
 impl Clone for Inst {
@@ -110,8 +99,6 @@ impl Clone for Inst {
 }
 
 impl Inst {
-    pub(super) const UNNUMBERED: u32 = u32::MAX;
-
     pub(crate) fn new(op: Op, ty: Id, operands: impl IntoIterator<Item = impl Into<Operand>>) -> Self {
         Self::with_operands(op, ty, operands.into_iter().map(Into::into).collect())
     }
@@ -121,15 +108,17 @@ impl Inst {
     }
 
     pub(crate) fn with_operands(op: Op, ty: Id, operands: Operands) -> Self {
-        Self {
-            op,
-            marks: Marks::empty(),
-            ty,
-            operands,
-            place: PlaceId::default(),
-            notes: NoteList::default(),
-            position: Self::UNNUMBERED,
-        }
+        Self { op, marks: Marks::empty(), ty, operands, place: PlaceId::default(), notes: NoteList::default() }
+    }
+
+    /// It has room for so many operands, which are then filled in.
+    #[inline]
+    pub(super) fn blank(op: Op, ty: Id, count: usize) -> Self {
+        let operands = match count {
+            0..=FEW => Operands::from_buf_and_len([Operand::Word(0); FEW], count),
+            _ => Operands::from_vec(vec![Operand::Word(0); count]),
+        };
+        Self::with_operands(op, ty, operands)
     }
 
     /// The same instruction, at the place in the source that `other` has.
@@ -159,12 +148,6 @@ impl Inst {
                 && !matches!(op, Op::Select)
         });
         IS_ARITHMETIC[self.op as usize]
-    }
-
-    /// Its index in the tables of the function that was last [numbered](super::Function::number), if it was in that.
-    /// A label's is the index of its block.
-    pub(crate) fn position(&self) -> usize {
-        self.position as usize
     }
 
     /// The operand at `index`, or [`Id::NONE`] if that is not an id.

@@ -8,7 +8,7 @@ use spirea_spirv::grammar::{Decoration, ExtSet, Extension, Op};
 use spirea_spirv::{Header, Id};
 
 use super::function::{Function, List};
-use super::inst::{Inst, Marks, NoteList, Operand};
+use super::inst::{Inst, Marks, NoteList};
 use super::places::Place;
 
 /// The lists of instructions outside functions, in the order of a module. Names and decorations are in none.
@@ -45,6 +45,9 @@ impl Section {
     ];
 }
 
+/// The position of what no function has numbered. It is past the end of every table.
+pub(super) const UNNUMBERED: u32 = u32::MAX;
+
 /// What the capabilities and the execution modes mean for passes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Traits {
@@ -73,7 +76,9 @@ pub(crate) struct Module {
     pub(super) sections: [Vec<Id>; Section::ALL.len()],
     /// By id. An instruction that was read has its index in the input, plus one.
     pub(super) insts: Vec<Inst>,
-    /// By id, what has replaced it. It is only as long as it needs to be.
+    /// By id. They are apart from the instructions so that they stay in the cache.
+    pub(super) positions: Vec<u32>,
+    /// By id, what has replaced it, or else itself.
     pub(super) replacements: Vec<Id>,
     /// Each is a name or a decoration, and the rest of its list. The first stands for the empty list.
     pub(super) notes: Vec<(Id, NoteList)>,
@@ -118,9 +123,23 @@ impl Module {
     }
 
     /// Makes an instruction, which is in no list yet.
+    #[inline]
     pub(crate) fn add(&mut self, inst: Inst) -> Id {
-        self.insts.push(Inst { position: Inst::UNNUMBERED, ..inst });
-        Id(self.insts.len() as u32 - 1)
+        let id = Id(self.insts.len() as u32);
+        self.insts.push(inst);
+        self.positions.push(UNNUMBERED);
+        self.replacements.push(id);
+        id
+    }
+
+    /// The index of an instruction in the tables of the function that was last [numbered](Function::number), if it was
+    /// in that. A label's is the index of its block.
+    pub(crate) fn position(&self, id: Id) -> usize {
+        self.positions[id.0 as usize] as usize
+    }
+
+    pub(crate) fn set_position(&mut self, id: Id, position: usize) {
+        self.positions[id.0 as usize] = position as u32;
     }
 
     pub(crate) fn add_label(&mut self) -> Id {
@@ -154,9 +173,6 @@ impl Module {
             self.mark_non_uniform(new);
         }
         self[old].op = Op::Nop;
-        if self.replacements.len() <= old.0 as usize {
-            self.replacements.resize(self.id_count(), Id::NONE);
-        }
         self.replacements[old.0 as usize] = new;
     }
 
@@ -176,30 +192,30 @@ impl Module {
     }
 
     /// Puts the replacements in an instruction's operands. Says whether there were any.
+    #[inline]
     pub(crate) fn resolve_operands(&mut self, id: Id) -> bool {
         let operands = self.insts[id.0 as usize].ids_mut();
-        operands.fold(false, |has_changed, operand| follow(&self.replacements, operand) | has_changed)
+        let replacements = &self.replacements[..];
+        operands.fold(false, |has_changed, operand| follow(replacements, operand) | has_changed)
     }
 
-    pub(crate) fn map_operands(&mut self, id: Id, map: impl Fn(&Self, Id) -> Id) {
-        let mut operands = std::mem::take(&mut self[id].operands);
-        for operand in &mut operands {
-            if let Operand::Id(id) = operand {
-                *id = map(self, *id);
-            }
+    /// Maps the operands of the instructions from `first` on, each with its position.
+    pub(crate) fn map_operands_from(&mut self, first: Id, map: impl Fn(Id, usize) -> Id) {
+        for inst in &mut self.insts[first.0 as usize..] {
+            inst.ids_mut().for_each(|id| *id = map(*id, self.positions[id.0 as usize] as usize));
         }
-        self[id].operands = operands;
     }
 
     /// Drops what was removed from a list, and puts the replacements in the rest.
     pub(crate) fn tidy(&mut self, list: &mut List) {
-        list.retain(|&mut id| {
-            let is_kept = !self[id].is_removed();
-            if is_kept {
-                self.resolve_operands(id);
-            }
-            is_kept
-        });
+        let mut has_removed = false;
+        for &id in list.iter() {
+            has_removed |= self[id].is_removed();
+            self.resolve_operands(id);
+        }
+        if has_removed {
+            list.retain(|&mut id| !self[id].is_removed());
+        }
     }
 
     /// Puts the replacements everywhere, result types too, after types or other globals were replaced.
@@ -227,11 +243,13 @@ impl Module {
     }
 
     /// The set that an `OpExtInstImport` names, if it is a known one.
+    #[inline(never)]
     pub(crate) fn set(&self, import: Id) -> Option<ExtSet> {
         self.sets.get(&import).copied()
     }
 
     /// The set and the opcode of an extended instruction. Its own operands start at 2.
+    #[inline]
     pub(crate) fn extended(&self, inst: &Inst) -> Option<(ExtSet, u32)> {
         let is_extended = matches!(inst.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
         is_extended.then(|| Some((self.set(inst.id(0))?, inst.word(1))))?
@@ -246,8 +264,10 @@ impl Module {
 /// Moves `id` to the end of its series of replacements. Says whether it moved.
 fn follow(replacements: &[Id], id: &mut Id) -> bool {
     let original = *id;
-    while let Some(&next) = replacements.get(id.0 as usize).filter(|&&next| next != Id::NONE) {
-        *id = next;
+    // The first step takes no branch, and there is seldom a second.
+    *id = replacements[id.0 as usize];
+    while replacements[id.0 as usize] != *id {
+        *id = replacements[id.0 as usize];
     }
     *id != original
 }

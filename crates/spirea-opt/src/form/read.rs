@@ -6,8 +6,8 @@ use spirea_spirv::grammar::{Capability, Class, ExecutionMode, ExtSet, Op, Operan
 use spirea_spirv::{Effect, Header, Id, Program};
 
 use super::function::{Block, Function, List};
-use super::inst::{Inst, Marks, NoteList, Operand, PlaceId, collect};
-use super::module::{Module, Section, Traits};
+use super::inst::{Inst, Marks, NoteList, Operand, PlaceId};
+use super::module::{Module, Section, Traits, UNNUMBERED};
 use super::places::Place;
 
 impl Module {
@@ -24,7 +24,8 @@ impl Module {
             functions: Vec::new(),
             sections: Default::default(),
             insts: vec![Inst::bare(Op::Nop, Id::NONE)],
-            replacements: Vec::new(),
+            positions: vec![UNNUMBERED],
+            replacements: vec![Id::NONE],
             notes: vec![(Id::NONE, NoteList::default())],
             places: vec![Place::default()],
             sets: FxHashMap::default(),
@@ -35,28 +36,33 @@ impl Module {
     /// Adds the instructions of `program` to each section, under ids that follow those in use.
     pub(crate) fn append(&mut self, program: &Program<'_>) {
         let first = self.id_count() as u32;
-        let id_of = |id: Id| program.def_index(id).map_or(Id::NONE, |index| Id(first + index));
+        let id_of = |id: Id| Id(first + program.definition(id).index);
         let count = program.instruction_count() as usize;
         self.insts.reserve(2 * count);
         self.notes.reserve(count / 2);
         self[Section::Globals].reserve(count / 2);
-        self.insts.extend(program.instructions().map(|inst| {
-            let operand = |(&word, kind): (&u32, &Option<OperandKind>)| match kind {
-                Some(OperandKind::IdRef | OperandKind::IdMemorySemantics | OperandKind::IdScope) => {
-                    Operand::Id(id_of(Id(word)))
-                }
-                _ => Operand::Word(word),
-            };
-            Inst::with_operands(
-                inst.op(),
-                id_of(inst.type_id()),
-                collect(inst.args().iter().zip(inst.kinds()).map(operand)),
-            )
-        }));
+        self.replacements.reserve(2 * count);
+        self.replacements.extend((first..first + count as u32).map(Id));
+        self.positions.reserve(2 * count);
+        self.positions.resize(self.id_count() + count, UNNUMBERED);
+        for inst in program.instructions() {
+            let ty = if inst.type_id() == Id::NONE { Id::NONE } else { id_of(inst.type_id()) };
+            // Filling them in place saves a copy that must wait for each part.
+            let operands = &mut self.insts.push_mut(Inst::blank(inst.op(), ty, inst.args().len())).operands;
+            for ((operand, &word), kind) in operands.iter_mut().zip(inst.args()).zip(inst.kinds()) {
+                *operand = match kind {
+                    Some(OperandKind::IdRef | OperandKind::IdMemorySemantics | OperandKind::IdScope) => {
+                        Operand::Id(id_of(Id(word)))
+                    }
+                    _ => Operand::Word(word),
+                };
+            }
+        }
         let ids = (first..self.id_count() as u32).map(Id);
         let mut reader = Reader {
             module: self,
             body: Vec::with_capacity(count),
+            blocks: Vec::with_capacity(count / 8),
             function: None,
             outside: None,
             place: Place::default(),
@@ -93,6 +99,8 @@ impl Module {
 struct Reader<'m> {
     module: &'m mut Module,
     function: Option<Function>,
+    /// Those of the current function so far.
+    blocks: Vec<Block>,
     /// The body of the current block so far.
     body: Vec<Id>,
     /// What has been met outside functions, once the globals have ended.
@@ -121,7 +129,10 @@ impl Reader<'_> {
                 let leading = self.outside.replace(List::new()).unwrap_or_default();
                 self.function = Some(Function { leading, id, ..Function::default() });
             }
-            Op::FunctionEnd => self.module.functions.extend(self.function.take()),
+            Op::FunctionEnd => {
+                let blocks = self.blocks.drain(..).collect();
+                self.module.functions.extend(self.function.take().map(|function| Function { blocks, ..function }));
+            }
             _ if self.function.is_some() => self.read_local(id),
             _ => self.read_global(id),
         }
@@ -151,9 +162,9 @@ impl Reader<'_> {
     fn read_local(&mut self, id: Id) {
         let Some(function) = &mut self.function else { return };
         let op = self.module[id].op;
-        match (op, function.blocks.last_mut()) {
+        match (op, self.blocks.last_mut()) {
             (Op::FunctionParameter, _) => function.parameters.push(id),
-            (Op::Label, _) => function.blocks.push(Block { label: id, ..Block::default() }),
+            (Op::Label, _) => self.blocks.push(Block { label: id, ..Block::default() }),
             (Op::Variable | Op::UntypedVariableKHR, _) => {
                 function.variables.push(id);
                 self.inherit_marks(id);

@@ -35,16 +35,21 @@ impl Module {
 
     /// Each name and decoration with its target, in the order in which they were read or made.
     fn all_notes(&self) -> Vec<(Id, Id)> {
+        // Each pair is one number, which sorts fastest.
         let mut all = Vec::with_capacity(self.notes.len());
-        let mut gather = |target: Id| self.notes(target).for_each(|note| all.push((note, target)));
+        let mut gather = |target: Id| {
+            if self[target].notes != NoteList::default() {
+                self.notes(target).for_each(|note| all.push(u64::from(note.0) << 32 | u64::from(target.0)));
+            }
+        };
         self.sections.iter().flatten().copied().for_each(&mut gather);
         for function in &self.functions {
             function.leading.iter().chain([&function.id]).copied().for_each(&mut gather);
             function.blocks.iter().for_each(|block| gather(block.label));
-            function.insts().filter(|&id| self[id].notes != NoteList::default()).for_each(&mut gather);
+            function.for_each(&mut gather);
         }
-        all.sort_unstable_by_key(|&(note, target)| u64::from(note.0) << 32 | u64::from(target.0));
-        all
+        all.sort_unstable();
+        all.into_iter().map(|pair| (Id((pair >> 32) as u32), Id(pair as u32))).collect()
     }
 }
 
@@ -85,9 +90,8 @@ impl Writer<'_> {
 
     fn notes<'n>(&mut self, notes: impl Iterator<Item = &'n (Id, Id)>) {
         for &(note, target) in notes {
-            let (inst, start) = (&self.module[note], self.words.len());
-            self.words.extend([inst.op.word(), self.numbers.of(target)]);
-            self.finish(start, &inst.operands[1..]);
+            let inst = &self.module[note];
+            self.emit(inst.op, [target], &inst.operands[1..]);
         }
     }
 
@@ -152,25 +156,23 @@ impl Writer<'_> {
 
     fn inst(&mut self, inst: &Inst, id: Id) {
         static HAS_RESULT: [bool; Op::ALL.len()] = by_opcode!(|op| op.info().has_result());
-        let start = self.words.len();
-        self.words.push(inst.op.word());
-        if inst.ty != Id::NONE {
-            self.words.push(self.numbers.of(inst.ty));
+        let operands = &inst.operands[..];
+        match (inst.ty, HAS_RESULT[inst.op as usize]) {
+            (Id::NONE, false) => self.emit(inst.op, [], operands),
+            (Id::NONE, true) => self.emit(inst.op, [id], operands),
+            (ty, _) => self.emit(inst.op, [ty, id], operands),
         }
-        if HAS_RESULT[inst.op as usize] {
-            self.words.push(self.numbers.of(id));
-        }
-        self.finish(start, &inst.operands);
     }
 
-    /// Writes the last operands of the instruction that begins at `start`, and its length.
     #[inline]
-    fn finish(&mut self, start: usize, operands: &[Operand]) {
+    fn emit<const N: usize>(&mut self, op: Op, ids: [Id; N], operands: &[Operand]) {
+        let length = 1 + N + operands.len();
+        self.words.push((length as u32) << 16 | op.word());
+        self.words.extend(ids.map(|id| self.numbers.of(id)));
         self.words.extend(operands.iter().map(|&operand| match operand {
             Operand::Id(id) => self.numbers.of(id),
             Operand::Word(word) => word,
         }));
-        self.words[start] |= ((self.words.len() - start) as u32) << 16;
     }
 }
 

@@ -13,18 +13,17 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
     if cfg.block_count() == 1 {
         return false;
     }
-    let mut is_changed = false;
-    for step in [dissolve_constructs, skip_empty_arms] {
-        if step(module, function, cfg) {
-            *cfg = reorder(module, function);
-            is_changed = true;
-        }
-        if join_blocks(module, function, cfg) {
-            *cfg = Cfg::new(module, function);
-            is_changed = true;
-        }
+    let has_dissolved = dissolve_constructs(module, function, cfg);
+    if has_dissolved {
+        *cfg = reorder(module, function);
     }
-    is_changed
+    let has_joined = join_blocks(module, function, cfg);
+    let has_skipped = skip_empty_arms(module, function, cfg);
+    if has_skipped {
+        *cfg = reorder(module, function);
+        join_blocks(module, function, cfg);
+    }
+    has_dissolved || has_joined || has_skipped
 }
 
 /// A construct that has one way in and one plain way out needs no merge instruction.
@@ -54,7 +53,7 @@ fn dissolve_constructs(module: &mut Module, function: &mut Function, cfg: &Cfg) 
     is_dissolved.contains(&true)
 }
 
-fn join_blocks(module: &mut Module, function: &mut Function, cfg: &Cfg) -> bool {
+pub(crate) fn join_blocks(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
     let mut is_changed = false;
     let mut has_replaced_values = false;
     for head in 0..cfg.block_count() {
@@ -64,7 +63,7 @@ fn join_blocks(module: &mut Module, function: &mut Function, cfg: &Cfg) -> bool 
             tail.phis.iter().for_each(|&phi| module.replace(phi, module[phi].id(0)));
             has_replaced_values |= !tail.phis.is_empty();
             module.replace(tail.label, block.label);
-            block.body.extend(tail.body);
+            block.body.extend_from_slice(&tail.body);
             block.merge = block.merge.or(tail.merge);
             block.terminator = tail.terminator;
             is_changed = true;
@@ -76,6 +75,7 @@ fn join_blocks(module: &mut Module, function: &mut Function, cfg: &Cfg) -> bool 
             function.tidy(module);
         }
         function.resolve_phis(module);
+        *cfg = Cfg::new(module, function);
     }
     is_changed
 }
@@ -83,7 +83,7 @@ fn join_blocks(module: &mut Module, function: &mut Function, cfg: &Cfg) -> bool 
 fn joinable_successor(module: &Module, function: &Function, cfg: &Cfg, head: usize) -> Option<usize> {
     let block = &function.blocks[head];
     let branch = Some(&module[block.terminator]).filter(|it| it.op == Op::Branch)?;
-    let next = module[branch.id(0)].position();
+    let next = module.position(branch.id(0));
     let is_declared = cfg.is_merge(next) || cfg.is_continue_target(next);
     let tail = &function.blocks[next];
     // A loop's header must end in a branch, and can head no second construct.
@@ -100,7 +100,7 @@ fn skip_empty_arms(module: &mut Module, function: &mut Function, cfg: &Cfg) -> b
         let Construct { header, merge, .. } = construct;
         let branch = function.blocks[header].terminator;
         for (this, other) in [(2, 1), (1, 2), (2, 1)] {
-            let [arm, other] = [this, other].map(|operand| module[module[branch].id(operand)].position());
+            let [arm, other] = [this, other].map(|operand| module.position(module[branch].id(operand)));
             let block = &function.blocks[arm];
             let is_own = cfg.only_predecessor(arm) == Some(header) && arm != other && arm < merge;
             let is_empty = block.body.iter().all(|&id| module.is_debug_note(&module[id]))
@@ -109,7 +109,7 @@ fn skip_empty_arms(module: &mut Module, function: &mut Function, cfg: &Cfg) -> b
             if !is_own || !is_empty || module[block.terminator].op != Op::Branch {
                 continue;
             }
-            let target = module[module[block.terminator].id(0)].position();
+            let target = module.position(module[block.terminator].id(0));
             let leaves = target > merge
                 && other == merge
                 && cfg.predecessors(merge).len() == 1

@@ -22,7 +22,7 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
     marker.mark_effects();
     marker.finish();
     let is_live = marker.is_live;
-    let is_dead = |module: &Module, id: Id| is_live.get(module[id].position()) == Some(&false);
+    let is_dead = |module: &Module, id: Id| is_live.get(module.position(id)) == Some(&false);
 
     let mut is_changed = false;
     function.variables.retain(|&mut id| !is_dead(module, id));
@@ -76,7 +76,7 @@ struct Marker<'a> {
 
 impl Marker<'_> {
     fn mark(&mut self, id: Id) {
-        if let Some(is_live @ false) = self.is_live.get_mut(self.module[id].position()) {
+        if let Some(is_live @ false) = self.is_live.get_mut(self.module.position(id)) {
             *is_live = true;
             self.pending.push(id);
         }
@@ -87,12 +87,12 @@ impl Marker<'_> {
         function.parameters.iter().for_each(|&id| self.mark(id));
         for (block, index) in function.blocks.iter().zip(0..) {
             // The instructions of a block have consecutive positions.
-            let end = module[block.terminator].position() + 1;
+            let end = module.position(block.terminator) + 1;
             self.blocks[end - block.len()..end].fill(index);
             for &id in &block.body {
                 let inst = &module[id];
                 if let Some(variable) = self.local_written_by(id) {
-                    self.stores[inst.position()] = std::mem::replace(&mut self.stores[variable], id);
+                    self.stores[module.position(id)] = std::mem::replace(&mut self.stores[variable], id);
                 } else if module.effect(inst) > Effect::Observes && !module.is_debug_note(inst) {
                     self.mark(id);
                 }
@@ -111,9 +111,10 @@ impl Marker<'_> {
     /// The position of the function's own variable that a plain store writes to.
     fn local_written_by(&self, id: Id) -> Option<usize> {
         let inst = &self.module[id];
-        let root = &self.module[(inst.op == Op::Store).then(|| self.module.root(inst.id(0)))?];
-        let is_local = root.op == Op::Variable && root.position() < self.is_live.len();
-        (is_local && self.module.is_plain_access(inst)).then(|| root.position())
+        let root = (inst.op == Op::Store).then(|| self.module.root(inst.id(0)))?;
+        let position = self.module.position(root);
+        let is_local = self.module[root].op == Op::Variable && position < self.is_live.len();
+        (is_local && self.module.is_plain_access(inst)).then_some(position)
     }
 
     fn finish(&mut self) {
@@ -121,10 +122,10 @@ impl Marker<'_> {
         while let Some(id) = self.pending.pop() {
             let inst = &module[id];
             if inst.op == Op::Label {
-                self.mark_construct_around(inst.position());
+                self.mark_construct_around(module.position(id));
                 continue;
             }
-            let block = self.blocks[inst.position()] as usize;
+            let block = self.blocks[module.position(id)] as usize;
             if !self.is_live[block] {
                 self.mark(self.function.blocks[block].label);
             }
@@ -132,15 +133,15 @@ impl Marker<'_> {
                 Op::Phi => {
                     for (value, label) in inst.incoming() {
                         self.mark(value);
-                        self.mark_edges_from(module[label].position());
+                        self.mark_edges_from(module.position(label));
                     }
                 }
                 Op::Variable => {
                     inst.ids().for_each(|initializer| self.mark(initializer));
-                    let mut store = self.stores[inst.position()];
+                    let mut store = self.stores[module.position(id)];
                     while store != Id::NONE {
                         self.mark(store);
-                        store = self.stores[module[store].position()];
+                        store = self.stores[module.position(store)];
                     }
                 }
                 Op::Branch | Op::BranchConditional | Op::Switch => {

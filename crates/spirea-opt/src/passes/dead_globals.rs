@@ -36,10 +36,16 @@ pub(crate) fn run(module: &mut Module, options: &Options) {
         pending: Vec::with_capacity(module[Section::Globals].len()),
         values: Vec::new(),
     };
-    for section in Section::ALL {
-        module[section].iter().filter(|&&id| is_root(module, id, options)).for_each(|&id| marker.mark(id));
+    for function in &module.functions {
+        function.leading.iter().chain([&function.id]).for_each(|&id| marker.mark(id));
     }
-    module.functions.iter().for_each(|function| marker.mark_function(function));
+    module.functions.iter().for_each(|function| marker.mark_code(function));
+    for &id in Section::ALL.into_iter().flat_map(|section| &module[section]) {
+        if marker.is_live[id.0 as usize] || is_root(module, id, options) {
+            marker.is_live[id.0 as usize] = true;
+            marker.pending.push(id);
+        }
+    }
     marker.finish();
     // What a debugger is told must not keep a type, and with it a capability.
     let mut untyped = Vec::new();
@@ -108,21 +114,20 @@ impl Marker<'_> {
         }
     }
 
-    fn mark_function(&mut self, function: &Function) {
+    /// The globals that this finds to be live are not yet pending.
+    fn mark_code(&mut self, function: &Function) {
         let module = self.module;
-        function.leading.iter().chain([&function.id]).for_each(|&id| self.mark(id));
-        function.blocks.iter().for_each(|block| self.is_live[block.label.0 as usize] = true);
-        function.insts().for_each(|id| {
+        let mut set_live = |id: Id| self.is_live[id.0 as usize] = true;
+        function.for_each(|id| {
             let inst = &module[id];
-            self.is_live[id.0 as usize] = true;
-
-            if inst.op == Op::ExtInst && module.debug_op(inst) == Some(ShaderDebugOp::DebugValue) {
+            set_live(id);
+            set_live(inst.ty);
+            if module.debug_op(inst) == Some(ShaderDebugOp::DebugValue) {
                 self.values.push(id);
-                inst.ids().filter(|&it| it != inst.id(Module::DEBUG_SUBJECT)).for_each(|operand| self.mark(operand));
+                inst.ids().filter(|&it| it != inst.id(Module::DEBUG_SUBJECT)).for_each(&mut set_live);
             } else {
-                inst.ids().for_each(|operand| self.mark(operand));
+                inst.ids().for_each(&mut set_live);
             }
-            self.mark(inst.ty);
         });
         if module.has_places() || module.traits.marks.contains(Marks::NAMES_IDS) {
             function.insts().chain(function.blocks.iter().map(|block| block.label)).for_each(|id| self.mark_notes(id));

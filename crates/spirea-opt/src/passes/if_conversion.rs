@@ -14,15 +14,18 @@ const MOST_SELECTS: usize = 8;
 
 pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
     let mut is_changed = false;
+    let mut has_replaced = false;
     for construct in cfg.constructs().filter(|it| !it.is_loop() && !it.is_switch) {
         if let Some(arms) = arms(module, function, cfg, construct) {
-            convert(module, function, construct, arms);
+            has_replaced |= convert(module, function, construct, arms);
             is_changed = true;
         }
     }
     if is_changed {
         function.drop_cleared_blocks();
-        function.tidy(module);
+        if has_replaced {
+            function.tidy(module);
+        }
         *cfg = Cfg::new(module, function);
     }
     is_changed
@@ -33,7 +36,7 @@ fn arms(module: &Module, function: &Function, cfg: &Cfg, construct: Construct) -
     let Construct { header, merge, .. } = construct;
     let block = &function.blocks[header];
     let control: SelectionControl = module[block.merge?].get(1)?;
-    let target = |operand| module[module[block.terminator].id(operand)].position();
+    let target = |operand| module.position(module[block.terminator].id(operand));
     let arms = [target(1), target(2)].map(|arm| if arm == merge { header } else { arm });
     let is_simple = |&arm: &usize| {
         let is_one_block = cfg.only_predecessor(arm).is_some() && function.blocks[arm].phis.is_empty();
@@ -79,7 +82,8 @@ fn can_speculate(module: &Module, inst: &Inst) -> bool {
         && (!inst.is_chain() || picks_members())
 }
 
-fn convert(module: &mut Module, function: &mut Function, construct: Construct, arms: [usize; 2]) {
+/// Says whether a phi was replaced by another value.
+fn convert(module: &mut Module, function: &mut Function, construct: Construct, arms: [usize; 2]) -> bool {
     let Construct { header, merge, .. } = construct;
     let branch = function.blocks[header].terminator;
     let condition = module.resolve(module[branch].id(0));
@@ -88,6 +92,7 @@ fn convert(module: &mut Module, function: &mut Function, construct: Construct, a
         // What a debugger is told in an arm holds only there.
         body.extend(function.blocks[arm].body.drain(..).filter(|&id| !module.is_debug_note(&module[id])));
     }
+    let mut has_replaced = false;
     for phi in std::mem::take(&mut function.blocks[merge].phis) {
         let from = |arm: usize| module[phi].incoming().find(|&(_, label)| label == function.blocks[arm].label);
         let [yes, no] = arms.map(|arm| from(arm).unwrap_or_default().0).map(|value| module.resolve(value));
@@ -104,9 +109,11 @@ fn convert(module: &mut Module, function: &mut Function, construct: Construct, a
             Some(value) => module.replace(phi, value),
             None => body.push(phi),
         }
+        has_replaced |= module[phi].is_removed();
     }
     module[branch].rewrite(Op::Branch, [function.blocks[merge].label]);
     function.blocks[header].body = body;
     function.blocks[header].merge = None;
     arms.into_iter().filter(|&arm| arm != header).for_each(|arm| function.blocks[arm] = Block::default());
+    has_replaced
 }

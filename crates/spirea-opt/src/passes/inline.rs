@@ -7,7 +7,7 @@ use spirea_spirv::grammar::{FunctionControl, Op, ShaderDebugOp, StorageClass};
 use super::returns::{self, is_return};
 use crate::analysis::{Calls, Cfg};
 use crate::edit::{Copier, reorder};
-use crate::form::{Block, Function, Inst, Marks, Module, Operand, Place};
+use crate::form::{Block, Function, Inst, List, Marks, Module, Operand, Place};
 use crate::limits::{Budget, Limits};
 
 /// Inlining nests no construct deeper than this. Validators and other languages have limits of their own.
@@ -84,9 +84,12 @@ pub(crate) fn run(
     let mut is_in_order = cfg.is_structured();
     let originals = std::mem::take(&mut function.blocks);
     let phis: Vec<Id> = originals.iter().flat_map(|block| &block.phis).copied().collect();
+    function.blocks.reserve(2 * originals.len());
     let mut last_labels = Vec::with_capacity(originals.len());
     for (index, mut block) in originals.into_iter().enumerate() {
-        for id in std::mem::take(&mut block.body) {
+        let first_call = block.body.iter().position(|&id| module[id].op == Op::FunctionCall);
+        let rest: List = block.body.drain(first_call.unwrap_or(block.body.len())..).collect();
+        for id in rest {
             let is_inlined = |&(callee, facts): &(usize, Callee)| {
                 let callee = &module.functions[callee];
                 let types_agree =
@@ -107,7 +110,7 @@ pub(crate) fn run(
     }
     for phi in phis {
         for operand in (1..module[phi].operands.len()).step_by(2) {
-            module[phi].operands[operand] = last_labels[module[module[phi].id(operand)].position()].into();
+            module[phi].operands[operand] = last_labels[module.position(module[phi].id(operand))].into();
         }
     }
     function.tidy(module);

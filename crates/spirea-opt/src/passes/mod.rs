@@ -12,6 +12,7 @@ pub(crate) mod parameters;
 pub(crate) mod privates;
 pub(crate) mod promote;
 pub(crate) mod propagate;
+pub(crate) mod purity;
 pub(crate) mod returns;
 pub(crate) mod sampled_images;
 pub(crate) mod simplify;

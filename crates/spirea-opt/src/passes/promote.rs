@@ -29,13 +29,14 @@ pub(crate) fn run(
         locals,
         is_promoted: &is_promoted,
         values,
-        history: Vec::with_capacity(function.size()),
-        body: Vec::with_capacity(function.size()),
+        history: Vec::with_capacity(64),
+        body: Vec::with_capacity(128),
     };
     // The blocks that dominate the current one, each with the length of the history when it was entered.
-    let mut path: Vec<(usize, usize)> = Vec::new();
+    let mut path: SmallVec<[(usize, usize); 32]> = SmallVec::new();
     for index in dominance.preorder() {
-        while let Some((_, length)) = path.pop_if(|(above, _)| !dominance.dominates(*above, index)) {
+        while let Some(&(_, length)) = path.last().filter(|(above, _)| !dominance.dominates(*above, index)) {
+            path.pop();
             renamer.undo_to(length);
         }
         path.push((index, renamer.history.len()));
@@ -88,7 +89,7 @@ fn place_phis(
     let dominance = Dominance::new(cfg);
     let frontiers = dominance.frontiers();
     let mut last_local = vec![usize::MAX; cfg.block_count()];
-    let mut joins = Vec::new();
+    let mut joins = SmallVec::<[usize; 16]>::new();
     for (index, mut life) in lives(module, function, locals, dominance).into_iter().enumerate() {
         let (Some(home), true) = (life.home, is_promoted[index]) else { continue };
         joins.clear();

@@ -86,7 +86,7 @@ struct Facts<'m> {
 
 impl Facts<'_> {
     fn value(&self, id: Id) -> Fact<Number> {
-        match self.values.get(self.module[id].position()) {
+        match self.values.get(self.module.position(id)) {
             Some(&fact) if !matches!(self.module[id].op, Op::FunctionParameter | Op::Variable) => fact,
             _ => self.module.number(id).map_or(Fact::Varies, Fact::Always),
         }
@@ -100,11 +100,12 @@ impl Facts<'_> {
             if !self.is_reached[index] {
                 continue;
             }
-            for inst in block.phis.iter().chain(&block.body).map(|&id| &module[id]) {
-                let old = self.values[inst.position()];
+            for &id in block.phis.iter().chain(&block.body) {
+                let position = module.position(id);
+                let old = self.values[position];
                 if old != Fact::Varies {
-                    self.values[inst.position()] = old.meet(self.compute(inst, block));
-                    is_changed |= self.values[inst.position()] != old;
+                    self.values[position] = old.meet(self.compute(&module[id], block));
+                    is_changed |= self.values[position] != old;
                 }
             }
             let terminator = &module[block.terminator];
@@ -116,7 +117,7 @@ impl Facts<'_> {
             };
             is_changed |= std::mem::replace(&mut self.targets[index], target) != target;
             for label in terminator.targets().filter(|&label| [Fact::Varies, Fact::Always(label)].contains(&target)) {
-                self.is_reached[module[label].position()] = true;
+                self.is_reached[module.position(label)] = true;
             }
         }
         is_changed
@@ -125,9 +126,8 @@ impl Facts<'_> {
     fn compute(&self, inst: &Inst, block: &Block) -> Fact<Number> {
         let module = self.module;
         if inst.op == Op::Phi {
-            let is_taken = |source: Id| {
-                [Fact::Varies, Fact::Always(block.label)].contains(&self.targets[module[source].position()])
-            };
+            let is_taken =
+                |source: Id| [Fact::Varies, Fact::Always(block.label)].contains(&self.targets[module.position(source)]);
             let values = inst.incoming().filter(|&(_, source)| is_taken(source)).map(|(value, _)| self.value(value));
             return values.fold(Fact::Unseen, Fact::meet);
         }

@@ -41,6 +41,8 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, locals: &Locals)
             module[local.id].operands.push(value.into());
         }
     }
-    function.tidy(module);
+    if is_changed {
+        function.tidy(module);
+    }
     is_changed
 }

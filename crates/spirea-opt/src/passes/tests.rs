@@ -11,7 +11,7 @@ use spirea_text::{AssembleOptions, DisassembleOptions};
 
 use super::{
     blocks, capabilities, constants, dead_code, dead_globals, guarded, if_conversion, inline, parameters, privates,
-    promote, propagate, returns, sampled_images, simplify, split, strip, tables, unroll,
+    promote, propagate, purity, returns, sampled_images, simplify, split, strip, tables, unroll,
 };
 use crate::analysis::{Calls, Cfg, Locals};
 use crate::check;
@@ -118,6 +118,10 @@ fn run(pass: &str, module: &mut Module) {
         "privates" => drop(privates::run(module, &Calls::new(module))),
         "promote" => with_locals(module, promote::run),
         "propagate" => each_function(module, |module, it, _| propagate::run(module, it)),
+        "purity" => {
+            each_function(module, |module, it, cfg| purity::run(module, it, cfg));
+            each_function(module, dead_code::run);
+        }
         "returns" => each_function(module, |module, it, cfg| returns::unify(module, it, cfg, &mut Budget::new(0))),
         "simplify" => each_function(module, simplify::run),
         "split" => with_locals(module, |module, it, _, locals, budget| split::run(module, it, locals, budget)),

@@ -54,7 +54,10 @@ pub(crate) fn run(
     for (&plan, merge) in plans.iter().zip(&merges) {
         merge.iter().for_each(|&merge| unroll(module, function, &mut copier, plan, merge));
     }
-    function.tidy(module);
+    // Closing a loop may remove a debug note.
+    if module.has_debug_symbols() {
+        function.tidy(module);
+    }
     *cfg = reorder(module, function);
     merges.iter().any(Option::is_some)
 }
@@ -93,7 +96,9 @@ fn plan(
         false => limits.unrolling,
     };
     let is_code = |&&id: &&Id| !module.is_debug_note(&module[id]);
-    let size_of = |block: &Block| block.phis.len() + block.body.iter().filter(is_code).count() + 2;
+    let has_notes = module.has_debug_symbols();
+    let code_in = |body: &[Id]| if has_notes { body.iter().filter(is_code).count() } else { body.len() };
+    let size_of = |block: &Block| block.phis.len() + code_in(&block.body) + 2;
     // The counter, its test and the branches of the loop fold away in each copy.
     const OVERHEAD: usize = 9;
     let turns = Counter::new(module, &blocks[header], blocks[latch].label);
@@ -167,6 +172,7 @@ fn unroll(module: &mut Module, function: &mut Function, copier: &mut Copier, pla
     let mut start = module.add_label();
     let branch = Inst::new(Op::Branch, Id::NONE, [start]).beside(&module[template[0].terminator]);
     let first_branch = module.add(branch);
+    let mut entering = first_branch;
     for turn in 0..=repeats {
         let next = module.add_label();
         phis.iter().zip(&values).for_each(|(&phi, &value)| copier.set(module, phi, value));
@@ -179,10 +185,13 @@ fn unroll(module: &mut Module, function: &mut Function, copier: &mut Copier, pla
         let test = &mut module[copy[plan.test - construct.header].terminator];
         let taken = test.targets().find(|&target| (target == exit) == (turn == repeats));
         test.rewrite(Op::Branch, taken);
-        function.blocks.push(match construct.continue_target.filter(|_| plan.has_continue && !only_tests) {
-            Some(target) => Block::running_once(module, start, first, copy[target - construct.header].label),
-            None => Block::branching(module, start, first),
-        });
+        match construct.continue_target.filter(|_| plan.has_continue && !only_tests) {
+            Some(target) => {
+                function.blocks.push(Block::running_once(module, start, first, copy[target - construct.header].label));
+            }
+            None => module[entering].substitute(start, first),
+        }
+        entering = copy.get(plan.latch - construct.header).map_or(Id::NONE, |latch| latch.terminator);
         function.blocks.append(&mut copy);
         for (phi, original) in &exit_phis {
             for (value, source) in original.incoming().filter(|&(_, source)| !only_tests || source == header) {

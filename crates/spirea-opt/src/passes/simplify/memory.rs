@@ -87,6 +87,7 @@ pub(super) struct Memory<'a> {
     written: Vec<Regions>,
     /// The stores of this block that nothing can have read yet.
     unread: SmallVec<[Id; REACH]>,
+    has_removed_stores: bool,
 }
 
 impl<'a> Memory<'a> {
@@ -104,7 +105,15 @@ impl<'a> Memory<'a> {
         let mut stores = Vec::with_capacity(16 + function.blocks.len());
         stores.push(None);
         let exits = vec![State::default(); cfg.block_count()];
-        Self { cfg, stores, state: State::default(), exits, written, unread: SmallVec::new() }
+        Self {
+            cfg,
+            stores,
+            state: State::default(),
+            exits,
+            written,
+            unread: SmallVec::new(),
+            has_removed_stores: false,
+        }
     }
 
     /// `sources` are the predecessors that can run.
@@ -125,6 +134,12 @@ impl<'a> Memory<'a> {
         self.state = state.unwrap_or_default();
         self.forget(if state.is_some() { unknown } else { Regions::all() });
         self.unread.clear();
+        self.has_removed_stores = false;
+    }
+
+    /// Whether a store of this block was overwritten.
+    pub(super) fn has_removed_stores(&self) -> bool {
+        self.has_removed_stores
     }
 
     pub(super) fn leave(&mut self, block: usize) {
@@ -193,6 +208,7 @@ impl<'a> Memory<'a> {
         let is_covered = |store: &Inst| store.id(0) == pointer && module[store.id(1)].ty == module[value].ty;
         if let Some(overwritten) = self.unread.iter().position(|&store| is_covered(&module[store])) {
             module.remove(self.unread.remove(overwritten));
+            self.has_removed_stores = true;
         } else if self.unread.len() == REACH {
             self.unread.remove(0);
         }

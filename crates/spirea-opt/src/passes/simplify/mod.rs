@@ -38,8 +38,7 @@ impl Simpler {
 pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -> bool {
     let memory = Memory::new(module, function, cfg);
     let values = Values::new(cfg, function.size());
-    let mut simplifier =
-        Simplifier { module, memory, values, label: Id::NONE, body: Vec::with_capacity(function.size()) };
+    let mut simplifier = Simplifier { module, memory, values, label: Id::NONE, body: Vec::with_capacity(64) };
     // For each block that is reached, the one label that it branches to, if it has been found to have just one.
     let mut taken: Vec<Option<Id>> = vec![None; cfg.block_count()];
     let mut is_reached = vec![!simplifier.module.traits.is_shader; cfg.block_count()];
@@ -91,7 +90,7 @@ fn simplify_loop_phis(module: &mut Module, function: &Function) -> bool {
 
 /// The one value that a phi can have. `is_source` says which blocks it can be entered from.
 fn only_value(module: &Module, phi: Id, is_source: impl Fn(usize) -> bool) -> Option<Id> {
-    let incoming = module[phi].incoming().filter(|&(value, label)| value != phi && is_source(module[label].position()));
+    let incoming = module[phi].incoming().filter(|&(value, label)| value != phi && is_source(module.position(label)));
     let mut values = incoming.map(|(value, _)| value);
     let first = values.next()?;
     values.try_fold(first, |only, value| match (&module[only], &module[value]) {
@@ -128,9 +127,15 @@ impl Simplifier<'_> {
         }
         block.phis.retain(|phi| !self.module[*phi].is_removed());
         block.body.iter().for_each(|&id| self.visit(id));
-        block.body.clear();
         // A store is removed only when the one that overwrites it is visited.
-        block.body.extend(self.body.drain(..).filter(|&id| !self.module[id].is_removed()));
+        if self.memory.has_removed_stores() {
+            self.body.retain(|&id| !self.module[id].is_removed());
+        }
+        if block.body[..] != self.body {
+            block.body.clear();
+            block.body.extend_from_slice(&self.body);
+        }
+        self.body.clear();
         self.module.resolve_operands(block.terminator);
     }
 
@@ -248,10 +253,17 @@ pub(crate) fn constant(module: &mut Module, id: Id) -> Option<Id> {
 }
 
 /// The constant that an instruction gives, if it works on scalars or on each component of vectors.
+#[inline]
 fn fold(module: &mut Module, id: Id) -> Option<Id> {
     let inst = &module[id];
     let first = if inst.op == Op::ExtInst { 2 } else { 0 };
-    inst.ids_from(first).all(|operand| module[operand].is_constant()).then_some(())?;
+    let is_known = inst.ids_from(first).all(|operand| module[operand].is_constant());
+    is_known.then(|| fold_constants(module, id, first))?
+}
+
+/// The operands from `first` on are constants.
+fn fold_constants(module: &mut Module, id: Id, first: usize) -> Option<Id> {
+    let inst = &module[id];
     let (ty, lanes) = (inst.ty, module.lanes(inst.ty));
     if matches!(inst.op, Op::Any | Op::All) {
         let mut each = (0..module.lanes(module[inst.id(0)].ty)?).map(|lane| module.lane(inst.id(0), lane));

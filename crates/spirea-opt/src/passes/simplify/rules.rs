@@ -17,7 +17,7 @@ enum Term {
     Any(usize),
     /// Any constant, numbered likewise.
     Known(usize),
-    /// This number in each component. For an integer, -1 is all ones.
+    /// 0, 1 or -1 in each component. For an integer, -1 is all ones.
     Value(f64),
     /// An instruction, with its operands in either order if they commute. Inside a result, it must fold.
     Of(Op, &'static [Term]),
@@ -146,24 +146,63 @@ fn range_of(op: Op) -> Range<usize> {
     start.into()..end.into()
 }
 
-/// What a rule needs among the first two operands. Most instructions have none of it, and need no more matching.
+/// What stands among the first two operands. Most instructions lack what each rule needs, and need no more matching.
 #[derive(Clone, Copy)]
-struct Needs {
-    constant: bool,
-    op: Option<Op>,
-    repeat: bool,
+struct Signs(u64);
+
+impl Signs {
+    const NONE: Self = Self(0);
+    const REPEAT: Self = Self(1 << 63);
+    const CONSTANT: Self = Self(1 << 62);
+    /// A constant that may be the number of a [`Value`].
+    const VALUE: Self = Self(1 << 61);
+
+    /// Opcodes share the other bits.
+    const fn result_of(op: Op) -> Self {
+        Self(1 << (op as usize % 32))
+    }
+
+    const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    fn cover(self, needed: Self) -> bool {
+        needed.0 & !self.0 == 0
+    }
+
+    const fn of_term(term: Term) -> Self {
+        match term {
+            Any(_) => Self::NONE,
+            Known(_) => Self::CONSTANT,
+            Value(_) => Self::VALUE,
+            Of(op, _) => Self::result_of(op),
+        }
+    }
+
+    const fn of_terms(terms: &[Term]) -> Self {
+        match *terms {
+            [Any(first), Any(second), ..] if first == second => Self::REPEAT,
+            [first, second, ..] => Self::of_term(first).and(Self::of_term(second)),
+            [only] => Self::of_term(only),
+            [] => Self::NONE,
+        }
+    }
+
+    fn of_operand(module: &Module, operand: &Inst) -> Self {
+        let is_other_integer = |word: u32| word > 1 && !matches!(word, 0xff | 0xffff | u32::MAX);
+        match operand.op {
+            Constant if is_other_integer(operand.word(0)) && module[operand.ty].op == TypeInt => Self::CONSTANT,
+            _ if operand.is_constant() => Self::CONSTANT.and(Self::VALUE),
+            op => Self::result_of(op),
+        }
+    }
 }
 
-static NEEDS: [Needs; RULES.len()] = {
-    let mut table = [Needs { constant: false, op: None, repeat: false }; RULES.len()];
+static NEEDS: [Signs; RULES.len()] = {
+    let mut table = [Signs::NONE; RULES.len()];
     let mut index = 0;
     while index < table.len() {
-        let terms = RULES[index].1;
-        table[index] = Needs {
-            constant: matches!(terms, [Known(_) | Value(_), ..] | [_, Known(_) | Value(_), ..]),
-            op: if let [Of(op, _), ..] | [_, Of(op, _), ..] = terms { Some(*op) } else { None },
-            repeat: matches!(terms, [Any(first), Any(second), ..] if *first == *second),
-        };
+        table[index] = Signs::of_terms(RULES[index].1);
         index += 1;
     }
     table
@@ -171,28 +210,32 @@ static NEEDS: [Needs; RULES.len()] = {
 
 type Bindings = [Id; 5];
 
+#[inline]
 pub(super) fn apply(module: &mut Module, id: Id) -> Option<Simpler> {
+    let inst = &module[id];
+    let range = Some(range_of(inst.op)).filter(|range| !range.is_empty())?;
+    let [left, right] = [inst.id(0), inst.id(1)];
+    let signs = Signs::of_operand(module, &module[left])
+        .and(Signs::of_operand(module, &module[right]))
+        .and(if left == right { Signs::REPEAT } else { Signs::NONE });
+    for (needs, rule) in NEEDS[range.clone()].iter().zip(&RULES[range]) {
+        if signs.cover(*needs)
+            && let Some(simpler) = apply_one(module, id, rule.1, rule.2)
+        {
+            return Some(simpler);
+        }
+    }
+    None
+}
+
+fn apply_one(module: &mut Module, id: Id, operands: &[Term], result: Term) -> Option<Simpler> {
+    let inst = &module[id];
     // With its own rounding or flushing, even a product with one may differ from its operand.
-    if module.traits.has_float_controls
-        && module[module.lane_type(module[id].ty)].op == TypeFloat
-        && module[id].op != Select
-    {
+    if module.traits.has_float_controls && module[module.lane_type(inst.ty)].op == TypeFloat && inst.op != Select {
         return None;
     }
-    let range = Some(range_of(module[id].op)).filter(|range| !range.is_empty())?;
-    let inst = &module[id];
-    let operands = [&module[inst.id(0)], &module[inst.id(1)]];
-    let has_constant = operands.iter().any(|it| it.is_constant());
-    let (ops, has_repeat) = (operands.map(|it| it.op), inst.id(0) == inst.id(1));
-    let may_match = |&index: &usize| {
-        let Needs { constant, op, repeat } = NEEDS[index];
-        (has_constant || !constant) && (has_repeat || !repeat) && op.is_none_or(|op| ops.contains(&op))
-    };
-    range.filter(may_match).find_map(|index| {
-        let (_, operands, result) = RULES[index];
-        let bindings = match_operands(module, &module[id], operands, Bindings::default())?;
-        instantiate(module, id, result, &bindings)
-    })
+    let bindings = match_operands(module, inst, operands, Bindings::default())?;
+    instantiate(module, id, result, &bindings)
 }
 
 fn match_operands(module: &Module, inst: &Inst, terms: &[Term], bindings: Bindings) -> Option<Bindings> {

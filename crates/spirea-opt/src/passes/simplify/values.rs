@@ -1,10 +1,10 @@
 //! Value numbering: an instruction that equals one that dominates it is not needed.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 use spirea_spirv::Id;
 use spirea_spirv::grammar::Op;
 
@@ -25,7 +25,6 @@ struct Value {
     id: Id,
     block: u32,
     context: Context,
-    hash: u64,
 }
 
 #[derive(Debug)]
@@ -49,13 +48,9 @@ impl<'a> Values<'a> {
         if inst.marks.contains(Marks::SPECIAL) {
             return None;
         }
-        let hash = match commuted(inst) {
-            Some([left, right]) => FxBuildHasher.hash_one((inst.op, left.min(right), left.max(right))),
-            None => FxBuildHasher.hash_one((inst.op, inst.ty, context, &inst.operands[..])),
-        };
-        let new = Value { id, block: self.block as u32, context, hash };
-        let is_equal = |old: &Value| old.hash == hash && old.context == context && are_equal(&module[old.id], inst);
-        match self.table.entry(hash, is_equal, |value| value.hash) {
+        let new = Value { id, block: self.block as u32, context };
+        let is_equal = |old: &Value| old.context == context && are_equal(&module[old.id], inst);
+        match self.table.entry(hash(inst, context), is_equal, |old| hash(&module[old.id], old.context)) {
             Entry::Occupied(old) if self.dominance.dominates(old.get().block as usize, self.block) => {
                 return Some(old.get().id);
             }
@@ -64,6 +59,17 @@ impl<'a> Values<'a> {
         }
         None
     }
+}
+
+fn hash(inst: &Inst, context: Context) -> u64 {
+    let mut hasher = FxHasher::default();
+    (inst.op, inst.ty, context).hash(&mut hasher);
+    match inst.operands[..] {
+        // In either order, since they may commute.
+        [Operand::Id(left), Operand::Id(right)] => (left.min(right), left.max(right)).hash(&mut hasher),
+        ref operands => Operand::hash_slice(operands, &mut hasher),
+    }
+    hasher.finish()
 }
 
 fn are_equal(old: &Inst, new: &Inst) -> bool {
