@@ -81,6 +81,11 @@ impl Float {
         }
     }
 
+    /// How many of its bits are the fraction, if it has a sign, an exponent and a fraction.
+    pub fn fraction_bits(self) -> Option<u32> {
+        self.fields().map(|fields| fields.fraction_bits)
+    }
+
     /// The bits of an infinity, if the encoding has them.
     pub fn infinity(self, is_negative: bool) -> Option<u64> {
         let fields = self.fields().filter(|fields| fields.top == Top::Ieee)?;

@@ -114,6 +114,12 @@ impl Importer<'_> {
         for id in inst.ids_from(first).take(id_count) {
             args.push(self.value(id)?);
         }
+        if self.unusual.has_encodings && !args.is_empty() {
+            let types = [self.spirv.type_of(inst.id(first)), self.spirv.ty(inst.type_id())];
+            if let Some(cast) = self.cast_encoded(op, types, ty, &args)? {
+                return Ok(cast);
+            }
+        }
         match op {
             // It takes apart, and puts together again, each level of its path.
             Spv::CompositeInsert if self.m.is_overgrown() => self.m.check_growth().map(|()| Value::NONE),

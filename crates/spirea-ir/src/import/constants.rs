@@ -14,6 +14,9 @@ impl Importer<'_> {
         }
         self.check_decorations(inst.result())?;
         let ty = self.data_type(inst.type_id())?;
+        if inst.op().is_spec_constant() && self.spirv.ty(inst.type_id()).encoding().is_some() {
+            return Err(self.refuse_encoding(self.spirv.ty(inst.type_id()), "in a specialization constant"));
+        }
         let value = match (inst.op(), ty) {
             (Spv::ConstantTrue | Spv::SpecConstantTrue, _) => self.m.bool(true),
             (Spv::ConstantFalse | Spv::SpecConstantFalse | Spv::ConstantNull | Spv::Undef, _) => self.m.zero(ty),

@@ -19,6 +19,8 @@ pub(super) struct Unusual {
     /// Whether the result of an instruction may have an unknown one, or one that becomes a mark.
     pub is_on_results: bool,
     has_marks: bool,
+    /// Whether a float of an [encoding](super::encoded_floats) has been imported. Each result then needs a look too.
+    pub has_encodings: bool,
 }
 
 impl Unusual {

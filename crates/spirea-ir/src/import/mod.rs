@@ -8,6 +8,7 @@ mod arithmetic;
 mod constants;
 mod control_flow;
 mod decorations;
+mod encoded_floats;
 mod entry_points;
 mod extended;
 mod images;

@@ -5,7 +5,7 @@ use spirea_spirv::Id;
 use spirea_spirv::analysis::{Form, Scalar as SpvScalar, Type as SpvType};
 use spirea_spirv::grammar::{Decoration, StorageClass};
 
-use super::{Importer, decorations};
+use super::{Importer, decorations, encoded_floats};
 use crate::refusal::UNSUPPORTED_POINTER;
 use crate::{Dim, Has, Kind, Layout, Length, Member, Op, Result, Scalar, Texture, Type, too_complex, unsupported_type};
 
@@ -119,6 +119,12 @@ impl Importer<'_> {
     fn scalar(&mut self, ty: SpvType<'_>) -> Result<Scalar> {
         let kind = match ty.scalar() {
             SpvScalar::Bool => return Ok(Scalar::BOOL),
+            _ if ty.encoding().is_some() && ty.form() != Form::Matrix => {
+                self.m.contents |= Has::OTHER_WIDTH | Has::NARROW_INTEGER;
+                self.unusual.has_encodings = true;
+                self.unusual.is_on_results = true;
+                return Ok(encoded_floats::holder(ty.bits()));
+            }
             _ if ty.encoding().is_some() || !matches!(ty.bits(), 8 | 16 | 32 | 64) => {
                 return Err(self.no_such_type(ty.scalar_type()));
             }
@@ -177,6 +183,9 @@ impl Importer<'_> {
                 layout: self.layout(member, decorations),
                 ..Member::new(name, self.data_type(member.id())?)
             });
+        }
+        if self.unusual.has_encodings && members.iter().any(|member| member.layout.is_some()) {
+            self.check_encodings_in_buffer(ty)?;
         }
         self.measure(ty, ty.members().map(SpvType::id))?;
         let name = self.name(ty.id());

@@ -1,5 +1,6 @@
 //! Variables.
 
+use spirea_spirv::analysis::Contains;
 use spirea_spirv::grammar::{Decoration, StorageClass};
 use spirea_spirv::{Id, Inst as SpvInst};
 
@@ -37,6 +38,10 @@ impl Importer<'_> {
             }
         };
         let ty = if space == Space::Handle { self.ty(pointee.id())? } else { self.data_type(pointee.id())? };
+        if matches!(space, Space::Input | Space::Output) && pointee.contains(Contains::BFLOAT16 | Contains::SMALL_FLOAT)
+        {
+            return Err(self.refuse_encoding(pointee, "between stages"));
+        }
         let slot = |kind| decorations.value(id, kind);
         let io = decorations::io(decorations.of(id));
         // OpenGL has no sets.
