@@ -12,6 +12,8 @@ from typing import TypeVar
 Choice = TypeVar("Choice")
 
 LANES, SLOTS = 4, 16
+# The widths of the integers that each feature adds.
+WIDTHS = {"narrow": [8, 16], "int64": [64, 64, 8, 16]}
 
 
 def input_data() -> bytes:
@@ -181,7 +183,36 @@ class _Writer:
                 f"{kind}(int({x})) * {kind}(int({y}))",
             ]
             forms += [f"uint(({result}) >> {self.pick(0, 13, 32)})" for result in results]
+        if self.features & WIDTHS.keys():
+            kind, bits = self.sized_type()
+            chain = self.sized_value(kind, bits, 2, [x, y])
+            shifted = f"uint({chain} >> {self.random.randrange(bits)})"
+            forms += [f"uint({chain})", shifted, f"(uint({chain}) & {self.pick(15, 255, 511, 131071)}u)"]
         return self.pick(*forms)
+
+    def sized_type(self) -> tuple[str, int]:
+        bits = self.pick(*(bits for feature in WIDTHS if feature in self.features for bits in WIDTHS[feature]))
+        return f"{self.pick('u', '')}int{bits}_t", bits
+
+    def sized_value(self, kind: str, bits: int, depth: int, words: list[str]) -> str:
+        """Operations that follow each other in one type, so that a result's wrapping must hold for the next."""
+        if depth == 0:
+            word = words.pop() if words else self.pick("a", "b", "c", "trace")
+            return f"({kind}({word}) * {kind}({self.pick('-77', '0x9E3779B97F4Al' if bits == 64 else '205')}))"
+        x = self.sized_value(kind, bits, depth - 1, words)
+        distance = self.pick(str(self.random.randrange(bits)), f"(b & {bits - 1}u)")
+        form = self.pick(
+            f"@ {self.pick('+', '-', '*', '^', '|', '&')} $",
+            f"@ {self.pick('<<', '>>')} {distance}",
+            f"@ / (($ & {kind}(63)) + {kind}(1))",
+            f"{self.pick('min', 'max')}(@, $)",
+            f"@ {self.pick('<', '>=', '==')} $ ? {kind}(a) : {kind}(-3)",
+            f"{self.pick('-', '~')}@",
+            f"{self.sized_type()[0]}(@)",
+        )
+        if "$" in form:
+            form = form.replace("$", self.sized_value(kind, bits, depth - 1, words))
+        return f"{kind}({form.replace('@', x)})"
 
     def condition(self, depth: int = 1) -> str:
         x, y = self.value(0), self.value(0)
@@ -260,7 +291,7 @@ class _Writer:
 
     def program(self) -> str:
         lines = ["#version 450", f"// features: {' '.join(sorted(self.features))}"]
-        if self.features & {"narrow", "int64"}:
+        if self.features & WIDTHS.keys():
             lines.append("#extension GL_EXT_shader_explicit_arithmetic_types : require")
         if "scalar-layout" in self.features:
             lines.append("#extension GL_EXT_scalar_block_layout : require")
