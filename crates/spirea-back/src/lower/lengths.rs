@@ -85,13 +85,18 @@ fn resize_workgroup_array(m: &mut Module, global: GlobalId, accesses: &[Value], 
     m.append(m.overrides, |m| {
         for &level in &levels[..=last] {
             let length = nonzero_length(m, level, defaults);
-            lengths.push(if last > 0 { m.with_kind(length, Kind::Unsigned) } else { length });
+            lengths.push(if last > 0 { unsigned_word(m, length) } else { length });
         }
         let outermost = lengths.remove(0);
         let total = lengths.iter().fold(outermost, |total, &length| m.binary(Binary::Multiply, total, length));
         m[variable].ty = m.types.array(m.types.part(levels[last], 0), Length::Override(total));
     });
     lengths
+}
+
+fn unsigned_word(m: &mut Module, length: Value) -> Value {
+    let unsigned = m.with_kind(length, Kind::Unsigned);
+    m.convert(unsigned, Type::U32)
 }
 
 /// No target has an empty array, and a pipeline that leaves a length below 1 cannot be using its array.

@@ -10,6 +10,9 @@ use crate::analysis::OverrideValues;
 use crate::refusal::{CONSTANT_VALUE, UNSUPPORTED_DECORATION};
 use crate::{Binary, FixedConstant, Kind, LostDefault, Name, Op, Result, Scalar, Type, Value};
 
+/// Chosen values are 64-bit floats, each of which stands for several integers from here on.
+const FIRST_AMBIGUOUS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
 /// The constants of one id, which the host sets together.
 #[derive(Default)]
 struct Setting {
@@ -98,6 +101,10 @@ impl Importer<'_> {
 
     fn check_chosen_value(&self, id: u32, ty: Type, value: f64) -> Result {
         let Some(scalar) = ty.scalar() else { return Ok(()) };
+        if scalar.is_integer() && scalar.bits == 64 && value.abs() >= FIRST_AMBIGUOUS {
+            let message = format_args!("the value for specialization constant {id} may have been rounded");
+            return Err(self.m.refuse(CONSTANT_VALUE, message).help("give one below 2^53, or change its default"));
+        }
         let held = scalar.decode(scalar.truncate(scalar.encode(value)));
         if held == value || scalar.kind == Kind::Float && held.is_finite() {
             return Ok(());
