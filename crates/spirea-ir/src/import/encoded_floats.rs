@@ -7,7 +7,7 @@ use spirea_diagnostic::Diagnostic;
 use spirea_number::Float;
 use spirea_spirv::Inst as SpvInst;
 use spirea_spirv::analysis::Type as SpvType;
-use spirea_spirv::grammar::{FPEncoding, Op as Spv};
+use spirea_spirv::grammar::{ExtSet, FPEncoding, Op as Spv};
 
 use super::Importer;
 use crate::Binary::{Add, And, Equal, Greater, Less, Multiply, Or, ShiftLeft, ShiftRight};
@@ -41,7 +41,10 @@ impl Importer<'_> {
     pub(super) fn check_use_of_encodings(&self, inst: SpvInst<'_>) -> Result {
         let operands = inst.id_operands().map(|(_, id)| self.spirv.type_of(id));
         let mut types = operands.chain([self.spirv.ty(inst.type_id())]);
-        let is_ignored = inst.extended().is_some_and(|(set, _)| set.is_non_semantic() || set.is_debug_info());
+        let is_ignored = inst.extended().is_some_and(|(set, _)| match set {
+            ExtSet::DebugPrintf => !self.options.admission.keeps_prints,
+            _ => set.is_non_semantic() || set.is_debug_info(),
+        });
         match types.find(|ty| ty.encoding().is_some()) {
             Some(ty) if !is_known(inst.op()) && !is_ignored => Err(self.refuse_encoding(ty, "in arithmetic")),
             _ => Ok(()),
