@@ -16,7 +16,7 @@ impl<'a> Dominance<'a> {
     fn tree(self) -> &'a Dominators {
         self.0.dominators.get_or_init(|| {
             let mut dominators = Dominators::default();
-            dominators.rebuild(self.0.block_count(), |block| Blocks(self.0.successor_list(block)));
+            dominators.rebuild_in_order(self.0.block_count(), |block| Blocks(self.0.successor_list(block)));
             dominators
         })
     }

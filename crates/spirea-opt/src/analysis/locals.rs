@@ -34,9 +34,20 @@ pub(crate) struct Local {
     pub declarations: SmallVec<[Id; 2]>,
 }
 
+/// A plain load or store.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Access {
+    pub local: u32,
+    pub block: u32,
+    pub is_store: bool,
+    pub is_whole: bool,
+}
+
 #[derive(Debug)]
 pub(crate) struct Locals {
     pub all: Vec<Local>,
+    /// In the function's order.
+    pub accesses: Vec<Access>,
     /// By position, each pointer into a local, with the index of that.
     pointers: Vec<(Id, u32)>,
 }
@@ -45,7 +56,11 @@ impl Locals {
     /// Changes the positions of the function's pointers.
     pub(crate) fn new(module: &mut Module, function: &Function) -> Self {
         let count = function.variables.len();
-        let mut locals = Self { all: Vec::with_capacity(count), pointers: Vec::with_capacity(4 * count) };
+        let mut locals = Self {
+            all: Vec::with_capacity(count),
+            accesses: Vec::with_capacity(8 * count),
+            pointers: Vec::with_capacity(4 * count),
+        };
         for &id in function.variables.iter().chain(&function.parameters) {
             if module.storage_class(id) != Some(StorageClass::Function) {
                 continue;
@@ -59,17 +74,17 @@ impl Locals {
                 ..Local::default()
             });
         }
-        for block in &function.blocks {
-            block.body.iter().for_each(|&id| locals.record(module, id));
+        for (block, index) in function.blocks.iter().zip(0..) {
+            block.body.iter().for_each(|&id| locals.record(module, id, index));
         }
         // A phi may name a chain that comes after it.
-        for block in &function.blocks {
-            block.phis.iter().for_each(|&id| locals.record(module, id));
+        for (block, index) in function.blocks.iter().zip(0..) {
+            block.phis.iter().for_each(|&id| locals.record_use(module, id, index));
             if module[block.terminator].op == Op::ReturnValue {
-                locals.record(module, block.terminator);
+                locals.record_use(module, block.terminator, index);
             }
         }
-        function.variables.iter().for_each(|&id| locals.record(module, id));
+        function.variables.iter().for_each(|&id| locals.record_use(module, id, 0));
         locals
     }
 
@@ -85,11 +100,25 @@ impl Locals {
     }
 
     #[inline]
-    fn record(&mut self, module: &mut Module, id: Id) {
+    fn record(&mut self, module: &mut Module, id: Id, block: u32) {
         let inst = &module[id];
-        if inst.is_arithmetic() {
-            return;
+        match inst.op {
+            // Most loads are of the whole of a local, and say nothing more about it.
+            Op::Load if inst.operands.len() == 1 => match self.owner(module, inst.id(0)) {
+                Some(owner) if self.all[owner].id == inst.id(0) && module.is_plain_access(inst) => {
+                    self.all[owner].whole_accesses += 1;
+                    self.accesses.push(Access { local: owner as u32, block, is_store: false, is_whole: true });
+                }
+                Some(_) => self.record_use(module, id, block),
+                None => {}
+            },
+            _ if inst.is_arithmetic() => {}
+            _ => self.record_use(module, id, block),
         }
+    }
+
+    fn record_use(&mut self, module: &mut Module, id: Id, block: u32) {
+        let inst = &module[id];
         let mut chained = None;
         for (operand, pointer) in inst.ids().enumerate() {
             let Some(owner) = self.owner(module, pointer) else { continue };
@@ -97,6 +126,7 @@ impl Locals {
             let is_whole = pointer == local.id;
             match inst.op {
                 Op::Load | Op::Store if operand == 0 && module.is_plain_access(inst) => {
+                    self.accesses.push(Access { local: owner as u32, block, is_store: inst.op == Op::Store, is_whole });
                     local.whole_accesses += usize::from(is_whole);
                     match (inst.op, local.stored) {
                         (Op::Load, _) => {}

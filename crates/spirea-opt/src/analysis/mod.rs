@@ -11,4 +11,4 @@ pub(crate) use calls::Calls;
 pub(crate) use cfg::{Cfg, Construct};
 pub(crate) use dominance::Dominance;
 pub(crate) use evaluate::{evaluate, taken_target};
-pub(crate) use locals::{Local, Locals, Stored};
+pub(crate) use locals::{Access, Local, Locals, Stored};

@@ -24,6 +24,11 @@ pub(crate) fn reorder(module: &mut Module, function: &mut Function) -> Cfg {
     if !module.traits.is_shader {
         keep_only_loop_hints(module, function);
     }
+    connect(module, function)
+}
+
+/// Like [`reorder`], after edits that keep the blocks in order.
+pub(crate) fn connect(module: &mut Module, function: &Function) -> Cfg {
     let mut cfg = Cfg::new(module, function);
     if complete_continue_constructs(module, function, &cfg) {
         cfg = Cfg::new(module, function);

@@ -81,7 +81,9 @@ pub(crate) struct NoteList(pub(super) u32);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PlaceId(pub(super) u32);
 
+/// It fills one line of the cache.
 #[derive(Debug)]
+#[repr(align(64))]
 pub(crate) struct Inst {
     /// `Op::Nop` once it is removed or replaced.
     pub op: Op,

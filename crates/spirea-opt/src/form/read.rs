@@ -38,12 +38,14 @@ impl Module {
         let first = self.id_count() as u32;
         let id_of = |id: Id| Id(first + program.definition(id).index);
         let count = program.instruction_count() as usize;
-        self.insts.reserve(2 * count);
+        // Unrolling can make a small module several times as large.
+        let room = 2 * count + (2 * count).min(1 << 12);
+        self.insts.reserve(room);
         self.notes.reserve(count / 2);
         self[Section::Globals].reserve(count / 2);
-        self.replacements.reserve(2 * count);
+        self.replacements.reserve(room);
         self.replacements.extend((first..first + count as u32).map(Id));
-        self.positions.reserve(2 * count);
+        self.positions.reserve(room);
         self.positions.resize(self.id_count() + count, UNNUMBERED);
         for inst in program.instructions() {
             let ty = if inst.type_id() == Id::NONE { Id::NONE } else { id_of(inst.type_id()) };

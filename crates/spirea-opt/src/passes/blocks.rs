@@ -3,8 +3,8 @@
 use spirea_spirv::grammar::Op;
 
 use crate::analysis::{Cfg, Construct};
-use crate::edit::{rename_predecessor, reorder};
-use crate::form::{Function, Module};
+use crate::edit::{connect, rename_predecessor, reorder};
+use crate::form::{Block, Function, Module};
 
 /// The most predecessors of a block whose phis are searched for each of them.
 const MOST_SOURCES: usize = 256;
@@ -20,7 +20,7 @@ pub(crate) fn run(module: &mut Module, function: &mut Function, cfg: &mut Cfg) -
     let has_joined = join_blocks(module, function, cfg);
     let has_skipped = skip_empty_arms(module, function, cfg);
     if has_skipped {
-        *cfg = reorder(module, function);
+        *cfg = connect(module, function);
         join_blocks(module, function, cfg);
     }
     has_dissolved || has_joined || has_skipped
@@ -95,7 +95,7 @@ fn joinable_successor(module: &Module, function: &Function, cfg: &Cfg, head: usi
 
 /// An arm of an `if` that only ends the `if`, or only leaves a construct around it, becomes an edge from the header.
 fn skip_empty_arms(module: &mut Module, function: &mut Function, cfg: &Cfg) -> bool {
-    let mut is_changed = false;
+    let mut skipped = Vec::new();
     for construct in cfg.constructs().filter(|it| !it.is_loop() && !it.is_switch && cfg.is_structured()) {
         let Construct { header, merge, .. } = construct;
         let branch = function.blocks[header].terminator;
@@ -127,12 +127,16 @@ fn skip_empty_arms(module: &mut Module, function: &mut Function, cfg: &Cfg) -> b
             }
             rename_predecessor(module, &function.blocks[target], block.label, function.blocks[header].label);
             module[branch].operands[this] = function.blocks[target].label.into();
-            is_changed = true;
+            skipped.push(arm);
             if leaves {
                 function.blocks[header].merge = None;
                 break;
             }
         }
     }
-    is_changed
+    if !skipped.is_empty() {
+        skipped.iter().for_each(|&arm| function.blocks[arm] = Block::default());
+        function.drop_cleared_blocks();
+    }
+    !skipped.is_empty()
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirea_spirv::Id;
 use spirea_spirv::grammar::{Op, ShaderDebugOp};
 
-use crate::analysis::{Cfg, Dominance, Local, Locals};
+use crate::analysis::{Access, Cfg, Dominance, Local, Locals};
 use crate::form::{Block, Function, Inst, Module, Operand, Place};
 use crate::limits::Budget;
 
@@ -22,7 +22,7 @@ pub(crate) fn run(
         return false;
     }
     let dominance = Dominance::new(cfg);
-    let phis = place_phis(module, function, locals, &mut is_promoted, cfg, budget);
+    let phis = place_phis(module, locals, &mut is_promoted, cfg, budget);
     let values = locals.all.iter().map(|local| module[local.id].id(1)).collect();
     let mut renamer = Renamer {
         module,
@@ -74,14 +74,7 @@ struct Life {
     home: Option<usize>,
 }
 
-fn place_phis(
-    module: &mut Module,
-    function: &Function,
-    locals: &Locals,
-    is_promoted: &mut [bool],
-    cfg: &Cfg,
-    budget: &mut Budget,
-) -> Phis {
+fn place_phis(module: &mut Module, locals: &Locals, is_promoted: &mut [bool], cfg: &Cfg, budget: &mut Budget) -> Phis {
     let mut phis: Phis = vec![SmallVec::new(); cfg.block_count()];
     if cfg.block_count() == 1 {
         return phis;
@@ -90,7 +83,7 @@ fn place_phis(
     let frontiers = dominance.frontiers();
     let mut last_local = vec![usize::MAX; cfg.block_count()];
     let mut joins = SmallVec::<[usize; 16]>::new();
-    for (index, mut life) in lives(module, function, locals, dominance).into_iter().enumerate() {
+    for (index, mut life) in lives(locals, dominance).into_iter().enumerate() {
         let (Some(home), true) = (life.home, is_promoted[index]) else { continue };
         joins.clear();
         while let Some(block) = life.writers.pop().filter(|_| is_promoted[index]) {
@@ -113,21 +106,18 @@ fn place_phis(
     phis
 }
 
-fn lives(module: &Module, function: &Function, locals: &Locals, dominance: Dominance<'_>) -> Vec<Life> {
+fn lives(locals: &Locals, dominance: Dominance<'_>) -> Vec<Life> {
     const ENTRY: usize = 0;
     let mut lives = vec![Life::default(); locals.all.len()];
-    for (index, block) in function.blocks.iter().enumerate() {
-        for inst in block.body.iter().map(|&id| &module[id]).filter(|inst| matches!(inst.op, Op::Load | Op::Store)) {
-            let Some(owner) = locals.owner(module, inst.id(0)) else { continue };
-            let life = &mut lives[owner];
-            life.home = Some(match life.home {
-                None if inst.op == Op::Store && inst.id(0) == locals.all[owner].id => index,
-                Some(home) if dominance.dominates(home, index) => home,
-                _ => ENTRY,
-            });
-            if inst.op == Op::Store && life.writers.last() != Some(&(index as u32)) {
-                life.writers.push(index as u32);
-            }
+    for &Access { local, block, is_store, is_whole } in &locals.accesses {
+        let life = &mut lives[local as usize];
+        life.home = Some(match life.home {
+            None if is_store && is_whole => block as usize,
+            Some(home) if dominance.dominates(home, block as usize) => home,
+            _ => ENTRY,
+        });
+        if is_store && life.writers.last() != Some(&block) {
+            life.writers.push(block);
         }
     }
     lives

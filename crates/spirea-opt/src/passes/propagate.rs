@@ -62,17 +62,24 @@ pub(crate) fn run(module: &mut Module, function: &mut Function) -> bool {
     is_changed
 }
 
-/// It starts as a constant, and is not a counter, nor a float, which nearly always is a sum.
+/// It starts as a constant, and is not a float, which nearly always is a sum.
 fn may_be_constant(module: &Module, phi: Id) -> bool {
-    use Op::{ExtInst, IAdd, ISub, SDiv, ShiftLeftLogical, ShiftRightArithmetic, ShiftRightLogical, UDiv};
-    let counts = |op| {
-        matches!(op, IAdd | ISub | ExtInst | UDiv | SDiv | ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic)
-    };
+    const DEPTH: usize = 3;
     let mut values = module[phi].incoming().map(|(value, _)| value);
-    let is_float = module.type_of(phi).op == Op::TypeFloat;
-    !is_float
+    module.type_of(phi).op != Op::TypeFloat
         && values.clone().any(|value| module.number(value).is_some())
-        && !values.any(|value| counts(module[value].op))
+        && !values.any(|value| plainly_varies(module, value, DEPTH))
+}
+
+/// Whether a value is made from something unknown, or as a counter is, with no phi between.
+fn plainly_varies(module: &Module, value: Id, depth: usize) -> bool {
+    use Op::{ExtInst, IAdd, ISub, SDiv, ShiftLeftLogical, ShiftRightArithmetic, ShiftRightLogical, UDiv};
+    let inst = &module[value];
+    match inst.op {
+        IAdd | ISub | ExtInst | UDiv | SDiv | ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic => true,
+        _ if inst.op == Op::Phi || inst.is_constant() || depth == 0 => false,
+        op => op.effect() > Effect::Partial || inst.ids().any(|operand| plainly_varies(module, operand, depth - 1)),
+    }
 }
 
 struct Facts<'m> {

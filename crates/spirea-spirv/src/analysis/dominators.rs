@@ -24,7 +24,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug)]
 struct Node {
     dominator: u32,
-    /// Its index in `postorder`. While the search is in it, how many of its edges that has followed.
+    /// Its rank in `postorder`. While the search is in it, how many of its edges that has followed.
     finish: u32,
     /// Its subtree takes `size` numbers from `number` on, in a preorder of the dominator tree. Until there is a tree,
     /// this is the number of its vertex.
@@ -57,8 +57,50 @@ impl Dominators {
             self.search(successors);
         }
         self.find_dominators();
-        self.number_tree();
+        number_tree(&mut self.nodes, self.vertices.iter().skip(1).map(|vertex| vertex.node as usize));
         self.finish();
+    }
+
+    /// The same, but faster if each edge leads to a higher node or back to a dominator, as in structured order. The
+    /// reverse postorder may then be that of the nodes.
+    pub fn rebuild_in_order<'g>(&mut self, nodes: usize, successors: impl Fn(usize) -> Blocks<'g>) {
+        if nodes == 0 || self.sweep(nodes, &successors).is_none() {
+            self.rebuild(nodes, successors);
+        }
+    }
+
+    /// One round of the algorithm of Cooper, Harvey and Kennedy. It gives up if that is too few, or takes too long.
+    fn sweep<'g>(&mut self, count: usize, successors: impl Fn(usize) -> Blocks<'g>) -> Option<()> {
+        const STEPS_FOR_EACH_NODE: usize = 16;
+        let mut steps = STEPS_FOR_EACH_NODE * count;
+        let mut back_edges = SmallVec::<[(usize, usize); 16]>::new();
+        let Self { nodes, postorder, .. } = self;
+        nodes.clear();
+        nodes.resize(count, UNREACHED);
+        postorder.clear();
+        postorder.reserve(count);
+        for source in 0..count {
+            if source > 0 && nodes[source].dominator == NONE {
+                continue;
+            }
+            nodes[source] = Node { finish: (count - source) as u32, number: 0, size: 1, ..nodes[source] };
+            postorder.push(source as u32);
+            for target in successors(source) {
+                if target <= source {
+                    back_edges.push((source, target));
+                    continue;
+                }
+                let mut pair = [source as u32, nodes[target].dominator.min(source as u32)];
+                while pair[0] != pair[1] {
+                    steps = steps.checked_sub(1)?;
+                    pair = [nodes[pair[0].max(pair[1]) as usize].dominator, pair[0].min(pair[1])];
+                }
+                nodes[target].dominator = pair[0];
+            }
+        }
+        number_tree(nodes, postorder[1..].iter().map(|&node| node as usize));
+        postorder.reverse();
+        back_edges.iter().all(|&(source, target)| self.dominates(target, source)).then_some(())
     }
 
     #[inline]
@@ -229,20 +271,6 @@ impl Dominators {
         self.at(start).least
     }
 
-    /// A dominator comes before all that it dominates, so two sweeps do the work of a walk of the tree.
-    fn number_tree(&mut self) {
-        let below_root = self.vertices.iter().skip(1).map(|vertex| vertex.node as usize);
-        for node in below_root.clone().rev() {
-            let Node { dominator, size, .. } = self.nodes[node];
-            self.nodes[node].number = self.nodes[dominator as usize].size;
-            self.nodes[dominator as usize].size += size;
-        }
-        for node in below_root {
-            let dominator = self.nodes[node].dominator;
-            self.nodes[node].number += self.nodes[dominator as usize].number;
-        }
-    }
-
     /// Frees the scratch of a large graph before it takes more memory for the postorder.
     fn finish(&mut self) {
         let reachable = self.vertices.len();
@@ -255,6 +283,18 @@ impl Dominators {
         for (node, &Node { finish, .. }) in (0..).zip(&self.nodes).filter(|it| it.1.number != NONE) {
             self.postorder[finish as usize] = node;
         }
+    }
+}
+
+/// In `below_root` a dominator comes before all that it dominates, so two sweeps do the work of a walk of the tree.
+fn number_tree(nodes: &mut [Node], below_root: impl DoubleEndedIterator<Item = usize> + Clone) {
+    for node in below_root.clone().rev() {
+        let Node { dominator, size, .. } = nodes[node];
+        nodes[node].number = nodes[dominator as usize].size;
+        nodes[dominator as usize].size += size;
+    }
+    for node in below_root {
+        nodes[node].number += nodes[nodes[node].dominator as usize].number;
     }
 }
 
@@ -281,11 +321,17 @@ mod tests {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             (state >> 33) as usize % limit
         };
-        for _ in 0..1000 {
+        for round in 0..3000 {
             let nodes = 1 + below(14);
-            let graph: Vec<Vec<_>> =
+            let mut graph: Vec<Vec<_>> =
                 (0..nodes).map(|_| (0..=below(3)).map(|_| below(nodes) as u32).collect()).collect();
-            tree.rebuild(nodes, |node| Blocks(&graph[node]));
+            if round % 3 == 2 {
+                (0..).zip(&mut graph).for_each(|(node, targets)| targets.retain(|&it| it >= node || below(8) == 0));
+            }
+            match round % 3 {
+                0 => tree.rebuild(nodes, |node| Blocks(&graph[node])),
+                _ => tree.rebuild_in_order(nodes, |node| Blocks(&graph[node])),
+            }
             for (above, node) in (0..nodes * nodes).map(|pair| (pair / nodes, pair % nodes)) {
                 let expected = reaches(&graph, node, None) && !reaches(&graph, node, Some(above));
                 assert_eq!(tree.dominates(above, node), expected, "{above} over {node} in {graph:?}");

@@ -56,10 +56,6 @@ impl Regions {
     fn index(self) -> usize {
         self.bits().trailing_zeros() as usize
     }
-
-    fn indices(self) -> impl Iterator<Item = usize> {
-        (0..Self::COUNT).filter(move |index| self.bits() >> index & 1 != 0)
-    }
 }
 
 /// One state of a region. The default is that of memory which never changes.
@@ -102,7 +98,7 @@ impl<'a> Memory<'a> {
                 cfg.parent(index).into_iter().for_each(|header| written[header] |= regions);
             }
         }
-        let mut stores = Vec::with_capacity(16 + function.blocks.len());
+        let mut stores = Vec::with_capacity(16 + 2 * function.blocks.len());
         stores.push(None);
         let exits = vec![State::default(); cfg.block_count()];
         Self {
@@ -119,7 +115,7 @@ impl<'a> Memory<'a> {
     /// `sources` are the predecessors that can run.
     pub(super) fn enter(&mut self, block: usize, sources: impl Iterator<Item = usize>) {
         let mut unknown = Regions::empty();
-        let mut state = None;
+        let mut state: Option<&State> = None;
         for source in sources {
             if source >= block {
                 let is_structured =
@@ -127,11 +123,15 @@ impl<'a> Memory<'a> {
                 unknown |= if is_structured { self.written[block] } else { Regions::all() };
                 continue;
             }
-            let (first, exit) = (state.get_or_insert(self.exits[source]), &self.exits[source]);
+            let exit = &self.exits[source];
+            let Some(first) = state else {
+                state = Some(exit);
+                continue;
+            };
             let differing = (0..Regions::COUNT).map(|region| u8::from(first[region] != exit[region]) << region);
             unknown |= Regions::from_bits_retain(differing.sum());
         }
-        self.state = state.unwrap_or_default();
+        self.state = state.copied().unwrap_or_default();
         self.forget(if state.is_some() { unknown } else { Regions::all() });
         self.unread.clear();
         self.has_removed_stores = false;
@@ -149,7 +149,10 @@ impl<'a> Memory<'a> {
     fn forget(&mut self, regions: Regions) {
         if !regions.is_empty() {
             self.stores.push(None);
-            regions.indices().for_each(|region| self.state[region] = Version(self.stores.len() as u32 - 1));
+            let unknown = Version(self.stores.len() as u32 - 1);
+            for (region, version) in self.state.iter_mut().enumerate() {
+                *version = if regions.bits() >> region & 1 != 0 { unknown } else { *version };
+            }
         }
     }
 

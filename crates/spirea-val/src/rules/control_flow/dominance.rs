@@ -54,7 +54,7 @@ impl Dominance<'_> {
     fn actual(&mut self) -> &Dominators {
         let cfg = self.graph.cfg;
         if !std::mem::replace(&mut self.is_built, true) {
-            self.actual.rebuild(cfg.block_count(), |block| cfg.successors(block));
+            self.actual.rebuild_in_order(cfg.block_count(), |block| cfg.successors(block));
         }
         self.actual
     }
