@@ -24,7 +24,8 @@ INSTALLED = ["env/bin/spirv-val", "env/bin/glslang", "shaderc/bin/glslc", "dawn/
 
 
 def install_if_missing() -> None:
-    if not all((PEERS / path).exists() for path in INSTALLED):
+    is_whole = all((PEERS / path).exists() for path in INSTALLED)
+    if not is_whole or (PEERS / "dawn/dawn.mjs").read_bytes() != (CONFORMANCE / "peers/dawn.mjs").read_bytes():
         print(f"Installing the reference tools in {PEERS}, which takes a few minutes.", flush=True)
         if subprocess.run([CONFORMANCE / "peers/install"]).returncode:
             raise SystemExit("conformance/peers/install failed")

@@ -22,15 +22,19 @@ class Record:
     status: str
     errors: list[Diagnostic] = field(default_factory=list)
     output: Path | None = None
+    warnings: list[Diagnostic] = field(default_factory=list)
 
     @classmethod
     def parse(cls, fields: Mapping[str, Any]) -> "Record":
-        errors = [
-            Diagnostic(it["message"], it.get("code"), it.get("vuid"), it.get("instruction"), it.get("line"))
-            for it in fields.get("diagnostics", [])
-            if it.get("severity", "error") == "error"
-        ]
-        return cls(fields["status"], errors, Path(fields["output"]) if fields.get("output") else None)
+        def of(severity: str) -> list[Diagnostic]:
+            return [
+                Diagnostic(it["message"], it.get("code"), it.get("vuid"), it.get("instruction"), it.get("line"))
+                for it in fields.get("diagnostics", [])
+                if it.get("severity", "error") == severity
+            ]
+
+        output = Path(fields["output"]) if fields.get("output") else None
+        return cls(fields["status"], of("error"), output, of("warning"))
 
     @classmethod
     def crash(cls, message: str) -> "Record":

@@ -69,8 +69,8 @@ struct spirea_result *spirea_compile(const char *source,
 // Checks a module against the rules of SPIR-V and of the option "targetEnv", as spirv-val does.
 struct spirea_result *spirea_validate(const void *spirv, size_t size, const char *options);
 
-// Validates a module, and translates it to WGSL. See spirea_result_text and, with the option "reflect",
-// spirea_result_reflection.
+// Validates a module, and translates it to WGSL. See spirea_result_text and, with the options "reflect" and
+// "sourceMap", spirea_result_reflection and spirea_result_source_map.
 struct spirea_result *spirea_to_wgsl(const void *spirv, size_t size, const char *options);
 
 // Translates `count` modules as the stages of one pipeline, with varyings that match and one layout. It takes the
@@ -154,6 +154,9 @@ const char *spirea_result_text(const struct spirea_result *result);
 
 // The reflection as JSON, or NULL.
 const char *spirea_result_reflection(const struct spirea_result *result);
+
+// The source map as JSON, or NULL.
+const char *spirea_result_source_map(const struct spirea_result *result);
 
 // The translation of the module at `index` in spirea_link; NULL past the last, or if linking failed. Do not free it.
 const struct spirea_result *spirea_result_stage(const struct spirea_result *result, size_t index);

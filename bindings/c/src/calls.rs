@@ -39,6 +39,7 @@ fn json(value: &impl Serialize) -> CString {
 fn translated(module: usize, translation: wgsl::Translation) -> Outcome {
     let mut outcome = Outcome { text: Some(raw::to_c(translation.text)), ..Outcome::default() };
     outcome.reflection = translation.reflection.as_ref().map(json);
+    outcome.source_map = translation.source_map.map(|map| raw::to_c(map.to_string()));
     outcome.report(module, &translation.warnings);
     outcome
 }
@@ -84,8 +85,8 @@ pub unsafe extern "C" fn spirea_validate(spirv: *const c_void, size: usize, opti
     })
 }
 
-/// Validates a module, and translates it to WGSL. See spirea_result_text and, with the option "reflect",
-/// spirea_result_reflection.
+/// Validates a module, and translates it to WGSL. See spirea_result_text and, with the options "reflect" and
+/// "sourceMap", spirea_result_reflection and spirea_result_source_map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spirea_to_wgsl(spirv: *const c_void, size: usize, options: *const c_char) -> *mut Outcome {
     run(|| {

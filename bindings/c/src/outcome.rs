@@ -44,6 +44,7 @@ pub struct Outcome {
     pub(crate) spirv: Vec<u32>,
     pub(crate) text: Option<CString>,
     pub(crate) reflection: Option<CString>,
+    pub(crate) source_map: Option<CString>,
     pub(crate) stages: Vec<Outcome>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) log: CString,
@@ -172,6 +173,13 @@ pub unsafe extern "C" fn spirea_result_text(result: *const Outcome) -> *const c_
 pub unsafe extern "C" fn spirea_result_reflection(result: *const Outcome) -> *const c_char {
     // SAFETY: The header's rules for handles.
     raw::or_null(unsafe { raw::handle(result) }.and_then(|it| it.reflection.as_ref()))
+}
+
+/// The source map as JSON, or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spirea_result_source_map(result: *const Outcome) -> *const c_char {
+    // SAFETY: The header's rules for handles.
+    raw::or_null(unsafe { raw::handle(result) }.and_then(|it| it.source_map.as_ref()))
 }
 
 /// The translation of the module at `index` in spirea_link; NULL past the last, or if linking failed. Do not free it.

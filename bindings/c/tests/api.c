@@ -58,10 +58,12 @@ static bool ends(spirea_result *result, spirea_status status, const char *log) {
 }
 
 static void translates_with_options(void) {
-    const char *options = "{\"reflect\":true,\"slots\":{\"0:3:sampler\":{\"group\":1,\"binding\":7}}}";
+    const char *options =
+        "{\"reflect\":true,\"sourceMap\":true,\"slots\":{\"0:3:sampler\":{\"group\":1,\"binding\":7}}}";
     spirea_result *result = then(fragment(), spirea_to_wgsl, options);
     EXPECT(has(spirea_result_text(result), "@group(1) @binding(7)"));
     EXPECT(has(spirea_result_reflection(result), "\"bindGroups\""));
+    EXPECT(has(spirea_result_source_map(result), "\"mappings\""));
     EXPECT(spirea_result_spirv(result) == NULL && spirea_result_diagnostic(result, 0) == NULL);
     spirea_result_free(result);
 
@@ -194,7 +196,7 @@ static void refuses_bad_arguments(void) {
 static void reads_as_empty(void *handle) {
     EXPECT(spirea_result_status(handle) == SPIREA_STATUS_USAGE && *spirea_result_log(handle) == '\0');
     EXPECT(!spirea_result_spirv(handle) && !spirea_result_spirv_size(handle) && !spirea_result_text(handle));
-    EXPECT(!spirea_result_reflection(handle) && !spirea_result_stage(handle, 0));
+    EXPECT(!spirea_result_reflection(handle) && !spirea_result_source_map(handle) && !spirea_result_stage(handle, 0));
     EXPECT(!spirea_result_diagnostic(handle, 0) && !spirea_diagnostic_code(handle));
     EXPECT(!spirea_diagnostic_line(handle) && spirea_diagnostic_instruction(handle) == -1);
     EXPECT(!spirea_include_path(handle) && !spirea_include_from(handle) && !spirea_include_is_quoted(handle));

@@ -19,13 +19,16 @@ use source::{Owned, Source};
 struct Translation {
     code: String,
     reflection: Option<wgsl::reflection::Reflection>,
+    #[serde(rename = "sourceMap", skip_serializing_if = "Option::is_none")]
+    source_map: Option<String>,
     warnings: Vec<Reported>,
 }
 
 impl Translation {
     fn new(translation: wgsl::Translation, source: &Source) -> Self {
         let warnings = Reported::all(translation.warnings, source, None);
-        Self { code: translation.text, reflection: translation.reflection, warnings }
+        let source_map = translation.source_map.map(|map| map.to_string());
+        Self { code: translation.text, reflection: translation.reflection, source_map, warnings }
     }
 }
 

@@ -12,6 +12,8 @@ export interface Translation {
   code: string;
   /** What the host must make and bind to run it. */
   reflection: WgslReflection;
+  /** The JSON of a source map from `code` to its source, with the option `sourceMap`. */
+  sourceMap?: string;
   /** Each way in which the WGSL may not do what the module does. */
   warnings: Diagnostic[];
 }

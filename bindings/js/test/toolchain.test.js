@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { SourceMap } from 'node:module';
 import { test } from 'node:test';
 
 import { load } from 'spirea';
@@ -28,6 +29,15 @@ test("a translation is reflected in WebGPU's terms, under its options", () => {
   const slots = reflection.bindGroups.map(({ entries }) => entries.map((entry) => entry.binding));
   assert.deepEqual(slots, [[0, 1, 101], [7]]);
   assert.deepEqual(reflection.bindGroups[0]?.entries[2]?.sampler, { type: 'filtering' });
+});
+
+test('a source map leads from the WGSL to the GLSL', () => {
+  const input = { glsl: '#version 450\nshared int a;\nvoid main() {\n\n  a = 7;\n}', fileName: 'a.comp' };
+  const { code, sourceMap } = toWgsl(input, { sourceMap: true });
+  const line = code.split('\n').indexOf('    a = 7;');
+  const entry = new SourceMap(JSON.parse(sourceMap ?? '')).findEntry(line, 4);
+  assert.deepEqual('originalLine' in entry && [entry.originalSource, entry.originalLine], ['a.comp', 4]);
+  assert.equal(toWgsl(input).sourceMap, undefined);
 });
 
 test("a module is reflected in Vulkan's terms", () => {

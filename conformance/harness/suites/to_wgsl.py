@@ -12,7 +12,9 @@ SILENCE = Record.crash("no answer")
 
 
 def _rejection_by_dawn(verdict: Record) -> Failure | None:
-    return None if verdict.is_ok else Failure("Dawn rejects the output", verdict.message, is_fatal=True)
+    if not verdict.is_ok:
+        return Failure("Dawn rejects the output", verdict.message, is_fatal=True)
+    return Failure("Dawn warns", verdict.warnings[0].message, is_fatal=True) if verdict.warnings else None
 
 
 def _rejection_by_naga(verdict: Record, text: str) -> Failure | None:
@@ -37,7 +39,7 @@ def _lost_binding(module: bytes, text: str) -> Failure | None:
 
 
 def wgsl(run: Run) -> None:
-    """Valid modules become WGSL that Dawn accepts; the rest are refused as unsupported."""
+    """Valid modules become WGSL that Dawn accepts with no warning; the rest are refused as unsupported."""
     results = run.batches("wgsl", inputs.modules_to_translate(run), [])
     out_dir = run.work / "wgsl.out"
     dawn, naga = peers.dawn_check(out_dir), peers.naga("check", out_dir)

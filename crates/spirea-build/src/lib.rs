@@ -16,6 +16,7 @@
 //! | `lit.frag.spv.json` | Its [descriptors and layouts](spirea::reflection) | Always |
 //! | `lit.frag.wgsl` | The translation | With [`Build::wgsl`] |
 //! | `lit.frag.wgsl.json` | Its [bind groups, features and limits](wgsl::reflection) | With [`Build::wgsl`] |
+//! | `lit.frag.wgsl.map` | Its [source map](wgsl::SourceMap) | With [`wgsl::Options::source_map`] |
 
 #![warn(missing_docs, missing_debug_implementations)]
 

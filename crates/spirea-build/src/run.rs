@@ -134,6 +134,9 @@ impl Run<'_> {
         for (shader, translation) in shaders.iter().zip(translations) {
             self.warn(&translation.warnings);
             self.write_json(shader.path, "wgsl.json", &translation.reflection)?;
+            if let Some(map) = &translation.source_map {
+                self.write(shader.path, "wgsl.map", map.to_string().into_bytes())?;
+            }
             self.write(shader.path, "wgsl", translation.text.into_bytes())?;
         }
         Ok(())

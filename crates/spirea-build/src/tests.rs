@@ -73,6 +73,15 @@ fn the_outputs_mirror_the_folder() {
 }
 
 #[test]
+fn a_source_map_is_written_on_request() {
+    let project = Project::with(&[("shaders/a.frag", FRAGMENT)]);
+    let mut options = wgsl::Options::default();
+    options.source_map = true;
+    project.run(project.build().wgsl(options)).unwrap();
+    assert_eq!(project.json("out/shaders/a.frag.wgsl.map")["sourcesContent"][0], FRAGMENT);
+}
+
+#[test]
 fn a_deleted_shader_leaves_no_output_and_a_variant_keeps_its_own() {
     let project = Project::with(&[("shaders/a.comp", COMPUTE), ("shaders/b.comp", COMPUTE)]);
     project.run(&project.build()).unwrap();

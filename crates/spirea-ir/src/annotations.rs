@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const GUARDED = 1 << 11;
         /// This access is coherent, but only within the workgroup.
         const WORKGROUP_COHERENT = 1 << 12;
+        /// This store puts a part of one composite in another, as each of those for `a.xy = v` does.
+        const SWIZZLED = 1 << 13;
     }
 }
 

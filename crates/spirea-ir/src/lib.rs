@@ -28,6 +28,7 @@ pub use import::{Admission, ImportOptions, Omissions, import};
 pub use module::*;
 pub use op::*;
 pub use refusal::Result;
+pub use spirea_spirv::analysis::{SourceLines, SourcePlace};
 pub use spirea_spirv::grammar::{BuiltIn, Dim, ExecutionMode, ExecutionModel, ImageFormat};
 pub use types::*;
 pub use verify::verify;

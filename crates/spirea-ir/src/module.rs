@@ -51,6 +51,8 @@ pub struct Function {
     pub helper_comment: Option<&'static str>,
     /// The index of the entry point whose function this is.
     pub entry_point: Option<usize>,
+    /// The index of its `OpFunction`, unless a pass has built it.
+    pub origin: Option<u32>,
 }
 
 impl Function {

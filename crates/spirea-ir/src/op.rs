@@ -153,6 +153,8 @@ bitflags::bitflags! {
         const NARROW_INTEGER = 1 << 22;
         /// An integer of 64 bits.
         const LONG_INTEGER = 1 << 23;
+        /// A store that is marked [`Marks::SWIZZLED`].
+        const SWIZZLED_STORE = 1 << 24;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }

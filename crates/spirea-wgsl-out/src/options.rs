@@ -23,6 +23,8 @@ pub struct Options {
     /// Also describe the translation in WebGPU's terms.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub reflect: bool,
+    /// Also map the WGSL to the lines of its source: those of a GLSL input, or those that a module records.
+    pub source_map: bool,
     /// The names of the entry points to translate. With none, all are translated.
     pub entry_points: Vec<String>,
     /// Negate the Y of the position that a vertex shader writes. Y points down in Vulkan, and up in WebGPU.
@@ -74,6 +76,7 @@ impl Default for Options {
             validation: spirea_val::Options::permissive_vulkan(),
             entry_points: Vec::new(),
             reflect: false,
+            source_map: false,
             flip_y: true,
             immediates: false,
             f16_as_f32: false,

@@ -75,7 +75,15 @@ impl<'a> Loaded<'a> {
         }
     }
 
-    /// The same module with the lines of its GLSL, if it lacks them. They cost time, and only a diagnostic needs them.
+    /// Makes this the module with the lines of its GLSL.
+    #[cfg(feature = "_wgsl")]
+    pub(crate) fn record_lines(&mut self) {
+        if let Some(with_lines) = self.with_lines() {
+            self.valid = with_lines.clone();
+        }
+    }
+
+    /// The same module with the lines of its GLSL, if it lacks them. They cost time, and few calls need them.
     pub(crate) fn with_lines(&self) -> Option<&ValidModule<'a>> {
         match &self.origin {
             #[cfg(feature = "glsl")]

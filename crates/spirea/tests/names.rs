@@ -82,10 +82,10 @@ fn with_each_name(check: impl Fn(&[u8], &[u32])) {
     assert!(count > 25, "only {count} things have a name");
 }
 
-/// Words, and each other character by itself.
+/// Words, and each other character by itself. Spaces do not count, since a longer name may wrap its line.
 fn tokens(text: &str) -> Vec<&[u8]> {
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    text.as_bytes().chunk_by(|a, b| is_in_word(a) && is_in_word(b)).collect()
+    text.as_bytes().chunk_by(|a, b| is_in_word(a) && is_in_word(b)).filter(|it| !it[0].is_ascii_whitespace()).collect()
 }
 
 /// A debug format has a line for each field.

@@ -1399,6 +1399,10 @@ export type WgslOptions = Given<{
    */
   validation: ValidateOptions;
   /**
+   * Also map the WGSL to the lines of its source: those of a GLSL input, or those that a module records.
+   */
+  sourceMap: boolean;
+  /**
    * The names of the entry points to translate. With none, all are translated.
    */
   entryPoints: Array<string>;

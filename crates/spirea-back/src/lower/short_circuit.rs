@@ -1,24 +1,38 @@
 //! Turns the branches that compilers make of `&&` and `||` back into operators.
 //!
 //! The right side's instructions move out of the branch, and the writer may put some of them before the operator. That
-//! does no harm unless one is a load that the left side guards: out of bounds, or in a race, it is a dynamic error.
-//! Such a side waits until no other pass is left, and is rebuilt only if all of it can be written inside the operator.
+//! does no harm unless one has an effect, or is a load that the left side guards: out of bounds, or in a race, it is a
+//! dynamic error. Such a side waits until no other pass is left, and is rebuilt only if all of it can be written inside
+//! the operator.
 
 use rustc_hash::FxHashMap;
-use spirea_ir::passes::remove_dead_code;
-use spirea_ir::{Arena, Binary, Block, Edit, Effects, Has, Marks, Module, Name, Op, Space, Type, Value};
+use spirea_ir::passes::remove_dead_code_except;
+use spirea_ir::{Arena, Binary, Block, Edit, Effects, Has, Marks, Module, Name, Op, Space, Type, Value, Values};
 
 /// The most operations in a guarded right side, which cannot be split into statements.
 const MAX_GUARDED: usize = 40;
 
+/// How many instructions mention each variable.
+type Mentions = Arena<Value, u8>;
+
 pub fn rebuild_short_circuits(m: &mut Module) {
-    rebuild(m, |m, right_side| m.blocks[right_side].iter().all(|&value| is_safe_anywhere(m, value)));
+    rebuild(m, |m, before, _, mentions| {
+        before.iter().all(|&value| is_safe_anywhere(m, value) || is_left_behind(m, value, mentions))
+    });
 }
 
 pub fn rebuild_guarded_short_circuits(m: &mut Module) {
-    if rebuild(m, mark_as_guarded) {
-        remove_dead_code(m);
+    let operators = rebuild(m, mark_as_guarded);
+    if !operators.is_empty() {
+        // An operator holds the effects of its right side, even if nothing reads it.
+        remove_dead_code_except(m, &operators);
     }
+}
+
+/// Whether `value` is the store of an inner operator's result, which nothing reads.
+fn is_left_behind(m: &Module, value: Value, mentions: &Mentions) -> bool {
+    let place = m.arg(value, 0);
+    m.op(value) == Op::Store && m.op(place) == Op::Local && mentions[place] == 0
 }
 
 fn is_safe_anywhere(m: &Module, value: Value) -> bool {
@@ -31,33 +45,74 @@ fn is_safe_anywhere(m: &Module, value: Value) -> bool {
     };
     match m.op(value) {
         Op::Load => !is_shared && m.steps(place).all(is_in_range),
-        _ => m.effects(value) != Effects::READS,
+        _ => m.effects(value).is_empty(),
     }
 }
 
-/// Has the writer keep a right side inside its operator, if it is one small expression.
-fn mark_as_guarded(m: &mut Module, right_side: Block) -> bool {
-    let Some((&store, before)) = m.blocks[right_side].split_last() else { return false };
-    let mut uses = FxHashMap::from_iter([(m.arg(store, 1), 1)]);
+/// Has the writer keep a right side inside its operator, if what comes `before` is one small expression for `right`.
+fn mark_as_guarded(m: &mut Module, before: &[Value], right: Value, mentions: &Mentions) -> bool {
+    let mut uses = FxHashMap::from_iter([(right, 1)]);
     let mut guarded = Vec::new();
     for &value in before.iter().rev() {
-        let Some(&count) = uses.get(&value) else { continue };
-        if m.op(value) == Op::Let && m.op(m.arg(value, 0)).is_literal() {
-            continue;
-        } else if count > 1 || m.op(value) == Op::Let || m[value].name != Name::NONE || guarded.len() == MAX_GUARDED {
-            return false;
+        match uses.get(&value) {
+            None if Effects::READS.contains(m.effects(value)) || is_left_behind(m, value, mentions) => continue,
+            Some(_) if m.op(value) == Op::Let && m.op(m.arg(value, 0)).is_literal() => continue,
+            Some(1) if m.op(value) != Op::Let && m[value].name == Name::NONE && guarded.len() < MAX_GUARDED => {}
+            _ => return false,
         }
         m.inputs(value, &mut |input| *uses.entry(input).or_default() += 1);
         guarded.push(value);
+    }
+    if effects_in_any_order(m, right, &guarded).is_none() {
+        return false;
     }
     guarded.into_iter().for_each(|value| m[value].marks |= Marks::GUARDED);
     true
 }
 
-/// Rebuilds each operator whose right side it `takes`. Returns whether there was one.
-fn rebuild(m: &mut Module, takes: fn(&mut Module, Block) -> bool) -> bool {
+/// The effects of `value` as one expression of `parts`, unless they depend on the order in which a language takes
+/// operands, or on whether it skips one.
+fn effects_in_any_order(m: &Module, value: Value, parts: &[Value]) -> Option<Effects> {
+    let op = m.op(value);
+    if !parts.contains(&value) {
+        // The writer may move it here, with the loads that it is made of.
+        let stays = op.floats() || m[value].name != Name::NONE;
+        return Some(if stays { Effects::empty() } else { Effects::READS });
+    }
+    let mut inputs = Values::new();
+    m.inputs(value, &mut |input| inputs.push(input));
+    let is_logical = matches!(op, Op::Binary(Binary::And | Binary::Or)) && m.ty(value) == Type::BOOL;
+    let was_branch = is_logical && m[m.arg(value, 1)].marks.contains(Marks::GUARDED);
+    let mut all = Effects::empty();
+    for (index, &input) in inputs.iter().enumerate() {
+        let own = effects_in_any_order(m, input, parts)?;
+        let is_order_seen = (all | own).contains(Effects::WRITES) && !all.is_empty() && !own.is_empty();
+        let is_skip_seen = is_logical && index == 1 && !Effects::READS.contains(own);
+        if !was_branch && (is_order_seen || is_skip_seen) {
+            return None;
+        }
+        all |= own;
+    }
+    match op {
+        Op::Call(_) if m.args(value).any(|argument| m.op(argument).is_place()) => None,
+        Op::Load if is_safe_from_calls(m, m.arg(value, 0)) => Some(all),
+        _ => Some(all | m.effects(value)),
+    }
+}
+
+/// Whether a function that is passed no place cannot write this one.
+fn is_safe_from_calls(m: &Module, place: Value) -> bool {
+    match m.op(m.root(place)) {
+        Op::Global(global) => matches!(m.globals[global].space, Space::Uniform | Space::PushConstant),
+        op => op != Op::Deref,
+    }
+}
+
+/// Rebuilds each operator whose right side it `takes`, given that side's instructions and its value. Returns them.
+fn rebuild(m: &mut Module, takes: fn(&mut Module, &[Value], Value, &Mentions) -> bool) -> Vec<Value> {
+    let mut operators = Vec::new();
     if !m.has(Has::BOOLEAN_PHI) {
-        return false;
+        return operators;
     }
     let mut mentions = m.value_table::<u8>();
     let mut ends_block = m.value_table::<bool>();
@@ -70,7 +125,6 @@ fn rebuild(m: &mut Module, takes: fn(&mut Module, Block) -> bool) -> bool {
     });
     // The variable of the branch just rebuilt, with its value. Only a load of it can follow.
     let mut rebuilt = None;
-    let mut has_changed = false;
     m.rewrite_all(|m, value| {
         if let Some((variable, result)) = rebuilt.take()
             && m.op(value) == Op::Load
@@ -80,35 +134,42 @@ fn rebuild(m: &mut Module, takes: fn(&mut Module, Block) -> bool) -> bool {
             return Edit::Replace(result);
         }
         let Some((variable, op, left, right_side)) = recognize(m, value, &mentions) else { return Edit::Keep };
-        if !takes(m, right_side) {
+        let mut before = Values::from_slice(&m.blocks[right_side]);
+        let right = m.arg(before.pop().unwrap_or_default(), 1);
+        if !takes(m, &before, right, &mentions) {
             return Edit::Keep;
         }
-        let store = m.blocks[right_side].pop().unwrap_or_default();
+        m.blocks[right_side].pop();
         m.splice(right_side);
-        let result = m.binary(op, left, m.arg(store, 1));
+        let result = m.binary(op, left, right);
         m.store(variable, result);
         // What comes after the end of a block, such as an `else`, need not run after it.
         rebuilt = (!ends_block[value]).then_some((variable, result));
-        has_changed = true;
+        operators.push(result);
         Edit::Remove
     });
-    has_changed
+    operators
 }
 
-/// Matches `if left { ...; variable = right } else { variable = left }`, and the same for `!left`.
-fn recognize(m: &Module, branch: Value, mentions: &Arena<Value, u8>) -> Option<(Value, Binary, Value, Block)> {
+/// Matches a branch with `...; variable = right` on one side, and only `variable = left` on the other, where `left` is
+/// the condition or its opposite.
+fn recognize(m: &Module, branch: Value, mentions: &Mentions) -> Option<(Value, Binary, Value, Block)> {
     let Op::If(then, otherwise) = m.op(branch) else { return None };
-    let (&[shortcut], [before @ .., store]) = (&m.blocks[otherwise][..], &m.blocks[then][..]) else { return None };
-    let [variable, left] = m.first_args(shortcut);
     let condition = m.arg(branch, 0);
-    let op = if left == condition { Binary::And } else { m.are_opposite(left, condition).then_some(Binary::Or)? };
-    let sets_variable = |it: Value| m.op(it) == Op::Store && m.arg(it, 0) == variable;
-    // A store that an inner operator left behind is read by nothing.
-    let is_harmless = |&it: &Value| match m.op(it) {
-        Op::Store => m.op(m.arg(it, 0)) == Op::Local && mentions[m.arg(it, 0)] == 0,
-        _ => Effects::READS.contains(m.effects(it)),
-    };
-    let is_phi = m.op(variable) == Op::Local && mentions[variable] == 3;
-    (is_phi && sets_variable(shortcut) && sets_variable(*store) && before.iter().all(is_harmless))
-        .then_some((variable, op, left, then))
+    [(then, otherwise, false), (otherwise, then, true)].into_iter().find_map(|(right_side, other, skips_if)| {
+        let (&[shortcut], &[.., store]) = (&m.blocks[other][..], &m.blocks[right_side][..]) else { return None };
+        let [variable, mut left] = m.first_args(shortcut);
+        let sets_variable = |it: Value| m.op(it) == Op::Store && m.arg(it, 0) == variable;
+        let is_phi = m.op(variable) == Op::Local && m.ty(variable) == Type::BOOL && mentions[variable] == 3;
+        if !(is_phi && sets_variable(shortcut) && sets_variable(store)) {
+            return None;
+        }
+        // Some compilers store the literal that the condition is known to be.
+        if m.op(left) == Op::Constant(skips_if.into()) {
+            left = condition;
+        }
+        let decides =
+            if left == condition { skips_if } else { m.are_opposite(left, condition).then_some(!skips_if)? };
+        Some((variable, if decides { Binary::Or } else { Binary::And }, left, right_side))
+    })
 }

@@ -62,7 +62,7 @@ mod tests {
         for (number, wanted) in cases.into_iter().chain([(7.038531e-26, "7.038530691851209e-26")]) {
             let mut text = Text::with_capacity(0);
             float(&mut text, number);
-            assert_eq!(text.finish().trim_end(), wanted);
+            assert_eq!(text.finish().0.trim_end(), wanted);
         }
     }
 }

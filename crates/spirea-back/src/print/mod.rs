@@ -6,5 +6,7 @@ pub mod names;
 pub mod operators;
 pub mod schedule;
 pub mod shapes;
+pub mod source_map;
 pub mod text;
 pub mod words;
+mod wrap;

@@ -2,7 +2,7 @@
 //!
 //! A value moves to its user only if nothing that it reads is written on the way. Nothing moves up, so a load that may
 //! fault stays behind whatever guards it. A value with a side effect goes only where nothing else is computed, so the
-//! order in which a language takes operands does not matter.
+//! order in which a language takes operands does not matter. A guarded right side of `&&` or `||` always stays whole.
 
 use spirea_ir::analysis::Scopes;
 use spirea_ir::{
@@ -14,6 +14,8 @@ use crate::resource::{Resource, read_only};
 
 /// A larger expression is split, to stay readable and shallow.
 const MAX_WEIGHT: u16 = 60;
+/// An expression of overrides costs nothing to run, so one this small is written out at each use.
+const MAX_REPEATED_WEIGHT: u16 = 5;
 
 const SHARED: Locations = Locations::SHARED;
 const PRIVATE: Locations = Locations::PRIVATE;
@@ -23,6 +25,8 @@ const CONTROL: Locations = Locations::CONTROL;
 struct Info {
     uses: u8,
     is_inline: bool,
+    /// Of part of a guarded right side: whether it, or one of its own parts, writes something.
+    has_effect: bool,
     weight: u16,
     /// Of an expression of overrides.
     depth: u8,
@@ -133,7 +137,8 @@ impl Scheduler<'_> {
             if m.op(value).has_blocks() {
                 m.child_indices(value).rev().for_each(|index| self.count_uses(m.child(value, index), false));
             }
-            let is_repeated = self.schedule.infos[value].uses > 1 && (are_overrides || self.is_cheap(value));
+            let is_repeated = self.schedule.infos[value].uses > 1
+                && if are_overrides { !matches!(m.ty(value), Type::Scalar(_)) } else { self.is_cheap(value) };
             m.padded_inputs(value, &mut |input| {
                 let uses = &mut self.schedule.infos[input].uses;
                 *uses = uses.saturating_add(1 + u8::from(is_repeated));
@@ -147,7 +152,8 @@ impl Scheduler<'_> {
         for &value in &m.blocks[m.overrides] {
             let (weight, depth) = self.weigh(value);
             let info = &mut self.schedule.infos[value];
-            let is_simple = info.uses == 1 && m[value].name == Name::NONE && weight <= MAX_WEIGHT;
+            let is_simple =
+                m[value].name == Name::NONE && weight <= if info.uses == 1 { MAX_WEIGHT } else { MAX_REPEATED_WEIGHT };
             info.is_inline = !matches!(m.ty(value), Type::Scalar(_)) || is_simple && m.effects(value).is_empty();
             info.weight = weight;
             info.depth = depth;
@@ -228,11 +234,13 @@ impl Scheduler<'_> {
             let position = self.schedule.scopes.position(value);
             let (mut reads, writes) = self.touches(value);
             // The right side of `&&` and `||` does not always run.
-            let is_guarded = m[value].marks.contains(Marks::GUARDED);
+            let is_guarded = self.is_guarded(value);
+            let mut has_effect = writes != Locations::NONE;
             if is_guarded {
-                m.inputs(value, &mut |input| self.keep_out_of_branch(input));
+                m.inputs(value, &mut |input| has_effect |= self.put_in_branch(input));
+                self.schedule.infos[value].has_effect = has_effect;
             } else if matches!(op, Op::Binary(Binary::And | Binary::Or)) && m.ty(value) == Type::BOOL {
-                self.keep_out_of_branch(m.arg(value, 1));
+                has_effect = self.put_in_branch(m.arg(value, 1));
             }
             let mut weight = 1u16;
             m.padded_inputs(value, &mut |input| {
@@ -244,9 +252,7 @@ impl Scheduler<'_> {
             let is_inline = match self.schedule.infos[value].uses {
                 _ if is_guarded => true,
                 _ if m[value].name != Name::NONE || matches!(op, Op::Let) || weight > MAX_WEIGHT => false,
-                1 if writes != Locations::NONE => {
-                    m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value))
-                }
+                1 if has_effect => m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value)),
                 uses => uses == 1 || uses > 1 && self.is_cheap(value),
             };
             let info = &mut self.schedule.infos[value];
@@ -262,9 +268,16 @@ impl Scheduler<'_> {
         written
     }
 
-    fn keep_out_of_branch(&mut self, value: Value) {
+    /// Keeps `value` out of a right side if it needs every invocation that ran it. Returns whether it has an effect there.
+    fn put_in_branch(&mut self, value: Value) -> bool {
+        let is_guarded = self.is_guarded(value);
         let info = &mut self.schedule.infos[value];
-        info.is_inline &= !info.reads.meets(CONTROL);
+        info.is_inline &= is_guarded || !info.reads.meets(CONTROL);
+        info.has_effect
+    }
+
+    fn is_guarded(&self, value: Value) -> bool {
+        self.m[value].marks.contains(Marks::GUARDED)
     }
 
     fn construct(&mut self, construct: Value, position: u32) -> Locations {
@@ -299,7 +312,8 @@ impl Scheduler<'_> {
         let position = self.schedule.scopes.position(input);
         let is_in_function = position > self.m.blocks[self.m.overrides].len() as u32;
         let would_repeat = is_in_function && position < self.loop_start && !(self.is_cheap(input) && info.weight < 3);
-        self.schedule.infos[input].is_inline = !would_repeat && !self.last_writes.any_since(info.reads, position);
+        self.schedule.infos[input].is_inline =
+            !would_repeat && !self.last_writes.any_since(info.reads, position) || self.is_guarded(input);
         Some(&self.schedule.infos[input]).filter(|info| info.is_inline)
     }
 

@@ -3,26 +3,48 @@
 use std::fmt;
 
 use super::names::{Identifier, Names};
+use super::wrap::{self, Break, INDENT, WIDTH};
 
 /// Code, kept as bytes until it is finished, so that identifiers need no checks of their encoding on the way.
-pub struct Text(Vec<u8>);
+pub struct Text {
+    bytes: Vec<u8>,
+    /// The current line starts here or later.
+    line_start: usize,
+    trail: Vec<Boundary>,
+}
+
+/// Where the code for one instruction starts or ends. These nest, as statements and expressions do.
+#[derive(Clone, Copy)]
+pub struct Boundary {
+    pub(super) offset: usize,
+    /// The index of the instruction, at a start.
+    pub(super) origin: Option<u32>,
+}
+
+/// Where code starts that belongs in another text.
+#[must_use]
+pub struct Aside {
+    start: usize,
+    line_start: usize,
+    boundaries: usize,
+}
 
 impl Text {
     pub fn with_capacity(bytes: usize) -> Self {
-        Self(Vec::with_capacity(bytes))
+        Self { bytes: Vec::with_capacity(bytes), line_start: 0, trail: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.bytes.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.bytes.is_empty()
     }
 
     #[inline]
     pub fn push(&mut self, text: &str) {
-        self.0.extend_from_slice(text.as_bytes());
+        self.bytes.extend_from_slice(text.as_bytes());
     }
 
     /// For a text that is mostly one character, which is not worth a call to copy.
@@ -30,14 +52,14 @@ impl Text {
     pub fn push_short(&mut self, text: &str) {
         match *text.as_bytes() {
             [] => {}
-            [only] => self.0.push(only),
+            [only] => self.bytes.push(only),
             _ => self.push(text),
         }
     }
 
     #[inline]
     pub fn push_ascii(&mut self, character: u8) {
-        self.0.push(character);
+        self.bytes.push(character);
     }
 
     pub fn extend<const N: usize>(&mut self, parts: [&str; N]) {
@@ -50,12 +72,12 @@ impl Text {
 
     #[inline]
     pub fn push_identifier(&mut self, names: &Names, identifier: Identifier) {
-        self.0.extend_from_slice(names.bytes(identifier));
+        self.bytes.extend_from_slice(names.bytes(identifier));
     }
 
     pub fn push_integer(&mut self, number: i64) {
         match u8::try_from(number) {
-            Ok(digit @ ..10) => self.0.push(b'0' + digit),
+            Ok(digit @ ..10) => self.bytes.push(b'0' + digit),
             _ => self.push_digits(number),
         }
     }
@@ -65,23 +87,86 @@ impl Text {
         self.push(itoa::Buffer::new().format(number));
     }
 
-    /// Moves to this text all that `other` has from `start` on.
-    pub fn take_from(&mut self, other: &mut Self, start: usize) {
-        self.0.extend_from_slice(&other.0[start..]);
-        other.0.truncate(start);
+    pub fn indent(&mut self, levels: usize) {
+        (0..levels).for_each(|_| self.bytes.extend_from_slice(&[b' '; INDENT]));
+    }
+
+    /// Ends the line, and wraps it if it is long.
+    #[inline]
+    pub fn end_line(&mut self) {
+        if self.bytes.len() - self.line_start > WIDTH {
+            self.wrap_line();
+        }
+        self.bytes.push(b'\n');
+        self.line_start = self.bytes.len();
+    }
+
+    #[cold]
+    fn wrap_line(&mut self) {
+        let unwrapped = &self.bytes[self.line_start..];
+        let start = self.line_start + unwrapped.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let line = self.bytes.split_off(start);
+        let first_moved = self.trail.partition_point(|boundary| boundary.offset < start);
+        let mut boundaries = self.trail[first_moved..].iter_mut().peekable();
+        let mut from = 0;
+        // Copies the line from one byte up to another, and has the boundaries before that follow their code.
+        let mut copy = |bytes: &mut Vec<u8>, from: usize, end: usize| {
+            while let Some(boundary) = boundaries.next_if(|it| it.offset < start + end || end == line.len()) {
+                boundary.offset = bytes.len() + (boundary.offset - start).saturating_sub(from);
+            }
+            bytes.extend_from_slice(&line[from..end]);
+        };
+        for Break { gap, indent } in wrap::breaks(&line) {
+            copy(&mut self.bytes, from, gap.start);
+            self.bytes.push(b'\n');
+            self.bytes.resize(self.bytes.len() + indent, b' ');
+            from = gap.end;
+        }
+        copy(&mut self.bytes, from, line.len());
+    }
+
+    /// Notes for the source map that what follows, until [`Self::close`], is the code for this instruction.
+    pub fn open(&mut self, origin: u32) {
+        self.trail.push(Boundary { offset: self.bytes.len(), origin: Some(origin) });
+    }
+
+    pub fn close(&mut self) {
+        self.trail.push(Boundary { offset: self.bytes.len(), origin: None });
+    }
+
+    /// Starts lines that are for another text, even in the middle of a line of this one.
+    pub fn start_aside(&mut self) -> Aside {
+        let start = self.bytes.len();
+        Aside { start, line_start: std::mem::replace(&mut self.line_start, start), boundaries: self.trail.len() }
+    }
+
+    /// Moves those lines to the end of `other`.
+    pub fn end_aside(&mut self, aside: Aside, other: &mut Self) {
+        other.bytes.extend_from_slice(&self.bytes[aside.start..]);
+        self.bytes.truncate(aside.start);
+        self.trail.truncate(aside.boundaries);
+        self.line_start = aside.line_start;
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        let shifted = |&it: &Boundary| Boundary { offset: it.offset + self.bytes.len(), ..it };
+        self.trail.extend(other.trail.iter().map(shifted));
+        self.bytes.extend_from_slice(&other.bytes);
     }
 
     pub fn prepend(&mut self, text: &str) {
         if !text.is_empty() {
-            self.0.splice(..0, text.bytes());
+            self.bytes.splice(..0, text.bytes());
+            self.trail.iter_mut().for_each(|boundary| boundary.offset += text.len());
         }
     }
 
-    /// The code, which ends in one line break.
-    pub fn finish(mut self) -> String {
-        self.0.truncate(self.0.trim_ascii_end().len());
-        self.0.push(b'\n');
-        String::from_utf8(self.0).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    /// The code, which ends in one line break, and the boundaries in it.
+    pub fn finish(mut self) -> (String, Vec<Boundary>) {
+        self.bytes.truncate(self.bytes.trim_ascii_end().len());
+        self.bytes.push(b'\n');
+        let code = String::from_utf8(self.bytes);
+        (code.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()), self.trail)
     }
 }
 
@@ -91,3 +176,6 @@ impl fmt::Write for Text {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests;

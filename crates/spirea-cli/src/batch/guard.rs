@@ -36,8 +36,12 @@ struct Replaced<'a> {
 pub(super) fn check(jobs: &[Job], batch: &Batch, writes: Writes) -> Result<(), Fatal> {
     let threads = batch.args.jobs;
     let planned = jobs.iter().flat_map(|job| {
-        let files =
-            [(&job.output, Some(writes.extension)), (&job.companion, writes.companion), (&job.depfile, Some("d"))];
+        let files = [
+            (&job.output, Some(writes.extension)),
+            (&job.companion, writes.companion),
+            (&job.source_map, Some("map")),
+            (&job.depfile, Some("d")),
+        ];
         files.into_iter().filter_map(move |(name, kind)| Some((job, name.as_deref()?, kind?)))
     });
     let found =

@@ -14,6 +14,7 @@ pub(super) struct Job {
     /// `None` is standard output, or the JSON line.
     pub(super) output: Option<PathBuf>,
     pub(super) companion: Option<PathBuf>,
+    pub(super) source_map: Option<PathBuf>,
     pub(super) depfile: Option<PathBuf>,
     pub(super) rule: RuleArgs,
     /// Whether the depfile has no name of its own, but goes beside the output.
@@ -44,6 +45,7 @@ impl Job {
             origin,
             output: None,
             companion: None,
+            source_map: None,
             depfile: None,
             rule: RuleArgs::default(),
             is_depfile_beside: false,
@@ -66,6 +68,6 @@ impl Job {
     }
 
     pub(super) fn files_written(&self) -> impl Iterator<Item = &Path> {
-        self.output.iter().chain(&self.companion).chain(&self.depfile).map(PathBuf::as_path)
+        self.output.iter().chain(&self.companion).chain(&self.source_map).chain(&self.depfile).map(PathBuf::as_path)
     }
 }

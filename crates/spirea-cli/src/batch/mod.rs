@@ -20,6 +20,7 @@ mod request;
 mod run;
 mod search;
 mod source;
+mod source_map;
 
 pub(crate) use args::{Format, InputArgs, ModuleArgs, OutputArgs};
 pub(crate) use brief::Brief;

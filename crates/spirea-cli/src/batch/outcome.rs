@@ -6,6 +6,7 @@ use std::sync::Once;
 
 use serde_json::value::RawValue;
 use spirea::tool::{Fault, printable};
+use spirea::wgsl::SourceMap;
 use spirea::{Diagnostic, ErrorKind};
 
 use super::contents::Contents;
@@ -21,6 +22,7 @@ pub(crate) struct Product {
     pub(crate) companion: Option<Contents>,
     /// The `reflection` field of the JSON line.
     pub(crate) reflection: Option<Box<RawValue>>,
+    pub(crate) source_map: Option<SourceMap>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 

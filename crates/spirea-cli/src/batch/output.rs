@@ -26,6 +26,10 @@ pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) 
         rule.map(|rule| Some(rule.into())).map_err(|error| failure(index, path, error))
     });
     let rules = rules.collect::<Result<Vec<Option<Contents>>, _>>()?;
+    let map_file = |(job, product): (&Job, &Product)| {
+        product.source_map.as_ref().filter(|_| job.source_map.is_some()).map(|map| format!("{map}\n").into())
+    };
+    let maps: Vec<Option<Contents>> = jobs.iter().zip(products).map(map_file).collect();
     let mut replacements = Vec::new();
     let mut streams: Vec<(Box<dyn Write>, _, _)> = Vec::new();
     for (index, ((job, product), rule)) in jobs.iter().zip(products).zip(&rules).enumerate() {
@@ -33,6 +37,7 @@ pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) 
         let made = [
             (&job.output, &product.output, false),
             (&job.companion, &product.companion, true),
+            (&job.source_map, &maps[index], true),
             (&job.depfile, rule, job.is_depfile_beside),
         ];
         let mut output_is_stream = false;

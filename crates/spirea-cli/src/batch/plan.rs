@@ -72,6 +72,7 @@ fn place_outputs(jobs: &mut [Job], writes: Writes, format: Format) -> Result<(),
         };
         if let Some(output) = &job.output {
             job.companion = writes.companion.map(|extension| output.with_extension(extension));
+            job.source_map = writes.maps.then(|| output.with_added_extension("map"));
         } else if !matches!(job.origin, Origin::Unreadable(_)) {
             check_stdout_fits(writes, format)?;
         }
@@ -110,7 +111,7 @@ fn output_name(input: &Path, extension: &str) -> PathBuf {
 
 fn check_stdout_fits(writes: Writes, format: Format) -> Result<(), Fatal> {
     let is_binary = matches!(writes.kind, OutputKind::Binary | OutputKind::Joint);
-    let problem = match (format, writes.companion) {
+    let problem = match (format, writes.companion.or(writes.maps.then_some("map"))) {
         (Format::Json, _) if is_binary => "a binary module cannot share standard output with JSON".to_owned(),
         (Format::Human, Some(extension)) => format!("the `.{extension}` file needs an output file to go beside"),
         _ if is_binary && writes.args.output.is_none() && io::stdout().is_terminal() => {

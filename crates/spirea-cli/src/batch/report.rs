@@ -80,6 +80,7 @@ impl Style {
             output: job.output.as_ref().filter(|_| status == Status::Ok).map(|path| path.to_string_lossy()),
             text: if let Some(Contents::Whole(text)) = &printed { Some(decoded(text)) } else { None },
             reflection: product.reflection.as_deref(),
+            source_map: product.source_map.map(|map| RawValue::from_string(map.to_string()).expect("it is JSON")),
             diagnostics: diagnostics.iter().chain(of_run).map(|it| diagnostic_fields(it, Some(&job.name))).collect(),
         };
         let mut line = serde_json::to_vec(&line).expect("every field has a JSON form");
@@ -118,6 +119,8 @@ struct Line<'a, D> {
     text: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reflection: Option<&'a RawValue>,
+    #[serde(rename = "sourceMap", skip_serializing_if = "Option::is_none")]
+    source_map: Option<Box<RawValue>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     diagnostics: Vec<D>,
 }

@@ -13,6 +13,8 @@ pub(crate) struct Writes<'a> {
     pub(crate) extension: &'static str,
     /// The extension of a second file, which goes beside the output.
     pub(crate) companion: Option<&'static str>,
+    /// Whether a source map goes beside the output.
+    pub(crate) maps: bool,
 }
 
 /// Decides where an output goes when no option says.

@@ -10,7 +10,7 @@ use super::outcome::{Failure, Outcome, Product, catching_panics};
 use super::report::{Entry, Reporter};
 use super::request::Batch;
 use super::source::Source;
-use super::{guard, interrupt, output, parallel, plan};
+use super::{guard, interrupt, output, parallel, plan, source_map};
 use crate::status::{Fatal, Status};
 
 /// Works on one input.
@@ -85,7 +85,11 @@ fn run_jobs(jobs: &[Job], batch: &Batch, work: JointWork) -> Vec<Outcome> {
             jobs.iter().enumerate().map(|(index, job)| Source::read(job, batch).map_err(|error| vec![(index, error)]));
         let sources = sources.collect::<Result<Vec<_>, _>>()?;
         let explained = |(index, failure): (usize, Failure)| (index, sources[index].explain(failure));
-        let products = work(&sources).map_err(|failures| failures.into_iter().map(explained).collect::<Vec<_>>())?;
+        let mut products =
+            work(&sources).map_err(|failures| failures.into_iter().map(explained).collect::<Vec<_>>())?;
+        for ((job, source), product) in jobs.iter().zip(&sources).zip(&mut products) {
+            product.source_map.iter_mut().for_each(|map| source_map::settle(map, job, source));
+        }
         output::write_all(jobs, &sources, &products).map_err(|failure| vec![failure])?;
         Ok(products)
     };

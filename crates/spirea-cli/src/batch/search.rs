@@ -8,7 +8,7 @@ use super::job::{Job, Origin};
 use super::parallel::{self, Threads};
 
 enum Found {
-    Input(Job),
+    Input(Box<Job>),
     Folder(PathBuf),
 }
 
@@ -38,7 +38,7 @@ impl Found {
     }
 
     fn input(self) -> Option<Job> {
-        if let Self::Input(job) = self { Some(job) } else { None }
+        if let Self::Input(job) = self { Some(*job) } else { None }
     }
 }
 
@@ -82,6 +82,6 @@ impl Search<'_> {
     }
 
     fn job(&self, path: &Path, origin: Origin) -> Found {
-        Found::Input(Job::new(path, origin, path.strip_prefix(self.root).unwrap_or(path)))
+        Found::Input(Box::new(Job::new(path, origin, path.strip_prefix(self.root).unwrap_or(path))))
     }
 }

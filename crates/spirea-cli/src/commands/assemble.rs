@@ -24,7 +24,8 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     options.target_env = args.target_env.unwrap_or(options.target_env);
     options.preserve_numeric_ids = args.preserve_numeric_ids;
 
-    let writes = Writes { args: &args.output, kind: OutputKind::Binary, extension: "spv", companion: None };
+    let writes =
+        Writes { args: &args.output, kind: OutputKind::Binary, extension: "spv", companion: None, maps: false };
     Batch { args: &args.input, reads: Reads::Assembly, writes: Some(writes) }
         .run_each(&|source| Ok(Product::of_words(&spirea::assemble(source.assembly()?, &options)?)))
 }

@@ -87,7 +87,8 @@ impl Args {
 
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let options = args.options();
-    let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "spvasm", companion: None };
+    let writes =
+        Writes { args: &args.output, kind: OutputKind::Text, extension: "spvasm", companion: None, maps: false };
     let is_shown = args.is_printed() && io::stdout().is_terminal();
     Batch { args: &args.input, reads: args.module.reads(None), writes: Some(writes) }.run_each(&|source| {
         let module = source.module(None);

@@ -40,7 +40,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     options.validation = args.validation.applied_to(options.validation);
     let env = args.validation.target_env;
     let output = OutputArgs::to(Some(args.output.clone()));
-    let writes = Writes { args: &output, kind: OutputKind::Joint, extension: "spv", companion: None };
+    let writes = Writes { args: &output, kind: OutputKind::Joint, extension: "spv", companion: None, maps: false };
     Batch { args: &args.input, reads: args.module.reads(env), writes: Some(writes) }
         .run_together(&|sources| products(sources, env, &options), &|_| Vec::new())
 }

@@ -21,6 +21,9 @@ pub(crate) struct Args {
     /// Describe the layout, features and limits that WebGPU needs, in NAME.json beside each output
     #[arg(long)]
     reflect: bool,
+    /// Map each output to the lines of its GLSL, or to those that its module records, in NAME.wgsl.map
+    #[arg(long)]
+    source_map: bool,
     /// Translate the inputs as the stages of one pipeline, with varyings that match and one layout
     #[arg(long)]
     link: bool,
@@ -137,13 +140,16 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let mut options = args.translation.options();
     options.validation = args.validation.applied_to(options.validation);
     options.reflect = args.reflect;
+    options.source_map = args.source_map;
     let is_json = args.input.format == Format::Json;
     let companion = args.reflect.then_some("json");
-    let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "wgsl", companion };
-    let product = |Translation { text, reflection, warnings, .. }| Product {
+    let writes =
+        Writes { args: &args.output, kind: OutputKind::Text, extension: "wgsl", companion, maps: args.source_map };
+    let product = |Translation { text, reflection, source_map, warnings, .. }| Product {
         output: Some(text.into()),
         companion: reflection.as_ref().filter(|_| args.output.names_files()).map(super::json_file),
         reflection: reflection.as_ref().filter(|_| is_json).map(super::json_field),
+        source_map,
         warnings,
     };
     let env = args.validation.target_env;

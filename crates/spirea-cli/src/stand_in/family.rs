@@ -30,7 +30,11 @@ pub(super) fn modules(
     args.is_exact = true;
     args.may_be_replaced = true;
     let reads = Reads::Modules(Compiler { args: &GlslArgs::default(), env: TargetEnv::Vulkan1_0 });
-    run(Batch { args: &args, reads, writes: Some(Writes { args: output, kind, extension: "spv", companion: None }) })
+    run(Batch {
+        args: &args,
+        reads,
+        writes: Some(Writes { args: output, kind, extension: "spv", companion: None, maps: false }),
+    })
 }
 
 /// Those tools also take a switch as `--raw-id=true` or `--raw-id=false`.

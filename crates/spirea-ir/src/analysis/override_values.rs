@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use crate::build::fold::{Bits, binary, unary};
-use crate::{Kind, Module, Op, Type, Value};
+use crate::{Kind, Math, Module, Op, Type, Value};
 
 #[derive(Clone)]
 enum Outcome {
@@ -94,6 +94,7 @@ fn component(m: &Module, value: Value, operands: &[Bits], index: usize) -> Optio
         _ if from.kind == Kind::Float || to.kind == Kind::Float => None,
         Op::Convert => Some(number(0)?.convert(to.number_type()).value.bits()),
         op @ (Op::Negate | Op::Not) => unary(op, number(0)?),
+        Op::Math(Math::Max) if to.kind == Kind::Unsigned => Some(of(0, index)?.max(of(1, index)?)),
         Op::Binary(op) => binary(op, number(0)?, number(1)?),
         _ => None,
     }

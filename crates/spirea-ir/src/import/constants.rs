@@ -75,6 +75,6 @@ impl Importer<'_> {
             return Err(too_complex(&self.m, "a specialization constant changes one part of a large composite")
                 .help("make the change in a function, or list all the parts"));
         }
-        Ok(value)
+        Ok(self.without_cast_idiom(value))
     }
 }

@@ -7,7 +7,7 @@ use super::arithmetic::Operands;
 use super::synchronization::scope;
 use super::{Importer, arithmetic};
 use crate::refusal::{UNSUPPORTED_DECORATION, UNSUPPORTED_POINTER};
-use crate::{Marks, Module, Op, Result, Scope, Type, Value};
+use crate::{Has, Marks, Module, Op, Result, Scope, Type, Value};
 
 impl Importer<'_> {
     #[inline(always)]
@@ -82,7 +82,11 @@ impl Importer<'_> {
                 };
                 let is_composite = matches!(self.m.ty(value), Type::Struct(_) | Type::Array(_));
                 let value = if is_composite { self.copy_logical(value, self.m.ty(place))? } else { value };
-                self.m.store(place, value);
+                let store = self.m.emit(Op::Store, Type::Void, &[place, value]);
+                if matches!(self.m.op(place), Op::Access) && self.def(inst.id(1))?.op() == Spv::CompositeExtract {
+                    self.m[store].marks = Marks::SWIZZLED;
+                    self.m.contents |= Has::SWIZZLED_STORE;
+                }
                 self.m.mark_pending(first_built, marks);
                 Value::NONE
             }

@@ -217,6 +217,7 @@ impl<'a> Importer<'a> {
         self.m.functions[function].marks = self.marks(id);
         self.m.functions[function].result = self.data_type(inst.type_id())?;
         let header = inst.index();
+        self.m.functions[function].origin = Some(header);
         let signature = self.def(inst.id(1))?;
         while let Some(next) = inst.next().filter(|_| inst.op() != Spv::Label) {
             inst = next;

@@ -67,6 +67,25 @@ impl Importer<'_> {
         Ok(())
     }
 
+    /// A specialization constant has no bit cast, so compilers change its signedness by adding 0.
+    pub(super) fn without_cast_idiom(&mut self, value: Value) -> Value {
+        let m = &mut self.m;
+        let [cast, addend] = m.first_args(value);
+        let is_unnamed = |value: Value, op| m.op(value) == op && m[value].name == Name::NONE;
+        let adds_zero = m.op(value) == Op::Binary(Binary::Add)
+            && m.literal_bits(addend).is_some_and(|bits| bits.iter().all(|&bits| bits == 0));
+        if !adds_zero || !is_unnamed(cast, Op::Bitcast) {
+            return value;
+        }
+        let choice = m.arg(cast, 0);
+        let [condition, if_true, if_false] = m.first_args(choice);
+        if !is_unnamed(choice, Op::Select) || !m.op(if_true).is_literal() || !m.op(if_false).is_literal() {
+            return cast;
+        }
+        let [if_true, if_false] = [if_true, if_false].map(|literal| m.bitcast(literal, m.ty(cast)));
+        m.select(condition, if_true, if_false)
+    }
+
     /// The one override of `constants`, of which the first has `first_default`.
     ///
     /// It has the largest of their defaults: the others are placeholders, such as the 1 of `local_size_x_id`.

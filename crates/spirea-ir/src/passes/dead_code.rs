@@ -3,7 +3,12 @@
 use crate::{Arena, Block, Effects, Has, Module, Op, Value};
 
 pub fn remove_dead_code(m: &mut Module) {
+    remove_dead_code_except(m, &[]);
+}
+
+pub fn remove_dead_code_except(m: &mut Module, kept: &[Value]) {
     let mut is_live = m.value_table::<bool>();
+    kept.iter().for_each(|&value| is_live[value] = true);
     // Only in a loop can a store be read by what comes before it.
     if m.has(Has::LOOP) {
         m.visit_all(|_, value| match m.op(value) {

@@ -8,6 +8,7 @@ mod dominators;
 mod entry_points;
 mod features;
 mod functions;
+mod source_lines;
 mod types;
 mod variables;
 
@@ -24,6 +25,7 @@ pub use dominators::Dominators;
 pub use entry_points::{EntryPoint, Stages};
 pub use features::Features;
 pub use functions::{Call, Function, Functions};
+pub use source_lines::{SourceLines, SourcePlace};
 pub use types::{Contains, Form, ImageType, Scalar, Type};
 pub use variables::Variable;
 

@@ -5,9 +5,10 @@ mod debug_info;
 use std::ops::Range;
 
 use spirea_diagnostic::{Details, Diagnostic, Label, Location, Place};
+use spirea_spirv::analysis::SourceLines;
 use spirea_spirv::{Header, Id, Inst, Module};
 
-use self::debug_info::DebugInfo;
+use self::debug_info::recorded_place;
 use crate::Assembled;
 use crate::assemble::lexer::Lexer;
 use crate::excerpt::{Lines, MarkedLine, joined, printable};
@@ -48,11 +49,11 @@ fn locate_with(
     show_assembly: Option<&dyn Fn(&mut Details)>,
 ) {
     let names = names.cut_to(LONGEST_NAME);
-    let debug_info = DebugInfo::new(module);
+    let source_lines = SourceLines::new(module);
     diagnostics.iter_mut().for_each(|diagnostic| name_ids(diagnostic, &names));
     for diagnostic in diagnostics.iter_mut().take(MOST_LOCATED) {
         let inst = |index: u32| instruction(module, index);
-        let recorded = diagnostic.instruction().and_then(inst).and_then(|inst| debug_info.place(inst));
+        let recorded = diagnostic.instruction().and_then(inst).and_then(|inst| recorded_place(&source_lines, inst));
         if let (Some(show), None) = (show_assembly, &recorded) {
             show(diagnostic);
             continue;
@@ -64,7 +65,7 @@ fn locate_with(
         let excerpts = joined(lines);
         diagnostic.excerpts.extend(excerpts);
         if let Some((location, _)) = recorded {
-            show_source(diagnostic, location, |place| debug_info.place(inst(place.instruction)?));
+            show_source(diagnostic, location, |place| recorded_place(&source_lines, inst(place.instruction)?));
         }
     }
 }

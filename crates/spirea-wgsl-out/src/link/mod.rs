@@ -8,9 +8,10 @@ mod conflicts;
 mod slots;
 
 use spirea_back::link::{Fault, Interfaces, agree_on_varyings, each, unwritten_inputs};
+use spirea_back::print::source_map::SourceMap;
 use spirea_back::runner::{Job, Lowered, name_instruction};
 use spirea_diagnostic::Diagnostic;
-use spirea_ir::Module;
+use spirea_ir::{Module, SourceLines};
 use spirea_val::ValidModule;
 
 use crate::admission::admission;
@@ -18,12 +19,14 @@ use crate::context::{Agreement, Context};
 use crate::options::Options;
 use crate::reflection::Finished;
 use crate::reflection::data::Reflection;
+use crate::write::Written;
 use crate::{passes, reflection, write};
 
 #[derive(Clone, Debug)]
 pub struct Translation {
     pub text: String,
     pub reflection: Option<Reflection>,
+    pub source_map: Option<SourceMap>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -87,15 +90,19 @@ fn finish(
     is_linked: bool,
 ) -> Result<Vec<Translation>, Vec<Fault>> {
     let fault = |(index, error): Fault| vec![(index, name_instruction(&modules[index], error))];
+    let map = |index: usize, written: &Written| {
+        options.source_map.then(|| SourceMap::new(&written.text, &written.trail, &SourceLines::new(&modules[index])))
+    };
     slots::assign_slots(lowered, options, is_linked).map_err(fault)?;
     if let [Lowered { m, cx }] = lowered
         && m.entry_points.len() == 1
         && !options.reflect
     {
         // One entry point has nothing to conflict with.
-        let text = write::write(m, cx).map_err(|error| fault((0, error)))?.text;
+        let written = write::write(m, cx).map_err(|error| fault((0, error)))?;
         cx.report.warnings.extend(conflicts::unbindable_format(m, cx));
-        return Ok(vec![Translation { text, reflection: None, warnings: std::mem::take(&mut cx.report.warnings) }]);
+        let warnings = std::mem::take(&mut cx.report.warnings);
+        return Ok(vec![Translation { source_map: map(0, &written), text: written.text, reflection: None, warnings }]);
     }
     let mut finished = Vec::with_capacity(lowered.len());
     for (index, Lowered { m, cx }) in lowered.iter().enumerate() {
@@ -107,11 +114,11 @@ fn finish(
     }
     let reflections: Vec<_> =
         finished.iter().map(|own| options.reflect.then(|| reflection::reflect(own, &finished))).collect();
-    let translation = |(Finished { m, cx, written, .. }, reflection)| {
+    let translation = |(index, (Finished { m, cx, written, .. }, reflection))| {
         let mut warnings = cx.report.warnings.clone();
         warnings.extend(conflict.as_ref().map(conflicts::Conflict::warning));
         warnings.extend(conflicts::unbindable_format(m, cx));
-        Translation { text: written.text, reflection, warnings }
+        Translation { source_map: map(index, &written), text: written.text, reflection, warnings }
     };
-    Ok(finished.into_iter().zip(reflections).map(translation).collect())
+    Ok(finished.into_iter().zip(reflections).enumerate().map(translation).collect())
 }

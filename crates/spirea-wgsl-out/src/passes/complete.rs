@@ -2,7 +2,7 @@
 //!
 //! The analysis does not look at conditions, so `break if false` is a way out.
 
-use spirea_ir::{Block, Edit, Function, Has, Module, Op, Type, Value};
+use spirea_ir::{Block, Edit, Function, FunctionId, Has, Module, Op, Type, Value};
 
 /// How control can leave a statement.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -72,17 +72,40 @@ pub(super) fn complete_control_flow(m: &mut Module) {
             if let Op::Loop(_, continuing) = m.op(value)
                 && is_endless_loop(m, value)
             {
-                let never = m.bool(false);
-                m.append(continuing, |m| m.statement(Op::BreakIf, &[never]));
+                add_way_out(m, continuing);
             }
             Edit::Keep
         });
     }
     for function in m.live_functions() {
         let Function { body, result, .. } = m.functions[function];
-        // Where the end cannot be reached, naga still wants a `return` there.
-        if result != Type::Void && m.blocks[body].last().is_none_or(|&last| m.op(last) != Op::Return) {
-            m.append(body, |m| m.return_anything(function));
+        if result != Type::Void {
+            end_by_returning(m, function, body);
         }
     }
+}
+
+fn add_way_out(m: &mut Module, continuing: Block) {
+    let never = m.bool(false);
+    m.append(continuing, |m| m.statement(Op::BreakIf, &[never]));
+}
+
+/// naga wants a `return` after a loop that ends a function, and Dawn warns of one that cannot be reached.
+fn end_by_returning(m: &mut Module, function: FunctionId, block: Block) {
+    let last = m.blocks[block].last().copied().unwrap_or_default();
+    match m.op(last) {
+        Op::Return => return,
+        _ if Behavior::of(m, last).goes_on => {}
+        Op::Loop(body, continuing) => {
+            let round = Behavior::of_block(m, body);
+            if !round.goes_on && !round.continues {
+                m.blocks[block].pop();
+                m.append(block, |m| m.splice(body));
+                return end_by_returning(m, function, block);
+            }
+            add_way_out(m, continuing);
+        }
+        _ => return m.children(last).into_iter().for_each(|child| end_by_returning(m, function, child)),
+    }
+    m.append(block, |m| m.return_anything(function));
 }

@@ -2,11 +2,12 @@
 //!
 //! There an overflow, a division by zero, a large shift, an index out of range or an infinity is an error, even in code
 //! that never runs. An operand that has been through a `let` is no longer known. naga still finds a divisor, a shift or
-//! an index behind one, so those go through a variable.
+//! an index behind one, so those go through a variable. A divisor or a shift that the pipeline sets is made safe
+//! instead, and the driver still knows it.
 
 use spirea_back::print::literals::is_finite_literal;
 use spirea_back::refusal::UNSUPPORTED_OPERATION;
-use spirea_ir::{Arena, Binary, Edit, Has, Kind, Length, Math, Module, Name, Op, Scalar, Type, Value, Values};
+use spirea_ir::{Arena, Binary, Edit, Handle, Has, Kind, Length, Math, Module, Name, Op, Scalar, Type, Value, Values};
 
 use super::subgroups::MAX_LANES;
 
@@ -61,15 +62,9 @@ fn overflows_f16(m: &Module, value: Value) -> bool {
 
 /// An override's expression has no `let`, so it gets a form that no values can make an error of.
 fn without_failure(m: &mut Module, value: Value) -> Option<Value> {
-    let (Op::Binary(op), [left, mut right]) = (m.op(value), m.first_args(value)) else { return None };
-    let is_safe = right_operand_rule(m, op, right).is_none_or(|rule| all_numbers(m, right, rule));
-    if !is_safe && matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
-        right = m.binary_with(Binary::And, right, 31);
-    } else if !is_safe {
-        let is_zero = m.binary_with(Binary::Equal, right, 0);
-        let one = m.number(m.ty(right), 1.0);
-        right = m.select(is_zero, one, right);
-    }
+    let (Op::Binary(op), [left, right]) = (m.op(value), m.first_args(value)) else { return None };
+    let is_safe = right_operand_rule(m, op, right).is_none_or(|rule| always_obeys(m, right, &rule));
+    let right = if is_safe { right } else { made_safe(m, op, right) };
     if op != Binary::ShiftLeft {
         return (!is_safe).then(|| m.binary(op, left, right));
     }
@@ -78,6 +73,27 @@ fn without_failure(m: &mut Module, value: Value) -> Option<Value> {
     let power = m.binary(Binary::ShiftLeft, one, right);
     let power = m.bitcast(power, m.ty(left));
     Some(if all_numbers(m, left, |it| it == 1.0) { power } else { m.binary(Binary::Multiply, left, power) })
+}
+
+/// A right operand that obeys its [rule](right_operand_rule), and gives what WGSL gives at run time.
+fn made_safe(m: &mut Module, op: Binary, right: Value) -> Value {
+    if matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
+        return m.binary_with(Binary::And, right, 31);
+    }
+    let one = m.number(m.ty(right), 1.0);
+    if m.ty(right).kind() == Some(Kind::Unsigned) && !m.op(right).is_literal() {
+        return m.math(Math::Max, &[right, one]);
+    }
+    let is_zero = m.binary_with(Binary::Equal, right, 0);
+    m.select(is_zero, one, right)
+}
+
+/// Whether `value` is a literal that obeys `rule`, or a choice between two.
+fn always_obeys(m: &Module, value: Value, rule: &impl Fn(f64) -> bool) -> bool {
+    match m.op(value) {
+        Op::Select => m.args(value).skip(1).all(|choice| all_numbers(m, choice, rule)),
+        _ => all_numbers(m, value, rule),
+    }
 }
 
 /// WGSL has no way to write an infinity or a NaN, but can cast the bits of one.
@@ -178,13 +194,19 @@ impl Deferrer {
     }
 
     /// WGSL checks some operands whenever it knows them, whatever the others are.
-    fn defer_operand(&self, m: &mut Module, value: Value, index: usize) -> Option<Value> {
+    fn defer_operand(&mut self, m: &mut Module, value: Value, index: usize) -> Option<Value> {
         let operand = m.arg(value, index);
         let is_safe = match (m.op(value), index) {
             _ if matches!(m.op(operand), Op::Access) => {
                 return (!self.has_safe_indices(m, operand)).then(|| self.defer_indices(m, operand));
             }
-            (Op::Binary(op), 1) => right_operand_rule(m, op, operand).is_none_or(|rule| self.obeys(m, operand, &rule)),
+            (Op::Binary(op), 1) if let Some(rule) = right_operand_rule(m, op, operand) => {
+                let is_safe = self.obeys(m, operand, &rule);
+                if !is_safe && self.depends_on_overrides(m, operand) {
+                    return Some(self.made_safe(m, op, operand));
+                }
+                is_safe
+            }
             (Op::Extract, 1) => self.is_safe_index(m, m.ty(m.arg(value, 0)), operand),
             (Op::Math(_) | Op::Intrinsic(_), _) if self.when(m, operand) > Known::BehindLet => {
                 return (!is_safe_argument(m, value, index)).then(|| defer(m, operand));
@@ -194,13 +216,27 @@ impl Deferrer {
         (!is_safe).then(|| defer_through_variable(m, operand))
     }
 
+    fn depends_on_overrides(&self, m: &Module, operand: Value) -> bool {
+        self.has_overrides && matches!(self.when(m, m.under_lets(operand)), Known::WithThePipeline | Known::BehindLet)
+    }
+
+    fn made_safe(&mut self, m: &mut Module, op: Binary, right: Value) -> Value {
+        let known = self.when(m, right);
+        let safe = made_safe(m, op, right);
+        while self.known.len() <= safe.index() {
+            self.known.push(Known::AtRunTime);
+        }
+        self.known[safe] = known;
+        safe
+    }
+
     /// Whether `rule` holds of each component of `operand` that a compiler can find.
     fn obeys(&self, m: &Module, operand: Value, rule: &impl Fn(f64) -> bool) -> bool {
         let value = m.under_lets(operand);
         match m.op(value) {
             op if op.is_literal() => all_numbers(m, value, rule),
             Op::Construct => m.args(value).all(|part| self.obeys(m, part, rule)),
-            _ => self.when(m, value) == Known::AtRunTime,
+            _ => self.when(m, value) == Known::AtRunTime || always_obeys(m, value, rule),
         }
     }
 
@@ -265,6 +301,9 @@ fn can_fail(m: &Module, value: Value, known: Known) -> Option<bool> {
         Op::Construct | Op::Extract | Op::Swizzle(_) => false,
         Op::Binary(op) if op.is_comparison() => false,
         Op::Binary(Add | Subtract | Multiply | And | Or | Xor | ShiftRight) => !(has_type && is_exact),
+        Op::Binary(Divide | Remainder) if has_type && is_exact => {
+            m.ty(value).kind() == Some(Kind::Signed) && !all_numbers(m, m.arg(value, 1), |divisor| divisor != -1.0)
+        }
         Op::Not | Op::Negate | Op::Select => !has_type,
         Op::Convert => !(has_type && m.ty(value).scalar() == Some(Scalar::F32)),
         Op::Bitcast => !(has_type && is_exact),

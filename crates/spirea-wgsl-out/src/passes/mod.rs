@@ -19,6 +19,7 @@ mod shared_access;
 mod stages;
 mod subgroups;
 mod support;
+mod swizzled_stores;
 mod tables;
 mod texels;
 mod uniform_loads;
@@ -71,6 +72,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("shared-access", Full(shared_access::widen_shared_access)),
     ("infinite-overrides", Full(infinite_overrides::lower_infinite_overrides)),
     ("promote", Plain(promote_variables)),
+    ("swizzled-stores", Plain(swizzled_stores::join_swizzled_stores)),
     ("precise", Full(precise::keep_precise_operations)),
     ("arithmetic", Full(arithmetic::lower_arithmetic)),
     ("numbers", Full(numbers::lower_numbers)),

@@ -31,11 +31,17 @@ impl Writer<'_> {
         if self.fault.is_some() {
             return;
         }
-        self.paragraph(|w| cx.resources.iter().for_each(|resource| w.resource(resource)));
-        self.paragraph(|w| m.globals.values().iter().for_each(|global| w.variable(global)));
+        let origin = |global: &Global| m[global.place].origin;
+        self.paragraph(|w| {
+            cx.resources.iter().for_each(|it| w.traced(origin(&m.globals[it.global]), |w| w.resource(it)));
+        });
+        self.paragraph(|w| m.globals.values().iter().for_each(|it| w.traced(origin(it), |w| w.variable(it))));
         for &function in &m.call_order {
             let entry = m.functions[function].entry_point.map(|index| (&m.entry_points[index], &cx.signatures[index]));
-            self.function(function, entry);
+            // A helper serves all its callers, so it comes from no line.
+            let origin = m.functions[function].origin;
+            self.is_traced = cx.options.source_map && origin.is_some();
+            self.traced(origin.unwrap_or(0), |w| w.function(function, entry));
         }
     }
 
@@ -44,7 +50,7 @@ impl Writer<'_> {
         let start = self.out.len();
         write(self);
         if self.out.len() > start {
-            self.put("\n");
+            self.out.end_line();
         }
     }
 
@@ -73,15 +79,22 @@ impl Writer<'_> {
             if self.schedule.is_inline(value) {
                 continue;
             }
-            let id = if let Op::Override(id) = m.op(value) { Some(id) } else { None };
-            id.into_iter().filter(|&id| id <= MAX_OVERRIDE_ID).for_each(|id| self.attribute("id", id));
-            self.put("override ");
-            self.declare(Namespace::Module, value, if id.is_some() { "setting" } else { "derived" });
-            self.typed(m.ty(value));
-            self.put(" = ");
-            self.definition(value);
-            self.put(";\n");
+            self.traced(m[value].origin, |w| w.declare_override(value));
         }
+    }
+
+    /// One that the host sets shows its type.
+    fn declare_override(&mut self, value: Value) {
+        let id = if let Op::Override(id) = self.m.op(value) { Some(id) } else { None };
+        id.into_iter().filter(|&id| id <= MAX_OVERRIDE_ID).for_each(|id| self.attribute("id", id));
+        self.put("override ");
+        self.declare(Namespace::Module, value, if id.is_some() { "setting" } else { "derived" });
+        if id.is_some() {
+            self.typed(self.m.ty(value));
+        }
+        self.put(" = ");
+        self.definition(value);
+        self.end_line(";");
     }
 
     pub(super) fn typed(&mut self, ty: Type) {
@@ -117,7 +130,7 @@ impl Writer<'_> {
             Type::Texture(texture) => self.texture_type(texture, resource),
             ty => self.ty(ty),
         }
-        self.put(";\n");
+        self.end_line(";");
     }
 
     fn variable(&mut self, global: &Global) {
@@ -134,7 +147,7 @@ impl Writer<'_> {
             self.put(" = ");
             self.expression(initializer);
         }
-        self.put(";\n");
+        self.end_line(";");
     }
 
     pub(super) fn varying_attributes(&mut self, varying: &Varying) {
@@ -167,12 +180,12 @@ impl Writer<'_> {
         self.identifier(self.functions[id]);
         self.put("(");
         if inputs.len() > 1 {
+            self.out.end_line();
             for (&param, varying) in function.params.iter().zip(inputs) {
-                self.put("\n    ");
+                self.put("    ");
                 self.parameter(param, Some(varying));
-                self.put(",");
+                self.end_line(",");
             }
-            self.put("\n");
         } else {
             self.separated(&function.params, |w, &param| w.parameter(param, inputs.first()));
         }
@@ -188,7 +201,8 @@ impl Writer<'_> {
         }
         self.put(" ");
         self.braced(&self.m.blocks[function.body]);
-        self.put("\n\n");
+        self.out.end_line();
+        self.out.end_line();
     }
 
     fn stage_attributes(&mut self, entry: &EntryPoint) {
@@ -203,7 +217,7 @@ impl Writer<'_> {
             self.separated(&size[..count], |w, &it| w.index(it));
             self.put(")");
         }
-        self.put("\n");
+        self.out.end_line();
     }
 
     fn parameter(&mut self, param: Value, varying: Option<&Varying>) {

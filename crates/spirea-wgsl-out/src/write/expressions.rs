@@ -41,8 +41,6 @@ fn spelling(math: Math) -> (&'static str, &'static str) {
 }
 
 const COMPONENTS: [u8; 4] = *b"xyzw";
-/// A heavier struct, array or matrix is written with a line for each part.
-const MAX_WEIGHT_ON_ONE_LINE: u16 = 12;
 
 impl Writer<'_> {
     pub(super) fn expression(&mut self, value: Value) {
@@ -90,7 +88,12 @@ impl Writer<'_> {
     }
 
     /// Writes how `value` is computed.
+    #[inline]
     pub(super) fn definition(&mut self, value: Value) {
+        self.traced(self.m[value].origin, |w| w.operation(value));
+    }
+
+    fn operation(&mut self, value: Value) {
         let m = self.m;
         let ty = m.ty(value);
         let first = m.arg(value, 0);
@@ -122,19 +125,6 @@ impl Writer<'_> {
                 self.ty(ty);
                 self.put(">");
                 self.arguments(m.args(value));
-            }
-            Op::Construct if !ty.is_scalar_or_vector() && self.schedule.weight(value) > MAX_WEIGHT_ON_ONE_LINE => {
-                self.ty(ty);
-                self.put("(\n");
-                self.indent += 1;
-                for part in m.args(value) {
-                    self.start_line();
-                    self.listed(part);
-                    self.put(",\n");
-                }
-                self.indent -= 1;
-                self.start_line();
-                self.put(")");
             }
             Op::Construct | Op::Convert | Op::Bitcast => {
                 self.ty(ty);

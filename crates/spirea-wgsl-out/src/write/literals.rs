@@ -21,7 +21,8 @@ impl Writer<'_> {
                         w.declare(Namespace::Module, value, "table");
                         w.put(" = ");
                         w.composite(value);
-                        w.put(";\n\n");
+                        w.end_line(";");
+                        w.out.end_line();
                     });
                 }
                 self.identifier(self.values[value]);

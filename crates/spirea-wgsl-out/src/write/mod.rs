@@ -9,7 +9,7 @@ mod types;
 
 use spirea_back::print::names::{Identifier, Names, Namespace};
 use spirea_back::print::schedule::Schedule;
-use spirea_back::print::text::Text;
+use spirea_back::print::text::{Boundary, Text};
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::{Arena, FunctionId, Has, Module, Result, StructId, Table, Value, too_complex};
 
@@ -24,6 +24,8 @@ pub(crate) const MAX_ITEMS: usize = 16_383;
 /// The WGSL, with the names that things have in it.
 pub(crate) struct Written {
     pub text: String,
+    /// It is empty unless a source map is asked for.
+    pub trail: Vec<Boundary>,
     pub uses_f16: bool,
     names: Names,
     values: Arena<Value, Identifier>,
@@ -57,16 +59,18 @@ pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
         else_ifs: 0,
         declared_locals: 0,
         uses_f16: false,
+        is_traced: cx.options.source_map,
         fault: None,
     };
     writer.module();
     if let Some(fault) = writer.fault {
         return Err(fault);
     }
-    let Writer { prelude: mut text, mut out, uses_f16, names, values, functions, .. } = writer;
+    let Writer { prelude: mut text, out, uses_f16, names, values, functions, .. } = writer;
     text.prepend(&directives(m, cx, uses_f16));
-    text.take_from(&mut out, 0);
-    Ok(Written { text: text.finish(), uses_f16, names, values, functions })
+    text.append(&out);
+    let (text, trail) = text.finish();
+    Ok(Written { text, trail, uses_f16, names, values, functions })
 }
 
 fn directives(m: &Module, cx: &Context, uses_f16: bool) -> String {
@@ -103,6 +107,8 @@ struct Writer<'a> {
     /// How many of the schedule's locals the statements so far have mentioned.
     declared_locals: usize,
     uses_f16: bool,
+    /// Whether to note where the code comes from.
+    is_traced: bool,
     /// The first limit of WGSL that the output passes.
     fault: Option<Diagnostic>,
 }
@@ -134,7 +140,25 @@ impl Writer<'_> {
     }
 
     fn start_line(&mut self) {
-        (0..self.indent).for_each(|_| self.put("    "));
+        self.out.indent(self.indent);
+    }
+
+    /// Has the source map lead from what `write` writes to the instruction `origin`.
+    #[inline]
+    fn traced(&mut self, origin: u32, write: impl FnOnce(&mut Self)) {
+        if self.is_traced {
+            self.out.open(origin);
+            write(self);
+            self.out.close();
+        } else {
+            write(self);
+        }
+    }
+
+    #[inline]
+    fn end_line(&mut self, text: &str) {
+        self.put(text);
+        self.out.end_line();
     }
 
     fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
@@ -148,9 +172,9 @@ impl Writer<'_> {
 
     /// Writes a declaration in the prelude, after any that it needs itself.
     fn in_prelude(&mut self, write: impl FnOnce(&mut Self)) {
-        let start = self.out.len();
+        let aside = self.out.start_aside();
         write(self);
-        self.prelude.take_from(&mut self.out, start);
+        self.out.end_aside(aside, &mut self.prelude);
     }
 
     /// Refuses the module at `value` if there are more of `what` than `limit`.

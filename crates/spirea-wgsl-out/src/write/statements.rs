@@ -13,7 +13,7 @@ const UNNEST: &str = "move the inner part to a function of its own";
 
 impl Writer<'_> {
     pub(super) fn braced(&mut self, contents: &[Value]) {
-        self.put("{\n");
+        self.end_line("{");
         self.statements(contents);
         self.start_line();
         self.put("}");
@@ -41,10 +41,10 @@ impl Writer<'_> {
             }
             self.start_line();
             match counted {
-                Some(repeat) => self.repeat(repeat, Some(value)),
-                None => self.statement(value),
+                Some(repeat) => self.traced(self.m[repeat].origin, |w| w.repeat(repeat, Some(value))),
+                None => self.traced(self.m[value].origin, |w| w.statement(value)),
             }
-            self.put("\n");
+            self.out.end_line();
         }
         self.indent -= 1;
     }
@@ -57,10 +57,12 @@ impl Writer<'_> {
         {
             self.declared_locals += 1;
             if self.schedule.declaration(local).is_none() {
-                self.put("    var ");
-                self.declare(Namespace::Function, local, "temp");
-                self.typed(self.m.ty(local));
-                self.put(";\n");
+                self.traced(self.m[local].origin, |w| {
+                    w.put("    var ");
+                    w.declare(Namespace::Function, local, "temp");
+                    w.typed(w.m.ty(local));
+                });
+                self.end_line(";");
             }
         }
     }
@@ -92,9 +94,12 @@ impl Writer<'_> {
             Op::Store => self.store(value),
             Op::Require => {
                 // Chrome shows the line in its error.
-                self.put("_ = 1u / u32(");
+                self.end_line("_ = 1u / u32( // Fails the pipeline if an array has no room for its length.");
+                self.out.indent(self.indent + 1);
                 self.expression(first);
-                return self.put("); // Fails the pipeline if an array has no room for its length.");
+                self.out.end_line();
+                self.start_line();
+                self.put(")");
             }
             _ if self.schedule.is_used(value) => {
                 self.put("let ");
@@ -146,9 +151,11 @@ impl Writer<'_> {
                 let limit = format_args!("{} links, less 2 for each level of nesting", 2 * MAX_NESTING);
                 return self.exceed(branch, format_args!("a chain of `else if` has more than {limit}"), UNNEST);
             }
-            self.put("if ");
-            self.expression(m.arg(branch, 0));
-            self.put(" ");
+            self.traced(m[branch].origin, |w| {
+                w.put("if ");
+                w.expression(m.arg(branch, 0));
+                w.put(" ");
+            });
             self.braced(&m.blocks[then]);
             if self.schedule.written(otherwise).next().is_none() {
                 return;
@@ -164,7 +171,7 @@ impl Writer<'_> {
     fn switch(&mut self, selector: Value, cases: &[Case]) {
         self.put("switch ");
         self.expression(selector);
-        self.put(" {\n");
+        self.end_line(" {");
         self.indent += 1;
         for case in cases {
             self.start_line();
@@ -176,7 +183,7 @@ impl Writer<'_> {
             });
             self.put(": ");
             self.braced(&self.m.blocks[case.body]);
-            self.put("\n");
+            self.out.end_line();
         }
         self.indent -= 1;
         self.start_line();
@@ -189,27 +196,27 @@ impl Writer<'_> {
         if let Some(Header { exit, step, rest }) = self.schedule.header(repeat) {
             if let Some(step) = step {
                 self.put("for (");
-                counter.into_iter().for_each(|counter| self.store(counter));
+                counter.into_iter().for_each(|counter| self.traced(m[counter].origin, |w| w.store(counter)));
                 self.put("; ");
-                self.opposite(exit);
+                self.traced(m[exit].origin, |w| w.opposite(exit));
                 self.put("; ");
-                self.store(step);
+                self.traced(m[step].origin, |w| w.store(step));
                 self.put(")");
             } else {
                 self.put("while ");
-                self.opposite(exit);
+                self.traced(m[exit].origin, |w| w.opposite(exit));
             }
             self.put(" ");
             return self.braced(&m.blocks[body][rest..]);
         }
-        self.put("loop {\n");
+        self.end_line("loop {");
         self.statements(&m.blocks[body]);
         if self.schedule.written(continuing).next().is_some() {
             self.indent += 1;
             self.start_line();
             self.put("continuing ");
             self.braced(&m.blocks[continuing]);
-            self.put("\n");
+            self.out.end_line();
             self.indent -= 1;
         }
         self.start_line();

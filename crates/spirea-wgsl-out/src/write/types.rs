@@ -130,7 +130,7 @@ impl Writer<'_> {
                 w.identifier(w.members[first + index]);
                 w.put(": ");
                 w.ty(member.ty);
-                w.put(",\n");
+                w.end_line(",");
             }
             w.put("}\n\n");
         });

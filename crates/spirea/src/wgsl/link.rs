@@ -2,6 +2,7 @@
 
 use super::{Options, Translation};
 use crate::Input;
+use crate::loaded::Loaded;
 use crate::several::{LinkError, each};
 
 /// Validates the modules of one pipeline, and translates them so that WebGPU takes them together.
@@ -38,7 +39,10 @@ use crate::several::{LinkError, each};
 /// # Ok::<(), wgsl::LinkError>(())
 /// ```
 pub fn link(modules: &[Input<'_>], options: &Options) -> Result<Vec<Translation>, LinkError> {
-    let loaded = each(modules, |module| module.load(&options.validation))?;
+    let mut loaded = each(modules, |module| module.load(&options.validation))?;
+    if options.source_map {
+        loaded.iter_mut().for_each(Loaded::record_lines);
+    }
     let mut valid: Vec<_> = loaded.iter().map(|input| input.valid.clone()).collect();
     let mut outcome = spirea_wgsl_out::link(&valid, options);
     let is_silent = outcome.as_ref().is_ok_and(|all| all.iter().all(|it| it.warnings.is_empty()));
@@ -51,6 +55,7 @@ pub fn link(modules: &[Input<'_>], options: &Options) -> Result<Vec<Translation>
             let located = |(index, translation): (usize, spirea_wgsl_out::Translation)| Translation {
                 text: translation.text,
                 reflection: translation.reflection,
+                source_map: translation.source_map,
                 warnings: loaded[index].origin.locate(&valid[index], translation.warnings),
             };
             Ok(all.into_iter().enumerate().map(located).collect())

@@ -1,7 +1,7 @@
 //! Translation to WGSL.
 
-use super::Options;
 use super::reflection::Reflection;
+use super::{Options, SourceMap};
 use crate::{Diagnostic, Error, Input};
 
 /// A module as WGSL.
@@ -13,6 +13,9 @@ pub struct Translation {
     /// What the host must make and bind to run it.
     /// It is there when [`Options::reflect`] is set.
     pub reflection: Option<Reflection>,
+    /// Where each part of the code came from.
+    /// It is there when [`Options::source_map`] is set.
+    pub source_map: Option<SourceMap>,
     /// Each way in which the WGSL may not do what the module does.
     pub warnings: Vec<Diagnostic>,
 }
@@ -38,9 +41,13 @@ pub struct Translation {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Translation, Error> {
-    let ((text, reflection), warnings) = module.into().load(&options.validation)?.run(|valid| {
+    let mut loaded = module.into().load(&options.validation)?;
+    if options.source_map {
+        loaded.record_lines();
+    }
+    let ((text, reflection, source_map), warnings) = loaded.run(|valid| {
         let translation = spirea_wgsl_out::translate(valid, options)?;
-        Ok(((translation.text, translation.reflection), translation.warnings))
+        Ok(((translation.text, translation.reflection, translation.source_map), translation.warnings))
     })?;
-    Ok(Translation { text, reflection, warnings })
+    Ok(Translation { text, reflection, source_map, warnings })
 }

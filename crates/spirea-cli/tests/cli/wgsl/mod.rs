@@ -4,11 +4,13 @@ mod interface;
 mod lengths;
 mod linking;
 mod options;
+mod readability;
 mod reflection;
 mod samplers;
 mod shader;
 mod sharing;
 mod slots;
+mod source_maps;
 mod substitutes;
 
 use serde_json::Value;
