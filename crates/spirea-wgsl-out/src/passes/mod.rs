@@ -54,7 +54,6 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("tidy", Plain(tidy_control_flow)),
     ("short-circuit", Plain(rebuild_short_circuits)),
     ("unit-axes", Plain(unit_axes::simplify_unit_axes)),
-    ("prints", Full(lower_debug_printf)),
     ("dead-code", Plain(remove_dead_code)),
     ("indices", Plain(widen_indices)),
     ("lengths", Plain(|m| lower_specialized_lengths(m, WorkgroupLengths::Overridable))),
@@ -62,6 +61,8 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("support", Full(support::check_support)),
     // What WGSL does in another way.
     ("device-barriers", Full(device_barriers::check_device_barriers)),
+    // After that, so that the atomics of prints are not taken for signals.
+    ("prints", Full(lower_debug_printf)),
     ("stops", Full(|m, cx| lower_stops(m, &mut cx.report))),
     ("resource-arrays", Full(lower_resource_arrays)),
     ("texels", Full(texels::lower_texels)),
