@@ -31,14 +31,20 @@ impl GlobalUse {
 pub struct Usage {
     pub globals: Arena<GlobalId, GlobalUse>,
     pub callees: Table<FunctionId, SmallVec<[FunctionId; 4]>>,
+    /// Whether each function has a `Return`.
+    pub returns: Table<FunctionId, bool>,
     /// The globals that each function names itself. Only a module with several entry points needs this.
     named: Arena<FunctionId, Vec<GlobalId>>,
 }
 
 impl Usage {
     pub fn of(m: &Module) -> Self {
-        let mut usage =
-            Self { globals: m.globals.side_table(), callees: m.functions.small_table(), named: Arena::default() };
+        let mut usage = Self {
+            globals: m.globals.side_table(),
+            callees: m.functions.small_table(),
+            returns: m.functions.small_table(),
+            named: Arena::default(),
+        };
         m.visit_all(|function, value| match m.op(value) {
             op @ (Op::Load | Op::Store) => {
                 if let Some(global) = m.global_of(m.arg(value, 0)) {
@@ -49,6 +55,7 @@ impl Usage {
             Op::Image(_) | Op::Atomic(..) | Op::ArrayLength | Op::Intrinsic(_) | Op::Call(_) => {
                 usage.record_inputs(m, function, value);
             }
+            Op::Return => usage.returns[function] = true,
             _ => {}
         });
         if m.entry_points.len() > 1 {

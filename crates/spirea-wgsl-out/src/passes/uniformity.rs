@@ -3,6 +3,8 @@
 //! Each value, and control flow itself, has the set of things that could make it differ between invocations. Sets only
 //! grow, so a loop is walked until they stop.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_back::resource::read_only;
 use spirea_back::signature::Varying;
@@ -102,12 +104,13 @@ pub(super) fn analyse(
         subject,
         mending,
         may_wait: false,
+        has_failed: false,
         mended: FxHashSet::default(),
         summaries: m.functions.side_table(),
         values: m.value_table(),
         current: Summary::default(),
         variables: Variables::new(m),
-        lifetimes: Lifetimes::of(m),
+        lifetimes: OnceCell::new(),
         is_read_only: read_only(m, &cx.resources),
         ends: FxHashMap::default(),
         continuings: Vec::new(),
@@ -130,12 +133,15 @@ struct Analysis<'a> {
     mending: &'a Mending,
     /// Whether the function being walked may.
     may_wait: bool,
+    /// Whether something that must be uniform varies. Causes only grow, so the rest of the walk cannot change that.
+    has_failed: bool,
     mended: FxHashSet<Value>,
     summaries: Arena<FunctionId, Summary>,
     values: Arena<Value, Causes>,
     current: Summary,
     variables: Variables,
-    lifetimes: Lifetimes,
+    /// Only a loop needs them.
+    lifetimes: OnceCell<Lifetimes>,
     is_read_only: Table<GlobalId, bool>,
     /// The end of each open construct, and the continuing block of each open loop, the innermost last.
     ends: FxHashMap<Value, Meeting>,
@@ -180,6 +186,7 @@ impl Analysis<'_> {
     }
 
     fn require(&mut self, flow: Flow, barrier: Value) {
+        self.has_failed |= flow.causes & VARIES != 0;
         if !self.current.required.iter().any(|it| it.0.causes == flow.causes) {
             self.current.required.push((flow, barrier));
         }
@@ -201,6 +208,9 @@ impl Analysis<'_> {
     fn block(&mut self, block: Block, mut flow: Flow) -> Flow {
         let m = self.m;
         for &value in &m.blocks[block] {
+            if self.has_failed {
+                break;
+            }
             let op = m.op(value);
             let place = m.arg(value, 0);
             let operands = m.args(value).fold(flow.causes, |causes, arg| causes | self.of(arg));
@@ -233,7 +243,8 @@ impl Analysis<'_> {
                     self.ends.remove(&value).into_iter().for_each(|end| self.variables.go_on_from(end));
                     // No jump out of a loop leads further than its end, so no meeting has marked a point inside it.
                     if let Op::Loop(..) = op {
-                        self.variables.condense_since(start, |variable| self.lifetimes.outlives(variable, value));
+                        let lifetimes = self.lifetimes.get_or_init(|| Lifetimes::of(m));
+                        self.variables.condense_since(start, |variable| lifetimes.outlives(variable, value));
                     }
                     // Invocations meet again only after what all of them must come out of.
                     if after.causes != flow.causes && Behavior::of(m, value) != Behavior::GOES_ON {
@@ -335,7 +346,8 @@ impl Analysis<'_> {
 
             let mut is_settled = flow.causes & !start_flow.causes == 0;
             let changed = self.variables.held_at(start).into_iter();
-            for (variable, before) in changed.filter(|it| self.lifetimes.outlives(it.0, repeat)) {
+            let lifetimes = self.lifetimes.get_or_init(|| Lifetimes::of(self.m));
+            for (variable, before) in changed.filter(|it| lifetimes.outlives(it.0, repeat)) {
                 let new = self.variables.get(variable) & !before;
                 *added.entry(variable).or_default() |= new;
                 is_settled &= new == 0;

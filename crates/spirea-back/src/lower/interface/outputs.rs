@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use spirea_ir::{Edit, EntryPoint, GlobalId, Has, Io, Kind, Member, Module, Op, Result, Stage, Type, Value, Values};
+use spirea_ir::analysis::Usage;
+use spirea_ir::{Edit, EntryPoint, GlobalId, Io, Kind, Member, Module, Op, Result, Stage, Type, Value, Values};
 
 use super::locations;
 use crate::link::Passing;
@@ -76,6 +77,7 @@ pub fn fit_next_stage(m: &mut Module, agreed: &BTreeMap<u32, Passing>, slots: &m
 /// Makes an entry point return `varyings`, as a struct if there are several. `read` gives their values at each return.
 pub fn return_outputs(
     m: &mut Module,
+    usage: &Usage,
     entry: &EntryPoint,
     varyings: &[Varying],
     read: impl Fn(&mut Module) -> Values,
@@ -99,7 +101,7 @@ pub fn return_outputs(
         let whole = m.construct(result, &parts);
         m.set_args(value, &[whole]);
     };
-    if m.has(Has::BLOCKS) {
+    if usage.returns[entry.function] {
         m.rewrite(body, |m, value| {
             if matches!(m.op(value), Op::Return) && !m.is_overgrown() {
                 give_result(m, value);

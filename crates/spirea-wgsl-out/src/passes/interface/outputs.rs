@@ -30,7 +30,7 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> 
         let entry = m.entry_points[index].clone();
         let outputs = Outputs::of(m, cx, usage, &entry)?;
         check_early_tests(m, cx, usage, &entry, &outputs)?;
-        return_outputs(m, &entry, &outputs.varyings, |m| outputs.read(m, cx.options.flip_y))?;
+        return_outputs(m, usage, &entry, &outputs.varyings, |m| outputs.read(m, cx.options.flip_y))?;
         cx.signatures[index].outputs = outputs.varyings;
     }
     Ok(())
