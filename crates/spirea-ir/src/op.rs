@@ -389,6 +389,7 @@ macro_rules! image_args {
         impl ImageArgs {
             pub const NAMES: &[&str] = &[$(stringify!($field)),+];
 
+            #[inline]
             pub fn from_operands(mut operands: impl Iterator<Item = Value>) -> Self {
                 Self { $($field: operands.next().unwrap_or_default(),)+ }
             }

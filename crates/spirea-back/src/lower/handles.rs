@@ -1,6 +1,7 @@
 //! Finds how each texture and sampler is used, and gives a sampler a variable for each of its roles.
 
-use spirea_ir::{Arena, GlobalId, Image, ImageArgs, Inst, Module, Op, Space, Texture, Type, Value};
+use smallvec::SmallVec;
+use spirea_ir::{Arena, FunctionId, GlobalId, Image, ImageArgs, Inst, Module, Op, Space, Texture, Type, Value};
 
 use super::nearest;
 use crate::descriptor::{Part, Source};
@@ -58,11 +59,16 @@ impl LoweredHandle {
     }
 }
 
-pub fn find_uses(m: &Module) -> (Arena<GlobalId, Uses>, Vec<Sample>) {
+/// Returns the functions that have an image instruction too.
+pub fn find_uses(m: &Module) -> (Arena<GlobalId, Uses>, Vec<Sample>, SmallVec<[FunctionId; 4]>) {
+    let mut users = SmallVec::new();
     let mut all = m.globals.side_table::<Uses>();
     let mut all_samples = Vec::new();
-    m.visit_all(|_, value| {
+    m.visit_all(|function, value| {
         let Op::Image(op) = m.op(value) else { return };
+        if users.last() != Some(&function) {
+            users.push(function);
+        }
         let args = ImageArgs::from_operands(m.args(value));
         let (texture, sampler) = m.texture_and_sampler(args.image);
         let has = |operands: &[Value]| operands.iter().any(|&operand| operand != Value::NONE);
@@ -83,7 +89,7 @@ pub fn find_uses(m: &Module) -> (Arena<GlobalId, Uses>, Vec<Sample>) {
             all_samples.push(Sample { texture, sampler, op, compares });
         }
     });
-    (all, all_samples)
+    (all, all_samples, users)
 }
 
 /// Gives each sampler a variable for each of its roles. All have the sampler's source until slots are given, since the

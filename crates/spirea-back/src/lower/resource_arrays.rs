@@ -22,7 +22,7 @@ pub fn split_resource_arrays(
     chosen_length: impl Fn(Descriptor) -> Option<u32>,
 ) -> Result {
     let is_array = |m: &Module, it: &Resource| matches!(m.ty(m.globals[it.global].place), Type::Array(_));
-    if !resources.iter().any(|it| is_array(m, it)) {
+    if m.types.arrays.is_empty() || !resources.iter().any(|it| is_array(m, it)) {
         return Ok(());
     }
     let usage = Usage::of(m);

@@ -1,6 +1,6 @@
 //! Turns WGSL's rule for derivatives off only in a module that breaks it.
 
-use spirea_ir::{Block, FunctionId, Has, Module, Op, Result, Table, Value};
+use spirea_ir::{FunctionId, Has, Module, Op, Result, Table, Value};
 
 use super::complete::Behavior;
 use super::uniformity::{Mending, Subject, analyse, is_derivative};
@@ -32,11 +32,16 @@ fn has_derivative_under_branch(m: &Module) -> bool {
     })
 }
 
+#[inline]
 fn is_or_has_derivative(m: &Module, value: Value, functions: &Table<FunctionId, bool>) -> bool {
-    let has_one = |block: Block| m.blocks[block].iter().any(|&inner| is_or_has_derivative(m, inner, functions));
     match m.op(value) {
         Op::Call(callee) => functions[callee],
-        op if op.has_blocks() => m.child_indices(value).any(|index| has_one(m.child(value, index))),
+        op if op.has_blocks() => has_derivative(m, value, functions),
         _ => is_derivative(m, value),
     }
+}
+
+fn has_derivative(m: &Module, construct: Value, functions: &Table<FunctionId, bool>) -> bool {
+    let mut blocks = m.child_indices(construct).map(|index| &m.blocks[m.child(construct, index)]);
+    blocks.any(|block| block.iter().any(|&value| is_or_has_derivative(m, value, functions)))
 }

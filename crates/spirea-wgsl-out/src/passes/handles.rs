@@ -13,7 +13,7 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
     if !m.globals.values().iter().any(|global| global.space == Space::Handle) {
         return Ok(());
     }
-    let (uses, samples) = find_uses(m);
+    let (uses, samples, users) = find_uses(m);
     let mut lowered = m.globals.side_table::<LoweredHandle>();
     for mut resource in std::mem::take(&mut cx.resources) {
         let global = resource.global;
@@ -34,7 +34,7 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
         cx.resources.push(resource);
     }
     lower_samplers(m, &mut cx.resources, &samples, &mut lowered);
-    images::lower_images(m, cx, &lowered)?;
+    images::lower_images(m, cx, &users, &lowered)?;
     for (global, lowered) in lowered.iter() {
         let place = m.globals[global].place;
         m[place].ty = lowered.texture.map_or(m.ty(place), Type::Texture);

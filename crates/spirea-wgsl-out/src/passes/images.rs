@@ -6,15 +6,21 @@ use spirea_back::lower::nearest;
 use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::{
-    Arena, Binary, BuiltIn, Dim, Edit, Effects, GlobalId, Image, ImageArgs, Kind, Math, Module, Op, Result, Scalar,
-    Texture, Type, Value, Values,
+    Arena, Binary, BuiltIn, Dim, Edit, Effects, FunctionId, GlobalId, Image, ImageArgs, Kind, Math, Module, Op, Result,
+    Scalar, Texture, Type, Value, Values,
 };
 
 use crate::context::{Context, add_once};
 
-pub(super) fn lower_images(m: &mut Module, cx: &mut Context, lowered: &Arena<GlobalId, LoweredHandle>) -> Result {
-    m.try_rewrite_all(|m, value| {
+pub(super) fn lower_images(
+    m: &mut Module,
+    cx: &mut Context,
+    functions: &[FunctionId],
+    lowered: &Arena<GlobalId, LoweredHandle>,
+) -> Result {
+    let mut lower = |m: &mut Module, value| {
         let Op::Image(op) = m.op(value) else { return Ok(Edit::Keep) };
+        m.check_growth()?;
         let mut args = ImageArgs::from_operands(m.args(value));
         let (place, sampler) = m.texture_and_sampler(args.image);
         let of = |place| m.global_of(place).map(|global| lowered[global]).unwrap_or_default();
@@ -49,7 +55,8 @@ pub(super) fn lower_images(m: &mut Module, cx: &mut Context, lowered: &Arena<Glo
         let same_width = m.ty(result).with_kind(ty.kind().unwrap_or(Kind::Float));
         let result = m.bitcast(result, same_width);
         Ok(Edit::Replace(m.convert(result, ty)))
-    })
+    };
+    functions.iter().try_for_each(|&function| m.try_rewrite(m.functions[function].body, &mut lower))
 }
 
 /// How many components of a coordinate say where in a layer it is.

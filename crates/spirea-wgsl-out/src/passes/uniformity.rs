@@ -34,6 +34,7 @@ pub(super) enum Subject {
     Derivatives,
 }
 
+#[inline]
 pub(super) fn is_derivative(m: &Module, value: Value) -> bool {
     match m.op(value) {
         Op::Math(math) => math.is_derivative(),

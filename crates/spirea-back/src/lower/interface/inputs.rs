@@ -51,6 +51,9 @@ pub fn pass_inputs(
             m.check_growth()?;
         }
     }
+    if passed.is_empty() {
+        return Ok(());
+    }
     for function in m.live_functions() {
         // Any other input that it reads has become private.
         if handed_down.is_empty() && !is_entry(m, function) {

@@ -40,10 +40,11 @@ impl Outputs {
     fn of(m: &mut Module, cx: &mut Context, usage: &Usage, entry: &EntryPoint) -> Result<Self> {
         let varyings = Vec::with_capacity(entry.outputs.len());
         let mut outputs = Self { located: Located::new(entry), varyings, built_ins: Values::new() };
-        let used = usage.globals_of(m, entry.function);
+        let used = (m.entry_points.len() > 1).then(|| usage.globals_of(m, entry.function));
         for &id in &entry.outputs {
             let Global { place, io, initializer, .. } = m.globals[id];
-            let is_written = used.binary_search(&id).is_ok() && usage.is_written(id) || initializer != Value::NONE;
+            let is_used = used.as_ref().is_none_or(|used| used.binary_search(&id).is_ok());
+            let is_written = is_used && usage.is_written(id) || initializer != Value::NONE;
             m.origin = usage.globals[id].first_write.unwrap_or(m[place].origin);
             match io.built_in {
                 Some(built_in) if is_written => outputs.add_built_in(m, cx, usage, entry, built_in, id)?,

@@ -46,6 +46,9 @@ pub(super) fn position(m: &mut Module, index: Value, count: Value) -> Value {
 /// Finds shaders that can tell a sample's position from its pixel's centre. Vulkan's `FragCoord` is the first when a
 /// shader runs for each sample, and WGSL's `position` is always the second.
 pub(super) fn check_sample_position(m: &mut Module, cx: &mut Context, usage: &Usage) -> Result {
+    if !m.globals.values().iter().any(|global| global.io.built_in == Some(BuiltIn::FragCoord)) {
+        return Ok(());
+    }
     let mut functions = Vec::new();
     for entry in m.entry_points.iter().filter(|entry| is_per_sample(m, entry)) {
         functions.extend(usage.functions_of(m, entry.function));
