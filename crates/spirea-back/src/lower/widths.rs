@@ -37,8 +37,7 @@ impl TypeRules {
         // The first use of each type of number that the target lacks, and of a type that is too large.
         let mut faults: Vec<(Type, u32)> = Vec::new();
         // What the host or a texture sees cannot be held in another type.
-        let mut check = |m: &Module, value: Value, origin: u32, is_seen: bool| {
-            let ty = m.ty(value);
+        let mut examine = |m: &Module, ty: Type, origin: u32, is_seen: bool| {
             let lacks = |ty: Type| !self.has_type(m, ty) && (is_seen || !ty.is_integer());
             let fault = match ty {
                 _ if !matches!(ty, Type::Array(_) | Type::Struct(_)) => lacks(ty).then_some(ty),
@@ -50,6 +49,11 @@ impl TypeRules {
             let is_new = |fault: &Type| faults.iter().all(|it| kind_of_fault(it.0) != kind_of_fault(*fault));
             faults.extend(fault.filter(is_new).map(|fault| (fault, origin)));
         };
+        let mut check = |m: &Module, value: Value, origin: u32, is_seen: bool| {
+            if !is_in_every_target(m.ty(value)) {
+                examine(m, m.ty(value), origin, is_seen);
+            }
+        };
         self.remove_unused_overrides_without_a_type(m);
         for root in m.roots() {
             m.visit(root, &mut |value| {
@@ -58,11 +62,13 @@ impl TypeRules {
                 if is_image {
                     m.args(value).for_each(|operand| check(m, operand, origin, true));
                 }
-                m.inputs(value, &mut |input| match m.global_of(input).map(|global| m.globals[global].space) {
-                    // A buffer may hold anything, as long as the shader leaves it alone.
-                    Some(Space::Uniform | Space::Storage | Space::PushConstant | Space::Handle) => {}
-                    Some(Space::Input | Space::Output) => check(m, input, origin, true),
-                    _ if m.op(input).floats() => check(m, input, origin, false),
+                m.inputs(value, &mut |input| match m.op(input) {
+                    Op::Global(global) => match m.globals[global].space {
+                        // A buffer may hold anything, as long as the shader leaves it alone.
+                        Space::Uniform | Space::Storage | Space::PushConstant | Space::Handle => {}
+                        space => check(m, input, origin, matches!(space, Space::Input | Space::Output)),
+                    },
+                    op if op.floats() => check(m, input, origin, false),
                     _ => {}
                 });
             });
@@ -132,6 +138,11 @@ impl TypeRules {
             }
         }
     }
+}
+
+#[inline]
+fn is_in_every_target(ty: Type) -> bool {
+    ty == Type::Void || ty.scalar().is_some_and(|scalar| matches!(scalar.bits, 1 | 32))
 }
 
 /// The scalar or the address that is lacking for a type, or nothing for one that is too large.

@@ -96,6 +96,9 @@ impl Importer<'_> {
     /// Applies the decorations of `result` to its `value`, and to what was built for it from the pending value `first` on.
     pub(super) fn decorate_result(&mut self, result: Id, value: Value, first: usize) -> Result {
         self.check_decorations(result)?;
+        if self.unusual.has_encodings {
+            self.check_use_of_encodings(self.spirv.inst(self.m.origin))?;
+        }
         let mut marks = self.marks(result);
         if let Some(mode) = self.spirv.decorations.value(result, FPFastMathMode).map(FloatMode::from_bits_retain) {
             let allows = |freedom| mode.contains(FloatMode::Fast) || mode.contains(freedom);

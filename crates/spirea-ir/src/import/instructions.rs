@@ -17,9 +17,6 @@ impl Importer<'_> {
         let value = self.result(inst)?;
         if self.unusual.is_on_results {
             self.decorate_result(inst.result(), value, first_built)?;
-            if self.unusual.has_encodings {
-                self.check_use_of_encodings(inst)?;
-            }
         }
         if value != Value::NONE {
             self.known[inst.result()].value = value;

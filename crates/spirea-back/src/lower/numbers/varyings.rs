@@ -1,14 +1,11 @@
 //! Gives the 32-bit types to inputs and outputs of 8 and 16 bits, each of which takes a whole component anyway.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirea_ir::{Edit, Global, GlobalId, Has, Member, Module, Op, Result, Space, Type, Value, Values};
+use spirea_ir::{Edit, Global, GlobalId, Member, Module, Op, Result, Space, Type, Value, Values};
 
 use super::{NumberRules, widened};
 
 pub fn widen_varyings(m: &mut Module, rules: NumberRules) -> Result {
-    if !m.has(Has::OTHER_WIDTH) {
-        return Ok(());
-    }
     let mut wide_types = FxHashMap::default();
     let mut changed = FxHashSet::default();
     for id in m.globals.handles() {
