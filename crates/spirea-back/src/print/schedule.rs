@@ -233,14 +233,14 @@ impl Scheduler<'_> {
             let op = m.op(value);
             let position = self.schedule.scopes.position(value);
             let (mut reads, writes) = self.touches(value);
-            // The right side of `&&` and `||` does not always run.
-            let is_guarded = self.is_guarded(value);
             let mut has_effect = writes != Locations::NONE;
-            if is_guarded {
-                m.inputs(value, &mut |input| has_effect |= self.put_in_branch(input));
-                self.schedule.infos[value].has_effect = has_effect;
-            } else if matches!(op, Op::Binary(Binary::And | Binary::Or)) && m.ty(value) == Type::BOOL {
-                has_effect = self.put_in_branch(m.arg(value, 1));
+            // The right side of `&&` and `||` does not always run.
+            let is_guarded = m[value].marks.contains(Marks::GUARDED);
+            if is_guarded || matches!(op, Op::Binary(Binary::And | Binary::Or)) && m.ty(value) == Type::BOOL {
+                let (guarded_reads, has_guarded_effect) = self.take_guarded_parts(value);
+                reads |= guarded_reads;
+                has_effect |= has_guarded_effect;
+                self.schedule.infos[value].has_effect = is_guarded && has_effect;
             }
             let mut weight = 1u16;
             m.padded_inputs(value, &mut |input| {
@@ -268,16 +268,28 @@ impl Scheduler<'_> {
         written
     }
 
-    /// Keeps `value` out of a right side if it needs every invocation that ran it. Returns whether it has an effect there.
-    fn put_in_branch(&mut self, value: Value) -> bool {
-        let is_guarded = self.is_guarded(value);
-        let info = &mut self.schedule.infos[value];
-        info.is_inline &= is_guarded || !info.reads.meets(CONTROL);
-        info.has_effect
-    }
-
-    fn is_guarded(&self, value: Value) -> bool {
-        self.m[value].marks.contains(Marks::GUARDED)
+    /// Settles the operands of `user` that do not always run. Returns what the guarded ones read, and if one has an effect.
+    #[inline(never)]
+    fn take_guarded_parts(&mut self, user: Value) -> (Locations, bool) {
+        let m = self.m;
+        let is_guarded = |value: Value| m[value].marks.contains(Marks::GUARDED);
+        let (mut reads, mut has_effect) = (Locations::NONE, false);
+        let mut settle = |input: Value| {
+            let info = &mut self.schedule.infos[input];
+            if is_guarded(input) {
+                // With its reads gone to its user, no write can part the two.
+                reads |= std::mem::take(&mut info.reads);
+                has_effect |= info.has_effect;
+            } else {
+                info.is_inline &= !info.reads.meets(CONTROL);
+            }
+        };
+        if is_guarded(user) {
+            m.inputs(user, &mut settle)
+        } else {
+            settle(m.arg(user, 1))
+        }
+        (reads, has_effect)
     }
 
     fn construct(&mut self, construct: Value, position: u32) -> Locations {
@@ -302,19 +314,27 @@ impl Scheduler<'_> {
     /// Returns what is known of `input`, if it is to be written inside `user`.
     #[inline]
     fn use_input(&mut self, user: Value, input: Value) -> Option<&Info> {
+        if self.schedule.infos[input].is_inline {
+            return self.move_to_user(input);
+        }
+        if matches!(self.m.op(input), Op::Local) {
+            self.mention(user, input);
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn move_to_user(&mut self, input: Value) -> Option<&Info> {
         let info = &self.schedule.infos[input];
-        if !info.is_inline {
-            if matches!(self.m.op(input), Op::Local) {
-                self.mention(user, input);
-            }
+        let position = self.schedule.scopes.position(input);
+        let would_repeat = position < self.loop_start
+            && position > self.m.blocks[self.m.overrides].len() as u32
+            && !(self.is_cheap(input) && info.weight < 3);
+        if would_repeat || self.last_writes.any_since(info.reads, position) {
+            self.schedule.infos[input].is_inline = false;
             return None;
         }
-        let position = self.schedule.scopes.position(input);
-        let is_in_function = position > self.m.blocks[self.m.overrides].len() as u32;
-        let would_repeat = is_in_function && position < self.loop_start && !(self.is_cheap(input) && info.weight < 3);
-        self.schedule.infos[input].is_inline =
-            !would_repeat && !self.last_writes.any_since(info.reads, position) || self.is_guarded(input);
-        Some(&self.schedule.infos[input]).filter(|info| info.is_inline)
+        Some(&self.schedule.infos[input])
     }
 
     /// A store can declare its variable if it sets all of it, and everything else that mentions it is in its scope.

@@ -8,7 +8,6 @@ use super::wrap::{self, Break, INDENT, WIDTH};
 /// Code, kept as bytes until it is finished, so that identifiers need no checks of their encoding on the way.
 pub struct Text {
     bytes: Vec<u8>,
-    /// The current line starts here or later.
     line_start: usize,
     trail: Vec<Boundary>,
 }
@@ -91,7 +90,7 @@ impl Text {
         (0..levels).for_each(|_| self.bytes.extend_from_slice(&[b' '; INDENT]));
     }
 
-    /// Ends the line, and wraps it if it is long.
+    /// Ends the line, and wraps it if it is long. Nothing else may write a line break.
     #[inline]
     pub fn end_line(&mut self) {
         if self.bytes.len() - self.line_start > WIDTH {
@@ -103,8 +102,7 @@ impl Text {
 
     #[cold]
     fn wrap_line(&mut self) {
-        let unwrapped = &self.bytes[self.line_start..];
-        let start = self.line_start + unwrapped.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let start = self.line_start;
         let line = self.bytes.split_off(start);
         let first_moved = self.trail.partition_point(|boundary| boundary.offset < start);
         let mut boundaries = self.trail[first_moved..].iter_mut().peekable();
@@ -126,10 +124,12 @@ impl Text {
     }
 
     /// Notes for the source map that what follows, until [`Self::close`], is the code for this instruction.
+    #[cold]
     pub fn open(&mut self, origin: u32) {
         self.trail.push(Boundary { offset: self.bytes.len(), origin: Some(origin) });
     }
 
+    #[cold]
     pub fn close(&mut self) {
         self.trail.push(Boundary { offset: self.bytes.len(), origin: None });
     }
@@ -150,7 +150,9 @@ impl Text {
 
     pub fn append(&mut self, other: &Self) {
         let shifted = |&it: &Boundary| Boundary { offset: it.offset + self.bytes.len(), ..it };
-        self.trail.extend(other.trail.iter().map(shifted));
+        if !other.trail.is_empty() {
+            self.trail.extend(other.trail.iter().map(shifted));
+        }
         self.bytes.extend_from_slice(&other.bytes);
     }
 

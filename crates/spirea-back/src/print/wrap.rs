@@ -58,16 +58,26 @@ struct Token {
     inner: usize,
 }
 
+static STARTS_TOKEN: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut rest = b" ,;()[]<>/".as_slice();
+    while let [byte, later @ ..] = rest {
+        table[*byte as usize] = true;
+        rest = later;
+    }
+    table
+};
+
 /// The tokens of `line` from `at` on, unless it has a comment.
 fn tokens(line: &[u8], mut at: usize) -> Option<Vec<Token>> {
     let is_sign =
         |byte: &&u8| matches!(byte, b'!' | b'%' | b'&' | b'*' | b'+' | b'-' | b'/' | b'<'..=b'>' | b'^' | b'|');
     let mut tokens = Vec::<Token>::with_capacity(32);
     let mut open = smallvec::SmallVec::<[usize; 16]>::new();
-    while let Some(&byte) = line.get(at) {
-        let start = at;
-        at += 1;
-        let kind = match byte {
+    while let Some(skipped) = line[at..].iter().position(|&byte| STARTS_TOKEN[usize::from(byte)]) {
+        let start = at + skipped;
+        at = start + 1;
+        let kind = match line[start] {
             b' ' => {
                 let operator = &line[at..at + line[at..].iter().take_while(is_sign).count()];
                 if operator.starts_with(b"//") {
@@ -160,7 +170,7 @@ pub(super) fn breaks(line: &[u8]) -> Vec<Break> {
     let Some(tokens) = tokens(line, indent) else { return Vec::new() };
     let head = line.strip_suffix(b" {");
     let end = head.unwrap_or(line).len();
-    let mut layout = Layout { breaks: Vec::new(), start: indent, indent };
+    let mut layout = Layout { breaks: Vec::with_capacity(8), start: indent, indent };
     layout.lay_out(Span { start: indent, end, tokens: &tokens }, line.len(), indent + INDENT);
     // Or the end of a condition would line up with the block under it.
     if head.is_some() && layout.indent > indent {

@@ -80,7 +80,10 @@ impl Importer<'_> {
                 let is_composite = matches!(self.m.ty(value), Type::Struct(_) | Type::Array(_));
                 let value = if is_composite { self.copy_logical(value, self.m.ty(place))? } else { value };
                 let store = self.m.emit(Op::Store, Type::Void, &[place, value]);
-                if matches!(self.m.op(place), Op::Access) && self.def(inst.id(1))?.op() == Spv::CompositeExtract {
+                if matches!(self.m.ty(value), Type::Scalar(_))
+                    && matches!(self.m.op(place), Op::Access)
+                    && self.def(inst.id(1))?.op() == Spv::CompositeExtract
+                {
                     self.m[store].marks = Marks::SWIZZLED;
                     self.m.contents |= Has::SWIZZLED_STORE;
                 }

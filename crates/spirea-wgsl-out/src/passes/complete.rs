@@ -1,8 +1,7 @@
-//! Satisfies WGSL's analysis of behaviours: each loop has a way out, and each function with a result ends by returning.
-//!
-//! The analysis does not look at conditions, so `break if false` is a way out.
+//! Satisfies WGSL's analysis of behaviours: each loop has a way out, each function with a result ends by returning, and
+//! nothing is unreachable. The analysis does not look at conditions, so `break if false` is a way out.
 
-use spirea_ir::{Block, Edit, Function, FunctionId, Has, Module, Op, Type, Value};
+use spirea_ir::{Block, Function, FunctionId, Has, Module, Op, Type, Value};
 
 /// How control can leave a statement.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -55,27 +54,29 @@ impl Behavior {
     }
 }
 
-fn is_endless_loop(m: &Module, value: Value) -> bool {
-    matches!(m.op(value), Op::Loop(..)) && Behavior::of(m, value) == Behavior::default()
-}
-
 /// A look costs less than a rewrite, and few modules have one.
-fn has_endless_loop(m: &Module) -> bool {
+fn has_loop_with_no_break(m: &Module) -> bool {
     let mut found = false;
-    m.visit_all(|_, value| found |= is_endless_loop(m, value));
+    m.visit_all(|_, value| found |= matches!(m.op(value), Op::Loop(..)) && !Behavior::of(m, value).goes_on);
     found
 }
 
+/// Gives each endless loop a way out, and drops what passes have put after a loop that can only return.
+fn mend_loops(m: &mut Module, block: Block) {
+    for index in 0..m.blocks[block].len() {
+        let value = m.blocks[block][index];
+        m.children(value).into_iter().for_each(|child| mend_loops(m, child));
+        match (m.op(value), Behavior::of(m, value)) {
+            (Op::Loop(_, continuing), behavior) if behavior == Behavior::default() => add_way_out(m, continuing),
+            (_, Behavior { goes_on: false, .. }) => return m.blocks[block].truncate(index + 1),
+            _ => {}
+        }
+    }
+}
+
 pub(super) fn complete_control_flow(m: &mut Module) {
-    if m.has(Has::LOOP) && has_endless_loop(m) {
-        m.rewrite_all(|m, value| {
-            if let Op::Loop(_, continuing) = m.op(value)
-                && is_endless_loop(m, value)
-            {
-                add_way_out(m, continuing);
-            }
-            Edit::Keep
-        });
+    if m.has(Has::LOOP) && has_loop_with_no_break(m) {
+        m.live_functions().into_iter().for_each(|function| mend_loops(m, m.functions[function].body));
     }
     for function in m.live_functions() {
         let Function { body, result, .. } = m.functions[function];

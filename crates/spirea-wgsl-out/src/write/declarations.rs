@@ -35,7 +35,11 @@ impl Writer<'_> {
         self.paragraph(|w| {
             cx.resources.iter().for_each(|it| w.traced(origin(&m.globals[it.global]), |w| w.resource(it)));
         });
-        self.paragraph(|w| m.globals.values().iter().for_each(|it| w.traced(origin(it), |w| w.variable(it))));
+        self.paragraph(|w| {
+            for global in m.globals.values().iter().filter(|it| matches!(it.space, Space::Private | Space::Workgroup)) {
+                w.traced(origin(global), |w| w.variable(global));
+            }
+        });
         for &function in &m.call_order {
             let entry = m.functions[function].entry_point.map(|index| (&m.entry_points[index], &cx.signatures[index]));
             // A helper serves all its callers, so it comes from no line.
@@ -135,8 +139,7 @@ impl Writer<'_> {
 
     fn variable(&mut self, global: &Global) {
         let Global { place, space, initializer, .. } = *global;
-        let is_needed = self.schedule.is_used(place) && matches!(self.m.op(place), Op::Global(_));
-        if !is_needed || !matches!(space, Space::Private | Space::Workgroup) {
+        if !self.schedule.is_used(place) || !matches!(self.m.op(place), Op::Global(_)) {
             return;
         }
         self.put(if space == Space::Private { "var<private> " } else { "var<workgroup> " });
@@ -173,7 +176,8 @@ impl Writer<'_> {
         self.check_count(last_param, function.params.len(), MAX_PARAMETERS, "parameters of a function");
         self.names.start_function();
         if let Some(comment) = function.helper_comment.filter(|comment| !comment.is_empty()) {
-            self.out.extend(["// ", comment, "\n"]);
+            self.put("// ");
+            self.end_line(comment);
         }
         entry.into_iter().for_each(|(entry, _)| self.stage_attributes(entry));
         self.put("fn ");

@@ -90,6 +90,11 @@ impl Writer<'_> {
     /// Writes how `value` is computed.
     #[inline]
     pub(super) fn definition(&mut self, value: Value) {
+        if self.is_traced { self.traced_operation(value) } else { self.operation(value) }
+    }
+
+    #[cold]
+    fn traced_operation(&mut self, value: Value) {
         self.traced(self.m[value].origin, |w| w.operation(value));
     }
 

@@ -148,10 +148,10 @@ impl Writer<'_> {
     fn traced(&mut self, origin: u32, write: impl FnOnce(&mut Self)) {
         if self.is_traced {
             self.out.open(origin);
-            write(self);
+        }
+        write(self);
+        if self.is_traced {
             self.out.close();
-        } else {
-            write(self);
         }
     }
 

@@ -122,7 +122,10 @@ impl Writer<'_> {
         self.in_prelude(|w| {
             w.put("struct ");
             w.identifier(name);
-            w.put(if declared.members.is_empty() { " {\n    empty: u32,\n" } else { " {\n" });
+            w.end_line(" {");
+            if declared.members.is_empty() {
+                w.end_line("    empty: u32,");
+            }
             for (index, member) in declared.members.iter().enumerate() {
                 w.put("    ");
                 varyings.get(index).into_iter().for_each(|varying| w.varying_attributes(varying));
@@ -132,7 +135,8 @@ impl Writer<'_> {
                 w.ty(member.ty);
                 w.end_line(",");
             }
-            w.put("}\n\n");
+            w.end_line("}");
+            w.out.end_line();
         });
     }
 }

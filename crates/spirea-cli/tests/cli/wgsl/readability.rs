@@ -59,6 +59,9 @@ fn no_return_is_unreachable() {
         .has("            return 6u;\n        }\n    }\n}\n");
     translated("uint f(uint x) { for (;;) { if (x++ > o[2]) return x; } }", "o[0] = f(o[1]);")
         .has("break if false;\n        }\n    }\n    return 0u;\n}\n");
+    let fragment = "layout(location = 0) out vec4 color; void main() { for (;;) { color = vec4(1); return; } }";
+    let line = run_glsl(fragment, "--stage frag", 0);
+    assert_eq!(line.0["text"].as_str().unwrap().matches("return").count(), 1);
 }
 
 #[test]
