@@ -285,9 +285,9 @@ impl Scheduler<'_> {
             }
         };
         if is_guarded(user) {
-            m.inputs(user, &mut settle)
+            m.inputs(user, &mut settle);
         } else {
-            settle(m.arg(user, 1))
+            settle(m.arg(user, 1));
         }
         (reads, has_effect)
     }
