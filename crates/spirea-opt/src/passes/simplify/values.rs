@@ -30,13 +30,13 @@ struct Value {
 #[derive(Debug)]
 pub(super) struct Values<'a> {
     table: HashTable<Value>,
-    dominance: Dominance<'a>,
+    cfg: &'a Cfg,
     block: usize,
 }
 
 impl<'a> Values<'a> {
     pub(super) fn new(cfg: &'a Cfg, capacity: usize) -> Self {
-        Self { table: HashTable::with_capacity(capacity), dominance: Dominance::new(cfg), block: 0 }
+        Self { table: HashTable::with_capacity(capacity), cfg, block: 0 }
     }
 
     pub(super) fn enter(&mut self, block: usize) {
@@ -51,7 +51,7 @@ impl<'a> Values<'a> {
         let new = Value { id, block: self.block as u32, context };
         let is_equal = |old: &Value| old.context == context && are_equal(&module[old.id], inst);
         match self.table.entry(hash(inst, context), is_equal, |old| hash(&module[old.id], old.context)) {
-            Entry::Occupied(old) if self.dominance.dominates(old.get().block as usize, self.block) => {
+            Entry::Occupied(old) if can_serve(self.cfg, old.get().block as usize, self.block, inst) => {
                 return Some(old.get().id);
             }
             Entry::Occupied(old) => *old.into_mut() = new,
@@ -59,6 +59,18 @@ impl<'a> Values<'a> {
         }
         None
     }
+}
+
+/// Whether the result of `inst` in the block `earlier` can stand for it in `block`.
+///
+/// A load does not serve beyond its loop. Invocations leave a loop at different times, so a driver would have to keep for
+/// each what it could have loaded once for all, and lavapipe can crash on that.
+fn can_serve(cfg: &Cfg, earlier: usize, block: usize, inst: &Inst) -> bool {
+    let leaves_loop = || {
+        let mut around = cfg.construct(earlier).into_iter().chain(cfg.enclosing(earlier));
+        cfg.is_in_loop(earlier) && around.find(|it| it.is_loop()).is_some_and(|it| !it.blocks().contains(&block))
+    };
+    Dominance::new(cfg).dominates(earlier, block) && !(inst.op == Op::Load && earlier != block && leaves_loop())
 }
 
 fn hash(inst: &Inst, context: Context) -> u64 {
