@@ -1,7 +1,6 @@
 // Right: a referent's size is its last member's end, rounded up to buffer_reference_align only.
 // Given: 0 = indices
 // Expect: 2 = 12 20 4 12
-// Refused: unsupported-type
 #version 460
 #extension GL_EXT_buffer_reference2 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require

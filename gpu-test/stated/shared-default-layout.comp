@@ -1,7 +1,6 @@
 // Right: `layout(scalar) shared;` sets the default of shared blocks, so `v` has offset 4.
 // Given: 0 = indices
 // Expect: 2 = 1
-// Refused: unsupported-pointer
 #version 460
 #extension GL_EXT_shared_memory_block : require
 #extension GL_EXT_scalar_block_layout : require

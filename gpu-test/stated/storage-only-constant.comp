@@ -1,6 +1,5 @@
 // Right: constants can be stored with only the storage extensions.
 // Expect: 2 = 0x00023c00 3
-// Refused: unsupported-type
 #version 450
 #extension GL_EXT_shader_16bit_storage : require
 #extension GL_EXT_shader_8bit_storage : require
