@@ -317,7 +317,11 @@ impl Module {
     #[inline]
     pub(crate) fn resolve_arg(&mut self, value: Value, index: usize) -> Value {
         let operand = self.raw_arg(value, index);
-        let Op::Alias(target) = self.op(operand) else { return operand };
+        if let Op::Alias(target) = self.op(operand) { self.shorten(value, index, target) } else { operand }
+    }
+
+    #[inline(never)]
+    fn shorten(&mut self, value: Value, index: usize, target: Value) -> Value {
         let resolved = self.resolve(target);
         self.set_arg(value, index, resolved);
         resolved

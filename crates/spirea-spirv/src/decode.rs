@@ -227,7 +227,10 @@ impl Decoder<'_> {
     #[inline]
     fn operands(&mut self, operands: &[OperandInfo]) -> Result {
         for operand in operands {
-            if let (OperandKind::IdRef, Quantifier::Any) = (operand.kind, operand.quantifier) {
+            if operand.quantifier == Quantifier::Any
+                && operand.kind == OperandKind::IdRef
+                && self.next + WINDOW < self.end
+            {
                 self.remaining_ids()?;
             }
             let mut is_due = operand.quantifier == Quantifier::One || self.next < self.end;

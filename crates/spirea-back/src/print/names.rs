@@ -145,7 +145,7 @@ impl Names {
     fn is_valid(&self, name: &[u8]) -> bool {
         name.len() <= MAX_LENGTH
             && name.first().is_some_and(u8::is_ascii_alphabetic)
-            && name.iter().all(|&byte| IS_IN_WORD[usize::from(byte)])
+            && name[1..].iter().all(|&byte| IS_IN_WORD[usize::from(byte)])
             && (self.rules.allows_double_underscore || name.array_windows().all(|pair| pair != b"__"))
     }
 

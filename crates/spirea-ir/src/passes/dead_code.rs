@@ -38,7 +38,8 @@ fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
                 true
             }
             Op::Store => {
-                Some(m.root(m.arg(value, 0))).is_some_and(|root| !matches!(m.op(root), Op::Local) || is_live[root])
+                let root = m.root(m.arg(value, 0));
+                !matches!(m.op(root), Op::Local) || is_live[root]
             }
             _ => is_live[value] || m.effects(value).contains(Effects::WRITES),
         };

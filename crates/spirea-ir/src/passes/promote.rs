@@ -41,11 +41,12 @@ pub fn promote_variables(m: &mut Module) {
         if !matches!(op, Op::Load | Op::Store | Op::Extract | Op::Swizzle(_)) {
             return Edit::Keep;
         }
-        let [place, operand] = m.first_args(value);
+        let place = m.arg(value, 0);
         let variable = m.root(place);
         match (op, states.get(variable)) {
             (Op::Store, Some(State::SetBy(_))) => {
                 if m[variable].name != Name::NONE {
+                    let operand = m.arg(value, 1);
                     let is_in_function =
                         operand.index() < made_before && !m.op(operand).floats() && !overrides.contains(&operand);
                     let is_free = m[operand].name == Name::NONE && is_in_function;
@@ -62,7 +63,7 @@ pub fn promote_variables(m: &mut Module) {
             {
                 Edit::Replace(m.swizzle(place, &picks[..m.ty(value).components() as usize]))
             }
-            (Op::Extract, _) => m.known_part(place, operand).map_or(Edit::Keep, Edit::Replace),
+            (Op::Extract, _) => m.known_part(place, m.arg(value, 1)).map_or(Edit::Keep, Edit::Replace),
             _ => Edit::Keep,
         }
     });

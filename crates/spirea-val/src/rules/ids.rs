@@ -1,5 +1,6 @@
 //! Where an id may be used, and the record of uses that later rules need.
 
+use smallvec::SmallVec;
 use spirea_diagnostic::{Diagnostic, Place, codes};
 use spirea_spirv::analysis::{Contains, Function};
 use spirea_spirv::grammar::{Capability, Class, ExtSet, Op};
@@ -48,7 +49,7 @@ const MOST_REACHES: u32 = 1 << 16;
 /// Checks each id operand, and remembers what can only be judged later.
 pub(crate) struct Uses {
     /// In the module's order.
-    references: Vec<Reference>,
+    references: SmallVec<[Reference; 32]>,
     /// For each global variable, by its instruction's index, the last instruction of `references` that uses it.
     last_reference: Vec<u32>,
     /// By id, how far a value is known to be fit for any use: in the blocks that start before this instruction.
@@ -70,19 +71,20 @@ pub(crate) struct Uses {
     pub(super) pointer_suspects: Suspects,
 }
 
+#[expect(clippy::slow_vector_initialization, reason = "allocators serve no zeroed memory from their quick caches")]
+fn zeros(count: usize) -> Vec<u32> {
+    let mut table = Vec::with_capacity(count);
+    table.resize(count, 0);
+    table
+}
+
 impl Uses {
     pub(crate) fn new(cx: &Context<'_>) -> Self {
         let global_count = cx.functions.all().first().map_or(0, |first| first.range.start as usize);
-        #[expect(
-            clippy::slow_vector_initialization,
-            reason = "allocators serve no zeroed memory from their quick caches"
-        )]
-        let mut last_reference = Vec::with_capacity(global_count);
-        last_reference.resize(global_count, 0);
         Self {
-            references: Vec::with_capacity(16),
-            last_reference,
-            reach: vec![0; cx.header().bound.min(cx.words().len() as u32).min(MOST_REACHES) as usize],
+            references: SmallVec::new(),
+            last_reference: zeros(global_count),
+            reach: zeros(cx.header().bound.min(cx.words().len() as u32).min(MOST_REACHES) as usize),
             announced: Default::default(),
             storage_only: super::small_types::storage_only(cx),
             highest_id: cx.header().bound.saturating_sub(1),
@@ -143,23 +145,21 @@ impl Uses {
             }
         }
         if type_id != Id::NONE && !is_narrow && !traits.contains(Traits::HAS_USE_RULE) {
-            self.set_reach(
-                inst.result(),
-                match inst.function {
-                    // Each function's first use of a global variable is recorded.
-                    None if inst.op().is_variable() => 0,
-                    None => u32::MAX,
-                    Some(function) if self.entry_end == u32::MAX => function.range.end,
-                    Some(_) => index,
-                },
-            );
+            self.set_reach(inst);
         }
         Ok(())
     }
 
     #[inline]
-    fn set_reach(&mut self, id: Id, end: u32) {
-        self.reach.get_mut(id.0 as usize).into_iter().for_each(|reach| *reach = end);
+    fn set_reach(&mut self, value: &Inst<'_>) {
+        let Some(reach) = self.reach.get_mut(value.result().0 as usize) else { return };
+        *reach = match value.function {
+            // Each function's first use of a global variable is recorded.
+            None if value.op().is_variable() => 0,
+            None => u32::MAX,
+            Some(function) if self.entry_end == u32::MAX => function.range.end,
+            Some(_) => value.index(),
+        };
     }
 
     #[inline]

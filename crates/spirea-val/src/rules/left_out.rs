@@ -43,7 +43,7 @@ const fn has_instructions_in_wgsl(capability: Capability) -> bool {
             | GroupNonUniform | GroupNonUniformVote | GroupNonUniformBallot | GroupNonUniformArithmetic
             | GroupNonUniformShuffle | GroupNonUniformShuffleRelative | GroupNonUniformQuad | GroupNonUniformRotateKHR
             | SubgroupBallotKHR | SubgroupVoteKHR | AtomicFloat32AddEXT | AtomicFloat32MinMaxEXT
-            | ReplicatedCompositesEXT | ExpectAssumeKHR | AbortKHR
+            | VariablePointersStorageBuffer | ReplicatedCompositesEXT | ExpectAssumeKHR | AbortKHR
     )
 }
 

@@ -32,7 +32,7 @@ pub fn split_blocks(m: &mut Module) {
         if !matches!(m.op(value), Op::Load | Op::Store) {
             return Edit::Keep;
         }
-        let [place, stored] = m.first_args(value);
+        let place = m.arg(value, 0);
         let Some(members) = m.global_of(place).and_then(|global| blocks.get(global)) else { return Edit::Keep };
         let path: Values = few(m.path(place));
         if let Some(member) = path.first().and_then(|&index| m.constant_index(index)) {
@@ -45,7 +45,7 @@ pub fn split_blocks(m: &mut Module) {
             return Edit::Replace(m.construct(m.ty(value), &parts));
         }
         for (index, &member) in (0..).zip(members) {
-            let part = m.part(stored, index);
+            let part = m.part(m.arg(value, 1), index);
             m.store(m.globals[member].place, part);
         }
         Edit::Remove

@@ -139,7 +139,8 @@ pub fn read_locations(m: &mut Module, index: usize, inputs: &[GlobalId]) -> Resu
 /// variables that are not `used`.
 fn widen_as_declared(m: &mut Module, index: usize, slots: &mut [Varying], used: &[GlobalId]) {
     let mut leaves = Vec::new();
-    for id in m.entry_points[index].inputs.clone() {
+    for position in 0..m.entry_points[index].inputs.len() {
+        let id = m.entry_points[index].inputs[position];
         if used.binary_search(&id).is_err() && m.globals[id].io.built_in.is_none() {
             // What is never read is no reason to refuse a shader.
             _ = locations::flatten(m, id, &mut leaves);
