@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::refusal::TOO_COMPLEX;
-use spirea_ir::{Admission, ImportOptions, Module, Omissions, Result};
+use spirea_ir::{Admission, Has, ImportOptions, Module, Omissions, Result};
 use spirea_val::ValidModule;
 
 use crate::approximation::Approximation;
@@ -14,22 +14,33 @@ const MAX_ATTEMPTS: u32 = 64;
 const MAX_INSTRUCTIONS: u32 = 1 << 20;
 
 /// One step of a target whose passes keep what they work out in a `C`.
-pub enum Pass<C> {
+pub enum Pass<C: 'static> {
     /// Needs nothing but the IR, and cannot fail.
     Plain(fn(&mut Module)),
     Full(fn(&mut Module, &mut C) -> Result),
+    /// Has nothing to do unless the module has one of these things. Not to call it spares the fetch of its code.
+    With(Has, &'static Self),
+}
+
+impl<C> Pass<C> {
+    fn run(&self, m: &mut Module, cx: &mut C) -> Result {
+        match self {
+            Self::Plain(pass) => pass(m),
+            Self::Full(pass) => pass(m, cx)?,
+            Self::With(_, pass) => return pass.run(m, cx),
+        }
+        m.check_growth()
+    }
 }
 
 /// Debug builds verify the IR after each pass.
 pub fn run<C>(m: &mut Module, cx: &mut C, passes: &[(&str, Pass<C>)]) -> Result {
     check(m, "import");
     for (name, pass) in passes {
-        match pass {
-            Pass::Plain(pass) => pass(m),
-            Pass::Full(pass) => pass(m, cx)?,
+        if !matches!(pass, Pass::With(needed, _) if !m.has(*needed)) {
+            pass.run(m, cx)?;
+            check(m, name);
         }
-        m.check_growth()?;
-        check(m, name);
     }
     Ok(())
 }
@@ -43,7 +54,7 @@ fn check(m: &Module, after: &str) {
 }
 
 /// A module, and how one target lowers it.
-pub struct Job<'a, C> {
+pub struct Job<'a, C: 'static> {
     pub module: &'a ValidModule<'a>,
     pub spec_constants: &'a BTreeMap<u32, f64>,
     pub entry_points: &'a [String],
