@@ -1,5 +1,6 @@
 //! The names of descriptors, of their pieces and of slots, with the spellings that options use.
 
+use std::fmt;
 use std::str::FromStr;
 
 use spirea_diagnostic::parse::{ParseError, unexpected};
@@ -71,6 +72,19 @@ pub enum Part {
     SamplerState,
 }
 
+const ADDED: &[(Source, &str)] = &[
+    (Source::PushConstants, "push-constants"),
+    (Source::DrawParameters, "draw-parameters"),
+    (Source::DebugPrintf, "debug-printf"),
+];
+
+const PARTS: &[(Part, &str)] = &[
+    (Part::Sampler, "sampler"),
+    (Part::ComparisonSampler, "comparison"),
+    (Part::NonFilteringSampler, "non-filtering"),
+    (Part::SamplerState, "state"),
+];
+
 const SOURCE_FORMS: &str = "SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering|:state], push-constants, draw-parameters or debug-printf";
 
 fn pair(text: &str) -> Option<(u32, u32)> {
@@ -96,20 +110,29 @@ impl FromStr for Slot {
     }
 }
 
+/// As it is parsed.
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Descriptor { descriptor: Descriptor { set, binding }, element, part } = *self else {
+            return f.write_str(ADDED.iter().find(|it| it.0 == *self).map_or("", |it| it.1));
+        };
+        write!(f, "{set}:{binding}")?;
+        if element != 0 {
+            write!(f, ":{element}")?;
+        }
+        PARTS.iter().find(|it| it.0 == part).map_or(Ok(()), |it| write!(f, ":{}", it.1))
+    }
+}
+
 impl FromStr for Source {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let (numbers, part) = match text.rsplit_once(':') {
-            None if text == "push-constants" => return Ok(Self::PushConstants),
-            None if text == "draw-parameters" => return Ok(Self::DrawParameters),
-            None if text == "debug-printf" => return Ok(Self::DebugPrintf),
-            Some((numbers, "state")) => (numbers, Part::SamplerState),
-            Some((numbers, "sampler")) => (numbers, Part::Sampler),
-            Some((numbers, "comparison")) => (numbers, Part::ComparisonSampler),
-            Some((numbers, "non-filtering")) => (numbers, Part::NonFilteringSampler),
-            _ => (text, Part::Main),
-        };
+        if let Some(&(added, _)) = ADDED.iter().find(|it| it.1 == text) {
+            return Ok(added);
+        }
+        let with_part = |&(part, name): &(Part, &str)| Some((text.strip_suffix(name)?.strip_suffix(':')?, part));
+        let (numbers, part) = PARTS.iter().find_map(with_part).unwrap_or((text, Part::Main));
         let (descriptor, element) = numbers.rsplit_once(':').filter(|it| it.0.contains(':')).unwrap_or((numbers, "0"));
         match (descriptor.parse(), element.parse()) {
             (Ok(descriptor), Ok(element)) => Ok(Self::Descriptor { descriptor, element, part }),

@@ -1,15 +1,18 @@
 //! What the writers of high-level languages share. This crate is internal: use the `spirea` crate.
 //!
-//! A target lists its passes for the [`runner`], most of them from [`lower`], and prints what is left with the help of
-//! [`print`]. What differs between targets comes in as a small policy, such as [`lower::buffers::LayoutRules`].
+//! A target gives its parts to the [`pipeline`]: passes, most of them from [`lower`], and a writer that uses
+//! [`print`](mod@print). What differs between targets comes in as a small policy, such as [`lower::buffers::LayoutRules`].
 
+pub mod admission;
 pub mod approximation;
 pub mod descriptor;
 pub mod helper;
 pub mod link;
 pub mod lower;
+pub mod options;
 #[cfg(feature = "serde")]
 pub mod parsed;
+pub mod pipeline;
 pub mod print;
 pub mod printf;
 pub mod refusal;

@@ -10,7 +10,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{assemble, cfg, compile, disassemble, explain, link, manual, optimize, reflect, validate, wgsl};
+use crate::commands::{
+    assemble, cfg, compile, disassemble, explain, glsl, hlsl, link, manual, msl, optimize, reflect, validate, wgsl,
+};
 use crate::stand_in::shims;
 use crate::status::{Fatal, Status};
 
@@ -37,6 +39,12 @@ enum Command {
     Link(link::Args),
     /// Translate modules to WGSL
     Wgsl(Box<wgsl::Args>),
+    /// Translate modules to Metal Shading Language
+    Msl(Box<msl::Args>),
+    /// Translate modules to HLSL
+    Hlsl(Box<hlsl::Args>),
+    /// Translate modules to GLSL for OpenGL, OpenGL ES or Vulkan
+    Glsl(Box<glsl::Args>),
     /// Assemble text into modules
     As(assemble::Args),
     /// Disassemble modules
@@ -70,6 +78,9 @@ fn run(cli: Cli) -> Result<Status, Fatal> {
         Command::Opt(args) => optimize::run(&args),
         Command::Link(args) => link::run(&args),
         Command::Wgsl(args) => wgsl::run(&args),
+        Command::Msl(args) => msl::run(&args),
+        Command::Hlsl(args) => hlsl::run(&args),
+        Command::Glsl(args) => glsl::run(&args),
         Command::As(args) => assemble::run(&args),
         Command::Dis(args) => disassemble::run(&args),
         Command::Reflect(args) => reflect::run(&args),

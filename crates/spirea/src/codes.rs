@@ -33,12 +33,18 @@ const BY_CRATE: &[&[&[spirea_diagnostic::Explained]]] = &[
     &[crate::compile::CODES],
     #[cfg(feature = "optimize")]
     spirea_opt::CODES,
-    #[cfg(feature = "_wgsl")]
+    #[cfg(feature = "_back")]
     spirea_ir::CODES,
-    #[cfg(feature = "_wgsl")]
+    #[cfg(feature = "_back")]
     spirea_back::CODES,
     #[cfg(feature = "_wgsl")]
     spirea_wgsl_out::CODES,
+    #[cfg(feature = "msl")]
+    spirea_msl_out::CODES,
+    #[cfg(feature = "hlsl")]
+    spirea_hlsl_out::CODES,
+    #[cfg(feature = "glsl-out")]
+    spirea_glsl_out::CODES,
     #[cfg(all(feature = "reflect", feature = "wgsl"))]
     &[crate::unused::CODES],
 ];

@@ -6,6 +6,9 @@
 //! | [`optimize`] | Makes a module faster or smaller | `optimize` |
 //! | [`link_modules`] | Joins modules by their imports and exports | `optimize` |
 //! | [`to_wgsl`] | Translates a module to WGSL | `wgsl` |
+//! | [`to_msl`] | Translates a module to Metal Shading Language | `msl` |
+//! | [`to_hlsl`] | Translates a module to HLSL | `hlsl` |
+//! | [`to_glsl`] | Translates a module to GLSL for OpenGL, OpenGL ES or Vulkan | `glsl-out` |
 //! | [`validate`] | Checks a module against the rules of SPIR-V and of a client API | `validate` |
 //! | [`assemble`] | Turns assembly into a module | `text` |
 //! | [`disassemble`] | Turns a module into assembly | `text` |
@@ -60,10 +63,12 @@ mod codes;
 mod compile;
 mod diagnostic;
 mod error;
-#[cfg(feature = "glsl")]
+#[cfg(any(feature = "glsl", feature = "glsl-out"))]
 pub mod glsl;
 #[cfg(feature = "glsl")]
 mod glsl_source;
+#[cfg(feature = "hlsl")]
+pub mod hlsl;
 mod input;
 #[cfg(feature = "optimize")]
 mod link;
@@ -71,6 +76,8 @@ mod link;
 mod loaded;
 #[cfg(any(feature = "validate", feature = "_wgsl"))]
 mod module;
+#[cfg(feature = "msl")]
+pub mod msl;
 #[cfg(feature = "optimize")]
 pub mod opt;
 #[cfg(feature = "optimize")]
@@ -80,12 +87,14 @@ mod reflect;
 mod render;
 #[cfg(feature = "serde")]
 mod serialize;
-#[cfg(any(feature = "optimize", feature = "_wgsl"))]
+#[cfg(any(feature = "optimize", feature = "_back"))]
 mod several;
 #[cfg(feature = "text")]
 mod text;
 #[doc(hidden)]
 pub mod tool;
+#[cfg(feature = "_back")]
+mod translation;
 #[cfg(all(feature = "reflect", feature = "wgsl"))]
 mod unused;
 #[cfg(any(feature = "validate", feature = "_wgsl"))]
@@ -100,17 +109,25 @@ pub use codes::{Code, codes};
 pub use compile::compile;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
+#[cfg(feature = "glsl-out")]
+pub use glsl::calls::to_glsl;
+#[cfg(feature = "hlsl")]
+pub use hlsl::calls::to_hlsl;
 pub use input::Input;
 #[cfg(feature = "optimize")]
 pub use link::{LinkOptions, link_modules};
 #[cfg(any(feature = "validate", feature = "_wgsl"))]
 pub use module::Module;
+#[cfg(feature = "msl")]
+pub use msl::calls::to_msl;
 #[cfg(feature = "optimize")]
 pub use optimize::optimize;
 #[cfg(feature = "reflect")]
 pub use reflect::{ReflectOptions, reflect};
-#[cfg(feature = "optimize")]
+#[cfg(any(feature = "optimize", feature = "_back"))]
 pub use several::LinkError;
+#[cfg(feature = "_back")]
+pub use spirea_back::print::source_map::{SourceFile, SourceMap};
 pub use spirea_diagnostic::parse::ParseError;
 #[cfg(feature = "reflect")]
 #[doc(inline)]
@@ -118,7 +135,9 @@ pub use spirea_reflect::data as reflection;
 pub use spirea_spirv::TargetEnv;
 #[cfg(feature = "text")]
 pub use text::{AssembleOptions, DisassembleOptions, Disassembly, Style, assemble, disassemble};
+#[cfg(feature = "_back")]
+pub use translation::Translation;
 #[cfg(any(feature = "validate", feature = "_wgsl"))]
 pub use validate::{DescriptorLayout, Limits, ValidateOptions, validate};
 #[cfg(feature = "_wgsl")]
-pub use wgsl::translation::to_wgsl;
+pub use wgsl::calls::to_wgsl;

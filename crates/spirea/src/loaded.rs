@@ -76,7 +76,7 @@ impl<'a> Loaded<'a> {
     }
 
     /// Makes this the module with the lines of its GLSL.
-    #[cfg(feature = "_wgsl")]
+    #[cfg(feature = "_back")]
     pub(crate) fn record_lines(&mut self) {
         if let Some(with_lines) = self.with_lines() {
             self.valid = with_lines.clone();

@@ -10,6 +10,8 @@ pub use crate::serialize::{DiagnosticFields, fields as diagnostic_fields};
 #[cfg(all(feature = "reflect", feature = "wgsl"))]
 pub use crate::unused::Audit;
 use crate::{Diagnostic, Error};
+#[cfg(feature = "_back")]
+pub use spirea_back::options::{Common, TargetOptions};
 
 codes! {
     /// A file cannot be read or written.

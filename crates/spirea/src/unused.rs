@@ -2,9 +2,11 @@
 //!
 //! One set of options may serve many modules, so no single translation can tell. This goes by their reflections.
 
+use std::fmt::Display;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use spirea_back::descriptor::{Descriptor, Part, Source};
+use spirea_back::options::TargetOptions;
 use spirea_diagnostic::codes;
 use spirea_reflect::data::{self, DescriptorType, Reflection};
 use spirea_wgsl_out::Options;
@@ -78,10 +80,79 @@ enum Kind {
 }
 
 impl Audit {
-    /// Starts with every option that names something.
+    /// Starts with those of every target's options that name something.
+    pub fn common(options: &impl TargetOptions) -> Self {
+        let options = options.common();
+        let progress = Mutex::new(Progress { unused: Vec::new(), modules_seen: 0 });
+        let mut audit = Self { reflect: ReflectOptions { validation: options.validation.clone() }, progress };
+        for (index, name) in options.entry_points.iter().enumerate() {
+            if !options.entry_points[..index].contains(name) {
+                audit.add(format!("--only {name}"), Need::EntryPoint(name.clone()));
+            }
+        }
+        for (&id, value) in options.spec_constants {
+            audit.add(format!("--spec-const {id}={value}"), Need::Constant(id));
+        }
+        audit
+    }
+
+    /// Starts with every option of WGSL that names something.
     pub fn new(options: &Options) -> Self {
-        let progress = Progress { unused: Unused::all_in(options), modules_seen: 0 };
-        Self { reflect: ReflectOptions { validation: options.validation.clone() }, progress: Mutex::new(progress) }
+        let mut audit = Self::common(options);
+        for (&set, group) in &options.groups {
+            audit.add(format!("--group {set}={group}"), Need::Set(set));
+        }
+        for (&source, slot) in &options.slots {
+            let length = match source {
+                Source::Descriptor { descriptor, .. } => options.descriptors.get(&descriptor),
+                // Another option may make a use for it.
+                Source::DrawParameters if options.point_quads => continue,
+                Source::DebugPrintf if options.debug_printf => continue,
+                _ => None,
+            };
+            audit.slot(source, format_args!("{}:{}", slot.group, slot.binding), length.and_then(|it| it.array_length));
+        }
+        for (&at, given) in &options.descriptors {
+            let name = name_of(at);
+            let rows = [
+                (given.is_depth.then(|| format!("--depth {name}")), Kind::Texture),
+                (given.is_unfilterable.then(|| format!("--unfilterable {name}")), Kind::Texture),
+                (given.has_dynamic_offset.then(|| format!("--dynamic-offset {name}")), Kind::Buffer),
+                (given.is_image_buffer.then(|| format!("--image-buffer {name}")), Kind::StorageImage),
+                (given.storage_format.map(|it| format!("--storage-format {name}={it}")), Kind::ImageWithoutFormat),
+            ];
+            for (option, kind) in rows {
+                option.into_iter().for_each(|option| audit.add(option, Need::At(at, kind)));
+            }
+            given.array_length.into_iter().for_each(|length| audit.array_length(at, length));
+        }
+        if let Some(format) = options.storage_format {
+            audit.add(format!("--storage-format {format}"), Need::Any(Kind::ImageWithoutFormat));
+        }
+        audit
+    }
+
+    /// Adds a `--slot`. `length` is what the options give its array, if that has none.
+    pub fn slot(&mut self, source: Source, slot: impl Display, length: Option<u32>) {
+        let need = match source {
+            Source::Descriptor { descriptor, element, part } => {
+                Need::At(descriptor, Kind::With { element, part, length })
+            }
+            Source::PushConstants => Need::PushConstants,
+            Source::DrawParameters => Need::DrawParameters,
+            Source::DebugPrintf => Need::Option("--debug-printf"),
+            _ => return,
+        };
+        self.add(format!("--slot {source}={slot}"), need);
+    }
+
+    /// Adds an `--array-length`.
+    pub fn array_length(&mut self, at: Descriptor, length: u32) {
+        self.add(format!("--array-length {}={length}", name_of(at)), Need::At(at, Kind::ArrayWithoutLength));
+    }
+
+    fn add(&mut self, option: String, need: Need) {
+        self.progress().unused.push(Unused { option, need, has_wrong_kind: false });
     }
 
     fn progress(&self) -> MutexGuard<'_, Progress> {
@@ -117,45 +188,6 @@ impl Audit {
 }
 
 impl Unused {
-    /// Every option that names something.
-    fn all_in(options: &Options) -> Vec<Self> {
-        let mut all = Vec::new();
-        let mut add = |option, need| all.push(Self { option, need, has_wrong_kind: false });
-        for (index, name) in options.entry_points.iter().enumerate() {
-            if !options.entry_points[..index].contains(name) {
-                add(format!("--only {name}"), Need::EntryPoint(name.clone()));
-            }
-        }
-        for (&id, value) in &options.spec_constants {
-            add(format!("--spec-const {id}={value}"), Need::Constant(id));
-        }
-        for (&set, group) in &options.groups {
-            add(format!("--group {set}={group}"), Need::Set(set));
-        }
-        for (&source, slot) in &options.slots {
-            let Some((name, need)) = named_source(source, options) else { continue };
-            add(format!("--slot {name}={}:{}", slot.group, slot.binding), need);
-        }
-        for (&at, given) in &options.descriptors {
-            let name = name_of(at);
-            let rows = [
-                (given.is_depth.then(|| format!("--depth {name}")), Kind::Texture),
-                (given.is_unfilterable.then(|| format!("--unfilterable {name}")), Kind::Texture),
-                (given.has_dynamic_offset.then(|| format!("--dynamic-offset {name}")), Kind::Buffer),
-                (given.is_image_buffer.then(|| format!("--image-buffer {name}")), Kind::StorageImage),
-                (given.storage_format.map(|it| format!("--storage-format {name}={it}")), Kind::ImageWithoutFormat),
-                (given.array_length.map(|it| format!("--array-length {name}={it}")), Kind::ArrayWithoutLength),
-            ];
-            for (option, kind) in rows {
-                option.into_iter().for_each(|option| add(option, Need::At(at, kind)));
-            }
-        }
-        if let Some(format) = options.storage_format {
-            add(format!("--storage-format {format}"), Need::Any(Kind::ImageWithoutFormat));
-        }
-        all
-    }
-
     fn reason(&self) -> String {
         let lacking = match &self.need {
             Need::At(at, kind) if self.has_wrong_kind => {
@@ -176,28 +208,6 @@ impl Unused {
 
 fn name_of(Descriptor { set, binding }: Descriptor) -> String {
     format!("{set}:{binding}")
-}
-
-/// What `--slot` calls `source`, and what it needs, unless another option may make a use for it.
-fn named_source(source: Source, options: &Options) -> Option<(String, Need)> {
-    Some(match source {
-        Source::Descriptor { descriptor, element, part } => {
-            let index = if element == 0 { String::new() } else { format!(":{element}") };
-            let suffix = match part {
-                Part::Sampler => ":sampler",
-                Part::ComparisonSampler => ":comparison",
-                Part::NonFilteringSampler => ":non-filtering",
-                Part::SamplerState => ":state",
-                _ => "",
-            };
-            let length = options.descriptors.get(&descriptor).and_then(|it| it.array_length);
-            (name_of(descriptor) + &index + suffix, Need::At(descriptor, Kind::With { element, part, length }))
-        }
-        Source::PushConstants => ("push-constants".to_owned(), Need::PushConstants),
-        Source::DrawParameters if !options.point_quads => ("draw-parameters".to_owned(), Need::DrawParameters),
-        Source::DebugPrintf if !options.debug_printf => ("debug-printf".to_owned(), Need::Option("--debug-printf")),
-        _ => return None,
-    })
 }
 
 fn descriptors_at(module: &Reflection, at: Descriptor) -> impl Iterator<Item = &data::Descriptor> {

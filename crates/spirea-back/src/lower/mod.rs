@@ -3,12 +3,14 @@
 pub mod arithmetic;
 pub mod buffers;
 pub mod dropped;
+pub mod flow;
 pub mod handles;
 pub mod interface;
 pub mod lengths;
 pub mod lockstep;
 pub mod nearest;
 pub mod numbers;
+pub mod overrides;
 pub mod prints;
 pub mod resource_arrays;
 pub mod short_circuit;

@@ -1,5 +1,6 @@
 //! The decisions that every writer of a C-like language makes in the same way.
 
+pub mod c_family;
 pub mod literals;
 mod locations;
 pub mod names;
@@ -10,3 +11,4 @@ pub mod source_map;
 pub mod text;
 pub mod words;
 mod wrap;
+pub mod writer;

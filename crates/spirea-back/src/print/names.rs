@@ -85,6 +85,11 @@ impl Names {
         self.structs += 1;
     }
 
+    /// Keeps the current struct's members from having this name.
+    pub fn keep_from_members(&mut self, name: Identifier) {
+        self.take(Namespace::Struct, name);
+    }
+
     /// A new identifier that is as close to `wanted` as it can be, or to `fallback` if nothing of that is left.
     pub fn add(&mut self, namespace: Namespace, wanted: &[u8], fallback: &str) -> Identifier {
         let start = self.text.len();

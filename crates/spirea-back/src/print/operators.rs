@@ -15,6 +15,8 @@ pub enum Looseness {
     Comparison,
     /// Shifts, and the operators of bits and of logic.
     Other,
+    /// `?:`
+    Choice,
 }
 
 fn looseness(op: Binary) -> Looseness {

@@ -1,6 +1,6 @@
 //! The statements that a schedule allows: declarations with values, `else if`, `for` and `while`.
 
-use spirea_ir::{Block, Op, Value};
+use spirea_ir::{Block, Module, Op, Value};
 
 use super::schedule::Schedule;
 
@@ -11,6 +11,14 @@ pub struct Header {
     pub step: Option<Value>,
     /// Where the rest of its body starts.
     pub rest: usize,
+}
+
+/// Whether something in `block` continues the loop around it.
+pub fn continues(m: &Module, block: Block) -> bool {
+    m.blocks[block].iter().any(|&value| match m.op(value) {
+        Op::If(..) | Op::Switch(_) => m.child_indices(value).any(|index| continues(m, m.child(value, index))),
+        op => op == Op::Continue,
+    })
 }
 
 impl Schedule<'_> {
@@ -66,19 +74,33 @@ impl Schedule<'_> {
         written.next().filter(|_| written.next().is_none()).map(|it| it.1)
     }
 
-    /// The header that a loop can have.
-    pub fn header(&self, repeat: Value) -> Option<Header> {
+    /// The condition on which a loop ends before anything else happens in it, and where the rest of its body starts.
+    pub fn opening_test(&self, repeat: Value) -> Option<(Value, usize)> {
         let m = self.m;
-        let Op::Loop(body, continuing) = m.op(repeat) else { return None };
+        let Op::Loop(body, _) = m.op(repeat) else { return None };
         let (index, test) = self.written(body).next()?;
         let Op::If(then, otherwise) = m.op(test) else { return None };
         let only_leaves = self.only_statement(then).is_some_and(|it| m.op(it) == Op::Break(repeat));
+        (only_leaves && self.written(otherwise).next().is_none()).then(|| (m.arg(test, 0), index + 1))
+    }
+
+    /// The condition that ends a `do` loop, if the continuing block is no more than that.
+    pub fn closing_test(&self, repeat: Value) -> Option<Value> {
+        let Op::Loop(_, continuing) = self.m.op(repeat) else { return None };
+        let test = self.only_statement(continuing)?;
+        (self.m.op(test) == Op::BreakIf && self.needs_nothing_after(test, repeat)).then(|| self.m.arg(test, 0))
+    }
+
+    /// The header that a loop can have.
+    pub fn header(&self, repeat: Value) -> Option<Header> {
+        let m = self.m;
+        let Op::Loop(_, continuing) = m.op(repeat) else { return None };
+        let (exit, rest) = self.opening_test(repeat)?;
         let step = self.only_statement(continuing);
         let has_plain_step = step.map_or(self.written(continuing).next().is_none(), |step| {
             matches!(m.op(step), Op::Store) && !self.declares(step) && self.needs_nothing_after(step, repeat)
         });
-        let header = Header { exit: m.arg(test, 0), step, rest: index + 1 };
-        (only_leaves && self.written(otherwise).next().is_none() && has_plain_step).then_some(header)
+        has_plain_step.then_some(Header { exit, step, rest })
     }
 
     /// Whether `value` names only what is declared before `limit`.

@@ -6,10 +6,14 @@ pub(crate) mod compile;
 pub(crate) mod disassemble;
 pub(crate) mod explain;
 pub(crate) mod form;
+pub(crate) mod glsl;
+pub(crate) mod hlsl;
 pub(crate) mod link;
 pub(crate) mod manual;
+pub(crate) mod msl;
 pub(crate) mod optimize;
 pub(crate) mod reflect;
+mod translate;
 pub(crate) mod validate;
 pub(crate) mod wgsl;
 

@@ -42,6 +42,12 @@ impl OverrideValues {
         self.numbers(m, m.resolve(value))?.first().copied()
     }
 
+    /// A scalar or a vector as a literal, unless SPIR-V leaves it undefined.
+    pub fn literal(&self, m: &mut Module, value: Value) -> Option<Value> {
+        let bits = self.numbers(m, m.resolve(value))?;
+        m.literal(m.ty(m.resolve(value)), bits.into_iter().map(Some))
+    }
+
     fn outcome(&self, m: &Module, value: Value) -> Option<Outcome> {
         if m.op(value).is_literal() {
             return Some(m.literal_bits(value).map_or(Outcome::Aggregate(value), Outcome::Numbers));

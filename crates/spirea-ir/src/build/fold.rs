@@ -57,7 +57,7 @@ impl Module {
         Some(self.literal_bits(value)?.iter().map(|&bits| scalar.decode(bits)).collect())
     }
 
-    fn literal(&mut self, ty: Type, bits: impl Iterator<Item = Option<u64>>) -> Option<Value> {
+    pub(crate) fn literal(&mut self, ty: Type, bits: impl Iterator<Item = Option<u64>>) -> Option<Value> {
         let scalar = ty.scalar()?;
         let parts: Values = bits.map(|bits| Some(self.constant(scalar, bits?))).collect::<Option<_>>()?;
         Some(self.construct(ty, &parts))

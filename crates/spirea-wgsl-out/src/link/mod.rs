@@ -8,6 +8,7 @@ mod conflicts;
 mod slots;
 
 use spirea_back::link::{Fault, Interfaces, agree_on_varyings, each, unwritten_inputs};
+use spirea_back::pipeline;
 use spirea_back::print::source_map::SourceMap;
 use spirea_back::runner::{Job, Lowered, name_instruction};
 use spirea_diagnostic::Diagnostic;
@@ -22,13 +23,7 @@ use crate::reflection::data::Reflection;
 use crate::write::Written;
 use crate::{passes, reflection, write};
 
-#[derive(Clone, Debug)]
-pub struct Translation {
-    pub text: String,
-    pub reflection: Option<Reflection>,
-    pub source_map: Option<SourceMap>,
-    pub warnings: Vec<Diagnostic>,
-}
+pub type Translation = pipeline::Translation<Reflection>;
 
 /// Gives the translation, or a refusal of each feature that stands in its way.
 pub fn translate(module: &ValidModule<'_>, options: &Options) -> Result<Translation, Vec<Diagnostic>> {

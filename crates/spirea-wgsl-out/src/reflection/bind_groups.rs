@@ -29,7 +29,7 @@ pub(super) fn bind_groups(own: &Finished<'_>, pipeline: &[Finished<'_>]) -> Vec<
             binding: slot.binding,
             visibility: 0,
             layout: layout(module.m, module.cx, resource),
-            name: named.map(|it| own.written.name_of(own.m.globals[it.3.global].place).to_owned()),
+            name: named.map(|it| own.written.identifiers.value(own.m.globals[it.3.global].place).to_owned()),
             source: resource.source,
             changes: changes(module, resource),
             texel_format: module.cx.texel_formats.get(&resource.global).copied(),

@@ -11,7 +11,7 @@ pub(super) fn overrides(module: &Finished<'_>) -> Vec<Override> {
     let ranges = ranges::find(module.m, &module.defaults);
     let describe = |&value: &Value| {
         let Op::Override(id) = m.op(value) else { return None };
-        let name = module.written.name_of(value).to_owned();
+        let name = module.written.identifiers.value(value).to_owned();
         let key = if id <= MAX_OVERRIDE_ID { id.to_string() } else { name.clone() };
         let default = number(m, m.arg(value, 0));
         let range = ranges.get(&value).cloned();

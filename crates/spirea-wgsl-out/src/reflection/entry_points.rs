@@ -27,7 +27,7 @@ pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
             _ => [&[], &inputs[..], outputs],
         };
         EntryPoint {
-            name: module.written.name_of_function(entry.function).to_owned(),
+            name: module.written.identifiers.function(entry.function).to_owned(),
             source_name: m.text(entry.name).into_owned(),
             stage: stage(entry),
             workgroup_size: module.workgroup_size(entry),

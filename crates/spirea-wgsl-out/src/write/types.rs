@@ -1,11 +1,11 @@
 //! Types, and the declarations of structs.
 
-use spirea_back::print::names::{Identifier, Namespace};
 use spirea_back::resource::{Access, Resource};
 use spirea_back::signature::Varying;
 use spirea_ir::{Array, Dim, Length, Scalar, StructId, Texture, Type, Value};
 
-use super::{MAX_ITEMS, Writer};
+use super::attributes::{attribute, varying_attributes};
+use super::{MAX_ITEMS, Writer, check_count};
 
 /// The name of a scalar, a vector or a matrix.
 fn numeric_type(ty: Type) -> &'static str {
@@ -33,110 +33,101 @@ fn numeric_type(ty: Type) -> &'static str {
     })]
 }
 
-impl Writer<'_> {
-    pub(super) fn ty(&mut self, ty: Type) {
-        match ty {
-            Type::Array(id) => {
-                let Array { element, length } = self.m.types.arrays[id];
-                self.put("array<");
-                self.ty(element);
-                if length != Length::Runtime {
-                    self.put(", ");
-                }
-                match length {
-                    Length::Fixed(count) | Length::Specialized { room: count, .. } => self.number(count),
-                    Length::Override(length) => self.primary(self.m.resolve(length)),
-                    Length::Runtime => {}
-                }
-                self.put(">");
+pub(super) fn type_name(w: &mut Writer<'_, '_>, ty: Type) {
+    match ty {
+        Type::Array(id) => {
+            let Array { element, length } = w.m.types.arrays[id];
+            w.put("array<");
+            type_name(w, element);
+            if length != Length::Runtime {
+                w.put(", ");
             }
-            Type::Struct(id) => {
-                let name = self.declared_struct(id).0;
-                self.identifier(name);
+            match length {
+                Length::Fixed(count) | Length::Specialized { room: count, .. } => w.number(count),
+                Length::Override(length) => w.primary(w.m.resolve(length)),
+                Length::Runtime => {}
             }
-            Type::Sampler { compares } => self.put(if compares { "sampler_comparison" } else { "sampler" }),
-            _ => {
-                self.uses_f16 |= ty.scalar() == Some(Scalar::F16);
-                self.put(numeric_type(ty));
-            }
+            w.put(">");
+        }
+        Type::Struct(id) => {
+            declare_struct(w, id, &[]);
+            w.struct_name(id);
+        }
+        Type::Sampler { compares } => w.put(if compares { "sampler_comparison" } else { "sampler" }),
+        _ => {
+            w.language.uses_f16 |= ty.scalar() == Some(Scalar::F16);
+            w.put(numeric_type(ty));
         }
     }
+}
 
-    pub(super) fn texture_type(&mut self, texture: Texture, resource: &Resource) {
-        let when = |holds: bool, text| if holds { text } else { "" };
-        let dim = match texture.dim {
-            Dim::Dim1D => "1d",
-            Dim::Dim3D => "3d",
-            Dim::Cube => "cube",
-            _ => "2d",
+pub(super) fn texture_type(w: &mut Writer<'_, '_>, texture: Texture, resource: &Resource) {
+    let when = |holds: bool, text| if holds { text } else { "" };
+    let dim = match texture.dim {
+        Dim::Dim1D => "1d",
+        Dim::Dim3D => "3d",
+        Dim::Cube => "cube",
+        _ => "2d",
+    };
+    w.out.extend([
+        "texture_",
+        when(texture.storage.is_some(), "storage_"),
+        when(texture.is_depth, "depth_"),
+        when(texture.is_multisampled, "multisampled_"),
+        dim,
+        when(texture.is_arrayed, "_array"),
+    ]);
+    if let Some(format) = w.language.cx.format_of(resource) {
+        let access = match resource.access {
+            Access::Read => "read",
+            Access::Write => "write",
+            Access::ReadWrite => "read_write",
         };
-        self.out.extend([
-            "texture_",
-            when(texture.storage.is_some(), "storage_"),
-            when(texture.is_depth, "depth_"),
-            when(texture.is_multisampled, "multisampled_"),
-            dim,
-            when(texture.is_arrayed, "_array"),
-        ]);
-        if let Some(format) = self.cx.format_of(resource) {
-            let access = match resource.access {
-                Access::Read => "read",
-                Access::Write => "write",
-                Access::ReadWrite => "read_write",
-            };
-            self.out.extend(["<", format.name(), ", ", access, ">"]);
-        } else if !texture.is_depth {
-            self.put("<");
-            self.ty(Type::Scalar(texture.texel));
-            self.put(">");
-        }
+        w.out.extend(["<", format.name(), ", ", access, ">"]);
+    } else if !texture.is_depth {
+        w.put("<");
+        type_name(w, Type::Scalar(texture.texel));
+        w.put(">");
     }
+}
 
-    pub(super) fn member_name(&mut self, id: StructId, index: u32) {
-        let first = self.declared_struct(id).1;
-        self.identifier(self.members[first + index as usize]);
-    }
+pub(super) fn typed(w: &mut Writer<'_, '_>, ty: Type) {
+    w.put(": ");
+    type_name(w, ty);
+}
 
-    #[inline]
-    fn declared_struct(&mut self, id: StructId) -> (Identifier, usize) {
-        if self.structs[id].0.is_none() {
-            self.declare_struct(id, &[]);
-        }
-        self.structs[id]
+/// Declares a struct once. `varyings` has one for each member if the struct is what an entry point returns.
+#[inline]
+pub(super) fn declare_struct(w: &mut Writer<'_, '_>, id: StructId, varyings: &[Varying]) {
+    if w.name_struct(id) {
+        new_struct(w, id, varyings);
     }
+}
 
-    /// `varyings` has one for each member if the struct is what an entry point returns.
-    pub(super) fn declare_struct(&mut self, id: StructId, varyings: &[Varying]) {
-        let m = self.m;
-        let declared = &m.types.structs[id];
-        let name = self.names.add(Namespace::Module, m.bytes(declared.name), "Data");
-        let first = self.members.len();
-        self.structs[id] = (name, first);
-        self.check_count(Value::NONE, declared.members.len(), MAX_ITEMS, "members of a struct");
-        self.names.start_struct();
-        self.members
-            .extend(declared.members.iter().map(|it| self.names.add(Namespace::Struct, m.bytes(it.name), "member")));
-        if declared.is_predeclared {
-            return;
-        }
-        self.in_prelude(|w| {
-            w.put("struct ");
-            w.identifier(name);
-            w.end_line(" {");
-            if declared.members.is_empty() {
-                w.end_line("    empty: u32,");
-            }
-            for (index, member) in declared.members.iter().enumerate() {
-                w.put("    ");
-                varyings.get(index).into_iter().for_each(|varying| w.varying_attributes(varying));
-                member.padded_size.into_iter().for_each(|size| w.attribute("size", size));
-                w.identifier(w.members[first + index]);
-                w.put(": ");
-                w.ty(member.ty);
-                w.end_line(",");
-            }
-            w.end_line("}");
-            w.out.end_line();
-        });
+fn new_struct(w: &mut Writer<'_, '_>, id: StructId, varyings: &[Varying]) {
+    let declared = &w.m.types.structs[id];
+    check_count(w, Value::NONE, declared.members.len(), MAX_ITEMS, "members of a struct");
+    w.name_members(id, []);
+    if declared.is_predeclared {
+        return;
     }
+    w.in_prelude(|w| {
+        w.put("struct ");
+        w.struct_name(id);
+        w.end_line(" {");
+        if declared.members.is_empty() {
+            w.end_line("    empty: u32,");
+        }
+        for (index, member) in declared.members.iter().enumerate() {
+            w.put("    ");
+            varyings.get(index).into_iter().for_each(|varying| varying_attributes(w, varying));
+            member.padded_size.into_iter().for_each(|size| attribute(w, "size", size));
+            w.member_name(id, index as u32);
+            w.put(": ");
+            type_name(w, member.ty);
+            w.end_line(",");
+        }
+        w.end_line("}");
+        w.out.end_line();
+    });
 }

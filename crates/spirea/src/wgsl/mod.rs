@@ -1,9 +1,8 @@
 //! The options and the result of [`to_wgsl`](crate::to_wgsl), and [`link`] for the stages of a pipeline.
 
-mod link;
-pub(crate) mod translation;
+pub(crate) mod calls;
 
-pub use link::link;
+pub use calls::{Translation, link};
 pub use spirea_back::approximation::Approximation;
 pub use spirea_back::descriptor::{Descriptor, Part, Slot, Source};
 pub use spirea_back::print::source_map::{SourceFile, SourceMap};
@@ -11,6 +10,5 @@ pub use spirea_back::printf::{PrintArgument, PrintFormat, PrintType, Printed, de
 #[doc(inline)]
 pub use spirea_wgsl_out::reflected as reflection;
 pub use spirea_wgsl_out::{DescriptorOptions, Options, StorageFormat};
-pub use translation::Translation;
 
 pub use crate::several::LinkError;

@@ -1,4 +1,4 @@
-//! The options and the result of [`compile`](crate::compile), and its preprocessor.
+//! What the `glsl` module has for reading GLSL.
 
 pub use spirea_glsl_in::{
     BindingShift, DebugSymbols, DefaultBlock, Include, IncludeRequest, Includer, LooseUniforms, Options, ResourceKind,

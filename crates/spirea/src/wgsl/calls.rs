@@ -1,9 +1,35 @@
-//! Translation of a pipeline's stages together.
+//! Translation to WGSL.
 
-use super::{Options, Translation};
-use crate::Input;
-use crate::loaded::Loaded;
-use crate::several::{LinkError, each};
+use spirea_wgsl_out::{Options, reflected};
+
+use crate::{Error, Input, LinkError, translation};
+
+/// A module as WGSL, for `createShaderModule`.
+pub type Translation = crate::Translation<reflected::Reflection>;
+
+/// Validates a module, and translates it to WGSL.
+///
+/// # Errors
+///
+/// Those of [`validate`](crate::validate), or [`Unsupported`](crate::ErrorKind::Unsupported) for a valid module that
+/// WGSL cannot express.
+///
+/// # Examples
+///
+/// ```
+/// use spirea::{Input, glsl, wgsl};
+///
+/// let source = "#version 450
+///     #pragma shader_stage(fragment)
+///     layout(location = 0) out vec4 color;
+///     void main() { color = vec4(1.0); }";
+/// let translation = spirea::to_wgsl(Input::glsl(source, &glsl::Options::default()), &wgsl::Options::default())?;
+/// assert!(translation.text.contains("@fragment"));
+/// # Ok::<(), spirea::Error>(())
+/// ```
+pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Translation, Error> {
+    translation::translate(module.into(), options, spirea_wgsl_out::translate)
+}
 
 /// Validates the modules of one pipeline, and translates them so that WebGPU takes them together.
 ///
@@ -39,27 +65,5 @@ use crate::several::{LinkError, each};
 /// # Ok::<(), wgsl::LinkError>(())
 /// ```
 pub fn link(modules: &[Input<'_>], options: &Options) -> Result<Vec<Translation>, LinkError> {
-    let mut loaded = each(modules, |module| module.load(&options.validation))?;
-    if options.source_map {
-        loaded.iter_mut().for_each(Loaded::record_lines);
-    }
-    let mut valid: Vec<_> = loaded.iter().map(|input| input.valid.clone()).collect();
-    let mut outcome = spirea_wgsl_out::link(&valid, options);
-    let is_silent = outcome.as_ref().is_ok_and(|all| all.iter().all(|it| it.warnings.is_empty()));
-    if !is_silent && loaded.iter().any(|input| input.with_lines().is_some()) {
-        valid = loaded.iter().map(|input| input.with_lines().unwrap_or(&input.valid).clone()).collect();
-        outcome = spirea_wgsl_out::link(&valid, options);
-    }
-    match outcome {
-        Ok(all) => {
-            let located = |(index, translation): (usize, spirea_wgsl_out::Translation)| Translation {
-                text: translation.text,
-                reflection: translation.reflection,
-                source_map: translation.source_map,
-                warnings: loaded[index].origin.locate(&valid[index], translation.warnings),
-            };
-            Ok(all.into_iter().enumerate().map(located).collect())
-        }
-        Err(faults) => Err(LinkError::located(&loaded, &valid, faults)),
-    }
+    translation::link(modules, options, spirea_wgsl_out::link)
 }

@@ -1,0 +1,7 @@
+//! What the caller can ask of a translation.
+
+spirea_back::target_options! {
+    /// How to translate.
+    #[cfg_attr(feature = "typescript", ts(rename = "GlslOutputOptions"))]
+    pub struct OutputOptions {}
+}

@@ -1,0 +1,8 @@
+//! What the `glsl` module has for writing GLSL.
+
+pub use super::calls::{Translation, link};
+pub use spirea_back::approximation::Approximation;
+pub use spirea_back::descriptor::{Descriptor, Part, Source};
+pub use spirea_glsl_out::OutputOptions;
+#[doc(inline)]
+pub use spirea_glsl_out::reflection;

@@ -1,0 +1,10 @@
+//! The options and the result of [`to_msl`](crate::to_msl), and [`link`] for the stages of a pipeline.
+
+pub(crate) mod calls;
+
+pub use calls::{Translation, link};
+pub use spirea_back::approximation::Approximation;
+pub use spirea_back::descriptor::{Descriptor, Part, Source};
+pub use spirea_msl_out::Options;
+#[doc(inline)]
+pub use spirea_msl_out::reflection;
