@@ -50,6 +50,8 @@ impl Resource {
     /// Each resource of a module that has just been imported, used or not.
     pub fn all(m: &Module) -> Vec<Self> {
         let resource = |(id, global): (GlobalId, &Global)| match (global.space, global.binding) {
+            // The host binds a heap as a whole.
+            _ if global.io.built_in.is_some() => None,
             (Space::PushConstant, _) => Some(Self::new(id, Source::PushConstants)),
             (Space::Uniform | Space::Storage | Space::Handle, binding) => {
                 let Binding { set, binding } = binding.unwrap_or_default();

@@ -24,7 +24,7 @@ pub use arena::{
     Arena, ArrayId, Block, Cases, FunctionId, GlobalId, Handle, IntrinsicId, Name, SmallMap, StructId, Table, Value,
 };
 pub use build::Mark;
-pub use import::{Admission, ImportOptions, Omissions, import};
+pub use import::{Admission, Extras, ImportOptions, Omissions, import};
 pub use module::*;
 pub use op::*;
 pub use refusal::Result;

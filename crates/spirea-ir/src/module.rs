@@ -8,8 +8,8 @@ use spirea_diagnostic::{Code, Diagnostic, Place};
 
 use crate::refusal::{TOO_COMPLEX, UNSUPPORTED_TYPE};
 use crate::{
-    Arena, Block, Cases, Effects, ExecutionMode, ExecutionModel, FunctionId, GlobalId, Handle, Has, Image, IntrinsicId,
-    Io, Marks, Name, Op, Result, Type, Types, Value, Values, few,
+    Arena, Block, Cases, Effects, ExecutionMode, ExecutionModel, FunctionId, GlobalId, Handle, Has, Image, ImageArgs,
+    IntrinsicId, Io, Marks, Name, Op, Result, Type, Types, Value, Values, few,
 };
 
 /// Copies of functions and structs, and switches over resources, can multiply each other. So a module may have this
@@ -412,10 +412,17 @@ impl Module {
         if let Op::Constant(bits) = self.op(value) { Some(bits.try_into().unwrap_or(u32::MAX)) } else { None }
     }
 
+    /// Whether `value` is an image access that reports its residency.
+    pub fn is_sparse(&self, value: Value) -> bool {
+        matches!(self.op(value), Op::Image(_)) && ImageArgs::from_operands(self.args(value)).residency != Value::NONE
+    }
+
     #[inline]
     pub fn effects(&self, value: Value) -> Effects {
         match self.op(value) {
-            Op::Load | Op::Image(Image::Load) => Effects::READS,
+            Op::Image(_) if self.has(Has::SPARSE) && self.is_sparse(value) => Effects::all(),
+            Op::RayQuery(op) if op.changes_query() => Effects::all(),
+            Op::Load | Op::Image(Image::Load) | Op::RayQuery(_) => Effects::READS,
             Op::Image(Image::QueryLevel) | Op::Interpolate(_) | Op::IsHelper => Effects::CONVERGES,
             Op::Math(math) if math.is_derivative() => Effects::CONVERGES,
             Op::Image(Image::Sample | Image::SampleProjected) | Op::Subgroup(_) => Effects::CONVERGES,

@@ -75,6 +75,10 @@ pub enum Op {
     Atomic(Atomic, Ordering),
     /// The operands are an [`ImageArgs`].
     Image(Image),
+    /// `[code]`: whether the code that an image access left in its `residency` says that its texels were there.
+    IsResident,
+    /// `[query, operand...]`. Each integer, given or taken, is unsigned.
+    RayQuery(RayQuery),
     /// `[value?, lane?]`
     Subgroup(Subgroup),
     Barrier(Barrier),
@@ -143,7 +147,7 @@ bitflags::bitflags! {
         const PRECISE = 1 << 16;
         /// Constructs that nest too deeply for some languages.
         const DEEP_NESTING = 1 << 17;
-        /// An image atomic, a query of a level or of helpers, an interpolation, blocks that overlap, a choice or a print.
+        /// An image atomic, a query of a level or of helpers or residency, an interpolation, blocks that overlap, a choice or a print.
         const RARE = 1 << 18;
         const TRANSPOSE = 1 << 19;
         const BREAK = 1 << 20;
@@ -155,6 +159,9 @@ bitflags::bitflags! {
         const LONG_INTEGER = 1 << 23;
         /// A store that is marked [`Marks::SWIZZLED`].
         const SWIZZLED_STORE = 1 << 24;
+        /// An image access with a `residency`.
+        const SPARSE = 1 << 25;
+        const RAY_QUERY = 1 << 26;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }
@@ -177,7 +184,8 @@ impl Op {
             Self::Barrier(_) => Has::BARRIER,
             Self::Subgroup(_) => Has::SUBGROUP,
             Self::Texel | Self::Image(Image::QueryLevel) | Self::IsHelper | Self::Interpolate(_) => Has::RARE,
-            Self::Choice | Self::Print(_) => Has::RARE,
+            Self::Choice | Self::Print(_) | Self::IsResident => Has::RARE,
+            Self::RayQuery(_) => Has::RAY_QUERY,
             Self::Break(_) => Has::BREAK,
             // The import marks the source's types. A lowering comes by others only in this way.
             Self::Bitcast if ty.scalar().is_some_and(|it| it.is_integer() && it.bits < 32) => Has::NARROW_INTEGER,
@@ -421,6 +429,54 @@ image_args! {
     component,
     /// What to store.
     texel,
+    /// A `u32` variable of its own, in which a sparse access leaves its code.
+    residency,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RayQuery {
+    /// `[query, acceleration structure, flags, mask, origin, least distance, direction, greatest distance]`
+    Initialize,
+    Proceed,
+    Terminate,
+    Confirm,
+    /// `[query, distance]`
+    Generate,
+    MinDistance,
+    Flags,
+    Origin,
+    Direction,
+    /// Whether the candidate is an opaque box.
+    IsOpaqueBox,
+    Candidate(Hit),
+    Committed(Hit),
+}
+
+impl RayQuery {
+    pub fn changes_query(self) -> bool {
+        matches!(self, Self::Initialize | Self::Proceed | Self::Terminate | Self::Confirm | Self::Generate)
+    }
+}
+
+/// What can be asked of an intersection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hit {
+    /// Of a candidate, 0 for a triangle and 1 for a box. Of what is committed, 0 for none, 1 for a triangle and 2 for a box.
+    Kind,
+    Distance,
+    InstanceCustomIndex,
+    InstanceIndex,
+    /// The instance's offset in the shader binding table.
+    RecordOffset,
+    GeometryIndex,
+    PrimitiveIndex,
+    Barycentrics,
+    IsFrontFace,
+    ObjectOrigin,
+    ObjectDirection,
+    /// Four columns of three, as the next is.
+    ObjectToWorld,
+    WorldToObject,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

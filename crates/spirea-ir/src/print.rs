@@ -57,6 +57,8 @@ impl Module {
     pub(crate) fn describe(&self, ty: Type) -> String {
         match ty {
             Type::Void => "void".to_owned(),
+            Type::AccelerationStructure => "acceleration structure".to_owned(),
+            Type::RayQuery => "ray query".to_owned(),
             Type::Address => "address".to_owned(),
             Type::Scalar(scalar) => scalar.to_string(),
             Type::Vector(scalar, count) => format!("{scalar}x{count}"),

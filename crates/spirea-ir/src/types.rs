@@ -70,6 +70,9 @@ pub enum Type {
     },
     /// A texture with its sampler.
     Combined(Texture),
+    AccelerationStructure,
+    /// Of a variable that only [`Op::RayQuery`](crate::Op::RayQuery) and calls use. It has no first value.
+    RayQuery,
 }
 
 impl Type {
@@ -124,7 +127,7 @@ impl Type {
     }
 
     pub fn is_handle(self) -> bool {
-        matches!(self, Self::Texture(_) | Self::Sampler { .. } | Self::Combined(_))
+        matches!(self, Self::Texture(_) | Self::Sampler { .. } | Self::Combined(_) | Self::AccelerationStructure)
     }
 }
 

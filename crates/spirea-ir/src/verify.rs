@@ -87,7 +87,7 @@ impl Verifier<'_> {
         match m.op(value) {
             Op::Load => is_place(first) && a.held() == ty,
             Op::Store => is_place(first) && !is_place(second) && a.held() == b,
-            Op::Atomic(..) | Op::ArrayLength | Op::Image(_) | Op::Interpolate(_) => is_place(first),
+            Op::Atomic(..) | Op::ArrayLength | Op::Image(_) | Op::Interpolate(_) | Op::RayQuery(_) => is_place(first),
             Op::AddressOf => m.op(m.root(first)) == Op::Deref && ty == Type::Address,
             Op::Intrinsic(_) => true,
             Op::Call(callee) => {

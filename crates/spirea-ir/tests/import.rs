@@ -125,3 +125,75 @@ fn a_device_address_is_a_value() {
     assert_shows(&m, &["%2: address = Load Deref(%0)[0]", "%3: address = AddressOf Deref(%2)[1]", "Add %4, 4"]);
     assert_shows(&m, &["Store Deref(%6), 1"]);
 }
+
+#[test]
+fn a_ray_query_is_a_variable_and_its_integers_are_unsigned() {
+    let header = r#"OpCapability RayQueryKHR
+        OpExtension "SPV_KHR_ray_query"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %scene
+        OpExecutionMode %main LocalSize 1 1 1
+        OpName %scene "scene"
+        OpName %query "query"
+        OpDecorate %scene Binding 0"#;
+    let globals = "%int = OpTypeInt 32 1
+        %vec3 = OpTypeVector %float 3
+        %nothing = OpConstantNull %vec3
+        %far = OpConstant %float 9
+        %Scene = OpTypeAccelerationStructureKHR
+        %Query = OpTypeRayQueryKHR
+        %scene_pointer = OpTypePointer UniformConstant %Scene
+        %query_pointer = OpTypePointer Function %Query
+        %scene = OpVariable %scene_pointer UniformConstant";
+    let body = "%query = OpVariable %query_pointer Function
+        %loaded = OpLoad %Scene %scene
+        OpRayQueryInitializeKHR %query %loaded %zero %one %nothing %far %nothing %far
+        %more = OpRayQueryProceedKHR %bool %query
+        %index = OpRayQueryGetIntersectionPrimitiveIndexKHR %int %query %one
+        %distance = OpRayQueryGetIntersectionTKHR %float %query %zero";
+    let parts = [
+        "RayQuery(Initialize) $query, @scene, 0, 1, zero, 9, zero, 9",
+        "u32 = RayQuery(Committed(PrimitiveIndex)) $query",
+        "f32 = RayQuery(Candidate(Distance)) $query",
+    ];
+    assert_shows(&imported(header, globals, body), &parts);
+}
+
+#[test]
+fn a_heap_has_a_view_for_each_type_that_is_read_from_it() {
+    let header = r#"OpCapability UntypedPointersKHR
+        OpCapability DescriptorHeapEXT
+        OpCapability ImageQuery
+        OpExtension "SPV_EXT_descriptor_heap"
+        OpExtension "SPV_KHR_untyped_pointers"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %heap
+        OpExecutionMode %main LocalSize 1 1 1
+        OpName %heap "heap"
+        OpName %Data "Data"
+        OpDecorate %heap BuiltIn ResourceHeapEXT
+        OpDecorate %Data Block
+        OpMemberDecorate %Data 0 Offset 0
+        OpDecorateId %Images ArrayStrideIdEXT %image_size
+        OpDecorateId %Buffers ArrayStrideIdEXT %buffer_size"#;
+    let globals = "%Image = OpTypeImage %float 2D 0 0 0 1 Unknown
+        %Buffer = OpTypeBufferEXT StorageBuffer
+        %image_size = OpConstantSizeOfEXT %uint %Image
+        %buffer_size = OpConstantSizeOfEXT %uint %Buffer
+        %Images = OpTypeRuntimeArray %Image
+        %Buffers = OpTypeRuntimeArray %Buffer
+        %Data = OpTypeStruct %uint
+        %any_pointer = OpTypeUntypedPointerKHR UniformConstant
+        %data_pointer = OpTypePointer StorageBuffer %Data
+        %uint_pointer = OpTypePointer StorageBuffer %uint
+        %heap = OpUntypedVariableKHR %any_pointer UniformConstant";
+    let body = "%image_place = OpUntypedAccessChainKHR %any_pointer %Images %heap %zero
+        %image = OpLoad %Image %image_place
+        %levels = OpImageQueryLevels %uint %image
+        %buffer_place = OpUntypedAccessChainKHR %any_pointer %Buffers %heap %one
+        %data = OpBufferPointerEXT %data_pointer %buffer_place
+        %member = OpAccessChain %uint_pointer %data %zero
+        OpStore %member %levels";
+    let parts = ["Handle @heap: [texture 2D; ?]", "Storage @heap: [struct Data; ?]", "Store @heap[1][0]"];
+    assert_shows(&imported(header, globals, body), &parts);
+}

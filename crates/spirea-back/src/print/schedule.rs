@@ -211,6 +211,7 @@ impl Scheduler<'_> {
             | Op::Math(_)
             | Op::Atomic(..)
             | Op::Image(_)
+            | Op::RayQuery(_)
             | Op::Subgroup(_)
             | Op::Barrier(_)
             | Op::Interpolate(_)

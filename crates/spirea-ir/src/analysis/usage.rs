@@ -52,7 +52,7 @@ impl Usage {
                     usage.globals[global].record(function, m[value].origin, effects);
                 }
             }
-            Op::Image(_) | Op::Atomic(..) | Op::ArrayLength | Op::Intrinsic(_) | Op::Call(_) => {
+            Op::Image(_) | Op::Atomic(..) | Op::ArrayLength | Op::Intrinsic(_) | Op::Call(_) | Op::RayQuery(_) => {
                 usage.record_inputs(m, function, value);
             }
             Op::Return => usage.returns[function] = true,

@@ -5,13 +5,29 @@ use spirea_spirv::grammar::{ImageOperands, Op as Spv, OperandKind, bits};
 
 use super::Importer;
 use crate::refusal::UNSUPPORTED_DECORATION;
-use crate::{Array, Image, ImageArgs, ImageFormat, Kind, Length, Op, Result, Type, Value};
+use crate::{Array, Has, Image, ImageArgs, ImageFormat, Kind, Length, Op, Result, Type, Value};
 
 type Field = fn(&mut ImageArgs) -> &mut Value;
 
 const COORDINATE: Field = |args| &mut args.coordinate;
 const REFERENCE: Field = |args| &mut args.reference;
 const LEVEL: Field = |args| &mut args.level;
+
+/// The ordinary form of a sparse access.
+fn without_residency(op: Spv) -> Option<Spv> {
+    use Spv::*;
+    Some(match op {
+        ImageSparseSampleImplicitLod => ImageSampleImplicitLod,
+        ImageSparseSampleExplicitLod => ImageSampleExplicitLod,
+        ImageSparseSampleDrefImplicitLod => ImageSampleDrefImplicitLod,
+        ImageSparseSampleDrefExplicitLod => ImageSampleDrefExplicitLod,
+        ImageSparseGather => ImageGather,
+        ImageSparseDrefGather => ImageDrefGather,
+        ImageSparseFetch => ImageFetch,
+        ImageSparseRead => ImageRead,
+        _ => return None,
+    })
+}
 
 /// What an instruction does, and which operands it has after the image and before the optional ones.
 fn signature(op: Spv) -> Option<(Image, &'static [Field])> {
@@ -67,9 +83,16 @@ impl Importer<'_> {
                 let parts = [self.place(inst, 0)?, self.place(inst, 1)?];
                 return Ok(self.m.make(Op::Combine, ty, &parts));
             }
+            Spv::ImageSparseTexelsResident => {
+                let code = self.operand(inst, 0)?;
+                let code = self.m.with_kind(code, Kind::Unsigned);
+                return Ok(self.m.emit(Op::IsResident, Type::BOOL, &[code]));
+            }
             _ => {}
         }
-        let (op, required) = signature(inst.op()).ok_or_else(|| self.unsupported(inst))?;
+        let ordinary = without_residency(inst.op());
+        let opcode = ordinary.unwrap_or(inst.op());
+        let (op, required) = signature(opcode).ok_or_else(|| self.unsupported(inst))?;
         let mut args = ImageArgs { image: self.place(inst, 0)?, ..ImageArgs::default() };
         let mut position = self.image_operands(inst, 1, required, &mut args)? + 1;
         let mask = ImageOperands::from_bits_retain(inst.word(position - 1));
@@ -84,13 +107,24 @@ impl Importer<'_> {
             self.image_operands(inst, position, fields, &mut args)?;
             position += enumerant.map_or(0, |it| it.operands().len());
         }
-        self.check_image_operands(inst, op, &args)?;
+        self.check_image_operands(opcode, op, &args)?;
         self.check_extension(mask, args.image)?;
         let ty = if op == Image::Store { Type::Void } else { self.ty(inst.type_id())? };
-        let value = self.m.emit(Op::Image(op), ty, &args.operands());
+        let mut texel = ty;
+        if ordinary.is_some() {
+            self.m.contents |= Has::SPARSE;
+            args.residency = self.m.named_local("residency", Type::U32);
+            texel = self.m.types.part(ty, 1);
+        }
+        let value = self.m.emit(Op::Image(op), texel, &args.operands());
         let (is_coherent, is_volatile) =
             (mask.contains(ImageOperands::NonPrivateTexel), mask.contains(ImageOperands::VolatileTexel));
         self.m[value].marks = self.access_marks(inst, is_coherent, is_volatile);
+        if ordinary.is_some() {
+            let code = self.m.load(args.residency);
+            let code = self.m.bitcast(code, self.m.types.part(ty, 0));
+            return Ok(self.m.construct(ty, &[code, value]));
+        }
         Ok(if op == Image::Store { Value::NONE } else { value })
     }
 
@@ -106,11 +140,11 @@ impl Importer<'_> {
         Err(error.help("declare the image with the signedness of its texels, and cast the result"))
     }
 
-    fn check_image_operands(&self, inst: SpvInst<'_>, op: Image, args: &ImageArgs) -> Result {
+    fn check_image_operands(&self, opcode: Spv, op: Image, args: &ImageArgs) -> Result {
         use Spv::*;
         let m = &self.m;
         let is_explicit = matches!(
-            inst.op(),
+            opcode,
             ImageSampleExplicitLod
                 | ImageSampleDrefExplicitLod
                 | ImageSampleProjExplicitLod

@@ -130,7 +130,9 @@ impl Importer<'_> {
                     let ty = self.data_type(inst.type_id())?;
                     self.operation(op, ty, Operands { inst, first: 0 })?
                 }
-                _ => return Err(self.unsupported(inst)),
+                _ if op == Spv::UntypedAccessChainKHR => self.heap_element(inst)?,
+                _ if op == Spv::BufferPointerEXT => self.heap_buffer(inst)?,
+                _ => return self.ray_query(inst).unwrap_or_else(|| Err(self.unsupported(inst))),
             },
         })
     }

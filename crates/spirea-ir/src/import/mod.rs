@@ -11,6 +11,7 @@ mod decorations;
 mod encoded_floats;
 mod entry_points;
 mod extended;
+mod heaps;
 mod images;
 mod instructions;
 mod joins;
@@ -18,6 +19,7 @@ mod names;
 mod omissions;
 mod overrides;
 mod pointers;
+mod ray_queries;
 mod synchronization;
 mod types;
 mod variables;
@@ -55,11 +57,27 @@ pub struct Admission {
     pub has_override_width: fn(u32) -> bool,
     /// Whether a debug printf becomes [`Op::Print`], and is not dropped.
     pub keeps_prints: bool,
+    pub extras: Extras,
+}
+
+bitflags::bitflags! {
+    /// Features with types of their own, which the passes of a target without them need never meet.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Extras: u8 {
+        /// [`Type::RayQuery`] and [`Type::AccelerationStructure`].
+        const RAY_QUERIES = 1;
+        /// Arrays of descriptors with no length and no binding, whose built-in says which heap they are a view of.
+        const HEAPS = 2;
+    }
 }
 
 impl Admission {
-    pub const EVERYTHING: Self =
-        Self { check_entry_point: |_, _| Ok(()), has_override_width: |_| true, keeps_prints: true };
+    pub const EVERYTHING: Self = Self {
+        check_entry_point: |_, _| Ok(()),
+        has_override_width: |_| true,
+        keeps_prints: true,
+        extras: Extras::all(),
+    };
 }
 
 pub fn import(module: &ValidModule<'_>, options: ImportOptions<'_>) -> Result<Module> {
@@ -173,6 +191,10 @@ impl<'a> Importer<'a> {
 
     fn def(&self, id: Id) -> Result<SpvInst<'a>> {
         self.spirv.def(id).ok_or_else(|| self.malformed(format_args!("nothing defines {id}")))
+    }
+
+    fn admits(&self, extra: Extras) -> bool {
+        self.options.admission.extras.contains(extra)
     }
 
     fn drop_feature(&mut self, feature: Dropped) {

@@ -3,9 +3,9 @@
 use spirea_diagnostic::Diagnostic;
 use spirea_spirv::Id;
 use spirea_spirv::analysis::{Form, Scalar as SpvScalar, Type as SpvType};
-use spirea_spirv::grammar::{Decoration, StorageClass};
+use spirea_spirv::grammar::{Decoration, Op as Spv, StorageClass};
 
-use super::{Importer, decorations, encoded_floats};
+use super::{Extras, Importer, decorations, encoded_floats};
 use crate::refusal::UNSUPPORTED_POINTER;
 use crate::{Dim, Has, Kind, Layout, Length, Member, Op, Result, Scalar, Texture, Type, too_complex, unsupported_type};
 
@@ -90,7 +90,11 @@ impl Importer<'_> {
                 let error = self.m.refuse(UNSUPPORTED_POINTER, format_args!("a pointer of type {ty} is used as data"));
                 return Err(error.help("choose between indices or loaded values, not between pointers"));
             }
-            _ => return Err(self.no_such_type(ty)),
+            _ => match ty.op() {
+                Spv::TypeRayQueryKHR if self.admits(Extras::RAY_QUERIES) => Type::RayQuery,
+                Spv::TypeAccelerationStructureKHR if self.admits(Extras::RAY_QUERIES) => Type::AccelerationStructure,
+                _ => return Err(self.no_such_type(ty)),
+            },
         })
     }
 

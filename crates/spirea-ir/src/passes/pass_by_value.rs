@@ -15,7 +15,7 @@ pub fn pass_by_value(m: &mut Module) {
             m.rewrite(body, load_arguments);
         }
         // Arrays stay behind their references: a copy is slow, and so is indexing one.
-        let is_small = |ty| m.types.find(ty, |part| matches!(part, Type::Array(_))).is_none();
+        let is_small = |ty| m.types.find(ty, |part| matches!(part, Type::Array(_) | Type::RayQuery)).is_none();
         let mut only_read: Values =
             params.into_iter().filter(|&it| m.op(it) == Op::Reference && is_small(m.ty(it))).collect();
         if only_read.is_empty() {

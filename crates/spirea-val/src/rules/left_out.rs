@@ -9,7 +9,7 @@ codes! {
     /// The module uses an instruction that `spirea/wgsl`, the small JavaScript build, has no rules for.
     ///
     /// That build leaves out the rules of OpenCL, of vendors' extensions, of stages other than vertex, fragment and
-    /// compute, and of sparse images, cooperative matrices and untyped or physical pointers. WGSL can express none of
+    /// compute, and of cooperative matrices and untyped or physical pointers. WGSL can express none of
     /// these, but the whole toolchain translates the entry points that do not use them.
     RULES_LEFT_OUT = "rules-left-out";
 }
@@ -43,7 +43,7 @@ const fn has_instructions_in_wgsl(capability: Capability) -> bool {
             | GroupNonUniform | GroupNonUniformVote | GroupNonUniformBallot | GroupNonUniformArithmetic
             | GroupNonUniformShuffle | GroupNonUniformShuffleRelative | GroupNonUniformQuad | GroupNonUniformRotateKHR
             | SubgroupBallotKHR | SubgroupVoteKHR | AtomicFloat32AddEXT | AtomicFloat32MinMaxEXT
-            | VariablePointersStorageBuffer | ReplicatedCompositesEXT | ExpectAssumeKHR | AbortKHR
+            | VariablePointersStorageBuffer | ReplicatedCompositesEXT | ExpectAssumeKHR | AbortKHR | SparseResidency
     )
 }
 

@@ -37,8 +37,8 @@ use spirea_back::lower::stops::lower_stops;
 use spirea_back::runner::Pass;
 use spirea_back::runner::Pass::{Full, Plain, With};
 use spirea_ir::passes::{
-    hoist_escaping_values, lower_choices, lower_fallthrough, lower_long_exits, pass_by_value, promote_variables,
-    remove_dead_code, specialize_calls, tidy_control_flow, unnest_branches,
+    drop_unread_residency, hoist_escaping_values, lower_choices, lower_fallthrough, lower_long_exits, pass_by_value,
+    promote_variables, remove_dead_code, specialize_calls, tidy_control_flow, unnest_branches,
 };
 use spirea_ir::{Has, Module, Result, Stage};
 
@@ -58,6 +58,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("short-circuit", With(Has::BOOLEAN_PHI, &Plain(rebuild_short_circuits))),
     ("unit-axes", With(Has::BARRIER, &Plain(unit_axes::simplify_unit_axes))),
     ("dead-code", Plain(remove_dead_code)),
+    ("residency", With(Has::SPARSE, &Plain(drop_unread_residency))),
     ("indices", With(OTHER_INTEGERS, &Plain(widen_indices))),
     ("lengths", Plain(|m| lower_specialized_lengths(m, WorkgroupLengths::Overridable))),
     ("varyings", Full(numbers::widen_varyings)),

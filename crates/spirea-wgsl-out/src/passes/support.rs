@@ -23,7 +23,7 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context) -> Result {
 
 fn check_operations(m: &mut Module) -> Result {
     let mut first = None;
-    if m.has(Has::RARE) {
+    if m.has(Has::RARE | Has::SPARSE) {
         m.visit_all(|_, value| first = first.or(lacking_operation(m, value).map(|lack| (value, lack))));
     }
     let Some((value, (what, help))) = first else { return Ok(()) };
@@ -36,6 +36,7 @@ fn lacking_operation(m: &Module, value: Value) -> Option<(&'static str, &'static
     const VARIANT: &str = "build a variant of the shader that does without it";
     Some(match m.op(value) {
         Op::Image(Image::QueryLevel) => ("query of the level of detail", VARIANT),
+        op if op == Op::IsResident || m.is_sparse(value) => ("sparse textures", VARIANT),
         Op::IsHelper => ("way to ask whether an invocation is a helper", VARIANT),
         Op::Interpolate(_) => ("interpolation functions", "qualify the input as `centroid` or `sample`"),
         _ => return None,
