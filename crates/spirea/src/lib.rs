@@ -62,6 +62,8 @@ mod codes;
 #[cfg(feature = "glsl")]
 mod compile;
 mod diagnostic;
+#[cfg(all(feature = "glsl-out", feature = "text"))]
+mod entry_points;
 mod error;
 #[cfg(any(feature = "glsl", feature = "glsl-out"))]
 pub mod glsl;

@@ -5,6 +5,8 @@ use spirea_diagnostic::{Code, Location, codes};
 use spirea_spirv::FileKind;
 pub use spirea_text::{Disassembler, Graph, Sink, first_undecoded_line, printable};
 
+#[cfg(all(feature = "glsl-out", feature = "text"))]
+pub use crate::entry_points::{entry_points, with_entry_point};
 #[cfg(feature = "serde")]
 pub use crate::serialize::{DiagnosticFields, fields as diagnostic_fields};
 #[cfg(all(feature = "reflect", feature = "wgsl"))]
@@ -12,6 +14,8 @@ pub use crate::unused::Audit;
 use crate::{Diagnostic, Error};
 #[cfg(feature = "_back")]
 pub use spirea_back::options::{Common, TargetOptions};
+#[cfg(feature = "_back")]
+pub use spirea_back::print::SIGNATURE;
 
 codes! {
     /// A file cannot be read or written.

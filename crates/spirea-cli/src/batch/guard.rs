@@ -8,6 +8,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+use spirea::tool::SIGNATURE;
+
 use super::file_name::{has_extension, names_stage};
 use super::job::{Job, Origin};
 use super::parallel::{self, Threads};
@@ -16,7 +18,10 @@ use super::source::{self, Source};
 use crate::status::Fatal;
 
 /// The extensions of sources, besides those of the stages.
-const SOURCE_EXTENSIONS: [&str; 7] = ["glsl", "glslh", "h", "hlsl", "inc", "spvasm", "wgsl"];
+const SOURCE_EXTENSIONS: [&str; 8] = ["glsl", "glslh", "h", "hlsl", "inc", "metal", "spvasm", "wgsl"];
+
+/// Those of the outputs that have the [`SIGNATURE`].
+const SIGNED_EXTENSIONS: [&str; 3] = ["glsl", "hlsl", "metal"];
 
 /// How much of a file is read to tell what it is.
 const HEAD_BYTES: u64 = 16 << 10;
@@ -139,7 +144,10 @@ impl<'a> Replaced<'a> {
     /// Whether a person is likely to have written it.
     fn is_source(&self) -> bool {
         if has_extension(&self.path, self.kind) {
-            return false;
+            // `--out-dir` would name the translation of `a.frag.spv` as its source may be named.
+            let is_signed =
+                |head: Vec<u8>| head.is_empty() || String::from_utf8_lossy(&head).contains(SIGNATURE.trim_end());
+            return self.job.makes_folders && SIGNED_EXTENSIONS.contains(&self.kind) && !is_signed(self.head());
         }
         let head = self.head();
         if head.is_empty() || source::is_binary(&head) {

@@ -11,6 +11,8 @@ pub(super) struct Job {
     /// The input as reports name it.
     pub(super) name: String,
     pub(super) origin: Origin,
+    /// The index of the one entry point that it is for, if the input has a job for each.
+    pub(super) entry_point: Option<usize>,
     /// `None` is standard output, or the JSON line.
     pub(super) output: Option<PathBuf>,
     pub(super) companion: Option<PathBuf>,
@@ -43,6 +45,7 @@ impl Job {
         Self {
             name,
             origin,
+            entry_point: None,
             output: None,
             companion: None,
             source_map: None,

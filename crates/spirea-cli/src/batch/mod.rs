@@ -4,6 +4,7 @@ mod args;
 mod brief;
 mod contents;
 mod depfile;
+mod entry_points;
 mod file_name;
 mod glsl;
 mod glsl_args;

@@ -8,9 +8,9 @@ use super::args::Format;
 use super::file_name::{has_extension, is_dash, names_stage};
 use super::glsl_args::GlslArgs;
 use super::job::{Job, Origin};
-use super::parallel;
 use super::request::{Batch, OutputKind, Reads, Writes};
 use super::search::search;
+use super::{entry_points, parallel};
 use crate::status::Fatal;
 
 pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
@@ -30,6 +30,9 @@ pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {
         }
     }
     if let Some(writes) = batch.writes {
+        if let Some(chosen) = writes.splits.filter(|_| writes.args.out_dir.is_some()) {
+            jobs = entry_points::split(jobs, batch, chosen);
+        }
         place_outputs(&mut jobs, writes, batch.args.format)?;
     }
     if let Some(compiler) = batch.reads.compiler() {

@@ -15,6 +15,8 @@ pub(crate) struct Writes<'a> {
     pub(crate) companion: Option<&'static str>,
     /// Whether a source map goes beside the output.
     pub(crate) maps: bool,
+    /// If an output has room for only one entry point, the names of those that are chosen.
+    pub(crate) splits: Option<&'a [String]>,
 }
 
 /// Decides where an output goes when no option says.

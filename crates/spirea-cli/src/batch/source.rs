@@ -22,6 +22,8 @@ const MAGIC: u32 = 0x0723_0203;
 pub(crate) struct Source {
     /// The input as reports name it.
     pub(crate) name: String,
+    /// The index of the one entry point to work on.
+    pub(crate) entry_point: Option<usize>,
     form: Form,
 }
 
@@ -39,7 +41,7 @@ impl Source {
             let fault = if error.kind() == io::ErrorKind::FileTooLarge { Fault::InputSize } else { Fault::Io };
             Failure::new(Status::Error, fault, &format!("cannot read `{}`: {error}", job.name), None)
         })?;
-        Ok(Self { name: job.name.clone(), form: classify(job.path(), bytes, batch)? })
+        Ok(Self { name: job.name.clone(), entry_point: job.entry_point, form: classify(job.path(), bytes, batch)? })
     }
 
     /// The files that the input will include, found by preprocessing it.

@@ -24,8 +24,14 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     options.target_env = args.target_env.unwrap_or(options.target_env);
     options.preserve_numeric_ids = args.preserve_numeric_ids;
 
-    let writes =
-        Writes { args: &args.output, kind: OutputKind::Binary, extension: "spv", companion: None, maps: false };
+    let writes = Writes {
+        args: &args.output,
+        kind: OutputKind::Binary,
+        extension: "spv",
+        companion: None,
+        maps: false,
+        splits: None,
+    };
     Batch { args: &args.input, reads: Reads::Assembly, writes: Some(writes) }
         .run_each(&|source| Ok(Product::of_words(&spirea::assemble(source.assembly()?, &options)?)))
 }

@@ -18,7 +18,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
-    let writes = Writes { args: &args.output, kind: OutputKind::Text, extension: "dot", companion: None, maps: false };
+    let writes = Writes {
+        args: &args.output,
+        kind: OutputKind::Text,
+        extension: "dot",
+        companion: None,
+        maps: false,
+        splits: None,
+    };
     Batch { args: &args.input, reads: args.module.reads(None), writes: Some(writes) }.run_each(&|source| {
         let graph = spirea::tool::control_flow_graph(source.module(None), args.function.as_deref())?;
         Ok(Product::of(Contents::pieces(move |sink| graph.write(sink))))

@@ -87,8 +87,14 @@ impl Args {
 
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let options = args.options();
-    let writes =
-        Writes { args: &args.output, kind: OutputKind::Text, extension: "spvasm", companion: None, maps: false };
+    let writes = Writes {
+        args: &args.output,
+        kind: OutputKind::Text,
+        extension: "spvasm",
+        companion: None,
+        maps: false,
+        splits: None,
+    };
     let is_shown = args.is_printed() && io::stdout().is_terminal();
     Batch { args: &args.input, reads: args.module.reads(None), writes: Some(writes) }.run_each(&|source| {
         let module = source.module(None);

@@ -42,7 +42,7 @@ impl Form<'_> {
             Self::Preprocessed => (OutputKind::Text, "i"),
             Self::Dependencies => (OutputKind::Report, "d"),
         };
-        Writes { args, kind, extension, companion: None, maps: false }
+        Writes { args, kind, extension, companion: None, maps: false, splits: None }
     }
 
     /// `source` in this form. It calls `compile` if that needs the module.

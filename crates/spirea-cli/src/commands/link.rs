@@ -40,7 +40,8 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     options.validation = args.validation.applied_to(options.validation);
     let env = args.validation.target_env;
     let output = OutputArgs::to(Some(args.output.clone()));
-    let writes = Writes { args: &output, kind: OutputKind::Joint, extension: "spv", companion: None, maps: false };
+    let writes =
+        Writes { args: &output, kind: OutputKind::Joint, extension: "spv", companion: None, maps: false, splits: None };
     Batch { args: &args.input, reads: args.module.reads(env), writes: Some(writes) }
         .run_together(&|sources| products(sources, env, &options), &|_| Vec::new())
 }

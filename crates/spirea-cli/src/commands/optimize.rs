@@ -81,8 +81,14 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     options.freeze_spec_constants = args.freeze_spec_const;
     options.validation = args.validation.applied_to(options.validation);
     let env = args.validation.target_env;
-    let writes =
-        Writes { args: &args.output, kind: OutputKind::Binary, extension: "spv", companion: None, maps: false };
+    let writes = Writes {
+        args: &args.output,
+        kind: OutputKind::Binary,
+        extension: "spv",
+        companion: None,
+        maps: false,
+        splits: None,
+    };
     let batch = Batch { args: &args.input, reads: args.module.reads(env), writes: Some(writes) };
     if !args.link {
         return batch.run_each(&|source| Ok(product(&spirea::optimize(source.module(env), &options)?)));

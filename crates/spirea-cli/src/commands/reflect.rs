@@ -22,8 +22,14 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let mut options = ReflectOptions::default();
     options.validation = args.validation.applied_to(options.validation);
-    let writes =
-        Writes { args: &args.output, kind: OutputKind::Report, extension: "json", companion: None, maps: false };
+    let writes = Writes {
+        args: &args.output,
+        kind: OutputKind::Report,
+        extension: "json",
+        companion: None,
+        maps: false,
+        splits: None,
+    };
     Batch { args: &args.input, reads: args.module.reads(args.validation.target_env), writes: Some(writes) }.run_each(
         &|source| {
             let reflection = spirea::reflect(source.module(args.validation.target_env), &options)?;

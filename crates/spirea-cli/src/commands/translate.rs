@@ -109,6 +109,7 @@ impl<T: clap::Args + Sync> Args<T> {
             extension: target.extension,
             companion,
             maps: self.source_map,
+            splits: (target.extension == "glsl").then_some(options.common().entry_points),
         };
         let product = |Translation { text, reflection, source_map, warnings, .. }: Translation<R>| Product {
             output: Some(text.into()),
@@ -127,8 +128,11 @@ impl<T: clap::Args + Sync> Args<T> {
             optimizer
         });
         let load = |source: &batch::Source| {
-            let module = tool::module(source.module(env), validation)?;
+            let mut module = tool::module(source.module(env), validation)?;
             audit.see((&module).into());
+            if let Some(index) = source.entry_point {
+                module = tool::with_entry_point(&module, index, validation)?;
+            }
             optimizer.as_ref().map_or(Ok(module.clone()), |optimizer| spirea::optimize(&module, optimizer))
         };
         if !self.link {

@@ -33,7 +33,7 @@ pub(super) fn modules(
     run(Batch {
         args: &args,
         reads,
-        writes: Some(Writes { args: output, kind, extension: "spv", companion: None, maps: false }),
+        writes: Some(Writes { args: output, kind, extension: "spv", companion: None, maps: false, splits: None }),
     })
 }
 

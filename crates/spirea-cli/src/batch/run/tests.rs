@@ -26,8 +26,14 @@ fn with_batch<T>(run: impl FnOnce(&Batch) -> T) -> (T, Vec<String>) {
         brief: None,
     };
     let output = OutputArgs { output: None, out_dir: Some(out.clone()) };
-    let writes =
-        Writes { args: &output, kind: OutputKind::Text, extension: "txt", companion: Some("json"), maps: false };
+    let writes = Writes {
+        args: &output,
+        kind: OutputKind::Text,
+        extension: "txt",
+        companion: Some("json"),
+        maps: false,
+        splits: None,
+    };
     let reads = Reads::Modules(Compiler { args: &GlslArgs::default(), env: spirea::TargetEnv::Vulkan1_2 });
     let result = run(&Batch { args: &args, reads, writes: Some(writes) });
     let entries = fs::read_dir(out).into_iter().flatten();
