@@ -7,6 +7,8 @@ mod glslang;
 mod peers;
 mod sample;
 #[allow(unsafe_code)]
+mod spirv_cross;
+#[allow(unsafe_code)]
 mod spirv_opt;
 #[allow(unsafe_code)]
 mod spirv_tools;
@@ -24,12 +26,13 @@ use clap::Parser;
 use crate::contests::{Contest, Job};
 use crate::glslang::Glslang;
 use crate::sample::{FileSample, Folder, Module, Sample, Shader};
+use crate::spirv_cross::SpirvCross;
 use crate::spirv_opt::SpirvOpt;
 use crate::spirv_tools::SpirvTools;
 
-/// Times spirea beside SPIRV-Tools, glslang and naga.
+/// Times spirea beside SPIRV-Tools, glslang, SPIRV-Cross and naga.
 ///
-/// The first two are loaded from env/lib under $SPIREA_PEERS, or else under ~/.cache/spirea-peers.
+/// The first three are loaded from env/lib under $SPIREA_PEERS, or else under ~/.cache/spirea-peers.
 #[derive(Parser)]
 struct Args {
     /// Searched for .spv files and for GLSL
@@ -52,6 +55,7 @@ fn main() -> Result<()> {
     let tools = SpirvTools::load().inspect_err(|error| eprintln!("leaving SPIRV-Tools out: {error:#}")).ok();
     let optimizer = SpirvOpt::load().inspect_err(|error| eprintln!("leaving spirv-opt out: {error:#}")).ok();
     let glslang = Glslang::load().inspect_err(|error| eprintln!("leaving glslang out: {error:#}")).ok();
+    let cross = SpirvCross::load().inspect_err(|error| eprintln!("leaving SPIRV-Cross out: {error:#}")).ok();
     let mut by_size: Vec<_> = shaders.iter().collect();
     by_size.sort_by_key(|shader| shader.text.len());
     let median = by_size.get(by_size.len() / 2).map_or(&[][..], |&shader| slice::from_ref(shader));
@@ -60,6 +64,7 @@ fn main() -> Result<()> {
     let folder = (!modules.is_empty()).then(|| Folder { path: args.folder.clone(), contents });
 
     let count = run_chosen(contests::on_modules(tools.as_ref(), optimizer.as_ref()), &modules, &args)
+        + run_chosen(contests::to_native_targets(cross.as_ref()), &modules, &args)
         + run_chosen(contests::on_shaders(glslang.as_ref()), &shaders, &args)
         + run_chosen(contests::in_new_processes(&args.program), median, &args)
         + run_chosen(contests::in_batches(&args.program), folder.as_slice(), &args);
