@@ -98,6 +98,9 @@ impl Names {
         } else {
             self.push_mended(wanted, fallback);
         }
+        if self.text[start..].starts_with(b"gl_") || self.text[start..].starts_with(b"GL_") {
+            self.escape_prefix(namespace, start);
+        }
         let base = self.since(start);
         let (is_free, entry) = self.take(namespace, base);
         let suffix = entry.suffix;
@@ -105,6 +108,14 @@ impl Names {
             return base;
         }
         self.add_numbered(namespace, base, suffix)
+    }
+
+    /// No suffix frees a name of GLSL's own prefixes, in a target that reserves them.
+    #[cold]
+    fn escape_prefix(&mut self, namespace: Namespace, start: usize) {
+        if (self.rules.is_reserved)(b"gl_", namespace) {
+            self.text.insert(start, b'_');
+        }
     }
 
     /// Lengthens `base`, which ends the text, by the first free number after `suffix`.

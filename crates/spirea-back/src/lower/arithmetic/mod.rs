@@ -1,10 +1,12 @@
 //! Operations that some target lacks, written with those that all have. A target's own pass chooses among them.
 
+mod bit_functions;
 mod bits;
 mod inverse;
 
 use spirea_ir::{Binary, Kind, Length, Math, Module, Name, Op, Type, Value};
 
+pub use self::bit_functions::{BIT_COUNT, BIT_REVERSE, EXTRACT_BITS, FIND_LSB, FIND_MSB, INSERT_BITS};
 use self::bits::MULTIPLY_HIGH;
 pub use self::bits::{IS_INF, IS_NAN, LANES_BETWEEN, MAX_NUMBER, MIN_NUMBER, QUANTIZE};
 pub use self::inverse::INVERSE;
@@ -63,6 +65,14 @@ pub fn modulo(m: &mut Module, [left, right]: [Value; 2]) -> Value {
     };
     let wrapped = m.binary(Binary::Add, remainder, right);
     m.select(differs_in_sign, wrapped, remainder)
+}
+
+/// The remainder with the sign of `left`, for a target whose `%` is undefined for negative numbers, or lacks floats.
+pub fn remainder(m: &mut Module, [left, right]: [Value; 2]) -> Value {
+    let quotient = m.binary(Binary::Divide, left, right);
+    let whole = if m.ty(left).is_integer() { quotient } else { m.math(Math::Trunc, &[quotient]) };
+    let multiple = m.binary(Binary::Multiply, right, whole);
+    m.binary(Binary::Subtract, left, multiple)
 }
 
 /// As an index into the pair, which is still an expression.
