@@ -17,3 +17,4 @@ pub mod short_circuit;
 pub mod stops;
 pub mod texels;
 pub mod widths;
+pub mod wrapping;
