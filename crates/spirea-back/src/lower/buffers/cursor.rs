@@ -37,7 +37,11 @@ impl Cursor {
     pub(super) fn words(m: &mut Module, variable: Value, space: Space) -> (Self, u32) {
         let ty = m.ty(variable);
         let (words, size) = Words::declare(m, variable, space);
-        (Self { ty, at: At::Words(words) }, size)
+        (Self::in_words(ty, words), size)
+    }
+
+    pub(super) fn in_words(ty: Type, words: Words) -> Self {
+        Self { ty, at: At::Words(words) }
     }
 
     pub(super) fn is_in_words(&self) -> bool {

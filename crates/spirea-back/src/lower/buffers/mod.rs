@@ -7,7 +7,9 @@
 mod cursor;
 mod overlaps;
 mod plan;
+pub mod raw;
 mod rules;
+pub mod views;
 mod words;
 
 use rustc_hash::FxHashMap;
@@ -18,6 +20,7 @@ use self::cursor::Cursor;
 use self::overlaps::overlay_blocks;
 use self::plan::{FineParts, Planner};
 pub use self::rules::LayoutRules;
+use crate::lower::widths::TypeRules;
 use crate::refusal::UNSUPPORTED_RESOURCE;
 use crate::resource::{Access, Resource};
 
@@ -32,7 +35,7 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
     let mut fine_parts = if has_shared_memory { find_fine_parts(m, rules) } else { FxHashMap::default() };
     let mut planner = Planner::new(rules);
     let mut changed = FxHashMap::default();
-    remove_oversized_buffers(m, resources, usage, rules)?;
+    remove_oversized_buffers(m, resources, usage, rules.types, rules.max_bytes)?;
     // The size and the access of each variable that stands for its aliases.
     let mut merged = FxHashMap::default();
     for aliases in merged_aliases(m, resources, usage, rules) {
@@ -62,13 +65,7 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
         m.check_growth()?;
         let ty = m.ty(place);
         let fine = fine_parts.remove(&resource.global).unwrap_or_default();
-        if let Some(origin) = usage.globals[resource.global].first_write.filter(|_| space != Space::Storage) {
-            m.origin = origin;
-            let message =
-                format_args!("{} cannot write a uniform buffer, or use one atomically", rules.types.target.language);
-            let error = m.refuse(UNSUPPORTED_RESOURCE, message);
-            return Err(error.help("use a storage buffer"));
-        }
+        check_is_writable(m, usage, resource.global, rules.types)?;
         let may_stay = space == Space::PushConstant && (rules.keeps_push_constants)(m, ty);
         let immediate = may_stay.then(|| planner.plan(m, ty, space, &fine)).flatten();
         let space = if space == Space::PushConstant && immediate.is_none() { Space::Uniform } else { space };
@@ -88,9 +85,9 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
             changed.insert(resource.global, cursor);
         }
     }
-    for (block, cursor) in overlay_blocks(m, usage, rules)? {
+    for (block, ty, words) in overlay_blocks(m, usage, rules.types)? {
         fine_parts.remove(&block);
-        changed.insert(block, cursor);
+        changed.insert(block, Cursor::in_words(ty, words));
     }
     let mut fine_parts: Vec<_> = fine_parts.into_iter().collect();
     fine_parts.sort_by_key(|it| it.0);
@@ -108,6 +105,15 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
         words::make_atomic(m, |global| changed.get(&global).is_some_and(Cursor::is_in_words));
     }
     Ok(())
+}
+
+fn check_is_writable(m: &mut Module, usage: &Usage, buffer: GlobalId, types: TypeRules) -> Result {
+    let Some(origin) = usage.globals[buffer].first_write.filter(|_| m.globals[buffer].space != Space::Storage) else {
+        return Ok(());
+    };
+    m.origin = origin;
+    let message = format_args!("{} cannot write a uniform buffer, or use one atomically", types.target.language);
+    Err(m.refuse(UNSUPPORTED_RESOURCE, message).help("use a storage buffer"))
 }
 
 /// `changed` has where the accesses start, for each variable whose type has changed.
@@ -139,27 +145,29 @@ fn remove_oversized_buffers(
     m: &mut Module,
     resources: &mut Vec<Resource>,
     usage: &Usage,
-    rules: LayoutRules,
+    types: TypeRules,
+    max_bytes: u32,
 ) -> Result {
     // A uniform buffer may have to be an array of 16-byte rows.
-    let max_uniform_bytes = rules.types.max_elements.saturating_mul(16);
+    let max_uniform_bytes = types.max_elements.saturating_mul(16);
     let mut extents = m.types.structs.small_table();
     let mut is_oversized = |resource: &Resource| {
         let Global { place, space, .. } = m.globals[resource.global];
-        let bytes = words::extent(m, m.ty(place), &[], &mut extents);
+        let block = m.types.without_arrays(m.ty(place));
+        let bytes = words::extent(m, block, &[], &mut extents);
         let is_endless = |ty| m.types.as_array(ty).is_some_and(|array| array.length == Length::Runtime);
         match space {
-            Space::Storage => bytes > rules.max_bytes,
-            _ => bytes > max_uniform_bytes || m.types.find(m.ty(place), is_endless).is_some(),
+            Space::Storage => bytes > max_bytes,
+            _ => bytes > max_uniform_bytes || m.types.find(block, is_endless).is_some(),
         }
     };
     let oversized: Vec<_> = resources.extract_if(.., |resource| is_oversized(resource)).collect();
     let Some(origin) = oversized.iter().find_map(|it| usage.globals.get(it.global)?.first_use) else { return Ok(()) };
     m.origin = origin;
-    let limits = format_args!("{max_uniform_bytes} bytes if it is uniform, and otherwise {}", rules.max_bytes);
+    let limits = format_args!("{max_uniform_bytes} bytes if it is uniform, and otherwise {max_bytes}");
     let error = m.refuse(
         UNSUPPORTED_RESOURCE,
-        format_args!("the buffer's type is larger than {} allows: {limits}", rules.types.target.language),
+        format_args!("the buffer's type is larger than {} allows: {limits}", types.target.language),
     );
     Err(error.help("use a storage buffer that ends in an array with no length"))
 }

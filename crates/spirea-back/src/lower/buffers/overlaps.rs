@@ -1,14 +1,13 @@
 //! Blocks of workgroup memory that start at the same address.
 
 use spirea_ir::analysis::Usage;
-use spirea_ir::{GlobalId, Has, Marks, Module, Result, Space};
+use spirea_ir::{GlobalId, Has, Marks, Module, Result, Space, Type};
 
-use super::LayoutRules;
-use super::cursor::Cursor;
-use super::words::{check_alignment, extent};
+use super::words::{Words, check_alignment, extent};
+use crate::lower::widths::TypeRules;
 
-/// If several such blocks are used, makes the largest an array of words. Returns each one's view of that.
-pub(super) fn overlay_blocks(m: &mut Module, usage: &Usage, rules: LayoutRules) -> Result<Vec<(GlobalId, Cursor)>> {
+/// If several such blocks are used, makes the largest an array of words. Returns each with its type and those.
+pub(super) fn overlay_blocks(m: &mut Module, usage: &Usage, types: TypeRules) -> Result<Vec<(GlobalId, Type, Words)>> {
     if !m.has(Has::RARE) {
         return Ok(Vec::new());
     }
@@ -21,11 +20,11 @@ pub(super) fn overlay_blocks(m: &mut Module, usage: &Usage, rules: LayoutRules) 
         check_alignment(m, ty, usage.globals[block].first_use)?;
     }
     let variable = m.globals[largest].place;
-    let (words, _) = Cursor::words(m, variable, Space::Workgroup);
+    let (words, _) = Words::declare(m, variable, Space::Workgroup);
     m[variable].name = m.add_name("shared_words");
-    if !rules.types.has_type(m, m.ty(variable)) {
+    if !types.has_type(m, m.ty(variable)) {
         m.origin = m[variable].origin;
-        return Err(rules.types.refuse(m, m.ty(variable)));
+        return Err(types.refuse(m, m.ty(variable)));
     }
-    Ok(blocks.into_iter().map(|(block, ty)| (block, words.seen_as(ty))).collect())
+    Ok(blocks.into_iter().map(|(block, ty)| (block, ty, words.clone())).collect())
 }

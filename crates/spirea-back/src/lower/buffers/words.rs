@@ -6,12 +6,14 @@ use spirea_ir::{
     Type, Value, Values, few,
 };
 
+use super::views::{self, Form};
 use crate::refusal::UNSUPPORTED_RESOURCE;
 
 /// A byte offset, `offset + scale * dynamic`, with the layout of what is there.
 #[derive(Clone)]
 pub(super) struct Words {
     variable: Value,
+    form: Form,
     offset: u32,
     dynamic: Option<Value>,
     /// The largest power of two, up to 16, that divides every stride in `dynamic`.
@@ -84,8 +86,12 @@ impl Words {
             m[variable].name = m.types.structs[block].name;
         }
         m[variable].ty = m.types.array(element, length);
-        let words = Self { variable, offset: 0, dynamic: None, scale: 16, strides: SmallVec::new() };
-        (words, size.div_ceil(unit).saturating_mul(unit))
+        (Self::start(variable, Form::Words), size.div_ceil(unit).saturating_mul(unit))
+    }
+
+    /// The first byte of `variable`, which has the type of this form.
+    pub(super) fn start(variable: Value, form: Form) -> Self {
+        Self { variable, form, offset: 0, dynamic: None, scale: 16, strides: SmallVec::new() }
     }
 
     /// Moves to the part `index` of the `ty` that is here.
@@ -131,11 +137,26 @@ impl Words {
 
     /// The place of the word that this is in.
     pub(super) fn word(&self, m: &mut Module) -> Value {
+        if let Form::Bytes { .. } = self.form {
+            return self.in_view(m, Type::U32);
+        }
         let path: Values = match m.types.part(m.ty(self.variable), 0) {
             Type::Vector(..) => smallvec::smallvec![self.in_units(m, 16), self.within(m, 4, 4)],
             _ => smallvec::smallvec![self.in_units(m, 4)],
         };
         m.access(self.variable, &path)
+    }
+
+    /// The place of the unsigned `ty` that this is in, in a buffer of bytes.
+    pub(super) fn in_view(&self, m: &mut Module, ty: Type) -> Value {
+        let unit = ty.scalar().map_or(4, Scalar::bytes).min(4);
+        let offset = if self.scale >= unit {
+            Self { offset: self.offset / unit * unit, strides: SmallVec::new(), ..*self }.in_units(m, 1)
+        } else {
+            let units = self.in_units(m, unit);
+            times(m, units, unit)
+        };
+        views::place(m, self.variable, ty, offset)
     }
 
     /// Whether the `ty` that is here is read and written in one piece, and not part by part.
@@ -145,9 +166,10 @@ impl Words {
 
     /// How many words the `ty` that is here fills, if it is a scalar or a vector of smaller numbers that does so.
     fn filled_words(&self, ty: Type) -> Option<u32> {
+        let widest = if self.form == Form::Words { 16 } else { 32 };
         let bytes = match ty {
             Type::Scalar(scalar) => return Some(scalar.bytes() / 4).filter(|&count| count > 0),
-            Type::Vector(scalar, count) if scalar.bits < 32 && self.strides[..] == [scalar.bytes()] => {
+            Type::Vector(scalar, count) if scalar.bits <= widest && self.strides[..] == [scalar.bytes()] => {
                 scalar.bytes() * u32::from(count)
             }
             _ => return None,
@@ -166,8 +188,33 @@ impl Words {
         times(m, position, scalar.bits.into())
     }
 
+    /// The unsigned type as which a buffer of bytes takes the `ty` that is here in one access.
+    fn view(&self, ty: Type) -> Option<Type> {
+        let Form::Bytes { has_shorts } = self.form else { return None };
+        let is_short = has_shorts && ty.scalar().is_some_and(|it| it.bits == 16);
+        self.filled_words(ty).map(|count| Scalar::U32.times(count)).or(is_short.then(|| ty.with_kind(Kind::Unsigned)))
+    }
+
+    /// The bits of the `ty` that is here, if one load gives them.
+    fn load_at_once(&self, m: &mut Module, ty: Type) -> Option<Value> {
+        if let Some(view) = self.view(ty) {
+            let place = self.in_view(m, view);
+            return Some(m.load(place));
+        }
+        let (first, count) = (self.offset / 4 % 4, self.filled_words(ty)?);
+        (self.form == Form::Rows && self.scale == 16 && count > 1 && first + count <= 4).then(|| {
+            let index = self.in_units(m, 16);
+            let place = m.access(self.variable, &[index]);
+            let row = m.load(place);
+            m.slice(row, first, count)
+        })
+    }
+
     /// For what [is one piece](Self::is_one_piece).
     pub(super) fn load(&self, m: &mut Module, ty: Type) -> Value {
+        if let Some(bits) = self.load_at_once(m, ty) {
+            return m.bitcast(bits, ty);
+        }
         let count = self.filled_words(ty);
         let load_word = |index| {
             let place = self.later_word(m, index);
@@ -195,6 +242,10 @@ impl Words {
 
     /// For what [is one piece](Self::is_one_piece).
     pub(super) fn store(&self, m: &mut Module, value: Value) {
+        if let Some(view) = self.view(m.ty(value)) {
+            let (bits, place) = (m.bitcast(value, view), self.in_view(m, view));
+            return m.store(place, bits);
+        }
         let count = match (self.filled_words(m.ty(value)), m.ty(value)) {
             (None, Type::Scalar(scalar)) if scalar != Scalar::BOOL => return self.store_in_word(m, value, scalar),
             (count, _) => count.unwrap_or(1),
@@ -227,8 +278,8 @@ impl Words {
 
     /// How many elements of the array that starts here fit in the buffer.
     pub(super) fn array_length(&self, m: &mut Module) -> Value {
-        let words = m.emit(Op::ArrayLength, Type::U32, &[self.variable]);
-        let bytes = times(m, words, 4);
+        let length = m.emit(Op::ArrayLength, Type::U32, &[self.variable]);
+        let bytes = if let Form::Bytes { .. } = self.form { length } else { times(m, length, 4) };
         let room = m.binary_with(Binary::Subtract, bytes, self.offset);
         m.binary_with(Binary::Divide, room, self.strides.first().map_or(1, |&stride| stride.max(1)))
     }

@@ -16,9 +16,11 @@ pub enum DrawParameter {
     /// `InstanceIndex`, where the instances of the draw are its points.
     InstanceIndex,
     SampleCount,
+    /// Those of a dispatch.
+    WorkgroupCount,
 }
 
-const FIELDS: [Field; 7] = [
+const FIELDS: [Field; 8] = [
     ("base_vertex", Type::I32, 0),
     ("base_instance", Type::I32, 4),
     ("draw_index", Type::I32, 8),
@@ -26,10 +28,11 @@ const FIELDS: [Field; 7] = [
     ("viewport_size", Scalar::F32.times(2), 16),
     ("instance_index", Type::I32, 24),
     ("sample_count", Type::U32, 28),
+    ("workgroup_count", Scalar::U32.times(3), 32),
 ];
 
 /// A shader that reads only so many of the first fields declares no more.
-const SHORT_LENGTH: usize = 4;
+const SHORT_LENGTHS: [usize; 2] = [4, 7];
 
 impl DrawParameter {
     pub fn of(built_in: BuiltIn) -> Option<Self> {
@@ -44,6 +47,10 @@ impl DrawParameter {
 
     pub fn name(self) -> &'static str {
         FIELDS[self as usize].0
+    }
+
+    pub fn ty(self) -> Type {
+        FIELDS[self as usize].1
     }
 
     pub fn offset(self) -> u32 {
@@ -62,8 +69,8 @@ impl DrawParameter {
         let buffer = m.globals[global].place;
         let index = self as usize;
         if m.types.members(m.ty(buffer)).len() <= index {
-            let fields = if index < SHORT_LENGTH { &FIELDS[..SHORT_LENGTH] } else { &FIELDS };
-            m[buffer].ty = block_type(m, "DrawParameters", fields);
+            let length = SHORT_LENGTHS.into_iter().find(|&it| index < it).unwrap_or(FIELDS.len());
+            m[buffer].ty = block_type(m, "DrawParameters", &FIELDS[..length]);
         }
         let place = m.member(buffer, index as u32);
         m.load(place)
