@@ -29,7 +29,7 @@ pub struct Slot {
 /// What the host binds at a slot.
 ///
 /// It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering|:state]`, `push-constants`,
-/// `draw-parameters` or `debug-printf`.
+/// `draw-parameters`, `debug-printf`, `buffer-sizes` or `set:SET`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "kebab-case"))]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BindingSource"))]
@@ -51,6 +51,13 @@ pub enum Source {
     DrawParameters,
     /// A storage buffer for the messages of debug printf. Its first four bytes must start as zeros.
     DebugPrintf,
+    /// A buffer with the size in bytes of each buffer whose length the shader asks for. The reflection lists them.
+    BufferSizes,
+    /// Metal's argument buffer with the descriptors of one set.
+    ArgumentBuffer {
+        /// Their `DescriptorSet`.
+        set: u32,
+    },
 }
 
 /// The pieces that a translation splits one descriptor into.
@@ -76,6 +83,7 @@ const ADDED: &[(Source, &str)] = &[
     (Source::PushConstants, "push-constants"),
     (Source::DrawParameters, "draw-parameters"),
     (Source::DebugPrintf, "debug-printf"),
+    (Source::BufferSizes, "buffer-sizes"),
 ];
 
 const PARTS: &[(Part, &str)] = &[
@@ -113,6 +121,9 @@ impl FromStr for Slot {
 /// As it is parsed.
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::ArgumentBuffer { set } = self {
+            return write!(f, "set:{set}");
+        }
         let Self::Descriptor { descriptor: Descriptor { set, binding }, element, part } = *self else {
             return f.write_str(ADDED.iter().find(|it| it.0 == *self).map_or("", |it| it.1));
         };
@@ -130,6 +141,8 @@ impl FromStr for Source {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         if let Some(&(added, _)) = ADDED.iter().find(|it| it.1 == text) {
             return Ok(added);
+        } else if let Some(Ok(set)) = text.strip_prefix("set:").map(str::parse) {
+            return Ok(Self::ArgumentBuffer { set });
         }
         let with_part = |&(part, name): &(Part, &str)| Some((text.strip_suffix(name)?.strip_suffix(':')?, part));
         let (numbers, part) = PARTS.iter().find_map(with_part).unwrap_or((text, Part::Main));

@@ -15,6 +15,7 @@ pub mod parsed;
 pub mod pipeline;
 pub mod print;
 pub mod printf;
+mod reflection;
 pub mod refusal;
 pub mod report;
 pub mod resource;

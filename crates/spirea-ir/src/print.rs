@@ -63,6 +63,7 @@ impl Module {
             Type::Scalar(scalar) => scalar.to_string(),
             Type::Vector(scalar, count) => format!("{scalar}x{count}"),
             Type::Matrix { scalar, columns, rows } => format!("{scalar}x{columns}x{rows}"),
+            Type::Packed(scalar, count) => format!("packed {scalar}x{count}"),
             Type::Atomic(scalar) => format!("atomic {scalar}"),
             Type::Array(id) => {
                 let Array { element, length } = self.types.arrays[id];

@@ -64,6 +64,8 @@ pub enum Type {
     Address,
     /// A scalar in memory that atomic operations touch.
     Atomic(Scalar),
+    /// A vector in memory that has no padding, and is aligned as its scalar is.
+    Packed(Scalar, u8),
     Texture(Texture),
     Sampler {
         compares: bool,
@@ -123,7 +125,11 @@ impl Type {
     /// The type of the value in a place of this type.
     #[inline]
     pub fn held(self) -> Self {
-        if let Self::Atomic(scalar) = self { Self::Scalar(scalar) } else { self }
+        match self {
+            Self::Atomic(scalar) => Self::Scalar(scalar),
+            Self::Packed(scalar, count) => Self::Vector(scalar, count),
+            _ => self,
+        }
     }
 
     pub fn is_handle(self) -> bool {
@@ -270,7 +276,7 @@ impl Types {
     #[inline(always)]
     pub fn part(&self, ty: Type, index: u32) -> Type {
         match ty {
-            Type::Vector(scalar, _) => Type::Scalar(scalar),
+            Type::Vector(scalar, _) | Type::Packed(scalar, _) => Type::Scalar(scalar),
             Type::Matrix { scalar, rows, .. } => Type::Vector(scalar, rows),
             Type::Array(id) => self.arrays[id].element,
             Type::Struct(id) => self.structs[id].members[index as usize].ty,

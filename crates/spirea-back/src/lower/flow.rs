@@ -62,7 +62,7 @@ fn loops_that_cannot_continue(m: &Module, resources: &[Resource], rules: FlowRul
     if continued.is_empty() {
         return Vec::new();
     }
-    let schedule = Schedule::of(m, resources);
+    let schedule = Schedule::new(m, resources, true);
     continued.retain(|&(repeat, body, continuing)| {
         let has_form = schedule.written(continuing).next().is_none()
             || schedule.header(repeat).is_some()

@@ -2,6 +2,7 @@
 
 pub mod arithmetic;
 pub mod buffers;
+pub mod device_barriers;
 pub mod dropped;
 pub mod flow;
 pub mod handles;
@@ -15,6 +16,7 @@ pub mod prints;
 pub mod resource_arrays;
 pub mod short_circuit;
 pub mod stops;
+pub mod subgroups;
 pub mod texels;
 pub mod widths;
 pub mod wrapping;

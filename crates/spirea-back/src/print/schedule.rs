@@ -47,12 +47,19 @@ pub struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
+    /// For a language that evaluates both sides of a selection.
     pub fn of(m: &'a Module, resources: &[Resource]) -> Self {
+        Self::new(m, resources, false)
+    }
+
+    /// `selects_lazily` says that only the chosen side of `?:` runs.
+    pub fn new(m: &'a Module, resources: &[Resource], selects_lazily: bool) -> Self {
         let schedule = Self { m, scopes: Scopes::of(m), infos: m.value_table(), locals: Values::new() };
         let is_read_only = read_only(m, resources);
         let function_writes = m.functions.small_table();
+        let last_writes = LastWrites::new();
         let mut scheduler =
-            Scheduler { m, is_read_only, schedule, function_writes, last_writes: LastWrites::new(), loop_start: 0 };
+            Scheduler { m, selects_lazily, is_read_only, schedule, function_writes, last_writes, loop_start: 0 };
         m.visit_declared_values(&mut |value| scheduler.schedule.infos[value].uses = 1);
         for &root in m.roots().iter().rev() {
             scheduler.count_uses(root, root == m.overrides);
@@ -99,6 +106,7 @@ impl<'a> Schedule<'a> {
 
 struct Scheduler<'a> {
     m: &'a Module,
+    selects_lazily: bool,
     is_read_only: Table<GlobalId, bool>,
     schedule: Schedule<'a>,
     /// What a function writes besides its own variables and those passed to it.
@@ -242,6 +250,12 @@ impl Scheduler<'_> {
                 reads |= guarded_reads;
                 has_effect |= has_guarded_effect;
                 self.schedule.infos[value].has_effect = is_guarded && has_effect;
+            }
+            if matches!(op, Op::Select) && self.selects_lazily && !is_guarded {
+                for side in m.args(value).skip(1) {
+                    let info = &mut self.schedule.infos[side];
+                    info.is_inline &= !info.reads.meets(CONTROL);
+                }
             }
             let mut weight = 1u16;
             m.padded_inputs(value, &mut |input| {

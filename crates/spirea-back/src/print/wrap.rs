@@ -60,7 +60,7 @@ struct Token {
 
 static STARTS_TOKEN: [bool; 256] = {
     let mut table = [false; 256];
-    let mut rest = b" ,;()[]<>/".as_slice();
+    let mut rest = b" ,;()[]<>{}/".as_slice();
     while let [byte, later @ ..] = rest {
         table[*byte as usize] = true;
         rest = later;
@@ -93,12 +93,15 @@ fn tokens(line: &[u8], mut at: usize) -> Option<Vec<Token>> {
                 at += 1;
                 Kind::Separator
             }
+            // The braces of a block, and the arrow of a pointer.
+            b'{' if line[..start].ends_with(b" ") && at == line.len() => continue,
+            b'>' if line[..start].ends_with(b"-") => continue,
             // With no spaces around them, angle brackets are those of a template.
-            b'(' | b'[' | b'<' => {
+            b'(' | b'[' | b'<' | b'{' => {
                 open.push(tokens.len());
                 Kind::Brackets
             }
-            b')' | b']' | b'>' => {
+            b')' | b']' | b'>' | b'}' => {
                 if let Some(index) = open.pop() {
                     tokens[index].end = at;
                     tokens[index].inner = tokens.len() - index - 1;

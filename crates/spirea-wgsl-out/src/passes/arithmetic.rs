@@ -1,10 +1,10 @@
 //! Rewrites the operations that WGSL lacks, or has for fewer types.
 
 use spirea_back::lower::arithmetic::{
-    INVERSE, IS_INF, IS_NAN, MAX_NUMBER, MIN_NUMBER, QUANTIZE, modulo, multiply_high, outer_product, select_composite,
-    transposed, without_transposes,
+    INVERSE, IS_INF, IS_NAN, MAX_NUMBER, MIN_NUMBER, QUANTIZE, geometry_of_vectors, modulo, multiply_high,
+    outer_product, select_composite, transposed, without_transposes,
 };
-use spirea_ir::{Binary, Edit, Has, Inst, Kind, Math, Module, Op, Result, Scalar, Type, Value, Values};
+use spirea_ir::{Binary, Edit, Has, Inst, Kind, Math, Module, Op, Result, Scalar, Type, Value};
 
 use crate::context::{Context, add_once};
 
@@ -81,18 +81,7 @@ fn lower_math(m: &mut Module, math: Math, ty: Type, args: &[Value]) -> Option<Va
         // WGSL's own keeps a subnormal result, and leaves one that is too large open.
         (Math::QuantizeToF16, _) => QUANTIZE.call(m, [first]),
         (Math::MultiplyHigh, _) => multiply_high(m, first, args[1]),
-        (Math::Normalize, Type::Scalar(_)) => m.math(Math::Sign, args),
-        (Math::Reflect | Math::Refract | Math::FaceForward, Type::Scalar(scalar)) => {
-            let vector_count = if math == Math::FaceForward { 3 } else { 2 };
-            let widen = |(index, &arg)| if index < vector_count { m.resize(arg, 2) } else { m.convert(arg, ty) };
-            let widened: Values = args.iter().enumerate().map(widen).collect();
-            let result = m.emit(Op::Math(math), scalar.times(2), &widened);
-            m.part(result, 0)
-        }
-        (Math::Refract, Type::Vector(scalar, _)) if m.ty(args[2]) != Type::Scalar(scalar) => {
-            let ratio = m.convert(args[2], Type::Scalar(scalar));
-            m.math(math, &[first, args[1], ratio])
-        }
+        (Math::Normalize | Math::Reflect | Math::Refract | Math::FaceForward, _) => geometry_of_vectors(m, math, args)?,
         (_, operand) if math.is_derivative() && operand.scalar() == Some(Scalar::F16) => {
             let wide = m.convert(first, operand.with_scalar(Scalar::F32));
             let result = m.math(math, &[wide]);

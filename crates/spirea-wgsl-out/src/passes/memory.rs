@@ -19,6 +19,8 @@ const LAYOUT: LayoutRules = LayoutRules {
     },
     uniform_alignment: 16,
     stores_whole_vectors: true,
+    packs_vectors: false,
+    declares_atomics: true,
     keeps_push_constants: |_, _| false,
     max_bytes: i32::MAX as u32,
     max_members: MAX_ITEMS,

@@ -6,7 +6,6 @@ mod barriers;
 mod complete;
 mod constant_expressions;
 mod derivatives;
-mod device_barriers;
 mod handles;
 mod images;
 mod infinite_overrides;
@@ -28,6 +27,7 @@ mod unit_axes;
 mod value_sizes;
 mod variable_causes;
 
+use spirea_back::lower::device_barriers::check_device_barriers;
 use spirea_back::lower::lengths::{WorkgroupLengths, lower_specialized_lengths};
 use spirea_back::lower::numbers::widen_indices;
 use spirea_back::lower::prints::lower_prints;
@@ -64,7 +64,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("varyings", Full(numbers::widen_varyings)),
     ("support", Full(support::check_support)),
     // What WGSL does in another way.
-    ("device-barriers", With(Has::BARRIER, &Full(device_barriers::check_device_barriers))),
+    ("device-barriers", With(Has::BARRIER, &Full(find_deferrable_barriers))),
     // After that, so that the atomics of prints are not taken for signals.
     ("prints", With(Has::RARE, &Full(lower_debug_printf))),
     ("stops", With(STOPS, &Full(|m, cx| lower_stops(m, &mut cx.report)))),
@@ -94,6 +94,11 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("derivatives", Full(derivatives::keep_rule_if_obeyed)),
     ("guarded-short-circuit", With(Has::BOOLEAN_PHI, &Plain(rebuild_guarded_short_circuits))),
 ];
+
+fn find_deferrable_barriers(m: &mut Module, cx: &mut Context) -> Result {
+    cx.deferrable_barriers = check_device_barriers(m, &cx.resources, &mut cx.report)?;
+    Ok(())
+}
 
 fn lower_resource_arrays(m: &mut Module, cx: &mut Context) -> Result {
     split_resource_arrays(m, &mut cx.resources, WGSL, |descriptor| {

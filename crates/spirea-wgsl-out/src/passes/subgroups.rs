@@ -1,11 +1,12 @@
 //! Turns subgroup and quad operations into calls of WGSL's functions, which take numbers but not Booleans.
 
 use spirea_back::lower::numbers::widen_subgroup_operations;
+use spirea_back::lower::subgroups::{reduce_in_turns, shuffled_lane};
 use spirea_back::refusal::UNSUPPORTED_OPERATION;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Binary, BuiltIn, Edit, Effects, Has, Kind, Length, Module, Op, Reduction, Result, Scalar, Stage, Subgroup, Type,
-    Value, Values,
+    Binary, Edit, Effects, Has, Kind, Length, Module, Op, Reduction, Result, Scalar, Stage, Subgroup, Type, Value,
+    Values,
 };
 
 use super::numbers::number_rules;
@@ -57,13 +58,7 @@ fn lower(m: &mut Module, op: Subgroup, ty: Type, mut args: Values) -> Value {
         Broadcast | Shuffle => "subgroupShuffle",
         // WGSL wants the same distance in every invocation, and SPIR-V does not.
         ShuffleXor | ShuffleUp | ShuffleDown if literal_lane.is_none() => {
-            let step = match op {
-                ShuffleXor => Binary::Xor,
-                ShuffleUp => Binary::Subtract,
-                _ => Binary::Add,
-            };
-            let own = m.read_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32);
-            args[1] = m.binary(step, own, args[1]);
+            args[1] = shuffled_lane(m, op, args[1]);
             "subgroupShuffle"
         }
         ShuffleXor => "subgroupShuffleXor",
@@ -74,14 +69,14 @@ fn lower(m: &mut Module, op: Subgroup, ty: Type, mut args: Values) -> Value {
         QuadSwapX => "quadSwapX",
         QuadSwapY => "quadSwapY",
         QuadSwapDiagonal => "quadSwapDiagonal",
-        Reduce(reduction) => reducer(reduction, ty).0,
+        Reduce(reduction) => reducer(reduction),
         InclusiveScan(Add) => "subgroupInclusiveAdd",
         InclusiveScan(Multiply) => "subgroupInclusiveMul",
         ExclusiveScan(Add) => "subgroupExclusiveAdd",
         ExclusiveScan(Multiply) => "subgroupExclusiveMul",
-        InclusiveScan(reduction) => return scan(m, reduction, args[0], Binary::LessEqual),
-        ExclusiveScan(reduction) => return scan(m, reduction, args[0], Binary::Less),
-        ClusteredReduce(reduction) => return reduce_clusters(m, reduction, args[0], args[1]),
+        InclusiveScan(reduction) | ExclusiveScan(reduction) | ClusteredReduce(reduction) => {
+            return reduce_in_turns(m, (op, reduction), &args, lower);
+        }
     };
 
     m.call_intrinsic(name, Effects::CONVERGES, ty, &args)
@@ -96,58 +91,14 @@ fn quad_broadcast(m: &mut Module, value: Value, lane: Value) -> Value {
     m.extract(all, lane)
 }
 
-/// WGSL's function for a reduction, and the value that adds nothing to it.
-fn reducer(reduction: Reduction, ty: Type) -> (&'static str, f64) {
-    let (lowest, highest) = match ty.kind() {
-        Some(Kind::Float) => (f64::NEG_INFINITY, f64::INFINITY),
-        Some(Kind::Signed) => (i32::MIN.into(), i32::MAX.into()),
-        _ => (0.0, u32::MAX.into()),
-    };
+fn reducer(reduction: Reduction) -> &'static str {
     match reduction {
-        Reduction::Add => ("subgroupAdd", 0.0),
-        Reduction::Multiply => ("subgroupMul", 1.0),
-        Reduction::Min => ("subgroupMin", highest),
-        Reduction::Max => ("subgroupMax", lowest),
-        Reduction::And => ("subgroupAnd", -1.0),
-        Reduction::Or => ("subgroupOr", 0.0),
-        Reduction::Xor => ("subgroupXor", 0.0),
+        Reduction::Add => "subgroupAdd",
+        Reduction::Multiply => "subgroupMul",
+        Reduction::Min => "subgroupMin",
+        Reduction::Max => "subgroupMax",
+        Reduction::And => "subgroupAnd",
+        Reduction::Or => "subgroupOr",
+        Reduction::Xor => "subgroupXor",
     }
-}
-
-fn scan(m: &mut Module, reduction: Reduction, value: Value, covers: Binary) -> Value {
-    let one = m.u32(1);
-    let [rank, active] = ["subgroupExclusiveAdd", "subgroupAdd"]
-        .map(|name| m.call_intrinsic(name, Effects::CONVERGES, Type::U32, &[one]));
-    reduce_in_turns(m, reduction, value, [rank, active], covers)
-}
-
-fn reduce_clusters(m: &mut Module, reduction: Reduction, value: Value, size: Value) -> Value {
-    let turns = [BuiltIn::SubgroupLocalInvocationId, BuiltIn::SubgroupSize].map(|built_in| {
-        let lanes = m.read_built_in(built_in, Type::U32);
-        m.binary(Binary::Divide, lanes, size)
-    });
-    reduce_in_turns(m, reduction, value, turns, Binary::Equal)
-}
-
-/// Makes one reduction of the whole subgroup for each turn, over the invocations whose own turn `covers` that one.
-fn reduce_in_turns(
-    m: &mut Module,
-    reduction: Reduction,
-    value: Value,
-    [own, turns]: [Value; 2],
-    covers: Binary,
-) -> Value {
-    let ty = m.ty(value);
-    let (name, identity) = reducer(reduction, ty);
-    let identity = m.number(ty, identity);
-    let result = m.named_local("reduced", ty);
-    m.count_to(turns, |m, turn| {
-        let (is_covered, is_own) = (m.binary(covers, own, turn), m.binary(Binary::Equal, own, turn));
-        let share = m.select(is_covered, value, identity);
-        let reduced = m.call_intrinsic(name, Effects::CONVERGES, ty, &[share]);
-        let kept = m.load(result);
-        let chosen = m.select(is_own, reduced, kept);
-        m.store(result, chosen);
-    });
-    m.load(result)
 }

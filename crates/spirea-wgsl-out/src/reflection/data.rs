@@ -7,50 +7,9 @@ use std::collections::BTreeMap;
 
 use spirea_back::descriptor::Source;
 use spirea_back::printf::PrintFormat;
+use spirea_back::{records, words};
 
 use crate::formats::StorageFormat;
-
-macro_rules! records {
-    ($($(#[$meta:meta])* pub struct $name:ident $fields:tt)+) => {$(
-        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-        $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "camelCase"))]
-        #[non_exhaustive]
-        pub struct $name $fields
-    )+};
-}
-
-macro_rules! words {
-    ($($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ })+) => {$(
-        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize))]
-        #[non_exhaustive]
-        pub enum $name {$(
-            $(#[$doc])*
-            #[doc = concat!("`", $word, "`")]
-            #[cfg_attr(feature = "serde", serde(rename = $word))]
-            $variant,
-        )+}
-
-        impl $name {
-            /// Its spelling in JSON.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word,)+
-                }
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.name())
-            }
-        }
-    )+};
-}
 
 records! {
     /// How to make the device, the layout and the pipelines for one WGSL module.

@@ -4,7 +4,7 @@ mod bit_functions;
 mod bits;
 mod inverse;
 
-use spirea_ir::{Binary, Kind, Length, Math, Module, Name, Op, Type, Value};
+use spirea_ir::{Binary, Kind, Length, Math, Module, Name, Op, Type, Value, Values};
 
 pub use self::bit_functions::{BIT_COUNT, BIT_REVERSE, EXTRACT_BITS, FIND_LSB, FIND_MSB, INSERT_BITS};
 use self::bits::MULTIPLY_HIGH;
@@ -28,6 +28,26 @@ pub fn outer_product(m: &mut Module, ty: Type, column: Value, row: Value) -> Val
     m.construct_with(ty, |m, index| {
         let factor = m.extract(row, index);
         m.binary(Binary::Multiply, column, factor)
+    })
+}
+
+/// For a target whose geometric functions take only vectors, of one type of scalar. `None` if these are such.
+pub fn geometry_of_vectors(m: &mut Module, math: Math, args: &[Value]) -> Option<Value> {
+    let ty = m.ty(args[0]);
+    Some(match (math, ty) {
+        (Math::Normalize, Type::Scalar(_)) => m.math(Math::Sign, args),
+        (Math::Reflect | Math::Refract | Math::FaceForward, Type::Scalar(scalar)) => {
+            let vector_count = if math == Math::FaceForward { 3 } else { 2 };
+            let widen = |(index, &arg)| if index < vector_count { m.resize(arg, 2) } else { m.convert(arg, ty) };
+            let widened: Values = args.iter().enumerate().map(widen).collect();
+            let result = m.emit(Op::Math(math), scalar.times(2), &widened);
+            m.part(result, 0)
+        }
+        (Math::Refract, Type::Vector(scalar, _)) if m.ty(args[2]) != Type::Scalar(scalar) => {
+            let ratio = m.convert(args[2], Type::Scalar(scalar));
+            m.math(math, &[args[0], args[1], ratio])
+        }
+        _ => return None,
     })
 }
 

@@ -1,6 +1,6 @@
 //! Follows a path of the source's type through the type that memory really has.
 
-use spirea_ir::{Math, Module, Op, Space, Type, Value, Values};
+use spirea_ir::{Edit, Math, Module, Op, Space, Type, Value, Values, few};
 
 use super::plan::{PlanId, Planner, Shape};
 use super::words::Words;
@@ -54,7 +54,8 @@ impl Cursor {
     }
 
     fn planned(ty: Type, place: Value, plan: PlanId, planner: &Planner) -> Self {
-        Self { ty, at: if planner.is_direct(plan, ty) { At::Direct(place) } else { At::Planned(place, plan) } }
+        let is_direct = planner.is_direct(plan, ty) || matches!(planner[plan].ty, Type::Packed(..));
+        Self { ty, at: if is_direct { At::Direct(place) } else { At::Planned(place, plan) } }
     }
 
     /// For a matrix that is kept by rows, the matrix of those rows.
@@ -64,6 +65,34 @@ impl Cursor {
         };
         let Shape::Transposed(plan) = planner[plan].shape else { return None };
         Some(Self::planned(Type::Matrix { scalar, columns: rows, rows: columns }, place, plan, planner))
+    }
+
+    /// The place where it starts, unless it is a column of a matrix that is kept by rows, or is in words.
+    pub(super) fn start(&self) -> Option<Value> {
+        if let At::Direct(place) | At::Planned(place, _) = self.at { Some(place) } else { None }
+    }
+
+    /// Goes from the variable of `place` to `place` itself.
+    pub(super) fn follow(&self, m: &mut Module, planner: &Planner, place: Value) -> Self {
+        let path: Values = few(m.path(place));
+        path.iter().fold(self.clone(), |cursor, &index| cursor.step(m, planner, index))
+    }
+
+    /// Has a load, a store, an atomic or the length of an array be of what is here.
+    pub(super) fn convert(&self, m: &mut Module, planner: &Planner, access: Value) -> Edit {
+        Edit::Replace(match m.op(access) {
+            Op::Load => self.load(m, planner),
+            Op::Store => {
+                self.store(m, planner, m.arg(access, 1));
+                Value::NONE
+            }
+            Op::ArrayLength => self.array_length(m),
+            _ => {
+                let place = self.scalar_place(m);
+                m.set_arg(access, 0, place);
+                return Edit::Keep;
+            }
+        })
     }
 
     pub(super) fn step(&self, m: &mut Module, planner: &Planner, index: Value) -> Self {

@@ -4,6 +4,7 @@
 //! place of some members, the buffer is an array of words. What is used atomically becomes atomic, and a vector whose
 //! components must be written apart becomes an array, in workgroup variables too. A store to part of a word is atomic.
 
+mod addresses;
 mod cursor;
 mod overlaps;
 mod plan;
@@ -14,8 +15,9 @@ mod words;
 
 use rustc_hash::FxHashMap;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{Edit, Global, GlobalId, Has, Length, Module, Op, Result, Space, Type, Value, Values, few};
+use spirea_ir::{Edit, Global, GlobalId, Has, Length, Module, Op, Result, Space, Type};
 
+pub use self::addresses::lower_addressed_memory;
 use self::cursor::Cursor;
 use self::overlaps::overlay_blocks;
 use self::plan::{FineParts, Planner};
@@ -32,7 +34,8 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
     if !has_shared_memory && resources.iter().all(is_handle) {
         return Ok(());
     }
-    let mut fine_parts = if has_shared_memory { find_fine_parts(m, rules) } else { FxHashMap::default() };
+    let has_fine_parts = has_shared_memory && (rules.declares_atomics || rules.stores_whole_vectors);
+    let mut fine_parts = if has_fine_parts { find_fine_parts(m, rules) } else { FxHashMap::default() };
     let mut planner = Planner::new(rules);
     let mut changed = FxHashMap::default();
     remove_oversized_buffers(m, resources, usage, rules.types, rules.max_bytes)?;
@@ -71,6 +74,11 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
         let space = if space == Space::PushConstant && immediate.is_none() { Space::Uniform } else { space };
         let (cursor, size) = match immediate.or_else(|| planner.plan(m, ty, space, &fine)) {
             Some(plan) => (Cursor::typed(m, place, plan, &planner), planner[plan].size),
+            None if matches!(ty, Type::Array(_)) => {
+                let Some(origin) = usage.globals[resource.global].first_use else { continue };
+                m.origin = origin;
+                return Err(addresses::refuse_layout(m, rules, "in an array of buffers"));
+            }
             None => {
                 words::check_alignment(m, ty, usage.globals[resource.global].first_use)?;
                 Cursor::words(m, place, space)
@@ -101,7 +109,7 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
         return Ok(());
     }
     convert_accesses(m, &planner, &changed)?;
-    if m.has(Has::ATOMIC) && changed.values().any(Cursor::is_in_words) {
+    if m.has(Has::ATOMIC) && rules.declares_atomics && changed.values().any(Cursor::is_in_words) {
         words::make_atomic(m, |global| changed.get(&global).is_some_and(Cursor::is_in_words));
     }
     Ok(())
@@ -119,24 +127,10 @@ fn check_is_writable(m: &mut Module, usage: &Usage, buffer: GlobalId, types: Typ
 /// `changed` has where the accesses start, for each variable whose type has changed.
 fn convert_accesses(m: &mut Module, planner: &Planner, changed: &FxHashMap<GlobalId, Cursor>) -> Result {
     m.try_rewrite_all(|m, value| {
-        let op @ (Op::Load | Op::Store | Op::Atomic(..) | Op::ArrayLength) = m.op(value) else { return Ok(Edit::Keep) };
-        let [place, operand] = m.first_args(value);
+        let (Op::Load | Op::Store | Op::Atomic(..) | Op::ArrayLength) = m.op(value) else { return Ok(Edit::Keep) };
+        let place = m.arg(value, 0);
         let Some(root) = m.global_of(place).and_then(|global| changed.get(&global)) else { return Ok(Edit::Keep) };
-        let path: Values = few(m.path(place));
-        let cursor = path.iter().fold(root.clone(), |cursor, &index| cursor.step(m, planner, index));
-        Ok(Edit::Replace(match op {
-            Op::Load => cursor.load(m, planner),
-            Op::Store => {
-                cursor.store(m, planner, operand);
-                Value::NONE
-            }
-            Op::ArrayLength => cursor.array_length(m),
-            _ => {
-                let place = cursor.scalar_place(m);
-                m.set_arg(value, 0, place);
-                return Ok(Edit::Keep);
-            }
-        }))
+        Ok(root.follow(m, planner, place).convert(m, planner, value))
     })
 }
 
@@ -176,8 +170,8 @@ fn remove_oversized_buffers(
 ///
 /// A buffer that is written cannot be bound twice. One with numbers that the target lacks must be words anyway.
 fn merged_aliases(m: &Module, resources: &[Resource], usage: &Usage, rules: LayoutRules) -> Vec<Vec<GlobalId>> {
-    let buffers =
-        resources.iter().filter(|it| m.globals[it.global].space == Space::Storage && usage.is_used(it.global));
+    let is_one_buffer = |it: &Global| it.space == Space::Storage && !matches!(m.ty(it.place), Type::Array(_));
+    let buffers = resources.iter().filter(|it| is_one_buffer(&m.globals[it.global]) && usage.is_used(it.global));
     if buffers.clone().nth(1).is_none() {
         return Vec::new();
     }

@@ -32,6 +32,13 @@ pub(super) struct Plan {
     pub shape: Shape,
 }
 
+impl Plan {
+    /// Whether it can start at `offset`, and then ends before the `next` member.
+    fn fits(&self, offset: u32, next: Option<&Layout>) -> bool {
+        offset.is_multiple_of(self.alignment) && next.is_none_or(|next| self.size <= next.offset - offset)
+    }
+}
+
 pub(super) enum Shape {
     /// Parts are where they are in the value; or it is a scalar, perhaps atomic.
     Direct,
@@ -66,8 +73,8 @@ impl<'a> Inherited<'a> {
 pub(super) struct Planner {
     pub rules: LayoutRules,
     plans: Vec<Plan>,
-    /// By whether the rules of uniform buffers held.
-    structs: SmallMap<(StructId, bool), Option<PlanId>, 4>,
+    /// By whether the rules of uniform buffers held, and whether vectors were packed.
+    structs: SmallMap<(StructId, bool, bool), Option<PlanId>, 4>,
     wrappers: FxHashMap<(Type, u32), Type>,
 }
 
@@ -99,9 +106,14 @@ impl Planner {
         let is_special = !fine.atomic.is_empty() || !fine.by_component.is_empty();
         let shared = is_special.then(|| std::mem::take(&mut self.structs));
         self.plans.reserve(16);
-        let plan = Search { planner: self, m, space, fine }.plan(ty, Inherited::new(None, None, fine));
+        let plan = Search { planner: self, m, space, fine, is_packed: false }.variable(ty);
         shared.into_iter().for_each(|shared| self.structs = shared);
         plan.filter(|&plan| space != Space::PushConstant || (self.rules.keeps_push_constants)(m, self[plan].ty))
+    }
+
+    /// The same for memory at an address, which may be aligned to no more than its scalars.
+    pub(super) fn plan_packed(&mut self, m: &mut Module, ty: Type) -> Option<PlanId> {
+        Search { planner: self, m, space: Space::Storage, fine: &FineParts::default(), is_packed: true }.variable(ty)
     }
 }
 
@@ -110,6 +122,8 @@ struct Search<'a> {
     m: &'a mut Module,
     space: Space,
     fine: &'a FineParts,
+    /// Whether the vectors from here on are packed.
+    is_packed: bool,
 }
 
 impl Search<'_> {
@@ -125,6 +139,29 @@ impl Search<'_> {
     /// What arrays and structs are aligned to, at the least.
     fn spacing(&self) -> u32 {
         if self.space == Space::Uniform { self.planner.rules.uniform_alignment } else { 1 }
+    }
+
+    /// An array of buffers has no layout of its own.
+    fn variable(&mut self, ty: Type) -> Option<PlanId> {
+        let Some(buffers) = self.m.types.as_array(ty).filter(|_| self.has_layout()) else {
+            return self.plan(ty, Inherited::new(None, None, self.fine));
+        };
+        let element = self.variable(buffers.element)?;
+        let Plan { ty, size, alignment, .. } = self.planner[element];
+        let ty = self.m.types.array(ty, buffers.length);
+        self.add(ty, size, alignment, Shape::Elements { element, is_wrapped: false })
+    }
+
+    /// What `attempt` finds with ordinary vectors, or else with packed ones.
+    fn or_packed(&mut self, attempt: impl Fn(&mut Self) -> Option<PlanId>) -> Option<PlanId> {
+        let plan = attempt(self);
+        if plan.is_some() || self.is_packed || !self.planner.rules.packs_vectors {
+            return plan;
+        }
+        self.is_packed = true;
+        let plan = attempt(self);
+        self.is_packed = false;
+        plan
     }
 
     fn has_layout(&self) -> bool {
@@ -144,7 +181,11 @@ impl Search<'_> {
                 let integer = if scalar.is_integer() { scalar } else { Scalar::U32 };
                 self.add(Type::Atomic(integer), 4, 4, Shape::Direct)
             }
-            Type::Vector(scalar, count) if splits_vectors => {
+            Type::Address if self.planner.rules.types.has_addresses => self.add(ty, 8, 8, Shape::Direct),
+            Type::Vector(scalar, count) if self.is_packed && !splits_vectors && scalar.bits <= 32 => {
+                self.add(Type::Packed(scalar, count), scalar.bytes() * u32::from(count), scalar.bytes(), Shape::Direct)
+            }
+            Type::Vector(scalar, count) if splits_vectors || self.is_packed => {
                 let element = self.plan(Type::Scalar(scalar), inherited)?;
                 self.elements(element, Length::Fixed(count.into()), Some(scalar.bytes()))
             }
@@ -158,22 +199,22 @@ impl Search<'_> {
                 let Plan { ty, size, alignment, .. } = self.planner[rows];
                 self.add(ty, size, alignment, Shape::Transposed(rows))
             }
-            Type::Matrix { scalar, columns, rows } => {
-                let column = self.plan(Type::Vector(scalar, rows), inherited)?;
-                let natural = self.planner[column].alignment;
-                if strides.first().is_none_or(|&stride| stride == natural) && !splits_vectors {
-                    return self.add(ty, natural * u32::from(columns), natural, Shape::Direct);
+            Type::Matrix { scalar, columns, rows } => self.or_packed(|search| {
+                let column = search.plan(Type::Vector(scalar, rows), inherited)?;
+                let natural = search.planner[column].alignment;
+                if strides.first().is_none_or(|&stride| stride == natural) && !splits_vectors && !search.is_packed {
+                    return search.add(ty, natural * u32::from(columns), natural, Shape::Direct);
                 }
-                self.elements(column, Length::Fixed(columns.into()), strides.first().copied())
-            }
-            Type::Array(id) => {
-                let Array { element, length } = self.m.types.arrays[id];
+                search.elements(column, Length::Fixed(columns.into()), strides.first().copied())
+            }),
+            Type::Array(id) => self.or_packed(|search| {
+                let Array { element, length } = search.m.types.arrays[id];
                 let element =
-                    self.plan(element, Inherited { strides: strides.get(1..).unwrap_or_default(), ..inherited })?;
-                self.elements(element, length, strides.first().copied())
-            }
+                    search.plan(element, Inherited { strides: strides.get(1..).unwrap_or_default(), ..inherited })?;
+                search.elements(element, length, strides.first().copied())
+            }),
             Type::Struct(id) => {
-                let key = (id, self.space == Space::Uniform);
+                let key = (id, self.spacing() > 1, self.is_packed);
                 self.planner.structs.get(key).copied().unwrap_or_else(|| {
                     let plan = self.members(id);
                     *self.planner.structs.get_or_insert(key, plan)
@@ -225,10 +266,15 @@ impl Search<'_> {
         let mut laid = LaidOut { members: Vec::with_capacity(source.len()), alignment: 1, ..LaidOut::default() };
         let mut places = SmallVec::<[_; 16]>::from_elem((0, PlanId(0)), source.len());
         let mut is_same = true;
-        for index in order {
+        for (position, &index) in order.iter().enumerate() {
             let member = &source[index];
             let layout = member.layout.as_ref().filter(|_| self.has_layout());
-            let plan = self.plan(member.ty, Inherited::new(Some((id, index as u32)), layout, self.fine))?;
+            let inherited = Inherited::new(Some((id, index as u32)), layout, self.fine);
+            let next = order.get(position + 1).and_then(|&next| source[next].layout.as_ref());
+            let plan = self.or_packed(|search| {
+                let plan = search.plan(member.ty, inherited)?;
+                layout.is_none_or(|own| search.planner[plan].fits(own.offset, next)).then_some(plan)
+            })?;
             if self.has_layout() {
                 let spacing = self.spacing();
                 laid.make_room(self.m, layout?.offset, &self.planner[plan], spacing)?;

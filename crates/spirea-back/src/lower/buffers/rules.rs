@@ -13,6 +13,10 @@ pub struct LayoutRules {
     pub uniform_alignment: u32,
     /// Whether a store to one component of a vector may touch the others.
     pub stores_whole_vectors: bool,
+    /// Whether it has [packed](Type::Packed) vectors of numbers of up to 32 bits.
+    pub packs_vectors: bool,
+    /// Whether what is used atomically must be declared so. If not, the target casts a pointer.
+    pub declares_atomics: bool,
     /// Whether push constants can stay as they are with this type. If not, they become a uniform buffer.
     pub keeps_push_constants: fn(&Module, Type) -> bool,
     /// Of any type.

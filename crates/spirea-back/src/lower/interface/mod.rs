@@ -10,6 +10,7 @@ pub mod contents;
 pub mod draw_parameters;
 pub mod inputs;
 pub mod locations;
+pub mod masks;
 pub mod outputs;
 pub mod points;
 pub mod variables;

@@ -66,6 +66,7 @@ impl<D: Dialect> Language for D {
     const NAMES: NameRules = <D as Dialect>::NAMES;
     /// Half of the 256 brackets that clang takes.
     const MAX_NESTING: usize = 127;
+    const SELECTS_LAZILY: bool = true;
 
     fn statement(w: &mut Writer<'_, Self>, value: Value, counter: Option<Value>) {
         w.c_statement(value, counter);

@@ -20,6 +20,8 @@ pub trait Language: Sized {
     const NAMES: NameRules;
     /// How deeply statements may nest, where an `else if` counts half.
     const MAX_NESTING: usize;
+    /// Whether only the chosen side of a selection runs, so that a derivative must not be written there.
+    const SELECTS_LAZILY: bool = false;
 
     /// Writes a statement, without its line break. `counter` is a store that goes in the header of this loop.
     fn statement(w: &mut Writer<'_, Self>, value: Value, counter: Option<Value>);
@@ -105,7 +107,7 @@ impl<'a, L: Language> Writer<'a, L> {
         Self {
             m,
             language,
-            schedule: Schedule::of(m, resources),
+            schedule: Schedule::new(m, resources, L::SELECTS_LAZILY),
             out: Text::with_capacity(8 * m.size() + 512),
             identifiers,
             indent: 0,

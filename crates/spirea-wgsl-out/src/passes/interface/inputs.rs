@@ -1,14 +1,14 @@
 //! Inputs.
 
-use spirea_back::lower::arithmetic::LANES_BETWEEN;
 use spirea_back::lower::interface::draw_parameters::DrawParameter;
 use spirea_back::lower::interface::inputs::{add_parameter, pass_inputs, read_locations};
 use spirea_back::lower::interface::locations::assemble;
+use spirea_back::lower::interface::masks::{first_word, own_coverage, subgroup_mask};
 use spirea_back::lower::interface::variables::{is_per_sample, writes_resources};
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Binary, BuiltIn, EntryPoint, Global, GlobalId, Inst, Io, Module, Name, Result, Sampling, Scalar, Space, Stage,
-    Type, Value, Values,
+    BuiltIn, EntryPoint, Global, GlobalId, Inst, Io, Module, Name, Result, Sampling, Scalar, Space, Stage, Type, Value,
+    Values,
 };
 
 use super::{built_ins, sample_rate};
@@ -54,7 +54,7 @@ impl Parameters<'_> {
             let mut value = self.built_in(built_in, name)?;
             if built_in == BuiltIn::SampleMask && self.is_per_sample {
                 let index = self.built_in(BuiltIn::SampleId, Name::NONE)?;
-                value = sample_rate::own_coverage(self.m, value, index);
+                value = own_coverage(self.m, value, index);
             }
             Ok(if let Type::Array(_) = ty { first_word(self.m, value, ty) } else { self.m.convert(value, ty) })
         };
@@ -101,7 +101,10 @@ impl Parameters<'_> {
                 return Ok(self.m.construct(Scalar::U32.times(3), &size));
             }
             SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => {
-                return self.subgroup_mask(built_in);
+                let lane = self.built_in(SubgroupLocalInvocationId, Name::NONE)?;
+                let needs_size = matches!(built_in, SubgroupGeMask | SubgroupGtMask);
+                let size = if needs_size { self.built_in(SubgroupSize, Name::NONE)? } else { Value::NONE };
+                return Ok(subgroup_mask(self.m, built_in, lane, size));
             }
             _ => {}
         }
@@ -123,26 +126,4 @@ impl Parameters<'_> {
         add_once(&mut self.cx.draw_parameters, parameter);
         parameter.read(self.m, &mut self.cx.resources)
     }
-
-    fn subgroup_mask(&mut self, mask: BuiltIn) -> Result<Value> {
-        use BuiltIn::*;
-        let lane = self.built_in(SubgroupLocalInvocationId, Name::NONE)?;
-        let zero = self.m.u32(0);
-        let next = self.m.binary_with(Binary::Add, lane, 1);
-        let range = match mask {
-            SubgroupEqMask => [lane, next],
-            SubgroupLtMask => [zero, lane],
-            SubgroupLeMask => [zero, next],
-            _ => [if mask == SubgroupGeMask { lane } else { next }, self.built_in(SubgroupSize, Name::NONE)?],
-        };
-        Ok(LANES_BETWEEN.call(self.m, range))
-    }
-}
-
-/// The array of words that a mask of at most 32 samples is in SPIR-V.
-fn first_word(m: &mut Module, word: Value, ty: Type) -> Value {
-    let word = m.convert(word, m.types.part(ty, 0));
-    let zeros = m.zero(ty);
-    let first = m.u32(0);
-    m.insert(zeros, &[first], word)
 }

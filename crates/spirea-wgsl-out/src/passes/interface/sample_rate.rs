@@ -20,13 +20,6 @@ pub(super) fn depend_on_index(m: &mut Module, index: Value) {
     m.if_then(is_impossible, |m| m.statement(Op::Demote, &[]));
 }
 
-/// Vulkan gives each sample only its own bit of the coverage, where WGSL may give that of the whole pixel.
-pub(super) fn own_coverage(m: &mut Module, coverage: Value, index: Value) -> Value {
-    let one = m.number(Type::U32, 1.0);
-    let bit = m.binary(Binary::ShiftLeft, one, index);
-    m.binary(Binary::And, coverage, bit)
-}
-
 /// WebGPU has one sample at the centre, or four at the standard locations.
 pub(super) fn position(m: &mut Module, index: Value, count: Value) -> Value {
     const PAIR: Type = Scalar::F32.times(2);

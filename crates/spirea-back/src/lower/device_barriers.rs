@@ -3,16 +3,16 @@
 //! Workgroups can pass data to each other only through a channel: a coherent resource that the shader both writes and
 //! reads. Within a workgroup, invocations learn of a write by waiting for each other, or from an atomic's result.
 
-use rustc_hash::FxHashMap;
-use spirea_back::approximation::Approximation;
-use spirea_back::descriptor::Source;
-use spirea_back::resource::Resource;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
     Atomic, Edit, FunctionId, GlobalId, Has, Image, Marks, Module, Op, Result, Scope, Space, Stage, Value,
 };
 
-use crate::context::Context;
+use crate::approximation::Approximation;
+use crate::descriptor::Source;
+use crate::report::Report;
+use crate::resource::Resource;
 
 /// The kinds of resource that are channels for some entry point.
 #[derive(Clone, Copy, Default)]
@@ -21,12 +21,12 @@ struct Channels {
     image: bool,
 }
 
-pub(super) fn check_device_barriers(m: &mut Module, cx: &mut Context) -> Result {
-    if !m.has(Has::BARRIER) {
-        return Ok(());
-    }
+/// For a target that orders memory only within a workgroup. Returns the barriers that only order memory, and whose work
+/// can wait until the workgroup next does.
+pub fn check_device_barriers(m: &mut Module, resources: &[Resource], report: &mut Report) -> Result<FxHashSet<Value>> {
+    let mut deferrable = FxHashSet::default();
     let usage = Usage::of(m);
-    let declarations = declarations(m, &cx.resources);
+    let declarations = declarations(m, resources);
     let mut channels = m.functions.small_table::<Channels>();
     for entry in &m.entry_points {
         let functions = usage.functions_of(m, entry.function);
@@ -48,15 +48,15 @@ pub(super) fn check_device_barriers(m: &mut Module, cx: &mut Context) -> Result 
                 return Ok(if orders_channel || barrier.waits.is_some() { Edit::Keep } else { Edit::Remove });
             }
             if orders_channel && barrier.scope == Scope::Device {
-                cx.report.approximate(m, Approximation::DeviceBarrier)?;
+                report.approximate(m, Approximation::DeviceBarrier)?;
             }
             if barrier.waits.is_none() && !(signals && (orders_channel || barrier.orders_workgroup)) {
-                cx.deferrable_barriers.insert(value);
+                deferrable.insert(value);
             }
             Ok(Edit::Keep)
         })?;
     }
-    Ok(())
+    Ok(deferrable)
 }
 
 fn uses_result_of_atomic(m: &Module) -> bool {
@@ -67,7 +67,7 @@ fn uses_result_of_atomic(m: &Module) -> bool {
     is_used
 }
 
-fn is_coherent(marks: Marks) -> bool {
+pub fn is_coherent(marks: Marks) -> bool {
     marks.intersects(Marks::COHERENT | Marks::VOLATILE)
 }
 
@@ -75,10 +75,13 @@ fn is_coherent(marks: Marks) -> bool {
 type Declarations = FxHashMap<GlobalId, (Source, bool)>;
 
 fn declarations(m: &Module, resources: &[Resource]) -> Declarations {
+    resources.iter().map(|it| (it.global, (it.source, is_declared_coherent(m, m.globals[it.global].place)))).collect()
+}
+
+/// Whether `variable`, or a member in it, is coherent or volatile.
+pub fn is_declared_coherent(m: &Module, variable: Value) -> bool {
     let has_such_member = |ty| m.types.members(ty).iter().any(|member| is_coherent(member.marks));
-    let is_declared_so =
-        |variable: Value| is_coherent(m[variable].marks) || m.types.find(m.ty(variable), has_such_member).is_some();
-    resources.iter().map(|it| (it.global, (it.source, is_declared_so(m.globals[it.global].place)))).collect()
+    is_coherent(m[variable].marks) || m.types.find(m.ty(variable), has_such_member).is_some()
 }
 
 #[derive(Default)]
