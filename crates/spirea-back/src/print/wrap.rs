@@ -60,7 +60,7 @@ struct Token {
 
 static STARTS_TOKEN: [bool; 256] = {
     let mut table = [false; 256];
-    let mut rest = b" ,;()[]<>{}/".as_slice();
+    let mut rest = b" ,;()[]<>{}/\"".as_slice();
     while let [byte, later @ ..] = rest {
         table[*byte as usize] = true;
         rest = later;
@@ -68,7 +68,7 @@ static STARTS_TOKEN: [bool; 256] = {
     table
 };
 
-/// The tokens of `line` from `at` on, unless it has a comment.
+/// The tokens of `line` from `at` on, unless it has a comment or a string.
 fn tokens(line: &[u8], mut at: usize) -> Option<Vec<Token>> {
     let is_sign =
         |byte: &&u8| matches!(byte, b'!' | b'%' | b'&' | b'*' | b'+' | b'-' | b'/' | b'<'..=b'>' | b'^' | b'|');
@@ -78,6 +78,7 @@ fn tokens(line: &[u8], mut at: usize) -> Option<Vec<Token>> {
         let start = at + skipped;
         at = start + 1;
         let kind = match line[start] {
+            b'"' => return None,
             b' ' => {
                 let operator = &line[at..at + line[at..].iter().take_while(is_sign).count()];
                 if operator.starts_with(b"//") {

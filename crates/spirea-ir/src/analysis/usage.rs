@@ -55,6 +55,7 @@ impl Usage {
             Op::Image(_) | Op::Atomic(..) | Op::ArrayLength | Op::Intrinsic(_) | Op::Call(_) | Op::RayQuery(_) => {
                 usage.record_inputs(m, function, value);
             }
+            Op::Interpolate(_) => usage.record_inputs(m, function, value),
             Op::Return => usage.returns[function] = true,
             _ => {}
         });

@@ -2,6 +2,7 @@
 
 mod bit_functions;
 mod bits;
+mod floats;
 mod inverse;
 
 use spirea_ir::{Binary, Kind, Length, Math, Module, Name, Op, Type, Value, Values};
@@ -9,6 +10,7 @@ use spirea_ir::{Binary, Kind, Length, Math, Module, Name, Op, Type, Value, Value
 pub use self::bit_functions::{BIT_COUNT, BIT_REVERSE, EXTRACT_BITS, FIND_LSB, FIND_MSB, INSERT_BITS};
 use self::bits::MULTIPLY_HIGH;
 pub use self::bits::{IS_INF, IS_NAN, LANES_BETWEEN, MAX_NUMBER, MIN_NUMBER, QUANTIZE};
+pub use self::floats::{FREXP_EXPONENT, FREXP_FRACTION, LDEXP, packing};
 pub use self::inverse::INVERSE;
 use crate::helper::Helper;
 
