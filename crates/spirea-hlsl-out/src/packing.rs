@@ -1,0 +1,114 @@
+//! Where a constant buffer puts the members of a struct, and the padding that moves them to where the host has them.
+//!
+//! No vector crosses a row of 16 bytes. A struct, a matrix and each element of an array start a row, but what follows
+//! one may share its last row.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spirea_ir::{Layout, Module, Scalar, StructId, Type};
+
+const ROW: u32 = 16;
+
+/// Whether padding alone gives `block` its layout.
+pub(crate) fn fits(m: &Module, block: Type, has_scalar: fn(Scalar) -> bool) -> bool {
+    let Type::Struct(id) = block else { return false };
+    Packer::new(m, has_scalar).lay_out(id, &mut |_| {}).is_some()
+}
+
+/// A member that only takes room.
+#[derive(Clone, Copy)]
+pub(crate) enum Padding {
+    Short,
+    Words(u32),
+    Rows(u32),
+}
+
+impl Padding {
+    pub(crate) fn scalars(self) -> u32 {
+        match self {
+            Self::Short => 1,
+            Self::Words(count) => count,
+            Self::Rows(count) => 4 * count,
+        }
+    }
+}
+
+pub(crate) struct Packer<'a> {
+    m: &'a Module,
+    has_scalar: fn(Scalar) -> bool,
+    /// Of the structs inside others.
+    sizes: FxHashMap<StructId, Option<u32>>,
+}
+
+impl<'a> Packer<'a> {
+    pub(crate) fn new(m: &'a Module, has_scalar: fn(Scalar) -> bool) -> Self {
+        Self { m, has_scalar, sizes: FxHashMap::default() }
+    }
+
+    /// What goes before each member of a struct that [`fits`], with that member's index.
+    pub(crate) fn padding(&mut self, id: StructId) -> SmallVec<[(u32, Padding); 4]> {
+        let mut all = SmallVec::new();
+        self.lay_out(id, &mut |padding| all.push(padding));
+        all
+    }
+
+    /// Gives the struct's size.
+    fn lay_out(&mut self, id: StructId, pad: &mut dyn FnMut((u32, Padding))) -> Option<u32> {
+        let mut end = 0u32;
+        for (index, member) in (0..).zip(&self.m.types.structs[id].members) {
+            let layout = member.layout.as_ref()?;
+            let size = self.size(member.ty, layout, 0)?;
+            let first_free = |from: u32| match member.ty {
+                Type::Scalar(scalar) | Type::Vector(scalar, _) => {
+                    let aligned = from.checked_next_multiple_of(scalar.bytes())?;
+                    if aligned % ROW + size <= ROW { Some(aligned) } else { from.checked_next_multiple_of(ROW) }
+                }
+                _ => from.checked_next_multiple_of(ROW),
+            };
+            if layout.offset < end || first_free(layout.offset)? != layout.offset {
+                return None;
+            }
+            if first_free(end)? != layout.offset {
+                fill(end, layout.offset, &mut |padding| pad((index, padding)));
+            }
+            end = layout.offset.checked_add(size)?;
+        }
+        (end > 0).then_some(end)
+    }
+
+    /// `level` counts the arrays of the member that are around `ty`.
+    fn size(&mut self, ty: Type, layout: &Layout, level: usize) -> Option<u32> {
+        let (count, last) = match ty {
+            Type::Scalar(scalar) | Type::Vector(scalar, _) => {
+                return Some(scalar.bytes() * ty.components()).filter(|&it| it <= ROW && (self.has_scalar)(scalar));
+            }
+            Type::Struct(id) => {
+                let size = self.sizes.get(&id).copied().unwrap_or_else(|| self.lay_out(id, &mut |_| {}));
+                return *self.sizes.entry(id).or_insert(size);
+            }
+            Type::Matrix { scalar: Scalar::F32, columns, rows } => {
+                let (vectors, length) = if layout.is_row_major { (rows, columns) } else { (columns, rows) };
+                (vectors.into(), 4 * u32::from(length))
+            }
+            Type::Array(_) => (self.m.types.part_count(ty)?, self.size(self.m.types.part(ty, 0), layout, level + 1)?),
+            _ => return None,
+        };
+        let stride = *layout.strides.get(level).filter(|&&it| Some(it) == last.checked_next_multiple_of(ROW))?;
+        stride.checked_mul(count.checked_sub(1)?)?.checked_add(last)
+    }
+}
+
+/// Fills the bytes from `at` to `end`.
+fn fill(mut at: u32, end: u32, pad: &mut dyn FnMut(Padding)) {
+    while at < end {
+        let left = end - at;
+        let words = left.min(ROW - at % ROW) / 4;
+        let (padding, bytes) = match () {
+            () if !at.is_multiple_of(4) || left < 4 => (Padding::Short, 2),
+            () if at.is_multiple_of(ROW) && left >= 2 * ROW => (Padding::Rows(left / ROW), left / ROW * ROW),
+            () => (Padding::Words(words), 4 * words),
+        };
+        pad(padding);
+        at += bytes;
+    }
+}

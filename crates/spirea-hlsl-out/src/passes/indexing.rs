@@ -1,0 +1,112 @@
+//! Mends the operands that SPIR-V allows and a compiler rejects.
+//!
+//! A literal index out of range or a division by a literal 0 is only undefined in SPIR-V, and may never run. DXC takes
+//! an `int` literal for 64 bits unless another operand has a type. FXC cannot
+//! store through an index that it does not know into a vector, a matrix, or an array inside a struct.
+
+use spirea_ir::{Binary, Edit, Module, Op, Result, Scalar, Space, Type, Value, Values, few};
+
+use crate::context::Context;
+
+pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
+    let is_for_fxc = cx.model().is_for_fxc();
+    m.try_rewrite_all(|m, value| {
+        let op = m.op(value);
+        if matches!(op, Op::Math(_)) && m.ty(value) == Type::I32 && m.args(value).all(|it| m.op(it).is_literal()) {
+            let typed = m.emit(Op::Let, Type::I32, &[m.arg(value, 0)]);
+            m.set_arg(value, 0, typed);
+        }
+        if !matches!(
+            op,
+            Op::Load | Op::Store | Op::Extract | Op::Intrinsic(_) | Op::Binary(Binary::Divide | Binary::Remainder)
+        ) {
+            return Ok(Edit::Keep);
+        }
+        let [first, second] = m.first_args(value);
+        match op {
+            Op::Extract if is_past_end(m, m.ty(first), second) => return Ok(Edit::Replace(m.zero(m.ty(value)))),
+            Op::Binary(_) if m.ty(value).is_integer() && has_zero(m, second) => {
+                let components = m.components(m.under_lets(known(m, second)));
+                let one = m.number(m.ty(components[0]), 1.0);
+                let mended: Values = components.iter().map(|&it| if has_zero(m, it) { one } else { it }).collect();
+                let divisor = m.construct(m.ty(second), &mended);
+                m.set_arg(value, 1, divisor);
+            }
+            _ if m.op(first) == Op::Access && m.steps(first).any(|(ty, index)| is_past_end(m, ty, index)) => {
+                let zero = m.u32(0);
+                let path: Values = few(m.steps(first).map(|(ty, it)| if is_past_end(m, ty, it) { zero } else { it }));
+                let place = m.access(m.root(first), &path);
+                m.set_arg(value, 0, place);
+            }
+            _ => {}
+        }
+        if is_for_fxc && op == Op::Store && unaddressable_step(m, m.arg(value, 0)).is_some() {
+            store(m, m.arg(value, 0), second);
+            return Ok(Edit::Remove);
+        }
+        Ok(Edit::Keep)
+    })
+}
+
+/// What a compiler knows `value` to be.
+fn known(m: &Module, value: Value) -> Value {
+    let value = m.under_lets(value);
+    if let Op::Override(_) = m.op(value) { m.arg(value, 0) } else { value }
+}
+
+fn is_past_end(m: &Module, ty: Type, index: Value) -> bool {
+    m.constant_index(known(m, index)).is_some_and(|index| m.types.part_count(ty).is_some_and(|count| index >= count))
+}
+
+fn has_zero(m: &Module, divisor: Value) -> bool {
+    m.literal_bits(known(m, divisor)).is_some_and(|bits| bits.contains(&0))
+}
+
+fn is_in_registers(m: &Module, place: Value) -> bool {
+    m.global_of(place).is_none_or(|global| m.globals[global].space == Space::Private)
+}
+
+/// The position on the path to `place` of the first index that FXC cannot store through.
+fn unaddressable_step(m: &Module, place: Value) -> Option<usize> {
+    let mut is_in_struct = false;
+    m.steps(place).position(|(ty, index)| {
+        is_in_struct |= matches!(ty, Type::Struct(_));
+        let is_addressable = matches!(ty, Type::Array(_)) && !(is_in_struct && is_in_registers(m, place));
+        !m.op(index).is_literal() && !is_addressable
+    })
+}
+
+#[cold]
+fn store(m: &mut Module, place: Value, value: Value) {
+    let Some(step) = unaddressable_step(m, place).filter(|_| !m.is_overgrown()) else { return m.store(place, value) };
+    let path: Values = few(m.path(place));
+    let whole = m.access(m.root(place), &path[..step]);
+    let (ty, index) = (m.ty(whole), path[step]);
+    match ty {
+        Type::Array(_) => {
+            let (copy, contents) = (m.named_local("copy", ty), m.load(whole));
+            m.store(copy, contents);
+            let inner = m.access(copy, &path[step..]);
+            store(m, inner, value);
+            let changed = m.load(copy);
+            m.store(whole, changed);
+        }
+        Type::Vector(_, count) if is_in_registers(m, place) => {
+            let lanes: Values = (0..count).map(|lane| m.u32(lane.into())).collect();
+            let lanes = m.construct(Scalar::U32.times(count.into()), &lanes);
+            let index = m.bitcast(index, Type::U32);
+            let [indices, values] = [index, value].map(|it| m.splat(it, count.into()));
+            let (is_chosen, old) = (m.binary(Binary::Equal, indices, lanes), m.load(whole));
+            let new = m.select(is_chosen, values, old);
+            m.store(whole, new);
+        }
+        _ => {
+            for part in 0..m.types.part_count(ty).unwrap_or(0) {
+                let is_chosen = m.binary_with(Binary::Equal, index, part);
+                let part = m.member(whole, part);
+                let inner = m.access(part, &path[step + 1..]);
+                m.if_then(is_chosen, |m| store(m, inner, value));
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What passes from a vertex shader to a fragment shader.
+//!
+//! Direct3D matches those by register, which follows from all that a signature declares before. So both stages start
+//! with the position, and go on with the locations and then the other system values. Linked stages declare just the
+//! locations that are read. A stage by itself gives each location up to its last a whole register, and since it cannot
+//! know what the other has in its gaps, all hold floats: an integer passes as its bits.
+
+use spirea_back::refusal::UNSUPPORTED_INTERFACE;
+use spirea_back::signature::Varying;
+use spirea_ir::{BuiltIn, Interpolation, Io, Module, Result, Scalar, Type, Value, Values};
+
+use super::system_values::FOUR_FLOATS;
+use crate::context::{Context, POINT_COORD, PassedWidths};
+
+/// With the position.
+const MAX_REGISTERS: usize = 32;
+const MAX_DISTANCES: u32 = 8;
+
+/// The semantic, the built-in, and which four numbers of that it holds.
+const PASSED: [(&str, BuiltIn, u32); 6] = [
+    ("SV_ClipDistance0", BuiltIn::ClipDistance, 0),
+    ("SV_ClipDistance1", BuiltIn::ClipDistance, 1),
+    ("SV_CullDistance0", BuiltIn::CullDistance, 0),
+    ("SV_CullDistance1", BuiltIn::CullDistance, 1),
+    ("SV_RenderTargetArrayIndex", BuiltIn::Layer, 0),
+    ("SV_ViewportArrayIndex", BuiltIn::ViewportIndex, 0),
+];
+
+/// What a stage declares, where it uses these locations.
+pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying]) -> Result<Vec<Varying>> {
+    let mut unused = None;
+    let mut slot = |m: &mut Module, location| {
+        let own = used.binary_search_by_key(&Some(location), |it| it.io.location);
+        own.map(|index| used[index]).unwrap_or_else(|_| {
+            let (name, io) = (*unused.get_or_insert_with(|| m.add_name("unused")), Io::default());
+            let io = Io { location: Some(location), ..io };
+            Varying { name, ty: FOUR_FLOATS, built_in: None, io, is_blend_source: false, origin: m.origin }
+        })
+    };
+    let declared: Vec<_> = match &cx.agreement.varyings {
+        Some(agreed) => {
+            let fitted = agreed.iter().map(|(&location, passing)| {
+                let own = slot(m, location);
+                let io = Io { interpolation: passing.interpolation, sampling: passing.sampling, ..own.io };
+                Varying { ty: passing.ty, io, ..own }
+            });
+            fitted.collect()
+        }
+        None => {
+            let last = used.iter().filter_map(|it| it.io.location).filter(|&it| it != POINT_COORD).max();
+            let all =
+                cx.options.point_quads.then_some(POINT_COORD).into_iter().chain(last.into_iter().flat_map(|it| 0..=it));
+            all.take(MAX_REGISTERS).map(|location| Varying { ty: FOUR_FLOATS, ..slot(m, location) }).collect()
+        }
+    };
+    if declared.len() >= MAX_REGISTERS {
+        let message = format_args!("Direct3D passes {MAX_REGISTERS} registers between stages, with the position");
+        return Err(m.refuse(UNSUPPORTED_INTERFACE, message).help("use fewer locations, with no gaps between them"));
+    }
+    Ok(declared)
+}
+
+pub(super) fn is_passed(built_in: BuiltIn) -> bool {
+    PASSED.iter().any(|it| it.1 == built_in)
+}
+
+/// The system values after the locations, as one stage has them.
+#[derive(Default)]
+pub(super) struct Passed {
+    pub(super) widths: PassedWidths,
+}
+
+impl Passed {
+    /// Makes room for a built-in of this type.
+    pub(super) fn add(&mut self, m: &Module, built_in: BuiltIn, ty: Type) {
+        let count = m.types.part_count(ty).unwrap_or(1);
+        for (width, &(_, _, part)) in self.widths.iter_mut().zip(&PASSED).filter(|it| it.1.1 == built_in) {
+            *width = count.saturating_sub(4 * part).min(if part == 0 { 4 } else { u32::MAX });
+        }
+    }
+
+    /// With those that the other stage has, if they are linked.
+    pub(super) fn declare(&self, m: &mut Module, cx: &Context) -> Result<Vec<Varying>> {
+        let widths: PassedWidths = std::array::from_fn(|it| self.widths[it].max(cx.agreement.passed_values[it]));
+        if widths[..4].iter().map(|&it| u64::from(it)).sum::<u64>() > MAX_DISTANCES.into() {
+            let message = format_args!("Direct3D has at most {MAX_DISTANCES} clip and cull distances together");
+            let help = "pass the others as ordinary varyings, and discard by them";
+            return Err(m.refuse(UNSUPPORTED_INTERFACE, message).help(help));
+        }
+        let varying = |(&(semantic, built_in, part), width): (&(&'static str, BuiltIn, u32), u32)| {
+            let (name, scalar, interpolation) = match built_in {
+                BuiltIn::ClipDistance => ("clip_distances", Scalar::F32, Interpolation::Perspective),
+                BuiltIn::CullDistance => ("cull_distances", Scalar::F32, Interpolation::Perspective),
+                BuiltIn::Layer => ("layer", Scalar::U32, Interpolation::Flat),
+                _ => ("viewport", Scalar::U32, Interpolation::Flat),
+            };
+            let io = Io { built_in: Some(built_in), component: 4 * part as u8, interpolation, ..Io::default() };
+            let (name, ty) = (m.add_name(name), scalar.times(width));
+            Varying { name, ty, built_in: Some(semantic), io, is_blend_source: false, origin: m.origin }
+        };
+        Ok(PASSED.iter().zip(widths).filter(|it| it.1 > 0).map(varying).collect())
+    }
+}
+
+/// The part of `whole`, the value of a built-in, that one of its system values holds.
+pub(super) fn part_of(m: &mut Module, whole: Value, varying: &Varying) -> Value {
+    let Some(count) = m.types.part_count(m.ty(whole)) else { return m.bitcast(whole, varying.ty) };
+    let first = u32::from(varying.io.component);
+    let distance = |index| if index < count { m.part(whole, index) } else { m.zero(Type::F32) };
+    let distances: Values = (first..first + varying.ty.components()).map(distance).collect();
+    m.construct(varying.ty, &distances)
+}
+
+/// The value of a built-in of type `ty`, from its system values.
+pub(super) fn assemble(m: &mut Module, parts: &[Value], ty: Type) -> Value {
+    let Some(count) = m.types.part_count(ty) else { return m.bitcast(parts[0], ty) };
+    let distances: Values = parts.iter().flat_map(|&part| m.components(part)).take(count as usize).collect();
+    m.construct(ty, &distances)
+}
+
+/// Refuses what one register cannot hold.
+pub(super) fn check_widths(m: &mut Module, leaves: &[Varying]) -> Result {
+    let Some(wide) = leaves.iter().find(|it| it.ty.scalar().is_some_and(|it| it.bits == 64)) else { return Ok(()) };
+    m.origin = wide.origin;
+    let error = m.refuse(UNSUPPORTED_INTERFACE, "HLSL has no 64-bit inputs or outputs");
+    Err(error.help("pass the halves as 32-bit integers"))
+}

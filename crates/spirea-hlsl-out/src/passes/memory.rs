@@ -1,0 +1,83 @@
+//! Constant buffers, byte-address buffers, and what several invocations share.
+
+use spirea_back::lower::buffers::raw::{RawRules, lower_raw_buffers};
+use spirea_back::lower::resource_arrays::split_resource_arrays;
+use spirea_back::lower::widths::TypeRules;
+use spirea_back::refusal::UNSUPPORTED_RESOURCE;
+use spirea_back::resource::{Access, Resource};
+use spirea_ir::analysis::Usage;
+use spirea_ir::{Length, Marks, Module, Op, Result, Space, Type};
+
+use crate::context::{Context, HLSL};
+use crate::model::ShaderModel;
+use crate::packing::fits;
+
+/// Of one constant buffer.
+const MAX_ROWS: u32 = 4096;
+const SHARED: Marks = Marks::COHERENT.union(Marks::VOLATILE);
+
+/// HLSL says of a whole resource that it is coherent, and of each index that it varies. Passes keep neither mark.
+pub(super) fn note_sharing(m: &mut Module, cx: &mut Context) -> Result {
+    let (mut has_arrays, mut may_be_coherent) = (false, false);
+    for resource in &cx.resources {
+        let global = m.globals[resource.global];
+        let inner = m.types.without_arrays(m.ty(global.place));
+        has_arrays |= inner != m.ty(global.place);
+        if global.space == Space::Storage || matches!(inner, Type::Texture(texture) if texture.storage.is_some()) {
+            may_be_coherent = true;
+            let has_shared_member = |ty| m.types.members(ty).iter().any(|it| it.marks.intersects(SHARED));
+            if m[global.place].marks.intersects(SHARED) || m.types.find(inner, has_shared_member).is_some() {
+                m[global.place].marks |= Marks::COHERENT;
+            }
+        }
+    }
+    if !has_arrays && !may_be_coherent {
+        return Ok(());
+    }
+    let (mut coherent, mut seen) = (Vec::new(), Marks::empty());
+    m.visit_all(|_, value| {
+        seen |= m[value].marks;
+        if m[value].marks.intersects(SHARED) && matches!(m.op(value), Op::Load | Op::Store | Op::Image(_)) {
+            coherent.push(m.root(m.texture_and_sampler(m.arg(value, 0)).0));
+        }
+        if has_arrays {
+            m.inputs(value, &mut |input| seen |= m[input].marks);
+        }
+    });
+    coherent.into_iter().for_each(|variable| m[variable].marks |= Marks::COHERENT);
+    cx.has_varying_indices = seen.contains(Marks::NON_UNIFORM);
+    Ok(())
+}
+
+/// Model 5.0 indexes descriptors only by literals.
+pub(super) fn lower_resource_arrays(m: &mut Module, cx: &mut Context) -> Result {
+    let lengths = &cx.options.array_lengths;
+    if cx.model() < ShaderModel::SPACES {
+        return split_resource_arrays(m, &mut cx.resources, HLSL, |descriptor| lengths.get(&descriptor).copied());
+    }
+    for resource in &cx.resources {
+        let place = m.globals[resource.global].place;
+        let Some(array) = m.types.as_array(m.ty(place)) else { continue };
+        if let Type::Array(_) = array.element {
+            m.origin = m[place].origin;
+            let error = m.refuse(UNSUPPORTED_RESOURCE, "an array of descriptors has several dimensions");
+            return Err(error.help("declare one array, and compute the index"));
+        }
+        if let (Length::Runtime, Some(&length @ 1..)) =
+            (array.length, resource.descriptor().and_then(|it| lengths.get(&it)))
+        {
+            m[place].ty = m.types.array(array.element, Length::Fixed(length));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn lower_memory(m: &mut Module, cx: &mut Context) -> Result {
+    let mut usage = cx.resource_usage.take().unwrap_or_else(|| Usage::of(m));
+    usage.cover(m);
+    let types = TypeRules { max_elements: MAX_ROWS, ..cx.type_rules() };
+    lower_raw_buffers(m, &mut cx.resources, &usage, RawRules { types, fits })?;
+    let is_agreed = |it: &&mut Resource| cx.agreement.writable.contains(&it.source);
+    cx.resources.iter_mut().filter(is_agreed).for_each(|it| it.access = Access::ReadWrite);
+    Ok(())
+}
