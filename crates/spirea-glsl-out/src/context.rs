@@ -1,51 +1,86 @@
-//! The parts of the back end.
+//! What the passes work out that has no place in the IR.
 
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
 use spirea_back::approximation::Approximation;
-use spirea_back::link::Fault;
-use spirea_back::pipeline::{BackEnd, Linked};
-use spirea_back::print::writer::Written;
-use spirea_back::runner::{Lowered, Pass};
-use spirea_diagnostic::Diagnostic;
-use spirea_ir::refusal::UNSUPPORTED_ENTRY_POINT;
-use spirea_ir::{Admission, Module, Result};
+use spirea_back::link::Passing;
+use spirea_back::lower::interface::draw_parameters::DrawParameter;
+use spirea_back::report::Report;
+use spirea_back::resource::Resource;
+use spirea_back::signature::Signature;
+use spirea_ir::analysis::Usage;
+use spirea_ir::{GlobalId, Kind, Module, Name, Scalar};
 
+use crate::bindings::{Binding, Reference};
+use crate::features::Features;
 use crate::options::OutputOptions;
-use crate::reflection::Reflection;
+use crate::version::Version;
 
-pub struct Context;
+/// By location, what a vertex shader must give where it would give something else.
+pub(crate) type Agreement = BTreeMap<u32, Passing>;
 
-impl BackEnd for Context {
-    type Options = OutputOptions;
-    type Agreement = ();
-    type Reflection = Reflection;
+/// The back end, with what it knows of one module.
+pub struct Context {
+    pub(crate) options: OutputOptions,
+    pub(crate) agreement: Agreement,
+    pub(crate) report: Report,
+    pub(crate) features: Features,
+    pub(crate) resources: Vec<Resource>,
+    /// How globals are used, from when the interface has been lowered until the resources have.
+    pub(crate) usage: Option<Usage>,
+    pub(crate) bindings: Vec<Binding>,
+    pub(crate) references: Vec<Reference>,
+    /// The inputs and outputs to declare, with the built-ins that are used.
+    pub(crate) interface: SmallVec<[GlobalId; 16]>,
+    /// Those at locations, for linking. Vulkan needs none.
+    pub(crate) signature: Signature,
+    /// The plain uniforms.
+    pub(crate) draw_parameters: Vec<(DrawParameter, GlobalId)>,
+    pub(crate) is_per_sample: bool,
+    /// The private and the shared variables to declare.
+    pub(crate) variables: Vec<GlobalId>,
+    /// Whether a `Let` that is marked precise is declared so.
+    pub(crate) keeps_precise: bool,
+    /// The specialization constants, before any is held in another type.
+    pub(crate) constants: Vec<(u32, Name, f64)>,
+}
 
-    const PASSES: &'static [(&'static str, Pass<Self>)] = &[];
-
-    fn admission(_: &OutputOptions) -> Admission {
-        Admission::EVERYTHING
+impl Context {
+    pub(crate) fn of(m: &Module, options: &OutputOptions, agreement: &Agreement, allowed: Vec<Approximation>) -> Self {
+        Self {
+            options: options.clone(),
+            agreement: agreement.clone(),
+            report: Report::new(options.version.target(), allowed, options.strict),
+            features: Features::new(options.version, options.subgroups || options.version.is_vulkan()),
+            resources: Resource::all(m),
+            usage: None,
+            bindings: Vec::new(),
+            references: Vec::new(),
+            interface: SmallVec::new(),
+            signature: Signature::default(),
+            draw_parameters: Vec::new(),
+            is_per_sample: false,
+            variables: Vec::new(),
+            keeps_precise: false,
+            constants: Vec::new(),
+        }
     }
 
-    fn new(_: &Module, _: &OutputOptions, (): &(), _: Vec<Approximation>) -> Self {
-        Self
+    pub(crate) fn version(&self) -> Version {
+        self.options.version
     }
 
-    fn agree(_: &[Lowered<Self>], _: &mut Vec<Fault>) -> Linked<()> {
-        Ok(())
+    pub(crate) fn is_vulkan(&self) -> bool {
+        self.version().is_vulkan()
     }
 
-    fn assign_slots(_: &mut [Lowered<Self>]) -> Linked<()> {
-        Ok(())
-    }
-
-    fn write(&self, m: &Module) -> Result<Written> {
-        Err(m.refuse(UNSUPPORTED_ENTRY_POINT, "no stage has a translation to GLSL"))
-    }
-
-    fn reflect(&self, _: &Module, _: &Written) -> Reflection {
-        Reflection {}
-    }
-
-    fn take_warnings(&mut self) -> Vec<Diagnostic> {
-        Vec::new()
+    /// Tells the numbers that are not emulated. Nothing can emulate a double.
+    pub(crate) fn has_scalar(&self) -> fn(Scalar) -> bool {
+        match self.version() {
+            Version::Vulkan => |_| true,
+            version if version.is_es() => |it| matches!(it.bits, 1 | 32),
+            _ => |it| matches!(it.bits, 1 | 32) || it == Scalar { kind: Kind::Float, bits: 64 },
+        }
     }
 }

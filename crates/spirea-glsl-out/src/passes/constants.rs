@@ -1,0 +1,88 @@
+//! Specialization constants. Vulkan keeps them, and in OpenGL they are constants with their defaults.
+
+use spirea_back::lower::lengths::{WorkgroupLengths, lower_specialized_lengths};
+use spirea_back::lower::overrides::fix_overrides;
+use spirea_back::refusal::FIXED_CONSTANT;
+use spirea_diagnostic::Diagnostic;
+use spirea_ir::analysis::OverrideValues;
+use spirea_ir::{Edit, Length, Module, Op, Result, Type, Value};
+
+use crate::context::Context;
+
+pub(super) fn lower_constants(m: &mut Module, cx: &mut Context) -> Result {
+    if m.blocks[m.overrides].is_empty() {
+        return Ok(());
+    }
+    for &value in &m.blocks[m.overrides] {
+        if let (Op::Override(id), Some(default)) = (m.op(value), m.literal_numbers(m.arg(value, 0))) {
+            cx.constants.push((id, m[value].name, default[0]));
+        }
+    }
+    cx.constants.sort_by_key(|it| it.0);
+    if !cx.is_vulkan() {
+        fix_overrides(m);
+        return Ok(());
+    }
+    name_workgroup_size(m, cx);
+    if let Some(value) = whole_specialized_array(m) {
+        let message =
+            "GLSL cannot copy an array whose length is specialized, so such arrays keep their default lengths";
+        warn(cx, m[value].origin, message);
+        lower_specialized_lengths(m, WorkgroupLengths::Overridable);
+        m.rewrite_all(|m, value| if m.op(value) == Op::Require { Edit::Remove } else { Edit::Keep });
+    }
+    Ok(())
+}
+
+fn warn(cx: &mut Context, origin: u32, message: &str) {
+    let help = "`--spec-const ID=VALUE` chooses another default";
+    cx.report.warnings.push(Diagnostic::warning(FIXED_CONSTANT, message).at(origin).help(help));
+}
+
+/// A dimension is a literal, or the id of a constant.
+fn name_workgroup_size(m: &mut Module, cx: &mut Context) {
+    for axis in 0..3 {
+        let size = m.resolve(m.entry_points[0].workgroup_size[axis]);
+        let uncast = if m.op(size) == Op::Bitcast { m.arg(size, 0) } else { size };
+        m.entry_points[0].workgroup_size[axis] = match m.op(uncast) {
+            Op::Absent | Op::Constant(_) | Op::Override(_) => uncast,
+            _ => {
+                warn(
+                    cx,
+                    m[size].origin,
+                    "GLSL cannot compute a workgroup's size from constants, so it keeps its default",
+                );
+                OverrideValues::defaults(m).literal(m, size).unwrap_or_else(|| m.u32(1))
+            }
+        };
+    }
+}
+
+/// The first instruction that takes such an array as a value, or passes one to a function.
+fn whole_specialized_array(m: &Module) -> Option<Value> {
+    let is_specialized = |length| matches!(length, Length::Specialized { .. });
+    if !m.types.arrays.values().iter().any(|array| is_specialized(array.length)) {
+        return None;
+    }
+    let holds_one = |value| {
+        m.types.find(m.ty(value), |ty: Type| m.types.as_array(ty).is_some_and(|it| is_specialized(it.length))).is_some()
+    };
+    let mut found = None;
+    m.visit_all(|_, value| {
+        let is_whole =
+            |operand| (!m.op(operand).is_place() || matches!(m.op(value), Op::Call(_))) && holds_one(operand);
+        if found.is_none() && (holds_one(value) || m.args(value).any(is_whole)) {
+            found = Some(value);
+        }
+    });
+    found
+}
+
+/// Until now, passes have gone by the default lengths.
+pub(super) fn state_specialized_lengths(m: &mut Module) {
+    for id in m.types.arrays.handles() {
+        if let Length::Specialized { value, .. } = m.types.arrays[id].length {
+            m.types.set_length(id, Length::Override(value));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Inputs and outputs at locations.
+//!
+//! Vulkan matches stages by location, and OpenGL by variable. So each location gets one scalar or vector of its own.
+
+use spirea_back::lower::interface::locations::{flatten, pack, share_slot};
+use spirea_back::lower::interface::outputs::fit_next_stage;
+use spirea_back::refusal::UNSUPPORTED_INTERFACE;
+use spirea_back::signature::Varying;
+use spirea_ir::{
+    Global, GlobalId, Interpolation, Io, Kind, Module, Result, Sampling, Space, Stage, Type, Value, Values,
+};
+
+use crate::context::Context;
+use crate::features::Feature;
+
+/// A variable of the module that GLSL does not declare, with the variable that holds each of its scalars and vectors.
+pub(super) struct Split {
+    pub global: GlobalId,
+    pub leaves: Vec<(Varying, Value)>,
+}
+
+/// Declares the inputs, or the outputs, of the stage.
+pub(super) fn declare(m: &mut Module, cx: &mut Context, space: Space, variables: &[GlobalId]) -> Result<Vec<Split>> {
+    let stage = m.entry_points[0].stage;
+    let is_varying = (stage == Stage::Vertex) == (space == Space::Output);
+    let mut leaves = Vec::with_capacity(variables.len());
+    let mut owners = Vec::with_capacity(variables.len());
+    for &id in variables {
+        m.origin = m[m.globals[id].place].origin;
+        check(m, id, stage)?;
+        if cx.is_vulkan() && can_stay_whole(m, id, is_varying) {
+            cx.interface.push(id);
+            continue;
+        }
+        flatten(m, id, &mut leaves)?;
+        owners.resize(leaves.len(), id);
+    }
+    let mut slots = if cx.is_vulkan() { leaves.clone() } else { pack(m, &leaves, is_varying)? };
+    if is_varying && space == Space::Output {
+        fit_next_stage(m, &cx.agreement, &mut slots);
+    }
+    let mut splits: Vec<Split> = Vec::new();
+    let mut places = Values::new();
+    for (index, slot) in slots.iter().enumerate() {
+        m.origin = slot.origin;
+        require(m, cx, slot.io, is_varying);
+        let mut sharers =
+            (0..leaves.len()).filter(|&it| if cx.is_vulkan() { it == index } else { share_slot(&leaves[it], slot) });
+        let (first, second) = (sharers.next().map(|it| (leaves[it], owners[it])), sharers.next());
+        let is_whole = |&(leaf, id): &(Varying, GlobalId)| {
+            second.is_none() && m.ty(m.globals[id].place) == slot.ty && leaf.io.component == slot.io.component
+        };
+        let global = first.filter(is_whole).map_or_else(|| m.add_global(slot.name, slot.ty, space), |it| it.1);
+        let is_invariant = first.is_some_and(|it| it.0.io.is_invariant);
+        m.globals[global].io = Io { is_invariant, ..slot.io };
+        cx.interface.push(global);
+        places.push(m.globals[global].place);
+    }
+    for (index, (&leaf, &global)) in leaves.iter().zip(&owners).enumerate() {
+        let slot = if cx.is_vulkan() { index } else { slots.iter().position(|it| share_slot(it, &leaf)).unwrap_or(0) };
+        let part = Varying { io: Io { component: leaf.io.component - slots[slot].io.component, ..leaf.io }, ..leaf };
+        match splits.last_mut() {
+            _ if places[slot] == m.globals[global].place => {}
+            Some(split) if split.global == global => split.leaves.push((part, places[slot])),
+            _ => splits.push(Split { global, leaves: vec![(part, places[slot])] }),
+        }
+    }
+    if is_varying && !cx.is_vulkan() {
+        *if space == Space::Input { &mut cx.signature.inputs } else { &mut cx.signature.outputs } = slots;
+    }
+    Ok(splits)
+}
+
+fn check(m: &Module, id: GlobalId, stage: Stage) -> Result {
+    let ty = m.ty(m.globals[id].place);
+    let takes_two_locations = |it: Type| it.scalar().is_some_and(|it| it.bits == 64) && !matches!(it, Type::Scalar(_));
+    let (message, help) = if stage == Stage::Compute {
+        ("a compute shader has no inputs or outputs at locations", "keep the data in a buffer")
+    } else if !ty.is_scalar_or_vector() && m.types.find(ty, takes_two_locations).is_some() {
+        ("vectors of 64-bit numbers pass between stages only by themselves", "give each vector a variable of its own")
+    } else if m.types.find(ty, |it| it.kind() == Some(Kind::Bool) || it == Type::Address).is_some() {
+        ("only numbers pass between stages", "pass an integer")
+    } else {
+        return Ok(());
+    };
+    Err(m.refuse(UNSUPPORTED_INTERFACE, message).help(help))
+}
+
+/// Whether Vulkan's GLSL can declare it as it is. A struct's members can have no qualifiers.
+fn can_stay_whole(m: &Module, id: GlobalId, is_varying: bool) -> bool {
+    let Global { place, io, space, .. } = m.globals[id];
+    let ty = m.ty(place);
+    let is_qualified = |it| m.types.members(it).iter().any(|member| member.io != Io::default());
+    let has_struct = matches!(m.types.without_arrays(ty), Type::Struct(_));
+    let needs_flat = is_varying && space == Space::Input && m.types.find(ty, Type::is_integer).is_some();
+    !has_struct
+        || is_varying
+            && m.types.find(ty, is_qualified).is_none()
+            && (!needs_flat || io.interpolation == Interpolation::Flat)
+}
+
+fn require(m: &mut Module, cx: &mut Context, io: Io, is_varying: bool) {
+    let needs = [
+        (is_varying && io.interpolation == Interpolation::Linear, Feature::Linear),
+        (is_varying && io.sampling == Sampling::Sample, Feature::SampleInterpolation),
+        (io.blend_source > 0, Feature::DualSource),
+    ];
+    needs.into_iter().filter(|it| it.0).for_each(|it| cx.features.need(m, it.1));
+}
+
+/// The value of `leaf`, from that of its location.
+pub(super) fn read_leaf(m: &mut Module, leaf: &Varying, slot: Value) -> Value {
+    let components = m.slice(slot, leaf.io.component.into(), leaf.ty.components());
+    m.bitcast(components, leaf.ty)
+}
+
+/// A linked fragment shader may take fewer components than the leaf has.
+pub(super) fn write_leaf(m: &mut Module, leaf: &Varying, slot: Value, value: Value) {
+    let ty = m.ty(slot);
+    let value = m.with_kind(value, ty.kind().unwrap_or(Kind::Float));
+    if m.ty(value) == ty && leaf.io.component == 0 {
+        return m.store(slot, value);
+    }
+    for (index, component) in (u32::from(leaf.io.component)..ty.components()).zip(m.components(value)) {
+        let place = if let Type::Vector(..) = ty { m.member(slot, index) } else { slot };
+        m.store(place, component);
+    }
+}
