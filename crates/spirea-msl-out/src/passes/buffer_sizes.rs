@@ -1,0 +1,90 @@
+//! Works out the length of a runtime array from the size of its buffer, which the host gives in a buffer of sizes.
+
+use spirea_back::descriptor::Source;
+use spirea_back::refusal::UNSUPPORTED_RESOURCE;
+use spirea_back::resource::Resource;
+use spirea_ir::{
+    Binary, Edit, GlobalId, Layout, Length, Member, Module, Op, Result, SmallMap, Space, Type, Value, Values, few,
+};
+
+use crate::context::{Context, SizeEntry, descriptors_of};
+
+pub(super) fn lower_array_lengths(m: &mut Module, cx: &mut Context) -> Result {
+    let mut is_measured = m.globals.small_table::<bool>();
+    m.visit_all(|_, value| {
+        if let Some(buffer) = m.global_of(m.arg(value, 0)).filter(|_| m.op(value) == Op::ArrayLength) {
+            is_measured[buffer] = true;
+        }
+    });
+    let measured: Vec<_> = cx.resources.iter().filter(|it| is_measured[it.global]).copied().collect();
+    let entries = number_entries(m, cx, &measured);
+    let mut sizes = None;
+    m.try_rewrite_all(|m, value| {
+        if m.op(value) != Op::ArrayLength {
+            return Ok(Edit::Keep);
+        }
+        let array = m.arg(value, 0);
+        let Some((&entry, (offset, stride))) =
+            m.global_of(array).and_then(|it| entries.get(it)).zip(layout_of(m, array))
+        else {
+            let error = m.refuse(UNSUPPORTED_RESOURCE, "the array is in no buffer whose size the host can give");
+            return Err(error.help("pass the length as a number"));
+        };
+        let sizes = *sizes.get_or_insert_with(|| add_buffer(m, cx));
+        let size = read_size(m, sizes, entry, array);
+        let room = if offset > 0 { m.binary_with(Binary::Subtract, size, offset) } else { size };
+        let length = m.binary_with(Binary::Divide, room, stride.max(1));
+        Ok(Edit::Replace(m.convert(length, m.ty(value))))
+    })
+}
+
+/// The sizes of arrays of buffers that have no length come last, and take turns.
+fn number_entries(m: &Module, cx: &mut Context, measured: &[Resource]) -> SmallMap<GlobalId, SizeEntry> {
+    let length = |it: &Resource| descriptors_of(m, it.global).1;
+    let (endless, bounded): (Vec<&Resource>, _) = measured.iter().partition(|it| length(it) == Some(Length::Runtime));
+    let mut entries = SmallMap::default();
+    let mut index = 0_u32;
+    for &resource in bounded.iter().chain(&endless) {
+        let (count, stride) = match length(resource) {
+            None => (1, 0),
+            Some(Length::Fixed(count)) => (count, 1),
+            Some(_) => (1, endless.len() as u32),
+        };
+        let entry = SizeEntry { source: resource.source, index, stride };
+        cx.buffer_sizes.push(entry);
+        entries.insert(resource.global, entry);
+        index = index.saturating_add(count);
+    }
+    entries
+}
+
+/// The offset and the stride of the member of a block that `array` is.
+fn layout_of(m: &Module, array: Value) -> Option<(u32, u32)> {
+    let (block, member) = m.steps(array).last()?;
+    let layout = m.types.members(block).get(m.constant_index(member)? as usize)?.layout.as_ref()?;
+    Some((layout.offset, *layout.strides.first()?))
+}
+
+fn add_buffer(m: &mut Module, cx: &mut Context) -> Value {
+    let words = m.types.array(Type::U32, Length::Runtime);
+    let layout = Layout { offset: 0, strides: few([4]), is_row_major: false };
+    let member = Member { layout: Some(layout), ..Member::new(m.add_name("bytes"), words) };
+    let [type_name, name] = ["BufferSizes", "buffer_sizes"].map(|it| m.add_name(it));
+    let ty = m.types.add_struct(type_name, vec![member]);
+    let global = m.add_global(name, ty, Space::Storage);
+    cx.resources.push(Resource::new(global, Source::BufferSizes));
+    m.globals[global].place
+}
+
+fn read_size(m: &mut Module, sizes: Value, entry: SizeEntry, array: Value) -> Value {
+    let mut index = m.u32(entry.index);
+    if entry.stride > 0 {
+        let path: Values = few(m.path(array));
+        let element = m.convert(path[0], Type::U32);
+        let distance = if entry.stride > 1 { m.binary_with(Binary::Multiply, element, entry.stride) } else { element };
+        index = if entry.index > 0 { m.binary(Binary::Add, index, distance) } else { distance };
+    }
+    let bytes = m.member(sizes, 0);
+    let place = m.access(bytes, &[index]);
+    m.load(place)
+}

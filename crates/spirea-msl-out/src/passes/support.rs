@@ -1,0 +1,49 @@
+//! Refuses the types and the operations that MSL lacks, and notes how the module restricts arithmetic.
+
+use spirea_back::lower::dropped::report_dropped;
+use spirea_back::lower::widths::TypeRules;
+use spirea_back::refusal::UNSUPPORTED_OPERATION;
+use spirea_ir::refusal::{UNSUPPORTED_INSTRUCTION, UNSUPPORTED_POINTER};
+use spirea_ir::{Dropped, Edit, ExecutionMode, Has, Hit, Kind, Module, Op, RayQuery, Result, Scalar};
+
+use crate::context::{Context, MSL};
+use crate::options::Version;
+
+pub(super) const TYPES: TypeRules = TypeRules {
+    target: MSL,
+    has_scalar: |scalar| scalar != Scalar { kind: Kind::Float, bits: 64 },
+    has_addresses: true,
+    max_elements: 1 << 24,
+};
+
+pub(super) fn check_support(m: &mut Module, cx: &mut Context) -> Result {
+    let has_float_mode = m.dropped.extract_if(.., |it| it.0 == Dropped::FloatMode).count() > 0
+        || m.entry_points.iter().any(|entry| entry.mode(ExecutionMode::SignedZeroInfNanPreserve).is_some());
+    cx.needs_precise_math = has_float_mode || m.has(Has::PRECISE);
+    report_dropped(m, &mut cx.report, &cx.options.spec_constants)?;
+    if m.has(Has::RAY_QUERY) || m.has(Has::OTHER_WIDTH) && cx.options.version < Version::V3_0 {
+        m.try_rewrite_all(|m, value| {
+            match m.op(value) {
+                Op::RayQuery(op) => check_ray_query(m, cx, op)?,
+                _ if m.op(m.root(m.arg(value, 0))) == Op::Deref => {
+                    cx.require(m, Version::V3_0, UNSUPPORTED_POINTER, "buffer device addresses")?;
+                }
+                _ => {}
+            }
+            Ok(Edit::Keep)
+        })?;
+    }
+    TYPES.check(m)
+}
+
+fn check_ray_query(m: &Module, cx: &Context, op: RayQuery) -> Result {
+    cx.require(m, Version::V2_4, UNSUPPORTED_INSTRUCTION, "ray queries")?;
+    let (what, help) = match op {
+        RayQuery::Flags => ("the flags of its ray", "keep the flags in a variable"),
+        RayQuery::Candidate(Hit::RecordOffset) | RayQuery::Committed(Hit::RecordOffset) => {
+            ("an instance's offset in the shader binding table", "look it up in a buffer, by the instance's index")
+        }
+        _ => return Ok(()),
+    };
+    Err(m.refuse(UNSUPPORTED_OPERATION, format_args!("a ray query in MSL does not tell {what}")).help(help))
+}
