@@ -20,10 +20,10 @@ pub(crate) struct Args<T: clap::Args> {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
-    /// Describe what the host must bind and set, in NAME.json beside each output
+    /// Describe what the host must bind and set, in a .json file beside each output
     #[arg(long)]
     reflect: bool,
-    /// Map each output to the lines of its GLSL, or to those that its module records, in NAME.map beside it
+    /// Map each output to the lines of its GLSL, or to those that its module records, in a .map file beside it
     #[arg(long)]
     source_map: bool,
     /// Translate the inputs as the stages of one pipeline, with varyings that match and one layout
@@ -102,7 +102,12 @@ impl<T: clap::Args + Sync> Args<T> {
     ) -> Result<Status, Fatal> {
         let validation = options.common().validation;
         let is_json = self.input.format == Format::Json;
-        let companion = self.reflect.then_some("json");
+        let companion = self.reflect.then_some(match target.extension {
+            "metal" => "metal.json",
+            "hlsl" => "hlsl.json",
+            "glsl" => "glsl.json",
+            _ => "json",
+        });
         let writes = Writes {
             args: &self.output,
             kind: OutputKind::Text,
