@@ -43,7 +43,7 @@ pub struct Passing {
 }
 
 impl Passing {
-    fn of(varying: &Varying) -> Self {
+    pub fn of(varying: &Varying) -> Self {
         Self { ty: varying.ty, interpolation: varying.io.interpolation, sampling: varying.io.sampling }
     }
 }

@@ -19,4 +19,5 @@ pub mod stops;
 pub mod subgroups;
 pub mod texels;
 pub mod widths;
+pub mod workgroup_memory;
 pub mod wrapping;

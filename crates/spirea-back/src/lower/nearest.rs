@@ -14,7 +14,7 @@ const STATE: [Field; 3] =
 const REPEAT: u32 = 0;
 const MIRRORED_REPEAT: u32 = 1;
 
-pub(super) fn state_type(m: &mut Module) -> Type {
+pub fn state_type(m: &mut Module) -> Type {
     block_type(m, "SamplerState", &STATE)
 }
 
