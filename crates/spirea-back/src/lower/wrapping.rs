@@ -4,7 +4,7 @@
 //! since readers and unrollers both look for that.
 
 use rustc_hash::FxHashSet;
-use spirea_ir::{Binary, Block, Edit, Has, Inst, Kind, Marks, Math, Module, Op, Value};
+use spirea_ir::{Binary, Block, Edit, Has, Inst, Kind, Marks, Math, Module, Name, Op, Value};
 
 /// It runs after each lowering that adds signed arithmetic.
 pub fn wrap_signed_arithmetic(m: &mut Module) {
@@ -13,8 +13,10 @@ pub fn wrap_signed_arithmetic(m: &mut Module) {
         m.visit_all(|_, value| safe_steps.extend(bounded_step(m, value)));
     }
     m.rewrite_all(|m, value| {
-        let Inst { op, ty, marks, .. } = m[value];
-        if ty.kind() != Some(Kind::Signed) {
+        let Inst { op, ty, name, marks, .. } = m[value];
+        if op == Op::Bitcast && m.op(m.arg(value, 0)) == Op::Bitcast && name == Name::NONE && marks.is_empty() {
+            return Edit::Replace(m.bitcast(m.arg(value, 0), ty));
+        } else if ty.kind() != Some(Kind::Signed) {
             return Edit::Keep;
         }
         let [left, right] = m.first_args(value);
