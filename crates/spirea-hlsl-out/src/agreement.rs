@@ -39,9 +39,5 @@ pub(crate) fn agree(modules: &[Lowered<Context>], warnings: &mut Vec<Fault>) -> 
 fn read_varyings(modules: &[Interfaces<'_>]) -> BTreeMap<u32, Passing> {
     let entries = modules.iter().flat_map(|it| it.entry_points.iter().zip(it.signatures));
     let inputs = entries.filter(|it| it.0.stage == Stage::Fragment).flat_map(|it| &it.1.inputs);
-    let passing = |input: &spirea_back::signature::Varying| {
-        let passing = Passing { ty: input.ty, interpolation: input.io.interpolation, sampling: input.io.sampling };
-        Some((input.io.location?, passing))
-    };
-    inputs.filter_map(passing).collect()
+    inputs.filter_map(|input| Some((input.io.location?, Passing::of(input)))).collect()
 }

@@ -48,6 +48,7 @@ impl BackEnd for Context {
             declared: Vec::new(),
             written_values: Default::default(),
             read_values: Default::default(),
+            constants: Vec::new(),
             draw_parameters: Default::default(),
             features: Default::default(),
             has_varying_indices: false,

@@ -17,6 +17,7 @@ use spirea_ir::{Module, Result, Value};
 
 use crate::model::ShaderModel;
 use crate::options::Options;
+use crate::reflection::Constant;
 
 pub(crate) const HLSL: Target = Target { language: "HLSL", api: "Direct3D" };
 
@@ -36,6 +37,7 @@ pub struct Context {
     /// Those of its entry points' system values that pass between stages.
     pub(crate) written_values: PassedWidths,
     pub(crate) read_values: PassedWidths,
+    pub(crate) constants: Vec<Constant>,
     /// Those that the module reads.
     pub(crate) draw_parameters: BTreeSet<DrawParameter>,
     /// The optional features that its operations need, by Direct3D's names.

@@ -7,11 +7,12 @@ use spirea_back::descriptor::{Slot, Source};
 use spirea_back::print::writer::Identifiers;
 use spirea_back::resource::Resource;
 use spirea_back::signature::Varying;
-use spirea_ir::{Binary, Global, Has, Kind, Math, Module, Op, Space, Stage, Type, Value};
+use spirea_ir::analysis::Usage;
+use spirea_ir::{Binary, Global, Has, Kind, Math, Module, Op, Space, Stage, Type};
 
 use crate::context::{Context, POINT_COORD};
 use crate::formats::shape;
-use crate::reflection::{Binding, Constant, DrawParameter, EntryPoint, Parameter, RangeType, Reflection};
+use crate::reflection::{Binding, DrawParameter, EntryPoint, Parameter, RangeType, Reflection};
 use crate::registers::{count, range_type};
 use crate::semantics::semantic;
 use crate::write::scalar_name;
@@ -30,6 +31,7 @@ pub(crate) fn describe(m: &Module, cx: &Context, names: &Identifiers) -> Reflect
     if m.has(Has::OTHER_WIDTH) {
         add_widths(m, cx, &mut requires);
     }
+    requires.extend(has_uav_in_vertex_shader(m, cx).then_some("UAVS_AT_EVERY_STAGE"));
     let is_unbounded = cx.model().is_for_fxc() && bindings.iter().any(|it| it.num_descriptors.is_none());
     let options = [
         (requires.contains(SHORTS), "-enable-16bit-types"),
@@ -39,10 +41,18 @@ pub(crate) fn describe(m: &Module, cx: &Context, names: &Identifiers) -> Reflect
         entry_points: (0..m.entry_points.len()).map(|index| entry_point(m, cx, index, names)).collect(),
         bindings,
         draw_parameters: draw_parameters.collect(),
-        constants: constants(m, names),
+        constants: cx.constants.clone(),
         requires: requires.into_iter().collect(),
         compiler_options: options.into_iter().filter(|it| it.0).map(|it| it.1).collect(),
     }
+}
+
+fn has_uav_in_vertex_shader(m: &Module, cx: &Context) -> bool {
+    let views: FxHashSet<_> =
+        cx.resources.iter().filter(|it| range_type(m, it) == RangeType::Uav).map(|it| it.global).collect();
+    let usage = Usage::of(m);
+    let mut vertex_shaders = m.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex);
+    vertex_shaders.any(|entry| usage.globals_of(m, entry.function).iter().any(|used| views.contains(used)))
 }
 
 fn type_name(ty: Type) -> String {
@@ -103,16 +113,6 @@ fn binding(m: &Module, resource: &Resource, names: &Identifiers) -> Binding {
         num_32_bit_values: is_root.then(|| resource.min_size.div_ceil(4)),
         input_attachment: attachment,
     }
-}
-
-fn constants(m: &Module, names: &Identifiers) -> Vec<Constant> {
-    let constant = |&value: &Value| {
-        let Op::Override(id) = m.op(value) else { return None };
-        Some(Constant { id, name: names.value(value).to_owned(), value: m.literal_numbers(m.arg(value, 0))?[0] })
-    };
-    let mut all: Vec<_> = m.blocks[m.overrides].iter().filter_map(constant).collect();
-    all.sort_by_key(|it| it.id);
-    all
 }
 
 /// Adds the features that numbers of 16 and 64 bits need.

@@ -96,12 +96,12 @@ records! {
         pub ty: String,
     }
 
-    /// A specialization constant that the module uses. `spec_constants` gives it another value.
+    /// A specialization constant. `spec_constants` gives it another value.
     #[cfg_attr(feature = "typescript", ts(rename = "HlslConstant"))]
     pub struct Constant {
         /// Its `SpecId`.
         pub id: u32,
-        /// Its name in the HLSL.
+        /// Its name in the module.
         pub name: String,
         /// A Boolean is 0 or 1.
         pub value: f64,

@@ -1,12 +1,13 @@
 //! Rewrites the operations that HLSL lacks, or has for fewer types.
 
 use spirea_back::lower::arithmetic::{
-    EXTRACT_BITS, INSERT_BITS, INVERSE, IS_INF, IS_NAN, QUANTIZE, geometry_of_vectors, modulo, multiply_high,
-    outer_product, transposed, without_transposes,
+    EXTRACT_BITS, FREXP_EXPONENT, FREXP_FRACTION, INSERT_BITS, INVERSE, IS_INF, IS_NAN, LDEXP, QUANTIZE,
+    geometry_of_vectors, modulo, multiply_high, outer_product, packing, transposed, without_transposes,
 };
 use spirea_ir::{Binary, Edit, Has, Inst, Kind, Math, Module, Op, Scalar, Type, Value, few};
 
-use super::floats::{ACOSH, ASINH, ATANH, FACE_FORWARD, FREXP_EXPONENT, FREXP_FRACTION, LDEXP};
+use super::floats::{ACOSH, ASINH, ATANH, FACE_FORWARD};
+use super::precise::keep;
 
 pub(super) fn lower_arithmetic(m: &mut Module) {
     m.rewrite_all(|m, value| {
@@ -55,7 +56,7 @@ fn lower_math(m: &mut Module, math: Math, ty: Type, args: [Value; 4]) -> Option<
             let whole = m.math(Math::Trunc, &[x]);
             m.binary(Binary::Subtract, x, whole)
         }
-        // The compilers assume that no float is infinite or NaN, so these go by the bits, of 32-bit floats.
+        // The compilers assume that no float is infinite or NaN, `frexp` loses the sign, and `ldexp` overflows early.
         Math::IsNan | Math::IsInf | Math::FrexpFraction | Math::FrexpExponent | Math::Ldexp => {
             let x = in_32_bits(m, x);
             let result = match math {
@@ -65,7 +66,8 @@ fn lower_math(m: &mut Module, math: Math, ty: Type, args: [Value; 4]) -> Option<
                 Math::FrexpExponent => FREXP_EXPONENT.call(m, [x]),
                 _ => {
                     let exponent = in_32_bits(m, y);
-                    LDEXP.call(m, [x, exponent])
+                    let scaled = LDEXP.call(m, [x, exponent]);
+                    keep(m, scaled)
                 }
             };
             m.convert(result, ty)
@@ -92,6 +94,7 @@ fn lower_math(m: &mut Module, math: Math, ty: Type, args: [Value; 4]) -> Option<
             });
             m.binary(Binary::Add, across, down)
         }
-        _ => return None,
+        Math::PackHalf2x16 | Math::UnpackHalf2x16 => return None,
+        _ => packing(m, math, x)?,
     })
 }

@@ -97,7 +97,7 @@ impl Cell {
                 self.call(m, Atomic::Add, &[negated])
             }
             _ if is_native => self.call(m, op, &[value]),
-            _ => self.retry(m, cx, op, value),
+            _ => self.retry(m, cx, op, value)?,
         };
         Ok(if op == Atomic::Store { Value::NONE } else { m.bitcast(old, ty) })
     }
@@ -135,7 +135,11 @@ impl Cell {
 
     /// Adds floats, or takes a minimum or a maximum of another type than the cell's.
     #[cold]
-    fn retry(&self, m: &mut Module, cx: &Context, op: Atomic, value: Value) -> Value {
+    fn retry(&self, m: &mut Module, cx: &Context, op: Atomic, value: Value) -> Result<Value> {
+        let has_helpers = m.entry_points.iter().any(|entry| entry.stage == Stage::Fragment);
+        if has_helpers {
+            cx.require(m, ShaderModel::six(0), "way to retry this atomic in a fragment shader")?;
+        }
         let expected = m.named_local("expected", self.held);
         let zero = m.zero(self.held);
         m.store(expected, zero);
@@ -150,13 +154,13 @@ impl Cell {
             let bits = [found, guess].map(|it| m.with_kind(it, Kind::Unsigned));
             let mut is_done = m.binary(Binary::Equal, bits[0], bits[1]);
             // A helper's exchange does nothing, and gives any value.
-            if m.entry_points.iter().all(|entry| entry.stage == Stage::Fragment) && !cx.model().is_for_fxc() {
+            if has_helpers {
                 let is_helper = m.emit(Op::IsHelper, Type::BOOL, &[]);
                 is_done = m.binary(Binary::Or, is_helper, is_done);
             }
             m.if_then(is_done, |m| m.statement(Op::Break(repeat), &[]));
             m.store(expected, found);
         });
-        m.load(expected)
+        Ok(m.load(expected))
     }
 }

@@ -5,6 +5,10 @@ use spirea_ir::{Binary, Edit, Effects, Kind, Module, Op, Scalar, Type, Value, Va
 const F64: Scalar = Scalar { kind: Kind::Float, bits: 64 };
 
 pub(super) fn split_bitcasts(m: &mut Module) {
+    // A module that has been refused keeps its numbers as they were.
+    if !m.refusals.is_empty() {
+        return;
+    }
     m.rewrite_all(|m, value| {
         let (Op::Bitcast, source, ty) = (m.op(value), m.arg(value, 0), m.ty(value)) else { return Edit::Keep };
         let Some((from, to)) = m.ty(source).scalar().zip(ty.scalar()) else { return Edit::Keep };

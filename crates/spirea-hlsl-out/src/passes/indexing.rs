@@ -26,7 +26,7 @@ pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
         match op {
             Op::Extract if is_past_end(m, m.ty(first), second) => return Ok(Edit::Replace(m.zero(m.ty(value)))),
             Op::Binary(_) if m.ty(value).is_integer() && has_zero(m, second) => {
-                let components = m.components(m.under_lets(known(m, second)));
+                let components = m.components(m.under_lets(second));
                 let one = m.number(m.ty(components[0]), 1.0);
                 let mended: Values = components.iter().map(|&it| if has_zero(m, it) { one } else { it }).collect();
                 let divisor = m.construct(m.ty(second), &mended);
@@ -48,18 +48,13 @@ pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
     })
 }
 
-/// What a compiler knows `value` to be.
-fn known(m: &Module, value: Value) -> Value {
-    let value = m.under_lets(value);
-    if let Op::Override(_) = m.op(value) { m.arg(value, 0) } else { value }
-}
-
 fn is_past_end(m: &Module, ty: Type, index: Value) -> bool {
-    m.constant_index(known(m, index)).is_some_and(|index| m.types.part_count(ty).is_some_and(|count| index >= count))
+    m.constant_index(m.under_lets(index))
+        .is_some_and(|index| m.types.part_count(ty).is_some_and(|count| index >= count))
 }
 
 fn has_zero(m: &Module, divisor: Value) -> bool {
-    m.literal_bits(known(m, divisor)).is_some_and(|bits| bits.contains(&0))
+    m.literal_bits(m.under_lets(divisor)).is_some_and(|bits| bits.contains(&0))
 }
 
 fn is_in_registers(m: &Module, place: Value) -> bool {

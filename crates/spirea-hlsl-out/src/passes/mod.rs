@@ -2,12 +2,16 @@
 
 mod arithmetic;
 mod atomics;
+mod barriers;
 mod bitcasts;
+mod constants;
 mod doubles;
+mod endless_loops;
 mod floats;
 mod images;
 mod indexing;
 mod interface;
+mod limits;
 mod memory;
 mod precise;
 mod ray_queries;
@@ -16,9 +20,10 @@ mod waves;
 
 use spirea_back::lower::flow::{FlowRules, lower_flow};
 use spirea_back::lower::numbers::{lower_numbers, widen_indices};
-use spirea_back::lower::overrides::fix_overrides;
+
 use spirea_back::lower::short_circuit::rebuild_short_circuits;
 use spirea_back::lower::stops::lower_stops;
+use spirea_back::lower::workgroup_memory::zero_workgroup_memory;
 use spirea_back::lower::wrapping::wrap_signed_arithmetic;
 use spirea_back::runner::Pass;
 use spirea_back::runner::Pass::{Full, Plain, With};
@@ -44,7 +49,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("fallthrough", With(Has::FALLTHROUGH, &Plain(lower_fallthrough))),
     ("tidy", Plain(tidy_control_flow)),
     ("short-circuit", With(Has::BOOLEAN_PHI, &Plain(rebuild_short_circuits))),
-    ("overrides", Plain(fix_overrides)),
+    ("constants", Full(constants::fix_constants)),
     ("dead-code", Plain(remove_dead_code)),
     ("residency", With(Has::SPARSE, &Plain(drop_unread_residency))),
     ("sharing", Full(memory::note_sharing)),
@@ -56,6 +61,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("images", Full(images::lower_images)),
     ("waves", With(Has::SUBGROUP, &Full(waves::lower_subgroups))),
     ("ray-queries", With(Has::RAY_QUERY, &Full(ray_queries::lower_ray_queries))),
+    ("workgroup-memory", Plain(zero_workgroup_memory)),
     ("interface", Full(interface::lower_interface)),
     ("memory", Full(memory::lower_memory)),
     ("atomics", With(Has::ATOMIC.union(Has::ARRAY_LENGTH), &Full(atomics::lower_atomics))),
@@ -68,9 +74,12 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     // The compilers' own rules.
     ("indexing", Full(indexing::mend_operands)),
     ("precise", With(Has::PRECISE, &Plain(precise::name_precise_operations))),
+    ("limits", Full(limits::check_limits)),
+    ("endless-loops", With(Has::LOOP, &Plain(endless_loops::bound_endless_loops))),
     ("exits", With(Has::BREAK, &Plain(lower_long_exits))),
     ("dead-code", Plain(remove_dead_code)),
     ("hoist", Plain(hoist_escaping_values)),
+    ("barriers", With(Has::BARRIER, &Full(barriers::reach_barriers_together))),
     ("flow", Full(lower_to_c)),
 ];
 

@@ -2,8 +2,9 @@
 
 use spirea_back::lower::dropped::report_dropped;
 use spirea_back::lower::numbers::{NumberRules, widen_varyings};
+use spirea_back::lower::widths::TypeRules;
 use spirea_ir::refusal::UNSUPPORTED_ENTRY_POINT;
-use spirea_ir::{EntryPoint, ExecutionMode, Has, Module, Op, Result, Stage};
+use spirea_ir::{EntryPoint, ExecutionMode, Has, Module, Op, Result, Scalar, Stage};
 
 use crate::context::Context;
 use crate::model::ShaderModel;
@@ -30,7 +31,13 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context) -> Result {
         // Signatures then have 32 bits to a component, whatever the other stage was compiled with.
         widen_varyings(m, NumberRules { has_scalar: ShaderModel::FIRST.has_scalar(), ..cx.number_rules() })?;
     }
-    cx.type_rules().check(m)
+    // A 16-bit float is a 32-bit one where the model lacks it, in textures too.
+    let has_scalar = if cx.model().has_scalar()(Scalar::F16) {
+        cx.model().has_scalar()
+    } else {
+        |it| it == Scalar::F16 || ShaderModel::FIRST.has_scalar()(it)
+    };
+    TypeRules { has_scalar, ..cx.type_rules() }.check(m)
 }
 
 fn check_thread_group(m: &mut Module, cx: &Context, entry: &EntryPoint) -> Result {

@@ -29,6 +29,14 @@ pub(super) fn operation(w: &mut Writer<'_, '_>, value: Value) {
             w.out.extend([" ", operator(op, ty), " "]);
             w.primary(second);
         }
+        // An operator spreads a scalar over a vector by itself.
+        Op::Binary(op) if m.ty(first).kind() != Some(Kind::Bool) && matches!(m.ty(first), Type::Vector(..)) => {
+            match [first, second].map(|it| spread_scalar(w, it)) {
+                [None, Some(right)] => w.binary(op, first, right),
+                [Some(left), None] if !is_shift(op) && m.ty(second) == m.ty(first) => w.binary(op, left, second),
+                _ => w.binary(op, first, second),
+            }
+        }
         Op::Select if m.ty(first) != Type::BOOL => {
             let name = library::declare(w, library::SELECT);
             w.template(name, value);
@@ -47,6 +55,8 @@ pub(super) fn operation(w: &mut Writer<'_, '_>, value: Value) {
         }
         Op::Intrinsic(id) => intrinsic(w, m.intrinsics[id].name, value),
         Op::Barrier(barrier) => memory::barrier(w, barrier),
+        // FXC loses track of the returns of a function whose callee has a `discard`.
+        Op::Demote if w.language.cx.model().is_for_fxc() => w.put("clip(-1.0f)"),
         Op::Demote => w.put("discard"),
         Op::IsHelper => w.put("IsHelperLane()"),
         Op::IsResident => w.template("CheckAccessFullyMapped", value),
@@ -67,6 +77,15 @@ pub(super) fn looseness(w: &Writer<'_, '_>, value: Value) -> Looseness {
 
 fn is_splat(m: &Module, construct: Value) -> bool {
     matches!(m.ty(construct), Type::Vector(..)) && m.arg_count(construct) == 1
+}
+
+/// The scalar in each component of a vector that is written where it is used.
+fn spread_scalar(w: &Writer<'_, '_>, vector: Value) -> Option<Value> {
+    let is_spread = match w.schedule.inline_op(vector)? {
+        Op::Construct => is_splat(w.m, vector),
+        op => op == Op::Composite && w.is_splat(vector),
+    };
+    is_spread.then(|| w.m.arg(vector, 0))
 }
 
 fn is_linear_algebra(m: &Module, product: Value) -> bool {

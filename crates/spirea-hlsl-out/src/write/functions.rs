@@ -62,15 +62,7 @@ pub(super) fn template(w: &mut Writer<'_, '_>, math: Math, ty: Type) -> &'static
         FindLsb => "$T(asint(firstbitlow($0)))",
         FindMsb if is_word => "firstbithigh",
         FindMsb => "$T(asint(firstbithigh($0)))",
-        PackSnorm4x8 => library::declare(w, library::PACK_SNORM_4X8),
-        PackUnorm4x8 => library::declare(w, library::PACK_UNORM_4X8),
-        PackSnorm2x16 => library::declare(w, library::PACK_SNORM_2X16),
-        PackUnorm2x16 => library::declare(w, library::PACK_UNORM_2X16),
         PackHalf2x16 => library::declare(w, library::PACK_HALF_2X16),
-        UnpackSnorm4x8 => library::declare(w, library::UNPACK_SNORM_4X8),
-        UnpackUnorm4x8 => library::declare(w, library::UNPACK_UNORM_4X8),
-        UnpackSnorm2x16 => library::declare(w, library::UNPACK_SNORM_2X16),
-        UnpackUnorm2x16 => library::declare(w, library::UNPACK_UNORM_2X16),
         UnpackHalf2x16 => library::declare(w, library::UNPACK_HALF_2X16),
         Dpdx => "ddx",
         DpdxCoarse => "ddx_coarse",
@@ -80,7 +72,9 @@ pub(super) fn template(w: &mut Writer<'_, '_>, math: Math, ty: Type) -> &'static
         DpdyFine => "ddy_fine",
         Fwidth => "fwidth",
         Asinh | Acosh | Atanh | ModfFraction | FrexpFraction | FrexpExponent | Ldexp | IsNan | IsInf | FaceForward
-        | Inverse | OuterProduct | ExtractBits | InsertBits | MultiplyHigh | FwidthCoarse | FwidthFine => {
+        | Inverse | OuterProduct | ExtractBits | InsertBits | MultiplyHigh | FwidthCoarse | FwidthFine
+        | PackSnorm4x8 | PackUnorm4x8 | PackSnorm2x16 | PackUnorm2x16 | UnpackSnorm4x8 | UnpackUnorm4x8
+        | UnpackSnorm2x16 | UnpackUnorm2x16 => {
             unreachable!("a pass writes {math:?} out")
         }
     }

@@ -25,54 +25,10 @@ uint2 words_of_double(double x) {
     return words;
 }";
 
-pub(super) const PACK_SNORM_4X8: &str = "\
-uint pack_snorm_4x8(float4 x) {
-    uint4 bytes = uint4(int4(round(clamp(x, -1.0f, 1.0f) * 127.0f))) & 0xffu;
-    return bytes.x | bytes.y << 8 | bytes.z << 16 | bytes.w << 24;
-}";
-
-pub(super) const PACK_UNORM_4X8: &str = "\
-uint pack_unorm_4x8(float4 x) {
-    uint4 bytes = uint4(round(saturate(x) * 255.0f));
-    return bytes.x | bytes.y << 8 | bytes.z << 16 | bytes.w << 24;
-}";
-
-pub(super) const PACK_SNORM_2X16: &str = "\
-uint pack_snorm_2x16(float2 x) {
-    uint2 halves = uint2(int2(round(clamp(x, -1.0f, 1.0f) * 32767.0f))) & 0xffffu;
-    return halves.x | halves.y << 16;
-}";
-
-pub(super) const PACK_UNORM_2X16: &str = "\
-uint pack_unorm_2x16(float2 x) {
-    uint2 halves = uint2(round(saturate(x) * 65535.0f));
-    return halves.x | halves.y << 16;
-}";
-
 pub(super) const PACK_HALF_2X16: &str = "\
 uint pack_half_2x16(float2 x) {
     uint2 halves = f32tof16(x);
     return halves.x | halves.y << 16;
-}";
-
-pub(super) const UNPACK_SNORM_4X8: &str = "\
-float4 unpack_snorm_4x8(uint bits) {
-    return max(float4(int4(bits << uint4(24, 16, 8, 0)) >> 24) / 127.0f, -1.0f);
-}";
-
-pub(super) const UNPACK_UNORM_4X8: &str = "\
-float4 unpack_unorm_4x8(uint bits) {
-    return float4((bits >> uint4(0, 8, 16, 24)) & 0xffu) / 255.0f;
-}";
-
-pub(super) const UNPACK_SNORM_2X16: &str = "\
-float2 unpack_snorm_2x16(uint bits) {
-    return max(float2(int2(bits << 16, bits) >> 16) / 32767.0f, -1.0f);
-}";
-
-pub(super) const UNPACK_UNORM_2X16: &str = "\
-float2 unpack_unorm_2x16(uint bits) {
-    return float2(bits & 0xffffu, bits >> 16) / 65535.0f;
 }";
 
 pub(super) const UNPACK_HALF_2X16: &str = "\

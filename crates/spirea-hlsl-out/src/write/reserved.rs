@@ -55,19 +55,18 @@ static FUNCTIONS: Words = Words::new(&[
     "WaveActiveProduct", "WaveActiveSum", "WaveGetLaneCount", "WaveGetLaneIndex", "WaveIsFirstLane", "WaveMatch",
     "WavePrefixCountBits", "WavePrefixProduct", "WavePrefixSum", "WaveReadLaneAt", "WaveReadLaneFirst",
     "WorldRayDirection", "WorldRayOrigin", "WorldToObject", "abs", "acos", "all", "any", "asdouble", "asfloat",
-    "asfloat16", "asin", "asint", "asint16", "asuint", "asuint16", "atan", "atan2", "ceil", "clamp", "cos", "cosh",
+    "asfloat16", "asin", "asint", "asint16", "asuint", "asuint16", "atan", "atan2", "ceil", "clamp", "clip", "cos", "cosh",
     "countbits", "cross", "ddx", "ddx_coarse", "ddx_fine", "ddy", "ddy_coarse", "ddy_fine", "degrees", "determinant",
     "distance", "dot", "exp", "exp2", "f16tof32", "f32tof16", "firstbithigh", "firstbitlow", "floor", "fma", "frac",
     "fwidth", "length", "lerp", "log", "log2", "mad", "max", "min", "mul", "normalize", "pack_half_2x16",
-    "pack_snorm_2x16", "pack_snorm_4x8", "pack_unorm_2x16", "pack_unorm_4x8", "pow", "radians", "ray_desc", "reflect",
+    "pow", "radians", "ray_desc", "reflect",
     "refract", "reversebits", "round", "rsqrt", "saturate", "select", "sign", "sin", "sinh", "smoothstep", "sqrt",
-    "step", "tan", "tanh", "transpose", "trunc", "unpack_half_2x16", "unpack_snorm_2x16", "unpack_snorm_4x8",
-    "unpack_unorm_2x16", "unpack_unorm_4x8", "words_of_double",
+    "step", "tan", "tanh", "transpose", "trunc", "unpack_half_2x16", "words_of_double",
 ]);
 
 #[rustfmt::skip]
 static OTHER_GLOBALS: Words = Words::new(&[
-    "abort", "clip", "dot2add", "dot4add_i8packed", "dot4add_u8packed", "dst", "dx", "errorf", "faceforward", "fmod",
+    "abort", "dot2add", "dot4add_i8packed", "dot4add_u8packed", "dst", "dx", "errorf", "faceforward", "fmod",
     "frexp", "hlsl", "isfinite", "isinf", "isnan", "isnormal", "ldexp", "lit", "log10", "modf", "msad4", "noise",
     "pack_clamp_s8", "pack_clamp_u8", "pack_s8", "pack_u8", "printf", "rcp", "sincos", "source_mark", "std", "tex1D",
     "tex1Dbias", "tex1Dgrad", "tex1Dlod", "tex1Dproj", "tex2D", "tex2Dbias", "tex2Dgrad", "tex2Dlod", "tex2Dproj",

@@ -1,5 +1,6 @@
 //! Turns image instructions into the methods of textures, and gives each combined texture its sampler.
 
+mod integers;
 mod samplers;
 mod sampling;
 mod texels;
@@ -12,7 +13,7 @@ use spirea_ir::{
     Value, Values, few,
 };
 
-use self::samplers::Samplers;
+use self::samplers::{Role, Samplers};
 use crate::context::Context;
 use crate::formats::{is_writable, shape};
 use crate::model::ShaderModel;
@@ -100,8 +101,12 @@ fn lower(m: &mut Module, cx: &mut Context, samplers: &mut Samplers, op: Image, v
     let texture = checked_texture(m, cx, place)?;
     let ty = m.ty(value);
     let sampler = match op {
+        Image::Sample | Image::SampleProjected if texture.texel.is_integer() && cx.model() < ShaderModel::six(7) => {
+            samplers.for_use(m, sampler, Role::State)
+        }
+        _ if args.reference != Value::NONE => samplers.for_use(m, sampler, Role::Comparison),
         Image::Sample | Image::SampleProjected | Image::Gather | Image::QueryLevel => {
-            samplers.for_use(m, sampler, args.reference != Value::NONE)
+            samplers.for_use(m, sampler, Role::Plain)
         }
         _ => Value::NONE,
     };

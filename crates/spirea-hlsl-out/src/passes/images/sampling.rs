@@ -29,7 +29,7 @@ impl TextureCall<'_> {
     /// A later operand needs an offset before it, except on a cube.
     fn offset(&mut self, offset: Value, is_followed: bool) -> Value {
         match offset.get() {
-            Some(offset) => self.as_scalars(offset, Scalar::I32),
+            Some(offset) => self.as_scalars(self.m.under_lets(offset), Scalar::I32),
             None if is_followed && self.texture.dim != Dim::Cube => self.m.zero(Scalar::I32.times(axes(self.texture))),
             None => NONE,
         }
@@ -40,11 +40,13 @@ impl TextureCall<'_> {
     }
 
     pub(super) fn sample(&mut self, is_projected: bool) -> Result<Value> {
+        let location = self.location(is_projected);
         if self.texture.texel.is_integer() {
-            self.cx.require(self.m, ShaderModel::six(7), "sampling of integer textures")?;
+            if self.cx.model() < ShaderModel::six(7) {
+                return self.sample_integers(location);
+            }
             self.cx.features.insert("ADVANCED_TEXTURE_OPS");
         }
-        let location = self.location(is_projected);
         let ImageArgs { reference, bias, level, min_level, gradient_x, gradient_y, residency, .. } = self.args;
         let [bias, level, mut least, dx, dy] =
             [bias, level, min_level, gradient_x, gradient_y].map(|it| self.as_scalars(it, Scalar::F32));
@@ -107,7 +109,9 @@ impl TextureCall<'_> {
         let names = [".GatherRed", ".GatherGreen", ".GatherBlue", ".GatherAlpha"];
         let name = match component.get() {
             None => Some(&".GatherCmpRed"),
-            Some(component) => self.m.constant_index(component).and_then(|it| names.get(it as usize)),
+            Some(component) => {
+                self.m.constant_index(self.m.under_lets(component)).and_then(|it| names.get(it as usize))
+            }
         };
         let name =
             *name.ok_or_else(|| refuse(self.m, "gathers of a component that is not a literal", "use a literal"))?;

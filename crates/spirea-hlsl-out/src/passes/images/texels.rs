@@ -72,7 +72,7 @@ impl TextureCall<'_> {
     }
 
     /// The size of a level, the number of layers, and that of levels or samples: each where the texture has it.
-    fn dimensions(&mut self, level: Value) -> Value {
+    pub(super) fn dimensions(&mut self, level: Value) -> Value {
         let texture = self.texture;
         let is_cube = texture.dim == Dim::Cube;
         let has_layers = texture.is_arrayed || is_cube && is_writable(texture);

@@ -2,8 +2,9 @@
 //!
 //! Direct3D matches those by register, which follows from all that a signature declares before. So both stages start
 //! with the position, and go on with the locations and then the other system values. Linked stages declare just the
-//! locations that are read. A stage by itself gives each location up to its last a whole register, and since it cannot
-//! know what the other has in its gaps, all hold floats: an integer passes as its bits.
+//! locations that are read. A stage by itself gives each location up to its last a whole register, of floats or of
+//! unsigned integers. One that it does not declare is taken for floats. Integers cannot pass as the bits of floats, since
+//! FXC flushes those that it can work out.
 
 use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
@@ -26,15 +27,18 @@ const PASSED: [(&str, BuiltIn, u32); 6] = [
     ("SV_ViewportArrayIndex", BuiltIn::ViewportIndex, 0),
 ];
 
-/// What a stage declares, where it uses these locations.
-pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying]) -> Result<Vec<Varying>> {
+/// What a stage declares, where it uses these locations and has these others.
+pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying], unread: &[Varying]) -> Result<Vec<Varying>> {
     let mut unused = None;
     let mut slot = |m: &mut Module, location| {
         let own = used.binary_search_by_key(&Some(location), |it| it.io.location);
         own.map(|index| used[index]).unwrap_or_else(|_| {
-            let (name, io) = (*unused.get_or_insert_with(|| m.add_name("unused")), Io::default());
-            let io = Io { location: Some(location), ..io };
-            Varying { name, ty: FOUR_FLOATS, built_in: None, io, is_blend_source: false, origin: m.origin }
+            let name = *unused.get_or_insert_with(|| m.add_name("unused"));
+            let leaf = unread.iter().find(|it| it.io.location == Some(location) && it.io.component == 0);
+            let ty = leaf.map_or(FOUR_FLOATS, |it| it.ty);
+            let interpolation = if ty.is_integer() { Interpolation::Flat } else { Interpolation::Perspective };
+            let io = Io { location: Some(location), interpolation, ..Io::default() };
+            Varying { name, ty, built_in: None, io, is_blend_source: false, origin: m.origin }
         })
     };
     let declared: Vec<_> = match &cx.agreement.varyings {
@@ -47,10 +51,13 @@ pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying]) -> Resul
             fitted.collect()
         }
         None => {
-            let last = used.iter().filter_map(|it| it.io.location).filter(|&it| it != POINT_COORD).max();
-            let all =
-                cx.options.point_quads.then_some(POINT_COORD).into_iter().chain(last.into_iter().flat_map(|it| 0..=it));
-            all.take(MAX_REGISTERS).map(|location| Varying { ty: FOUR_FLOATS, ..slot(m, location) }).collect()
+            let carrier = cx.options.point_quads.then_some(POINT_COORD);
+            let last = used.iter().filter_map(|it| it.io.location).filter(|&it| Some(it) != carrier).max();
+            let all = carrier.into_iter().chain(last.into_iter().flat_map(|it| 0..=it));
+            all.take(MAX_REGISTERS)
+                .map(|location| slot(m, location))
+                .map(|own| Varying { ty: whole_register(own.ty), ..own })
+                .collect()
         }
     };
     if declared.len() >= MAX_REGISTERS {
@@ -58,6 +65,10 @@ pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying]) -> Resul
         return Err(m.refuse(UNSUPPORTED_INTERFACE, message).help("use fewer locations, with no gaps between them"));
     }
     Ok(declared)
+}
+
+fn whole_register(ty: Type) -> Type {
+    if ty.is_integer() { Scalar::U32.times(4) } else { FOUR_FLOATS }
 }
 
 pub(super) fn is_passed(built_in: BuiltIn) -> bool {

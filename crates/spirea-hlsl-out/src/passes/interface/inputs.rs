@@ -10,8 +10,8 @@ use spirea_back::signature::Varying;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Binary, BuiltIn, Effects, Global, GlobalId, Inst, Interpolation, Io, Module, Name, Op, Result, Sampling, Scalar,
-    Space, Stage, Type, Value, Values, few,
+    Binary, BuiltIn, Effects, Global, GlobalId, Has, Inst, Interpolation, Io, Module, Name, Op, Result, Sampling,
+    Scalar, Space, Stage, Type, Value, Values, few,
 };
 
 use super::between::{self, Passed};
@@ -25,11 +25,14 @@ use crate::refusal::UNLINKED_SIGNATURE;
 const MAX_ATTRIBUTES: usize = 32;
 
 pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> Result {
+    let has_barriers = m.has(Has::BARRIER);
     let read = |m: &mut Module, index: usize, inputs: &[GlobalId]| {
         let (stage, is_per_sample) = (m.entry_points[index].stage, is_per_sample(m, &m.entry_points[index]));
         Parameters { m, cx, index, stage, is_per_sample, waves: None }.read(inputs, usage)
     };
-    pass_inputs(m, usage, |_| false, read)
+    // A proof that all threads come to a barrier follows a parameter, but not a private variable.
+    let is_uniform = |input: &Global| has_barriers && input.io.built_in == Some(BuiltIn::WorkgroupId);
+    pass_inputs(m, usage, is_uniform, read)
 }
 
 /// Builds the parameters of the entry point with this index.
@@ -48,15 +51,25 @@ impl Parameters<'_> {
         let mut leaves = Vec::with_capacity(inputs.len());
         let mut passed = Passed::default();
         let mut position = Name::NONE;
+        let mut first_passed = None;
         for &id in inputs {
             let Global { place, io, .. } = self.m.globals[id];
             match io.built_in {
                 None => flatten(self.m, id, &mut leaves)?,
                 Some(BuiltIn::FragCoord) => position = self.m[place].name,
-                Some(built_in) => passed.add(self.m, built_in, self.m.ty(place)),
+                Some(built_in) if between::is_passed(built_in) => {
+                    passed.add(self.m, built_in, self.m.ty(place));
+                    first_passed = first_passed.or(usage.globals[id].first_use);
+                }
+                Some(_) => {}
             }
         }
-        self.declare(&leaves, &passed, position)?;
+        self.m.origin = first_passed.unwrap_or(self.m.origin);
+        self.declare(inputs, &leaves, &passed, position)?;
+        // FXC wants it before the other values that the rasterizer makes.
+        if let Some(&id) = inputs.iter().find(|&&id| self.m.globals[id].io.built_in == Some(BuiltIn::PrimitiveId)) {
+            self.named_built_in(BuiltIn::PrimitiveId, self.m[self.m.globals[id].place].name, Io::default())?;
+        }
         let mut leaves = few::<[_; 8]>(leaves.iter().map(|leaf| self.leaf(leaf))).into_iter();
         let mut values = Values::new();
         for &id in inputs {
@@ -90,11 +103,14 @@ impl Parameters<'_> {
     }
 
     /// Declares what comes from the vertex buffers, or from the stage before.
-    fn declare(&mut self, leaves: &[Varying], passed: &Passed, position: Name) -> Result {
+    fn declare(&mut self, inputs: &[GlobalId], leaves: &[Varying], passed: &Passed, position: Name) -> Result {
         between::check_widths(self.m, leaves)?;
         let used = pack(self.m, leaves, self.stage == Stage::Fragment)?;
         let mut declared = match self.stage {
-            Stage::Fragment => between::locations(self.m, self.cx, &used)?,
+            Stage::Fragment => {
+                let unread = self.unread(inputs);
+                between::locations(self.m, self.cx, &used, &unread)?
+            }
             Stage::Vertex if used.len() <= MAX_ATTRIBUTES => used.clone(),
             _ if used.is_empty() => Vec::new(),
             _ => {
@@ -115,6 +131,18 @@ impl Parameters<'_> {
         }
         declared.into_iter().for_each(|varying| _ = self.add(varying));
         Ok(())
+    }
+
+    /// The leaves of the variables at locations that the shader declares besides the `inputs` that it reads.
+    fn unread(&mut self, inputs: &[GlobalId]) -> Vec<Varying> {
+        let (mut leaves, origin) = (Vec::new(), self.m.origin);
+        for id in self.m.entry_points[self.index].inputs.clone() {
+            if self.m.globals[id].io.built_in.is_none() && !inputs.contains(&id) {
+                _ = flatten(self.m, id, &mut leaves);
+            }
+        }
+        self.m.origin = origin;
+        leaves
     }
 
     #[cold]
@@ -222,7 +250,7 @@ impl Parameters<'_> {
             }
             _ => Io::default(),
         };
-        let varying = value.varying(self.m, self.cx, name, io)?;
+        let varying = value.varying(self.m, self.cx, name, Io { built_in: Some(built_in), ..io })?;
         Ok(self.add(varying))
     }
 

@@ -130,7 +130,7 @@ impl Outputs {
 
     fn for_rasterizer(&self, m: &mut Module, cx: &mut Context, used: &[Varying]) -> Result<Vec<Varying>> {
         let position = self.position.map_or_else(|| POSITION.varying(m, cx, Name::NONE, Io::default()), Ok)?;
-        let mut declared = between::locations(m, cx, used)?;
+        let mut declared = between::locations(m, cx, used, &[])?;
         for slot in &mut declared {
             slot.io.is_invariant = self.located.leaves.iter().any(|it| it.io.is_invariant && share_slot(it, slot));
         }
