@@ -196,6 +196,8 @@ void main() { color = texture(shadow, vec3(data.at.xy, push.depth)) * push.scale
 //>   ],
 //>   "drawParameters": [],
 //>   "constants": [],
-//>   "requires": [],
+//>   "requires": [
+//>     "UAVS_AT_EVERY_STAGE"
+//>   ],
 //>   "compilerOptions": []
 //> }

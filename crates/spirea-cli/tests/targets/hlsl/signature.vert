@@ -20,10 +20,10 @@ void main() {
 
 //> === signature.partner.frag
 //> warning[unlinked-signature]: the registers of some built-in inputs depend on the vertex shader
-//>  --> signature.partner.frag:3
+//>  --> signature.partner.frag:6:15
 //>   |
-//> 3 | layout(location = 2) centroid in vec2 at;
-//>   | ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+//> 6 | void main() { color = vec4(at, tag + gl_ClipDistance[0], gl_FragCoord.w); }
+//>   |               ^^^^^
 //>   |
 //>   = help: translate both stages with `--link`
 //>
