@@ -16,7 +16,7 @@ pub struct Case {
     pub path: PathBuf,
     /// Its path inside the folder that was searched.
     pub relative: PathBuf,
-    /// For `spirea wgsl`.
+    /// For the translation.
     pub options: Vec<String>,
     pub is_optimized: bool,
     pub launch: Option<Launch>,

@@ -35,6 +35,22 @@ pub fn difference(memory: &Memory, expected: &[u8], actual: &[u8]) -> Option<Str
     })
 }
 
+/// Puts the expected value in place of each float that is no further from it than rounding explains.
+///
+/// `nudged` are the results for inputs that differ only in their last bits.
+pub fn forgive_rounding(memory: &Memory, expected: &[u8], nudged: &[Vec<u8>], actual: &mut [u8]) {
+    const MARGIN: f64 = 4.0;
+    for run in memory.outputs.iter().flat_map(|output| &output.runs).filter(|run| !run.number.is_integer()) {
+        for at in run.offsets().flat_map(|offset| (offset..expected.len()).step_by(memory.size)) {
+            let distance = |bytes: &[u8]| (run.number.read(&bytes[at..]) - run.number.read(&expected[at..])).abs();
+            if distance(actual) <= MARGIN * nudged.iter().map(|it| distance(it)).fold(0.0, f64::max) {
+                let bytes = at..at + run.number.size();
+                actual[bytes.clone()].copy_from_slice(&expected[bytes]);
+            }
+        }
+    }
+}
+
 fn output_difference(output: &Output, expected: &[u8], actual: &[u8]) -> Option<String> {
     let Output { name, span, runs } = output;
     if expected[span.range()] == actual[span.range()] {

@@ -8,7 +8,7 @@ use crate::launch::Launch;
 use crate::reflection::Descriptor;
 
 pub struct Host {
-    /// What `spirea wgsl --reflect` gave, or null for a module that has no translation.
+    /// What `--reflect` gave, or null for a module that has no translation.
     translation: Value,
     pub flips_y: bool,
     /// Whether a sampler filters though it has a twin that does not. On Vulkan it then filters the twin's textures too,
@@ -32,7 +32,7 @@ pub struct Needs {
 }
 
 impl Host {
-    /// `options` are the arguments that `spirea wgsl` had.
+    /// `options` are the arguments that the translation had.
     pub fn new(translation: Value, options: &[String]) -> Self {
         let constant = |pair: &[String]| {
             let (id, value) = pair[1].split_once('=').filter(|_| pair[0] == "--spec-const")?;
@@ -52,9 +52,19 @@ impl Host {
     }
 
     /// The location of `PointCoord`, if the entry point with this index is one of points that are drawn as quads.
-    pub fn point_coord_location(&self, entry_point: usize) -> Option<u32> {
+    ///
+    /// OpenGL has points, so there any location serves. `reads_coord` says whether a fragment shader is for points.
+    pub fn point_coord_location(&self, entry_point: usize, reads_coord: bool) -> Option<u32> {
+        if self.is_opengl() {
+            let sets_size = items(&self.translation["state"]["enable"]).any(|it| it == "PROGRAM_POINT_SIZE");
+            return (sets_size || reads_coord).then_some(0);
+        }
         let mut varyings = items(&self.translation["entryPoints"][entry_point]["varyings"]);
         varyings.find(|it| it["carries"] == "PointCoord")?["location"].as_u64()?.try_into().ok()
+    }
+
+    fn is_opengl(&self) -> bool {
+        self.translation["samplers"].is_array()
     }
 
     pub fn prints(&self) -> bool {
@@ -69,6 +79,9 @@ impl Host {
         let is_here = |source: &Value| {
             source["set"] == descriptor.set && source["binding"] == descriptor.binding && source["element"] == element
         };
+        if self.is_opengl() {
+            return self.opengl_needs(is_here);
+        }
         let entries = items(&self.translation["bindGroups"]).flat_map(|group| items(&group["entries"]));
         let mut needs = Needs::default();
         for entry in entries.filter(|entry| is_here(&entry["source"])) {
@@ -83,6 +96,19 @@ impl Host {
             needs.storage_format = format.map(String::from).or(needs.storage_format);
         }
         needs
+    }
+
+    fn opengl_needs(&self, is_here: impl Fn(&Value) -> bool) -> Needs {
+        let uses = |part: &'static str| items(&self.translation["samplers"]).filter(|it| is_here(&it[part])).collect();
+        let (of_texture, of_sampler): (Vec<_>, Vec<_>) = (uses("texture"), uses("sampler"));
+        let compares = |uniform: &&Value| uniform["compares"] == true;
+        Needs {
+            is_depth: of_texture.iter().any(compares),
+            compares: of_sampler.iter().any(compares),
+            is_nearest: of_sampler.iter().any(|it| it["type"].as_str().is_some_and(|name| name.contains("INT_"))),
+            has_two_samplers: of_sampler.iter().any(compares) && !of_sampler.iter().all(compares),
+            ..Needs::default()
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! What both runners are asked to do, in Vulkan's terms. `dawn/job.d.ts` declares the same for JavaScript.
+//! What the runners are asked to do, in Vulkan's terms. `dawn/job.d.ts` declares the same for JavaScript.
 //!
 //! Every buffer and texel has its place in one block of memory. A runner loads its resources from such a block, runs
 //! the passes, and puts the results back in it.
@@ -14,7 +14,7 @@ use crate::format::{Format, Number};
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub job: Job,
-    /// SPIR-V for Vulkan. For WebGPU it is WGSL, with its reflection beside it.
+    /// SPIR-V for Vulkan. Otherwise it is a translation, with its reflection beside it.
     pub module: PathBuf,
     /// A block of memory for each seed, end to end.
     pub input: PathBuf,
@@ -186,11 +186,23 @@ pub struct Draw {
     pub blends_two_sources: bool,
 }
 
-/// A shader of the test's own, in both languages.
+/// A shader of the test's own, in each language.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Helper {
     pub spirv: PathBuf,
+    /// It lacks its version, and the macro `AT` that gives a varying its location.
+    pub glsl: String,
     pub wgsl: String,
+}
+
+impl Helper {
+    pub fn whole(&self) -> String {
+        whole_glsl(&self.glsl)
+    }
+}
+
+pub fn whole_glsl(helper: &str) -> String {
+    format!("#version 450\n#define AT(n) layout(location = n)\n{helper}")
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! Runs SPIR-V on Vulkan and its translation on WebGPU, and compares the results. See docs/execution-test.md.
+//! Runs SPIR-V on Vulkan and its translation on WebGPU or OpenGL, and compares the results. See docs/execution-test.md.
 
 mod cases;
 mod compare;
@@ -7,6 +7,7 @@ mod host;
 mod job;
 mod launch;
 mod memory;
+mod opengl;
 mod plan;
 mod reflection;
 mod report;
@@ -39,11 +40,14 @@ const HERE: &str = env!("CARGO_MANIFEST_DIR");
 #[command(about)]
 struct Args {
     /// Modules, GLSL or assembly, or folders to search
-    #[arg(required_unless_present = "serve_vulkan")]
+    #[arg(required_unless_present_any = ["serve_vulkan", "serve_opengl"])]
     inputs: Vec<PathBuf>,
     /// Compare each module with the one of the same name in DIR, on Vulkan alone
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
+    /// Compare each module with its GLSL on OpenGL, and not with its WGSL
+    #[arg(long, conflicts_with_all = ["against", "stated", "keep"])]
+    opengl: bool,
     /// Check the results that each source states at its top, with spirea as its compiler
     #[arg(long, conflicts_with_all = ["against", "also_optimized", "edit", "options"])]
     stated: bool,
@@ -83,17 +87,20 @@ struct Args {
     /// Where to keep caches, logs and the files of each failure [default: spirea-gpu-test in the temporary folder]
     #[arg(long, value_name = "DIR")]
     work: Option<PathBuf>,
-    /// Further options for `spirea wgsl`
+    /// Further options for `spirea wgsl` or `spirea glsl`
     #[arg(last = true)]
     options: Vec<String>,
     #[arg(long, hide = true)]
     serve_vulkan: bool,
+    #[arg(long, hide = true)]
+    serve_opengl: bool,
 }
 
 fn main() -> ExitCode {
     let args = Args::parse();
     let outcome = match args {
         Args { serve_vulkan: true, .. } => vulkan::serve().map(|()| true),
+        Args { serve_opengl: true, .. } => opengl::serve().map(|()| true),
         Args { stated: true, .. } => check_stated(&args),
         _ => test_all(&args),
     };
@@ -124,7 +131,7 @@ fn test_all(args: &Args) -> Result<bool> {
         let verdict = tester.test(case, &folder)?;
         let passes = match verdict {
             Verdict::Same(Evidence::Blank) | Verdict::SameIfDefined | Verdict::Skipped(_) => !args.require_all,
-            Verdict::Same(_) => true,
+            Verdict::Same(_) | Verdict::SameButForRounding => true,
             Verdict::Differs(_) | Verdict::Failed(_) => false,
         };
         if args.verbose || !passes {
@@ -152,7 +159,7 @@ fn check_stated(args: &Args) -> Result<bool> {
     Checker { tools, vulkan, dawn }.check_all(&args.inputs, args.verbose)
 }
 
-/// The runners are Vulkan's and WebGPU's. Neither starts until it is asked to run something.
+/// The runners are Vulkan's and that of the translation. Neither starts until it is asked to run something.
 fn tools_and_runners(args: &Args) -> Result<(Tools, [Runner; 2])> {
     let default_peers = || env::home_dir().unwrap_or_default().join(".cache/spirea-peers");
     let tools = Tools {
@@ -162,23 +169,30 @@ fn tools_and_runners(args: &Args) -> Result<(Tools, [Runner; 2])> {
         keep: args.keep.clone(),
     };
     fs::create_dir_all(&tools.work)?;
-    let runner = |program: &Path, argument: &Path, log| {
+    let command = |program: &Path, argument: &Path| {
         let mut command = Command::new(program);
         command.arg(argument);
-        anyhow::Ok(Runner::new(tools.on_lavapipe(command, log)?, Duration::from_secs(args.timeout)))
+        command
     };
-    let vulkan = runner(&env::current_exe()?, "--serve-vulkan".as_ref(), "vulkan.log")?;
-    let dawn = runner("node".as_ref(), &Path::new(HERE).join("dawn/serve.mjs"), "dawn.log")?;
-    Ok((tools, [vulkan, dawn]))
+    let own = env::current_exe()?;
+    let vulkan = tools.on_lavapipe(command(&own, "--serve-vulkan".as_ref()), "vulkan.log")?;
+    let other = if args.opengl {
+        tools.on_llvmpipe(command(&own, "--serve-opengl".as_ref()), "opengl.log")?
+    } else {
+        tools.on_lavapipe(command("node".as_ref(), &Path::new(HERE).join("dawn/serve.mjs")), "dawn.log")?
+    };
+    Ok((tools, [vulkan, other].map(|command| Runner::new(command, Duration::from_secs(args.timeout)))))
 }
 
 fn tester(args: &Args) -> Result<Tester> {
-    let (tools, [vulkan, dawn]) = tools_and_runners(args)?;
+    let (tools, [vulkan, runner]) = tools_and_runners(args)?;
     let rival = match &args.against {
         Some(folder) => Rival::Folder(folder.clone()),
-        None => {
-            Rival::Translation { dawn: Box::new(dawn), edit: args.edit.clone().and_then(|texts| texts.try_into().ok()) }
-        }
+        None => Rival::Translation {
+            runner: Box::new(runner),
+            extension: if args.opengl { "glsl" } else { "wgsl" },
+            edit: args.edit.clone().and_then(|texts| texts.try_into().ok()),
+        },
     };
     Ok(Tester { tools, vulkan, rival, seeds: args.seeds.into() })
 }

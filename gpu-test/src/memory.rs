@@ -80,6 +80,21 @@ impl Memory {
         (0..seeds).map(|seed| self.block(seed, ranges[seed % ranges.len()])).collect::<Vec<_>>().concat()
     }
 
+    /// `blocks` with each random 32-bit float moved by up to two units in its last place.
+    pub fn nudged(&self, blocks: &[u8], seed: u64) -> Vec<u8> {
+        let (mut blocks, mut random) = (blocks.to_vec(), Random(!seed));
+        let mut is_random = vec![false; self.size];
+        for &(run, fill) in &self.fills {
+            run.offsets().for_each(|at| is_random[at] = run.number == Number::F32 && !matches!(fill, Fill::Exactly(_)));
+        }
+        for (word, _) in blocks.as_chunks_mut().0.iter_mut().zip(is_random.iter().step_by(4).cycle()).filter(|it| *it.1)
+        {
+            let step = (random.fraction() * 5.0) as i32 - 2;
+            *word = u32::from_le_bytes(*word).saturating_add_signed(step).to_le_bytes();
+        }
+        blocks
+    }
+
     fn block(&self, seed: usize, Ranges { integers, floats }: Ranges) -> Vec<u8> {
         let mut bytes = vec![0; self.size];
         let mut random = Random(seed as u64);

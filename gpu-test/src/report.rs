@@ -18,6 +18,7 @@ pub fn describe(verdict: &Verdict) -> (&'static str, &str) {
         Verdict::Same(Evidence::Constant) => ("same", "constant output"),
         Verdict::Same(Evidence::Blank) => ("same", "no finite output"),
         Verdict::SameIfDefined => ("same", "only once the undefined values that it uses are chosen"),
+        Verdict::SameButForRounding => ("same", "within what the last bits of the inputs change"),
         Verdict::Skipped(reason) => ("skipped", reason),
         Verdict::Differs(how) => ("differs", how),
         Verdict::Failed(why) => ("failed", why),
@@ -27,7 +28,7 @@ pub fn describe(verdict: &Verdict) -> (&'static str, &str) {
 impl Report {
     pub fn add(&mut self, verdict: &Verdict) {
         let (heading, detail) = describe(verdict);
-        let is_grouped = matches!(verdict, Verdict::Same(_) | Verdict::SameIfDefined | Verdict::Skipped(_));
+        let is_grouped = matches!(verdict, Verdict::Same(_) | Verdict::SameButForRounding | Verdict::SameIfDefined | Verdict::Skipped(_));
         let reason = detail.lines().next().filter(|_| is_grouped).unwrap_or_default();
         *self.counts.entry(heading).or_default().entry(reason.into()).or_default() += 1;
     }

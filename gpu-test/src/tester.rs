@@ -16,6 +16,8 @@ use crate::runner::Runner;
 use crate::tools::{Record, Tools};
 use crate::{plan, undefined};
 
+/// How many times a module runs on nudged inputs, to show how much rounding can change.
+const NUDGES: u64 = 24;
 const DOES_NOT_RUN: &str = "the module does not run on Vulkan";
 
 /// A module's verdict is the greatest of its runs'.
@@ -23,6 +25,8 @@ const DOES_NOT_RUN: &str = "the module does not run on Vulkan";
 pub enum Verdict {
     Skipped(String),
     Same(Evidence),
+    /// The results differ, but by little more than they do on Vulkan when the last bits of the inputs change.
+    SameButForRounding,
     /// The results differ, but not when every undefined value is given one.
     SameIfDefined,
     Differs(String),
@@ -32,8 +36,8 @@ pub enum Verdict {
 
 /// What each module is compared with.
 pub enum Rival {
-    /// Its translation, with one text replaced by another.
-    Translation { dawn: Box<Runner>, edit: Option<[String; 2]> },
+    /// Its translation to the language that has this extension, with one text replaced by another.
+    Translation { runner: Box<Runner>, extension: &'static str, edit: Option<[String; 2]> },
     /// The module of the same name in this folder.
     Folder(PathBuf),
 }
@@ -55,7 +59,7 @@ struct Pair<'a> {
 impl Pair<'_> {
     fn defined(&self) -> Result<Self> {
         let defined = |path: &Path, name| {
-            if path.extension().is_some_and(|it| it == "wgsl") {
+            if path.extension().is_some_and(|it| it != "spv") {
                 return anyhow::Ok(path.to_owned());
             }
             undefined::define(path, &self.folder.join(name)).map(|()| self.folder.join(name))
@@ -79,12 +83,13 @@ impl Tester {
             return Ok(Verdict::Skipped(format!("not valid for Vulkan\n{}", record.error_code())));
         }
         let reflection: Reflection = serde_json::from_value(record.reflection)?;
-        let wgsl = folder.join("module.wgsl");
-        let translation = self.translate(&module, &reflection, &wgsl, &case.options)?;
+        let extension = if let Rival::Translation { extension, .. } = self.rival { extension } else { "wgsl" };
+        let text = folder.join("module").with_extension(extension);
+        let translation = self.translate(&module, &reflection, &text, &case.options)?;
         let (rival, rival_bindings) = match (&self.rival, translation.status.as_str()) {
             (Rival::Translation { edit, .. }, "ok") => {
-                edit.iter().try_for_each(|[from, to]| replace_in(&wgsl, from, to))?;
-                (wgsl, Vec::new())
+                edit.iter().try_for_each(|[from, to]| replace_in(&text, from, to))?;
+                (text, Vec::new())
             }
             (Rival::Translation { .. }, "unsupported") => {
                 return Ok(Verdict::Skipped(format!("not translated: {}", translation.error_code())));
@@ -120,7 +125,7 @@ impl Tester {
             return Ok(verdict);
         }
         Ok(match self.test_entry_points(&pair.defined()?, &reflection, &host, &rival_bindings)? {
-            Verdict::Same(_) => Verdict::SameIfDefined,
+            Verdict::Same(_) | Verdict::SameButForRounding => Verdict::SameIfDefined,
             remaining @ Verdict::Differs(_) => remaining,
             _ => verdict,
         })
@@ -140,8 +145,8 @@ impl Tester {
     }
 
     /// Where the module is refused, tries again with the lengths and formats that only a host can give.
-    fn translate(&self, module: &Path, reflection: &Reflection, wgsl: &Path, options: &[String]) -> Result<Record> {
-        let record = self.tools.translate(module, wgsl, options)?;
+    fn translate(&self, module: &Path, reflection: &Reflection, text: &Path, options: &[String]) -> Result<Record> {
+        let record = self.tools.translate(module, text, options)?;
         let mut choices = Vec::new();
         for descriptor in &reflection.descriptors {
             let slot = format!("{}:{}", descriptor.set, descriptor.binding);
@@ -151,6 +156,7 @@ impl Tester {
             if let (StorageImage | UniformTexelBuffer | StorageTexelBuffer, Some(image)) =
                 (descriptor.descriptor_type, &descriptor.image)
                 && image.format.is_none()
+                && text.extension().is_some_and(|it| it == "wgsl")
             {
                 choices.push(format!("--storage-format={slot}={}", descriptor.storage_format(image).name));
             }
@@ -158,7 +164,7 @@ impl Tester {
         if record.status != "unsupported" || choices.is_empty() {
             return Ok(record);
         }
-        self.tools.translate(module, wgsl, &[&choices, options].concat())
+        self.tools.translate(module, text, &[&choices, options].concat())
     }
 
     fn test_entry_points(
@@ -215,19 +221,36 @@ impl Tester {
                 return Ok(Verdict::Skipped(format!("{DOES_NOT_RUN}\n{why}")));
             }
         }
-        let runner = if let Rival::Translation { dawn, .. } = &mut self.rival { dawn } else { &mut self.vulkan };
+        let runner = if let Rival::Translation { runner, .. } = &mut self.rival { runner } else { &mut self.vulkan };
         match runner.run(&request(&pair.rival, &actual))? {
             Reply::Done => {}
             Reply::Lacks(what) => return Ok(Verdict::Skipped(format!("the WebGPU device lacks {what}"))),
             Reply::NoPipeline(why) | Reply::Failed(why) => return Ok(Verdict::Failed(why)),
         }
-        let (expected, actual) = (fs::read(expected)?, fs::read(actual)?);
+        let (expected, mut actual) = (fs::read(expected)?, fs::read(actual)?);
         ensure!(expected.len() == input.len() && actual.len() == input.len(), "a runner's output has the wrong size");
+        // OpenGL has a front end of its own, which takes sums and products in another order.
+        let rounds_apart = matches!(self.rival, Rival::Translation { extension: "glsl", .. });
+        if rounds_apart && compare::difference(memory, &expected, &actual).is_some() {
+            let nudged = self.run_nudged(pair, job, memory, input)?;
+            compare::forgive_rounding(memory, &expected, &nudged, &mut actual);
+            if compare::difference(memory, &expected, &actual).is_none() {
+                return Ok(Verdict::SameButForRounding);
+            }
+        }
         Ok(match compare::difference(memory, &expected, &actual) {
             Some(how) if job.constants.is_empty() => Verdict::Differs(how),
             Some(how) => Verdict::Differs(format!("with constants set, {how}")),
             None => Verdict::Same(compare::evidence(memory, input, &expected)),
         })
+    }
+
+    fn run_nudged(&mut self, pair: &Pair, job: &Job, memory: &Memory, blocks: &[u8]) -> Result<Vec<Vec<u8>>> {
+        let [input, output] = ["nudged-input", "nudged"].map(|name| pair.folder.join(name));
+        fs::write(&input, (0..NUDGES).flat_map(|seed| memory.nudged(blocks, seed)).collect::<Vec<_>>())?;
+        let request = Request { job: job.clone(), module: pair.module.clone(), input, output };
+        let Reply::Done = self.vulkan.run(&request)? else { return Ok(Vec::new()) };
+        Ok(fs::read(request.output)?.chunks(blocks.len()).map(<[u8]>::to_vec).collect())
     }
 }
 

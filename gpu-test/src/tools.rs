@@ -41,9 +41,11 @@ impl Tools {
         record(Command::new(&self.spirea).arg("reflect").arg(module))
     }
 
-    /// Writes `wgsl`, and its reflection beside it.
-    pub fn translate(&self, module: &Path, wgsl: &Path, options: &[String]) -> Result<Record> {
-        record(Command::new(&self.spirea).args(["wgsl", "--reflect"]).args(options).arg(module).arg("-o").arg(wgsl))
+    /// Writes `output`, in the language of its extension, and its reflection beside it.
+    pub fn translate(&self, module: &Path, output: &Path, options: &[String]) -> Result<Record> {
+        let mut command = Command::new(&self.spirea);
+        command.args(output.extension()).arg("--reflect").args(options);
+        record(command.arg(module).arg("-o").arg(output))
     }
 
     /// Builds GLSL or assembly with spirea, for Vulkan 1.2 unless `options` say otherwise.
@@ -79,6 +81,17 @@ impl Tools {
             self.build(&source, "vulkan1.2", &module)?;
         }
         Ok(module)
+    }
+
+    /// The same for the Mesa that has OpenGL.
+    pub fn on_llvmpipe(&self, command: Command, log: &str) -> Result<Command> {
+        let mesa = self.environment.with_file_name("targets-env");
+        let mut command = self.on_lavapipe(command, log)?;
+        command
+            .env("__EGL_VENDOR_LIBRARY_DIRS", mesa.join("share/glvnd/egl_vendor.d"))
+            .env("LD_LIBRARY_PATH", mesa.join("lib"))
+            .env("LIBGL_ALWAYS_SOFTWARE", "true");
+        Ok(command)
     }
 
     /// Points a runner at lavapipe, and its standard error at the file `log`.

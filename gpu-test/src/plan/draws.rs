@@ -43,7 +43,7 @@ impl Planner<'_> {
         (draw.first_vertex, draw.vertex_count) = if draw.attributes.is_empty() { (0, 3) } else { (2, 24) };
         draw.first_instance = 1;
         self.add_vertices(&mut draw, [Fill::Between(-1.0, 1.0), Fill::Between(0.7, 1.2)]);
-        let point_coord = self.host.point_coord_location(self.job.entry_point_index);
+        let point_coord = self.host.point_coord_location(self.job.entry_point_index, false);
         draw.is_points = point_coord.is_some();
         draw.bands = 1 + outputs.locations.len() as u32 + u32::from(draw.is_points);
         draw.fragment_helper = Some(self.helper(helpers::probe(outputs, point_coord, SIDE))?);
@@ -63,7 +63,8 @@ impl Planner<'_> {
     }
 
     pub(super) fn fragment(&mut self, inputs: &Interface, outputs: &Interface) -> Result<()> {
-        let mut draw = self.cover(inputs, self.host.point_coord_location(self.job.entry_point_index))?;
+        let point_coord = self.host.point_coord_location(self.job.entry_point_index, inputs.has("PointCoord"));
+        let mut draw = self.cover(inputs, point_coord)?;
         draw.blends_two_sources = outputs.has_second_source;
         let tells_samples_apart = [inputs, outputs].iter().any(|it| it.has("SampleId") || it.has("SampleMask"))
             || inputs.has("SamplePosition")

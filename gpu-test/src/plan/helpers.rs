@@ -11,12 +11,6 @@ pub struct Source {
     pub wgsl: String,
 }
 
-impl Source {
-    fn new(stage: &'static str, glsl: &str, wgsl: String) -> Self {
-        Self { stage, glsl: format!("#version 450\n{glsl}"), wgsl }
-    }
-}
-
 /// A type's name in GLSL and in WGSL.
 fn type_names(number: Number, width: usize) -> [String; 2] {
     let (scalar, prefix, wgsl) = match number {
@@ -41,7 +35,7 @@ fn varying(index: u32, location: &Location, direction: &str) -> [String; 2] {
     let sampling = choose(&samplings, "center");
     let [glsl, wgsl] = type_names(location.number, location.width());
     [
-        format!("layout(location = {index}) {} {} {direction} {glsl} v{index};\n", kind.0, sampling.0),
+        format!("AT({index}) {} {} {direction} {glsl} v{index};\n", kind.0, sampling.0),
         format!("@location({index}) @interpolate({}, {}) v{index}: {wgsl},\n", kind.1, sampling.1),
     ]
 }
@@ -79,7 +73,7 @@ pub fn feeder(inputs: &Interface, point_coord: Option<u32>) -> Source {
             return Varyings(position * vec4f(1, -1, 1, 1){values});
         }}"
     );
-    Source::new("vert", &glsl, wgsl)
+    Source { stage: "vert", glsl, wgsl }
 }
 
 /// A fragment shader that writes the bits of its position in the first band, and of one of `outputs` in each other.
@@ -107,8 +101,10 @@ pub fn probe(outputs: &Interface, point_coord: Option<u32>, band_height: u32) ->
     if let Some(location) = point_coord {
         let band = 1 + outputs.locations.len();
         members += &format!("@location({location}) coord: vec2f,\n@builtin(front_facing) is_front: bool,\n");
-        glsl_cases +=
-            &format!("if (band == {band}) bits = uvec4(packUnorm4x8(vec4(gl_PointCoord, gl_FrontFacing, 0)));\n");
+        glsl_cases += &format!(
+            "uvec3 bytes = uvec3(round(clamp(vec3(gl_PointCoord, gl_FrontFacing), 0.0, 1.0) * 255.0));
+            if (band == {band}) bits = uvec4(bytes.x | bytes.y << 8 | bytes.z << 16);\n"
+        );
         wgsl_cases +=
             &format!("if band == {band} {{ return vec4u(pack4x8unorm(vec4f(it.coord, f32(it.is_front), 0))); }}\n");
     }
@@ -128,7 +124,7 @@ pub fn probe(outputs: &Interface, point_coord: Option<u32>, band_height: u32) ->
             return bitcast<vec4u>(it.position);
         }}"
     );
-    Source::new("frag", &glsl, wgsl)
+    Source { stage: "frag", glsl, wgsl }
 }
 
 /// A fragment shader that gives each sample a value of its own, made from the varying at location 0.
@@ -160,5 +156,5 @@ pub fn painter(format: Format) -> Source {
             return {wgsl_value};
         }}"
     );
-    Source::new("frag", &glsl, wgsl)
+    Source { stage: "frag", glsl, wgsl }
 }

@@ -15,7 +15,7 @@ use self::interface::Interface;
 pub use self::stated::stated;
 use crate::format::Number;
 use crate::host::Host;
-use crate::job::{Constant, Helper, Job};
+use crate::job::{Constant, Helper, Job, whole_glsl};
 use crate::memory::{Fill, Memory, Run};
 use crate::reflection::Reflection;
 use crate::tools::Tools;
@@ -63,7 +63,7 @@ pub fn plan(
         "vertex" => planner.vertex(&interface(&entry.inputs)?, &interface(&entry.outputs)?)?,
         "fragment" => planner.fragment(&interface(&entry.inputs)?, &interface(&entry.outputs)?)?,
         "compute" => planner.job.dispatch = Some(host.launch.as_ref().map_or(WORKGROUPS, |it| it.workgroups)),
-        _ => bail!("WebGPU has no such stage"),
+        _ => bail!("the test has no such stage"),
     }
     Ok(planner.finish())
 }
@@ -96,7 +96,8 @@ impl<'a> Planner<'a> {
     }
 
     fn helper(&self, source: helpers::Source) -> Result<Helper> {
-        Ok(Helper { spirv: self.tools.compile_helper(&source.glsl, source.stage)?, wgsl: source.wgsl })
+        let spirv = self.tools.compile_helper(&whole_glsl(&source.glsl), source.stage)?;
+        Ok(Helper { spirv, glsl: source.glsl, wgsl: source.wgsl })
     }
 }
 

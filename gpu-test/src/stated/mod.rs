@@ -97,7 +97,7 @@ impl Checker {
         self.tools.compile(&source, &statement.compile_options, &spirv)?;
         let record = self.tools.translate(&spirv, &wgsl, &statement.wgsl_options)?;
         ensure!(record.status == "ok", "the vertex shader is refused: {}", record.error_code());
-        Ok(Helper { spirv, wgsl: fs::read_to_string(wgsl)? })
+        Ok(Helper { spirv, glsl: String::new(), wgsl: fs::read_to_string(wgsl)? })
     }
 }
 
