@@ -140,10 +140,21 @@ impl Audit {
             }
             Source::PushConstants => Need::PushConstants,
             Source::DrawParameters => Need::DrawParameters,
+            Source::ArgumentBuffer { set } => Need::Set(set),
             Source::DebugPrintf => Need::Option("--debug-printf"),
             _ => return,
         };
         self.add(format!("--slot {source}={slot}"), need);
+    }
+
+    /// Adds an `--argument-buffer`.
+    pub fn argument_buffer(&mut self, set: u32) {
+        self.add(format!("--argument-buffer {set}"), Need::Set(set));
+    }
+
+    /// Adds an `--image-buffer`.
+    pub fn image_buffer(&mut self, at: Descriptor) {
+        self.add(format!("--image-buffer {}", name_of(at)), Need::At(at, Kind::StorageImage));
     }
 
     /// Adds an `--array-length`.

@@ -10,7 +10,15 @@ use crate::approximation::Approximation;
 use crate::refusal::UNSUPPORTED_OPERATION;
 use crate::report::Report;
 
+/// Tells whether an instruction may fault if it gets what the shader never meant to compute.
+pub type MayFault = fn(&Module, Value) -> bool;
+
 pub fn lower_stops(m: &mut Module, report: &mut Report) -> Result {
+    lower_stops_before_faults(m, report, None)
+}
+
+/// For a target that checks no bounds. An invocation also returns where something that may fault can follow.
+pub fn lower_stops_before_faults(m: &mut Module, report: &mut Report, may_fault: Option<MayFault>) -> Result {
     if !m.has(Has::KILL | Has::ABORT | Has::UNREACHABLE) {
         return Ok(());
     }
@@ -21,7 +29,10 @@ pub fn lower_stops(m: &mut Module, report: &mut Report) -> Result {
         function: FunctionId::default(),
         last_hazard: None,
     };
-    let has_hazard = m.has(Has::LOOP | Has::SUBGROUP | Has::ATOMIC);
+    let mut has_hazard = m.has(Has::LOOP | Has::SUBGROUP | Has::ATOMIC);
+    if let Some(may_fault) = may_fault.filter(|_| !has_hazard) {
+        m.visit_all(|_, value| has_hazard |= may_fault(m, value));
+    }
     let scopes = Scopes::of(m);
     for function in m.live_functions() {
         let is_entry = m.functions[function].entry_point.is_some();
@@ -30,7 +41,7 @@ pub fn lower_stops(m: &mut Module, report: &mut Report) -> Result {
         stops.last_hazard = match (has_hazard, is_entry) {
             (false, _) => None,
             (true, false) => Some(u32::MAX),
-            (true, true) => last_hazard(m, body, &scopes),
+            (true, true) => last_hazard(m, body, &scopes, may_fault),
         };
         stops.lower(m, body, &scopes, false)?;
     }
@@ -43,11 +54,12 @@ fn is_hazard(op: Op) -> bool {
 }
 
 /// The last position from which control may come to a hazard.
-fn last_hazard(m: &Module, body: Block, scopes: &Scopes) -> Option<u32> {
+fn last_hazard(m: &Module, body: Block, scopes: &Scopes, may_fault: Option<MayFault>) -> Option<u32> {
     let mut last = None;
     m.visit(body, &mut |value| {
         let position = scopes.position(value);
-        if last < Some(position) && (is_hazard(m.op(value)) || matches!(m.op(value), Op::Call(_))) {
+        let is_unsafe = is_hazard(m.op(value)) || may_fault.is_some_and(|may_fault| may_fault(m, value));
+        if last < Some(position) && (is_unsafe || matches!(m.op(value), Op::Call(_))) {
             last = Some(position);
             m.children(value).into_iter().for_each(|child| m.visit(child, &mut |it| last = Some(scopes.position(it))));
         }

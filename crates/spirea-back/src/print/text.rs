@@ -90,12 +90,18 @@ impl Text {
         (0..levels).for_each(|_| self.bytes.extend_from_slice(&[b' '; INDENT]));
     }
 
-    /// Ends the line, and wraps it if it is long. Nothing else may write a line break.
+    /// Ends the line, and wraps it if it is long. A line break is written in no other way than these two.
     #[inline]
     pub fn end_line(&mut self) {
         if self.bytes.len() - self.line_start > WIDTH {
             self.wrap_line();
         }
+        self.end_unbroken_line();
+    }
+
+    /// Ends a line that reads better long than wrapped.
+    #[inline]
+    pub fn end_unbroken_line(&mut self) {
         self.bytes.push(b'\n');
         self.line_start = self.bytes.len();
     }
