@@ -8,6 +8,8 @@ use super::{FENCE, Operands, Use, as_scalar, as_signed};
 impl Use<'_> {
     pub(super) fn texel_position(&mut self, coordinate: Value, offset: Value) -> Operands {
         let Texture { dim, is_arrayed, .. } = self.handle.declared;
+        let is_zero = self.m.literal_bits(offset).is_some_and(|bits| bits.iter().all(|&it| it == 0));
+        let offset = if is_zero { Value::NONE } else { offset };
         let mut whole = coordinate;
         if offset != Value::NONE || self.m.ty(coordinate).scalar().is_some_and(|it| it.bits != 32) {
             whole = as_signed(self.m, coordinate);
