@@ -48,6 +48,8 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let options = args.applied_to(args.target.options());
     let mut audit = Audit::common(&options);
     options.slots.iter().for_each(|(&source, index)| audit.slot(source, index, None));
+    options.argument_buffers.iter().for_each(|&set| audit.argument_buffer(set));
+    options.image_buffers.iter().for_each(|&at| audit.image_buffer(at));
     let target = Target {
         extension: "metal",
         translate: |module, options| spirea::to_msl(module, options),

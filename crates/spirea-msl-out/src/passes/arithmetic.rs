@@ -18,12 +18,18 @@ pub(super) fn lower_arithmetic(m: &mut Module) {
                 Op::Binary(op) => lower_binary(m, op, ty, value),
                 Op::Math(Math::QuantizeToF16) if is_constant => Some(quantize_constant(m, m.arg(value, 0))),
                 Op::Math(math) => lower_math(m, math, ty, value),
+                // As a cast of bits, it folds with those around it.
+                Op::Convert if changes_only_sign(m.ty(m.arg(value, 0)), ty) => Some(m.bitcast(m.arg(value, 0), ty)),
                 Op::Select => lower_select(m, ty, m.first_args(value), is_constant),
                 _ => None,
             };
             lowered.map_or(Edit::Keep, Edit::Replace)
         });
     }
+}
+
+fn changes_only_sign(from: Type, to: Type) -> bool {
+    from.is_integer() && to.is_integer() && from.with_kind(Kind::Unsigned) == to.with_kind(Kind::Unsigned)
 }
 
 #[inline]

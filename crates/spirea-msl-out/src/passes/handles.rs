@@ -4,7 +4,7 @@
 
 use spirea_back::descriptor::{Part, Source};
 use spirea_back::lower::handles::{Uses, find_uses};
-use spirea_back::refusal::{UNSUPPORTED_RESOURCE, UNSUPPORTED_TEXTURE};
+use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_back::resource::{Access, Resource};
 use spirea_ir::{
     Binary, Dim, Edit, GlobalId, Has, Inst, Length, Marks, Module, Op, Result, Scalar, Space, Texture, Type, Value,
@@ -16,7 +16,6 @@ use crate::context::{Context, descriptors_of};
 const SAMPLER: Type = Type::Sampler { compares: false };
 
 pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
-    refuse_nested_arrays(m, cx)?;
     if !m.has(Has::RARE) && cx.resources.iter().all(|it| m.globals[it.global].space != Space::Handle) {
         return Ok(());
     }
@@ -50,13 +49,6 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
         })?;
     }
     Ok(())
-}
-
-fn refuse_nested_arrays(m: &mut Module, cx: &Context) -> Result {
-    let is_nested = |it: &&Resource| matches!(descriptors_of(m, it.global).0, Type::Array(_));
-    let Some(nested) = cx.resources.iter().find(is_nested) else { return Ok(()) };
-    m.origin = m[m.globals[nested.global].place].origin;
-    Err(m.refuse(UNSUPPORTED_RESOURCE, "Metal has no arrays of arrays of descriptors").help("flatten it to one array"))
 }
 
 /// Changes the resource at `index`, if it is a texture.

@@ -69,6 +69,16 @@ pub(crate) fn is_on_device(m: &Module, place: Value) -> bool {
     }
 }
 
+/// Whether `value` reads at an address, or at a computed index into a buffer or an array of descriptors.
+pub(super) fn may_fault(m: &Module, value: Value) -> bool {
+    let is_computed = |place: Value| match m.op(m.root(place)) {
+        Op::Global(global) if m.globals[global].binding.is_some() => m.path(place).any(|it| !m.op(it).is_literal()),
+        op => op == Op::Deref,
+    };
+    let (place, sampler) = m.texture_and_sampler(m.arg(value, 0));
+    matches!(m.op(value), Op::Load | Op::Image(_)) && (is_computed(place) || is_computed(sampler))
+}
+
 pub(crate) fn is_volatile(m: &Module, cx: &Context, place: Value) -> bool {
     let root = m.root(place);
     if m.op(root) == Op::Deref {

@@ -14,11 +14,11 @@ pub(crate) mod interface;
 pub(crate) mod memory;
 mod subgroups;
 mod support;
-mod workgroup_memory;
 
 use spirea_back::lower::flow::{FlowRules, lower_flow};
 use spirea_back::lower::short_circuit::{rebuild_guarded_short_circuits, rebuild_short_circuits};
-use spirea_back::lower::stops::lower_stops;
+use spirea_back::lower::stops::lower_stops_before_faults;
+use spirea_back::lower::workgroup_memory::zero_workgroup_memory;
 use spirea_back::lower::wrapping::wrap_signed_arithmetic;
 use spirea_back::runner::Pass;
 use spirea_back::runner::Pass::{Full, Plain, With};
@@ -48,8 +48,8 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("support", Full(support::check_support)),
     // What Metal does in another way.
     ("barriers", With(Has::BARRIER, &Full(barriers::lower_barriers))),
-    ("workgroup-memory", Plain(workgroup_memory::zero_workgroup_memory)),
-    ("stops", With(STOPS, &Full(|m, cx| lower_stops(m, &mut cx.report)))),
+    ("workgroup-memory", Plain(zero_workgroup_memory)),
+    ("stops", With(STOPS, &Full(|m, cx| lower_stops_before_faults(m, &mut cx.report, Some(memory::may_fault))))),
     ("image-buffers", Full(image_buffers::keep_images_in_buffers)),
     ("helpers", Full(helpers::keep_helpers_from_writing)),
     ("handles", Full(handles::lower_handles)),

@@ -2,11 +2,11 @@
 
 use spirea_back::lower::dropped::report_dropped;
 use spirea_back::lower::widths::TypeRules;
-use spirea_back::refusal::UNSUPPORTED_OPERATION;
+use spirea_back::refusal::{UNSUPPORTED_OPERATION, UNSUPPORTED_RESOURCE};
 use spirea_ir::refusal::{UNSUPPORTED_INSTRUCTION, UNSUPPORTED_POINTER};
-use spirea_ir::{Dropped, Edit, ExecutionMode, Has, Hit, Kind, Module, Op, RayQuery, Result, Scalar};
+use spirea_ir::{Dropped, Edit, ExecutionMode, Has, Hit, Kind, Module, Op, RayQuery, Result, Scalar, Type};
 
-use crate::context::{Context, MSL};
+use crate::context::{Context, MSL, descriptors_of};
 use crate::options::Version;
 
 pub(super) const TYPES: TypeRules = TypeRules {
@@ -33,7 +33,34 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context) -> Result {
             Ok(Edit::Keep)
         })?;
     }
+    check_arrays_of_descriptors(m, cx)?;
     TYPES.check(m)
+}
+
+fn check_arrays_of_descriptors(m: &mut Module, cx: &Context) -> Result {
+    let mut has_array_of_buffers = false;
+    for resource in &cx.resources {
+        match descriptors_of(m, resource.global) {
+            (Type::Array(_), _) => {
+                m.origin = m[m.globals[resource.global].place].origin;
+                let error = m.refuse(UNSUPPORTED_RESOURCE, "Metal has no arrays of arrays of descriptors");
+                return Err(error.help("flatten it to one array"));
+            }
+            (ty, length) => has_array_of_buffers |= length.is_some() && !ty.is_handle(),
+        }
+    }
+    if !has_array_of_buffers {
+        return Ok(());
+    }
+    m.try_rewrite_all(|m, value| match (m.op(value), m.op(m.arg(value, 0))) {
+        (Op::Load | Op::Store, Op::Global(id))
+            if m.globals[id].binding.is_some() && descriptors_of(m, id).1.is_some() =>
+        {
+            let error = m.refuse(UNSUPPORTED_RESOURCE, "MSL cannot copy a whole array of buffers");
+            Err(error.help("access one buffer at a time"))
+        }
+        _ => Ok(Edit::Keep),
+    })
 }
 
 fn check_ray_query(m: &Module, cx: &Context, op: RayQuery) -> Result {

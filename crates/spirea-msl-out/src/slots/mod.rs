@@ -55,10 +55,18 @@ pub(crate) fn assign_slots(modules: &mut [Lowered<Context>]) -> Result<(), Fault
     let mut all = requests(modules);
     let mut placer = Placer { options: &modules[0].cx.options, ranges: Ranges::default() };
     all.iter_mut().try_for_each(|request| placer.place_as_asked(request))?;
-    // An array would push single descriptors from their places, and could leave no room for them.
+    // An array must neither push a single descriptor from its place, nor leave it no room.
     all.sort_by_key(|request| (!request.is_used, request.count > 1));
     for requests in all.chunk_by_mut(|a, b| a.is_used == b.is_used) {
-        requests.iter_mut().filter(|it| it.count == 1).for_each(|it| _ = placer.place_by_rule(it));
+        let (singles, arrays) = requests.split_at_mut(requests.partition_point(|it| it.count == 1));
+        singles.iter_mut().for_each(|it| _ = placer.place_by_rule(it));
+        for array in arrays {
+            let waiting = singles.iter().filter(|it| it.home == array.home && it.index.is_none()).count() as u32;
+            let needed = (placer.ranges.count(array.home) + waiting).saturating_add(array.count);
+            if needed <= limit(array.home, placer.options).0 {
+                placer.place_by_rule(array);
+            }
+        }
         for request in requests {
             if !placer.place_anywhere(request) && request.is_used {
                 return Err(placer.overflow(request));

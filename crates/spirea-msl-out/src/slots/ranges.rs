@@ -19,6 +19,10 @@ impl Ranges {
         is_free
     }
 
+    pub(super) fn count(&self, home: Home) -> u32 {
+        self.0.iter().filter(|it| it.0 == home).map(|(_, taken)| taken.end - taken.start).sum()
+    }
+
     /// Where the first `count` free indices in a row start.
     pub(super) fn first_gap(&self, home: Home, count: u32) -> u32 {
         let mut start = 0;

@@ -42,7 +42,8 @@ pub(super) fn entry_point(w: &mut Writer<'_, '_>, index: usize) {
     let inputs: SmallVec<[_; 8]> =
         stage_in.into_iter().chain(built_ins).chain(parameters.iter().map(Input::Resource)).collect();
     input_list(w, &inputs);
-    w.end_line(" {");
+    w.put(" {");
+    w.out.end_unbroken_line();
     aliases.iter().for_each(|(binding, alias)| resources::alias(w, binding, alias));
     for global in
         globals.iter().map(|&id| &m.globals[id]).filter(|it| matches!(it.space, Space::Private | Space::Workgroup))
@@ -61,7 +62,8 @@ fn input_list(w: &mut Writer<'_, '_>, inputs: &[Input<'_, '_>]) {
     w.put("(");
     for (position, input) in inputs.iter().enumerate() {
         if has_lines {
-            w.end_line(if position > 0 { "," } else { "" });
+            w.put_short(if position > 0 { "," } else { "" });
+            w.out.end_unbroken_line();
             w.put("    ");
         }
         match *input {
@@ -82,7 +84,7 @@ fn input_list(w: &mut Writer<'_, '_>, inputs: &[Input<'_, '_>]) {
         }
     }
     if has_lines {
-        w.out.end_line();
+        w.out.end_unbroken_line();
     }
     w.put(")");
 }
@@ -154,7 +156,8 @@ fn input(w: &mut Writer<'_, '_>, (id, index): (StructId, u32), stage: Stage, var
         (Linear, Centroid) => ", centroid_no_perspective",
         (Linear, Sample) => ", sample_no_perspective",
     });
-    w.end_line("]];");
+    w.put("]];");
+    w.out.end_unbroken_line();
 }
 
 /// The clip distances are one array, which a flat list of values initializes.

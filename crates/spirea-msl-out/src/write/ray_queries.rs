@@ -79,7 +79,8 @@ fn parameters_function(w: &mut Writer<'_, '_>) -> Identifier {
             w.put("    if (flags & ");
             w.number(bit);
             w.out.extend(["u) parameters.", setter]);
-            w.end_line(";");
+            w.put(";");
+            w.out.end_unbroken_line();
         }
         w.end_line("    return parameters;");
         w.end_line("}");

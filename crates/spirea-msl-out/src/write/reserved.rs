@@ -27,14 +27,25 @@ static EVERYWHERE: Words = Words::new(&[
 /// What the output names in functions, which a variable would hide.
 #[rustfmt::skip]
 static CALLED: Words = Words::new(&[
-    "abs", "access", "acos", "acosh", "all", "any", "asin", "asinh", "atan", "atanh", "bias", "ceil", "clamp", "clz",
-    "component", "cos", "cosh", "cross", "ctz", "determinant", "dfdx", "dfdy", "discard_fragment", "distance", "dot",
-    "exp", "exp2", "extract_bits", "faceforward", "floor", "fma", "fmod", "fract", "frexp", "fwidth",
+    "abs", "access", "acos", "acosh", "all", "any", "asin", "asinh", "atan", "atanh",
+    "atomic_compare_exchange_weak_explicit", "atomic_exchange_explicit", "atomic_fetch_add_explicit",
+    "atomic_fetch_and_explicit", "atomic_fetch_max_explicit", "atomic_fetch_min_explicit", "atomic_fetch_or_explicit",
+    "atomic_fetch_sub_explicit", "atomic_fetch_xor_explicit", "atomic_float", "atomic_int", "atomic_load_explicit",
+    "atomic_store_explicit", "atomic_uint", "bias", "ceil", "clamp", "clz", "component", "cos", "cosh", "cross", "ctz",
+    "depth2d", "depth2d_array", "depthcube", "depthcube_array", "determinant", "dfdx", "dfdy", "discard_fragment",
+    "distance", "dot", "exp", "exp2", "extract_bits", "faceforward", "floor", "fma", "fmod", "fract", "frexp", "fwidth",
     "get_sample_position", "gradient2d", "gradient3d", "gradientcube", "insert_bits", "is_function_constant_defined",
-    "ldexp", "length", "level", "log", "log2", "max", "mem_flags", "min", "min_lod_clamp", "mix", "modf", "mulhi",
-    "normalize", "popcount", "pow", "precise", "reflect", "refract", "reverse_bits", "rint", "rsqrt", "select", "sign",
-    "simdgroup_barrier", "sin", "sinh", "smoothstep", "sparse_color", "sqrt", "step", "tan", "threadgroup_barrier",
-    "transpose", "trunc",
+    "ldexp", "length", "level", "log", "log2", "max", "mem_flags", "memory_order_relaxed", "min", "min_lod_clamp",
+    "mix", "modf", "mulhi", "normalize", "pack_float_to_snorm2x16", "pack_float_to_snorm4x8", "pack_float_to_unorm2x16",
+    "pack_float_to_unorm4x8", "popcount", "pow", "precise", "quad_broadcast", "quad_shuffle_xor", "reflect", "refract",
+    "reverse_bits", "rint", "rsqrt", "select", "sign", "simd_all", "simd_and", "simd_any", "simd_ballot",
+    "simd_broadcast", "simd_broadcast_first", "simd_is_first", "simd_is_helper_thread", "simd_max", "simd_min",
+    "simd_or", "simd_prefix_exclusive_product", "simd_prefix_exclusive_sum", "simd_prefix_inclusive_product",
+    "simd_prefix_inclusive_sum", "simd_product", "simd_shuffle", "simd_shuffle_down", "simd_shuffle_up",
+    "simd_shuffle_xor", "simd_sum", "simd_vote", "simd_xor", "simdgroup_barrier", "sin", "sinh", "smoothstep",
+    "sparse_color", "sqrt", "step", "tan", "texture2d", "texture2d_array", "texture2d_ms", "texture2d_ms_array",
+    "texture3d", "texture_buffer", "texturecube", "texturecube_array", "threadgroup_barrier", "transpose", "trunc",
+    "unpack_snorm2x16_to_float", "unpack_snorm4x8_to_float", "unpack_unorm2x16_to_float", "unpack_unorm4x8_to_float",
 ]);
 
 /// The rest of the library. A name at program scope would clash with it, through `using namespace metal`.
@@ -83,8 +94,8 @@ fn is_reserved(name: &[u8], namespace: Namespace) -> bool {
     EVERYWHERE.contains(name)
         || is_number_type(name)
         || name[0].is_ascii_uppercase() && starts_with_any(&MACRO_PREFIXES)
-        || namespace != Namespace::Struct && (CALLED.contains(name) || starts_with_any(&LIBRARY_PREFIXES))
-        || namespace == Namespace::Module && OF_LIBRARY.contains(name)
+        || namespace != Namespace::Struct && CALLED.contains(name)
+        || namespace == Namespace::Module && (OF_LIBRARY.contains(name) || starts_with_any(&LIBRARY_PREFIXES))
 }
 
 /// Such as `half`, `packed_uint3` or `float4x3`. Vectors of 8 and of 16 are reserved too.

@@ -139,7 +139,8 @@ pub(super) fn declare_argument_buffers(w: &mut Writer<'_, '_>) {
             w.put(" ");
             w.value_name(variable(w, member));
             attribute(w, "id", member.index);
-            w.end_line(";");
+            w.put(";");
+            w.out.end_unbroken_line();
             next = member.index + count(w, member).unwrap_or(1);
         }
         w.end_line("};");

@@ -1,5 +1,6 @@
 //! Types, and what is declared with them.
 
+use spirea_back::print::literals::is_table;
 use spirea_back::print::names::Identifier;
 use spirea_ir::{Kind, Length, Marks, Member, Op, Scalar, StructId, Type, Value};
 
@@ -73,6 +74,12 @@ pub(super) fn declarator(w: &mut Writer<'_, '_>, value: Value, name: Identifier)
     match (m.op(value), m.ty(value)) {
         (Op::Reference, ty) => {
             w.put("thread ");
+            w.ty(ty);
+            w.put("&");
+        }
+        // Another name for a table needs no copy of it.
+        (Op::Let, ty) if m.op(m.arg(value, 0)).is_literal() && is_table(m, ty) => {
+            w.put("constant ");
             w.ty(ty);
             w.put("&");
         }

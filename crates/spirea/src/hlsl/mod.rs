@@ -5,6 +5,6 @@ pub(crate) mod calls;
 pub use calls::{Translation, link};
 pub use spirea_back::approximation::Approximation;
 pub use spirea_back::descriptor::{Descriptor, Part, Source};
-pub use spirea_hlsl_out::{Options, Register, ShaderModel};
 #[doc(inline)]
 pub use spirea_hlsl_out::reflection;
+pub use spirea_hlsl_out::{Options, Register, ShaderModel};

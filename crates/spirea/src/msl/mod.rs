@@ -5,6 +5,6 @@ pub(crate) mod calls;
 pub use calls::{Translation, link};
 pub use spirea_back::approximation::Approximation;
 pub use spirea_back::descriptor::{Descriptor, Part, Source};
-pub use spirea_msl_out::{Options, Platform, Version};
 #[doc(inline)]
 pub use spirea_msl_out::reflection;
+pub use spirea_msl_out::{Options, Platform, Version};

@@ -12,7 +12,7 @@ use spirea_back::lower::interface::variables::localize_variables;
 use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::{Signature, Varying};
 use spirea_ir::analysis::Usage;
-use spirea_ir::{BuiltIn, Module, Result, Value};
+use spirea_ir::{BuiltIn, Global, Has, Module, Result, Space, Type, Value};
 
 pub(crate) use self::built_ins::CLIP_DISTANCE;
 use crate::context::{Context, StageIn};
@@ -23,6 +23,7 @@ const FIRST_CLIP_LOCATION: u32 = 1000;
 pub(super) fn lower_interface(m: &mut Module, cx: &mut Context) -> Result {
     split_blocks(m);
     let mut usage = Usage::of(m);
+    refuse_addresses(m, &usage)?;
     let has_clip_distances = m.globals.iter().any(|(id, global)| {
         global.io.built_in == Some(BuiltIn::ClipDistance) && (usage.is_used(id) || global.initializer != Value::NONE)
     });
@@ -41,6 +42,17 @@ pub(super) fn lower_interface(m: &mut Module, cx: &mut Context) -> Result {
     localize_variables(m, &mut usage)?;
     cx.usage = Some(usage);
     Ok(())
+}
+
+fn refuse_addresses(m: &mut Module, usage: &Usage) -> Result {
+    let passes_address = |global: &Global| {
+        matches!(global.space, Space::Input | Space::Output)
+            && m.types.find(m.ty(global.place), |it| it == Type::Address).is_some()
+    };
+    let globals = m.globals.iter().filter(|it| m.has(Has::OTHER_WIDTH) && passes_address(it.1));
+    let Some(origin) = globals.filter_map(|it| usage.globals[it.0].first_use).min() else { return Ok(()) };
+    m.origin = origin;
+    Err(m.refuse(UNSUPPORTED_INTERFACE, "MSL cannot pass an address between stages").help("pass it as a `uvec2`"))
 }
 
 /// Refuses the first of `varyings` that Metal cannot pass. A `limit` is how many locations there are, and of what.

@@ -13,7 +13,6 @@ use spirea_ir::{
 
 use super::{built_ins, check_locations};
 use crate::context::Context;
-use crate::passes::support::TYPES;
 
 const MAX_COLORS: u32 = 8;
 const MAX_CLIP_DISTANCES: u32 = 8;
@@ -51,7 +50,7 @@ impl Outputs {
             let Global { place, io, initializer, .. } = m.globals[id];
             let is_written = usage.is_written(id) && used.binary_search(&id).is_ok() || initializer != Value::NONE;
             m.origin = usage.globals[id].first_write.unwrap_or(m[place].origin);
-            let is_too_wide = |ty: Type| !TYPES.has_type(m, ty) || ty.scalar().is_some_and(|it| it.bits == 64);
+            let is_too_wide = |ty: Type| ty == Type::Address || ty.scalar().is_some_and(|it| it.bits == 64);
             match io.built_in {
                 Some(built_in) if is_written => self.add_built_in(m, usage, entry, built_in, id)?,
                 // The next stage may read what this one never writes.
