@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use spirea_back::approximation::Approximation;
-use spirea_back::descriptor::{Descriptor, Source};
+use spirea_back::descriptor::Descriptor;
 use spirea_back::link::Passing;
 use spirea_back::lower::interface::draw_parameters::DrawParameter;
 use spirea_back::report::{Report, Target};
@@ -11,7 +11,7 @@ use spirea_back::resource::Resource;
 use spirea_back::signature::{Signature, Varying};
 use spirea_diagnostic::Code;
 use spirea_ir::analysis::Usage;
-use spirea_ir::{FixedConstant, GlobalId, Length, Module, Result, Type};
+use spirea_ir::{FixedConstant, GlobalId, Length, Module, Result, Type, Value};
 
 use crate::options::{Options, Version};
 
@@ -67,8 +67,9 @@ pub(crate) struct StageIn {
 /// Where the host puts the size of a buffer, in words. That of element `i` of an array is `stride * i` further on.
 #[derive(Clone, Copy)]
 pub(crate) struct SizeEntry {
-    pub source: Source,
-    pub index: u32,
+    pub buffer: Resource,
+    /// A literal of its own, which gets its value once the buffer has its index.
+    pub index: Value,
     pub stride: u32,
 }
 

@@ -14,6 +14,8 @@ spirea_back::target_options! {
         pub version: Version = Version::V3_0,
         /// The system, which sets how many textures a function can have.
         pub platform: Platform = Platform::MacOs,
+        /// Take the depth of a position as OpenGL's, from -w to w, and move it to Metal's range.
+        pub depth_from_opengl: bool = false,
         /// Read each subpass input from the colour attachment of its index, and not from a texture. It takes an Apple GPU.
         pub framebuffer_fetch: bool = false,
         /// The descriptor sets that are each bound as one argument buffer.

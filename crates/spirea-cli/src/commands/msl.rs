@@ -17,6 +17,9 @@ pub(crate) struct MslArgs {
     /// macos or ios [default: macos]
     #[arg(long)]
     platform: Option<Platform>,
+    /// Take the depth of a position as OpenGL's, from -w to w, and move it to Metal's range
+    #[arg(long)]
+    depth_from_opengl: bool,
     /// Read each subpass input from the colour attachment of its index, on an Apple GPU, and not from a texture
     #[arg(long)]
     framebuffer_fetch: bool,
@@ -36,6 +39,7 @@ impl MslArgs {
         let mut options = Options::default();
         options.version = self.msl_version.unwrap_or(options.version);
         options.platform = self.platform.unwrap_or(options.platform);
+        options.depth_from_opengl = self.depth_from_opengl;
         options.framebuffer_fetch = self.framebuffer_fetch;
         options.argument_buffers.clone_from(&self.argument_buffer);
         options.slots.extend(self.slot.iter().copied());

@@ -4,7 +4,8 @@ use spirea_back::descriptor::Source;
 use spirea_back::refusal::UNSUPPORTED_RESOURCE;
 use spirea_back::resource::Resource;
 use spirea_ir::{
-    Binary, Edit, GlobalId, Layout, Length, Member, Module, Op, Result, SmallMap, Space, Type, Value, Values, few,
+    Binary, Edit, GlobalId, Layout, Length, Member, Module, Op, Result, Scalar, SmallMap, Space, Type, Value, Values,
+    few,
 };
 
 use crate::context::{Context, SizeEntry, descriptors_of};
@@ -17,7 +18,7 @@ pub(super) fn lower_array_lengths(m: &mut Module, cx: &mut Context) -> Result {
         }
     });
     let measured: Vec<_> = cx.resources.iter().filter(|it| is_measured[it.global]).copied().collect();
-    let entries = number_entries(m, cx, &measured);
+    let entries = add_entries(m, cx, &measured);
     let mut sizes = None;
     m.try_rewrite_all(|m, value| {
         if m.op(value) != Op::ArrayLength {
@@ -38,22 +39,19 @@ pub(super) fn lower_array_lengths(m: &mut Module, cx: &mut Context) -> Result {
     })
 }
 
-/// The sizes of arrays of buffers that have no length come last, and take turns.
-fn number_entries(m: &Module, cx: &mut Context, measured: &[Resource]) -> SmallMap<GlobalId, SizeEntry> {
-    let length = |it: &Resource| descriptors_of(m, it.global).1;
-    let (endless, bounded): (Vec<&Resource>, _) = measured.iter().partition(|it| length(it) == Some(Length::Runtime));
+/// The sizes of the arrays of buffers that have no length take turns.
+fn add_entries(m: &mut Module, cx: &mut Context, measured: &[Resource]) -> SmallMap<GlobalId, SizeEntry> {
+    let endless = measured.iter().filter(|it| descriptors_of(m, it.global).1 == Some(Length::Runtime)).count();
     let mut entries = SmallMap::default();
-    let mut index = 0_u32;
-    for &resource in bounded.iter().chain(&endless) {
-        let (count, stride) = match length(resource) {
-            None => (1, 0),
-            Some(Length::Fixed(count)) => (count, 1),
-            Some(_) => (1, endless.len() as u32),
+    for &buffer in measured {
+        let stride = match descriptors_of(m, buffer.global).1 {
+            None => 0,
+            Some(Length::Runtime) => endless as u32,
+            Some(_) => 1,
         };
-        let entry = SizeEntry { source: resource.source, index, stride };
+        let entry = SizeEntry { buffer, index: m.constant(Scalar::U32, 0), stride };
         cx.buffer_sizes.push(entry);
-        entries.insert(resource.global, entry);
-        index = index.saturating_add(count);
+        entries.insert(buffer.global, entry);
     }
     entries
 }
@@ -77,12 +75,13 @@ fn add_buffer(m: &mut Module, cx: &mut Context) -> Value {
 }
 
 fn read_size(m: &mut Module, sizes: Value, entry: SizeEntry, array: Value) -> Value {
-    let mut index = m.u32(entry.index);
+    let mut index = entry.index;
     if entry.stride > 0 {
         let path: Values = few(m.path(array));
         let element = m.convert(path[0], Type::U32);
         let distance = if entry.stride > 1 { m.binary_with(Binary::Multiply, element, entry.stride) } else { element };
-        index = if entry.index > 0 { m.binary(Binary::Add, index, distance) } else { distance };
+        // It must not be folded.
+        index = m.emit(Op::Binary(Binary::Add), Type::U32, &[index, distance]);
     }
     let bytes = m.member(sizes, 0);
     let place = m.access(bytes, &[index]);

@@ -21,8 +21,8 @@ pub(crate) fn reflect(m: &Module, cx: &Context, identifiers: &Identifiers) -> Re
     let sets = cx.argument_buffers.iter().map(|&(set, index)| argument_buffer(set, index));
     let settable = |&value: &Value| if let Op::Override(id) = m.op(value) { Some((id, value)) } else { None };
     let size = |it: &context::SizeEntry| BufferSize {
-        source: it.source,
-        offset: it.index.saturating_mul(4),
+        source: it.buffer.source,
+        offset: m.constant_index(it.index).unwrap_or(0).saturating_mul(4),
         stride: 4 * it.stride,
     };
     let mut draw_parameters: Vec<_> =

@@ -3,6 +3,7 @@
 //! Indices that were asked for come first. Then a descriptor of set 0, or in an argument buffer, keeps its binding where
 //! that is free. The rest take the lowest free ones. What nothing uses comes after all that is used.
 
+mod buffer_sizes;
 mod ranges;
 mod requests;
 
@@ -74,8 +75,9 @@ pub(crate) fn assign_slots(modules: &mut [Lowered<Context>]) -> Result<(), Fault
         }
     }
     all.iter().for_each(|request| record(modules, request));
-    for Lowered { cx, .. } in modules {
+    for Lowered { m, cx } in modules {
         cx.bindings.sort_by_key(|it| (it.home, it.index, it.resource.global));
+        buffer_sizes::place_sizes(m, cx);
     }
     Ok(())
 }

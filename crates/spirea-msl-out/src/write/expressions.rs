@@ -107,7 +107,7 @@ fn operator_as_call(w: &mut Writer<'_, '_>, value: Value) {
         Op::Binary(Binary::Remainder) if !ty.is_integer() => w.template("fmod", value),
         // The product of two `ushort`s can overflow an `int`.
         Op::Binary(Binary::Multiply) if ty.scalar().is_some_and(|it| it.bits == 16) => {
-            w.template("$T(uint($0) * $1)", value)
+            w.template("$T(uint($0) * $1)", value);
         }
         _ => {
             w.ty(ty);
@@ -150,9 +150,9 @@ fn braces(w: &mut Writer<'_, '_>, value: Value) {
     w.separated(m.args(value), |w, part| {
         let is_inner_table = m.op(value) == Op::Composite && is_table(m, m.ty(part));
         if is_inner_table {
-            composite_literal(w, part)
+            composite_literal(w, part);
         } else {
-            w.expression(part)
+            w.expression(part);
         }
         if members.next().is_some_and(|member| padding(w, member) > 0) {
             w.put(", {}");

@@ -95,9 +95,9 @@ pub(super) fn load(w: &mut Writer<'_, '_>, source: Value) {
     }
     w.put("(");
     if is_volatile {
-        through_pointer(w, source, ty)
+        through_pointer(w, source, ty);
     } else {
-        place(w, source)
+        place(w, source);
     }
     w.put(")");
 }

@@ -1,11 +1,12 @@
 // The host gives the size of each buffer whose length is asked for.
 // options: --reflect
 // has: [[buffer(29)]]
-// has: (buffer_sizes.bytes[0] - 16u) / 16u
+// has: (buffer_sizes.bytes[4] - 16u) / 16u
+// has: buffer_sizes.bytes[31u + result.count]
 #version 450
 #extension GL_EXT_nonuniform_qualifier : require
 layout(local_size_x = 8, local_size_y = 2) in;
-layout(binding = 0) buffer Result { uint count; vec4 items[]; } result;
+layout(binding = 4) buffer Result { uint count; vec4 items[]; } result;
 layout(binding = 1) readonly buffer List { float values[]; } lists[];
 void main() { result.count = result.items.length() + lists[result.count].values.length(); }
 
@@ -24,10 +25,11 @@ void main() { result.count = result.items.length() + lists[result.count].values.
 //> };
 //>
 //> kernel void main0(
-//>     device Result& result [[buffer(0)]],
+//>     device Result& result [[buffer(4)]],
 //>     device const BufferSizes& buffer_sizes [[buffer(29)]]
 //> ) {
-//>     result.count = (buffer_sizes.bytes[0] - 16u) / 16u + buffer_sizes.bytes[1u + result.count] / 4u;
+//>     result.count =
+//>         (buffer_sizes.bytes[4] - 16u) / 16u + buffer_sizes.bytes[31u + result.count] / 4u;
 //> }
 //> --- lengths.comp.metal.json
 //> {
@@ -42,7 +44,7 @@ void main() { result.count = result.items.length() + lists[result.count].values.
 //>       "spirvName": "main",
 //>       "functionType": "kernel",
 //>       "bindings": [
-//>         0,
+//>         1,
 //>         2
 //>       ],
 //>       "threadgroup": {
@@ -64,22 +66,6 @@ void main() { result.count = result.items.length() + lists[result.count].values.
 //>   ],
 //>   "bindings": [
 //>     {
-//>       "name": "result",
-//>       "source": {
-//>         "kind": "descriptor",
-//>         "set": 0,
-//>         "binding": 0,
-//>         "element": 0,
-//>         "part": "main"
-//>       },
-//>       "kind": "buffer",
-//>       "attribute": "buffer",
-//>       "index": 0,
-//>       "isTable": false,
-//>       "access": "read-write",
-//>       "bufferDataSize": 32
-//>     },
-//>     {
 //>       "name": "lists",
 //>       "source": {
 //>         "kind": "descriptor",
@@ -96,6 +82,22 @@ void main() { result.count = result.items.length() + lists[result.count].values.
 //>       "bufferDataSize": 4
 //>     },
 //>     {
+//>       "name": "result",
+//>       "source": {
+//>         "kind": "descriptor",
+//>         "set": 0,
+//>         "binding": 4,
+//>         "element": 0,
+//>         "part": "main"
+//>       },
+//>       "kind": "buffer",
+//>       "attribute": "buffer",
+//>       "index": 4,
+//>       "isTable": false,
+//>       "access": "read-write",
+//>       "bufferDataSize": 32
+//>     },
+//>     {
 //>       "name": "buffer_sizes",
 //>       "source": {
 //>         "kind": "buffer-sizes"
@@ -105,7 +107,7 @@ void main() { result.count = result.items.length() + lists[result.count].values.
 //>       "index": 29,
 //>       "isTable": false,
 //>       "access": "read-only",
-//>       "bufferDataSize": 4
+//>       "bufferDataSize": 128
 //>     }
 //>   ],
 //>   "functionConstants": [],
@@ -115,11 +117,11 @@ void main() { result.count = result.items.length() + lists[result.count].values.
 //>       "source": {
 //>         "kind": "descriptor",
 //>         "set": 0,
-//>         "binding": 0,
+//>         "binding": 4,
 //>         "element": 0,
 //>         "part": "main"
 //>       },
-//>       "offset": 0,
+//>       "offset": 16,
 //>       "stride": 0
 //>     },
 //>     {
@@ -130,7 +132,7 @@ void main() { result.count = result.items.length() + lists[result.count].values.
 //>         "element": 0,
 //>         "part": "main"
 //>       },
-//>       "offset": 4,
+//>       "offset": 124,
 //>       "stride": 4
 //>     }
 //>   ],

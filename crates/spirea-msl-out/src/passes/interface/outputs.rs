@@ -7,12 +7,13 @@ use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    BuiltIn, Edit, EntryPoint, ExecutionMode, Global, GlobalId, Member, Module, Name, Op, Result, Stage, Type, Value,
-    Values, few,
+    Binary, BuiltIn, Edit, EntryPoint, ExecutionMode, Global, GlobalId, Member, Module, Name, Op, Result, Stage, Type,
+    Value, Values, few,
 };
 
 use super::{built_ins, check_locations};
 use crate::context::Context;
+use crate::options::Options;
 
 const MAX_COLORS: u32 = 8;
 const MAX_CLIP_DISTANCES: u32 = 8;
@@ -32,7 +33,7 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> 
         let mut outputs = Outputs { varyings: Vec::new(), places: Values::new(), located: Located::new(&entry) };
         outputs.add_variables(m, usage, &entry)?;
         outputs.add_locations(m, cx, entry.stage)?;
-        return_outputs(m, usage, &entry, &outputs.varyings, |m| outputs.read(m, cx.options.flip_y))?;
+        return_outputs(m, usage, &entry, &outputs.varyings, |m| outputs.read(m, &cx.options))?;
         if let [only] = outputs.varyings[..]
             && !can_be_bare(&only)
         {
@@ -129,21 +130,28 @@ impl Outputs {
     }
 
     /// The value of each varying, as the variables now hold it.
-    fn read(&self, m: &mut Module, flip_y: bool) -> Values {
+    fn read(&self, m: &mut Module, options: &Options) -> Values {
         let leaves = self.located.load(m);
         few(self.varyings.iter().enumerate().map(|(index, varying)| {
             let Some(&place) = self.places.get(index) else { return self.located.read_slot(m, varying, &leaves) };
             let Some(place) = place.get() else { return m.zero(varying.ty) };
             let value = m.load(place);
             let value = m.convert(value, varying.ty);
-            if !(flip_y && is_position(varying)) {
-                return value;
-            }
-            let (x, y, zw) = (m.part(value, 0), m.part(value, 1), m.slice(value, 2, 2));
-            let y = m.negate(y);
-            m.construct(varying.ty, &[x, y, zw])
+            if is_position(varying) { in_clip_space(m, value, options) } else { value }
         }))
     }
+}
+
+fn in_clip_space(m: &mut Module, position: Value, options: &Options) -> Value {
+    let mut parts = m.components(position);
+    if options.flip_y {
+        parts[1] = m.negate(parts[1]);
+    }
+    if options.depth_from_opengl {
+        let sum = m.binary(Binary::Add, parts[2], parts[3]);
+        parts[2] = m.binary_with(Binary::Multiply, sum, 0.5);
+    }
+    m.construct(m.ty(position), &parts)
 }
 
 fn is_position(varying: &Varying) -> bool {
