@@ -20,7 +20,7 @@ pub(crate) struct HlslArgs {
     /// Promise that every draw has 0 as its base vertex and its first instance
     #[arg(long)]
     zero_bases: bool,
-    /// Put a binding in this register. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison], push-constants or draw-parameters
+    /// Put a binding in this register. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison|:state], push-constants or draw-parameters
     #[arg(long, value_name = "WHAT=SPACE:NUMBER", value_parser = |text: &str| assignment(text, parsed::<Source>, parsed::<Register>))]
     slot: Vec<(Source, Register)>,
     /// The length of an array of descriptors that has none

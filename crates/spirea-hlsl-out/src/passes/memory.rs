@@ -6,7 +6,7 @@ use spirea_back::lower::widths::TypeRules;
 use spirea_back::refusal::UNSUPPORTED_RESOURCE;
 use spirea_back::resource::{Access, Resource};
 use spirea_ir::analysis::Usage;
-use spirea_ir::{Length, Marks, Module, Op, Result, Space, Type};
+use spirea_ir::{Handle, Length, Marks, Module, Op, Result, Space, Type, Value, Values};
 
 use crate::context::{Context, HLSL};
 use crate::model::ShaderModel;
@@ -16,36 +16,36 @@ use crate::packing::fits;
 const MAX_ROWS: u32 = 4096;
 const SHARED: Marks = Marks::COHERENT.union(Marks::VOLATILE);
 
-/// HLSL says of a whole resource that it is coherent, and of each index that it varies. Passes keep neither mark.
-pub(super) fn note_sharing(m: &mut Module, cx: &mut Context) -> Result {
-    let (mut has_arrays, mut may_be_coherent) = (false, false);
-    for resource in &cx.resources {
-        let global = m.globals[resource.global];
+/// It runs first, since a pass that replaces an index drops its mark. So one mark stands for every index in the module.
+pub(super) fn note_varying_indices(m: &mut Module, cx: &mut Context) -> Result {
+    let has_arrays = cx.resources.iter().any(|it| matches!(m.ty(m.globals[it.global].place), Type::Array(_)));
+    let mut values = (0..m.size()).map(Value::from_index);
+    cx.has_varying_indices = has_arrays && values.any(|value| m[value].marks.contains(Marks::NON_UNIFORM));
+    Ok(())
+}
+
+/// HLSL says only of a whole resource that it is coherent.
+pub(super) fn mark_coherent_resources(m: &mut Module, cx: &mut Context) -> Result {
+    let mut coherent = Values::new();
+    let mut may_be_written = false;
+    for global in cx.resources.iter().map(|it| &m.globals[it.global]) {
         let inner = m.types.without_arrays(m.ty(global.place));
-        has_arrays |= inner != m.ty(global.place);
         if global.space == Space::Storage || matches!(inner, Type::Texture(texture) if texture.storage.is_some()) {
-            may_be_coherent = true;
+            may_be_written = true;
             let has_shared_member = |ty| m.types.members(ty).iter().any(|it| it.marks.intersects(SHARED));
             if m[global.place].marks.intersects(SHARED) || m.types.find(inner, has_shared_member).is_some() {
-                m[global.place].marks |= Marks::COHERENT;
+                coherent.push(global.place);
             }
         }
     }
-    if !has_arrays && !may_be_coherent {
-        return Ok(());
+    if may_be_written {
+        m.visit_all(|_, value| {
+            if m[value].marks.intersects(SHARED) && matches!(m.op(value), Op::Load | Op::Store | Op::Image(_)) {
+                coherent.push(m.root(m.texture_and_sampler(m.arg(value, 0)).0));
+            }
+        });
     }
-    let (mut coherent, mut seen) = (Vec::new(), Marks::empty());
-    m.visit_all(|_, value| {
-        seen |= m[value].marks;
-        if m[value].marks.intersects(SHARED) && matches!(m.op(value), Op::Load | Op::Store | Op::Image(_)) {
-            coherent.push(m.root(m.texture_and_sampler(m.arg(value, 0)).0));
-        }
-        if has_arrays {
-            m.inputs(value, &mut |input| seen |= m[input].marks);
-        }
-    });
     coherent.into_iter().for_each(|variable| m[variable].marks |= Marks::COHERENT);
-    cx.has_varying_indices = seen.contains(Marks::NON_UNIFORM);
     Ok(())
 }
 

@@ -41,6 +41,7 @@ const STOPS: Has = Has::KILL.union(Has::ABORT).union(Has::UNREACHABLE);
 
 /// A right side of `&&` that must not run stays in its `if`, since before HLSL 2021 both sides always do.
 pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
+    ("varying-indices", Full(memory::note_varying_indices)),
     // Structure: afterwards each access names its variable, and nothing is left that the shader does not need.
     ("unnest", With(Has::DEEP_NESTING, &Full(|m, _| unnest_branches(m)))),
     ("choices", With(Has::RARE, &Full(|m, _| lower_choices(m)))),
@@ -52,7 +53,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("constants", Full(constants::fix_constants)),
     ("dead-code", Plain(remove_dead_code)),
     ("residency", With(Has::SPARSE, &Plain(drop_unread_residency))),
-    ("sharing", Full(memory::note_sharing)),
+    ("coherence", Full(memory::mark_coherent_resources)),
     ("indices", With(OTHER_INTEGERS, &Plain(widen_indices))),
     ("support", Full(support::check_support)),
     // What HLSL does in another way.

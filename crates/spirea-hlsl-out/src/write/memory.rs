@@ -32,7 +32,7 @@ fn descriptor(w: &mut Writer<'_, '_>, variable: Value, element: Value) {
     if element == Value::NONE {
         return;
     }
-    let may_vary = w.language.cx.has_varying_indices && !w.m.op(element).is_literal();
+    let may_vary = w.language.cx.has_varying_indices && !w.m.op(w.m.under_lets(element)).is_literal();
     w.put(if may_vary { "[NonUniformResourceIndex(" } else { "[" });
     w.index(element);
     w.put(if may_vary { ")]" } else { "]" });
