@@ -21,6 +21,8 @@ spirea_back::target_options! {
         pub point_quads: bool = false,
         /// Promise that every draw has 0 as its base vertex and its first instance, so that the host need not pass them.
         pub zero_bases: bool = false,
+        /// Take the position's Z to run from -W to W, as in OpenGL, and map that to Direct3D's 0 to W.
+        pub depth_from_opengl: bool = false,
         /// The register for each binding that is not to go where the rule puts it.
         #[cfg_attr(feature = "serde", serde(deserialize_with = "spirea_back::parsed::keys"))]
         #[cfg_attr(feature = "typescript", ts(type = "Partial<Record<BindingKey, { space: number, number: number }>>"))]

@@ -20,6 +20,9 @@ pub(crate) struct HlslArgs {
     /// Promise that every draw has 0 as its base vertex and its first instance
     #[arg(long)]
     zero_bases: bool,
+    /// Map the position's Z from OpenGL's range, -W to W, to Direct3D's
+    #[arg(long)]
+    depth_from_opengl: bool,
     /// Put a binding in this register. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison|:state], push-constants or draw-parameters
     #[arg(long, value_name = "WHAT=SPACE:NUMBER", value_parser = |text: &str| assignment(text, parsed::<Source>, parsed::<Register>))]
     slot: Vec<(Source, Register)>,
@@ -34,6 +37,7 @@ impl HlslArgs {
         options.shader_model = self.shader_model;
         options.point_quads = self.point_quads;
         options.zero_bases = self.zero_bases;
+        options.depth_from_opengl = self.depth_from_opengl;
         options.slots.extend(self.slot.iter().copied());
         options.array_lengths.extend(self.array_length.iter().copied());
         options

@@ -17,12 +17,11 @@ pub(super) fn module(w: &mut Writer<'_, '_>) {
     let (m, cx) = (w.m, w.language.cx);
     w.name_functions();
     w.paragraph(|w| {
-        let is_declared = |w: &Writer<'_, '_>, value| !w.schedule.is_inline(value) && m.op(value) != Op::Require;
-        m.blocks[m.overrides].iter().for_each(|&value| {
-            if is_declared(w, value) {
-                w.constant(value)
+        for &value in &m.blocks[m.overrides] {
+            if !w.schedule.is_inline(value) {
+                w.constant(value);
             }
-        });
+        }
     });
     w.paragraph(|w| cx.resources.iter().for_each(|it| resource(w, it)));
     w.paragraph(|w| m.globals.values().iter().for_each(|it| variable(w, it)));

@@ -9,13 +9,14 @@ use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    BuiltIn, EntryPoint, ExecutionMode, Global, GlobalId, Io, Module, Name, Op, Result, Space, Stage, Type, Value,
-    Values, few,
+    Binary, BuiltIn, EntryPoint, ExecutionMode, Global, GlobalId, Io, Module, Name, Op, Result, Space, Stage, Type,
+    Value, Values, few,
 };
 
 use super::between::{self, Passed};
 use super::system_values::{POSITION, refuse, system_value};
 use crate::context::Context;
+use crate::options::Options;
 
 const MAX_TARGETS: u32 = 8;
 
@@ -41,7 +42,7 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> 
             _ => targets(m, &used)?,
         };
         declared.append(&mut outputs.last);
-        return_outputs(m, usage, &entry, &declared, |m| outputs.read(m, &declared, cx.options.flip_y))?;
+        return_outputs(m, usage, &entry, &declared, |m| outputs.read(m, &declared, &cx.options))?;
         if declared.len() > 1 {
             name_results(m, &entry);
         }
@@ -141,7 +142,7 @@ impl Outputs {
     }
 
     /// The value of each of `declared`, as the variables now hold it.
-    fn read(&self, m: &mut Module, declared: &[Varying], flip_y: bool) -> Values {
+    fn read(&self, m: &mut Module, declared: &[Varying], options: &Options) -> Values {
         let leaves = self.located.load(m);
         few(declared.iter().map(|varying| {
             if varying.built_in.is_none() {
@@ -153,14 +154,28 @@ impl Outputs {
             let mut value = m.load(variable);
             if between::is_passed(built_in) {
                 return between::part_of(m, value, varying);
-            } else if built_in == BuiltIn::Position && flip_y {
-                let mut components = m.components(value);
-                components[1] = m.negate(components[1]);
-                value = m.construct(m.ty(value), &components);
+            } else if built_in == BuiltIn::Position {
+                value = in_clip_space(m, value, options);
             } else if let Type::Array(_) = m.ty(value) {
                 value = m.part(value, 0);
             }
             m.convert(value, varying.ty)
         }))
     }
+}
+
+/// The position that Direct3D draws where the source means `position`.
+fn in_clip_space(m: &mut Module, position: Value, options: &Options) -> Value {
+    if !options.flip_y && !options.depth_from_opengl {
+        return position;
+    }
+    let mut components = m.components(position);
+    if options.flip_y {
+        components[1] = m.negate(components[1]);
+    }
+    if options.depth_from_opengl {
+        let sum = m.binary(Binary::Add, components[2], components[3]);
+        components[2] = m.binary_with(Binary::Multiply, sum, 0.5);
+    }
+    m.construct(m.ty(position), &components)
 }
