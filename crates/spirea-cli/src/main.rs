@@ -53,7 +53,7 @@ enum Command {
     Reflect(reflect::Args),
     /// Draw the control flow of functions, for Graphviz
     Cfg(cfg::Args),
-    /// Make links that act as glslc, glslang and the SPIR-V tools
+    /// Make links that act as glslc, glslang, spirv-cross and the SPIR-V tools
     Shims(shims::Args),
     /// Explain a diagnostic's code, or list them all
     Explain(explain::Args),

@@ -61,9 +61,9 @@ mod assembly;
 mod codes;
 #[cfg(feature = "glsl")]
 mod compile;
-mod diagnostic;
 #[cfg(all(feature = "glsl-out", feature = "text"))]
-mod entry_points;
+mod declared;
+mod diagnostic;
 mod error;
 #[cfg(any(feature = "glsl", feature = "glsl-out"))]
 pub mod glsl;

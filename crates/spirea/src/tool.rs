@@ -6,7 +6,7 @@ use spirea_spirv::FileKind;
 pub use spirea_text::{Disassembler, Graph, Sink, first_undecoded_line, printable};
 
 #[cfg(all(feature = "glsl-out", feature = "text"))]
-pub use crate::entry_points::{entry_points, with_entry_point};
+pub use crate::declared::{Declarations, declarations, entry_points, with_entry_point};
 #[cfg(feature = "serde")]
 pub use crate::serialize::{DiagnosticFields, fields as diagnostic_fields};
 #[cfg(all(feature = "reflect", feature = "wgsl"))]
@@ -44,6 +44,11 @@ codes! {
     ///
     /// The stages of one pipeline are linked together or not at all. Mend the input that the message names.
     SKIPPED = "skipped";
+
+    /// Acting as another tool, spirea cannot do with this input what that tool would.
+    ///
+    /// The help says which flag or which of spirea's own commands does the job.
+    STAND_IN = "stand-in";
 
     /// spirea itself failed.
     ///
@@ -98,6 +103,7 @@ pub enum Fault {
     InputKind,
     Encoding { line: u32 },
     Skipped,
+    StandIn,
     Panic,
 }
 
@@ -109,6 +115,7 @@ impl Fault {
             Self::InputKind => INPUT_KIND,
             Self::Encoding { .. } => ENCODING,
             Self::Skipped => SKIPPED,
+            Self::StandIn => STAND_IN,
             Self::Panic => PANIC,
         }
     }

@@ -51,6 +51,11 @@ impl Failure {
         Self::new(Status::Error, Fault::Io, message, None)
     }
 
+    /// For what another tool's command line asks of a valid input.
+    pub(crate) fn unsupported(message: &str, help: &str) -> Self {
+        Self::new(Status::Unsupported, Fault::StandIn, message, Some(help))
+    }
+
     /// What this failure of the input `name` means for an input that goes with it.
     pub(super) fn of_partner(&self, name: &str) -> Self {
         Self::new(self.status, Fault::Skipped, &format!("this input goes with `{name}`, which failed"), None)

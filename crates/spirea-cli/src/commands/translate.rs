@@ -136,7 +136,7 @@ impl<T: clap::Args + Sync> Args<T> {
             let mut module = tool::module(source.module(env), validation)?;
             audit.see((&module).into());
             if let Some(index) = source.entry_point {
-                module = tool::with_entry_point(&module, index, validation)?;
+                module = tool::with_entry_point(&module, index, None, validation)?;
             }
             optimizer.as_ref().map_or(Ok(module.clone()), |optimizer| spirea::optimize(&module, optimizer))
         };

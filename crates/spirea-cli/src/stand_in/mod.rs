@@ -7,6 +7,7 @@ mod glslang;
 mod glslang_flags;
 mod glslc;
 pub(crate) mod shims;
+mod spirv_cross;
 mod spirv_link;
 mod spirv_opt;
 mod spirv_tools;

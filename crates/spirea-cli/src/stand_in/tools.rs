@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::spirv_tools::SpirvTool;
-use super::{glslang, glslc, spirv_link, spirv_opt};
+use super::{glslang, glslc, spirv_cross, spirv_link, spirv_opt};
 use crate::status::Fatal;
 
 pub(crate) struct Tool {
@@ -20,6 +20,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool { name: "glslangValidator", run: glslang::run },
     Tool { name: "glslc", run: glslc::run },
     Tool { name: "spirv-as", run: |arguments| SpirvTool::As.run(arguments) },
+    Tool { name: "spirv-cross", run: spirv_cross::run },
     Tool { name: "spirv-dis", run: |arguments| SpirvTool::Dis.run(arguments) },
     Tool { name: "spirv-link", run: spirv_link::run },
     Tool { name: "spirv-opt", run: spirv_opt::run },

@@ -15,8 +15,11 @@ mod reports;
 mod sandbox;
 mod sources;
 #[cfg(unix)]
+mod spirv_cross;
+#[cfg(unix)]
 mod spirv_tools;
 #[cfg(unix)]
 mod stand_ins;
+mod translations;
 mod unused_options;
 mod wgsl;

@@ -25,6 +25,37 @@ OpFunctionEnd
 pub(crate) const COLOR: &str =
     "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(0.5); }\n";
 
+/// A vertex shader `first` that writes 0.25, and a fragment shader `second` that writes 0.75.
+pub(crate) const TWO_STAGES: &str = r#"OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %first "first" %position
+OpEntryPoint Fragment %second "second" %color
+OpExecutionMode %second OriginUpperLeft
+OpDecorate %position BuiltIn Position
+OpDecorate %color Location 0
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%float = OpTypeFloat 32
+%vec4 = OpTypeVector %float 4
+%pointer = OpTypePointer Output %vec4
+%position = OpVariable %pointer Output
+%color = OpVariable %pointer Output
+%low = OpConstant %float 0.25
+%high = OpConstant %float 0.75
+%lows = OpConstantComposite %vec4 %low %low %low %low
+%highs = OpConstantComposite %vec4 %high %high %high %high
+%first = OpFunction %void None %signature
+%1 = OpLabel
+OpStore %position %lows
+OpReturn
+OpFunctionEnd
+%second = OpFunction %void None %signature
+%2 = OpLabel
+OpStore %color %highs
+OpReturn
+OpFunctionEnd
+"#;
+
 /// Vulkan has no `Linkage`. Other environments accept this.
 pub(crate) const LIBRARY: &str = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n";
 
