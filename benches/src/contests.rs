@@ -1,16 +1,19 @@
 //! What is timed. The jobs of one contest do the same work, and the first is the one that the others are compared with.
 
 use std::error::Error;
+use std::ffi::CStr;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use spirea::glsl::Version;
 use spirea::{AssembleOptions, DisassembleOptions, Input, ValidateOptions};
 
 use crate::glslang::Glslang;
 use crate::peers;
 use crate::sample::{Folder, Module, Sample, Shader};
+use crate::spirv_cross::SpirvCross;
 use crate::spirv_opt::SpirvOpt;
 use crate::spirv_tools::SpirvTools;
 
@@ -68,6 +71,28 @@ pub fn on_modules<'a>(tools: Option<&'a SpirvTools>, optimizer: Option<&'a Spirv
         optimizer.and_then(|optimizer| job("spirv-opt", |it: &Module| optimizer.optimize(&it.words))),
     ];
     vec![contest("val", val), contest("opt", opt), contest("wgsl", wgsl), contest("dis", dis), contest("as", assemble)]
+}
+
+pub fn to_native_targets(cross: Option<&SpirvCross>) -> Vec<Contest<'_, Module>> {
+    let peer = |language: &'static CStr| {
+        cross.and_then(|cross| job("spirv-cross", move |it: &Module| cross.translate(language, &it.words)))
+    };
+    let msl = spirea::msl::Options::default();
+    let to_msl = job("spirea", move |it: &Module| succeeded(spirea::to_msl(&it.words, &msl)));
+    let mut hlsl = spirea::hlsl::Options::default();
+    hlsl.shader_model = spirea::hlsl::ShaderModel::new(6, 6).unwrap_or_default();
+    let to_hlsl = job("spirea", move |it: &Module| succeeded(spirea::to_hlsl(&it.words, &hlsl)));
+    let to_glsl = |version| {
+        let mut options = spirea::glsl::OutputOptions::default();
+        options.version = version;
+        job("spirea", move |it: &Module| succeeded(spirea::to_glsl(&it.words, &options)))
+    };
+    vec![
+        contest("msl", [to_msl, peer(c"msl")]),
+        contest("hlsl", [to_hlsl, peer(c"hlsl")]),
+        contest("glsl", [to_glsl(Version::Glsl450), peer(c"glsl")]),
+        contest("essl", [to_glsl(Version::Es310), peer(c"essl")]),
+    ]
 }
 
 pub fn on_shaders(glslang: Option<&Glslang>) -> Vec<Contest<'_, Shader>> {

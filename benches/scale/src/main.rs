@@ -30,12 +30,16 @@ const MAX_REFUSAL: Cost = Cost { time: Duration::from_secs(1), bytes: 256_000_00
 const FIRST_LOOK: Duration = Duration::from_millis(50);
 const SECOND_LOOK: Duration = Duration::from_secs(1);
 
-const COLUMNS: [&str; 10] = ["compile", "as", "val", "opt", "wgsl", "reflect", "dis", "nested", "listing", "cfg"];
+const COLUMNS: [&str; 13] =
+    ["compile", "as", "val", "opt", "wgsl", "msl", "hlsl", "glsl", "reflect", "dis", "nested", "listing", "cfg"];
 /// Those of the columns that take a module.
-const COMMANDS: [Command; 8] = [
+const COMMANDS: [Command; 11] = [
     Command::Val,
     Command::Opt,
     Command::Wgsl,
+    Command::Msl,
+    Command::Hlsl,
+    Command::Glsl,
     Command::Reflect,
     Command::Dis,
     Command::Nested,

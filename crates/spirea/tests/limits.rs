@@ -7,6 +7,7 @@ mod generate;
 
 use generate::limits::{ELSE_IFS, LIMITS, Limit, NESTED_BRANCHES};
 use generate::{Command, Template, on_a_small_stack};
+use spirea::ErrorKind;
 
 /// Fails with the fault that `check` finds in each limit.
 fn check_each(check: fn(&Limit) -> Option<String>) {
@@ -26,6 +27,16 @@ fn what_is_past_a_limit_is_refused_by_its_name() {
     check_each(|limit| match limit.prepare(limit.sizes[1])() {
         Ok(()) => Some("it is taken".to_owned()),
         Err(error) => (!limit.is_named_by(&error)).then(|| format!("{:?}", error.diagnostics()[0])),
+    });
+}
+
+#[test]
+fn what_strains_wgsl_is_taken_or_refused_by_the_other_targets() {
+    check_each(|limit| {
+        let module = (limit.command == Some(Command::Wgsl)).then(|| limit.template.text(limit.sizes[1]))?;
+        let module = limit.template.build(&module).unwrap();
+        let errors = [Command::Msl, Command::Hlsl, Command::Glsl].map(|command| command.discard(&module).err());
+        errors.into_iter().flatten().find(|error| error.kind() != ErrorKind::Unsupported).map(|it| it.to_string())
     });
 }
 

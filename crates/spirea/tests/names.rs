@@ -1,4 +1,6 @@
-//! A name from a module stays text: whatever it is, nothing changes in the WGSL or the reflection but that name.
+//! A name from a module stays text: whatever it is, nothing changes in a translation or a reflection but that name.
+
+mod dialects;
 
 use spirea::{ReflectOptions, wgsl};
 use spirea_spirv::Module;
@@ -120,6 +122,22 @@ fn the_wgsl_keeps_every_other_token() {
             assert!(is_fine, "with the name `{}`, `{old}` became `{new}`:\n{text}", name.escape_ascii());
         }
     });
+}
+
+#[test]
+fn the_other_targets_keep_their_punctuation() {
+    let punctuation = |text: &str| -> Vec<u8> {
+        tokens(text).into_iter().map(|token| if token[0].is_ascii_alphanumeric() { b'_' } else { token[0] }).collect()
+    };
+    for dialect in dialects::DIALECTS.into_iter().filter(|it| ["3.1", "6.6", "450"].contains(&it.1)) {
+        let translate =
+            |module: &[u32]| dialects::translate(dialect, module.into()).unwrap_or_else(|it| panic!("{it}"));
+        let plain = punctuation(&translate(&shader()));
+        with_each_name(|name, module| {
+            let text = translate(module);
+            assert!(punctuation(&text) == plain, "with the name `{}`:\n{text}", name.escape_ascii());
+        });
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What holds for any module, tried on seeded mutants of the project's shaders. `fuzz/` also has their WGSL judged.
 
+mod dialects;
 mod mutate;
 mod samples;
 
@@ -84,6 +85,21 @@ fn a_valid_module_is_translated_or_refused_with_a_workaround() {
             Err(error) => {
                 let has_help = error.diagnostics().iter().all(|refusal| refusal.help().is_some());
                 assert!(error.kind() == ErrorKind::Unsupported && has_help, "{error}");
+            }
+        }
+    }
+    assert!(translated > VALID_MUTANTS.len() / 2, "only {translated} mutants are translated");
+}
+
+#[test]
+fn a_valid_module_is_translated_or_refused_by_every_other_target() {
+    let mut translated = 0;
+    for (module, dialect) in VALID_MUTANTS.iter().zip(dialects::DIALECTS.into_iter().cycle()) {
+        match dialects::translate(dialect, module.into()) {
+            Ok(_) => translated += 1,
+            Err(error) => {
+                let has_help = error.diagnostics().iter().all(|refusal| refusal.help().is_some());
+                assert!(error.kind() == ErrorKind::Unsupported && has_help, "{dialect:?}: {error}");
             }
         }
     }

@@ -172,6 +172,9 @@ pub(crate) enum Command {
     Val,
     Opt,
     Wgsl,
+    Msl,
+    Hlsl,
+    Glsl,
     Reflect,
     Dis,
     /// `dis` with every option that adds to its work.
@@ -191,6 +194,9 @@ impl Command {
                 options.reflect = true;
                 spirea::to_wgsl(module, &options)?.text.into_bytes()
             }
+            Self::Msl => spirea::to_msl(module, &Default::default())?.text.into_bytes(),
+            Self::Hlsl => spirea::to_hlsl(module, &Default::default())?.text.into_bytes(),
+            Self::Glsl => spirea::to_glsl(module, &Default::default())?.text.into_bytes(),
             Self::Reflect => spirea::reflect(module, &Default::default())?.to_string().into_bytes(),
             Self::Cfg => return tool::control_flow_graph(module.into(), None).map(|it| it.write(sink).unwrap()),
             Self::Dis | Self::Nested | Self::Listing => {
