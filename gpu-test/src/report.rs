@@ -28,7 +28,10 @@ pub fn describe(verdict: &Verdict) -> (&'static str, &str) {
 impl Report {
     pub fn add(&mut self, verdict: &Verdict) {
         let (heading, detail) = describe(verdict);
-        let is_grouped = matches!(verdict, Verdict::Same(_) | Verdict::SameButForRounding | Verdict::SameIfDefined | Verdict::Skipped(_));
+        let is_grouped = matches!(
+            verdict,
+            Verdict::Same(_) | Verdict::SameButForRounding | Verdict::SameIfDefined | Verdict::Skipped(_)
+        );
         let reason = detail.lines().next().filter(|_| is_grouped).unwrap_or_default();
         *self.counts.entry(heading).or_default().entry(reason.into()).or_default() += 1;
     }

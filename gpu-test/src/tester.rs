@@ -59,8 +59,10 @@ struct Pair<'a> {
 impl Pair<'_> {
     fn defined(&self) -> Result<Self> {
         let defined = |path: &Path, name| {
-            if path.extension().is_some_and(|it| it != "spv") {
+            if path.extension().is_some_and(|it| it == "wgsl") {
                 return anyhow::Ok(path.to_owned());
+            } else if path.extension().is_some_and(|it| it == "glsl") {
+                return Ok(self.folder.join("defined.glsl"));
             }
             undefined::define(path, &self.folder.join(name)).map(|()| self.folder.join(name))
         };
@@ -124,7 +126,14 @@ impl Tester {
         if !matches!(verdict, Verdict::Differs(_)) {
             return Ok(verdict);
         }
-        Ok(match self.test_entry_points(&pair.defined()?, &reflection, &host, &rival_bindings)? {
+        let defined = pair.defined()?;
+        // WGSL makes the same choices by itself.
+        if extension == "glsl"
+            && self.translate(&defined.module, &reflection, &defined.rival, &case.options)?.status != "ok"
+        {
+            return Ok(verdict);
+        }
+        Ok(match self.test_entry_points(&defined, &reflection, &host, &rival_bindings)? {
             Verdict::Same(_) | Verdict::SameButForRounding => Verdict::SameIfDefined,
             remaining @ Verdict::Differs(_) => remaining,
             _ => verdict,

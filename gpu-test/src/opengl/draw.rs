@@ -24,7 +24,11 @@ pub fn draw(draw: &Draw, program: &Program, resources: &Resources) -> Result<()>
     for band in 0..draw.bands as i32 {
         unsafe {
             gl::Viewport(0, band * band_height, width, band_height);
+            // OpenGL does not clip a wide point to the viewport.
+            gl::Enable(gl::SCISSOR_TEST);
+            gl::Scissor(0, band * band_height, width, band_height);
             gl::DrawArraysInstancedBaseInstance(mode, start, count, 1, draw.first_instance);
+            gl::Disable(gl::SCISSOR_TEST);
         }
     }
     for (color, resolve) in draw.colors.iter().filter_map(|it| Some((it, it.resolve?))) {
