@@ -38,3 +38,14 @@ jobs:
           key: peers-${{ runner.os }}-${{ hashFiles('conformance/peers/**') }}
       # There are no outside cases here, so this runs the execution test and the suites that need none.
       - run: .ci/run
+
+  # Elsewhere MSL is judged by clang with a stand-in for Metal's library. This is Apple's own compiler.
+  metal:
+    runs-on: macos-15
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: Swatinem/rust-cache@v2
+      - run: .ci/metal
