@@ -1,7 +1,7 @@
 //! Gives workgroup memory its initializer, which can only be zeros, for a target that leaves it as it finds it.
 
 use spirea_ir::analysis::Usage;
-use spirea_ir::{Barrier, Binary, BuiltIn, Global, Module, Op, Scope, Space, Type, Value, Values};
+use spirea_ir::{Barrier, Binary, BuiltIn, Global, Length, Module, Op, Scope, Space, Type, Value, Values};
 
 /// The workgroup waits, and orders its own memory.
 pub const WORKGROUP_BARRIER: Barrier = Barrier {
@@ -41,15 +41,22 @@ pub fn zero_together(m: &mut Module, thread: Value, variables: &[Value]) {
     m.statement(Op::Barrier(WORKGROUP_BARRIER), &[]);
 }
 
-/// An array goes by elements, so that no thread needs a copy of it.
-fn zero(m: &mut Module, place: Value) {
+/// Stores zeros in all of `place`. An array goes by elements, so that no thread needs a copy of it.
+pub fn zero(m: &mut Module, place: Value) {
     let ty = m.ty(place);
     if m.types.find(ty, |part| matches!(part, Type::Array(_))).is_none() {
         let zero = m.zero(ty);
         return m.store(place, zero);
     }
-    m.for_each_part(ty, |m, index| {
+    let zero_part = |m: &mut Module, index| {
         let part = m.access(place, &[index]);
         zero(m, part);
-    });
+    };
+    match m.types.as_array(ty).map(|array| array.length) {
+        Some(Length::Specialized { value, .. } | Length::Override(value)) => {
+            let count = m.convert(m.resolve(value), Type::U32);
+            m.count_to(count, zero_part);
+        }
+        _ => m.for_each_part(ty, zero_part),
+    }
 }

@@ -1,5 +1,7 @@
 //! The memory at device addresses, which has a layout as a storage buffer does.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::{Edit, Module, Op, Result};
@@ -20,9 +22,9 @@ pub fn lower_addressed_memory(m: &mut Module, rules: LayoutRules) -> Result {
             return Ok(Edit::Keep);
         }
         let refuse = |m: &Module| refuse_layout(m, rules, "at a device address");
-        if !cursors.contains_key(&memory) {
+        if let Entry::Vacant(entry) = cursors.entry(memory) {
             let plan = planner.plan_packed(m, m.ty(memory)).ok_or_else(|| refuse(m))?;
-            cursors.insert(memory, Cursor::typed(m, memory, plan, &planner));
+            entry.insert(Cursor::typed(m, memory, plan, &planner));
         }
         let cursor = cursors[&memory].follow(m, &planner, place);
         if m.op(access) != Op::AddressOf {
