@@ -73,7 +73,7 @@ features! {
     FusedMultiplyAdd "`fma`": [since(400), since(320), CORE];
     HalfPacking "packing of 16-bit numbers": [since(420), CORE, CORE];
     DrawParameters "draw parameters": [since(460), NONE, CORE];
-    ArraysOfArrays "arrays of arrays": [or(430, "GL_ARB_arrays_of_arrays"), since(310), CORE];
+    ArraysOfArrays "arrays of arrays": [since(430), since(310), CORE];
     Compute "compute shaders": [or(430, "GL_ARB_compute_shader"), since(310), CORE];
     StorageBuffers "storage buffers": [or(430, "GL_ARB_shader_storage_buffer_object"), since(310), CORE];
     Images "storage images": [or(420, "GL_ARB_shader_image_load_store"), since(310), CORE];
@@ -95,9 +95,9 @@ features! {
     GatherOffsets "gathers at a variable offset": [or(400, "GL_ARB_gpu_shader5"), es31("GL_EXT_gpu_shader5"), CORE];
     VariableOffsets "samples at a variable offset": [NONE, NONE, by("GL_EXT_texture_offset_non_const")];
     ShadowLevels "comparison of this texture at a level or with a bias":
-        [by("GL_EXT_texture_shadow_lod"), by("GL_EXT_texture_shadow_lod"), by("GL_EXT_texture_shadow_lod")];
+        [by("GL_EXT_texture_shadow_lod"), from(310, "GL_EXT_texture_shadow_lod"), by("GL_EXT_texture_shadow_lod")];
     ShadowArrayOffsets "comparison of an array at an offset":
-        [or(430, "GL_EXT_texture_shadow_lod"), by("GL_EXT_texture_shadow_lod"), CORE];
+        [or(430, "GL_EXT_texture_shadow_lod"), from(310, "GL_EXT_texture_shadow_lod"), CORE];
     QueryLevel "query of the level of detail": [or(400, "GL_ARB_texture_query_lod"), NONE, CORE];
     QueryLevels "query of a texture's levels": [or(430, "GL_ARB_texture_query_levels"), NONE, CORE];
     QuerySamples "query of a texture's samples": [or(450, "GL_ARB_shader_texture_image_samples"), NONE, CORE];
@@ -169,6 +169,23 @@ impl Feature {
         let Support { core, extended, .. } = self.support(version);
         version.number() >= core.min(extended)
     }
+}
+
+/// How WebGL 2 has an extension of OpenGL ES.
+pub(crate) struct WebGlExtension {
+    /// For `getExtension`.
+    pub name: &'static str,
+    /// For `#extension`, if that is not OpenGL ES's name.
+    pub directive: Option<&'static str>,
+}
+
+pub(crate) fn webgl_extension(extension: &'static str) -> WebGlExtension {
+    let (name, directive) = match extension {
+        "GL_EXT_clip_cull_distance" => ("WEBGL_clip_cull_distance", Some("GL_ANGLE_clip_cull_distance")),
+        "GL_EXT_blend_func_extended" => ("WEBGL_blend_func_extended", None),
+        _ => (extension.trim_start_matches("GL_"), None),
+    };
+    WebGlExtension { name, directive }
 }
 
 /// The extensions that a translation has come to need.

@@ -14,32 +14,29 @@ const MODULO: Helper<2> = Helper { name: "modulo", comment: "", params: ["x", "y
 
 /// What the emulation of other widths cannot take, or gives another meaning.
 pub(super) fn lower_before_numbers(m: &mut Module, cx: &mut Context) -> Result {
-    for root in m.roots() {
-        let can_call = root != m.overrides;
-        m.rewrite(root, |m, value| {
-            let (op @ (Op::Binary(_) | Op::Math(_)), ty) = (m.op(value), m.ty(value)) else { return Edit::Keep };
-            let [x, y, z] = m.first_args(value);
-            let lowered = match op {
-                Op::Binary(Binary::Multiply) if m.has(Has::TRANSPOSE) => without_transposes(m, ty, [x, y]),
-                // Vulkan's `%` is this very instruction.
-                Op::Binary(Binary::Modulo) if ty.is_integer() && !cx.is_vulkan() => {
-                    let is_word = ty.scalar() == Some(Scalar::I32);
-                    Some(if can_call && is_word { MODULO.call(m, [x, y]) } else { modulo(m, [x, y]) })
-                }
-                Op::Math(Math::Transpose) => transposed(m, x),
-                Op::Math(Math::MultiplyHigh) => Some(multiply_high(m, x, y)),
-                Op::Math(Math::QuantizeToF16) if can_call => Some(QUANTIZE.call(m, [x])),
-                Op::Math(Math::NMin) => Some(MIN_NUMBER.call(m, [x, y])),
-                Op::Math(Math::NMax) => Some(MAX_NUMBER.call(m, [x, y])),
-                Op::Math(Math::NClamp) => {
-                    let raised = MAX_NUMBER.call(m, [x, y]);
-                    Some(MIN_NUMBER.call(m, [raised, z]))
-                }
-                _ => None,
-            };
-            lowered.map_or(Edit::Keep, Edit::Replace)
-        });
-    }
+    m.rewrite_all(|m, value| {
+        let (op @ (Op::Binary(_) | Op::Math(_)), ty) = (m.op(value), m.ty(value)) else { return Edit::Keep };
+        let [x, y, z] = m.first_args(value);
+        let lowered = match op {
+            Op::Binary(Binary::Multiply) if m.has(Has::TRANSPOSE) => without_transposes(m, ty, [x, y]),
+            // Vulkan's `%` is this very instruction.
+            Op::Binary(Binary::Modulo) if ty.is_integer() && !cx.is_vulkan() => {
+                let is_word = ty.scalar() == Some(Scalar::I32);
+                Some(if is_word { MODULO.call(m, [x, y]) } else { modulo(m, [x, y]) })
+            }
+            Op::Math(Math::Transpose) => transposed(m, x),
+            Op::Math(Math::MultiplyHigh) => Some(multiply_high(m, x, y)),
+            Op::Math(Math::QuantizeToF16) => Some(QUANTIZE.call(m, [x])),
+            Op::Math(Math::NMin) => Some(MIN_NUMBER.call(m, [x, y])),
+            Op::Math(Math::NMax) => Some(MAX_NUMBER.call(m, [x, y])),
+            Op::Math(Math::NClamp) => {
+                let raised = MAX_NUMBER.call(m, [x, y]);
+                Some(MIN_NUMBER.call(m, [raised, z]))
+            }
+            _ => None,
+        };
+        lowered.map_or(Edit::Keep, Edit::Replace)
+    });
     Ok(())
 }
 

@@ -63,6 +63,9 @@ pub(super) fn lower_atomic(m: &mut Module, cx: &mut Context, op: Atomic, orderin
     let operands = if is_texel { m.arg_list(place) } else { [place][..].into() };
     let memory = Memory { operands, is_texel, ty: m.ty(place) };
     require(m, cx, op, &memory);
+    if ordering == Ordering::AcquireRelease {
+        cx.features.need(m, Feature::MemoryBarriers);
+    }
     let fence = |m: &mut Module| {
         if ordering == Ordering::AcquireRelease {
             m.call_intrinsic("memoryBarrier", Effects::all(), Type::Void, &[]);

@@ -103,7 +103,7 @@ pub(super) fn fit(m: &Module, cx: &Context, block: Type, space: Space) -> Option
 /// Whether a buffer can be declared with no extension, which one that is not used is not worth.
 fn costs_nothing(m: &Module, cx: &Context, id: GlobalId) -> bool {
     let Global { place, space, .. } = m.globals[id];
-    let is_lacking = |ty| feature_of(m, ty).is_some_and(|feature| !cx.features.has(feature));
+    let is_lacking = |ty| feature_of(ty).is_some_and(|feature| !cx.features.has(feature));
     (space != Space::Storage || cx.features.has(Feature::StorageBuffers))
         && m.types.find(m.ty(place), is_lacking).is_none()
 }

@@ -12,6 +12,7 @@ mod entry_point;
 mod handles;
 mod images;
 mod interface;
+mod nested_arrays;
 mod operations;
 mod precision;
 mod ray_queries;
@@ -30,7 +31,7 @@ use spirea_ir::passes::{
     drop_unread_residency, hoist_escaping_values, lower_choices, lower_fallthrough, lower_long_exits, pass_by_value,
     promote_variables, remove_dead_code, specialize_calls, tidy_control_flow, unnest_branches,
 };
-use spirea_ir::{Has, Module, Result};
+use spirea_ir::{Function, Has, Module, Op, Result, Type};
 
 pub(crate) use self::entry_point::MODES;
 use self::support::number_rules;
@@ -74,6 +75,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("exits", With(Has::BREAK, &Plain(lower_long_exits))),
     ("dead-code", Plain(remove_dead_code)),
     ("hoist", Plain(hoist_escaping_values)),
+    ("nested-arrays", Full(nested_arrays::wrap_nested_arrays)),
     ("types", Full(support::require_types)),
     ("lengths", Plain(constants::state_specialized_lengths)),
     ("guarded-short-circuit", With(Has::BOOLEAN_PHI, &Plain(rebuild_guarded_short_circuits))),
@@ -96,6 +98,15 @@ fn widen_subgroups(m: &mut Module, cx: &mut Context) -> Result {
 }
 
 fn lower_control_flow(m: &mut Module, cx: &mut Context) -> Result {
+    // A function with a result needs a `return`, which nothing can put after a jump.
+    for function in m.live_functions() {
+        let Function { body, result, .. } = m.functions[function];
+        if result != Type::Void && m.blocks[body].last().is_some_and(|&last| m.op(last) == Op::Kill) {
+            let kill = m.blocks[body].pop().unwrap_or_default();
+            let always = m.bool(true);
+            m.append(body, |m| m.if_then(always, |m| m.place(kill)));
+        }
+    }
     lower_flow(m, &cx.resources, FlowRules { continues_from_switch: true });
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! One walk that leaves only the operations that the writer spells.
 
 use spirea_back::lower::arithmetic::remainder;
+use spirea_back::lower::workgroup_memory::zero;
 use spirea_back::refusal::UNSUPPORTED_OPERATION;
 use spirea_ir::{
     Binary, Cases, Edit, Effects, Has, Kind, Length, Marks, Module, Name, Op, Result, Scalar, Type, Value, Values,
@@ -13,7 +14,7 @@ use super::casts::lower_bitcast;
 use super::ray_queries::lower_ray_query;
 use super::support::is_block;
 use super::synchronization::{lower_barrier, lower_subgroup};
-use super::variables::{clear, is_long_zero};
+use super::variables::is_long_zero;
 use crate::context::Context;
 use crate::features::Feature;
 
@@ -97,7 +98,7 @@ fn access(m: &mut Module, cx: &Context, value: Value) -> Edit {
     match m.op(value) {
         Op::Load if is_block(m, place) => return Edit::Replace(load_members(m, place)),
         Op::Store if is_block(m, place) => store_members(m, place, stored),
-        Op::Store if is_long_zero(m, stored) => clear(m, place),
+        Op::Store if is_long_zero(m, stored) => zero(m, place),
         _ => return Edit::Keep,
     }
     Edit::Remove

@@ -35,9 +35,8 @@ pub(super) fn check_support(m: &mut Module, cx: &mut Context) -> Result {
 }
 
 /// The feature that `ty` is, leaving aside what is inside it.
-pub(super) fn feature_of(m: &Module, ty: Type) -> Option<Feature> {
+pub(super) fn feature_of(ty: Type) -> Option<Feature> {
     match (ty, ty.scalar()) {
-        (Type::Array(_), _) if matches!(m.types.part(ty, 0), Type::Array(_)) => Some(Feature::ArraysOfArrays),
         (Type::AccelerationStructure | Type::RayQuery, _) => Some(Feature::RayQueries),
         (_, Some(Scalar { kind: Kind::Float, bits: 16 })) => Some(Feature::Float16),
         (_, Some(Scalar { kind: Kind::Float, bits: 64 })) => Some(Feature::Doubles),
@@ -50,11 +49,8 @@ pub(super) fn feature_of(m: &Module, ty: Type) -> Option<Feature> {
 
 /// Takes the extensions for the types that are left.
 pub(super) fn require_types(m: &mut Module, cx: &mut Context) -> Result {
-    let is_nested = |id| feature_of(m, Type::Array(id)).is_some();
-    let has_nested_arrays = !cx.features.has(Feature::ArraysOfArrays) && m.types.arrays.handles().any(is_nested);
-    let may_need = m.has(Has::OTHER_WIDTH | Has::NARROW_INTEGER | Has::RAY_QUERY) || has_nested_arrays;
     // A module that has been refused still has the numbers that were to be emulated.
-    if !may_need || !m.refusals.is_empty() {
+    if !m.has(Has::OTHER_WIDTH | Has::NARROW_INTEGER | Has::RAY_QUERY) || !m.refusals.is_empty() {
         return Ok(());
     }
     let mut seen = FxHashSet::default();
@@ -62,7 +58,7 @@ pub(super) fn require_types(m: &mut Module, cx: &mut Context) -> Result {
     let mut note = |ty: Type, origin: u32| {
         if seen.insert(ty) {
             m.types.find(ty, |part| {
-                needs.extend(feature_of(m, part).map(|feature| (feature, origin)));
+                needs.extend(feature_of(part).map(|feature| (feature, origin)));
                 false
             });
         }

@@ -1,6 +1,7 @@
 //! What GLSL cannot say where it declares a variable.
 
-use spirea_ir::{Barrier, Binary, BuiltIn, Global, Kind, Length, Marks, Module, Op, Scope, Space, Type, Value, Values};
+use spirea_back::lower::workgroup_memory::{zero, zero_workgroup_memory};
+use spirea_ir::{Global, Length, Marks, Module, Op, Space, Type, Value, Values};
 
 use super::entry_point::at_start;
 use crate::context::Context;
@@ -8,7 +9,7 @@ use crate::features::Feature;
 
 /// Outputs and shared variables have no initializers, and a long list of zeros is better as a loop.
 pub(super) fn lower_initializers(m: &mut Module) {
-    let mut shared = Values::new();
+    zero_workgroup_memory(m);
     for id in m.globals.handles() {
         let Global { place, space, initializer, .. } = m.globals[id];
         let is_declarable = space == Space::Private && !is_long_zero(m, initializer);
@@ -19,25 +20,11 @@ pub(super) fn lower_initializers(m: &mut Module) {
         m.globals[id].initializer = Value::NONE;
         m.origin = m[place].origin;
         match space {
-            Space::Workgroup => shared.push(place),
-            _ if m.op(initializer) == Op::Zero => at_start(m, |m| clear(m, place)),
+            Space::Workgroup => {}
+            _ if m.op(initializer) == Op::Zero => at_start(m, |m| zero(m, place)),
             _ => at_start(m, |m| m.store(place, initializer)),
         }
     }
-    if !shared.is_empty() {
-        at_start(m, |m| clear_shared(m, &shared));
-    }
-}
-
-/// Vulkan allows shared variables no initializer but zeros.
-fn clear_shared(m: &mut Module, variables: &[Value]) {
-    let index = m.read_built_in(BuiltIn::LocalInvocationIndex, Type::U32);
-    let is_first = m.binary_with(Binary::Equal, index, 0);
-    m.if_then(is_first, |m| variables.iter().for_each(|&variable| clear(m, variable)));
-    let scope = Scope::Workgroup;
-    let barrier =
-        Barrier { waits: Some(scope), scope, orders_workgroup: true, orders_buffers: false, orders_images: false };
-    m.statement(Op::Barrier(barrier), &[]);
 }
 
 fn is_long(m: &Module, ty: Type) -> bool {
@@ -52,27 +39,6 @@ fn is_long(m: &Module, ty: Type) -> bool {
 
 pub(super) fn is_long_zero(m: &Module, value: Value) -> bool {
     m.op(value) == Op::Zero && is_long(m, m.ty(value))
-}
-
-/// Stores zeros in all of `place`.
-pub(super) fn clear(m: &mut Module, place: Value) {
-    let ty = m.ty(place);
-    let clear_part = |m: &mut Module, index| {
-        let part = m.access(place, &[index]);
-        clear(m, part);
-    };
-    match m.types.as_array(ty).map(|array| array.length) {
-        Some(Length::Specialized { value, .. } | Length::Override(value)) => {
-            let count = m.with_kind(m.resolve(value), Kind::Unsigned);
-            let count = m.convert(count, Type::U32);
-            m.count_to(count, clear_part);
-        }
-        _ if is_long(m, ty) => m.for_each_part(ty, clear_part),
-        _ => {
-            let zero = m.zero(ty);
-            m.store(place, zero);
-        }
-    }
 }
 
 /// Later passes may lose the mark of an index, so it goes to the array, and all its variable indices are written so.

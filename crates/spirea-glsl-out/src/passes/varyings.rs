@@ -6,9 +6,7 @@ use spirea_back::lower::interface::locations::{flatten, pack, share_slot};
 use spirea_back::lower::interface::outputs::fit_next_stage;
 use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
-use spirea_ir::{
-    Global, GlobalId, Interpolation, Io, Kind, Module, Result, Sampling, Space, Stage, Type, Value, Values,
-};
+use spirea_ir::{GlobalId, Interpolation, Io, Kind, Module, Result, Sampling, Space, Stage, Type, Value, Values};
 
 use crate::context::Context;
 use crate::features::Feature;
@@ -23,12 +21,16 @@ pub(super) struct Split {
 pub(super) fn declare(m: &mut Module, cx: &mut Context, space: Space, variables: &[GlobalId]) -> Result<Vec<Split>> {
     let stage = m.entry_points[0].stage;
     let is_varying = (stage == Stage::Vertex) == (space == Space::Output);
+    let is_interpolated = is_varying && space == Space::Input;
     let mut leaves = Vec::with_capacity(variables.len());
     let mut owners = Vec::with_capacity(variables.len());
     for &id in variables {
         m.origin = m[m.globals[id].place].origin;
         check(m, id, stage)?;
         if cx.is_vulkan() && can_stay_whole(m, id, is_varying) {
+            if is_interpolated && m.types.find(m.ty(m.globals[id].place), must_be_flat).is_some() {
+                m.globals[id].io.interpolation = Interpolation::Flat;
+            }
             cx.interface.push(id);
             continue;
         }
@@ -36,6 +38,9 @@ pub(super) fn declare(m: &mut Module, cx: &mut Context, space: Space, variables:
         owners.resize(leaves.len(), id);
     }
     let mut slots = if cx.is_vulkan() { leaves.clone() } else { pack(m, &leaves, is_varying)? };
+    for slot in slots.iter_mut().filter(|slot| is_interpolated && must_be_flat(slot.ty)) {
+        slot.io.interpolation = Interpolation::Flat;
+    }
     if is_varying && space == Space::Output {
         fit_next_stage(m, &cx.agreement, &mut slots);
     }
@@ -88,15 +93,13 @@ fn check(m: &Module, id: GlobalId, stage: Stage) -> Result {
 
 /// Whether Vulkan's GLSL can declare it as it is. A struct's members can have no qualifiers.
 fn can_stay_whole(m: &Module, id: GlobalId, is_varying: bool) -> bool {
-    let Global { place, io, space, .. } = m.globals[id];
-    let ty = m.ty(place);
+    let ty = m.ty(m.globals[id].place);
     let is_qualified = |it| m.types.members(it).iter().any(|member| member.io != Io::default());
-    let has_struct = matches!(m.types.without_arrays(ty), Type::Struct(_));
-    let needs_flat = is_varying && space == Space::Input && m.types.find(ty, Type::is_integer).is_some();
-    !has_struct
-        || is_varying
-            && m.types.find(ty, is_qualified).is_none()
-            && (!needs_flat || io.interpolation == Interpolation::Flat)
+    !matches!(m.types.without_arrays(ty), Type::Struct(_)) || is_varying && m.types.find(ty, is_qualified).is_none()
+}
+
+fn must_be_flat(ty: Type) -> bool {
+    ty.scalar().is_some_and(|scalar| scalar.is_integer() || scalar.bits == 64)
 }
 
 fn require(m: &mut Module, cx: &mut Context, io: Io, is_varying: bool) {

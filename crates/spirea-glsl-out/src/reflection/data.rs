@@ -19,6 +19,8 @@ spirea_back::records! {
         pub stage: ShaderStage,
         /// Those that the text requires, such as `GL_ARB_compute_shader`.
         pub extensions: Vec<&'static str>,
+        /// For `300es`, the same as WebGL's `getExtension` names them. Ask for each before compiling.
+        pub webgl_extensions: Vec<&'static str>,
         /// The uniform blocks, with that of the push constants.
         pub uniform_blocks: Vec<Block>,
         /// The shader storage blocks.

@@ -10,20 +10,23 @@ use spirea_ir::{BuiltIn, Dim, Global, Interpolation, Module, Name, Space, Stage,
 pub use self::data::{Block, Constant, Image, Reflection, Sampler, State, Uniform, Variable};
 use crate::bindings::{Binding, Form};
 use crate::context::Context;
-use crate::features::Feature;
+use crate::features::{Feature, webgl_extension};
 use crate::options::ShaderStage;
 use crate::type_names::{enumerant, format_name, target, texture_enumerant};
+use crate::version::Version;
 
 pub(crate) fn reflect(m: &Module, cx: &Context, names: &Identifiers) -> Reflection {
     let entry = &m.entry_points[0];
     let defaults = OverrideValues::defaults(m);
     let size = || entry.workgroup_size.map(|it| defaults.get(m, m.resolve(it)).unwrap_or(1) as u32);
     let constant = |&(id, name, value): &(u32, Name, f64)| Constant { id, name: m.text(name).into_owned(), value };
+    let for_webgl = cx.features.extensions.iter().filter(|_| cx.version() == Version::Es300);
     let mut reflection = Reflection {
         version: cx.version().name(),
         entry_point: m.text(entry.name).into_owned(),
         stage: ShaderStage::of(entry.stage).unwrap_or(ShaderStage::Compute),
         extensions: cx.features.extensions.clone(),
+        webgl_extensions: for_webgl.map(|it| webgl_extension(it).name).collect(),
         uniform_blocks: Vec::new(),
         storage_blocks: Vec::new(),
         samplers: Vec::new(),

@@ -14,6 +14,8 @@ use spirea_back::print::writer::{Writer, Written};
 use spirea_ir::{Global, Marks, Module, Op, Result, Scalar, Space, Type, Value};
 
 use crate::context::Context;
+use crate::features::webgl_extension;
+use crate::version::Version;
 
 pub(crate) struct Glsl<'a> {
     cx: &'a Context,
@@ -84,7 +86,15 @@ pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
 fn head(cx: &Context) -> String {
     let mut head = String::with_capacity(128);
     head.extend(["#version ", cx.version().directive(), "\n", SIGNATURE]);
-    cx.features.extensions.iter().for_each(|name| head.extend(["#extension ", name, " : require\n"]));
+    for &name in &cx.features.extensions {
+        match webgl_extension(name).directive.filter(|_| cx.version() == Version::Es300) {
+            Some(other) => {
+                head.extend(["#ifdef ", other, "\n#extension ", other, " : require\n"]);
+                head.extend(["#else\n#extension ", name, " : require\n#endif\n"]);
+            }
+            None => head.extend(["#extension ", name, " : require\n"]),
+        }
+    }
     if cx.version().is_es() {
         head += "\nprecision highp float;\nprecision highp int;\n";
     }

@@ -2,7 +2,7 @@
 
 use spirea_back::descriptor::Source;
 use spirea_back::print::names::Namespace;
-use spirea_ir::{Global, Marks, Space, Stage, StructId, Type, Value};
+use spirea_ir::{Dim, Global, Length, Marks, Space, Stage, StructId, Type, Value};
 
 use super::W;
 use crate::bindings::{Binding, Block, Form, Reference};
@@ -48,7 +48,9 @@ fn name_uniform(w: &mut W<'_, '_>, value: Value, fallback: &str) {
 /// Writes `layout(...) `, unless there is nothing to say. `first` is a packing or a format.
 fn layout(w: &mut W<'_, '_>, binding: &Binding, first: Option<&str>) {
     let cx = w.language.cx;
-    let attachment = w.m.globals[binding.global].attachment.filter(|_| cx.is_vulkan());
+    let Global { place, attachment, .. } = w.m.globals[binding.global];
+    let is_subpass = matches!(w.m.types.without_arrays(w.m.ty(place)), Type::Texture(it) if it.dim == Dim::SubpassData);
+    let attachment = (is_subpass && cx.is_vulkan()).then_some(attachment.unwrap_or(0));
     let number = cx.features.has(Feature::Bindings).then_some(binding.number);
     let (word, set, number) = match binding.source {
         _ if !cx.is_vulkan() => (None, None, number),
@@ -151,8 +153,12 @@ fn reference(w: &mut W<'_, '_>, Reference { pointee, block, alignment, marks }: 
 
 fn members(w: &mut W<'_, '_>, id: StructId, block: &Block) {
     w.name_c_members(id);
-    let has_offsets = w.language.cx.features.has(Feature::Offsets);
+    let (types, cx) = (&w.m.types, w.language.cx);
     for &Field { index, offset, gap_from, is_row_major } in &block.layout.fields {
+        let ty = types.structs[id].members[index as usize].ty;
+        // Mesa takes no offset on an array of unknown length.
+        let is_endless = types.as_array(ty).is_some_and(|array| array.length == Length::Runtime);
+        let has_offsets = cx.features.has(Feature::Offsets) && (cx.is_vulkan() || !is_endless);
         if let Some(start) = gap_from.filter(|_| !has_offsets) {
             padding(w, start, offset);
         }
@@ -164,7 +170,7 @@ fn members(w: &mut W<'_, '_>, id: StructId, block: &Block) {
         } else if is_row_major {
             w.put("layout(row_major) ");
         }
-        w.declarator(w.m.types.structs[id].members[index as usize].ty, |w| w.member_name(id, index));
+        w.declarator(ty, |w| w.member_name(id, index));
         w.end_line(";");
     }
 }
