@@ -7,9 +7,10 @@ use spirea_back::pipeline::{BackEnd, Linked};
 use spirea_back::print::writer::Written;
 use spirea_back::runner::{Lowered, Pass};
 use spirea_diagnostic::Diagnostic;
-use spirea_ir::{Admission, Extras, Module, Result};
+use spirea_ir::{Admission, Extras, Module, Result, Space, Stage};
 
 use crate::context::{Agreement, Context};
+use crate::features::Feature;
 use crate::options::OutputOptions;
 use crate::passes::{self, MODES};
 use crate::reflection::{self, Reflection};
@@ -48,7 +49,8 @@ impl BackEnd for Context {
             })
             .collect();
         warnings.extend(unwritten_inputs(&interfaces));
-        agree_on_varyings(&interfaces)
+        let invariants = alone.iter().flat_map(invariants_to_repeat).collect();
+        Ok(Agreement { outputs: agree_on_varyings(&interfaces)?, invariants })
     }
 
     fn assign_slots(modules: &mut [Lowered<Self>]) -> Linked<()> {
@@ -66,4 +68,11 @@ impl BackEnd for Context {
     fn take_warnings(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.report.warnings)
     }
+}
+
+/// The locations of a vertex shader's invariant outputs, in a version whose inputs must match them.
+fn invariants_to_repeat(Lowered { m, cx }: &Lowered<Context>) -> impl Iterator<Item = u32> {
+    let must_match = m.entry_points[0].stage == Stage::Vertex && !cx.features.has(Feature::LoneInvariance);
+    let outputs = cx.interface.iter().map(|&id| &m.globals[id]).filter(|it| it.space == Space::Output);
+    outputs.filter(move |it| must_match && it.io.is_invariant).filter_map(|it| it.io.location)
 }

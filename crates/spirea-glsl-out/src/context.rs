@@ -17,8 +17,14 @@ use crate::features::Features;
 use crate::options::OutputOptions;
 use crate::version::Version;
 
-/// By location, what a vertex shader must give where it would give something else.
-pub(crate) type Agreement = BTreeMap<u32, Passing>;
+/// What the two stages of a program must say of their varyings, by location.
+#[derive(Clone, Default, PartialEq)]
+pub struct Agreement {
+    /// What the vertex shader must give where it would give something else.
+    pub(crate) outputs: BTreeMap<u32, Passing>,
+    /// Where the fragment shader must repeat `invariant`.
+    pub(crate) invariants: Vec<u32>,
+}
 
 /// The back end, with what it knows of one module.
 pub struct Context {

@@ -67,6 +67,7 @@ features! {
     Bindings "`binding` qualifiers": [since(420), since(310), CORE];
     Offsets "`offset` qualifiers": [since(440), NONE, CORE];
     VaryingLocations "locations of varyings": [since(410), since(310), CORE];
+    LoneInvariance "invariant output that meets a plain input": [since(420), CORE, CORE];
     DepthPromises "conservative depth": [since(420), NONE, CORE];
     IntegerMix "`mix` of integers": [since(450), since(310), CORE];
     BitFunctions "functions on bits": [since(400), since(310), CORE];
@@ -114,6 +115,7 @@ features! {
     Demote "demotion": [NONE, NONE, by("GL_EXT_demote_to_helper_invocation")];
     Hints "hints on control flow": [NONE, NONE, by("GL_EXT_control_flow_attributes")];
     Doubles "64-bit floats": [or(400, "GL_ARB_gpu_shader_fp64"), NONE, CORE];
+    DoubleAttributes "64-bit attributes": [or(410, "GL_ARB_vertex_attrib_64bit"), NONE, CORE];
     Float16 "16-bit floats": [NONE, NONE, by("GL_EXT_shader_explicit_arithmetic_types_float16")];
     Int8 "8-bit integers": [NONE, NONE, by("GL_EXT_shader_explicit_arithmetic_types_int8")];
     Int16 "16-bit integers": [NONE, NONE, by("GL_EXT_shader_explicit_arithmetic_types_int16")];

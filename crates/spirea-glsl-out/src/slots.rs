@@ -1,6 +1,8 @@
 //! Gives each block its binding point, and each sampler and image its unit.
 //!
-//! A descriptor of set 0 keeps its number. Anything else takes the lowest that is free, if the whole program is known.
+//! A descriptor of set 0 keeps its number, if drivers have that many. Anything else takes the lowest that is free, if the
+//! whole program is known.
+//!
 //! A vertex or fragment shader that is alone cannot know what the other stage takes, so it counts down from the last
 //! number that every driver has: through the odd ones for a vertex shader, and the even ones for a fragment shader.
 
@@ -102,7 +104,9 @@ pub(crate) fn assign(modules: &mut [Lowered<Context>]) -> Linked<()> {
     }
     for (.., key) in keys() {
         if let Source::Descriptor { descriptor, element: 0, .. } = key.source {
-            numbers.offer(key, (descriptor.set == 0).then_some(descriptor.binding));
+            // Drivers of OpenGL ES have more than its minimum.
+            let can_stay = descriptor.set == 0 && descriptor.binding < key.class.count(Version::default());
+            numbers.offer(key, can_stay.then_some(descriptor.binding));
         }
     }
     let stage = first.entry_points[0].stage;

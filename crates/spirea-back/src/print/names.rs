@@ -98,7 +98,7 @@ impl Names {
         } else {
             self.push_mended(wanted, fallback);
         }
-        if self.text[start..].starts_with(b"gl_") || self.text[start..].starts_with(b"GL_") {
+        if matches!(self.text[start..], [b'g', b'l', ..] | [b'G', b'L', ..] | [b'w', b'e', b'b', ..]) {
             self.escape_prefix(namespace, start);
         }
         let base = self.since(start);
@@ -110,11 +110,17 @@ impl Names {
         self.add_numbered(namespace, base, suffix)
     }
 
-    /// No suffix frees a name of GLSL's own prefixes, in a target that reserves them.
+    /// No suffix frees a name of GLSL's own prefixes, in a target that reserves them. A suffix would give `gl` one.
     #[cold]
     fn escape_prefix(&mut self, namespace: Namespace, start: usize) {
+        let escape = match self.text[start..].split(|&byte| byte == b'_').next() {
+            Some(b"gl" | b"GL") => b'_',
+            // WebGL reserves `_webgl_` too.
+            Some(b"webgl") => b'x',
+            _ => return,
+        };
         if (self.rules.is_reserved)(b"gl_", namespace) {
-            self.text.insert(start, b'_');
+            self.text.insert(start, escape);
         }
     }
 

@@ -17,6 +17,9 @@ pub(crate) struct GlslOutputArgs {
     /// Leave the depth of positions in Vulkan's range, for a host that calls glClipControl with GL_ZERO_TO_ONE
     #[arg(long)]
     no_remap_depth: bool,
+    /// Leave gl_PointCoord as it is, for a host that sets GL_POINT_SPRITE_COORD_ORIGIN to GL_LOWER_LEFT
+    #[arg(long)]
+    no_flip_point_coord: bool,
     /// Do not end the names of a vertex shader's blocks, samplers and images in _vs
     #[arg(long)]
     no_vertex_suffix: bool,
@@ -36,6 +39,7 @@ impl GlslOutputArgs {
         let mut options = OutputOptions::default();
         options.version = self.glsl_version;
         options.remap_depth = !self.no_remap_depth;
+        options.flip_point_coord = !self.no_flip_point_coord;
         options.suffix_vertex_uniforms = !self.no_vertex_suffix;
         options.subgroups = self.subgroups;
         options.slots.extend(self.slot.iter().copied());

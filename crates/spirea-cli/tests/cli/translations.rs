@@ -48,3 +48,14 @@ fn the_name_of_an_entry_point_cannot_leave_the_folder() {
     sandbox.run("glsl a.spv --out-dir out").exits(0);
     assert_eq!(sandbox.files(), ["a.spv", "out/a._______x.vert.glsl", "out/a.second.frag.glsl"]);
 }
+
+#[test]
+fn glsl_has_options_for_what_the_driver_or_the_host_does() {
+    let source = "#version 450\n#extension GL_KHR_shader_subgroup_vote : require\nlayout(location = 0) out vec2 color;\n\
+        void main() { color = subgroupAny(gl_FrontFacing) ? gl_PointCoord : vec2(0.0); }";
+    let sandbox = Sandbox::new().file("a.frag", source);
+    sandbox.run("glsl a.frag --subgroups --no-flip-point-coord -o a.glsl").exits(0);
+    let text = sandbox.text("a.glsl");
+    assert!(text.contains("#extension GL_KHR_shader_subgroup_vote : require"), "{text}");
+    assert!(text.contains("gl_PointCoord") && !text.contains("1.0 -"), "{text}");
+}

@@ -143,9 +143,11 @@ fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> Result {
 /// Gives 0 to what a linked fragment shader reads and this one may not write.
 fn clear_unwritten(m: &mut Module, cx: &Context, first: usize) {
     let is_vertex = m.entry_points[0].stage == Stage::Vertex;
-    for &id in cx.interface[first..].iter().filter(|_| is_vertex && !cx.agreement.is_empty()) {
+    for &id in cx.interface[first..].iter().filter(|_| is_vertex && !cx.agreement.outputs.is_empty()) {
         let Global { place, io, .. } = m.globals[id];
-        if io.location.is_some_and(|it| cx.agreement.contains_key(&it)) && !m.entry_points[0].outputs.contains(&id) {
+        if io.location.is_some_and(|it| cx.agreement.outputs.contains_key(&it))
+            && !m.entry_points[0].outputs.contains(&id)
+        {
             let zero = m.zero(m.ty(place));
             at_start(m, |m| m.store(place, zero));
         }

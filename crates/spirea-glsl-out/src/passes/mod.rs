@@ -9,6 +9,7 @@ mod casts;
 mod constants;
 mod demote;
 mod entry_point;
+mod folding;
 mod handles;
 mod images;
 mod interface;
@@ -25,6 +26,7 @@ use spirea_back::lower::flow::{FlowRules, lower_flow};
 use spirea_back::lower::numbers::{lower_numbers, widen_indices, widen_subgroup_operations, widen_varyings};
 use spirea_back::lower::resource_arrays::split_resource_arrays;
 use spirea_back::lower::short_circuit::{rebuild_guarded_short_circuits, rebuild_short_circuits};
+use spirea_back::lower::stops::lower_stops;
 use spirea_back::runner::Pass;
 use spirea_back::runner::Pass::{Full, Plain, With};
 use spirea_ir::passes::{
@@ -57,6 +59,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("varyings", With(Has::OTHER_WIDTH, &Full(|m, cx| widen_varyings(m, number_rules(cx))))),
     ("support", Full(support::check_support)),
     // What the host and the other stage see.
+    ("abort", With(Has::ABORT, &Full(|m, cx| lower_stops(m, &mut cx.report)))),
     ("demote", Full(demote::lower_demotion)),
     ("resource-arrays", Full(lower_resource_arrays)),
     ("subgroups", With(Has::SUBGROUP, &Full(widen_subgroups))),

@@ -2,15 +2,13 @@
 
 use spirea_back::lower::arithmetic::remainder;
 use spirea_back::lower::workgroup_memory::zero;
-use spirea_back::refusal::UNSUPPORTED_OPERATION;
-use spirea_ir::{
-    Binary, Cases, Edit, Effects, Has, Kind, Length, Marks, Module, Name, Op, Result, Scalar, Type, Value, Values,
-};
+use spirea_ir::{Binary, Cases, Edit, Effects, Has, Kind, Marks, Module, Name, Op, Result, Scalar, Type, Value};
 
 use super::arithmetic::lower_math;
 use super::atomics::lower_atomic;
 use super::buffers::SHARING;
 use super::casts::lower_bitcast;
+use super::folding::{index_in_range, keep_in_range};
 use super::ray_queries::lower_ray_query;
 use super::support::is_block;
 use super::synchronization::{lower_barrier, lower_subgroup};
@@ -20,11 +18,11 @@ use crate::features::Feature;
 
 pub(super) fn lower_operations(m: &mut Module, cx: &mut Context) -> Result {
     let mut done = m.functions.len();
-    m.try_rewrite_all(|m, value| lower(m, cx, value))?;
+    m.rewrite_all(|m, value| lower(m, cx, value));
     // The helpers that this has added need it too, and may call one that comes after them.
     let has_new_helpers = done < m.functions.len();
     while let Some(body) = m.functions.values().get(done).map(|function| function.body) {
-        m.try_rewrite(body, &mut |m, value| lower(m, cx, value))?;
+        m.rewrite(body, |m, value| lower(m, cx, value));
         done += 1;
     }
     if has_new_helpers {
@@ -34,10 +32,10 @@ pub(super) fn lower_operations(m: &mut Module, cx: &mut Context) -> Result {
 }
 
 #[inline]
-fn lower(m: &mut Module, cx: &mut Context, value: Value) -> Result<Edit> {
+fn lower(m: &mut Module, cx: &mut Context, value: Value) -> Edit {
     let ty = m.ty(value);
     let lowered = match m.op(value) {
-        Op::Load | Op::Store => return Ok(access(m, cx, value)),
+        Op::Load | Op::Store => return access(m, cx, value),
         Op::Binary(Binary::Remainder) if ty.kind() != Some(Kind::Unsigned) => Some(remainder(m, m.first_args(value))),
         Op::Binary(_) | Op::Construct | Op::Swizzle(_) => None,
         Op::Extract => {
@@ -52,14 +50,14 @@ fn lower(m: &mut Module, cx: &mut Context, value: Value) -> Result<Edit> {
             construct(m, cx, value);
             None
         }
-        Op::Unreachable => return Ok(Edit::Remove),
-        _ => rare(m, cx, value)?,
+        Op::Unreachable => return Edit::Remove,
+        _ => rare(m, cx, value),
     };
-    Ok(lowered.map_or(Edit::Keep, Edit::Replace))
+    lowered.map_or(Edit::Keep, Edit::Replace)
 }
 
-fn rare(m: &mut Module, cx: &mut Context, value: Value) -> Result<Option<Value>> {
-    Ok(Some(match m.op(value) {
+fn rare(m: &mut Module, cx: &mut Context, value: Value) -> Option<Value> {
+    Some(match m.op(value) {
         Op::Atomic(op, ordering) => {
             keep_in_range(m, cx, value);
             lower_atomic(m, cx, op, ordering, value)
@@ -77,11 +75,10 @@ fn rare(m: &mut Module, cx: &mut Context, value: Value) -> Result<Option<Value>>
         }
         Op::Print(_) => {
             cx.features.need(m, Feature::Printf);
-            return Ok(None);
+            return None;
         }
-        Op::Abort => return Err(m.refuse(UNSUPPORTED_OPERATION, "GLSL cannot abort").help("return, or discard")),
-        _ => return Ok(None),
-    }))
+        _ => return None,
+    })
 }
 
 fn access(m: &mut Module, cx: &Context, value: Value) -> Edit {
@@ -118,33 +115,7 @@ fn store_members(m: &mut Module, place: Value, value: Value) {
     });
 }
 
-/// A constant index that is out of range is an error in GLSL, even where it never runs.
-#[inline]
-fn keep_in_range(m: &mut Module, cx: &Context, access: Value) {
-    let place = m.arg(access, 0);
-    if m.op(place) == Op::Access && m.steps(place).any(|(ty, index)| is_out_of_range(m, cx, ty, index)) {
-        let steps: Vec<_> = m.steps(place).collect();
-        let path: Values = steps.into_iter().map(|(ty, index)| index_in_range(m, cx, ty, index)).collect();
-        let place = m.access(m.root(place), &path);
-        m.set_arg(access, 0, place);
-    }
-}
-
-fn index_in_range(m: &mut Module, cx: &Context, ty: Type, index: Value) -> Value {
-    if is_out_of_range(m, cx, ty, index) { m.u32(0) } else { index }
-}
-
-#[inline]
-fn is_out_of_range(m: &Module, cx: &Context, ty: Type, index: Value) -> bool {
-    let is_named_constant = matches!(m.op(index), Op::Override(_) | Op::Let) && !cx.is_vulkan();
-    let Some(index) = m.constant_index(if is_named_constant { m.arg(index, 0) } else { index }) else { return false };
-    match m.types.as_array(ty).map(|array| array.length) {
-        None | Some(Length::Fixed(_)) => m.types.part_count(ty).is_some_and(|count| index >= count),
-        Some(_) => i32::try_from(index).is_err(),
-    }
-}
-
-/// Early versions mix only floats, and WebGL takes no arrays in `?:`.
+/// Early versions mix only floats, and WebGL takes no arrays or structs in `?:`.
 fn select(m: &mut Module, cx: &Context, value: Value) -> Option<Value> {
     let (ty, [condition, if_true, if_false]) = (m.ty(value), m.first_args(value));
     if m.ty(condition) != Type::BOOL {
@@ -155,7 +126,9 @@ fn select(m: &mut Module, cx: &Context, value: Value) -> Option<Value> {
         return (ty.kind() != Some(Kind::Float) && !cx.features.has(Feature::IntegerMix))
             .then(|| m.construct_with(ty, pick));
     }
-    m.types.find(ty, |part| matches!(part, Type::Array(_))).filter(|_| cx.version().is_es())?;
+    if !cx.version().is_es() || !matches!(ty, Type::Array(_) | Type::Struct(_)) {
+        return None;
+    }
     let chosen = m.local(Name::NONE, ty);
     let [then, otherwise] = [if_true, if_false].map(|side| m.block(|m| m.store(chosen, side)));
     m.statement(Op::If(then, otherwise), &[condition]);

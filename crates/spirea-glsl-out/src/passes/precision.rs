@@ -71,8 +71,10 @@ pub(super) fn keep_high_precision(m: &mut Module, cx: &mut Context) -> Result {
 
 /// That of a variable, or of a value that has become one.
 fn declared(m: &Module, value: Value) -> Precision {
-    use BuiltIn::{PointCoord, SampleId, SamplePosition};
-    let is_lower = |id| matches!(m.globals[id].io.built_in, Some(PointCoord | SampleId | SamplePosition));
+    use BuiltIn::*;
+    const LOWER: [BuiltIn; 7] =
+        [PointCoord, SampleId, SamplePosition, NumSubgroups, SubgroupId, SubgroupSize, SubgroupLocalInvocationId];
+    let is_lower = |id| m.globals[id].io.built_in.is_some_and(|it| LOWER.contains(&it));
     let is_lower = m[value].marks.contains(Marks::RELAXED) || m.global_of(value).is_some_and(is_lower);
     if is_lower { Precision::Lower } else { Precision::High }
 }
@@ -90,10 +92,13 @@ fn raise(m: &mut Module, precisions: &Arena<Value, Precision>, value: Value) -> 
         Op::Let | Op::Call(_) | Op::ArrayLength => return own,
         Op::Math(math) if has_lower_result(math) => return Precision::Lower,
         Op::Load | Op::Extract | Op::Intrinsic(_) => return of(m, m.arg(value, 0)).min(own),
-        Op::Binary(Binary::ShiftLeft | Binary::ShiftRight) => of(m, m.arg(value, 0)),
+        // Counts of bits have no say.
+        Op::Binary(Binary::ShiftLeft | Binary::ShiftRight) | Op::Math(Math::ExtractBits) => of(m, m.arg(value, 0)),
+        Op::Math(Math::InsertBits) => of(m, m.arg(value, 0)).max(of(m, m.arg(value, 1))),
         _ => m.args(value).map(|operand| of(m, operand)).max().unwrap_or_default(),
     };
-    let computes = matches!(m.op(value), Op::Binary(_) | Op::Math(_));
+    let computes =
+        matches!(m.op(value), Op::Binary(_) | Op::Math(_) | Op::Convert | Op::Bitcast | Op::Negate | Op::Not);
     let Some(index) = m.args(value).position(|it| of(m, it) == Precision::Lower) else { return highest.min(own) };
     if !computes || highest != Precision::Lower || own == Precision::Lower {
         return highest.min(own);

@@ -13,18 +13,18 @@ pub(super) fn lower_barrier(m: &mut Module, cx: &mut Context, barrier: Barrier) 
     let is_of_subgroup = scope == Scope::Subgroup && cx.is_vulkan();
     // `barrier` orders shared memory by itself, though only later specifications say so.
     let orders_shared = orders_workgroup && is_compute && !(cx.is_vulkan() && waits == Some(Scope::Workgroup));
-    let fences: &[&str] = match (orders_shared, orders_buffers, orders_images) {
-        _ if scope == Scope::Invocation => &[],
-        (false, false, false) => &[],
-        _ if is_of_subgroup => &["subgroupMemoryBarrier"],
-        (true, false, false) => &["memoryBarrierShared"],
-        _ if scope < Scope::Device && is_compute => &["groupMemoryBarrier"],
-        (false, true, false) if cx.features.has(Feature::StorageBuffers) => &["memoryBarrierBuffer"],
-        (false, false, true) if cx.features.has(Feature::StorageBuffers) => &["memoryBarrierImage"],
-        _ => &["memoryBarrier"],
+    let fence = match (orders_shared, orders_buffers, orders_images) {
+        _ if scope == Scope::Invocation => None,
+        (false, false, false) => None,
+        _ if is_of_subgroup => Some("subgroupMemoryBarrier"),
+        (true, false, false) => Some("memoryBarrierShared"),
+        _ if scope < Scope::Device && is_compute => Some("groupMemoryBarrier"),
+        (false, true, false) if cx.features.has(Feature::StorageBuffers) => Some("memoryBarrierBuffer"),
+        (false, false, true) if cx.features.has(Feature::StorageBuffers) => Some("memoryBarrierImage"),
+        _ => Some("memoryBarrier"),
     };
     let wait = waits.map(|it| if it == Scope::Subgroup { "subgroupBarrier" } else { "barrier" });
-    for name in fences.iter().copied().chain(wait) {
+    for name in fence.into_iter().chain(wait) {
         match name {
             "subgroupBarrier" | "subgroupMemoryBarrier" => cx.features.need(m, Feature::Subgroups),
             "memoryBarrier" => cx.features.need(m, Feature::MemoryBarriers),

@@ -26,7 +26,7 @@ pub(super) fn declare(m: &mut Module, cx: &mut Context, space: Space, variables:
     let mut owners = Vec::with_capacity(variables.len());
     for &id in variables {
         m.origin = m[m.globals[id].place].origin;
-        check(m, id, stage)?;
+        check(m, cx, id, stage)?;
         if cx.is_vulkan() && can_stay_whole(m, id, is_varying) {
             if is_interpolated && m.types.find(m.ty(m.globals[id].place), must_be_flat).is_some() {
                 m.globals[id].io.interpolation = Interpolation::Flat;
@@ -38,17 +38,17 @@ pub(super) fn declare(m: &mut Module, cx: &mut Context, space: Space, variables:
         owners.resize(leaves.len(), id);
     }
     let mut slots = if cx.is_vulkan() { leaves.clone() } else { pack(m, &leaves, is_varying)? };
-    for slot in slots.iter_mut().filter(|slot| is_interpolated && must_be_flat(slot.ty)) {
+    for slot in slots.iter_mut().filter(|slot| is_varying && must_be_flat(slot.ty)) {
         slot.io.interpolation = Interpolation::Flat;
     }
     if is_varying && space == Space::Output {
-        fit_next_stage(m, &cx.agreement, &mut slots);
+        fit_next_stage(m, &cx.agreement.outputs, &mut slots);
     }
     let mut splits: Vec<Split> = Vec::new();
     let mut places = Values::new();
     for (index, slot) in slots.iter().enumerate() {
         m.origin = slot.origin;
-        require(m, cx, slot.io, is_varying);
+        require(m, cx, slot, is_varying);
         let mut sharers =
             (0..leaves.len()).filter(|&it| if cx.is_vulkan() { it == index } else { share_slot(&leaves[it], slot) });
         let (first, second) = (sharers.next().map(|it| (leaves[it], owners[it])), sharers.next());
@@ -56,7 +56,7 @@ pub(super) fn declare(m: &mut Module, cx: &mut Context, space: Space, variables:
             second.is_none() && m.ty(m.globals[id].place) == slot.ty && leaf.io.component == slot.io.component
         };
         let global = first.filter(is_whole).map_or_else(|| m.add_global(slot.name, slot.ty, space), |it| it.1);
-        let is_invariant = first.is_some_and(|it| it.0.io.is_invariant);
+        let is_invariant = leaves.iter().any(|it| it.io.is_invariant && share_slot(it, slot));
         m.globals[global].io = Io { is_invariant, ..slot.io };
         cx.interface.push(global);
         places.push(m.globals[global].place);
@@ -76,13 +76,16 @@ pub(super) fn declare(m: &mut Module, cx: &mut Context, space: Space, variables:
     Ok(splits)
 }
 
-fn check(m: &Module, id: GlobalId, stage: Stage) -> Result {
+fn check(m: &Module, cx: &Context, id: GlobalId, stage: Stage) -> Result {
     let ty = m.ty(m.globals[id].place);
-    let takes_two_locations = |it: Type| it.scalar().is_some_and(|it| it.bits == 64) && !matches!(it, Type::Scalar(_));
+    let is_wide = |it: Type| it.scalar().is_some_and(|it| it.bits == 64);
+    let takes_two_locations = |it: Type| is_wide(it) && !matches!(it, Type::Scalar(_));
     let (message, help) = if stage == Stage::Compute {
         ("a compute shader has no inputs or outputs at locations", "keep the data in a buffer")
     } else if !ty.is_scalar_or_vector() && m.types.find(ty, takes_two_locations).is_some() {
         ("vectors of 64-bit numbers pass between stages only by themselves", "give each vector a variable of its own")
+    } else if m.globals[id].io.component > 0 && !cx.is_vulkan() && m.types.find(ty, is_wide).is_some() {
+        ("a 64-bit number passes between OpenGL's stages only at component 0", "give it a location of its own")
     } else if m.types.find(ty, |it| it.kind() == Some(Kind::Bool) || it == Type::Address).is_some() {
         ("only numbers pass between stages", "pass an integer")
     } else {
@@ -102,8 +105,9 @@ fn must_be_flat(ty: Type) -> bool {
     ty.scalar().is_some_and(|scalar| scalar.is_integer() || scalar.bits == 64)
 }
 
-fn require(m: &mut Module, cx: &mut Context, io: Io, is_varying: bool) {
+fn require(m: &mut Module, cx: &mut Context, &Varying { ty, io, .. }: &Varying, is_varying: bool) {
     let needs = [
+        (!is_varying && ty.scalar().is_some_and(|it| it.bits == 64), Feature::DoubleAttributes),
         (is_varying && io.interpolation == Interpolation::Linear, Feature::Linear),
         (is_varying && io.sampling == Sampling::Sample, Feature::SampleInterpolation),
         (io.blend_source > 0, Feature::DualSource),

@@ -83,7 +83,11 @@ fn declare(w: &mut W<'_, '_>, global: &Global) {
         }
         w.put(") ");
     }
-    if io.is_invariant && global.space == Space::Output {
+    let is_invariant = match global.space {
+        Space::Output => io.is_invariant,
+        _ => is_varying(w, global) && io.location.is_some_and(|it| w.language.cx.agreement.invariants.contains(&it)),
+    };
+    if is_invariant {
         w.put("invariant ");
     }
     if is_varying(w, global) {

@@ -15,7 +15,7 @@ fn is_function(name: &[u8]) -> bool {
     let is_of_family =
         |family: &[u8]| name.strip_prefix(family).and_then(<[u8]>::first).is_some_and(u8::is_ascii_uppercase);
     FUNCTIONS.contains(name)
-        || name.len() > 10 && [&b"subgroup"[..], b"rayQuery", b"sparse"].into_iter().any(is_of_family)
+        || name.len() >= "subgroupOr".len() && [&b"subgroup"[..], b"rayQuery", b"sparse"].into_iter().any(is_of_family)
 }
 
 /// Vectors, matrices and opaque types are made of pieces, in far more ways than are worth a list.
