@@ -7,34 +7,39 @@ use spirea_diagnostic::parse::ParseError;
 use spirea_diagnostic::{Code, codes, parse};
 
 codes! {
-    /// A point size other than 1 is dropped. WebGPU draws every point as one pixel.
+    /// A point size other than 1 is dropped. WebGPU and Direct3D draw every point as one pixel.
     ///
     /// For larger points, `--point-quads` draws a quad for each. The result is the same if the pipeline draws no points.
     POINT_SIZE = "point-size";
     /// The driver may fuse and reorder arithmetic that the module restricts.
     ///
-    /// Without this, `precise` and `invariant` are kept, at the cost of a few integer operations for each float one. A
-    /// floating-point mode that preserves infinities, NaNs or the sign of zero cannot be kept, and is refused.
+    /// Without this, WGSL keeps `precise` and `invariant`, at the cost of a few integer operations for each float one. A
+    /// version of GLSL that lacks `precise` refuses it. Only MSL can keep a floating-point mode that preserves infinities,
+    /// NaNs or the sign of zero, so the other targets refuse one.
     NO_CONTRACTION = "no-contraction";
-    /// A debug printf is dropped. WGSL cannot print.
+    /// A debug printf is dropped.
     ///
-    /// This approximation is on by default. `--debug-printf` writes the messages to a storage buffer, but for those of a
-    /// vertex shader, which can write none.
+    /// This approximation is on by default. In WGSL, `--debug-printf` writes the messages to a storage buffer, but for those
+    /// of a vertex shader, which can write none.
     DEBUG_PRINTF = "debug-printf";
     /// A memory barrier for the whole device orders accesses only within the workgroup.
     ///
-    /// WebGPU gives no order between the workgroups of one dispatch. That matters only if the shader both writes and reads
-    /// a coherent buffer or image, so no other shader needs this. If the data stays in its workgroup, the result is the same.
+    /// WebGPU and Metal give no order between the workgroups of one dispatch. That matters only if the shader both writes
+    /// and reads a coherent buffer or image. If the data stays in its workgroup, the result is the same. In MSL a memory
+    /// barrier outside a compute shader needs this too, and is dropped.
     DEVICE_BARRIER = "device-barrier";
     /// `OpAbortKHR` only ends the invocation. The host learns nothing, and other invocations go on.
     ABORT = "abort";
-    /// An atomic with acquire or release semantics becomes a relaxed one, the only kind in WGSL.
-    RELAXED_ATOMICS = "relaxed-atomics";
-    /// A depth comparison ignores its level, bias or gradients. WGSL compares at the implicit level or at level 0.
+    /// An atomic with acquire or release semantics becomes a relaxed one, the only kind in WGSL and MSL.
     ///
-    /// The result is the same for a texture with one mip level.
+    /// In MSL a memory barrier that does not wait, and whose order an atomic may signal, needs this too.
+    RELAXED_ATOMICS = "relaxed-atomics";
+    /// A depth comparison ignores its level, bias or gradients.
+    ///
+    /// WGSL compares only at the implicit level or at level 0, as HLSL does before shader model 6.7 or 6.8. The
+    /// result is the same for a texture with one mip level.
     SHADOW_LEVEL = "shadow-level";
-    /// A sample ignores its minimum level of detail. WebGPU sets that only on the sampler.
+    /// A sample ignores its minimum level of detail. WebGPU and OpenGL set that on the sampler.
     MIN_LEVEL = "min-level";
     /// The depth and stencil tests may run after a fragment shader that asks for them first.
     ///
