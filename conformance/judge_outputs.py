@@ -30,7 +30,7 @@ def judge(target: str, dialect: str, folder: Path) -> Records:
 def by_dialect(kept: Path) -> dict[tuple[str, str], list[Path]]:
     outputs = defaultdict(list)
     for target, (extension, option, default) in TARGETS.items():
-        for run in sorted((kept / target).iterdir()):
+        for run in sorted(kept.glob(f"{target}/*")):
             chosen = re.search(rf"{option}[ =](\S+)", (run / "options").read_text())
             outputs[target, chosen[1] if chosen else default] += run.glob(f"*.{extension}")
     return outputs

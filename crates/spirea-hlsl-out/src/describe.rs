@@ -12,12 +12,15 @@ use spirea_ir::{Binary, Global, Has, Kind, Math, Module, Op, Space, Stage, Type}
 
 use crate::context::{Context, POINT_COORD};
 use crate::formats::shape;
+use crate::model::ShaderModel;
 use crate::reflection::{Binding, DrawParameter, EntryPoint, Parameter, RangeType, Reflection};
 use crate::registers::{count, range_type};
 use crate::semantics::semantic;
 use crate::write::scalar_name;
 
 const SHORTS: &str = "NATIVE_16BIT_OPS";
+/// The `u` registers that every Direct3D 11 device has.
+const FIRST_UAVS: u32 = 8;
 
 pub(crate) fn describe(m: &Module, cx: &Context, names: &Identifiers) -> Reflection {
     let mut bindings: Vec<_> = cx.resources.iter().map(|resource| binding(m, resource, names)).collect();
@@ -32,6 +35,9 @@ pub(crate) fn describe(m: &Module, cx: &Context, names: &Identifiers) -> Reflect
         add_widths(m, cx, &mut requires);
     }
     requires.extend(has_uav_in_vertex_shader(m, cx).then_some("UAVS_AT_EVERY_STAGE"));
+    let is_past_first_views = |it: &Binding| it.range_type == RangeType::Uav && it.base_shader_register >= FIRST_UAVS;
+    let needs_more_views = cx.model() < ShaderModel::SPACES && bindings.iter().any(is_past_first_views);
+    requires.extend(needs_more_views.then_some("64_UAVS"));
     let is_unbounded = cx.model().is_for_fxc() && bindings.iter().any(|it| it.num_descriptors.is_none());
     let options = [
         (requires.contains(SHORTS), "-enable-16bit-types"),

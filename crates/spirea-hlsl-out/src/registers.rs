@@ -19,6 +19,7 @@ use crate::context::Context;
 use crate::model::ShaderModel;
 use crate::options::{Options, Register};
 use crate::reflection::RangeType;
+use crate::semantics::semantic;
 
 /// Has push constants at `b0` and draw parameters at `b1`.
 const ADDED_SPACE: u32 = 100;
@@ -131,7 +132,7 @@ fn precedence(group: &[Claim], options: &Options) -> impl Ord + use<> {
 fn render_targets(modules: &[Lowered<Context>]) -> u32 {
     let entries = modules.iter().flat_map(|it| it.m.entry_points.iter().zip(&it.cx.declared));
     let outputs = entries.filter(|it| it.0.stage == Stage::Fragment).flat_map(|it| &it.1.outputs);
-    outputs.filter_map(|output| output.io.location).max().map_or(0, |last| last + 1)
+    outputs.filter_map(|output| semantic(output, Stage::Fragment, Space::Output).1).max().map_or(0, |last| last + 1)
 }
 
 #[cold]

@@ -2,6 +2,7 @@
 
 pub mod arithmetic;
 pub mod buffers;
+pub mod coordinates;
 pub mod device_barriers;
 pub mod dropped;
 pub mod flow;

@@ -10,6 +10,9 @@ use crate::approximation::Approximation;
 use crate::refusal::UNSUPPORTED_OPERATION;
 use crate::report::Report;
 
+/// What this has to lower.
+pub const STOPS: Has = Has::KILL.union(Has::ABORT).union(Has::UNREACHABLE);
+
 /// Tells whether an instruction may fault if it gets what the shader never meant to compute.
 pub type MayFault = fn(&Module, Value) -> bool;
 
@@ -17,9 +20,9 @@ pub fn lower_stops(m: &mut Module, report: &mut Report) -> Result {
     lower_stops_before_faults(m, report, None)
 }
 
-/// For a target that checks no bounds. An invocation also returns where something that may fault can follow.
+/// For a target that leaves some bounds unchecked. An invocation also returns where something that may fault can follow.
 pub fn lower_stops_before_faults(m: &mut Module, report: &mut Report, may_fault: Option<MayFault>) -> Result {
-    if !m.has(Has::KILL | Has::ABORT | Has::UNREACHABLE) {
+    if !m.has(STOPS) {
         return Ok(());
     }
     let mut stops = Stops {

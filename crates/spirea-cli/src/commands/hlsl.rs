@@ -3,7 +3,7 @@
 use spirea::hlsl::{Descriptor, Options, Register, ShaderModel, Source};
 use spirea::tool::Audit;
 
-use super::translate::{self, Target, assignment, number, parsed};
+use super::translate::{self, Parsed, Target, assignment, number, parsed};
 use crate::status::{Fatal, Status};
 
 pub(crate) type Args = translate::Args<HlslArgs>;
@@ -24,7 +24,7 @@ pub(crate) struct HlslArgs {
     #[arg(long)]
     depth_from_opengl: bool,
     /// Put a binding in this register. WHAT is SET:BINDING[:ELEMENT][:sampler|:comparison|:state], push-constants or draw-parameters
-    #[arg(long, value_name = "WHAT=SPACE:NUMBER", value_parser = |text: &str| assignment(text, parsed::<Source>, parsed::<Register>))]
+    #[arg(long, value_name = "WHAT=SPACE:NUMBER", value_parser = |text: &str| assignment(text, source, parsed::<Register>))]
     slot: Vec<(Source, Register)>,
     /// The length of an array of descriptors that has none
     #[arg(long, value_name = "SET:BINDING=N", value_parser = |text: &str| assignment(text, parsed::<Descriptor>, number))]
@@ -41,6 +41,13 @@ impl HlslArgs {
         options.slots.extend(self.slot.iter().copied());
         options.array_lengths.extend(self.array_length.iter().copied());
         options
+    }
+}
+
+fn source(text: &str) -> Parsed<Source> {
+    match parsed(text)? {
+        source @ (Source::Descriptor { .. } | Source::PushConstants | Source::DrawParameters) => Ok(source),
+        _ => Err(format!("`{text}` is not a descriptor, push-constants or draw-parameters")),
     }
 }
 

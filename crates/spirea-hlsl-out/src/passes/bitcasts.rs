@@ -2,7 +2,7 @@
 
 use spirea_ir::{Binary, Edit, Effects, Kind, Module, Op, Scalar, Type, Value, Values};
 
-const F64: Scalar = Scalar { kind: Kind::Float, bits: 64 };
+use super::doubles::F64;
 
 pub(super) fn split_bitcasts(m: &mut Module) {
     // A module that has been refused keeps its numbers as they were.

@@ -8,7 +8,7 @@ use spirea_ir::{Edit, Kind, Math, Module, Op, Result, Scalar, Type, Value};
 
 use super::precise::keep;
 
-const F64: Scalar = Scalar { kind: Kind::Float, bits: 64 };
+pub(super) const F64: Scalar = Scalar { kind: Kind::Float, bits: 64 };
 
 pub(super) fn lower_doubles(m: &mut Module) -> Result {
     m.try_rewrite_all(|m, value| {

@@ -12,7 +12,7 @@ pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
     let is_for_fxc = cx.model().is_for_fxc();
     m.try_rewrite_all(|m, value| {
         let op = m.op(value);
-        if matches!(op, Op::Math(_)) && m.ty(value) == Type::I32 && m.args(value).all(|it| m.op(it).is_literal()) {
+        if takes_type_of_literal(m, value) {
             let typed = m.emit(Op::Let, Type::I32, &[m.arg(value, 0)]);
             m.set_arg(value, 0, typed);
         }
@@ -46,6 +46,16 @@ pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
         }
         Ok(Edit::Keep)
     })
+}
+
+/// Whether `value` is a function of `int`s whose overload only a literal chooses.
+fn takes_type_of_literal(m: &Module, value: Value) -> bool {
+    let is_untyped = |operand: Value| m.op(operand).is_literal() && m.ty(operand) == Type::I32;
+    match m.op(value) {
+        Op::Math(_) => m.ty(value) == Type::I32 && m.args(value).all(|it| m.op(it).is_literal()),
+        Op::Intrinsic(_) => is_untyped(m.arg(value, 0)),
+        _ => false,
+    }
 }
 
 fn is_past_end(m: &Module, ty: Type, index: Value) -> bool {

@@ -52,13 +52,8 @@ fn check_group_memory(m: &mut Module) -> Result {
 /// The support pass has bounded the number of parts.
 fn bytes(m: &Module, ty: Type) -> u64 {
     match ty {
-        Type::Scalar(scalar) => {
-            if scalar.bits == 1 {
-                4
-            } else {
-                scalar.bytes().into()
-            }
-        }
+        Type::BOOL => 4,
+        Type::Scalar(scalar) => scalar.bytes().into(),
         Type::Struct(_) => m.types.members(ty).iter().map(|member| bytes(m, member.ty)).sum(),
         _ => m.types.part_count(ty).map_or(0, |count| u64::from(count) * bytes(m, m.types.part(ty, 0))),
     }

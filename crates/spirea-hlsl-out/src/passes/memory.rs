@@ -24,6 +24,16 @@ pub(super) fn note_varying_indices(m: &mut Module, cx: &mut Context) -> Result {
     Ok(())
 }
 
+/// Direct3D checks the bounds of each resource, but not those of an array of descriptors.
+pub(super) fn may_fault(m: &Module, access: Value) -> bool {
+    let is_computed = |place: Value| {
+        let is_descriptor = m.global_of(place).is_some_and(|global| m.globals[global].binding.is_some());
+        is_descriptor && matches!(m.steps(place).next(), Some((Type::Array(_), index)) if !m.op(index).is_literal())
+    };
+    let (place, sampler) = m.texture_and_sampler(m.arg(access, 0));
+    matches!(m.op(access), Op::Load | Op::Image(_) | Op::ArrayLength) && (is_computed(place) || is_computed(sampler))
+}
+
 /// HLSL says only of a whole resource that it is coherent.
 pub(super) fn mark_coherent_resources(m: &mut Module, cx: &mut Context) -> Result {
     let mut coherent = Values::new();

@@ -20,9 +20,8 @@ mod waves;
 
 use spirea_back::lower::flow::{FlowRules, lower_flow};
 use spirea_back::lower::numbers::{lower_numbers, widen_indices};
-
 use spirea_back::lower::short_circuit::rebuild_short_circuits;
-use spirea_back::lower::stops::lower_stops;
+use spirea_back::lower::stops::{STOPS, lower_stops_before_faults};
 use spirea_back::lower::workgroup_memory::zero_workgroup_memory;
 use spirea_back::lower::wrapping::wrap_signed_arithmetic;
 use spirea_back::runner::Pass;
@@ -37,7 +36,6 @@ use crate::context::Context;
 
 const OTHER_INTEGERS: Has = Has::NARROW_INTEGER.union(Has::LONG_INTEGER);
 const OTHER_NUMBERS: Has = Has::OTHER_WIDTH.union(Has::NARROW_INTEGER);
-const STOPS: Has = Has::KILL.union(Has::ABORT).union(Has::UNREACHABLE);
 
 /// A right side of `&&` that must not run stays in its `if`, since before HLSL 2021 both sides always do.
 pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
@@ -57,7 +55,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("indices", With(OTHER_INTEGERS, &Plain(widen_indices))),
     ("support", Full(support::check_support)),
     // What HLSL does in another way.
-    ("stops", With(STOPS, &Full(|m, cx| lower_stops(m, &mut cx.report)))),
+    ("stops", With(STOPS, &Full(|m, cx| lower_stops_before_faults(m, &mut cx.report, Some(memory::may_fault))))),
     ("resource-arrays", Full(memory::lower_resource_arrays)),
     ("images", Full(images::lower_images)),
     ("waves", With(Has::SUBGROUP, &Full(waves::lower_subgroups))),

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use spirea_back::lower::lengths::{WorkgroupLengths, lower_specialized_lengths};
 use spirea_back::refusal::FIXED_CONSTANT;
 use spirea_diagnostic::Diagnostic;
-use spirea_ir::{Edit, FixedConstant, Module, Op, Result, Value};
+use spirea_ir::analysis::OverrideValues;
+use spirea_ir::{Edit, EntryPoint, FixedConstant, Module, Op, Result, Value};
 
 use crate::context::Context;
 
@@ -40,8 +41,15 @@ pub(super) fn fix_constants(m: &mut Module, cx: &mut Context) -> Result {
     Ok(())
 }
 
+/// The size of a kernel's threadgroups at the defaults, and the function constant that sets each dimension if one does.
+pub(crate) fn threadgroup_size(m: &Module, entry: &EntryPoint) -> ([u32; 3], [Option<u32>; 3]) {
+    let defaults = OverrideValues::defaults(m);
+    let size = entry.workgroup_size.map(|it| defaults.get(m, it).map_or(1, |bits| bits as u32));
+    (size, entry.workgroup_size.map(|it| constant_behind(m, m.resolve(it))))
+}
+
 /// The id of the override that `value` is, whatever its signedness.
-pub(crate) fn constant_behind(m: &Module, mut value: Value) -> Option<u32> {
+fn constant_behind(m: &Module, mut value: Value) -> Option<u32> {
     while matches!(m.op(value), Op::Bitcast | Op::Let) {
         value = m.arg(value, 0);
     }

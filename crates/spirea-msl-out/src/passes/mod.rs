@@ -17,7 +17,7 @@ mod support;
 
 use spirea_back::lower::flow::{FlowRules, lower_flow};
 use spirea_back::lower::short_circuit::{rebuild_guarded_short_circuits, rebuild_short_circuits};
-use spirea_back::lower::stops::lower_stops_before_faults;
+use spirea_back::lower::stops::{STOPS, lower_stops_before_faults};
 use spirea_back::lower::workgroup_memory::zero_workgroup_memory;
 use spirea_back::lower::wrapping::wrap_signed_arithmetic;
 use spirea_back::runner::Pass;
@@ -30,8 +30,6 @@ use spirea_ir::passes::{
 use spirea_ir::{Has, Module, Result};
 
 use crate::context::Context;
-
-const STOPS: Has = Has::KILL.union(Has::ABORT).union(Has::UNREACHABLE);
 
 pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     // Structure: afterwards each access names its variable, and nothing is left that the shader does not need.

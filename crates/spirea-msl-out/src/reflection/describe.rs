@@ -4,7 +4,6 @@ use spirea_back::descriptor::Source;
 use spirea_back::print::writer::Identifiers;
 use spirea_back::resource;
 use spirea_back::signature::Varying;
-use spirea_ir::analysis::OverrideValues;
 use spirea_ir::{Dim, GlobalId, Length, Module, Op, Space, Stage, Type, Value};
 
 use super::{
@@ -12,12 +11,12 @@ use super::{
     EntryPoint, FunctionType, Reflection, Texture, Threadgroup,
 };
 use crate::context::{self, Context, Home, descriptors_of};
-use crate::passes::constants::constant_behind;
+use crate::passes::constants::threadgroup_size;
 use crate::sizes::{Sizes, round_up};
 use crate::write::number_type;
 
 pub(crate) fn reflect(m: &Module, cx: &Context, identifiers: &Identifiers) -> Reflection {
-    let describer = Describer { m, cx, identifiers, defaults: OverrideValues::defaults(m) };
+    let describer = Describer { m, cx, identifiers };
     let sets = cx.argument_buffers.iter().map(|&(set, index)| argument_buffer(set, index));
     let settable = |&value: &Value| if let Op::Override(id) = m.op(value) { Some((id, value)) } else { None };
     let size = |it: &context::SizeEntry| BufferSize {
@@ -88,7 +87,6 @@ struct Describer<'a> {
     m: &'a Module,
     cx: &'a Context,
     identifiers: &'a Identifiers,
-    defaults: OverrideValues,
 }
 
 impl Describer<'_> {
@@ -154,20 +152,21 @@ impl Describer<'_> {
                 _ => FunctionType::Kernel,
             },
             bindings: is_used.enumerate().filter(|it| it.1).map(|it| it.0).collect(),
-            threadgroup: (entry.stage == Stage::Compute).then(|| self.threadgroup(entry.workgroup_size, &globals)),
+            threadgroup: (entry.stage == Stage::Compute).then(|| self.threadgroup(entry, &globals)),
             vertex_attributes: attachments(Stage::Vertex, &cx.stage_ins[index].members),
             color_attachments: attachments(Stage::Fragment, &cx.signatures[index].outputs),
         }
     }
 
-    fn threadgroup(&self, size: [Value; 3], globals: &[GlobalId]) -> Threadgroup {
+    fn threadgroup(&self, entry: &spirea_ir::EntryPoint, globals: &[GlobalId]) -> Threadgroup {
         let m = self.m;
         let mut sizes = Sizes::new(m);
         let variables = globals.iter().map(|&id| &m.globals[id]).filter(|it| it.space == Space::Workgroup);
         let extents = variables.map(|it| sizes.of(m, m.ty(it.place)));
+        let (size, function_constants) = threadgroup_size(m, entry);
         Threadgroup {
-            size: size.map(|it| self.defaults.get(m, it).map_or(1, |bits| bits as u32)),
-            function_constants: size.map(|it| constant_behind(m, m.resolve(it))),
+            size,
+            function_constants,
             memory_length: extents.fold(0, |end, it| round_up(end, it.alignment).saturating_add(it.size)),
         }
     }

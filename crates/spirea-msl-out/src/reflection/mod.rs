@@ -59,7 +59,7 @@ records! {
         pub color_attachments: Vec<Attachment>,
     }
 
-    /// How to dispatch a kernel. MSL does not state this itself.
+    /// How to dispatch a kernel. MSL states at most the number of its threads.
     #[cfg_attr(feature = "typescript", ts(rename = "MslThreadgroup"))]
     pub struct Threadgroup {
         /// `threadsPerThreadgroup`, with every function constant at its default.

@@ -3,12 +3,18 @@
 use smallvec::SmallVec;
 use spirea_back::print::names::Namespace;
 use spirea_back::signature::Varying;
-use spirea_ir::{ExecutionMode, Global, Interpolation, Sampling, Space, Stage, StructId, Type, Value};
+use spirea_ir::{EntryPoint, ExecutionMode, Global, Interpolation, Sampling, Space, Stage, StructId, Type, Value};
 
 use super::Writer;
 use super::resources::{self, Parameter};
 use super::types::{attribute, first_value};
+use crate::options::Version;
+use crate::passes::constants::threadgroup_size;
 use crate::passes::interface::CLIP_DISTANCE;
+use crate::sizes::Extent;
+
+/// Of a threadgroup, on any device.
+const MAX_THREADS: u32 = 1024;
 
 enum Input<'a, 'c> {
     StageIn(Value),
@@ -27,6 +33,8 @@ pub(super) fn entry_point(w: &mut Writer<'_, '_>, index: usize) {
 
     if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() {
         w.end_line("[[early_fragment_tests]]");
+    } else if entry.stage == Stage::Compute {
+        thread_count(w, entry);
     }
     w.put(match entry.stage {
         Stage::Vertex => "vertex ",
@@ -54,6 +62,17 @@ pub(super) fn entry_point(w: &mut Writer<'_, '_>, index: usize) {
     }
     w.statements(&m.blocks[function.body]);
     w.put("}");
+}
+
+/// Without it, the compiler may give each thread so many registers that a whole threadgroup no longer fits.
+fn thread_count(w: &mut Writer<'_, '_>, entry: &EntryPoint) {
+    let (size, function_constants) = threadgroup_size(w.m, entry);
+    let count = size.into_iter().fold(1, u32::saturating_mul);
+    if function_constants == [None; 3] && (1..=MAX_THREADS).contains(&count) {
+        w.put("[[max_total_threads_per_threadgroup(");
+        w.number(count);
+        w.end_line(")]]");
+    }
 }
 
 /// Several have a line each.
@@ -90,6 +109,10 @@ fn input_list(w: &mut Writer<'_, '_>, inputs: &[Input<'_, '_>]) {
 }
 
 fn variable(w: &mut Writer<'_, '_>, global: &Global) {
+    let has_matrix = || w.m.types.find(w.m.ty(global.place), |it| matches!(it, Type::Matrix { .. })).is_some();
+    if global.space == Space::Workgroup && w.language.cx.options.version < Version::V3_0 && has_matrix() {
+        return variable_in_words(w, global.place);
+    }
     w.put_short(if global.space == Space::Workgroup { "threadgroup " } else { "" });
     w.ty(w.m.ty(global.place));
     w.put(" ");
@@ -102,6 +125,33 @@ fn variable(w: &mut Writer<'_, '_>, global: &Global) {
             w.expression(initializer);
         }
     }
+}
+
+/// The systems from before Metal 3 cannot construct a matrix in threadgroup memory, but can refer to one there.
+fn variable_in_words(w: &mut Writer<'_, '_>, variable: Value) {
+    let ty = w.m.ty(variable);
+    let Extent { size, alignment, .. } = w.language.sizes.of(w.m, ty);
+    let element = match alignment {
+        32 => "ulong4",
+        16 => "uint4",
+        8 => "uint2",
+        _ => "uint",
+    };
+    let name = format!("{}_words", w.identifiers.value(variable));
+    let words = w.identifiers.names.add(Namespace::Function, name.as_bytes(), "");
+    w.out.extend(["threadgroup ", element, " "]);
+    w.identifier(words);
+    w.put("[");
+    w.number(i64::try_from(size / alignment).unwrap_or(i64::MAX));
+    w.end_line("];");
+    w.put("    threadgroup ");
+    w.ty(ty);
+    w.put("& ");
+    w.value_name(variable);
+    w.put(" = *(threadgroup ");
+    w.ty(ty);
+    w.put("*)");
+    w.identifier(words);
 }
 
 /// Writes the members of a struct that an entry point takes or gives, and tells whether it is one.

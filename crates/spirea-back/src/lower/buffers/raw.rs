@@ -18,12 +18,14 @@ use crate::lower::widths::TypeRules;
 use crate::refusal::UNSUPPORTED_RESOURCE;
 use crate::resource::{Access, Resource};
 
+/// Whether a uniform buffer can keep this type, with these scalars.
+pub type Fits = fn(&Module, Type, fn(Scalar) -> bool) -> bool;
+
 #[derive(Clone, Copy)]
 pub struct RawRules {
     /// Its longest array is the most rows of a uniform buffer.
     pub types: TypeRules,
-    /// Whether a uniform buffer can keep this type, with these scalars.
-    pub fits: fn(&Module, Type, fn(Scalar) -> bool) -> bool,
+    pub fits: Fits,
 }
 
 /// What has become of one variable.

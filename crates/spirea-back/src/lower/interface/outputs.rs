@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use spirea_ir::analysis::Usage;
-use spirea_ir::{Edit, EntryPoint, GlobalId, Io, Kind, Member, Module, Op, Result, Stage, Type, Value, Values};
+use spirea_ir::{Binary, Edit, EntryPoint, GlobalId, Io, Kind, Member, Module, Op, Result, Stage, Type, Value, Values};
 
 use super::locations;
 use crate::link::Passing;
@@ -56,6 +56,22 @@ impl Located {
         let zero = m.zero(scalar);
         m.construct(slot.ty, &components.map(|it| it.get().unwrap_or(zero))[..slot.ty.components() as usize])
     }
+}
+
+/// The position that Metal or Direct3D draws where the source means `position`.
+pub fn in_clip_space(m: &mut Module, position: Value, flip_y: bool, depth_from_opengl: bool) -> Value {
+    if !flip_y && !depth_from_opengl {
+        return position;
+    }
+    let mut components = m.components(position);
+    if flip_y {
+        components[1] = m.negate(components[1]);
+    }
+    if depth_from_opengl {
+        let sum = m.binary(Binary::Add, components[2], components[3]);
+        components[2] = m.binary_with(Binary::Multiply, sum, 0.5);
+    }
+    m.construct(m.ty(position), &components)
 }
 
 /// Makes the outputs what a linked fragment shader reads. Components that no variable fills are 0.

@@ -46,15 +46,18 @@ void main() {
 //>     float2 picked = (float2)0;
 //>     switch (value) {
 //>         case 0: {
-//>             picked = EvaluateAttributeSnapped(pairs_0.xy, value_1);
+//>             precise float2 value_2 = EvaluateAttributeSnapped(pairs_0.xy, value_1);
+//>             picked = value_2;
 //>             break;
 //>         }
 //>         default: {
-//>             picked = EvaluateAttributeSnapped(pairs_1.xy, value_1);
+//>             precise float2 value_3 = EvaluateAttributeSnapped(pairs_1.xy, value_1);
+//>             picked = value_3;
 //>             break;
 //>         }
 //>     }
-//>     float4 factor = float4(picked, EvaluateAttributeCentroid(pairs_0.xy));
+//>     precise float2 value_4 = EvaluateAttributeCentroid(pairs_0.xy);
+//>     float4 factor = float4(picked, value_4);
 //>     int gl_SampleMask[1] = (Array)0;
 //>     gl_SampleMask[0] = int(gl_SampleMaskIn & (1u << sample_index));
 //>     float gl_FragDepth = 0.5f;

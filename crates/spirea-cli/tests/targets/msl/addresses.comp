@@ -28,6 +28,7 @@ void main() {
 //>     uint visits;
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(constant Start& start [[buffer(30)]]) {
 //>     ((device Node*)((device Node*)start.first)->next)->color =
 //>         float4(((device Node*)start.first)->color);

@@ -24,6 +24,7 @@ void main() {
 //>     float4 quads_data[1];
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(
 //>     device const Singles& singles [[buffer(0)]],
 //>     device uint* Floats [[buffer(1)]]

@@ -25,6 +25,7 @@ void main() {
 //>     int2 lanes;
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(4)]]
 //> kernel void main0(device Data& data [[buffer(0)]]) {
 //>     threadgroup float partial;
 //>     uint seen = {};
@@ -70,6 +71,7 @@ void main() {
 //>     int2 lanes;
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(4)]]
 //> kernel void main0(device Data& data [[buffer(0)]]) {
 //>     threadgroup float partial;
 //>     uint seen = {};

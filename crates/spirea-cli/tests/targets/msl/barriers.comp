@@ -21,6 +21,7 @@ void main() {
 //>     float2x4 columns;
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(4)]]
 //> kernel void main0(
 //>     uint gl_LocalInvocationIndex [[thread_index_in_threadgroup]],
 //>     device Data& data [[buffer(0)]]

@@ -16,6 +16,7 @@ void main() {
 //>     int value;
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(device Data& data [[buffer(0)]]) {
 //>     if (data.value == 1) {
 //>         volatile bool is_done = false;

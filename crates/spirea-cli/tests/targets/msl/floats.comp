@@ -65,6 +65,7 @@ void main() {
 //>     return float2x2(float2(m[1].y, -m[0].y), float2(-m[1].x, m[0].x)) * (1.0 / determinant(m));
 //> }
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(device Data& data [[buffer(0)]]) {
 //>     float temp = {};
 //>     if (is_nan_f32(data.x)) {

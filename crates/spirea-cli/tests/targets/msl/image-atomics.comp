@@ -16,6 +16,7 @@ void main() {
 //> #include <metal_stdlib>
 //> using namespace metal;
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(
 //>     uint3 gl_GlobalInvocationID [[thread_position_in_grid]],
 //>     texture2d_array<uint, access::read_write> heads [[texture(0)]]
@@ -44,6 +45,7 @@ void main() {
 //>     uint texels[1];
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(
 //>     uint3 gl_GlobalInvocationID [[thread_position_in_grid]],
 //>     device ImageBuffer& heads [[buffer(0)]]

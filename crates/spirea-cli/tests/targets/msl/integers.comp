@@ -39,6 +39,7 @@ void main() {
 //>     return select(ctz(x), int2(-1), x == int2(0));
 //> }
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(device Data& data [[buffer(0)]]) {
 //>     for (int i = 0; i < data.b; i++) {
 //>         int value = data.b;

@@ -64,6 +64,7 @@ void main() {
 //>     Gapped gapped;
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(
 //>     constant Scene& scene [[buffer(0)]],
 //>     device const Tight& tight [[buffer(1)]],

@@ -24,6 +24,7 @@ void main() { result.count = result.items.length() + lists[result.count].values.
 //>     uint bytes[1];
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(16)]]
 //> kernel void main0(
 //>     device Result& result [[buffer(4)]],
 //>     device const BufferSizes& buffer_sizes [[buffer(29)]]

@@ -26,6 +26,7 @@ void main() {
 //>     return thread_1;
 //> }
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(device metal_1& data [[buffer(0)]]) {
 //>     int quad_count = data.device_1;
 //>     int simd_sum_1 = data.level;

@@ -44,6 +44,7 @@ void main() {
 //>     return parameters;
 //> }
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(
 //>     raytracing::instance_acceleration_structure scene [[buffer(0)]],
 //>     device Hit& hit [[buffer(1)]]

@@ -24,6 +24,7 @@ void main() {
 //>     uint4 votes;
 //> };
 //>
+//> [[max_total_threads_per_threadgroup(32)]]
 //> kernel void main0(
 //>     uint thread_index_in_simdgroup [[thread_index_in_simdgroup]],
 //>     uint threads_per_simdgroup [[threads_per_simdgroup]],

@@ -17,6 +17,7 @@ void main() {
 //> #include <metal_stdlib>
 //> using namespace metal;
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(
 //>     uint3 gl_GlobalInvocationID [[thread_position_in_grid]],
 //>     texture2d<float, access::read_write> both [[texture(0)]],

@@ -32,6 +32,7 @@ void main() {
 //>     return array<int, 2>{from[1], pair[0]};
 //> }
 //>
+//> [[max_total_threads_per_threadgroup(1)]]
 //> kernel void main0(device Data& data [[buffer(0)]]) {
 //>     threadgroup array<int, 2> pair;
 //>     array<array<int, 2>, 2> table = table_1;

@@ -1,9 +1,10 @@
 //! Before model 6.7 nothing samples integers. Vulkan never filters them, so a load of the nearest texel does as well.
 
+use spirea_back::lower::coordinates::{as_scalars, axes};
 use spirea_back::lower::nearest;
 use spirea_ir::{Binary, Dim, Effects, ImageArgs, Math, Result, Scalar, Value, Values};
 
-use super::{TextureCall, axes, refuse};
+use super::{TextureCall, refuse};
 use crate::formats::element;
 
 impl TextureCall<'_> {
@@ -20,7 +21,7 @@ impl TextureCall<'_> {
         let detail = self.detail(position, base);
         let level_count = self.m.part(base, self.m.ty(base).components() - 1);
         let level = nearest::level(self.m, self.sampler, detail, level_count);
-        let (own, offset) = (self.dimensions(level), self.as_scalars(self.args.offset, Scalar::I32));
+        let (own, offset) = (self.dimensions(level), as_scalars(self.m, self.args.offset, Scalar::I32));
         let m = &mut *self.m;
         let size = m.slice(own, 0, axes);
         let mut address: Values = smallvec::smallvec![nearest::texel(m, self.sampler, position, offset.get(), size)];
@@ -39,7 +40,7 @@ impl TextureCall<'_> {
     fn detail(&mut self, position: Value, base: Value) -> Value {
         let ImageArgs { bias, level, min_level, gradient_x, gradient_y, .. } = self.args;
         let operands = [bias, level, min_level, gradient_x, gradient_y];
-        let [bias, level, least, dx, dy] = operands.map(|it| self.as_scalars(it, Scalar::F32).get());
+        let [bias, level, least, dx, dy] = operands.map(|it| as_scalars(self.m, it, Scalar::F32).get());
         let m = &mut *self.m;
         let unbiased = level.unwrap_or_else(|| {
             let derived = [(dx, Math::Dpdx), (dy, Math::Dpdy)]

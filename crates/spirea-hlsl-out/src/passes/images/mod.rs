@@ -9,8 +9,8 @@ use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_back::resource::Access;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::{
-    Dim, Edit, Effects, Has, Image, ImageArgs, ImageFormat, Kind, Module, Op, Result, Scalar, Space, Texture, Type,
-    Value, Values, few,
+    Edit, Effects, Has, Image, ImageArgs, ImageFormat, Kind, Module, Op, Result, Space, Texture, Type, Value, Values,
+    few,
 };
 
 use self::samplers::{Role, Samplers};
@@ -128,15 +128,6 @@ fn lower(m: &mut Module, cx: &mut Context, samplers: &mut Samplers, op: Image, v
     Ok(m.convert(result, ty))
 }
 
-/// How many components of a coordinate say where in a layer it is.
-fn axes(texture: Texture) -> u32 {
-    match texture.dim {
-        Dim::Dim1D | Dim::Buffer => 1,
-        Dim::Dim3D | Dim::Cube => 3,
-        _ => 2,
-    }
-}
-
 /// One image instruction.
 struct TextureCall<'a> {
     m: &'a mut Module,
@@ -157,10 +148,5 @@ impl TextureCall<'_> {
         // It must be a statement before the one that reads the status.
         let result = self.m.call_intrinsic(name, Effects::all(), ty, &present);
         self.m.emit(Op::Let, ty, &[result])
-    }
-
-    /// An operand as numbers of this type, if it is there.
-    fn as_scalars(&mut self, operand: Value, scalar: Scalar) -> Value {
-        operand.get().map_or(operand, |it| self.m.convert(it, self.m.ty(it).with_scalar(scalar)))
     }
 }

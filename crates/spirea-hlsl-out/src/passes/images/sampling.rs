@@ -1,9 +1,10 @@
 //! Samples and gathers.
 
 use spirea_back::approximation::Approximation;
-use spirea_ir::{Binary, Dim, Effects, ImageArgs, Result, Scalar, Type, Value};
+use spirea_back::lower::coordinates::{as_scalars, axes, gather_at_each, is_small_offset, project};
+use spirea_ir::{Dim, Effects, ImageArgs, Module, Result, Scalar, Type, Value};
 
-use super::{TextureCall, axes, refuse};
+use super::{TextureCall, refuse};
 use crate::model::ShaderModel;
 
 const NONE: Value = Value::NONE;
@@ -11,25 +12,24 @@ const NONE: Value = Value::NONE;
 impl TextureCall<'_> {
     /// The coordinate, with the layer if there is one.
     fn location(&mut self, is_projected: bool) -> Value {
-        let all = self.as_scalars(self.args.coordinate, Scalar::F32);
-        self.args.reference = self.as_scalars(self.args.reference, Scalar::F32);
-        let (m, count) = (&mut *self.m, axes(self.texture) + u32::from(self.texture.is_arrayed));
-        let location = m.slice(all, 0, count);
+        let all = as_scalars(self.m, self.args.coordinate, Scalar::F32);
+        self.args.reference = as_scalars(self.m, self.args.reference, Scalar::F32);
+        let count = axes(self.texture) + u32::from(self.texture.is_arrayed);
         if !is_projected {
-            return location;
+            return self.m.slice(all, 0, count);
         }
-        let divisor = m.part(all, count);
-        if self.args.reference != NONE {
-            self.args.reference = m.binary(Binary::Divide, self.args.reference, divisor);
-        }
-        let divisors = m.splat(divisor, count);
-        m.binary(Binary::Divide, location, divisors)
+        let [location, reference] = project(self.m, all, count, self.args.reference);
+        self.args.reference = reference;
+        location
     }
 
     /// A later operand needs an offset before it, except on a cube.
     fn offset(&mut self, offset: Value, is_followed: bool) -> Value {
         match offset.get() {
-            Some(offset) => self.as_scalars(self.m.under_lets(offset), Scalar::I32),
+            Some(offset) => {
+                let offset = self.m.under_lets(offset);
+                as_scalars(self.m, offset, Scalar::I32)
+            }
             None if is_followed && self.texture.dim != Dim::Cube => self.m.zero(Scalar::I32.times(axes(self.texture))),
             None => NONE,
         }
@@ -49,7 +49,7 @@ impl TextureCall<'_> {
         }
         let ImageArgs { reference, bias, level, min_level, gradient_x, gradient_y, residency, .. } = self.args;
         let [bias, level, mut least, dx, dy] =
-            [bias, level, min_level, gradient_x, gradient_y].map(|it| self.as_scalars(it, Scalar::F32));
+            [bias, level, min_level, gradient_x, gradient_y].map(|it| as_scalars(self.m, it, Scalar::F32));
         let (name, extra) = match (bias.get(), level.get(), dx.get()) {
             _ if reference != NONE => self.comparison([bias, level, dx, dy])?,
             (Some(bias), ..) => (".SampleBias", [bias, NONE]),
@@ -65,8 +65,7 @@ impl TextureCall<'_> {
             least = self.m.zero(Type::F32);
         }
         let offset = self.offset(self.args.offset, least != NONE || residency != NONE);
-        let is_small = |all: &[f64]| all.iter().all(|it| (-8.0..=7.0).contains(it));
-        if offset != NONE && !self.m.literal_numbers(offset).is_some_and(|all| is_small(&all)) {
+        if offset != NONE && !is_small_offset(self.m, offset) {
             return Err(refuse(
                 self.m,
                 "samples at an offset that is not a literal from -8 to 7",
@@ -121,13 +120,13 @@ impl TextureCall<'_> {
         } else if self.args.residency != NONE {
             return Err(refuse(self.m, "residency for a gather with four offsets", "gather at each offset in turn"));
         }
-        // Vulkan takes the last texel of each offset's footprint, where HLSL's own form takes a different one of each.
-        let texels = [0, 1, 2, 3].map(|index| {
-            let offset = self.m.part(offsets, index);
-            let footprint = self.gather_at(name, location, offset);
-            self.m.part(footprint, 3)
-        });
-        Ok(self.m.construct(self.footprint(), &texels))
+        // HLSL's own form takes a different texel of each offset's footprint.
+        let Self { args, place, sampler, texture, .. } = *self;
+        let ty = self.footprint();
+        let gather_at = |m: &mut Module, offset| {
+            TextureCall { m, cx: self.cx, args, place, sampler, texture }.gather_at(name, location, offset)
+        };
+        Ok(gather_at_each(self.m, offsets, ty, gather_at))
     }
 
     fn footprint(&self) -> Type {
@@ -141,7 +140,7 @@ impl TextureCall<'_> {
     }
 
     pub(super) fn level_of_detail(&mut self) -> Value {
-        let all = self.as_scalars(self.args.coordinate, Scalar::F32);
+        let all = as_scalars(self.m, self.args.coordinate, Scalar::F32);
         let position = self.m.slice(all, 0, axes(self.texture));
         let levels = [".CalculateLevelOfDetail", ".CalculateLevelOfDetailUnclamped"]
             .map(|name| self.method(name, Effects::CONVERGES, Type::F32, &[self.sampler, position]));

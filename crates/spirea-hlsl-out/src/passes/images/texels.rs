@@ -1,8 +1,9 @@
 //! Loads, stores and queries.
 
+use spirea_back::lower::coordinates::{as_scalars, axes};
 use spirea_ir::{Binary, BuiltIn, Dim, Effects, ImageArgs, Result, Scalar, Texture, Type, Value, Values};
 
-use super::{TextureCall, axes, refuse};
+use super::{TextureCall, refuse};
 use crate::formats::{element, is_writable};
 
 const NONE: Value = Value::NONE;
@@ -24,8 +25,8 @@ impl TextureCall<'_> {
             _ => self.args.coordinate,
         };
         let address = self.m.slice(all, 0, length);
-        let address = self.as_scalars(address, Scalar::I32);
-        let Some(offset) = self.as_scalars(offset, Scalar::I32).get() else { return Ok(address) };
+        let address = as_scalars(self.m, address, Scalar::I32);
+        let Some(offset) = as_scalars(self.m, offset, Scalar::I32).get() else { return Ok(address) };
         let offset = self.m.resize(offset, length);
         Ok(self.m.binary(Binary::Add, address, offset))
     }
@@ -33,12 +34,12 @@ impl TextureCall<'_> {
     pub(super) fn load(&mut self) -> Result<Value> {
         let (texture, residency, ty) = (self.texture, self.args.residency, element(self.texture));
         let mut address = self.address()?;
-        let sample = self.as_scalars(self.args.sample, Scalar::I32);
+        let sample = as_scalars(self.m, self.args.sample, Scalar::I32);
         let mut offset = NONE;
         if !is_writable(texture) && texture.dim != Dim::Buffer {
             if !texture.is_multisampled {
                 let level =
-                    self.as_scalars(self.args.level, Scalar::I32).get().unwrap_or_else(|| self.m.zero(Type::I32));
+                    as_scalars(self.m, self.args.level, Scalar::I32).get().unwrap_or_else(|| self.m.zero(Type::I32));
                 address = self.m.construct(Scalar::I32.times(address_length(texture) + 1), &[address, level]);
             }
             if residency != NONE {
@@ -66,7 +67,7 @@ impl TextureCall<'_> {
         let (address, ty) = (self.address()?, element(self.texture));
         let texel = self.m.resize(self.args.texel, ty.components());
         let texel = self.m.convert(texel, ty);
-        let sample = self.as_scalars(self.args.sample, Scalar::I32);
+        let sample = as_scalars(self.m, self.args.sample, Scalar::I32);
         let template = if sample == NONE { "$0[$1] = $2" } else { "$0.sample[$3][$1] = $2" };
         Ok(self.method(template, Effects::WRITES, Type::Void, &[address, texel, sample]))
     }
@@ -83,7 +84,7 @@ impl TextureCall<'_> {
         let all = self.m.named_local("dimensions", Scalar::U32.times(count));
         let mut operands = Values::new();
         if has_levels {
-            operands.push(self.as_scalars(level, Scalar::U32).get().unwrap_or_else(|| self.m.u32(0)));
+            operands.push(as_scalars(self.m, level, Scalar::U32).get().unwrap_or_else(|| self.m.u32(0)));
         }
         operands.extend((0..count).map(|index| if count == 1 { all } else { self.m.member(all, index) }));
         self.method(".GetDimensions", Effects::WRITES, Type::Void, &operands);

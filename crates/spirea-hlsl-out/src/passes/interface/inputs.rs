@@ -81,7 +81,8 @@ impl Parameters<'_> {
                 Some(built_in) => self.variable(built_in, name, io, ty)?,
             });
         }
-        if self.is_per_sample && self.declared().iter().all(|it| it.io.sampling != Sampling::Sample) {
+        // A compiler may drop the interpolation of an input that is not read.
+        if self.is_per_sample {
             self.built_in(BuiltIn::SampleId)?;
         }
         Ok(values)

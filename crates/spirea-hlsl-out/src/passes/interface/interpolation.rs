@@ -3,6 +3,8 @@
 
 use spirea_ir::{Binary, Edit, Effects, Interpolant, Interpolation, Math, Module, Op, Scalar, Type, Value, Values};
 
+use crate::passes::precise::keep;
+
 /// Direct3D has a grid of so many steps across a pixel.
 const STEPS: f64 = 16.0;
 
@@ -43,7 +45,9 @@ fn evaluate(m: &mut Module, place: Value, path: &[Value], call: (&'static str, O
     let ty = m.ty(place);
     let (Some((&index, rest)), false) = (path.split_first(), ty.is_scalar_or_vector()) else {
         let operands: Values = [m.load(place)].into_iter().chain(call.1).collect();
-        let whole = m.call_intrinsic(call.0, Effects::CONVERGES, ty, &operands);
+        let evaluated = m.call_intrinsic(call.0, Effects::CONVERGES, ty, &operands);
+        // DXC would merge two that end the sides of a branch, and then find no one attribute behind the operand.
+        let whole = keep(m, evaluated);
         return path.iter().fold(whole, |whole, &index| m.extract(whole, index));
     };
     let through = |m: &mut Module, index| {

@@ -4,13 +4,13 @@ use spirea_back::approximation::Approximation;
 use spirea_back::helper::named;
 use spirea_back::lower::interface::contents::holds_only;
 use spirea_back::lower::interface::locations::{pack, share_slot};
-use spirea_back::lower::interface::outputs::{Located, return_outputs};
+use spirea_back::lower::interface::outputs::{Located, in_clip_space, return_outputs};
 use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Binary, BuiltIn, EntryPoint, ExecutionMode, Global, GlobalId, Io, Module, Name, Op, Result, Space, Stage, Type,
-    Value, Values, few,
+    BuiltIn, EntryPoint, ExecutionMode, Global, GlobalId, Io, Module, Name, Op, Result, Space, Stage, Type, Value,
+    Values, few,
 };
 
 use super::between::{self, Passed};
@@ -155,27 +155,11 @@ impl Outputs {
             if between::is_passed(built_in) {
                 return between::part_of(m, value, varying);
             } else if built_in == BuiltIn::Position {
-                value = in_clip_space(m, value, options);
+                value = in_clip_space(m, value, options.flip_y, options.depth_from_opengl);
             } else if let Type::Array(_) = m.ty(value) {
                 value = m.part(value, 0);
             }
             m.convert(value, varying.ty)
         }))
     }
-}
-
-/// The position that Direct3D draws where the source means `position`.
-fn in_clip_space(m: &mut Module, position: Value, options: &Options) -> Value {
-    if !options.flip_y && !options.depth_from_opengl {
-        return position;
-    }
-    let mut components = m.components(position);
-    if options.flip_y {
-        components[1] = m.negate(components[1]);
-    }
-    if options.depth_from_opengl {
-        let sum = m.binary(Binary::Add, components[2], components[3]);
-        components[2] = m.binary_with(Binary::Multiply, sum, 0.5);
-    }
-    m.construct(m.ty(position), &components)
 }

@@ -3,6 +3,7 @@
 mod samples;
 mod texels;
 
+use spirea_back::lower::coordinates::{as_scalars, axes};
 use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_back::resource::Access;
 use spirea_ir::{
@@ -102,31 +103,17 @@ pub(super) fn lower_image(m: &mut Module, handles: &Handles, op: Image, value: V
     Ok(m.convert(result, ty))
 }
 
-/// `value` as a scalar or a vector of `scalar`, if there is one.
-fn as_scalar(m: &mut Module, value: Value, scalar: Scalar) -> Value {
-    value.get().map_or(value, |value| m.convert(value, m.ty(value).with_scalar(scalar)))
-}
-
 /// Offsets and coordinates are signed whatever their type.
 fn as_signed(m: &mut Module, value: Value) -> Value {
     let signed = value.get().map_or(value, |value| m.with_kind(value, Kind::Signed));
-    as_scalar(m, signed, Scalar::I32)
+    as_scalars(m, signed, Scalar::I32)
 }
 
 impl Use<'_> {
-    /// How many components of a coordinate come before the layer.
-    fn axes(&self) -> u32 {
-        match self.handle.declared.dim {
-            Dim::Dim1D | Dim::Buffer => 1,
-            Dim::Dim3D | Dim::Cube => 3,
-            _ => 2,
-        }
-    }
-
     /// The axes of `vector`, with `y` after that of a 1D texture.
     fn along_axes(&mut self, vector: Value, y: f64) -> Value {
         let Some(scalar) = self.m.ty(vector).scalar() else { return Value::NONE };
-        let axes = self.m.resize(vector, self.axes());
+        let axes = self.m.resize(vector, axes(self.handle.declared));
         if self.handle.declared.dim != Dim::Dim1D {
             return axes;
         }
@@ -168,7 +155,7 @@ impl Use<'_> {
     fn size(&mut self, level: Value) -> Value {
         let Texture { dim, is_arrayed, .. } = self.handle.declared;
         let level = self.level(level);
-        let mut parts = self.extents(level, if dim == Dim::Cube { 2 } else { self.axes() });
+        let mut parts = self.extents(level, if dim == Dim::Cube { 2 } else { axes(self.handle.declared) });
         parts.extend(is_arrayed.then(|| self.query("$0.get_array_size()", Value::NONE)));
         self.m.construct(Scalar::U32.times(parts.len() as u32), &parts)
     }

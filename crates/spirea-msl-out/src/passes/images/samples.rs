@@ -1,27 +1,21 @@
 //! Samples and gathers.
 
+use spirea_back::lower::coordinates::{as_scalars, axes, gather_at_each, is_small_offset, project};
 use spirea_back::refusal::UNSUPPORTED_TEXTURE;
-use spirea_ir::{
-    Binary, Effects, Image, ImageArgs, Math, Module, Op, Result, Scalar, Texture, Type, Value, Values, few,
-};
+use spirea_ir::{Binary, Effects, Image, ImageArgs, Math, Module, Op, Result, Scalar, Texture, Type, Value};
 
-use super::{Operands, Use, as_scalar, as_signed};
-
-/// The offsets that a sample or a gather can have.
-const OFFSETS: std::ops::RangeInclusive<f64> = -8.0..=7.0;
+use super::{Operands, Use, as_signed};
 
 impl Use<'_> {
     /// The operands that samples and gathers share.
     fn sampling(&mut self, sampler: Value, args: ImageArgs, is_projected: bool) -> Operands {
-        let [mut whole, mut reference] = [args.coordinate, args.reference].map(|it| as_scalar(self.m, it, Scalar::F32));
-        let axes = self.axes();
+        let [mut whole, mut reference] =
+            [args.coordinate, args.reference].map(|it| as_scalars(self.m, it, Scalar::F32));
+        let axes = axes(self.handle.declared);
         let m = &mut *self.m;
         let mut layer = Value::NONE;
         if is_projected {
-            let (position, divisor) = (m.slice(whole, 0, axes), m.part(whole, axes));
-            let divisors = m.splat(divisor, axes);
-            whole = m.binary(Binary::Divide, position, divisors);
-            reference = reference.get().map_or(reference, |it| m.binary(Binary::Divide, it, divisor));
+            [whole, reference] = project(m, whole, axes, reference);
         } else if self.handle.declared.is_arrayed && m.ty(whole).components() > axes {
             let unrounded = m.part(whole, axes);
             layer = nearest_layer(m, unrounded);
@@ -38,14 +32,14 @@ impl Use<'_> {
     pub(super) fn sample(&mut self, sampler: Value, args: ImageArgs, is_projected: bool) -> Result<Value> {
         let mut operands = self.sampling(sampler, args, is_projected);
         let own = &mut operands.args;
-        if self.m.op(own.offset).is_literal() && !is_constant_offset(self.m, own.offset) {
+        if self.m.op(own.offset).is_literal() && !is_small_offset(self.m, own.offset) {
             let error = self.m.refuse(UNSUPPORTED_TEXTURE, "MSL samples only at offsets from -8 to 7");
             return Err(error.help("add the offset to the coordinate"));
         }
         [own.bias, own.level, own.min_level] =
-            [args.bias, args.level, args.min_level].map(|it| as_scalar(self.m, it, Scalar::F32));
+            [args.bias, args.level, args.min_level].map(|it| as_scalars(self.m, it, Scalar::F32));
         [own.gradient_x, own.gradient_y] = [args.gradient_x, args.gradient_y].map(|gradient| {
-            let gradient = as_scalar(self.m, gradient, Scalar::F32);
+            let gradient = as_scalars(self.m, gradient, Scalar::F32);
             self.along_axes(gradient, 0.0)
         });
         Ok(self.call(Image::Sample, operands))
@@ -65,18 +59,14 @@ impl Use<'_> {
         let operands = self.sampling(sampler, args, false);
         let ty = self.handle.texture.texel.times(4);
         let gather = |m: &mut Module, component: u32| {
-            let mut it = Use { m, handle: self.handle, texture: self.texture };
-            let Some(offsets) = args.offsets.get() else {
-                return it.gather_at(operands, operands.args.offset, component);
+            let gather_at = |m: &mut Module, offset| {
+                let offset = as_signed(m, offset);
+                Use { m, handle: self.handle, texture: self.texture }.gather_at(operands, offset, component)
             };
-            // The last texel of a gather is the one at its offset.
-            let texels: Values = few((0..4).map(|index| {
-                let offset = it.m.part(offsets, index);
-                let offset = as_signed(it.m, offset);
-                let four = it.gather_at(operands, offset, component);
-                it.m.part(four, 3)
-            }));
-            it.m.construct(ty, &texels)
+            match args.offsets.get() {
+                Some(offsets) => gather_at_each(m, offsets, ty, gather_at),
+                None => gather_at(m, operands.args.offset),
+            }
         };
         Ok(match component {
             Some(None) => self.m.pick(args.component, 4, ty, gather),
@@ -91,10 +81,10 @@ impl Use<'_> {
         }
         operands.args.component = if component > 0 { self.m.u32(component) } else { Value::NONE };
         operands.args.offset = offset;
-        if offset != Value::NONE && !is_constant_offset(self.m, offset) {
+        if offset != Value::NONE && !is_small_offset(self.m, offset) {
             let size = self.extents(Value::NONE, 2);
             let [offset, size] =
-                [offset, self.m.construct(Scalar::U32.times(2), &size)].map(|it| as_scalar(self.m, it, Scalar::F32));
+                [offset, self.m.construct(Scalar::U32.times(2), &size)].map(|it| as_scalars(self.m, it, Scalar::F32));
             let shift = self.m.binary(Binary::Divide, offset, size);
             operands.args.coordinate = self.m.binary(Binary::Add, operands.args.coordinate, shift);
             operands.args.offset = Value::NONE;
@@ -103,16 +93,12 @@ impl Use<'_> {
     }
 
     pub(super) fn query_level(&mut self, sampler: Value, coordinate: Value) -> Value {
-        let coordinate = as_scalar(self.m, coordinate, Scalar::F32);
+        let coordinate = as_scalars(self.m, coordinate, Scalar::F32);
         let operands = [self.texture, sampler, self.along_axes(coordinate, 0.5)];
         let levels = ["$0.calculate_clamped_lod($1, $2)", "$0.calculate_unclamped_lod($1, $2)"]
             .map(|name| self.m.call_intrinsic(name, Effects::CONVERGES, Type::F32, &operands));
         self.m.construct(Scalar::F32.times(2), &levels)
     }
-}
-
-fn is_constant_offset(m: &Module, offset: Value) -> bool {
-    m.literal_numbers(offset).is_some_and(|all| all.iter().all(|it| OFFSETS.contains(it)))
 }
 
 /// Metal keeps a layer below the texture's count, but takes it unsigned.

@@ -1,9 +1,10 @@
 //! Reads and writes of single texels.
 
+use spirea_back::lower::coordinates::{as_scalars, axes};
 use spirea_back::resource::Access;
 use spirea_ir::{Binary, BuiltIn, Dim, Effects, Image, ImageArgs, Kind, Module, Scalar, Texture, Type, Value};
 
-use super::{FENCE, Operands, Use, as_scalar, as_signed};
+use super::{FENCE, Operands, Use, as_signed};
 
 impl Use<'_> {
     pub(super) fn texel_position(&mut self, coordinate: Value, offset: Value) -> Operands {
@@ -19,7 +20,7 @@ impl Use<'_> {
             let offset = self.along_axes(offset, 0.0);
             position = self.m.binary(Binary::Add, position, offset);
         }
-        let axes = self.axes();
+        let axes = axes(self.handle.declared);
         let m = &mut *self.m;
         let mut operands = Operands::default();
         let unsigned_part = |m: &mut Module, index| {
@@ -45,7 +46,7 @@ impl Use<'_> {
     pub(super) fn level(&mut self, level: Value) -> Value {
         let Texture { dim, is_multisampled, .. } = self.handle.texture;
         let is_default = dim == Dim::Buffer || is_multisampled || self.m.constant_index(level) == Some(0);
-        if is_default { Value::NONE } else { as_scalar(self.m, level, Scalar::U32) }
+        if is_default { Value::NONE } else { as_scalars(self.m, level, Scalar::U32) }
     }
 
     pub(super) fn load(&mut self, args: ImageArgs) -> Value {
@@ -61,7 +62,7 @@ impl Use<'_> {
         }
         let mut operands = self.texel_position(coordinate, args.offset);
         operands.args.level = self.level(args.level);
-        operands.args.sample = as_scalar(self.m, args.sample, Scalar::U32);
+        operands.args.sample = as_scalars(self.m, args.sample, Scalar::U32);
         operands.args.residency = args.residency;
         self.call(Image::Load, operands)
     }
@@ -70,7 +71,7 @@ impl Use<'_> {
         let mut operands = self.texel_position(args.coordinate, args.offset);
         operands.args.level = self.level(args.level);
         let texel = self.m.resize(args.texel, 4);
-        operands.args.texel = as_scalar(self.m, texel, self.handle.texture.texel);
+        operands.args.texel = as_scalars(self.m, texel, self.handle.texture.texel);
         self.call(Image::Store, operands);
         // Without this, the thread's own reads need not see the write.
         if self.handle.access == Access::ReadWrite {

@@ -2,13 +2,13 @@
 
 use spirea_back::lower::interface::contents::holds_only;
 use spirea_back::lower::interface::locations::pack;
-use spirea_back::lower::interface::outputs::{Located, fit_next_stage, return_outputs};
+use spirea_back::lower::interface::outputs::{Located, fit_next_stage, in_clip_space, return_outputs};
 use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Binary, BuiltIn, Edit, EntryPoint, ExecutionMode, Global, GlobalId, Member, Module, Name, Op, Result, Stage, Type,
-    Value, Values, few,
+    BuiltIn, Edit, EntryPoint, ExecutionMode, Global, GlobalId, Member, Module, Name, Op, Result, Stage, Type, Value,
+    Values, few,
 };
 
 use super::{built_ins, check_locations};
@@ -137,21 +137,13 @@ impl Outputs {
             let Some(place) = place.get() else { return m.zero(varying.ty) };
             let value = m.load(place);
             let value = m.convert(value, varying.ty);
-            if is_position(varying) { in_clip_space(m, value, options) } else { value }
+            if is_position(varying) {
+                in_clip_space(m, value, options.flip_y, options.depth_from_opengl)
+            } else {
+                value
+            }
         }))
     }
-}
-
-fn in_clip_space(m: &mut Module, position: Value, options: &Options) -> Value {
-    let mut parts = m.components(position);
-    if options.flip_y {
-        parts[1] = m.negate(parts[1]);
-    }
-    if options.depth_from_opengl {
-        let sum = m.binary(Binary::Add, parts[2], parts[3]);
-        parts[2] = m.binary_with(Binary::Multiply, sum, 0.5);
-    }
-    m.construct(m.ty(position), &parts)
 }
 
 fn is_position(varying: &Varying) -> bool {
