@@ -82,6 +82,7 @@ features! {
     EarlyTests "early fragment tests": [or(420, "GL_ARB_shader_image_load_store"), since(310), CORE];
     ImageSize "size of a storage image": [or(430, "GL_ARB_shader_image_size"), since(310), CORE];
     ImageAtomics "image atomics": [or(420, "GL_ARB_shader_image_load_store"), es31("GL_OES_shader_image_atomic"), CORE];
+    FloatExchange "exchange of a float in an image": [or(450, "GL_ARB_ES3_1_compatibility"), CORE, CORE];
     ImageFormats "storage images of this format": [CORE, from(310, "GL_NV_image_formats"), CORE];
     UnformattedWrites "storage images without a format": [CORE, NONE, CORE];
     UnformattedReads "reads of a storage image without a format":

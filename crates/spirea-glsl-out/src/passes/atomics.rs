@@ -1,7 +1,8 @@
 //! Atomics. GLSL's functions take the type of their memory, so a loop does what the value's type alone can say.
 
-use spirea_ir::{Atomic, Binary, Effects, Kind, Math, Module, Op, Ordering, Type, Value, Values};
+use spirea_ir::{Atomic, Binary, BuiltIn, Effects, Kind, Math, Module, Op, Ordering, Stage, Type, Value, Values};
 
+use super::built_ins::predeclared;
 use crate::context::Context;
 use crate::features::Feature;
 
@@ -35,8 +36,8 @@ impl Memory {
         self.apply(m, Atomic::Load, &[nothing])
     }
 
-    /// Tries until no other invocation has come between.
-    fn update(&self, m: &mut Module, op: Atomic, operand: Value) -> Value {
+    /// Tries until no other invocation has come between. A helper's atomics give undefined values, so it tries once.
+    fn update(&self, m: &mut Module, cx: &Context, op: Atomic, operand: Value) -> Value {
         let seen = m.named_local("seen", self.ty);
         let first = self.load(m);
         m.store(seen, first);
@@ -49,7 +50,12 @@ impl Memory {
                 _ => m.binary(Binary::Add, old, operand),
             };
             let found = self.apply(m, Atomic::CompareExchange, &[expected, new]);
-            let is_done = m.binary(Binary::Equal, found, expected);
+            let mut is_done = m.binary(Binary::Equal, found, expected);
+            if m.entry_points[0].stage == Stage::Fragment && cx.features.has(Feature::Helpers) {
+                let is_helper = predeclared(m, BuiltIn::HelperInvocation);
+                let is_helper = m.load(is_helper);
+                is_done = m.binary(Binary::Or, is_done, is_helper);
+            }
             m.if_then(is_done, |m| m.statement(Op::Break(repeat), &[]));
             m.store(seen, found);
         });
@@ -76,8 +82,8 @@ pub(super) fn lower_atomic(m: &mut Module, cx: &mut Context, op: Atomic, orderin
     let old = match op {
         Atomic::Load => memory.load(m),
         Atomic::CompareExchange => memory.apply(m, op, &[comparator, operand]),
-        Atomic::Min | Atomic::Max if is_foreign => memory.update(m, op, operand),
-        Atomic::Add if is_foreign && !m.ty(operand).is_integer() => memory.update(m, op, operand),
+        Atomic::Min | Atomic::Max if is_foreign => memory.update(m, cx, op, operand),
+        Atomic::Add if is_foreign && !m.ty(operand).is_integer() => memory.update(m, cx, op, operand),
         Atomic::Subtract => {
             let negated = m.negate(operand);
             memory.apply(m, op, &[negated])
@@ -92,7 +98,9 @@ fn require(m: &mut Module, cx: &mut Context, op: Atomic, memory: &Memory) {
     let Some(scalar) = memory.ty.scalar() else { return };
     let feature = match (scalar.kind, scalar.bits, op) {
         (Kind::Float, 16, _) | (Kind::Float, _, Atomic::Min | Atomic::Max) => Feature::MoreFloatAtomics,
-        (Kind::Float, _, Atomic::Exchange | Atomic::Store) if memory.is_texel && !cx.is_vulkan() => return,
+        (Kind::Float, _, Atomic::Exchange | Atomic::Store) if memory.is_texel && !cx.is_vulkan() => {
+            Feature::FloatExchange
+        }
         (Kind::Float, ..) => Feature::FloatAtomics,
         (_, 32, _) => return,
         (_, 64, _) => Feature::Int64Atomics,

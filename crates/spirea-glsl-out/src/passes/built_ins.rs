@@ -195,9 +195,16 @@ fn base_instance(m: &mut Module, cx: &mut Context) -> Value {
     if comes_from_host(cx, DrawParameter::BaseInstance) {
         return uniform(m, cx, DrawParameter::BaseInstance);
     }
-    let name = m.add_name("gl_BaseInstance");
-    let global = m.add_global(name, Type::I32, Space::Input);
-    m.globals[global].io.built_in = Some(BuiltIn::BaseInstance);
+    predeclared(m, BuiltIn::BaseInstance)
+}
+
+/// The place of an input that a lowering reads, and that needs no extension.
+pub(super) fn predeclared(m: &mut Module, built_in: BuiltIn) -> Value {
+    let stage = if built_in == BuiltIn::BaseInstance { Stage::Vertex } else { Stage::Fragment };
+    let Some((name, ty, _)) = input(built_in, stage, false) else { unreachable!("no lowering reads {built_in}") };
+    let name = m.add_name(name);
+    let global = m.add_global(name, ty, Space::Input);
+    m.globals[global].io.built_in = Some(built_in);
     m.globals[global].place
 }
 

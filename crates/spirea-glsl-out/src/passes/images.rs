@@ -3,10 +3,11 @@
 use spirea_back::approximation::Approximation;
 use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_ir::{
-    Binary, BuiltIn, Dim, Effects, Image, ImageArgs, ImageFormat, Marks, Module, Result, Scalar, Space, Texture, Type,
-    Value, Values,
+    Binary, BuiltIn, Dim, Effects, Image, ImageArgs, ImageFormat, Marks, Module, Result, Scalar, Texture, Type, Value,
+    Values,
 };
 
+use super::built_ins::predeclared;
 use crate::context::Context;
 use crate::features::Feature;
 
@@ -338,10 +339,8 @@ impl Access<'_> {
 
     fn pixel(&mut self) -> Value {
         let m = &mut *self.m;
-        let name = m.add_name("gl_FragCoord");
-        let global = m.add_global(name, Scalar::F32.times(4), Space::Input);
-        m.globals[global].io.built_in = Some(BuiltIn::FragCoord);
-        let position = m.load(m.globals[global].place);
+        let position = predeclared(m, BuiltIn::FragCoord);
+        let position = m.load(position);
         let position = m.slice(position, 0, 2);
         m.convert(position, Scalar::I32.times(2))
     }

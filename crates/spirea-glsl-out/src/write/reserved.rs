@@ -6,8 +6,18 @@ use spirea_back::print::words::Words;
 pub(super) fn is_reserved(name: &[u8], namespace: Namespace) -> bool {
     KEYWORDS.contains(name)
         || namespace != Namespace::Struct && is_function(name)
+        || namespace == Namespace::Module && UNCALLED_FUNCTIONS.contains(name)
         || is_type(name)
+        || is_of_extension(name)
         || matches!(name, [b'g', b'l', b'_', ..] | [b'G', b'L', b'_', ..])
+}
+
+/// Extensions end their keywords and functions in a vendor's tag. `NV` also ends names such as `dotNV`, so is listed.
+fn is_of_extension(name: &[u8]) -> bool {
+    const TAGS: [&[u8]; 8] = [b"EXT", b"ARB", b"KHR", b"OES", b"AMD", b"ARM", b"QCOM", b"INTEL"];
+    name.last().is_some_and(u8::is_ascii_uppercase)
+        && name.first().is_some_and(u8::is_ascii_lowercase)
+        && TAGS.iter().any(|tag| name.ends_with(tag))
 }
 
 /// A variable would hide the function, and GLSL ES lets no function share its name.
@@ -40,54 +50,60 @@ fn is_type(name: &[u8]) -> bool {
 
 #[rustfmt::skip]
 static KEYWORDS: Words = Words::new(&[
-    "VULKAN", "accelerationStructureEXT", "accelerationStructureNV", "active", "asm", "atomic_uint", "attribute",
-    "bfloat16_t", "bool", "break", "buffer", "callableDataEXT", "callableDataInEXT", "case", "cast", "centroid",
-    "char", "class", "coherent", "common", "const", "continue", "default", "defined", "demote", "devicecoherent",
-    "discard", "do", "double", "else", "enum", "extern", "external", "false", "filter", "fixed", "flat", "float",
-    "float16_t", "float32_t", "float64_t", "for", "goto", "half", "highp", "hitAttributeEXT", "if", "in", "inline",
-    "inout", "input", "int", "int16_t", "int32_t", "int64_t", "int8_t", "interface", "invariant", "layout", "long",
-    "lowp", "mediump", "namespace", "noinline", "nonprivate", "nontemporal", "nonuniformEXT", "noperspective", "out",
-    "output", "packed", "partition", "patch", "perprimitiveEXT", "perprimitiveNV", "pervertexEXT", "pervertexNV",
-    "perviewNV", "precise", "precision", "public", "queuefamilycoherent", "rayPayloadEXT", "rayPayloadInEXT",
-    "rayQueryEXT", "readonly", "resource", "restrict", "return", "row_major", "sample", "sampler",
-    "samplerExternalOES", "samplerShadow", "shadercallcoherent", "shared", "short", "sizeof", "smooth", "static",
-    "struct", "subgroupcoherent", "subroutine", "superp", "switch", "taskNV", "taskPayloadSharedEXT", "template",
-    "terminateInvocation", "this", "true", "typedef", "uint", "uint16_t", "uint32_t", "uint64_t", "uint8_t",
-    "uniform", "union", "unsigned", "using", "varying", "void", "volatile", "while", "workgroupcoherent", "writeonly",
+    "VULKAN", "accelerationStructureNV", "active", "asm", "atomic_uint", "attribute", "bfloat16_t", "bool", "break",
+    "buffer", "case", "cast", "centroid", "char", "class", "coherent", "common", "const", "continue", "default",
+    "defined", "demote", "devicecoherent", "discard", "do", "double", "else", "enum", "extern", "external", "false",
+    "filter", "fixed", "flat", "float", "float16_t", "float32_t", "float64_t", "for", "goto", "half", "highp", "if",
+    "in", "inline", "inout", "input", "int", "int16_t", "int32_t", "int64_t", "int8_t", "interface", "invariant",
+    "layout", "long", "lowp", "mediump", "namespace", "noinline", "nonprivate", "nontemporal", "noperspective", "out",
+    "output", "packed", "partition", "patch", "perprimitiveNV", "pervertexNV", "perviewNV", "precise", "precision",
+    "public", "queuefamilycoherent", "readonly", "resource", "restrict", "return", "row_major", "sample", "sampler",
+    "samplerShadow", "shadercallcoherent", "shared", "short", "sizeof", "smooth", "static", "struct",
+    "subgroupcoherent", "subroutine", "superp", "switch", "taskNV", "template", "terminateInvocation", "this", "true",
+    "typedef", "uint", "uint16_t", "uint32_t", "uint64_t", "uint8_t", "uniform", "union", "unsigned", "using",
+    "varying", "void", "volatile", "while", "workgroupcoherent", "writeonly",
 ]);
 
 #[rustfmt::skip]
 static FUNCTIONS: Words = Words::new(&[
-    "abs", "acos", "acosh", "all", "allInvocations", "allInvocationsEqual", "any", "anyInvocation", "asin",
-    "asinh", "atan", "atanh", "atomicAdd", "atomicAnd", "atomicCompSwap", "atomicCounter", "atomicCounterAdd",
+    "abs", "acos", "acosh", "all", "allInvocations", "allInvocationsEqual", "any", "anyInvocation", "asin", "asinh",
+    "atan", "atanh", "atomicAdd", "atomicAnd", "atomicCompSwap", "atomicCounter", "atomicCounterAdd",
     "atomicCounterAnd", "atomicCounterCompSwap", "atomicCounterDecrement", "atomicCounterExchange",
     "atomicCounterIncrement", "atomicCounterMax", "atomicCounterMin", "atomicCounterOr", "atomicCounterSubtract",
     "atomicCounterXor", "atomicExchange", "atomicLoad", "atomicMax", "atomicMin", "atomicOr", "atomicStore",
     "atomicXor", "barrier", "bitCount", "bitfieldExtract", "bitfieldInsert", "bitfieldReverse", "ceil", "clamp",
     "controlBarrier", "cos", "cosh", "cross", "dFdx", "dFdxCoarse", "dFdxFine", "dFdy", "dFdyCoarse", "dFdyFine",
-    "debugPrintfEXT", "degrees", "determinant", "distance", "dot", "doubleBitsToInt64", "doubleBitsToUint64", "equal",
-    "exp", "exp2", "faceforward", "findLSB", "findMSB", "float16BitsToInt16", "float16BitsToUint16", "floatBitsToInt",
+    "degrees", "determinant", "distance", "dot", "doubleBitsToInt64", "doubleBitsToUint64", "equal", "exp", "exp2",
+    "faceforward", "findLSB", "findMSB", "float16BitsToInt16", "float16BitsToUint16", "floatBitsToInt",
     "floatBitsToUint", "floor", "fma", "fract", "frexp", "ftransform", "fwidth", "fwidthCoarse", "fwidthFine",
-    "greaterThan", "greaterThanEqual", "groupMemoryBarrier", "helperInvocationEXT", "imageAtomicAdd",
-    "imageAtomicAnd", "imageAtomicCompSwap", "imageAtomicExchange", "imageAtomicMax", "imageAtomicMin",
-    "imageAtomicOr", "imageAtomicXor", "imageLoad", "imageSamples", "imageSize", "imageStore", "imulExtended",
-    "int16BitsToFloat16", "int64BitsToDouble", "intBitsToFloat", "interpolateAtCentroid", "interpolateAtOffset",
-    "interpolateAtSample", "inverse", "inversesqrt", "isinf", "isnan", "ldexp", "length", "lessThan", "lessThanEqual",
-    "log", "log2", "matrixCompMult", "max", "memoryBarrier", "memoryBarrierAtomicCounter", "memoryBarrierBuffer",
-    "memoryBarrierImage", "memoryBarrierShared", "min", "mix", "mod", "modf", "noise1", "noise2", "noise3", "noise4",
-    "normalize", "not", "notEqual", "outerProduct", "pack16", "pack32", "pack64", "packDouble2x32", "packFloat2x16",
-    "packHalf2x16", "packSnorm2x16", "packSnorm4x8", "packUint2x16", "packUint2x32", "packUint4x16", "packUnorm2x16",
-    "packUnorm4x8", "pow", "radians", "reflect", "refract", "round", "roundEven", "shadow1D", "shadow1DLod",
-    "shadow1DProj", "shadow1DProjLod", "shadow2D", "shadow2DLod", "shadow2DProj", "shadow2DProjLod", "sign", "sin",
-    "sinh", "smoothstep", "sqrt", "step", "subpassLoad", "tan", "tanh", "texelFetch", "texelFetchOffset", "texture",
-    "texture1D", "texture1DLod", "texture1DProj", "texture1DProjLod", "texture2D", "texture2DLod", "texture2DProj",
-    "texture2DProjLod", "texture3D", "texture3DLod", "texture3DProj", "texture3DProjLod", "textureClampARB",
-    "textureCube", "textureCubeLod", "textureGather", "textureGatherOffset", "textureGatherOffsets", "textureGrad",
-    "textureGradClampARB", "textureGradOffset", "textureGradOffsetClampARB", "textureLod", "textureLodOffset",
-    "textureOffset", "textureOffsetClampARB", "textureProj", "textureProjGrad", "textureProjGradOffset",
-    "textureProjLod", "textureProjLodOffset", "textureProjOffset", "textureQueryLOD", "textureQueryLevels",
-    "textureQueryLod", "textureSamples", "textureSize", "transpose", "trunc", "uaddCarry", "uint16BitsToFloat16",
-    "uint64BitsToDouble", "uintBitsToFloat", "umulExtended", "unpack16", "unpack32", "unpack8", "unpackDouble2x32",
-    "unpackFloat2x16", "unpackHalf2x16", "unpackSnorm2x16", "unpackSnorm4x8", "unpackUint2x16", "unpackUint2x32",
-    "unpackUint4x16", "unpackUnorm2x16", "unpackUnorm4x8", "usubBorrow",
+    "greaterThan", "greaterThanEqual", "groupMemoryBarrier", "imageAtomicAdd", "imageAtomicAnd", "imageAtomicCompSwap",
+    "imageAtomicExchange", "imageAtomicMax", "imageAtomicMin", "imageAtomicOr", "imageAtomicXor", "imageLoad",
+    "imageSamples", "imageSize", "imageStore", "imulExtended", "int16BitsToFloat16", "int64BitsToDouble",
+    "intBitsToFloat", "interpolateAtCentroid", "interpolateAtOffset", "interpolateAtSample", "inverse", "inversesqrt",
+    "isinf", "isnan", "ldexp", "length", "lessThan", "lessThanEqual", "log", "log2", "matrixCompMult", "max",
+    "memoryBarrier", "memoryBarrierAtomicCounter", "memoryBarrierBuffer", "memoryBarrierImage", "memoryBarrierShared",
+    "min", "mix", "mod", "modf", "noise1", "noise2", "noise3", "noise4", "normalize", "not", "notEqual", "outerProduct",
+    "pack16", "pack32", "pack64", "packDouble2x32", "packFloat2x16", "packHalf2x16", "packSnorm2x16", "packSnorm4x8",
+    "packUint2x16", "packUint2x32", "packUint4x16", "packUnorm2x16", "packUnorm4x8", "pow", "radians", "reflect",
+    "refract", "round", "roundEven", "shadow1D", "shadow1DLod", "shadow1DProj", "shadow1DProjLod", "shadow2D",
+    "shadow2DLod", "shadow2DProj", "shadow2DProjLod", "sign", "sin", "sinh", "smoothstep", "sqrt", "step",
+    "subpassLoad", "tan", "tanh", "texelFetch", "texelFetchOffset", "texture", "texture1D", "texture1DLod",
+    "texture1DProj", "texture1DProjLod", "texture2D", "texture2DLod", "texture2DProj", "texture2DProjLod", "texture3D",
+    "texture3DLod", "texture3DProj", "texture3DProjLod", "textureCube", "textureCubeLod", "textureGather",
+    "textureGatherOffset", "textureGatherOffsets", "textureGrad", "textureGradOffset", "textureLod", "textureLodOffset",
+    "textureOffset", "textureProj", "textureProjGrad", "textureProjGradOffset", "textureProjLod",
+    "textureProjLodOffset", "textureProjOffset", "textureQueryLOD", "textureQueryLevels", "textureQueryLod",
+    "textureSamples", "textureSize", "transpose", "trunc", "uaddCarry", "uint16BitsToFloat16", "uint64BitsToDouble",
+    "uintBitsToFloat", "umulExtended", "unpack16", "unpack32", "unpack8", "unpackDouble2x32", "unpackFloat2x16",
+    "unpackHalf2x16", "unpackSnorm2x16", "unpackSnorm4x8", "unpackUint2x16", "unpackUint2x32", "unpackUint4x16",
+    "unpackUnorm2x16", "unpackUnorm4x8", "usubBorrow",
+]);
+
+/// Those of extensions that no output uses. glslang lets no function repeat one, even where its extension is off.
+#[rustfmt::skip]
+static UNCALLED_FUNCTIONS: Words = Words::new(&[
+    "absoluteDifference", "addSaturate", "average", "averageRounded", "countLeadingZeros", "countTrailingZeros",
+    "halfBitsToInt16", "halfBitsToUint16", "int16BitsToHalf", "max3", "mid3", "min3", "multiply32x16", "packInt2x16",
+    "packInt2x32", "packInt4x16", "subtractSaturate", "uint16BitsToHalf", "unpackInt2x16", "unpackInt2x32",
+    "unpackInt4x16",
 ]);
