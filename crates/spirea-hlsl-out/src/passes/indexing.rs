@@ -4,6 +4,7 @@
 //! an `int` literal for 64 bits unless another operand has a type. FXC cannot
 //! store through an index that it does not know into a vector, a matrix, or an array inside a struct.
 
+use smallvec::SmallVec;
 use spirea_ir::{Binary, Edit, Module, Op, Result, Scalar, Space, Type, Value, Values, few};
 
 use crate::context::Context;
@@ -25,11 +26,14 @@ pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
         let [first, second] = m.first_args(value);
         match op {
             Op::Extract if is_past_end(m, m.ty(first), second) => return Ok(Edit::Replace(m.zero(m.ty(value)))),
-            Op::Binary(_) if m.ty(value).is_integer() && has_zero(m, second) => {
-                let components = m.components(m.under_lets(second));
-                let one = m.number(m.ty(components[0]), 1.0);
-                let mended: Values = components.iter().map(|&it| if has_zero(m, it) { one } else { it }).collect();
-                let divisor = m.construct(m.ty(second), &mended);
+            Op::Binary(_)
+                if m.ty(value).is_integer()
+                    && let Some(bits) = with_zero(m, second) =>
+            {
+                let ty = m.ty(second);
+                let scalar = ty.scalar().unwrap_or(Scalar::U32);
+                let mended: Values = bits.iter().map(|&it| m.constant(scalar, it.max(1))).collect();
+                let divisor = m.construct(ty, &mended);
                 m.set_arg(value, 1, divisor);
             }
             _ if m.op(first) == Op::Access && m.steps(first).any(|(ty, index)| is_past_end(m, ty, index)) => {
@@ -58,13 +62,24 @@ fn takes_type_of_literal(m: &Module, value: Value) -> bool {
     }
 }
 
-fn is_past_end(m: &Module, ty: Type, index: Value) -> bool {
-    m.constant_index(m.under_lets(index))
-        .is_some_and(|index| m.types.part_count(ty).is_some_and(|count| index >= count))
+/// What an integer has the bits of, whatever its name and its signedness.
+fn source(m: &Module, integer: Value) -> Value {
+    let value = m.under_lets(integer);
+    let only_changes_sign =
+        m.op(value) == Op::Bitcast && m.ty(m.arg(value, 0)).components() == m.ty(value).components();
+    if only_changes_sign { m.under_lets(m.arg(value, 0)) } else { value }
 }
 
-fn has_zero(m: &Module, divisor: Value) -> bool {
-    m.literal_bits(m.under_lets(divisor)).is_some_and(|bits| bits.contains(&0))
+fn is_past_end(m: &Module, ty: Type, index: Value) -> bool {
+    m.constant_index(source(m, index)).is_some_and(|index| m.types.part_count(ty).is_some_and(|count| index >= count))
+}
+
+/// The components of a literal divisor, if one is 0.
+fn with_zero(m: &Module, divisor: Value) -> Option<SmallVec<[u64; 4]>> {
+    let whole = source(m, divisor);
+    let is_splat = m.op(whole) == Op::Construct && m.arg_count(whole) == 1;
+    let bits = m.literal_bits(if is_splat { source(m, m.arg(whole, 0)) } else { whole })?;
+    bits.contains(&0).then(|| bits.iter().copied().cycle().take(m.ty(divisor).components() as usize).collect())
 }
 
 fn is_in_registers(m: &Module, place: Value) -> bool {

@@ -1,15 +1,23 @@
 //! Turns ray queries into calls of the methods of `RayQuery`.
 
+use spirea_back::refusal::UNSUPPORTED_OPERATION;
 use spirea_ir::{Edit, Hit, Module, Op, RayQuery, Result, Value};
 
 use crate::context::Context;
 use crate::model::ShaderModel;
+
+/// The flags below it have the same bits in both languages.
+const FIRST_UNKNOWN_FLAG: u32 = 1 << 10;
 
 pub(super) fn lower_ray_queries(m: &mut Module, cx: &mut Context) -> Result {
     m.try_rewrite_all(|m, value| {
         let Op::RayQuery(op) = m.op(value) else { return Ok(Edit::Keep) };
         cx.require(m, ShaderModel::six(5), "ray queries")?;
         cx.features.insert("RAYTRACING_TIER_1_1");
+        if op == RayQuery::Initialize && m.constant_index(m.under_lets(m.arg(value, 2))) >= Some(FIRST_UNKNOWN_FLAG) {
+            let error = m.refuse(UNSUPPORTED_OPERATION, "a ray query in HLSL has no flags for opacity micromaps");
+            return Err(error.help("leave the flag out"));
+        }
         Ok(Edit::Replace(lower(m, op, value)))
     })
 }

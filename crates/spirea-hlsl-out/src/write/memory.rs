@@ -32,10 +32,19 @@ fn descriptor(w: &mut Writer<'_, '_>, variable: Value, element: Value) {
     if element == Value::NONE {
         return;
     }
-    let may_vary = w.language.cx.has_varying_indices && !w.m.op(w.m.under_lets(element)).is_literal();
-    w.put(if may_vary { "[NonUniformResourceIndex(" } else { "[" });
+    let (m, cx) = (w.m, w.language.cx);
+    let is_constant_buffer = m.global_of(variable).is_some_and(|global| m.globals[global].space == Space::Uniform);
+    let [before, after] = if !cx.has_varying_indices || m.op(m.under_lets(element)).is_literal() {
+        ["[", "]"]
+    } else if is_constant_buffer && !cx.model().is_for_fxc() {
+        // DXC fails if it folds this operand early, and it folds `max` late.
+        ["[NonUniformResourceIndex(max(", ", 0))]"]
+    } else {
+        ["[NonUniformResourceIndex(", ")]"]
+    };
+    w.put(before);
     w.index(element);
-    w.put(if may_vary { ")]" } else { "]" });
+    w.put(after);
 }
 
 /// Writes a call of `Load` or `Store`, up to the end of its offset.

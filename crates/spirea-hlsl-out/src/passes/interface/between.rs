@@ -28,7 +28,7 @@ const PASSED: [(&str, BuiltIn, u32); 6] = [
 ];
 
 /// What a stage declares, where it uses these locations and has these others.
-pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying], unread: &[Varying]) -> Result<Vec<Varying>> {
+pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying], unread: &[Varying]) -> Vec<Varying> {
     let mut unused = None;
     let mut slot = |m: &mut Module, location| {
         let own = used.binary_search_by_key(&Some(location), |it| it.io.location);
@@ -41,7 +41,7 @@ pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying], unread: 
             Varying { name, ty, built_in: None, io, is_blend_source: false, origin: m.origin }
         })
     };
-    let declared: Vec<_> = match &cx.agreement.varyings {
+    match &cx.agreement.varyings {
         Some(agreed) => {
             let fitted = agreed.iter().map(|(&location, passing)| {
                 let own = slot(m, location);
@@ -59,12 +59,27 @@ pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying], unread: 
                 .map(|own| Varying { ty: whole_register(own.ty), ..own })
                 .collect()
         }
-    };
-    if declared.len() >= MAX_REGISTERS {
-        let message = format_args!("Direct3D passes {MAX_REGISTERS} registers between stages, with the position");
-        return Err(m.refuse(UNSUPPORTED_INTERFACE, message).help("use fewer locations, with no gaps between them"));
     }
-    Ok(declared)
+}
+
+/// Refuses a signature that needs more registers than there are. Distances share theirs, and so do integers.
+pub(super) fn check_registers(m: &Module, declared: &[Varying]) -> Result {
+    use BuiltIn::*;
+    let components = |built_ins: &[BuiltIn]| -> u32 {
+        let all = declared.iter().filter(|it| it.io.built_in.is_some_and(|it| built_ins.contains(&it)));
+        all.map(|it| it.ty.components()).sum()
+    };
+    let distances = components(&[ClipDistance, CullDistance]);
+    let integers =
+        components(&[Layer, ViewportIndex, PrimitiveId, FrontFacing, ShadingRateKHR, PrimitiveShadingRateKHR]);
+    let locations = declared.iter().filter(|it| it.built_in.is_none()).count();
+    if 1 + locations + (distances.div_ceil(4) + integers.div_ceil(4)) as usize <= MAX_REGISTERS {
+        return Ok(());
+    }
+    let message = format_args!("Direct3D passes {MAX_REGISTERS} registers between stages, with the built-ins");
+    Err(m
+        .refuse(UNSUPPORTED_INTERFACE, message)
+        .help("use fewer locations; with `--link` the gaps between them take none"))
 }
 
 fn whole_register(ty: Type) -> Type {

@@ -85,6 +85,9 @@ impl Parameters<'_> {
         if self.is_per_sample {
             self.built_in(BuiltIn::SampleId)?;
         }
+        if self.stage == Stage::Fragment {
+            between::check_registers(self.m, self.declared())?;
+        }
         Ok(values)
     }
 
@@ -110,7 +113,7 @@ impl Parameters<'_> {
         let mut declared = match self.stage {
             Stage::Fragment => {
                 let unread = self.unread(inputs);
-                between::locations(self.m, self.cx, &used, &unread)?
+                between::locations(self.m, self.cx, &used, &unread)
             }
             Stage::Vertex if used.len() <= MAX_ATTRIBUTES => used.clone(),
             _ if used.is_empty() => Vec::new(),
@@ -243,6 +246,11 @@ impl Parameters<'_> {
         let value = system_value(built_in, self.stage, Space::Input).ok_or_else(|| refuse(self.m, built_in))?;
         if let Some(known) = self.find(|it| value.is(it)).next() {
             return Ok(known);
+        }
+        let is_coverage = |it: Option<BuiltIn>| matches!(it, Some(BuiltIn::SampleMask | BuiltIn::FullyCoveredEXT));
+        if is_coverage(Some(built_in)) && self.find(|it| is_coverage(it.io.built_in)).next().is_some() {
+            let message = "HLSL cannot read both the sample mask and whether the pixel is fully covered";
+            return Err(self.m.refuse(UNSUPPORTED_INTERFACE, message).help("read only one of them"));
         }
         let io = match built_in {
             BuiltIn::BaryCoordKHR => Io { sampling: io.sampling, ..Io::default() },

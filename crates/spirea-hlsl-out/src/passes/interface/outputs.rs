@@ -42,6 +42,7 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> 
             _ => targets(m, &used)?,
         };
         declared.append(&mut outputs.last);
+        between::check_registers(m, &declared)?;
         return_outputs(m, usage, &entry, &declared, |m| outputs.read(m, &declared, &cx.options))?;
         if declared.len() > 1 {
             name_results(m, &entry);
@@ -131,7 +132,7 @@ impl Outputs {
 
     fn for_rasterizer(&self, m: &mut Module, cx: &mut Context, used: &[Varying]) -> Result<Vec<Varying>> {
         let position = self.position.map_or_else(|| POSITION.varying(m, cx, Name::NONE, Io::default()), Ok)?;
-        let mut declared = between::locations(m, cx, used, &[])?;
+        let mut declared = between::locations(m, cx, used, &[]);
         for slot in &mut declared {
             slot.io.is_invariant = self.located.leaves.iter().any(|it| it.io.is_invariant && share_slot(it, slot));
         }
