@@ -58,13 +58,20 @@ fn a_position_is_changed_only_by_the_fix_up_flags() {
 fn metal_indices_count_the_resources_that_are_used() {
     let sandbox = shimmed();
     let counted =
-        ["tint [[buffer(0)]]", "[[buffer(1)]]", "pair [[texture(0)]]", "late [[texture(2)]]", "[[sampler(1)]]"];
+        ["tint [[buffer(0)]]", "[[buffer(1)]]", "late [[texture(0)]]", "pair [[texture(1)]]", "smooth_ [[sampler(1)]]"];
     assert_has(&output(&sandbox, "a.frag.spv --msl"), &counted);
     let kept = ["tint [[buffer(7)]]", "[[buffer(0)]]", "late [[texture(3)]]", "[[sampler(3)]]"];
     let source = RESOURCES.replace("binding = 2", "binding = 4");
     let sandbox = sandbox.file("a.frag", source);
     sandbox.run("compile a.frag").exits(0);
     assert_has(&output(&sandbox, "a.frag.spv --msl --msl-version 30000 --msl-decoration-binding"), &kept);
+}
+
+#[test]
+fn a_texture_and_a_sampler_with_one_binding_each_take_an_index() {
+    let sandbox = shimmed().file("a.frag", RESOURCES.replace("binding = 0", "binding = 2"));
+    sandbox.run("compile a.frag").exits(0);
+    assert_has(&output(&sandbox, "a.frag.spv --msl"), &["pair [[texture(1)]]", "smooth_ [[sampler(1)]]"]);
 }
 
 #[test]

@@ -21,9 +21,14 @@ fn source(descriptor: &reflection::Descriptor, part: Part) -> Source {
     Source::Descriptor { descriptor: Descriptor { set: descriptor.set, binding: descriptor.binding }, element: 0, part }
 }
 
-fn parts(descriptor: &reflection::Descriptor) -> &'static [(Part, Table)] {
+fn parts(module: &Reflection, descriptor: &reflection::Descriptor) -> &'static [(Part, Table)] {
+    let is_its_texture = |it: &reflection::Descriptor| {
+        (it.set, it.binding) == (descriptor.set, descriptor.binding) && it.image.is_some()
+    };
     match descriptor.descriptor_type {
         DescriptorType::CombinedImageSampler => &[(Part::Main, Table::Textures), (Part::Sampler, Table::Samplers)],
+        // HLSL spells a combined image sampler as a texture and a sampler with one binding.
+        DescriptorType::Sampler if module.descriptors.iter().any(is_its_texture) => &[(Part::Sampler, Table::Samplers)],
         DescriptorType::Sampler => &[(Part::Main, Table::Samplers)],
         _ if descriptor.image.is_some() => &[(Part::Main, Table::Textures)],
         _ => &[(Part::Main, Table::Buffers)],
@@ -32,7 +37,7 @@ fn parts(descriptor: &reflection::Descriptor) -> &'static [(Part, Table)] {
 
 /// Each descriptor has its binding, whatever its set.
 pub(super) fn by_binding(module: &Reflection) -> BTreeMap<Source, u32> {
-    let each_part = |it| parts(it).iter().map(move |&(part, _)| (source(it, part), it.binding));
+    let each_part = |it| parts(module, it).iter().map(move |&(part, _)| (source(it, part), it.binding));
     module.descriptors.iter().flat_map(each_part).collect()
 }
 
@@ -59,7 +64,7 @@ pub(super) fn in_metal(
             |it: &&reflection::Descriptor| Some((it.set, it.binding)) == resource && !it.entry_points.is_empty();
         for descriptor in module.descriptors.iter().filter(is_it) {
             let count = descriptor.count.and_then(|it| it.value).and_then(|it| it.try_into().ok()).unwrap_or(1);
-            parts(descriptor).iter().for_each(|&(part, table)| place(source(descriptor, part), table, count));
+            parts(module, descriptor).iter().for_each(|&(part, table)| place(source(descriptor, part), table, count));
         }
     }
     slots.insert(Source::BufferSizes, BUFFER_SIZES);
