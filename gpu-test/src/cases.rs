@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::launch::Launch;
 
-const SOURCE_EXTENSIONS: [&str; 4] = ["vert", "frag", "comp", "spvasm"];
+const SOURCE_EXTENSIONS: [&str; 5] = ["vert", "frag", "comp", "spvasm", "wgsl"];
 
 /// One module under one set of options.
 #[derive(Clone)]
@@ -25,6 +25,11 @@ pub struct Case {
 impl Case {
     pub fn is_source(&self) -> bool {
         !has_extension(&self.path, &["spv"])
+    }
+
+    /// Such a case goes the other way: WebGPU runs the source, and Vulkan the module that spirea makes of it.
+    pub fn is_wgsl(&self) -> bool {
+        has_extension(&self.path, &["wgsl"])
     }
 
     pub fn target_env(&self) -> &str {
@@ -46,12 +51,12 @@ fn files(root: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(entries.into_iter().map(DirEntry::into_path).filter(|path| has_extension(path, extensions)).collect())
 }
 
-/// The GLSL and assembly under `root`.
+/// The GLSL, WGSL and assembly under `root`.
 pub fn sources(root: &Path) -> Result<Vec<PathBuf>> {
     files(root, &SOURCE_EXTENSIONS)
 }
 
-/// The modules under `root`; or, if it has none, its GLSL and assembly.
+/// The modules under `root`; or, if it has none, its sources.
 pub fn find(root: &Path) -> Result<Vec<Case>> {
     let modules = files(root, &["spv"])?;
     let has_modules = !modules.is_empty();

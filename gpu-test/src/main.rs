@@ -39,7 +39,7 @@ const HERE: &str = env!("CARGO_MANIFEST_DIR");
 #[derive(Parser)]
 #[command(about)]
 struct Args {
-    /// Modules, GLSL or assembly, or folders to search
+    /// Modules, GLSL, WGSL or assembly, or folders to search
     #[arg(required_unless_present_any = ["serve_vulkan", "serve_opengl"])]
     inputs: Vec<PathBuf>,
     /// Compare each module with the one of the same name in DIR, on Vulkan alone

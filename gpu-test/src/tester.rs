@@ -78,16 +78,23 @@ impl Tester {
     pub fn test(&mut self, case: &Case, folder: &Path) -> Result<Verdict> {
         let module = match self.module(case, folder) {
             Ok(module) => module,
+            Err(error) if case.is_wgsl() => return Ok(Verdict::Failed(format!("spirea: {error}"))),
             Err(error) => return Ok(Verdict::Skipped(format!("the reference tools cannot build it\n{error}"))),
         };
         let record = self.tools.reflect(&module)?;
         if record.status != "ok" {
-            return Ok(Verdict::Skipped(format!("not valid for Vulkan\n{}", record.error_code())));
+            let why = format!("not valid for Vulkan\n{}", record.error_code());
+            return Ok(if case.is_wgsl() { Verdict::Failed(why) } else { Verdict::Skipped(why) });
         }
         let reflection: Reflection = serde_json::from_value(record.reflection)?;
         let extension = if let Rival::Translation { extension, .. } = self.rival { extension } else { "wgsl" };
         let text = folder.join("module").with_extension(extension);
-        let translation = self.translate(&module, &reflection, &text, &case.options)?;
+        let original = if case.is_wgsl() { &case.path } else { &module };
+        let translation = self.translate(original, &reflection, &text, &case.options)?;
+        if case.is_wgsl() {
+            // Only the reflection is kept.
+            fs::write(&text, fs::read(original)?)?;
+        }
         let (rival, rival_bindings) = match (&self.rival, translation.status.as_str()) {
             (Rival::Translation { edit, .. }, "ok") => {
                 edit.iter().try_for_each(|[from, to]| replace_in(&text, from, to))?;
@@ -142,7 +149,10 @@ impl Tester {
 
     fn module(&self, case: &Case, folder: &Path) -> Result<PathBuf> {
         let (mut module, built) = (case.path.clone(), folder.join("module.spv"));
-        if case.is_source() {
+        if case.is_wgsl() {
+            self.tools.compile(&module, &[], &built)?;
+            module = built.clone();
+        } else if case.is_source() {
             self.tools.build(&module, case.target_env(), &built)?;
             module = built.clone();
         }

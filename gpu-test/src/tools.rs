@@ -48,7 +48,7 @@ impl Tools {
         record(command.arg(module).arg("-o").arg(output))
     }
 
-    /// Builds GLSL or assembly with spirea, for Vulkan 1.2 unless `options` say otherwise.
+    /// Builds a source with spirea, for Vulkan 1.2 unless `options` say otherwise.
     pub fn compile(&self, source: &Path, options: &[String], module: &Path) -> Result<()> {
         let mut command = Command::new(&self.spirea);
         command.arg(if is_assembly(source) { "as" } else { "compile" }).args(options);

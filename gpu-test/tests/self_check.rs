@@ -1,4 +1,4 @@
-//! The test must fail when the WGSL is wrong, and go on when a module hangs.
+//! The test must fail when a translation is wrong, and go on when a module hangs.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -44,18 +44,25 @@ const SHADERS: &[(&str, &str)] = &[
     ("discard.frag", "layout(location = 0) in float v; void main() { if (v > 0.625) discard; }"),
 ];
 
+/// The options for WebGPU, and for OpenGL.
+const APIS: [&[&str]; 2] = [&[], &["--opengl"]];
+
 #[test]
 fn right_translations_pass() {
-    let (status, output) = run("right", SHADERS, &["--require-all"]);
-    assert_eq!(status, Some(0), "{output}");
+    for api in APIS {
+        let (status, output) = run("right", SHADERS, &[api, &["--require-all"]].concat());
+        assert_eq!(status, Some(0), "{output}");
+    }
 }
 
 #[test]
 fn a_wrong_literal_shows_in_every_kind_of_result() {
-    let (status, output) = run("wrong", SHADERS, &["--edit", "0.625", "0.6"]);
-    assert_eq!(status, Some(1), "{output}");
-    for (name, _) in SHADERS {
-        assert!(output.contains(&format!("differs {name}")), "{output}");
+    for api in APIS {
+        let (status, output) = run("wrong", SHADERS, &[api, &["--edit", "0.625", "0.6"]].concat());
+        assert_eq!(status, Some(1), "{output}");
+        for (name, _) in SHADERS {
+            assert!(output.contains(&format!("differs {name}")), "{output}");
+        }
     }
 }
 
