@@ -99,4 +99,7 @@ fn what_a_host_would_bind_wrongly_is_refused() {
         sandbox.shell(&format!("bin/spirv-cross a.frag.spv --output out {flags}")).exits(1).complains(words);
         assert!(!sandbox.path("out").exists());
     }
+    let sandbox = sandbox.file("c.vert", "#version 460\nvoid main() { gl_Position = vec4(gl_DrawID); }");
+    sandbox.run("compile c.vert").exits(0);
+    sandbox.shell("bin/spirv-cross c.vert.spv --msl").exits(1).complains("does not bind");
 }

@@ -85,7 +85,13 @@ fn translate(source: &Source, settings: &Settings) -> Result<Product, Failure> {
             options.drop_unused = true;
             options.framebuffer_fetch = settings.fetches_framebuffer;
             options.slots = slots::in_metal(&reflection, &declarations, settings.keeps_bindings);
-            product(spirea::to_msl(&module, &options)?)
+            options.reflect = true;
+            let translation = spirea::to_msl(&module, &options)?;
+            if let Some(needed) = translation.reflection.iter().flat_map(|it| &it.draw_parameters).next() {
+                let message = format!("`{}` needs a buffer that such a host does not bind", needed.name);
+                return Err(Failure::unsupported(&message, "use `spirea msl --reflect`, which describes the buffer"));
+            }
+            product(translation)
         }
     })
 }
