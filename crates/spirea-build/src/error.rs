@@ -22,8 +22,8 @@ impl Error {
         if texts.is_empty() { Ok(()) } else { Err(Self(texts.join("\n\n"))) }
     }
 
-    pub(crate) fn shader(error: &spirea::Error) -> Self {
-        Self(error.to_string())
+    pub(crate) fn rendered(diagnostic: String) -> Self {
+        Self(diagnostic)
     }
 }
 

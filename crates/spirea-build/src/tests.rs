@@ -7,7 +7,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::{Build, Error, run, wgsl};
+use crate::cargo::{self, Script};
+use crate::{Build, Error, Manifest, glsl, hlsl, msl, opt, wgsl};
 
 const VERTEX: &str = "#version 450\nlayout(location = 0) out vec4 tint;\nvoid main() { gl_Position = tint = vec4(1); }";
 const FRAGMENT: &str = "#version 450
@@ -38,13 +39,13 @@ impl Project {
     }
 
     /// The directives, with the project's own path left out.
-    fn run(&self, build: &Build) -> Result<Vec<String>, Error> {
-        let (directives, result) = run::run(build, &self.path("out"));
+    fn run(&self, build: &impl Script) -> Result<Vec<String>, Error> {
+        let (directives, result) = cargo::run(build, &self.path("out"));
         let root = self.path("").display().to_string();
         result.map(|()| directives.iter().map(|it| it.replace(&root, "")).collect())
     }
 
-    fn error(&self, build: &Build) -> String {
+    fn error(&self, build: &impl Script) -> String {
         self.run(build).unwrap_err().to_string()
     }
 
@@ -167,7 +168,7 @@ fn every_shaders_error_is_reported_at_its_line() {
         ("shaders/c.comp", "#version 450\nshared double x;\n\nvoid main() { x += x; }"),
     ]);
     let error = project.error(project.build().wgsl(wgsl::Options::default()));
-    for expected in ["a.comp:2:15", "b.comp:3:", "neither beside this file", "c.comp:4"] {
+    for expected in ["a.comp:2:15", "b.comp:3:", "there is no file", "c.comp:4"] {
         assert!(error.contains(expected), "{error}");
     }
 }
@@ -220,4 +221,40 @@ fn an_include_is_found_beside_an_outer_file() {
     let project = Project::with(&[&headers[..], &[("shaders/a.comp", &shader)]].concat());
     let directives = project.run(&project.build()).unwrap();
     assert!(headers.iter().all(|(name, _)| directives.contains(&format!("rerun-if-changed={name}"))), "{directives:?}");
+}
+
+#[test]
+fn every_language_is_written_from_one_optimised_module() {
+    let project = Project::with(&[("shaders/a.vert", VERTEX), ("shaders/a.frag", FRAGMENT)]);
+    let mut build = project.build();
+    build.msl(msl::Options::default()).hlsl(hlsl::Options::default()).glsl_output(glsl::OutputOptions::default());
+    project.run(build.optimize(opt::Options::default()).link(["a.vert", "a.frag"])).unwrap();
+    let code = project.outputs().into_iter().filter(|name| name.contains(".frag") && !name.ends_with(".json"));
+    assert!(code.eq(["glsl", "hlsl", "metal", "spv"].map(|it| format!("shaders/a.frag.{it}"))));
+    assert_eq!(project.json("out/shaders/a.frag.metal.json")["entryPoints"][0]["name"], "main0");
+}
+
+#[test]
+fn a_manifest_is_built_into_out_dir_and_watched() {
+    let manifest = "outDir = 'elsewhere'
+        sourceDir = 'shaders'
+        targets.web.wgsl = {}
+        [[shaders]]
+        sources = ['post']
+        permute.N = [1, 2]";
+    let project = Project::with(&[("spirea.toml", manifest), ("shaders/post/a.comp", COMPUTE)]);
+    let directives = project.run(&Manifest::new(project.path("spirea.toml"))).unwrap();
+    let watched = ["spirea.toml", "shaders/post", "shaders/post/a.comp"];
+    assert_eq!(directives, watched.map(|path| format!("rerun-if-changed={path}")));
+    let second = &project.json("out/shaders/index.json")["shaders"][1];
+    assert_eq!(second["outputs"]["web"][0], "web/N-2/post/a.comp.wgsl");
+    assert!(project.path("out/shaders/web/N-2/post/a.comp.wgsl").exists() && !project.path("elsewhere").exists());
+}
+
+#[test]
+fn a_faulty_manifest_is_watched_too() {
+    let project = Project::with(&[("spirea.toml", "\ntargest = {}")]);
+    let (directives, result) = cargo::run(&Manifest::new(project.path("spirea.toml")), &project.path("out"));
+    assert!(directives.len() == 1 && directives[0].ends_with("spirea.toml"));
+    assert!(result.unwrap_err().to_string().contains("spirea.toml:2:1"));
 }

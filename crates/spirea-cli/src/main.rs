@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::batch::ManifestArgs;
 use crate::commands::{
     assemble, cfg, compile, disassemble, explain, glsl, hlsl, link, manual, msl, optimize, reflect, validate, wgsl,
 };
@@ -45,6 +46,8 @@ enum Command {
     Hlsl(Box<hlsl::Args>),
     /// Translate modules to GLSL for OpenGL, OpenGL ES or Vulkan
     Glsl(Box<glsl::Args>),
+    /// Build every shader, variant and target of a manifest
+    Build(ManifestArgs),
     /// Assemble text into modules
     As(assemble::Args),
     /// Disassemble modules
@@ -81,6 +84,7 @@ fn run(cli: Cli) -> Result<Status, Fatal> {
         Command::Msl(args) => msl::run(&args),
         Command::Hlsl(args) => hlsl::run(&args),
         Command::Glsl(args) => glsl::run(&args),
+        Command::Build(args) => args.run(),
         Command::As(args) => assemble::run(&args),
         Command::Dis(args) => disassemble::run(&args),
         Command::Reflect(args) => reflect::run(&args),

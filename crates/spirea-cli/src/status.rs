@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::builder::styling::AnsiColor;
 use serde::Serialize;
+use spirea::ErrorKind;
 
 pub(crate) const HELP: &str = "Exit status: 0 done, 1 an input is invalid, 2 usage or I/O, \
     3 the target cannot express an input, 70 a fault in spirea";
@@ -24,6 +25,16 @@ impl Status {
     /// The status of a run that met both: the lowest that is not `Ok`.
     pub(crate) fn and(self, other: Self) -> Self {
         if self == Self::Ok || other == Self::Ok { self.max(other) } else { self.min(other) }
+    }
+}
+
+impl From<ErrorKind> for Status {
+    fn from(kind: ErrorKind) -> Self {
+        match kind {
+            ErrorKind::Invalid => Self::Invalid,
+            ErrorKind::Unsupported => Self::Unsupported,
+            _ => Self::Internal,
+        }
     }
 }
 

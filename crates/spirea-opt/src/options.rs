@@ -11,6 +11,8 @@ use spirea_val::Options as ValidateOptions;
 
 /// What to optimise for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "OptimizationLevel"))]
 #[non_exhaustive]
 pub enum Level {
     /// Nothing: the code stays as it is, as with `-O0`.
@@ -24,6 +26,12 @@ pub enum Level {
 
 /// The options of `optimize`.
 #[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields, rename_all = "camelCase")
+)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "OptimizeOptions", optional_fields))]
 #[non_exhaustive]
 pub struct Options {
     /// What to optimise for.
@@ -37,10 +45,12 @@ pub struct Options {
     /// Removes every non-semantic instruction, debug printf among them, and HLSL's semantics.
     pub strip_non_semantic: bool,
     /// New defaults for specialization constants, by `SpecId`. One that the module lacks is ignored, as in Vulkan.
+    #[cfg_attr(feature = "typescript", ts(type = "Record<number, number | boolean | string>"))]
     pub spec_constants: BTreeMap<u32, SpecValue>,
     /// Turns every specialization constant into a plain one with its default value, so that it can be folded.
     pub freeze_spec_constants: bool,
     /// The rules that the input must follow. By default they are those of SPIR-V alone, with every layout allowed.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "spirea_val::deserialize_permissive"))]
     pub validation: ValidateOptions,
 }
 
@@ -79,6 +89,7 @@ pub(crate) fn permissive() -> ValidateOptions {
 
 /// The value of a specialization constant. It parses from a number, `true` or `false`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "Written"))]
 #[non_exhaustive]
 pub enum SpecValue {
     /// Any signed or unsigned integer of up to 64 bits. A Boolean is 0 or 1.
@@ -99,6 +110,33 @@ impl SpecValue {
             (Self::Float(value), _) => (value.fract() == 0.0).then_some(value as i128)?,
         };
         Some(Number::from_bits(ty, whole as u64)).filter(|it| it.to_i128() == whole)
+    }
+}
+
+/// JSON and TOML hold some integers only as text.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+#[serde(untagged, expecting = "a number or a Boolean")]
+enum Written {
+    Boolean(bool),
+    Signed(i64),
+    Unsigned(u64),
+    Float(f64),
+    Text(String),
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Written> for SpecValue {
+    type Error = ParseError;
+
+    fn try_from(written: Written) -> Result<Self, ParseError> {
+        Ok(match written {
+            Written::Boolean(value) => Self::Integer(value.into()),
+            Written::Signed(value) => Self::Integer(value.into()),
+            Written::Unsigned(value) => Self::Integer(value.into()),
+            Written::Float(value) => Self::Float(value),
+            Written::Text(text) => text.parse()?,
+        })
     }
 }
 

@@ -1,7 +1,9 @@
 //! What only the `spirea` command, `spirea-build` and the npm package need. This is not part of the public API. The
 //! command's own codes are here so that they are listed and rendered with the rest.
 
-use spirea_diagnostic::{Code, Location, codes};
+use std::ops::Range;
+
+use spirea_diagnostic::{Code, Excerpt, Highlight, Location, codes};
 use spirea_spirv::FileKind;
 pub use spirea_text::{Disassembler, Graph, Sink, first_undecoded_line, printable};
 
@@ -44,6 +46,12 @@ codes! {
     ///
     /// The stages of one pipeline are linked together or not at all. Mend the input that the message names.
     SKIPPED = "skipped";
+
+    /// A manifest of `spirea build` is not TOML, has a key or a value that it may not, or asks for what cannot be built.
+    ///
+    /// Its keys are in camelCase, as are the options of the compiler and of each target. No two shaders may have the same
+    /// outputs, and no source may lie among the outputs.
+    MANIFEST = "manifest";
 
     /// Acting as another tool, spirea cannot do with this input what that tool would.
     ///
@@ -95,6 +103,28 @@ pub fn deny(warnings: Vec<Diagnostic>) -> Error {
     crate::compile::deny(warnings)
 }
 
+/// Adds a note.
+pub fn add_note(diagnostic: &mut Diagnostic, note: &str) {
+    diagnostic.0.notes.push(printable(note).into_owned());
+}
+
+/// Points a diagnostic at these bytes of its input.
+pub fn placed(mut diagnostic: Diagnostic, text: &str, span: Range<usize>) -> Diagnostic {
+    const MAX_SHOWN: usize = 1000;
+    let before = &text[..text.floor_char_boundary(span.start)];
+    let start = before.rfind('\n').map_or(0, |it| it + 1);
+    let line = before.matches('\n').count() as u32 + 1;
+    let column = Some(before[start..].chars().count() as u32 + 1);
+    diagnostic.0.location = Some(Location { file: None, line, column });
+    let shown = text[start..].lines().next().unwrap_or_default();
+    if shown.len() <= MAX_SHOWN && printable(shown) == shown {
+        let [from, to] = [span.start, span.end].map(|it| shown.floor_char_boundary(it.saturating_sub(start)));
+        let highlights = vec![Highlight { range: from..to, text: String::new(), is_primary: true }];
+        diagnostic.0.excerpts.push(Excerpt { first_line: Some(line), text: shown.to_owned(), highlights });
+    }
+    diagnostic
+}
+
 /// A failure outside the library's calls.
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
@@ -103,6 +133,7 @@ pub enum Fault {
     InputKind,
     Encoding { line: u32 },
     Skipped,
+    Manifest,
     StandIn,
     Panic,
 }
@@ -115,6 +146,7 @@ impl Fault {
             Self::InputKind => INPUT_KIND,
             Self::Encoding { .. } => ENCODING,
             Self::Skipped => SKIPPED,
+            Self::Manifest => MANIFEST,
             Self::StandIn => STAND_IN,
             Self::Panic => PANIC,
         }

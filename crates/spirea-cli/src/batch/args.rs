@@ -31,9 +31,14 @@ pub(crate) struct InputArgs {
 }
 
 impl InputArgs {
+    /// For inputs that come from elsewhere.
+    pub(super) fn reporting(format: Format) -> Self {
+        Self { inputs: Vec::new(), format, jobs: None, is_exact: false, may_be_replaced: false, brief: None }
+    }
+
     /// The inputs of a command line that was written for another tool.
     pub(crate) fn brief(inputs: Vec<PathBuf>, brief: Brief) -> Self {
-        Self { inputs, format: Format::Human, jobs: None, is_exact: false, may_be_replaced: false, brief: Some(brief) }
+        Self { inputs, brief: Some(brief), ..Self::reporting(Format::Human) }
     }
 }
 

@@ -1,12 +1,10 @@
 //! Gives each entry point of a module a job of its own, for a language whose files have only one.
 
-use std::path::PathBuf;
-
 use spirea::tool;
+use spirea_files::{names, parallel};
 
-use super::file_name::{has_extension, names_stage};
+use super::file_name::names_stage;
 use super::job::{Job, Origin};
-use super::parallel;
 use super::request::Batch;
 use super::source::Source;
 
@@ -24,16 +22,8 @@ fn parts_of(job: &Job, batch: &Batch, chosen: &[String]) -> Vec<Job> {
     let wanted = all.iter().enumerate().filter(|(_, (name, _))| chosen.is_empty() || chosen.contains(name));
     let part = |(index, (name, stage)): (usize, &(String, &str))| {
         let origin = if matches!(job.origin, Origin::Found(_)) { Origin::Found } else { Origin::Named };
-        Job { entry_point: Some(index), ..Job::new(path, origin(path.to_owned()), &named_for(job, name, stage)) }
+        let relative = names::of_entry_point(&names::stem(&job.relative), name, stage);
+        Job { entry_point: Some(index), ..Job::new(path, origin(path.to_owned()), &relative) }
     };
     wanted.map(part).collect()
-}
-
-/// `a.spv` as `a.NAME.frag`. A name may hold any text, and only letters, digits and underscores go into a path.
-fn named_for(job: &Job, name: &str, stage: &str) -> PathBuf {
-    const MAX_LENGTH: usize = 100;
-    let name: String = name.chars().take(MAX_LENGTH).map(|it| if it.is_alphanumeric() { it } else { '_' }).collect();
-    let suffix = format!("{name}.{stage}");
-    let is_module = has_extension(&job.relative, "spv") || has_extension(&job.relative, "spvasm");
-    if is_module { job.relative.with_extension(suffix) } else { job.relative.with_added_extension(suffix) }
 }

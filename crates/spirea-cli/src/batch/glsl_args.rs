@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use spirea::glsl::{BindingShift, DebugSymbols, DefaultBlock, Options, ResourceKind, Stage, Warnings};
+use spirea_files::includes::Headers;
 
 use super::depfile::RuleArgs;
 
@@ -16,6 +17,8 @@ pub(crate) struct GlslArgs {
     /// Look for included files in DIR
     #[arg(short = 'I', long, value_name = "DIR")]
     pub(crate) include_dir: Vec<PathBuf>,
+    #[arg(skip)]
+    pub(crate) headers: Headers,
     /// Define a macro; with no value, it is empty
     #[arg(short = 'D', long, value_name = "NAME[=VALUE]", value_parser = define)]
     pub(crate) define: Vec<(String, String)>,

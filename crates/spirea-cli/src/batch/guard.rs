@@ -9,10 +9,10 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use spirea::tool::SIGNATURE;
+use spirea_files::parallel::{self, Threads};
 
 use super::file_name::{has_extension, names_stage};
 use super::job::{Job, Origin};
-use super::parallel::{self, Threads};
 use super::request::{Batch, Reads, Writes};
 use super::source::{self, Source};
 use crate::status::Fatal;
@@ -145,9 +145,7 @@ impl<'a> Replaced<'a> {
     fn is_source(&self) -> bool {
         if has_extension(&self.path, self.kind) {
             // `--out-dir` would name the translation of `a.frag.spv` as its source may be named.
-            let is_signed =
-                |head: Vec<u8>| head.is_empty() || String::from_utf8_lossy(&head).contains(SIGNATURE.trim_end());
-            return self.job.makes_folders && SIGNED_EXTENSIONS.contains(&self.kind) && !is_signed(self.head());
+            return self.job.makes_folders && lacks_signature(&self.path, || self.head());
         }
         let head = self.head();
         if head.is_empty() || source::is_binary(&head) {
@@ -164,6 +162,12 @@ impl<'a> Replaced<'a> {
             _ => is_named_so || source::starts_with_version(&text),
         }
     }
+}
+
+/// Whether a file is named as a translation that spirea signs, and holds some other text.
+pub(super) fn lacks_signature<B: AsRef<[u8]>>(path: &Path, contents: impl FnOnce() -> B) -> bool {
+    let is_signed = |text: &[u8]| text.is_empty() || String::from_utf8_lossy(text).contains(SIGNATURE.trim_end());
+    SIGNED_EXTENSIONS.iter().any(|it| has_extension(path, it)) && !is_signed(contents().as_ref())
 }
 
 /// Where `path` will lead once its folders are made: `new/../a` leads nowhere until `new` is.

@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use spirea_files::read;
+
 use super::depfile::RuleArgs;
 
 /// One input, and where its outputs go.
@@ -13,6 +15,8 @@ pub(super) struct Job {
     pub(super) origin: Origin,
     /// The index of the one entry point that it is for, if the input has a job for each.
     pub(super) entry_point: Option<usize>,
+    /// The variant of a manifest that it is for.
+    pub(super) variant: Option<String>,
     /// `None` is standard output, or the JSON line.
     pub(super) output: Option<PathBuf>,
     pub(super) companion: Option<PathBuf>,
@@ -46,6 +50,7 @@ impl Job {
             name,
             origin,
             entry_point: None,
+            variant: None,
             output: None,
             companion: None,
             source_map: None,
@@ -62,6 +67,14 @@ impl Job {
         match &self.origin {
             Origin::Named(path) | Origin::Found(path) => Some(path),
             Origin::Stdin | Origin::Unreadable(_) => None,
+        }
+    }
+
+    pub(super) fn read(&self) -> io::Result<Vec<u8>> {
+        match &self.origin {
+            Origin::Stdin => read::standard_input(),
+            Origin::Named(path) | Origin::Found(path) => read::bytes(path),
+            Origin::Unreadable(cause) => Err(io::Error::other(cause.clone())),
         }
     }
 

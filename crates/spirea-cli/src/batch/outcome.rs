@@ -5,9 +5,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use serde_json::value::RawValue;
+use spirea::Diagnostic;
 use spirea::tool::{Fault, printable};
 use spirea::wgsl::SourceMap;
-use spirea::{Diagnostic, ErrorKind};
 
 use super::contents::Contents;
 use crate::status::Status;
@@ -23,6 +23,8 @@ pub(crate) struct Product {
     /// The `reflection` field of the JSON line.
     pub(crate) reflection: Option<Box<RawValue>>,
     pub(crate) source_map: Option<SourceMap>,
+    /// The files of a manifest's shader, which have been written.
+    pub(crate) files: Vec<String>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -37,6 +39,7 @@ impl Product {
 }
 
 /// Why a command made nothing of an input.
+#[derive(Clone)]
 pub(crate) struct Failure {
     pub(super) status: Status,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -64,12 +67,7 @@ impl Failure {
 
 impl From<spirea::Error> for Failure {
     fn from(error: spirea::Error) -> Self {
-        let status = match error.kind() {
-            ErrorKind::Invalid => Status::Invalid,
-            ErrorKind::Unsupported => Status::Unsupported,
-            _ => Status::Internal,
-        };
-        Self { status, diagnostics: error.into_diagnostics() }
+        Self { status: error.kind().into(), diagnostics: error.into_diagnostics() }
     }
 }
 

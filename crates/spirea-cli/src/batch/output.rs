@@ -74,6 +74,14 @@ pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) 
     })
 }
 
+/// Writes a file and the folders that lead to it.
+pub(super) fn write(path: &Path, bytes: Vec<u8>) -> io::Result<()> {
+    match Destination::of(path, true)? {
+        Destination::Stream(mut stream) => stream.write_all(&bytes),
+        Destination::File(file) => interrupt::uninterrupted(|| Ok(file.draft(&bytes.into())?.persist(&file.path)?)),
+    }
+}
+
 enum Destination {
     File(Replaced),
     /// A device or a pipe, which cannot be replaced.

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use spirea_files::parallel;
+
 use super::args::Format;
+use super::entry_points;
 use super::file_name::{has_extension, is_dash, names_stage};
 use super::glsl_args::GlslArgs;
 use super::job::{Job, Origin};
 use super::request::{Batch, OutputKind, Reads, Writes};
 use super::search::search;
-use super::{entry_points, parallel};
 use crate::status::Fatal;
 
 pub(super) fn jobs(batch: &Batch) -> Result<Vec<Job>, Fatal> {

@@ -10,13 +10,13 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use spirea::Diagnostic;
 use spirea::tool::{Sink, diagnostic_fields};
+use spirea_files::parallel::BACKLOG_BYTES;
 
 use super::args::{Format, InputArgs};
 use super::brief::Brief;
 use super::contents::Contents;
 use super::job::{Job, Origin};
 use super::outcome::{Outcome, Product, catching_panics};
-use super::parallel::BACKLOG_BYTES;
 use crate::status::{self, Fatal, Status};
 
 /// A batch that is over sooner shows no progress bar.
@@ -76,7 +76,9 @@ impl Style {
         let printed = printed.map(Contents::whole_if_short);
         let line = Line {
             input: &job.name,
+            variant: job.variant.as_deref(),
             status,
+            outputs: product.files,
             output: job.output.as_ref().filter(|_| status == Status::Ok).map(|path| path.to_string_lossy()),
             text: if let Some(Contents::Whole(text)) = &printed { Some(decoded(text)) } else { None },
             reflection: product.reflection.as_deref(),
@@ -112,7 +114,11 @@ fn with_text(line: Vec<u8>, text: impl Fn(Sink) -> io::Result<()> + Send + 'stat
 #[derive(Serialize)]
 struct Line<'a, D> {
     input: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<&'a str>,
     status: Status,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    outputs: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -4,13 +4,14 @@ use std::sync::{Mutex, PoisonError};
 use std::{ptr, slice};
 
 use spirea::Diagnostic;
+use spirea_files::parallel;
 
 use super::job::Job;
 use super::outcome::{Failure, Outcome, Product, catching_panics};
 use super::report::{Entry, Reporter};
 use super::request::Batch;
 use super::source::Source;
-use super::{guard, interrupt, output, parallel, plan, source_map};
+use super::{guard, interrupt, output, plan, source_map};
 use crate::status::{Fatal, Status};
 
 /// Works on one input.

@@ -4,8 +4,9 @@ use std::fs::{self, DirEntry};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use spirea_files::parallel::{self, Threads};
+
 use super::job::{Job, Origin};
-use super::parallel::{self, Threads};
 
 enum Found {
     Input(Box<Job>),

@@ -12,7 +12,6 @@ use super::file_name::{has_extension, names_stage};
 use super::glsl::Glsl;
 use super::job::Job;
 use super::outcome::{Failure, catching_panics};
-use super::read::read_input;
 use super::request::{Batch, Reads};
 use crate::status::Status;
 
@@ -36,7 +35,7 @@ enum Form {
 impl Source {
     pub(super) fn read(job: &Job, batch: &Batch) -> Result<Self, Failure> {
         let held = job.held.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let bytes = held.unwrap_or_else(|| read_input(job));
+        let bytes = held.unwrap_or_else(|| job.read());
         let bytes = bytes.map_err(|error| {
             let fault = if error.kind() == io::ErrorKind::FileTooLarge { Fault::InputSize } else { Fault::Io };
             Failure::new(Status::Error, fault, &format!("cannot read `{}`: {error}", job.name), None)
@@ -46,7 +45,7 @@ impl Source {
 
     /// The files that the input will include, found by preprocessing it.
     pub(super) fn look_ahead(job: &Job, batch: &Batch) -> Vec<PathBuf> {
-        let bytes = read_input(job);
+        let bytes = job.read();
         let form = bytes.as_ref().ok().and_then(|bytes| classify(job.path(), bytes.clone(), batch).ok());
         if !job.path().is_some_and(Path::is_file) {
             *job.held.lock().unwrap_or_else(PoisonError::into_inner) = Some(bytes);

@@ -122,6 +122,7 @@ impl<T: clap::Args + Sync> Args<T> {
             reflection: reflection.as_ref().filter(|_| is_json).map(super::json_field),
             source_map,
             warnings,
+            ..Product::default()
         };
         let env = self.validation.target_env;
         let batch = Batch { args: &self.input, reads: self.module.reads(env), writes: Some(writes) };

@@ -7,6 +7,7 @@ mod drawing;
 mod faults;
 mod glsl;
 mod inputs;
+mod manifests;
 mod names;
 mod optimizer;
 mod outputs;

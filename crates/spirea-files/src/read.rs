@@ -4,27 +4,26 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::job::{Job, Origin};
-
 /// The largest input. A stream must be read this far to be refused.
 const MAX_MIB: u64 = 200;
 
-pub(super) fn read_input(job: &Job) -> io::Result<Vec<u8>> {
-    match &job.origin {
-        Origin::Stdin => read_limited(io::stdin(), 0),
-        Origin::Named(path) | Origin::Found(path) => read_file(path),
-        Origin::Unreadable(cause) => Err(io::Error::other(cause.clone())),
-    }
-}
-
-pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+pub fn bytes(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let length = file.metadata()?.len();
-    read_limited(file, length)
+    limited(file, length)
+}
+
+/// Text is UTF-8, or UTF-16 after a byte order mark. A comment may be in any encoding.
+pub fn text(path: &Path) -> io::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&bytes(path)?).0.into_owned())
+}
+
+pub fn standard_input() -> io::Result<Vec<u8>> {
+    limited(io::stdin(), 0)
 }
 
 /// `expected` is 0 for a pipe or a device.
-fn read_limited(input: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+fn limited(input: impl Read, expected: u64) -> io::Result<Vec<u8>> {
     let (limit, mut bytes) = (MAX_MIB << 20, Vec::new());
     if expected <= limit {
         bytes.try_reserve_exact(expected as usize)?;

@@ -11,12 +11,12 @@ use std::{iter, thread};
 const STACK_BYTES: usize = 8 << 20;
 
 /// How many bytes of results may wait behind a slow item or a slow consumer before the threads wait too.
-pub(super) const BACKLOG_BYTES: usize = 16 << 20;
+pub const BACKLOG_BYTES: usize = 16 << 20;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
 /// `-j`.
-pub(super) type Threads = Option<NonZeroUsize>;
+pub type Threads = Option<NonZeroUsize>;
 
 /// The results that are not due yet, each with its size.
 struct Backlog<R, E> {
@@ -30,7 +30,7 @@ struct Backlog<R, E> {
 /// bytes its result holds.
 ///
 /// No thread is set aside for `consume`: the one that finds a result due passes it on, so none has to be woken.
-pub(super) fn for_each_in_order<'t, T: Sync, R: Send, E: Send>(
+pub fn for_each_in_order<'t, T: Sync, R: Send, E: Send>(
     items: &'t [T],
     threads: Threads,
     work: impl Fn(&'t T) -> (R, usize) + Sync,
@@ -91,7 +91,7 @@ fn run_on(threads: usize, worker: impl Fn() + Sync) {
 }
 
 /// The result of `work`, which is as small as a system call, on each item.
-pub(super) fn map<T: Sync, R: Send>(items: &[T], threads: Threads, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn map<T: Sync, R: Send>(items: &[T], threads: Threads, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let mut results = Vec::with_capacity(items.len());
     let chunks: Vec<_> = items.chunks(8).collect();
     let work = |chunk: &&[T]| (chunk.iter().map(&work).collect::<Vec<_>>(), 0);
