@@ -116,7 +116,7 @@ fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> Result {
                 position = position.or((built_in == BuiltIn::Position).then_some(own));
             }
             None if usage.is_used(id) || m.entry_points[0].outputs.contains(&id) && io.location.is_some() => {
-                located.push(id)
+                located.push(id);
             }
             _ => {}
         }

@@ -2,7 +2,9 @@
 
 use spirea_back::lower::arithmetic::remainder;
 use spirea_back::lower::workgroup_memory::zero;
-use spirea_ir::{Binary, Cases, Edit, Effects, Has, Kind, Marks, Module, Name, Op, Result, Scalar, Type, Value};
+use spirea_ir::{
+    Binary, Cases, Edit, Effects, Has, Kind, Marks, Module, Name, Op, Result, Scalar, Space, Stage, Type, Value,
+};
 
 use super::arithmetic::lower_math;
 use super::atomics::lower_atomic;
@@ -39,9 +41,11 @@ fn lower(m: &mut Module, cx: &mut Context, value: Value) -> Edit {
         Op::Binary(Binary::Remainder) if ty.kind() != Some(Kind::Unsigned) => Some(remainder(m, m.first_args(value))),
         Op::Binary(_) | Op::Construct | Op::Swizzle(_) => None,
         Op::Extract => {
-            let index = index_in_range(m, cx, m.ty(m.arg(value, 0)), m.arg(value, 1));
+            let whole = m.arg(value, 0);
+            let index = index_in_range(m, cx, m.ty(whole), m.arg(value, 1));
             m.set_arg(value, 1, index);
-            None
+            let is_variable = cx.version().is_es() && !m.op(index).is_literal();
+            (is_variable && m.op(whole) == Op::Load && is_color(m, m.arg(whole, 0))).then(|| channel(m, whole, index))
         }
         Op::Math(math) => lower_math(m, cx, math, value),
         Op::Select => select(m, cx, value),
@@ -89,6 +93,16 @@ fn access(m: &mut Module, cx: &Context, value: Value) -> Edit {
         let marks = m[value].marks & SHARING;
         m[root].marks |= marks;
     }
+    if cx.version().is_es() && is_color(m, place) && m.path(place).any(|index| !m.op(index).is_literal()) {
+        let (color, index) = (m.root(place), m.arg(place, 1));
+        let whole = m.load(color);
+        if m.op(value) == Op::Load {
+            return Edit::Replace(channel(m, whole, index));
+        }
+        let changed = m.insert(whole, &[index], stored);
+        m.store(color, changed);
+        return Edit::Remove;
+    }
     if m.ty(place).scalar().is_some() {
         return Edit::Keep;
     }
@@ -99,6 +113,17 @@ fn access(m: &mut Module, cx: &Context, value: Value) -> Edit {
         _ => return Edit::Keep,
     }
     Edit::Remove
+}
+
+fn is_color(m: &Module, place: Value) -> bool {
+    m.entry_points[0].stage == Stage::Fragment
+        && m.global_of(place).is_some_and(|id| m.globals[id].space == Space::Output)
+}
+
+/// WebGL takes only constant indices on a colour, so this indexes a copy.
+fn channel(m: &mut Module, color: Value, index: Value) -> Value {
+    let copy = m.emit(Op::Let, m.ty(color), &[color]);
+    m.extract(copy, index)
 }
 
 fn load_members(m: &mut Module, place: Value) -> Value {
