@@ -1,13 +1,29 @@
-//! FXC wants proof that every thread of a group comes to each barrier.
+//! What the compilers ask of barriers.
 
 use spirea_back::helper::named;
 use spirea_back::lower::lockstep::{Uniformity, run_in_lockstep};
 use spirea_back::lower::workgroup_memory::WORKGROUP_BARRIER;
 use spirea_back::resource::read_only;
-use spirea_ir::{Binary, BuiltIn, Function, FunctionId, Module, Op, Result, Space, Type, Values};
+use spirea_ir::analysis::Usage;
+use spirea_ir::{Binary, BuiltIn, Edit, Function, FunctionId, Module, Op, Result, Space, Stage, Type, Values};
 
 use crate::context::Context;
 
+/// Only a compute shader may name the group's memory, and one that has none need not.
+pub(super) fn narrow_barriers(m: &mut Module) {
+    let has_group_memory = m.globals.values().iter().any(|global| global.space == Space::Workgroup);
+    let is_in_compute = Usage::of(m).reached_from(m, |stage| stage == Stage::Compute);
+    for function in m.live_functions().into_iter().filter(|&it| !(has_group_memory && is_in_compute[it])) {
+        m.rewrite(m.functions[function].body, |m, value| {
+            if let Op::Barrier(barrier) = &mut m[value].op {
+                barrier.orders_workgroup = false;
+            }
+            Edit::Keep
+        });
+    }
+}
+
+/// FXC wants proof that every thread of a group comes to each barrier.
 pub(super) fn reach_barriers_together(m: &mut Module, cx: &mut Context) -> Result {
     if !cx.model().is_for_fxc() {
         return Ok(());

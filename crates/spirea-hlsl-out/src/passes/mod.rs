@@ -78,6 +78,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("exits", With(Has::BREAK, &Plain(lower_long_exits))),
     ("dead-code", Plain(remove_dead_code)),
     ("hoist", Plain(hoist_escaping_values)),
+    ("narrow-barriers", With(Has::BARRIER, &Plain(barriers::narrow_barriers))),
     ("barriers", With(Has::BARRIER, &Full(barriers::reach_barriers_together))),
     ("flow", Full(lower_to_c)),
 ];

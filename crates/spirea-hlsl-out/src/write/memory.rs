@@ -86,12 +86,11 @@ pub(super) fn store(w: &mut Writer<'_, '_>, store: Value) {
     }
 }
 
-/// A wave runs in step, so it needs no wait. Only a compute shader may name the group's memory.
+/// A wave runs in step, so it needs no wait.
 pub(super) fn barrier(w: &mut Writer<'_, '_>, barrier: Barrier) {
     let waits = barrier.waits >= Some(Scope::Workgroup);
     let orders_device = barrier.orders_buffers || barrier.orders_images;
-    let has_group = || w.m.globals.values().iter().any(|global| global.space == Space::Workgroup);
-    let memory = match (orders_device, barrier.orders_workgroup && has_group()) {
+    let memory = match (orders_device, barrier.orders_workgroup) {
         (true, true) => "All",
         (false, true) => "Group",
         (false, false) if waits => "Group",

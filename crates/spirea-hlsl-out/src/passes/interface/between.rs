@@ -70,8 +70,15 @@ pub(super) fn check_registers(m: &Module, declared: &[Varying]) -> Result {
         all.map(|it| it.ty.components()).sum()
     };
     let distances = components(&[ClipDistance, CullDistance]);
-    let integers =
-        components(&[Layer, ViewportIndex, PrimitiveId, FrontFacing, ShadingRateKHR, PrimitiveShadingRateKHR]);
+    let integers = components(&[
+        Layer,
+        ViewportIndex,
+        PrimitiveId,
+        FrontFacing,
+        SampleId,
+        ShadingRateKHR,
+        PrimitiveShadingRateKHR,
+    ]);
     let locations = declared.iter().filter(|it| it.built_in.is_none()).count();
     if 1 + locations + (distances.div_ceil(4) + integers.div_ceil(4)) as usize <= MAX_REGISTERS {
         return Ok(());
