@@ -1,6 +1,7 @@
 //! Turns each image instruction into a call of one of GLSL's texture functions.
 
 use spirea_back::approximation::Approximation;
+use spirea_back::lower::coordinates::{as_scalars, axes, project};
 use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_ir::{
     Binary, BuiltIn, Dim, Effects, Image, ImageArgs, ImageFormat, Marks, Module, Result, Scalar, Texture, Type, Value,
@@ -33,6 +34,11 @@ const SPARSE_CLAMPED: Names = [
     SPARSE[1],
     ["sparseTextureGradClampARB", "sparseTextureGradOffsetClampARB"],
 ];
+
+/// A gather, and its sparse form.
+const GATHER: [&str; 2] = ["textureGather", "sparseTextureGatherARB"];
+const GATHER_AT_OFFSET: [&str; 2] = ["textureGatherOffset", "sparseTextureGatherOffsetARB"];
+const GATHER_AT_OFFSETS: [&str; 2] = ["textureGatherOffsets", "sparseTextureGatherOffsetsARB"];
 
 /// OpenGL has no subpass inputs, and OpenGL ES no 1D textures.
 pub(super) fn declared_dim(cx: &Context, dim: Dim) -> Dim {
@@ -74,7 +80,7 @@ impl Access<'_> {
                 self.need(Feature::QueryLevel);
                 let name =
                     if self.cx.features.has(Feature::QueryLevel) { "textureQueryLod" } else { "textureQueryLOD" };
-                let coordinate = self.vector(self.args.coordinate, Scalar::F32, self.axes(), 0.5);
+                let coordinate = self.vector(self.args.coordinate, Scalar::F32, axes(self.texture), 0.5);
                 self.call(name, Scalar::F32.times(2), &[self.args.image, coordinate])
             }
             Image::Levels => self.query(Feature::QueryLevels, "textureQueryLevels"),
@@ -93,15 +99,6 @@ impl Access<'_> {
 
     fn refuse(&self, limit: &str, help: &str) -> Result<Value> {
         Err(self.m.refuse(UNSUPPORTED_TEXTURE, format_args!("GLSL {limit}")).help(help))
-    }
-
-    /// How many numbers name a place in one layer.
-    fn axes(&self) -> u32 {
-        match self.texture.dim {
-            Dim::Dim1D | Dim::Buffer => 1,
-            Dim::Dim3D | Dim::Cube => 3,
-            _ => 2,
-        }
     }
 
     fn is_widened(&self) -> bool {
@@ -131,7 +128,7 @@ impl Access<'_> {
     }
 
     fn offset(&mut self) -> Option<Value> {
-        self.args.offset.get().map(|offset| self.vector(offset, Scalar::I32, self.axes(), 0.0))
+        self.args.offset.get().map(|offset| self.vector(offset, Scalar::I32, axes(self.texture), 0.0))
     }
 
     fn is_constant(&self, value: Value) -> bool {
@@ -169,13 +166,15 @@ impl Access<'_> {
         let is_clamped = self.args.min_level != Value::NONE;
         let projects = is_projected && !compares && !is_clamped && !self.is_widened();
         if is_projected && !projects {
-            self.divide();
+            let operands = [self.args.coordinate, self.args.reference];
+            let [coordinate, reference] = operands.map(|it| as_scalars(self.m, it, Scalar::F32));
+            [self.args.coordinate, self.args.reference] = project(self.m, coordinate, axes(self.texture), reference);
         }
         if compares {
             self.check_comparison()?;
         }
         let ImageArgs { image, coordinate, reference, level, bias, min_level, gradient_x, gradient_y, .. } = self.args;
-        let count = self.axes() + u32::from(self.texture.is_arrayed || projects);
+        let count = axes(self.texture) + u32::from(self.texture.is_arrayed || projects);
         let mut operands: Values = [image, self.vector(coordinate, Scalar::F32, count, 0.5)][..].into();
         if let Some(reference) = self.scalar(reference, Type::F32) {
             match self.m.ty(operands[1]).components() {
@@ -190,7 +189,7 @@ impl Access<'_> {
         let level = self.scalar(level, Type::F32).filter(|_| self.texture.dim != Dim::Rect);
         operands.extend(level);
         for gradient in [gradient_x, gradient_y].into_iter().filter_map(Value::get) {
-            operands.push(self.vector(gradient, Scalar::F32, self.axes(), 0.0));
+            operands.push(self.vector(gradient, Scalar::F32, axes(self.texture), 0.0));
         }
         if self.args.offset.get().is_some_and(|it| !self.is_constant(it)) {
             self.need(Feature::VariableOffsets);
@@ -210,19 +209,6 @@ impl Access<'_> {
         Ok(self.read(names, if compares { Type::F32 } else { self.texel() }, operands, bias))
     }
 
-    /// Does the division of a projected sample.
-    fn divide(&mut self) {
-        let axes = self.axes();
-        let Self { m, args, .. } = self;
-        let (place, divisor) = (m.slice(args.coordinate, 0, axes), m.part(args.coordinate, axes));
-        let divisors = m.splat(divisor, axes);
-        args.coordinate = m.binary(Binary::Divide, place, divisors);
-        if let Some(reference) = args.reference.get() {
-            let reference = m.convert(reference, m.ty(divisor));
-            args.reference = m.binary(Binary::Divide, reference, divisor);
-        }
-    }
-
     /// Cubes and arrays of 2D textures have only some of the functions.
     fn check_comparison(&mut self) -> Result {
         let is_cube = self.texture.dim == Dim::Cube;
@@ -233,7 +219,7 @@ impl Access<'_> {
         }
         let is_base = self.m.literal_numbers(level).is_some_and(|it| it[0] == 0.0);
         if is_cube != is_array && is_base && !self.cx.is_vulkan() {
-            let zero = self.m.zero(Scalar::F32.times(self.axes()));
+            let zero = self.m.zero(Scalar::F32.times(axes(self.texture)));
             self.args = ImageArgs { level: Value::NONE, gradient_x: zero, gradient_y: zero, ..self.args };
         } else if (is_cube || is_array) && level != Value::NONE || is_array && bias != Value::NONE {
             self.need(Feature::ShadowLevels);
@@ -246,35 +232,25 @@ impl Access<'_> {
     fn gather(&mut self) -> Value {
         self.need(Feature::Gather);
         let ImageArgs { image, coordinate, reference, component, offset, offsets, residency, .. } = self.args;
-        let count = self.axes() + u32::from(self.texture.is_arrayed);
+        let count = axes(self.texture) + u32::from(self.texture.is_arrayed);
         let mut operands: Values = [image, self.vector(coordinate, Scalar::F32, count, 0.5)][..].into();
         operands.extend(self.scalar(reference, Type::F32));
         let component = self.scalar(component, Type::I32).filter(|&it| self.m.constant_index(it) != Some(0));
         let ty = self.texel();
-        let with = |operands: &Values, last| operands.iter().copied().chain([last]).collect();
+        let with = |last| operands.iter().copied().chain([last]).collect();
         if offsets == Value::NONE {
             if offset != Value::NONE && !self.is_constant(offset) {
                 self.need(Feature::GatherOffsets);
             }
             return match self.offset() {
-                Some(it) => self.read(
-                    ["textureGatherOffset", "sparseTextureGatherOffsetARB"],
-                    ty,
-                    with(&operands, it),
-                    component,
-                ),
-                None => self.read(["textureGather", "sparseTextureGatherARB"], ty, operands, component),
+                Some(it) => self.read(GATHER_AT_OFFSET, ty, with(it), component),
+                None => self.read(GATHER, ty, operands, component),
             };
         }
         let is_signed = self.m.types.part(self.m.ty(offsets), 0).scalar() == Some(Scalar::I32);
         let is_literal = self.m.op(offsets).is_literal();
         if is_literal && is_signed && (self.cx.features.has(Feature::GatherOffsets) || residency != Value::NONE) {
-            return self.read(
-                ["textureGatherOffsets", "sparseTextureGatherOffsetsARB"],
-                ty,
-                with(&operands, offsets),
-                component,
-            );
+            return self.read(GATHER_AT_OFFSETS, ty, with(offsets), component);
         }
         if !is_literal {
             self.need(Feature::GatherOffsets);
@@ -283,12 +259,7 @@ impl Access<'_> {
         let texels = [0, 1, 2, 3].map(|index| {
             let offset = self.m.part(offsets, index);
             let offset = self.m.convert(offset, Scalar::I32.times(2));
-            let four = self.read(
-                ["textureGatherOffset", "sparseTextureGatherOffsetARB"],
-                ty,
-                with(&operands, offset),
-                component,
-            );
+            let four = self.read(GATHER_AT_OFFSET, ty, with(offset), component);
             self.m.part(four, 3)
         });
         self.m.construct(ty, &texels)
@@ -296,7 +267,7 @@ impl Access<'_> {
 
     /// The image, the coordinate and any sample of one texel. The layers of cubes are counted with their faces.
     pub(super) fn texel_operands(&mut self) -> Values {
-        let count = self.axes() + u32::from(self.texture.is_arrayed && self.texture.dim != Dim::Cube);
+        let count = axes(self.texture) + u32::from(self.texture.is_arrayed && self.texture.dim != Dim::Cube);
         let mut coordinate = self.vector(self.args.coordinate, Scalar::I32, count, 0.0);
         if let Some(offset) = self.offset() {
             let offset = self.m.resize(offset, self.m.ty(coordinate).components());
