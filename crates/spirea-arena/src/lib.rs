@@ -69,6 +69,11 @@ impl<H: Handle, T> Arena<H, T> {
         self.items.is_empty()
     }
 
+    /// Drops every item, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+
     /// `None` for a handle made after this table was.
     #[inline]
     pub fn get(&self, handle: H) -> Option<&T> {

@@ -30,7 +30,7 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Compile Vulkan GLSL to modules
+    /// Compile Vulkan GLSL or WGSL to modules
     Compile(compile::Args),
     /// Validate modules
     Val(validate::Args),

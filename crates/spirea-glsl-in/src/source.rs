@@ -1,11 +1,11 @@
 //! The text of a compilation, places in it, and diagnostics that point at them.
 
 use std::cell::OnceCell;
-use std::fmt;
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use spirea_diagnostic::{Code, Diagnostic, Excerpt, Highlight, Kind, Location};
+use spirea_diagnostic::{Diagnostic, Location};
+use spirea_front::{Columns, EXCERPT_REACH, Excerpts, Line, ReportDetails};
 
 /// A stretch of source. For a token from a macro's body, it is the macro's use in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,76 +58,8 @@ impl Span {
     }
 }
 
-/// An error or a warning at a [`Span`]. It is one word wide, and [`Sources::diagnostic`] gives it its place.
-#[derive(Clone, Debug)]
-pub struct Report(Box<ReportDetails>);
-
-#[derive(Clone, Debug)]
-struct ReportDetails {
-    diagnostic: Diagnostic,
-    span: Span,
-    label: String,
-    related: Vec<(Span, String)>,
-}
-
-impl Report {
-    #[cold]
-    pub fn new(kind: Kind, code: &'static Code, span: Span, message: impl fmt::Display) -> Self {
-        let diagnostic = Diagnostic::new(kind, code, message);
-        Self(Box::new(ReportDetails { diagnostic, span, label: String::new(), related: Vec::new() }))
-    }
-
-    pub fn invalid(code: &'static Code, span: Span, message: impl fmt::Display) -> Self {
-        Self::new(Kind::Invalid, code, span, message)
-    }
-
-    pub fn unsupported(code: &'static Code, span: Span, message: impl fmt::Display) -> Self {
-        Self::new(Kind::Unsupported, code, span, message)
-    }
-
-    pub fn warning(code: &'static Code, span: Span, message: impl fmt::Display) -> Self {
-        Self::new(Kind::Warning, code, span, message)
-    }
-
-    /// Sets the few words shown under the place at fault.
-    #[must_use]
-    pub fn label(mut self, text: impl fmt::Display) -> Self {
-        self.0.label = text.to_string();
-        self
-    }
-
-    /// Adds another place that explains the fault.
-    #[must_use]
-    pub fn related(mut self, span: Span, text: impl fmt::Display) -> Self {
-        self.0.related.push((span, text.to_string()));
-        self
-    }
-
-    /// Says what would mend the fault.
-    #[must_use]
-    pub fn help(mut self, help: impl fmt::Display) -> Self {
-        self.0.diagnostic.help = Some(help.to_string());
-        self
-    }
-
-    #[must_use]
-    pub fn note(mut self, note: impl fmt::Display) -> Self {
-        self.0.diagnostic.notes.push(note.to_string());
-        self
-    }
-
-    pub fn kind(&self) -> Kind {
-        self.0.diagnostic.kind
-    }
-
-    pub fn is_error(&self) -> bool {
-        self.kind() != Kind::Warning
-    }
-
-    pub fn span(&self) -> Span {
-        self.0.span
-    }
-}
+/// An error or a warning. [`Sources::diagnostic`] gives it its place.
+pub type Report = spirea_front::Report<Span>;
 
 /// One reading of a file. A file that is included twice has two.
 #[derive(Debug)]
@@ -171,16 +103,11 @@ pub struct Sources {
     text: String,
     files: SmallVec<[File; 1]>,
     expansions: Vec<Expansion>,
-    /// How many characters come before each block of the text. Only very long lines need it.
-    character_counts: OnceCell<Vec<usize>>,
+    columns: Columns,
 }
 
 /// Follows each file, so that its end is not the start of the next.
 const SEPARATOR: char = '\0';
-/// The bytes in each block of [`Sources::character_counts`].
-const BLOCK: usize = 256;
-/// An excerpt shows no more bytes than this on either side of its place.
-const EXCERPT_REACH: usize = 200;
 /// A diagnostic names no more macros, and no more including files, than this.
 const CHAIN_LENGTH: usize = 8;
 
@@ -228,37 +155,18 @@ impl Sources {
 
     /// The column where `span` starts, in characters from 1. The text must be complete.
     pub fn column(&self, span: Span) -> u32 {
-        let bytes = self.text.as_bytes();
-        let start = self.line_around(span).start;
-        let end = span.start as usize;
-        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| !(0x80..0xc0).contains(&byte)).count();
-        if end - start <= BLOCK {
-            return count(&bytes[start..end]) as u32 + 1;
-        }
-        let counts = self.character_counts.get_or_init(|| {
-            let mut total = 0;
-            bytes
-                .chunks(BLOCK)
-                .map(|block| {
-                    let before = total;
-                    total += count(block);
-                    before
-                })
-                .collect()
-        });
-        let before = |at: usize| counts[at / BLOCK] + count(&bytes[at - at % BLOCK..at]);
-        (before(end) - before(start)) as u32 + 1
+        self.columns.of(&self.text, self.line_around(span).start, span.start as usize)
     }
 
     /// Gives a report its file, line, column and excerpts, and the macros and includes that led there.
     #[cold]
     pub fn diagnostic(&self, report: Report) -> Diagnostic {
-        let ReportDetails { mut diagnostic, span, label, related } = *report.0;
+        let ReportDetails { mut diagnostic, span, label, related } = report.into_details();
         let Position { file, line } = self.position(span);
         diagnostic.location = Some(Location { file: file.map(str::to_owned), line, column: Some(self.column(span)) });
 
-        let mut shown = Vec::new();
-        self.highlight(&mut shown, span, label, true);
+        let mut shown = Excerpts::new(&self.text);
+        self.highlight(&mut shown, span, label);
         for (other, text) in related {
             self.relate(&mut shown, span, other, text);
         }
@@ -267,7 +175,7 @@ impl Sources {
             let text = format!("expanded from the macro `{}`", self.text(it.definition));
             self.relate(&mut shown, span, it.definition, text);
         }
-        diagnostic.excerpts = shown.into_iter().map(|(_, excerpt)| excerpt).collect();
+        diagnostic.excerpts = shown.finish();
 
         let includers = self.includers(span).take(CHAIN_LENGTH);
         diagnostic.notes.extend(includers.map(|at| format!("included from {}", self.describe(at))));
@@ -280,29 +188,15 @@ impl Sources {
         std::iter::successors(includer(&span), includer)
     }
 
-    fn relate(&self, shown: &mut Vec<(Range<usize>, Excerpt)>, primary: Span, other: Span, mut text: String) {
+    fn relate(&self, shown: &mut Excerpts, primary: Span, other: Span, mut text: String) {
         if self.position(other).file != self.position(primary).file {
             text = format!("{text} ({})", self.describe(other));
         }
-        self.highlight(shown, other, text, false);
+        self.highlight(shown, other, text);
     }
 
-    /// Marks the first line of `span`, in an excerpt that already shows it if there is one.
-    fn highlight(&self, shown: &mut Vec<(Range<usize>, Excerpt)>, span: Span, text: String, is_primary: bool) {
-        let start = span.start as usize;
-        let index = shown.iter().position(|(range, _)| (range.start..=range.end).contains(&start));
-        let index = index.unwrap_or_else(|| {
-            let line = self.line_around(span);
-            let boundary = |at| (0..=at).rev().find(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
-            let range = boundary(line.start.max(start.saturating_sub(EXCERPT_REACH)))
-                ..boundary(line.end.min(start + EXCERPT_REACH)).max(start);
-            let text = self.text[range.clone()].to_owned();
-            shown.push((range, Excerpt { first_line: Some(self.position(span).line), text, highlights: Vec::new() }));
-            shown.len() - 1
-        });
-        let (range, excerpt) = &mut shown[index];
-        let range = start - range.start..(span.end as usize).min(range.end) - range.start;
-        excerpt.highlights.push(Highlight { range, text, is_primary });
+    fn highlight(&self, shown: &mut Excerpts, span: Span, text: String) {
+        shown.mark(span.range(), &Line { range: self.line_around(span), number: self.position(span).line }, text);
     }
 
     /// `common.glsl:12`, or `line 12` of a source with no name.

@@ -345,6 +345,21 @@ impl Builder {
         id
     }
 
+    /// Records a file's text, and gives the id of its name.
+    pub fn source_file(&mut self, language: SourceLanguage, version: u32, name: &str, text: &str) -> Id {
+        /// The most bytes of text in one instruction, with room for its other operands.
+        const TEXT_PER_INSTRUCTION: usize = 4 * (u16::MAX as usize - 8);
+        let file = self.string(name);
+        let (first, mut rest) = text.split_at(text.floor_char_boundary(TEXT_PER_INSTRUCTION));
+        self.sources.push_string(Op::Source, words![language, version, file], first, &[]);
+        while !rest.is_empty() {
+            let part;
+            (part, rest) = rest.split_at(rest.floor_char_boundary(TEXT_PER_INSTRUCTION));
+            self.sources.push_string(Op::SourceContinued, &[], part, &[]);
+        }
+        file
+    }
+
     pub fn name(&mut self, target: Id, name: &str) {
         self.names.push_string(Op::Name, words![target], name, &[]);
     }

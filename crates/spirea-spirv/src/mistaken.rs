@@ -48,7 +48,7 @@ static LANGUAGES: [(&[&str], FileKind); 6] = [
     (&["<metal_stdlib>"], kind("Metal source", "give the SPIR-V or the GLSL that it was made from")),
     (
         &["@vertex", "@fragment", "@compute", "@group(", "@location(", "var<"],
-        kind("WGSL", "spirea writes WGSL, but does not read it"),
+        kind("WGSL", "name the file `.wgsl`, or give `--from wgsl`"),
     ),
     (
         &[": SV_", ":SV_", "register(", "cbuffer ", "[numthreads", "[shader(", "[[vk::"],

@@ -14,6 +14,7 @@ use spirea_back::resource::Resource;
 use spirea_back::signature::Signature;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{GlobalId, Module, Texture, Type, Value};
+use spirea_wgsl_spec::Enable;
 
 use crate::formats::StorageFormat;
 use crate::options::{DescriptorOptions, Options};
@@ -58,27 +59,6 @@ pub(crate) struct Agreement {
     pub widened: BTreeSet<Descriptor>,
     /// The buffers and storage textures that must be `read_write`.
     pub read_write: BTreeSet<Source>,
-}
-
-/// An extension of WGSL.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Enable {
-    ClipDistances,
-    DualSourceBlending,
-    F16,
-    PrimitiveIndex,
-    Subgroups,
-}
-
-impl Enable {
-    pub(crate) fn name(self) -> &'static str {
-        ["clip_distances", "dual_source_blending", "f16", "primitive_index", "subgroups"][self as usize]
-    }
-
-    /// The feature that a device needs for it.
-    pub(crate) fn feature(self) -> &'static str {
-        ["clip-distances", "dual-source-blending", "shader-f16", "primitive-index", "subgroups"][self as usize]
-    }
 }
 
 impl Context {

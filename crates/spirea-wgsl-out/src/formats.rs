@@ -7,33 +7,14 @@ use spirea_back::lower::texels::TexelLayout;
 use spirea_back::resource::Access;
 use spirea_diagnostic::parse;
 use spirea_diagnostic::parse::ParseError;
-use spirea_ir::ImageFormat::*;
 use spirea_ir::{ImageFormat, Scalar};
+use spirea_wgsl_spec::{Channel, TexelFormat};
 
 /// A format that WebGPU has for storage textures. It parses from, and displays as, names like `rgba8unorm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct StorageFormat(&'static str);
-
-/// SPIR-V has no BGRA format, so only an option can ask for that one.
-#[rustfmt::skip]
-const FORMATS: &[(Option<ImageFormat>, &str)] = &[
-    (Some(Rgba8), "rgba8unorm"), (Some(Rgba8Snorm), "rgba8snorm"), (Some(Rgba8ui), "rgba8uint"), (Some(Rgba8i), "rgba8sint"),
-    (Some(Rg8), "rg8unorm"), (Some(Rg8Snorm), "rg8snorm"), (Some(Rg8ui), "rg8uint"), (Some(Rg8i), "rg8sint"),
-    (Some(R8), "r8unorm"), (Some(R8Snorm), "r8snorm"), (Some(R8ui), "r8uint"), (Some(R8i), "r8sint"),
-    (Some(Rgba16), "rgba16unorm"), (Some(Rgba16Snorm), "rgba16snorm"), (Some(Rgba16ui), "rgba16uint"),
-    (Some(Rgba16i), "rgba16sint"), (Some(Rgba16f), "rgba16float"),
-    (Some(Rg16), "rg16unorm"), (Some(Rg16Snorm), "rg16snorm"), (Some(Rg16ui), "rg16uint"), (Some(Rg16i), "rg16sint"),
-    (Some(Rg16f), "rg16float"),
-    (Some(R16), "r16unorm"), (Some(R16Snorm), "r16snorm"), (Some(R16ui), "r16uint"), (Some(R16i), "r16sint"),
-    (Some(R16f), "r16float"),
-    (Some(Rgba32ui), "rgba32uint"), (Some(Rgba32i), "rgba32sint"), (Some(Rgba32f), "rgba32float"),
-    (Some(Rg32ui), "rg32uint"), (Some(Rg32i), "rg32sint"), (Some(Rg32f), "rg32float"),
-    (Some(R32ui), "r32uint"), (Some(R32i), "r32sint"), (Some(R32f), "r32float"),
-    (Some(Rgb10A2), "rgb10a2unorm"), (Some(Rgb10a2ui), "rgb10a2uint"), (Some(R11fG11fB10f), "rg11b10ufloat"),
-    (None, "bgra8unorm"),
-];
 
 impl StorageFormat {
     /// WebGPU's name for it.
@@ -45,15 +26,19 @@ impl StorageFormat {
     #[cfg(feature = "typescript")]
     #[doc(hidden)]
     pub fn all() -> impl Iterator<Item = Self> {
-        FORMATS.iter().map(|row| Self(row.1))
+        TexelFormat::ALL.into_iter().map(Self::from)
     }
 
     pub(crate) fn of(format: ImageFormat) -> Option<Self> {
-        FORMATS.iter().find(|row| row.0 == Some(format)).map(|row| Self(row.1))
+        TexelFormat::from_spirv(format).map(Self::from)
+    }
+
+    fn texel_format(self) -> Option<TexelFormat> {
+        TexelFormat::from_name(self.0.as_bytes())
     }
 
     pub(crate) fn layout(self) -> TexelLayout {
-        let format = FORMATS.iter().find(|row| row.1 == self.0).and_then(|row| row.0);
+        let format = self.texel_format().and_then(TexelFormat::spirv);
         format.and_then(TexelLayout::of).unwrap_or(TexelLayout::BGRA8)
     }
 
@@ -86,11 +71,18 @@ impl StorageFormat {
 
     /// What a shader sees of each channel.
     pub(crate) fn texel(self) -> Scalar {
-        match &self.0[self.0.len() - "uint".len()..] {
-            "uint" => Scalar::U32,
-            "sint" => Scalar::I32,
+        match self.texel_format().map(TexelFormat::channel) {
+            Some(Channel::Unsigned) => Scalar::U32,
+            Some(Channel::Signed) => Scalar::I32,
             _ => Scalar::F32,
         }
+    }
+}
+
+#[doc(hidden)]
+impl From<TexelFormat> for StorageFormat {
+    fn from(format: TexelFormat) -> Self {
+        Self(format.name())
     }
 }
 
@@ -105,7 +97,7 @@ impl FromStr for StorageFormat {
 
     fn from_str(name: &str) -> Result<Self, ParseError> {
         let expected = "one of WebGPU's storage formats, such as rgba8unorm, rgba16float or r32uint";
-        FORMATS.iter().find(|row| row.1 == name).map(|row| Self(row.1)).ok_or_else(|| parse::unexpected(name, expected))
+        TexelFormat::from_name(name.as_bytes()).map(Self::from).ok_or_else(|| parse::unexpected(name, expected))
     }
 }
 
@@ -113,5 +105,5 @@ spirea_diagnostic::deserialize_by_parsing!(StorageFormat);
 
 pub(crate) fn is_format_name(name: &[u8]) -> bool {
     let has_ending = name.ends_with(b"norm") || name.ends_with(b"int") || name.ends_with(b"float");
-    has_ending && FORMATS.iter().any(|row| row.1.as_bytes() == name)
+    has_ending && TexelFormat::from_name(name).is_some()
 }

@@ -2,22 +2,13 @@
 
 use spirea_ir::analysis::OverrideValues;
 use spirea_ir::{Length, Module, StructId, Table, Type};
-
-#[derive(Clone, Copy)]
-struct Extent {
-    size: u64,
-    alignment: u64,
-}
+use spirea_wgsl_spec::{Extent, StructLayout};
 
 pub(crate) struct Sizes<'a> {
     m: &'a Module,
     /// Without them, an array that an override sizes counts one element, as one of unknown length does.
     overrides: Option<&'a OverrideValues>,
     structs: Table<StructId, Option<Extent>>,
-}
-
-pub(crate) fn round_up(bytes: u64, alignment: u64) -> u64 {
-    bytes.div_ceil(alignment).saturating_mul(alignment)
 }
 
 impl<'a> Sizes<'a> {
@@ -39,21 +30,18 @@ impl<'a> Sizes<'a> {
             Type::Array(_) | Type::Matrix { .. } => m.types.part_count(ty).map(u64::from),
             _ => {
                 let bytes = if ty.scalar().is_some_and(|it| it.bits == 16) { 2 } else { 4 };
-                let count = u64::from(ty.components());
-                return Extent { size: bytes * count, alignment: bytes * count.next_power_of_two() };
+                return Extent::vector(bytes, ty.components().into());
             }
         };
-        let Extent { size, alignment } = self.extent(m.types.part(ty, 0));
-        Extent { size: round_up(size, alignment).saturating_mul(count.unwrap_or(1)), alignment }
+        self.extent(m.types.part(ty, 0)).repeated(count.unwrap_or(1))
     }
 
     fn extent_of_struct(&mut self, id: StructId) -> Extent {
-        let (mut end, mut widest) = (0, 2);
+        let mut layout = StructLayout::default();
         for member in &self.m.types.structs[id].members {
             let Extent { size, alignment } = self.extent(member.ty);
-            end = round_up(end, alignment).saturating_add(member.padded_size.map_or(size, u64::from));
-            widest = alignment.max(widest);
+            layout.place(Extent { size: member.padded_size.map_or(size, u64::from), alignment });
         }
-        *self.structs[id].insert(Extent { size: round_up(end, widest), alignment: widest })
+        *self.structs[id].insert(layout.finish())
     }
 }

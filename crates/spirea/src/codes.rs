@@ -31,6 +31,10 @@ const BY_CRATE: &[&[&[spirea_diagnostic::Explained]]] = &[
     spirea_glsl_in::CODES,
     #[cfg(feature = "glsl")]
     &[crate::compile::CODES],
+    #[cfg(feature = "wgsl-in")]
+    spirea_wgsl_in::CODES,
+    #[cfg(feature = "wgsl-in")]
+    &[crate::wgsl::reading::CODES],
     #[cfg(feature = "optimize")]
     spirea_opt::CODES,
     #[cfg(feature = "_back")]

@@ -2,9 +2,10 @@
 
 use spirea_diagnostic::{Kind, codes};
 use spirea_glsl_in::Compiled;
-use spirea_spirv::{Api, Module};
+use spirea_spirv::Api;
 
 use crate::glsl::{DebugSymbols, LooseUniforms, Options, Warnings};
+use crate::own_output::{UNNAMED, check, leave_out_module, own_fault, vulkan_for};
 use crate::{Diagnostic, Error, TargetEnv, ValidateOptions};
 
 codes! {
@@ -68,7 +69,10 @@ pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
 
 /// What the compiler writes, and the rules that it must follow.
 pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Compiled, ValidateOptions), Error> {
-    let target_env = vulkan_for(options.target_env)?;
+    let env = options.target_env;
+    let message = format_args!("GLSL is compiled only for Vulkan, not for {env}");
+    let target_env =
+        vulkan_for(env).ok_or_else(|| Error::one(spirea_diagnostic::Diagnostic::unsupported(TARGET, message)))?;
     let mut compiled = spirea_glsl_in::compile(source, options).map_err(|found| failure(options, found))?;
     settle_warnings(options, &mut compiled.warnings)?;
     // What this allows is a feature of some device. Of the layouts, it keeps those that the source asked for.
@@ -123,30 +127,10 @@ pub(crate) fn invalid_output(
     Error::in_glsl(options, blame(placed_in_source(source, options, rules).unwrap_or(found)))
 }
 
-/// The oldest Vulkan that reads what is compiled for `env`.
-fn vulkan_for(env: TargetEnv) -> Result<TargetEnv, Error> {
-    let reads_it = |it: &TargetEnv| it.api() == Api::Vulkan && it.spirv_version() >= env.spirv_version();
-    let vulkan = match env.api() {
-        Api::Vulkan => Some(env),
-        Api::Universal => TargetEnv::ALL.iter().copied().find(reads_it),
-        _ => None,
-    };
-    let message = format_args!("GLSL is compiled only for Vulkan, not for {env}");
-    vulkan.ok_or_else(|| Error::one(spirea_diagnostic::Diagnostic::unsupported(TARGET, message)))
-}
-
 /// The rules of SPIR-V alone, at the version of `env`. Vulkan's allow no linkage.
 fn universal_for(env: TargetEnv) -> TargetEnv {
     let is_it = |it: &TargetEnv| it.api() == Api::Universal && it.spirv_version() == env.spirv_version();
     TargetEnv::ALL.iter().copied().find(is_it).unwrap_or(env)
-}
-
-fn check(words: &[u32], rules: &ValidateOptions) -> Result<(), Vec<spirea_diagnostic::Diagnostic>> {
-    let module = Module::from_words(words).map_err(|error| vec![error])?;
-    spirea_val::validate(module, rules).map(drop).map_err(|mut rejected| {
-        spirea_text::locate(&rejected.module, &mut rejected.errors);
-        rejected.errors
-    })
 }
 
 /// The errors of an invalid module again, at their lines of the source, which only debug information records.
@@ -161,18 +145,6 @@ fn placed_in_source(
     Some(errors)
 }
 
-/// What GLSL leaves undefined and Vulkan forbids, so that only the finished module shows the source's mistake.
-const RULES_OF_THE_SOURCE: &[&str] = &["mesh-output-count"];
-
-fn own_fault(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Vec<spirea_diagnostic::Diagnostic> {
-    for error in errors.iter_mut().filter(|error| !RULES_OF_THE_SOURCE.contains(&error.code.name)) {
-        error.kind = Kind::Internal;
-        error.message = format!("spirea wrote an invalid module: {}", error.message);
-        error.help = Some("this is a fault in spirea; please report it, with the input".to_owned());
-    }
-    errors
-}
-
 fn fault_of_intrinsics(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Vec<spirea_diagnostic::Diagnostic> {
     for error in &mut errors {
         error.message = format!("the source gives an invalid module: {}", error.message);
@@ -180,9 +152,6 @@ fn fault_of_intrinsics(mut errors: Vec<spirea_diagnostic::Diagnostic>) -> Vec<sp
     }
     errors
 }
-
-/// Stands for the name of a source that has none, as debug information needs one.
-pub(crate) const UNNAMED: &str = "<input>";
 
 /// The same options with debug information, and the name that the source has in it.
 pub(crate) fn with_lines(options: &Options) -> (Options, &str) {
@@ -193,15 +162,6 @@ pub(crate) fn with_lines(options: &Options) -> (Options, &str) {
     options.debug_symbols = DebugSymbols::Off;
     options.file_name = Some(file_name.to_owned());
     (options, file_name)
-}
-
-/// Puts a diagnostic in terms of the GLSL alone, as the user never sees the module.
-pub(crate) fn leave_out_module(found: &mut spirea_diagnostic::Diagnostic, file_name: &str) {
-    if let Some(location) = &mut found.location {
-        location.file.take_if(|file| file == file_name);
-        found.excerpts.retain(|excerpt| excerpt.first_line.is_some());
-    }
-    found.primary = None;
 }
 
 #[cfg(test)]

@@ -27,13 +27,13 @@ impl fmt::Display for Severity {
 
 /// One error or warning. It displays as the `spirea` command prints it, without colour.
 ///
-/// GLSL is called by the `file_name` of its options, and any other input `<input>`. [`Self::render`] takes a name.
+/// A source is called by the `file_name` of its options, and any other input `<input>`. [`Self::render`] takes a name.
 #[derive(Clone)]
 pub struct Diagnostic(pub(crate) spirea_diagnostic::Diagnostic);
 
 impl Diagnostic {
     /// These diagnostics, as about the input of this name.
-    #[cfg(feature = "glsl")]
+    #[cfg(feature = "_source")]
     pub(crate) fn all_in(input_name: Option<&str>, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Vec<Self> {
         found.iter_mut().for_each(|it| it.input_name = input_name.map(str::to_owned));
         found.into_iter().map(Self).collect()

@@ -19,6 +19,8 @@ pub(crate) enum Form<'a> {
     Assembly(&'a str, Option<TargetEnv>),
     #[cfg(feature = "glsl")]
     Glsl(&'a str, &'a crate::glsl::Options),
+    #[cfg(feature = "wgsl-in")]
+    Wgsl(&'a str, &'a crate::wgsl::InputOptions),
     #[cfg(any(feature = "validate", feature = "_wgsl"))]
     Loaded(&'a Loaded<'static>),
 }
@@ -28,6 +30,14 @@ impl<'a> Input<'a> {
     /// GLSL, which is [compiled](crate::compile) first, and whose lines the diagnostics will point at.
     pub fn glsl(source: &'a str, options: &'a crate::glsl::Options) -> Self {
         Self(Form::Glsl(source, options))
+    }
+}
+
+#[cfg(feature = "wgsl-in")]
+impl<'a> Input<'a> {
+    /// WGSL, which is [compiled](crate::compile_wgsl) first, and whose lines the diagnostics will point at.
+    pub fn wgsl(source: &'a str, options: &'a crate::wgsl::InputOptions) -> Self {
+        Self(Form::Wgsl(source, options))
     }
 }
 

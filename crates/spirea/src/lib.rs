@@ -3,6 +3,7 @@
 //! | Call | What it does | Cargo feature |
 //! | --- | --- | --- |
 //! | [`compile`] | Compiles Vulkan GLSL to a module | `glsl` |
+//! | [`compile_wgsl`] | Compiles WGSL to a module | `wgsl-in` |
 //! | [`optimize`] | Makes a module faster or smaller | `optimize` |
 //! | [`link_modules`] | Joins modules by their imports and exports | `optimize` |
 //! | [`to_wgsl`] | Translates a module to WGSL | `wgsl` |
@@ -16,8 +17,8 @@
 //!
 //! Those features are on by default. No call does I/O or keeps state, so any number may run at once.
 //!
-//! A call takes a module as bytes, as words, as assembly or as GLSL: see [`Input`]. For several calls on one
-//! input, make a [`Module`], which is validated once. A call fails with an [`Error`], which displays as the `spirea`
+//! A call takes a module as bytes, as words, as assembly, as GLSL or as WGSL: see [`Input`]. For several calls on
+//! one input, make a [`Module`], which is validated once. A call fails with an [`Error`], which displays as the `spirea`
 //! command prints it and holds each [`Diagnostic`] as data.
 //!
 //! ```
@@ -67,8 +68,6 @@ mod diagnostic;
 mod error;
 #[cfg(any(feature = "glsl", feature = "glsl-out"))]
 pub mod glsl;
-#[cfg(feature = "glsl")]
-mod glsl_source;
 #[cfg(feature = "hlsl")]
 pub mod hlsl;
 mod input;
@@ -84,6 +83,8 @@ pub mod msl;
 pub mod opt;
 #[cfg(feature = "optimize")]
 mod optimize;
+#[cfg(feature = "_source")]
+mod own_output;
 #[cfg(feature = "reflect")]
 mod reflect;
 mod render;
@@ -91,6 +92,8 @@ mod render;
 mod serialize;
 #[cfg(any(feature = "optimize", feature = "_back"))]
 mod several;
+#[cfg(feature = "_source")]
+mod source;
 #[cfg(feature = "text")]
 mod text;
 #[doc(hidden)]
@@ -101,7 +104,7 @@ mod translation;
 mod unused;
 #[cfg(any(feature = "validate", feature = "_wgsl"))]
 mod validate;
-#[cfg(feature = "_wgsl")]
+#[cfg(any(feature = "_wgsl", feature = "wgsl-in"))]
 pub mod wgsl;
 #[cfg(feature = "glsl")]
 mod word_list;
@@ -143,3 +146,5 @@ pub use translation::Translation;
 pub use validate::{DescriptorLayout, Limits, ValidateOptions, validate};
 #[cfg(feature = "_wgsl")]
 pub use wgsl::calls::to_wgsl;
+#[cfg(feature = "wgsl-in")]
+pub use wgsl::reading::compile_wgsl;

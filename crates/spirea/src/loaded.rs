@@ -10,10 +10,8 @@ use spirea_val::{Options as ValidateOptions, ValidModule};
 
 #[cfg(feature = "text")]
 use crate::assembly::Assembly;
-#[cfg(feature = "glsl")]
-use crate::glsl::Options;
-#[cfg(feature = "glsl")]
-use crate::glsl_source::GlslSource;
+#[cfg(feature = "_source")]
+use crate::source::{Compiled, Source};
 use crate::{Diagnostic, Error};
 
 /// A valid module with what it was made from. Clones share both.
@@ -31,8 +29,8 @@ pub(crate) enum Origin {
     Binary,
     #[cfg(feature = "text")]
     Assembly(Arc<Assembly<'static>>),
-    #[cfg(feature = "glsl")]
-    Glsl(Arc<GlslSource>),
+    #[cfg(feature = "_source")]
+    Source(Arc<Source>),
 }
 
 /// A product with its warnings, or the errors.
@@ -46,11 +44,9 @@ impl<'a> Loaded<'a> {
         }
     }
 
-    /// Compiles GLSL. One pass checks both the compiler's work and, if it can, the caller's `rules`.
-    #[cfg(feature = "glsl")]
-    pub(crate) fn compile(text: &str, options: &Options, rules: &ValidateOptions) -> Result<Self, Error> {
-        let (source, valid, checked) = GlslSource::compile(text, options, rules)?;
-        Self { valid, origin: Origin::Glsl(Arc::new(source)), rules: checked }.under(rules)
+    #[cfg(feature = "_source")]
+    pub(crate) fn compiled((source, valid, passed): Compiled, rules: &ValidateOptions) -> Result<Self, Error> {
+        Self { valid, origin: Origin::Source(Arc::new(source)), rules: passed }.under(rules)
     }
 
     /// Checks the module against `rules`, unless those that it has passed imply them.
@@ -75,7 +71,7 @@ impl<'a> Loaded<'a> {
         }
     }
 
-    /// Makes this the module with the lines of its GLSL.
+    /// Makes this the module with the lines of its source.
     #[cfg(feature = "_back")]
     pub(crate) fn record_lines(&mut self) {
         if let Some(with_lines) = self.with_lines() {
@@ -83,11 +79,11 @@ impl<'a> Loaded<'a> {
         }
     }
 
-    /// The same module with the lines of its GLSL, if it lacks them. They cost time, and few calls need them.
+    /// The same module with the lines of its source, if it lacks them. They cost time, and few calls need them.
     pub(crate) fn with_lines(&self) -> Option<&ValidModule<'a>> {
         match &self.origin {
-            #[cfg(feature = "glsl")]
-            Origin::Glsl(source) => source.with_lines(),
+            #[cfg(feature = "_source")]
+            Origin::Source(source) => source.with_lines(),
             _ => None,
         }
     }
@@ -113,7 +109,7 @@ impl Loaded<'_> {
         self.derived(valid, rules, None)
     }
 
-    #[cfg_attr(not(feature = "glsl"), expect(unused_variables))]
+    #[cfg_attr(not(feature = "_source"), expect(unused_variables))]
     fn derived(
         &self,
         valid: ValidModule<'static>,
@@ -121,8 +117,8 @@ impl Loaded<'_> {
         step: Option<&spirea_opt::Options>,
     ) -> Loaded<'static> {
         let origin = match &self.origin {
-            #[cfg(feature = "glsl")]
-            Origin::Glsl(source) => Origin::Glsl(Arc::new(source.followed_by(step))),
+            #[cfg(feature = "_source")]
+            Origin::Source(source) => Origin::Source(Arc::new(source.followed_by(step))),
             _ => Origin::Binary,
         };
         Loaded { valid, origin, rules: rules.clone() }
@@ -145,8 +141,8 @@ impl Origin {
             _ => spirea_text::locate(module, &mut found),
         }
         match self {
-            #[cfg(feature = "glsl")]
-            Self::Glsl(source) => source.in_source(found),
+            #[cfg(feature = "_source")]
+            Self::Source(source) => source.in_source(found),
             _ => found.into_iter().map(Diagnostic).collect(),
         }
     }

@@ -6,7 +6,7 @@ use crate::{Diagnostic, Error, Input, ValidateOptions};
 
 /// A valid module that owns its words. Every call takes a reference to one as its input.
 ///
-/// Several outputs then cost one compilation and one validation. Diagnostics still point into the GLSL or the assembly
+/// Several outputs then cost one compilation and one validation. Diagnostics still point into the source or the assembly
 /// that it came from. Clones share the module, and any thread may use it.
 ///
 /// A call still enforces its own validation options: it checks the module again unless the options that the module has
@@ -44,8 +44,8 @@ impl Module {
     /// Those of [`validate`](crate::validate).
     pub fn new<'a>(input: impl Into<Input<'a>>, options: &ValidateOptions) -> Result<Self, Error> {
         let module = Self::with_lasting_includes(input.into(), options)?;
-        #[cfg(feature = "glsl")]
-        if let Origin::Glsl(source) = &module.0.origin {
+        #[cfg(feature = "_source")]
+        if let Origin::Source(source) = &module.0.origin {
             source.finish_including();
         }
         Ok(module)
@@ -66,11 +66,11 @@ impl Module {
         self.0.valid.words()
     }
 
-    /// What the compiler found doubtful in its GLSL. A translation's warnings start with these.
+    /// What the compiler found doubtful in its source. A translation's warnings start with these.
     pub fn warnings(&self) -> &[Diagnostic] {
         match &self.0.origin {
-            #[cfg(feature = "glsl")]
-            Origin::Glsl(source) => &source.warnings,
+            #[cfg(feature = "_source")]
+            Origin::Source(source) => &source.warnings,
             _ => &[],
         }
     }
@@ -78,8 +78,8 @@ impl Module {
     /// The name of each file that its GLSL included, once.
     pub fn included(&self) -> &[String] {
         match &self.0.origin {
-            #[cfg(feature = "glsl")]
-            Origin::Glsl(source) => &source.included,
+            #[cfg(feature = "_source")]
+            Origin::Source(source) => &source.included,
             _ => &[],
         }
     }

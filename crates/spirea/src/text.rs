@@ -108,6 +108,10 @@ pub(crate) fn shown<T>(
         Form::Glsl(source, glsl) => {
             text(bytemuck::cast_slice(&crate::compile(source, glsl)?.words)).map_err(Error::one)
         }
+        #[cfg(feature = "wgsl-in")]
+        Form::Wgsl(source, wgsl) => {
+            text(bytemuck::cast_slice(&crate::compile_wgsl(source, wgsl)?.words)).map_err(Error::one)
+        }
         #[cfg(any(feature = "validate", feature = "_wgsl"))]
         Form::Loaded(loaded) => text(bytemuck::cast_slice(loaded.valid.words())).map_err(Error::one),
         Form::Assembly(source, env) => {

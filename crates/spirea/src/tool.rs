@@ -32,8 +32,9 @@ codes! {
 
     /// The input is of a kind that the command does not read.
     ///
-    /// `spirea as` reads assembly, and `spirea compile` reads GLSL. The other commands read both, and binary
-    /// modules. A file named `.spv` is always taken as a module. No command reads WGSL, HLSL or DXIL.
+    /// `spirea as` reads assembly, and `spirea compile` reads GLSL and WGSL. The other commands read all three, and
+    /// binary modules. A file named `.spv` is always taken as a module, and WGSL needs the name `.wgsl` or `--from wgsl`.
+    /// No command reads HLSL or DXIL.
     INPUT_KIND = "input-kind";
 
     /// An assembly file is not Unicode text.

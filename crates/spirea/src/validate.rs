@@ -10,9 +10,13 @@ pub use spirea_val::{DescriptorLayout, Limits, Options as ValidateOptions};
 use crate::assembly::Assembly;
 use crate::input::Form;
 use crate::loaded::{Loaded, Origin};
+#[cfg(feature = "_source")]
+use crate::source::Source;
 use crate::{Error, Input};
 
 /// Checks a module against the rules of SPIR-V and of the target environment, as spirv-val does.
+///
+/// WGSL gets the verdict of [`wgsl::check`](crate::wgsl::check), whatever the options are.
 ///
 /// # Errors
 ///
@@ -38,7 +42,11 @@ use crate::{Error, Input};
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn validate<'a>(module: impl Into<Input<'a>>, options: &ValidateOptions) -> Result<(), Error> {
-    module.into().load(options).map(drop)
+    match module.into() {
+        #[cfg(feature = "wgsl-in")]
+        Input(Form::Wgsl(source, options)) => crate::wgsl::check(source, options).map(drop),
+        input => input.load(options).map(drop),
+    }
 }
 
 impl<'a> Input<'a> {
@@ -64,7 +72,9 @@ impl<'a> Input<'a> {
                 Loaded::validate(module, Origin::Assembly(Arc::new(assembly.into_owned())), rules)
             }
             #[cfg(feature = "glsl")]
-            Form::Glsl(source, options) => Loaded::compile(source, options, rules),
+            Form::Glsl(source, options) => Loaded::compiled(Source::glsl(source, options, rules)?, rules),
+            #[cfg(feature = "wgsl-in")]
+            Form::Wgsl(source, options) => Loaded::compiled(Source::wgsl(source, options, rules)?, rules),
             Form::Loaded(loaded) => loaded.clone().under(rules),
         }
     }

@@ -73,12 +73,18 @@ impl OutputArgs {
     }
 }
 
-// The arguments of a command that reads modules, and so also GLSL.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Language {
+    Glsl,
+    Wgsl,
+}
+
+// The arguments of a command that reads modules, and so also GLSL and WGSL.
 #[derive(clap::Args)]
 pub(crate) struct ModuleArgs {
-    /// Search folders for GLSL, and take any text as GLSL
-    #[arg(long, value_name = "KIND", value_parser = ["glsl"])]
-    pub(super) from: Option<String>,
+    /// Search folders for this language, and take any text to be in it
+    #[arg(long, value_enum, value_name = "KIND")]
+    pub(super) from: Option<Language>,
     #[command(flatten)]
     pub(super) glsl: GlslArgs,
 }

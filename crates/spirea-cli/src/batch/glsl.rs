@@ -20,7 +20,11 @@ pub(crate) struct Glsl {
 
 impl Glsl {
     /// `path` is `None` for standard input.
-    pub(super) fn new(text: String, path: Option<&Path>, Compiler { args, env }: Compiler) -> Result<Self, Failure> {
+    pub(super) fn new(
+        text: String,
+        path: Option<&Path>,
+        Compiler { args, env, .. }: Compiler,
+    ) -> Result<Self, Failure> {
         let mut options = args.options();
         options.target_env = env;
         // A pragma counts for more than the name, but for less than a stage in the options.

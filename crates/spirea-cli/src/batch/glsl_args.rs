@@ -7,6 +7,7 @@ use spirea::glsl::{BindingShift, DebugSymbols, DefaultBlock, Options, ResourceKi
 use spirea_files::includes::Headers;
 
 use super::depfile::RuleArgs;
+use super::wgsl::WgslInputArgs;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "GLSL")]
@@ -89,6 +90,8 @@ pub(crate) struct GlslArgs {
     pub(crate) depfiles: bool,
     #[command(flatten)]
     pub(crate) rule: RuleArgs,
+    #[command(flatten)]
+    pub(crate) wgsl: WgslInputArgs,
 }
 
 impl GlslArgs {

@@ -21,8 +21,9 @@ mod run;
 mod search;
 mod source;
 mod source_map;
+mod wgsl;
 
-pub(crate) use args::{Format, InputArgs, ModuleArgs, OutputArgs};
+pub(crate) use args::{Format, InputArgs, Language, ModuleArgs, OutputArgs};
 pub(crate) use brief::Brief;
 pub(crate) use contents::Contents;
 pub(crate) use depfile::{RuleArgs, Target};
@@ -33,3 +34,4 @@ pub(crate) use manifest::ManifestArgs;
 pub(crate) use outcome::{Failure, Product};
 pub(crate) use request::{Batch, Compiler, OutputKind, Reads, Writes};
 pub(crate) use source::Source;
+pub(crate) use wgsl::Wgsl;

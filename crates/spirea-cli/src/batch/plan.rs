@@ -51,6 +51,7 @@ fn jobs_in(folder: &Path, batch: &Batch) -> Result<Vec<Job>, Fatal> {
     let (is_input, kind): (fn(&Path) -> bool, _) = match batch.reads {
         Reads::Assembly => (|path| has_extension(path, "spvasm"), "`.spvasm` file"),
         Reads::Modules(_) => (|path| has_extension(path, "spv"), "`.spv` file"),
+        Reads::Wgsl(_) => (|path| has_extension(path, "wgsl"), "`.wgsl` file"),
         Reads::Glsl(_) => (names_stage, "GLSL file, named like `a.frag` or `a.frag.glsl`,"),
     };
     let jobs = search(folder, is_input, batch.args.jobs);

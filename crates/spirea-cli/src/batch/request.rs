@@ -2,7 +2,7 @@
 
 use spirea::TargetEnv;
 
-use super::args::{InputArgs, ModuleArgs, OutputArgs};
+use super::args::{InputArgs, Language, ModuleArgs, OutputArgs};
 use super::glsl_args::GlslArgs;
 
 /// What a command writes for each input.
@@ -38,13 +38,21 @@ pub(crate) enum Reads<'a> {
     Assembly,
     Modules(Compiler<'a>),
     Glsl(Compiler<'a>),
+    Wgsl(Compiler<'a>),
 }
 
 impl<'a> Reads<'a> {
+    pub(crate) fn source(language: Language, compiler: Compiler<'a>) -> Self {
+        match language {
+            Language::Glsl => Self::Glsl(compiler),
+            Language::Wgsl => Self::Wgsl(compiler),
+        }
+    }
+
     pub(super) fn compiler(self) -> Option<Compiler<'a>> {
         match self {
             Self::Assembly => None,
-            Self::Modules(compiler) | Self::Glsl(compiler) => Some(compiler),
+            Self::Modules(compiler) | Self::Glsl(compiler) | Self::Wgsl(compiler) => Some(compiler),
         }
     }
 }
@@ -59,14 +67,24 @@ pub(crate) struct Batch<'a> {
 impl ModuleArgs {
     /// `env` is `--target-env`.
     pub(crate) fn reads(&self, env: Option<TargetEnv>) -> Reads<'_> {
-        let compiler = Compiler { args: &self.glsl, env: env.unwrap_or(TargetEnv::Vulkan1_2) };
-        if self.from.is_some() { Reads::Glsl(compiler) } else { Reads::Modules(compiler) }
+        // For Vulkan 1.3, WGSL's workgroup memory is zeroed by an initializer, which each target lowers in its own way.
+        let wgsl_env = env.unwrap_or(TargetEnv::Vulkan1_3);
+        let compiler = Compiler { args: &self.glsl, env: env.unwrap_or(TargetEnv::Vulkan1_2), wgsl_env };
+        self.from.map_or(Reads::Modules(compiler), |language| Reads::source(language, compiler))
     }
 }
 
-/// How a command compiles GLSL.
+/// How a command compiles GLSL and WGSL.
 #[derive(Clone, Copy)]
 pub(crate) struct Compiler<'a> {
     pub(crate) args: &'a GlslArgs,
     pub(crate) env: TargetEnv,
+    pub(crate) wgsl_env: TargetEnv,
+}
+
+impl<'a> Compiler<'a> {
+    /// For one environment, whatever the language.
+    pub(crate) fn new(args: &'a GlslArgs, env: TargetEnv) -> Self {
+        Self { args, env, wgsl_env: env }
+    }
 }

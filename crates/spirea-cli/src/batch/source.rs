@@ -13,6 +13,7 @@ use super::glsl::Glsl;
 use super::job::Job;
 use super::outcome::{Failure, catching_panics};
 use super::request::{Batch, Reads};
+use super::wgsl::Wgsl;
 use crate::status::Status;
 
 const MAGIC: u32 = 0x0723_0203;
@@ -30,6 +31,7 @@ enum Form {
     Binary(Vec<u8>),
     Assembly(String),
     Glsl(Box<Glsl>),
+    Wgsl(Wgsl),
 }
 
 impl Source {
@@ -66,7 +68,7 @@ impl Source {
                 return Failure::new(Status::Invalid, Fault::InputKind, "the input is empty", None);
             }
             Form::Glsl(glsl) => &glsl.text,
-            Form::Binary(_) => return failure,
+            Form::Binary(_) | Form::Wgsl(_) => return failure,
         };
         mistaken(text.as_bytes()).unwrap_or(failure)
     }
@@ -78,6 +80,7 @@ impl Source {
             (Form::Assembly(text), Some(env)) => Input::assembly_for(text, env),
             (Form::Assembly(text), None) => Input::assembly(text),
             (Form::Glsl(glsl), _) => Input::glsl(&glsl.text, &glsl.options),
+            (Form::Wgsl(wgsl), _) => Input::wgsl(&wgsl.text, &wgsl.options),
         }
     }
 
@@ -85,7 +88,7 @@ impl Source {
     pub(crate) fn assembly(&self) -> Result<&str, Failure> {
         match &self.form {
             Form::Assembly(text) => Ok(text),
-            Form::Binary(_) | Form::Glsl(_) => {
+            Form::Binary(_) | Form::Glsl(_) | Form::Wgsl(_) => {
                 let help = "`spirea dis` reads binary modules; a file named `.spv` is never read as assembly";
                 Err(Failure::new(Status::Invalid, Fault::InputKind, "this is not assembly", Some(help)))
             }
@@ -96,10 +99,15 @@ impl Source {
     pub(crate) fn glsl(&self) -> Result<&Glsl, Failure> {
         let help = match &self.form {
             Form::Glsl(glsl) => return Ok(glsl),
+            Form::Wgsl(_) => "`spirea compile` reads WGSL, which has no preprocessor",
             Form::Assembly(_) => "`spirea as` reads assembly",
             Form::Binary(_) => "`spirea dis` reads binary modules; a file named `.spv` is never read as GLSL",
         };
         Err(Failure::new(Status::Invalid, Fault::InputKind, "this is not GLSL", Some(help)))
+    }
+
+    pub(crate) fn wgsl(&self) -> Option<&Wgsl> {
+        if let Form::Wgsl(wgsl) = &self.form { Some(wgsl) } else { None }
     }
 
     /// The files that the work on this input has included.
@@ -137,7 +145,11 @@ fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Form,
     };
     // This follows a byte order mark, such as PowerShell's `>` writes.
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if !is_assembly {
+    let is_wgsl = has_extension(path, "wgsl") || matches!(reads, Reads::Wgsl(_)) && !names_stage(path);
+    if let Some(compiler) = reads.compiler().filter(|_| is_wgsl && !is_assembly && !is_module) {
+        let name = named.map_or("<stdin>".into(), Path::to_string_lossy).into_owned();
+        return Ok(Form::Wgsl(Wgsl::new(text.into_owned(), name, compiler)));
+    } else if !is_assembly {
         let is_glsl = names_stage(path) || has_extension(path, "glsl") || starts_with_version(&text);
         if let Some(words) = (is_module || !is_glsl).then(|| tool::words_from_hex(text.as_bytes())).flatten() {
             return Ok(Form::Binary(words?.into_iter().flat_map(u32::to_le_bytes).collect()));

@@ -5,7 +5,7 @@ use spirea::glsl::WordList;
 
 use super::form::{Compiled, Form};
 use super::optimize::LevelArgs;
-use crate::batch::{self, Batch, Compiler, GlslArgs, InputArgs, OutputArgs, Reads};
+use crate::batch::{self, Batch, Compiler, GlslArgs, InputArgs, Language, OutputArgs, Reads};
 use crate::status::{Fatal, Status};
 
 #[derive(clap::Args)]
@@ -16,9 +16,12 @@ pub(crate) struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
-    /// vulkan1.0 to vulkan1.4, or spv1.0 to spv1.6 to choose the SPIR-V version itself [default: vulkan1.0]
+    /// vulkan1.0 to vulkan1.4, or spv1.0 to spv1.6 to choose the SPIR-V version itself [default: vulkan1.0, or for WGSL vulkan1.1]
     #[arg(long, alias = "target-spv", value_name = "ENV", value_parser = target_env)]
     target_env: Vec<TargetEnv>,
+    /// Search folders for this language, and take any text to be in it
+    #[arg(long, value_enum, value_name = "KIND", default_value_t = Language::Glsl)]
+    from: Language,
     /// Only preprocess, and write text
     #[arg(short = 'E', long, group = "form")]
     preprocess: bool,
@@ -71,9 +74,14 @@ impl Args {
 pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     // Scripts for glslang name both a Vulkan and a SPIR-V version, in either order.
     let env = args.target_env.iter().copied().max_by_key(|env| env.name().starts_with("spv"));
-    let reads = Reads::Glsl(Compiler { args: &args.glsl, env: env.unwrap_or(TargetEnv::Vulkan1_0) });
+    let wgsl_env = env.unwrap_or(TargetEnv::Vulkan1_1);
+    let reads =
+        Reads::source(args.from, Compiler { args: &args.glsl, env: env.unwrap_or(TargetEnv::Vulkan1_0), wgsl_env });
     let (form, optimizer) = (args.form(), args.level.options());
     Batch { args: &args.input, reads, writes: Some(form.writes(&args.output)) }.run_each(&|source| {
+        if let Some(wgsl) = source.wgsl().filter(|_| !args.preprocess && !args.dependencies) {
+            return form.of_compiled(Compiled::of_wgsl(wgsl, optimizer.as_ref())?);
+        }
         let glsl = source.glsl()?;
         form.of_source(glsl, &args.glsl.rule, || Compiled::new(glsl, optimizer.as_ref()))
     })

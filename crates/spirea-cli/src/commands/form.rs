@@ -1,9 +1,9 @@
-//! The forms that compiled GLSL is written in.
+//! The forms that a compiled source is written in.
 
 use spirea::glsl::{self, WordList};
 use spirea::{Diagnostic, DisassembleOptions, Error, Input, opt};
 
-use crate::batch::{Failure, Glsl, OutputArgs, OutputKind, Product, RuleArgs, Writes};
+use crate::batch::{Failure, Glsl, OutputArgs, OutputKind, Product, RuleArgs, Wgsl, Writes};
 
 pub(crate) struct Compiled {
     pub(crate) words: Vec<u32>,
@@ -16,8 +16,20 @@ impl Compiled {
             let compilation = spirea::compile(&source.text, &source.options)?;
             return Ok(Self { words: compilation.words, warnings: compilation.warnings });
         };
-        // Given the source, the optimiser need not validate the compiler's module a second time.
-        let module = spirea::optimize(Input::glsl(&source.text, &source.options), optimizer)?;
+        Self::optimized(Input::glsl(&source.text, &source.options), optimizer)
+    }
+
+    pub(crate) fn of_wgsl(source: &Wgsl, optimizer: Option<&opt::Options>) -> Result<Self, Failure> {
+        let Some(optimizer) = optimizer else {
+            let compilation = spirea::compile_wgsl(&source.text, &source.options)?;
+            return Ok(Self { words: compilation.words, warnings: compilation.warnings });
+        };
+        Self::optimized(Input::wgsl(&source.text, &source.options), optimizer)
+    }
+
+    /// Given the source, the optimiser need not validate the compiler's module a second time.
+    fn optimized(source: Input, optimizer: &opt::Options) -> Result<Self, Failure> {
+        let module = spirea::optimize(source, optimizer)?;
         Ok(Self { words: module.words().to_vec(), warnings: module.warnings().to_vec() })
     }
 }
@@ -61,11 +73,12 @@ impl Form<'_> {
                 glsl::preprocess(&source.text, &source.options)?;
                 Ok(Product::of(source.rule(rule)?))
             }
-            _ => {
-                let compilation = compile()?;
-                Ok(Product { warnings: compilation.warnings, ..self.of_module(&compilation.words)? })
-            }
+            _ => self.of_compiled(compile()?),
         }
+    }
+
+    pub(crate) fn of_compiled(self, compiled: Compiled) -> Result<Product, Failure> {
+        Ok(Product { warnings: compiled.warnings, ..self.of_module(&compiled.words)? })
     }
 
     pub(crate) fn of_module(self, words: &[u32]) -> Result<Product, Error> {

@@ -19,6 +19,9 @@ pub(crate) fn run(args: &Args) -> Result<Status, Fatal> {
     let options = args.validation.applied_to(ValidateOptions::default());
     Batch { args: &args.input, reads: args.module.reads(args.validation.target_env), writes: None }.run_each(
         &|source| {
+            if let Some(wgsl) = source.wgsl() {
+                return Ok(Product { warnings: spirea::wgsl::check(&wgsl.text, &wgsl.options)?, ..Product::default() });
+            }
             spirea::validate(source.module(args.validation.target_env), &options)?;
             Ok(Product::default())
         },

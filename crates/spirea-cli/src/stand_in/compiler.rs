@@ -102,7 +102,7 @@ impl Compiler {
     ) -> Result<Status, Fatal> {
         let input = InputArgs::brief(vec![input.to_owned()], self.brief);
         let output = OutputArgs::to(output);
-        let reads = Reads::Glsl(batch::Compiler { args: &self.glsl, env: self.env() });
+        let reads = Reads::Glsl(batch::Compiler::new(&self.glsl, self.env()));
         Batch { args: &input, reads, writes: form.map(|form| form.writes(&output)) }.run_each(&|source| {
             let mut product = work(source)?;
             product.warnings.retain(Brief::shows);

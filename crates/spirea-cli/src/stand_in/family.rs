@@ -29,7 +29,8 @@ pub(super) fn modules(
     let mut args = InputArgs::brief(inputs, Brief::default());
     args.is_exact = true;
     args.may_be_replaced = true;
-    let reads = Reads::Modules(Compiler { args: &GlslArgs::default(), env: TargetEnv::Vulkan1_0 });
+    let glsl = GlslArgs::default();
+    let reads = Reads::Modules(Compiler::new(&glsl, TargetEnv::Vulkan1_0));
     run(Batch {
         args: &args,
         reads,

@@ -1,10 +1,10 @@
 //! The parts of values, and which of them can be written.
 
+use spirea_front::suggest;
 use spirea_spirv::grammar::{BuiltIn, ExecutionMode};
 
 use super::Checker;
 use super::rules::rule;
-use super::suggest::suggest;
 use crate::availability::{NEVER, since, with};
 use crate::extensions::Extension;
 use crate::ids::ExprId;

@@ -1,10 +1,10 @@
 //! Reads the qualifiers of a declaration into one record.
 
 use spirea_arena::List;
+use spirea_front::suggest;
 use spirea_spirv::grammar::{ExecutionMode, ImageFormat};
 
 use super::layouts::{COMPUTED_VALUES, Layout, Setting};
-use super::suggest::suggest;
 use super::{Checker, layouts};
 use crate::options::Stage;
 use crate::qualifiers::{Direction, Flags, Precision, Qualifiers, Slot, Storage};

@@ -11,9 +11,6 @@ use crate::preprocess::Preprocessed;
 use crate::source::{Sources, Span};
 use crate::tree::Note;
 
-/// The most bytes of text in one instruction, with room for its other operands.
-const TEXT_PER_INSTRUCTION: usize = 4 * (u16::MAX as usize - 8);
-
 pub(super) struct Lines<'a> {
     sources: &'a Sources,
     /// The `OpString` of the source's name.
@@ -40,16 +37,9 @@ pub(super) fn describe_source<'a>(module: &mut Builder, source: &'a Preprocessed
     let mut files = FxHashMap::default();
     let mut own = None;
     for (name, text) in source.sources.files() {
-        let file = module.string(name);
+        let file = module.source_file(language, version, name, text);
         files.insert(name, file);
         own.get_or_insert(file);
-        let (first, mut rest) = text.split_at(text.floor_char_boundary(TEXT_PER_INSTRUCTION));
-        module.sources.push_string(Op::Source, words![language, version, file], first, &[]);
-        while !rest.is_empty() {
-            let part;
-            (part, rest) = rest.split_at(rest.floor_char_boundary(TEXT_PER_INSTRUCTION));
-            module.sources.push_string(Op::SourceContinued, &[], part, &[]);
-        }
     }
     Some(Lines { sources: &source.sources, source: own?, files, current: None })
 }

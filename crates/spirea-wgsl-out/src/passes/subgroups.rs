@@ -8,9 +8,10 @@ use spirea_ir::{
     Binary, Edit, Effects, Has, Kind, Length, Module, Op, Reduction, Result, Scalar, Stage, Subgroup, Type, Value,
     Values,
 };
+use spirea_wgsl_spec::Enable;
 
 use super::numbers::number_rules;
-use crate::context::{Context, Enable, add_once};
+use crate::context::{Context, add_once};
 
 /// The most invocations in a subgroup.
 pub(super) const MAX_LANES: u32 = 128;

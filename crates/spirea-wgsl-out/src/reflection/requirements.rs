@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use spirea_back::signature::{Signature, Varying};
 use spirea_ir::{self as ir, Space};
+use spirea_wgsl_spec::{Enable, round_up};
 
 use super::Finished;
 use super::data::{BindGroup, Binding, BindingLayout, BufferType, StorageAccess};
-use crate::context::{Enable, add_once};
+use crate::context::add_once;
 use crate::formats::StorageFormat;
-use crate::sizes::{Sizes, round_up};
+use crate::sizes::Sizes;
 
 /// The functions of the language feature `packed_4x8_integer_dot_product`.
 const PACKED_BYTES: [&str; 6] = ["dot4I8Packed", "dot4U8Packed", "pack4xI8", "pack4xU8", "unpack4xI8", "unpack4xU8"];

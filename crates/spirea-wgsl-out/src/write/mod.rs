@@ -13,8 +13,9 @@ use spirea_back::print::operators::Looseness;
 use spirea_back::print::text::Boundary;
 use spirea_back::print::writer::{self, Identifiers, Language};
 use spirea_ir::{Has, Module, Op, Result, StructId, Value};
+use spirea_wgsl_spec::Enable;
 
-use crate::context::{Context, Enable};
+use crate::context::Context;
 
 /// The largest `@id`.
 pub(crate) const MAX_OVERRIDE_ID: u32 = 65_535;

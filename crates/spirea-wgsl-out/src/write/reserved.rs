@@ -2,6 +2,7 @@
 
 use spirea_back::print::names::{NameRules, Namespace};
 use spirea_back::print::words::Words;
+use spirea_wgsl_spec::Keyword;
 
 use crate::formats::is_format_name;
 
@@ -10,30 +11,13 @@ pub(super) const NAME_RULES: NameRules = NameRules { is_reserved, allows_double_
 /// A struct's member hides nothing, so only keywords are reserved there.
 fn is_reserved(name: &[u8], namespace: Namespace) -> bool {
     let is_declared = || PREDECLARED.contains(name) || is_type_name(name) || is_format_name(name);
-    KEYWORDS.contains(name) || namespace != Namespace::Struct && is_declared()
+    // Until lately this was reserved too, and some browsers still refuse it.
+    let is_word = KEYWORDS.contains(name) || RESERVED.contains(name) || name == b"binding_array";
+    is_word || namespace != Namespace::Struct && is_declared()
 }
 
-/// WGSL's keywords and reserved words.
-#[rustfmt::skip]
-static KEYWORDS: Words = Words::new(&[
-    "NULL", "Self", "abstract", "active", "alias", "alignas", "alignof", "as", "asm", "asm_fragment", "async",
-    "attribute", "auto", "await", "become", "binding_array", "break", "case", "cast", "catch", "class", "co_await",
-    "co_return", "co_yield", "coherent", "column_major", "common", "compile", "compile_fragment", "concept", "const",
-    "const_assert", "const_cast", "consteval", "constexpr", "constinit", "continue", "continuing", "crate", "debugger",
-    "decltype", "default", "delete", "demote", "demote_to_helper", "diagnostic", "discard", "do", "dynamic_cast",
-    "else", "enable", "enum", "explicit", "export", "extends", "extern", "external", "fallthrough", "false", "filter",
-    "final", "finally", "fn", "for", "friend", "from", "fxgroup", "get", "goto", "groupshared", "highp", "if", "impl",
-    "implements", "import", "inline", "instanceof", "interface", "layout", "let", "loop", "lowp", "macro",
-    "macro_rules", "match", "mediump", "meta", "mod", "module", "move", "mut", "mutable", "namespace", "new", "nil",
-    "noexcept", "noinline", "nointerpolation", "non_coherent", "noncoherent", "noperspective", "null", "nullptr", "of",
-    "operator", "override", "package", "packoffset", "partition", "pass", "patch", "pixelfragment", "precise",
-    "precision", "premerge", "priv", "protected", "pub", "public", "readonly", "ref", "regardless", "register",
-    "reinterpret_cast", "require", "requires", "resource", "restrict", "return", "self", "set", "shared", "sizeof",
-    "smooth", "snorm", "static", "static_assert", "static_cast", "std", "struct", "subroutine", "super", "switch",
-    "target", "template", "this", "thread_local", "throw", "trait", "true", "try", "type", "typedef", "typeid",
-    "typename", "typeof", "union", "unless", "unorm", "unsafe", "unsized", "use", "using", "var", "varying", "virtual",
-    "volatile", "wgsl", "where", "while", "with", "writeonly", "yield",
-]);
+static KEYWORDS: Words = Words::new(Keyword::NAMES);
+static RESERVED: Words = Words::new(spirea_wgsl_spec::RESERVED);
 
 /// The names that WGSL declares and the writer may need. The functions that passes call are reserved as they appear.
 #[rustfmt::skip]

@@ -1,14 +1,14 @@
-//! The options and the result of [`to_wgsl`](crate::to_wgsl), and [`link`] for the stages of a pipeline.
+//! The options and the results of reading WGSL with [`compile_wgsl`](crate::compile_wgsl), and of writing it with
+//! [`to_wgsl`](crate::to_wgsl).
 
+#[cfg(feature = "_wgsl")]
 pub(crate) mod calls;
+#[cfg(feature = "wgsl-in")]
+pub(crate) mod reading;
+#[cfg(feature = "_wgsl")]
+mod writing;
 
-pub use calls::{Translation, link};
-pub use spirea_back::approximation::Approximation;
-pub use spirea_back::descriptor::{Descriptor, Part, Slot, Source};
-pub use spirea_back::print::source_map::{SourceFile, SourceMap};
-pub use spirea_back::printf::{PrintArgument, PrintFormat, PrintType, Printed, decode_printf};
-#[doc(inline)]
-pub use spirea_wgsl_out::reflected as reflection;
-pub use spirea_wgsl_out::{DescriptorOptions, Options, StorageFormat};
-
-pub use crate::several::LinkError;
+#[cfg(feature = "wgsl-in")]
+pub use reading::{Compilation, InputOptions, check};
+#[cfg(feature = "_wgsl")]
+pub use writing::*;

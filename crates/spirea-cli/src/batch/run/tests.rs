@@ -34,7 +34,8 @@ fn with_batch<T>(run: impl FnOnce(&Batch) -> T) -> (T, Vec<String>) {
         maps: false,
         splits: None,
     };
-    let reads = Reads::Modules(Compiler { args: &GlslArgs::default(), env: spirea::TargetEnv::Vulkan1_2 });
+    let glsl = GlslArgs::default();
+    let reads = Reads::Modules(Compiler::new(&glsl, spirea::TargetEnv::Vulkan1_2));
     let result = run(&Batch { args: &args, reads, writes: Some(writes) });
     let entries = fs::read_dir(out).into_iter().flatten();
     let mut written: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();

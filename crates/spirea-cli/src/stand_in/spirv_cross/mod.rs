@@ -39,7 +39,8 @@ pub(super) fn run(arguments: Vec<OsString>) -> Result<u8, Fatal> {
     let output = OutputArgs::to(settings.output.clone());
     let writes =
         Writes { args: &output, kind: OutputKind::Text, extension, companion: None, maps: false, splits: None };
-    let reads = Reads::Modules(Compiler { args: &GlslArgs::default(), env: TargetEnv::Vulkan1_0 });
+    let glsl = GlslArgs::default();
+    let reads = Reads::Modules(Compiler::new(&glsl, TargetEnv::Vulkan1_0));
     let status = Batch { args: &args, reads, writes: Some(writes) }.run_each(&|source| translate(source, &settings))?;
     Ok(u8::from(status != Status::Ok))
 }

@@ -4,8 +4,9 @@ use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::{BuiltIn, Io, Kind, Module, Name, Scalar, Space, Stage, Type};
+use spirea_wgsl_spec::{BuiltInValue, Direction, Enable, Stages, UniformAcross, ValueType};
 
-use crate::context::{Context, Enable};
+use crate::context::Context;
 
 pub(super) struct Native {
     pub name: &'static str,
@@ -15,50 +16,35 @@ pub(super) struct Native {
     pub is_uniform: bool,
 }
 
-const IDS: Type = Scalar::U32.times(3);
 const POSITION: Type = Scalar::F32.times(4);
 
 pub(super) fn native(built_in: BuiltIn) -> Option<Native> {
-    use BuiltIn::*;
-    let subgroups = Some(Enable::Subgroups);
-    let (name, ty, enable, is_uniform) = match built_in {
-        VertexIndex => ("vertex_index", Type::U32, None, false),
-        InstanceIndex => ("instance_index", Type::U32, None, false),
-        Position | FragCoord => ("position", POSITION, None, false),
+    let value = BuiltInValue::of(built_in).next()?;
+    let ty = match value.ty {
+        ValueType::Bool => Type::BOOL,
+        ValueType::U32 => Type::U32,
+        ValueType::F32 => Type::F32,
+        ValueType::Vec3U => Scalar::U32.times(3),
+        ValueType::Vec4F => POSITION,
         // Its type is the variable's own.
-        ClipDistance => ("clip_distances", Type::Void, Some(Enable::ClipDistances), false),
-        FrontFacing => ("front_facing", Type::BOOL, None, false),
-        FragDepth => ("frag_depth", Type::F32, None, false),
-        PrimitiveId => ("primitive_index", Type::U32, Some(Enable::PrimitiveIndex), false),
-        SampleId => ("sample_index", Type::U32, None, false),
-        SampleMask => ("sample_mask", Type::U32, None, false),
-        LocalInvocationId => ("local_invocation_id", IDS, None, false),
-        LocalInvocationIndex => ("local_invocation_index", Type::U32, None, false),
-        GlobalInvocationId => ("global_invocation_id", IDS, None, false),
-        WorkgroupId => ("workgroup_id", IDS, None, true),
-        NumWorkgroups => ("num_workgroups", IDS, None, true),
-        SubgroupLocalInvocationId => ("subgroup_invocation_id", Type::U32, subgroups, false),
-        SubgroupSize => ("subgroup_size", Type::U32, subgroups, true),
-        SubgroupId => ("subgroup_id", Type::U32, subgroups, false),
-        NumSubgroups => ("num_subgroups", Type::U32, subgroups, true),
-        _ => return None,
+        ValueType::Distances => Type::Void,
     };
-    Some(Native { name, ty, enable, is_uniform })
+    let is_uniform = value.uniform_across == UniformAcross::Workgroup;
+    Some(Native { name: value.name, ty, enable: value.enable, is_uniform })
 }
 
 /// Whether `stage` has a built-in as a variable of this space and type. Only Vulkan's rules make sure of that.
 pub(super) fn fits(m: &Module, built_in: BuiltIn, stage: Stage, space: Space, ty: Type) -> bool {
     use {BuiltIn::*, Space::*, Stage::*};
+    let stages = match stage {
+        Vertex => Stages::VERTEX,
+        Fragment => Stages::FRAGMENT,
+        _ => Stages::COMPUTE,
+    };
+    let direction = if space == Input { Direction::Input } else { Direction::Output };
     let is_here = match built_in {
-        VertexIndex | InstanceIndex => (stage, space) == (Vertex, Input),
-        Position | ClipDistance => (stage, space) == (Vertex, Output),
-        FragCoord | FrontFacing | PrimitiveId | SampleId | SamplePosition | ShadingRateKHR => {
-            (stage, space) == (Fragment, Input)
-        }
-        FragDepth => (stage, space) == (Fragment, Output),
-        SampleMask => stage == Fragment,
-        SubgroupLocalInvocationId | SubgroupSize => stage != Vertex && space == Input,
-        _ => (stage, space) == (Compute, Input),
+        SamplePosition | ShadingRateKHR => (stage, space) == (Fragment, Input),
+        _ => BuiltInValue::of(built_in).any(|it| it.is_in(stages, direction)),
     };
     let unsigned =
         |ty: Type| if ty.is_integer() && ty.is_scalar_or_vector() { ty.with_kind(Kind::Unsigned) } else { ty };

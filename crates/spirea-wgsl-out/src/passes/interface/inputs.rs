@@ -10,9 +10,10 @@ use spirea_ir::{
     BuiltIn, EntryPoint, Global, GlobalId, Inst, Io, Module, Name, Result, Sampling, Scalar, Space, Stage, Type, Value,
     Values,
 };
+use spirea_wgsl_spec::Enable;
 
 use super::{built_ins, sample_rate};
-use crate::context::{Context, Enable, add_once};
+use crate::context::{Context, add_once};
 
 pub(super) fn lower_inputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> Result {
     // WGSL would no longer know of a copy that it is the same across the workgroup.

@@ -12,9 +12,10 @@ use spirea_ir::{
     BuiltIn, EntryPoint, ExecutionMode, Global, GlobalId, Io, Mode, Module, Name, Op, Result, Space, Stage, Type,
     Value, Values, few,
 };
+use spirea_wgsl_spec::Enable;
 
 use super::built_ins;
-use crate::context::{Context, Enable};
+use crate::context::Context;
 use crate::passes::support::TYPES;
 
 /// What an entry point returns, and the variables that it comes from.

@@ -1,21 +1,33 @@
-//! GLSL given in place of a module, kept so that diagnostics can point into it.
+//! GLSL or WGSL given in place of a module, kept so that diagnostics can point into it.
 
 use std::mem;
 use std::sync::OnceLock;
 
 use spirea_diagnostic::Diagnostic as Found;
-use spirea_glsl_in::{DebugSymbols, Options};
 use spirea_spirv::Module;
 use spirea_val::{Options as ValidateOptions, ValidModule};
 
-use crate::compile::{UNNAMED, compile_unchecked, invalid_output, leave_out_module, with_lines};
+use crate::own_output::{UNNAMED, leave_out_module};
 use crate::{Diagnostic, Error};
 
+/// A source, its module, and the rules that this has passed.
+///
+/// Those are the compiler's own. They also imply the caller's, if one pass can show that the module follows both.
+pub(crate) type Compiled = (Source, ValidModule<'static>, ValidateOptions);
+
+/// The options always have a file name.
 #[derive(Clone)]
-pub(crate) struct GlslSource {
+pub(crate) enum Language {
+    #[cfg(feature = "glsl")]
+    Glsl(Box<spirea_glsl_in::Options>),
+    #[cfg(feature = "wgsl-in")]
+    Wgsl(spirea_wgsl_in::Options),
+}
+
+#[derive(Clone)]
+pub(crate) struct Source {
     text: String,
-    /// They always have a file name.
-    options: Options,
+    pub(crate) language: Language,
     /// What the compiler's output must follow.
     own_rules: ValidateOptions,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -28,32 +40,50 @@ pub(crate) struct GlslSource {
     optimizations: Vec<spirea_opt::Options>,
 }
 
-impl GlslSource {
-    /// Compiles `text`, and gives its module with the rules that this has passed.
-    ///
-    /// Those are the compiler's own. They also imply `wanted`, if one pass can show that the module follows both.
-    pub(crate) fn compile(
+impl Source {
+    #[cfg(feature = "glsl")]
+    pub(crate) fn glsl(
         text: &str,
-        options: &Options,
+        options: &spirea_glsl_in::Options,
         wanted: &ValidateOptions,
-    ) -> Result<(Self, ValidModule<'static>, ValidateOptions), Error> {
-        let mut options = options.clone();
+    ) -> Result<Compiled, Error> {
+        use crate::compile::{compile_unchecked, invalid_output};
+        let mut options = Box::new(options.clone());
         options.file_name.get_or_insert_with(|| UNNAMED.to_owned());
         let (mut compiled, own_rules) = compile_unchecked(text, &options)?;
         let (valid, passed) = validate(mem::take(&mut compiled.words), &own_rules, wanted)
             .map_err(|found| invalid_output(text, &options, &compiled, &own_rules, found))?;
-        let source = Self {
+        let source = Self::new(text, Language::Glsl(options), own_rules, compiled.warnings);
+        Ok((Self { included: compiled.included, ..source }, valid, passed))
+    }
+
+    #[cfg(feature = "wgsl-in")]
+    pub(crate) fn wgsl(
+        text: &str,
+        options: &spirea_wgsl_in::Options,
+        wanted: &ValidateOptions,
+    ) -> Result<Compiled, Error> {
+        use crate::wgsl::reading::{compile_unchecked, invalid_output};
+        let mut options = options.clone();
+        options.file_name.get_or_insert_with(|| UNNAMED.to_owned());
+        let (mut compiled, own_rules) = compile_unchecked(text, &options)?;
+        let (valid, passed) = validate(mem::take(&mut compiled.words), &own_rules, wanted)
+            .map_err(|found| invalid_output(&options, found))?;
+        Ok((Self::new(text, Language::Wgsl(options), own_rules, compiled.warnings), valid, passed))
+    }
+
+    fn new(text: &str, language: Language, own_rules: ValidateOptions, warnings: Vec<Found>) -> Self {
+        Self {
             text: text.to_owned(),
-            warnings: Diagnostic::all_in(options.file_name.as_deref(), compiled.warnings),
-            included: compiled.included,
-            options,
+            warnings: Diagnostic::all_in(Some(language.file_name()), warnings),
+            included: Vec::new(),
+            language,
             own_rules,
             words_with_lines: OnceLock::new(),
             module_with_lines: OnceLock::new(),
             #[cfg(feature = "optimize")]
             optimizations: Vec::new(),
-        };
-        Ok((source, valid, passed))
+        }
     }
 
     /// The module with the lines of the source, unless the first compilation recorded them.
@@ -91,22 +121,49 @@ impl GlslSource {
     }
 
     fn words_with_lines(&self) -> Option<&[u32]> {
-        if self.options.debug_info && self.options.debug_symbols == DebugSymbols::Off {
-            return None;
-        }
-        let compile = || Some(spirea_glsl_in::compile(&self.text, &with_lines(&self.options).0).ok()?.words);
-        self.words_with_lines.get_or_init(compile).as_deref()
+        self.words_with_lines.get_or_init(|| self.language.compile_with_lines(&self.text)).as_deref()
     }
 
-    /// The compiler's warnings, and then `located` in terms of the GLSL.
+    /// The compiler's warnings, and then `located` in terms of the source.
     pub(crate) fn in_source(&self, located: Vec<Found>) -> Vec<Diagnostic> {
-        let file_name = self.options.file_name.as_deref().unwrap_or(UNNAMED);
+        let file_name = self.language.file_name();
         let in_source = |mut found: Found| {
             leave_out_module(&mut found, file_name);
             found.input_name = Some(file_name.to_owned());
             Diagnostic(found)
         };
         self.warnings.iter().cloned().chain(located.into_iter().map(in_source)).collect()
+    }
+}
+
+impl Language {
+    fn file_name(&self) -> &str {
+        let name = match self {
+            #[cfg(feature = "glsl")]
+            Self::Glsl(options) => &options.file_name,
+            #[cfg(feature = "wgsl-in")]
+            Self::Wgsl(options) => &options.file_name,
+        };
+        name.as_deref().unwrap_or(UNNAMED)
+    }
+
+    /// `None` if the first compilation recorded them.
+    fn compile_with_lines(&self, text: &str) -> Option<Vec<u32>> {
+        match self {
+            #[cfg(feature = "glsl")]
+            Self::Glsl(options)
+                if !options.debug_info || options.debug_symbols != spirea_glsl_in::DebugSymbols::Off =>
+            {
+                Some(spirea_glsl_in::compile(text, &crate::compile::with_lines(options).0).ok()?.words)
+            }
+            #[cfg(feature = "wgsl-in")]
+            Self::Wgsl(options) if !options.debug_info => {
+                let mut options = options.clone();
+                options.debug_info = true;
+                Some(spirea_wgsl_in::compile(text, &options).ok()?.words)
+            }
+            _ => None,
+        }
     }
 }
 

@@ -1,0 +1,39 @@
+//! What the caller can ask of a compilation.
+
+use spirea_spirv::TargetEnv;
+
+/// How to compile WGSL. The default keeps all of WGSL's guarantees, in a module for Vulkan 1.1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields, rename_all = "camelCase")
+)]
+#[non_exhaustive]
+pub struct Options {
+    /// The source's name, for diagnostics and debug information.
+    pub file_name: Option<String>,
+    /// The Vulkan or the SPIR-V version to compile for.
+    pub target_env: TargetEnv,
+    /// Keep each access to a buffer, an array or a texture within its bounds.
+    pub bounds_checks: bool,
+    /// Negate the Y of `@builtin(position)`, so that a Vulkan viewport of positive height draws as WebGPU does.
+    pub flip_y: bool,
+    /// Have each vertex shader write a point size of 1, which Vulkan needs to draw points.
+    pub point_size: bool,
+    /// Record the source and its lines in the module.
+    pub debug_info: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            file_name: None,
+            target_env: TargetEnv::Vulkan1_1,
+            bounds_checks: true,
+            flip_y: true,
+            point_size: false,
+            debug_info: false,
+        }
+    }
+}
