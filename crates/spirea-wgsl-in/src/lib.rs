@@ -1,7 +1,7 @@
 //! Compiles WGSL to SPIR-V. This crate is internal: use the `spirea` crate.
 //!
 //! A source goes through `lex`, `parse`, `resolve`, `check`, `uniformity` and `emit`, and each imports only what is
-//! before it. The built-ins are data below them all. `tests/imports.rs` has the whole order.
+//! before it. The built-ins are data below them all. `spirea/tests/imports.rs` has the whole order.
 //!
 //! An expression is a run of nodes in the order of its evaluation, operands first. So each stage after the parser
 //! takes one in a loop, and keeps what it finds in a table beside the nodes.
@@ -10,7 +10,9 @@ mod builtins;
 mod check;
 mod codes;
 mod constant;
+mod describe;
 mod emit;
+mod features;
 mod lex;
 mod limits;
 mod operator;
@@ -24,9 +26,11 @@ mod typed;
 mod types;
 mod uniformity;
 
+use check::Overrides;
 pub use options::Options;
 use source::{Lines, Report, Reports};
 use spirea_diagnostic::Diagnostic;
+use spirea_wgsl_spec::interface::Interface;
 
 pub const CODES: &[&[spirea_diagnostic::Explained]] = &[codes::CODES];
 
@@ -56,13 +60,24 @@ pub fn compile(source: &str, options: &Options) -> Result<Compiled, Vec<Diagnost
     }
 }
 
-fn analyze<'a>(source: &'a str, reports: &mut Reports) -> Option<typed::Module<'a>> {
+/// What a valid source declares to its host.
+pub fn describe(source: &str) -> Option<Interface<'_>> {
+    let module = typed(source, Overrides::Open, &mut Reports::default())?;
+    let defaults = typed(source, Overrides::AtDefaults, &mut Reports::default());
+    Some(describe::describe(&module, defaults.as_ref()))
+}
+
+fn typed<'a>(source: &'a str, overrides: Overrides, reports: &mut Reports) -> Option<typed::Module<'a>> {
     let tokens = lex::lex(source, reports);
     let syntax = parse::parse(source, tokens, reports);
     reports.passed()?;
     let resolution = resolve::resolve(&syntax, reports)?;
-    let module = check::check(syntax, resolution, reports);
-    reports.passed()?;
+    let module = check::check(syntax, resolution, overrides, reports);
+    reports.passed().map(|()| module)
+}
+
+fn analyze<'a>(source: &'a str, reports: &mut Reports) -> Option<typed::Module<'a>> {
+    let module = typed(source, Overrides::Open, reports)?;
     uniformity::analyze(&module, reports);
     reports.passed().map(|()| module)
 }

@@ -171,6 +171,7 @@ pub(crate) struct Function {
     pub result: Option<Expr>,
     pub result_attributes: List<Attribute>,
     pub body: Block,
+    pub body_nodes: Run<NodeId>,
     /// The brace that ends it.
     pub end: Span,
 }

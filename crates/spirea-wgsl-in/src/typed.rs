@@ -1,5 +1,6 @@
 //! What the checker finds, in tables beside the syntax.
 
+use rustc_hash::FxHashSet;
 use spirea_arena::{Arena, List};
 use spirea_wgsl_spec::{BuiltInValue, Stages, UniformAcross};
 
@@ -7,7 +8,7 @@ use crate::builtins::{BuiltinId, Collective};
 use crate::constant::{Const, Constants, Value};
 use crate::operator::{Binary, Logical, Unary};
 use crate::source::Span;
-use crate::syntax::{Expr, FunctionId, NodeId, Syntax, VariableId};
+use crate::syntax::{Expr, FunctionId, NodeId, Syntax, VariableId, VariableKind};
 use crate::types::{LengthId, Memory, Type, Types};
 
 pub(crate) struct Module<'a> {
@@ -28,6 +29,22 @@ pub(crate) struct Module<'a> {
 }
 
 impl Module<'_> {
+    /// The `SpecId` of each override. Those that have no `@id` take the lowest ids that are free, in the order of the source.
+    pub(crate) fn spec_ids(&self) -> Arena<VariableId, u32> {
+        let overrides: Vec<_> =
+            self.syntax.variables.iter().filter(|it| it.1.kind == VariableKind::Override).map(|it| it.0).collect();
+        if overrides.is_empty() {
+            return Arena::default();
+        }
+        let taken: FxHashSet<_> = overrides.iter().filter_map(|&it| self.variables[it].id).map(u32::from).collect();
+        let mut free = (0..).filter(|it| !taken.contains(it));
+        let mut ids = self.variables.side_table();
+        for id in overrides {
+            ids[id] = self.variables[id].id.map(u32::from).or_else(|| free.next()).unwrap_or_default();
+        }
+        ids
+    }
+
     /// The value of a node that is a constant scalar, vector or matrix.
     #[inline]
     pub(crate) fn numbers(&self, id: NodeId) -> Option<Value<'_>> {

@@ -19,7 +19,7 @@ mod write;
 pub use formats::StorageFormat;
 pub use link::{Translation, link, translate};
 pub use options::{DescriptorOptions, Options};
-pub use reflection::data as reflected;
+pub use reflection::{data as reflected, reflect_as_written};
 
 /// The codes of this crate's diagnostics.
 pub const CODES: &[&[spirea_diagnostic::Explained]] = &[refusal::CODES];

@@ -75,7 +75,7 @@ pub static BUILT_IN_VALUES: &[BuiltInValue] = &[
     value("global_invocation_id", GlobalInvocationId, COMPUTE, Input, Vec3U),
     value("global_invocation_index", GlobalInvocationId, COMPUTE, Input, U32).derived(),
     value("workgroup_id", WorkgroupId, COMPUTE, Input, Vec3U).uniform(UniformAcross::Workgroup),
-    value("workgroup_index", WorkgroupId, COMPUTE, Input, U32).derived().uniform(UniformAcross::Workgroup),
+    value("workgroup_index", WorkgroupId, COMPUTE, Input, U32).derived(),
     value("num_workgroups", NumWorkgroups, COMPUTE, Input, Vec3U).uniform(UniformAcross::Workgroup),
     subgroup("subgroup_invocation_id", SubgroupLocalInvocationId, COMPUTE.union(FRAGMENT)),
     subgroup("subgroup_size", SubgroupSize, COMPUTE.union(FRAGMENT)).uniform(UniformAcross::Workgroup),

@@ -39,6 +39,7 @@ macro_rules! named {
 mod built_in_values;
 mod extensions;
 mod formats;
+pub mod interface;
 mod keywords;
 mod layout;
 

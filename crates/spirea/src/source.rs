@@ -17,7 +17,7 @@ pub(crate) type Compiled = (Source, ValidModule<'static>, ValidateOptions);
 
 /// The options always have a file name.
 #[derive(Clone)]
-pub(crate) enum Language {
+enum Language {
     #[cfg(feature = "glsl")]
     Glsl(Box<spirea_glsl_in::Options>),
     #[cfg(feature = "wgsl-in")]
@@ -27,11 +27,14 @@ pub(crate) enum Language {
 #[derive(Clone)]
 pub(crate) struct Source {
     text: String,
-    pub(crate) language: Language,
+    language: Language,
     /// What the compiler's output must follow.
     own_rules: ValidateOptions,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) included: Vec<String>,
+    /// Whether the module is still what the compiler wrote.
+    #[cfg_attr(not(all(feature = "wgsl-in", feature = "_wgsl")), expect(dead_code))]
+    is_as_compiled: bool,
     /// A second compilation, which records lines.
     words_with_lines: OnceLock<Option<Vec<u32>>>,
     module_with_lines: OnceLock<Option<ValidModule<'static>>>,
@@ -78,11 +81,21 @@ impl Source {
             warnings: Diagnostic::all_in(Some(language.file_name()), warnings),
             included: Vec::new(),
             language,
+            is_as_compiled: true,
             own_rules,
             words_with_lines: OnceLock::new(),
             module_with_lines: OnceLock::new(),
             #[cfg(feature = "optimize")]
             optimizations: Vec::new(),
+        }
+    }
+
+    /// The WGSL that says just what the module does, and how that was compiled.
+    #[cfg(all(feature = "wgsl-in", feature = "_wgsl"))]
+    pub(crate) fn as_wgsl(&self) -> Option<(&str, &spirea_wgsl_in::Options)> {
+        match &self.language {
+            Language::Wgsl(options) if self.is_as_compiled => Some((&self.text, options)),
+            _ => None,
         }
     }
 
@@ -104,7 +117,7 @@ impl Source {
     /// The source of the module after one more optimisation. After one that is not given, lines are not to be had.
     #[cfg(feature = "optimize")]
     pub(crate) fn followed_by(&self, step: Option<&spirea_opt::Options>) -> Self {
-        let mut source = self.clone();
+        let mut source = Self { is_as_compiled: false, ..self.clone() };
         source.optimizations.extend(step.cloned());
         source.module_with_lines = OnceLock::new();
         if step.is_none() {

@@ -23,12 +23,20 @@ pub struct Translation<R> {
     pub warnings: Vec<Diagnostic>,
 }
 
+#[cfg(any(feature = "msl", feature = "hlsl", feature = "glsl-out"))]
 pub(crate) fn translate<O: TargetOptions, R>(
     module: Input<'_>,
     options: &O,
     back_end: impl Fn(&ValidModule<'_>, &O) -> Result<pipeline::Translation<R>, Vec<Found>>,
 ) -> Result<Translation<R>, Error> {
-    let mut loaded = module.load(options.common().validation)?;
+    translate_loaded(module.load(options.common().validation)?, options, back_end)
+}
+
+pub(crate) fn translate_loaded<O: TargetOptions, R>(
+    mut loaded: Loaded<'_>,
+    options: &O,
+    back_end: impl Fn(&ValidModule<'_>, &O) -> Result<pipeline::Translation<R>, Vec<Found>>,
+) -> Result<Translation<R>, Error> {
     if options.common().source_map {
         loaded.record_lines();
     }

@@ -78,3 +78,28 @@ fn the_deepest_branches_of_spirv_and_glsl_are_translated() {
         assert_eq!(wgsl.matches(statement).count(), depth, "{}", &wgsl[..900]);
     }
 }
+
+#[test]
+fn long_chains_in_wgsl_meet_no_limit() {
+    let chains = [
+        "fn main() { b.n = <<b.n + >>1; }",
+        "fn main() { b.n = <<- >>b.n; }",
+        "fn main() { if <<b.n == $ || >>false {} workgroupBarrier(); }",
+        "fn main() { var v = vec2(1); v<<.yx>> = v<<.yx>>; }",
+        "<<const c@ = c$ + 1;>> const c$ = 0; fn main() { b.n = c0; }",
+        "<<fn g@() { g$(); }>> fn g$() { workgroupBarrier(); } fn main() { g0(); }",
+        "override o0 = 1; <<override o$ = o@ + 1;>> fn main() { b.n = o$; }",
+        "fn main() { <<var v$ = 0;>> loop { <<v$++; if v$ > 1 { break; }>> } workgroupBarrier(); }",
+    ];
+    for template in chains.map(Template::WgslSource) {
+        on_a_small_stack("chain", || template.build(&template.text(10_000)).unwrap());
+    }
+}
+
+#[test]
+fn the_deepest_types_and_expressions_of_wgsl_fit_in_its_deepest_block() {
+    let deepest = "alias A0 = i32; <<alias A$ = array<A@, 1>;>> #group(0) #binding(1) var<storage, read_write> s: A$;
+        fn main() { <<loop { if true {>> let copy = s; s = copy; b.n = <<abs(>>b.n<<)>>; <<} break; }>> storageBarrier(); }";
+    let template = Template::WgslSource(deepest);
+    on_a_small_stack("deepest", || template.build(&template.text(127)).unwrap());
+}

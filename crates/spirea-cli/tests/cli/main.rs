@@ -24,3 +24,4 @@ mod stand_ins;
 mod translations;
 mod unused_options;
 mod wgsl;
+mod wgsl_input;

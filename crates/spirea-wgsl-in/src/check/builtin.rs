@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 use spirea_arena::List;
+use spirea_number::Number;
 use spirea_spirv::grammar::Op as Spirv;
 
 use super::{Checker, ensure};
 use crate::builtins::{Builtin, BuiltinId, Form, Operation, Role, Shape, Signature, Subgroup, TextureFunction};
-use crate::constant::Const;
+use crate::constant::{Const, Numbers};
 use crate::source::{Failed, Outcome, Report};
 use crate::syntax::{NodeId, NodeKind};
 use crate::typed::{Accesses, Op, Phase, Severity, Typed};
@@ -216,9 +217,7 @@ impl<'s> Checker<'s, '_> {
     fn bitcast(&mut self, call: Call, ty: Type) -> Outcome<Type> {
         let is_castable = |it: &Numeric| !it.is_matrix() && it.scalar != Scalar::Bool;
         let source = |to: Numeric, from: Numeric| {
-            let is_negative =
-                self.numbers(call.arguments[0]).is_some_and(|it| it.numbers.iter().any(|it| it.to_i128() < 0));
-            let first = if to == from.of(Scalar::U32) && !is_negative { Scalar::U32 } else { Scalar::I32 };
+            let first = if to == from.of(Scalar::U32) { Scalar::U32 } else { Scalar::I32 };
             let scalars = [first, Scalar::I32, Scalar::U32, Scalar::F32, Scalar::F16];
             let candidates = scalars.into_iter().filter(|&it| from.scalar.conversions().has(it));
             candidates.map(|it| from.of(it)).find(|it| it.extent().size == to.extent().size)
@@ -231,6 +230,15 @@ impl<'s> Checker<'s, '_> {
             let report = Report::invalid(codes::CALL, self.span(call.id), message);
             return Err(self.reports.add(report.note("`bitcast` is between numbers, or vectors of them, of one size")));
         };
+        if let Some(value) =
+            self.numbers(call.arguments[0]).filter(|it| it.ty.scalar.is_abstract() && from.scalar == Scalar::U32)
+        {
+            // As in Chrome, a negative number has the bits of an `i32`.
+            let word = |&it: &Number| constant::convert(it, if it.to_i128() < 0 { Scalar::I32 } else { Scalar::U32 });
+            let words: Result<Numbers, _> =
+                value.numbers.iter().map(|it| constant::convert(word(it)?, Scalar::U32)).collect();
+            self.nodes[call.arguments[0]] = self.folded(call.arguments[0], words, from)?;
+        }
         self.convert(call.arguments[0], from.into()).map(|()| ty)
     }
 

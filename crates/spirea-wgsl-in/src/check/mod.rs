@@ -40,10 +40,19 @@ use crate::syntax::{DeclarationId, DeclarationKind, Expr, FunctionId, NodeId, Sy
 use crate::typed::{EntryPoint, Function, Io, Module, Typed, Variable};
 use crate::types::{LengthId, StructId, Type, Types};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overrides {
+    /// They are not known until a pipeline is made.
+    Open,
+    /// Each that has a default is that constant, as in a pipeline that sets none.
+    AtDefaults,
+}
+
 struct Checker<'s, 'a> {
     syntax: &'s Syntax<'a>,
     resolution: &'s Resolution,
     reports: &'s mut Reports,
+    overrides: Overrides,
     budget: Budget,
 
     // What goes into the module.
@@ -75,12 +84,18 @@ struct Checker<'s, 'a> {
     skipped: u32,
 }
 
-pub(crate) fn check<'a>(mut syntax: Syntax<'a>, resolution: Resolution, reports: &mut Reports) -> Module<'a> {
+pub(crate) fn check<'a>(
+    mut syntax: Syntax<'a>,
+    resolution: Resolution,
+    overrides: Overrides,
+    reports: &mut Reports,
+) -> Module<'a> {
     let constants = Constants::new(std::mem::take(&mut syntax.numbers));
     let mut checker = Checker {
         syntax: &syntax,
         resolution: &resolution,
         reports,
+        overrides,
         budget: Budget::for_nodes(syntax.nodes.len()),
         types: Types::default(),
         constants,

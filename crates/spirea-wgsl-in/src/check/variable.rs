@@ -1,6 +1,6 @@
 //! Declarations of values and variables.
 
-use super::{Checker, ensure};
+use super::{Checker, Overrides, ensure};
 use crate::codes;
 use crate::source::{Failed, Outcome, Report};
 use crate::syntax::{self, AttributeKind, Expr, VariableId, VariableKind};
@@ -42,7 +42,10 @@ impl Checker<'_, '_> {
                 initializer
                     .map(|it| self.known_by(Phase::Override, it, "the initializer of an `override`"))
                     .transpose()?;
-                self.override_id(id).map(|()| named(Phase::Override))
+                self.override_id(id)?;
+                let default =
+                    initializer.filter(|&it| self.overrides == Overrides::AtDefaults && self.numbers(it).is_some());
+                Ok(default.map_or(named(Phase::Override), |it| self.same_value(it)))
             }
             _ => Ok(Typed { memory: self.memory_of(id, ty)?, ..named(Phase::Runtime) }),
         }

@@ -41,7 +41,7 @@ impl Global {
 impl Emitter<'_, '_> {
     pub(super) fn declare_globals(&mut self) {
         let module = self.module;
-        let spec_ids = self.spec_ids();
+        let spec_ids = module.spec_ids();
         let mut count = 0;
         for entry in &module.entry_points {
             count += entry.inputs.len() + entry.outputs.len();

@@ -3,8 +3,6 @@
 //! The default of a specialization constant is a literal. So an override whose default depends on others has a value
 //! there that means "not set", and what the shader reads is chosen by that.
 
-use rustc_hash::FxHashSet;
-use spirea_arena::Arena;
 use spirea_number::Number;
 use spirea_spirv::Id;
 use spirea_spirv::grammar::{Decoration, Op as Spirv, StorageClass};
@@ -13,7 +11,7 @@ use super::Emitter;
 use super::globals::Global;
 use crate::builtins::{Math, Operation};
 use crate::operator::Binary;
-use crate::syntax::{Expr, NodeId, VariableId, VariableKind};
+use crate::syntax::{Expr, NodeId, VariableId};
 use crate::typed::Op;
 use crate::types::{Length, Numeric, Scalar, Type};
 
@@ -30,28 +28,13 @@ fn unset(scalar: Scalar) -> (Numeric, Number) {
 }
 
 impl Emitter<'_, '_> {
-    /// The overrides that have no `@id` take the lowest ids that are free, in the order of the source.
-    pub(super) fn spec_ids(&self) -> Arena<VariableId, u32> {
-        let module = self.module;
-        let overrides: Vec<_> =
-            module.syntax.variables.iter().filter(|it| it.1.kind == VariableKind::Override).map(|it| it.0).collect();
-        if overrides.is_empty() {
-            return Arena::default();
-        }
-        let taken: FxHashSet<_> = overrides.iter().filter_map(|&it| module.variables[it].id).map(u32::from).collect();
-        let mut free = (0..).filter(|it| !taken.contains(it));
-        let mut ids = module.variables.side_table();
-        for id in overrides {
-            ids[id] = module.variables[id].id.map(u32::from).or_else(|| free.next()).unwrap_or_default();
-        }
-        ids
-    }
-
     pub(super) fn declare_override(&mut self, id: VariableId, spec_id: u32) -> Global {
         let (declaration, ty) = (&self.module.syntax.variables[id], self.module.variables[id].value.ty);
         let scalar = ty.scalar().unwrap_or(Scalar::U32);
+        // A pipeline must set one that has no default. Until then, 1 is what any size can be.
+        let none = Some(u64::from(scalar.is_integer()));
         let literal =
-            declaration.initializer.map_or(Some(0), |it| Some(self.module.numbers(it.root())?.numbers[0].bits()));
+            declaration.initializer.map_or(none, |it| Some(self.module.numbers(it.root())?.numbers[0].bits()));
         let (given_type, bits) =
             literal.map_or_else(|| (unset(scalar).0, unset(scalar).1.bits()), |bits| (scalar.times(1), bits));
         let (op, operands) = match (given_type.scalar, bits) {

@@ -161,8 +161,9 @@ impl Parser<'_, '_> {
             if self.eat(Kind::Arrow) { (self.attributes()?, Some(self.ty()?)) } else { (List::EMPTY, None) };
         let nodes = Run { start, end: self.next_node() };
         let body = self.block()?;
+        let body_nodes = Run { start: nodes.end, end: self.next_node() };
         let end = self.tokens[self.at - 1].span;
-        let function = Function { name, attributes, parameters, result, result_attributes, body, end };
+        let function = Function { name, attributes, parameters, result, result_attributes, body, body_nodes, end };
         let kind = DeclarationKind::Function(self.syntax.functions.push(function));
         self.syntax.declarations.push(Declaration { kind, nodes });
         Ok(())

@@ -5,8 +5,9 @@ mod table;
 mod texture;
 
 pub(crate) use numeric::{Numeric, Scalar, Scalars};
+pub(crate) use spirea_wgsl_spec::interface::{Access, Dimension};
 pub(crate) use table::{Has, Member, Record, Struct, Types};
-pub(crate) use texture::{Dimension, Texture, TextureKind};
+pub(crate) use texture::{Texture, TextureKind};
 
 spirea_arena::handles! {
     ArrayId,
@@ -21,11 +22,6 @@ spirea_wgsl_spec::named! {
     Space:
     Function = "function", Private = "private", Workgroup = "workgroup", Uniform = "uniform", Storage = "storage",
     Immediate = "immediate",
-}
-
-spirea_wgsl_spec::named! {
-    Access:
-    Read = "read", Write = "write", ReadWrite = "read_write",
 }
 
 impl Space {

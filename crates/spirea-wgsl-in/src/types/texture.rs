@@ -4,37 +4,7 @@ use std::fmt;
 
 use spirea_wgsl_spec::{Channel, TexelFormat};
 
-use super::{Access, Scalar};
-
-spirea_wgsl_spec::named! {
-    Dimension:
-    D1 = "1d", D2 = "2d", D2Array = "2d_array", D3 = "3d", Cube = "cube", CubeArray = "cube_array",
-    Multisampled = "multisampled_2d",
-}
-
-impl Dimension {
-    pub(crate) fn is_arrayed(self) -> bool {
-        matches!(self, Self::D2Array | Self::CubeArray)
-    }
-
-    pub(crate) fn is_cube(self) -> bool {
-        matches!(self, Self::Cube | Self::CubeArray)
-    }
-
-    /// How many numbers give its size, without its layers.
-    pub(crate) fn axes(self) -> u8 {
-        match self {
-            Self::D1 => 1,
-            Self::D3 => 3,
-            _ => 2,
-        }
-    }
-
-    /// How many numbers give a place in one layer.
-    pub(crate) fn coordinates(self) -> u8 {
-        if self.is_cube() { 3 } else { self.axes() }
-    }
-}
+use super::{Access, Dimension, Scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TextureKind {

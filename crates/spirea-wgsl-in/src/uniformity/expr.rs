@@ -1,10 +1,12 @@
 //! Expressions. The node of each depends on the control flow in which it is evaluated.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirea_arena::Handle;
 
+use super::dependence::{Dependence, Given};
 use super::graph::{Cause, Node, Source};
-use super::summary::{Demand, Dependence, Given, Need};
+use super::summary::{Demand, Need};
 use super::variables::Join;
 use super::{Analysis, scope_of};
 use crate::builtins::{BuiltinId, Operation, Subgroup, TextureFunction};
@@ -88,7 +90,7 @@ impl Analysis<'_, '_> {
 
     /// Where the path that does not evaluate the right operand of `&&` or `||` meets the one that does.
     fn bypass(&mut self) -> Join {
-        let mut join = self.variables.join(self.next_variable);
+        let mut join = self.variables.join();
         self.arrive(&mut join);
         join
     }
@@ -170,14 +172,16 @@ impl Analysis<'_, '_> {
             let node = self.given(given, arguments);
             self.demands.push(Demand { node, need, through: Some((callee, self.span(at))) });
         }
-        let result = self.depending(&summary.result, arguments, Cause::Varies(self.span(id), Source::Result(callee)));
-        let mut outputs = SmallVec::<[_; 4]>::new();
-        for (index, dependence) in &summary.outputs {
-            let argument = arguments[usize::from(*index)];
-            outputs.push((
-                argument,
-                self.depending(dependence, arguments, Cause::Varies(self.span(argument), Source::Output(callee))),
-            ));
+        let result = self.depending(summary.result, arguments, Cause::Varies(self.span(id), Source::Result(callee)));
+        let (mut outputs, mut alike) = (SmallVec::<[_; 4]>::new(), FxHashMap::default());
+        for &(index, dependence) in &summary.outputs {
+            let argument = arguments[usize::from(index)];
+            let varying = Cause::Varies(self.span(argument), Source::Output(callee));
+            let value = match dependence.varies {
+                true => self.graph.node(varying, &[]),
+                false => *alike.entry(dependence).or_insert_with(|| self.depending(dependence, arguments, varying)),
+            };
+            outputs.push((argument, value));
         }
         for (argument, value) in outputs {
             self.store(self.module.nodes[argument].root, self.operands[argument], Cause::Nothing, value);
@@ -198,10 +202,10 @@ impl Analysis<'_, '_> {
         }
     }
 
-    fn depending(&mut self, dependence: &Dependence, arguments: &[NodeId], varying: Cause) -> Node {
-        self.budget.spend(dependence.on.len());
+    fn depending(&mut self, dependence: Dependence, arguments: &[NodeId], varying: Cause) -> Node {
         let node = self.graph.node(if dependence.varies { varying } else { Cause::Nothing }, &[self.flow]);
-        for &given in &dependence.on {
+        for given in dependence.sources() {
+            self.budget.spend(1);
             let source = self.given(given, arguments);
             self.graph.edge(node, source);
         }

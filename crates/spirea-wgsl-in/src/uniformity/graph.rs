@@ -80,27 +80,38 @@ impl Graph {
         self.nodes[node].cause
     }
 
+    pub(super) fn first_edge(&self, node: Node) -> Option<EdgeId> {
+        self.nodes[node].last_edge
+    }
+
+    /// Where an edge leads, and the next from the same node.
+    pub(super) fn follow(&self, edge: EdgeId) -> (Node, Option<EdgeId>) {
+        (self.edges[edge].to, self.edges[edge].previous)
+    }
+
+    pub(super) fn side_table<T: Clone + Default>(&self) -> Arena<Node, T> {
+        self.nodes.side_table()
+    }
+
     /// Forgets which nodes have been reached.
     pub(super) fn begin_search(&mut self) {
         self.search += 1;
     }
 
-    /// Shows `visit` each node that `root` depends on and the search has not reached yet, nearest first. It gives the
-    /// number of those.
-    pub(super) fn reach(&mut self, root: Node, mut visit: impl FnMut(Node, Cause)) -> usize {
+    /// Shows `visit` each node that `root` depends on and the search has not reached yet, nearest first.
+    pub(super) fn reach(&mut self, root: Node, mut visit: impl FnMut(Node, Cause)) {
         self.pending.clear();
         self.arrive(root, root);
         let mut next = 0;
         while let Some(&node) = self.pending.get(next) {
             visit(node, self.nodes[node].cause);
-            let mut edge = self.nodes[node].last_edge;
-            while let Some(&Edge { to, previous }) = edge.map(|it| &self.edges[it]) {
+            let mut edge = self.first_edge(node);
+            while let Some((to, previous)) = edge.map(|it| self.follow(it)) {
                 self.arrive(to, node);
                 edge = previous;
             }
             next += 1;
         }
-        next
     }
 
     fn arrive(&mut self, node: Node, parent: Node) {

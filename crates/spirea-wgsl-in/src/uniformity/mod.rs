@@ -3,6 +3,7 @@
 //! Each function becomes a graph, callees first, and then a summary for its callers. Only the functions that lead to a
 //! collective operation, and those that they call, are looked at.
 
+mod dependence;
 mod expr;
 mod graph;
 mod statement;
@@ -12,9 +13,10 @@ mod variables;
 use spirea_arena::{Arena, Handle};
 use spirea_wgsl_spec::UniformAcross;
 
+use self::dependence::Dependences;
 use self::expr::Operand;
 use self::graph::{Cause, Graph, Node, Source};
-use self::summary::{Demand, Dependence, Summary};
+use self::summary::{Demand, Summary};
 use self::variables::{Join, Variables};
 use crate::builtins::Collective;
 use crate::codes;
@@ -40,8 +42,6 @@ struct Analysis<'m, 'a> {
     demands: Vec<Demand>,
     /// The control flow at the point that the walk has reached.
     flow: Node,
-    /// Variables are numbered in the order of the source, and this is the next to be declared.
-    next_variable: VariableId,
     result: Node,
     /// For each parameter that points into `function`: its index, itself, and what it is left pointing to.
     outputs: Vec<(u8, VariableId, Node)>,
@@ -101,7 +101,6 @@ impl<'m, 'a> Analysis<'m, 'a> {
             variables: Variables::new(module.variables.side_table()),
             demands: Vec::new(),
             flow: Node::default(),
-            next_variable: VariableId::default(),
             result: Node::default(),
             outputs: Vec::new(),
             breaks: Vec::new(),
@@ -122,20 +121,20 @@ impl<'m, 'a> Analysis<'m, 'a> {
         self.result = self.graph.node(Cause::Nothing, &[]);
         let parameters = syntax.functions[id].parameters;
         parameters.iter().for_each(|it| self.parameter(it, (it.index() - parameters.start.index()) as u8));
-        self.next_variable = parameters.end;
         if self.block(syntax.functions[id].body).contains(Behavior::NEXT) {
             self.leave();
         }
 
         let needs = summary::settle(syntax, &mut self.graph, &mut self.demands, |report| _ = reports.add(report));
-        let mut dependence = |node| {
-            let (dependence, steps) = Dependence::of(node, &mut self.graph);
-            self.budget.spend(steps);
-            dependence
-        };
-        let result = dependence(self.result);
-        let outputs = self.outputs.iter().map(|&(index, _, node)| (index, dependence(node))).collect();
-        self.summaries[id] = Summary { needs, result, outputs };
+        if self.module.functions[id].stage.is_none() {
+            let mut dependences = Dependences::new(&self.graph);
+            let outputs = self
+                .outputs
+                .iter()
+                .map(|&(index, _, node)| (index, dependences.of(node).without_argument(index)))
+                .collect();
+            self.summaries[id] = Summary { needs, result: dependences.of(self.result), outputs };
+        }
     }
 
     fn parameter(&mut self, id: VariableId, index: u8) {

@@ -1,7 +1,7 @@
 //! Statements.
 
 use rustc_hash::FxHashSet;
-use spirea_arena::{Handle, List};
+use spirea_arena::List;
 
 use super::Analysis;
 use super::expr::Operand;
@@ -12,8 +12,15 @@ use crate::typed::{Behavior, Op};
 use crate::types::{Space, Type};
 
 impl Analysis<'_, '_> {
-    /// What cannot be reached is left out.
     pub(super) fn block(&mut self, block: Block) -> Behavior {
+        let scope = self.variables.open_scope();
+        let behavior = self.contents(block);
+        self.variables.close_scope(scope);
+        behavior
+    }
+
+    /// What cannot be reached is left out.
+    fn contents(&mut self, block: Block) -> Behavior {
         let mut behavior = Behavior::NEXT;
         for statement in &self.module.syntax.statements[block.statements] {
             if !behavior.contains(Behavior::NEXT) || self.budget.is_spent() {
@@ -53,7 +60,6 @@ impl Analysis<'_, '_> {
 
     fn declare(&mut self, id: VariableId) {
         let variable = &self.module.syntax.variables[id];
-        self.next_variable = VariableId::from_index(id.index() + 1);
         let mut value = variable.initializer.map_or(Operand::whole(self.flow), |it| self.evaluate(it));
         if value.node != self.flow {
             value.node = self.graph.node(Cause::Assignment(variable.name.span, id), &[value.node]);
@@ -101,7 +107,7 @@ impl Analysis<'_, '_> {
     fn branches(&mut self, condition: Expr, blocks: &mut dyn Iterator<Item = Block>, takes_breaks: bool) -> Behavior {
         let (outer, inner) = (self.flow, self.condition(condition));
         let end = self.graph.node(Cause::Nothing, &[]);
-        let mut join = self.variables.join(self.next_variable);
+        let mut join = self.variables.join();
         let mut all = Behavior::empty();
         for block in blocks {
             self.flow = inner;
@@ -127,16 +133,16 @@ impl Analysis<'_, '_> {
     }
 
     fn repetition(&mut self, it: &Loop) -> Behavior {
-        self.block(Block::of(it.initializer));
+        let scope = self.variables.open_scope();
+        self.contents(Block::of(it.initializer));
         let outer = self.flow;
         let head = self.graph.node(Cause::Nothing, &[outer]);
         self.flow = head;
         let carried = self.carried_by(it);
-        self.breaks.push(self.variables.join(self.next_variable));
-        // The `continuing` block can use the variables of the body.
-        self.continues.push(self.variables.join(VariableId::from_index(self.module.variables.len())));
+        self.breaks.push(self.variables.join());
+        self.continues.push(self.variables.join());
         let test = it.condition.map_or(Behavior::NEXT, |condition| self.break_on(condition));
-        let body = test.then(self.block(it.body));
+        let body = test.then(self.contents(it.body));
         if body.contains(Behavior::NEXT) {
             self.jump(Behavior::CONTINUE);
         }
@@ -147,6 +153,7 @@ impl Analysis<'_, '_> {
             self.graph.edge(head, self.flow);
             carried.into_iter().for_each(|(variable, first)| self.graph.edge(first, self.variables.get(variable)));
         }
+        self.variables.close_scope(scope);
         self.breaks.pop().into_iter().for_each(|join| self.variables.resume(join));
         if !body.contains(Behavior::RETURN) {
             self.flow = outer;
@@ -163,7 +170,7 @@ impl Analysis<'_, '_> {
             let memory = if let Type::Pointer(id) = node.ty { Some(module.types[id].memory) } else { node.memory };
             if memory.is_some_and(|it| it.space == Space::Function)
                 && !node.is_loaded
-                && node.root < self.next_variable
+                && self.variables.is_in_scope(node.root)
                 && seen.insert(node.root)
             {
                 let first = self.graph.node(Cause::Nothing, &[self.variables.get(node.root)]);

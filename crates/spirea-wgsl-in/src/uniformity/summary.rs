@@ -1,7 +1,6 @@
 //! What a caller needs to know of a function, and the errors that its graph shows.
 
-use smallvec::SmallVec;
-
+use super::dependence::{Dependence, Given};
 use super::graph::{Cause, Graph, Node, Source};
 use crate::builtins::{BuiltinId, Collective};
 use crate::codes;
@@ -25,45 +24,6 @@ pub(super) struct Demand {
     pub need: Need,
     /// The call, or its argument, through which the need comes from another function.
     pub through: Option<(FunctionId, Span)>,
-}
-
-/// Something that a function is given.
-#[derive(Clone, Copy)]
-pub(super) enum Given {
-    ControlFlow,
-    Argument(u8),
-    Contents(u8),
-}
-
-impl Given {
-    fn of(cause: Cause) -> Option<Self> {
-        match cause {
-            Cause::Start => Some(Self::ControlFlow),
-            Cause::Parameter(index) => Some(Self::Argument(index)),
-            Cause::Contents(index) => Some(Self::Contents(index)),
-            _ => None,
-        }
-    }
-}
-
-/// What a result depends on.
-#[derive(Clone, Default)]
-pub(super) struct Dependence {
-    pub varies: bool,
-    pub on: SmallVec<[Given; 8]>,
-}
-
-impl Dependence {
-    /// With the steps that finding it took.
-    pub(super) fn of(node: Node, graph: &mut Graph) -> (Self, usize) {
-        let mut dependence = Self::default();
-        graph.begin_search();
-        let steps = graph.reach(node, |_, cause| {
-            dependence.varies |= matches!(cause, Cause::Varies(..));
-            dependence.on.extend(Given::of(cause));
-        });
-        (dependence, steps)
-    }
 }
 
 #[derive(Clone, Default)]

@@ -10,6 +10,9 @@ use crate::syntax::VariableId;
 
 pub(super) struct Variables {
     values: Arena<VariableId, Node>,
+    is_in_scope: Arena<VariableId, bool>,
+    /// Those that are in scope, in the order of their declarations.
+    declared: Vec<VariableId>,
     /// The old values of the changes that are in force.
     undo: Vec<(VariableId, Node)>,
     /// The old values of all changes, with those that undid others.
@@ -27,19 +30,22 @@ pub(super) struct Join {
     /// How much of the journal the last arrival saw.
     seen: usize,
     has_arrivals: bool,
-    /// Variables from this one on are declared after the paths part, and not used after they meet.
-    first_inner: VariableId,
     merged: FxHashMap<VariableId, Node>,
 }
 
 impl Variables {
     pub(super) fn new(values: Arena<VariableId, Node>) -> Self {
-        Self { values, undo: Vec::new(), journal: Vec::new() }
+        Self { is_in_scope: values.side_table(), values, declared: Vec::new(), undo: Vec::new(), journal: Vec::new() }
     }
 
     pub(super) fn clear(&mut self) {
+        self.close_scope(0);
         self.undo.clear();
         self.journal.clear();
+    }
+
+    pub(super) fn is_in_scope(&self, variable: VariableId) -> bool {
+        self.is_in_scope[variable]
     }
 
     pub(super) fn get(&self, variable: VariableId) -> Node {
@@ -49,6 +55,17 @@ impl Variables {
     /// Gives a variable its first value, which no path can be without.
     pub(super) fn declare(&mut self, variable: VariableId, value: Node) {
         self.values[variable] = value;
+        self.is_in_scope[variable] = true;
+        self.declared.push(variable);
+    }
+
+    /// What [`Self::close_scope`] takes to drop the variables that are declared from now on.
+    pub(super) fn open_scope(&self) -> usize {
+        self.declared.len()
+    }
+
+    pub(super) fn close_scope(&mut self, outer: usize) {
+        self.declared.drain(outer..).for_each(|variable| self.is_in_scope[variable] = false);
     }
 
     pub(super) fn set(&mut self, variable: VariableId, value: Node) {
@@ -63,15 +80,15 @@ impl Variables {
         }
     }
 
-    pub(super) fn join(&self, first_inner: VariableId) -> Join {
+    pub(super) fn join(&self) -> Join {
         let (mark, seen) = (Mark(self.undo.len()), self.journal.len());
-        Join { mark, seen, has_arrivals: false, first_inner, merged: FxHashMap::default() }
+        Join { mark, seen, has_arrivals: false, merged: FxHashMap::default() }
     }
 
     /// Brings the present values to `join`, and says how many steps that took.
     pub(super) fn arrive(&self, join: &mut Join, graph: &mut Graph) -> usize {
         let changes = &self.journal[std::mem::replace(&mut join.seen, self.journal.len())..];
-        for &(variable, old) in changes.iter().filter(|it| it.0 < join.first_inner) {
+        for &(variable, old) in changes.iter().filter(|it| self.is_in_scope[it.0]) {
             // Every earlier arrival had the value that the variable had before its first change.
             let earlier = if join.has_arrivals { &[old][..] } else { &[] };
             let merged = *join.merged.entry(variable).or_insert_with(|| graph.node(Cause::Nothing, earlier));
@@ -84,6 +101,10 @@ impl Variables {
     /// Goes on from where the paths meet.
     pub(super) fn resume(&mut self, join: Join) {
         self.restore(join.mark);
-        join.merged.into_iter().for_each(|(variable, value)| self.set(variable, value));
+        for (variable, value) in join.merged {
+            if self.is_in_scope[variable] {
+                self.set(variable, value);
+            }
+        }
     }
 }

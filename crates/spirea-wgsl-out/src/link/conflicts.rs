@@ -82,6 +82,7 @@ fn describe(layout: BindingLayout) -> String {
         BindingLayout::StorageTexture { access, format, view_dimension } => {
             format!("a {} {} storage texture of {format}", access.name(), view_dimension.name())
         }
+        BindingLayout::ExternalTexture {} => "an external texture".to_owned(),
     }
 }
 

@@ -15,6 +15,7 @@ use spirea_diagnostic::Diagnostic;
 use spirea_ir::{Module, SourceLines};
 use spirea_val::ValidModule;
 
+pub(crate) use self::slots::MAX_GROUPS;
 use crate::admission::admission;
 use crate::context::{Agreement, Context};
 use crate::options::Options;

@@ -18,7 +18,7 @@ use crate::options::Options;
 use crate::refusal::IRREGULAR_SLOT;
 
 /// Far more than any device has. A layout lists every group below its last.
-const MAX_GROUPS: u32 = 1024;
+pub(crate) const MAX_GROUPS: u32 = 1024;
 /// WebGPU's default `maxBindingsPerBindGroup`.
 const BINDINGS: u32 = 1000;
 /// The sampler of the combined image sampler at binding `b` is at `SAMPLERS + b`.

@@ -159,7 +159,7 @@ records! {
         /// Its type, or that of each of its components.
         #[cfg_attr(feature = "serde", serde(rename = "type"))]
         pub ty: ScalarType,
-        /// How many the WGSL gives. That is 4, whatever the source declares, so the target may have any channels.
+        /// How many the WGSL gives. A translation gives 4, whatever its source declares, so the target may have any channels.
         pub components: u32,
         /// Its name in the source, which may be empty.
         pub name: String,
@@ -252,6 +252,9 @@ pub enum BindingLayout {
         /// The dimension of the view.
         view_dimension: ViewDimension,
     },
+    /// A `GPUExternalTextureBindingLayout`. Only WGSL that is given as such has one.
+    #[non_exhaustive]
+    ExternalTexture {},
 }
 
 words! {

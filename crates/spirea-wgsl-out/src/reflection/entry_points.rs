@@ -3,7 +3,7 @@
 use spirea_back::lower::interface::draw_parameters::DrawParameter;
 use spirea_back::lower::interface::points::VERTICES_PER_POINT;
 use spirea_back::signature::{self, Signature};
-use spirea_ir::{self as ir, BuiltIn, Interpolation, Module, Type};
+use spirea_ir::{self as ir, BuiltIn, Interpolation, Module};
 
 use super::data::{ColorOutput, EntryPoint, PointQuads, ScalarType, Stage, Varying, VertexAttribute};
 use super::{Finished, scalar_type};
@@ -39,7 +39,7 @@ pub(super) fn entry_points(module: &Finished<'_>) -> Vec<EntryPoint> {
             }),
             vertex_attributes: at_locations(m, attributes, |it, shader_location, name| VertexAttribute {
                 shader_location,
-                format: vertex_format(it.ty),
+                format: vertex_format(scalar_type(it.ty), it.ty.components()),
                 name,
             }),
             varyings: at_locations(m, varyings, |it, location, name| Varying {
@@ -86,12 +86,12 @@ fn varying(it: &signature::Varying, location: u32, name: String) -> Varying {
     }
 }
 
-fn vertex_format(ty: Type) -> &'static str {
-    let formats = match scalar_type(ty) {
+pub(super) fn vertex_format(scalar: ScalarType, components: u32) -> &'static str {
+    let formats = match scalar {
         ScalarType::I32 => ["sint32", "sint32x2", "sint32x3", "sint32x4"],
         ScalarType::U32 => ["uint32", "uint32x2", "uint32x3", "uint32x4"],
         ScalarType::F16 => ["float16", "float16x2", "float16x4", "float16x4"],
         _ => ["float32", "float32x2", "float32x3", "float32x4"],
     };
-    formats[ty.components() as usize - 1]
+    formats[components as usize - 1]
 }

@@ -1,5 +1,6 @@
 //! Describes translated modules to their host.
 
+mod as_written;
 mod bind_groups;
 mod constants;
 pub mod data;
@@ -14,10 +15,12 @@ use smallvec::SmallVec;
 use spirea_back::printf::PrintFormat;
 use spirea_ir::analysis::{OverrideValues, Usage};
 use spirea_ir::{Arena, EntryPoint, GlobalId, Module, Scalar, Type};
+use spirea_wgsl_spec::Enable;
 
 use crate::context::Context;
 use crate::write::Written;
 
+pub use as_written::reflect_as_written;
 pub(crate) use bind_groups::layout;
 
 /// A module that has been written.
@@ -55,15 +58,26 @@ impl<'a> Finished<'a> {
 pub(crate) fn reflect(own: &Finished<'_>, pipeline: &[Finished<'_>]) -> Reflection {
     let bind_groups = bind_groups::bind_groups(own, pipeline);
     let immediate_size = bind_groups::immediate_size(pipeline);
+    let mut entry_points: SmallVec<[_; 2]> = pipeline.iter().map(entry_points::entry_points).collect();
+    let stages =
+        pipeline.iter().zip(&entry_points).flat_map(|(module, all)| all.iter().zip(requirements::rooms(module)));
+    let required_limits = requirements::limits(stages, &bind_groups, immediate_size);
+    let enables =
+        pipeline.iter().flat_map(|it| it.cx.enables.iter().copied().chain(it.written.uses_f16.then_some(Enable::F16)));
+    let position = pipeline.iter().position(|it| std::ptr::eq(it, own));
     Reflection {
-        entry_points: entry_points::entry_points(own),
+        entry_points: position.map_or_else(|| entry_points::entry_points(own), |it| entry_points.swap_remove(it)),
         overrides: constants::overrides(own),
         fixed_constants: constants::fixed_constants(own.m),
         draw_parameters: draw_parameters(pipeline),
         print_formats: print_formats(pipeline),
-        required_features: requirements::features(pipeline, &bind_groups),
-        required_limits: requirements::limits(pipeline, &bind_groups, immediate_size),
-        language_features: requirements::language_features(pipeline, &bind_groups, immediate_size),
+        required_features: requirements::features(enables, &bind_groups),
+        required_limits,
+        language_features: requirements::language_features(
+            requirements::used_by_code(pipeline),
+            &bind_groups,
+            immediate_size,
+        ),
         bind_groups,
         immediate_size,
     }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use spirea_back::signature::{Signature, Varying};
-use spirea_ir::{self as ir, Space};
+use spirea_ir::Space;
 use spirea_wgsl_spec::{Enable, round_up};
 
 use super::Finished;
-use super::data::{BindGroup, Binding, BindingLayout, BufferType, StorageAccess};
+use super::data::{BindGroup, Binding, BindingLayout, BufferType, EntryPoint, Stage, StorageAccess};
 use crate::context::add_once;
 use crate::formats::StorageFormat;
 use crate::sizes::Sizes;
@@ -26,11 +25,8 @@ fn storage_textures(groups: &[BindGroup]) -> impl Iterator<Item = (StorageFormat
     })
 }
 
-pub(super) fn features(pipeline: &[Finished<'_>], groups: &[BindGroup]) -> Vec<&'static str> {
-    let mut all = Vec::new();
-    for Finished { cx, written, .. } in pipeline {
-        all.extend(cx.enables.iter().copied().chain(written.uses_f16.then_some(Enable::F16)).map(Enable::feature));
-    }
+pub(super) fn features(enables: impl Iterator<Item = Enable>, groups: &[BindGroup]) -> Vec<&'static str> {
+    let mut all: Vec<_> = enables.map(Enable::feature).collect();
     for (format, access) in storage_textures(groups) {
         all.extend(format.feature());
         all.extend((access == StorageAccess::ReadWrite && !format.is_read_write()).then_some("texture-formats-tier2"));
@@ -40,12 +36,12 @@ pub(super) fn features(pipeline: &[Finished<'_>], groups: &[BindGroup]) -> Vec<&
     all
 }
 
+/// Adds to `all` those that the layout needs.
 pub(super) fn language_features(
-    pipeline: &[Finished<'_>],
+    mut all: Vec<&'static str>,
     groups: &[BindGroup],
     immediate_size: u32,
 ) -> Vec<&'static str> {
-    let mut all = Vec::new();
     let mut need = |feature, is_needed: bool| {
         if is_needed {
             add_once(&mut all, feature);
@@ -56,17 +52,44 @@ pub(super) fn language_features(
         need("readonly_and_readwrite_storage_textures", access != StorageAccess::WriteOnly);
         need("texture_formats_tier1", format.feature() == Some("texture-formats-tier1"));
     }
-    for Finished { m, cx, .. } in pipeline {
-        for input in cx.signatures.iter().flat_map(|it| &it.inputs) {
-            need("subgroup_id", matches!(input.built_in, Some("subgroup_id" | "num_subgroups")));
-        }
-        for intrinsic in m.intrinsics.values() {
-            need("readonly_and_readwrite_storage_textures", intrinsic.name == "textureBarrier");
-            need("packed_4x8_integer_dot_product", PACKED_BYTES.contains(&intrinsic.name));
-        }
-    }
     all.sort_unstable();
     all
+}
+
+/// The language features that the code of some translations uses.
+pub(super) fn used_by_code(pipeline: &[Finished<'_>]) -> Vec<&'static str> {
+    let built_ins =
+        pipeline.iter().flat_map(|it| &it.cx.signatures).flat_map(|it| &it.inputs).filter_map(|it| it.built_in);
+    let functions = pipeline.iter().flat_map(|it| it.m.intrinsics.values()).map(|it| it.name);
+    let mut all = Vec::new();
+    for name in built_ins.chain(functions) {
+        match name {
+            "subgroup_id" | "num_subgroups" => add_once(&mut all, "subgroup_id"),
+            "textureBarrier" => add_once(&mut all, "readonly_and_readwrite_storage_textures"),
+            _ if PACKED_BYTES.contains(&name) => add_once(&mut all, "packed_4x8_integer_dot_product"),
+            _ => {}
+        }
+    }
+    all
+}
+
+/// What an entry point takes of a device's limits, beyond what its reflection shows.
+pub(super) struct Room {
+    pub clip_distances: u32,
+    pub workgroup_bytes: u64,
+}
+
+pub(super) fn rooms<'a>(module: &'a Finished<'_>) -> impl Iterator<Item = Room> + 'a {
+    let m = module.m;
+    let mut sizes = Sizes::new(m, Some(&module.defaults));
+    module.cx.signatures.iter().zip(&module.used).map(move |(signature, used)| {
+        let clip_distances = signature.outputs.iter().find(|it| it.built_in == Some("clip_distances"));
+        let shared = used.iter().map(|&it| &m.globals[it]).filter(|it| it.space == Space::Workgroup);
+        Room {
+            clip_distances: clip_distances.and_then(|it| m.types.part_count(it.ty)).unwrap_or(0),
+            workgroup_bytes: shared.map(|it| round_up(sizes.of(m.ty(it.place)), 16)).fold(0, u64::saturating_add),
+        }
+    })
 }
 
 /// The limits that are above their defaults so far.
@@ -82,21 +105,19 @@ const PER_STAGE: [(&[&str], u64); 5] = [
     (&["maxStorageTexturesPerShaderStage", "maxStorageTexturesInVertexStage", "maxStorageTexturesInFragmentStage"], 4),
 ];
 
-pub(super) fn limits(
-    pipeline: &[Finished<'_>],
+pub(super) fn limits<'a>(
+    stages: impl Iterator<Item = (&'a EntryPoint, Room)>,
     groups: &[BindGroup],
     immediate_size: u32,
 ) -> BTreeMap<&'static str, u64> {
     let mut limits = Limits::default();
     limits.need("maxImmediateSize", 64, immediate_size.into());
     limits.bindings(groups);
-    for module in pipeline {
-        for (index, (entry, signature)) in module.m.entry_points.iter().zip(&module.cx.signatures).enumerate() {
-            match entry.stage {
-                ir::Stage::Vertex => limits.vertex(module, signature),
-                ir::Stage::Fragment => limits.fragment(signature),
-                _ => limits.compute(module, index),
-            }
+    for (entry, room) in stages {
+        match entry.stage {
+            Stage::Vertex => limits.vertex(entry, &room),
+            Stage::Fragment => limits.fragment(entry),
+            Stage::Compute => limits.compute(entry, &room),
         }
     }
     limits.0
@@ -116,7 +137,7 @@ impl Limits {
         let mut dynamic = [0; 2];
         for entry in entries(groups) {
             self.need("maxBindingsPerBindGroup", 1000, u64::from(entry.binding) + 1);
-            let kind = match entry.layout {
+            let kinds: &[usize] = match entry.layout {
                 BindingLayout::Buffer { ty, has_dynamic_offset, min_binding_size } => {
                     let kind = usize::from(ty != BufferType::Uniform);
                     let (limit, default) =
@@ -124,13 +145,17 @@ impl Limits {
                     self.need(limit, default, min_binding_size);
                     self.need("maxBufferSize", 1 << 28, min_binding_size);
                     dynamic[kind] += u64::from(has_dynamic_offset);
-                    kind
+                    &[0, 1][kind..=kind]
                 }
-                BindingLayout::Sampler { .. } => 2,
-                BindingLayout::Texture { .. } => 3,
-                BindingLayout::StorageTexture { .. } => 4,
+                BindingLayout::Sampler { .. } => &[2],
+                BindingLayout::Texture { .. } => &[3],
+                BindingLayout::StorageTexture { .. } => &[4],
+                // WebGPU counts it as a uniform buffer, a sampler and four textures.
+                BindingLayout::ExternalTexture {} => &[0, 2, 3, 3, 3, 3],
             };
-            (0..3).for_each(|stage| counts[kind][stage] += u64::from(entry.visibility >> stage & 1));
+            for &kind in kinds {
+                (0..3).for_each(|stage| counts[kind][stage] += u64::from(entry.visibility >> stage & 1));
+            }
         }
         self.need("maxDynamicUniformBuffersPerPipelineLayout", 8, dynamic[0]);
         self.need("maxDynamicStorageBuffersPerPipelineLayout", 4, dynamic[1]);
@@ -140,33 +165,29 @@ impl Limits {
         }
     }
 
-    fn vertex(&mut self, module: &Finished<'_>, Signature { inputs, outputs }: &Signature) {
-        self.need("maxVertexAttributes", 16, end_of_locations(inputs));
-        let clip_distances = outputs.iter().find(|it| it.built_in == Some("clip_distances"));
-        let clip_slots = clip_distances.and_then(|it| module.m.types.part_count(it.ty)).unwrap_or(0).div_ceil(4);
-        self.need("maxInterStageShaderVariables", 16, end_of_locations(outputs) + u64::from(clip_slots));
+    fn vertex(&mut self, entry: &EntryPoint, room: &Room) {
+        self.need("maxVertexAttributes", 16, end_of(entry.vertex_attributes.iter().map(|it| it.shader_location)));
+        let end = end_of(entry.varyings.iter().map(|it| it.location));
+        self.need("maxInterStageShaderVariables", 16, end + u64::from(room.clip_distances.div_ceil(4)));
     }
 
-    fn fragment(&mut self, Signature { inputs, outputs }: &Signature) {
-        let count = inputs.iter().filter(|it| it.built_in != Some("position")).count();
-        self.need("maxInterStageShaderVariables", 16, end_of_locations(inputs).max(count as u64));
-        self.need("maxColorAttachments", 8, end_of_locations(outputs));
+    fn fragment(&mut self, entry: &EntryPoint) {
+        let count = entry.varyings.len() + entry.built_in_inputs.iter().filter(|&&it| it != "position").count();
+        let end = end_of(entry.varyings.iter().map(|it| it.location));
+        self.need("maxInterStageShaderVariables", 16, end.max(count as u64));
+        self.need("maxColorAttachments", 8, end_of(entry.color_outputs.iter().map(|it| it.location)));
     }
 
-    fn compute(&mut self, module: &Finished<'_>, index: usize) {
-        let m = module.m;
-        let [x, y, z] = module.workgroup_size(&m.entry_points[index]).unwrap_or([1; 3]).map(u64::from);
+    fn compute(&mut self, entry: &EntryPoint, room: &Room) {
+        let [x, y, z] = entry.workgroup_size.unwrap_or([1; 3]).map(u64::from);
         self.need("maxComputeWorkgroupSizeX", 256, x);
         self.need("maxComputeWorkgroupSizeY", 256, y);
         self.need("maxComputeWorkgroupSizeZ", 64, z);
         self.need("maxComputeInvocationsPerWorkgroup", 256, (x * y).saturating_mul(z));
-        let mut sizes = Sizes::new(m, Some(&module.defaults));
-        let shared = module.used[index].iter().map(|&it| &m.globals[it]).filter(|it| it.space == Space::Workgroup);
-        let bytes = shared.map(|it| round_up(sizes.of(m.ty(it.place)), 16)).fold(0, u64::saturating_add);
-        self.need("maxComputeWorkgroupStorageSize", 16_384, bytes);
+        self.need("maxComputeWorkgroupStorageSize", 16_384, room.workgroup_bytes);
     }
 }
 
-fn end_of_locations(varyings: &[Varying]) -> u64 {
-    varyings.iter().filter_map(|it| it.io.location).max().map_or(0, |last| u64::from(last) + 1)
+fn end_of(locations: impl Iterator<Item = u32>) -> u64 {
+    locations.max().map_or(0, |last| u64::from(last) + 1)
 }

@@ -9,6 +9,8 @@ pub type Translation = crate::Translation<reflected::Reflection>;
 
 /// Validates a module, and translates it to WGSL.
 ///
+/// An input that is WGSL comes back as it is, with its own layout as the reflection, unless the options change it.
+///
 /// # Errors
 ///
 /// Those of [`validate`](crate::validate), or [`Unsupported`](crate::ErrorKind::Unsupported) for a valid module that
@@ -28,7 +30,27 @@ pub type Translation = crate::Translation<reflected::Reflection>;
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Translation, Error> {
-    translation::translate(module.into(), options, spirea_wgsl_out::translate)
+    let loaded = module.into().load(&options.validation)?;
+    #[cfg(feature = "wgsl-in")]
+    if let Some(same) = as_written(&loaded.origin, options) {
+        return Ok(same);
+    }
+    translation::translate_loaded(loaded, options, spirea_wgsl_out::translate)
+}
+
+#[cfg(feature = "wgsl-in")]
+fn as_written(origin: &crate::loaded::Origin, options: &Options) -> Option<Translation> {
+    let crate::loaded::Origin::Source(source) = origin else { return None };
+    let (text, _) = source.as_wgsl().filter(|(_, read)| options.keep_wgsl(read.flip_y))?;
+    let reflection = spirea_wgsl_out::reflect_as_written(&spirea_wgsl_in::describe(text)?, options)?;
+    // The compiler's other warnings are about SPIR-V.
+    let warnings = source.warnings.iter().filter(|it| it.code() != "wgsl-needs-host").cloned().collect();
+    Some(Translation {
+        text: text.to_owned(),
+        reflection: options.reflect.then_some(reflection),
+        source_map: None,
+        warnings,
+    })
 }
 
 /// Validates the modules of one pipeline, and translates them so that WebGPU takes them together.

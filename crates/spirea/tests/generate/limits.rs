@@ -3,7 +3,7 @@
 use spirea::{Diagnostic, Error};
 
 use super::Command::{self, Listing, Nested, Val, Wgsl};
-use super::Template::{self, Assembly, Compute, Fragment, Vertex};
+use super::Template::{self, Assembly, Compute, Fragment, Vertex, WgslSource};
 
 pub(crate) struct Limit {
     pub name: &'static str,
@@ -54,6 +54,7 @@ const TYPE: Refuser = (Some(Wgsl), "unsupported-type");
 const RESOURCE: Refuser = (Some(Wgsl), "unsupported-resource");
 const INTERFACE: Refuser = (Some(Wgsl), "unsupported-interface");
 const GLSL: Refuser = (None, "glsl-limit");
+const WGSL_SOURCE: Refuser = (None, "wgsl-source-limit");
 const PREPROCESSOR: Refuser = (None, "glsl-preprocessor-limit");
 
 macro_rules! intrinsics {
@@ -220,4 +221,45 @@ pub(crate) const LIMITS: &[Limit] = &[
         void main() { vector<int, 16384> v; <<v = vector<int, 16384>(b.n);>> }")),
     limit(GLSL, "words of an instruction", [65_529, 65_530], "65535 words", USED_GLOBALS),
     limit(GLSL, "globals", [1000, 65_535], "65535 global", USED_GLOBALS),
+    limit(WGSL_SOURCE, "parentheses in WGSL", [127, 128], "127 deep", WgslSource(
+        "fn main() { b.n = <<(1 + >>b.n<<)>>; }")),
+    limit(WGSL_SOURCE, "calls in WGSL", [127, 128], "127 deep", WgslSource(
+        "fn main() { b.n = <<abs(>>b.n<<)>>; }")),
+    limit(WGSL_SOURCE, "short circuits in WGSL", [127, 128], "127 deep", WgslSource(
+        "fn main() { if <<(b.n > $ && >>true<<)>> { } workgroupBarrier(); { } }")),
+    limit(WGSL_SOURCE, "blocks in WGSL", [254, 255], "255 deep", WgslSource(
+        "fn main() { <<{>><<}>> }")),
+    limit(WGSL_SOURCE, "loops in WGSL", [254, 255], "255 deep", WgslSource(
+        "fn main() { <<for (var i = 0; i < 2; i++) {>> workgroupBarrier(); <<}>> }")),
+    limit(WGSL_SOURCE, "continuing blocks in WGSL", [254, 255], "255 deep", WgslSource(
+        "fn main() { <<loop { continuing {>> workgroupBarrier(); <<break if true; }}>> }")),
+    limit(WGSL_SOURCE, "switches in WGSL", [254, 255], "255 deep", WgslSource(
+        "fn main() { <<switch 1 { default {>> workgroupBarrier(); <<}}>> }")),
+    limit(WGSL_SOURCE, "else ifs in WGSL", [253, 254], "255 deep", WgslSource(
+        "fn main() { <<if b.n == $ { b.f = 1; } else >> if true {} workgroupBarrier(); }")),
+    limit(WGSL_SOURCE, "types in WGSL", [126, 127], "127 deep", WgslSource(
+        "struct S0 { m: i32 } <<struct S$ { m: S@ }>>
+        #group(0) #binding(1) var<storage, read_write> s: S$;
+        fn main() { let copy = s; s = copy; }")),
+    limit(WGSL_SOURCE, "members in WGSL", [16_383, 16_384], "16383", WgslSource(
+        "struct S { <<m$: i32,>> } fn main() { b.n = S().m$; }")),
+    limit(WGSL_SOURCE, "parameters in WGSL", [255, 256], "255 parameters", WgslSource(
+        "fn f(<<p$: i32,>>) {} fn main() { f(<<$,>>); }")),
+    limit(WGSL_SOURCE, "indices in the pointers of WGSL", [127, 128], "255 arguments", WgslSource(
+        "fn f(<<p$: ptr<function, i32>,>>) {} fn main() { var a: array<i32, 2>; f(<<&a[b.n],>>); }")),
+    limit(WGSL_SOURCE, "selectors in WGSL", [16_383, 16_384], "16383", WgslSource(
+        "fn main() { switch b.n { case <<$,>> default {} } }")),
+    limit(WGSL_SOURCE, "elements of a constructor in WGSL", [32_767, 32_768], "32767", WgslSource(
+        "fn main() { b.n = array(<<$,>>)[b.n]; }")),
+    limit(WGSL_SOURCE, "globals in WGSL", [1000, 65_501], "65500", WgslSource(
+        "<<var<private> p$: i32;>> fn main() { <<p$ = 1;>> }")),
+    limit(WGSL_SOURCE, "entry points that share declarations in WGSL", [100, 3000], "entry points", WgslSource(
+        "fn g0() {} <<fn g$() { g@(); } #fragment fn e$() { g$(); }>>")),
+    limit(WGSL_SOURCE, "globals that are passed by pointer in WGSL", [100, 2500], "pointers to global", WgslSource(
+        "fn g0() {} <<fn g$() { g@(); } var<private> p$: i32;>>
+        fn set_(p: ptr<private, i32>) { *p = 1; g$(); } fn main() { <<set_(&p$);>> }")),
+    limit(WGSL_SOURCE, "changes of layout in WGSL", [8, 27], "larger than SPIR-V", WgslSource(
+        "struct S0 { a: i32 } <<struct S$ { a: S@, b: S@ }>>
+        #group(0) #binding(1) var<storage> s: S$;
+        fn main() { let copy = s; }")),
 ];

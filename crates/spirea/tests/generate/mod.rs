@@ -32,9 +32,14 @@ pub(crate) enum Template {
     Fragment(&'static str),
     /// Instructions to add to [`MODULE`]. Each goes to its section, and the rest to the body of `%main`.
     Assembly(&'static str),
+    /// WGSL, with the same buffer. `#` stands for `@`, and `main` is made a compute shader.
+    WgslSource(&'static str),
 }
 
 const GLSL_START: &str = "#version 450\nlayout(binding = 0) buffer B { int n; float f; int v[]; } b;\n";
+
+const WGSL_START: &str = "struct B { n: i32, f: f32, v: array<i32> }
+    @group(0) @binding(0) var<storage, read_write> b: B;\n";
 
 /// `%n` is a number and `%p` a condition, both from the buffer, and `%out` points into that.
 const MODULE: &str = r#"OpCapability Shader
@@ -66,6 +71,10 @@ impl Template {
             Self::Compute(template) | Self::Vertex(template) | Self::Fragment(template) => {
                 GLSL_START.to_owned() + &expand(template, size)
             }
+            Self::WgslSource(template) => {
+                let text = expand(template, size).replace('#', "@");
+                WGSL_START.to_owned() + &text.replace("fn main(", "@compute @workgroup_size(1) fn main(")
+            }
             Self::Assembly(template) => in_sections(&(MODULE.to_owned() + &expand(template, size))),
         }
     }
@@ -78,6 +87,7 @@ impl Template {
             Self::Vertex(_) => Stage::Vertex,
             Self::Fragment(_) => Stage::Fragment,
             Self::Assembly(_) => return assemble(text),
+            Self::WgslSource(_) => return spirea::compile_wgsl(text, &Default::default()).map(|it| it.words),
         });
         (options.target_env, options.auto_map_bindings, options.auto_map_locations) =
             (TargetEnv::Vulkan1_2, true, true);

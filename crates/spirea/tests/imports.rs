@@ -1,15 +1,21 @@
-//! Imports run one way: a module of the crate names only those that come before it.
+//! Imports run one way: a module of a compiler names only those that come before it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 #[rustfmt::skip]
-const ORDER: &[&str] = &[
+const GLSL: &[&str] = &[
     // What all stages share.
     "codes", "loose", "options", "source", "version", "extensions", "availability", "ids", "operator", "qualifiers",
     "types", "builtins",
     // The stages, each after what it makes.
     "preprocess", "syntax", "parse", "tree", "check", "emit",
+];
+
+#[rustfmt::skip]
+const WGSL: &[&str] = &[
+    "codes", "limits", "options", "source", "operator", "types", "builtins", "predeclared", "constant",
+    "lex", "syntax", "parse", "resolve", "typed", "check", "uniformity", "emit", "features", "describe",
 ];
 
 fn files(path: &Path) -> Vec<PathBuf> {
@@ -31,9 +37,18 @@ fn first_names(path: &str) -> Vec<&str> {
 }
 
 #[test]
-fn a_module_imports_only_what_comes_before_it() {
-    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let rank = |module: &str| ORDER.iter().position(|&it| it == module);
+fn a_module_of_the_glsl_compiler_imports_only_what_comes_before_it() {
+    check_order("spirea-glsl-in", GLSL);
+}
+
+#[test]
+fn a_module_of_the_wgsl_compiler_imports_only_what_comes_before_it() {
+    check_order("spirea-wgsl-in", WGSL);
+}
+
+fn check_order(name: &str, order: &[&str]) {
+    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name).join("src");
+    let rank = |module: &str| order.iter().position(|&it| it == module);
     for file in files(&sources).into_iter().filter(|file| !file.ends_with("lib.rs")) {
         let inner = file.strip_prefix(&sources).unwrap();
         let module = inner.with_extension("").iter().next().unwrap().to_string_lossy().into_owned();

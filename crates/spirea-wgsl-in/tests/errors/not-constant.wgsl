@@ -1,0 +1,44 @@
+fn f() { let a = 1; const b = a; }
+//> 1:31 the initializer of a `const` must be a const-expression
+
+override a = 1; const b = a;
+//> 1:27 the initializer of a `const` must be a const-expression
+
+const a = dpdx(1.0);
+//> 1:11 the initializer of a `const` must be a const-expression
+
+fn g() -> i32 { return 1; } const a = g();
+//> 1:39 `g` can be called only in a function's body
+
+var<private> a = 1; var<private> b = a;
+//> 1:38 `a` is a variable, which only a function's body can use
+
+var<private> a = dpdx(1.0);
+//> 1:18 the initializer of a `var<private>` must be a const-expression or an override-expression
+
+override a = dpdx(1.0);
+//> 1:14 the initializer of an `override` must be a const-expression or an override-expression
+
+fn f() { let n = 2; var a: array<f32, n>; }
+//> 1:39 a length must be a const-expression or an override-expression
+
+override a = true; const_assert a;
+//> 1:33 an assertion must be a const-expression
+
+override a = 1; fn f() { switch 1 { case a, default {} } }
+//> 1:42 a case must be a const-expression
+
+override a = 1; @group(a) @binding(0) var s: sampler;
+//> 1:24 the argument of `@group` must be a const-expression
+
+fn f(t: texture_2d<f32>, s: sampler, o: vec2i) { _ = textureSample(t, s, vec2(0.0), o); }
+//> 1:85 the offset must be a const-expression
+
+fn f(t: texture_2d<f32>, s: sampler, c: i32) { _ = textureGather(c, t, s, vec2(0.0)); }
+//> 1:66 the component must be a const-expression
+
+enable subgroups; fn f(i: u32) { _ = subgroupBroadcast(1, i); }
+//> 1:59 the id of the invocation must be a const-expression
+
+enable subgroups; fn f(i: u32) { _ = quadBroadcast(1, i); }
+//> 1:55 the id of the invocation must be a const-expression
