@@ -172,7 +172,7 @@ fn bind_groups(source: &Interface, chosen: &[&interface::EntryPoint], options: &
 fn serving_both(mut kind: ResourceKind, other: ResourceKind) -> ResourceKind {
     match (&mut kind, other) {
         (ResourceKind::Buffer { min_bytes, .. }, ResourceKind::Buffer { min_bytes: more, .. }) => {
-            *min_bytes = more.max(*min_bytes)
+            *min_bytes = more.max(*min_bytes);
         }
         (ResourceKind::Sampler { may_filter, .. }, ResourceKind::Sampler { may_filter: too, .. }) => *may_filter &= too,
         (ResourceKind::Texture { is_sampled, .. }, ResourceKind::Texture { is_sampled: too, .. }) => *is_sampled |= too,
