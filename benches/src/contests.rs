@@ -1,21 +1,20 @@
 //! What is timed. The jobs of one contest do the same work, and the first is the one that the others are compared with.
 
-use std::error::Error;
 use std::ffi::CStr;
 use std::hint::black_box;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
 use spirea::glsl::Version;
 use spirea::{AssembleOptions, DisassembleOptions, Input, ValidateOptions};
 
 use crate::glslang::Glslang;
-use crate::peers;
 use crate::sample::{Folder, Module, Sample, Shader};
 use crate::spirv_cross::SpirvCross;
 use crate::spirv_opt::SpirvOpt;
 use crate::spirv_tools::SpirvTools;
+use crate::{naga_jobs, peers};
 
 const HEADER_WORDS: usize = 5;
 const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
@@ -54,7 +53,10 @@ pub fn on_modules<'a>(tools: Option<&'a SpirvTools>, optimizer: Option<&'a Spirv
     ];
     let wgsl = [
         job("spirea", |it: &Module| succeeded(spirea::to_wgsl(&it.words, &spirea::wgsl::Options::default()))),
-        job("naga", |it: &Module| succeeded(naga_to_wgsl(it.bytes()))),
+        job("from-module", |it: &Module| {
+            it.validated().is_some_and(|it| succeeded(spirea::to_wgsl(it, &spirea::wgsl::Options::default())))
+        }),
+        job("naga", |it: &Module| succeeded(naga_jobs::to_wgsl(it.bytes()))),
     ];
     let dis = [
         job("spirea", |it: &Module| succeeded(spirea::disassemble(&it.words, &DisassembleOptions::default()))),
@@ -68,7 +70,7 @@ pub fn on_modules<'a>(tools: Option<&'a SpirvTools>, optimizer: Option<&'a Spirv
     options.validation = ValidateOptions::permissive_vulkan();
     let opt = [
         job("spirea", move |it: &Module| succeeded(spirea::optimize(&it.words, &options))),
-        optimizer.and_then(|optimizer| job("spirv-opt", |it: &Module| optimizer.optimize(&it.words))),
+        optimizer.and_then(|optimizer| job("spirv-opt", |it: &Module| optimizer.optimize(&it.words).is_some())),
     ];
     vec![contest("val", val), contest("opt", opt), contest("wgsl", wgsl), contest("dis", dis), contest("as", assemble)]
 }
@@ -79,12 +81,10 @@ pub fn to_native_targets(cross: Option<&SpirvCross>) -> Vec<Contest<'_, Module>>
     };
     let msl = spirea::msl::Options::default();
     let to_msl = job("spirea", move |it: &Module| succeeded(spirea::to_msl(&it.words, &msl)));
-    let mut hlsl = spirea::hlsl::Options::default();
-    hlsl.shader_model = spirea::hlsl::ShaderModel::new(6, 6).unwrap_or_default();
+    let hlsl = hlsl_6_6();
     let to_hlsl = job("spirea", move |it: &Module| succeeded(spirea::to_hlsl(&it.words, &hlsl)));
     let to_glsl = |version| {
-        let mut options = spirea::glsl::OutputOptions::default();
-        options.version = version;
+        let options = glsl_of(version);
         job("spirea", move |it: &Module| succeeded(spirea::to_glsl(&it.words, &options)))
     };
     vec![
@@ -95,10 +95,15 @@ pub fn to_native_targets(cross: Option<&SpirvCross>) -> Vec<Contest<'_, Module>>
     ]
 }
 
-pub fn on_shaders(glslang: Option<&Glslang>) -> Vec<Contest<'_, Shader>> {
+pub fn on_shaders<'a>(glslang: Option<&'a Glslang>, tools: Option<&'a SpirvTools>) -> Vec<Contest<'a, Shader>> {
     let compile = [
         job("spirea", |it: &Shader| succeeded(spirea::compile(&it.text, &it.options))),
-        glslang.and_then(|glslang| job("glslang", |it: &Shader| glslang.compile(&it.c_text, it.stage))),
+        glslang.and_then(|glslang| job("glslang", |it: &Shader| glslang.compile(&it.c_text, it.stage).is_some())),
+        glslang.zip(tools).and_then(|(glslang, tools)| {
+            job("glslang-spirv-val", |it: &Shader| {
+                glslang.compile(&it.c_text, it.stage).is_some_and(|words| tools.validate(&words, true))
+            })
+        }),
     ];
     let translate = |input: Input| succeeded(spirea::to_wgsl(input, &spirea::wgsl::Options::default()));
     let to_wgsl = [
@@ -106,6 +111,43 @@ pub fn on_shaders(glslang: Option<&Glslang>) -> Vec<Contest<'_, Shader>> {
         job("from-module", move |it: &Shader| it.module().is_some_and(|module| translate(module.into()))),
     ];
     vec![contest("compile", compile), contest("glsl-wgsl", to_wgsl)]
+}
+
+/// From GLSL to an optimised module, and from that to MSL, HLSL, ESSL and WGSL.
+pub fn to_every_target<'a>(peers: Option<(&'a Glslang, &'a SpirvOpt, &'a SpirvCross)>) -> Vec<Contest<'a, Shader>> {
+    let mut optimizer = spirea::opt::Options::default();
+    optimizer.validation = ValidateOptions::permissive_vulkan();
+    let (msl, hlsl, essl) = (spirea::msl::Options::default(), hlsl_6_6(), glsl_of(Version::Es310));
+    let wgsl = spirea::wgsl::Options::default();
+    let ours = job("spirea", move |it: &Shader| {
+        spirea::optimize(it.input(), &optimizer).is_ok_and(|module| {
+            succeeded(spirea::to_msl(&module, &msl))
+                && succeeded(spirea::to_hlsl(&module, &hlsl))
+                && succeeded(spirea::to_glsl(&module, &essl))
+                && succeeded(spirea::to_wgsl(&module, &wgsl))
+        })
+    });
+    let theirs = peers.and_then(|(glslang, optimizer, cross)| {
+        job("peers", |it: &Shader| {
+            glslang.compile(&it.c_text, it.stage).and_then(|words| optimizer.optimize(&words)).is_some_and(|words| {
+                [c"msl", c"hlsl", c"essl"].iter().all(|language| cross.translate(language, &words))
+                    && succeeded(naga_jobs::to_wgsl(bytemuck::cast_slice(&words)))
+            })
+        })
+    });
+    vec![contest("every-target", [ours, theirs])]
+}
+
+fn hlsl_6_6() -> spirea::hlsl::Options {
+    let mut options = spirea::hlsl::Options::default();
+    options.shader_model = spirea::hlsl::ShaderModel::new(6, 6).unwrap_or_default();
+    options
+}
+
+fn glsl_of(version: Version) -> spirea::glsl::OutputOptions {
+    let mut options = spirea::glsl::OutputOptions::default();
+    options.version = version;
+    options
 }
 
 /// Each job starts a program, as a build script does, and needs that program to be there.
@@ -122,18 +164,26 @@ pub fn in_new_processes(spirea: &Path) -> Vec<Contest<'static, Shader>> {
     vec![contest("process", [program("spirea", spirea.to_owned(), "compile"), glslang])]
 }
 
-/// The command on a whole folder, with its reading and writing.
-pub fn in_batches(spirea: &Path) -> Vec<Contest<'_, Folder>> {
+/// A process reads a whole folder, and replaces the files of its last run. `own` is this program, which has naga in it.
+pub fn in_batches<'a>(spirea: &'a Path, own: &'a Path) -> Vec<Contest<'a, Folder>> {
+    let succeeds = |command: &mut Command| command.stderr(Stdio::null()).status().is_ok_and(|status| status.success());
     let batch = |name, threads: &'static str| {
         spirea.is_file().then_some(())?;
         job(name, move |it: &Folder| {
             let mut command = Command::new(spirea);
-            command.args(["wgsl", "--format", "json", "-j", threads]).arg(&it.path);
-            // Some modules may be refused.
-            command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.code().is_some())
+            succeeds(command.args(["wgsl", "-j", threads, "--out-dir"]).arg(it.outputs_of(name)).arg(it.inputs()))
         })
     };
-    vec![contest("batch", [batch("two-threads", "2"), batch("one-thread", "1")])]
+    let naga = job("naga", move |it: &Folder| {
+        succeeds(Command::new(own).arg("--naga-to").arg(it.outputs_of("naga")).arg(it.inputs()))
+    });
+    vec![contest("batch", [batch("one-thread", "1"), batch("two-threads", "2"), naga])]
+}
+
+/// Whether a module belongs in a batch.
+pub fn both_translate(module: &Module) -> bool {
+    let naga = || naga_jobs::to_wgsl(module.bytes()).is_ok();
+    spirea::to_wgsl(&module.words, &Default::default()).is_ok() && catch_unwind(AssertUnwindSafe(naga)).unwrap_or(false)
 }
 
 /// Steps from each instruction to the next, which is the least that any reader does.
@@ -145,12 +195,4 @@ fn walk(words: &[u32]) -> bool {
     }
     black_box(opcodes);
     at == words.len()
-}
-
-/// Reads, validates and writes, with the settings under which naga translates the most. It flips Y, as spirea does.
-fn naga_to_wgsl(bytes: &[u8]) -> Result<String, Box<dyn Error>> {
-    let options = naga::front::spv::Options { strict_capabilities: false, ..Default::default() };
-    let module = naga::front::spv::parse_u8_slice(bytes, &options)?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
-    Ok(naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())?)
 }

@@ -1,7 +1,6 @@
 //! glslang through its C interface, so that its times include no process start and no I/O.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::hint::black_box;
 use std::ptr::null;
 
 use anyhow::{Result, ensure};
@@ -67,6 +66,7 @@ pub struct Glslang {
     link: unsafe extern "C" fn(Handle, c_int) -> c_int,
     generate: unsafe extern "C" fn(Handle, c_int, *mut SpirvOptions),
     word_count: unsafe extern "C" fn(Handle) -> usize,
+    words: unsafe extern "C" fn(Handle, *mut u32),
     delete_program: unsafe extern "C" fn(Handle),
     _libraries: [Library; 2],
 }
@@ -89,6 +89,7 @@ impl Glslang {
                 link: *library.get("glslang_program_link")?,
                 generate: *library.get("glslang_program_SPIRV_generate_with_options")?,
                 word_count: *library.get("glslang_program_SPIRV_get_size")?,
+                words: *library.get("glslang_program_SPIRV_get")?,
                 delete_program: *library.get("glslang_program_delete")?,
                 _libraries: [library, limits],
             })
@@ -96,8 +97,8 @@ impl Glslang {
     }
 
     /// Compiles for Vulkan 1.2. Parsing preprocesses too, so the interface's separate pass for that is left out.
-    pub fn compile(&self, source: &CStr, stage: Stage) -> bool {
-        let Some(stage) = STAGES.iter().position(|&name| Stage::from_name(name) == Some(stage)) else { return false };
+    pub fn compile(&self, source: &CStr, stage: Stage) -> Option<Vec<u32>> {
+        let stage = STAGES.iter().position(|&name| Stage::from_name(name) == Some(stage))?;
         let input = Input {
             language: GLSL,
             stage: stage as c_int,
@@ -128,10 +129,13 @@ impl Glslang {
             if is_linked {
                 (self.generate)(program, input.stage, &mut options);
             }
-            let words = black_box((self.word_count)(program));
+            let mut words = vec![0; (self.word_count)(program)];
+            if !words.is_empty() {
+                (self.words)(program, words.as_mut_ptr());
+            }
             (self.delete_program)(program);
             (self.delete_shader)(shader);
-            words != 0
+            Some(words).filter(|words| !words.is_empty())
         }
     }
 }

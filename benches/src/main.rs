@@ -3,6 +3,7 @@
 mod contests;
 #[allow(unsafe_code)]
 mod glslang;
+mod naga_jobs;
 #[allow(unsafe_code)]
 mod peers;
 mod sample;
@@ -17,8 +18,8 @@ use std::hint::black_box;
 use std::num::NonZeroU32;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
-use std::slice;
 use std::time::{Duration, Instant};
+use std::{env, slice};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -46,10 +47,16 @@ struct Args {
     /// The spirea that the contests `process` and `batch` start
     #[arg(long, value_name = "PATH", default_value = "target/release/spirea")]
     program: PathBuf,
+    /// Only translate the folder with naga, as the contest `batch` has a process do
+    #[arg(long, hide = true)]
+    naga_to: Option<PathBuf>,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
+    if let Some(outputs) = &args.naga_to {
+        return naga_jobs::folder_to_wgsl(&args.folder, outputs);
+    }
     let (modules, shaders) = (Module::all_in(&args.folder)?, Shader::all_in(&args.folder)?);
     ensure!(!modules.is_empty() || !shaders.is_empty(), "there is no module or shader in {}", args.folder.display());
     let tools = SpirvTools::load().inspect_err(|error| eprintln!("leaving SPIRV-Tools out: {error:#}")).ok();
@@ -60,14 +67,18 @@ fn main() -> Result<()> {
     by_size.sort_by_key(|shader| shader.text.len());
     let median = by_size.get(by_size.len() / 2).map_or(&[][..], |&shader| slice::from_ref(shader));
 
-    let contents = modules.iter().flat_map(Module::bytes).copied().collect();
-    let folder = (!modules.is_empty()).then(|| Folder { path: args.folder.clone(), contents });
+    // A peer may panic on an input, which then is left out.
+    panic::set_hook(Box::new(|_| ()));
+    let has_batch = !modules.is_empty() && args.only.as_ref().is_none_or(|only| only.starts_with("batch"));
+    let folder = has_batch.then(|| Folder::of(modules.iter().filter(|it| contests::both_translate(it)))).transpose()?;
+    let chain = || Some((glslang.as_ref()?, optimizer.as_ref()?, cross.as_ref()?));
 
     let count = run_chosen(contests::on_modules(tools.as_ref(), optimizer.as_ref()), &modules, &args)
         + run_chosen(contests::to_native_targets(cross.as_ref()), &modules, &args)
-        + run_chosen(contests::on_shaders(glslang.as_ref()), &shaders, &args)
+        + run_chosen(contests::on_shaders(glslang.as_ref(), tools.as_ref()), &shaders, &args)
+        + run_chosen(contests::to_every_target(chain()), &shaders, &args)
         + run_chosen(contests::in_new_processes(&args.program), median, &args)
-        + run_chosen(contests::in_batches(&args.program), folder.as_slice(), &args);
+        + run_chosen(contests::in_batches(&args.program, &env::current_exe()?), folder.as_slice(), &args);
     ensure!(count != 0, "no job of that name has anything to work on; docs/performance.md lists the jobs");
     Ok(())
 }
@@ -110,11 +121,8 @@ fn run<S: Sample>(contest: &Contest<S>, samples: &[S], rounds: NonZeroU32) {
 
 /// The samples on which every job succeeds, since a refusal takes less time than the work. This also warms the caches.
 fn done_by_all<'a, S>(jobs: &[Job<S>], samples: &'a [S]) -> Vec<&'a S> {
-    panic::set_hook(Box::new(|_| ()));
     let succeeds = |job: &Job<S>, sample| panic::catch_unwind(AssertUnwindSafe(|| (job.run)(sample))).unwrap_or(false);
-    let common = samples.iter().filter(|sample| jobs.iter().all(|job| succeeds(job, sample))).collect();
-    drop(panic::take_hook());
-    common
+    samples.iter().filter(|sample| jobs.iter().all(|job| succeeds(job, sample))).collect()
 }
 
 fn time<S>(job: &Job<S>, samples: &[&S]) -> Duration {

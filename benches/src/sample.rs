@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use spirea::glsl::{self, Stage};
 use spirea::{Input, TargetEnv, ValidateOptions};
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
 /// One kind of input.
@@ -37,6 +38,7 @@ pub trait FileSample: Sized {
 pub struct Module {
     pub words: Vec<u32>,
     assembly: OnceCell<String>,
+    validated: OnceCell<Option<spirea::Module>>,
 }
 
 impl Sample for Module {
@@ -51,12 +53,19 @@ impl FileSample for Module {
     fn read(path: &Path) -> Option<Result<Self>> {
         (path.extension()? == "spv").then(|| {
             let words = fs::read(path)?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-            Ok(Self { words, assembly: OnceCell::new() })
+            Ok(Self { words, assembly: OnceCell::new(), validated: OnceCell::new() })
         })
     }
 }
 
 impl Module {
+    /// Validated in the untimed first pass of a job that asks.
+    pub fn validated(&self) -> Option<&spirea::Module> {
+        self.validated
+            .get_or_init(|| spirea::Module::new(&self.words, &ValidateOptions::permissive_vulkan()).ok())
+            .as_ref()
+    }
+
     /// Its disassembly, made in the untimed first pass of a job that asks.
     pub fn assembly(&self) -> &str {
         self.assembly.get_or_init(|| {
@@ -108,10 +117,31 @@ impl FileSample for Shader {
     }
 }
 
+/// Modules as files, with room for their translations.
 pub struct Folder {
-    pub path: PathBuf,
+    root: TempDir,
     /// Its modules, one after another.
-    pub contents: Vec<u8>,
+    contents: Vec<u8>,
+}
+
+impl Folder {
+    pub fn of<'a>(modules: impl Iterator<Item = &'a Module>) -> Result<Self> {
+        let mut folder = Self { root: TempDir::new()?, contents: Vec::new() };
+        fs::create_dir(folder.inputs())?;
+        for (index, module) in modules.enumerate() {
+            fs::write(folder.inputs().join(format!("{index}.spv")), module.bytes())?;
+            folder.contents.extend(module.bytes());
+        }
+        Ok(folder)
+    }
+
+    pub fn inputs(&self) -> PathBuf {
+        self.root.path().join("modules")
+    }
+
+    pub fn outputs_of(&self, job: &str) -> PathBuf {
+        self.root.path().join(job)
+    }
 }
 
 impl Sample for Folder {

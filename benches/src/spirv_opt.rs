@@ -2,21 +2,22 @@
 
 use std::ffi::c_int;
 use std::ptr::null_mut;
+use std::slice;
 
 use anyhow::Result;
 use libloading::Library;
 
 use crate::peers;
-use crate::spirv_tools::{Handle, target_env, validator_options};
+use crate::spirv_tools::{Binary, Handle, target_env, validator_options};
 
 pub struct SpirvOpt {
     env: c_int,
     options: Handle,
     create: unsafe extern "C" fn(c_int) -> Handle,
     register: unsafe extern "C" fn(Handle),
-    run: unsafe extern "C" fn(Handle, *const u32, usize, *mut Handle, Handle) -> c_int,
+    run: unsafe extern "C" fn(Handle, *const u32, usize, *mut *mut Binary, Handle) -> c_int,
     destroy: unsafe extern "C" fn(Handle),
-    destroy_binary: unsafe extern "C" fn(Handle),
+    destroy_binary: unsafe extern "C" fn(*mut Binary),
     _library: Library,
 }
 
@@ -43,16 +44,17 @@ impl SpirvOpt {
     }
 
     /// Validates, and then does what `-O` does. An optimiser's passes run only once, so each module gets a new one.
-    pub fn optimize(&self, words: &[u32]) -> bool {
+    pub fn optimize(&self, words: &[u32]) -> Option<Vec<u32>> {
         let mut binary = null_mut();
         // SAFETY: the handles are live. `binary` is the library's or null, and it destroys either.
         unsafe {
             let optimizer = (self.create)(self.env);
             (self.register)(optimizer);
             let status = (self.run)(optimizer, words.as_ptr(), words.len(), &mut binary, self.options);
+            let optimized = (status == 0).then(|| slice::from_raw_parts((*binary).code, (*binary).word_count).to_vec());
             (self.destroy_binary)(binary);
             (self.destroy)(optimizer);
-            status == 0
+            optimized
         }
     }
 }

@@ -12,9 +12,9 @@ use crate::peers;
 pub type Handle = *mut c_void;
 
 #[repr(C)]
-struct Binary {
-    code: *const u32,
-    word_count: usize,
+pub struct Binary {
+    pub code: *const u32,
+    pub word_count: usize,
 }
 
 /// What spirv-dis asks for by default: indentation and friendly names.
