@@ -1,5 +1,7 @@
 //! Holds back the signals that stop a run for as long as it has a temporary file.
 
+#[cfg(unix)]
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 #[cfg(unix)]
@@ -7,6 +9,10 @@ use nix::sys::signal::{self, SigSet, SigmaskHow, Signal};
 
 /// Each writer shares this, and a signal takes it for itself.
 static WRITING: RwLock<()> = RwLock::new(());
+
+/// Whether a thread waits for the signals, which every other then blocks all the time.
+#[cfg(unix)]
+static IS_WATCHED: AtomicBool = AtomicBool::new(false);
 
 #[cfg(unix)]
 fn stops() -> SigSet {
@@ -17,10 +23,10 @@ fn stops() -> SigSet {
 pub(super) fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
     let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
     #[cfg(unix)]
-    let before = stops().thread_swap_mask(SigmaskHow::SIG_BLOCK);
+    let before = (!IS_WATCHED.load(Ordering::Relaxed)).then(|| stops().thread_swap_mask(SigmaskHow::SIG_BLOCK));
     let written = write();
     #[cfg(unix)]
-    let _ = before.and_then(|mask| mask.thread_set_mask());
+    let _ = before.map(|mask| mask?.thread_set_mask());
     written
 }
 
@@ -46,7 +52,9 @@ pub(super) fn watch(jobs: usize) {
         }
     };
     let _ = stops.thread_block();
-    if std::thread::Builder::new().spawn(watcher).is_err() {
+    if std::thread::Builder::new().spawn(watcher).is_ok() {
+        IS_WATCHED.store(true, Ordering::Relaxed);
+    } else {
         let _ = stops.thread_unblock();
     }
 }

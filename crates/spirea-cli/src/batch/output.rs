@@ -1,8 +1,12 @@
 //! Writes files so that each is replaced whole or not at all.
 
+use std::env;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
+#[cfg(unix)]
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use tempfile::TempPath;
 
@@ -15,6 +19,9 @@ use super::source::Source;
 
 /// More links than this in a row are a loop.
 const MAX_LINKS: usize = 40;
+
+/// `tempfile` would ask for it once for each file.
+static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| env::current_dir().unwrap_or_default());
 
 /// Writes the files of every job. None is replaced until all are ready. An error has the index of its job.
 pub(super) fn write_all(jobs: &[Job], sources: &[Source], products: &[Product]) -> Result<(), (usize, Failure)> {
@@ -96,9 +103,8 @@ struct Replaced {
 
 impl Destination {
     fn of(path: &Path, makes_folders: bool) -> io::Result<Self> {
-        let path = follow_links(path)?;
-        // Opening the old file also checks that it may be written.
-        let permissions = match File::options().append(true).open(&path) {
+        let (path, old) = open_old(path)?;
+        let permissions = match old {
             Ok(old) => match old.metadata()? {
                 metadata if metadata.is_file() && !is_descriptor(&path) => Some(metadata.permissions()),
                 _ => return Ok(Self::Stream(old)),
@@ -121,13 +127,27 @@ impl Replaced {
 
     /// A temporary file beside this one, which is removed unless it is renamed.
     fn draft(&self, contents: &Contents) -> io::Result<TempPath> {
-        let made = tempfile::Builder::new().prefix(".spirea-").make_in(self.folder(), |path| File::create_new(path));
+        let folder = WORKING_FOLDER.join(self.folder());
+        let made = tempfile::Builder::new().prefix(".spirea-").make_in(folder, |path| File::create_new(path));
         let (mut file, draft) = made?.into_parts();
         if let Some(permissions) = &self.permissions {
             file.set_permissions(permissions.clone())?;
         }
         contents.write_to(&mut file).map(|()| draft)
     }
+}
+
+/// Where `path` leads, and what is there. Opening it also checks that it may be written.
+fn open_old(path: &Path) -> io::Result<(PathBuf, io::Result<File>)> {
+    // Few outputs are links, so the others are spared the question.
+    #[cfg(unix)]
+    match File::options().append(true).custom_flags(nix::libc::O_NOFOLLOW).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {}
+        old => return Ok((path.to_owned(), old)),
+    }
+    let path = follow_links(path)?;
+    let old = File::options().append(true).open(&path);
+    Ok((path, old))
 }
 
 /// The file that `path` leads to, which need not exist. Replacing that keeps the links.
