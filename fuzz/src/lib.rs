@@ -1,8 +1,10 @@
 //! What must hold for any input, and ways to make inputs that test it.
 
+mod checks;
 mod judge;
 pub mod mutators;
 pub mod properties;
+pub mod translations;
 
 #[path = "../../crates/spirea/tests/mutate/mod.rs"]
 mod mutate;
@@ -20,10 +22,14 @@ pub struct Target {
 /// Changes an input, perhaps with parts of a second. With `None`, it leaves that to a mutator of bytes.
 pub type Mutator = fn(&[u8], &[u8], &mut Rng) -> Option<Vec<u8>>;
 
-pub const TARGETS: [Target; 5] = [
+pub const TARGETS: [Target; 9] = [
     Target { name: "read", check: properties::read, mutate: mutators::any_module },
     Target { name: "assemble", check: properties::assemble, mutate: mutators::text },
     Target { name: "compile", check: properties::compile, mutate: mutators::glsl },
     Target { name: "optimize", check: properties::optimize, mutate: mutators::valid_module },
-    Target { name: "translate", check: properties::translate, mutate: mutators::valid_module },
+    Target { name: "link", check: properties::link, mutate: mutators::valid_pair },
+    Target { name: "to-wgsl", check: translations::wgsl, mutate: mutators::valid_module },
+    Target { name: "to-msl", check: translations::msl, mutate: mutators::valid_module },
+    Target { name: "to-hlsl", check: translations::hlsl, mutate: mutators::valid_module },
+    Target { name: "to-glsl", check: translations::glsl, mutate: mutators::valid_module },
 ];

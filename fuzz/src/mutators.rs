@@ -43,6 +43,21 @@ pub fn valid_module(input: &[u8], donor: &[u8], rng: &mut Rng) -> Option<Vec<u8>
     Some(found.unwrap_or_else(|| input.to_vec()))
 }
 
+/// Two valid modules, one after the other.
+pub fn valid_pair(input: &[u8], donor: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
+    let ((first, second), (donor, _)) = (halves(input), halves(donor));
+    let Some(second) = second.filter(|_| rng.u8(..8) != 0) else { return Some([first, donor].concat()) };
+    let (kept, changed) = if rng.bool() { (first, second) } else { (second, first) };
+    Some([kept, &valid_module(changed, if rng.bool() { kept } else { donor }, rng)?].concat())
+}
+
+/// The bytes before the second magic number, and the rest.
+pub(crate) fn halves(bytes: &[u8]) -> (&[u8], Option<&[u8]>) {
+    let words = bytes.as_chunks::<4>().0;
+    let second = (1..words.len()).find(|&index| words[index] == words[0]);
+    second.map_or((bytes, None), |index| (&bytes[..index * 4], Some(&bytes[index * 4..])))
+}
+
 /// GLSL with a declaration or an operand that is unusual but likely to parse, since that is what a checker overlooks.
 pub fn glsl(input: &[u8], donor: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     if rng.bool() {

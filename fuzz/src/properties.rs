@@ -1,19 +1,14 @@
-//! What must hold for any input. Options come from the input too, so that a file is all that a find needs.
+//! What must hold for any input, short of its translation.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
-use std::{env, fs};
-
-use fastrand::Rng;
 use spirea::glsl::{DebugSymbols, Include, Includer, Stage};
 use spirea::opt::Level;
-use spirea::wgsl::{self, Approximation};
 use spirea::{
-    AssembleOptions, Diagnostic, DisassembleOptions, Error, ErrorKind, Input, ReflectOptions, Style, TargetEnv,
+    AssembleOptions, DisassembleOptions, Input, LinkError, LinkOptions, ReflectOptions, Style, TargetEnv,
     ValidateOptions,
 };
 
-use crate::judge;
+use crate::checks::{assert_printable, options_of, show, shown};
+use crate::mutators::halves;
 
 /// Any bytes can be given to the validator, the disassembler, reflection and the drawing of control flow.
 pub fn read(bytes: &[u8]) -> bool {
@@ -119,61 +114,27 @@ pub fn optimize(bytes: &[u8]) -> bool {
     true
 }
 
-/// A valid module becomes valid WGSL or is refused. `$KEEP` names a folder to save both in, for another judge.
-pub fn translate(bytes: &[u8]) -> bool {
-    let (mut options, mut rng) = (wgsl::Options::default(), options_of(bytes));
-    if spirea::validate(bytes, &options.validation).is_err() {
+/// Valid modules, one after another, are linked into one and as stages. A module alone is linked with itself.
+pub fn link(bytes: &[u8]) -> bool {
+    let (mut options, mut rng) = (LinkOptions::default(), options_of(bytes));
+    options.validation = ValidateOptions::permissive_vulkan();
+    let (first, second) = halves(bytes);
+    let modules = [first, second.unwrap_or(first)].map(Input::from);
+    if modules.iter().any(|&module| spirea::validate(module, &options.validation).is_err()) {
         return false;
     }
-    (options.flip_y, options.immediates, options.reflect) = (rng.bool(), rng.bool(), true);
-    options.f16_as_f32 = rng.bool();
-    for choice in
-        [&mut options.point_quads, &mut options.clip_varyings, &mut options.debug_printf, &mut options.drop_unused]
-    {
-        *choice = rng.bool();
+    options.use_highest_version = true;
+    for flag in [&mut options.create_library, &mut options.allow_partial_linkage, &mut options.allow_pointer_mismatch] {
+        *flag = rng.bool();
     }
-    if rng.u8(..4) != 0 {
-        options.allow = Approximation::ALL.to_vec();
-        options.storage_format = "rgba8unorm".parse().ok();
-    }
-    if let Some(translation) = shown(spirea::to_wgsl(bytes, &options)) {
-        show(&translation.warnings);
-        if let Some(folder) = env::var_os("KEEP") {
-            let mut hasher = DefaultHasher::new();
-            bytes.hash(&mut hasher);
-            let path = Path::new(&folder).join(format!("{:016x}", hasher.finish()));
-            fs::write(path.with_extension("spv"), bytes).unwrap();
-            fs::write(path.with_extension("wgsl"), &translation.text).unwrap();
-        }
-        judge::assert_valid(&translation.text);
-    }
+    let show_all = |error: LinkError| error.into_errors().into_iter().for_each(|(_, it)| _ = shown(Err::<(), _>(it)));
+    _ = spirea::link_modules(&modules, &options).map_err(show_all);
+    _ = spirea::opt::link(&modules, &Default::default()).map_err(show_all);
+    _ = spirea::wgsl::link(&modules, &Default::default()).map_err(show_all);
+    _ = spirea::msl::link(&modules, &Default::default()).map_err(show_all);
+    _ = spirea::hlsl::link(&modules, &Default::default()).map_err(show_all);
+    _ = spirea::glsl::link(&modules, &Default::default()).map_err(show_all);
     true
-}
-
-/// The source of a module's options. Its seed is the generator's word, which changes nothing else.
-fn options_of(module: &[u8]) -> Rng {
-    Rng::with_seed(module.as_chunks().0.get(2).map_or(0, |&word| u32::from_le_bytes(word).into()))
-}
-
-/// The result of a call. Its error must be the input's fault, and fit to print.
-fn shown<T>(result: Result<T, Error>) -> Option<T> {
-    let check = |error: &Error| {
-        assert!(error.kind() != ErrorKind::Internal, "{error}");
-        show(error.diagnostics());
-    };
-    result.inspect_err(check).ok()
-}
-
-/// Laying a diagnostic out takes far longer than finding it, so only two are.
-fn show(diagnostics: &[Diagnostic]) {
-    let ends = diagnostics.first().into_iter().chain(diagnostics.iter().skip(1).last());
-    ends.for_each(|diagnostic| assert_printable(&diagnostic.to_string()));
-}
-
-fn assert_printable(text: &str) {
-    let steers =
-        |it: char| it.is_control() && it != '\n' || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    assert!(!text.contains(steers), "this would steer a terminal:\n{}", text.escape_debug());
 }
 
 /// The text of a valid module assembles to a module with the same text. Words can differ, as in a string's padding.

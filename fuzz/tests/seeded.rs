@@ -57,6 +57,17 @@ fn optimize() {
 }
 
 #[test]
-fn translate() {
-    walk("translate", &modules(), 10);
+fn link() {
+    walk("link", &modules(), 2);
+}
+
+#[test]
+fn to_native_targets() {
+    let modules = modules();
+    ["to-msl", "to-hlsl", "to-glsl"].into_iter().for_each(|name| walk(name, &modules, 3));
+}
+
+#[test]
+fn to_wgsl() {
+    walk("to-wgsl", &modules(), 10);
 }
