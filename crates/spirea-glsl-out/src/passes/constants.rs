@@ -23,7 +23,7 @@ pub(super) fn lower_constants(m: &mut Module, cx: &mut Context) -> Result {
     }
     cx.constants.sort_by_key(|it| it.0);
     if !cx.is_vulkan() {
-        fix_overrides(m);
+        fix_overrides(m)?;
         compute_in_functions(m, |m, value| !is_plain_constant(m, value));
         return Ok(());
     }

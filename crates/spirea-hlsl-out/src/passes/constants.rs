@@ -8,7 +8,10 @@ use crate::reflection::Constant;
 
 /// Makes each a named constant, which goes if nothing reads it.
 pub(super) fn fix_constants(m: &mut Module, cx: &mut Context) -> Result {
-    fix_overrides(m);
+    if m.blocks[m.overrides].is_empty() {
+        return Ok(());
+    }
+    fix_overrides(m)?;
     m.rewrite(m.overrides, |m, value| {
         if let Op::Override(id) = m.op(value) {
             let number = m.literal_numbers(m.arg(value, 0)).map_or(0.0, |numbers| numbers[0]);

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 use spirea_back::lower::lengths::{WorkgroupLengths, lower_specialized_lengths};
+use spirea_back::lower::overrides::check_default_lengths;
 use spirea_back::refusal::FIXED_CONSTANT;
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::analysis::OverrideValues;
@@ -15,6 +16,7 @@ use crate::context::Context;
 const MAX_INDEX: u32 = 65_535;
 
 pub(super) fn fix_constants(m: &mut Module, cx: &mut Context) -> Result {
+    check_default_lengths(m)?;
     lower_specialized_lengths(m, WorkgroupLengths::Fixed);
     if m.blocks[m.overrides].is_empty() {
         return Ok(());
