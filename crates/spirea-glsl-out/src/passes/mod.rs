@@ -110,6 +110,7 @@ fn lower_control_flow(m: &mut Module, cx: &mut Context) -> Result {
             m.append(body, |m| m.if_then(always, |m| m.place(kill)));
         }
     }
-    lower_flow(m, &cx.resources, FlowRules { continues_from_switch: true });
+    // Mesa's OpenGL compiler gets a `continue` in nested switches wrong.
+    lower_flow(m, &cx.resources, FlowRules { continues_from_switch: cx.is_vulkan() });
     Ok(())
 }
