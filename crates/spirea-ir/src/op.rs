@@ -1,6 +1,6 @@
 //! What an instruction does. Operands are listed in brackets.
 
-use crate::{Block, Cases, FunctionId, GlobalId, IntrinsicId, Name, Type, Value};
+use crate::{Block, Cases, FunctionId, GlobalId, IntrinsicId, Kind, Name, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
@@ -162,6 +162,8 @@ bitflags::bitflags! {
         /// An image access with a `residency`.
         const SPARSE = 1 << 25;
         const RAY_QUERY = 1 << 26;
+        /// Arithmetic that gives a signed integer, or a bitcast.
+        const SIGNED = 1 << 27;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }
@@ -170,6 +172,13 @@ bitflags::bitflags! {
 impl Op {
     #[inline]
     pub(crate) fn mark(self, ty: Type) -> Has {
+        let is_arithmetic = matches!(self, Self::Binary(_) | Self::Negate | Self::Math(Math::Abs));
+        let is_signed = is_arithmetic && ty.kind() == Some(Kind::Signed) || matches!(self, Self::Bitcast);
+        self.own_mark(ty) | if is_signed { Has::SIGNED } else { Has::empty() }
+    }
+
+    #[inline]
+    fn own_mark(self, ty: Type) -> Has {
         match self {
             Self::If(..) => Has::IF,
             Self::Switch(_) => Has::SWITCH,

@@ -137,7 +137,7 @@ impl Module {
     pub fn map_operand(&mut self, operand: Value, map: &mut impl FnMut(&mut Self, Value) -> Value) -> Value {
         let Inst { op, ty, .. } = self[operand];
         if !op.is_derived_place() {
-            return if op == Op::Absent { operand } else { map(self, operand) };
+            return if matches!(op, Op::Absent) { operand } else { map(self, operand) };
         }
         let old = self.arg_list(operand);
         let new: Values = old.iter().map(|&part| self.map_operand(part, map)).collect();

@@ -40,7 +40,7 @@ fn end_by_returning(m: &mut Module, function: FunctionId) {
     fn returns(m: &Module, block: Block) -> bool {
         m.blocks[block].last().is_some_and(|&last| match m.op(last) {
             Op::If(then, otherwise) => returns(m, then) && returns(m, otherwise),
-            op => op == Op::Return,
+            op => matches!(op, Op::Return),
         })
     }
     let body = m.functions[function].body;

@@ -110,7 +110,7 @@ impl TypeRules {
         match m.types.as_array(ty).map(|array| array.length) {
             Some(Length::Fixed(count)) => count <= self.max_elements,
             Some(length) => length != Length::Runtime,
-            None if ty == Type::Address => self.has_addresses,
+            None if matches!(ty, Type::Address) => self.has_addresses,
             None => ty.scalar().is_none_or(self.has_scalar),
         }
     }

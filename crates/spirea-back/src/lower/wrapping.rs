@@ -14,7 +14,11 @@ pub fn wrap_signed_arithmetic(m: &mut Module) {
     }
     m.rewrite_all(|m, value| {
         let Inst { op, ty, name, marks, .. } = m[value];
-        if op == Op::Bitcast && m.op(m.arg(value, 0)) == Op::Bitcast && name == Name::NONE && marks.is_empty() {
+        if matches!(op, Op::Bitcast)
+            && matches!(m.op(m.arg(value, 0)), Op::Bitcast)
+            && name == Name::NONE
+            && marks.is_empty()
+        {
             return Edit::Replace(m.bitcast(m.arg(value, 0), ty));
         } else if ty.kind() != Some(Kind::Signed) {
             return Edit::Keep;
@@ -53,13 +57,14 @@ fn bounded_step(m: &Module, repeat: Value) -> Option<Value> {
     let exit = opening_test(m, repeat, body)?;
     let (Op::Binary(comparison), [tested, bound]) = (m.op(exit), m.first_args(exit)) else { return None };
     let (counter, scalar) = (m.arg(tested, 0), m.ty(tested).scalar()?);
-    if m.op(tested) != Op::Load || m.op(counter) != Op::Local || !m.blocks[body].contains(&tested) {
+    if !matches!(m.op(tested), Op::Load) || !matches!(m.op(counter), Op::Local) || !m.blocks[body].contains(&tested) {
         return None;
     }
     let store = only_write(m, [body, continuing], counter).filter(|it| m.blocks[continuing].contains(it))?;
     let step = m.arg(store, 1);
     let [old, stride] = m.first_args(step);
-    let reads_counter = |it| m.op(it) == Op::Load && m.arg(it, 0) == counter && m.blocks[continuing].contains(&it);
+    let reads_counter =
+        |it| matches!(m.op(it), Op::Load) && m.arg(it, 0) == counter && m.blocks[continuing].contains(&it);
     let follows_test = m.blocks[continuing].contains(&step) || is_after(m, body, step, exit);
     if scalar.kind != Kind::Signed || scalar.bits != 32 || !follows_test || old != tested && !reads_counter(old) {
         return None;
@@ -100,11 +105,11 @@ fn only_write(m: &Module, blocks: [Block; 2], variable: Value) -> Option<Value> 
     let (mut last, mut count) = (Value::NONE, 0);
     for block in blocks {
         m.visit(block, &mut |value| {
-            if m.op(value) != Op::Load && m.args(value).any(|it| it == variable) {
+            if !matches!(m.op(value), Op::Load) && m.args(value).any(|it| it == variable) {
                 last = value;
                 count += 1;
             }
         });
     }
-    (count == 1 && m.op(last) == Op::Store).then_some(last)
+    (count == 1 && matches!(m.op(last), Op::Store)).then_some(last)
 }

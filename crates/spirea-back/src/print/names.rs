@@ -76,6 +76,13 @@ impl Names {
         identifier.of(&self.text)
     }
 
+    /// `N` bytes that start with the identifier, and its length. It is `None` for a long one, or one of the last few.
+    #[inline]
+    pub(super) fn padded<const N: usize>(&self, Identifier { start, end }: Identifier) -> Option<(&[u8; N], usize)> {
+        let length = (end - start) as usize;
+        self.text[start as usize..].first_chunk().filter(|_| length <= N).map(|padded| (padded, length))
+    }
+
     /// Frees the names of the last function.
     pub fn start_function(&mut self) {
         self.functions += 1;

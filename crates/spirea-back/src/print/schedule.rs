@@ -134,7 +134,7 @@ impl Scheduler<'_> {
         match self.m.op(self.m.root(place)) {
             Op::Global(global) if self.m.globals[global].space == Space::Storage => !self.is_read_only[global],
             Op::Global(global) => self.m.globals[global].space == Space::Workgroup,
-            op => op == Op::Deref,
+            op => matches!(op, Op::Deref),
         }
     }
 

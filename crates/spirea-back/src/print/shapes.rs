@@ -17,7 +17,7 @@ pub struct Header {
 pub fn continues(m: &Module, block: Block) -> bool {
     m.blocks[block].iter().any(|&value| match m.op(value) {
         Op::If(..) | Op::Switch(_) => m.child_indices(value).any(|index| continues(m, m.child(value, index))),
-        op => op == Op::Continue,
+        op => matches!(op, Op::Continue),
     })
 }
 
@@ -88,7 +88,7 @@ impl Schedule<'_> {
     pub fn closing_test(&self, repeat: Value) -> Option<Value> {
         let Op::Loop(_, continuing) = self.m.op(repeat) else { return None };
         let test = self.only_statement(continuing)?;
-        (self.m.op(test) == Op::BreakIf && self.needs_nothing_after(test, repeat)).then(|| self.m.arg(test, 0))
+        (matches!(self.m.op(test), Op::BreakIf) && self.needs_nothing_after(test, repeat)).then(|| self.m.arg(test, 0))
     }
 
     /// The header that a loop can have.

@@ -2,8 +2,13 @@
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
 use super::names::{Identifier, Names};
 use super::wrap::{self, Break, INDENT, WIDTH};
+
+/// Most identifiers and indents have no more bytes than this.
+const SHORT: usize = 16;
 
 /// Code, kept as bytes until it is finished, so that identifiers need no checks of their encoding on the way.
 pub struct Text {
@@ -71,7 +76,18 @@ impl Text {
 
     #[inline]
     pub fn push_identifier(&mut self, names: &Names, identifier: Identifier) {
-        self.bytes.extend_from_slice(names.bytes(identifier));
+        match names.padded::<SHORT>(identifier) {
+            Some((padded, length)) => self.push_start_of(padded, length),
+            None => self.bytes.extend_from_slice(names.bytes(identifier)),
+        }
+    }
+
+    /// A copy of a fixed size takes no call, and no guess at the length.
+    #[inline]
+    fn push_start_of(&mut self, padded: &[u8; SHORT], length: usize) {
+        let end = self.bytes.len() + length;
+        self.bytes.extend_from_slice(padded);
+        self.bytes.truncate(end);
     }
 
     pub fn push_integer(&mut self, number: i64) {
@@ -87,7 +103,10 @@ impl Text {
     }
 
     pub fn indent(&mut self, levels: usize) {
-        (0..levels).for_each(|_| self.bytes.extend_from_slice(&[b' '; INDENT]));
+        match levels * INDENT {
+            width @ ..=SHORT => self.push_start_of(&[b' '; SHORT], width),
+            width => self.bytes.resize(self.bytes.len() + width, b' '),
+        }
     }
 
     /// Ends the line, and wraps it if it is long. A line break is written in no other way than these two.
@@ -109,7 +128,8 @@ impl Text {
     #[cold]
     fn wrap_line(&mut self) {
         let start = self.line_start;
-        let line = self.bytes.split_off(start);
+        let line = SmallVec::<[u8; 256]>::from_slice(&self.bytes[start..]);
+        self.bytes.truncate(start);
         let first_moved = self.trail.partition_point(|boundary| boundary.offset < start);
         let mut boundaries = self.trail[first_moved..].iter_mut().peekable();
         let mut from = 0;

@@ -72,7 +72,7 @@ static STARTS_TOKEN: [bool; 256] = {
 fn tokens(line: &[u8], mut at: usize) -> Option<Vec<Token>> {
     let is_sign =
         |byte: &&u8| matches!(byte, b'!' | b'%' | b'&' | b'*' | b'+' | b'-' | b'/' | b'<'..=b'>' | b'^' | b'|');
-    let mut tokens = Vec::<Token>::with_capacity(32);
+    let mut tokens = Vec::<Token>::with_capacity(line.len() / 4);
     let mut open = smallvec::SmallVec::<[usize; 16]>::new();
     while let Some(skipped) = line[at..].iter().position(|&byte| STARTS_TOKEN[usize::from(byte)]) {
         let start = at + skipped;

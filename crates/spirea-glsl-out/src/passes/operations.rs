@@ -45,7 +45,8 @@ fn lower(m: &mut Module, cx: &mut Context, value: Value) -> Edit {
             let index = index_in_range(m, cx, m.ty(whole), m.arg(value, 1));
             m.set_arg(value, 1, index);
             let is_variable = cx.version().is_es() && !m.op(index).is_literal();
-            (is_variable && m.op(whole) == Op::Load && is_color(m, m.arg(whole, 0))).then(|| channel(m, whole, index))
+            (is_variable && matches!(m.op(whole), Op::Load) && is_color(m, m.arg(whole, 0)))
+                .then(|| channel(m, whole, index))
         }
         Op::Math(math) => lower_math(m, cx, math, value),
         Op::Select => select(m, cx, value),
@@ -96,7 +97,7 @@ fn access(m: &mut Module, cx: &Context, value: Value) -> Edit {
     if cx.version().is_es() && is_color(m, place) && m.path(place).any(|index| !m.op(index).is_literal()) {
         let (color, index) = (m.root(place), m.arg(place, 1));
         let whole = m.load(color);
-        if m.op(value) == Op::Load {
+        if matches!(m.op(value), Op::Load) {
             return Edit::Replace(channel(m, whole, index));
         }
         let changed = m.insert(whole, &[index], stored);

@@ -1,7 +1,7 @@
 //! What SPIR-V says of each operation, and GLSL of variables: `precise`, and the precisions of GLSL ES.
 
 use spirea_back::approximation::Approximation;
-use spirea_ir::{Arena, Binary, BuiltIn, Edit, Kind, Marks, Math, Module, Name, Op, Result, Scalar, Value};
+use spirea_ir::{Arena, Binary, BuiltIn, Edit, Handle, Kind, Marks, Math, Module, Name, Op, Result, Scalar, Value};
 
 use crate::context::Context;
 use crate::features::Feature;
@@ -55,7 +55,12 @@ enum Precision {
 
 /// An operation has the highest precision of its operands. So one that must be `highp` is given a `highp` copy of one.
 pub(super) fn keep_high_precision(m: &mut Module, cx: &mut Context) -> Result {
-    if !cx.version().is_es() {
+    let may_be_lower = |value| {
+        let is_declared = matches!(m.op(value), Op::Global(_)) || m[value].marks.contains(Marks::RELAXED);
+        is_declared && declared(m, value) == Precision::Lower
+            || matches!(m.op(value), Op::Math(math) if has_lower_result(math))
+    };
+    if !cx.version().is_es() || !(0..m.size()).map(Value::from_index).any(may_be_lower) {
         return Ok(());
     }
     let mut precisions = m.value_table::<Precision>();

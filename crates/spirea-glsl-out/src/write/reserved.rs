@@ -43,9 +43,12 @@ fn is_type(name: &[u8]) -> bool {
             || opaque.is_some_and(|shape| !shape.is_empty() && is_shape(shape))
             || stem.strip_prefix("subpassInput").is_some_and(is_shape)
     };
-    let may_be = matches!(name.last(), Some(b'2'..=b'4' | b'D' | b'S' | b'e' | b'r' | b't' | b'w' | b'y'))
-        && name.iter().take(4).any(|byte| b"vmsti".contains(byte));
-    may_be && str::from_utf8(name).is_ok_and(|name| SCALARS.iter().any(|it| name.strip_prefix(it).is_some_and(is_stem)))
+    let is_split_at = |at: usize| {
+        let parts = str::from_utf8(name).ok().and_then(|name| name.split_at_checked(at));
+        parts.is_some_and(|(scalar, stem)| is_stem(stem) && SCALARS.contains(&scalar))
+    };
+    let starts_stem = |start: &[u8; 3]| matches!(start, b"vec" | b"mat" | b"sam" | b"tex" | b"ima" | b"sub");
+    name.array_windows().take(4).enumerate().any(|(at, start)| starts_stem(start) && is_split_at(at))
 }
 
 #[rustfmt::skip]

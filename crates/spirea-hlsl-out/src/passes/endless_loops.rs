@@ -4,12 +4,13 @@
 //! but what changes as it goes round.
 
 use rustc_hash::FxHashSet;
-use spirea_ir::{Binary, Block, Edit, Module, Op, Space, Type, Value};
+use spirea_ir::{Arena, Binary, Block, Edit, Module, Op, Space, Type, Value};
 
 /// The new exit is taken after 2^32 turns, by when any device has given up on the shader.
 pub(super) fn bound_endless_loops(m: &mut Module) {
     let mut suspects = FxHashSet::default();
-    m.visit_all(|_, value| suspects.extend(may_be_endless(m, value).then_some(value)));
+    let mut changing = m.value_table();
+    m.visit_all(|_, value| suspects.extend(may_be_endless(m, value, &mut changing).then_some(value)));
     if suspects.is_empty() {
         return;
     }
@@ -29,9 +30,9 @@ pub(super) fn bound_endless_loops(m: &mut Module) {
     });
 }
 
-fn may_be_endless(m: &Module, repeat: Value) -> bool {
+fn may_be_endless(m: &Module, repeat: Value, changing: &mut Arena<Value, Value>) -> bool {
     let Op::Loop(body, continuing) = m.op(repeat) else { return false };
-    let mut walk = Walk { m, repeat, changing: FxHashSet::default(), may_be_skipped: false, has_exit: false };
+    let mut walk = Walk { m, repeat, changing, may_be_skipped: false, has_exit: false };
     // A later walk follows what the earlier ones found to change, from the end of the loop to its start.
     for _ in 0..3 {
         walk.may_be_skipped = false;
@@ -57,8 +58,8 @@ enum Branches {
 struct Walk<'a> {
     m: &'a Module,
     repeat: Value,
-    /// The values and the variables that are not the same at each turn.
-    changing: FxHashSet<Value>,
+    /// Has this loop for each value and variable that is not the same at each turn.
+    changing: &'a mut Arena<Value, Value>,
     /// Whether each turn may have continued before this point.
     may_be_skipped: bool,
     has_exit: bool,
@@ -68,8 +69,11 @@ impl Walk<'_> {
     fn block(&mut self, block: Block, branches: Branches) {
         let m = self.m;
         for &value in &m.blocks[block] {
+            if self.has_exit {
+                return;
+            }
             let mut changes = false;
-            m.inputs(value, &mut |input| changes |= self.changing.contains(&input) || is_shared(m, input));
+            m.inputs(value, &mut |input| changes |= self.changing[input] == self.repeat || is_shared(m, input));
             let [first, second] = m.first_args(value);
             let is_reached = branches != Branches::Fixed && !self.may_be_skipped;
             match m.op(value) {
@@ -87,13 +91,14 @@ impl Walk<'_> {
                 Op::Break(target) => self.has_exit |= is_reached && target == self.repeat,
                 Op::BreakIf => self.has_exit |= changes && m.child(self.repeat, 1) == block,
                 Op::Store if !m.op(second).is_literal() || branches == Branches::Changing => {
-                    self.changing.insert(m.root(first));
+                    self.changing[m.root(first)] = self.repeat;
                 }
                 Op::Call(_) | Op::Intrinsic(_) if changes || !m.effects(value).is_empty() => {
                     let places = m.args(value).filter(|&it| matches!(m.op(m.root(it)), Op::Local | Op::Reference));
-                    self.changing.extend(places.map(|it| m.root(it)).chain([value]));
+                    places.map(|it| m.root(it)).chain([value]).for_each(|it| self.changing[it] = self.repeat);
                 }
-                _ => self.changing.extend(changes.then_some(value)),
+                _ if changes => self.changing[value] = self.repeat,
+                _ => {}
             }
         }
     }

@@ -36,7 +36,7 @@ pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
                 let divisor = m.construct(ty, &mended);
                 m.set_arg(value, 1, divisor);
             }
-            _ if m.op(first) == Op::Access && m.steps(first).any(|(ty, index)| is_past_end(m, ty, index)) => {
+            _ if matches!(m.op(first), Op::Access) && m.steps(first).any(|(ty, index)| is_past_end(m, ty, index)) => {
                 let zero = m.u32(0);
                 let path: Values = few(m.steps(first).map(|(ty, it)| if is_past_end(m, ty, it) { zero } else { it }));
                 let place = m.access(m.root(first), &path);
@@ -44,7 +44,7 @@ pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
             }
             _ => {}
         }
-        if is_for_fxc && op == Op::Store && unaddressable_step(m, m.arg(value, 0)).is_some() {
+        if is_for_fxc && matches!(op, Op::Store) && unaddressable_step(m, m.arg(value, 0)).is_some() {
             store(m, m.arg(value, 0), second);
             return Ok(Edit::Remove);
         }
@@ -66,18 +66,20 @@ fn takes_type_of_literal(m: &Module, value: Value) -> bool {
 fn source(m: &Module, integer: Value) -> Value {
     let value = m.under_lets(integer);
     let only_changes_sign =
-        m.op(value) == Op::Bitcast && m.ty(m.arg(value, 0)).components() == m.ty(value).components();
+        matches!(m.op(value), Op::Bitcast) && m.ty(m.arg(value, 0)).components() == m.ty(value).components();
     if only_changes_sign { m.under_lets(m.arg(value, 0)) } else { value }
 }
 
 fn is_past_end(m: &Module, ty: Type, index: Value) -> bool {
-    m.constant_index(source(m, index)).is_some_and(|index| m.types.part_count(ty).is_some_and(|count| index >= count))
+    !matches!(ty, Type::Struct(_))
+        && m.constant_index(source(m, index))
+            .is_some_and(|index| m.types.part_count(ty).is_some_and(|count| index >= count))
 }
 
 /// The components of a literal divisor, if one is 0.
 fn with_zero(m: &Module, divisor: Value) -> Option<SmallVec<[u64; 4]>> {
     let whole = source(m, divisor);
-    let is_splat = m.op(whole) == Op::Construct && m.arg_count(whole) == 1;
+    let is_splat = matches!(m.op(whole), Op::Construct) && m.arg_count(whole) == 1;
     let bits = m.literal_bits(if is_splat { source(m, m.arg(whole, 0)) } else { whole })?;
     bits.contains(&0).then(|| bits.iter().copied().cycle().take(m.ty(divisor).components() as usize).collect())
 }

@@ -68,7 +68,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("doubles", With(Has::OTHER_WIDTH, &Full(|m, _| doubles::lower_doubles(m)))),
     ("arithmetic", With(Has::UNUSUAL_ARITHMETIC, &Plain(arithmetic::lower_arithmetic))),
     ("numbers", With(OTHER_NUMBERS, &Full(|m, cx| lower_numbers(m, cx.number_rules())))),
-    ("wrapping", Plain(wrap_signed_arithmetic)),
+    ("wrapping", With(Has::SIGNED, &Plain(wrap_signed_arithmetic))),
     ("bitcasts", With(OTHER_NUMBERS, &Plain(bitcasts::split_bitcasts))),
     // The compilers' own rules.
     ("indexing", Full(indexing::mend_operands)),

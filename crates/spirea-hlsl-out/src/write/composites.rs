@@ -27,7 +27,7 @@ pub(super) fn aggregate(w: &mut Writer<'_, '_>, value: Value) {
 
 /// Whether `value` is a struct or an array that is written as its parts, where it is used.
 pub(super) fn is_list(w: &Writer<'_, '_>, value: Value) -> bool {
-    let is_named_literal = w.m.op(value) == Op::Composite && is_table(w.m, w.m.ty(value));
+    let is_named_literal = matches!(w.m.op(value), Op::Composite) && is_table(w.m, w.m.ty(value));
     matches!(w.schedule.inline_op(value), Some(Op::Construct | Op::Composite))
         && w.m.ty(value).scalar().is_none()
         && !is_named_literal

@@ -116,13 +116,13 @@ pub(super) fn varying(
 }
 
 fn qualifiers(w: &mut Writer<'_, '_>, Varying { io, .. }: &Varying) {
-    w.put(if io.is_invariant { "precise " } else { "" });
-    w.put(match io.interpolation {
+    w.put_short(if io.is_invariant { "precise " } else { "" });
+    w.put_short(match io.interpolation {
         Interpolation::Perspective => "",
         Interpolation::Linear => "noperspective ",
         Interpolation::Flat => "nointerpolation ",
     });
-    w.put(match io.sampling {
+    w.put_short(match io.sampling {
         Sampling::Center => "",
         Sampling::Centroid => "centroid ",
         Sampling::Sample => "sample ",
@@ -152,11 +152,9 @@ fn entry_point(w: &mut Writer<'_, '_>, index: usize) {
         w.ty(function.result);
         w.put(" ");
         w.function_name(entry.function);
-        w.put("(");
-        w.separated(function.params.iter().zip(&signature.inputs), |w, (&param, input)| {
+        w.input_list(function.params.iter().zip(&signature.inputs), |w, (&param, input)| {
             varying(w, input, (entry.stage, Space::Input), |w| w.declare(Namespace::Function, param, "input"));
         });
-        w.put(")");
         only_output.into_iter().for_each(|output| bind(w, output, (entry.stage, Space::Output)));
         w.put(" ");
         w.braced(&m.blocks[function.body]);

@@ -83,7 +83,7 @@ fn is_splat(m: &Module, construct: Value) -> bool {
 fn spread_scalar(w: &Writer<'_, '_>, vector: Value) -> Option<Value> {
     let is_spread = match w.schedule.inline_op(vector)? {
         Op::Construct => is_splat(w.m, vector),
-        op => op == Op::Composite && w.is_splat(vector),
+        op => matches!(op, Op::Composite) && w.is_splat(vector),
     };
     is_spread.then(|| w.m.arg(vector, 0))
 }

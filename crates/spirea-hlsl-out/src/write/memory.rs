@@ -12,7 +12,7 @@ pub(super) fn is_in_bytes(m: &Module, place: Value) -> bool {
 
 pub(super) fn place(w: &mut Writer<'_, '_>, place: Value) {
     let m = w.m;
-    if m.op(place) == Op::Texel {
+    if matches!(m.op(place), Op::Texel) {
         self::place(w, m.arg(place, 0));
         w.put("[");
         w.expression(m.arg(place, 1));

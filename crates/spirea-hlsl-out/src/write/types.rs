@@ -24,15 +24,21 @@ pub(crate) fn scalar_name(scalar: Scalar) -> &'static str {
     names[usize::from(scalar.bits / 32)]
 }
 
+#[inline]
+fn put_scalar(w: &mut Writer<'_, '_>, scalar: Scalar) {
+    // The usual name is copied without a call.
+    if scalar == Scalar::F32 { w.put("float") } else { w.put(scalar_name(scalar)) }
+}
+
 pub(super) fn type_name(w: &mut Writer<'_, '_>, ty: Type) {
     match ty {
-        Type::Scalar(scalar) => w.put(scalar_name(scalar)),
+        Type::Scalar(scalar) => put_scalar(w, scalar),
         Type::Vector(scalar, count) => {
-            w.put(scalar_name(scalar));
+            put_scalar(w, scalar);
             w.out.push_ascii(b'0' + count);
         }
         Type::Matrix { scalar, columns, rows } => {
-            w.put(scalar_name(scalar));
+            put_scalar(w, scalar);
             [b'0' + columns, b'x', b'0' + rows].into_iter().for_each(|it| w.out.push_ascii(it));
         }
         Type::Array(_) => array_name(w, ty),

@@ -249,7 +249,7 @@ impl Module {
     }
 
     fn reinterpret(&mut self, mut value: Value, ty: Type) -> Value {
-        if self.op(value) == Op::Bitcast && self[value].name == Name::NONE {
+        if matches!(self.op(value), Op::Bitcast) && self[value].name == Name::NONE {
             value = self.arg(value, 0);
         }
         if self.ty(value) == ty {

@@ -60,7 +60,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("atomics", With(Has::ATOMIC, &Full(atomics::lower_atomics))),
     ("arithmetic", Plain(arithmetic::lower_arithmetic)),
     // The rules of C++.
-    ("wrapping", Plain(wrap_signed_arithmetic)),
+    ("wrapping", With(Has::SIGNED, &Plain(wrap_signed_arithmetic))),
     ("exits", With(Has::BREAK, &Plain(lower_long_exits))),
     ("endless-loops", With(Has::LOOP, &Plain(endless_loops::keep_endless_loops))),
     ("dead-code", Plain(remove_dead_code)),

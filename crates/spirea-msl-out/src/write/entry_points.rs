@@ -49,7 +49,7 @@ pub(super) fn entry_point(w: &mut Writer<'_, '_>, index: usize) {
         function.params.iter().zip(&cx.signatures[index].inputs).map(|(&param, it)| Input::BuiltIn(param, it));
     let inputs: SmallVec<[_; 8]> =
         stage_in.into_iter().chain(built_ins).chain(parameters.iter().map(Input::Resource)).collect();
-    input_list(w, &inputs);
+    w.input_list(inputs.iter(), parameter);
     w.put(" {");
     w.out.end_unbroken_line();
     aliases.iter().for_each(|(binding, alias)| resources::alias(w, binding, alias));
@@ -75,37 +75,23 @@ fn thread_count(w: &mut Writer<'_, '_>, entry: &EntryPoint) {
     }
 }
 
-/// Several have a line each.
-fn input_list(w: &mut Writer<'_, '_>, inputs: &[Input<'_, '_>]) {
-    let has_lines = inputs.len() > 1;
-    w.put("(");
-    for (position, input) in inputs.iter().enumerate() {
-        if has_lines {
-            w.put_short(if position > 0 { "," } else { "" });
-            w.out.end_unbroken_line();
-            w.put("    ");
-        }
-        match *input {
-            Input::StageIn(variable) => {
-                w.ty(w.m.ty(variable));
-                w.put(" ");
-                if !w.is_named(variable) {
-                    w.name(Namespace::Function, variable, "");
-                }
-                w.value_name(variable);
-                w.put(" [[stage_in]]");
+fn parameter(w: &mut Writer<'_, '_>, input: &Input<'_, '_>) {
+    match *input {
+        Input::StageIn(variable) => {
+            w.ty(w.m.ty(variable));
+            w.put(" ");
+            if !w.is_named(variable) {
+                w.name(Namespace::Function, variable, "");
             }
-            Input::BuiltIn(param, varying) => {
-                w.declare_local(param, "");
-                w.out.extend([" [[", varying.built_in.unwrap_or_default(), "]]"]);
-            }
-            Input::Resource(parameter) => resources::parameter(w, parameter),
+            w.value_name(variable);
+            w.put(" [[stage_in]]");
         }
+        Input::BuiltIn(param, varying) => {
+            w.declare_local(param, "");
+            w.out.extend([" [[", varying.built_in.unwrap_or_default(), "]]"]);
+        }
+        Input::Resource(parameter) => resources::parameter(w, parameter),
     }
-    if has_lines {
-        w.out.end_unbroken_line();
-    }
-    w.put(")");
 }
 
 fn variable(w: &mut Writer<'_, '_>, global: &Global) {

@@ -125,7 +125,7 @@ fn composite_literal(w: &mut Writer<'_, '_>, value: Value) {
     let Some(scalar) = ty.scalar() else { return braces(w, value) };
     let count = if w.is_splat(value) { 1 } else { m.arg_count(value) };
     w.put("(");
-    if m.op(value) == Op::Zero {
+    if matches!(m.op(value), Op::Zero) {
         digits(w, scalar, 0);
     }
     w.separated(m.args(value).take(count), |w, part| match m.op(part) {
@@ -148,7 +148,7 @@ fn braces(w: &mut Writer<'_, '_>, value: Value) {
     let mut members = m.types.members(m.ty(value)).iter();
     w.put("{");
     w.separated(m.args(value), |w, part| {
-        let is_inner_table = m.op(value) == Op::Composite && is_table(m, m.ty(part));
+        let is_inner_table = matches!(m.op(value), Op::Composite) && is_table(m, m.ty(part));
         if is_inner_table {
             composite_literal(w, part);
         } else {

@@ -166,6 +166,24 @@ impl<'a, L: Language> Writer<'a, L> {
         }
     }
 
+    /// Writes the inputs of an entry point in parentheses. Several have a line each.
+    pub fn input_list<T>(&mut self, inputs: impl ExactSizeIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
+        let has_lines = inputs.len() > 1;
+        self.put("(");
+        for (index, input) in inputs.enumerate() {
+            if has_lines {
+                self.put_short(if index > 0 { "," } else { "" });
+                self.out.end_unbroken_line();
+                self.put("    ");
+            }
+            write(self, input);
+        }
+        if has_lines {
+            self.out.end_unbroken_line();
+        }
+        self.put(")");
+    }
+
     /// Ends what `write` writes, if anything, with an empty line.
     pub fn paragraph(&mut self, write: impl FnOnce(&mut Self)) {
         let start = self.out.len();

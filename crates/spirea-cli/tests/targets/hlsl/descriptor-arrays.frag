@@ -33,7 +33,10 @@ void main() { color = look_up(which) * tints[1].tint; }
 //>     return maps[NonUniformResourceIndex(map)].Sample(linear_1, float2(0.5f, 0.5f));
 //> }
 //>
-//> float4 main(float4 position : SV_Position, nointerpolation uint4 which : TEXCOORD0) : SV_Target0 {
+//> float4 main(
+//>     float4 position : SV_Position,
+//>     nointerpolation uint4 which : TEXCOORD0
+//> ) : SV_Target0 {
 //>     float4 color = look_up(int(which.x)) * tints[1].tint;
 //>     return color;
 //> }
@@ -52,7 +55,10 @@ void main() { color = look_up(which) * tints[1].tint; }
 //>     return maps[NonUniformResourceIndex(map)].Sample(linear_1, float2(0.5f, 0.5f));
 //> }
 //>
-//> float4 main(float4 position : SV_Position, nointerpolation uint4 which : TEXCOORD0) : SV_Target0 {
+//> float4 main(
+//>     float4 position : SV_Position,
+//>     nointerpolation uint4 which : TEXCOORD0
+//> ) : SV_Target0 {
 //>     float4 color = look_up(int(which.x)) * tints[1].tint;
 //>     return color;
 //> }
@@ -85,7 +91,10 @@ void main() { color = look_up(which) * tints[1].tint; }
 //>     return picked;
 //> }
 //>
-//> float4 main(float4 position : SV_Position, nointerpolation uint4 which : TEXCOORD0) : SV_Target0 {
+//> float4 main(
+//>     float4 position : SV_Position,
+//>     nointerpolation uint4 which : TEXCOORD0
+//> ) : SV_Target0 {
 //>     float4 color = look_up(int(which.x)) * tints_1.tint;
 //>     return color;
 //> }

@@ -15,7 +15,8 @@ void main() {
 //> SamplerState materials_sampler[8] : register(s0, space0);
 //>
 //> float4 main(
-//>     float4 position : SV_Position, nointerpolation uint4 material : TEXCOORD0
+//>     float4 position : SV_Position,
+//>     nointerpolation uint4 material : TEXCOORD0
 //> ) : SV_Target0 {
 //>     int value = int(material.x);
 //>     float4 color = (float4)0;

@@ -26,7 +26,9 @@ void main() { gl_Position = vec4(gl_VertexIndex, gl_InstanceIndex, vec2(cell) * 
 //> ConstantBuffer<DrawParameters> draw : register(b1, space100);
 //>
 //> float4 main(
-//>     int2 cell : TEXCOORD2, uint vertex_id : SV_VertexID, uint instance_id : SV_InstanceID
+//>     int2 cell : TEXCOORD2,
+//>     uint vertex_id : SV_VertexID,
+//>     uint instance_id : SV_InstanceID
 //> ) : SV_Position {
 //>     float4 gl_Position = float4(
 //>         float(int(vertex_id + uint(draw.base_vertex))),
@@ -139,7 +141,9 @@ void main() { gl_Position = vec4(gl_VertexIndex, gl_InstanceIndex, vec2(cell) * 
 //> static const float SCALE = 0.5f;
 //>
 //> float4 main(
-//>     int2 cell : TEXCOORD2, uint gl_VertexIndex : SV_VertexID, uint gl_InstanceIndex : SV_InstanceID
+//>     int2 cell : TEXCOORD2,
+//>     uint gl_VertexIndex : SV_VertexID,
+//>     uint gl_InstanceIndex : SV_InstanceID
 //> ) : SV_Position {
 //>     float4 gl_Position =
 //>         float4(float(int(gl_VertexIndex)), float(int(gl_InstanceIndex)), float2(cell) * SCALE);

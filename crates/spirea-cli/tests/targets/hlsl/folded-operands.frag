@@ -29,7 +29,10 @@ void main() {
 //>     return materials[NonUniformResourceIndex(index)].tint;
 //> }
 //>
-//> float4 main(float4 position : SV_Position, nointerpolation uint4 cell : TEXCOORD0) : SV_Target0 {
+//> float4 main(
+//>     float4 position : SV_Position,
+//>     nointerpolation uint4 cell : TEXCOORD0
+//> ) : SV_Target0 {
 //>     float4 color = tint_of(1u) + tint_of(cell.y);
 //>     if (cell.y > 3u) {
 //>         float2 value = float2(cell.xy % 1u);
@@ -52,7 +55,10 @@ void main() {
 //>     return materials[NonUniformResourceIndex(max(index, 0))].tint;
 //> }
 //>
-//> float4 main(float4 position : SV_Position, nointerpolation uint4 cell : TEXCOORD0) : SV_Target0 {
+//> float4 main(
+//>     float4 position : SV_Position,
+//>     nointerpolation uint4 cell : TEXCOORD0
+//> ) : SV_Target0 {
 //>     float4 color = tint_of(1u) + tint_of(cell.y);
 //>     if (cell.y > 3u) {
 //>         float2 value = float2(cell.xy % 1u);

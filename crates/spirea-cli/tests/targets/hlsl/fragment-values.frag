@@ -25,9 +25,12 @@ void main() {
 //> typedef int Array[1];
 //>
 //> FragmentOutput main(
-//>     sample float4 gl_FragCoord : SV_Position, float4 pairs_0 : TEXCOORD0,
-//>     float4 pairs_1 : TEXCOORD1, uint gl_PrimitiveID : SV_PrimitiveID,
-//>     uint sample_index : SV_SampleIndex, bool gl_FrontFacing : SV_IsFrontFace,
+//>     sample float4 gl_FragCoord : SV_Position,
+//>     float4 pairs_0 : TEXCOORD0,
+//>     float4 pairs_1 : TEXCOORD1,
+//>     uint gl_PrimitiveID : SV_PrimitiveID,
+//>     uint sample_index : SV_SampleIndex,
+//>     bool gl_FrontFacing : SV_IsFrontFace,
 //>     uint gl_SampleMaskIn : SV_Coverage
 //> ) {
 //>     int value = int(gl_PrimitiveID);

@@ -39,7 +39,10 @@ void main() { id = texture(ids, at); }
 //>     );
 //> }
 //>
-//> uint4 main(float4 position : SV_Position, float4 at : TEXCOORD0) : SV_Target0 {
+//> uint4 main(
+//>     float4 position : SV_Position,
+//>     float4 at : TEXCOORD0
+//> ) : SV_Target0 {
 //>     uint4 dimensions = (uint4)0;
 //>     ids.GetDimensions(0u, dimensions.x, dimensions.y, dimensions.z, dimensions.w);
 //>     float2 extent = float2(dimensions.xy);
@@ -67,7 +70,10 @@ void main() { id = texture(ids, at); }
 //> Texture2DArray<uint4> ids : register(t0, space0);
 //> SamplerState ids_sampler : register(s0, space0);
 //>
-//> uint4 main(float4 position : SV_Position, float4 at : TEXCOORD0) : SV_Target0 {
+//> uint4 main(
+//>     float4 position : SV_Position,
+//>     float4 at : TEXCOORD0
+//> ) : SV_Target0 {
 //>     uint4 id = ids.Sample(ids_sampler, at.xyz);
 //>     return id;
 //> }

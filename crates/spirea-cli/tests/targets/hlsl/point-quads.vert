@@ -25,7 +25,10 @@ void main() {
 //>
 //> static float2 gl_PointCoord;
 //>
-//> float2 main(float4 position : SV_Position, float4 point_coord : POINTCOORD) : SV_Target0 {
+//> float2 main(
+//>     float4 position : SV_Position,
+//>     float4 point_coord : POINTCOORD
+//> ) : SV_Target0 {
 //>     gl_PointCoord = point_coord.xy;
 //>     float2 color = gl_PointCoord;
 //>     return color;
@@ -57,7 +60,10 @@ void main() {
 //>     );
 //> }
 //>
-//> VertexOutput main(float4 center : TEXCOORD0, uint vertex_id : SV_VertexID) {
+//> VertexOutput main(
+//>     float4 center : TEXCOORD0,
+//>     uint vertex_id : SV_VertexID
+//> ) {
 //>     float4 gl_Position = center;
 //>     float gl_PointSize = 8.0f;
 //>     float2 point_coord = float2(uint2(vertex_id / 2u, vertex_id % 2u));

@@ -30,7 +30,10 @@ void main() { lit = textureLod(shadow, at.xyz, at.w); }
 //> Texture2D<float4> shadow : register(t0, space0);
 //> SamplerComparisonState shadow_sampler : register(s0, space0);
 //>
-//> float main(float4 position : SV_Position, float4 at : TEXCOORD0) : SV_Target0 {
+//> float main(
+//>     float4 position : SV_Position,
+//>     float4 at : TEXCOORD0
+//> ) : SV_Target0 {
 //>     float lit = shadow.SampleCmpLevelZero(shadow_sampler, at.xy, at.z);
 //>     return lit;
 //> }
@@ -40,7 +43,10 @@ void main() { lit = textureLod(shadow, at.xyz, at.w); }
 //> Texture2D<float4> shadow : register(t0, space0);
 //> SamplerComparisonState shadow_sampler : register(s0, space0);
 //>
-//> float main(float4 position : SV_Position, float4 at : TEXCOORD0) : SV_Target0 {
+//> float main(
+//>     float4 position : SV_Position,
+//>     float4 at : TEXCOORD0
+//> ) : SV_Target0 {
 //>     float lit = shadow.SampleCmpLevel(shadow_sampler, at.xy, at.z, at.w);
 //>     return lit;
 //> }

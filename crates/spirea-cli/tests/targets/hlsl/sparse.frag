@@ -16,7 +16,10 @@ void main() {
 //> Texture2D<float4> tiles : register(t0, space0);
 //> SamplerState tiles_sampler : register(s0, space0);
 //>
-//> float4 main(float4 position : SV_Position, float4 at : TEXCOORD0) : SV_Target0 {
+//> float4 main(
+//>     float4 position : SV_Position,
+//>     float4 at : TEXCOORD0
+//> ) : SV_Target0 {
 //>     uint residency = 0u;
 //>     float4 value = tiles.Sample(tiles_sampler, at.xy, (int2)0, 0.0f, residency);
 //>     float4 color = value;

@@ -35,7 +35,10 @@ void main() {
 //> SamplerComparisonState both_comparison : register(s0, space1003);
 //> SamplerState many_sampler : register(s4, space0);
 //>
-//> float4 main(float4 position : SV_Position, float4 at : TEXCOORD0) : SV_Target0 {
+//> float4 main(
+//>     float4 position : SV_Position,
+//>     float4 at : TEXCOORD0
+//> ) : SV_Target0 {
 //>     float4 color = plain.SampleBias(plain_sampler, at.xy, 0.5f, int2(1, -1))
 //>         + plain.SampleLevel(plain_sampler, at.xy / at.w, 2.0f);
 //>     color += cubes.SampleGrad(cubes_sampler, at, at.xyz, at.yzw)

@@ -11,7 +11,10 @@ void main() {
 //>
 //> RWByteAddressBuffer counts : register(u1, space0);
 //>
-//> void main(sample float4 position : SV_Position, uint sample_index : SV_SampleIndex) {
+//> void main(
+//>     sample float4 position : SV_Position,
+//>     uint sample_index : SV_SampleIndex
+//> ) {
 //>     uint previous = 0u;
 //>     counts.InterlockedAdd(0u, 1u, previous);
 //> }
