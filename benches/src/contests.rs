@@ -10,7 +10,7 @@ use spirea::glsl::Version;
 use spirea::{AssembleOptions, DisassembleOptions, Input, ValidateOptions};
 
 use crate::glslang::Glslang;
-use crate::sample::{Folder, Module, Sample, Shader};
+use crate::sample::{Folder, Module, Sample, Shader, Wgsl};
 use crate::spirv_cross::SpirvCross;
 use crate::spirv_opt::SpirvOpt;
 use crate::spirv_tools::SpirvTools;
@@ -111,6 +111,12 @@ pub fn on_shaders<'a>(glslang: Option<&'a Glslang>, tools: Option<&'a SpirvTools
         job("from-module", move |it: &Shader| it.module().is_some_and(|module| translate(module.into()))),
     ];
     vec![contest("compile", compile), contest("glsl-wgsl", to_wgsl)]
+}
+
+pub fn on_wgsl() -> Vec<Contest<'static, Wgsl>> {
+    let options = spirea::wgsl::InputOptions::default();
+    let ours = job("spirea", move |it: &Wgsl| succeeded(spirea::compile_wgsl(&it.0, &options)));
+    vec![contest("wgsl-in", [ours, job("naga", |it: &Wgsl| succeeded(naga_jobs::from_wgsl(&it.0)))])]
 }
 
 /// From GLSL to an optimised module, and from that to MSL, HLSL, ESSL and WGSL.

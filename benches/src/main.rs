@@ -26,7 +26,7 @@ use clap::Parser;
 
 use crate::contests::{Contest, Job};
 use crate::glslang::Glslang;
-use crate::sample::{FileSample, Folder, Module, Sample, Shader};
+use crate::sample::{FileSample, Folder, Module, Sample, Shader, Wgsl};
 use crate::spirv_cross::SpirvCross;
 use crate::spirv_opt::SpirvOpt;
 use crate::spirv_tools::SpirvTools;
@@ -36,7 +36,7 @@ use crate::spirv_tools::SpirvTools;
 /// The first three are loaded from env/lib under $SPIREA_PEERS, or else under ~/.cache/spirea-peers.
 #[derive(Parser)]
 struct Args {
-    /// Searched for .spv files and for GLSL
+    /// Searched for .spv files, GLSL and WGSL
     folder: PathBuf,
     /// Each job's best round counts
     #[arg(long, default_value = "7")]
@@ -58,7 +58,12 @@ fn main() -> Result<()> {
         return naga_jobs::folder_to_wgsl(&args.folder, outputs);
     }
     let (modules, shaders) = (Module::all_in(&args.folder)?, Shader::all_in(&args.folder)?);
-    ensure!(!modules.is_empty() || !shaders.is_empty(), "there is no module or shader in {}", args.folder.display());
+    let wgsl = Wgsl::all_in(&args.folder)?;
+    ensure!(
+        modules.len() + shaders.len() + wgsl.len() > 0,
+        "there is no module or shader in {}",
+        args.folder.display()
+    );
     let tools = SpirvTools::load().inspect_err(|error| eprintln!("leaving SPIRV-Tools out: {error:#}")).ok();
     let optimizer = SpirvOpt::load().inspect_err(|error| eprintln!("leaving spirv-opt out: {error:#}")).ok();
     let glslang = Glslang::load().inspect_err(|error| eprintln!("leaving glslang out: {error:#}")).ok();
@@ -77,6 +82,7 @@ fn main() -> Result<()> {
         + run_chosen(contests::to_native_targets(cross.as_ref()), &modules, &args)
         + run_chosen(contests::on_shaders(glslang.as_ref(), tools.as_ref()), &shaders, &args)
         + run_chosen(contests::to_every_target(chain()), &shaders, &args)
+        + run_chosen(contests::on_wgsl(), &wgsl, &args)
         + run_chosen(contests::in_new_processes(&args.program), median, &args)
         + run_chosen(contests::in_batches(&args.program, &env::current_exe()?), folder.as_slice(), &args);
     ensure!(count != 0, "no job of that name has anything to work on; docs/performance.md lists the jobs");

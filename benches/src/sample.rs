@@ -117,6 +117,22 @@ impl FileSample for Shader {
     }
 }
 
+pub struct Wgsl(pub String);
+
+impl Sample for Wgsl {
+    const KIND: (&str, &str) = ("shaders", "WGSL");
+
+    fn bytes(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
+
+impl FileSample for Wgsl {
+    fn read(path: &Path) -> Option<Result<Self>> {
+        (path.extension()? == "wgsl").then(|| Ok(Self(fs::read_to_string(path)?)))
+    }
+}
+
 /// Modules as files, with room for their translations.
 pub struct Folder {
     root: TempDir,
