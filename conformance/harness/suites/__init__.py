@@ -2,7 +2,7 @@
 
 from ..run import Suite
 from .from_glsl import ggml, glsl, run_glsl
-from .from_wgsl import run_wgsl_in, wgsl_in, wgsl_mutants
+from .from_wgsl import run_wgsl_in, run_wgsl_to_all, wgsl_in, wgsl_mutants
 from .optimiser import opt, round_trip, run_flow, run_link, run_opt
 from .text import asm, dis, listing
 from .to_targets import glsl_out, hlsl, msl, run_glsl_out, run_hlsl, run_msl
@@ -23,6 +23,7 @@ ALL: tuple[Suite, ...] = (
     wgsl_in,
     wgsl_mutants,
     run_wgsl_in,
+    run_wgsl_to_all,
     round_trip,
     opt,
     run_opt,

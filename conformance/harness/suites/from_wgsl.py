@@ -3,11 +3,13 @@
 import random
 import re
 from collections import defaultdict
+from pathlib import Path
 
-from .. import inputs, judges, peers, spirv, wgsl_programs
+from .. import inputs, judges, peers, spirv, targets, wgsl_programs
 from ..cases import VULKAN, Case
 from ..report import Failure
 from ..run import Result, Run
+from .to_targets import Execute, check_computed
 
 COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/")
 TOKEN = re.compile(r"\d[\w.]*|\w+|[-+*/%&|^<>=!]+|\S")
@@ -91,8 +93,8 @@ def wgsl_mutants(run: Run) -> None:
     _judge(run, [case for case in cases if case.valid or case.line])
 
 
-def run_wgsl_in(run: Run) -> None:
-    """Compiled WGSL programs compute in Vulkan exactly what they compute in Dawn."""
+def _programs(run: Run) -> tuple[list[Case], Path]:
+    """Those that Dawn runs, each with what it computes, and their input."""
     if run.folder:
         cases = [Case(path.stem, "programs", text=path.read_text()) for path in sorted(run.folder.rglob("*.wgsl"))]
     else:
@@ -105,4 +107,23 @@ def run_wgsl_in(run: Run) -> None:
     cases = [case for case in cases if ran[f"{case.name}.wgsl"].is_ok]
     for case in cases:
         case.wanted = (reference / f"{case.name}.wgsl.out").read_bytes()
+    return cases, data
+
+
+def run_wgsl_in(run: Run) -> None:
+    """Compiled WGSL programs compute in Vulkan exactly what they compute in Dawn."""
+    cases, data = _programs(run)
     judges.check_in_vulkan(run, "programs", _compile(run, cases), data)
+
+
+def run_wgsl_to_all(run: Run) -> None:
+    """The same programs compute that as MSL, HLSL and GLSL."""
+    cases, data = _programs(run)
+    shapes = {case.name: spirv.workgroup_size(it.written.read_bytes()) for case, _, it in _compile(run, cases)}
+    routes: list[tuple[str, list[str], Execute]] = [
+        ("msl", [], lambda case, path, data: targets.run_msl(path, data, shapes[case.name])),
+        ("hlsl", ["--shader-model", "6.0"], lambda _, path, data: targets.run_hlsl(path, data)),
+        ("glsl", [], lambda _, path, data: targets.run_glsl(path, data)),
+    ]
+    for verb, flags, execute in routes:
+        check_computed(run, run.batches(verb, cases, [*FROM_WGSL, *flags], ".wgsl", Case.source), execute, data, verb)

@@ -36,7 +36,9 @@ def _accepted(run: Run, verb: str, flags: list[str], judge: Judge) -> None:
         run.report.check(case.group, path.name, failure)
 
 
-def _computes(run: Run, verb: str, flags: list[str], execute: Execute) -> None:
+def check_computed(run: Run, results: list[Result], execute: Execute, data: Path, group: str = "") -> None:
+    """Each output must leave the buffer that its case wants."""
+
     def judge(result: Result) -> Failure | None:
         case, _, record = result
         if not record.is_ok:
@@ -44,10 +46,13 @@ def _computes(run: Run, verb: str, flags: list[str], execute: Execute) -> None:
         got = execute(case, record.written, data)
         return Failure("the judge cannot compile or run it") if got is None else judges.wrong_buffer(got, case.wanted)
 
-    cases, data = inputs.generated_programs(run, optimised_too=True)
-    results = run.batches(verb, cases, flags)
     for (case, path, _), failure in zip(results, peers.in_parallel(judge, results), strict=True):
-        run.report.check(case.group, path.name, failure)
+        run.report.check(group or case.group, path.name, failure)
+
+
+def _computes(run: Run, verb: str, flags: list[str], execute: Execute) -> None:
+    cases, data = inputs.generated_programs(run, optimised_too=True)
+    check_computed(run, run.batches(verb, cases, flags), execute, data)
 
 
 def msl(run: Run) -> None:
