@@ -81,7 +81,8 @@ async function step(device, status, action) {
  */
 async function execute(device, reflection, { job, module, input, output }) {
   const resources = await step(device, 'failed', () => new Resources(device, job, reflection));
-  const entry = reflection.entryPoints[job.entry_point_index];
+  // The layout of WGSL that goes the other way is for one entry point.
+  const entry = reflection.entryPoints[job.entry_point_index] ?? reflection.entryPoints[0];
   const constants = reflection.overrides.flatMap(({ id, key }) =>
     job.constants.filter((constant) => constant.id === id).map(({ value }) => [key, value]),
   );
@@ -117,6 +118,9 @@ async function execute(device, reflection, { job, module, input, output }) {
 async function answer(request) {
   /** @type {Reflection} */
   const reflection = JSON.parse(readFileSync(request.module.replace(/wgsl$/, 'json'), 'utf8'));
+  if (reflection.bindGroups.some(({ entries }) => entries.some((entry) => entry.externalTexture))) {
+    return { status: 'lacks', message: 'a video for an external texture' };
+  }
   const device = await deviceFor(reflection, request.job);
   if (typeof device === 'string') return { status: 'lacks', message: device };
   try {

@@ -32,6 +32,14 @@ impl Case {
         has_extension(&self.path, &["wgsl"])
     }
 
+    /// Whether `spirea glsl` has its options too, and its source gives no reason to leave it out.
+    pub fn suits_opengl(&self) -> bool {
+        const SHARED: [&str; 4] = ["--drop-unused", "--no-flip-y", "--spec-const", "--target-env"];
+        let is_excused = || fs::read_to_string(&self.path).is_ok_and(|text| text.contains("// Not on OpenGL:"));
+        let has_options = self.options.iter().all(|it| !it.starts_with("--") || SHARED.contains(&it.as_str()));
+        has_options && !self.is_wgsl() && !(self.is_source() && is_excused())
+    }
+
     pub fn target_env(&self) -> &str {
         self.options.windows(2).find(|pair| pair[0] == "--target-env").map_or("vulkan1.2", |pair| &pair[1])
     }

@@ -51,6 +51,30 @@ impl Host {
         items(&self.translation["overrides"]).any(|it| it["id"] == id && fits(&it["range"]))
     }
 
+    /// Whether an override has no default, so that a pipeline must set it.
+    pub fn requires_overrides(&self) -> bool {
+        items(&self.translation["overrides"]).any(|it| it["default"].is_null())
+    }
+
+    /// Whether WGSL takes a flat varying from either vertex, which the other stage must then say too.
+    pub fn takes_either_vertex(&self, location: u32) -> bool {
+        self.of_entry_points("varyings").any(|it| it["location"] == location && it["sampling"] == "either")
+    }
+
+    /// The channels of a colour target. WebGPU wants no more than the output has, and has no format of three.
+    pub fn channels(&self, location: u32) -> usize {
+        let output = self.of_entry_points("colorOutputs").find(|it| it["location"] == location);
+        match output.and_then(|it| it["components"].as_u64()) {
+            Some(1) => 1,
+            Some(2 | 3) => 2,
+            _ => 4,
+        }
+    }
+
+    fn of_entry_points(&self, list: &'static str) -> impl Iterator<Item = &Value> {
+        items(&self.translation["entryPoints"]).flat_map(move |entry| items(&entry[list]))
+    }
+
     /// The location of `PointCoord`, if the entry point with this index is one of points that are drawn as quads.
     ///
     /// OpenGL has points, so there any location serves. `reads_coord` says whether a fragment shader is for points.

@@ -118,7 +118,7 @@ fn test_all(args: &Args) -> Result<bool> {
     let mut cases = Vec::new();
     for input in &args.inputs {
         let found = args.launches.as_ref().map_or_else(|| cases::find(input), |table| launch::cases(table, input))?;
-        for mut case in found.into_iter().step_by(args.every.into()) {
+        for mut case in found.into_iter().filter(|it| !args.opengl || it.suits_opengl()).step_by(args.every.into()) {
             case.options.extend_from_slice(&args.options);
             let optimized = args.also_optimized.then(|| Case { is_optimized: true, ..case.clone() });
             cases.extend([case].into_iter().chain(optimized));

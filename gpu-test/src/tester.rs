@@ -76,25 +76,21 @@ impl Pair<'_> {
 
 impl Tester {
     pub fn test(&mut self, case: &Case, folder: &Path) -> Result<Verdict> {
+        if case.is_wgsl() {
+            return self.test_wgsl(case, folder);
+        }
         let module = match self.module(case, folder) {
             Ok(module) => module,
-            Err(error) if case.is_wgsl() => return Ok(Verdict::Failed(format!("spirea: {error}"))),
             Err(error) => return Ok(Verdict::Skipped(format!("the reference tools cannot build it\n{error}"))),
         };
         let record = self.tools.reflect(&module)?;
         if record.status != "ok" {
-            let why = format!("not valid for Vulkan\n{}", record.error_code());
-            return Ok(if case.is_wgsl() { Verdict::Failed(why) } else { Verdict::Skipped(why) });
+            return Ok(Verdict::Skipped(format!("not valid for Vulkan\n{}", record.error_code())));
         }
         let reflection: Reflection = serde_json::from_value(record.reflection)?;
         let extension = if let Rival::Translation { extension, .. } = self.rival { extension } else { "wgsl" };
         let text = folder.join("module").with_extension(extension);
-        let original = if case.is_wgsl() { &case.path } else { &module };
-        let translation = self.translate(original, &reflection, &text, &case.options)?;
-        if case.is_wgsl() {
-            // Only the reflection is kept.
-            fs::write(&text, fs::read(original)?)?;
-        }
+        let translation = self.translate(&module, &reflection, &text, &case.options)?;
         let (rival, rival_bindings) = match (&self.rival, translation.status.as_str()) {
             (Rival::Translation { edit, .. }, "ok") => {
                 edit.iter().try_for_each(|[from, to]| replace_in(&text, from, to))?;
@@ -129,7 +125,8 @@ impl Tester {
         let mut host = Host::new(translation.reflection, &case.options);
         host.launch.clone_from(&case.launch);
         let pair = Pair { module, rival, folder };
-        let verdict = self.test_entry_points(&pair, &reflection, &host, &rival_bindings)?;
+        let all = 0..reflection.entry_points.len();
+        let verdict = self.test_entry_points(&pair, &reflection, &host, all.clone(), &rival_bindings)?;
         if !matches!(verdict, Verdict::Differs(_)) {
             return Ok(verdict);
         }
@@ -140,19 +137,53 @@ impl Tester {
         {
             return Ok(verdict);
         }
-        Ok(match self.test_entry_points(&defined, &reflection, &host, &rival_bindings)? {
+        Ok(match self.test_entry_points(&defined, &reflection, &host, all, &rival_bindings)? {
             Verdict::Same(_) | Verdict::SameButForRounding => Verdict::SameIfDefined,
             remaining @ Verdict::Differs(_) => remaining,
             _ => verdict,
         })
     }
 
+    /// Here the source is the rival of spirea's module of it. Each entry point may have a layout of its own.
+    fn test_wgsl(&mut self, case: &Case, folder: &Path) -> Result<Verdict> {
+        let record = self.tools.reflect(&case.path)?;
+        match record.status.as_str() {
+            "ok" => {}
+            "unsupported" => return Ok(Verdict::Skipped(format!("not compiled: {}", record.error_code()))),
+            _ => return Ok(Verdict::Failed(format!("spirea: {}", record.error_code()))),
+        }
+        let reflection: Reflection = serde_json::from_value(record.reflection)?;
+        let pair = |module| Pair { module: folder.join(module), rival: folder.join("module.wgsl"), folder };
+        let (checked, unchecked) = (pair("module.spv"), pair("unchecked.spv"));
+        self.tools.compile(&case.path, &case.options, &checked.module)?;
+        let mut worst = Verdict::Skipped("no entry point".into());
+        for (index, entry) in reflection.entry_points.iter().enumerate() {
+            let only = ["--only".to_owned(), entry.name.clone()];
+            let layout = self.tools.translate(&case.path, &checked.rival, &only)?;
+            if layout.status != "ok" {
+                return Ok(Verdict::Failed(format!("spirea: {}", layout.error_code())));
+            }
+            fs::write(&checked.rival, fs::read(&case.path)?)?;
+            let host = Host::new(layout.reflection, &case.options);
+            let mut verdict = self.test_entry_points(&checked, &reflection, &host, [index], &[])?;
+            // WGSL lets an access out of bounds give one of several values, and Dawn leaves some of those to the driver.
+            if matches!(verdict, Verdict::Differs(_)) {
+                self.tools.compile(&case.path, &["--unchecked".to_owned()], &unchecked.module)?;
+                if let Verdict::Same(_) = self.test_entry_points(&unchecked, &reflection, &host, [index], &[])? {
+                    verdict = Verdict::SameIfDefined;
+                }
+            }
+            if let Verdict::Differs(_) | Verdict::Failed(_) = verdict {
+                return Ok(verdict);
+            }
+            worst = if index == 0 { verdict } else { worst.max(verdict) };
+        }
+        Ok(worst)
+    }
+
     fn module(&self, case: &Case, folder: &Path) -> Result<PathBuf> {
         let (mut module, built) = (case.path.clone(), folder.join("module.spv"));
-        if case.is_wgsl() {
-            self.tools.compile(&module, &[], &built)?;
-            module = built.clone();
-        } else if case.is_source() {
+        if case.is_source() {
             self.tools.build(&module, case.target_env(), &built)?;
             module = built.clone();
         }
@@ -191,10 +222,11 @@ impl Tester {
         pair: &Pair,
         reflection: &Reflection,
         host: &Host,
+        indices: impl IntoIterator<Item = usize>,
         rival_bindings: &[(u32, u32)],
     ) -> Result<Verdict> {
         let mut verdict = None;
-        for index in 0..reflection.entry_points.len() {
+        for index in indices {
             let (mut job, memory) = match plan::plan(&self.tools, reflection, host, index, rival_bindings) {
                 Ok(plan) => plan,
                 Err(reason) => {

@@ -1,4 +1,5 @@
 // Ordered and unordered comparisons, and the tests of NaN and infinity.
+// Not on OpenGL: GLSL need not keep NaNs apart in comparisons, and Mesa does not.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_spirv_intrinsics : require

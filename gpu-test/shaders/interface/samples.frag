@@ -1,4 +1,5 @@
 // Shading for each sample, centroids, and the sample mask both ways.
+// Not on OpenGL: each driver chooses where the centroid of a sample is.
 #version 460
 layout(location = 0) sample in vec4 at_sample;
 layout(location = 1) centroid noperspective in vec4 at_centroid;

@@ -1,4 +1,5 @@
 // 16-bit floats in buffers and in arithmetic.
+// Not on OpenGL: 16-bit floats are computed in 32 bits, so the last product does not overflow.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require

@@ -1,4 +1,5 @@
 // Gathers with every kind of offset, fetches and queries.
+// Not on OpenGL: a gather at a corner of a cube may make up its fourth texel in any way.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/compute.glsl"

@@ -75,7 +75,8 @@ impl Planner<'_> {
         for (&location, output) in &outputs.locations {
             ensure!(location < MAX_COLORS, "a location is beyond the device's");
             // The mask leaves out the channels that have no output, which Vulkan leaves undefined.
-            let format = Format::of(if is_multisampled { Number::F16 } else { output.number }, 4);
+            let format =
+                Format::of(if is_multisampled { Number::F16 } else { output.number }, self.host.channels(location));
             let result = self.add_result(format!("color {location}"), format);
             let texture = if is_multisampled { self.add_target(format, [SIDE; 2], SAMPLES) } else { result };
             draw.colors.push(Color {

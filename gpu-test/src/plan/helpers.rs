@@ -31,7 +31,12 @@ fn varying(index: u32, location: &Location, direction: &str) -> [String; 2] {
         rows.iter().find(|row| location.is(row.0)).map_or(("", default), |row| (row.1, row.2))
     };
     let kind = choose(&[("Flat", "flat", "flat"), ("NoPerspective", "noperspective", "linear")], "perspective");
-    let samplings = [("Flat", "", "first"), ("Sample", "sample", "sample"), ("Centroid", "centroid", "centroid")];
+    let samplings = [
+        ("Either", "", "either"),
+        ("Flat", "", "first"),
+        ("Sample", "sample", "sample"),
+        ("Centroid", "centroid", "centroid"),
+    ];
     let sampling = choose(&samplings, "center");
     let [glsl, wgsl] = type_names(location.number, location.width());
     [

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 
 use crate::format::Number;
+use crate::host::Host;
 use crate::reflection::{Kind, Member, Type};
 
 /// What lavapipe has, through either API.
@@ -48,6 +49,13 @@ impl Interface {
             interface.add_member(types, variable, Inherited::default(), &mut 0)?;
         }
         Ok(interface)
+    }
+
+    /// Adds what only WGSL says of the varyings.
+    pub fn for_host(mut self, host: &Host) -> Self {
+        let either = self.locations.iter_mut().filter(|it| host.takes_either_vertex(*it.0));
+        either.for_each(|(_, location)| location.qualifiers.push("Either".to_owned()));
+        self
     }
 
     /// Four floats at location 0.

@@ -58,7 +58,7 @@ pub fn plan(
     if let Some(block) = blocks.iter().find(|it| it.entry_points.contains(&index)).or(blocks.first()) {
         planner.add_push_constants(block.type_index)?;
     }
-    let interface = |variables| Interface::of(&reflection.types, variables);
+    let interface = |variables| Interface::of(&reflection.types, variables).map(|it| it.for_host(host));
     match entry.stage.as_str() {
         "vertex" => planner.vertex(&interface(&entry.inputs)?, &interface(&entry.outputs)?)?,
         "fragment" => planner.fragment(&interface(&entry.inputs)?, &interface(&entry.outputs)?)?,
@@ -119,7 +119,8 @@ pub fn specializations(reflection: &Reflection, host: &Host) -> Vec<Vec<Constant
             changed.extend(value.map(|value| Constant { id, number, value }));
         }
     }
-    if changed.is_empty() { vec![given] } else { vec![given.clone(), [given, changed].concat()] }
+    let defaults = (!changed.is_empty() && !host.requires_overrides()).then(|| given.clone());
+    defaults.into_iter().chain([[given, changed].concat()]).collect()
 }
 
 /// An integer may bound a loop over an array or be a divisor, so it goes down, but not to 0.
