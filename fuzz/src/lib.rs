@@ -22,10 +22,11 @@ pub struct Target {
 /// Changes an input, perhaps with parts of a second. With `None`, it leaves that to a mutator of bytes.
 pub type Mutator = fn(&[u8], &[u8], &mut Rng) -> Option<Vec<u8>>;
 
-pub const TARGETS: [Target; 9] = [
+pub const TARGETS: [Target; 10] = [
     Target { name: "read", check: properties::read, mutate: mutators::any_module },
     Target { name: "assemble", check: properties::assemble, mutate: mutators::text },
     Target { name: "compile", check: properties::compile, mutate: mutators::glsl },
+    Target { name: "compile-wgsl", check: properties::compile_wgsl, mutate: mutators::text },
     Target { name: "optimize", check: properties::optimize, mutate: mutators::valid_module },
     Target { name: "link", check: properties::link, mutate: mutators::valid_pair },
     Target { name: "to-wgsl", check: translations::wgsl, mutate: mutators::valid_module },

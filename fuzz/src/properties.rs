@@ -99,6 +99,22 @@ pub fn compile(bytes: &[u8]) -> bool {
     true
 }
 
+/// Any text is compiled as WGSL to a valid module or refused, and every target takes that module or refuses it.
+pub fn compile_wgsl(bytes: &[u8]) -> bool {
+    let (text, mut options) = (String::from_utf8_lossy(bytes), spirea::wgsl::InputOptions::default());
+    options.target_env = [TargetEnv::Vulkan1_1, TargetEnv::Vulkan1_2, TargetEnv::Vulkan1_3][bytes.len() % 3];
+    options.bounds_checks = !bytes.len().is_multiple_of(5);
+    let Some(compiled) = shown(spirea::compile_wgsl(&text, &options)) else { return true };
+    show(&compiled.warnings);
+    match bytes.len() % 4 {
+        0 => shown(spirea::to_wgsl(&compiled.words, &Default::default()).map(drop)),
+        1 => shown(spirea::to_msl(&compiled.words, &Default::default()).map(drop)),
+        2 => shown(spirea::to_hlsl(&compiled.words, &Default::default()).map(drop)),
+        _ => shown(spirea::to_glsl(&compiled.words, &Default::default()).map(drop)),
+    };
+    true
+}
+
 /// A valid module is optimised. The optimiser validates its result, and a failure there is an internal error.
 pub fn optimize(bytes: &[u8]) -> bool {
     let (mut options, mut rng) = (spirea::opt::Options::default(), options_of(bytes));

@@ -52,6 +52,12 @@ fn compile() {
 }
 
 #[test]
+fn compile_wgsl() {
+    let text = |module| Some(spirea::to_wgsl(module, &Default::default()).ok()?.text.into_bytes());
+    walk("compile-wgsl", &modules().iter().filter_map(text).collect::<Vec<_>>(), 3);
+}
+
+#[test]
 fn optimize() {
     walk("optimize", &modules(), 5);
 }
