@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use spirea_diagnostic::parse::{self, ParseError};
+pub use spirea_front::Warnings;
 use spirea_spirv::TargetEnv;
 
 use crate::loose::LooseUniforms;
@@ -120,21 +121,6 @@ pub enum DebugSymbols {
     WithoutSource,
     /// The text of the files too, as with glslang's `-gVS`.
     WithSource,
-}
-
-/// What becomes of the warnings about GLSL.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub enum Warnings {
-    /// They come with the result.
-    #[default]
-    Show,
-    /// They are left out.
-    Hide,
-    /// Each is an error.
-    Deny,
 }
 
 /// The kinds of resource whose bindings can be shifted.

@@ -71,6 +71,10 @@ spirea_diagnostic::codes! {
     UNIFORMITY = "wgsl-uniformity";
     /// A diagnostic filter names an unknown rule or severity, or conflicts with another.
     FILTER = "wgsl-filter";
+    /// The source is valid, but it is nested more deeply than Chrome allows.
+    ///
+    /// Write a long chain of `else if` as a `switch`, and split a long expression with `let`.
+    CHROME = "wgsl-chrome-limit";
     /// The WGSL is valid, but SPIR-V for this target cannot express it.
     UNSUPPORTED = "wgsl-unsupported";
     /// SPIR-V cannot record something that the WGSL says, so the host must see to it.

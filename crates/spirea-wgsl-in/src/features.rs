@@ -1,19 +1,18 @@
 //! The language extensions that a source relies on. Those of storage textures follow from its layout.
 
 use rustc_hash::FxHashSet;
-use spirea_wgsl_spec::{LANGUAGE_EXTENSIONS, round_up};
+use spirea_wgsl_spec::LANGUAGE_EXTENSIONS;
 
 use crate::builtins::{Bits, Operation, Packing};
 use crate::syntax::{StatementKind, VariableId, VariableKind};
 use crate::typed::{Module, Op, Selection, Typed};
-use crate::types::{Has, Space, Type, Types};
+use crate::types::{Has, Space, Type};
 
 pub(crate) fn used_by(module: &Module) -> Vec<&'static str> {
     let syntax = &module.syntax;
     let mut used: FxHashSet<&str> = syntax.requirements.iter().map(|&it| syntax.text(it)).collect();
-    let mut standard = FxHashSet::default();
     used.extend(module.nodes.values().iter().filter_map(|node| of_node(module, node)));
-    used.extend(module.variables.handles().filter_map(|id| of_variable(module, id, &mut standard)));
+    used.extend(module.variables.handles().filter_map(|id| of_variable(module, id)));
     let assigns_swizzle = syntax.statements.values().iter().any(|statement| {
         matches!(statement.kind, StatementKind::Assign { target, .. } if module.nodes[target.root()].selection == Selection::Swizzle)
     });
@@ -51,7 +50,7 @@ fn of_node(module: &Module, node: &Typed) -> Option<&'static str> {
     }
 }
 
-fn of_variable(module: &Module, id: VariableId, seen: &mut FxHashSet<Type>) -> Option<&'static str> {
+fn of_variable(module: &Module, id: VariableId) -> Option<&'static str> {
     let Typed { ty, memory, .. } = module.variables[id].value;
     match (module.syntax.variables[id].kind, ty, memory.map(|it| it.space)) {
         (VariableKind::Let, ..) => ty.is_handle().then_some("texture_and_sampler_let"),
@@ -61,27 +60,8 @@ fn of_variable(module: &Module, id: VariableId, seen: &mut FxHashSet<Type>) -> O
         }
         (.., Some(Space::Immediate)) => Some("immediate_address_space"),
         (.., Some(Space::Uniform)) => {
-            is_closely_packed(&module.types, ty, seen).then_some("uniform_buffer_standard_layout")
+            module.types.has(ty).contains(Has::CLOSE_PACKING).then_some("uniform_buffer_standard_layout")
         }
         _ => None,
-    }
-}
-
-/// Whether a type, unless it has been `seen`, breaks the old rule that arrays and structs in `uniform` go by 16 bytes.
-fn is_closely_packed(types: &Types, ty: Type, seen: &mut FxHashSet<Type>) -> bool {
-    match ty {
-        _ if !seen.insert(ty) => false,
-        Type::Array(id) => {
-            !types.extent(types[id].element).stride().is_multiple_of(16)
-                || is_closely_packed(types, types[id].element, seen)
-        }
-        Type::Struct(id) => types[id].members.iter().enumerate().any(|(index, member)| {
-            let end = u64::from(member.offset) + round_up(types.extent(member.ty).size, 16);
-            let is_crowded = member.offset % 16 != 0
-                || types[id].members.get(index + 1).is_some_and(|next| u64::from(next.offset) < end);
-            matches!(member.ty, Type::Array(_) | Type::Struct(_))
-                && (is_crowded || is_closely_packed(types, member.ty, seen))
-        }),
-        _ => false,
     }
 }

@@ -8,11 +8,13 @@
 
 mod builtins;
 mod check;
+mod chrome;
 mod codes;
 mod constant;
 mod describe;
 mod emit;
 mod features;
+mod foreign;
 mod lex;
 mod limits;
 mod operator;
@@ -27,7 +29,7 @@ mod types;
 mod uniformity;
 
 use check::Overrides;
-pub use options::Options;
+pub use options::{Options, Warnings};
 use source::{Lines, Report, Reports};
 use spirea_diagnostic::Diagnostic;
 use spirea_wgsl_spec::interface::Interface;
@@ -79,6 +81,7 @@ fn typed<'a>(source: &'a str, overrides: Overrides, reports: &mut Reports) -> Op
 fn analyze<'a>(source: &'a str, reports: &mut Reports) -> Option<typed::Module<'a>> {
     let module = typed(source, Overrides::Open, reports)?;
     uniformity::analyze(&module, reports);
+    chrome::warn(&module.syntax, reports);
     reports.passed().map(|()| module)
 }
 

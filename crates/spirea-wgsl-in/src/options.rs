@@ -1,5 +1,6 @@
 //! What the caller can ask of a compilation.
 
+pub use spirea_front::Warnings;
 use spirea_spirv::TargetEnv;
 
 /// How to compile WGSL. The default keeps all of WGSL's guarantees, in a module for Vulkan 1.1.
@@ -23,6 +24,8 @@ pub struct Options {
     pub point_size: bool,
     /// Record the source and its lines in the module.
     pub debug_info: bool,
+    /// What becomes of warnings.
+    pub warnings: Warnings,
 }
 
 impl Default for Options {
@@ -34,6 +37,7 @@ impl Default for Options {
             flip_y: true,
             point_size: false,
             debug_info: false,
+            warnings: Warnings::Show,
         }
     }
 }

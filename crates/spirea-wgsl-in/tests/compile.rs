@@ -178,3 +178,48 @@ fn an_index_is_checked_unless_it_is_known_to_be_in_bounds() {
         }
     }
 }
+
+#[test]
+fn only_a_loop_that_may_not_end_counts_its_turns() {
+    let counts = |header: &str| {
+        let source = format!(
+            "@group(0) @binding(0) var<storage> n: i32; @compute @workgroup_size(1) fn f() {{ for ({header}) {{}} }}"
+        );
+        let module = Module::from_words(compile(&source, &Options::default()).unwrap().words).unwrap();
+        module.instructions().any(|it| it.op() == Op::Select)
+    };
+    for header in [
+        "var i = 0; i < n; i++",
+        "var i = n; i >= 0; i--",
+        "var i = n; i <= 100; i += 7",
+        "var i = n; i > 0; i >>= 1",
+        "var i = 1u; i < 256; i <<= 1",
+    ] {
+        assert!(!counts(header), "{header}");
+    }
+    for header in [
+        "var i = 0; i <= n; i++",
+        "var i = 0; i < n; i += 2",
+        "var i = 0; i != n; i += 0",
+        "var i = 9u; i >= 0; i--",
+        "var i = n; i >= 0; i /= 2",
+        "var i = n; i < 256; i *= 2",
+        "var i = 0.0; i < 1e9; i += 1",
+    ] {
+        assert!(counts(header), "{header}");
+    }
+}
+
+#[test]
+fn a_function_is_not_written_for_endless_kinds_of_pointer() {
+    let mut source =
+        "var<private> a: u32; var<private> b: u32; @compute @workgroup_size(1) fn f() { g0(); }".to_owned();
+    for level in 0..=24 {
+        let parameters: Vec<_> = (0..level).map(|it| format!("p{it}: ptr<private, u32>")).collect();
+        let passed: Vec<_> = (0..level).map(|it| format!("p{it}, ")).collect();
+        let call =
+            |last| if level < 24 { format!("g{}({}&{last});", level + 1, passed.concat()) } else { String::new() };
+        write!(source, "fn g{level}({}) {{ {} {} }}", parameters.join(", "), call("a"), call("b")).unwrap();
+    }
+    assert_eq!(compile(&source, &Options::default()).unwrap_err()[0].code.name, "wgsl-source-limit");
+}

@@ -83,3 +83,7 @@ var<workgroup> w: i32; fn f() { if workgroupUniformLoad(&w) == 0 { workgroupBarr
 @group(0) @binding(0) var<storage, read_write> a: array<i32>; fn f() { if arrayLength(&a) > 1 { workgroupBarrier(); } }
 
 enable subgroups; @compute @workgroup_size(4) fn f(@builtin(subgroup_id) i: u32) { if subgroupAny(i == 0) { _ = subgroupAdd(1); } }
+
+const a = 0x0p99999999999999999999;
+
+const été_́ = 1;

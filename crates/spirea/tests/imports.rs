@@ -14,8 +14,8 @@ const GLSL: &[&str] = &[
 
 #[rustfmt::skip]
 const WGSL: &[&str] = &[
-    "codes", "limits", "options", "source", "operator", "types", "builtins", "predeclared", "constant",
-    "lex", "syntax", "parse", "resolve", "typed", "check", "uniformity", "emit", "features", "describe",
+    "codes", "limits", "foreign", "options", "source", "operator", "types", "builtins", "predeclared", "constant",
+    "lex", "syntax", "parse", "chrome", "resolve", "typed", "check", "uniformity", "emit", "features", "describe",
 ];
 
 fn files(path: &Path) -> Vec<PathBuf> {

@@ -45,10 +45,10 @@ pub(crate) struct GlslArgs {
     #[arg(long, value_name = "KIND", value_parser = debug_symbols(), overrides_with = "debug_symbols")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "with-source")]
     pub(crate) debug_symbols: Option<DebugSymbols>,
-    /// Give no warnings about the GLSL
+    /// Give no warnings about the GLSL or WGSL
     #[arg(short = 'w', long)]
     pub(crate) no_warnings: bool,
-    /// Make each warning about the GLSL an error [glslc: -Werror]
+    /// Make each warning about the GLSL or WGSL an error [glslc: -Werror]
     #[arg(long)]
     pub(crate) deny_warnings: bool,
     /// Give a free binding to each resource that has none
@@ -95,6 +95,14 @@ pub(crate) struct GlslArgs {
 }
 
 impl GlslArgs {
+    pub(super) fn warnings(&self) -> Warnings {
+        match (self.no_warnings, self.deny_warnings) {
+            (true, _) => Warnings::Hide,
+            (_, true) => Warnings::Deny,
+            _ => Warnings::Show,
+        }
+    }
+
     /// The options that are the same for every input.
     pub(super) fn options(&self) -> Options {
         let mut options = Options::default();
@@ -107,11 +115,7 @@ impl GlslArgs {
         }
         options.debug_info = self.debug_info;
         options.debug_symbols = self.debug_symbols.unwrap_or_default();
-        options.warnings = match (self.no_warnings, self.deny_warnings) {
-            (true, _) => Warnings::Hide,
-            (_, true) => Warnings::Deny,
-            _ => Warnings::Show,
-        };
+        options.warnings = self.warnings();
         options.auto_map_bindings = self.auto_map_bindings;
         options.auto_map_locations = self.auto_map_locations;
         options.binding_shifts.clone_from(&self.shift_binding);

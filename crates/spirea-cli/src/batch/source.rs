@@ -148,7 +148,9 @@ fn classify(named: Option<&Path>, bytes: Vec<u8>, batch: &Batch) -> Result<Form,
     let is_wgsl = has_extension(path, "wgsl") || matches!(reads, Reads::Wgsl(_)) && !names_stage(path);
     if let Some(compiler) = reads.compiler().filter(|_| is_wgsl && !is_assembly && !is_module) {
         let name = named.map_or("<stdin>".into(), Path::to_string_lossy).into_owned();
-        return Ok(Form::Wgsl(Wgsl::new(text.into_owned(), name, compiler)));
+        // WGSL has no byte order mark, and the compiler is to say so.
+        let mark = if encoding_rs::Encoding::for_bom(&bytes).is_some() { "\u{feff}" } else { "" };
+        return Ok(Form::Wgsl(Wgsl::new([mark, &text].concat(), name, compiler)));
     } else if !is_assembly {
         let is_glsl = names_stage(path) || has_extension(path, "glsl") || starts_with_version(&text);
         if let Some(words) = (is_module || !is_glsl).then(|| tool::words_from_hex(text.as_bytes())).flatten() {

@@ -33,6 +33,7 @@ impl Wgsl {
         options.flip_y = !args.wgsl.keep_y;
         options.point_size = args.wgsl.point_size;
         options.debug_info = args.debug_info;
+        options.warnings = args.warnings();
         Self { text, options }
     }
 }

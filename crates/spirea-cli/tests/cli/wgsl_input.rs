@@ -136,3 +136,16 @@ fn an_option_that_changes_the_shader_has_it_translated() {
     let moved = sandbox().run("wgsl a.wgsl --group 0=2").exits(0);
     assert!(moved.text().contains("@group(2) @binding(0)"));
 }
+
+#[test]
+fn warnings_can_be_hidden_or_denied() {
+    let sandbox = Sandbox::new().file("a.wgsl", "override n: u32; @compute @workgroup_size(n) fn main() {}");
+    sandbox.run("compile a.wgsl").exits(0).complains("wgsl-needs-host");
+    sandbox.run("compile --deny-warnings a.wgsl").exits(1).complains("error[wgsl-needs-host]");
+    assert_eq!(sandbox.run("compile -w a.wgsl").exits(0).stderr, "");
+}
+
+#[test]
+fn a_byte_order_mark_is_an_error() {
+    Sandbox::new().file("a.wgsl", "\u{feff}const a = 1;").run("val a.wgsl").exits(1).complains("byte order mark");
+}

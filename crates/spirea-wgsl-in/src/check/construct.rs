@@ -16,6 +16,7 @@ use crate::{codes, limits};
 impl Checker<'_, '_> {
     pub(super) fn construct(&mut self, id: NodeId, ty: Type, list: List<NodeId>, phase: Phase) -> Outcome<Typed> {
         ensure!(self, self.types.is_constructible(ty), CALL, self.span(id), "{} has no constructor", self.show(ty));
+        self.check_value_size(ty, self.span(id))?;
         match ty {
             _ if list.is_empty() => Ok(Typed::constant(Const::Zero, ty)),
             Type::Numeric(ty) => self.construct_numeric(id, ty, list, phase),

@@ -81,6 +81,7 @@ impl Checker<'_, '_> {
         let ty = parameter.ty.map_or(Ok(Type::Void), |ty| self.type_expr(ty))?;
         let is_passable = self.types.is_constructible(ty) || ty.is_handle() || matches!(ty, Type::Pointer(_));
         ensure!(self, is_passable, TYPE, parameter.name.span, "a parameter cannot be {}", self.show(ty));
+        self.check_value_size(ty, parameter.name.span)?;
         Ok(Typed { root: id, ..Typed::new(Op::Variable(id), ty, Phase::Runtime) })
     }
 
@@ -95,6 +96,7 @@ impl Checker<'_, '_> {
             "a function cannot return {}",
             self.show(ty)
         );
+        self.check_value_size(ty, self.syntax.span(result))?;
         Ok(ty)
     }
 }

@@ -204,4 +204,18 @@ impl Checker<'_, '_> {
         }
         Ok(())
     }
+
+    /// Only `storage` can hold a long array, and so no value can be one.
+    pub(super) fn check_value_size(&mut self, ty: Type, span: Span) -> Outcome {
+        let is_long = self.types.has(ty).contains(Has::LONG_ARRAY);
+        ensure!(
+            self,
+            !is_long,
+            LIMIT,
+            span,
+            "{} has an array of more than 65535 elements, so it can be only in `storage`",
+            self.show(ty)
+        );
+        Ok(())
+    }
 }

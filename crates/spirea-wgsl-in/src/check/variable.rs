@@ -26,8 +26,9 @@ impl Checker<'_, '_> {
                 self.known_by(Phase::Const, initializer, "the initializer of a `const`")?;
                 Ok(self.same_value(initializer))
             }
-            // Every other type that a value can have is allowed.
+            // A `let` can have any type that a value can.
             (VariableKind::Let, Some(initializer)) => {
+                self.check_value_size(ty, span)?;
                 Ok(Typed { root: self.nodes[initializer].root, ..named(Phase::Runtime) })
             }
             (VariableKind::Override, _) => {

@@ -19,6 +19,7 @@ pub(super) const NO_CONTROL: u32 = 0;
 
 pub(super) struct Code<'m, 'a> {
     pub module: &'m Module<'a>,
+    source: &'m str,
     pub builder: Builder,
     pub known: Known,
     /// The block that is open. After a jump there is none.
@@ -63,6 +64,7 @@ impl<'m, 'a> Code<'m, 'a> {
         let (known, locals) = (Known::default(), Instructions::default());
         Self {
             module,
+            source,
             builder,
             known,
             block: None,
@@ -73,6 +75,10 @@ impl<'m, 'a> Code<'m, 'a> {
             glsl: Id::NONE,
             lines,
         }
+    }
+
+    pub(super) fn text(&self, span: Span) -> &'m str {
+        &self.source[span.range()]
     }
 
     /// Whether the module has outgrown SPIR-V, so that all work on it is to stop.

@@ -51,7 +51,7 @@ impl Emitter<'_, '_> {
         for (size, &expr) in sizes.iter_mut().zip(&self.module.syntax.exprs[entry.workgroup_size]) {
             *size = match self.module.numbers(expr.root()) {
                 Some(value) => Size::Fixed(value.numbers[0].bits() as u32),
-                None => Size::Specialized(self.size(expr)),
+                None => Size::Specialized(self.size(expr, None)),
             };
         }
         sizes
@@ -97,24 +97,41 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Whether the compute shaders write their sizes alike, so that one size for the module will do.
+    fn has_one_size(&self) -> bool {
+        let syntax = &self.module.syntax;
+        let written =
+            |entry: &EntryPoint| syntax.exprs[entry.workgroup_size].iter().map(|&it| self.code.text(syntax.span(it)));
+        let mut kernels = self.module.entry_points.iter().filter(|it| it.stage == Stage::Compute);
+        kernels.next().is_none_or(|first| kernels.all(|other| written(first).eq(written(other))))
+    }
+
     /// `LocalSizeId` needs Vulkan 1.3 or an extension. The older way sets one size for the whole module.
     fn specialized_size(&mut self, entry: &EntryPoint, id: Id, sizes: [Size; 3]) {
         let [x, y, z] = sizes.map(|it| self.size_id(it));
-        let ty = self.code.numeric(Scalar::U32.times(3));
-        let builder = &mut self.code.builder;
-        if builder.version < Version::V1_6
-            && self.module.entry_points.iter().filter(|it| it.stage == Stage::Compute).nth(1).is_none()
-        {
-            let size = builder.global(Op::SpecConstantComposite, Some(ty), &[x, y, z]);
-            builder.decorate(size, Decoration::BuiltIn, words![BuiltIn::WorkgroupSize]);
-            builder.modes.push(Op::ExecutionMode, words![id, ExecutionMode::LocalSize, 1, 1, 1]);
-        } else if builder.version >= Version::V1_2 {
-            builder.modes.push(Op::ExecutionModeId, words![id, ExecutionMode::LocalSizeId, x, y, z]);
+        let (span, version) = (self.module.syntax.functions[entry.function].name.span, self.code.builder.version);
+        let is_first = self.has_one_size.is_none();
+        let has_one_size = self.has_one_size.unwrap_or_else(|| self.has_one_size());
+        self.has_one_size = Some(has_one_size);
+        if version < Version::V1_6 && has_one_size {
+            if is_first {
+                let ty = self.code.numeric(Scalar::U32.times(3));
+                let size = self.code.builder.global(Op::SpecConstantComposite, Some(ty), &[x, y, z]);
+                self.code.builder.decorate(size, Decoration::BuiltIn, words![BuiltIn::WorkgroupSize]);
+            }
+            self.code.builder.modes.push(Op::ExecutionMode, words![id, ExecutionMode::LocalSize, 1, 1, 1]);
+        } else if version >= Version::V1_2 {
+            self.code.builder.modes.push(Op::ExecutionModeId, words![id, ExecutionMode::LocalSizeId, x, y, z]);
+            if version < Version::V1_6 && is_first {
+                let message =
+                    "overrides size this workgroup and another differs, which needs the feature `maintenance4`";
+                let help = "enable it, or give each compute shader the same `@workgroup_size`";
+                self.reports.add(Report::warning(codes::NEEDS_HOST, span, message).help(help));
+            }
         } else {
-            let span = self.module.syntax.functions[entry.function].name.span;
             self.refuse(
                 span,
-                "in SPIR-V 1.0, overrides can size the workgroups of only a lone compute shader",
+                "in SPIR-V 1.0, overrides can size workgroups only if every compute shader has the same size",
                 "compile for Vulkan 1.1 or later",
             );
         }

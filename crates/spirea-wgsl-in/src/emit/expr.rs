@@ -190,16 +190,18 @@ impl Emitter<'_, '_> {
         }
         let copy = match self.copies.get(&whole.id) {
             Some(&copy) => copy,
-            None if matches!(op, Op::Const(_)) => {
-                let type_id = self.code.ty(base_type);
-                let copy = self.code.local(type_id, Some(whole.id));
-                *self.copies.entry(whole.id).or_insert(copy)
-            }
+            None if matches!(op, Op::Const(_)) => self.table(whole.id, base_type),
             None => self.copy(whole.id, base_type),
         };
         let element = self.element_of(Place::local(copy, base_type), position, scalar);
         debug_assert_eq!(element.ty, ty);
         self.load(element).into()
+    }
+
+    /// The variable that holds a constant from the function's start.
+    pub(super) fn table(&mut self, constant: Id, ty: Type) -> Id {
+        let ty = self.code.ty(ty);
+        *self.copies.entry(constant).or_insert_with(|| self.code.local(ty, Some(constant)))
     }
 
     /// A new variable that holds `value`.

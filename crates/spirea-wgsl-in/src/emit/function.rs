@@ -18,6 +18,10 @@ use crate::syntax::{FunctionId, NodeId, VariableId};
 use crate::types::{Length, Numeric, Scalar, Type};
 use crate::{codes, limits};
 
+// What an instance takes from the budget.
+const STEPS_PER_INSTANCE: usize = 64;
+const STEPS_PER_NODE: usize = 4;
+
 type Ids = SmallVec<[Id; 8]>;
 
 /// What an instance knows of a place that it is given.
@@ -92,6 +96,15 @@ impl Emitter<'_, '_> {
 
     pub(super) fn called_functions(&mut self) {
         while let Some(((function, shapes), id)) = self.instances.unwritten.pop().filter(|_| !self.code.is_full()) {
+            let declaration = &self.module.syntax.functions[function];
+            if !shapes.is_empty() {
+                self.budget.spend(STEPS_PER_INSTANCE + STEPS_PER_NODE * declaration.body_nodes.len());
+            }
+            if self.budget.is_spent() {
+                let message = "this function is given too many different pointers and textures to write it for each";
+                self.reports.add(Report::unsupported(codes::LIMIT, declaration.name.span, message));
+                return;
+            }
             self.instance(function, &shapes, id);
         }
     }
@@ -167,6 +180,7 @@ impl Emitter<'_, '_> {
     /// Writes a function's statements, and ends it.
     pub(super) fn body(&mut self, function: FunctionId) {
         let declaration = &self.module.syntax.functions[function];
+        self.result = self.module.functions[function].result;
         for parameter in declaration.parameters.iter() {
             if let Operand::Value(value) = self.locals[parameter] {
                 self.prepare_for_indexing(parameter, value.id, true);

@@ -1,7 +1,7 @@
 //! The variables outside functions.
 
 use spirea_spirv::grammar::{Capability, Decoration, MemorySemantics, Op, StorageClass};
-use spirea_spirv::{Id, words};
+use spirea_spirv::{Id, Version, words};
 
 use super::Emitter;
 use super::expr::Operand;
@@ -97,6 +97,15 @@ impl Emitter<'_, '_> {
         let has = module.types.has(ty);
         if has.contains(Has::F16) || has.contains(Has::BUFFER) && module.has_half_words {
             half_floats.into_iter().for_each(|it| self.code.builder.capability(it));
+        }
+        // Vulkan 1.2 requires the feature.
+        if space == Some(Space::Uniform)
+            && self.code.builder.version < Version::V1_5
+            && has.intersects(Has::CLOSE_PACKING | Has::CLOSE_COLUMNS | Has::BUFFER)
+        {
+            let message = "this buffer is packed more closely than std140, which needs `uniformBufferStandardLayout`";
+            let help = "enable that feature, or compile for Vulkan 1.2, where every device has it";
+            self.reports.add(Report::warning(codes::NEEDS_HOST, name.span, message).help(help));
         }
         self.declare_length(ty);
         let pointee = if space.is_some_and(Space::is_host_shared) {

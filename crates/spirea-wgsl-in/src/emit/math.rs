@@ -57,20 +57,10 @@ impl Emitter<'_, '_> {
                 let negated = self.code.compute(Op::SNegate, ty, &[a]);
                 return self.code.extreme(Binary::Greater, ty, a, negated).into();
             }
-            Math::Abs => {
-                if is_float {
-                    GlslOp::FAbs
-                } else {
-                    GlslOp::SAbs
-                }
-            }
-            Math::Sign => {
-                if is_float {
-                    GlslOp::FSign
-                } else {
-                    GlslOp::SSign
-                }
-            }
+            Math::Abs if is_float => GlslOp::FAbs,
+            Math::Abs => GlslOp::SAbs,
+            Math::Sign if is_float => GlslOp::FSign,
+            Math::Sign => GlslOp::SSign,
             Math::Fma => GlslOp::Fma,
             Math::Ldexp => GlslOp::Ldexp,
             Math::Mix => GlslOp::FMix,

@@ -14,6 +14,7 @@ mod globals;
 mod math;
 mod overrides;
 mod place;
+mod repetition;
 mod statement;
 mod texture;
 mod types;
@@ -33,10 +34,12 @@ use self::place::{Place, Step};
 use self::statement::Target;
 use self::varyings::Output;
 use crate::codes;
+use crate::limits::Budget;
 use crate::options::Options;
 use crate::source::{Report, Reports, Span};
 use crate::syntax::{NodeId, VariableId};
 use crate::typed::Module;
+use crate::types::Type;
 
 /// Khronos has given spirea no number.
 const GENERATOR: u32 = 0;
@@ -48,8 +51,13 @@ struct Emitter<'m, 'a> {
     code: Code<'m, 'a>,
     globals: Arena<VariableId, Global>,
     instances: Instances,
+    /// Whether all workgroups have one size, once a size that overrides decide has been written.
+    has_one_size: Option<bool>,
+    /// The steps that are left for writing functions again, for other kinds of place.
+    budget: Budget,
 
     // Of the function in hand.
+    result: Type,
     operands: Arena<NodeId, Operand>,
     /// What each parameter and each local declaration is.
     locals: Arena<VariableId, Operand>,
@@ -83,6 +91,9 @@ pub(crate) fn emit(module: &Module, source: &str, options: &Options, reports: &m
         code: Code::new(module, source, options),
         globals: module.variables.side_table(),
         instances: Instances::default(),
+        budget: Budget::for_nodes(module.nodes.len()),
+        has_one_size: None,
+        result: Type::Void,
         operands: module.nodes.side_table(),
         locals: module.variables.side_table(),
         places: Pool::with_capacity(64),

@@ -10,7 +10,9 @@ use spirea_spirv::grammar::{Decoration, Op as Spirv, StorageClass};
 use super::Emitter;
 use super::globals::Global;
 use crate::builtins::{Math, Operation};
+use crate::codes;
 use crate::operator::Binary;
+use crate::source::Report;
 use crate::syntax::{Expr, NodeId, VariableId};
 use crate::typed::Op;
 use crate::types::{Length, Numeric, Scalar, Type};
@@ -33,6 +35,12 @@ impl Emitter<'_, '_> {
         let scalar = ty.scalar().unwrap_or(Scalar::U32);
         // A pipeline must set one that has no default. Until then, 1 is what any size can be.
         let none = Some(u64::from(scalar.is_integer()));
+        if declaration.initializer.is_none() {
+            let message = "SPIR-V cannot say that a pipeline must set this override";
+            let default = if scalar == Scalar::Bool { "false" } else { ["0", "1"][usize::from(scalar.is_integer())] };
+            let help = format!("give it a default, or it is {default} unless specialization constant {spec_id} is set");
+            self.reports.add(Report::warning(codes::NEEDS_HOST, declaration.name.span, message).help(help));
+        }
         let literal =
             declaration.initializer.map_or(none, |it| Some(self.module.numbers(it.root())?.numbers[0].bits()));
         let (given_type, bits) =
@@ -98,8 +106,8 @@ impl Emitter<'_, '_> {
         })
     }
 
-    /// A size, as a constant or a specialization constant of type `u32`.
-    pub(super) fn size(&mut self, expr: Expr) -> Id {
+    /// A size, as a constant or a specialization constant of type `u32`. No pipeline can take it below `least`.
+    pub(super) fn size(&mut self, expr: Expr, least: Option<u32>) -> Id {
         if let Some(value) = self.module.numbers(expr.root()) {
             return self.code.u32(value.numbers[0].bits() as u32);
         } else if let Some(node) = self.unspecializable(expr) {
@@ -112,18 +120,26 @@ impl Emitter<'_, '_> {
             return self.code.u32(1);
         }
         self.specializing(|emitter| {
-            let value = emitter.value_of(expr).id;
-            emitter.code.cast(value, emitter.numeric_of(expr.root()), Numeric::U32)
+            let (mut value, ty) = (emitter.value_of(expr).id, emitter.numeric_of(expr.root()));
+            if let Some(least) = least {
+                let least = emitter.code.filled(ty, least);
+                value = emitter.code.extreme(Binary::Greater, ty, value, least);
+            }
+            emitter.code.cast(value, ty, Numeric::U32)
         })
     }
 
     /// Declares the length of a type, if overrides decide it.
     pub(super) fn declare_length(&mut self, ty: Type) {
-        let length = if let Type::Buffer(size) = ty { size } else { self.module.types.length(ty) };
+        // Each bounds check takes it that there is an element.
+        let (length, least) = match ty {
+            Type::Buffer(size) => (size, self.code.buffer_unit().scalar.bytes()),
+            _ => (self.module.types.length(ty), 1),
+        };
         if let Length::Override(id) = length
             && !self.code.known.lengths.contains_key(&id)
         {
-            let size = self.size(self.module.lengths[id]);
+            let size = self.size(self.module.lengths[id], Some(least));
             self.code.known.lengths.insert(id, size);
         }
     }

@@ -10,19 +10,17 @@ use super::code::{Code, NO_CONTROL};
 use super::expr::Operand;
 use super::place::Place;
 use crate::constant::Const;
-use crate::operator::Binary;
-use crate::syntax::{Block, Case, Expr, Loop, NodeId, Statement, StatementKind, VariableId, VariableKind};
-use crate::typed::{Op, Phase};
-use crate::types::Scalar;
+use crate::syntax::{Block, Case, Expr, Statement, StatementKind, VariableId, VariableKind};
+use crate::typed::Phase;
 
 /// Where a jump goes.
 pub(super) struct Target {
-    label: Id,
-    is_reached: bool,
+    pub label: Id,
+    pub is_reached: bool,
 }
 
 /// Goes to the innermost of these, if this point is reached.
-fn jump(code: &mut Code, targets: &mut [Target]) {
+pub(super) fn jump(code: &mut Code, targets: &mut [Target]) {
     if let Some(target) = targets.last_mut() {
         target.is_reached |= code.branch(target.label);
     }
@@ -89,6 +87,9 @@ impl Emitter<'_, '_> {
                     declaration.initializer.is_some_and(|it| self.module.nodes[it.root()].phase != Phase::Const);
                 if is_computed && value.id.0 >= first_new {
                     self.code.builder.name(value.id, name);
+                }
+                if !is_computed && variable.is_indexed {
+                    self.table(value.id, ty);
                 }
                 self.prepare_for_indexing(id, value.id, is_computed && value.id.0 >= first_new);
                 initial
@@ -159,72 +160,5 @@ impl Emitter<'_, '_> {
         self.code.effect(Spirv::SelectionMerge, words![merge, NO_CONTROL]);
         self.code.end_block(Spirv::Switch, &operands);
         labels
-    }
-
-    fn repetition(&mut self, it: &Loop) {
-        self.block(Block::of(it.initializer));
-        let [header, first, continuing, merge] = self.code.labels();
-        self.code.branch(header);
-        self.code.label(header);
-        self.code.effect(Spirv::LoopMerge, words![merge, continuing, NO_CONTROL]);
-        self.code.branch(first);
-        self.code.label(first);
-        if let Some(condition) = it.condition {
-            let (condition, body) = (self.value_of(condition).id, self.code.builder.id());
-            self.code.end_block(Spirv::BranchConditional, &[condition, body, merge]);
-            self.code.label(body);
-        }
-
-        let outer_counters = self.counters.len();
-        self.counters.extend(self.counter_of(it));
-        self.breaks.push(Target { label: merge, is_reached: it.condition.is_some() });
-        self.continues.push(Target { label: continuing, is_reached: false });
-        self.block(it.body);
-        jump(&mut self.code, &mut self.continues);
-        self.counters.truncate(outer_counters);
-        let repeats = self.continues.pop().is_some_and(|it| it.is_reached);
-        let mut is_left = self.breaks.pop().is_some_and(|it| it.is_reached);
-
-        self.code.label(continuing);
-        if repeats {
-            self.block(it.continuing);
-            if let [.., Statement { kind: StatementKind::BreakIf(condition), .. }] =
-                self.module.syntax.statements[it.continuing.statements]
-                && !self.code.is_full()
-            {
-                let condition = self.value_of(condition).id;
-                is_left |= self.code.end_block(Spirv::BranchConditional, &[condition, merge, header]);
-            }
-        }
-        self.code.branch(header);
-        self.code.merge(merge, is_left);
-    }
-
-    /// For `for (var i = START; i < END; i += STEP)`, where nothing else changes `i`: it, and its greatest value in the
-    /// body.
-    fn counter_of(&self, it: &Loop) -> Option<(VariableId, u32)> {
-        let (module, statements) = (self.module, &self.module.syntax.statements);
-        let natural = |node: NodeId| u32::try_from(module.numbers(node)?.numbers[0].to_i128()).ok();
-        let (StatementKind::Declare(counter), StatementKind::Assign { target, value, .. }) =
-            (statements[it.initializer].first()?.kind, statements[it.continuing.statements].first()?.kind)
-        else {
-            return None;
-        };
-        let is_counter = |node: NodeId| matches!(module.nodes[node].op, Op::Variable(it) if it == counter);
-        let Op::Binary(op @ (Binary::Less | Binary::LessEqual), tested, end) = module.nodes[it.condition?.root()].op
-        else {
-            return None;
-        };
-        let scalar = module.variables[counter].value.ty.scalar().filter(|it| it.is_integer())?;
-        (module.variables[counter].changes == 1 && is_counter(tested) && is_counter(target.root())).then_some(())?;
-        let most = natural(end)?.checked_sub(u32::from(op == Binary::Less))?;
-        if scalar == Scalar::I32 {
-            // It must never be negative, so it must neither start so, nor fall, nor wrap.
-            let Op::Binary(Binary::Add, current, step) = module.nodes[value.root()].op else { return None };
-            let is_own = is_counter(current) || matches!(module.nodes[current].op, Op::Same(it) if is_counter(it));
-            module.syntax.variables[counter].initializer.map_or(Some(0), |start| natural(start.root()))?;
-            i32::try_from(most.checked_add(natural(step)?)?).ok().filter(|_| is_own)?;
-        }
-        Some((counter, most))
     }
 }

@@ -26,8 +26,9 @@ impl Layout {
     }
 }
 
-/// An array that is longer than this is copied by a loop.
-pub(super) const LONGEST_UNROLLED: u32 = 8;
+/// An array that is past either of these is copied by a loop.
+const LONGEST_UNROLLED: u32 = 8;
+const MOST_BYTES_UNROLLED: u64 = 512;
 
 /// What has been declared.
 #[derive(Default)]
@@ -311,11 +312,17 @@ impl Code<'_, '_> {
         }
     }
 
+    pub(super) fn is_long_array(&self, ty: Type) -> bool {
+        let types = &self.module.types;
+        matches!(ty, Type::Array(_))
+            && (types.count(ty) > LONGEST_UNROLLED || types.extent(ty).size > MOST_BYTES_UNROLLED)
+    }
+
     fn copied(&mut self, value: Id, ty: Type, from: Layout, to: Layout) -> Id {
         let (types, result) = (&self.module.types, self.laid_out(ty, to));
         if self.builder.version >= Version::V1_4 || self.is_full() {
             return self.op(Op::CopyLogical, result, &[value]);
-        } else if matches!(ty, Type::Array(_)) && types.count(ty) > LONGEST_UNROLLED {
+        } else if self.is_long_array(ty) {
             return self.copied_in_loop(value, ty, from, to);
         }
         let mut parts = Vec::new();

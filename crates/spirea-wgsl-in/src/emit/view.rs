@@ -6,7 +6,6 @@ use spirea_spirv::{Id, words};
 use super::Emitter;
 use super::expr::Value;
 use super::place::Place;
-use super::types::LONGEST_UNROLLED;
 use crate::operator::Binary;
 use crate::syntax::NodeId;
 use crate::types::{Length, Numeric, Scalar, Type};
@@ -100,10 +99,6 @@ impl Emitter<'_, '_> {
         (0..scalar.bytes() / unit.scalar.bytes()).map(locate).collect()
     }
 
-    fn is_long_array(&self, ty: Type) -> bool {
-        matches!(ty, Type::Array(_)) && self.module.types.count(ty) > LONGEST_UNROLLED
-    }
-
     /// Runs `copy` on each element of a long array in a view, and that of a variable.
     fn for_elements(&mut self, place: Place, variable: Id, copy: fn(&mut Self, Place, Place)) {
         let length = self.module.types.count(place.ty);
@@ -121,7 +116,7 @@ impl Emitter<'_, '_> {
             let all = self.code.buffer_unit().scalar.times(units.len() as u8);
             let bits = if all.is_scalar() { units[0] } else { self.code.compute(Op::CompositeConstruct, all, &units) };
             return self.code.cast(bits, all, scalar.times(1));
-        } else if self.is_long_array(place.ty) {
+        } else if self.code.is_long_array(place.ty) {
             let variable = self.code.local(ty, None);
             self.for_elements(place, variable, |emitter, viewed, own| {
                 let element = emitter.load(viewed);
@@ -146,7 +141,7 @@ impl Emitter<'_, '_> {
                 let part = if all.is_scalar() { bits } else { self.code.extract(all.component(), bits, index) };
                 self.store(unit, part);
             }
-        } else if self.is_long_array(place.ty) {
+        } else if self.code.is_long_array(place.ty) {
             let variable = self.copy(value, place.ty);
             self.for_elements(place, variable, |emitter, viewed, own| {
                 let element = emitter.load(own);

@@ -3,6 +3,7 @@
 mod number;
 mod symbols;
 mod token;
+mod unicode;
 
 use spirea_arena::Handle;
 use spirea_number::Number;
@@ -13,7 +14,7 @@ pub(crate) use token::{Kind, Token};
 use crate::operator::{Binary, Logical};
 use crate::predeclared::Word;
 use crate::source::{Report, Reports, Span, line_break};
-use crate::{codes, limits};
+use crate::{codes, foreign, limits};
 
 pub(crate) struct Tokens<'a> {
     /// The last is [`Kind::End`].
@@ -140,7 +141,7 @@ impl Lexer<'_, '_> {
         let mut end = start + bytes[start..].iter().take_while(|&&byte| IS_IN_NAME[usize::from(byte)]).count();
         if bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
             let rest = &self.source[end..];
-            end += rest.find(|it| !unicode_ident::is_xid_continue(it)).unwrap_or(rest.len());
+            end += rest.find(|it| !unicode::continues_name(it)).unwrap_or(rest.len());
         }
         let text = &self.source[start..end];
         let symbol = self.out.symbols.intern(text);
@@ -156,7 +157,9 @@ impl Lexer<'_, '_> {
     #[cold]
     fn reserved(&mut self, text: &str, span: Span) -> Kind {
         let why = if text.starts_with('_') { "starts with two underscores" } else { "is a reserved word" };
-        self.reports.add(Report::invalid(codes::RESERVED, span, format!("`{text}` {why}")).help("choose another name"));
+        let help =
+            foreign::advice(text).map_or("choose another name".into(), |it| format!("{it}, or choose another name"));
+        self.reports.add(Report::invalid(codes::RESERVED, span, format!("`{text}` {why}")).help(help));
         Kind::Name
     }
 
@@ -206,7 +209,7 @@ impl Lexer<'_, '_> {
         let end = start + character.len_utf8();
         if matches!(character, '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}') {
             return end;
-        } else if unicode_ident::is_xid_start(character) {
+        } else if unicode::starts_name(character) {
             return self.name(start);
         }
         let message = match character {
@@ -217,7 +220,7 @@ impl Lexer<'_, '_> {
         self.fail(match character {
             '#' => report.help("WGSL has no preprocessor"),
             '?' => report.help("write `select(if_false, if_true, condition)`"),
-            '\u{feff}' => report.help("save the file without a byte order mark"),
+            '\u{feff}' => report.help("save the file as UTF-8, without a byte order mark"),
             _ => report,
         })
     }

@@ -73,7 +73,9 @@ fn float(value: f64, scalar: Scalar) -> Result<Number, String> {
 }
 
 fn hexadecimal_float(digits: &str, exponent: Option<&str>, scalar: Scalar) -> Result<Number, String> {
-    let power = exponent.map_or(Ok(0), str::parse::<i32>).map_err(|_| "this exponent is too large")?;
+    let is_zero = digits.bytes().all(|it| matches!(it, b'0' | b'.'));
+    let power =
+        exponent.filter(|_| !is_zero).map_or(Ok(0), str::parse::<i32>).map_err(|_| "this exponent is too large")?;
     let exact = Dyadic::from_hex(digits, power.into()).map_err(|digit| format!("`{digit}` is not a digit"))?;
     let number = float(exact.to_f64(), scalar)?;
     let odd_part = |mantissa: u64| mantissa.checked_shr(mantissa.trailing_zeros());

@@ -130,9 +130,16 @@ impl Parser<'_, '_> {
             _ => format!("`{}`", &self.source[self.span().range()]),
         };
         let mut report = Report::invalid(codes::SYNTAX, self.span(), format!("expected {wanted}, found {found}"));
-        if wanted == "`;`" {
-            report = report.related(self.tokens[self.at - 1].span, "add `;` after this");
-        }
+        let last = self.tokens[self.at.saturating_sub(1)];
+        report = match (wanted, last.kind, self.peek()) {
+            ("`;`", ..) => report.related(last.span, "add `;` after this"),
+            ("`=`", Kind::Name, Kind::Name) | ("a declaration" | "`:`", _, Kind::Name) => {
+                report.help("a type goes after its name, as in `var x: f32` and `fn f(x: f32) -> f32`")
+            }
+            ("`{`", Kind::CloseParen | Kind::Keyword(_), _) => report.help("WGSL needs braces even for one statement"),
+            ("`,` or `}`", _, Kind::Semicolon) => report.help("members have `,` between them"),
+            _ => report,
+        };
         self.reports.add(report)
     }
 

@@ -5,7 +5,6 @@ mod order;
 use spirea_arena::{Arena, List, Pool};
 use spirea_front::suggest;
 
-use crate::codes;
 use crate::lex::Symbol;
 use crate::predeclared::{WORDS, Word};
 use crate::source::{Report, Reports, Span};
@@ -13,6 +12,7 @@ use crate::syntax::{
     Block, DeclarationId, DeclarationKind, Loop, Name, NodeId, NodeKind, Run, Statement, StatementKind, Syntax,
     VariableId,
 };
+use crate::{codes, foreign};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Binding {
@@ -178,7 +178,10 @@ impl Resolver<'_, '_> {
             symbols.all().filter(|&it| self.meanings[it].binding != Binding::Undeclared).map(|it| symbols.text(it));
         let predeclared = WORDS.iter().filter(|row| !matches!(row.1, Word::Reserved)).map(|row| row.0);
         let report = Report::invalid(codes::UNDECLARED, span, format!("nothing here is named `{name}`"));
-        self.reports.add(suggest(report, name, own.chain(predeclared)));
+        self.reports.add(match foreign::advice(name) {
+            Some(advice) => report.help(advice),
+            None => suggest(report, name, own.chain(predeclared)),
+        });
     }
 
     /// A `continuing` block cannot use what its loop declares after a `continue`.

@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 use spirea_arena::Arena;
-use spirea_wgsl_spec::{Extent, StructLayout};
+use spirea_wgsl_spec::{Extent, StructLayout, round_up};
 
 use super::{Array, ArrayId, Length, Numeric, Pointer, PointerId, Scalar, Space, StructId, Type};
 
@@ -27,6 +27,10 @@ bitflags::bitflags! {
         const OPAQUE = 1 << 9;
         /// An array of more elements than any address space but `storage` takes.
         const LONG_ARRAY = 1 << 10;
+        /// An array or a struct that breaks the old rule that in `uniform` they go by 16 bytes.
+        const CLOSE_PACKING = 1 << 11;
+        /// A matrix whose columns are less than 16 bytes apart.
+        const CLOSE_COLUMNS = 1 << 12;
     }
 }
 
@@ -96,12 +100,13 @@ impl<'a> Types<'a> {
     pub(crate) fn array(&mut self, element: Type, length: Length) -> Type {
         let array = Array { element, length };
         let Facts { extent, has, depth } = self.facts(element);
-        let (count, own) = match length {
+        let (count, mut own) = match length {
             Length::Fixed(count) if count > crate::limits::ARRAY_ELEMENTS => (count, Has::LONG_ARRAY),
             Length::Fixed(count) => (count, Has::empty()),
             Length::Override(_) => (1, Has::OVERRIDE_LENGTH),
             Length::Runtime => (1, Has::RUNTIME_LENGTH),
         };
+        own.set(Has::CLOSE_PACKING, !extent.stride().is_multiple_of(16));
         let facts = Facts { extent: extent.repeated(count.into()), has: has | own | Has::ARRAY, depth: depth + 1 };
         Type::Array(*self.array_ids.entry(array).or_insert_with(|| self.arrays.push((array, facts))))
     }
@@ -112,9 +117,16 @@ impl<'a> Types<'a> {
 
     pub(crate) fn add_struct(&mut self, declared: Struct<'a>, extent: Extent) -> StructId {
         let mut facts = Facts { extent, has: Has::empty(), depth: 1 };
-        for member in declared.members.iter().map(|member| self.facts(member.ty)) {
-            facts.has |= member.has;
-            facts.depth = facts.depth.max(member.depth + 1);
+        let mut aggregate_end = 0;
+        for member in &declared.members {
+            let (Facts { extent, has, depth }, offset) = (self.facts(member.ty), u64::from(member.offset));
+            let is_aggregate = matches!(member.ty, Type::Array(_) | Type::Struct(_));
+            facts.has |= has;
+            facts.depth = facts.depth.max(depth + 1);
+            if offset < aggregate_end || is_aggregate && !offset.is_multiple_of(16) {
+                facts.has |= Has::CLOSE_PACKING;
+            }
+            aggregate_end = if is_aggregate { offset + round_up(extent.size, 16) } else { 0 };
         }
         self.structs.push((declared, facts))
     }
@@ -163,7 +175,9 @@ impl<'a> Types<'a> {
     pub(crate) fn has(&self, ty: Type) -> Has {
         match ty {
             Type::Numeric(Numeric { scalar: Scalar::Bool, .. }) => Has::BOOL,
+            Type::Numeric(Numeric { scalar: Scalar::F16, columns: 2.., .. }) => Has::F16 | Has::CLOSE_COLUMNS,
             Type::Numeric(Numeric { scalar: Scalar::F16, .. }) => Has::F16,
+            Type::Numeric(Numeric { scalar: Scalar::F32, columns: 2.., rows: 2 }) => Has::CLOSE_COLUMNS,
             Type::Numeric(numeric) if numeric.scalar.is_abstract() => Has::ABSTRACT,
             Type::Numeric(_) => Has::empty(),
             Type::Atomic(numeric) if numeric.is_vector() => Has::ATOMIC | Has::WIDE_ATOMIC,

@@ -62,6 +62,7 @@ alias A = array<>;
 
 fn f() { if true return; }
 //> 1:18 expected `{`, found `return`
+//>     WGSL needs braces even for one statement
 
 fn f() { 1 = 2; }
 //> 1:10 expected a statement, found `1`
@@ -94,3 +95,21 @@ fn f() { let a = ; let b = ; } fn g( {}
 //> 1:18 expected an expression, found `;`
 //> 1:28 expected an expression, found `;`
 //> 1:38 expected the name of a parameter, found `{`
+
+fn f() { vec3f a = vec3f(); }
+//> 1:16 expected `=`, found `a`
+//>     a type goes after its name, as in `var x: f32` and `fn f(x: f32) -> f32`
+
+fn f(a: bool) { if (a) return; }
+//> 1:24 expected `{`, found `return`
+//>     WGSL needs braces even for one statement
+
+struct S { a: f32; b: f32; }
+//> 1:18 expected `,` or `}`, found `;`
+//>     members have `,` between them
+
+const a‍b = 1;
+//> 1:8 WGSL has no use for the character U+200D
+
+const 𐗀 = 1;
+//> 1:7 WGSL has no use for the character U+105C0

@@ -34,3 +34,7 @@ const a = vec4(1).xxxxx;
 
 const a = 1.0f.x;
 //> 1:16 `f32` has no members
+
+const a = lerp(1.0, 2.0, 0.5);
+//> 1:11 nothing here is named `lerp`
+//>     write `mix`

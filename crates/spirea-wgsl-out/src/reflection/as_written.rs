@@ -59,7 +59,7 @@ pub fn reflect_as_written(source: &Interface, options: &Options) -> Option<Refle
         id: it.spec_id,
         name: it.name.to_owned(),
         ty: scalar_type(it.scalar),
-        default: it.default.unwrap_or(0.0),
+        default: it.default,
         default_stands_for: None,
         range: None,
     };

@@ -20,7 +20,15 @@ pub(super) fn overrides(module: &Finished<'_>) -> Vec<Override> {
             f64::NEG_INFINITY => "-Infinity",
             _ => "NaN",
         });
-        Some(Override { key, id, name, ty: scalar_type(m.ty(value)), default, default_stands_for, range })
+        Some(Override {
+            key,
+            id,
+            name,
+            ty: scalar_type(m.ty(value)),
+            default: Some(default),
+            default_stands_for,
+            range,
+        })
     };
     let mut all: Vec<_> = m.blocks[m.overrides].iter().filter_map(describe).collect();
     all.sort_by_key(|it| it.id);

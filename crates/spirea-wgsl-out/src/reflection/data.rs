@@ -176,8 +176,8 @@ records! {
         /// Its type.
         #[cfg_attr(feature = "serde", serde(rename = "type"))]
         pub ty: ScalarType,
-        /// Its value when the pipeline does not set it. A Boolean is 0 or 1.
-        pub default: f64,
+        /// Its value when the pipeline does not set it. A Boolean is 0 or 1. `None` if the pipeline must set it.
+        pub default: Option<f64>,
         /// What the shader takes `default` for, where the source's default is not finite. No override of WGSL can be.
         #[cfg_attr(feature = "typescript", ts(type = "'Infinity' | '-Infinity' | 'NaN' | null"))]
         pub default_stands_for: Option<&'static str>,

@@ -9,6 +9,6 @@ pub(crate) mod reading;
 mod writing;
 
 #[cfg(feature = "wgsl-in")]
-pub use reading::{Compilation, InputOptions, check};
+pub use reading::{Compilation, InputOptions, Warnings, check};
 #[cfg(feature = "_wgsl")]
 pub use writing::*;

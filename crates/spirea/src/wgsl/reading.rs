@@ -1,8 +1,8 @@
 //! What the `wgsl` module has for reading WGSL.
 
-use spirea_diagnostic::{Diagnostic as Found, codes};
+use spirea_diagnostic::{Diagnostic as Found, Kind, codes};
 use spirea_wgsl_in::Compiled;
-pub use spirea_wgsl_in::Options as InputOptions;
+pub use spirea_wgsl_in::{Options as InputOptions, Warnings};
 
 use crate::own_output::{self, own_fault, vulkan_for};
 use crate::{Diagnostic, Error, ValidateOptions};
@@ -43,7 +43,7 @@ pub struct Compilation {
 /// ```
 pub fn check(source: &str, options: &InputOptions) -> Result<Vec<Diagnostic>, Error> {
     let warnings = spirea_wgsl_in::check(source).map_err(|found| failure(options, found))?;
-    Ok(Diagnostic::all_in(options.file_name.as_deref(), warnings))
+    Ok(Diagnostic::all_in(options.file_name.as_deref(), settled(options, warnings)?))
 }
 
 /// Compiles every entry point of some WGSL to one module, and validates it.
@@ -75,13 +75,28 @@ pub(crate) fn compile_unchecked(source: &str, options: &InputOptions) -> Result<
     // These are features of a device, which only some sources need.
     rules.uniform_buffer_standard_layout = true;
     rules.allow_local_size_id = true;
-    Ok((spirea_wgsl_in::compile(source, options).map_err(|found| failure(options, found))?, rules))
+    let Compiled { words, warnings } =
+        spirea_wgsl_in::compile(source, options).map_err(|found| failure(options, found))?;
+    Ok((Compiled { words, warnings: settled(options, warnings)? }, rules))
+}
+
+/// Keeps the warnings about a source that has no errors, drops them or fails with them, as the options say.
+fn settled(options: &InputOptions, mut warnings: Vec<Found>) -> Result<Vec<Found>, Error> {
+    match options.warnings {
+        Warnings::Hide => Ok(Vec::new()),
+        Warnings::Deny if !warnings.is_empty() => {
+            warnings.iter_mut().for_each(|it| it.kind = Kind::Invalid);
+            Err(failure(options, warnings))
+        }
+        _ => Ok(warnings),
+    }
 }
 
 pub(crate) fn invalid_output(options: &InputOptions, found: Vec<Found>) -> Error {
     failure(options, own_fault(found))
 }
 
-fn failure(options: &InputOptions, found: Vec<Found>) -> Error {
+fn failure(options: &InputOptions, mut found: Vec<Found>) -> Error {
+    found.retain(|it| it.kind != Kind::Warning || options.warnings != Warnings::Hide);
     Error { diagnostics: Diagnostic::all_in(options.file_name.as_deref(), found) }
 }
