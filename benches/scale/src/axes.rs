@@ -1,6 +1,6 @@
 //! The ways in which an input can grow.
 
-use crate::generate::Template::{self, Assembly, Compute, Fragment};
+use crate::generate::Template::{self, Assembly, Compute, Fragment, WgslSource};
 use crate::generate::limits::{ELSE_IFS, NESTED_BRANCHES, NESTED_STRUCTS, SWITCH};
 
 pub struct Axis {
@@ -238,4 +238,33 @@ pub const AXES: &[Axis] = &[
     axis("includes", 1000, Compute("<<#include \"$\"\n#include \"1\"\n>>void main() { b.n = included_$; }")),
     axis("line directives", 1000, Compute("void main() {\n<<#line $ $\nb.n += __LINE__;\n>>}")),
     axis("errors in GLSL", 1000, Compute("<<int name$;>> void main() { <<b.n = mane$; >> }")).refused("glsl-undeclared"),
+
+    // The compiler of WGSL. `#` stands for `@`.
+    axis("WGSL statements", 2000, WgslSource("fn main() { <<b.v[$] = b.n * $ + 1;\n>> }")),
+    axis("WGSL terms of a sum", 2000, WgslSource("fn main() { b.n = <<b.v[$] + >>1; }")),
+    axis("WGSL short circuits", 1000, WgslSource("fn main() { workgroupBarrier(); if <<b.n != $ && >>true { b.n = 0; } }")),
+    axis("WGSL lets", 2000, WgslSource("fn main() { let a0 = b.n; <<let a$ = a@ + 1;\n>> b.n = a$; }")),
+    axis("WGSL equal names", 1000, WgslSource("fn main() { <<{ var a = b.n; a++; b.v[a] = a; }\n>> }")),
+    axis("WGSL constants, last first", 2000, WgslSource("fn main() { b.n = c0; } <<const c@ = c$ + 1;\n>> const c$ = 0;")),
+    axis("WGSL elements of a constant", 2000, WgslSource("const t = array(<<$, >>); fn main() { <<b.n = t[b.n];\n>> }")),
+    axis("WGSL overrides", 1000, WgslSource("override o0 = 1; <<override o$ = o@ + 1;\n>> fn main() { b.n = o$; }")),
+    axis("WGSL aliases", 2000, WgslSource("alias T0 = i32; <<alias T$ = T@;\n>> fn main() { b.n = T$(); }")),
+    axis("WGSL members", 1000, WgslSource("struct S { <<m$: i32,\n>> } fn main() { var s: S; <<b.n += s.m$;\n>> }")),
+    axis("WGSL cases", 1000, WgslSource("fn main() { switch b.n { <<case $ { b.f = $; }\n>> default {} } }")),
+    axis("WGSL loops", 1000, WgslSource("fn main() { <<while b.n < $ { b.n *= 2; }\n>> }")),
+    axis("WGSL calls in a chain", 1000, WgslSource(
+        "fn g0() { workgroupBarrier(); b.n = 1; } <<fn g$() { g@(); }\n>> fn main() { g$(); }")),
+    axis("WGSL pointers in a chain", 1000, WgslSource(
+        "fn g0(p: ptr<function, i32>) { *p = 1; } <<fn g$(p: ptr<function, i32>) { g@(p); }\n>>
+        fn main() { var a = 0; g$(&a); workgroupBarrier(); }")),
+    axis("WGSL variables and barriers", 1000, WgslSource(
+        "fn main() { var a0 = 0; <<var a$ = 0;\n>> <<if a@ > 0 { a$ = 1; workgroupBarrier(); }\n>> }")),
+    axis("WGSL variables of one loop", 1000, WgslSource(
+        "fn main() { <<var a$ = 0;\n>> loop { workgroupBarrier(); <<a$++; if a$ > 9 { break; }\n>> } }")),
+    axis("WGSL resources", 1000, WgslSource(
+        "<<#group(1) #binding($) var<uniform> u$: i32;\n>> fn main() { <<b.n += u$;\n>> }")),
+    axis("WGSL workgroup variables", 1000, WgslSource("<<var<workgroup> w$: array<i32, 4>;\n>> fn main() { <<w$[0] = 1;\n>> }")),
+    axis("WGSL entry points", 1000, WgslSource("<<#compute #workgroup_size(1) fn e$() { b.n = $; }\n>>")),
+    axis("WGSL comments", 10_000, WgslSource("<</* >><<*/ >> fn main() {}")),
+    axis("WGSL errors", 1000, WgslSource("<<const name$ = 1;>> fn main() { <<b.n = mane$; >> }")).refused("wgsl-undeclared"),
 ];

@@ -68,7 +68,7 @@ fn main() -> ExitCode {
 /// One size of an axis, in the form that each command takes.
 struct Input {
     template: Template,
-    glsl: Option<String>,
+    source: Option<String>,
     assembly: Option<String>,
     module: Option<Vec<u32>>,
 }
@@ -77,18 +77,19 @@ impl Input {
     fn new(axis: &Axis, size: usize) -> Self {
         let (template, text) = (axis.template, axis.template.text(size));
         keep(axis, &text);
-        let module = template.build(&text).ok();
-        let (glsl, assembly) = match template {
+        // The axes of WGSL are about its compiler, and others have the same shapes for the later commands.
+        let module = if let Template::WgslSource(_) = template { None } else { template.build(&text).ok() };
+        let (source, assembly) = match template {
             Template::Assembly(_) => (None, Some(text)),
             _ => (Some(text), module.as_deref().map(|module| Command::Dis.text(module))),
         };
-        Self { template, glsl, assembly, module }
+        Self { template, source, assembly, module }
     }
 
     /// The work of each column. A command that has no input has none.
     fn columns(&self) -> Vec<Option<Work<'_>>> {
         let mut columns = vec![
-            self.glsl.as_ref().map(|text| Box::new(move || self.template.build(text).map(drop)) as Work<'_>),
+            self.source.as_ref().map(|text| Box::new(move || self.template.build(text).map(drop)) as Work<'_>),
             self.assembly.as_ref().map(|text| Box::new(move || generate::assemble(text).map(drop)) as Work<'_>),
         ];
         columns.extend(
@@ -105,6 +106,7 @@ fn keep(axis: &Axis, text: &str) {
         Template::Compute(_) => "comp",
         Template::Vertex(_) => "vert",
         Template::Fragment(_) => "frag",
+        Template::WgslSource(_) => "wgsl",
         Template::Assembly(_) => "spvasm",
     };
     if let Some(folder) = env::var_os("KEEP") {

@@ -49,7 +49,7 @@ pub struct Resource<'a> {
     pub kind: ResourceKind,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ResourceKind {
     /// A storage buffer has an access mode, and a uniform buffer has none.
     Buffer {

@@ -149,3 +149,25 @@ fn warnings_can_be_hidden_or_denied() {
 fn a_byte_order_mark_is_an_error() {
     Sandbox::new().file("a.wgsl", "\u{feff}const a = 1;").run("val a.wgsl").exits(1).complains("byte order mark");
 }
+
+#[test]
+fn entry_points_that_share_a_slot_have_one_layout_or_must_be_chosen() {
+    let source = |other: &str| {
+        format!(
+            "@group(0) @binding(0) var<uniform> a: vec4f;
+            @group(0) @binding(0) {other};
+            @group(0) @binding(1) var s: sampler;
+            @compute @workgroup_size(1) fn first() {{ _ = a; }}
+            @compute @workgroup_size(1) fn second() {{ _ = b; _ = s; }}"
+        )
+    };
+    let entries = |source: &str, options| reflection(source, options)["bindGroups"][0]["entries"].take();
+    assert_eq!(entries(&source("var<uniform> b: mat4x4f"), "")[0]["buffer"]["minBindingSize"], 0);
+
+    let source = source("var b: texture_2d<f32>");
+    let sandbox = Sandbox::new().file("a.wgsl", &source);
+    sandbox.run("wgsl a.wgsl").exits(0);
+    sandbox.run("wgsl a.wgsl --reflect -o out.wgsl").exits(3).complains("`a` and `b`").complains("--only");
+    assert_eq!(entries(&source, "--only first").as_array().unwrap().len(), 1);
+    assert_eq!(entries(&source, "--only second")[0]["name"], "b");
+}

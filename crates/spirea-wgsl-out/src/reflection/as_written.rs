@@ -1,6 +1,8 @@
 //! The reflection of WGSL that needs no translation. Its layout is the one that `layout: "auto"` would give.
 
 use spirea_back::descriptor::{Descriptor, Part, Source};
+use spirea_back::refusal::UNSUPPORTED_RESOURCE;
+use spirea_diagnostic::Diagnostic;
 use spirea_wgsl_spec::interface::{self, Access, Dimension, Interface, Resource, ResourceKind};
 use spirea_wgsl_spec::{Channel, Stages};
 
@@ -37,13 +39,18 @@ impl Options {
 }
 
 /// `None` if the source cannot be described, or the options choose none of its entry points. A translation says why.
-pub fn reflect_as_written(source: &Interface, options: &Options) -> Option<Reflection> {
+/// It is an error if those that are chosen have no one layout.
+pub fn reflect_as_written(source: &Interface, options: &Options) -> Option<Result<Reflection, Diagnostic>> {
     let is_chosen = |it: &&interface::EntryPoint| {
         options.entry_points.is_empty() || options.entry_points.iter().any(|name| name == it.name)
     };
     let chosen: Vec<_> = source.entry_points.iter().filter(is_chosen).collect();
-    let immediate_size = chosen.iter().map(|it| it.immediate_bytes.next_multiple_of(4)).max()?;
-    let bind_groups = bind_groups(source, &chosen, options)?;
+    let is_possible = !chosen.is_empty() && source.resources.iter().all(|it| it.group < MAX_GROUPS);
+    is_possible.then(|| Ok(reflection(source, &chosen, bind_groups(source, &chosen, options)?)))
+}
+
+fn reflection(source: &Interface, chosen: &[&interface::EntryPoint], bind_groups: Vec<BindGroup>) -> Reflection {
+    let immediate_size = chosen.iter().map(|it| it.immediate_bytes.next_multiple_of(4)).max().unwrap_or(0);
     let entry_points: Vec<_> = chosen.iter().map(|it| entry_point(it)).collect();
     let room = |entry: &&interface::EntryPoint| Room {
         clip_distances: entry
@@ -65,7 +72,7 @@ pub fn reflect_as_written(source: &Interface, options: &Options) -> Option<Refle
     };
     let mut overrides: Vec<_> = source.overrides.iter().map(describe).collect();
     overrides.sort_by_key(|it| it.id);
-    Some(Reflection {
+    Reflection {
         required_features: requirements::features(source.enables.iter().copied(), &bind_groups),
         required_limits: requirements::limits(stages, &bind_groups, immediate_size),
         language_features: requirements::language_features(
@@ -80,7 +87,7 @@ pub fn reflect_as_written(source: &Interface, options: &Options) -> Option<Refle
         fixed_constants: Vec::new(),
         draw_parameters: Vec::new(),
         print_formats: Vec::new(),
-    })
+    }
 }
 
 fn stage(entry: &interface::EntryPoint) -> Stage {
@@ -140,45 +147,60 @@ fn by_location<T>(
         .collect()
 }
 
-fn bind_groups(source: &Interface, chosen: &[&interface::EntryPoint], options: &Options) -> Option<Vec<BindGroup>> {
-    let mut all: Vec<_> = source.resources.iter().map(|it| (it, 0)).collect();
+fn bind_groups(
+    source: &Interface,
+    chosen: &[&interface::EntryPoint],
+    options: &Options,
+) -> Result<Vec<BindGroup>, Diagnostic> {
+    // Each has its visibility, or nothing if it is left out. What no entry point uses is still the source's.
+    let mut visibilities = vec![(!options.drop_unused).then_some(0); source.resources.len()];
+    source.entry_points.iter().flat_map(|it| &it.resources).for_each(|&index| visibilities[index] = None);
     for entry in chosen {
-        entry.resources.iter().for_each(|&index| all[index].1 |= stage(entry).flag());
+        entry.resources.iter().for_each(|&index| *visibilities[index].get_or_insert(0) |= stage(entry).flag());
     }
-    all.retain(|&(_, visibility)| visibility != 0 || !options.drop_unused);
+    let mut all: Vec<_> =
+        source.resources.iter().zip(visibilities).filter_map(|(it, stages)| Some((it, stages?))).collect();
     // Of the variables in one slot, one that is used says what the slot takes.
     all.sort_by_key(|&(it, visibility)| (it.group, it.binding, visibility == 0));
     let mut groups = Vec::new();
     for sharers in all.chunk_by(|(a, _), (b, _)| (a.group, a.binding) == (b.group, b.binding)) {
-        let &Resource { name, group, binding, kind } = Some(sharers[0].0).filter(|it| it.group < MAX_GROUPS)?;
+        let &Resource { name, group, binding, mut kind } = sharers[0].0;
+        for (other, _) in sharers[1..].iter().filter(|it| it.1 != 0) {
+            kind = serving_both(kind, other.kind).ok_or_else(|| conflict(name, other))?;
+        }
         let descriptor = Descriptor { set: group, binding };
         let has_dynamic_offset = options.descriptors.get(&descriptor).is_some_and(|it| it.has_dynamic_offset);
-        let used = sharers.iter().filter(|it| it.1 != 0);
         groups.resize_with(group as usize + 1, BindGroup::default);
         groups[group as usize].entries.push(Binding {
             binding,
-            visibility: used.clone().fold(0, |all, it| all | it.1),
-            layout: layout(used.fold(kind, |kind, it| serving_both(kind, it.0.kind)), has_dynamic_offset),
+            visibility: sharers.iter().fold(0, |all, it| all | it.1),
+            layout: layout(kind, has_dynamic_offset),
             name: Some(name.to_owned()),
             source: Source::Descriptor { descriptor, element: 0, part: Part::Main },
             changes: Vec::new(),
             texel_format: None,
         });
     }
-    Some(groups)
+    Ok(groups)
 }
 
-/// What a slot must take for two variables of different entry points.
-fn serving_both(mut kind: ResourceKind, other: ResourceKind) -> ResourceKind {
-    match (&mut kind, other) {
-        (ResourceKind::Buffer { min_bytes, .. }, ResourceKind::Buffer { min_bytes: more, .. }) => {
-            *min_bytes = more.max(*min_bytes);
-        }
-        (ResourceKind::Sampler { may_filter, .. }, ResourceKind::Sampler { may_filter: too, .. }) => *may_filter &= too,
-        (ResourceKind::Texture { is_sampled, .. }, ResourceKind::Texture { is_sampled: too, .. }) => *is_sampled |= too,
+fn conflict(first: &str, Resource { name, group, binding, .. }: &Resource) -> Diagnostic {
+    let message = format!("no one layout has both `{first}` and `{name}` at `@group({group}) @binding({binding})`");
+    Diagnostic::unsupported(UNSUPPORTED_RESOURCE, message)
+        .help("choose the entry points of one pipeline with `--only NAME`")
+}
+
+/// What a slot must take for two variables of different entry points, if anything serves both.
+fn serving_both(mut one: ResourceKind, mut other: ResourceKind) -> Option<ResourceKind> {
+    use ResourceKind::{Buffer, Sampler, Texture};
+    match (&mut one, &mut other) {
+        // A pipeline refuses a size below its own, and a bind group one above its buffer's. With 0, each draw is checked.
+        (Buffer { min_bytes: a, .. }, Buffer { min_bytes: b, .. }) if a != b => (*a, *b) = (0, 0),
+        (Sampler { may_filter: a, .. }, Sampler { may_filter: b, .. }) if a != b => (*a, *b) = (false, false),
+        (Texture { is_sampled: a, .. }, Texture { is_sampled: b, .. }) if a != b => (*a, *b) = (true, true),
         _ => {}
     }
-    kind
+    (one == other).then_some(one)
 }
 
 fn layout(kind: ResourceKind, has_dynamic_offset: bool) -> BindingLayout {

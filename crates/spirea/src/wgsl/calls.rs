@@ -33,23 +33,23 @@ pub fn to_wgsl<'a>(module: impl Into<Input<'a>>, options: &Options) -> Result<Tr
     let loaded = module.into().load(&options.validation)?;
     #[cfg(feature = "wgsl-in")]
     if let Some(same) = as_written(&loaded.origin, options) {
-        return Ok(same);
+        return same;
     }
     translation::translate_loaded(loaded, options, spirea_wgsl_out::translate)
 }
 
 #[cfg(feature = "wgsl-in")]
-fn as_written(origin: &crate::loaded::Origin, options: &Options) -> Option<Translation> {
+fn as_written(origin: &crate::loaded::Origin, options: &Options) -> Option<Result<Translation, Error>> {
     let crate::loaded::Origin::Source(source) = origin else { return None };
-    let (text, _) = source.as_wgsl().filter(|(_, read)| options.keep_wgsl(read.flip_y))?;
+    let (text, read) = source.as_wgsl().filter(|(_, read)| options.keep_wgsl(read.flip_y))?;
     let reflection = spirea_wgsl_out::reflect_as_written(&spirea_wgsl_in::describe(text)?, options)?;
     // The compiler's other warnings are about SPIR-V.
     let warnings = source.warnings.iter().filter(|it| it.code() != "wgsl-needs-host").cloned().collect();
-    Some(Translation {
-        text: text.to_owned(),
-        reflection: options.reflect.then_some(reflection),
-        source_map: None,
-        warnings,
+    Some(match options.reflect.then_some(reflection).transpose() {
+        Ok(reflection) => Ok(Translation { text: text.to_owned(), reflection, source_map: None, warnings }),
+        Err(conflict) => {
+            Err(Error { diagnostics: crate::Diagnostic::all_in(read.file_name.as_deref(), vec![conflict]) })
+        }
     })
 }
 
