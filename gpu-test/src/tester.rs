@@ -169,7 +169,7 @@ impl Tester {
             // WGSL lets an access out of bounds give one of several values, and Dawn leaves some of those to the driver.
             if matches!(verdict, Verdict::Differs(_)) {
                 self.tools.compile(&case.path, &["--unchecked".to_owned()], &unchecked.module)?;
-                if let Verdict::Same(_) = self.test_entry_points(&unchecked, &reflection, &host, [index], &[])? {
+                if let Verdict::Same(_) = self.test_entry_points(&unchecked.defined()?, &reflection, &host, [index], &[])? {
                     verdict = Verdict::SameIfDefined;
                 }
             }
