@@ -161,7 +161,7 @@ impl Script for Build {
         compiler.defines.extend_from_slice(&self.defines);
         let optimizer = self.optimizer.clone();
         let recipe =
-            Arc::new(Recipe { name: String::new(), compiler, optimizer, targets: (0..targets.len()).collect() });
+            Arc::new(Recipe { compiler, optimizer, targets: (0..targets.len()).collect(), ..Recipe::default() });
         let unit = |sources| Unit { sources, recipe: recipe.clone(), variant: Arc::default() };
         let folders = self.include_dirs.clone();
         Ok(Plan {

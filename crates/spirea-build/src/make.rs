@@ -118,6 +118,10 @@ impl Plan {
         let text = read::text(path)?;
         if has_extension(path, "spvasm") {
             return Ok(tool::module(Input::assembly(&text), &rules));
+        } else if has_extension(path, "wgsl") {
+            let mut options = unit.recipe.wgsl_compiler.clone();
+            options.file_name = Some(path.to_string_lossy().into_owned());
+            return Ok(tool::module(Input::wgsl(&text, &options), &rules));
         }
         let mut options = unit.recipe.compiler.clone();
         options.defines.retain(|(name, _)| !unit.variant.macros.contains_key(name));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use spirea::tool::Audit;
-use spirea::{Diagnostic, glsl, opt};
+use spirea::{Diagnostic, glsl, opt, wgsl};
 use spirea_files::includes::Search;
 
 use crate::language::Language;
@@ -58,10 +58,11 @@ impl Unit {
 }
 
 /// What the units of one group of shaders share.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Recipe {
     pub(crate) name: String,
     pub(crate) compiler: glsl::Options,
+    pub(crate) wgsl_compiler: wgsl::InputOptions,
     pub(crate) optimizer: Option<opt::Options>,
     /// Indices into the plan's targets.
     pub(crate) targets: Vec<usize>,

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use spirea::tool::{self, Fault, printable};
-use spirea::{Diagnostic, ErrorKind, opt};
+use spirea::{Diagnostic, ErrorKind};
 use spirea_files::includes::{Headers, Search};
 use spirea_files::names::{self, has_extension, named_stage};
 use spirea_files::read;
@@ -141,9 +141,9 @@ impl Planner<'_> {
         };
         targets.sort_unstable();
         targets.dedup();
-        let optimizer: Option<&opt::Options> = group.optimize.as_ref().or(self.root.optimize.as_ref());
+        let optimizer = group.optimize.as_ref().or(self.root.optimize.as_ref()).cloned();
         let name = group.name.as_ref().map(|it| it.0.clone()).unwrap_or_default();
-        Ok(Recipe { name, compiler, optimizer: optimizer.cloned(), targets })
+        Ok(Recipe { name, compiler, wgsl_compiler: self.root.wgsl_compiler.clone(), optimizer, targets })
     }
 
     fn claim_outputs(&mut self, unit: &Unit) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use spirea::{glsl, opt};
+use spirea::{glsl, opt, wgsl};
 use toml::Spanned;
 
 use crate::language::Language;
@@ -22,6 +22,8 @@ pub(super) struct Root {
     pub(super) defines: Defines,
     #[serde(default)]
     pub(super) compiler: glsl::Options,
+    #[serde(default)]
+    pub(super) wgsl_compiler: wgsl::InputOptions,
     pub(super) optimize: Option<opt::Options>,
     pub(super) targets: Spanned<BTreeMap<Name, Language>>,
     pub(super) shaders: Spanned<Vec<Group>>,

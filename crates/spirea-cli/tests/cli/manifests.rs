@@ -158,6 +158,18 @@ fn a_module_gives_a_file_of_glsl_for_each_entry_point() {
 }
 
 #[test]
+fn wgsl_is_found_in_a_folder_and_has_options_of_its_own() {
+    let shader = "@group(0) @binding(0) var<storage, read_write> a: array<u32, 4>;
+        @compute @workgroup_size(1) fn main() { a[a[0]] = 1; }";
+    for is_checked in [true, false] {
+        let text = format!("wgslCompiler.boundsChecks = {is_checked}\n{}", manifest("sources = ['post']"));
+        let sandbox = project(&text).file("shaders/post/a.wgsl", shader);
+        sandbox.run("build").exits(0);
+        assert_eq!(sandbox.text("out/gl/post/a.wgsl.glsl").contains("min("), is_checked);
+    }
+}
+
+#[test]
 fn outputs_among_the_sources_are_neither_read_nor_put_over_one() {
     let text = "outDir = '.'\ndefines.N = 2\ntargets.gl.glsl = {}\n[[shaders]]\nsources = ['.']";
     let sandbox = Sandbox::new().file("spirea.toml", text).file("a.comp", COMPUTE);
