@@ -13,6 +13,10 @@ use spirea::{Error, TargetEnv, Translation, ValidateOptions, hlsl, msl};
 use crate::checks::{options_of, show, shown};
 use crate::judge;
 
+/// What the GLSL compiler says of numbers that a module may have, and that no device takes.
+const PAST_A_LIMIT: [&str; 5] =
+    ["can be at most", "`gl_Max", "takes offsets from", "qualifier cannot be", "size cannot be"];
+
 pub fn wgsl(bytes: &[u8]) -> bool {
     let vary = |options: &mut wgsl::Options, rng: &mut Rng| {
         let wgsl::Options { immediates, f16_as_f32, point_quads, clip_varyings, debug_printf, .. } = options;
@@ -52,7 +56,9 @@ pub fn glsl(bytes: &[u8]) -> bool {
             let mut compiler = glsl::Options::default();
             compiler.stage = Stage::from_name(tool::entry_points(bytes.into())[0].1);
             compiler.target_env = TargetEnv::Vulkan1_3;
-            spirea::compile(text, &compiler).unwrap_or_else(|error| panic!("{}\n{text}", error.diagnostics()[0]));
+            let Err(error) = spirea::compile(text, &compiler) else { return };
+            let first = &error.diagnostics()[0];
+            assert!(PAST_A_LIMIT.iter().any(|words| first.message().contains(words)), "{first}\n{text}");
         }
     };
     check(bytes, "glsl", vary, |options| spirea::to_glsl(bytes, options), judge)

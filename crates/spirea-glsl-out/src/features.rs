@@ -9,7 +9,7 @@ codes! { pub:
     /// The chosen version of GLSL lacks a feature, and has no extension for it.
     ///
     /// The error names the first version that has it, which `--glsl-version` chooses.
-    GLSL_VERSION = "glsl-version";
+    GLSL_VERSION = "glsl-output-version";
 }
 
 /// How one family of versions has a feature.

@@ -115,7 +115,7 @@ fn binding(m: &Module, resource: &Resource, names: &Identifiers) -> Binding {
         },
         is_raw: space == Space::Storage,
         is_comparison: inner == Type::Sampler { compares: true },
-        min_size: (space != Space::Handle).then(|| resource.min_size.next_multiple_of(4)),
+        min_size: (space != Space::Handle).then(|| resource.min_size.saturating_add(3) & !3),
         num_32_bit_values: is_root.then(|| resource.min_size.div_ceil(4)),
         input_attachment: attachment,
     }

@@ -23,12 +23,25 @@ fn may_fold(m: &Module, cx: &Context, value: Value, levels: u32) -> bool {
 #[inline]
 pub(super) fn keep_in_range(m: &mut Module, cx: &Context, access: Value) {
     let place = m.arg(access, 0);
-    if m.op(place) == Op::Access && m.steps(place).any(|(ty, index)| may_be_rejected(m, cx, ty, index)) {
-        let steps: Vec<_> = m.steps(place).collect();
-        let path: Values = steps.into_iter().map(|(ty, index)| index_in_range(m, cx, ty, index)).collect();
-        let place = m.access(m.root(place), &path);
+    if matches!(m.op(place), Op::Combine | Op::Texel) {
+        let parts = m.arg_list(place).into_iter().map(|part| place_in_range(m, cx, part)).collect::<Values>();
+        if parts != m.arg_list(place) {
+            let place = m.make(m.op(place), m.ty(place), &parts);
+            m.set_arg(access, 0, place);
+        }
+    } else if matches!(m.op(place), Op::Access) {
+        let place = place_in_range(m, cx, place);
         m.set_arg(access, 0, place);
     }
+}
+
+fn place_in_range(m: &mut Module, cx: &Context, place: Value) -> Value {
+    if !matches!(m.op(place), Op::Access) || !m.steps(place).any(|(ty, index)| may_be_rejected(m, cx, ty, index)) {
+        return place;
+    }
+    let steps: Vec<_> = m.steps(place).collect();
+    let path: Values = steps.into_iter().map(|(ty, index)| index_in_range(m, cx, ty, index)).collect();
+    m.access(m.root(place), &path)
 }
 
 /// A literal that is out of range becomes 0, and any other suspect goes through a variable.

@@ -7,11 +7,12 @@ use smallvec::SmallVec;
 use spirea_back::descriptor::Source;
 use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_ir::{
-    Dim, Edit, Global, GlobalId, Image, ImageArgs, ImageFormat, Inst, Kind, Marks, Module, Op, Result, Space, Texture,
-    Type, Value, Values,
+    Dim, Edit, Global, GlobalId, Image, ImageArgs, ImageFormat, Inst, Kind, Marks, Module, Op, Result, Space, Stage,
+    Texture, Type, Value, Values,
 };
 
 use super::buffers::{SHARING, require_array, sources};
+use super::folding::keep_in_range;
 use super::images::{self, Access};
 use crate::bindings::{Binding, Form};
 use crate::context::Context;
@@ -48,7 +49,10 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
     }
     let mut views = Views(SmallVec::new());
     m.try_rewrite_all(|m, value| match m.op(value) {
-        Op::Image(op) => lower_image(m, cx, &mut views, op, value).map(Edit::Replace),
+        Op::Image(op) => {
+            keep_in_range(m, cx, value);
+            lower_image(m, cx, &mut views, op, value).map(Edit::Replace)
+        }
         Op::Atomic(..) if m.op(m.arg(value, 0)) == Op::Texel => lower_texel(m, cx, &mut views, value),
         _ => Ok(Edit::Keep),
     })?;
@@ -86,6 +90,7 @@ fn costs_nothing(m: &Module, cx: &Context, id: GlobalId) -> bool {
     let is_whole = |it: Texture| cx.is_vulkan() || it.storage.is_some() || element_type(m, id) == Type::Combined(it);
     let is_plain = |it: Texture| features(it).all(|feature| cx.features.has(feature));
     match texture_of(m, id) {
+        Some(Texture { dim: Dim::SubpassData, .. }) if m.entry_points[0].stage != Stage::Fragment => false,
         Some(texture) => is_whole(texture) && is_plain(texture) && is_declarable(texture, texture.is_depth),
         None => cx.is_vulkan() && element_type(m, id) != Type::AccelerationStructure,
     }

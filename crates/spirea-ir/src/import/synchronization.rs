@@ -239,7 +239,7 @@ impl Importer<'_> {
                     true => self.lane_operand(inst, 2)?,
                     false => self.m.read_built_in(BuiltIn::SubgroupLocalInvocationId, Type::U32),
                 };
-                let ballot = self.operand(inst, 1)?;
+                let ballot = self.ballot(inst, 1)?;
                 let m = &mut self.m;
                 let (index, shift) =
                     (m.binary_with(Binary::Divide, lane, 32), m.binary_with(Binary::Remainder, lane, 32));
@@ -300,7 +300,12 @@ impl Importer<'_> {
             let above = self.m.read_built_in(BuiltIn::SubgroupGtMask, BALLOT);
             covered = self.m.binary(Binary::Or, covered, above);
         }
-        let ballot = self.operand(inst, position)?;
+        let ballot = self.ballot(inst, position)?;
         Ok(self.m.binary(Binary::And, ballot, covered))
+    }
+
+    fn ballot(&mut self, inst: SpvInst<'_>, position: usize) -> Result<Value> {
+        let ballot = self.operand(inst, position)?;
+        if self.m.ty(ballot) == BALLOT { Ok(ballot) } else { Err(self.malformed("a ballot is not four 32-bit words")) }
     }
 }

@@ -7,7 +7,7 @@ layout(location = 0) in vec4 at;
 layout(location = 0) out vec4 color;
 void main() { levels = textureQueryLevels(skies); color = dFdxFine(at); }
 
-//> error[glsl-version]: GLSL ES 3.00 has no storage buffers (in `OpStore`)
+//> error[glsl-output-version]: GLSL ES 3.00 has no storage buffers (in `OpStore`)
 //>  --> refused-by-version.frag:8:15
 //>   |
 //> 8 | void main() { levels = textureQueryLevels(skies); color = dFdxFine(at); }
@@ -15,7 +15,7 @@ void main() { levels = textureQueryLevels(skies); color = dFdxFine(at); }
 //>   |
 //>   = help: build a variant of the shader without it, or use `--glsl-version 310es`
 //>
-//> error[glsl-version]: GLSL ES 3.00 has no query of a texture's levels (in `OpImageQueryLevels`)
+//> error[glsl-output-version]: GLSL ES 3.00 has no query of a texture's levels (in `OpImageQueryLevels`)
 //>  --> refused-by-version.frag:8:15
 //>   |
 //> 8 | void main() { levels = textureQueryLevels(skies); color = dFdxFine(at); }
@@ -23,7 +23,7 @@ void main() { levels = textureQueryLevels(skies); color = dFdxFine(at); }
 //>   |
 //>   = help: build a variant of the shader without it, or use `--glsl-version 330`
 //>
-//> error[glsl-version]: GLSL ES 3.00 has no cube map arrays (in `OpImageQueryLevels`)
+//> error[glsl-output-version]: GLSL ES 3.00 has no cube map arrays (in `OpImageQueryLevels`)
 //>  --> refused-by-version.frag:8:15
 //>   |
 //> 8 | void main() { levels = textureQueryLevels(skies); color = dFdxFine(at); }
@@ -31,7 +31,7 @@ void main() { levels = textureQueryLevels(skies); color = dFdxFine(at); }
 //>   |
 //>   = help: build a variant of the shader without it, or use `--glsl-version 310es`
 //>
-//> error[glsl-version]: GLSL ES 3.00 has no fine derivatives (in `OpDPdxFine`)
+//> error[glsl-output-version]: GLSL ES 3.00 has no fine derivatives (in `OpDPdxFine`)
 //>  --> refused-by-version.frag:8:15
 //>   |
 //> 8 | void main() { levels = textureQueryLevels(skies); color = dFdxFine(at); }

@@ -7,7 +7,7 @@ layout(binding = 0) buffer Sums { uint sums[]; };
 void main() { sums[gl_SubgroupInvocationID] = subgroupExclusiveAdd(sums[0]); }
 
 //> === --glsl-version 450 --target-env vulkan1.1
-//> error[glsl-version]: GLSL 4.50 has no subgroups (in `OpLoad`)
+//> error[glsl-output-version]: GLSL 4.50 has no subgroups (in `OpLoad`)
 //>  --> subgroups.comp:7:15
 //>   |
 //> 7 | void main() { sums[gl_SubgroupInvocationID] = subgroupExclusiveAdd(sums[0]); }
