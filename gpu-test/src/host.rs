@@ -51,6 +51,14 @@ impl Host {
         items(&self.translation["overrides"]).any(|it| it["id"] == id && fits(&it["range"]))
     }
 
+    /// The set and the binding of each descriptor that some stage sees.
+    pub fn visible_bindings(&self) -> Vec<(u32, u32)> {
+        let entries = items(&self.translation["bindGroups"]).flat_map(|group| items(&group["entries"]));
+        let number = |value: &Value| value.as_u64()?.try_into().ok();
+        let sources = entries.filter(|entry| entry["visibility"] != 0).map(|entry| &entry["source"]);
+        sources.filter_map(|source| number(&source["set"]).zip(number(&source["binding"]))).collect()
+    }
+
     /// Whether an override has no default, so that a pipeline must set it.
     pub fn requires_overrides(&self) -> bool {
         items(&self.translation["overrides"]).any(|it| it["default"].is_null())

@@ -165,11 +165,15 @@ impl Tester {
             }
             fs::write(&checked.rival, fs::read(&case.path)?)?;
             let host = Host::new(layout.reflection, &case.options);
-            let mut verdict = self.test_entry_points(&checked, &reflection, &host, [index], &[])?;
+            // `_ = &buffer` asks for a binding, and leaves no trace in the module.
+            let named = host.visible_bindings();
+            let mut verdict = self.test_entry_points(&checked, &reflection, &host, [index], &named)?;
             // WGSL lets an access out of bounds give one of several values, and Dawn leaves some of those to the driver.
             if matches!(verdict, Verdict::Differs(_)) {
                 self.tools.compile(&case.path, &["--unchecked".to_owned()], &unchecked.module)?;
-                if let Verdict::Same(_) = self.test_entry_points(&unchecked.defined()?, &reflection, &host, [index], &[])? {
+                if let Verdict::Same(_) =
+                    self.test_entry_points(&unchecked.defined()?, &reflection, &host, [index], &named)?
+                {
                     verdict = Verdict::SameIfDefined;
                 }
             }
