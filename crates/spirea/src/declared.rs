@@ -76,7 +76,7 @@ pub fn declarations(module: &Module) -> Result<Declarations, Error> {
                 *(if kind == Decoration::Binding { binding } else { set }) = inst.word(2);
             }
             Op::Variable if inst.get(0) == Some(StorageClass::PushConstant) => {
-                _ = resources.insert(inst.result().0, None)
+                resources.insert(inst.result().0, None);
             }
             _ => {}
         }
