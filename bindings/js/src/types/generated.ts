@@ -130,6 +130,7 @@ export type Binding = OneOf<
           viewDimension: ViewDimension;
         };
       }
+    | { externalTexture: Record<symbol, never> }
   )
 >;
 
@@ -165,7 +166,7 @@ export type BindingShift = {
  * What the host binds at a slot.
  *
  * It parses from `SET:BINDING[:ELEMENT][:sampler|:comparison|:non-filtering|:state]`, `push-constants`,
- * `draw-parameters` or `debug-printf`.
+ * `draw-parameters`, `debug-printf`, `buffer-sizes` or `set:SET`.
  */
 export type BindingSource =
   | {
@@ -189,7 +190,15 @@ export type BindingSource =
     }
   | { kind: 'push-constants' }
   | { kind: 'draw-parameters' }
-  | { kind: 'debug-printf' };
+  | { kind: 'debug-printf' }
+  | { kind: 'buffer-sizes' }
+  | {
+      kind: 'argument-buffer';
+      /**
+       * Their `DescriptorSet`.
+       */
+      set: number;
+    };
 
 /**
  * Bytes that reach a shader without a descriptor.
@@ -251,7 +260,7 @@ export type ColorOutput = {
    */
   type: ScalarType;
   /**
-   * How many the WGSL gives. That is 4, whatever the source declares, so the target may have any channels.
+   * How many the WGSL gives. A translation gives 4, whatever its source declares, so the target may have any channels.
    */
   components: number;
   /**
@@ -812,9 +821,9 @@ export type Override = {
    */
   type: ScalarType;
   /**
-   * Its value when the pipeline does not set it. A Boolean is 0 or 1.
+   * Its value when the pipeline does not set it. A Boolean is 0 or 1. `None` if the pipeline must set it.
    */
-  default: number;
+  default: number | null;
   /**
    * What the shader takes `default` for, where the source's default is not finite. No override of WGSL can be.
    */
@@ -1340,7 +1349,7 @@ export type VertexAttribute = {
 export type ViewDimension = '1d' | '2d' | '2d-array' | 'cube' | 'cube-array' | '3d';
 
 /**
- * What becomes of the warnings about GLSL.
+ * What becomes of the warnings about a source.
  */
 export type Warnings = 'show' | 'hide' | 'deny';
 
@@ -1399,7 +1408,7 @@ export type WgslOptions = Given<{
    */
   validation: ValidateOptions;
   /**
-   * Also map the WGSL to the lines of its source: those of a GLSL input, or those that a module records.
+   * Also map the code to the lines of its source: those of a GLSL input, or those that a module records.
    */
   sourceMap: boolean;
   /**
@@ -1407,12 +1416,28 @@ export type WgslOptions = Given<{
    */
   entryPoints: Array<string>;
   /**
-   * Negate the Y of the position that a vertex shader writes. Y points down in Vulkan, and up in WebGPU.
+   * Draw what Vulkan draws with a viewport of positive height. Where the target's Y points the other way, this
+   * negates the Y of the position that a vertex shader writes.
    *
-   * This is on by default, and draws what Vulkan draws with a viewport of positive height. Turn it off for a
-   * renderer whose Vulkan viewport has a negative height.
+   * It is on by default. Turn it off for a renderer whose Vulkan viewport has a negative height.
    */
   flipY: boolean;
+  /**
+   * Leave the resources that no entry point uses out of the code and the reflection.
+   */
+  dropUnused: boolean;
+  /**
+   * Refuse even the approximations that are on by default, unless they are in `allow`.
+   */
+  strict: boolean;
+  /**
+   * The approximations to make, with a warning, and not refuse.
+   */
+  allow: Approximation[];
+  /**
+   * New defaults for specialization constants, by id. A Boolean is 0 or 1.
+   */
+  specConstants: { [key in number]: number };
   /**
    * Make push constants WGSL immediates, where their type allows, and not a uniform buffer.
    */
@@ -1438,22 +1463,6 @@ export type WgslOptions = Given<{
    * Write each debug printf to a storage buffer, and do not drop it.
    */
   debugPrintf: boolean;
-  /**
-   * Leave the resources that no entry point uses out of the WGSL and the layout.
-   */
-  dropUnused: boolean;
-  /**
-   * Refuse even the approximations that are on by default, unless they are in `allow`.
-   */
-  strict: boolean;
-  /**
-   * The approximations to make, with a warning, and not refuse.
-   */
-  allow: Approximation[];
-  /**
-   * New defaults for specialization constants, by id. A Boolean is 0 or 1.
-   */
-  specConstants: { [key in number]: number };
   /**
    * The group for each descriptor set that does not keep its number.
    */
