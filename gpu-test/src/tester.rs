@@ -92,8 +92,8 @@ impl Tester {
         let text = folder.join("module").with_extension(extension);
         let translation = self.translate(&module, &reflection, &text, &case.options)?;
         let (rival, rival_bindings) = match (&self.rival, translation.status.as_str()) {
-            (Rival::Translation { edit, .. }, "ok") => {
-                edit.iter().try_for_each(|[from, to]| replace_in(&text, from, to))?;
+            (Rival::Translation { .. }, "ok") => {
+                self.edit(&text)?;
                 (text, Vec::new())
             }
             (Rival::Translation { .. }, "unsupported") => {
@@ -132,10 +132,11 @@ impl Tester {
         }
         let defined = pair.defined()?;
         // WGSL makes the same choices by itself.
-        if extension == "glsl"
-            && self.translate(&defined.module, &reflection, &defined.rival, &case.options)?.status != "ok"
-        {
-            return Ok(verdict);
+        if extension == "glsl" {
+            if self.translate(&defined.module, &reflection, &defined.rival, &case.options)?.status != "ok" {
+                return Ok(verdict);
+            }
+            self.edit(&defined.rival)?;
         }
         Ok(match self.test_entry_points(&defined, &reflection, &host, all, &rival_bindings)? {
             Verdict::Same(_) | Verdict::SameButForRounding => Verdict::SameIfDefined,
@@ -219,6 +220,11 @@ impl Tester {
             return Ok(record);
         }
         self.tools.translate(module, text, &[&choices, options].concat())
+    }
+
+    fn edit(&self, translation: &Path) -> Result<()> {
+        let Rival::Translation { edit: Some([from, to]), .. } = &self.rival else { return Ok(()) };
+        Ok(fs::write(translation, fs::read_to_string(translation)?.replace(from, to))?)
     }
 
     fn test_entry_points(
@@ -307,8 +313,4 @@ impl Tester {
         let Reply::Done = self.vulkan.run(&request)? else { return Ok(Vec::new()) };
         Ok(fs::read(request.output)?.chunks(blocks.len()).map(<[u8]>::to_vec).collect())
     }
-}
-
-fn replace_in(path: &Path, from: &str, to: &str) -> Result<()> {
-    Ok(fs::write(path, fs::read_to_string(path)?.replace(from, to))?)
 }
