@@ -28,7 +28,7 @@ def judge(target: str, dialect: str, folder: Path) -> Records:
 
 
 def by_dialect(kept: Path) -> dict[tuple[str, str], list[Path]]:
-    outputs = defaultdict(list)
+    outputs: dict[tuple[str, str], list[Path]] = defaultdict(list)
     for target, (extension, option, default) in TARGETS.items():
         for run in sorted(kept.glob(f"{target}/*")):
             chosen = re.search(rf"{option}[ =](\S+)", (run / "options").read_text())
