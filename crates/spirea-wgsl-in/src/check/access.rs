@@ -108,10 +108,12 @@ impl Checker<'_, '_> {
             (Some(value), Length::Fixed(count)) if (0..count.into()).contains(&value) => {
                 return Ok(self.part(base_id, base, value as u32));
             }
-            (Some(_), Length::Fixed(_)) if self.skipped > 0 => return Ok(self.part(base_id, base, 0)),
-            (Some(value), length) if self.skipped == 0 && (value < 0 || matches!(length, Length::Fixed(_))) => {
+            (Some(value), length) if value < 0 || matches!(length, Length::Fixed(_)) => {
                 let message = format!("the index {value} is outside {}", self.show(base.ty));
-                return Err(self.error_at(codes::INDEX, index, message));
+                self.failed_evaluation(codes::INDEX, index, message)?;
+                if let Length::Fixed(_) = length {
+                    return Ok(self.part(base_id, base, 0));
+                }
             }
             _ => {}
         }

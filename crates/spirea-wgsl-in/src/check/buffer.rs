@@ -26,6 +26,7 @@ impl Checker<'_, '_> {
         let (span, has) = (self.span(call.id), self.types.has(viewed));
         let is_viewable = !has.intersects(Has::BOOL | Has::ATOMIC | Has::BUFFER | Has::OPAQUE | Has::OVERRIDE_LENGTH);
         ensure!(self, is_viewable, TYPE, span, "a buffer cannot be viewed as {}", self.show(viewed));
+        self.check_space(memory, viewed, span)?;
         self.has_half_words |= has.contains(Has::F16);
         let end = self.end_of_view(call, viewed)?;
         ensure!(self, end <= u32::MAX.into(), CONSTANT, span, "this view ends past 4 GiB");
@@ -75,7 +76,8 @@ impl Checker<'_, '_> {
 
     fn byte_count(&mut self, id: NodeId, what: &str) -> Outcome<Option<u64>> {
         self.integer(id, what)?;
-        let value = self.constant_integer(id);
+        // A call that `&&` or `||` skips does not evaluate its arguments.
+        let value = self.constant_integer(id).filter(|_| self.skipped == 0);
         ensure!(self, value.is_none_or(|it| it >= 0), CONSTANT, self.span(id), "{what} cannot be negative");
         Ok(value.map(i64::cast_unsigned))
     }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use spirea_arena::List;
+use spirea_diagnostic::Code;
 use spirea_number::Number;
 use spirea_wgsl_spec::{Enable, Stages};
 
@@ -261,7 +262,17 @@ impl Checker<'_, '_> {
         let kind =
             if phase == Phase::Const { "a const-expression" } else { "a const-expression or an override-expression" };
         ensure!(self, self.nodes[id].phase <= phase, NOT_CONSTANT, self.span(id), "{what} must be {kind}");
-        Ok(())
+        self.needs_value(id)
+    }
+
+    /// A value that a type or a rule depends on is evaluated even where `&&` or `||` skips it.
+    fn needs_value(&mut self, id: NodeId) -> Outcome {
+        if self.unevaluated.is_empty() {
+            return Ok(());
+        }
+        let first = self.unevaluated.range(self.first_node(id)..=id).next();
+        let Some((&node, (code, message))) = first else { return Ok(()) };
+        Err(self.reports.error(code, self.span(node), message))
     }
 
     #[inline]
@@ -278,9 +289,17 @@ impl Checker<'_, '_> {
     pub(super) fn evaluated<T>(&mut self, id: NodeId, result: Evaluated<T>) -> Outcome<Option<T>> {
         match result {
             Ok(value) => Ok(Some(value)),
-            Err(_) if self.skipped > 0 => Ok(None),
-            Err(message) => Err(self.error_at(codes::CONSTANT, id, message)),
+            Err(message) => self.failed_evaluation(codes::CONSTANT, id, message).map(|()| None),
         }
+    }
+
+    #[cold]
+    pub(super) fn failed_evaluation(&mut self, code: &'static Code, id: NodeId, message: String) -> Outcome {
+        if self.skipped == 0 {
+            return Err(self.error_at(code, id, message));
+        }
+        self.unevaluated.entry(id).or_insert((code, message));
+        Ok(())
     }
 
     /// The constant that an evaluation gave.

@@ -21,6 +21,7 @@ mod structure;
 mod type_name;
 mod variable;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use rustc_hash::FxHashMap;
@@ -82,6 +83,8 @@ struct Checker<'s, 'a> {
     body: Option<Body>,
     /// How many operators have made the node in hand one that is never evaluated.
     skipped: u32,
+    /// Why nodes under those operators have no value. It is an error only where a rule needs the value.
+    unevaluated: BTreeMap<NodeId, (&'static Code, String)>,
 }
 
 pub(crate) fn check<'a>(
@@ -118,6 +121,7 @@ pub(crate) fn check<'a>(
         restrictions: syntax.functions.side_table(),
         body: None,
         skipped: 0,
+        unevaluated: BTreeMap::new(),
     };
     checker.directives();
     for &id in &resolution.order {

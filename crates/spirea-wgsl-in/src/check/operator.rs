@@ -82,7 +82,12 @@ impl Checker<'_, '_> {
 
     pub(super) fn logical(&mut self, op: Logical, branch: NodeId, right: NodeId) -> Outcome<Typed> {
         let Typed { op: action, phase, .. } = self.nodes[branch];
-        self.skipped -= u32::from(matches!(action, Op::Skip(_)));
+        if let Op::Skip(_) = action {
+            self.skipped -= 1;
+            while let Some(last) = self.unevaluated.last_entry().filter(|it| *it.key() > branch) {
+                last.remove();
+            }
+        }
         self.expect(right, Type::BOOL, format_args!("an operand of `{op}`"))?;
         let phase = phase.max(self.nodes[right].phase);
         match action {
