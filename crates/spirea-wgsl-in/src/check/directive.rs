@@ -117,7 +117,9 @@ impl Checker<'_, '_> {
             if let Some((old, span)) = seen.insert((filter.rule.symbol, filter.detail), (severity, filter.rule.span))
                 && (old != severity || repeats == Repeats::Refused)
             {
-                let report = Report::invalid(codes::FILTER, filter.rule.span, format!("`{rule}` already has a filter"));
+                let detail = filter.detail.map(|it| format!(".{}", self.syntax.symbols.text(it))).unwrap_or_default();
+                let report =
+                    Report::invalid(codes::FILTER, filter.rule.span, format!("`{rule}{detail}` already has a filter"));
                 self.reports.add(report.related(span, format!("set to `{old}` here")));
             }
             match (Collective::from_name(rule), filter.detail) {

@@ -39,7 +39,10 @@ impl<'a> Checker<'_, 'a> {
                 .iter()
                 .map(|it| syntax.variables[it].attributes)
                 .chain([function.result_attributes]);
-            return lists.into_iter().try_for_each(|it| self.admit(it, &[], "a function that is not an entry point"));
+            return lists.into_iter().try_for_each(|it| {
+                self.admit_in_signature(it)?;
+                self.admit(it, &[], "a function that is not an entry point")
+            });
         };
 
         let mut inputs = Side { stage, direction: Direction::Input, varyings: Vec::new() };
@@ -98,6 +101,11 @@ impl<'a> Checker<'_, 'a> {
         Ok(())
     }
 
+    fn admit_in_signature(&mut self, attributes: List<Attribute>) -> Outcome {
+        use AttributeKind::*;
+        self.admit(attributes, &[BuiltIn, Location, Interpolate, Invariant], "a parameter or a result")
+    }
+
     /// Adds a parameter or the result, or each of its members.
     fn add_varyings(
         &mut self,
@@ -107,8 +115,7 @@ impl<'a> Checker<'_, 'a> {
         attributes: List<Attribute>,
         span: Span,
     ) -> Outcome {
-        use AttributeKind::*;
-        self.admit(attributes, &[BuiltIn, Location, Interpolate, Invariant], "a parameter or a result")?;
+        self.admit_in_signature(attributes)?;
         let io = self.io(attributes, ty, span)?;
         let Type::Struct(id) = ty else { return self.add_varying(side, Varying { name, ty, io }) };
         let ios = *self.member_ios.get(&id).ok_or(Failed)?;

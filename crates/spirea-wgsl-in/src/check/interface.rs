@@ -119,10 +119,12 @@ impl Checker<'_, '_> {
     pub(super) fn check_locations(&mut self, declared: &Struct, ios: List<Io>) -> Outcome {
         let located = self.ios[ios].iter().zip(&declared.members).filter(|(io, _)| io.location.is_some());
         let located: Vec<_> = located.map(|(&io, member)| (io, member.ty)).collect();
-        self.check_distinct(located.iter().map(|it| &it.0))?;
-        let Some(&(Io { span, .. }, _)) = located.iter().find(|it| it.0.blend_source.is_some()) else { return Ok(()) };
-        let is_pair =
-            located.len() == 2 && located.iter().all(|(io, _)| io.location == Some(0) && io.blend_source.is_some());
+        let Some(&(Io { span, .. }, _)) = located.iter().find(|it| it.0.blend_source.is_some()) else {
+            return self.check_distinct(located.iter().map(|it| &it.0));
+        };
+        let has_source =
+            |source| located.iter().any(|(io, _)| (io.location, io.blend_source) == (Some(0), Some(source)));
+        let is_pair = located.len() == 2 && has_source(0) && has_source(1);
         ensure!(
             self,
             is_pair,

@@ -137,6 +137,7 @@ impl Checker<'_, '_> {
             );
             self.known_by(Phase::Override, initializer.root(), "the initializer of a `var<private>`")?;
         }
+        self.admit(variable.attributes, &[AttributeKind::Group, AttributeKind::Binding], "a variable")?;
         match space {
             None | Some(Space::Uniform | Space::Storage) => self.slot(id)?,
             _ => self.admit(variable.attributes, &[], "a variable that is not a resource")?,
@@ -156,7 +157,6 @@ impl Checker<'_, '_> {
 
     fn slot(&mut self, id: VariableId) -> Outcome {
         let syntax::Variable { name, attributes, .. } = self.syntax.variables[id];
-        self.admit(attributes, &[AttributeKind::Group, AttributeKind::Binding], "a resource")?;
         let group = self.number_of(attributes, AttributeKind::Group)?;
         let slot = group.zip(self.number_of(attributes, AttributeKind::Binding)?);
         ensure!(self, slot.is_some(), ATTRIBUTE, name.span, "a resource needs both `@group` and `@binding`");

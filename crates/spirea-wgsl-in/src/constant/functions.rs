@@ -28,11 +28,7 @@ pub(crate) fn check_arguments(operation: Operation, scalar: Scalar, arguments: &
         (Operation::Numeric(Math::Ldexp), &[_, Some(exponents)]) => {
             let most = frexp(scalar.greatest_float()).1;
             let is_valid = exponents.numbers.iter().all(|it| it.to_i128() <= most.into());
-            if is_valid {
-                Ok(())
-            } else {
-                Err(format!("the exponent of an `{}` can be at most {most}", scalar.concrete()))
-            }
+            if is_valid { Ok(()) } else { Err(format!("the exponent of `{scalar}` can be at most {most}")) }
         }
         (Operation::Bits(Bits::Extract | Bits::Insert), &[.., Some(offset), Some(count)])
             if offset.at(0).bits() + count.at(0).bits() > 32 =>

@@ -95,9 +95,14 @@ fn failure(syntax: &Syntax, graph: &Graph, demand: &Demand, source: Node) -> Rep
     for (number, (span, text)) in (1..).zip(steps) {
         report = report.related(span, format!("{number}. {text}"));
     }
+    let rule = rule.filter(|it| matches!(it, Collective::Derivative | Collective::Subgroup));
+    let remedy = match (is_of_argument, rule) {
+        (true, _) => "give every invocation the same argument",
+        (false, Some(_)) => "make the call before the invocations part",
+        (false, None) => "move the call to where every invocation of the workgroup reaches it",
+    };
     match rule {
-        Some(rule @ (Collective::Derivative | Collective::Subgroup)) => report
-            .help(format!("make the call before the invocations part, or allow it with `@diagnostic(off, {rule})`")),
-        _ => report.help("move the call to where every invocation of the workgroup reaches it"),
+        Some(rule) => report.help(format!("{remedy}, or allow it with `@diagnostic(off, {rule})`")),
+        None => report.help(remedy),
     }
 }
