@@ -87,3 +87,15 @@ enable subgroups; @compute @workgroup_size(4) fn f(@builtin(subgroup_id) i: u32)
 const a = 0x0p99999999999999999999;
 
 const été_́ = 1;
+
+const_assert -(-9223372036854775807 - 1) < 0;
+
+const a = false && 1 / 0 == array<i32, select(1, 2, false && 1 / 0 == 0)>()[0];
+
+fn f(p: ptr<storage, buffer>) { _ = false && bufferArrayView<array<u32>>(p, 2, 4 / 0)[0] == 1; }
+
+alias P = ptr<workgroup, array<u32>>; alias Q = ptr<storage, array<atomic<u32>>, read_write>;
+
+struct S { a: f32, b: array<f32, 2> } struct T { s: S, c: f32 } @group(0) @binding(0) var<uniform> u: T;
+
+var<workgroup> a: array<i32, 2>; fn g(p: ptr<workgroup, i32>) {} fn f() { g(&a[1]); }

@@ -44,3 +44,9 @@ fn f(i: i32) { var a: vec2f; _ = &a[i]; }
 
 @group(0) @binding(0) var s: sampler; fn f() { _ = &s; }
 //> 1:53 a texture or a sampler has no address
+
+fn f(p: ptr<storage, i32>) { (*p)++; }
+//> 1:31 this is in `storage` memory that is read-only
+
+fn f() { var a: vec3f; _ = &a.xy; }
+//> 1:29 the components of a vector have no address

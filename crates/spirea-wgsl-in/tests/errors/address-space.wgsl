@@ -69,3 +69,36 @@ fn f() { var a = 1; var p = &a; }
 
 alias P = ptr<private, ptr<private, i32>>;
 //> 1:11 `ptr<private, i32>` cannot be in `private`, which cannot hold a pointer, a texture or a sampler
+
+alias P = ptr<uniform, i32, read_write>;
+//> 1:29 only `storage` takes an access mode
+
+alias P = ptr<storage, i32, write>;
+//> 1:29 a storage buffer is `read` or `read_write`
+
+alias P = ptr<function, atomic<i32>>;
+//> 1:11 `atomic<i32>` cannot be in `function`, which cannot hold an atomic
+
+alias P = ptr<storage, bool>;
+//> 1:11 `bool` cannot be in `storage`, which cannot hold a `bool`, whose bytes the host cannot know
+
+alias P = ptr<workgroup, array<atomic<u32>>>;
+//> 1:11 `array<atomic<u32>>` cannot be in `workgroup`: it has no fixed size, and a buffer cannot be viewed as it
+
+alias P = ptr<workgroup, array<bool>>;
+//> 1:11 `array<bool>` cannot be in `workgroup`: it has no fixed size, and a buffer cannot be viewed as it
+
+var<immediate> a: atomic<i32>;
+//> 1:16 `atomic<i32>` cannot be in `immediate`, which cannot hold an atomic
+
+var<immediate> a: array<f32, 2>;
+//> 1:16 `array<f32, 2>` cannot be in `immediate`, which cannot hold an array
+
+override n = 4; @group(0) @binding(0) var<uniform> a: buffer<n>;
+//> 1:52 `buffer<{override}>` cannot be in `uniform`, which cannot hold something whose length is an override
+
+fn f(p: ptr<uniform, buffer>) { _ = bufferView<array<vec4u, 65536>>(p, 0); }
+//> 1:37 `array<vec4<u32>, 65536>` cannot be in `uniform`, which cannot hold an array of more than 65535 elements
+
+fn f(p: ptr<workgroup, buffer<16>>) { _ = bufferArrayView<array<array<u32, 65536>>>(p, 0, 4); }
+//> 1:43 `array<array<u32, 65536>>` cannot be in `workgroup`, which cannot hold an array of more than 65535 elements

@@ -39,7 +39,7 @@ var<uniform> a: i32;
 //> 1:1 `@id` cannot be used on a `const`
 
 @id(0) var<private> a = 1;
-//> 1:1 `@id` cannot be used on a variable that is not a resource
+//> 1:1 `@id` cannot be used on a variable
 
 @id(-1) override a = 1;
 //> 1:5 the argument of `@id` cannot be negative
@@ -55,7 +55,7 @@ var<uniform> a: i32;
 //> 1:1 `@align` cannot be used here
 
 @size(4) var<private> a: i32;
-//> 1:1 `@size` cannot be used on a variable that is not a resource
+//> 1:1 `@size` cannot be used on a variable
 
 struct S { @align(0) a: i32 }
 //> 1:12 an alignment must be a power of two
@@ -122,7 +122,7 @@ enable dual_source_blending; @fragment fn f() -> @location(0) @blend_src(0) f32 
 //> 1:1 `@must_use` needs a result
 
 @must_use var<private> a: i32;
-//> 1:1 `@must_use` cannot be used on a variable that is not a resource
+//> 1:1 `@must_use` cannot be used on a variable
 
 @vertex @fragment fn f() {}
 //> 1:9 a function can be the entry point of only one stage
@@ -155,10 +155,91 @@ fn f() -> @builtin(frag_depth) f32 { return 1; }
 //> 1:11 `@builtin` cannot be used on a function that is not an entry point
 
 @diagnostic(off, derivative_uniformity) var<private> a: i32;
-//> 1:1 `@diagnostic` cannot be used on a variable that is not a resource
+//> 1:1 `@diagnostic` cannot be used on a variable
 
 fn f() { @diagnostic(off, derivative_uniformity) return; }
 //> 1:10 `@diagnostic` cannot be used here
 
 fn f() { @must_use {} }
 //> 1:10 `@must_use` cannot be used on a statement
+
+fn f() { @diagnostic(off, derivative_uniformity) let a = 1; }
+//> 1:10 `@diagnostic` cannot be used here
+
+struct S { @diagnostic(off, derivative_uniformity) a: i32 }
+//> 1:12 `@diagnostic` cannot be used on a member
+
+@diagnostic(off, derivative_uniformity) const_assert true;
+//> 1:1 `@diagnostic` cannot be used here
+
+@align(16) var<private> a: i32;
+//> 1:1 `@align` cannot be used on a variable
+
+struct S { @align(-4) a: i32 }
+//> 1:19 the argument of `@align` cannot be negative
+
+struct S { @size(0) a: i32 }
+//> 1:12 `i32` needs a size of at least 4
+
+struct S { @size(-4) a: i32 }
+//> 1:18 the argument of `@size` cannot be negative
+
+@binding(0) var s: sampler;
+//> 1:17 a resource needs both `@group` and `@binding`
+
+@binding(0) var<private> a: i32;
+//> 1:1 `@binding` cannot be used on a variable that is not a resource
+
+@binding(0) fn f() {}
+//> 1:1 `@binding` cannot be used on a function
+
+@builtin(position) var<private> a: vec4f;
+//> 1:1 `@builtin` cannot be used on a variable
+
+fn f(@builtin(position) a: vec4f) {}
+//> 1:6 `@builtin` cannot be used on a function that is not an entry point
+
+@const var<private> a: i32;
+//> 1:2 only built-in functions can be `@const`
+
+@location(0) var<private> a: f32;
+//> 1:1 `@location` cannot be used on a variable
+
+fn f() -> @location(0) f32 { return 1; }
+//> 1:11 `@location` cannot be used on a function that is not an entry point
+
+@fragment fn f(@builtin(position) @interpolate(flat) a: vec4f) {}
+//> 1:35 `@interpolate` can be used only with `@location`
+
+@fragment fn f(@builtin(front_facing) @invariant a: bool) {}
+//> 1:39 `@invariant` can be used only with `@builtin(position)`
+
+struct S { @location(0) @interpolate(perspective, either) a: f32 }
+//> 1:51 `perspective` cannot go with `either`
+
+enable dual_source_blending; struct S { @location(0) @blend_src(-1) a: f32 }
+//> 1:65 the argument of `@blend_src` cannot be negative
+
+enable subgroup_size_control; @subgroup_size(4) var<private> a: i32;
+//> 1:31 `@subgroup_size` cannot be used on a variable
+
+enable subgroup_size_control; @compute @workgroup_size(4) @subgroup_size(0) fn f() {}
+//> 1:59 a subgroup's size must be a power of two
+
+@workgroup_size(1) var<private> a: i32;
+//> 1:1 `@workgroup_size` cannot be used on a variable
+
+@compute @workgroup_size(1, 1, -1) fn f() {}
+//> 1:32 a workgroup's size must be at least 1
+
+@vertex var<private> a: i32;
+//> 1:1 `@vertex` cannot be used on a variable
+
+struct S { @fragment a: i32 }
+//> 1:12 `@fragment` cannot be used on a member
+
+fn f() { @compute {} }
+//> 1:10 `@compute` cannot be used on a statement
+
+fn f(@diagnostic(off, derivative_uniformity) a: i32) {}
+//> 1:6 `@diagnostic` cannot be used on a parameter or a result

@@ -142,3 +142,7 @@ fn f(t: texture_storage_2d<r32uint, read>) { textureStore(t, vec2(0), vec4(0)); 
 fn f(t: texture_storage_2d<r32uint, write>) { textureStore(t, vec2(0), vec4(0.5)); }
 //> 1:47 `textureStore` does not take `(texture_storage_2d<r32uint, write>, vec2<i32>, vec4<{float}>)`
 //>     it takes `(texture_storage_2d<r32uint, write>, vec2<i32>, vec4<u32>)`
+
+fn g() {} fn f() { g(1); }
+//> 1:20 `g` takes 0 arguments, but is given 1
+//>     `g`: declared here

@@ -60,3 +60,9 @@ fn f(a: bool) { loop { if a { continue; } let b = a; continuing { break if b; } 
 //> 1:31 this `continue` skips the declaration of `b`
 //>     `b`: declared here
 //>     `b`: and used in the `continuing` block
+
+fn f() { loop { continuing { if true { break; } } } }
+//> 1:40 only `break if` can leave a `continuing` block
+
+fn f() { loop { break; continuing { switch 1 { default { continue; } } } } }
+//> 1:58 a `continuing` block cannot `continue` its own loop

@@ -57,3 +57,15 @@ enable subgroups; @compute @workgroup_size(4) @subgroup_size(4) fn f() {}
 alias A = atomic<vec2u>;
 //> 1:18 `atomic<vec2u>` needs the extension `atomic_vec2u_min_max`
 //>     start the source with `enable atomic_vec2u_min_max;`
+
+enable f16, subgroup;
+//> 1:13 there is no extension named `subgroup`
+//>     did you mean `subgroups`?
+
+fn f() { _ = quadSwapX(1); }
+//> 1:14 `quadSwapX` needs the extension `subgroups`
+//>     start the source with `enable subgroups;`
+
+struct S { @builtin(subgroup_invocation_id) a: u32 }
+//> 1:21 `subgroup_invocation_id` needs the extension `subgroups`
+//>     start the source with `enable subgroups;`

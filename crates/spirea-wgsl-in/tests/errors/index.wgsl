@@ -21,3 +21,18 @@ fn f() { var a: vec3f; a[3] = 1; }
 
 @group(0) @binding(0) var<storage> a: array<f32>; fn f() { _ = a[-1]; }
 //> 1:66 the index -1 is outside `array<f32>`
+
+fn f(a: vec2f) { _ = a[2]; }
+//> 1:24 the index 2 is outside `vec2<f32>`
+
+const a = mat2x2(1, 2, 3, 4)[2];
+//> 1:30 the index 2 is outside `mat2x2<{float}>`
+
+fn f() { var a: mat2x3f; a[2] = vec3f(); }
+//> 1:28 the index 2 is outside `mat2x3<f32>`
+
+fn f(a: array<i32, 2>) { _ = a[2]; }
+//> 1:32 the index 2 is outside `array<i32, 2>`
+
+const a = true || array<bool, vec2(1)[2]>()[0];
+//> 1:39 the index 2 is outside `vec2<{integer}>`

@@ -93,3 +93,25 @@ enable dual_source_blending; struct S { @location(0) @blend_src(0) a: f32, @loca
 var<immediate> a: i32; var<immediate> b: i32; @fragment fn f() { _ = a + b; }
 //> 1:39 `f` uses two immediate variables
 //>     `a`: the other is here
+
+@fragment fn f(@builtin(front_facing) a: u32) {}
+//> 1:25 `front_facing` must be `bool`, but this is `u32`
+
+struct S { @location(0) a: f32 } @fragment fn f(s: S, @location(0) b: f32) {}
+//> 1:55 location 0 is used twice
+//>     `@location(0)`: first used here
+
+struct S { @location(0) a: f32, b: f32 } @fragment fn f() -> S { return S(); }
+//> 1:33 each output needs either `@location` or `@builtin`
+
+enable dual_source_blending; struct S { @location(0) @blend_src(0) a: mat2x2f, @location(0) @blend_src(1) b: f32 }
+//> 1:41 a location holds a number or a vector of them, but this is `mat2x2<f32>`
+
+enable dual_source_blending; struct S { @location(0) @blend_src(0) a: f32, @location(0) @blend_src(0) b: f32 }
+//> 1:41 with `@blend_src`, a struct's only locations are `@location(0)` for source 0 and for source 1
+
+enable dual_source_blending; struct S { @location(0) @blend_src(0) a: f32, @location(0) @blend_src(1) b: f32, @location(1) c: f32 }
+//> 1:41 with `@blend_src`, a struct's only locations are `@location(0)` for source 0 and for source 1
+
+enable dual_source_blending; struct S { @builtin(position) p: vec4f, @location(0) @blend_src(0) a: f32, @location(0) @blend_src(1) b: f32 } @vertex fn f() -> S { return S(); }
+//> 1:70 `@blend_src` is only for the outputs of a fragment shader

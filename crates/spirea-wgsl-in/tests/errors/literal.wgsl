@@ -30,3 +30,12 @@ const a = 012;
 
 const a = 0x;
 //> 1:11 this number has no digits
+
+enable f16; const a = 0x1p16h;
+//> 1:23 this number is too large for `f16`
+
+enable f16; const a = 0x1.001p0h;
+//> 1:23 `f16` cannot hold this number exactly
+
+const a = 01f;
+//> 1:11 a whole number cannot start with 0

@@ -88,3 +88,44 @@ fn f() { switch 1i { case 1u, default {} } }
 var<workgroup> a: atomic<i32>; fn f() { atomicAdd(&a, 1u); }
 //> 1:55 this argument of `atomicAdd` must be `i32`, but this is `u32`
 //>     convert it with `i32(…)`
+
+struct S { @align(4.0) a: i32 }
+//> 1:19 the argument of `@align` must be an integer, but this is `{float}`
+
+struct S { @size(4.0) a: i32 }
+//> 1:18 the argument of `@size` must be an integer, but this is `{float}`
+
+struct S { @location(0.0) a: f32 }
+//> 1:22 the argument of `@location` must be an integer, but this is `{float}`
+
+@group(0) @binding(true) var s: sampler;
+//> 1:20 the argument of `@binding` must be an integer, but this is `bool`
+
+@id(1.0) override a = 1;
+//> 1:5 the argument of `@id` must be an integer, but this is `{float}`
+
+enable dual_source_blending; struct S { @location(0) @blend_src(0.0) a: f32 }
+//> 1:65 the argument of `@blend_src` must be an integer, but this is `{float}`
+
+enable subgroup_size_control; @compute @workgroup_size(4) @subgroup_size(4.0) fn f() {}
+//> 1:74 a subgroup's size must be an integer, but this is `{float}`
+
+fn f() { if true {} else if 1 {} }
+//> 1:29 a condition must be `bool`, but this is `{integer}`
+//>     convert it with `bool(…)`
+
+alias A = buffer<4.0>;
+//> 1:18 a length must be an integer, but this is `{float}`
+
+fn g(a: u32) {} fn f() { g(1i); }
+//> 1:28 argument 1 of `g` must be `u32`, but this is `i32`
+//>     convert it with `u32(…)`
+
+fn g(p: ptr<function, u32>) {} fn f() { var a = 1i; g(&a); }
+//> 1:55 argument 1 of `g` must be `ptr<function, u32>`, but this is `ptr<function, i32>`
+
+@group(0) @binding(0) var<storage, read_write> a: i32; fn g(p: ptr<storage, i32>) {} fn f() { g(&a); }
+//> 1:97 argument 1 of `g` must be `ptr<storage, i32, read>`, but this is `ptr<storage, i32, read_write>`
+
+fn f() { switch 1 { case 1i, 2u, default {} } }
+//> 1:30 the selectors of a `switch` must be integers of one type, but this is `u32`

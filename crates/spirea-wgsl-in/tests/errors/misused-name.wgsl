@@ -30,3 +30,9 @@ alias T = texture_storage_2d<f32, write>;
 
 fn f() { let vec2f = 1; let a: vec2f = 2; }
 //> 1:32 expected a type, but `vec2f` is a value
+
+alias T = texture_storage_2d<r32uint, storage>;
+//> 1:39 expected an access mode, but `storage` is an address space
+
+fn f() { let vec2f = 1; _ = vec2f(); }
+//> 1:29 expected a function or a type, but `vec2f` is a value

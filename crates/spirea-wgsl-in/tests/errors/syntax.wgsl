@@ -113,3 +113,9 @@ const a‍b = 1;
 
 const 𐗀 = 1;
 //> 1:7 WGSL has no use for the character U+105C0
+
+fn f() { let loop = 1; }
+//> 1:14 expected a name, found `loop`
+
+const_assert true; diagnostic(off, derivative_uniformity);
+//> 1:20 directives must come before all declarations

@@ -106,3 +106,43 @@ override n = 2; var<workgroup> a: array<f32, n>; fn f() { let b = a; }
 
 @group(0) @binding(0) var<storage> a: buffer; fn f() { _ = bufferArrayView<u32>(&a, 0, 4); }
 //> 1:60 `bufferArrayView` needs a type that ends with an array without a length
+
+alias A = texture_multisampled_2d<bool>;
+//> 1:35 expected `f32`, `i32` or `u32`, found `bool`
+
+struct S { p: ptr<function, i32> }
+//> 1:12 `ptr<function, i32>` cannot be a member of a struct
+
+struct S { t: texture_2d<f32> }
+//> 1:12 `texture_2d<f32>` cannot be a member of a struct
+
+alias A = array<texture_2d<f32>, 2>;
+//> 1:11 `texture_2d<f32>` cannot be the element of an array
+
+alias A = array<buffer<4>, 2>;
+//> 1:11 `buffer<4>` cannot be the element of an array
+
+fn f() -> atomic<i32> { return 1; }
+//> 1:11 a function cannot return `atomic<i32>`
+
+fn f(t: sampler) -> sampler { return t; }
+//> 1:21 a function cannot return `sampler`
+
+fn f(a: buffer<4>) {}
+//> 1:6 a parameter cannot be `buffer<4>`
+
+struct S { a: atomic<i32> } var<workgroup> s: S; fn f() { let a = s; }
+//> 1:67 `S` cannot be used as a value
+//>     use its parts, or take its address with `&`
+
+fn f(p: ptr<storage, buffer>) { _ = bufferView<buffer<4>>(p, 0); }
+//> 1:37 a buffer cannot be viewed as `buffer<4>`
+
+fn f(p: ptr<workgroup, buffer<16>>) { _ = bufferView<array<atomic<u32>, 2>>(p, 0); }
+//> 1:43 a buffer cannot be viewed as `array<atomic<u32>, 2>`
+
+fn f(p: ptr<workgroup, buffer>) { _ = bufferArrayView<array<atomic<u32>>>(p, 0, 4); }
+//> 1:39 a buffer cannot be viewed as `array<atomic<u32>>`
+
+fn f(p: ptr<workgroup, buffer<16>>) { _ = bufferArrayView<buffer>(p, 0, 4); }
+//> 1:43 a buffer cannot be viewed as `buffer`

@@ -38,3 +38,6 @@ const a = 1.0f.x;
 const a = lerp(1.0, 2.0, 0.5);
 //> 1:11 nothing here is named `lerp`
 //>     write `mix`
+
+@group(0) @binding(0) var<handle> s: sampler;
+//> 1:27 nothing here is named `handle`

@@ -119,7 +119,7 @@ var<private> p = true; fn g(a: ptr<function, bool>) { if *a { workgroupBarrier()
 var<private> p = 1; var<workgroup> a: array<i32, 2>; fn f() { _ = workgroupUniformLoad(&a[p]); }
 //> 1:88 this argument of `workgroupUniformLoad` must be uniform, but may differ between invocations
 //>     `p`: 1. `p` can be written, so invocations may read different values
-//>     move the call to where every invocation of the workgroup reaches it
+//>     give every invocation the same argument
 
 var<workgroup> a: atomic<i32>; fn f() { if atomicLoad(&a) == 0 { workgroupBarrier(); } }
 //> 1:66 `workgroupBarrier` must be called in uniform control flow, but only some invocations may reach it
@@ -166,7 +166,7 @@ enable subgroups; fn f() { if subgroupAny(true) { workgroupBarrier(); } }
 enable subgroups; var<private> p = 1u; fn f() { _ = subgroupShuffleXor(1, p); }
 //> 1:75 this argument of `subgroupShuffleXor` must be uniform, but may differ between invocations
 //>     `p`: 1. `p` can be written, so invocations may read different values
-//>     make the call before the invocations part, or allow it with `@diagnostic(off, subgroup_uniformity)`
+//>     give every invocation the same argument, or allow it with `@diagnostic(off, subgroup_uniformity)`
 
 enable subgroups; @fragment fn f(@builtin(subgroup_size) n: u32) { if n == 4 { _ = dpdx(1.0); } }
 //> 1:84 `dpdx` must be called in uniform control flow, but only some invocations may reach it
@@ -191,3 +191,27 @@ enable subgroups; var<private> p = true; fn f() { if subgroupAny(p) { _ = subgro
 //>     `p`: 1. `p` can be written, so invocations may read different values
 //>     `subgroupAny(p)`: 2. so invocations may go different ways here
 //>     make the call before the invocations part, or allow it with `@diagnostic(off, subgroup_uniformity)`
+
+var<private> p = 1; var<workgroup> a: array<atomic<i32>, 2>; fn f() { _ = workgroupUniformLoad(&a[p]); }
+//> 1:96 this argument of `workgroupUniformLoad` must be uniform, but may differ between invocations
+//>     `p`: 1. `p` can be written, so invocations may read different values
+//>     give every invocation the same argument
+
+var<private> p = true; var<workgroup> a: i32; fn f() { if p { _ = workgroupUniformLoad(&a); } }
+//> 1:67 `workgroupUniformLoad` must be called in uniform control flow, but only some invocations may reach it
+//>     `p`: 1. `p` can be written, so invocations may read different values
+//>     `p`: 2. so invocations may go different ways here
+//>     move the call to where every invocation of the workgroup reaches it
+
+var<private> p = true; fn g(a: bool) -> bool { return a; } fn f() { if g(p) { workgroupBarrier(); } }
+//> 1:79 `workgroupBarrier` must be called in uniform control flow, but only some invocations may reach it
+//>     `p`: 1. `p` can be written, so invocations may read different values
+//>     `g(p)`: 2. so invocations may go different ways here
+//>     move the call to where every invocation of the workgroup reaches it
+
+var<private> p = true; fn g(a: ptr<function, bool>) -> bool { return *a; } fn f() { var a = p; if g(&a) { workgroupBarrier(); } }
+//> 1:107 `workgroupBarrier` must be called in uniform control flow, but only some invocations may reach it
+//>     `p`: 1. `p` can be written, so invocations may read different values
+//>     `a`: 2. so `a` may differ
+//>     `g(&a)`: 3. so invocations may go different ways here
+//>     move the call to where every invocation of the workgroup reaches it

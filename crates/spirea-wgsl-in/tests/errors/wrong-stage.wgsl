@@ -29,3 +29,27 @@ var<workgroup> a: i32; @fragment fn f() { _ = &a; }
 enable subgroups; @vertex fn f() -> @builtin(position) vec4f { return subgroupAdd(vec4f()); }
 //> 1:71 a vertex shader cannot use `subgroupAdd`
 //>     `f`: this entry point reaches it
+
+@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler; @compute @workgroup_size(1) fn f() { _ = textureSampleBias(t, s, vec2f(), 0); }
+//> 1:126 a compute shader cannot use `textureSampleBias`
+//>     `f`: this entry point reaches it
+
+@group(0) @binding(0) var t: texture_depth_2d; @group(0) @binding(1) var s: sampler_comparison; @compute @workgroup_size(1) fn f() { _ = textureSampleCompare(t, s, vec2f(), 0); }
+//> 1:138 a compute shader cannot use `textureSampleCompare`
+//>     `f`: this entry point reaches it
+
+@group(0) @binding(0) var<storage, read_write> a: atomic<u32>; @vertex fn f() -> @builtin(position) vec4f { atomicAdd(&a, 1); return vec4f(); }
+//> 1:120 a vertex shader cannot use the writable buffer `a`
+//>     `f`: this entry point reaches it
+
+@fragment fn f() { storageBarrier(); }
+//> 1:20 a fragment shader cannot use `storageBarrier`
+//>     `f`: this entry point reaches it
+
+@fragment fn f() { textureBarrier(); }
+//> 1:20 a fragment shader cannot use `textureBarrier`
+//>     `f`: this entry point reaches it
+
+enable subgroups; @vertex fn f() -> @builtin(position) vec4f { return quadSwapX(vec4f()); }
+//> 1:71 a vertex shader cannot use `quadSwapX`
+//>     `f`: this entry point reaches it
