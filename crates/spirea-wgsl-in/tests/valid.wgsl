@@ -94,7 +94,7 @@ const a = false && 1 / 0 == array<i32, select(1, 2, false && 1 / 0 == 0)>()[0];
 
 fn f(p: ptr<storage, buffer>) { _ = false && bufferArrayView<array<u32>>(p, 2, 4 / 0)[0] == 1; }
 
-alias P = ptr<workgroup, array<u32>>; alias Q = ptr<storage, array<atomic<u32>>, read_write>;
+alias P = ptr<workgroup, array<u32>>; alias R = ptr<workgroup, array<bool>>; alias Q = ptr<storage, array<atomic<u32>>, read_write>;
 
 struct S { a: f32, b: array<f32, 2> } struct T { s: S, c: f32 } @group(0) @binding(0) var<uniform> u: T;
 

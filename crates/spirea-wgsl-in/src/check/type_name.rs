@@ -55,7 +55,6 @@ impl Checker<'_, '_> {
                 let memory = self.memory(arguments[0], arguments.get(2).copied())?;
                 let target = self.named_type(arguments[1])?;
                 self.check_space(memory, target, span)?;
-                self.check_view(memory, target, span)?;
                 self.types.pointer(Pointer { memory, target })
             }
             Generator::Sampled(dimension) => {
@@ -203,21 +202,6 @@ impl Checker<'_, '_> {
                 self.show(ty)
             );
         }
-        Ok(())
-    }
-
-    /// Outside `storage`, only a view of a buffer gives a pointer to an array without a length.
-    fn check_view(&mut self, Memory { space, .. }: Memory, ty: Type, span: Span) -> Outcome {
-        let has = self.types.has(ty);
-        let is_view = space != Space::Storage && has.contains(Has::RUNTIME_LENGTH);
-        ensure!(
-            self,
-            !is_view || !has.intersects(Has::BOOL | Has::ATOMIC),
-            ADDRESS_SPACE,
-            span,
-            "{} cannot be in `{space}`: it has no fixed size, and a buffer cannot be viewed as it",
-            self.show(ty)
-        );
         Ok(())
     }
 

@@ -82,12 +82,6 @@ alias P = ptr<function, atomic<i32>>;
 alias P = ptr<storage, bool>;
 //> 1:11 `bool` cannot be in `storage`, which cannot hold a `bool`, whose bytes the host cannot know
 
-alias P = ptr<workgroup, array<atomic<u32>>>;
-//> 1:11 `array<atomic<u32>>` cannot be in `workgroup`: it has no fixed size, and a buffer cannot be viewed as it
-
-alias P = ptr<workgroup, array<bool>>;
-//> 1:11 `array<bool>` cannot be in `workgroup`: it has no fixed size, and a buffer cannot be viewed as it
-
 var<immediate> a: atomic<i32>;
 //> 1:16 `atomic<i32>` cannot be in `immediate`, which cannot hold an atomic
 
