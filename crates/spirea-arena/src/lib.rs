@@ -102,7 +102,9 @@ impl<H: Handle, T> Arena<H, T> {
 
     /// The same, for an arena that has only a few items in most modules.
     pub fn small_table<U: Default>(&self) -> Table<H, U> {
-        Table { items: self.items.iter().map(|_| U::default()).collect(), handle: PhantomData }
+        let mut items = SmallVec::with_capacity(self.items.len());
+        self.items.iter().for_each(|_| items.push(U::default()));
+        Table { items, handle: PhantomData }
     }
 }
 

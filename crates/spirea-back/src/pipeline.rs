@@ -50,8 +50,8 @@ pub fn translate<B: BackEnd>(
     options: &B::Options,
 ) -> std::result::Result<Translation<B::Reflection>, Vec<Diagnostic>> {
     let mut lowered = [lower::<B>(module, options, &B::Agreement::default())?];
-    let finished = finish(std::slice::from_ref(module), &mut lowered, options.common());
-    finished.map(|mut all| all.remove(0)).map_err(|faults| faults.into_iter().map(|fault| fault.1).collect())
+    B::assign_slots(&mut lowered).map_err(|faults| faults.into_iter().map(|fault| fault.1).collect::<Vec<_>>())?;
+    finish(module, &mut lowered[0], options.common()).map_err(|error| vec![error])
 }
 
 /// Gives a translation for each module; or the refusals of each, or the two sides of a conflict.
@@ -62,7 +62,10 @@ pub fn link<B: BackEnd>(modules: &[ValidModule<'_>], options: &B::Options) -> Li
     if agreement != B::Agreement::default() {
         lowered = each(modules, |module| lower(module, options, &agreement))?;
     }
-    let mut translations = finish(modules, &mut lowered, options.common())?;
+    B::assign_slots(&mut lowered)?;
+    let translation =
+        |(index, lowered)| finish(&modules[index], lowered, options.common()).map_err(|error| vec![(index, error)]);
+    let mut translations: Vec<_> = lowered.iter_mut().enumerate().map(translation).collect::<Linked<_>>()?;
     warnings.into_iter().for_each(|(index, warning)| translations[index].warnings.push(warning));
     Ok(translations)
 }
@@ -79,18 +82,13 @@ fn lower<B: BackEnd>(
 }
 
 fn finish<B: BackEnd>(
-    modules: &[ValidModule<'_>],
-    lowered: &mut [Lowered<B>],
+    module: &ValidModule<'_>,
+    Lowered { m, cx }: &mut Lowered<B>,
     options: Common<'_>,
-) -> Linked<Vec<Translation<B::Reflection>>> {
-    B::assign_slots(lowered)?;
-    let translation = |(index, Lowered { m, cx }): (usize, &mut Lowered<B>)| {
-        let module = &modules[index];
-        let written = cx.write(m).map_err(|error| vec![(index, name_instruction(module, error))])?;
-        let reflection = options.reflect.then(|| cx.reflect(m, &written));
-        let source_map =
-            options.source_map.then(|| SourceMap::new(&written.text, &written.trail, &SourceLines::new(module)));
-        Ok(Translation { text: written.text, reflection, source_map, warnings: cx.take_warnings() })
-    };
-    lowered.iter_mut().enumerate().map(translation).collect()
+) -> Result<Translation<B::Reflection>> {
+    let written = cx.write(m).map_err(|error| name_instruction(module, error))?;
+    let reflection = options.reflect.then(|| cx.reflect(m, &written));
+    let source_map =
+        options.source_map.then(|| SourceMap::new(&written.text, &written.trail, &SourceLines::new(module)));
+    Ok(Translation { text: written.text, reflection, source_map, warnings: cx.take_warnings() })
 }

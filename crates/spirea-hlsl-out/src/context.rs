@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
+use smallvec::SmallVec;
 use spirea_back::descriptor::Source;
 use spirea_back::link::Passing;
 use spirea_back::lower::interface::draw_parameters::DrawParameter;
@@ -31,9 +32,9 @@ pub struct Context {
     pub(crate) report: Report,
     pub(crate) resources: Vec<Resource>,
     /// For each entry point, the locations that it uses.
-    pub(crate) used: Vec<Signature>,
+    pub(crate) used: SmallVec<[Signature; 1]>,
     /// For each entry point, all that its signature declares.
-    pub(crate) declared: Vec<Signature>,
+    pub(crate) declared: SmallVec<[Signature; 1]>,
     /// Those of its entry points' system values that pass between stages.
     pub(crate) written_values: PassedWidths,
     pub(crate) read_values: PassedWidths,

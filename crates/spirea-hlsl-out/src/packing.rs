@@ -3,9 +3,8 @@
 //! No vector crosses a row of 16 bytes. A struct, a matrix and each element of an array start a row, but what follows
 //! one may share its last row.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spirea_ir::{Layout, Module, Scalar, StructId, Type};
+use spirea_ir::{Layout, Module, Scalar, SmallMap, StructId, Type};
 
 const ROW: u32 = 16;
 
@@ -37,12 +36,12 @@ pub(crate) struct Packer<'a> {
     m: &'a Module,
     has_scalar: fn(Scalar) -> bool,
     /// Of the structs inside others.
-    sizes: FxHashMap<StructId, Option<u32>>,
+    sizes: SmallMap<StructId, Option<u32>, 4>,
 }
 
 impl<'a> Packer<'a> {
     pub(crate) fn new(m: &'a Module, has_scalar: fn(Scalar) -> bool) -> Self {
-        Self { m, has_scalar, sizes: FxHashMap::default() }
+        Self { m, has_scalar, sizes: SmallMap::default() }
     }
 
     /// What goes before each member of a struct that [`fits`], with that member's index.
@@ -83,8 +82,8 @@ impl<'a> Packer<'a> {
                 return Some(scalar.bytes() * ty.components()).filter(|&it| it <= ROW && (self.has_scalar)(scalar));
             }
             Type::Struct(id) => {
-                let size = self.sizes.get(&id).copied().unwrap_or_else(|| self.lay_out(id, &mut |_| {}));
-                return *self.sizes.entry(id).or_insert(size);
+                let size = self.sizes.get(id).copied().unwrap_or_else(|| self.lay_out(id, &mut |_| {}));
+                return *self.sizes.get_or_insert(id, size);
             }
             Type::Matrix { scalar: Scalar::F32, columns, rows } => {
                 let (vectors, length) = if layout.is_row_major { (rows, columns) } else { (columns, rows) };

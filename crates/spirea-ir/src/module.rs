@@ -28,8 +28,10 @@ pub struct Inst {
     pub origin: u32,
     pub marks: Marks,
     /// Up to three operands, and then [`Value::NONE`]. With more, the last says where in the pool they all are.
-    operands: [Value; 3],
-    operand_count: u32,
+    pub(crate) operands: [Value; 3],
+    pub(crate) operand_count: u32,
+    /// The last of the module's [`sweeps`](Module::sweeps) that found a use of it.
+    pub(crate) used_in: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -189,6 +191,8 @@ pub struct Module {
     /// The origin that new instructions and refusals get.
     pub origin: u32,
     pub(crate) contents: Has,
+    /// How many times dead code has been looked for.
+    pub(crate) sweeps: u32,
     /// The most values, operands and members that the module may come to have.
     max_growth: usize,
     /// The literals that index most things, made once each.
@@ -220,6 +224,7 @@ impl Module {
             refusals: Vec::new(),
             origin: 0,
             contents: Has::empty(),
+            sweeps: 0,
             max_growth: MAX_GROWTH.saturating_add(instructions.saturating_mul(MAX_GROWTH_FACTOR)),
             small_numbers: [Value::NONE; 8],
             pending: Vec::with_capacity(instructions / 2),
@@ -237,7 +242,7 @@ impl Module {
         self.contents |= op.mark(ty);
         let name = Name::NONE;
         let marks = Marks::empty();
-        self.insts.push(Inst { op, ty, name, origin: self.origin, marks, operands, operand_count })
+        self.insts.push(Inst { op, ty, name, origin: self.origin, marks, operands, operand_count, used_in: 0 })
     }
 
     #[inline(always)]
@@ -289,7 +294,7 @@ impl Module {
     }
 
     #[inline]
-    fn raw_operands(&self, value: Value) -> &[Value] {
+    pub(crate) fn raw_operands(&self, value: Value) -> &[Value] {
         let inst = &self.insts[value];
         let count = inst.operand_count as usize;
         inst.operands.get(..count).unwrap_or_else(|| &self.operands[inst.operands[2].index()..][..count])
@@ -317,11 +322,7 @@ impl Module {
     #[inline]
     pub(crate) fn resolve_arg(&mut self, value: Value, index: usize) -> Value {
         let operand = self.raw_arg(value, index);
-        if let Op::Alias(target) = self.op(operand) { self.shorten(value, index, target) } else { operand }
-    }
-
-    #[inline(never)]
-    fn shorten(&mut self, value: Value, index: usize, target: Value) -> Value {
+        let Op::Alias(target) = self.op(operand) else { return operand };
         let resolved = self.resolve(target);
         self.set_arg(value, index, resolved);
         resolved
@@ -364,7 +365,7 @@ impl Module {
 
     /// What `value` is another name for, or itself.
     pub fn under_lets(&self, mut value: Value) -> Value {
-        while self.op(value) == Op::Let {
+        while matches!(self.op(value), Op::Let) {
             value = self.arg(value, 0);
         }
         value

@@ -164,6 +164,10 @@ bitflags::bitflags! {
         const RAY_QUERY = 1 << 26;
         /// Arithmetic that gives a signed integer, or a bitcast.
         const SIGNED = 1 << 27;
+        /// An index that is not a literal within a length that cannot change.
+        const OPEN_INDEX = 1 << 28;
+        /// A division or a function that gives an integer, or an intrinsic whose first argument is one.
+        const INTEGER_FUNCTION = 1 << 29;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }
@@ -172,9 +176,16 @@ bitflags::bitflags! {
 impl Op {
     #[inline]
     pub(crate) fn mark(self, ty: Type) -> Has {
-        let is_arithmetic = matches!(self, Self::Binary(_) | Self::Negate | Self::Math(Math::Abs));
-        let is_signed = is_arithmetic && ty.kind() == Some(Kind::Signed) || matches!(self, Self::Bitcast);
-        self.own_mark(ty) | if is_signed { Has::SIGNED } else { Has::empty() }
+        let mut marks = self.own_mark(ty);
+        if matches!(self, Self::Binary(_) | Self::Negate | Self::Math(_)) && ty.is_integer() {
+            let may_overflow = matches!(self, Self::Binary(_) | Self::Negate | Self::Math(Math::Abs));
+            marks.set(Has::SIGNED, may_overflow && ty.kind() == Some(Kind::Signed));
+            marks.set(
+                Has::INTEGER_FUNCTION,
+                matches!(self, Self::Math(_) | Self::Binary(Binary::Divide | Binary::Remainder)),
+            );
+        }
+        if matches!(self, Self::Bitcast) { marks | Has::SIGNED } else { marks }
     }
 
     #[inline]
@@ -220,6 +231,12 @@ impl Op {
     #[inline]
     pub fn is_derived_place(self) -> bool {
         matches!(self, Self::Access | Self::Combine | Self::Deref | Self::Texel | Self::Choice)
+    }
+
+    /// Whether an operand like this stands for other values: its replacement, or the operands of a place.
+    #[inline]
+    pub(crate) fn is_indirect(self) -> bool {
+        matches!(self, Self::Alias(_)) || self.is_derived_place()
     }
 
     /// Whether it is in no block.

@@ -1,9 +1,8 @@
 //! Types. Only arrays and structs need a table; the rest say everything in a few bytes.
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::{Arena, ArrayId, Dim, ImageFormat, Io, Marks, Name, StructId, Value};
+use crate::{Arena, ArrayId, Dim, ImageFormat, Io, Marks, Name, SmallMap, StructId, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -208,7 +207,8 @@ pub struct Layout {
 pub struct Types {
     pub structs: Arena<StructId, Struct>,
     pub arrays: Arena<ArrayId, Array>,
-    array_ids: FxHashMap<Array, ArrayId>,
+    /// An entry counts only while its array is still the same.
+    array_ids: SmallMap<Array, ArrayId, 4>,
     /// Of all the structs.
     pub(crate) member_count: usize,
 }
@@ -216,7 +216,11 @@ pub struct Types {
 impl Types {
     pub fn array(&mut self, element: Type, length: Length) -> Type {
         let array = Array { element, length };
-        Type::Array(*self.array_ids.entry(array).or_insert_with(|| self.arrays.push(array)))
+        Type::Array(self.known_array(array).unwrap_or_else(|| {
+            let id = self.arrays.push(array);
+            self.array_ids.insert(array, id);
+            id
+        }))
     }
 
     /// Changes an array type wherever it is used.
@@ -239,10 +243,15 @@ impl Types {
         }
     }
 
+    fn known_array(&self, array: Array) -> Option<ArrayId> {
+        self.array_ids.get(array).copied().filter(|&id| self.arrays[id] == array)
+    }
+
     fn set_array(&mut self, id: ArrayId, array: Array) {
-        self.array_ids.remove(&self.arrays[id]);
         self.arrays[id] = array;
-        self.array_ids.entry(array).or_insert(id);
+        if self.known_array(array).is_none() {
+            self.array_ids.insert(array, id);
+        }
     }
 
     pub fn add_struct(&mut self, name: Name, members: Vec<Member>) -> Type {
@@ -300,15 +309,15 @@ impl Types {
     }
 
     fn find_in_composite(&self, ty: Type, test: &mut dyn FnMut(Type) -> bool) -> Option<Type> {
-        let mut pending: SmallVec<[Type; 16]> = smallvec::smallvec![ty];
-        let whole = ty;
-        let mut searched = FxHashSet::default();
+        let mut pending = SmallVec::<[Type; 16]>::new();
+        pending.push(ty);
+        let mut searched = SmallMap::<_, _>::default();
         while let Some(ty) = pending.pop() {
             match ty {
                 _ if test(ty) => return Some(ty),
                 Type::Array(id) => pending.push(self.arrays[id].element),
-                Type::Struct(id) if ty == whole || searched.insert(id) => {
-                    pending.extend(self.members(ty).iter().map(|member| member.ty));
+                Type::Struct(id) if searched.insert(id, ()).is_none() => {
+                    self.members(ty).iter().for_each(|member| pending.push(member.ty));
                 }
                 _ => {}
             }

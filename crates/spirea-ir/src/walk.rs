@@ -72,6 +72,17 @@ impl Module {
         }
     }
 
+    /// Visits each `If`, `Switch` and `Loop` of each function, in the same order.
+    pub fn visit_constructs(&self, visitor: &mut dyn FnMut(Value)) {
+        fn visit(m: &Module, block: Block, visitor: &mut dyn FnMut(Value)) {
+            for &construct in m.blocks[block].iter().filter(|&&value| m.op(value).has_blocks()) {
+                visitor(construct);
+                m.child_indices(construct).for_each(|index| visit(m, m.child(construct, index), visitor));
+            }
+        }
+        self.call_order.iter().for_each(|&function| visit(self, self.functions[function].body, visitor));
+    }
+
     /// Visits what an instruction uses: its operands, and for a place the variable and the indices.
     #[inline(always)]
     pub fn inputs(&self, value: Value, visitor: &mut impl FnMut(Value)) {
@@ -92,38 +103,23 @@ impl Module {
     /// predict, and this does not ask.
     #[inline(always)]
     pub fn padded_inputs(&self, value: Value, visitor: &mut impl FnMut(Value)) {
-        self.padded_input(value, 0, visitor);
-        self.padded_input(value, 1, visitor);
-        for index in 2..self.arg_count(value) {
-            self.padded_input(value, index, visitor);
+        let Inst { operands: [first, second, _], operand_count, .. } = self[value];
+        self.padded_input(first, visitor);
+        self.padded_input(second, visitor);
+        if operand_count > 2 {
+            self.raw_operands(value)[2..].iter().for_each(|&operand| self.padded_input(operand, visitor));
         }
     }
 
     #[inline(always)]
-    fn padded_input(&self, value: Value, index: usize, visitor: &mut impl FnMut(Value)) {
-        let arg = self.arg(value, index);
-        if self.op(arg).is_derived_place() { self.inputs_of_place(arg, visitor) } else { visitor(arg) }
-    }
-
-    /// Like [`Self::padded_inputs`], and spares later walks the way from a replaced operand to its replacement.
-    #[inline(always)]
-    pub(crate) fn resolve_inputs(&mut self, value: Value, visitor: &mut impl FnMut(Value)) {
-        self.resolve_input(value, 0, visitor);
-        self.resolve_input(value, 1, visitor);
-        for index in 2..self.arg_count(value) {
-            self.resolve_input(value, index, visitor);
-        }
-    }
-
-    #[inline(always)]
-    fn resolve_input(&mut self, value: Value, index: usize, visitor: &mut impl FnMut(Value)) {
-        let arg = self.resolve_arg(value, index);
-        if self.op(arg).is_derived_place() { self.resolve_inputs_of_place(arg, visitor) } else { visitor(arg) }
+    fn padded_input(&self, operand: Value, visitor: &mut impl FnMut(Value)) {
+        if self.op(operand).is_indirect() { self.inputs_behind(operand, visitor) } else { visitor(operand) }
     }
 
     #[inline(never)]
-    fn resolve_inputs_of_place(&mut self, place: Value, visitor: &mut impl FnMut(Value)) {
-        self.resolve_inputs(place, visitor);
+    fn inputs_behind(&self, operand: Value, visitor: &mut impl FnMut(Value)) {
+        let operand = self.resolve(operand);
+        if self.op(operand).is_derived_place() { self.padded_inputs(operand, visitor) } else { visitor(operand) }
     }
 
     /// Changes what an instruction uses. Places are shared, so one that changes is copied.

@@ -52,7 +52,7 @@ fn end_by_returning(m: &mut Module, function: FunctionId) {
 /// The body of each.
 fn loops_that_cannot_continue(m: &Module, resources: &[Resource], rules: FlowRules) -> Vec<Block> {
     let mut continued = Vec::new();
-    m.visit_all(|_, value| {
+    m.visit_constructs(&mut |value| {
         if let Op::Loop(body, continuing) = m.op(value)
             && continues(m, body)
         {

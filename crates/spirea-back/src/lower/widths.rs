@@ -142,7 +142,7 @@ impl TypeRules {
 
 #[inline]
 fn is_in_every_target(ty: Type) -> bool {
-    ty == Type::Void || ty.scalar().is_some_and(|scalar| matches!(scalar.bits, 1 | 32))
+    matches!(ty, Type::Void) || ty.scalar().is_some_and(|scalar| matches!(scalar.bits, 1 | 32))
 }
 
 /// The scalar or the address that is lacking for a type, or nothing for one that is too large.

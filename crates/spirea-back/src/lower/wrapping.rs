@@ -10,7 +10,7 @@ use spirea_ir::{Binary, Block, Edit, Has, Inst, Kind, Marks, Math, Module, Name,
 pub fn wrap_signed_arithmetic(m: &mut Module) {
     let mut safe_steps = FxHashSet::default();
     if m.has(Has::LOOP) {
-        m.visit_all(|_, value| safe_steps.extend(bounded_step(m, value)));
+        m.visit_constructs(&mut |value| safe_steps.extend(bounded_step(m, value)));
     }
     m.rewrite_all(|m, value| {
         let Inst { op, ty, name, marks, .. } = m[value];

@@ -36,10 +36,25 @@ pub fn float(out: &mut Text, number: f32) {
         out.push_integer(whole.into());
         return out.push(".0");
     }
+    if let Some((digits, unit)) = short_fraction(number.abs()) {
+        out.push_short(if number < 0.0 { "-" } else { "" });
+        out.push_integer((digits / unit).into());
+        out.push(".");
+        // The added unit keeps the zeros in front.
+        return out.push(&itoa::Buffer::new().format(unit + digits % unit)[1..]);
+    }
     _ = match MISREAD.contains(&number.abs()) {
         true => write!(out, "{:?}", f64::from(number)),
         false => write!(out, "{number:?}"),
     };
+}
+
+/// `number` as at most six digits over a power of ten. No two such fractions are one float, so it is the shortest.
+fn short_fraction(number: f32) -> Option<(u32, u32)> {
+    let fraction = |unit: u32| ((number * unit as f32 + 0.5) as u32, unit);
+    let is_exact =
+        |&(digits, unit): &(u32, u32)| (1..1_000_000).contains(&digits) && digits as f32 / unit as f32 == number;
+    [10, 100, 1000, 10_000].into_iter().map(fraction).find(is_exact)
 }
 
 #[cfg(test)]
@@ -54,6 +69,18 @@ mod tests {
             read as f32 != number || read > f32::MAX.into()
         };
         assert_eq!((0..=f32::MAX.to_bits()).map(f32::from_bits).filter(is_misread).collect::<Vec<_>>(), MISREAD);
+    }
+
+    #[test]
+    fn short_fractions_are_spelled_as_any_other_float() {
+        let fractions = (0..2000)
+            .chain((2000..2_000_000).step_by(997))
+            .flat_map(|it| [10.0, -1e3, 1e4, 1e5].map(|unit| it as f32 / unit));
+        for number in fractions.flat_map(|it| [it, it.next_up()]) {
+            let mut text = Text::with_capacity(0);
+            float(&mut text, number);
+            assert_eq!(text.finish().0.trim_end(), format!("{number:?}"));
+        }
     }
 
     #[test]

@@ -62,19 +62,25 @@ impl BitOrAssign for Locations {
     }
 }
 
-/// For each location, the position of its last write.
-pub(super) struct LastWrites([u32; Locations::COUNT]);
+pub(super) struct LastWrites {
+    /// For each location, the position of its last write.
+    of_each: [u32; Locations::COUNT],
+    pub(super) of_any: u32,
+}
 
 impl LastWrites {
     pub(super) fn new() -> Self {
-        Self([0; Locations::COUNT])
+        Self { of_each: [0; Locations::COUNT], of_any: 0 }
     }
 
     pub(super) fn record(&mut self, written: Locations, position: u32) {
-        written.indices().for_each(|index| self.0[index] = position.max(self.0[index]));
+        for index in written.indices() {
+            self.of_each[index] = position.max(self.of_each[index]);
+            self.of_any = position.max(self.of_any);
+        }
     }
 
     pub(super) fn any_since(&self, read: Locations, position: u32) -> bool {
-        read.indices().any(|index| self.0[index] > position)
+        read.indices().any(|index| self.of_each[index] > position)
     }
 }

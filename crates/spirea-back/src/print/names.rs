@@ -9,6 +9,9 @@ use rustc_hash::FxHasher;
 /// Longer names are cut, so that one long name in a module cannot multiply the output.
 const MAX_LENGTH: usize = 120;
 
+/// Most identifiers and indents have no more bytes than this.
+pub(super) const SHORT: usize = 16;
+
 /// The names that a target allows, among those of ASCII letters, digits and underscores.
 #[derive(Clone, Copy)]
 pub struct NameRules {
@@ -45,7 +48,7 @@ pub enum Namespace {
 
 pub struct Names {
     rules: NameRules,
-    /// All of it is ASCII.
+    /// All of it is ASCII. It ends in [`SHORT`] bytes of padding, except while a name is added.
     text: Vec<u8>,
     taken: HashTable<Taken>,
     /// How many functions and structs have been started. Each has its number as its scope, and the module has 0.
@@ -64,7 +67,9 @@ struct Taken {
 
 impl Names {
     pub fn new(rules: NameRules) -> Self {
-        Self { rules, text: Vec::with_capacity(1000), taken: HashTable::with_capacity(48), functions: 1, structs: 1 }
+        let mut text = Vec::with_capacity(1000);
+        text.extend_from_slice(&[0; SHORT]);
+        Self { rules, text, taken: HashTable::with_capacity(48), functions: 1, structs: 1 }
     }
 
     pub fn get(&self, identifier: Identifier) -> &str {
@@ -76,11 +81,11 @@ impl Names {
         identifier.of(&self.text)
     }
 
-    /// `N` bytes that start with the identifier, and its length. It is `None` for a long one, or one of the last few.
+    /// The bytes that start with the identifier, and its length. It is `None` for a long one.
     #[inline]
-    pub(super) fn padded<const N: usize>(&self, Identifier { start, end }: Identifier) -> Option<(&[u8; N], usize)> {
+    pub(super) fn padded(&self, Identifier { start, end }: Identifier) -> Option<(&[u8; SHORT], usize)> {
         let length = (end - start) as usize;
-        self.text[start as usize..].first_chunk().filter(|_| length <= N).map(|padded| (padded, length))
+        self.text[start as usize..].first_chunk().filter(|_| length <= SHORT).map(|padded| (padded, length))
     }
 
     /// Frees the names of the last function.
@@ -99,6 +104,13 @@ impl Names {
 
     /// A new identifier that is as close to `wanted` as it can be, or to `fallback` if nothing of that is left.
     pub fn add(&mut self, namespace: Namespace, wanted: &[u8], fallback: &str) -> Identifier {
+        self.text.truncate(self.text.len() - SHORT);
+        let name = self.push_unique(namespace, wanted, fallback);
+        self.text.extend_from_slice(&[0; SHORT]);
+        name
+    }
+
+    fn push_unique(&mut self, namespace: Namespace, wanted: &[u8], fallback: &str) -> Identifier {
         let start = self.text.len();
         if self.is_valid(wanted) {
             self.text.extend_from_slice(wanted);
@@ -132,6 +144,7 @@ impl Names {
     }
 
     /// Lengthens `base`, which ends the text, by the first free number after `suffix`.
+    #[inline(never)]
     fn add_numbered(&mut self, namespace: Namespace, base: Identifier, mut suffix: u32) -> Identifier {
         let start = base.start as usize;
         let has_separator = self.text.ends_with(b"_") && !self.rules.allows_double_underscore;
@@ -179,6 +192,7 @@ impl Names {
     }
 
     /// Keeps ASCII letters and digits, with one underscore for each run of anything else between them.
+    #[inline(never)]
     fn push_mended(&mut self, name: &[u8], fallback: &str) {
         let start = self.text.len();
         let is_separator = |&byte: &u8| !IS_IN_WORD[usize::from(byte)] || byte == b'_';

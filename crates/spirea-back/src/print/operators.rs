@@ -1,6 +1,6 @@
 //! Operators, and the parentheses that they need in any language of the C family.
 
-use spirea_ir::{Binary, Op, Type, Value};
+use spirea_ir::{Binary, Kind, Op, Type, Value};
 
 use super::schedule::Schedule;
 
@@ -54,7 +54,12 @@ pub fn operator(op: Binary, ty: Type) -> &'static str {
 impl Schedule<'_> {
     /// That of `value` as it is written where it is used.
     pub fn looseness(&self, value: Value) -> Looseness {
-        let is_negative = |bits| self.m.ty(value).scalar().is_some_and(|it| it.decode(bits).is_sign_negative());
+        let is_negative = |bits: u64| {
+            self.m
+                .ty(value)
+                .scalar()
+                .is_some_and(|it| matches!(it.kind, Kind::Signed | Kind::Float) && bits >> (it.bits - 1) != 0)
+        };
         match self.inline_op(value) {
             Some(Op::Binary(op)) => looseness(op),
             Some(Op::Negate | Op::Not) => Looseness::Unary,

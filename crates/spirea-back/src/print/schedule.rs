@@ -62,11 +62,11 @@ impl<'a> Schedule<'a> {
             Scheduler { m, selects_lazily, is_read_only, schedule, function_writes, last_writes, loop_start: 0 };
         m.visit_declared_values(&mut |value| scheduler.schedule.infos[value].uses = 1);
         for &root in m.roots().iter().rev() {
-            scheduler.count_uses(root, root == m.overrides);
+            scheduler.count_uses(m, root, root == m.overrides);
         }
         scheduler.overrides();
         for &function in &m.call_order {
-            let written = scheduler.block(m.functions[function].body);
+            let written = scheduler.block(m, m.functions[function].body);
             let memory = (SHARED | PRIVATE).when(written.meets(SHARED | PRIVATE));
             scheduler.function_writes[function] = memory | written & CONTROL;
         }
@@ -139,11 +139,10 @@ impl Scheduler<'_> {
     }
 
     /// Goes backwards, since what is written twice uses its operands twice.
-    fn count_uses(&mut self, block: Block, are_overrides: bool) {
-        let m = self.m;
+    fn count_uses(&mut self, m: &Module, block: Block, are_overrides: bool) {
         for &value in m.blocks[block].iter().rev() {
             if m.op(value).has_blocks() {
-                m.child_indices(value).rev().for_each(|index| self.count_uses(m.child(value, index), false));
+                m.child_indices(value).rev().for_each(|index| self.count_uses(m, m.child(value, index), false));
             }
             let is_repeated = self.schedule.infos[value].uses > 1
                 && if are_overrides { !matches!(m.ty(value), Type::Scalar(_)) } else { self.is_cheap(value) };
@@ -191,10 +190,10 @@ impl Scheduler<'_> {
 
     /// What `value` itself reads and writes.
     #[inline(always)]
-    fn touches(&self, value: Value) -> (Locations, Locations) {
-        let m = self.m;
+    fn touches(&self, m: &Module, value: Value) -> (Locations, Locations) {
         match m.op(value) {
             Op::Binary(_) | Op::Extract | Op::Construct | Op::Swizzle(_) => (Locations::NONE, Locations::NONE),
+            Op::Math(math) if !math.is_derivative() => (Locations::NONE, Locations::NONE),
             op @ (Op::Load | Op::Store) => {
                 let memory = self.memory_of(m.arg(value, 0));
                 let is_load = matches!(op, Op::Load);
@@ -235,13 +234,12 @@ impl Scheduler<'_> {
     }
 
     /// Returns everything that `block` writes.
-    fn block(&mut self, block: Block) -> Locations {
-        let m = self.m;
+    fn block(&mut self, m: &Module, block: Block) -> Locations {
         let mut written = Locations::NONE;
         for (index, &value) in m.blocks[block].iter().enumerate() {
             let op = m.op(value);
             let position = self.schedule.scopes.position(value);
-            let (mut reads, writes) = self.touches(value);
+            let (mut reads, writes) = self.touches(m, value);
             let mut has_effect = writes != Locations::NONE;
             // The right side of `&&` and `||` does not always run.
             let is_guarded = m[value].marks.contains(Marks::GUARDED);
@@ -259,7 +257,7 @@ impl Scheduler<'_> {
             }
             let mut weight = 1u16;
             m.padded_inputs(value, &mut |input| {
-                if let Some(inlined) = self.use_input(value, input) {
+                if let Some(inlined) = self.use_input(m, value, input) {
                     reads |= inlined.reads;
                     weight = weight.saturating_add(inlined.weight);
                 }
@@ -307,18 +305,21 @@ impl Scheduler<'_> {
         (reads, has_effect)
     }
 
+    #[inline(never)]
     fn construct(&mut self, construct: Value, position: u32) -> Locations {
         let (m, outer_loop) = (self.m, self.loop_start);
         let mut written = Locations::NONE;
         if let Op::Loop(..) = m.op(construct) {
             // A write late in the loop comes before the next iteration's reads.
-            m.children(construct).into_iter().for_each(|child| m.visit(child, &mut |it| written |= self.touches(it).1));
+            m.children(construct)
+                .into_iter()
+                .for_each(|child| m.visit(child, &mut |it| written |= self.touches(m, it).1));
             self.last_writes.record(written, position);
             self.loop_start = position;
         }
         self.last_writes.record(CONTROL, position);
         for child in m.children(construct) {
-            written |= self.block(child);
+            written |= self.block(m, child);
             let end = m.blocks[child].last().map_or(0, |&last| self.schedule.scopes.position(last));
             self.last_writes.record(CONTROL, end);
         }
@@ -327,12 +328,14 @@ impl Scheduler<'_> {
     }
 
     /// Returns what is known of `input`, if it is to be written inside `user`.
-    #[inline]
-    fn use_input(&mut self, user: Value, input: Value) -> Option<&Info> {
+    #[inline(always)]
+    fn use_input(&mut self, m: &Module, user: Value, input: Value) -> Option<&Info> {
         if self.schedule.infos[input].is_inline {
-            return self.move_to_user(input);
+            // The start of a loop counts as a write too.
+            let is_recent = self.schedule.scopes.position(input) >= self.last_writes.of_any;
+            return if is_recent { Some(&self.schedule.infos[input]) } else { self.move_to_user(input) };
         }
-        if matches!(self.m.op(input), Op::Local) {
+        if matches!(m.op(input), Op::Local) {
             self.mention(user, input);
         }
         None

@@ -4,11 +4,8 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use super::names::{Identifier, Names};
+use super::names::{Identifier, Names, SHORT};
 use super::wrap::{self, Break, INDENT, WIDTH};
-
-/// Most identifiers and indents have no more bytes than this.
-const SHORT: usize = 16;
 
 /// Code, kept as bytes until it is finished, so that identifiers need no checks of their encoding on the way.
 pub struct Text {
@@ -76,7 +73,7 @@ impl Text {
 
     #[inline]
     pub fn push_identifier(&mut self, names: &Names, identifier: Identifier) {
-        match names.padded::<SHORT>(identifier) {
+        match names.padded(identifier) {
             Some((padded, length)) => self.push_start_of(padded, length),
             None => self.bytes.extend_from_slice(names.bytes(identifier)),
         }
@@ -140,7 +137,7 @@ impl Text {
             }
             bytes.extend_from_slice(&line[from..end]);
         };
-        for Break { gap, indent } in wrap::breaks(&line) {
+        for Break { gap, indent } in wrap::breaks(&line).drain(..) {
             copy(&mut self.bytes, from, gap.start);
             self.bytes.push(b'\n');
             self.bytes.resize(self.bytes.len() + indent, b' ');
@@ -184,7 +181,10 @@ impl Text {
 
     pub fn prepend(&mut self, text: &str) {
         if !text.is_empty() {
-            self.bytes.splice(..0, text.bytes());
+            let end = self.bytes.len();
+            self.push(text);
+            self.bytes.copy_within(..end, text.len());
+            self.bytes[..text.len()].copy_from_slice(text.as_bytes());
             self.trail.iter_mut().for_each(|boundary| boundary.offset += text.len());
         }
     }

@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 pub(super) const WIDTH: usize = 100;
 pub(super) const INDENT: usize = 4;
 /// A line has this much room after its indentation, however deep that is.
@@ -68,12 +70,12 @@ static STARTS_TOKEN: [bool; 256] = {
     table
 };
 
-/// The tokens of `line` from `at` on, unless it has a comment or a string.
-fn tokens(line: &[u8], mut at: usize) -> Option<Vec<Token>> {
+/// Adds the tokens of `line` from `at` on, unless it has a comment or a string.
+fn find_tokens(line: &[u8], mut at: usize, tokens: &mut SmallVec<[Token; 96]>) -> Option<()> {
     let is_sign =
         |byte: &&u8| matches!(byte, b'!' | b'%' | b'&' | b'*' | b'+' | b'-' | b'/' | b'<'..=b'>' | b'^' | b'|');
-    let mut tokens = Vec::<Token>::with_capacity(line.len() / 4);
-    let mut open = smallvec::SmallVec::<[usize; 16]>::new();
+
+    let mut open = SmallVec::<[usize; 16]>::new();
     while let Some(skipped) = line[at..].iter().position(|&byte| STARTS_TOKEN[usize::from(byte)]) {
         let start = at + skipped;
         at = start + 1;
@@ -114,7 +116,7 @@ fn tokens(line: &[u8], mut at: usize) -> Option<Vec<Token>> {
         };
         tokens.push(Token { kind, start, end: at, inner: 0 });
     }
-    Some(tokens)
+    Some(())
 }
 
 /// A stretch of the line, with its tokens.
@@ -169,12 +171,15 @@ impl<'a> Span<'a> {
 }
 
 /// The breaks that bring `line` within the width, as far as any can.
-pub(super) fn breaks(line: &[u8]) -> Vec<Break> {
+pub(super) fn breaks(line: &[u8]) -> SmallVec<[Break; 8]> {
     let indent = line.len() - line.trim_ascii_start().len();
-    let Some(tokens) = tokens(line, indent) else { return Vec::new() };
+    let mut tokens = SmallVec::new();
+    if find_tokens(line, indent, &mut tokens).is_none() {
+        return SmallVec::new();
+    }
     let head = line.strip_suffix(b" {");
     let end = head.unwrap_or(line).len();
-    let mut layout = Layout { breaks: Vec::with_capacity(8), start: indent, indent };
+    let mut layout = Layout { breaks: SmallVec::new(), start: indent, indent };
     layout.lay_out(Span { start: indent, end, tokens: &tokens }, line.len(), indent + INDENT);
     // Or the end of a condition would line up with the block under it.
     if head.is_some() && layout.indent > indent {
@@ -184,7 +189,7 @@ pub(super) fn breaks(line: &[u8]) -> Vec<Break> {
 }
 
 struct Layout {
-    breaks: Vec<Break>,
+    breaks: SmallVec<[Break; 8]>,
     /// The byte that starts the current line, and its indentation.
     start: usize,
     indent: usize,

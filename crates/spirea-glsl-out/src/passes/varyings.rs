@@ -2,7 +2,7 @@
 //!
 //! Vulkan matches stages by location, and OpenGL by variable. So each location gets one scalar or vector of its own.
 
-use spirea_back::lower::interface::locations::{flatten, pack, share_slot};
+use spirea_back::lower::interface::locations::{Leaves, flatten, pack, share_slot};
 use spirea_back::lower::interface::outputs::fit_next_stage;
 use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
@@ -22,7 +22,7 @@ pub(super) fn declare(m: &mut Module, cx: &mut Context, space: Space, variables:
     let stage = m.entry_points[0].stage;
     let is_varying = (stage == Stage::Vertex) == (space == Space::Output);
     let is_interpolated = is_varying && space == Space::Input;
-    let mut leaves = Vec::with_capacity(variables.len());
+    let mut leaves = Leaves::new();
     let mut owners = Vec::with_capacity(variables.len());
     for &id in variables {
         m.origin = m[m.globals[id].place].origin;
@@ -37,7 +37,7 @@ pub(super) fn declare(m: &mut Module, cx: &mut Context, space: Space, variables:
         flatten(m, id, &mut leaves)?;
         owners.resize(leaves.len(), id);
     }
-    let mut slots = if cx.is_vulkan() { leaves.clone() } else { pack(m, &leaves, is_varying)? };
+    let mut slots = if cx.is_vulkan() { leaves.to_vec() } else { pack(m, &leaves, is_varying)? };
     for slot in slots.iter_mut().filter(|slot| is_varying && must_be_flat(slot.ty)) {
         slot.io.interpolation = Interpolation::Flat;
     }

@@ -10,7 +10,7 @@ use spirea_ir::{Arena, Binary, Block, Edit, Module, Op, Space, Type, Value};
 pub(super) fn bound_endless_loops(m: &mut Module) {
     let mut suspects = FxHashSet::default();
     let mut changing = m.value_table();
-    m.visit_all(|_, value| suspects.extend(may_be_endless(m, value, &mut changing).then_some(value)));
+    m.visit_constructs(&mut |value| suspects.extend(may_be_endless(m, value, &mut changing).then_some(value)));
     if suspects.is_empty() {
         return;
     }
@@ -34,16 +34,12 @@ fn may_be_endless(m: &Module, repeat: Value, changing: &mut Arena<Value, Value>)
     let Op::Loop(body, continuing) = m.op(repeat) else { return false };
     let mut walk = Walk { m, repeat, changing, may_be_skipped: false, has_exit: false };
     // A later walk follows what the earlier ones found to change, from the end of the loop to its start.
-    for _ in 0..3 {
+    // Most loops step a counter at their end, and test it first.
+    ![continuing, body].into_iter().cycle().take(7).any(|block| {
         walk.may_be_skipped = false;
-        walk.block(body, Branches::None);
-        walk.may_be_skipped = false;
-        walk.block(continuing, Branches::None);
-        if walk.has_exit {
-            return false;
-        }
-    }
-    true
+        walk.block(block, Branches::None);
+        walk.has_exit
+    })
 }
 
 /// The branches between the loop and an instruction in it.

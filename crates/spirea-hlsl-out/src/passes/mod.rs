@@ -71,7 +71,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("wrapping", With(Has::SIGNED, &Plain(wrap_signed_arithmetic))),
     ("bitcasts", With(OTHER_NUMBERS, &Plain(bitcasts::split_bitcasts))),
     // The compilers' own rules.
-    ("indexing", Full(indexing::mend_operands)),
+    ("indexing", With(Has::OPEN_INDEX.union(Has::INTEGER_FUNCTION), &Full(indexing::mend_operands))),
     ("precise", With(Has::PRECISE, &Plain(precise::name_precise_operations))),
     ("limits", Full(limits::check_limits)),
     ("endless-loops", With(Has::LOOP, &Plain(endless_loops::bound_endless_loops))),

@@ -23,7 +23,10 @@ pub(super) fn operation(w: &mut Writer<'_, '_>, value: Value) {
             w.primary(first);
         }
         // The matrices are transposed, so their products are reversed.
-        Op::Binary(Binary::Multiply) if is_linear_algebra(m, value) => w.template("mul($1, $0)", value),
+        Op::Binary(Binary::Multiply) if is_linear_algebra(m, value) => {
+            w.put("mul");
+            w.arguments([second, first]);
+        }
         Op::Binary(op) if is_untyped(m, first) && (is_shift(op) || is_untyped(m, second)) => {
             typed(w, first);
             w.out.extend([" ", operator(op, ty), " "]);

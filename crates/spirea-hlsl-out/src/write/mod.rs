@@ -32,8 +32,12 @@ pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
         library: library::Declared::default(),
     };
     let mut w = Writer::new(m, &cx.resources, language, cx.options.source_map);
+    w.in_prelude(|w| {
+        w.put(SIGNATURE);
+        w.out.end_unbroken_line();
+    });
     declarations::module(&mut w);
-    w.finish(&[SIGNATURE, "\n"].concat())
+    w.finish("")
 }
 
 struct Hlsl<'a> {

@@ -62,7 +62,7 @@ impl Module {
                 _ => run[0].0,
             });
         }
-        if self.ty(merged[0]) == ty { merged[0] } else { self.emit(Op::Construct, ty, &merged) }
+        if merged.len() == 1 && self.ty(merged[0]) == ty { merged[0] } else { self.emit(Op::Construct, ty, &merged) }
     }
 
     /// The composite and the constant index that `part` was extracted from.
@@ -104,7 +104,10 @@ impl Module {
     pub fn extract(&mut self, whole: Value, index: Value) -> Value {
         match self.known_part(whole, index) {
             Some(part) => part,
-            None => self.emit(Op::Extract, self.part_type(self.ty(whole), index), &[whole, index]),
+            None => {
+                let ty = self.pick_part(self.ty(whole), index);
+                self.emit(Op::Extract, ty, &[whole, index])
+            }
         }
     }
 
@@ -159,7 +162,7 @@ impl Module {
     pub fn swizzle(&mut self, vector: Value, picks: &[u8]) -> Value {
         let Inst { op, ty, name, .. } = self[vector];
         let result = ty.scalar().map_or(Type::Void, |scalar| scalar.times(picks.len() as u32));
-        if result == ty && picks.iter().copied().eq(0..picks.len() as u8) {
+        if picks.len() as u32 == ty.components() && result == ty && picks.iter().copied().eq(0..picks.len() as u8) {
             return vector;
         }
         if let [pick] = *picks {
@@ -169,8 +172,7 @@ impl Module {
             let parts: Values = few(picks.iter().map(|&pick| self.part(vector, pick.into())));
             return self.construct(result, &parts);
         }
-        let mut all = [0; 4];
-        all.iter_mut().zip(picks).for_each(|(slot, &pick)| *slot = pick);
+        let all = std::array::from_fn(|index| picks.get(index).copied().unwrap_or(0));
         match op {
             Op::Swizzle(inner) if name == Name::NONE => {
                 self.swizzle(self.arg(vector, 0), &all.map(|pick| inner[usize::from(pick)])[..picks.len()])

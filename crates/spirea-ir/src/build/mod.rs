@@ -5,8 +5,8 @@ mod copy;
 pub(crate) mod fold;
 
 use crate::{
-    Binary, Block, BuiltIn, Case, Effects, FunctionId, Global, Has, Intrinsic, Kind, Marks, Math, Module, Name, Op,
-    Scalar, Space, Type, Value, Values,
+    Binary, Block, BuiltIn, Case, Effects, FunctionId, Global, Has, Intrinsic, Kind, Length, Marks, Math, Module, Name,
+    Op, Scalar, Space, Type, Value, Values,
 };
 
 /// Where a block that is being built starts.
@@ -141,7 +141,7 @@ impl Module {
         }
         let mut ty = self.ty(base);
         for &index in indices {
-            ty = self.part_type(ty, index);
+            ty = self.pick_part(ty, index);
         }
         match (self.op(base), indices) {
             (Op::Access, _) => {}
@@ -164,6 +164,17 @@ impl Module {
     #[inline(always)]
     pub fn part_type(&self, ty: Type, index: Value) -> Type {
         self.types.part(ty, self.constant_index(index).unwrap_or(0))
+    }
+
+    /// [`Self::part_type`], for an index that is to be an operand.
+    #[inline(always)]
+    fn pick_part(&mut self, ty: Type, index: Value) -> Type {
+        let number = self.constant_index(index);
+        let is_fixed = self.types.as_array(ty).is_none_or(|array| matches!(array.length, Length::Fixed(_)));
+        if !is_fixed || number.zip(self.types.part_count(ty)).is_none_or(|(number, count)| number >= count) {
+            self.contents |= Has::OPEN_INDEX;
+        }
+        self.types.part(ty, number.unwrap_or(0))
     }
 
     #[inline(always)]
@@ -273,6 +284,9 @@ impl Module {
         let intrinsic = Intrinsic { name, effects };
         let known = self.intrinsics.iter().find(|it| *it.1 == intrinsic).map(|it| it.0);
         let id = known.unwrap_or_else(|| self.intrinsics.push(intrinsic));
+        if arguments.first().is_some_and(|&first| self.ty(first).is_integer()) {
+            self.contents |= Has::INTEGER_FUNCTION;
+        }
         self.emit(Op::Intrinsic(id), ty, arguments)
     }
 

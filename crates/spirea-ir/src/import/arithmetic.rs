@@ -223,6 +223,9 @@ pub(super) fn extract(m: &mut Module, mut whole: Value, indices: &[u32]) -> Valu
 
 fn shuffle(m: &mut Module, ty: Type, left: Value, right: Value, picks: &[u32]) -> Value {
     let split = m.ty(left).components();
+    if picks.iter().all(|&pick| pick < split) {
+        return m.swizzle(left, &few::<[u8; 4]>(picks.iter().map(|&pick| pick as u8)));
+    }
     // An undefined component may be any one.
     let source = |&pick: &u32| match pick {
         u32::MAX => (left, 0),

@@ -264,7 +264,7 @@ impl Importer<'_> {
             (Spv::Unreachable, _) => Op::Unreachable,
             _ => return Err(self.unsupported(inst)),
         };
-        let result = if op == Op::Return { self.operands_from(inst, 0)? } else { Values::new() };
+        let result = if inst.op() == Spv::ReturnValue { self.operands_from(inst, 0)? } else { Values::new() };
         self.m.statement(op, &result);
         Ok(None)
     }

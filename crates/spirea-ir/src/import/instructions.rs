@@ -82,7 +82,7 @@ impl Importer<'_> {
                 let store = self.m.emit(Op::Store, Type::Void, &[place, value]);
                 if matches!(self.m.ty(value), Type::Scalar(_))
                     && matches!(self.m.op(place), Op::Access)
-                    && self.def(inst.id(1))?.op() == Spv::CompositeExtract
+                    && self.spirv.op_of(inst.id(1)) == Spv::CompositeExtract
                 {
                     self.m[store].marks = Marks::SWIZZLED;
                     self.m.contents |= Has::SWIZZLED_STORE;

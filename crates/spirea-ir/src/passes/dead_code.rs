@@ -1,50 +1,57 @@
 //! Removes values that nothing uses, stores that nothing reads, and branches with nothing in them.
 
-use crate::{Arena, Block, Effects, Has, Module, Op, Value};
+use crate::{Block, Effects, Has, Inst, Module, Op, Value, Values};
 
 pub fn remove_dead_code(m: &mut Module) {
     remove_dead_code_except(m, &[]);
 }
 
 pub fn remove_dead_code_except(m: &mut Module, kept: &[Value]) {
-    let mut is_live = m.value_table::<bool>();
-    kept.iter().for_each(|&value| is_live[value] = true);
+    m.sweeps += 1;
+    let mut declared = Values::new();
+    m.visit_declared_values(&mut |value| declared.push(value));
+    kept.iter().chain(&declared).for_each(|&value| keep(m, value));
+    let roots = m.roots();
     // Only in a loop can a store be read by what comes before it.
     if m.has(Has::LOOP) {
-        m.visit_all(|_, value| match m.op(value) {
-            Op::Load => is_live[m.root(m.arg(value, 0))] = true,
-            Op::Call(_) => {
-                m.args(value).filter(|&arg| m.op(arg).is_place()).for_each(|place| is_live[m.root(place)] = true);
+        roots.iter().for_each(|&root| keep_read_variables(m, root));
+    }
+    roots.iter().rev().for_each(|&root| sweep(m, root));
+}
+
+fn is_live(m: &Module, value: Value) -> bool {
+    m[value].used_in == m.sweeps
+}
+
+fn keep(m: &mut Module, value: Value) {
+    m[value].used_in = m.sweeps;
+}
+
+fn keep_read_variables(m: &mut Module, block: Block) {
+    let contents = std::mem::take(&mut m.blocks[block]);
+    for &value in &contents {
+        if matches!(m.op(value), Op::Load) {
+            keep(m, m.root(m.arg(value, 0)));
+        } else if m.op(value).has_blocks() {
+            m.child_indices(value).for_each(|index| keep_read_variables(m, m.child(value, index)));
+        } else if let Op::Call(_) = m.op(value) {
+            for argument in m.arg_list(value) {
+                if m.op(argument).is_place() {
+                    keep(m, m.root(argument));
+                }
             }
-            _ => {}
-        });
+        }
     }
-    m.visit_declared_values(&mut |value| is_live[value] = true);
-    for &root in m.roots().iter().rev() {
-        sweep(m, root, &mut is_live);
-    }
+    m.blocks[block] = contents;
 }
 
 /// Goes backwards, so that each value's users have been seen before it.
-fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
+fn sweep(m: &mut Module, block: Block) {
     let mut contents = std::mem::take(&mut m.blocks[block]);
     let mut has_gaps = false;
     for slot in contents.iter_mut().rev() {
-        let value = *slot;
-        let is_needed = match m.op(value) {
-            Op::If(..) | Op::Switch(_) => sweep_inside(m, value, is_live),
-            Op::Loop(..) => {
-                sweep_inside(m, value, is_live);
-                true
-            }
-            Op::Store => {
-                let root = m.root(m.arg(value, 0));
-                !matches!(m.op(root), Op::Local) || is_live[root]
-            }
-            _ => is_live[value] || m.effects(value).contains(Effects::WRITES),
-        };
-        if is_needed {
-            m.resolve_inputs(value, &mut |input| is_live[input] = true);
+        if is_live(m, *slot) || has_effect(m, *slot) {
+            keep_inputs(m, *slot);
         } else {
             *slot = Value::NONE;
             has_gaps = true;
@@ -56,17 +63,57 @@ fn sweep(m: &mut Module, block: Block, is_live: &mut Arena<Value, bool>) {
     m.blocks[block] = contents;
 }
 
+/// Whether `value` is needed although nothing uses it. A construct is swept to find that out.
+#[inline]
+fn has_effect(m: &mut Module, value: Value) -> bool {
+    match m.op(value) {
+        Op::Store => {
+            let root = m.root(m.arg(value, 0));
+            !matches!(m.op(root), Op::Local) | is_live(m, root)
+        }
+        op if op.has_blocks() => sweep_inside(m, value) || matches!(op, Op::Loop(..)),
+        _ => m.effects(value).contains(Effects::WRITES),
+    }
+}
+
+/// Like [`Module::padded_inputs`], and spares later walks the way from a replaced operand to its replacement.
+#[inline(always)]
+fn keep_inputs(m: &mut Module, user: Value) {
+    let Inst { operands: [first, second, _], operand_count, .. } = m[user];
+    keep_operand(m, user, 0, first);
+    keep_operand(m, user, 1, second);
+    for index in 2..operand_count as usize {
+        keep_operand(m, user, index, m.raw_operands(user)[index]);
+    }
+}
+
+#[inline(always)]
+fn keep_operand(m: &mut Module, user: Value, index: usize, operand: Value) {
+    let is_indirect = m.op(operand).is_indirect();
+    keep(m, operand);
+    if is_indirect {
+        keep_behind(m, user, index);
+    }
+}
+
+#[inline(never)]
+fn keep_behind(m: &mut Module, user: Value, index: usize) {
+    let operand = m.resolve_arg(user, index);
+    if m.op(operand).is_derived_place() { keep_inputs(m, operand) } else { keep(m, operand) }
+}
+
 /// Returns whether anything is left inside `construct`.
-fn sweep_inside(m: &mut Module, construct: Value, is_live: &mut Arena<Value, bool>) -> bool {
+#[inline(never)]
+fn sweep_inside(m: &mut Module, construct: Value) -> bool {
     let mut has_contents = false;
     for index in m.child_indices(construct).rev() {
         let child = m.child(construct, index);
         if !m.blocks[child].is_empty() {
             // Only what comes after the block has been swept so far.
-            if m.blocks[child].iter().any(|&value| is_live[value]) {
+            if m.blocks[child].iter().any(|&value| is_live(m, value)) {
                 m.contents |= Has::ESCAPE;
             }
-            sweep(m, child, is_live);
+            sweep(m, child);
             has_contents |= !m.blocks[child].is_empty();
         }
     }

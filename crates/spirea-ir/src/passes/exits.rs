@@ -13,11 +13,14 @@ pub fn lower_long_exits(m: &mut Module) {
         return;
     }
     let mut left_ifs = Vec::new();
-    m.visit_all(|_, value| {
-        if let Op::Break(construct) = m.op(value)
-            && let Op::If(..) = m.op(construct)
-        {
-            left_ifs.push(construct);
+    m.visit_constructs(&mut |around| {
+        for index in m.child_indices(around) {
+            if let Some(&last) = m.blocks[m.child(around, index)].last()
+                && let Op::Break(construct) = m.op(last)
+                && let Op::If(..) = m.op(construct)
+            {
+                left_ifs.push(construct);
+            }
         }
     });
     // A loop inside another is never left by the outer one's break.

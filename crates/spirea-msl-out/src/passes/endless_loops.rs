@@ -6,7 +6,7 @@ use spirea_ir::{Edit, Marks, Module, Op, Type, Value};
 
 pub(super) fn keep_endless_loops(m: &mut Module) {
     let mut has_one = false;
-    m.visit_all(|_, value| has_one |= is_endless(m, value));
+    m.visit_constructs(&mut |value| has_one |= is_endless(m, value));
     if !has_one {
         return;
     }

@@ -48,6 +48,9 @@ impl Decorations {
     #[inline]
     pub fn of(&self, id: Id) -> &[Applied] {
         let run = self.with_members(id);
+        if run.last().is_none_or(|last| last.member.is_none()) {
+            return run;
+        }
         &run[..run.iter().take_while(|it| it.member.is_none()).count()]
     }
 

@@ -75,6 +75,7 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
         let (cursor, size) = match immediate.or_else(|| planner.plan(m, ty, space, &fine)) {
             Some(plan) => (Cursor::typed(m, place, plan, &planner), planner[plan].size),
             None if matches!(ty, Type::Array(_)) => {
+                resource.min_size = 0;
                 let Some(origin) = usage.globals[resource.global].first_use else { continue };
                 m.origin = origin;
                 return Err(addresses::refuse_layout(m, rules, "in an array of buffers"));
@@ -134,7 +135,7 @@ fn convert_accesses(m: &mut Module, planner: &Planner, changed: &FxHashMap<Globa
     })
 }
 
-/// Refuses each buffer that is too large to declare, unless it is not used.
+/// Refuses each buffer that is too large to declare, unless it is not used. The others get their extent as their size.
 fn remove_oversized_buffers(
     m: &mut Module,
     resources: &mut Vec<Resource>,
@@ -145,18 +146,26 @@ fn remove_oversized_buffers(
     // A uniform buffer may have to be an array of 16-byte rows.
     let max_uniform_bytes = types.max_elements.saturating_mul(16);
     let mut extents = m.types.structs.small_table();
-    let mut is_oversized = |resource: &Resource| {
+    let is_endless = |ty| m.types.as_array(ty).is_some_and(|array| matches!(array.length, Length::Runtime));
+    let has_endless = m.types.arrays.handles().map(Type::Array).any(is_endless);
+    let mut first_use = None;
+    resources.retain_mut(|resource| {
         let Global { place, space, .. } = m.globals[resource.global];
-        let block = m.types.without_arrays(m.ty(place));
-        let bytes = words::extent(m, block, &[], &mut extents);
-        let is_endless = |ty| m.types.as_array(ty).is_some_and(|array| array.length == Length::Runtime);
-        match space {
-            Space::Storage => bytes > max_bytes,
-            _ => bytes > max_uniform_bytes || m.types.find(block, is_endless).is_some(),
+        if space == Space::Handle {
+            return true;
         }
-    };
-    let oversized: Vec<_> = resources.extract_if(.., |resource| is_oversized(resource)).collect();
-    let Some(origin) = oversized.iter().find_map(|it| usage.globals.get(it.global)?.first_use) else { return Ok(()) };
+        let block = m.types.without_arrays(m.ty(place));
+        resource.min_size = words::extent(m, block, &[], &mut extents);
+        let is_oversized = match space {
+            Space::Storage => resource.min_size > max_bytes,
+            _ => resource.min_size > max_uniform_bytes || has_endless && m.types.find(block, is_endless).is_some(),
+        };
+        if is_oversized {
+            first_use = first_use.or_else(|| usage.globals.get(resource.global)?.first_use);
+        }
+        !is_oversized
+    });
+    let Some(origin) = first_use else { return Ok(()) };
     m.origin = origin;
     let limits = format_args!("{max_uniform_bytes} bytes if it is uniform, and otherwise {max_bytes}");
     let error = m.refuse(

@@ -12,7 +12,7 @@ use spirea_ir::{
 
 use super::overlaps::overlay_blocks;
 use super::views::{Form, bytes_type};
-use super::words::{Words, check_alignment, extent};
+use super::words::{Words, check_alignment};
 use super::{check_is_writable, remove_oversized_buffers};
 use crate::lower::widths::TypeRules;
 use crate::refusal::UNSUPPORTED_RESOURCE;
@@ -49,7 +49,7 @@ pub fn lower_raw_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &
     remove_oversized_buffers(m, resources, usage, rules.types, u32::MAX)?;
     let mut changed = FxHashMap::default();
     let mut bytes = None;
-    let mut extents = m.types.structs.small_table();
+
     for resource in resources.iter_mut() {
         let (id, variable, space) =
             (resource.global, m.globals[resource.global].place, m.globals[resource.global].space);
@@ -57,7 +57,7 @@ pub fn lower_raw_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &
             continue;
         }
         let block = m.types.without_arrays(m.ty(variable));
-        resource.min_size = extent(m, block, &[], &mut extents);
+
         check_is_writable(m, usage, id, rules.types)?;
         if space != Space::Storage && (rules.fits)(m, block, rules.types.has_scalar) {
             continue;

@@ -43,7 +43,10 @@ pub(super) fn extent(m: &Module, ty: Type, strides: &[u32], of_structs: &mut Tab
         (Type::Struct(id), _) => of_structs[id].unwrap_or_else(|| {
             let ends = m.types.members(ty).iter().map(|member| {
                 let offset = member.layout.as_ref().map_or(0, |layout| layout.offset);
-                offset.saturating_add(extent(m, member.ty, &self::strides(m, member), of_structs))
+                offset.saturating_add(match member.ty {
+                    Type::Scalar(scalar) | Type::Vector(scalar, _) => scalar.bytes() * member.ty.components(),
+                    ty => extent(m, ty, &self::strides(m, member), of_structs),
+                })
             });
             let end = ends.max().unwrap_or(0);
             *of_structs[id].insert(end)

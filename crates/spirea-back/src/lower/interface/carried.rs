@@ -3,7 +3,7 @@
 use spirea_ir::analysis::Usage;
 use spirea_ir::{BuiltIn, Edit, EntryPoint, Global, GlobalId, Module, Op, Result, Space, Stage, Type, Value};
 
-use super::locations::flatten;
+use super::locations::{Leaves, flatten};
 use crate::refusal::UNSUPPORTED_INTERFACE;
 
 /// The varyings that have been added, and where they go. Stages that are translated apart agree on that.
@@ -45,7 +45,7 @@ impl Carriers {
 
 fn check_is_free(m: &mut Module, variables: &[GlobalId], location: u32, built_in: BuiltIn) -> Result {
     let origin = m.origin;
-    let mut leaves = Vec::new();
+    let mut leaves = Leaves::new();
     for &id in variables {
         let Global { place, io, .. } = m.globals[id];
         let holds_built_ins = m.types.members(m.ty(place)).iter().any(|it| it.io.built_in.is_some());

@@ -5,7 +5,7 @@ use spirea_ir::{
     Edit, FunctionId, Global, GlobalId, Handle, Inst, Module, Op, Result, SmallMap, Space, Stage, Value, Values, few,
 };
 
-use super::locations;
+use super::locations::{self, Leaves};
 use super::variables::is_entry;
 use crate::refusal::UNSUPPORTED_INTERFACE;
 use crate::signature::Varying;
@@ -111,7 +111,7 @@ pub fn add_parameter(m: &mut Module, index: usize, varying: &Varying) -> Value {
 /// Gives an entry point a parameter for each location of `inputs`. Returns those, and the value of each leaf in order.
 pub fn read_locations(m: &mut Module, index: usize, inputs: &[GlobalId]) -> Result<(Vec<Varying>, Values)> {
     let stage = m.entry_points[index].stage;
-    let mut leaves = Vec::with_capacity(inputs.len());
+    let mut leaves = Leaves::new();
     for &id in inputs {
         if m.globals[id].io.built_in.is_none() {
             locations::flatten(m, id, &mut leaves)?;
@@ -138,7 +138,7 @@ pub fn read_locations(m: &mut Module, index: usize, inputs: &[GlobalId]) -> Resu
 /// The stage before gives a location every component that it declares, so the slot must also have those of the
 /// variables that are not `used`.
 fn widen_as_declared(m: &mut Module, index: usize, slots: &mut [Varying], used: &[GlobalId]) {
-    let mut leaves = Vec::new();
+    let mut leaves = Leaves::new();
     for position in 0..m.entry_points[index].inputs.len() {
         let id = m.entry_points[index].inputs[position];
         if used.binary_search(&id).is_err() && m.globals[id].io.built_in.is_none() {

@@ -1,5 +1,6 @@
 //! Lays the scalars and vectors inside a variable out over locations.
 
+use smallvec::SmallVec;
 use spirea_ir::{
     Global, GlobalId, Interpolation, Io, Member, Module, Name, Result, Sampling, Scalar, Type, Value, Values,
 };
@@ -10,8 +11,10 @@ use crate::signature::Varying;
 /// More locations than any device has.
 const MAX_LEAVES: usize = 256;
 
+pub type Leaves = SmallVec<[Varying; 8]>;
+
 /// Adds the scalars and vectors of a variable to `leaves`, in the order of its parts, each with its location.
-pub fn flatten(m: &mut Module, global: GlobalId, leaves: &mut Vec<Varying>) -> Result {
+pub fn flatten(m: &mut Module, global: GlobalId, leaves: &mut Leaves) -> Result {
     let Global { place, io, .. } = m.globals[global];
     m.origin = m[place].origin;
     flatten_part(
@@ -22,7 +25,7 @@ pub fn flatten(m: &mut Module, global: GlobalId, leaves: &mut Vec<Varying>) -> R
     )
 }
 
-fn flatten_part(m: &mut Module, whole: Varying, next_location: &mut u32, leaves: &mut Vec<Varying>) -> Result {
+fn flatten_part(m: &mut Module, whole: Varying, next_location: &mut u32, leaves: &mut Leaves) -> Result {
     *next_location = whole.io.location.unwrap_or(*next_location);
     if whole.ty.is_scalar_or_vector() {
         if leaves.len() == MAX_LEAVES {
@@ -77,6 +80,9 @@ pub fn with_room_for(slot: Type, leaf: &Varying) -> Option<Type> {
 
 /// One varying for each location, wide enough for the leaves that share it.
 pub fn pack(m: &Module, leaves: &[Varying], is_interpolated: bool) -> Result<Vec<Varying>> {
+    if leaves.is_empty() {
+        return Ok(Vec::new());
+    }
     let mut slots: Vec<Varying> = Vec::with_capacity(leaves.len() + 1);
     for leaf in leaves {
         let end = u32::from(leaf.io.component) + leaf.ty.components();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{Binary, Edit, EntryPoint, GlobalId, Io, Kind, Member, Module, Op, Result, Stage, Type, Value, Values};
 
-use super::locations;
+use super::locations::{self, Leaves};
 use crate::link::Passing;
 use crate::signature::Varying;
 
@@ -14,12 +14,12 @@ pub struct Located {
     stage: Stage,
     variables: Values,
     /// Those of the variables, in the same order.
-    pub leaves: Vec<Varying>,
+    pub leaves: Leaves,
 }
 
 impl Located {
     pub fn new(entry: &EntryPoint) -> Self {
-        Self { stage: entry.stage, variables: Values::new(), leaves: Vec::with_capacity(entry.outputs.len()) }
+        Self { stage: entry.stage, variables: Values::new(), leaves: Leaves::new() }
     }
 
     pub fn add(&mut self, m: &mut Module, output: GlobalId) -> Result {

@@ -62,26 +62,25 @@ impl<D: Dialect> Writer<'_, D> {
     /// of a function. Each operand may be written only once, since it may be a whole computation.
     pub fn template(&mut self, template: &str, value: Value) {
         let m = self.m;
-        let mut pieces = template.split('$');
-        let mut before = pieces.next().unwrap_or_default();
+        let (mut before, mut rest) = up_to_key(template);
         self.put(before);
-        if before.len() == template.len() {
+        if rest.is_empty() {
             return self.arguments(m.args(value));
         }
-        for piece in pieces {
-            let (key, after) = piece.split_at(1);
-            match key.as_bytes()[0] {
+        while let [_, key, ..] = *rest.as_bytes() {
+            let (after, later) = up_to_key(&rest[2..]);
+            match key {
                 b'T' => self.ty(m.ty(value)),
                 b'*' => self.separated(m.args(value), Self::argument),
                 digit => {
                     let operand = m.arg(value, usize::from(digit - b'0'));
-                    let is_enclosed = before.ends_with(['(', '[']) || before.ends_with(", ");
-                    let is_alone = is_enclosed && after.starts_with([')', ']', ',']);
+                    let is_enclosed = matches!(before.as_bytes(), [.., b'(' | b'['] | [.., b',', b' ']);
+                    let is_alone = is_enclosed && matches!(after.as_bytes(), [b')' | b']' | b',', ..]);
                     if is_alone || m.op(operand).is_place() { self.argument(operand) } else { self.primary(operand) }
                 }
             }
             self.put(after);
-            before = after;
+            (before, rest) = (after, later);
         }
     }
 
@@ -101,4 +100,9 @@ impl<D: Dialect> Writer<'_, D> {
         self.value_name(self.m.root(place));
         self.path(place);
     }
+}
+
+/// The text before the first `$` of `template`, and the rest.
+fn up_to_key(template: &str) -> (&str, &str) {
+    template.split_at(template.bytes().position(|byte| byte == b'$').unwrap_or(template.len()))
 }

@@ -95,7 +95,9 @@ impl<D: Dialect> Language for D {
     }
 
     fn member(w: &mut Writer<'_, Self>, id: StructId, index: u32) {
-        w.name_c_members(id);
+        if !w.has_named_members(id) {
+            w.name_c_members(id);
+        }
         w.member_name(id, index);
     }
 }

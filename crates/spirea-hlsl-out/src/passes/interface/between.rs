@@ -53,11 +53,14 @@ pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying], unread: 
         None => {
             let carrier = cx.options.point_quads.then_some(POINT_COORD);
             let last = used.iter().filter_map(|it| it.io.location).filter(|&it| Some(it) != carrier).max();
-            let all = carrier.into_iter().chain(last.into_iter().flat_map(|it| 0..=it));
-            all.take(MAX_REGISTERS)
-                .map(|location| slot(m, location))
-                .map(|own| Varying { ty: whole_register(own.ty), ..own })
-                .collect()
+            let end = last.map_or(0, |it| it.saturating_add(1));
+            // With room for the position.
+            let mut declared = Vec::with_capacity(MAX_REGISTERS.min(end as usize) + 2);
+            for location in carrier.into_iter().chain(0..end).take(MAX_REGISTERS) {
+                let own = slot(m, location);
+                declared.push(Varying { ty: whole_register(own.ty), ..own });
+            }
+            declared
         }
     }
 }
@@ -65,6 +68,9 @@ pub(super) fn locations(m: &mut Module, cx: &Context, used: &[Varying], unread: 
 /// Refuses a signature that needs more registers than there are. Distances share theirs, and so do integers.
 pub(super) fn check_registers(m: &Module, declared: &[Varying]) -> Result {
     use BuiltIn::*;
+    if declared.len() < MAX_REGISTERS {
+        return Ok(());
+    }
     let components = |built_ins: &[BuiltIn]| -> u32 {
         let all = declared.iter().filter(|it| it.io.built_in.is_some_and(|it| built_ins.contains(&it)));
         all.map(|it| it.ty.components()).sum()
@@ -113,8 +119,11 @@ impl Passed {
     }
 
     /// With those that the other stage has, if they are linked.
-    pub(super) fn declare(&self, m: &mut Module, cx: &Context) -> Result<Vec<Varying>> {
+    pub(super) fn declare(&self, m: &mut Module, cx: &Context, declared: &mut Vec<Varying>) -> Result {
         let widths: PassedWidths = std::array::from_fn(|it| self.widths[it].max(cx.agreement.passed_values[it]));
+        if widths == PassedWidths::default() {
+            return Ok(());
+        }
         if widths[..4].iter().map(|&it| u64::from(it)).sum::<u64>() > MAX_DISTANCES.into() {
             let message = format_args!("Direct3D has at most {MAX_DISTANCES} clip and cull distances together");
             let help = "pass the others as ordinary varyings, and discard by them";
@@ -131,7 +140,8 @@ impl Passed {
             let (name, ty) = (m.add_name(name), scalar.times(width));
             Varying { name, ty, built_in: Some(semantic), io, is_blend_source: false, origin: m.origin }
         };
-        Ok(PASSED.iter().zip(widths).filter(|it| it.1 > 0).map(varying).collect())
+        declared.extend(PASSED.iter().zip(widths).filter(|it| it.1 > 0).map(varying));
+        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use spirea_back::lower::interface::draw_parameters::DrawParameter;
 use spirea_back::lower::interface::inputs::{add_parameter, pass_inputs};
-use spirea_back::lower::interface::locations::{assemble, flatten, pack, share_slot};
+use spirea_back::lower::interface::locations::{Leaves, assemble, flatten, pack, share_slot};
 use spirea_back::lower::interface::masks::{first_word, own_coverage, subgroup_mask};
 use spirea_back::lower::interface::variables::is_per_sample;
 use spirea_back::refusal::UNSUPPORTED_INTERFACE;
@@ -48,7 +48,7 @@ struct Parameters<'a> {
 impl Parameters<'_> {
     /// The value of each of `inputs`.
     fn read(&mut self, inputs: &[GlobalId], usage: &Usage) -> Result<Values> {
-        let mut leaves = Vec::with_capacity(inputs.len());
+        let mut leaves = Leaves::new();
         let mut passed = Passed::default();
         let mut position = Name::NONE;
         let mut first_passed = None;
@@ -127,20 +127,22 @@ impl Parameters<'_> {
         if self.stage == Stage::Fragment {
             let sampling = if self.is_per_sample { Sampling::Sample } else { Sampling::Center };
             let position = POSITION.varying(self.m, self.cx, position, Io { sampling, ..Io::default() })?;
-            self.add(position);
+            declared.insert(0, position);
             if passed.widths.iter().any(|&width| width > 0) {
-                declared.append(&mut passed.declare(self.m, self.cx)?);
+                passed.declare(self.m, self.cx, &mut declared)?;
                 self.note_passed_values(passed);
             }
         }
-        declared.into_iter().for_each(|varying| _ = self.add(varying));
+        declared.iter().for_each(|varying| _ = add_parameter(self.m, self.index, varying));
+        self.cx.declared[self.index].inputs = declared;
         Ok(())
     }
 
     /// The leaves of the variables at locations that the shader declares besides the `inputs` that it reads.
-    fn unread(&mut self, inputs: &[GlobalId]) -> Vec<Varying> {
-        let (mut leaves, origin) = (Vec::new(), self.m.origin);
-        for id in self.m.entry_points[self.index].inputs.clone() {
+    fn unread(&mut self, inputs: &[GlobalId]) -> Leaves {
+        let (mut leaves, origin) = (Leaves::new(), self.m.origin);
+        for position in 0..self.m.entry_points[self.index].inputs.len() {
+            let id = self.m.entry_points[self.index].inputs[position];
             if self.m.globals[id].io.built_in.is_none() && !inputs.contains(&id) {
                 _ = flatten(self.m, id, &mut leaves);
             }

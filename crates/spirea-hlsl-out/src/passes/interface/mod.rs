@@ -34,8 +34,10 @@ pub(super) fn lower_interface(m: &mut Module, cx: &mut Context) -> Result {
         draw_points_as_quads(m, &usage, &mut carriers, cx.options.flip_y, |m, it| cx.draw_parameter(m, it))?;
         usage = Usage::of(m);
     }
-    cx.used.resize_with(m.entry_points.len(), Signature::default);
-    cx.declared.resize_with(m.entry_points.len(), Signature::default);
+    for _ in &m.entry_points {
+        cx.used.push(Signature::default());
+        cx.declared.push(Signature::default());
+    }
     inputs::lower_inputs(m, cx, &usage)?;
     outputs::lower_outputs(m, cx, &usage)?;
     localize_variables(m, &mut usage)?;

@@ -1,5 +1,6 @@
 //! Outputs.
 
+use smallvec::SmallVec;
 use spirea_back::approximation::Approximation;
 use spirea_back::helper::named;
 use spirea_back::lower::interface::contents::holds_only;
@@ -24,7 +25,7 @@ const MAX_TARGETS: u32 = 8;
 struct Outputs {
     located: Located,
     /// The variable of each built-in that is written.
-    built_ins: Vec<(BuiltIn, Value)>,
+    built_ins: SmallVec<[(BuiltIn, Value); 4]>,
     passed: Passed,
     position: Option<Varying>,
     /// The system values that no later stage reads.
@@ -45,7 +46,7 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> 
         between::check_registers(m, &declared)?;
         return_outputs(m, usage, &entry, &declared, |m| outputs.read(m, &declared, &cx.options))?;
         if declared.len() > 1 {
-            name_results(m, &entry);
+            name_results(m, usage, &entry);
         }
         cx.used[index].outputs = used;
         cx.declared[index].outputs = declared;
@@ -54,10 +55,19 @@ pub(super) fn lower_outputs(m: &mut Module, cx: &mut Context, usage: &Usage) -> 
 }
 
 /// A struct can be built from its members only where a variable is declared.
-fn name_results(m: &mut Module, entry: &EntryPoint) {
+fn name_results(m: &mut Module, usage: &Usage, entry: &EntryPoint) {
     let body = m.functions[entry.function].body;
     let mut results = Values::new();
-    m.visit(body, &mut |value| results.extend((m.op(value) == Op::Return).then(|| m.arg(value, 0))));
+    let mut note = |value| {
+        if matches!(m.op(value), Op::Return) {
+            results.push(m.arg(value, 0))
+        }
+    };
+    if usage.returns[entry.function] {
+        m.visit(body, &mut note)
+    } else {
+        m.blocks[body].last().copied().into_iter().for_each(note)
+    }
     results.into_iter().for_each(|result| _ = named(m, "output", result));
 }
 
@@ -77,7 +87,7 @@ impl Outputs {
     fn of(m: &mut Module, cx: &mut Context, usage: &Usage, entry: &EntryPoint) -> Result<Self> {
         let located = Located::new(entry);
         let mut outputs =
-            Self { located, built_ins: Vec::new(), passed: Passed::default(), position: None, last: Vec::new() };
+            Self { located, built_ins: SmallVec::new(), passed: Passed::default(), position: None, last: Vec::new() };
         let reached = (m.entry_points.len() > 1).then(|| usage.globals_of(m, entry.function));
         for &id in &entry.outputs {
             let Global { place, io, initializer, .. } = m.globals[id];
@@ -137,7 +147,7 @@ impl Outputs {
             slot.io.is_invariant = self.located.leaves.iter().any(|it| it.io.is_invariant && share_slot(it, slot));
         }
         declared.insert(0, position);
-        declared.append(&mut self.passed.declare(m, cx)?);
+        self.passed.declare(m, cx, &mut declared)?;
         cx.written_values.iter_mut().zip(self.passed.widths).for_each(|(most, width)| *most = width.max(*most));
         Ok(declared)
     }

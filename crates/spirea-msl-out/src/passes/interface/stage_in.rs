@@ -1,6 +1,6 @@
 //! Gathers the inputs at locations in the one struct that has the attribute `stage_in`, and interpolates its members.
 
-use spirea_back::lower::interface::locations::{assemble, flatten, share_slot};
+use spirea_back::lower::interface::locations::{Leaves, assemble, flatten, share_slot};
 use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
 use spirea_ir::{
@@ -75,8 +75,8 @@ pub(super) fn gather_locations(m: &mut Module, cx: &mut Context, interpolated: &
     Ok(())
 }
 
-fn leaves_of(m: &mut Module, input: GlobalId) -> Result<Vec<Varying>> {
-    let mut leaves = Vec::new();
+fn leaves_of(m: &mut Module, input: GlobalId) -> Result<Leaves> {
+    let mut leaves = Leaves::new();
     flatten(m, input, &mut leaves).map(|()| leaves)
 }
 
