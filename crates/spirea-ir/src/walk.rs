@@ -102,7 +102,8 @@ impl Module {
     /// Like [`Self::inputs`], but may also visit [`Value::NONE`]. Whether there is a second operand is hard to
     /// predict, and this does not ask.
     #[inline(always)]
-    pub fn padded_inputs(&self, value: Value, visitor: &mut impl FnMut(Value)) {
+    pub fn padded_inputs(&self, value: Value, mut visitor: impl FnMut(Value)) {
+        let visitor = &mut visitor;
         let Inst { operands: [first, second, _], operand_count, .. } = self[value];
         self.padded_input(first, visitor);
         self.padded_input(second, visitor);
@@ -119,7 +120,7 @@ impl Module {
     #[inline(never)]
     fn inputs_behind(&self, operand: Value, visitor: &mut impl FnMut(Value)) {
         let operand = self.resolve(operand);
-        if self.op(operand).is_derived_place() { self.padded_inputs(operand, visitor) } else { visitor(operand) }
+        if self.op(operand).is_derived_place() { self.inputs(operand, visitor) } else { visitor(operand) }
     }
 
     /// Changes what an instruction uses. Places are shared, so one that changes is copied.

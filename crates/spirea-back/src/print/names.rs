@@ -194,18 +194,24 @@ impl Names {
     /// Keeps ASCII letters and digits, with one underscore for each run of anything else between them.
     #[inline(never)]
     fn push_mended(&mut self, name: &[u8], fallback: &str) {
+        let Some(first) = name.iter().position(u8::is_ascii_alphanumeric) else {
+            return self.text.extend_from_slice(fallback.as_bytes());
+        };
+        let last = name.iter().rposition(u8::is_ascii_alphanumeric).unwrap_or(first);
         let start = self.text.len();
-        let is_separator = |&byte: &u8| !IS_IN_WORD[usize::from(byte)] || byte == b'_';
-        for word in name.split(is_separator).filter(|word| !word.is_empty()) {
-            if self.text.len() > start || word[0].is_ascii_digit() {
-                self.text.push(b'_');
-            }
-            self.text.extend_from_slice(word);
+        if name[first].is_ascii_digit() {
+            self.text.push(b'_');
         }
-        self.text.truncate(start + MAX_LENGTH);
-        if self.text.len() == start {
-            self.text.extend_from_slice(fallback.as_bytes());
+        let mut end = self.text.len();
+        self.text.extend_from_slice(&name[first..=last]);
+        let mut follows_word = true;
+        for &byte in &name[first..=last] {
+            let is_kept = IS_IN_WORD[usize::from(byte)] & (byte != b'_');
+            self.text[end] = if is_kept { byte } else { b'_' };
+            end += usize::from(is_kept | follows_word);
+            follows_word = is_kept;
         }
+        self.text.truncate(end.min(start + MAX_LENGTH));
     }
 }
 

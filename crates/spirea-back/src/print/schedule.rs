@@ -146,7 +146,7 @@ impl Scheduler<'_> {
             }
             let is_repeated = self.schedule.infos[value].uses > 1
                 && if are_overrides { !matches!(m.ty(value), Type::Scalar(_)) } else { self.is_cheap(value) };
-            m.padded_inputs(value, &mut |input| {
+            m.padded_inputs(value, |input| {
                 let uses = &mut self.schedule.infos[input].uses;
                 *uses = uses.saturating_add(1 + u8::from(is_repeated));
             });
@@ -256,12 +256,16 @@ impl Scheduler<'_> {
                 }
             }
             let mut weight = 1u16;
-            m.padded_inputs(value, &mut |input| {
-                if let Some(inlined) = self.use_input(m, value, input) {
-                    reads |= inlined.reads;
-                    weight = weight.saturating_add(inlined.weight);
-                }
-            });
+            m.padded_inputs(
+                value,
+                #[inline(always)]
+                |input| {
+                    if let Some(inlined) = self.use_input(m, value, input) {
+                        reads |= inlined.reads;
+                        weight = weight.saturating_add(inlined.weight);
+                    }
+                },
+            );
             let is_inline = match self.schedule.infos[value].uses {
                 _ if is_guarded => true,
                 _ if m[value].name != Name::NONE || matches!(op, Op::Let) || weight > MAX_WEIGHT => false,

@@ -171,22 +171,14 @@ impl Text {
         self.line_start = aside.line_start;
     }
 
-    pub fn append(&mut self, other: &Self) {
-        let shifted = |&it: &Boundary| Boundary { offset: it.offset + self.bytes.len(), ..it };
-        if !other.trail.is_empty() {
-            self.trail.extend(other.trail.iter().map(shifted));
-        }
-        self.bytes.extend_from_slice(&other.bytes);
-    }
-
-    pub fn prepend(&mut self, text: &str) {
-        if !text.is_empty() {
-            let end = self.bytes.len();
-            self.push(text);
-            self.bytes.copy_within(..end, text.len());
-            self.bytes[..text.len()].copy_from_slice(text.as_bytes());
-            self.trail.iter_mut().for_each(|boundary| boundary.offset += text.len());
-        }
+    /// Puts `head` and then `prelude`, which has no boundaries, before this.
+    pub fn prepend(&mut self, head: &str, prelude: &Self) {
+        let (end, shift) = (self.len(), head.len() + prelude.len());
+        self.bytes.resize(end + shift, 0);
+        self.bytes.copy_within(..end, shift);
+        self.bytes[..head.len()].copy_from_slice(head.as_bytes());
+        self.bytes[head.len()..shift].copy_from_slice(&prelude.bytes);
+        self.trail.iter_mut().for_each(|boundary| boundary.offset += shift);
     }
 
     /// The code, which ends in one line break, and the boundaries in it.

@@ -77,7 +77,8 @@ fn resource(w: &mut Writer<'_, '_>, resource: &Resource) {
 
 fn register(w: &mut Writer<'_, '_>, class: RangeType, slot: Option<Slot>) {
     let Slot { group: space, binding: number } = slot.unwrap_or_default();
-    w.out.extend([" : register(", class.letter()]);
+    w.put(" : register(");
+    w.put_short(class.letter());
     w.number(number);
     if w.language.cx.model() >= ShaderModel::SPACES {
         w.put(", space");
@@ -131,7 +132,8 @@ fn qualifiers(w: &mut Writer<'_, '_>, Varying { io, .. }: &Varying) {
 
 fn bind(w: &mut Writer<'_, '_>, varying: &Varying, (stage, space): (Stage, Space)) {
     let (name, index) = semantic(varying, stage, space);
-    w.out.extend([" : ", name]);
+    w.put(" : ");
+    w.put(name);
     index.into_iter().for_each(|index| w.number(index));
 }
 

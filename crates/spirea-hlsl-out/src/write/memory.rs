@@ -20,8 +20,14 @@ pub(super) fn place(w: &mut Writer<'_, '_>, place: Value) {
     }
     let is_descriptor = |global| matches!(m.globals[global].space, Space::Handle | Space::Uniform | Space::Storage);
     let is_in_array = w.language.cx.has_varying_indices && m.global_of(place).is_some_and(is_descriptor);
+    if is_in_array { place_in_descriptor(w, place) } else { w.c_place(place) }
+}
+
+#[cold]
+fn place_in_descriptor(w: &mut Writer<'_, '_>, place: Value) {
+    let m = w.m;
     let mut steps = m.steps(place);
-    let Some((Type::Array(_), element)) = is_in_array.then(|| steps.next()).flatten() else { return w.c_place(place) };
+    let Some((Type::Array(_), element)) = steps.next() else { return w.c_place(place) };
     descriptor(w, m.root(place), element);
     steps.for_each(|(ty, index)| w.part(ty, index));
 }

@@ -69,8 +69,10 @@ impl<'c> Dialect for Hlsl<'c> {
         expressions::operation(w, value);
     }
 
+    #[inline(always)]
     fn looseness(w: &Writer<'_, 'c>, value: Value) -> Looseness {
-        expressions::looseness(w, value)
+        let is_primary = matches!(w.m.op(value), Op::Load | Op::Extract | Op::Swizzle(_) | Op::Math(_));
+        if is_primary { Looseness::Primary } else { expressions::looseness(w, value) }
     }
 
     fn declarator(w: &mut Writer<'_, 'c>, value: Value, name: Identifier) {

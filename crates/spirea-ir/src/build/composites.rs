@@ -31,7 +31,16 @@ impl Module {
 
     /// Writes neighbouring components of one vector as a swizzle, and equal ones once.
     fn construct_vector(&mut self, ty: Type, parts: &[Value]) -> Value {
-        if parts.iter().all(|&part| self.op(part).is_literal()) {
+        let (mut are_literals, mut are_equal, mut has_extract) = (true, true, false);
+        for &part in parts {
+            are_literals &= self.op(part).is_literal();
+            are_equal &= part == parts[0];
+            has_extract |= matches!(self.op(part), Op::Extract);
+        }
+        let are_scalars = parts.len() == ty.components() as usize;
+        if are_literals && are_scalars {
+            return self.make(Op::Composite, ty, parts);
+        } else if are_literals {
             let mut components = Values::new();
             for &part in parts {
                 match self.ty(part) {
@@ -44,10 +53,10 @@ impl Module {
             }
             return self.make(Op::Composite, ty, &components);
         }
-        if parts.len() == ty.components() as usize && parts.iter().all(|&part| part == parts[0]) {
+        if are_scalars && are_equal {
             return self.emit(Op::Construct, ty, &parts[..1]);
         }
-        if !parts.iter().any(|&part| matches!(self.op(part), Op::Extract)) {
+        if !has_extract {
             return self.emit(Op::Construct, ty, parts);
         }
         let mut sources = SmallVec::<[_; 4]>::new();

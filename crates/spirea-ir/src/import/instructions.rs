@@ -19,8 +19,13 @@ impl Importer<'_> {
             self.decorate_result(inst.result(), value, first_built)?;
         }
         if value != Value::NONE {
-            self.known[inst.result()].value = value;
-            if self.m[value].origin == inst.index() && inst.op() != Spv::Phi && !self.m.op(value).floats() {
+            let known = &mut self.known[inst.result()];
+            known.value = value;
+            if known.name != 0
+                && self.m[value].origin == inst.index()
+                && inst.op() != Spv::Phi
+                && !self.m.op(value).floats()
+            {
                 self.give_name(value, inst.result());
             }
         }
@@ -48,8 +53,13 @@ impl Importer<'_> {
             }
             Spv::AccessChain | Spv::InBoundsAccessChain => {
                 let base = self.place(inst, 0)?;
-                let indices = self.operands_from(inst, 1)?;
-                let place = self.m.access(base, &indices);
+                let place = if let &[index] = inst.words_from(1) {
+                    let index = self.value(Id(index))?;
+                    self.m.access(base, &[index])
+                } else {
+                    let indices = self.operands_from(inst, 1)?;
+                    self.m.access(base, &indices)
+                };
                 self.pointer_to(place)
             }
             Spv::PtrAccessChain | Spv::InBoundsPtrAccessChain => self.offset_address(inst)?,

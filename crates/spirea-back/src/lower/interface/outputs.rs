@@ -39,22 +39,29 @@ impl Located {
 
     /// The value of one location, from the `values` of the leaves.
     pub fn read_slot(&self, m: &mut Module, slot: &Varying, values: &[Value]) -> Value {
-        let mut components = [Value::NONE; 4];
+        let mut by_first_component = [Value::NONE; 4];
         for (leaf, &value) in self.leaves.iter().zip(values).filter(|(leaf, _)| locations::share_slot(leaf, slot)) {
             if leaf.ty == slot.ty && leaf.io.component == 0 {
                 return value;
             }
-            let value = m.with_kind(value, slot.ty.kind().unwrap_or(Kind::Float));
-            components[leaf.io.component.into()..][..leaf.ty.components() as usize]
-                .copy_from_slice(&m.components(value));
+            by_first_component[usize::from(leaf.io.component)] =
+                m.with_kind(value, slot.ty.kind().unwrap_or(Kind::Float));
         }
         let scalar = slot.ty.scalar().map_or(slot.ty, Type::Scalar);
-        // Vulkan leaves the missing channels of a colour undefined. An opaque one is the least surprise.
-        if self.stage == Stage::Fragment && components[3] == Value::NONE {
-            components[3] = m.number(scalar, 1.0);
-        }
         let zero = m.zero(scalar);
-        m.construct(slot.ty, &components.map(|it| it.get().unwrap_or(zero))[..slot.ty.components() as usize])
+        let (mut parts, mut filled) = (Values::new(), 0);
+        while let room @ 1.. = slot.ty.components() - filled {
+            let part = match by_first_component[filled as usize].get() {
+                Some(leaf) if m.ty(leaf).components() > room => m.slice(leaf, 0, room),
+                Some(leaf) => leaf,
+                // Vulkan leaves the missing channels of a colour undefined. An opaque one is the least surprise.
+                None if self.stage == Stage::Fragment && filled == 3 => m.number(scalar, 1.0),
+                None => zero,
+            };
+            parts.push(part);
+            filled += m.ty(part).components();
+        }
+        m.construct(slot.ty, &parts)
     }
 }
 

@@ -90,6 +90,7 @@ impl<D: Dialect> Language for D {
         }
     }
 
+    #[inline(always)]
     fn looseness(w: &Writer<'_, Self>, value: Value) -> Looseness {
         <D as Dialect>::looseness(w, value)
     }

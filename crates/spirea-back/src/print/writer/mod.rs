@@ -108,10 +108,10 @@ impl<'a, L: Language> Writer<'a, L> {
             m,
             language,
             schedule: Schedule::new(m, resources, L::SELECTS_LAZILY),
-            out: Text::with_capacity(8 * m.size() + 512),
+            out: Text::with_capacity(10 * m.size() + 1024),
             identifiers,
             indent: 0,
-            prelude: Text::with_capacity(8 * m.size() + 1024),
+            prelude: Text::with_capacity(1000),
             else_ifs: 0,
             declared_locals: 0,
             has_source_map,
@@ -125,9 +125,8 @@ impl<'a, L: Language> Writer<'a, L> {
         if let Some(fault) = self.fault {
             return Err(fault);
         }
-        let mut text = self.prelude;
-        text.prepend(head);
-        text.append(&self.out);
+        let mut text = self.out;
+        text.prepend(head, &self.prelude);
         let (text, trail) = text.finish();
         Ok(Written { text, trail, identifiers: self.identifiers })
     }

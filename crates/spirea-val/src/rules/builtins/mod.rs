@@ -67,13 +67,14 @@ pub(super) fn check_built_ins<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mut
     if !cx.is_vulkan() || !cx.decorations.uses(Decoration::BuiltIn) {
         return;
     }
-    let mut has_blocks = false;
+    let (mut has_blocks, mut is_on_types) = (false, false);
     for built_in in built_ins(cx, cx.decorations.all()) {
         let target = built_in.applied.target;
+        let op = cx.op_of(target);
+        is_on_types |= op.is_type();
         if errors.is_broken(target) || errors.is_full() {
             continue;
         }
-        let op = cx.op_of(target);
         has_blocks |= op == Op::TypeStruct;
         if op != Op::DecorationGroup && errors.check(built_in.check_declaration()) && op.is_constant() {
             errors.check(built_in.check_uses_of_constant());
@@ -87,6 +88,7 @@ pub(super) fn check_built_ins<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mut
     }
     let references =
         cx.functions.all().iter().flat_map(|function| uses.references(function).iter().map(move |it| (function, it)));
+    let references = references.filter(|(_, it)| is_on_types || cx.decorations.has(it.variable, Decoration::BuiltIn));
     errors.check_each(references.map(|(function, it)| check_reference(cx, function, it.variable, it.instruction)));
 }
 
