@@ -169,12 +169,7 @@ impl Module {
         let slots = Cell::from_mut(&mut contents[..]).as_slice_of_cells();
         for value in slots.iter().map(Cell::get) {
             if self.op(value).has_blocks() {
-                for index in self.child_indices(value) {
-                    let child = self.child(value, index);
-                    if !self.blocks[child].is_empty() {
-                        self.try_rewrite(child, editor)?;
-                    }
-                }
+                self.try_rewrite_inside(value, editor)?;
             }
             self.origin = self[value].origin;
             match editor(self, value)? {
@@ -189,6 +184,21 @@ impl Module {
         }
         contents.truncate(in_place);
         self.put_back(block, contents, start);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn try_rewrite_inside<E>(
+        &mut self,
+        construct: Value,
+        editor: &mut impl FnMut(&mut Self, Value) -> std::result::Result<Edit, E>,
+    ) -> std::result::Result<(), E> {
+        for index in self.child_indices(construct) {
+            let child = self.child(construct, index);
+            if !self.blocks[child].is_empty() {
+                self.try_rewrite(child, editor)?;
+            }
+        }
         Ok(())
     }
 

@@ -315,14 +315,17 @@ impl Scheduler<'_> {
         let mut written = Locations::NONE;
         if let Op::Loop(..) = m.op(construct) {
             // A write late in the loop comes before the next iteration's reads.
-            m.children(construct)
-                .into_iter()
-                .for_each(|child| m.visit(child, &mut |it| written |= self.touches(m, it).1));
+            let mut note = |it| {
+                if !matches!(m.op(it), Op::Load) {
+                    written |= self.touches(m, it).1
+                }
+            };
+            m.child_indices(construct).for_each(|index| m.visit(m.child(construct, index), &mut note));
             self.last_writes.record(written, position);
             self.loop_start = position;
         }
         self.last_writes.record(CONTROL, position);
-        for child in m.children(construct) {
+        for child in m.child_indices(construct).map(|index| m.child(construct, index)) {
             written |= self.block(m, child);
             let end = m.blocks[child].last().map_or(0, |&last| self.schedule.scopes.position(last));
             self.last_writes.record(CONTROL, end);

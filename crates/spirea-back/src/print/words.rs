@@ -61,7 +61,7 @@ impl Words {
 
 /// A hash below [`FILTER_BITS`] that takes no loop: of the length, and the first, middle and last bytes.
 #[inline]
-const fn digest(word: &[u8]) -> usize {
+pub(super) const fn digest(word: &[u8]) -> usize {
     const LOWER_CASE: u32 = 0x20_2020;
     const ODD: u32 = 0x9e37_79b9;
     let (Some(&first), Some(&last)) = (word.first(), word.last()) else { return 0 };

@@ -178,9 +178,12 @@ impl Importer<'_> {
 
     fn struct_type(&mut self, ty: SpvType<'_>) -> Result<Type> {
         let mut members = Vec::with_capacity(ty.count() as usize);
+        let all = &self.spirv.decorations;
+        let mut later = &all.with_members(ty.id())[all.of(ty.id()).len()..];
         for (index, member) in (0..).zip(ty.members()) {
             let name = self.member_name(ty.id(), index);
-            let decorations = self.spirv.decorations.of_member(ty.id(), index);
+            let decorations;
+            (decorations, later) = later.split_at(later.iter().take_while(|it| it.member == Some(index)).count());
             members.push(Member {
                 io: decorations::io(decorations),
                 marks: decorations::marks(decorations),

@@ -208,6 +208,11 @@ impl Uses {
             if op.is_variable() && self.last_reference[definition as usize] < function.range.start {
                 self.last_reference[definition as usize] = user;
                 self.references.push(Reference { variable: inst.id(position), instruction: user });
+                if let Some(reach) =
+                    self.reach.get_mut(inst.id(position).0 as usize).filter(|_| self.storage_only.is_empty())
+                {
+                    *reach = function.range.end;
+                }
             }
         } else if !function.range.contains(&definition) {
             check_foreign(inst, position, definition)?;
