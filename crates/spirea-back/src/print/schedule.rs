@@ -317,7 +317,7 @@ impl Scheduler<'_> {
             // A write late in the loop comes before the next iteration's reads.
             let mut note = |it| {
                 if !matches!(m.op(it), Op::Load) {
-                    written |= self.touches(m, it).1
+                    written |= self.touches(m, it).1;
                 }
             };
             m.child_indices(construct).for_each(|index| m.visit(m.child(construct, index), &mut note));

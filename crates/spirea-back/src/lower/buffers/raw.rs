@@ -49,7 +49,6 @@ pub fn lower_raw_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &
     remove_oversized_buffers(m, resources, usage, rules.types, u32::MAX)?;
     let mut changed = FxHashMap::default();
     let mut bytes = None;
-
     for resource in resources.iter_mut() {
         let (id, variable, space) =
             (resource.global, m.globals[resource.global].place, m.globals[resource.global].space);
@@ -57,7 +56,6 @@ pub fn lower_raw_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &
             continue;
         }
         let block = m.types.without_arrays(m.ty(variable));
-
         check_is_writable(m, usage, id, rules.types)?;
         if space != Space::Storage && (rules.fits)(m, block, rules.types.has_scalar) {
             continue;

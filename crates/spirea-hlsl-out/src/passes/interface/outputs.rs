@@ -60,13 +60,13 @@ fn name_results(m: &mut Module, usage: &Usage, entry: &EntryPoint) {
     let mut results = Values::new();
     let mut note = |value| {
         if matches!(m.op(value), Op::Return) {
-            results.push(m.arg(value, 0))
+            results.push(m.arg(value, 0));
         }
     };
     if usage.returns[entry.function] {
-        m.visit(body, &mut note)
+        m.visit(body, &mut note);
     } else {
-        m.blocks[body].last().copied().into_iter().for_each(note)
+        m.blocks[body].last().copied().into_iter().for_each(note);
     }
     results.into_iter().for_each(|result| _ = named(m, "output", result));
 }
