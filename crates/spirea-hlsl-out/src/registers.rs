@@ -6,7 +6,6 @@
 
 use std::collections::BTreeMap;
 
-use smallvec::SmallVec;
 use spirea_back::descriptor::{Descriptor, Part, Slot, Source};
 use spirea_back::link::Fault;
 use spirea_back::refusal::UNSUPPORTED_RESOURCE;
@@ -69,11 +68,6 @@ pub(crate) fn assign(modules: &mut [Lowered<Context>]) -> Result<(), Fault> {
             cx.resources.retain(|it| usage.is_used(it.global));
         }
     }
-    if let [only] = modules
-        && give_first_choices(only)
-    {
-        return Ok(());
-    }
     let claims = claims(modules);
     let mut groups: Vec<_> = claims.chunk_by(|a, b| a.key == b.key).collect();
     let options = &modules[0].cx.options;
@@ -98,32 +92,6 @@ pub(crate) fn assign(modules: &mut [Lowered<Context>]) -> Result<(), Fault> {
         }
     }
     Ok(())
-}
-
-/// Settles the usual module, whose few resources each want one register of their own. Returns whether it is one.
-fn give_first_choices(Lowered { m, cx }: &mut Lowered<Context>) -> bool {
-    const FEW: usize = 16;
-    if cx.resources.len() > FEW || cx.model() < ShaderModel::SPACES || !cx.options.slots.is_empty() {
-        return false;
-    }
-    let mut taken = SmallVec::<[_; FEW]>::new();
-    cx.resources.iter_mut().all(|resource| {
-        let register @ Register { space, number } = first_choice(resource.source);
-        let claim = (range_type(m, resource), register);
-        let is_free = !taken.contains(&claim) && space < RESERVED_SPACES && number < u32::MAX;
-        taken.push(claim);
-        resource.slot = Some(Slot { group: space, binding: number });
-        is_free && count(m, resource) == Some(1)
-    })
-}
-
-fn first_choice(source: Source) -> Register {
-    match source {
-        Source::Descriptor { descriptor, element, .. } => {
-            Register { space: descriptor.set, number: descriptor.binding.saturating_add(element) }
-        }
-        _ => Register { space: ADDED_SPACE, number: u32::from(source != Source::PushConstants) },
-    }
 }
 
 /// In the order of their keys.
@@ -214,15 +182,15 @@ impl RegisterFile {
 
     fn place(&mut self, key: Key, count: Option<u32>) -> Option<Register> {
         let (mut numbers, has_spaces) = (self.numbers(key.class), self.has_spaces());
-        let Register { space, number } = first_choice(key.source);
         let mut take = |space, number| self.take(key.class, Register { space, number }, count);
-        let Source::Descriptor { descriptor: Descriptor { set, binding }, .. } = key.source else {
+        let Source::Descriptor { descriptor: Descriptor { set, binding }, element, .. } = key.source else {
+            let number = u32::from(key.source != Source::PushConstants);
             return match has_spaces {
-                true => (space..RESERVED_SPACES).find_map(|space| take(space, number)),
+                true => (ADDED_SPACE..RESERVED_SPACES).find_map(|space| take(space, number)),
                 false => numbers.rev().skip(number as usize).find_map(|number| take(0, number)),
             };
         };
-        take(space, number).or_else(|| {
+        take(set, binding.saturating_add(element)).or_else(|| {
             let own = set.saturating_add(1).saturating_mul(SPACES_PER_SET).saturating_add(binding);
             match has_spaces {
                 true => (own.saturating_add(key.alias)..RESERVED_SPACES).find_map(|space| take(space, 0)),

@@ -1,18 +1,14 @@
 //! Identifiers: the source's names where the target allows them, made valid and unique.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
 use hashbrown::HashTable;
-
-use rustc_hash::FxBuildHasher;
-
-use super::words::digest;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxHasher;
 
 /// Longer names are cut, so that one long name in a module cannot multiply the output.
 const MAX_LENGTH: usize = 120;
 
-/// Up to so many names, a search among those with the same digest costs less than a hash table.
-const FEW: usize = 128;
 /// Most identifiers and indents have no more bytes than this.
 pub(super) const SHORT: usize = 16;
 
@@ -54,11 +50,7 @@ pub struct Names {
     rules: NameRules,
     /// All of it is ASCII. It ends in [`SHORT`] bytes of padding, except while a name is added.
     text: Vec<u8>,
-    taken: Vec<Taken>,
-    /// A bit for the digest of each of the first [`FEW`].
-    digests: [u64; 32],
-    /// Where each is in `taken`. It is empty while they are few.
-    positions: HashTable<usize>,
+    taken: HashTable<Taken>,
     /// How many functions and structs have been started. Each has its number as its scope, and the module has 0.
     functions: u32,
     structs: u32,
@@ -66,32 +58,18 @@ pub struct Names {
 
 struct Taken {
     name: Identifier,
-    digest: u16,
+    hash: u64,
     is_member: bool,
     scope: u32,
     /// The last suffix that was tried on it.
     suffix: u32,
 }
 
-impl Taken {
-    fn is_same(&self, other: &Self, text: &[u8]) -> bool {
-        self.digest == other.digest && self.is_member == other.is_member && self.name.of(text) == other.name.of(text)
-    }
-}
-
 impl Names {
     pub fn new(rules: NameRules) -> Self {
         let mut text = Vec::with_capacity(1000);
         text.extend_from_slice(&[0; SHORT]);
-        Self {
-            rules,
-            text,
-            taken: Vec::with_capacity(48),
-            digests: [0; 32],
-            positions: HashTable::new(),
-            functions: 1,
-            structs: 1,
-        }
+        Self { rules, text, taken: HashTable::with_capacity(48), functions: 1, structs: 1 }
     }
 
     pub fn get(&self, identifier: Identifier) -> &str {
@@ -194,34 +172,16 @@ impl Names {
         let is_member = namespace == Namespace::Struct;
         let open = if is_member { self.structs } else { self.functions };
         let scope = if namespace == Namespace::Module { 0 } else { open };
-        let digest = (digest(name.of(&self.text)) ^ usize::from(is_member)) as u16;
-        let new = Taken { name, digest, is_member, scope, suffix: 0 };
-        let Some(position) = self.position(&new) else { return (true, self.taken.push_mut(new)) };
-        let entry = &mut self.taken[position];
-        let is_free = ![0, open].contains(&entry.scope);
-        if is_free {
-            *entry = new;
+        let spelling = |name: Identifier| name.of(&self.text);
+        let mut hasher = FxHasher::default();
+        hasher.write(spelling(name));
+        let hash = hasher.finish();
+        let is_same = |it: &Taken| it.hash == hash && it.is_member == is_member && spelling(it.name) == spelling(name);
+        let new = Taken { name, hash, is_member, scope, suffix: 0 };
+        match self.taken.entry(hash, is_same, |it| it.hash) {
+            Entry::Occupied(entry) if [0, open].contains(&entry.get().scope) => (false, entry.into_mut()),
+            entry => (true, entry.insert(new).into_mut()),
         }
-        (is_free, entry)
-    }
-
-    /// Where the name of `new` is among those that have been taken.
-    fn position(&mut self, new: &Taken) -> Option<usize> {
-        if self.taken.len() > FEW {
-            return self.look_up(new);
-        }
-        let word = &mut self.digests[usize::from(new.digest / 64) % 32];
-        let before = std::mem::replace(word, *word | 1 << (new.digest % 64));
-        if before == *word { self.taken.iter().position(|it| it.is_same(new, &self.text)) } else { None }
-    }
-
-    #[cold]
-    fn look_up(&mut self, new: &Taken) -> Option<usize> {
-        let hash = |it: &Taken| FxBuildHasher.hash_one(it.name.of(&self.text));
-        for position in self.positions.len()..self.taken.len() {
-            self.positions.insert_unique(hash(&self.taken[position]), position, |&it| hash(&self.taken[it]));
-        }
-        self.positions.find(hash(new), |&it| self.taken[it].is_same(new, &self.text)).copied()
     }
 
     fn is_valid(&self, name: &[u8]) -> bool {

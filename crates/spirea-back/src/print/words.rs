@@ -1,36 +1,12 @@
 //! A fixed set of words, such as the keywords of a target.
 
-const FILTER_BITS: usize = 8192;
+const FILTER_BITS: usize = 4096;
 
+/// Few names are reserved, so one bit turns most of them away before any search.
 pub struct Words {
     sorted: &'static [&'static str],
-    filter: Filter,
-}
-
-/// Few names are reserved, so one bit turns most of them away before any search. Each word has that of its [`digest`].
-pub struct Filter([u8; FILTER_BITS / 8]);
-
-impl Filter {
-    /// One test for several sets.
-    pub const fn union(mut sets: &[&Words]) -> Self {
-        let mut bits = [0; FILTER_BITS / 8];
-        while let [set, later @ ..] = sets {
-            let mut index = 0;
-            while index < bits.len() {
-                bits[index] |= set.filter.0[index];
-                index += 1;
-            }
-            sets = later;
-        }
-        Self(bits)
-    }
-
-    /// It holds for each word, in any case of letters, and for few other names.
-    #[inline]
-    pub fn passes(&self, name: &[u8]) -> bool {
-        let bit = digest(name);
-        self.0[bit / 8] & 1 << (bit % 8) != 0
-    }
+    /// Has the bit of each word's [`digest`].
+    filter: [u8; FILTER_BITS / 8],
 }
 
 impl Words {
@@ -45,15 +21,15 @@ impl Words {
             }
             rest = later;
         }
-        Self { sorted, filter: Filter(filter) }
+        Self { sorted, filter }
     }
 
     #[inline]
     pub fn contains(&self, name: &[u8]) -> bool {
-        self.filter.passes(name) && self.search(name)
+        let bit = digest(name);
+        self.filter[bit / 8] & 1 << (bit % 8) != 0 && self.search(name)
     }
 
-    #[inline(never)]
     fn search(&self, name: &[u8]) -> bool {
         self.sorted.binary_search_by(|word| word.bytes().cmp(name.iter().copied())).is_ok()
     }
@@ -61,11 +37,10 @@ impl Words {
 
 /// A hash below [`FILTER_BITS`] that takes no loop: of the length, and the first, middle and last bytes.
 #[inline]
-pub(super) const fn digest(word: &[u8]) -> usize {
-    const LOWER_CASE: u32 = 0x20_2020;
+const fn digest(word: &[u8]) -> usize {
     const ODD: u32 = 0x9e37_79b9;
     let (Some(&first), Some(&last)) = (word.first(), word.last()) else { return 0 };
-    let sample = u32::from_le_bytes([first, word[word.len() / 2], last, word.len() as u8]) | LOWER_CASE;
+    let sample = u32::from_le_bytes([first, word[word.len() / 2], last, word.len() as u8]);
     (sample.wrapping_mul(ODD) >> (u32::BITS - FILTER_BITS.ilog2())) as usize
 }
 

@@ -74,7 +74,6 @@ static STARTS_TOKEN: [bool; 256] = {
 fn find_tokens(line: &[u8], mut at: usize, tokens: &mut SmallVec<[Token; 96]>) -> Option<()> {
     let is_sign =
         |byte: &&u8| matches!(byte, b'!' | b'%' | b'&' | b'*' | b'+' | b'-' | b'/' | b'<'..=b'>' | b'^' | b'|');
-
     let mut open = SmallVec::<[usize; 16]>::new();
     while let Some(skipped) = line[at..].iter().position(|&byte| STARTS_TOKEN[usize::from(byte)]) {
         let start = at + skipped;

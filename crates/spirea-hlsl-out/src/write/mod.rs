@@ -32,12 +32,8 @@ pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
         library: library::Declared::default(),
     };
     let mut w = Writer::new(m, &cx.resources, language, cx.options.source_map);
-    w.in_prelude(|w| {
-        w.put(SIGNATURE);
-        w.out.end_unbroken_line();
-    });
     declarations::module(&mut w);
-    w.finish("")
+    w.finish(&[SIGNATURE, "\n"].concat())
 }
 
 struct Hlsl<'a> {
@@ -69,10 +65,8 @@ impl<'c> Dialect for Hlsl<'c> {
         expressions::operation(w, value);
     }
 
-    #[inline(always)]
     fn looseness(w: &Writer<'_, 'c>, value: Value) -> Looseness {
-        let is_primary = matches!(w.m.op(value), Op::Load | Op::Extract | Op::Swizzle(_) | Op::Math(_));
-        if is_primary { Looseness::Primary } else { expressions::looseness(w, value) }
+        expressions::looseness(w, value)
     }
 
     fn declarator(w: &mut Writer<'_, 'c>, value: Value, name: Identifier) {

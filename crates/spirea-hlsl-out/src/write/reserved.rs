@@ -1,7 +1,7 @@
 //! The names that FXC or DXC keeps for itself.
 
 use spirea_back::print::names::{NameRules, Namespace};
-use spirea_back::print::words::{Filter, Words};
+use spirea_back::print::words::Words;
 
 pub(super) const NAME_RULES: NameRules = NameRules { is_reserved, allows_double_underscore: true };
 
@@ -75,8 +75,8 @@ static OTHER_GLOBALS: Words = Words::new(&[
 ]);
 
 /// FXC keeps these in any case of letters.
-const EFFECT_WORDS: [&str; 8] =
-    ["asm", "decl", "pass", "technique", "texture1d", "texture2d", "texture3d", "texturecube"];
+const EFFECT_WORDS: [&[u8]; 8] =
+    [b"asm", b"decl", b"pass", b"technique", b"texture1d", b"texture2d", b"texture3d", b"texturecube"];
 
 /// Each may have a size after it, as in `float2` and `float2x2`.
 #[rustfmt::skip]
@@ -89,22 +89,14 @@ static SCALARS: Words = Words::new(&[
 /// DXC declares the constants of ray tracing in every shader.
 const CONSTANT_PREFIXES: [&[u8]; 5] = [b"RAY_FLAG", b"COMMITTED_", b"CANDIDATE_", b"HIT_KIND_", b"RAYQUERY_FLAG"];
 
-static ANY_WORD: Filter = Filter::union(&[&KEYWORDS, &FUNCTIONS, &OTHER_GLOBALS, &SCALARS, &Words::new(&EFFECT_WORDS)]);
-
 fn is_reserved(name: &[u8], namespace: Namespace) -> bool {
-    let may_have_size_or_prefix = matches!(name, [.., b'1'..=b'4'] | [_, b'A'..=b'Z', b'A'..=b'Z', ..]);
-    (may_have_size_or_prefix || ANY_WORD.passes(name)) && is_listed(name, namespace)
-}
-
-#[inline(never)]
-fn is_listed(name: &[u8], namespace: Namespace) -> bool {
     let scalar = match name {
         [scalar @ .., b'1'..=b'4', b'x', b'1'..=b'4'] | [scalar @ .., b'1'..=b'4'] => scalar,
         _ => name,
     };
     KEYWORDS.contains(name)
         || SCALARS.contains(scalar)
-        || EFFECT_WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(name))
+        || EFFECT_WORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
         || namespace != Namespace::Struct && FUNCTIONS.contains(name)
         || namespace == Namespace::Module
             && (OTHER_GLOBALS.contains(name) || CONSTANT_PREFIXES.iter().any(|prefix| name.starts_with(prefix)))

@@ -2,8 +2,7 @@
 
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Edit, FunctionId, Global, GlobalId, Handle, Has, Inst, Kind, Module, Name, Op, Result, SmallMap, Space, Stage,
-    Value, Values, few,
+    Edit, FunctionId, Global, GlobalId, Handle, Inst, Module, Op, Result, SmallMap, Space, Stage, Value, Values, few,
 };
 
 use super::locations::{self, Leaves};
@@ -32,18 +31,8 @@ pub fn pass_inputs(
         inputs.retain(|id| m.globals[*id].space == Space::Input);
         m.prepend(m.functions[function].body, |m| {
             let values = read(m, index, &inputs)?;
-            let can_wait = m.entry_points.len() == 1
-                && inputs
-                    .iter()
-                    .zip(&values)
-                    .all(|(&id, &value)| is_only_in_entries[id.index()] && is_promotable(m, id, value));
             for (&id, value) in inputs.iter().zip(values) {
-                if can_wait {
-                    // The promotion of variables replaces its loads, which spares a walk here.
-                    let place = m.globals[id].place;
-                    (m[place].op, m[place].name) = (Op::Local, Name::NONE);
-                    m.store(place, value);
-                } else if is_passed(m, id) {
+                if is_passed(m, id) {
                     passed.insert((function, id), value);
                 } else {
                     m.store(m.globals[id].place, value);
@@ -89,11 +78,6 @@ pub fn pass_inputs(
         });
     }
     Ok(())
-}
-
-/// Whether a variable could stand for `input` until promotion. The lowering of buffers looks into integers before that.
-fn is_promotable(m: &Module, input: GlobalId, value: Value) -> bool {
-    !m.has(Has::RARE) && m.ty(value).kind() == Some(Kind::Float) && m.ty(value) == m.ty(m.globals[input].place)
 }
 
 /// Gives a parameter for `input` to each function that reads it or calls one that does.
