@@ -10,7 +10,7 @@ use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
 use spirea_ir::{BuiltIn, Interpolation, Io, Module, Result, Scalar, Type, Value, Values};
 
-use super::system_values::FOUR_FLOATS;
+use super::system_values::{FOUR_FLOATS, refuse};
 use crate::context::{Context, POINT_COORD, PassedWidths};
 
 /// With the position.
@@ -111,11 +111,17 @@ pub(super) struct Passed {
 
 impl Passed {
     /// Makes room for a built-in of this type.
-    pub(super) fn add(&mut self, m: &Module, built_in: BuiltIn, ty: Type) {
-        let count = m.types.part_count(ty).unwrap_or(1);
+    pub(super) fn add(&mut self, m: &Module, built_in: BuiltIn, ty: Type) -> Result {
+        let count = match (built_in, m.types.part_count(ty)) {
+            (BuiltIn::Layer | BuiltIn::ViewportIndex, None) => 1,
+            (BuiltIn::ClipDistance | BuiltIn::CullDistance, Some(count)) if m.types.part(ty, 0) == Type::F32 => count,
+            // Validators take an array with one for each vertex or primitive in any stage.
+            _ => return Err(refuse(m, built_in)),
+        };
         for (width, &(_, _, part)) in self.widths.iter_mut().zip(&PASSED).filter(|it| it.1.1 == built_in) {
             *width = count.saturating_sub(4 * part).min(if part == 0 { 4 } else { u32::MAX });
         }
+        Ok(())
     }
 
     /// With those that the other stage has, if they are linked.

@@ -58,7 +58,8 @@ impl Parameters<'_> {
                 None => flatten(self.m, id, &mut leaves)?,
                 Some(BuiltIn::FragCoord) => position = self.m[place].name,
                 Some(built_in) if between::is_passed(built_in) => {
-                    passed.add(self.m, built_in, self.m.ty(place));
+                    self.m.origin = usage.globals[id].first_use.unwrap_or(self.m.origin);
+                    passed.add(self.m, built_in, self.m.ty(place))?;
                     first_passed = first_passed.or(usage.globals[id].first_use);
                 }
                 Some(_) => {}

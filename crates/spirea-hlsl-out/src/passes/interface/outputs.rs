@@ -122,7 +122,7 @@ impl Outputs {
             // Once the depth test has run, the shader's depth counts for nothing.
             BuiltIn::FragDepth if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() => {}
             _ if between::is_passed(built_in) && entry.stage == Stage::Vertex => {
-                self.passed.add(m, built_in, m.ty(place));
+                self.passed.add(m, built_in, m.ty(place))?;
                 if m.ty(place).is_integer() {
                     cx.features.insert("VIEWPORT_AND_RT_ARRAY_INDEX_FROM_ANY_SHADER_FEEDING_RASTERIZER");
                 }
