@@ -35,6 +35,14 @@ pub(super) fn keep_in_range(m: &mut Module, cx: &Context, access: Value) {
     }
 }
 
+/// Mends each place that `call` is given.
+pub(super) fn keep_arguments_in_range(m: &mut Module, cx: &Context, call: Value) {
+    for (position, argument) in m.arg_list(call).into_iter().enumerate() {
+        let mended = place_in_range(m, cx, argument);
+        m.set_arg(call, position, mended);
+    }
+}
+
 fn place_in_range(m: &mut Module, cx: &Context, place: Value) -> Value {
     if !matches!(m.op(place), Op::Access) || !m.steps(place).any(|(ty, index)| may_be_rejected(m, cx, ty, index)) {
         return place;

@@ -10,7 +10,7 @@ use super::arithmetic::lower_math;
 use super::atomics::lower_atomic;
 use super::buffers::SHARING;
 use super::casts::lower_bitcast;
-use super::folding::{index_in_range, keep_in_range};
+use super::folding::{index_in_range, keep_arguments_in_range, keep_in_range};
 use super::ray_queries::lower_ray_query;
 use super::support::is_block;
 use super::synchronization::{lower_barrier, lower_subgroup};
@@ -72,7 +72,10 @@ fn rare(m: &mut Module, cx: &mut Context, value: Value) -> Option<Value> {
             Value::NONE
         }
         Op::Subgroup(op) => lower_subgroup(m, cx, op, value),
-        Op::RayQuery(op) => lower_ray_query(m, op, value),
+        Op::RayQuery(op) => {
+            keep_arguments_in_range(m, cx, value);
+            lower_ray_query(m, op, value)
+        }
         Op::IsResident => {
             cx.features.need(m, Feature::Sparse);
             let code = m.bitcast(m.arg(value, 0), Type::I32);

@@ -36,13 +36,8 @@ pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
                 let divisor = m.construct(ty, &mended);
                 m.set_arg(value, 1, divisor);
             }
-            _ if matches!(m.op(first), Op::Access) && m.steps(first).any(|(ty, index)| is_past_end(m, ty, index)) => {
-                let zero = m.u32(0);
-                let path: Values = few(m.steps(first).map(|(ty, it)| if is_past_end(m, ty, it) { zero } else { it }));
-                let place = m.access(m.root(first), &path);
-                m.set_arg(value, 0, place);
-            }
-            _ => {}
+            Op::Intrinsic(_) => (0..m.arg_count(value)).for_each(|position| keep_in_range(m, value, position)),
+            _ => keep_in_range(m, value, 0),
         }
         if is_for_fxc && matches!(op, Op::Store) && unaddressable_step(m, m.arg(value, 0)).is_some() {
             store(m, m.arg(value, 0), second);
@@ -50,6 +45,18 @@ pub(super) fn mend_operands(m: &mut Module, cx: &mut Context) -> Result {
         }
         Ok(Edit::Keep)
     })
+}
+
+/// Mends an operand of `user`, if it is a place.
+#[inline]
+fn keep_in_range(m: &mut Module, user: Value, position: usize) {
+    let place = m.arg(user, position);
+    if matches!(m.op(place), Op::Access) && m.steps(place).any(|(ty, index)| is_past_end(m, ty, index)) {
+        let zero = m.u32(0);
+        let path: Values = few(m.steps(place).map(|(ty, it)| if is_past_end(m, ty, it) { zero } else { it }));
+        let place = m.access(m.root(place), &path);
+        m.set_arg(user, position, place);
+    }
 }
 
 /// Whether `value` is a function of `int`s whose overload only a literal chooses.

@@ -5,7 +5,7 @@ use spirea_spirv::grammar::{ImageOperands, Op as Spv, OperandKind, bits};
 
 use super::Importer;
 use crate::refusal::UNSUPPORTED_DECORATION;
-use crate::{Array, Has, Image, ImageArgs, ImageFormat, Kind, Length, Op, Result, Type, Value};
+use crate::{Array, Dim, Has, Image, ImageArgs, ImageFormat, Kind, Length, Op, Result, Type, Value};
 
 type Field = fn(&mut ImageArgs) -> &mut Value;
 
@@ -155,10 +155,13 @@ impl Importer<'_> {
                 length == Length::Fixed(4) && element.is_integer() && element.components() == 2
             })
         };
+        let is_buffer = matches!(m.ty(args.image), Type::Texture(it) | Type::Combined(it) if it.dim == Dim::Buffer);
         let fault = if is_explicit && args.level == Value::NONE && args.gradient_x == Value::NONE {
             "a sample at an explicit level has neither a level nor gradients"
         } else if matches!(op, crate::Image::Load | crate::Image::Store) && !m.ty(args.coordinate).is_integer() {
             "the coordinate of a texel is not an integer"
+        } else if is_buffer && !matches!(op, crate::Image::Load | crate::Image::Store | crate::Image::Size) {
+            "a texel buffer is sampled"
         } else if args.offsets.get().is_some_and(|offsets| !are_offsets(m.ty(offsets))) {
             "the offsets are not an array of four pairs of integers"
         } else {
