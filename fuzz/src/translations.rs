@@ -14,8 +14,14 @@ use crate::checks::{options_of, show, shown};
 use crate::judge;
 
 /// What the GLSL compiler says of numbers that a module may have, and that no device takes.
-const PAST_A_LIMIT: [&str; 5] =
-    ["can be at most", "`gl_Max", "takes offsets from", "qualifier cannot be", "size cannot be"];
+const PAST_A_LIMIT: [&str; 6] = [
+    "more locations than there are",
+    "can be at most",
+    "`gl_Max",
+    "takes offsets from",
+    "qualifier cannot be",
+    "size cannot be",
+];
 
 pub fn wgsl(bytes: &[u8]) -> bool {
     let vary = |options: &mut wgsl::Options, rng: &mut Rng| {
