@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use spirea_back::lower::lengths::{WorkgroupLengths, lower_specialized_lengths};
 use spirea_back::lower::overrides::fix_overrides;
-use spirea_back::refusal::FIXED_CONSTANT;
+use spirea_back::refusal::{FIXED_CONSTANT, UNSUPPORTED_OPERATION};
 use spirea_diagnostic::Diagnostic;
 use spirea_ir::analysis::OverrideValues;
 use spirea_ir::passes::remove_dead_code;
@@ -29,6 +29,11 @@ pub(super) fn lower_constants(m: &mut Module, cx: &mut Context) -> Result {
     }
     name_workgroup_size(m, cx);
     compute_in_functions(m, is_beyond_specialization);
+    if let Some(&value) = m.blocks[m.overrides].iter().find(|&&value| is_beyond_specialization(m, value)) {
+        m.origin = m[value].origin;
+        let error = m.refuse(UNSUPPORTED_OPERATION, "GLSL cannot compute the length of an array with this operation");
+        return Err(error.help("fix the constants first, with `spirea opt --freeze-spec-const`"));
+    }
     if let Some(value) = whole_specialized_array(m) {
         let message =
             "GLSL cannot copy an array whose length is specialized, so such arrays keep their default lengths";
