@@ -32,6 +32,16 @@ impl Importer<'_> {
         self.in_heap(chain, heap, ty, Space::Handle)
     }
 
+    /// A pointer into a heap has no type, so no validator compares the load with the view.
+    pub(super) fn loaded_handle(&mut self, load: SpvInst<'_>, place: Value) -> Result<Value> {
+        if self.spirv.type_of(load.id(0)).op() == Spv::TypeUntypedPointerKHR
+            && self.ty(load.type_id())? != self.m.ty(place)
+        {
+            return Err(self.malformed("a descriptor is picked as one type and loaded as another"));
+        }
+        Ok(place)
+    }
+
     #[cold]
     pub(super) fn heap_buffer(&mut self, inst: SpvInst<'_>) -> Result<Value> {
         let (chain, pointer) = (self.def(inst.id(0))?, self.spirv.ty(inst.type_id()));

@@ -73,7 +73,7 @@ impl Importer<'_> {
                 let marks = self.memory_operands(inst, 1)?;
                 let place = self.place(inst, 0)?;
                 if self.m.types.without_arrays(self.m.ty(place)).is_handle() {
-                    return Ok(place);
+                    return self.loaded_handle(inst, place);
                 }
                 let value = self.m.load(place);
                 self.m[value].marks = marks;

@@ -1,7 +1,7 @@
 //! Variables.
 
 use spirea_spirv::analysis::Contains;
-use spirea_spirv::grammar::{Decoration, StorageClass};
+use spirea_spirv::grammar::{Capability, Decoration, StorageClass};
 use spirea_spirv::{Id, Inst as SpvInst};
 
 use super::{Importer, decorations};
@@ -69,6 +69,7 @@ impl Importer<'_> {
         let is_block =
             || [Decoration::Block, Decoration::BufferBlock].iter().any(|&it| self.spirv.decorations.has(block, it));
         let is_placed = |io: Io| io.location.is_some() || io.built_in.is_some();
+        let has_banks = || self.spirv.features.has(Capability::PushConstantBanksNV);
         let loose = || unsupported_type(m, "data from the host is not in a block").help("put it in a uniform block");
         let missing = |what| {
             let error = m.refuse(UNSUPPORTED_DECORATION, format_args!("the variable has no {what} decoration"));
@@ -80,6 +81,9 @@ impl Importer<'_> {
                 .help("remove its BuiltIn decoration"),
             Space::Handle if !inner.is_handle() => loose(),
             Space::Uniform | Space::Storage | Space::PushConstant if !is_block() => loose(),
+            Space::PushConstant if has_banks() && m.globals.iter().any(|it| it.1.space == space) => {
+                unsupported_type(m, "push constants are in more than one block").help("put them all in one")
+            }
             Space::Uniform | Space::Storage | Space::Handle if binding.is_none() => missing("Binding"),
             Space::Input | Space::Output
                 if !is_placed(io) && !m.types.members(inner).iter().any(|it| is_placed(it.io)) =>
