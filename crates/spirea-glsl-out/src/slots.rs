@@ -6,7 +6,7 @@
 //! A vertex or fragment shader that is alone cannot know what the other stage takes, so it counts down from the last
 //! number that every driver has: through the odd ones for a vertex shader, and the even ones for a fragment shader.
 
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
 use spirea_back::descriptor::Source;
 use spirea_back::pipeline::Linked;
 use spirea_back::refusal::LINK_CONFLICT;
@@ -19,7 +19,7 @@ use crate::context::Context;
 use crate::version::Version;
 
 /// The declarations that must have one number.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     class: Class,
     source: Source,
@@ -28,7 +28,7 @@ struct Key {
 }
 
 /// Each has numbers of its own.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Class {
     UniformBlock,
     StorageBlock,
@@ -60,23 +60,32 @@ fn key(m: &Module, binding: &Binding) -> Option<Key> {
 }
 
 #[derive(Default)]
-struct Numbers(SmallVec<[(Key, u32); 16]>);
+struct Numbers {
+    of: FxHashMap<Key, u32>,
+    holders: FxHashMap<(Class, u32), Key>,
+    /// For each class, a number below which none is free.
+    floors: [u32; 4],
+}
 
 impl Numbers {
-    fn of(&self, key: Key) -> Option<u32> {
-        self.0.iter().find(|it| it.0 == key).map(|it| it.1)
+    fn holder(&self, class: Class, number: u32) -> Option<Key> {
+        self.holders.get(&(class, number)).copied()
     }
 
-    fn holder(&self, class: Class, number: u32) -> Option<Key> {
-        self.0.iter().find(|it| it.0.class == class && it.1 == number).map(|it| it.0)
+    fn lowest_free(&mut self, class: Class) -> u32 {
+        while self.holder(class, self.floors[class as usize]).is_some() {
+            self.floors[class as usize] += 1;
+        }
+        self.floors[class as usize]
     }
 
     /// Gives `key` the first of `candidates` that is free, unless it has a number.
     fn offer(&mut self, key: Key, candidates: impl IntoIterator<Item = u32>) {
-        if self.of(key).is_none()
+        if !self.of.contains_key(&key)
             && let Some(number) = candidates.into_iter().find(|&it| self.holder(key.class, it).is_none())
         {
-            self.0.push((key, number));
+            self.of.insert(key, number);
+            self.holders.insert((key.class, number), key);
         }
     }
 }
@@ -113,11 +122,12 @@ pub(crate) fn assign(modules: &mut [Lowered<Context>]) -> Linked<()> {
     let is_whole_program = modules.len() > 1 || stage == Stage::Compute;
     for (.., key) in keys() {
         let own = (0..key.class.count(cx.version())).rev().skip(usize::from(stage == Stage::Fragment)).step_by(2);
-        numbers.offer(key, own.filter(|_| !is_whole_program).chain(0..));
+        let lowest = numbers.lowest_free(key.class);
+        numbers.offer(key, own.filter(|_| !is_whole_program).chain([lowest]));
     }
     for Lowered { m, cx } in modules {
         for binding in &mut cx.bindings {
-            binding.number = key(m, binding).and_then(|key| numbers.of(key)).unwrap_or_default();
+            binding.number = key(m, binding).and_then(|key| numbers.of.get(&key).copied()).unwrap_or_default();
         }
     }
     Ok(())
