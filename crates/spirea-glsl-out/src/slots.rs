@@ -6,13 +6,12 @@
 //! A vertex or fragment shader that is alone cannot know what the other stage takes, so it counts down from the last
 //! number that every driver has: through the odd ones for a vertex shader, and the even ones for a fragment shader.
 
-use rustc_hash::FxHashMap;
 use spirea_back::descriptor::Source;
 use spirea_back::pipeline::Linked;
 use spirea_back::refusal::LINK_CONFLICT;
 use spirea_back::runner::Lowered;
 use spirea_diagnostic::Diagnostic;
-use spirea_ir::{Module, Space, Stage, Texture};
+use spirea_ir::{Module, SmallMap, Space, Stage, Texture};
 
 use crate::bindings::{Binding, Form};
 use crate::context::Context;
@@ -61,15 +60,15 @@ fn key(m: &Module, binding: &Binding) -> Option<Key> {
 
 #[derive(Default)]
 struct Numbers {
-    of: FxHashMap<Key, u32>,
-    holders: FxHashMap<(Class, u32), Key>,
+    of: SmallMap<Key, u32>,
+    holders: SmallMap<(Class, u32), Key>,
     /// For each class, a number below which none is free.
     floors: [u32; 4],
 }
 
 impl Numbers {
     fn holder(&self, class: Class, number: u32) -> Option<Key> {
-        self.holders.get(&(class, number)).copied()
+        self.holders.get((class, number)).copied()
     }
 
     fn lowest_free(&mut self, class: Class) -> u32 {
@@ -81,7 +80,7 @@ impl Numbers {
 
     /// Gives `key` the first of `candidates` that is free, unless it has a number.
     fn offer(&mut self, key: Key, candidates: impl IntoIterator<Item = u32>) {
-        if !self.of.contains_key(&key)
+        if !self.of.contains(key)
             && let Some(number) = candidates.into_iter().find(|&it| self.holder(key.class, it).is_none())
         {
             self.of.insert(key, number);
@@ -127,7 +126,7 @@ pub(crate) fn assign(modules: &mut [Lowered<Context>]) -> Linked<()> {
     }
     for Lowered { m, cx } in modules {
         for binding in &mut cx.bindings {
-            binding.number = key(m, binding).and_then(|key| numbers.of.get(&key).copied()).unwrap_or_default();
+            binding.number = key(m, binding).and_then(|key| numbers.of.get(key).copied()).unwrap_or_default();
         }
     }
     Ok(())
