@@ -15,7 +15,12 @@ pub(crate) const MODES: &[ExecutionMode] = &[ExecutionMode::PostDepthCoverage, E
 pub(super) fn choose_entry_point(m: &mut Module, cx: &mut Context) -> Result {
     let is_chosen = |entry: &EntryPoint| cx.options.stage.is_none_or(|it| ShaderStage::of(entry.stage) == Some(it));
     let mut chosen = m.entry_points.iter().filter(|entry| is_chosen(entry));
-    let (Some(entry), None) = (chosen.next().cloned(), chosen.next()) else { return Err(refuse(m)) };
+    let (Some(entry), is_open) = (chosen.next().cloned(), chosen.next().is_some()) else { return Err(refuse(m)) };
+    if is_open {
+        // To stop here would repeat the refusal for each one that the next attempts leave out.
+        let refusal = refuse(m);
+        m.refusals.push(refusal);
+    }
     check_entry_point(m, &entry, MODES)?;
     m.origin = entry.origin;
     if entry.stage == Stage::Compute {
