@@ -168,6 +168,10 @@ impl Feature {
         ROWS[self as usize].1[usize::from(version.is_es()) + 2 * usize::from(version.is_vulkan())]
     }
 
+    pub(crate) fn is_core(self, version: Version) -> bool {
+        version.number() >= self.support(version).core
+    }
+
     fn is_available(self, version: Version) -> bool {
         let Support { core, extended, .. } = self.support(version);
         version.number() >= core.min(extended)
@@ -205,7 +209,7 @@ impl Features {
 
     /// Whether the version has `feature` with no extension.
     pub(crate) fn has(&self, feature: Feature) -> bool {
-        self.version.number() >= feature.support(self.version).core
+        feature.is_core(self.version)
     }
 
     /// Whether it has it at all.

@@ -1,9 +1,9 @@
 //! Finds whether one of GLSL's rules of layout puts each byte of a block where the host does.
 
 use smallvec::SmallVec;
-use spirea_ir::{Length, Member, Module, Scalar, Type, few};
+use spirea_ir::{Length, Member, Module, Scalar, SmallMap, Type, few};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Packing {
     Std140,
     Std430,
@@ -36,13 +36,23 @@ struct Extent {
     alignment: u32,
 }
 
+/// The structs inside the blocks so far: the extent of each that fits, and whether its matrices are row-major.
+#[derive(Default)]
+pub(crate) struct Measured(SmallMap<(Type, Packing), Option<(Extent, Option<bool>)>, 4>);
+
 impl Packing {
     pub(crate) fn name(self) -> &'static str {
         ["std140", "std430", "scalar"][self as usize]
     }
 
     /// Only a block's own members can be moved, or choose the order of the matrices inside them.
-    pub(crate) fn fit(self, m: &Module, block: Type, has_scalar: fn(Scalar) -> bool) -> Option<BlockLayout> {
+    pub(crate) fn fit(
+        self,
+        m: &Module,
+        block: Type,
+        has_scalar: fn(Scalar) -> bool,
+        measured: &mut Measured,
+    ) -> Option<BlockLayout> {
         let members = m.types.members(block);
         let mut order: SmallVec<[usize; 16]> = few(0..members.len());
         order.sort_by_key(|&index| members[index].layout.as_ref().map(|layout| layout.offset));
@@ -51,7 +61,7 @@ impl Packing {
         let mut is_endless = false;
         for index in order {
             let member = &members[index];
-            let mut search = Search { m, packing: self, has_scalar, is_row_major: None };
+            let mut search = Search { m, packing: self, has_scalar, measured, is_row_major: None };
             let (offset, extent) = search.member(member).filter(|_| !is_endless)?;
             if offset < end || !offset.is_multiple_of(extent.alignment) {
                 return None;
@@ -76,6 +86,7 @@ struct Search<'a> {
     m: &'a Module,
     packing: Packing,
     has_scalar: fn(Scalar) -> bool,
+    measured: &'a mut Measured,
     /// Of the matrices so far.
     is_row_major: Option<bool>,
 }
@@ -92,7 +103,7 @@ impl Search<'_> {
             Type::Address => self.vector(Scalar::U32, 2),
             Type::Matrix { scalar, columns, rows } => {
                 let (count, length) = if is_row_major { (rows, columns) } else { (columns, rows) };
-                let is_consistent = *self.is_row_major.get_or_insert(is_row_major) == is_row_major;
+                let is_consistent = self.agrees(is_row_major);
                 let vector = self.vector(scalar, length.into()).filter(|_| is_consistent)?;
                 self.repeat(vector, count.into(), *strides.first()?)
             }
@@ -101,7 +112,7 @@ impl Search<'_> {
                 let element = self.measure(self.m.types.part(ty, 0), inner, is_row_major)?;
                 self.repeat(element, self.m.types.part_count(ty).unwrap_or(1), stride)
             }
-            Type::Struct(_) => self.structure(ty),
+            Type::Struct(_) => self.known_structure(ty),
             _ => None,
         }
     }
@@ -116,6 +127,21 @@ impl Search<'_> {
         let padded = self.rounded(element)?;
         let size = stride.checked_mul(count - 1)?.checked_add(padded.size)?;
         (padded.size.checked_next_multiple_of(padded.alignment)? == stride).then_some(Extent { size, ..padded })
+    }
+
+    /// One qualifier gives the order of all the matrices in a member.
+    fn agrees(&mut self, is_row_major: bool) -> bool {
+        *self.is_row_major.get_or_insert(is_row_major) == is_row_major
+    }
+
+    fn known_structure(&mut self, ty: Type) -> Option<Extent> {
+        let key = (ty, self.packing);
+        let found = self.measured.0.get(key).copied().unwrap_or_else(|| {
+            let mut inside = Search { measured: self.measured, is_row_major: None, ..*self };
+            inside.structure(ty).map(|extent| (extent, inside.is_row_major))
+        });
+        let (extent, is_row_major) = (*self.measured.0.get_or_insert(key, found))?;
+        is_row_major.is_none_or(|it| self.agrees(it)).then_some(extent)
     }
 
     fn structure(&mut self, ty: Type) -> Option<Extent> {

@@ -4,15 +4,9 @@
 //! one may share its last row.
 
 use smallvec::SmallVec;
-use spirea_ir::{Layout, Module, Scalar, SmallMap, StructId, Type};
+use spirea_ir::{Layout, Scalar, SmallMap, StructId, Type, Types};
 
 const ROW: u32 = 16;
-
-/// Whether padding alone gives `block` its layout.
-pub(crate) fn fits(m: &Module, block: Type, has_scalar: fn(Scalar) -> bool) -> bool {
-    let Type::Struct(id) = block else { return false };
-    Packer::new(m, has_scalar).lay_out(id, &mut |_| {}).is_some()
-}
 
 /// A member that only takes room.
 #[derive(Clone, Copy)]
@@ -32,31 +26,39 @@ impl Padding {
     }
 }
 
-pub(crate) struct Packer<'a> {
-    m: &'a Module,
+pub(crate) struct Packer {
     has_scalar: fn(Scalar) -> bool,
-    /// Of the structs inside others.
     sizes: SmallMap<StructId, Option<u32>, 4>,
 }
 
-impl<'a> Packer<'a> {
-    pub(crate) fn new(m: &'a Module, has_scalar: fn(Scalar) -> bool) -> Self {
-        Self { m, has_scalar, sizes: SmallMap::default() }
+impl Packer {
+    pub(crate) fn new(has_scalar: fn(Scalar) -> bool) -> Self {
+        Self { has_scalar, sizes: SmallMap::default() }
     }
 
-    /// What goes before each member of a struct that [`fits`], with that member's index.
-    pub(crate) fn padding(&mut self, id: StructId) -> SmallVec<[(u32, Padding); 4]> {
+    /// Whether padding alone gives `block` its layout.
+    pub(crate) fn fits(&mut self, types: &Types, block: Type) -> bool {
+        matches!(block, Type::Struct(id) if self.struct_size(types, id).is_some())
+    }
+
+    /// What goes before each member of a struct that [fits](Self::fits), with that member's index.
+    pub(crate) fn padding(&mut self, types: &Types, id: StructId) -> SmallVec<[(u32, Padding); 4]> {
         let mut all = SmallVec::new();
-        self.lay_out(id, &mut |padding| all.push(padding));
+        self.lay_out(types, id, &mut |padding| all.push(padding));
         all
     }
 
+    fn struct_size(&mut self, types: &Types, id: StructId) -> Option<u32> {
+        let size = self.sizes.get(id).copied().unwrap_or_else(|| self.lay_out(types, id, &mut |_| {}));
+        *self.sizes.get_or_insert(id, size)
+    }
+
     /// Gives the struct's size.
-    fn lay_out(&mut self, id: StructId, pad: &mut dyn FnMut((u32, Padding))) -> Option<u32> {
+    fn lay_out(&mut self, types: &Types, id: StructId, pad: &mut dyn FnMut((u32, Padding))) -> Option<u32> {
         let mut end = 0u32;
-        for (index, member) in (0..).zip(&self.m.types.structs[id].members) {
+        for (index, member) in (0..).zip(&types.structs[id].members) {
             let layout = member.layout.as_ref()?;
-            let size = self.size(member.ty, layout, 0)?;
+            let size = self.size(types, member.ty, layout, 0)?;
             let first_free = |from: u32| match member.ty {
                 Type::Scalar(scalar) | Type::Vector(scalar, _) => {
                     let aligned = from.checked_next_multiple_of(scalar.bytes())?;
@@ -76,20 +78,17 @@ impl<'a> Packer<'a> {
     }
 
     /// `level` counts the arrays of the member that are around `ty`.
-    fn size(&mut self, ty: Type, layout: &Layout, level: usize) -> Option<u32> {
+    fn size(&mut self, types: &Types, ty: Type, layout: &Layout, level: usize) -> Option<u32> {
         let (count, last) = match ty {
             Type::Scalar(scalar) | Type::Vector(scalar, _) => {
                 return Some(scalar.bytes() * ty.components()).filter(|&it| it <= ROW && (self.has_scalar)(scalar));
             }
-            Type::Struct(id) => {
-                let size = self.sizes.get(id).copied().unwrap_or_else(|| self.lay_out(id, &mut |_| {}));
-                return *self.sizes.get_or_insert(id, size);
-            }
+            Type::Struct(id) => return self.struct_size(types, id),
             Type::Matrix { scalar: Scalar::F32, columns, rows } => {
                 let (vectors, length) = if layout.is_row_major { (rows, columns) } else { (columns, rows) };
                 (vectors.into(), 4 * u32::from(length))
             }
-            Type::Array(_) => (self.m.types.part_count(ty)?, self.size(self.m.types.part(ty, 0), layout, level + 1)?),
+            Type::Array(_) => (types.part_count(ty)?, self.size(types, types.part(ty, 0), layout, level + 1)?),
             _ => return None,
         };
         let stride = *layout.strides.get(level).filter(|&&it| Some(it) == last.checked_next_multiple_of(ROW))?;

@@ -4,7 +4,7 @@
 //! reads. Within a workgroup, invocations learn of a write by waiting for each other, or from an atomic's result.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirea_ir::analysis::Usage;
+use spirea_ir::analysis::{TypeSearch, Usage};
 use spirea_ir::{
     Atomic, Edit, FunctionId, GlobalId, Has, Image, Marks, Module, Op, Result, Scope, Space, Stage, Value,
 };
@@ -75,13 +75,14 @@ pub fn is_coherent(marks: Marks) -> bool {
 type Declarations = FxHashMap<GlobalId, (Source, bool)>;
 
 fn declarations(m: &Module, resources: &[Resource]) -> Declarations {
-    resources.iter().map(|it| (it.global, (it.source, is_declared_coherent(m, m.globals[it.global].place)))).collect()
+    let mut is_coherent = declared_coherence(m);
+    resources.iter().map(|it| (it.global, (it.source, is_coherent(m.globals[it.global].place)))).collect()
 }
 
-/// Whether `variable`, or a member in it, is coherent or volatile.
-pub fn is_declared_coherent(m: &Module, variable: Value) -> bool {
-    let has_such_member = |ty| m.types.members(ty).iter().any(|member| is_coherent(member.marks));
-    is_coherent(m[variable].marks) || m.types.find(m.ty(variable), has_such_member).is_some()
+/// Tells of a variable whether it, or a member in it, is coherent or volatile.
+pub fn declared_coherence(m: &Module) -> impl FnMut(Value) -> bool {
+    let mut members = TypeSearch::new(&|types, ty| types.members(ty).iter().any(|member| is_coherent(member.marks)));
+    move |variable| is_coherent(m[variable].marks) || members.finds(&m.types, m.ty(variable))
 }
 
 #[derive(Default)]

@@ -9,7 +9,7 @@ use super::buffers::{SHARING, fit, shared_marks};
 use crate::bindings::{Block, Reference};
 use crate::context::Context;
 use crate::features::Feature;
-use crate::layout::Packing;
+use crate::layout::{Measured, Packing};
 
 const BITS: Type = Type::Scalar(Scalar { kind: Kind::Unsigned, bits: 64 });
 
@@ -17,12 +17,13 @@ pub(super) fn lower_addresses(m: &mut Module, cx: &mut Context) -> Result {
     if !cx.is_vulkan() {
         return Ok(());
     }
+    let mut measured = Measured::default();
     m.try_rewrite_all(|m, value| {
         let (op, place) = (m.op(value), m.arg(value, 0));
         if m.op(m.root(place)) != Op::Deref {
             return Ok(Edit::Keep);
         }
-        let mut memory = Memory { cx, marks: m[value].marks & SHARING };
+        let mut memory = Memory { cx, measured: &mut measured, marks: m[value].marks & SHARING };
         Ok(match op {
             Op::AddressOf => Edit::Replace(address_of(m, place)),
             Op::Load => Edit::Replace(memory.load(m, place)),
@@ -42,6 +43,7 @@ pub(super) fn lower_addresses(m: &mut Module, cx: &mut Context) -> Result {
 /// One access to memory at an address.
 struct Memory<'a> {
     cx: &'a mut Context,
+    measured: &'a mut Measured,
     marks: Marks,
 }
 
@@ -99,7 +101,7 @@ impl Memory<'_> {
             known.marks |= self.marks;
             return true;
         }
-        let Some(layout) = fit(m, self.cx, ty, Space::Storage) else { return false };
+        let Some(layout) = fit(m, self.cx, ty, Space::Storage, self.measured) else { return false };
         let is_scalar = layout.packing == Packing::Scalar;
         let features = [Feature::References, Feature::ReferencePairs].into_iter();
         features.chain(is_scalar.then_some(Feature::ScalarLayout)).for_each(|it| self.cx.features.need(m, it));

@@ -1,17 +1,20 @@
 //! Declares each buffer as a block with its own members, or where GLSL cannot state its layout, as an array of words.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirea_back::descriptor::Source;
 use spirea_back::lower::buffers::{self, LayoutRules};
 use spirea_back::resource::{Access, Resource};
-use spirea_ir::analysis::Usage;
-use spirea_ir::{Global, GlobalId, Has, Kind, Length, Marks, Member, Module, Name, Op, Result, Space, Type};
+use spirea_ir::analysis::{TypeSearch, Usage};
+use spirea_ir::{
+    Global, GlobalId, Has, Kind, Length, Marks, Member, Module, Name, Op, Result, SmallMap, Space, Type, Types,
+};
 
 use super::support::{feature_of, type_rules};
 use crate::bindings::{Binding, Block, Form};
 use crate::context::Context;
 use crate::features::Feature;
-use crate::layout::{BlockLayout, Packing};
+use crate::layout::{BlockLayout, Measured, Packing};
 
 pub(super) fn lower_buffers(m: &mut Module, cx: &mut Context) -> Result {
     let Some(mut usage) = cx.usage.take() else { return Ok(()) };
@@ -19,12 +22,20 @@ pub(super) fn lower_buffers(m: &mut Module, cx: &mut Context) -> Result {
     note_writes(cx, &usage);
     let has_float_atomics = float_atomics(m, cx);
     let mut misfits = Vec::new();
+    let mut measured = Measured::default();
+    let version = cx.version();
+    let is_lacking = |_: &Types, ty| feature_of(ty).is_some_and(|feature| !feature.is_core(version));
+    let mut lacking = TypeSearch::new(&is_lacking);
     for (id, source) in sources(m, cx, |space| space != Space::Handle) {
         let Global { place, space, .. } = m.globals[id];
         m.origin = usage.globals[id].first_use.unwrap_or(m[place].origin);
         let is_plain = !has_float_atomics.contains(&id) && (space == Space::Storage || !usage.is_written(id));
-        let layout = fit(m, cx, m.types.without_arrays(m.ty(place)), space).filter(|_| is_plain);
-        if !usage.is_used(id) && (cx.options.drop_unused || layout.is_none() || !costs_nothing(m, cx, id)) {
+        let layout = fit(m, cx, m.types.without_arrays(m.ty(place)), space, &mut measured).filter(|_| is_plain);
+        // One that is not used is not worth an extension.
+        let mut needs_extension = || {
+            space == Space::Storage && !Feature::StorageBuffers.is_core(version) || lacking.finds(&m.types, m.ty(place))
+        };
+        if !usage.is_used(id) && (cx.options.drop_unused || layout.is_none() || needs_extension()) {
             continue;
         }
         match layout {
@@ -66,16 +77,16 @@ pub(super) fn require_array(m: &mut Module, cx: &mut Context, id: GlobalId, sour
 /// Tells the scheduler which loads it must keep in order. Any two buffers may be the same memory, but that is rare
 /// enough to go by their descriptors.
 fn note_writes(cx: &mut Context, usage: &Usage) {
-    let written: SmallVec<[_; 8]> =
-        cx.resources.iter().filter(|it| usage.is_written(it.global)).map(|it| it.source).collect();
-    for resource in cx.resources.iter_mut().filter(|it| written.contains(&it.source)) {
+    let mut written = SmallMap::<_, _>::default();
+    cx.resources.iter().filter(|it| usage.is_written(it.global)).for_each(|it| _ = written.insert(it.source, ()));
+    for resource in cx.resources.iter_mut().filter(|it| written.contains(it.source)) {
         resource.access = Access::ReadWrite;
     }
 }
 
 /// The buffers that must hold integers, for OpenGL to use their floats atomically.
-fn float_atomics(m: &Module, cx: &Context) -> Vec<GlobalId> {
-    let mut found = Vec::new();
+fn float_atomics(m: &Module, cx: &Context) -> FxHashSet<GlobalId> {
+    let mut found = FxHashSet::default();
     if m.has(Has::ATOMIC) && !cx.is_vulkan() {
         m.visit_all(|_, value| {
             let place = m.arg(value, 0);
@@ -87,7 +98,7 @@ fn float_atomics(m: &Module, cx: &Context) -> Vec<GlobalId> {
     found
 }
 
-pub(super) fn fit(m: &Module, cx: &Context, block: Type, space: Space) -> Option<BlockLayout> {
+pub(super) fn fit(m: &Module, cx: &Context, block: Type, space: Space, measured: &mut Measured) -> Option<BlockLayout> {
     use Packing::{Scalar, Std140, Std430};
     let packings: &[_] = match (space, cx.is_vulkan()) {
         (Space::Uniform, true) => &[Std140, Std430, Scalar],
@@ -97,15 +108,7 @@ pub(super) fn fit(m: &Module, cx: &Context, block: Type, space: Space) -> Option
     };
     let is_endless = |it: &Member| m.types.as_array(it.ty).is_some_and(|it| it.length == Length::Runtime);
     let is_declarable = space == Space::Storage || !m.types.members(block).iter().any(is_endless);
-    packings.iter().filter(|_| is_declarable).find_map(|packing| packing.fit(m, block, cx.has_scalar()))
-}
-
-/// Whether a buffer can be declared with no extension, which one that is not used is not worth.
-fn costs_nothing(m: &Module, cx: &Context, id: GlobalId) -> bool {
-    let Global { place, space, .. } = m.globals[id];
-    let is_lacking = |ty| feature_of(ty).is_some_and(|feature| !cx.features.has(feature));
-    (space != Space::Storage || cx.features.has(Feature::StorageBuffers))
-        && m.types.find(m.ty(place), is_lacking).is_none()
+    packings.iter().filter(|_| is_declarable).find_map(|packing| packing.fit(m, block, cx.has_scalar(), measured))
 }
 
 fn declare(m: &mut Module, cx: &mut Context, usage: &Usage, id: GlobalId, source: Option<Source>, layout: BlockLayout) {
@@ -150,12 +153,9 @@ fn hold_as_words(m: &mut Module, cx: &mut Context, usage: &Usage, misfits: &[Mis
     };
     let mut held: Vec<_> = misfits.iter().map(|it| it.0).collect();
     buffers::lower_buffers(m, &mut held, usage, rules)?;
+    let by_global: FxHashMap<_, _> = misfits.iter().map(|it| (it.0.global, it)).collect();
     for resource in held {
-        let Some(&(_, source, Global { place, space, .. }, ty)) =
-            misfits.iter().find(|it| it.0.global == resource.global)
-        else {
-            continue;
-        };
+        let &(_, source, Global { place, space, .. }, ty) = by_global[&resource.global];
         m.origin = usage.globals[resource.global].first_use.unwrap_or_default();
         m.globals[resource.global].space = space;
         m[place].marks = m[place].marks | shared_marks(m, ty);

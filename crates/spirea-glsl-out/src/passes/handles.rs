@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use spirea_back::descriptor::Source;
 use spirea_back::refusal::UNSUPPORTED_TEXTURE;
 use spirea_ir::{
-    Dim, Edit, Global, GlobalId, Image, ImageArgs, ImageFormat, Inst, Kind, Marks, Module, Op, Result, Space, Stage,
-    Texture, Type, Value, Values,
+    Arena, Dim, Edit, Global, GlobalId, Image, ImageArgs, ImageFormat, Inst, Kind, Marks, Module, Op, Result, SmallMap,
+    Space, Stage, Texture, Type, Value, Values,
 };
 
 use super::buffers::{SHARING, require_array, sources};
@@ -31,6 +31,7 @@ struct Need {
 const NOTHING: Need = Need { sampler: None, compares: None, reads: false, writes: false };
 
 /// One uniform.
+#[derive(Clone)]
 struct View {
     /// The variable of the module that it is a view of.
     of: GlobalId,
@@ -40,7 +41,8 @@ struct View {
     origin: u32,
 }
 
-struct Views(SmallVec<[View; 8]>);
+/// Those of each of the module's variables.
+struct Views(Arena<GlobalId, SmallVec<[View; 1]>>);
 
 pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
     let usage = cx.usage.take();
@@ -48,7 +50,7 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
     if handles.is_empty() {
         return Ok(());
     }
-    let mut views = Views(SmallVec::new());
+    let mut views = Views(m.globals.side_table());
     m.try_rewrite_all(|m, value| match m.op(value) {
         Op::Image(op) => {
             keep_in_range(m, cx, value);
@@ -57,10 +59,12 @@ pub(super) fn lower_handles(m: &mut Module, cx: &mut Context) -> Result {
         Op::Atomic(..) if m.op(m.arg(value, 0)) == Op::Texel => lower_texel(m, cx, &mut views, value),
         _ => Ok(Edit::Keep),
     })?;
-    let source_of = |id| handles.iter().find(|it| it.0 == id).and_then(|it| it.1);
+    let mut by_global = SmallMap::<_, _>::default();
+    handles.iter().for_each(|&(id, source)| _ = by_global.insert(id, source));
+    let source_of = |id| *by_global.get(id)?;
     for &(id, source) in &handles {
         let count = cx.bindings.len();
-        for view in views.0.iter().filter(|view| view.of == id) {
+        for view in &views.0[id] {
             m.origin = view.origin;
             declare(m, cx, view, source, view.need.sampler.and_then(source_of));
         }
@@ -179,7 +183,7 @@ impl Views {
                 && old.compares.is_none_or(|it| new.compares == Some(it));
             (keeps && !(is_one_way && new.reads && new.writes)).then_some(new)
         };
-        let known = self.0.iter_mut().filter(|view| view.of == of).find_map(|view| {
+        let known = self.0[of].iter_mut().find_map(|view| {
             view.need = merged(view.need)?;
             Some(view.global)
         });
@@ -191,7 +195,7 @@ impl Views {
     /// The first view of a variable is that variable.
     fn add(&mut self, m: &mut Module, of: GlobalId, need: Need) -> GlobalId {
         let mut global = of;
-        if self.0.iter().any(|view| view.of == of) {
+        if !self.0[of].is_empty() {
             let whole = m.globals[of];
             let Inst { name, ty, marks, .. } = m[whole.place];
             let suffix = match need.sampler.filter(|&sampler| sampler != of) {
@@ -209,7 +213,7 @@ impl Views {
                 [whole.place, place].into_iter().for_each(|it| m[it].marks |= Marks::COHERENT);
             }
         }
-        self.0.push(View { of, global, need, origin: m.origin });
+        self.0[of].push(View { of, global, need, origin: m.origin });
         global
     }
 }

@@ -2,10 +2,9 @@
 
 mod data;
 
-use spirea_back::descriptor::Source;
 use spirea_back::print::writer::Identifiers;
 use spirea_ir::analysis::OverrideValues;
-use spirea_ir::{BuiltIn, Dim, Global, Interpolation, Module, Name, Space, Stage, Type};
+use spirea_ir::{BuiltIn, Dim, Global, Interpolation, Module, Name, SmallMap, Space, Stage, Type};
 
 pub use self::data::{Block, Constant, Image, Reflection, Sampler, State, Uniform, Variable};
 use crate::bindings::{Binding, Form};
@@ -41,8 +40,15 @@ pub(crate) fn reflect(m: &Module, cx: &Context, names: &Identifiers) -> Reflecti
     if cx.is_vulkan() {
         return reflection;
     }
+    let mut uses = SmallMap::<_, _>::default();
     for binding in &cx.bindings {
-        binding.source.into_iter().for_each(|source| reflection.add(m, cx, names, binding, source));
+        let (is_read, is_written) = uses.get_or_insert(binding.source, (false, false));
+        *is_read |= binding.is_read;
+        *is_written |= binding.is_written;
+    }
+    for binding in &cx.bindings {
+        let (is_read, is_written) = uses[binding.source];
+        reflection.add(m, cx, names, binding, access(is_read, is_written));
     }
     for &(parameter, global) in &cx.draw_parameters {
         let name = names.value(m.globals[global].place).to_owned();
@@ -60,7 +66,9 @@ pub(crate) fn reflect(m: &Module, cx: &Context, names: &Identifiers) -> Reflecti
 }
 
 impl Reflection {
-    fn add(&mut self, m: &Module, cx: &Context, names: &Identifiers, binding: &Binding, source: Source) {
+    /// `unit_access` is that of all the uniforms that share the binding's descriptor.
+    fn add(&mut self, m: &Module, cx: &Context, names: &Identifiers, binding: &Binding, unit_access: &'static str) {
+        let Some(source) = binding.source else { return };
         let Global { place, space, attachment, .. } = m.globals[binding.global];
         let is_stated = cx.features.has(Feature::Bindings);
         let name = names.value(place).to_owned();
@@ -92,7 +100,6 @@ impl Reflection {
                 input_attachment: attachment,
             }),
             Form::Image(texture) => {
-                let sharers = || cx.bindings.iter().filter(|it| it.source == binding.source);
                 self.images.push(Image {
                     name,
                     unit: binding.number,
@@ -100,7 +107,7 @@ impl Reflection {
                     target: target(texture),
                     ty: texture_enumerant(texture, "IMAGE"),
                     format: texture.storage.and_then(format_name).map(|it| it.to_ascii_uppercase()),
-                    access: access(sharers().any(|it| it.is_read), sharers().any(|it| it.is_written)),
+                    access: unit_access,
                     source,
                 });
             }

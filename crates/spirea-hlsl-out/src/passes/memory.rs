@@ -1,6 +1,7 @@
 //! Constant buffers, byte-address buffers, and what several invocations share.
 
-use spirea_back::lower::buffers::raw::{RawRules, lower_raw_buffers};
+use spirea_back::lower::buffers::raw::lower_raw_buffers;
+use spirea_back::lower::device_barriers::{declared_coherence, is_coherent};
 use spirea_back::lower::resource_arrays::split_resource_arrays;
 use spirea_back::lower::widths::TypeRules;
 use spirea_back::refusal::UNSUPPORTED_RESOURCE;
@@ -10,11 +11,10 @@ use spirea_ir::{Handle, Length, Marks, Module, Op, Result, Space, Type, Value, V
 
 use crate::context::{Context, HLSL};
 use crate::model::ShaderModel;
-use crate::packing::fits;
+use crate::packing::Packer;
 
 /// Of one constant buffer.
 const MAX_ROWS: u32 = 4096;
-const SHARED: Marks = Marks::COHERENT.union(Marks::VOLATILE);
 
 /// It runs first, since a pass that replaces an index drops its mark. So one mark stands for every index in the module.
 pub(super) fn note_varying_indices(m: &mut Module, cx: &mut Context) -> Result {
@@ -36,27 +36,31 @@ pub(super) fn may_fault(m: &Module, access: Value) -> bool {
 
 /// HLSL says only of a whole resource that it is coherent.
 pub(super) fn mark_coherent_resources(m: &mut Module, cx: &mut Context) -> Result {
+    coherent_variables(m, &cx.resources).into_iter().for_each(|variable| m[variable].marks |= Marks::COHERENT);
+    Ok(())
+}
+
+fn coherent_variables(m: &Module, resources: &[Resource]) -> Values {
     let mut coherent = Values::new();
+    let mut is_declared = declared_coherence(m);
     let mut may_be_written = false;
-    for global in cx.resources.iter().map(|it| &m.globals[it.global]) {
+    for global in resources.iter().map(|it| &m.globals[it.global]) {
         let inner = m.types.without_arrays(m.ty(global.place));
         if global.space == Space::Storage || matches!(inner, Type::Texture(texture) if texture.storage.is_some()) {
             may_be_written = true;
-            let has_shared_member = |ty| m.types.members(ty).iter().any(|it| it.marks.intersects(SHARED));
-            if m[global.place].marks.intersects(SHARED) || m.types.find(inner, has_shared_member).is_some() {
+            if is_declared(global.place) {
                 coherent.push(global.place);
             }
         }
     }
     if may_be_written {
         m.visit_all(|_, value| {
-            if m[value].marks.intersects(SHARED) && matches!(m.op(value), Op::Load | Op::Store | Op::Image(_)) {
+            if is_coherent(m[value].marks) && matches!(m.op(value), Op::Load | Op::Store | Op::Image(_)) {
                 coherent.push(m.root(m.texture_and_sampler(m.arg(value, 0)).0));
             }
         });
     }
-    coherent.into_iter().for_each(|variable| m[variable].marks |= Marks::COHERENT);
-    Ok(())
+    coherent
 }
 
 /// Model 5.0 indexes descriptors only by literals.
@@ -86,7 +90,8 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context) -> Result {
     let mut usage = cx.resource_usage.take().unwrap_or_else(|| Usage::of(m));
     usage.cover(m);
     let types = TypeRules { max_elements: MAX_ROWS, ..cx.type_rules() };
-    lower_raw_buffers(m, &mut cx.resources, &usage, RawRules { types, fits })?;
+    let mut packer = Packer::new(types.has_scalar);
+    lower_raw_buffers(m, &mut cx.resources, &usage, types, &mut |types, block| packer.fits(types, block))?;
     let is_agreed = |it: &&mut Resource| cx.agreement.writable.contains(&it.source);
     cx.resources.iter_mut().filter(is_agreed).for_each(|it| it.access = Access::ReadWrite);
     Ok(())

@@ -5,6 +5,7 @@ use spirea_back::print::names::{Identifier, Namespace};
 use spirea_ir::{Op, Type, Value};
 
 use super::Writer;
+use super::types::Role;
 
 pub(super) fn zero(w: &mut Writer<'_, '_>, ty: Type) {
     if let Type::Scalar(scalar) = ty {
@@ -44,7 +45,9 @@ pub(super) fn list(w: &mut Writer<'_, '_>, value: Value) {
 fn braced(w: &mut Writer<'_, '_>, ty: Type, mut part: impl FnMut(&mut Writer<'_, '_>, u32)) {
     let count = w.m.types.part_count(ty).unwrap_or(0);
     let padding = match ty {
-        Type::Struct(id) if w.language.is_packed[id] => w.language.packer.padding(id),
+        Type::Struct(id) if let Role::InConstantBuffer = w.language.roles[id] => {
+            w.language.packer.padding(&w.m.types, id)
+        }
         _ => Default::default(),
     };
     let mut padding = padding.into_iter().peekable();

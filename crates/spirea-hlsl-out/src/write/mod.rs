@@ -25,8 +25,8 @@ pub(crate) use self::types::scalar_name;
 pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
     let language = Hlsl {
         cx,
-        packer: Packer::new(m, cx.model().has_scalar()),
-        is_packed: types::packed_structs(m, cx),
+        packer: Packer::new(cx.model().has_scalar()),
+        roles: types::roles(m, cx),
         array_names: FxHashMap::default(),
         constructors: FxHashMap::default(),
         library: library::Declared::default(),
@@ -38,9 +38,8 @@ pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
 
 struct Hlsl<'a> {
     cx: &'a Context,
-    packer: Packer<'a>,
-    /// Whether a struct is in a constant buffer.
-    is_packed: Table<StructId, bool>,
+    packer: Packer,
+    roles: Table<StructId, types::Role>,
     /// What the prelude has so far.
     array_names: FxHashMap<Type, Identifier>,
     constructors: FxHashMap<Type, Identifier>,

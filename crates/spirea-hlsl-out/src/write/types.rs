@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use spirea_back::print::literals::float;
 use spirea_back::print::names::Namespace;
-use spirea_ir::{Kind, Module, Scalar, Space, StructId, Table, Texture, Type};
+use spirea_ir::{Kind, Module, Scalar, Space, StructId, Table, Texture, Type, Types};
 
 use super::Writer;
 use super::declarations::varying;
@@ -73,35 +73,57 @@ fn array_name(w: &mut Writer<'_, '_>, ty: Type) {
     w.identifier(name);
 }
 
-/// Tells the structs that are in constant buffers.
-pub(super) fn packed_structs(m: &Module, cx: &Context) -> Table<StructId, bool> {
-    let mut is_packed = m.types.structs.small_table();
-    for global in cx.resources.iter().map(|it| &m.globals[it.global]) {
-        if matches!(global.space, Space::Uniform | Space::PushConstant) {
-            m.types.find(m.ty(global.place), |ty| {
-                if let Type::Struct(id) = ty {
-                    is_packed[id] = true;
-                }
-                false
-            });
+/// What a struct is declared for.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Role {
+    #[default]
+    Plain,
+    InConstantBuffer,
+    /// Of the entry point with this index.
+    Result(usize),
+}
+
+pub(super) fn roles(m: &Module, cx: &Context) -> Table<StructId, Role> {
+    fn pack(types: &Types, ty: Type, roles: &mut Table<StructId, Role>) {
+        if let Type::Struct(id) = types.without_arrays(ty)
+            && let Role::Plain = std::mem::replace(&mut roles[id], Role::InConstantBuffer)
+        {
+            types.structs[id].members.iter().for_each(|member| pack(types, member.ty, roles));
         }
     }
-    is_packed
+    let mut roles = m.types.structs.small_table();
+    for global in cx.resources.iter().map(|it| &m.globals[it.global]) {
+        if matches!(global.space, Space::Uniform | Space::PushConstant) {
+            pack(&m.types, m.ty(global.place), &mut roles);
+        }
+    }
+    for (index, entry) in m.entry_points.iter().enumerate() {
+        if let Type::Struct(id) = m.functions[entry.function].result {
+            roles[id] = Role::Result(index);
+        }
+    }
+    roles
 }
 
 pub(super) fn members(w: &mut Writer<'_, '_>, id: StructId) {
-    let (m, cx) = (w.m, w.language.cx);
-    if let Some(entry) = m.entry_points.iter().position(|it| m.functions[it.function].result == Type::Struct(id)) {
-        for (index, output) in (0..).zip(&cx.declared[entry].outputs) {
-            w.put("    ");
-            varying(w, output, (m.entry_points[entry].stage, Space::Output), |w| w.member_name(id, index));
-            w.end_line(";");
-        }
-        return;
-    } else if !w.language.is_packed[id] {
-        return w.c_members(id);
+    match w.language.roles[id] {
+        Role::Plain => w.c_members(id),
+        Role::InConstantBuffer => packed_members(w, id),
+        Role::Result(entry) => outputs(w, id, entry),
     }
-    let mut padding = w.language.packer.padding(id).into_iter().enumerate().peekable();
+}
+
+fn outputs(w: &mut Writer<'_, '_>, id: StructId, entry: usize) {
+    for (index, output) in (0..).zip(&w.language.cx.declared[entry].outputs) {
+        w.put("    ");
+        varying(w, output, (w.m.entry_points[entry].stage, Space::Output), |w| w.member_name(id, index));
+        w.end_line(";");
+    }
+}
+
+fn packed_members(w: &mut Writer<'_, '_>, id: StructId) {
+    let m = w.m;
+    let mut padding = w.language.packer.padding(&m.types, id).into_iter().enumerate().peekable();
     for (index, member) in (0..).zip(&m.types.structs[id].members) {
         while let Some((number, (_, padding))) = padding.next_if(|it| it.1.0 == index) {
             // No other name starts with an underscore and a letter.

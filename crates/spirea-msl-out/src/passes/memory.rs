@@ -1,7 +1,7 @@
 //! Metal's rules for the layout and the use of memory.
 
 use spirea_back::lower::buffers::{LayoutRules, lower_addressed_memory, lower_buffers};
-use spirea_back::lower::device_barriers::{is_coherent, is_declared_coherent};
+use spirea_back::lower::device_barriers::{declared_coherence, is_coherent};
 use spirea_back::resource::Access;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{Edit, Has, Marks, Module, Op, Result, Space, Type, Value};
@@ -51,9 +51,11 @@ fn mark_volatile_buffers(m: &mut Module, cx: &Context) -> bool {
             m.global_of(m.arg(value, 0)).into_iter().for_each(|it| has_coherent_access[it] = true);
         }
     });
-    let coherent =
-        buffers().filter(|it| has_coherent_access[it.global] || is_declared_coherent(m, m.globals[it.global].place));
-    let mut sources: Vec<_> = coherent.map(|it| it.source).collect();
+    let mut sources: Vec<_> = {
+        let mut is_declared = declared_coherence(m);
+        let coherent = buffers().filter(|it| has_coherent_access[it.global] || is_declared(m.globals[it.global].place));
+        coherent.map(|it| it.source).collect()
+    };
     sources.sort_unstable();
     for resource in cx.resources.iter().filter(|it| sources.binary_search(&it.source).is_ok()) {
         let variable = m.globals[resource.global].place;

@@ -3,11 +3,14 @@
 use smallvec::SmallVec;
 use spirea_back::print::names::Namespace;
 use spirea_back::signature::Varying;
-use spirea_ir::{EntryPoint, ExecutionMode, Global, Interpolation, Sampling, Space, Stage, StructId, Type, Value};
+use spirea_ir::{
+    EntryPoint, ExecutionMode, Global, Interpolation, Module, Sampling, Space, Stage, StructId, Table, Type, Value,
+};
 
 use super::Writer;
 use super::resources::{self, Parameter};
 use super::types::{attribute, first_value};
+use crate::context::Context;
 use crate::options::Version;
 use crate::passes::constants::threadgroup_size;
 use crate::passes::interface::CLIP_DISTANCE;
@@ -140,23 +143,33 @@ fn variable_in_words(w: &mut Writer<'_, '_>, variable: Value) {
     w.identifier(words);
 }
 
+/// For each struct that an entry point takes or gives, the index of that.
+pub(super) fn interface_owners(m: &Module, cx: &Context) -> Table<StructId, Option<usize>> {
+    let mut owners = m.types.structs.small_table();
+    for (index, entry) in m.entry_points.iter().enumerate() {
+        let taken = cx.stage_ins[index].global.map_or(Type::Void, |global| m.ty(m.globals[global].place));
+        for ty in [taken, m.functions[entry.function].result] {
+            if let Type::Struct(id) = ty {
+                owners[id] = Some(index);
+            }
+        }
+    }
+    owners
+}
+
 /// Writes the members of a struct that an entry point takes or gives, and tells whether it is one.
 pub(super) fn interface_members(w: &mut Writer<'_, '_>, id: StructId) -> bool {
     let (m, cx) = (w.m, w.language.cx);
-    for (index, entry) in m.entry_points.iter().enumerate() {
-        if m.functions[entry.function].result == Type::Struct(id) {
-            outputs(w, id, entry.stage, &cx.signatures[index].outputs);
-            return true;
-        }
-        let stage_in = &cx.stage_ins[index];
-        if stage_in.global.is_some_and(|global| m.ty(m.globals[global].place) == Type::Struct(id)) {
-            for (position, member) in stage_in.members.iter().enumerate() {
-                input(w, (id, position as u32), entry.stage, member, stage_in.interpolants.contains(&position));
-            }
-            return true;
+    let Some(index) = w.language.interface_owners[id] else { return false };
+    let (entry, stage_in) = (&m.entry_points[index], &cx.stage_ins[index]);
+    if m.functions[entry.function].result == Type::Struct(id) {
+        outputs(w, id, entry.stage, &cx.signatures[index].outputs);
+    } else {
+        for (position, member) in stage_in.members.iter().enumerate() {
+            input(w, (id, position as u32), entry.stage, member, stage_in.interpolants.contains(&position));
         }
     }
-    false
+    true
 }
 
 /// Stages match their varyings by these names. The attribute is left open.

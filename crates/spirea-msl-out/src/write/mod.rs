@@ -28,6 +28,7 @@ struct Msl<'a> {
     bindings: Table<GlobalId, Option<&'a Binding>>,
     /// The globals that each function uses, itself or through calls, in order. It takes them after its own parameters.
     handed_down: Table<FunctionId, SmallVec<[GlobalId; 8]>>,
+    interface_owners: Table<StructId, Option<usize>>,
     argument_buffers: Vec<resources::ArgumentBuffer>,
     /// The template that wraps each descriptor of an array that is an argument buffer, once it is declared.
     wrapper: Option<Identifier>,
@@ -45,6 +46,7 @@ pub(crate) fn write(m: &Module, cx: &Context) -> Result<Written> {
         sizes: Sizes::new(m),
         bindings,
         handed_down: declarations::handed_down(m, cx.final_usage())?,
+        interface_owners: entry_points::interface_owners(m, cx),
         argument_buffers: Vec::new(),
         wrapper: None,
         ray_parameters: None,

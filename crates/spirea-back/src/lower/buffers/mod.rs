@@ -14,8 +14,8 @@ pub mod views;
 mod words;
 
 use rustc_hash::FxHashMap;
-use spirea_ir::analysis::Usage;
-use spirea_ir::{Edit, Global, GlobalId, Has, Length, Module, Op, Result, Space, Type};
+use spirea_ir::analysis::{TypeSearch, Usage};
+use spirea_ir::{Edit, Global, GlobalId, Has, Length, Module, Op, Result, Space, Type, Types};
 
 pub use self::addresses::lower_addressed_memory;
 use self::cursor::Cursor;
@@ -37,6 +37,7 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
     let has_fine_parts = has_shared_memory && (rules.declares_atomics || rules.stores_whole_vectors);
     let mut fine_parts = if has_fine_parts { find_fine_parts(m, rules) } else { FxHashMap::default() };
     let mut planner = Planner::new(rules);
+    let mut alignment = words::Alignment::new();
     let mut changed = FxHashMap::default();
     remove_oversized_buffers(m, resources, usage, rules.types, rules.max_bytes)?;
     // The size and the access of each variable that stands for its aliases.
@@ -45,7 +46,7 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
         // Each keeps its own view of the one array of words.
         let types: Vec<_> = aliases.iter().map(|&alias| m.ty(m.globals[alias].place)).collect();
         for (&alias, &ty) in aliases.iter().zip(&types) {
-            words::check_alignment(m, ty, usage.globals[alias].first_use)?;
+            alignment.check(m, ty, usage.globals[alias].first_use)?;
         }
         aliases.iter().for_each(|alias| _ = fine_parts.remove(alias));
         let (words, size) = Cursor::words(m, m.globals[aliases[0]].place, Space::Storage);
@@ -81,7 +82,7 @@ pub fn lower_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usag
                 return Err(addresses::refuse_layout(m, rules, "in an array of buffers"));
             }
             None => {
-                words::check_alignment(m, ty, usage.globals[resource.global].first_use)?;
+                alignment.check(m, ty, usage.globals[resource.global].first_use)?;
                 Cursor::words(m, place, space)
             }
         };
@@ -146,8 +147,8 @@ fn remove_oversized_buffers(
     // A uniform buffer may have to be an array of 16-byte rows.
     let max_uniform_bytes = types.max_elements.saturating_mul(16);
     let mut extents = m.types.structs.small_table();
-    let is_endless = |ty| m.types.as_array(ty).is_some_and(|array| matches!(array.length, Length::Runtime));
-    let has_endless = m.types.arrays.handles().map(Type::Array).any(is_endless);
+    let has_endless = m.types.arrays.values().iter().any(|array| array.length == Length::Runtime);
+    let mut endless = TypeSearch::new(&|types, ty| types.as_array(ty).is_some_and(|it| it.length == Length::Runtime));
     let mut first_use = None;
     resources.retain_mut(|resource| {
         let Global { place, space, .. } = m.globals[resource.global];
@@ -158,7 +159,7 @@ fn remove_oversized_buffers(
         resource.min_size = words::extent(m, block, &[], &mut extents);
         let is_oversized = match space {
             Space::Storage => resource.min_size > max_bytes,
-            _ => resource.min_size > max_uniform_bytes || has_endless && m.types.find(block, is_endless).is_some(),
+            _ => resource.min_size > max_uniform_bytes || has_endless && endless.finds(&m.types, block),
         };
         if is_oversized {
             first_use = first_use.or_else(|| usage.globals.get(resource.global)?.first_use);
@@ -186,8 +187,9 @@ fn merged_aliases(m: &Module, resources: &[Resource], usage: &Usage, rules: Layo
     }
     let mut buffers: Vec<_> = buffers.map(|it| (it.source, it.global)).collect();
     buffers.sort_unstable();
-    let is_lacking = |ty: Type| ty.scalar().is_some_and(|scalar| !(rules.types.has_scalar)(scalar));
-    let merges = |id| usage.is_written(id) || m.types.find(m.ty(m.globals[id].place), is_lacking).is_some();
+    let is_lacking = |_: &Types, ty: Type| ty.scalar().is_some_and(|scalar| !(rules.types.has_scalar)(scalar));
+    let mut lacking = TypeSearch::new(&is_lacking);
+    let mut merges = |id| usage.is_written(id) || lacking.finds(&m.types, m.ty(m.globals[id].place));
     let shared = buffers.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() > 1 && all.iter().any(|it| merges(it.1)));
     shared.map(|all| all.iter().map(|it| it.1).collect()).collect()
 }

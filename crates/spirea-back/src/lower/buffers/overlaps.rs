@@ -3,7 +3,7 @@
 use spirea_ir::analysis::Usage;
 use spirea_ir::{GlobalId, Has, Marks, Module, Result, Space, Type};
 
-use super::words::{Words, check_alignment, extent};
+use super::words::{Alignment, Words, extent};
 use crate::lower::widths::TypeRules;
 
 /// If several such blocks are used, makes the largest an array of words. Returns each with its type and those.
@@ -16,8 +16,9 @@ pub(super) fn overlay_blocks(m: &mut Module, usage: &Usage, types: TypeRules) ->
     let mut extents = m.types.structs.small_table();
     let largest = blocks.iter().max_by_key(|&&(_, ty)| extent(m, ty, &[], &mut extents));
     let Some(&(largest, _)) = largest.filter(|_| blocks.len() > 1) else { return Ok(Vec::new()) };
+    let mut alignment = Alignment::new();
     for &(block, ty) in &blocks {
-        check_alignment(m, ty, usage.globals[block].first_use)?;
+        alignment.check(m, ty, usage.globals[block].first_use)?;
     }
     let variable = m.globals[largest].place;
     let (words, _) = Words::declare(m, variable, Space::Workgroup);

@@ -6,27 +6,17 @@
 use rustc_hash::FxHashMap;
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Edit, GlobalId, Kind, Length, Marks, Member, Module, Name, Op, Result, Scalar, SmallMap, Space, Type, Value,
+    Edit, GlobalId, Kind, Length, Marks, Member, Module, Name, Op, Result, Scalar, SmallMap, Space, Type, Types, Value,
     Values, few,
 };
 
 use super::overlaps::overlay_blocks;
 use super::views::{Form, bytes_type};
-use super::words::{Words, check_alignment};
+use super::words::{Alignment, Words};
 use super::{check_is_writable, remove_oversized_buffers};
 use crate::lower::widths::TypeRules;
 use crate::refusal::UNSUPPORTED_RESOURCE;
 use crate::resource::{Access, Resource};
-
-/// Whether a uniform buffer can keep this type, with these scalars.
-pub type Fits = fn(&Module, Type, fn(Scalar) -> bool) -> bool;
-
-#[derive(Clone, Copy)]
-pub struct RawRules {
-    /// Its longest array is the most rows of a uniform buffer.
-    pub types: TypeRules,
-    pub fits: Fits,
-}
 
 /// What has become of one variable.
 #[derive(Clone)]
@@ -45,8 +35,17 @@ enum Start {
 }
 
 /// Sets the size of each buffer among `resources`, too, and the access of those that are not declared read-only.
-pub fn lower_raw_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &Usage, rules: RawRules) -> Result {
-    remove_oversized_buffers(m, resources, usage, rules.types, u32::MAX)?;
+///
+/// The longest array of `rules` is the most rows of a uniform buffer, and `fits` tells whether one can keep its type.
+pub fn lower_raw_buffers(
+    m: &mut Module,
+    resources: &mut Vec<Resource>,
+    usage: &Usage,
+    rules: TypeRules,
+    fits: &mut dyn FnMut(&Types, Type) -> bool,
+) -> Result {
+    remove_oversized_buffers(m, resources, usage, rules, u32::MAX)?;
+    let mut alignment = Alignment::new();
     let mut changed = FxHashMap::default();
     let mut bytes = None;
     for resource in resources.iter_mut() {
@@ -56,16 +55,16 @@ pub fn lower_raw_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &
             continue;
         }
         let block = m.types.without_arrays(m.ty(variable));
-        check_is_writable(m, usage, id, rules.types)?;
-        if space != Space::Storage && (rules.fits)(m, block, rules.types.has_scalar) {
+        check_is_writable(m, usage, id, rules)?;
+        if space != Space::Storage && fits(&m.types, block) {
             continue;
         }
-        check_alignment(m, block, usage.globals[id].first_use)?;
+        alignment.check(m, block, usage.globals[id].first_use)?;
         let (holder, form) = if space == Space::Storage {
             if usage.is_written(id) || !is_declared_read_only(m, variable, block) {
                 resource.access = Access::ReadWrite;
             }
-            let has_shorts = (rules.types.has_scalar)(Scalar { kind: Kind::Unsigned, bits: 16 });
+            let has_shorts = (rules.has_scalar)(Scalar { kind: Kind::Unsigned, bits: 16 });
             (*bytes.get_or_insert_with(|| bytes_type(m)), Form::Bytes { has_shorts })
         } else {
             (rows_type(m, block, resource.min_size), Form::Rows)
@@ -76,7 +75,7 @@ pub fn lower_raw_buffers(m: &mut Module, resources: &mut Vec<Resource>, usage: &
     if bytes.is_some() {
         merge_aliases(m, resources, &mut changed);
     }
-    for (id, block, words) in overlay_blocks(m, usage, TypeRules { max_elements: 1 << 16, ..rules.types })? {
+    for (id, block, words) in overlay_blocks(m, usage, TypeRules { max_elements: 1 << 16, ..rules })? {
         changed.insert(id, Raw { block, is_array: false, start: Start::Workgroup(words) });
     }
     if changed.is_empty() {

@@ -1,9 +1,10 @@
 //! Addresses in a buffer that is declared as an array of words.
 
 use smallvec::SmallVec;
+use spirea_ir::analysis::TypeSearch;
 use spirea_ir::{
     Atomic, Binary, GlobalId, Kind, Length, Member, Module, Name, Op, Ordering, Result, Scalar, Space, StructId, Table,
-    Type, Value, Values, few,
+    Type, Types, Value, Values, few,
 };
 
 use super::views::{self, Form};
@@ -60,18 +61,27 @@ pub(super) fn extent(m: &Module, ty: Type, strides: &[u32], of_structs: &mut Tab
     }
 }
 
-/// Refuses a buffer, if it is used, in which a scalar may lie across two words. Only an unchecked layout has one.
-pub(super) fn check_alignment(m: &mut Module, ty: Type, first_use: Option<u32>) -> Result {
-    let is_misaligned = |member: &Member| {
-        let has = |bits| m.types.find(member.ty, |it| it.scalar().is_some_and(|it| it.bits == bits)).is_some();
-        let all = member.layout.iter().flat_map(|it| it.strides.iter().chain([&it.offset])).fold(0, |all, it| all | it);
-        all % 4 != 0 && (has(32) || has(64)) || all % 2 != 0 && has(16)
-    };
-    let has_fault = m.types.find(ty, |it| m.types.members(it).iter().any(is_misaligned)).is_some();
-    let Some(origin) = first_use.filter(|_| has_fault) else { return Ok(()) };
-    m.origin = origin;
-    let error = m.refuse(UNSUPPORTED_RESOURCE, "a number in the buffer is not aligned to its own size");
-    Err(error.help("use a layout that is valid without `--skip-block-layout`"))
+/// Finds the scalars that may lie across two words. Only an unchecked layout has one.
+pub(super) struct Alignment(TypeSearch<'static>);
+
+impl Alignment {
+    pub(super) fn new() -> Self {
+        Self(TypeSearch::new(&|types, ty| types.members(ty).iter().any(|member| is_misaligned(types, member))))
+    }
+
+    /// Refuses a buffer that has one, if it is used.
+    pub(super) fn check(&mut self, m: &mut Module, ty: Type, first_use: Option<u32>) -> Result {
+        let Some(origin) = first_use.filter(|_| self.0.finds(&m.types, ty)) else { return Ok(()) };
+        m.origin = origin;
+        let error = m.refuse(UNSUPPORTED_RESOURCE, "a number in the buffer is not aligned to its own size");
+        Err(error.help("use a layout that is valid without `--skip-block-layout`"))
+    }
+}
+
+fn is_misaligned(types: &Types, member: &Member) -> bool {
+    let has = |bits| types.find(member.ty, |it| it.scalar().is_some_and(|it| it.bits == bits)).is_some();
+    let all = member.layout.as_ref().map_or(0, |layout| layout.strides.iter().fold(layout.offset, |all, it| all | it));
+    all % 4 != 0 && (has(32) || has(64)) || all % 2 != 0 && has(16)
 }
 
 impl Words {
