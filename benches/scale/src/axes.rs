@@ -8,17 +8,17 @@ pub struct Axis {
     /// The smaller of the two sizes.
     pub size: usize,
     pub template: Template,
-    /// The code with which a command is meant to refuse it.
-    pub refusal: Option<&'static str>,
+    /// The codes with which commands are meant to refuse it.
+    pub refusals: &'static [&'static str],
 }
 
 const fn axis(name: &'static str, size: usize, template: Template) -> Axis {
-    Axis { name, size, template, refusal: None }
+    Axis { name, size, template, refusals: &[] }
 }
 
 impl Axis {
-    const fn refused(self, code: &'static str) -> Self {
-        Self { refusal: Some(code), ..self }
+    const fn refused(self, refusals: &'static [&'static str]) -> Self {
+        Self { refusals, ..self }
     }
 }
 
@@ -97,7 +97,7 @@ pub const AXES: &[Axis] = &[
     axis("inserts into one value", 5000, Assembly(
         "%length = OpConstant %uint $1\n%A = OpTypeArray %uint %length\n%v0 = OpConstantNull %A
         <<%v$ = OpCompositeInsert %A %n %v@ $\n>><<%x$ = OpCompositeExtract %uint %v$ 1\nOpStore %out %x$\n>>"))
-        .refused("unsupported-type"),
+        .refused(&["unsupported-type"]),
 
     // Nesting.
     axis("nested ifs", 6, NESTED_BRANCHES),
@@ -141,7 +141,8 @@ pub const AXES: &[Axis] = &[
         "uniform sampler2D t; void f0(sampler2D s, inout float a) { a += texture(s, vec2(a)).x; if (a > 1) discard; }
         <<void f$(sampler2D s, inout float a) { f@(s, a); }\n>> void main() { f$(t, b.f); }")),
     axis("call depth with globals", 300,
-        Compute("void f0() {} <<int g$; void f$() { g$ += b.n; f@(); b.n = g$; }\n>> void main() { f$(); }")),
+        Compute("void f0() {} <<int g$; void f$() { g$ += b.n; f@(); b.n = g$; }\n>> void main() { f$(); }"))
+        .refused(&["too-complex"]),
     axis("calls with shared tails", 100, Assembly(
         "<<%f$ = OpFunction %void None %action\n%l$ = OpLabel\n%p$ = OpUndef %bool\nOpSelectionMerge %end$ None
         OpBranchConditional %p$ %a$ %b$\n%a$ = OpLabel\nOpBranch %t$\n%b$ = OpLabel\nOpBranch %t$\n%t$ = OpLabel
@@ -153,22 +154,26 @@ pub const AXES: &[Axis] = &[
     // Entry points.
     axis("entry points", 500, Assembly(
         "<<OpEntryPoint GLCompute %f$ \"e$\"\nOpExecutionMode %f$ LocalSize 1 1 1\n%f$ = OpFunction %void None %action
-        %l$ = OpLabel\n%o$ = OpAccessChain %to_uint %buffer %zero\nOpStore %o$ %one\nOpReturn\nOpFunctionEnd\n>>")),
-    axis("entry points of one function", 500, Assembly("OpStore %out %one\n<<OpEntryPoint GLCompute %main \"e$\"\n>>")),
+        %l$ = OpLabel\n%o$ = OpAccessChain %to_uint %buffer %zero\nOpStore %o$ %one\nOpReturn\nOpFunctionEnd\n>>"))
+        .refused(&["unsupported-entry-point"]),
+    axis("entry points of one function", 500, Assembly("OpStore %out %one\n<<OpEntryPoint GLCompute %main \"e$\"\n>>"))
+        .refused(&["unsupported-entry-point"]),
     axis("entry points with their own buffers", 300, Assembly(
         "<<OpEntryPoint GLCompute %f$ \"e$\"\nOpExecutionMode %f$ LocalSize 1 1 1\n%g$ = OpVariable %to_Buffer StorageBuffer
         OpDecorate %g$ DescriptorSet 1\nOpDecorate %g$ Binding $\n%f$ = OpFunction %void None %action
-        %l$ = OpLabel\n%o$ = OpAccessChain %to_uint %g$ %zero\nOpStore %o$ %one\nOpReturn\nOpFunctionEnd\n>>")),
+        %l$ = OpLabel\n%o$ = OpAccessChain %to_uint %g$ %zero\nOpStore %o$ %one\nOpReturn\nOpFunctionEnd\n>>"))
+        .refused(&["unsupported-entry-point", "unsupported-resource"]),
     axis("entry points with varyings", 300, Assembly(
         "%Out = OpTypePointer Output %uint\n<<OpEntryPoint Vertex %f$ \"e$\" %g$\n%g$ = OpVariable %Out Output
         OpDecorate %g$ Location 0\n%f$ = OpFunction %void None %action
-        %l$ = OpLabel\nOpStore %g$ %one\nOpReturn\nOpFunctionEnd\n>>")),
+        %l$ = OpLabel\nOpStore %g$ %one\nOpReturn\nOpFunctionEnd\n>>"))
+        .refused(&["unsupported-entry-point"]),
     axis("entry points that share a function", 500, Assembly(
         "%h = OpFunction %void None %action\n%k = OpLabel\n%o = OpAccessChain %to_uint %buffer %zero\nOpStore %o %one
         OpReturn\nOpFunctionEnd
         <<OpEntryPoint GLCompute %f$ \"e$\"\nOpExecutionMode %f$ LocalSize 1 1 1\n%f$ = OpFunction %void None %action
         %l$ = OpLabel\n%c$ = OpFunctionCall %void %h\nOpReturn\nOpFunctionEnd\n>>")),
-
+        .refused(&["unsupported-entry-point"]),
     // Types.
     axis("struct types", 500, Compute("<<struct S$ { int m; float f; }; S$ s$;\n>> void main() { <<s$.m = b.n; b.n += s$.m;\n>> }")),
     axis("array types", 500, Compute("<<int a$[$];\n>> void main() { <<a$[b.n] = 1; b.n += a$[0];\n>> }")),
@@ -181,19 +186,21 @@ pub const AXES: &[Axis] = &[
     axis("atomic members", 1000, Compute("buffer C { <<int m$;\n>> }; void main() { <<atomicAdd(m$, 1);\n>> }")),
     axis("members of a copied struct", 1000, Compute(
         "struct S { <<float m$[2];\n>> }; uniform U { S x; }; buffer C { S y; }; void main() { y = x; }"))
-        .refused("unsupported-type"),
+        .refused(&["unsupported-type", "unsupported-resource"]),
     axis("nested structs", 6, NESTED_STRUCTS),
     axis("repeated structs", 500, Compute(
-        "struct S { mat3 a; float c[3]; }; uniform U { <<S m$;\n>> }; void main() { <<b.f += m$.c[1];\n>> }")),
+        "struct S { mat3 a; float c[3]; }; uniform U { <<S m$;\n>> }; void main() { <<b.f += m$.c[1];\n>> }"))
+        .refused(&["unsupported-resource"]),
     axis("structs that double", 3, Assembly(
         "%t0 = OpTypeInt 32 1\n<<%t$ = OpTypeStruct %t@ %t@\n>>
         %P = OpTypePointer Private %t$\n%v = OpVariable %P Private\n%x = OpConstantNull %t$\nOpStore %v %x"))
-        .refused("too-complex"),
+        .refused(&["too-complex"]),
     axis("buffers of one wide struct", 300, Compute(
-        "struct S { <<int m$;\n>> }; <<layout(binding = $) buffer C$ { S s$; };\n>> void main() { <<s$.m$ = 1;\n>> }")),
+        "struct S { <<int m$;\n>> }; <<layout(binding = $) buffer C$ { S s$; };\n>> void main() { <<s$.m$ = 1;\n>> }"))
+        .refused(&["unsupported-resource"]),
     axis("array length", 6000, Compute(
         "uniform U { float x[$]; }; buffer C { float y[$]; }; void main() { float a[$] = x; y = a; b.n = int(a == x); }"))
-        .refused("unsupported-type"),
+        .refused(&["unsupported-type", "unsupported-resource"]),
     // WGSL has a table of over 2,047 elements split, and refuses one of over 64 KiB. No row crosses either line.
     axis("uses of a constant", 200, Compute("const int a[] = { <<$, >> }; void main() { <<b.n += a[b.v[$]];\n>> }")),
     axis("uses of a large constant", 2100, Compute("\n#extension GL_EXT_shader_explicit_arithmetic_types : require
@@ -201,12 +208,15 @@ pub const AXES: &[Axis] = &[
     axis("descriptors in an array", 25, Fragment("uniform sampler2D t[$]; void main() { b.f = texture(t[b.n], vec2(0)).x; }")),
 
     // Globals and their decorations.
-    axis("buffers", 500, Compute("<<buffer C$ { int m$; };\n>> void main() { <<m$ = 1;\n>> }")),
+    axis("buffers", 500, Compute("<<buffer C$ { int m$; };\n>> void main() { <<m$ = 1;\n>> }"))
+        .refused(&["unsupported-resource"]),
     axis("textures", 500, Fragment(
-        "uniform sampler s; <<uniform texture2D t$;\n>> void main() { <<b.f += texture(sampler2D(t$, s), vec2(0)).x;\n>> }")),
+        "uniform sampler s; <<uniform texture2D t$;\n>> void main() { <<b.f += texture(sampler2D(t$, s), vec2(0)).x;\n>> }"))
+        .refused(&["unsupported-resource"]),
     axis("aliases of one buffer", 300,
         Compute("<<layout(binding = 1) buffer C$ { int m$[$]; };\n>> void main() { <<m$[0] = 1;\n>> }")),
-    axis("varyings", 25, Fragment("<<in vec4 a$;\n>> void main() { <<b.f += a$.x;\n>> }")),
+    axis("varyings", 25, Fragment("<<in vec4 a$;\n>> void main() { <<b.f += a$.x;\n>> }"))
+        .refused(&["unsupported-interface"]),
     axis("specialization constants", 500,
         Compute("const int c0 = 1; <<layout(constant_id = 1$) const int k$ = 1; const int c$ = c@ + k$;\n>> void main() { b.n = c$; }")),
     axis("decorations of many ids", 2000, Assembly("<<OpDecorate %v$ RelaxedPrecision\n%v$ = OpLoad %uint %out\nOpStore %out %v$\n>>")),
@@ -230,7 +240,7 @@ pub const AXES: &[Axis] = &[
         %P = OpTypePointer Private %S\n%v = OpVariable %P Private\n%x = OpConstantNull %S\nOpStore %v %x")),
     axis("uses of a long name", 500, Assembly("OpName %n \"<<name>>\"\n<<OpStore %out %n\n>>")),
     axis("source lines", 2000, Assembly("%file = OpString \"a.comp\"\n<<OpLine %file $ 1\nOpStore %out %n\n>>")),
-    axis("errors in a module", 2000, Assembly("<<%v$ = OpIAdd %bool %n %n\n>>")).refused("result-type"),
+    axis("errors in a module", 2000, Assembly("<<%v$ = OpIAdd %bool %n %n\n>>")).refused(&["result-type"]),
 
     // The preprocessor.
     axis("macros", 1000, Compute("<<#define M$(x) (x + $)\n>>void main() { <<b.n = M$(b.n);\n>> }")),
@@ -239,7 +249,7 @@ pub const AXES: &[Axis] = &[
     axis("conditionals", 1000, Compute("void main() {\n<<#if $ > 0\n>>b.n = 1;\n<<#else\nb.n = 2;\n#endif\n>>}")),
     axis("includes", 1000, Compute("<<#include \"$\"\n#include \"1\"\n>>void main() { b.n = included_$; }")),
     axis("line directives", 1000, Compute("void main() {\n<<#line $ $\nb.n += __LINE__;\n>>}")),
-    axis("errors in GLSL", 1000, Compute("<<int name$;>> void main() { <<b.n = mane$; >> }")).refused("glsl-undeclared"),
+    axis("errors in GLSL", 1000, Compute("<<int name$;>> void main() { <<b.n = mane$; >> }")).refused(&["glsl-undeclared"]),
 
     // The compiler of WGSL. `#` stands for `@`.
     axis("WGSL statements", 2000, WgslSource("fn main() { <<b.v[$] = b.n * $ + 1;\n>> }")),
@@ -268,5 +278,5 @@ pub const AXES: &[Axis] = &[
     axis("WGSL workgroup variables", 1000, WgslSource("<<var<workgroup> w$: array<i32, 4>;\n>> fn main() { <<w$[0] = 1;\n>> }")),
     axis("WGSL entry points", 1000, WgslSource("<<#compute #workgroup_size(1) fn e$() { b.n = $; }\n>>")),
     axis("WGSL comments", 10_000, WgslSource("<</* >><<*/ >> fn main() {}")),
-    axis("WGSL errors", 1000, WgslSource("<<const name$ = 1;>> fn main() { <<b.n = mane$; >> }")).refused("wgsl-undeclared"),
+    axis("WGSL errors", 1000, WgslSource("<<const name$ = 1;>> fn main() { <<b.n = mane$; >> }")).refused(&["wgsl-undeclared"]),
 ];

@@ -25,9 +25,11 @@ pub struct Cost {
 pub struct Growth {
     pub time: f64,
     pub memory: f64,
-    /// The large input's time, and the code of its error.
-    pub longest: Duration,
+    /// The large input's cost, and the code of its error.
+    pub large: Cost,
     pub error: Option<&'static str>,
+    /// Whether only the large input is refused.
+    pub crosses_limit: bool,
 }
 
 /// By itself, glibc keeps small blocks and gives large ones back to the system. Then only the large input would pay for
@@ -55,11 +57,12 @@ pub fn once<T>(work: impl Fn() -> Result<T, Error>) -> (Cost, Result<T, Error>) 
 pub fn growth(small: &Work<'_>, large: &Work<'_>, duration: Duration) -> Growth {
     let (mut rounds, start) = (Vec::new(), ThreadTime::now());
     while rounds.len() < FEWEST_ROUNDS || start.elapsed() < duration {
-        let ((small, _), (large, result)) = (once(small), once(large));
+        let ((small, small_result), (large, result)) = (once(small), once(large));
         rounds.push(Growth {
             time: large.time.div_duration_f64(small.time),
             memory: large.bytes as f64 / small.bytes as f64,
-            longest: large.time,
+            large,
+            crosses_limit: small_result.is_ok() && result.is_err(),
             error: result.as_ref().err().map(|error| error.diagnostics()[0].code()),
         });
     }

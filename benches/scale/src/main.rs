@@ -124,13 +124,16 @@ fn grows_linearly(axis: &Axis) -> bool {
             continue;
         };
         let is_fine = |growth: &Growth| {
-            growth.time.max(growth.memory) <= MAX_GROWTH && growth.error.is_none_or(|code| axis.refusal == Some(code))
+            // A refusal is other work than a translation, and has a bound of its own.
+            let is_cheap = growth.time.max(growth.memory) <= MAX_GROWTH
+                || growth.crosses_limit && is_cheap_refusal(&growth.large);
+            is_cheap && growth.error.is_none_or(|code| axis.refusals.contains(&code))
         };
         let first = cost::growth(&small, &large, FIRST_LOOK);
         let growth = if is_fine(&first) { first } else { cost::growth(&small, &large, SECOND_LOOK) };
         cells.push(format!("{:.1}/{:.1}{}", growth.time, growth.memory, mark(is_fine(&growth))));
         refusals.extend(growth.error.filter(|code| !refusals.contains(code)));
-        (passes, longest) = (passes && is_fine(&growth), longest.max(growth.longest));
+        (passes, longest) = (passes && is_fine(&growth), longest.max(growth.large.time));
     }
     print_row(axis.name, axis.size, cells.into_iter().chain([format!("{longest:.1?} {}", refusals.join(" "))]));
     passes
@@ -149,12 +152,15 @@ fn validates_in_little_memory(axis: &Axis) -> bool {
 }
 
 fn is_refused_cheaply(limit: &Limit) -> bool {
-    let (Cost { time, bytes }, result) = cost::once(limit.prepare(limit.sizes[1]));
-    let passes =
-        result.is_err_and(|it| limit.is_named_by(&it)) && time <= MAX_REFUSAL.time && bytes <= MAX_REFUSAL.bytes;
+    let (cost @ Cost { time, bytes }, result) = cost::once(limit.prepare(limit.sizes[1]));
+    let passes = result.is_err_and(|it| limit.is_named_by(&it)) && is_cheap_refusal(&cost);
     let cells = [format!("{time:.1?}"), format!("{:.1} MB", bytes as f64 / 1e6), mark(passes).to_owned()];
     print_row(limit.name, limit.sizes[1], cells);
     passes
+}
+
+fn is_cheap_refusal(cost: &Cost) -> bool {
+    cost.time <= MAX_REFUSAL.time && cost.bytes <= MAX_REFUSAL.bytes
 }
 
 fn mark(passes: bool) -> &'static str {
