@@ -172,7 +172,7 @@ pub const AXES: &[Axis] = &[
         "%h = OpFunction %void None %action\n%k = OpLabel\n%o = OpAccessChain %to_uint %buffer %zero\nOpStore %o %one
         OpReturn\nOpFunctionEnd
         <<OpEntryPoint GLCompute %f$ \"e$\"\nOpExecutionMode %f$ LocalSize 1 1 1\n%f$ = OpFunction %void None %action
-        %l$ = OpLabel\n%c$ = OpFunctionCall %void %h\nOpReturn\nOpFunctionEnd\n>>")),
+        %l$ = OpLabel\n%c$ = OpFunctionCall %void %h\nOpReturn\nOpFunctionEnd\n>>"))
         .refused(&["unsupported-entry-point"]),
     // Types.
     axis("struct types", 500, Compute("<<struct S$ { int m; float f; }; S$ s$;\n>> void main() { <<s$.m = b.n; b.n += s$.m;\n>> }")),

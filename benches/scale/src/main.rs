@@ -125,8 +125,8 @@ fn grows_linearly(axis: &Axis) -> bool {
         };
         let is_fine = |growth: &Growth| {
             // A refusal is other work than a translation, and has a bound of its own.
-            let is_cheap = growth.time.max(growth.memory) <= MAX_GROWTH
-                || growth.crosses_limit && is_cheap_refusal(&growth.large);
+            let is_cheap =
+                growth.time.max(growth.memory) <= MAX_GROWTH || growth.crosses_limit && is_cheap_refusal(&growth.large);
             is_cheap && growth.error.is_none_or(|code| axis.refusals.contains(&code))
         };
         let first = cost::growth(&small, &large, FIRST_LOOK);

@@ -104,3 +104,22 @@ fn a_function_that_declares_too_few_parameters_keeps_its_type() {
     let module = optimized("", globals, code).unwrap();
     assert!(spirea::disassemble(&module, &Default::default()).unwrap().to_string().contains("OpFunctionCall"));
 }
+
+#[test]
+fn the_choice_among_entry_points_is_refused_once() {
+    let text = r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "a"
+        OpEntryPoint GLCompute %main "b"
+        OpEntryPoint GLCompute %main "c"
+        OpExecutionMode %main LocalSize 1 1 1
+        %void = OpTypeVoid
+        %action = OpTypeFunction %void
+        %main = OpFunction %void None %action
+        %start = OpLabel
+        OpReturn
+        OpFunctionEnd"#;
+    let words = spirea::assemble(text, &Default::default()).unwrap();
+    let error = spirea::to_glsl(&words, &Default::default()).unwrap_err();
+    assert_eq!(error.diagnostics().iter().map(|it| it.code()).collect::<Vec<_>>(), ["unsupported-entry-point"]);
+}
