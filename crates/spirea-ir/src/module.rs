@@ -280,6 +280,7 @@ impl Module {
     #[inline]
     pub fn resolve(&self, mut value: Value) -> Value {
         while let Op::Alias(target) = self.op(value) {
+            std::hint::cold_path();
             value = target;
         }
         value

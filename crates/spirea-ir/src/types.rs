@@ -295,6 +295,7 @@ impl Types {
 
     pub fn without_arrays(&self, mut ty: Type) -> Type {
         while let Type::Array(id) = ty {
+            std::hint::cold_path();
             ty = self.arrays[id].element;
         }
         ty

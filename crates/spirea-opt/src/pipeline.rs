@@ -1,5 +1,6 @@
 //! The order of the passes.
 
+use smallvec::{SmallVec, smallvec};
 use spirea_arena::SmallMap;
 use spirea_diagnostic::Diagnostic;
 use spirea_spirv::grammar::{FunctionControl, Op};
@@ -135,7 +136,8 @@ impl Pipeline<'_> {
     /// global variables they alone use.
     fn functions(&mut self) {
         let calls = Calls::new(self.module);
-        let mut callees = vec![None; self.module.functions.len()];
+        let mut callees: SmallVec<[_; 4]> = smallvec![None; self.module.functions.len()];
+        let mut has_callees = false;
         let mut graphs = SmallMap::<Id, Option<Cfg>, 1>::default();
         let mut unfinished = List::new();
         for &index in &calls.bottom_up {
@@ -145,9 +147,11 @@ impl Pipeline<'_> {
             }
             let cfg = self.on_module("order", |module| module.edit(index, reorder));
             let mut work = self.take_out(index, cfg);
-            self.on_function("inline", &mut work, |module, function, cfg, budget| {
-                inline::run(module, function, cfg, &calls, &callees, budget) && sampled_images::run(module, function)
-            });
+            if has_callees {
+                self.on_function("inline", &mut work, |module, it, cfg, budget| {
+                    inline::run(module, it, cfg, &calls, &callees, budget) && sampled_images::run(module, it)
+                });
+            }
             let (copies, limits) = (calls.counts[index] + usize::from(calls.is_root[index]), self.limits);
             // A function with one caller is inlined whatever its size, and then improved with that.
             if calls.runs_once[index] || (copies == 1 && !calls.is_root[index]) {
@@ -159,6 +163,7 @@ impl Pipeline<'_> {
                 callees[index] = self.on_function("returns", &mut work, |module, it, cfg, budget| {
                     inline::choose(module, it, cfg, copies, &limits, budget)
                 });
+                has_callees |= callees[index].is_some();
             }
             if calls.counts[index] > 0 && callees[index].is_none() {
                 self.on_function("purity", &mut work, |module, it, cfg, _| purity::run(module, it, cfg));

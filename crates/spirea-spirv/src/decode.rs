@@ -55,17 +55,14 @@ fn room_for_instructions(words: &[u32]) -> usize {
 }
 
 pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Module<'_>> {
-    let mut kinds = vec![None; words.len() + WINDOW];
+    let mut kinds = vec![None; words.len()];
     let mut entries = Vec::with_capacity(room_for_instructions(&words));
     let mut definitions = IdMap::<Definition>::new(words.len().min(words[3] as usize));
     let mut start = Header::WORDS;
-    while start < words.len() {
-        let is_narrow = |ty| number_length(&words, &entries, definitions[ty], NUMBER_TYPES) == Some(1);
-        if let Some((entry, ty)) = at_a_glance(&words, start, &mut kinds)
-            && (entry.op != Op::Constant || is_narrow(ty))
-        {
-            start = add(entry, ty, &mut entries, &mut definitions)?;
-            continue;
+    loop {
+        start = add_usual_run(&words, start, &mut kinds, &mut entries, &mut definitions)?;
+        if start >= words.len() {
+            break;
         }
         let next = start + 1;
         let end = start + (words[start] >> 16) as usize;
@@ -92,6 +89,24 @@ pub(crate) fn decode(words: Cow<'_, [u32]>, tolerance: Tolerance) -> Result<Modu
     Ok(Module { words, kinds, entries, definitions })
 }
 
+/// Records the instructions from `start` on that have their usual form. Returns where they end.
+#[inline(never)]
+fn add_usual_run(
+    words: &[u32],
+    mut start: usize,
+    kinds: &mut [Option<OperandKind>],
+    entries: &mut Vec<Entry>,
+    definitions: &mut IdMap<Definition>,
+) -> Result<usize> {
+    let kinds = &mut kinds[..words.len()];
+    while let Some((entry, ty)) = at_a_glance(words, start, kinds)
+        && (entry.op != Op::Constant || number_length(words, entries, definitions[ty], NUMBER_TYPES) == Some(1))
+    {
+        start = add(entry, ty, entries, definitions)?;
+    }
+    Ok(start)
+}
+
 /// Records an instruction and what it defines. Returns where the next one starts.
 #[inline]
 fn add(entry: Entry, ty: Id, entries: &mut Vec<Entry>, definitions: &mut IdMap<Definition>) -> Result<usize> {
@@ -111,9 +126,8 @@ fn add(entry: Entry, ty: Id, entries: &mut Vec<Entry>, definitions: &mut IdMap<D
 #[inline]
 fn at_a_glance(words: &[u32], start: usize, kinds: &mut [Option<OperandKind>]) -> Option<(Entry, Id)> {
     let [first, window @ ..] = words.get(start..)?.first_chunk::<{ 1 + WINDOW }>()?;
-    let op = Op::from_word(first & 0xffff)?;
     let length = (first >> 16) as u16;
-    let outline @ &Outline { prefix, .. } = Outline::of(op);
+    let outline @ &Outline { op, prefix, .. } = Outline::of(*first as u16)?;
     let id_words = outline.id_words.up_to(outline.fit(&words[start + 1..], usize::from(length).wrapping_sub(1))?);
     // What this writes past the instruction, the next one overwrites. A long string's other words are still `None`.
     kinds.get_mut(start + 1..start + 1 + WINDOW)?.copy_from_slice(&outline.kinds);

@@ -25,7 +25,7 @@ pub enum Effect {
 impl Op {
     /// For an extended instruction this is [`Effect::Opaque`]: ask its set.
     #[inline]
-    pub fn effect(self) -> Effect {
+    pub const fn effect(self) -> Effect {
         static EFFECTS: [Effect; Op::ALL.len()] = by_opcode!(effect);
         EFFECTS[self as usize]
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hint::cold_path;
 
 use spirea_diagnostic::Place;
 
@@ -38,7 +39,12 @@ impl<'m> Inst<'m> {
     #[inline]
     pub(crate) fn new(module: &'m Module<'m>, index: u32, entry: &'m Entry) -> Self {
         let Entry { op, prefix, .. } = *entry;
-        let args = module.words.get(entry.word(prefix.into())..entry.word(entry.length)).unwrap_or_default();
+        let start = entry.word(prefix.into());
+        let end = start + usize::from(entry.length.wrapping_sub(prefix.into()));
+        let args = module.words.get(start..end).unwrap_or_else(|| {
+            cold_path();
+            &[]
+        });
         Self { module, args, entry, index, op, prefix }
     }
 
@@ -85,6 +91,12 @@ impl<'m> Inst<'m> {
     #[inline]
     pub fn args(self) -> &'m [u32] {
         self.args
+    }
+
+    /// `N` words from the first of [`Self::args`] on, to copy with no loop. Those past its end mean nothing.
+    #[inline]
+    pub fn window<const N: usize>(self) -> Option<&'m [u32; N]> {
+        self.module.words.get(self.entry.word(self.prefix.into())..)?.first_chunk()
     }
 
     #[inline]
@@ -186,7 +198,9 @@ impl<'m> Inst<'m> {
                 listed &= listed - 1;
                 lowest
             } else {
-                let word = next_id_word(module, entry, later_word?)?;
+                let first = later_word?;
+                cold_path();
+                let word = next_id_word(module, entry, first)?;
                 later_word = Some(word + 1);
                 word - usize::from(prefix)
             };

@@ -4,7 +4,6 @@
 //! and have one word for each operand, so a table can say what each word is, and one test whether all of them fit.
 //! That saves 40% of the machine instructions of decoding, and 15% of those of validation.
 
-use crate::by_opcode;
 use crate::grammar::{Category, Class, Op, OperandInfo, OperandKind, Quantifier};
 use crate::inst::has_zero_byte;
 use crate::module::IdWords;
@@ -14,6 +13,7 @@ pub(crate) const WINDOW: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Outline {
+    pub op: Op,
     pub kinds: [Option<OperandKind>; WINDOW],
     /// How many words come before the first operand, the opcode's included.
     pub prefix: u8,
@@ -25,21 +25,32 @@ pub(crate) struct Outline {
     least: u8,
     most: u8,
     /// Where its one enumerant is, and a bit for each usual value of that: alone, and with a number after it.
-    /// The last bit stands for all higher values. Where it has no enumerant, any word will do.
+    /// The last bit stands for all higher values. Where it has no enumerant, the place is past the window.
     enumerant: u8,
     values: [u64; 2],
     /// Where the string starts, if it ends in one, and otherwise 0.
     string: u8,
 }
 
-static OUTLINES: [Outline; Op::ALL.len()] = by_opcode!(Outline::derive);
+/// By the opcode's number. Those of SPIR-V 1.0 are lower than this table is long.
+static OUTLINES: [Outline; 321] = {
+    let mut table = [Outline { least: 1, most: 0, ..Outline::derive(Op::Nop) }; _];
+    let mut number = 0;
+    while number < table.len() {
+        if let Some(op) = Op::from_word(number as u32) {
+            table[number] = Outline::derive(op);
+        }
+        number += 1;
+    }
+    table
+};
 
 static ZEROS_THEN_ONES: [u32; 2 * WINDOW] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1];
 
 impl Outline {
     #[inline]
-    pub(crate) fn of(op: Op) -> &'static Self {
-        &OUTLINES[op as usize]
+    pub(crate) fn of(opcode: u16) -> Option<&'static Self> {
+        OUTLINES.get(usize::from(opcode))
     }
 
     /// If the first `count` of `words` fit, how many of them there are up to the last id. Such an instruction is
@@ -59,11 +70,8 @@ impl Outline {
         let exempt: &[u32; WINDOW] = ZEROS_THEN_ONES.get(WINDOW - usize::from(up_to_last_id)..)?.first_chunk()?;
         let has_zero = (0..WINDOW).fold(false, |found, index| found | (words[index] | exempt[index] == 0));
         let place = usize::from(self.enumerant);
-        let value = words[place % WINDOW];
-        let values = self.values[usize::from(count > place + 1)];
-        let is_usual = values >> value.min(63) & 1 != 0;
-
-        (!has_zero && is_usual).then_some(up_to_last_id)
+        let is_usual = |value: &u32| self.values[usize::from(count > place + 1)] >> value.min(&63) & 1 != 0;
+        (!has_zero && words.get(place).is_none_or(is_usual)).then_some(up_to_last_id)
     }
 
     const fn derive(op: Op) -> Self {
@@ -71,6 +79,7 @@ impl Outline {
         let info = op.info();
         let results = info.has_type() as u8 + info.has_result() as u8;
         let mut outline = Self {
+            op,
             kinds: [None; WINDOW],
             prefix: 1 + results,
             up_to_last_id: [results; WINDOW + 1],
@@ -78,7 +87,7 @@ impl Outline {
             least: results,
             most: results,
             enumerant: WINDOW as u8,
-            values: [u64::MAX; 2],
+            values: [0; 2],
             string: 0,
         };
         let mut operands = info.operands();
@@ -162,7 +171,7 @@ mod tests {
     use super::*;
 
     fn fit(op: Op, words: &[u32]) -> Option<u8> {
-        Outline::of(op).fit(&[words, &[0; WINDOW]].concat(), words.len())
+        Outline::of(op.word() as u16)?.fit(&[words, &[0; WINDOW]].concat(), words.len())
     }
 
     #[test]

@@ -90,7 +90,12 @@ impl<'v> Errors<'v> {
     /// Whether `id` or its type has an error, so that rules about it would only repeat that.
     #[inline]
     pub(crate) fn is_broken(&self, id: Id) -> bool {
-        !self.is_empty() && [id, self.module.type_id_of(id)].iter().any(|id| self.broken_ids.contains(id))
+        !self.is_empty() && self.has_failed(id)
+    }
+
+    #[cold]
+    fn has_failed(&self, id: Id) -> bool {
+        [id, self.module.type_id_of(id)].iter().any(|id| self.broken_ids.contains(id))
     }
 
     /// The instructions in `range` that failed or were passed over.

@@ -1,5 +1,6 @@
 //! The order in which rules run.
 
+use std::hint::cold_path;
 use std::ops::Range;
 
 use spirea_diagnostic::Diagnostic;
@@ -60,6 +61,7 @@ impl<'v> Walk<'v> {
         for inst in cx.range(indices).filter(|&raw| !Uses::is_plain_name(raw)).map(|raw| Inst::new(cx, raw, function)) {
             let ids = self.uses.check(&inst);
             if !self.errors.is_empty() {
+                cold_path();
                 if self.errors.is_full() {
                     return;
                 } else if self.errors.excuses(cx.inst(inst.index())) {

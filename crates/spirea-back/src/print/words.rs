@@ -1,21 +1,21 @@
 //! A fixed set of words, such as the keywords of a target.
 
-const FILTER_BITS: usize = 4096;
+const FILTER_LENGTH: usize = 64;
 
-/// Few names are reserved, so one bit turns most of them away before any search.
+/// Few names are reserved, so one look at a filter turns nearly all others away before any search.
 pub struct Words {
     sorted: &'static [&'static str],
-    /// Has the bit of each word's [`digest`].
-    filter: [u8; FILTER_BITS / 8],
+    /// Has the bits of each word's [`digest`].
+    filter: [u64; FILTER_LENGTH],
 }
 
 impl Words {
     pub const fn new(sorted: &'static [&'static str]) -> Self {
-        let mut filter = [0; FILTER_BITS / 8];
+        let mut filter = [0; FILTER_LENGTH];
         let mut rest = sorted;
         while let [word, later @ ..] = rest {
-            let bit = digest(word.as_bytes());
-            filter[bit / 8] |= 1 << (bit % 8);
+            let (index, bits) = digest(word.as_bytes());
+            filter[index] |= bits;
             if let [next, ..] = later {
                 assert!(is_before(word.as_bytes(), next.as_bytes()), "the words must be in the order of their bytes");
             }
@@ -26,22 +26,24 @@ impl Words {
 
     #[inline]
     pub fn contains(&self, name: &[u8]) -> bool {
-        let bit = digest(name);
-        self.filter[bit / 8] & 1 << (bit % 8) != 0 && self.search(name)
+        let (index, bits) = digest(name);
+        self.filter[index] & bits == bits && self.search(name)
     }
 
+    #[cold]
     fn search(&self, name: &[u8]) -> bool {
         self.sorted.binary_search_by(|word| word.bytes().cmp(name.iter().copied())).is_ok()
     }
 }
 
-/// A hash below [`FILTER_BITS`] that takes no loop: of the length, and the first, middle and last bytes.
+/// A place in the filter, and two bits there. It is a hash with no loop: of the length, and the first, middle and last bytes.
 #[inline]
-const fn digest(word: &[u8]) -> usize {
+const fn digest(word: &[u8]) -> (usize, u64) {
     const ODD: u32 = 0x9e37_79b9;
-    let (Some(&first), Some(&last)) = (word.first(), word.last()) else { return 0 };
+    let (Some(&first), Some(&last)) = (word.first(), word.last()) else { return (0, 0) };
     let sample = u32::from_le_bytes([first, word[word.len() / 2], last, word.len() as u8]);
-    (sample.wrapping_mul(ODD) >> (u32::BITS - FILTER_BITS.ilog2())) as usize
+    let hash = sample.wrapping_mul(ODD);
+    ((hash >> 26) as usize, 1 << ((hash >> 20) % 64) | 1 << ((hash >> 14) % 64))
 }
 
 const fn is_before(left: &[u8], right: &[u8]) -> bool {

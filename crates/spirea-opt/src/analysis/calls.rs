@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 use spirea_arena::{SmallMap, few};
 use spirea_spirv::grammar::Op;
-use spirea_spirv::{Effect, Id};
+use spirea_spirv::{Effect, Id, by_opcode};
 
 use crate::form::{Function, Marks, Module, Section};
 
@@ -35,23 +35,32 @@ impl Calls {
         let mut is_root: Few<bool> = few(functions.iter().map(is_kept));
         let leading = functions.iter().flat_map(|function| &function.leading);
         let globals = module[Section::Globals].iter().chain(&module[Section::Trailer]).chain(leading);
-        let may_name =
-            |&&id: &&Id| !module[id].is_constant() && !module[id].op.is_type() && module[id].op != Op::Variable;
+        static MAY_NAME: [bool; Op::ALL.len()] = by_opcode!(|op| {
+            matches!(op, Op::ConstantFunctionPointerINTEL) || !(op.is_constant() || op.is_type() || op.is_variable())
+        });
+        let may_name = |&&id: &&Id| MAY_NAME[module[id].op as usize];
         globals.filter(may_name).flat_map(|&id| named_by(id)).for_each(|named| is_root[named] = true);
 
         let entry_points: Few<usize> = few(module[Section::EntryPoints].iter().flat_map(|&id| named_by(id)));
+        // Nothing in a shader's code can name an entry point.
+        if let ([0], [is_root]) = (&entry_points[..], &is_root[..])
+            && module.traits.is_shader
+        {
+            let (counts, runs_once) = (smallvec![0], smallvec![!is_root]);
+            return Self { indices, counts, is_root: smallvec![true], runs_once, bottom_up: smallvec![0] };
+        }
         let roots = few((0..functions.len()).filter(|&index| is_root[index]).chain(entry_points.iter().copied()));
         let mut counts: Few<usize> = smallvec![0; functions.len()];
         let bottom_up = postorder(functions.len(), roots, |caller| {
             let mut needed = Few::new();
-            for id in functions[caller].code().filter(|&id| module[id].op.effect() == Effect::Opaque) {
+            functions[caller].code().filter(|&id| module[id].op.effect() == Effect::Opaque).for_each(|id| {
                 for callee in named_by(id).filter(|_| !module.is_debug_note(&module[id])) {
                     let is_call = module[id].op == Op::FunctionCall && module[id].id(0) == functions[callee].id;
                     counts[callee] += usize::from(is_call);
                     is_root[callee] |= !is_call;
                     needed.push(callee);
                 }
-            }
+            });
             needed
         });
         let mut runs_once: Few<bool> = smallvec![false; functions.len()];

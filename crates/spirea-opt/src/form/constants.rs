@@ -36,7 +36,7 @@ fn are_equal(a: &Inst, b: &Inst) -> bool {
 }
 
 fn hash(inst: &Inst) -> u64 {
-    FxBuildHasher.hash_one((inst.op, inst.ty, &inst.operands[..]))
+    FxBuildHasher.hash_one((inst.op, inst.ty, inst.list()))
 }
 
 impl Module {

@@ -44,6 +44,11 @@ const FEW: usize = 5;
 
 pub(crate) type Operands = SmallVec<[Operand; FEW]>;
 
+#[inline(never)]
+fn literals(words: &[u32]) -> Operands {
+    words.iter().copied().map(Operand::Word).collect()
+}
+
 bitflags::bitflags! {
     /// A summary of the decorations that passes must respect.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -117,9 +122,9 @@ impl Inst {
     /// Every operand of `source` is taken for a literal.
     #[inline]
     pub(super) fn of_words(source: spirea_spirv::Inst<'_>, ty: Id) -> Self {
-        let operands = match source.args().len() {
-            count @ 0..=FEW => Operands::from_buf_and_len(std::array::from_fn(|it| source.word(it).into()), count),
-            _ => Operands::from_vec(source.args().iter().map(|&word| word.into()).collect()),
+        let operands = match (source.args().len(), source.window()) {
+            (count @ 0..=FEW, Some(window)) => Operands::from_buf_and_len(window.map(Operand::Word), count),
+            _ => literals(source.args()),
         };
         Self::with_operands(source.op(), ty, operands)
     }
@@ -153,9 +158,21 @@ impl Inst {
         IS_ARITHMETIC[self.op as usize]
     }
 
+    /// The operands, by a way that is laid out for few.
+    #[inline]
+    pub(crate) fn list(&self) -> &[Operand] {
+        if self.operands.spilled() { self.long_list() } else { &self.operands }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn long_list(&self) -> &[Operand] {
+        &self.operands
+    }
+
     /// The operand at `index`, or [`Id::NONE`] if that is not an id.
     pub(crate) fn id(&self, index: usize) -> Id {
-        match self.operands.get(index) {
+        match self.list().get(index) {
             Some(&Operand::Id(id)) => id,
             _ => Id::NONE,
         }
@@ -163,7 +180,7 @@ impl Inst {
 
     /// The operand at `index`, or 0 if that is not a literal.
     pub(crate) fn word(&self, index: usize) -> u32 {
-        match self.operands.get(index) {
+        match self.list().get(index) {
             Some(&Operand::Word(word)) => word,
             _ => 0,
         }
@@ -174,11 +191,11 @@ impl Inst {
     }
 
     pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = Id> + Clone {
-        self.operands.iter().filter_map(Operand::id)
+        self.list().iter().filter_map(Operand::id)
     }
 
     pub(crate) fn ids_from(&self, index: usize) -> impl DoubleEndedIterator<Item = Id> + Clone {
-        self.operands.get(index..).unwrap_or_default().iter().filter_map(Operand::id)
+        self.list().get(index..).unwrap_or_default().iter().filter_map(Operand::id)
     }
 
     pub(crate) fn ids_mut(&mut self) -> impl Iterator<Item = &mut Id> {

@@ -1,9 +1,11 @@
 //! From a valid module to the form.
 
+use std::hint::select_unpredictable;
+
 use hashbrown::HashTable;
 use spirea_arena::SmallMap;
 use spirea_spirv::grammar::{Capability, Class, ExecutionMode, ExtSet, Op, ShaderDebugOp};
-use spirea_spirv::{Effect, Header, Id, Program};
+use spirea_spirv::{Effect, Header, Id, Program, by_opcode};
 
 use super::function::{Block, Function, List};
 use super::inst::{Inst, Marks, NoteList, Operand, PlaceId};
@@ -51,7 +53,8 @@ impl Module {
         self.replacements.extend((first..first + count as u32).map(Id));
         self.positions.resize(self.id_count() + count, UNNUMBERED);
         for inst in program.instructions() {
-            let ty = if inst.type_id() == Id::NONE { Id::NONE } else { id_of(inst.type_id()) };
+            let ty = program.definition(program.type_id_of(inst.result()));
+            let ty = Id(select_unpredictable(ty.exists(), first.wrapping_add(ty.index), 0));
             // Filling them in place saves a copy that must wait for each part.
             let operands = &mut self.insts.push_mut(Inst::of_words(inst, ty)).operands[..];
             inst.id_operands().for_each(|(position, id)| operands[position] = Operand::Id(id_of(id)));
@@ -93,9 +96,35 @@ impl Module {
         traits.is_sealed |= features.has_any(&[Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL]);
         traits.is_sealed |= features.has(Capability::LongVectorEXT)
             && program.types().any(|ty| ty.op() == Op::TypeVector && ty.count() > MOST_COMPONENTS);
+        traits.has_bounded_operands |= {
+            use Capability::*;
+            features.has_any(&[MeshShadingEXT, Addresses, UntypedPointersKHR, RayTracingKHR, RayQueryKHR])
+        };
         traits.has_int8 |= features.has(Capability::Int8);
         traits.has_int16 |= features.has(Capability::Int16);
         traits.has_float16 |= features.has(Capability::Float16);
+    }
+}
+
+/// Most instructions say nothing about the structure.
+#[derive(Clone, Copy)]
+enum Role {
+    Work,
+    /// A name or a decoration.
+    Note,
+    Declaration,
+    Other,
+}
+
+static ROLES: [Role; Op::ALL.len()] = by_opcode!(role);
+
+const fn role(op: Op) -> Role {
+    match (op, op.info().class()) {
+        (Op::Phi | Op::DecorationGroup | Op::GroupDecorate | Op::GroupMemberDecorate, _) => Role::Other,
+        (Op::Name | Op::MemberName, _) | (_, Class::Annotation) => Role::Note,
+        _ if op.is_type() || op.is_constant() => Role::Declaration,
+        _ if matches!(op.effect(), Effect::Opaque) => Role::Other,
+        _ => Role::Work,
     }
 }
 
@@ -112,13 +141,25 @@ struct Reader<'m> {
 
 impl Reader<'_> {
     fn read(&mut self, id: Id) {
-        let op = self.module[id].op;
-        // Most instructions are these, and say nothing about the structure.
-        if op.effect() < Effect::Opaque && op != Op::Phi && self.function.is_some() {
-            self.module[id].place = self.place_id;
-            self.module.traits.has_sampled_images |= op == Op::SampledImage;
-            return self.body.push(id);
+        let inst = &mut self.module[id];
+        let op = inst.op;
+        match ROLES[op as usize] {
+            Role::Work if self.function.is_some() => {
+                inst.place = self.place_id;
+                self.module.traits.has_sampled_images |= op == Op::SampledImage;
+                self.body.push(id);
+            }
+            Role::Note => {
+                let target = inst.id(0);
+                self.module.add_note(target, id);
+            }
+            Role::Declaration if self.function.is_none() => self.add_to(Section::Globals, id),
+            _ => self.read_structure(id),
         }
+    }
+
+    #[inline(never)]
+    fn read_structure(&mut self, id: Id) {
         if let Some(place) = self.place_after(id) {
             self.place = place;
             self.place_id = self.module.add_place(place);
@@ -197,21 +238,25 @@ impl Reader<'_> {
                 self.module.apply_group(id);
                 Section::Groups
             }
-            _ if self.module[id].is_name() || op.info().class() == Class::Annotation => {
-                return self.module.add_note(self.module[id].id(0), id);
-            }
             Op::GraphEntryPointARM | Op::GraphARM => return self.outside.get_or_insert_default().push(id),
             _ => Section::Globals,
         };
+        self.add_to(section, id);
+    }
+
+    #[inline(always)]
+    fn add_to(&mut self, section: Section, id: Id) {
+        self.module[id].place = self.place_id;
         match &mut self.outside {
             Some(outside) => outside.push(id),
             None => self.module[section].push(id),
         }
-        if section == Section::Globals {
+        if section == Section::Globals && self.module.traits.marks.intersects(Marks::INHERITED) {
             self.inherit_marks(id);
         }
     }
 
+    #[inline]
     fn inherit_marks(&mut self, id: Id) {
         let module = &mut *self.module;
         let inst = &module[id];

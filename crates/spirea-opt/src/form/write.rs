@@ -158,7 +158,7 @@ impl Writer<'_> {
 
     fn inst(&mut self, inst: &Inst, id: Id) {
         static HAS_RESULT: [bool; Op::ALL.len()] = by_opcode!(|op| op.info().has_result());
-        let operands = &inst.operands[..];
+        let operands = inst.list();
         match (inst.ty, HAS_RESULT[inst.op as usize]) {
             (Id::NONE, false) => self.emit(inst.op, [], operands),
             (Id::NONE, true) => self.emit(inst.op, [id], operands),
@@ -166,11 +166,12 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit<const N: usize>(&mut self, op: Op, ids: [Id; N], operands: &[Operand]) {
         let length = 1 + N + operands.len();
-        self.words.push((length as u32) << 16 | op.word());
-        self.words.extend(ids.map(|id| self.numbers.of(id)));
+        let mut head = [(length as u32) << 16 | op.word(); 3];
+        head[1..=N].copy_from_slice(&ids.map(|id| self.numbers.of(id)));
+        self.words.extend_from_slice(&head[..=N]);
         self.words.extend(operands.iter().map(|&operand| match operand {
             Operand::Id(id) => self.numbers.of(id),
             Operand::Word(word) => word,

@@ -67,15 +67,16 @@ pub(crate) fn run(module: &mut Module, options: &Options) {
         module[entry_point].operands.retain(|operand| !matches!(*operand, Operand::Id(id) if !is_live(id)));
     }
     for section in [Section::Imports, Section::Sources, Section::Globals] {
-        for index in 0..module[section].len() {
-            let id = module[section][index];
+        let mut list = std::mem::take(&mut module[section]);
+        list.retain(|&mut id| {
             let subject = if module[id].op == Op::TypeForwardPointer { module[id].id(0) } else { id };
             if !is_live(subject) {
                 module.remove(id);
             }
-        }
+            !module[id].is_removed()
+        });
+        module[section] = list;
     }
-    module.drop_removed_globals();
 }
 
 fn is_root(module: &Module, id: Id, options: &Options) -> bool {
@@ -119,13 +120,14 @@ impl Marker<'_> {
 
     /// The globals that this finds to be live are not yet pending.
     fn mark_code(&mut self, function: &Function) {
-        let module = self.module;
-        let mut set_live = |id: Id| self.is_live[id.0 as usize] = true;
+        let (module, is_live) = (self.module, &mut self.is_live[..]);
+        let has_symbols = module.has_debug_symbols();
+        let mut set_live = |id: Id| is_live[id.0 as usize] = true;
         function.for_each(|id| {
             let inst = &module[id];
             set_live(id);
             set_live(inst.ty);
-            if module.debug_op(inst) == Some(ShaderDebugOp::DebugValue) {
+            if has_symbols && module.debug_op(inst) == Some(ShaderDebugOp::DebugValue) {
                 self.values.push(id);
                 inst.ids().filter(|&it| it != inst.id(Module::DEBUG_SUBJECT)).for_each(&mut set_live);
             } else {

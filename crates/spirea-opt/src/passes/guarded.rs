@@ -7,6 +7,17 @@ use spirea_spirv::grammar::{ExecutionMode, Op, RayFlags};
 use crate::form::{Inst, Module, Section};
 
 pub(crate) fn run(module: &mut Module) {
+    let is_negative = |(_, inst): (Id, &Inst)| has_sign_bit(inst) && module[inst.ty].op == Op::TypeInt;
+    if module.traits.has_bounded_operands || module.section(Section::Globals).any(is_negative) {
+        guard(module);
+    }
+}
+
+fn has_sign_bit(constant: &Inst) -> bool {
+    constant.op == Op::Constant && (constant.word(0) | constant.word(1)) >> 31 != 0
+}
+
+fn guard(module: &mut Module) {
     let limit = |mode: ExecutionMode| {
         let modes = module.section(Section::Modes).filter(|(_, inst)| inst.get(1) == Some(mode));
         modes.map(|(_, inst)| i128::from(inst.word(2))).min().unwrap_or(i128::MAX)
@@ -40,8 +51,6 @@ fn invalid_operand(module: &Module, inst: &Inst, mesh_limits: [i128; 2]) -> Opti
     let needs_micromaps = |flags: i128| flags as u32 & RayFlags::ForceOpacityMicromap2StateKHR.bits() != 0;
     match inst.op {
         Op::AccessChain | Op::InBoundsAccessChain | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => {
-            let has_sign_bit =
-                |index: &Inst| index.op == Op::Constant && index.words_from(0).any(|word| word >> 31 != 0);
             let is_negative =
                 |&operand: &usize| has_sign_bit(&module[inst.id(operand)]) && check(operand, &|index| index < 0);
             (1..inst.operands.len()).find(is_negative)

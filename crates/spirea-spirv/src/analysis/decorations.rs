@@ -143,18 +143,20 @@ impl<'m> Builder<'m> {
 
     fn sort(&mut self) {
         // As one number, the key compares without a branch.
-        let key = |it: &Applied| u128::from(it.target.0) << 64 | it.member.map_or(0, |member| u128::from(member) + 1);
-        if self.all.len() > FEW {
-            return self.all.sort_by_key(key);
+        let key =
+            |it: &Applied| u64::from(it.target.0) << 32 | u64::from(it.member.map_or(0, |it| it.saturating_add(1)));
+        let all = &mut self.all[..];
+        if all.len() > FEW {
+            return all.sort_by_key(key);
         }
         // Most are in order already, and the rest belong only a few places back.
-        for next in 1..self.all.len() {
-            for at in (0..next).rev() {
-                if key(&self.all[at]) <= key(&self.all[at + 1]) {
-                    break;
-                }
-                self.all.swap(at, at + 1);
+        for next in 1..all.len() {
+            let (moved, mut at) = (all[next], next);
+            while at > 0 && key(&all[at - 1]) > key(&moved) {
+                all[at] = all[at - 1];
+                at -= 1;
             }
+            all[at] = moved;
         }
     }
 

@@ -438,6 +438,7 @@ impl<'p> Type<'p> {
     #[inline]
     pub fn without_arrays(mut self) -> Self {
         while self.is_array() {
+            std::hint::cold_path();
             self = self.element();
         }
         self

@@ -106,10 +106,7 @@ impl Uses {
     /// Whether `inst` is an `OpName` of something later that anything may name. No rule has more to ask of that.
     #[inline]
     pub(crate) fn is_plain_name(inst: Raw<'_>) -> bool {
-        inst.op() == Op::Name && {
-            let target = inst.module().definition(inst.id(0));
-            target.exists() && target.index > inst.index() && !TRAITS[target.op as usize].contains(Traits::HAS_USE_RULE)
-        }
+        inst.op() == Op::Name && has_plain_target(inst)
     }
 
     /// Whether the current function has a branch or a phi.
@@ -129,23 +126,38 @@ impl Uses {
             return Err(beyond_bound(inst));
         }
         let type_id = inst.type_id();
-        let mut is_narrow = false;
-        if type_id != Id::NONE {
-            let ty = module.definition(type_id);
-            if ty.index >= index || !TRAITS[ty.op as usize].contains(Traits::TYPE_OF_VALUES) {
-                return Err(bad_result_type(inst));
-            }
-            self.pointer_suspects.consider(inst, ty.op);
-            is_narrow = !self.storage_only.is_empty() && inst.cx.ty(type_id).contains(self.storage_only);
+        if type_id == Id::NONE {
+            let is_plain = traits.contains(Traits::DESCRIBES) && inst.is_basic() && has_plain_target(**inst);
+            return if is_plain { Ok(()) } else { self.check_operands(inst, traits, self.block_start) };
         }
-        let needed_reach = if is_narrow { u32::MAX } else { self.block_start };
-        for (position, id) in inst.id_operands() {
-            if self.reach.get(id.0 as usize).is_none_or(|&reach| reach <= needed_reach) {
-                self.check_operand(inst, traits, position, module.definition(id))?;
-            }
+        let ty = module.definition(type_id);
+        if ty.index >= index || !TRAITS[ty.op as usize].contains(Traits::TYPE_OF_VALUES) {
+            return Err(bad_result_type(inst));
         }
-        if type_id != Id::NONE && !is_narrow && !traits.contains(Traits::HAS_USE_RULE) {
+        self.pointer_suspects.consider(inst, ty.op);
+        if !self.storage_only.is_empty() && inst.cx.ty(type_id).contains(self.storage_only) {
+            return self.check_operands(inst, traits, u32::MAX);
+        }
+        if !inst.id_operands().all(|(_, id)| self.reaches(id, self.block_start)) {
+            self.check_operands(inst, traits, self.block_start)?;
+        }
+        if !traits.contains(Traits::HAS_USE_RULE) {
             self.set_reach(inst);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn reaches(&self, id: Id, needed: u32) -> bool {
+        self.reach.get(id.0 as usize).is_some_and(|&reach| reach > needed)
+    }
+
+    #[inline(never)]
+    fn check_operands<'v>(&mut self, inst: &'v Inst<'v>, traits: Traits, needed_reach: u32) -> Result {
+        for (position, id) in inst.id_operands() {
+            if !self.reaches(id, needed_reach) {
+                self.check_operand(inst, traits, position, inst.module().definition(id))?;
+            }
         }
         Ok(())
     }
@@ -237,6 +249,13 @@ impl Uses {
     }
 }
 
+/// Whether the first operand of `inst` is something later that anything may name.
+#[inline]
+fn has_plain_target(inst: Raw<'_>) -> bool {
+    let target = inst.module().definition(inst.id(0));
+    target.exists() && target.index > inst.index() && !TRAITS[target.op as usize].contains(Traits::HAS_USE_RULE)
+}
+
 bitflags::bitflags! {
     /// What the opcode alone says about an instruction's ids.
     #[derive(Clone, Copy)]
@@ -251,6 +270,8 @@ bitflags::bitflags! {
         const FOLLOWED = 1 << 3;
         /// A rule says who may use its result. Few do, and the table of those rules is too large to stay in the cache.
         const HAS_USE_RULE = 1 << 4;
+        /// It names or decorates its first operand, and in its [basic](Raw::is_basic) form has no other id.
+        const DESCRIBES = 1 << 5;
     }
 }
 
@@ -271,6 +292,7 @@ const fn traits(op: Op) -> Traits {
     (Traits::REFERS_AHEAD.only_if(ahead))
         .union(Traits::TAKES_NON_VALUES.only_if(takes_non_values(op)))
         .union(Traits::TYPE_OF_VALUES.only_if(op.is_type() && !matches!(op, TypeFunction)))
+        .union(Traits::DESCRIBES.only_if(matches!(op, MemberName | Decorate | MemberDecorate)))
         .union(Traits::FOLLOWED.only_if(is_followed))
         .union(Traits::HAS_USE_RULE.only_if(super::use_rule(op).is_some()))
 }

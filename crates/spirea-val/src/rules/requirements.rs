@@ -25,6 +25,7 @@ pub(super) fn check(inst: &Inst<'_>) -> Result {
     if inst.is_basic() && inst.cx.has(Capability::Shader) { Ok(()) } else { check_all(inst) }
 }
 
+#[cold]
 #[inline(never)]
 fn check_all(inst: &Inst<'_>) -> Result {
     check_opcode(inst)?;

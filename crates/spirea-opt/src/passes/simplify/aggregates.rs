@@ -35,6 +35,9 @@ pub(super) fn chain(module: &mut Module, id: Id) -> Option<Simpler> {
 
 pub(super) fn extract(module: &mut Module, id: Id) -> Option<Simpler> {
     let (start, ty) = (module[id].id(0), module[id].ty);
+    if !shows_parts(module[start].op) {
+        return None;
+    }
     let mut path: Path = few(module[id].words_from(1));
     let composite = trace(module, start, &mut path, ty);
     if path.is_empty() {
@@ -42,6 +45,13 @@ pub(super) fn extract(module: &mut Module, id: Id) -> Option<Simpler> {
     }
     let operands = || [Operand::Id(composite)].into_iter().chain(path.iter().copied().map(Operand::Word));
     (composite != start).then(|| Simpler::inst(Op::CompositeExtract, operands()))
+}
+
+/// Whether [`trace`] can get anywhere from such a composite. Most are loads and results of arithmetic.
+fn shows_parts(op: Op) -> bool {
+    use Op::*;
+    matches!(op, CompositeConstruct | VectorShuffle | CompositeInsert | CompositeExtract | CopyLogical | Undef)
+        || op.is_constant()
 }
 
 /// Follows a part of `composite` back to where it was made, and shortens or lengthens `path` to match. `ty` is its type.

@@ -76,7 +76,7 @@ fn can_serve(cfg: &Cfg, earlier: usize, block: usize, inst: &Inst) -> bool {
 fn hash(inst: &Inst, context: Context) -> u64 {
     let mut hasher = FxHasher::default();
     (inst.op, inst.ty, context).hash(&mut hasher);
-    match inst.operands[..] {
+    match *inst.list() {
         // In either order, since they may commute.
         [Operand::Id(left), Operand::Id(right)] => (left.min(right), left.max(right)).hash(&mut hasher),
         ref operands => Operand::hash_slice(operands, &mut hasher),
@@ -85,7 +85,7 @@ fn hash(inst: &Inst, context: Context) -> u64 {
 }
 
 fn are_equal(old: &Inst, new: &Inst) -> bool {
-    let has_operands = old.operands == new.operands || commuted(new).is_some_and(|it| old.operands[..] == it);
+    let has_operands = old.list() == new.list() || commuted(new).is_some_and(|it| old.list() == it);
     // `NonUniform` is passed on to the value that stays.
     old.op == new.op
         && old.ty == new.ty

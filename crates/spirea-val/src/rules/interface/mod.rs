@@ -89,7 +89,9 @@ pub(super) fn check_interfaces<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mu
         let ids = entry.interface(cx).zip(entry.interface_start as u32..);
         ids.for_each(|(id, position)| listings.push(Listing { entry: number, id, position }));
     }
-    listings.sort_unstable_by_key(|it| u128::from(it.key()) << 32 | u128::from(it.position));
+    if !listings.is_sorted_by_key(|it| it.key()) {
+        listings.sort_unstable_by_key(|it| (it.key(), it.position));
+    }
     check_uses(cx, uses, &listings, errors);
 
     let has_repeats = listings.array_windows().any(|[a, b]| a.key() == b.key());

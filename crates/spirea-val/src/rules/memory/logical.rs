@@ -1,5 +1,7 @@
 //! What may make, take and hold a logical pointer: one that has no address.
 
+use std::hint::cold_path;
+
 use smallvec::SmallVec;
 use spirea_diagnostic::codes;
 use spirea_spirv::analysis::{Contains, Form, Type};
@@ -171,6 +173,7 @@ impl Suspects {
         static SUSPICIONS: [u8; Op::ALL.len()] = by_opcode!(suspicions);
         let gives_pointer = matches!(type_op, Op::TypePointer | Op::TypeUntypedPointerKHR);
         if SUSPICIONS[inst.op() as usize] & (self.of_operands | (u8::from(gives_pointer) * MAKES)) != 0 {
+            cold_path();
             self.found.push(inst.index());
         }
     }
