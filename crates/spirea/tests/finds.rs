@@ -123,3 +123,39 @@ fn the_choice_among_entry_points_is_refused_once() {
     let error = spirea::to_glsl(&words, &Default::default()).unwrap_err();
     assert_eq!(error.diagnostics().iter().map(|it| it.code()).collect::<Vec<_>>(), ["unsupported-entry-point"]);
 }
+
+#[test]
+fn no_phi_chooses_an_address_under_logical_addressing() {
+    let text = r#"OpCapability Shader
+        OpCapability PhysicalStorageBufferAddresses
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %out
+        OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %kept AliasedPointer
+        OpDecorate %out AliasedPointer
+        %void = OpTypeVoid
+        %action = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %bool = OpTypeBool
+        %flag = OpSpecConstantTrue %bool
+        %address = OpTypePointer PhysicalStorageBuffer %uint
+        %local = OpTypePointer Function %address
+        %shared = OpTypePointer Workgroup %address
+        %out = OpVariable %shared Workgroup
+        %main = OpFunction %void None %action
+        %start = OpLabel
+        %kept = OpVariable %local Function
+        OpSelectionMerge %end None
+        OpBranchConditional %flag %then %end
+        %then = OpLabel
+        %first = OpLoad %address %out
+        OpStore %kept %first
+        OpBranch %end
+        %end = OpLabel
+        %last = OpLoad %address %kept
+        OpStore %out %last
+        OpReturn
+        OpFunctionEnd"#;
+    let module = spirea::optimize(Input::assembly(text), &Default::default()).unwrap();
+    assert!(!spirea::disassemble(&module, &Default::default()).unwrap().to_string().contains("OpPhi"));
+}

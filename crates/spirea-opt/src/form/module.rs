@@ -55,6 +55,8 @@ pub(crate) struct Traits {
     pub is_shader: bool,
     /// A pointer to a function's variable may be stored, or made from a number.
     pub has_addresses: bool,
+    /// No phi may choose a pointer, not even one into `PhysicalStorageBuffer`.
+    pub is_logical: bool,
     /// Floats are rounded or flushed in some way of the module's own.
     pub has_float_controls: bool,
     /// No pass may run: an instruction may go on in those after it, or exist only for some values of a constant, or a

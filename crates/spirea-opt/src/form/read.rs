@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use hashbrown::HashTable;
 use spirea_arena::SmallMap;
-use spirea_spirv::grammar::{Capability, Class, ExecutionMode, ExtSet, Op, ShaderDebugOp};
+use spirea_spirv::grammar::{AddressingModel, Capability, Class, ExecutionMode, ExtSet, Op, ShaderDebugOp};
 use spirea_spirv::{Effect, Header, Id, Program, by_opcode};
 
 use super::function::{Block, Function, List};
@@ -91,6 +91,7 @@ impl Module {
         let (traits, features) = (&mut self.traits, &program.features);
         traits.is_shader |= features.has(Capability::Shader);
         traits.has_addresses |= features.has(Capability::Addresses);
+        traits.is_logical = features.addressing_model == Some(AddressingModel::Logical);
         // A library takes those of the entry point that it is linked to.
         traits.has_float_controls = has_float_controls || program.entry_points.is_empty();
         traits.is_sealed |= features.has_any(&[Capability::LongCompositesINTEL, Capability::SpecConditionalINTEL]);

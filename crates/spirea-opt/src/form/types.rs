@@ -103,7 +103,7 @@ impl Module {
             Op::TypeBool | Op::TypeInt | Op::TypeFloat => self.scalar(id).is_some(),
             Op::TypeVector | Op::TypeMatrix | Op::TypeArray => self.is_data_within(ty.id(0), budget),
             Op::TypeStruct => ty.ids().all(|member| self.is_data_within(member, budget)),
-            Op::TypePointer => ty.get(0) == Some(StorageClass::PhysicalStorageBuffer),
+            Op::TypePointer => !self.traits.is_logical && ty.get(0) == Some(StorageClass::PhysicalStorageBuffer),
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV | Op::TypeVectorIdEXT => true,
             Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => true,
             _ => false,
