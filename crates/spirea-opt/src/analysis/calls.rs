@@ -42,7 +42,7 @@ impl Calls {
         globals.filter(may_name).flat_map(|&id| named_by(id)).for_each(|named| is_root[named] = true);
 
         let entry_points: Few<usize> = few(module[Section::EntryPoints].iter().flat_map(|&id| named_by(id)));
-        // Nothing in a shader's code can name an entry point.
+        // A shader cannot call an entry point, so its code needs no search.
         if let ([0], [is_root]) = (&entry_points[..], &is_root[..])
             && module.traits.is_shader
         {
