@@ -26,7 +26,7 @@ codes! {
     ///
     /// In Vulkan, `UniformConstant` holds images, samplers and other handles; `Uniform` and `StorageBuffer` hold a
     /// struct or an array of structs; and `PushConstant` holds one struct. Cooperative matrices and vectors stay in
-    /// `Function` and `Private`.
+    /// `Function` and `Private`. In every environment, `TileImageEXT` holds only tile images.
     VARIABLE_TYPE = "variable-type";
     /// A variable holds a Boolean in memory that is seen from outside the shader.
     ///
@@ -131,6 +131,9 @@ impl<'v> Variable<'v> {
         if data.contains(C::RUNTIME_ARRAY) && inst.cx.is_vulkan() {
             self.runtime_array().code(RUNTIME_ARRAY_STORAGE).vuid("StandaloneSpirv-OpTypeRuntimeArray-04680")?;
         }
+        if class == TileImageEXT {
+            self.tile_image()?;
+        }
         if data.contains(C::COOPERATIVE_MATRIX | C::ID_VECTOR | C::LONG_VECTOR) {
             self.wide_numbers()?;
         }
@@ -196,18 +199,21 @@ impl<'v> Variable<'v> {
             PushConstant => {
                 self.must(self.data.form() == Form::Struct, "hold a struct").vuid("StandaloneSpirv-PushConstant-06808")
             }
-            TileImageEXT => self.tile_image(element),
             TileAttachmentQCOM => self.tile_attachment(),
             _ => Ok(()),
         }
     }
 
-    /// It needs a location even if no entry point lists it.
-    fn tile_image(self, element: Type<'v>) -> Result {
-        self.must(element.image().is_some_and(|image| image.dim == Dim::TileImageDataEXT), "hold a tile image")
+    /// In Vulkan it needs a location even if no entry point lists it.
+    #[cold]
+    fn tile_image(self) -> Result {
+        let Self { inst, data, .. } = self;
+        let is_tile = data.without_arrays().image().is_some_and(|image| image.dim == Dim::TileImageDataEXT);
+        self.must(is_tile && !data.contains(Contains::RUNTIME_ARRAY), "hold a tile image, or a sized array of them")
             .vuid("StandaloneSpirv-None-08724")?;
-        let id = self.inst.result();
-        ensure!(self.inst.cx.decorations.has(id, Decoration::Location), self.inst.place_of_result(), MISSING_LOCATION,
+        let id = inst.result();
+        let is_placed = !inst.cx.is_vulkan() || inst.cx.decorations.has(id, Decoration::Location);
+        ensure!(is_placed, inst.place_of_result(), MISSING_LOCATION,
             "the tile image {id} has no `Location`"; .vuid("StandaloneSpirv-TileImageEXT-08723"));
         Ok(())
     }
