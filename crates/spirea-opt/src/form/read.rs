@@ -99,7 +99,10 @@ impl Module {
             && program.types().any(|ty| ty.op() == Op::TypeVector && ty.count() > MOST_COMPONENTS);
         traits.has_bounded_operands |= {
             use Capability::*;
-            features.has_any(&[MeshShadingEXT, Addresses, UntypedPointersKHR, RayTracingKHR, RayQueryKHR])
+            features.has_any(&[MeshShadingEXT, RayTracingKHR, RayQueryKHR])
+                || features.has_any(&[Addresses, PhysicalStorageBufferAddresses])
+                || features.has_any(&[UntypedPointersKHR, VariablePointersStorageBuffer])
+                || features.has_any(&[ImageGatherLinearQCOM, ImageGatherExtendedModesQCOM])
         };
         traits.has_int8 |= features.has(Capability::Int8);
         traits.has_int16 |= features.has(Capability::Int16);
