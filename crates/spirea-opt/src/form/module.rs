@@ -67,7 +67,7 @@ pub(crate) struct Traits {
     pub has_int16: bool,
     pub has_float16: bool,
     pub has_sampled_images: bool,
-    /// It may have an operand that not every constant can be, such as a count of mesh outputs or a size to copy.
+    /// It may have an operand that not every constant or undefined value can be, such as a size to copy.
     pub has_bounded_operands: bool,
     /// The marks that anything has.
     pub marks: Marks,

@@ -145,8 +145,9 @@ struct Reader<'m> {
 
 impl Reader<'_> {
     fn read(&mut self, id: Id) {
+        let op = self.module[id].op;
+        self.module.traits.has_bounded_operands |= op == Op::Undef;
         let inst = &mut self.module[id];
-        let op = inst.op;
         match ROLES[op as usize] {
             Role::Work if self.function.is_some() => {
                 inst.place = self.place_id;

@@ -1,10 +1,11 @@
 //! Some operands are invalid as constants, though the same value is allowed at run time on a path that is never taken:
 //! `if (i > 0) a[i - 1]` has the index -1 once its loop is unrolled. Such a constant is put behind a copy.
+//! So is an undefined pointer, which may be passed or copied but not itself accessed.
 
 use spirea_spirv::Id;
 use spirea_spirv::grammar::{Capability, ExecutionMode, GatherModes, Op, RayFlags};
 
-use crate::form::{Inst, Marks, Module, Section};
+use crate::form::{Inst, Marks, Module, Operand, Section};
 
 pub(crate) fn run(module: &mut Module) {
     let is_negative = |(_, inst): (Id, &Inst)| has_sign_bit(inst) && module[inst.ty].op == Op::TypeInt;
@@ -15,6 +16,10 @@ pub(crate) fn run(module: &mut Module) {
 
 fn has_sign_bit(constant: &Inst) -> bool {
     constant.op == Op::Constant && (constant.word(0) | constant.word(1)) >> 31 != 0
+}
+
+fn is_undefined_pointer(module: &Module, value: &Inst) -> bool {
+    value.op == Op::Undef && matches!(module[value.ty].op, Op::TypePointer | Op::TypeUntypedPointerKHR)
 }
 
 /// What the module's modes and capabilities allow.
@@ -98,6 +103,11 @@ fn invalid_operand(module: &Module, inst: &Inst, bounds: &Bounds) -> Option<usiz
         Op::CopyMemorySized => check(2, &|size| size <= 0 || module.traits.is_shader && size % 4 != 0).then_some(2),
         Op::TraceRayKHR => check(1, &needs_micromaps).then_some(1),
         Op::RayQueryInitializeKHR => check(2, &needs_micromaps).then_some(2),
+        Op::CopyObject | Op::FunctionCall | Op::ExtInst => None,
+        _ if module.traits.has_bounded_operands && module.traits.is_logical => inst
+            .operands
+            .iter()
+            .position(|it| matches!(*it, Operand::Id(id) if is_undefined_pointer(module, &module[id]))),
         _ => None,
     }
 }
