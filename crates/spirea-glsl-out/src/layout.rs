@@ -36,9 +36,12 @@ struct Extent {
     alignment: u32,
 }
 
-/// The structs inside the blocks so far: the extent of each that fits, and whether its matrices are row-major.
+/// The extent of a struct, and whether its matrices are row-major.
+type Fit = (Extent, Option<bool>);
+
+/// The structs inside the blocks so far, with `None` for those that do not fit.
 #[derive(Default)]
-pub(crate) struct Measured(SmallMap<(Type, Packing), Option<(Extent, Option<bool>)>, 4>);
+pub(crate) struct Measured(SmallMap<(Type, Packing), Option<Fit>, 4>);
 
 impl Packing {
     pub(crate) fn name(self) -> &'static str {

@@ -81,7 +81,7 @@ impl Alignment {
 fn is_misaligned(types: &Types, member: &Member) -> bool {
     let has = |bits| types.find(member.ty, |it| it.scalar().is_some_and(|it| it.bits == bits)).is_some();
     let all = member.layout.as_ref().map_or(0, |layout| layout.strides.iter().fold(layout.offset, |all, it| all | it));
-    all % 4 != 0 && (has(32) || has(64)) || all % 2 != 0 && has(16)
+    !all.is_multiple_of(4) && (has(32) || has(64)) || !all.is_multiple_of(2) && has(16)
 }
 
 impl Words {
