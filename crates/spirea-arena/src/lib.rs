@@ -4,6 +4,7 @@ mod key;
 mod list;
 mod small_map;
 
+use std::hint::cold_path;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
@@ -110,15 +111,23 @@ impl<H: Handle, T> Arena<H, T> {
 
     /// The same, for an arena that has only a few items in most modules.
     pub fn small_table<U: Default>(&self) -> Table<H, U> {
-        let mut items = SmallVec::with_capacity(self.items.len());
-        self.items.iter().for_each(|_| items.push(U::default()));
-        Table { items, handle: PhantomData }
+        let rest = (self.len() > FEW).then(|| defaults(self.len() - FEW));
+        Table { first: Default::default(), rest, handle: PhantomData }
     }
 }
 
+#[cold]
+#[inline(never)]
+fn defaults<T: Default>(count: usize) -> Box<[T]> {
+    std::iter::repeat_with(T::default).take(count).collect()
+}
+
+const FEW: usize = 8;
+
 /// A side table that needs no allocation while it is short.
 pub struct Table<H, T> {
-    items: SmallVec<[T; 6]>,
+    first: [T; FEW],
+    rest: Option<Box<[T]>>,
     handle: PhantomData<H>,
 }
 
@@ -127,14 +136,20 @@ impl<H: Handle, T> Index<H> for Table<H, T> {
 
     #[inline]
     fn index(&self, handle: H) -> &T {
-        &self.items[handle.index()]
+        self.first.get(handle.index()).unwrap_or_else(|| {
+            cold_path();
+            &self.rest.as_deref().unwrap_or_default()[handle.index() - FEW]
+        })
     }
 }
 
 impl<H: Handle, T> IndexMut<H> for Table<H, T> {
     #[inline]
     fn index_mut(&mut self, handle: H) -> &mut T {
-        &mut self.items[handle.index()]
+        self.first.get_mut(handle.index()).unwrap_or_else(|| {
+            cold_path();
+            &mut self.rest.as_deref_mut().unwrap_or_default()[handle.index() - FEW]
+        })
     }
 }
 

@@ -10,13 +10,13 @@ use smallvec::SmallVec;
 #[derive(Clone, Debug)]
 pub struct SmallMap<K, V, const FEW: usize = 8> {
     entries: SmallVec<[(K, V); FEW]>,
-    /// Where each key is. It is empty until there are more than `FEW`.
-    positions: FxHashMap<K, usize>,
+    /// Where each key is, once there are more than `FEW`.
+    positions: Option<Box<FxHashMap<K, usize>>>,
 }
 
 impl<K, V, const FEW: usize> Default for SmallMap<K, V, FEW> {
     fn default() -> Self {
-        Self { entries: SmallVec::new(), positions: FxHashMap::default() }
+        Self { entries: SmallVec::new(), positions: None }
     }
 }
 
@@ -56,18 +56,19 @@ impl<K: Copy + Eq + Hash, V, const FEW: usize> SmallMap<K, V, FEW> {
     }
 
     fn position(&self, key: K) -> Option<usize> {
-        if self.positions.is_empty() { self.entries.iter().position(|it| it.0 == key) } else { self.look_up(key) }
+        if self.positions.is_none() { self.entries.iter().position(|it| it.0 == key) } else { self.look_up(key) }
     }
 
     #[cold]
     fn look_up(&self, key: K) -> Option<usize> {
-        self.positions.get(&key).copied()
+        self.positions.as_ref()?.get(&key).copied()
     }
 
     #[cold]
     fn index_new_entries(&mut self) {
-        let known = self.positions.len();
-        self.positions.extend(self.entries[known..].iter().map(|it| it.0).zip(known..));
+        let positions = self.positions.get_or_insert_default();
+        let known = positions.len();
+        positions.extend(self.entries[known..].iter().map(|it| it.0).zip(known..));
     }
 }
 

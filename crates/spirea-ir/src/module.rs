@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 
 use spirea_diagnostic::{Code, Diagnostic, Place};
 
@@ -169,8 +169,8 @@ pub struct FixedConstant {
 pub struct Module {
     pub(crate) insts: Arena<Value, Inst>,
     operands: Vec<Value>,
-    name_text: Vec<u8>,
-    names: Arena<Name, Range<u32>>,
+    /// Each name as its length and then its bytes. A [`Name`] is where that starts.
+    names: Vec<u8>,
     pub blocks: Arena<Block, Vec<Value>>,
     pub cases: Arena<Cases, Vec<Case>>,
     pub types: Types,
@@ -207,8 +207,7 @@ impl Module {
         let mut module = Self {
             insts: Arena::with_capacity(instructions),
             operands: Vec::with_capacity(instructions / 2),
-            name_text: Vec::with_capacity(512),
-            names: Arena::with_capacity(64),
+            names: Vec::with_capacity(768),
             overrides: blocks.push(Vec::new()),
             blocks,
             cases: Arena::default(),
@@ -229,7 +228,7 @@ impl Module {
             small_numbers: [Value::NONE; 8],
             pending: Vec::with_capacity(instructions / 2),
         };
-        module.names.push(0..0);
+        module.push_name(&[]);
         module.make(Op::Absent, Type::Void, &[]);
         module
     }
@@ -278,9 +277,14 @@ impl Module {
 
     /// What `value` has been replaced by, or itself.
     #[inline]
-    pub fn resolve(&self, mut value: Value) -> Value {
+    pub fn resolve(&self, value: Value) -> Value {
+        if let Op::Alias(target) = self.op(value) { self.last_replacement(target) } else { value }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn last_replacement(&self, mut value: Value) -> Value {
         while let Op::Alias(target) = self.op(value) {
-            std::hint::cold_path();
             value = target;
         }
         value
@@ -440,22 +444,20 @@ impl Module {
     #[inline]
     pub fn add_name(&mut self, text: impl AsRef<[u8]>) -> Name {
         let text = text.as_ref();
-        if text.is_empty() {
-            return Name::NONE;
-        }
-        let start = self.name_text.len() as u32;
-        self.name_text.extend_from_slice(text);
-        self.names.push(start..self.name_text.len() as u32)
+        if text.is_empty() { Name::NONE } else { self.push_name(text) }
+    }
+
+    fn push_name(&mut self, text: &[u8]) -> Name {
+        let name = Name::from_index(self.names.len());
+        self.names.extend_from_slice(&(text.len() as u32).to_le_bytes());
+        self.names.extend_from_slice(text);
+        name
     }
 
     /// The name `base_suffix`.
     pub fn derive_name(&mut self, base: Name, suffix: &str) -> Name {
-        let (start, Range { start: first, end }) = (self.name_text.len(), self.names[base].clone());
-        self.name_text.extend_from_within(first as usize..end as usize);
-        self.name_text.push(b'_');
-        self.name_text.extend_from_slice(suffix.as_bytes());
-        let underscores = self.name_text[start..].iter().take_while(|&&byte| byte == b'_').count();
-        self.names.push((start + underscores) as u32..self.name_text.len() as u32)
+        let text = [self.bytes(base), b"_", suffix.as_bytes()].concat();
+        self.push_name(&text[text.iter().take_while(|&&byte| byte == b'_').count()..])
     }
 
     /// A name with U+FFFD for what is not UTF-8.
@@ -465,8 +467,8 @@ impl Module {
 
     #[inline]
     pub fn bytes(&self, name: Name) -> &[u8] {
-        let range = &self.names[name];
-        &self.name_text[range.start as usize..range.end as usize]
+        let Some((length, rest)) = self.names[name.index()..].split_first_chunk() else { return &[] };
+        &rest[..u32::from_le_bytes(*length) as usize]
     }
 
     pub fn add_global(&mut self, name: Name, ty: Type, space: Space) -> GlobalId {

@@ -151,7 +151,7 @@ bitflags::bitflags! {
         const RARE = 1 << 18;
         const TRANSPOSE = 1 << 19;
         const BREAK = 1 << 20;
-        /// A value that is used after the end of its block. Only the removal of dead code finds this.
+        /// A value that is used after the end of its block. Each removal of dead code finds this anew.
         const ESCAPE = 1 << 21;
         /// An integer of 8 or 16 bits.
         const NARROW_INTEGER = 1 << 22;

@@ -293,9 +293,15 @@ impl Types {
         }
     }
 
-    pub fn without_arrays(&self, mut ty: Type) -> Type {
+    #[inline]
+    pub fn without_arrays(&self, ty: Type) -> Type {
+        if let Type::Array(_) = ty { self.innermost_element(ty) } else { ty }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn innermost_element(&self, mut ty: Type) -> Type {
         while let Type::Array(id) = ty {
-            std::hint::cold_path();
             ty = self.arrays[id].element;
         }
         ty

@@ -248,11 +248,13 @@ impl Module {
     }
 
     /// A copy of [`Module::call_order`], to go through while the module changes.
+    #[inline(never)]
     pub fn live_functions(&self) -> SmallVec<[FunctionId; 4]> {
         few(self.call_order.iter().copied())
     }
 
     /// The block of overrides, if there are any, then each function's body, callees first.
+    #[inline(never)]
     pub fn roots(&self) -> SmallVec<[Block; 8]> {
         let mut roots = SmallVec::new();
         if !self.blocks[self.overrides].is_empty() {

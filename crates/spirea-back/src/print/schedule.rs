@@ -4,6 +4,8 @@
 //! fault stays behind whatever guards it. A value with a side effect goes only where nothing else is computed, so the
 //! order in which a language takes operands does not matter. A guarded right side of `&&` or `||` always stays whole.
 
+use std::cell::OnceCell;
+
 use spirea_ir::analysis::Scopes;
 use spirea_ir::{
     Arena, Binary, Block, Effects, FunctionId, GlobalId, Marks, Module, Name, Op, Space, Table, Type, Value, Values,
@@ -31,16 +33,18 @@ struct Info {
     /// Of an expression of overrides.
     depth: u8,
     reads: Locations,
-    /// Of a local variable: the instructions that first and last mention it.
+    /// In the written order, from 1. It is 0 for what floats.
+    position: u32,
+    /// Of a local variable: the instructions that first and last mention it, and the block of the first.
     first_mention: Value,
     last_mention: Value,
+    home: Block,
     /// Of a local variable: whether it must be declared before the statement of the function's body that first mentions it.
     is_declared_early: bool,
 }
 
 pub struct Schedule<'a> {
     pub(super) m: &'a Module,
-    pub scopes: Scopes,
     infos: Arena<Value, Info>,
     /// Each local variable, in the order of first mention.
     pub locals: Values,
@@ -54,12 +58,21 @@ impl<'a> Schedule<'a> {
 
     /// `selects_lazily` says that only the chosen side of `?:` runs.
     pub fn new(m: &'a Module, resources: &[Resource], selects_lazily: bool) -> Self {
-        let schedule = Self { m, scopes: Scopes::of(m), infos: m.value_table(), locals: Values::new() };
-        let is_read_only = read_only(m, resources);
-        let function_writes = m.functions.small_table();
-        let last_writes = LastWrites::new();
-        let mut scheduler =
-            Scheduler { m, selects_lazily, is_read_only, schedule, function_writes, last_writes, loop_start: 0 };
+        let schedule = Self { m, infos: m.value_table(), locals: Values::new() };
+        let mut scheduler = Scheduler {
+            m,
+            selects_lazily,
+            is_read_only: read_only(m, resources),
+            schedule,
+            function_writes: m.functions.small_table(),
+            last_writes: LastWrites::new(),
+            position: 0,
+            loop_start: 0,
+            current: Block::default(),
+            is_open: m.blocks.small_table(),
+            is_in_continuing: false,
+            scopes: OnceCell::new(),
+        };
         m.visit_declared_values(&mut |value| scheduler.schedule.infos[value].uses = 1);
         for &root in m.roots().iter().rev() {
             scheduler.count_uses(m, root, root == m.overrides);
@@ -77,6 +90,11 @@ impl<'a> Schedule<'a> {
     #[inline]
     pub fn is_inline(&self, value: Value) -> bool {
         self.infos[value].is_inline
+    }
+
+    /// That of an instruction in the written order, from 1. It is 0 for what floats.
+    pub(super) fn position(&self, value: Value) -> u32 {
+        self.infos[value].position
     }
 
     pub fn is_used(&self, value: Value) -> bool {
@@ -100,7 +118,7 @@ impl<'a> Schedule<'a> {
 
     /// The positions of the first and the last instruction that mention `local`.
     pub fn mentions(&self, local: Value) -> [u32; 2] {
-        [self.infos[local].first_mention, self.infos[local].last_mention].map(|it| self.scopes.position(it))
+        [self.infos[local].first_mention, self.infos[local].last_mention].map(|it| self.position(it))
     }
 }
 
@@ -112,8 +130,15 @@ struct Scheduler<'a> {
     /// What a function writes besides its own variables and those passed to it.
     function_writes: Table<FunctionId, Locations>,
     last_writes: LastWrites,
-    /// The position of the innermost loop.
+    /// The positions of the latest instruction, and of the innermost loop.
+    position: u32,
     loop_start: u32,
+    /// The block that the walk is in, and those around it.
+    current: Block,
+    is_open: Table<Block, bool>,
+    /// Only a continuing block can see into a block that has ended, so only it needs the scopes.
+    is_in_continuing: bool,
+    scopes: OnceCell<Scopes>,
 }
 
 impl Scheduler<'_> {
@@ -158,7 +183,9 @@ impl Scheduler<'_> {
         let m = self.m;
         for &value in &m.blocks[m.overrides] {
             let (weight, depth) = self.weigh(value);
+            self.position += 1;
             let info = &mut self.schedule.infos[value];
+            info.position = self.position;
             let is_simple =
                 m[value].name == Name::NONE && weight <= if info.uses == 1 { MAX_WEIGHT } else { MAX_REPEATED_WEIGHT };
             info.is_inline = !matches!(m.ty(value), Type::Scalar(_)) || is_simple && m.effects(value).is_empty();
@@ -236,9 +263,12 @@ impl Scheduler<'_> {
     /// Returns everything that `block` writes.
     fn block(&mut self, m: &Module, block: Block) -> Locations {
         let mut written = Locations::NONE;
+        let outer = std::mem::replace(&mut self.current, block);
+        self.is_open[block] = true;
         for (index, &value) in m.blocks[block].iter().enumerate() {
             let op = m.op(value);
-            let position = self.schedule.scopes.position(value);
+            self.position += 1;
+            let position = self.position;
             let (mut reads, writes) = self.touches(m, value);
             let mut has_effect = writes != Locations::NONE;
             // The right side of `&&` and `||` does not always run.
@@ -276,12 +306,15 @@ impl Scheduler<'_> {
             info.is_inline = is_inline;
             info.weight = weight;
             info.reads = reads;
+            info.position = position;
             self.last_writes.record(writes, position);
             written |= writes;
             if op.has_blocks() {
                 written |= self.construct(value, position);
             }
         }
+        self.is_open[block] = false;
+        self.current = outer;
         written
     }
 
@@ -311,7 +344,7 @@ impl Scheduler<'_> {
 
     #[inline(never)]
     fn construct(&mut self, construct: Value, position: u32) -> Locations {
-        let (m, outer_loop) = (self.m, self.loop_start);
+        let (m, outer_loop, is_in_continuing) = (self.m, self.loop_start, self.is_in_continuing);
         let mut written = Locations::NONE;
         if let Op::Loop(..) = m.op(construct) {
             // A write late in the loop comes before the next iteration's reads.
@@ -327,9 +360,11 @@ impl Scheduler<'_> {
         self.last_writes.record(CONTROL, position);
         for child in m.child_indices(construct).map(|index| m.child(construct, index)) {
             written |= self.block(m, child);
-            let end = m.blocks[child].last().map_or(0, |&last| self.schedule.scopes.position(last));
+            let end = m.blocks[child].last().map_or(0, |&last| self.schedule.position(last));
             self.last_writes.record(CONTROL, end);
+            self.is_in_continuing |= matches!(m.op(construct), Op::Loop(..));
         }
+        self.is_in_continuing = is_in_continuing;
         self.loop_start = outer_loop;
         written
     }
@@ -339,7 +374,7 @@ impl Scheduler<'_> {
     fn use_input(&mut self, m: &Module, user: Value, input: Value) -> Option<&Info> {
         if self.schedule.infos[input].is_inline {
             // The start of a loop counts as a write too.
-            let is_recent = self.schedule.scopes.position(input) >= self.last_writes.of_any;
+            let is_recent = self.schedule.position(input) >= self.last_writes.of_any;
             return if is_recent { Some(&self.schedule.infos[input]) } else { self.move_to_user(input) };
         }
         if matches!(m.op(input), Op::Local) {
@@ -351,7 +386,7 @@ impl Scheduler<'_> {
     #[inline(never)]
     fn move_to_user(&mut self, input: Value) -> Option<&Info> {
         let info = &self.schedule.infos[input];
-        let position = self.schedule.scopes.position(input);
+        let position = info.position;
         let would_repeat = position < self.loop_start
             && position > self.m.blocks[self.m.overrides].len() as u32
             && !(self.is_cheap(input) && info.weight < 3);
@@ -365,14 +400,17 @@ impl Scheduler<'_> {
     /// A store can declare its variable if it sets all of it, and everything else that mentions it is in its scope.
     #[inline(never)]
     fn mention(&mut self, user: Value, local: Value) {
-        let Schedule { scopes, infos, locals, .. } = &mut self.schedule;
+        let Schedule { infos, locals, .. } = &mut self.schedule;
         let info = &mut infos[local];
         if info.first_mention == Value::NONE {
             locals.push(local);
             info.first_mention = user;
+            info.home = self.current;
             info.is_declared_early = !matches!(self.m.op(user), Op::Store) || self.m.arg(user, 0) != local;
-        } else {
-            info.is_declared_early |= !scopes.sees(user, info.first_mention);
+        } else if !info.is_declared_early {
+            let scopes = || self.scopes.get_or_init(|| Scopes::of(self.m));
+            let is_seen = self.is_open[info.home] || self.is_in_continuing && scopes().sees(user, info.first_mention);
+            info.is_declared_early = !is_seen || user == info.first_mention;
         }
         info.last_mention = user;
     }

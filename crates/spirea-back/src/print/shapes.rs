@@ -31,7 +31,7 @@ impl Schedule<'_> {
     /// The position of the last instruction inside `value`, or its own.
     pub fn end_of(&self, value: Value) -> u32 {
         let last = self.m.children(value).iter().rev().find_map(|&child| self.m.blocks[child].last().copied());
-        last.map_or(self.scopes.position(value), |last| self.end_of(last))
+        last.map_or(self.position(value), |last| self.end_of(last))
     }
 
     /// Whether `value` is written as a read of `place`.
@@ -105,7 +105,7 @@ impl Schedule<'_> {
 
     /// Whether `value` names only what is declared before `limit`.
     fn needs_nothing_after(&self, value: Value, limit: Value) -> bool {
-        let position = |it| self.scopes.position(it);
+        let position = |it| self.position(it);
         let mut holds = true;
         self.m.inputs(value, &mut |input| {
             let declared = if matches!(self.m.op(input), Op::Local) { self.declaration(input) } else { Some(input) };

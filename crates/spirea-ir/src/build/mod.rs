@@ -21,11 +21,13 @@ impl Module {
 
     /// Makes what was built since `mark` the contents of `block`.
     pub fn finish(&mut self, mark: Mark, block: Block) {
-        let contents = &mut self.blocks[block];
+        let (contents, built) = (&mut self.blocks[block], &self.pending[mark.0..]);
         contents.clear();
-        // Passes add a little to most blocks.
-        contents.reserve((self.pending.len() - mark.0) * 3 / 2);
-        contents.extend_from_slice(&self.pending[mark.0..]);
+        if contents.capacity() < built.len() {
+            // Passes add a little to most blocks.
+            *contents = Vec::with_capacity(built.len() * 3 / 2 + 8);
+        }
+        contents.extend_from_slice(built);
         self.pending.truncate(mark.0);
     }
 
@@ -271,7 +273,12 @@ impl Module {
 
     /// The same bits as another kind of scalar.
     pub fn with_kind(&mut self, value: Value, kind: Kind) -> Value {
-        self.bitcast(value, self.ty(value).with_kind(kind))
+        let ty = self.ty(value);
+        if ty.is_scalar_or_vector() && ty.kind() == Some(kind) {
+            value
+        } else {
+            self.bitcast(value, ty.with_kind(kind))
+        }
     }
 
     /// For a function whose result has the type of its first argument.

@@ -85,9 +85,11 @@ fn glsl(m: &mut Module, op: GlslOp, ty: Type, mut args: Values) -> Option<Value>
             let math = on_floats(op)?;
             // An exponent is signed, and packed bits are not.
             let kind = if op == Ldexp { Kind::Signed } else { Kind::Unsigned };
-            let signed = |ty: Type| if ty.is_integer() { ty.with_kind(kind) } else { ty };
-            args.iter_mut().for_each(|arg| *arg = m.bitcast(*arg, signed(m.ty(*arg))));
-            let result = m.emit(Op::Math(math), signed(ty), &args);
+            args.iter_mut().for_each(|arg| *arg = if m.ty(*arg).is_integer() { m.with_kind(*arg, kind) } else { *arg });
+            if !ty.is_integer() {
+                return Some(m.emit(Op::Math(math), ty, &args));
+            }
+            let result = m.emit(Op::Math(math), ty.with_kind(kind), &args);
             m.bitcast(result, ty)
         }
     })

@@ -8,15 +8,11 @@ pub fn remove_dead_code(m: &mut Module) {
 
 pub fn remove_dead_code_except(m: &mut Module, kept: &[Value]) {
     m.sweeps += 1;
+    m.contents.remove(Has::ESCAPE);
     let mut declared = Values::new();
     m.visit_declared_values(&mut |value| declared.push(value));
     kept.iter().chain(&declared).for_each(|&value| keep(m, value));
-    let roots = m.roots();
-    // Only in a loop can a store be read by what comes before it.
-    if m.has(Has::LOOP) {
-        roots.iter().for_each(|&root| keep_read_variables(m, root));
-    }
-    roots.iter().rev().for_each(|&root| sweep(m, root));
+    m.roots().iter().rev().for_each(|&root| sweep(m, root, false));
 }
 
 fn is_live(m: &Module, value: Value) -> bool {
@@ -46,11 +42,11 @@ fn keep_read_variables(m: &mut Module, block: Block) {
 }
 
 /// Goes backwards, so that each value's users have been seen before it.
-fn sweep(m: &mut Module, block: Block) {
+fn sweep(m: &mut Module, block: Block, is_in_loop: bool) {
     let mut contents = std::mem::take(&mut m.blocks[block]);
     let mut has_gaps = false;
     for slot in contents.iter_mut().rev() {
-        if is_live(m, *slot) || has_effect(m, *slot) {
+        if is_live(m, *slot) || has_effect(m, *slot, is_in_loop) {
             keep_inputs(m, *slot);
         } else {
             *slot = Value::NONE;
@@ -65,13 +61,13 @@ fn sweep(m: &mut Module, block: Block) {
 
 /// Whether `value` is needed although nothing uses it. A construct is swept to find that out.
 #[inline]
-fn has_effect(m: &mut Module, value: Value) -> bool {
+fn has_effect(m: &mut Module, value: Value, is_in_loop: bool) -> bool {
     match m.op(value) {
         Op::Store => {
             let root = m.root(m.arg(value, 0));
             !matches!(m.op(root), Op::Local) | is_live(m, root)
         }
-        op if op.has_blocks() => sweep_inside(m, value) || matches!(op, Op::Loop(..)),
+        op if op.has_blocks() => sweep_inside(m, value, is_in_loop) || matches!(op, Op::Loop(..)),
         _ => m.effects(value).contains(Effects::WRITES),
     }
 }
@@ -104,7 +100,12 @@ fn keep_behind(m: &mut Module, user: Value, index: usize) {
 
 /// Returns whether anything is left inside `construct`.
 #[inline(never)]
-fn sweep_inside(m: &mut Module, construct: Value) -> bool {
+fn sweep_inside(m: &mut Module, construct: Value, mut is_in_loop: bool) -> bool {
+    // Only in a loop can a store be read by what comes before it.
+    if let (Op::Loop(body, continuing), false) = (m.op(construct), is_in_loop) {
+        [body, continuing].into_iter().for_each(|block| keep_read_variables(m, block));
+        is_in_loop = true;
+    }
     let mut has_contents = false;
     for index in m.child_indices(construct).rev() {
         let child = m.child(construct, index);
@@ -113,7 +114,7 @@ fn sweep_inside(m: &mut Module, construct: Value) -> bool {
             if m.blocks[child].iter().any(|&value| is_live(m, value)) {
                 m.contents |= Has::ESCAPE;
             }
-            sweep(m, child);
+            sweep(m, child, is_in_loop);
             has_contents |= !m.blocks[child].is_empty();
         }
     }

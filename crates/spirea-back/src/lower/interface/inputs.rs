@@ -2,7 +2,7 @@
 
 use spirea_ir::analysis::Usage;
 use spirea_ir::{
-    Edit, FunctionId, Global, GlobalId, Handle, Inst, Module, Op, Result, SmallMap, Space, Stage, Value, Values, few,
+    Edit, FunctionId, Global, GlobalId, Inst, Module, Name, Op, Result, SmallMap, Space, Stage, Value, Values, few,
 };
 
 use super::locations::{self, Leaves};
@@ -20,10 +20,8 @@ pub fn pass_inputs(
     is_handed_down: impl Fn(&Global) -> bool,
     mut read: impl FnMut(&mut Module, usize, &[GlobalId]) -> Result<Values>,
 ) -> Result {
-    let is_only_in_entries = few::<[bool; 32]>(
-        usage.globals.values().iter().map(|used| used.functions.iter().all(|&function| is_entry(m, function))),
-    );
-    let is_passed = |m: &Module, id: GlobalId| is_handed_down(&m.globals[id]) || is_only_in_entries[id.index()];
+    let is_only_in_entries = |m: &Module, id: GlobalId| usage.globals[id].functions.iter().all(|&it| is_entry(m, it));
+    let is_passed = |m: &Module, id: GlobalId| is_handed_down(&m.globals[id]) || is_only_in_entries(m, id);
     let mut passed = Passed::default();
     for index in 0..m.entry_points.len() {
         let function = m.entry_points[index].function;
@@ -32,10 +30,16 @@ pub fn pass_inputs(
         m.prepend(m.functions[function].body, |m| {
             let values = read(m, index, &inputs)?;
             for (&id, value) in inputs.iter().zip(values) {
-                if is_passed(m, id) {
+                let place = m.globals[id].place;
+                if usage.globals[id].functions[..] == [function] && m.ty(place).scalar().is_some() {
+                    // Promotion puts the value in place of each load, which spares most modules the rewrite below.
+                    (m[place].op, m[place].name) = (Op::Local, Name::NONE);
+                    m.globals[id].space = Space::Private;
+                    m.store(place, value);
+                } else if is_passed(m, id) {
                     passed.insert((function, id), value);
                 } else {
-                    m.store(m.globals[id].place, value);
+                    m.store(place, value);
                 }
             }
             m.check_growth()
@@ -45,7 +49,7 @@ pub fn pass_inputs(
     for id in usage.globals.handles() {
         if m.globals[id].space == Space::Input && !is_passed(m, id) {
             m.globals[id].space = Space::Private;
-        } else if m.globals[id].space == Space::Input && !is_only_in_entries[id.index()] {
+        } else if m.globals[id].space == Space::Input && !is_only_in_entries(m, id) {
             add_parameters(m, usage, id, &mut passed);
             handed_down.push(id);
             m.check_growth()?;
