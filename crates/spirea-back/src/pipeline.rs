@@ -4,6 +4,7 @@
 //! again under an agreement. Then their resources are placed together, and each is written and described.
 
 use spirea_diagnostic::Diagnostic;
+use spirea_ir::passes::count_uses;
 use spirea_ir::{Admission, Module, Result, SourceLines};
 use spirea_val::ValidModule;
 
@@ -86,6 +87,7 @@ fn finish<B: BackEnd>(
     Lowered { m, cx }: &mut Lowered<B>,
     options: Common<'_>,
 ) -> Result<Translation<B::Reflection>> {
+    count_uses(m);
     let written = cx.write(m).map_err(|error| name_instruction(module, error))?;
     let reflection = options.reflect.then(|| cx.reflect(m, &written));
     let source_map =

@@ -61,8 +61,10 @@ struct Claim {
 }
 
 pub(crate) fn assign(modules: &mut [Lowered<Context>]) -> Result<(), Fault> {
-    let Some(first) = modules.first() else { return Ok(()) };
-    if first.cx.options.drop_unused {
+    if modules.iter().all(|it| it.cx.resources.is_empty()) {
+        return Ok(());
+    }
+    if modules[0].cx.options.drop_unused {
         for Lowered { m, cx } in &mut *modules {
             let usage = Usage::of(m);
             cx.resources.retain(|it| usage.is_used(it.global));
@@ -72,8 +74,9 @@ pub(crate) fn assign(modules: &mut [Lowered<Context>]) -> Result<(), Fault> {
     let mut groups: Vec<_> = claims.chunk_by(|a, b| a.key == b.key).collect();
     let options = &modules[0].cx.options;
     groups.sort_by_key(|group| precedence(group, options));
-    let mut file =
-        RegisterFile { model: options.shader_model, taken: BTreeMap::new(), targets: render_targets(modules) };
+    let model = options.shader_model;
+    let targets = if model < ShaderModel::SPACES { render_targets(modules) } else { 0 };
+    let mut file = RegisterFile { model, taken: BTreeMap::new(), targets };
     for group in groups {
         let (Claim { key, module, .. }, options) = (&group[0], &modules[0].cx.options);
         let count = group.iter().try_fold(1, |most, claim| Some(claim.count?.max(most)));
@@ -107,7 +110,9 @@ fn claims(modules: &[Lowered<Context>]) -> Vec<Claim> {
     for same in claims.chunk_by_mut(|a, b| a.key == b.key && a.module == b.module) {
         (0..).zip(same).for_each(|(alias, claim)| claim.key.alias = alias);
     }
-    claims.sort_by_key(|claim| claim.key);
+    if modules.len() > 1 {
+        claims.sort_by_key(|claim| claim.key);
+    }
     claims
 }
 

@@ -1,6 +1,7 @@
 //! The module: its arenas, and how to read them.
 
 use std::borrow::Cow;
+use std::cmp;
 use std::fmt::Display;
 use std::ops::{Index, IndexMut};
 
@@ -30,8 +31,15 @@ pub struct Inst {
     /// Up to three operands, and then [`Value::NONE`]. With more, the last says where in the pool they all are.
     pub(crate) operands: [Value; 3],
     pub(crate) operand_count: u32,
-    /// The last of the module's [`sweeps`](Module::sweeps) that found a use of it.
-    pub(crate) used_in: u32,
+    /// The module's [`one_use`](Module::one_use) if it has one use, more if it has several, and otherwise less.
+    pub(crate) use_mark: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Uses {
+    None,
+    One,
+    Several,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -191,8 +199,10 @@ pub struct Module {
     /// The origin that new instructions and refusals get.
     pub origin: u32,
     pub(crate) contents: Has,
-    /// How many times dead code has been looked for.
-    pub(crate) sweeps: u32,
+    /// It grows with each search for dead code, so that the marks of the last one need no clearing.
+    pub(crate) one_use: u32,
+    /// Its size after that search, or 0 if an operand has changed since.
+    pub(crate) swept_size: usize,
     /// The most values, operands and members that the module may come to have.
     max_growth: usize,
     /// The literals that index most things, made once each.
@@ -223,7 +233,8 @@ impl Module {
             refusals: Vec::new(),
             origin: 0,
             contents: Has::empty(),
-            sweeps: 0,
+            one_use: 0,
+            swept_size: 0,
             max_growth: MAX_GROWTH.saturating_add(instructions.saturating_mul(MAX_GROWTH_FACTOR)),
             small_numbers: [Value::NONE; 8],
             pending: Vec::with_capacity(instructions / 2),
@@ -239,9 +250,8 @@ impl Module {
         let operand_count = operands.len() as u32;
         let operands = self.pack(operands);
         self.contents |= op.mark(ty);
-        let name = Name::NONE;
-        let marks = Marks::empty();
-        self.insts.push(Inst { op, ty, name, origin: self.origin, marks, operands, operand_count, used_in: 0 })
+        let (name, origin, marks) = (Name::NONE, self.origin, Marks::empty());
+        self.insts.push(Inst { op, ty, name, origin, marks, operands, operand_count, use_mark: 0 })
     }
 
     #[inline(always)]
@@ -295,6 +305,7 @@ impl Module {
         let new = self.resolve(new);
         if old != new {
             self.insts[old].op = Op::Alias(new);
+            self.swept_size = 0;
         }
     }
 
@@ -353,6 +364,7 @@ impl Module {
     }
 
     pub fn set_arg(&mut self, value: Value, index: usize, operand: Value) {
+        self.swept_size = 0;
         let inst = &mut self.insts[value];
         let is_pooled = inst.operand_count > 3;
         if is_pooled {
@@ -364,8 +376,24 @@ impl Module {
     }
 
     pub fn set_args(&mut self, value: Value, operands: &[Value]) {
+        self.swept_size = 0;
         self.insts[value].operands = self.pack(operands);
         self.insts[value].operand_count = operands.len() as u32;
+    }
+
+    /// Whether no value has gained a use since dead code was last removed.
+    pub fn knows_uses(&self) -> bool {
+        self.swept_size == self.size()
+    }
+
+    /// As the last removal of dead code found them.
+    #[inline]
+    pub fn uses(&self, value: Value) -> Uses {
+        match self.insts[value].use_mark.cmp(&self.one_use) {
+            cmp::Ordering::Less => Uses::None,
+            cmp::Ordering::Equal => Uses::One,
+            cmp::Ordering::Greater => Uses::Several,
+        }
     }
 
     /// What `value` is another name for, or itself.
@@ -374,6 +402,15 @@ impl Module {
             value = self.arg(value, 0);
         }
         value
+    }
+
+    /// Whether `value` only picks a fixed part of its operand, and has no name. Each use of it is one of the operand.
+    pub fn is_view(&self, value: Value) -> bool {
+        self[value].name == Name::NONE
+            && match self.op(value) {
+                Op::Extract => self.op(self.arg(value, 1)).is_literal(),
+                op => matches!(op, Op::Swizzle(_)),
+            }
     }
 
     /// The variable that a place is part of.
@@ -456,7 +493,8 @@ impl Module {
 
     /// The name `base_suffix`.
     pub fn derive_name(&mut self, base: Name, suffix: &str) -> Name {
-        let text = [self.bytes(base), b"_", suffix.as_bytes()].concat();
+        let mut text = smallvec::SmallVec::<[u8; 64]>::new();
+        [self.bytes(base), b"_", suffix.as_bytes()].iter().for_each(|part| text.extend_from_slice(part));
         self.push_name(&text[text.iter().take_while(|&&byte| byte == b'_').count()..])
     }
 

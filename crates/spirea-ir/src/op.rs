@@ -150,6 +150,7 @@ bitflags::bitflags! {
         /// An image atomic, a query of a level or of helpers or residency, an interpolation, blocks that overlap, a choice or a print.
         const RARE = 1 << 18;
         const TRANSPOSE = 1 << 19;
+        /// Tidying takes this and [`Self::CONTINUE`] back where it removes the last.
         const BREAK = 1 << 20;
         /// A value that is used after the end of its block. Each removal of dead code finds this anew.
         const ESCAPE = 1 << 21;
@@ -170,6 +171,7 @@ bitflags::bitflags! {
         const INTEGER_FUNCTION = 1 << 29;
         /// A derivative that the source takes, and not as part of a sample.
         const DERIVATIVE = 1 << 30;
+        const CONTINUE = 1 << 31;
 
         const BLOCKS = Self::IF.bits() | Self::SWITCH.bits() | Self::LOOP.bits();
     }
@@ -209,6 +211,7 @@ impl Op {
             Self::Choice | Self::Print(_) | Self::IsResident => Has::RARE,
             Self::RayQuery(_) => Has::RAY_QUERY,
             Self::Break(_) => Has::BREAK,
+            Self::Continue => Has::CONTINUE,
             // The import marks the source's types. A lowering comes by others only in this way.
             Self::Bitcast if ty.scalar().is_some_and(|it| it.is_integer() && it.bits < 32) => Has::NARROW_INTEGER,
             Self::Math(Math::Transpose) => Has::TRANSPOSE.union(Has::UNUSUAL_ARITHMETIC),

@@ -4,7 +4,7 @@
 //! body, and a `continue` leaves a block that ends before it. No code is copied, so barriers still run together.
 
 use rustc_hash::FxHashSet;
-use spirea_ir::passes::{hoist_escaping_values, lower_long_exits, remove_dead_code};
+use spirea_ir::passes::{count_uses, hoist_escaping_values, lower_long_exits, remove_dead_code};
 use spirea_ir::{Block, Edit, FunctionId, Has, Module, Op, Type, Value};
 
 use crate::print::schedule::Schedule;
@@ -23,7 +23,7 @@ pub fn lower_flow(m: &mut Module, resources: &[Resource], rules: FlowRules) {
         end_by_returning(m, function);
     }
     // What one loop's change moves into variables may take the header from another.
-    while m.has(Has::LOOP) {
+    while m.has(Has::CONTINUE) {
         let loops = loops_that_cannot_continue(m, resources, rules);
         if loops.is_empty() {
             return;
@@ -50,7 +50,7 @@ fn end_by_returning(m: &mut Module, function: FunctionId) {
 }
 
 /// The body of each.
-fn loops_that_cannot_continue(m: &Module, resources: &[Resource], rules: FlowRules) -> Vec<Block> {
+fn loops_that_cannot_continue(m: &mut Module, resources: &[Resource], rules: FlowRules) -> Vec<Block> {
     let mut continued = Vec::new();
     m.visit_constructs(&mut |value| {
         if let Op::Loop(body, continuing) = m.op(value)
@@ -62,6 +62,7 @@ fn loops_that_cannot_continue(m: &Module, resources: &[Resource], rules: FlowRul
     if continued.is_empty() {
         return Vec::new();
     }
+    count_uses(m);
     let schedule = Schedule::new(m, resources, true);
     continued.retain(|&(repeat, body, continuing)| {
         let has_form = schedule.written(continuing).next().is_none()

@@ -8,7 +8,8 @@ use std::cell::OnceCell;
 
 use spirea_ir::analysis::Scopes;
 use spirea_ir::{
-    Arena, Binary, Block, Effects, FunctionId, GlobalId, Marks, Module, Name, Op, Space, Table, Type, Value, Values,
+    Arena, Binary, Block, Effects, FunctionId, GlobalId, Inst, Marks, Module, Name, Op, Space, Table, Type, Uses,
+    Value, Values,
 };
 
 use super::locations::{LastWrites, Locations};
@@ -25,7 +26,6 @@ const CONTROL: Locations = Locations::CONTROL;
 
 #[derive(Clone, Copy, Default)]
 struct Info {
-    uses: u8,
     is_inline: bool,
     /// Of part of a guarded right side: whether it, or one of its own parts, writes something.
     has_effect: bool,
@@ -51,13 +51,9 @@ pub struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    /// For a language that evaluates both sides of a selection.
-    pub fn of(m: &'a Module, resources: &[Resource]) -> Self {
-        Self::new(m, resources, false)
-    }
-
     /// `selects_lazily` says that only the chosen side of `?:` runs.
     pub fn new(m: &'a Module, resources: &[Resource], selects_lazily: bool) -> Self {
+        assert!(m.knows_uses(), "a schedule follows `count_uses`");
         let schedule = Self { m, infos: m.value_table(), locals: Values::new() };
         let mut scheduler = Scheduler {
             m,
@@ -73,11 +69,9 @@ impl<'a> Schedule<'a> {
             is_in_continuing: false,
             scopes: OnceCell::new(),
         };
-        m.visit_declared_values(&mut |value| scheduler.schedule.infos[value].uses = 1);
-        for &root in m.roots().iter().rev() {
-            scheduler.count_uses(m, root, root == m.overrides);
+        if !m.blocks[m.overrides].is_empty() {
+            scheduler.overrides();
         }
-        scheduler.overrides();
         for &function in &m.call_order {
             let written = scheduler.block(m, m.functions[function].body);
             let memory = (SHARED | PRIVATE).when(written.meets(SHARED | PRIVATE));
@@ -98,7 +92,7 @@ impl<'a> Schedule<'a> {
     }
 
     pub fn is_used(&self, value: Value) -> bool {
-        self.infos[value].uses > 0
+        self.m.uses(value) != Uses::None
     }
 
     /// How many operations `value` is written with.
@@ -145,14 +139,8 @@ impl Scheduler<'_> {
     /// Whether to write `value` again for each use: a variable or a part of a value needs no second name.
     fn is_cheap(&self, value: Value) -> bool {
         let m = self.m;
-        m[value].name == Name::NONE
-            && match m.op(value) {
-                Op::Load => {
-                    m.path(m.arg(value, 0)).all(|index| m.op(index).is_literal()) && !self.is_shared(m.arg(value, 0))
-                }
-                Op::Extract => m.op(m.arg(value, 1)).is_literal(),
-                op => matches!(op, Op::Swizzle(_)),
-            }
+        let Inst { op: Op::Load, name: Name::NONE, .. } = m[value] else { return m.is_view(value) };
+        m.path(m.arg(value, 0)).all(|index| m.op(index).is_literal()) && !self.is_shared(m.arg(value, 0))
     }
 
     fn is_shared(&self, place: Value) -> bool {
@@ -163,31 +151,24 @@ impl Scheduler<'_> {
         }
     }
 
-    /// Goes backwards, since what is written twice uses its operands twice.
-    fn count_uses(&mut self, m: &Module, block: Block, are_overrides: bool) {
-        for &value in m.blocks[block].iter().rev() {
-            if m.op(value).has_blocks() {
-                m.child_indices(value).rev().for_each(|index| self.count_uses(m, m.child(value, index), false));
-            }
-            let is_repeated = self.schedule.infos[value].uses > 1
-                && if are_overrides { !matches!(m.ty(value), Type::Scalar(_)) } else { self.is_cheap(value) };
-            m.padded_inputs(value, |input| {
-                let uses = &mut self.schedule.infos[input].uses;
-                *uses = uses.saturating_add(1 + u8::from(is_repeated));
-            });
-        }
-    }
-
     /// Only a scalar can be an override of its own.
     fn overrides(&mut self) {
         let m = self.m;
+        // What is written twice has its operands written twice.
+        let mut is_repeated = m.value_table::<bool>();
+        for &value in m.blocks[m.overrides].iter().rev() {
+            is_repeated[value] |= m.uses(value) != Uses::One;
+            if is_repeated[value] && !matches!(m.ty(value), Type::Scalar(_)) {
+                m.args(value).for_each(|operand| is_repeated[operand] = true);
+            }
+        }
         for &value in &m.blocks[m.overrides] {
             let (weight, depth) = self.weigh(value);
             self.position += 1;
             let info = &mut self.schedule.infos[value];
             info.position = self.position;
-            let is_simple =
-                m[value].name == Name::NONE && weight <= if info.uses == 1 { MAX_WEIGHT } else { MAX_REPEATED_WEIGHT };
+            let is_simple = m[value].name == Name::NONE
+                && weight <= if is_repeated[value] { MAX_REPEATED_WEIGHT } else { MAX_WEIGHT };
             info.is_inline = !matches!(m.ty(value), Type::Scalar(_)) || is_simple && m.effects(value).is_empty();
             info.weight = weight;
             info.depth = depth;
@@ -296,11 +277,13 @@ impl Scheduler<'_> {
                     }
                 },
             );
-            let is_inline = match self.schedule.infos[value].uses {
+            let is_inline = match m.uses(value) {
                 _ if is_guarded => true,
                 _ if m[value].name != Name::NONE || matches!(op, Op::Let) || weight > MAX_WEIGHT => false,
-                1 if has_effect => m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value)),
-                uses => uses == 1 || uses > 1 && self.is_cheap(value),
+                Uses::One if has_effect => {
+                    m.blocks[block].get(index + 1).is_some_and(|&next| is_only_step(m, next, value))
+                }
+                uses => uses == Uses::One || uses == Uses::Several && self.is_cheap(value),
             };
             let info = &mut self.schedule.infos[value];
             info.is_inline = is_inline;

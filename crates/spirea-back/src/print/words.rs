@@ -1,6 +1,7 @@
 //! A fixed set of words, such as the keywords of a target.
 
-const FILTER_LENGTH: usize = 64;
+const INDEX_BITS: u32 = 6;
+const FILTER_LENGTH: usize = 1 << INDEX_BITS;
 
 /// Few names are reserved, so one look at a filter turns nearly all others away before any search.
 pub struct Words {
@@ -26,8 +27,18 @@ impl Words {
 
     #[inline]
     pub fn contains(&self, name: &[u8]) -> bool {
+        self.may_contain(name) && self.search(name)
+    }
+
+    #[inline]
+    pub fn contains_in_any_case(&self, name: &[u8]) -> bool {
+        self.may_contain(name) && self.sorted.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(name))
+    }
+
+    #[inline]
+    fn may_contain(&self, name: &[u8]) -> bool {
         let (index, bits) = digest(name);
-        self.filter[index] & bits == bits && self.search(name)
+        self.filter[index] & bits == bits
     }
 
     #[cold]
@@ -40,10 +51,12 @@ impl Words {
 #[inline]
 const fn digest(word: &[u8]) -> (usize, u64) {
     const ODD: u32 = 0x9e37_79b9;
-    let (Some(&first), Some(&last)) = (word.first(), word.last()) else { return (0, 0) };
-    let sample = u32::from_le_bytes([first, word[word.len() / 2], last, word.len() as u8]);
+    const LOWER_CASE: u32 = 0x20_2020;
+    let word = if word.is_empty() { b"_" } else { word };
+    let sample =
+        u32::from_le_bytes([word[0], word[word.len() / 2], word[word.len() - 1], word.len() as u8]) | LOWER_CASE;
     let hash = sample.wrapping_mul(ODD);
-    ((hash >> 26) as usize, 1 << ((hash >> 20) % 64) | 1 << ((hash >> 14) % 64))
+    ((hash >> (u32::BITS - INDEX_BITS)) as usize, 1 << ((hash >> 20) % 64) | 1 << ((hash >> 14) % 64))
 }
 
 const fn is_before(left: &[u8], right: &[u8]) -> bool {
@@ -62,5 +75,11 @@ mod tests {
         let words = Words::new(&["do", "loop", "loops"]);
         let names = ["do", "loop", "loops", "leop", "d", ""];
         assert_eq!(names.map(|name| words.contains(name.as_bytes())), [true, true, true, false, false, false]);
+    }
+
+    #[test]
+    fn case_counts_unless_it_is_waived() {
+        let words = Words::new(&["pass"]);
+        assert_eq!([words.contains(b"PaSS"), words.contains_in_any_case(b"PaSS")], [false, true]);
     }
 }

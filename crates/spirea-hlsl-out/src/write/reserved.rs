@@ -75,8 +75,8 @@ static OTHER_GLOBALS: Words = Words::new(&[
 ]);
 
 /// FXC keeps these in any case of letters.
-const EFFECT_WORDS: [&[u8]; 8] =
-    [b"asm", b"decl", b"pass", b"technique", b"texture1d", b"texture2d", b"texture3d", b"texturecube"];
+static EFFECT_WORDS: Words =
+    Words::new(&["asm", "decl", "pass", "technique", "texture1d", "texture2d", "texture3d", "texturecube"]);
 
 /// Each may have a size after it, as in `float2` and `float2x2`.
 #[rustfmt::skip]
@@ -96,7 +96,7 @@ fn is_reserved(name: &[u8], namespace: Namespace) -> bool {
     };
     KEYWORDS.contains(name)
         || SCALARS.contains(scalar)
-        || EFFECT_WORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
+        || EFFECT_WORDS.contains_in_any_case(name)
         || namespace != Namespace::Struct && FUNCTIONS.contains(name)
         || namespace == Namespace::Module
             && (OTHER_GLOBALS.contains(name) || CONSTANT_PREFIXES.iter().any(|prefix| name.starts_with(prefix)))

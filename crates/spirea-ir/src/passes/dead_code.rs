@@ -1,13 +1,24 @@
 //! Removes values that nothing uses, stores that nothing reads, and branches with nothing in them.
+//!
+//! It counts the [uses](Module::uses) of what stays, too.
 
-use crate::{Block, Effects, Has, Inst, Module, Op, Value, Values};
+use crate::{Block, Effects, Has, Inst, Module, Op, Uses, Value, Values};
 
 pub fn remove_dead_code(m: &mut Module) {
     remove_dead_code_except(m, &[]);
+    m.swept_size = m.size();
+}
+
+/// Brings [`Module::uses`] up to date.
+pub fn count_uses(m: &mut Module) {
+    if !m.knows_uses() {
+        remove_dead_code(m);
+    }
 }
 
 pub fn remove_dead_code_except(m: &mut Module, kept: &[Value]) {
-    m.sweeps += 1;
+    m.one_use += 2;
+    m.swept_size = 0;
     m.contents.remove(Has::ESCAPE);
     let mut declared = Values::new();
     m.visit_declared_values(&mut |value| declared.push(value));
@@ -16,26 +27,27 @@ pub fn remove_dead_code_except(m: &mut Module, kept: &[Value]) {
 }
 
 fn is_live(m: &Module, value: Value) -> bool {
-    m[value].used_in == m.sweeps
+    m.uses(value) != Uses::None
 }
 
 fn keep(m: &mut Module, value: Value) {
-    m[value].used_in = m.sweeps;
+    m[value].use_mark = m.one_use + u32::from(is_live(m, value));
 }
 
 fn keep_read_variables(m: &mut Module, block: Block) {
+    let keep_variable = |m: &mut Module, place: Value| {
+        if matches!(m.op(m.root(place)), Op::Local) {
+            keep(m, m.root(place));
+        }
+    };
     let contents = std::mem::take(&mut m.blocks[block]);
     for &value in &contents {
         if matches!(m.op(value), Op::Load) {
-            keep(m, m.root(m.arg(value, 0)));
+            keep_variable(m, m.arg(value, 0));
         } else if m.op(value).has_blocks() {
             m.child_indices(value).for_each(|index| keep_read_variables(m, m.child(value, index)));
         } else if let Op::Call(_) = m.op(value) {
-            for argument in m.arg_list(value) {
-                if m.op(argument).is_place() {
-                    keep(m, m.root(argument));
-                }
-            }
+            m.arg_list(value).into_iter().for_each(|argument| keep_variable(m, argument));
         }
     }
     m.blocks[block] = contents;
@@ -46,8 +58,12 @@ fn sweep(m: &mut Module, block: Block, is_in_loop: bool) {
     let mut contents = std::mem::take(&mut m.blocks[block]);
     let mut has_gaps = false;
     for slot in contents.iter_mut().rev() {
-        if is_live(m, *slot) || has_effect(m, *slot, is_in_loop) {
+        let uses = m.uses(*slot);
+        if uses != Uses::None || has_effect(m, *slot, is_in_loop) {
             keep_inputs(m, *slot);
+            if uses == Uses::Several && m.is_view(*slot) {
+                keep(m, m.arg(*slot, 0));
+            }
         } else {
             *slot = Value::NONE;
             has_gaps = true;

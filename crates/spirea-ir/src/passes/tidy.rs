@@ -6,6 +6,7 @@ use crate::{Arena, Block, Has, Module, Op, Value};
 
 pub fn tidy_control_flow(m: &mut Module) {
     let mut is_left = if m.has(Has::BLOCKS) { m.value_table() } else { Arena::default() };
+    m.contents.remove(Has::BREAK | Has::CONTINUE);
     for function in m.live_functions() {
         tidy(m, m.functions[function].body, &Tail { jump: Op::Return, outer: None }, &mut is_left);
     }
@@ -38,7 +39,11 @@ fn tidy(m: &mut Module, block: Block, tail: &Tail<'_>, is_left: &mut Arena<Value
         let value = m.blocks[block][index];
         m.origin = m[value].origin;
         match m.op(value) {
-            Op::Break(construct) => is_left[construct] = true,
+            Op::Break(construct) => {
+                is_left[construct] = true;
+                m.contents |= Has::BREAK;
+            }
+            Op::Continue => m.contents |= Has::CONTINUE,
             Op::Loop(body, continuing) => {
                 for child in [body, continuing] {
                     tidy(m, child, &Tail { jump: Op::Continue, outer: None }, is_left);

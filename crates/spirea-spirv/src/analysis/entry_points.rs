@@ -153,7 +153,9 @@ impl Builder {
         for entry in &mut self.entry_points {
             let from = &self.modes[self.modes.partition_point(|it| it.0 < entry.function)..];
             let own = from.iter().take_while(|it| it.0 == entry.function);
-            entry.modes = own.filter_map(|&(_, index)| Some((module.inst(index).get(1)?, index))).collect();
+            for mode in own.filter_map(|&(_, index)| Some((module.inst(index).get(1)?, index))) {
+                entry.modes.push(mode);
+            }
             if !budget.spend(Repeat::SharedCode, entry.modes.len(), entry.instruction) {
                 break;
             }

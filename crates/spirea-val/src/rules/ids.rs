@@ -97,6 +97,11 @@ impl Uses {
         }
     }
 
+    /// Those of every function.
+    pub(crate) fn all_references(&self) -> &[Reference] {
+        &self.references
+    }
+
     /// The global variables that `function` itself uses, each once.
     pub(crate) fn references(&self, function: &Function) -> &[Reference] {
         let before = |index| self.references.partition_point(|it| it.instruction < index);

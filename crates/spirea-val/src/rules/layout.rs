@@ -184,11 +184,9 @@ pub(crate) fn check_layout<'v>(cx: &'v Context<'v>, errors: &mut Errors<'v>) -> 
     // The lanes of the instructions that would change nothing here.
     let mut open_lanes = 0;
     let mut block_lanes = IN_BLOCK | EXTENDED;
-    for (index, op) in (0..).zip(cx.ops()) {
-        if open_lanes & LANES[op as usize] != 0 {
-            continue;
-        }
-        let inst = cx.inst(index);
+    let mut rest = cx.instructions();
+    while let Some(inst) = rest.find(|inst| open_lanes & LANES[inst.op() as usize] == 0) {
+        let op = inst.op();
         layout.step(inst, HOMES[op as usize])?;
         if op == Op::ExtInstImport && cx.ext_set(inst.result()).is_some_and(ExtSet::is_debug_info) {
             block_lanes = IN_BLOCK;

@@ -67,8 +67,8 @@ impl<'v> Inst<'v> {
     /// The entry points that reach this instruction.
     pub(crate) fn entry_points(&self) -> impl Iterator<Item = &'v EntryPoint> + use<'v> {
         let all = &self.cx.program.entry_points;
-        let numbers = self.function.map(|function| &function.entry_points);
-        numbers.into_iter().flatten().map(move |&number| &all[number as usize])
+        let numbers = self.function.map_or(&[][..], |function| &function.entry_points);
+        numbers.iter().map(move |&number| &all[number as usize])
     }
 
     /// Only entry points of these stages may reach this instruction.

@@ -12,6 +12,7 @@ use spirea_back::pipeline;
 use spirea_back::print::source_map::SourceMap;
 use spirea_back::runner::{Job, Lowered, name_instruction};
 use spirea_diagnostic::Diagnostic;
+use spirea_ir::passes::count_uses;
 use spirea_ir::{Module, SourceLines};
 use spirea_val::ValidModule;
 
@@ -90,6 +91,7 @@ fn finish(
         options.source_map.then(|| SourceMap::new(&written.text, &written.trail, &SourceLines::new(&modules[index])))
     };
     slots::assign_slots(lowered, options, is_linked).map_err(fault)?;
+    lowered.iter_mut().for_each(|it| count_uses(&mut it.m));
     if let [Lowered { m, cx }] = lowered
         && m.entry_points.len() == 1
         && !options.reflect

@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 use rustc_hash::FxHashSet;
 use spirea_diagnostic::{Code, Diagnostic, Place, codes};
 use spirea_spirv::Id;
-use spirea_spirv::analysis::{Applied, EntryPoint, Form, Function, Stages, Type, Variable};
+use spirea_spirv::analysis::{Applied, EntryPoint, Form, Stages, Type, Variable};
 use spirea_spirv::grammar::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use self::rule::{BuiltInRule, PerPrimitive, Vuid};
@@ -86,21 +86,23 @@ pub(super) fn check_built_ins<'v>(cx: &'v Context<'v>, uses: &Uses, errors: &mut
             errors.check(members(cx, pointer.pointee()).try_for_each(|member| member.check_class(pointer.id(), class)));
         }
     }
-    let references =
-        cx.functions.all().iter().flat_map(|function| uses.references(function).iter().map(move |it| (function, it)));
-    let references = references.filter(|(_, it)| is_on_types || cx.decorations.has(it.variable, Decoration::BuiltIn));
-    errors.check_each(references.map(|(function, it)| check_reference(cx, function, it.variable, it.instruction)));
+    let references = uses.all_references().iter();
+    let references = references.filter(|it| is_on_types || cx.decorations.has(it.variable, Decoration::BuiltIn));
+    errors.check_each(references.map(|it| check_reference(cx, it.variable, it.instruction)));
 }
 
 /// Checks a function's first use of a global variable.
 #[inline]
-fn check_reference<'v>(cx: &'v Context<'v>, function: &'v Function, id: Id, instruction: u32) -> Result {
+fn check_reference<'v>(cx: &'v Context<'v>, id: Id, instruction: u32) -> Result {
     let is_varying = matches!(cx.type_of(id).storage_class(), Some(StorageClass::Input | StorageClass::Output));
     let Some(variable) = is_varying.then(|| cx.variable(id)).flatten() else { return Ok(()) };
-    built_ins(cx, cx.decorations.of(id)).chain(members(cx, variable.ty)).try_for_each(|built_in| {
-        let user = Inst::new(cx, cx.inst(instruction), Some(function));
-        user.for_each_entry_point(|entry| built_in.check_use(variable, &user, entry))
-    })
+    for target in [id, variable.ty.without_arrays().id()] {
+        for built_in in built_ins(cx, cx.decorations.with_members(target)) {
+            let user = cx.at(instruction);
+            user.for_each_entry_point(|entry| built_in.check_use(variable, &user, entry))?;
+        }
+    }
+    Ok(())
 }
 
 impl<'v> Declared<'v> {
