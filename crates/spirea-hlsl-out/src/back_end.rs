@@ -52,6 +52,7 @@ impl BackEnd for Context {
             draw_parameters: Default::default(),
             features: Default::default(),
             has_varying_indices: false,
+            has_padding: false,
             resource_usage: None,
         }
     }

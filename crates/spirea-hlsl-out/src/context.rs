@@ -45,6 +45,8 @@ pub struct Context {
     pub(crate) features: BTreeSet<&'static str>,
     /// Whether some index into an array of descriptors may differ between invocations.
     pub(crate) has_varying_indices: bool,
+    /// Whether some struct in a constant buffer needs members that only take room.
+    pub(crate) has_padding: bool,
     /// How resources are used, which the interface pass works out and does not change.
     pub(crate) resource_usage: Option<Usage>,
 }

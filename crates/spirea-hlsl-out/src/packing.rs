@@ -3,7 +3,6 @@
 //! No vector crosses a row of 16 bytes. A struct, a matrix and each element of an array start a row, but what follows
 //! one may share its last row.
 
-use smallvec::SmallVec;
 use spirea_ir::{Layout, Scalar, SmallMap, StructId, Type, Types};
 
 const ROW: u32 = 16;
@@ -29,11 +28,13 @@ impl Padding {
 pub(crate) struct Packer {
     has_scalar: fn(Scalar) -> bool,
     sizes: SmallMap<StructId, Option<u32>, 4>,
+    /// Whether any struct so far has needed some.
+    pub(crate) has_padding: bool,
 }
 
 impl Packer {
     pub(crate) fn new(has_scalar: fn(Scalar) -> bool) -> Self {
-        Self { has_scalar, sizes: SmallMap::default() }
+        Self { has_scalar, sizes: SmallMap::default(), has_padding: false }
     }
 
     /// Whether padding alone gives `block` its layout.
@@ -42,8 +43,8 @@ impl Packer {
     }
 
     /// What goes before each member of a struct that [fits](Self::fits), with that member's index.
-    pub(crate) fn padding(&mut self, types: &Types, id: StructId) -> SmallVec<[(u32, Padding); 4]> {
-        let mut all = SmallVec::new();
+    pub(crate) fn padding(&mut self, types: &Types, id: StructId) -> Vec<(u32, Padding)> {
+        let mut all = Vec::new();
         self.lay_out(types, id, &mut |padding| all.push(padding));
         all
     }
@@ -70,6 +71,7 @@ impl Packer {
                 return None;
             }
             if first_free(end)? != layout.offset {
+                self.has_padding = true;
                 fill(end, layout.offset, &mut |padding| pad((index, padding)));
             }
             end = layout.offset.checked_add(size)?;

@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const WORKGROUP_COHERENT = 1 << 12;
         /// This store puts a part of one composite in another, as each of those for `a.xy = v` does.
         const SWIZZLED = 1 << 13;
+        /// This `&&` or `||` holds the effects of its [guarded](Self::GUARDED) right side, so it stays even if nothing reads it.
+        const GUARDS = 1 << 14;
     }
 }
 

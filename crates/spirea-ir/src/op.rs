@@ -1,4 +1,6 @@
 //! What an instruction does. Operands are listed in brackets.
+//!
+//! The operations of one class are neighbours, so that one comparison tests for it.
 
 use crate::{Block, Cases, FunctionId, GlobalId, IntrinsicId, Kind, Name, Type, Value};
 
@@ -7,8 +9,8 @@ use crate::{Block, Cases, FunctionId, GlobalId, IntrinsicId, Kind, Name, Type, V
 pub enum Op {
     /// What [`Value::NONE`] is.
     Absent,
-    /// A value that was replaced. Reading an operand follows these, so no pass sees one.
-    Alias(Value),
+    /// A parameter that is a value. It floats.
+    Param,
 
     // Literals, which float.
     /// The bits of a scalar, zero-extended.
@@ -34,8 +36,8 @@ pub enum Op {
     Texel,
     /// `[selector, place...]`: the place with that index. Only the import leaves these, for [`lower_choices`](crate::passes::lower_choices).
     Choice,
-    /// A parameter that is a value. It floats too.
-    Param,
+    /// A value that was replaced. Reading an operand follows these, so no pass sees one.
+    Alias(Value),
 
     /// `[default]`: a constant that the host may set, by this number, when it makes the pipeline.
     Override(u32),

@@ -18,26 +18,26 @@ use crate::{Diagnostic, Error};
 #[derive(Clone)]
 pub(crate) struct Loaded<'a> {
     pub(crate) valid: ValidModule<'a>,
-    pub(crate) origin: Origin,
+    pub(crate) origin: Origin<'a>,
     /// What the module is known to follow.
     rules: ValidateOptions,
 }
 
 /// What diagnostics point into.
 #[derive(Clone)]
-pub(crate) enum Origin {
+pub(crate) enum Origin<'a> {
     Binary,
     #[cfg(feature = "text")]
-    Assembly(Arc<Assembly<'static>>),
+    Assembly(Arc<Assembly<'a>>),
     #[cfg(feature = "_source")]
-    Source(Arc<Source>),
+    Source(Arc<Source<'a>>),
 }
 
 /// A product with its warnings, or the errors.
 pub(crate) type Outcome<T> = Result<(T, Vec<Found>), Vec<Found>>;
 
 impl<'a> Loaded<'a> {
-    pub(crate) fn validate(module: Module<'a>, origin: Origin, rules: &ValidateOptions) -> Result<Self, Error> {
+    pub(crate) fn validate(module: Module<'a>, origin: Origin<'a>, rules: &ValidateOptions) -> Result<Self, Error> {
         match spirea_val::validate(module, rules) {
             Ok(valid) => Ok(Self { valid, origin, rules: rules.clone() }),
             Err(rejected) => Err(origin.error(&rejected.module, rejected.errors)),
@@ -45,8 +45,13 @@ impl<'a> Loaded<'a> {
     }
 
     #[cfg(feature = "_source")]
-    pub(crate) fn compiled((source, valid, passed): Compiled, rules: &ValidateOptions) -> Result<Self, Error> {
-        Self { valid, origin: Origin::Source(Arc::new(source)), rules: passed }.under(rules)
+    pub(crate) fn compiled((source, valid, both): Compiled<'a>, rules: &ValidateOptions) -> Result<Self, Error> {
+        match both {
+            Some(rules) => Ok(Self { valid, origin: Origin::Source(Arc::new(source)), rules }),
+            None => {
+                Self { valid, rules: source.own_rules.clone(), origin: Origin::Source(Arc::new(source)) }.under(rules)
+            }
+        }
     }
 
     /// Checks the module against `rules`, unless those that it has passed imply them.
@@ -132,7 +137,7 @@ impl fmt::Debug for Loaded<'_> {
     }
 }
 
-impl Origin {
+impl Origin<'_> {
     /// Adds names, excerpts and source places to diagnostics about `module`. The compiler's warnings come first.
     pub(crate) fn locate(&self, module: &Module, mut found: Vec<Found>) -> Vec<Diagnostic> {
         match self {

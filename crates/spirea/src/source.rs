@@ -1,5 +1,6 @@
 //! GLSL or WGSL given in place of a module, kept so that diagnostics can point into it.
 
+use std::borrow::Cow;
 use std::mem;
 use std::sync::OnceLock;
 
@@ -10,26 +11,25 @@ use spirea_val::{Options as ValidateOptions, ValidModule};
 use crate::own_output::{UNNAMED, leave_out_module};
 use crate::{Diagnostic, Error};
 
-/// A source, its module, and the rules that this has passed.
-///
-/// Those are the compiler's own. They also imply the caller's, if one pass can show that the module follows both.
-pub(crate) type Compiled = (Source, ValidModule<'static>, ValidateOptions);
+/// A source and its module, which follows the compiler's own rules. With them are rules that imply the caller's too, if
+/// one pass has shown that the module follows both.
+pub(crate) type Compiled<'a> = (Source<'a>, ValidModule<'static>, Option<ValidateOptions>);
 
 /// The options always have a file name.
 #[derive(Clone)]
-enum Language {
+enum Language<'a> {
     #[cfg(feature = "glsl")]
-    Glsl(Box<spirea_glsl_in::Options>),
+    Glsl(Cow<'a, spirea_glsl_in::Options>),
     #[cfg(feature = "wgsl-in")]
-    Wgsl(spirea_wgsl_in::Options),
+    Wgsl(Cow<'a, spirea_wgsl_in::Options>),
 }
 
 #[derive(Clone)]
-pub(crate) struct Source {
-    text: String,
-    language: Language,
+pub(crate) struct Source<'a> {
+    text: Cow<'a, str>,
+    language: Language<'a>,
     /// What the compiler's output must follow.
-    own_rules: ValidateOptions,
+    pub(crate) own_rules: ValidateOptions,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) included: Vec<String>,
     /// Whether the module is still what the compiler wrote.
@@ -43,19 +43,20 @@ pub(crate) struct Source {
     optimizations: Vec<spirea_opt::Options>,
 }
 
-impl Source {
+impl<'a> Source<'a> {
     #[cfg(feature = "glsl")]
     pub(crate) fn glsl(
-        text: &str,
-        options: &spirea_glsl_in::Options,
+        text: Cow<'a, str>,
+        mut options: Cow<'a, spirea_glsl_in::Options>,
         wanted: &ValidateOptions,
-    ) -> Result<Compiled, Error> {
+    ) -> Result<Compiled<'a>, Error> {
         use crate::compile::{compile_unchecked, invalid_output};
-        let mut options = Box::new(options.clone());
-        options.file_name.get_or_insert_with(|| UNNAMED.to_owned());
-        let (mut compiled, own_rules) = compile_unchecked(text, &options)?;
+        if options.file_name.is_none() {
+            options.to_mut().file_name = Some(UNNAMED.to_owned());
+        }
+        let (mut compiled, own_rules) = compile_unchecked(&text, &options)?;
         let (valid, passed) = validate(mem::take(&mut compiled.words), &own_rules, wanted)
-            .map_err(|found| invalid_output(text, &options, &compiled, &own_rules, found))?;
+            .map_err(|found| invalid_output(&text, &options, &compiled, &own_rules, found))?;
         let source = Self::new(text, Language::Glsl(options), own_rules, compiled.warnings);
         Ok((Self { included: compiled.included, ..source }, valid, passed))
     }
@@ -65,19 +66,23 @@ impl Source {
         text: &str,
         options: &spirea_wgsl_in::Options,
         wanted: &ValidateOptions,
-    ) -> Result<Compiled, Error> {
+    ) -> Result<Compiled<'a>, Error> {
         use crate::wgsl::reading::{compile_unchecked, invalid_output};
         let mut options = options.clone();
         options.file_name.get_or_insert_with(|| UNNAMED.to_owned());
         let (mut compiled, own_rules) = compile_unchecked(text, &options)?;
         let (valid, passed) = validate(mem::take(&mut compiled.words), &own_rules, wanted)
             .map_err(|found| invalid_output(&options, found))?;
-        Ok((Self::new(text, Language::Wgsl(options), own_rules, compiled.warnings), valid, passed))
+        Ok((
+            Self::new(text.to_owned().into(), Language::Wgsl(Cow::Owned(options)), own_rules, compiled.warnings),
+            valid,
+            passed,
+        ))
     }
 
-    fn new(text: &str, language: Language, own_rules: ValidateOptions, warnings: Vec<Found>) -> Self {
+    fn new(text: Cow<'a, str>, language: Language<'a>, own_rules: ValidateOptions, warnings: Vec<Found>) -> Self {
         Self {
-            text: text.to_owned(),
+            text,
             warnings: Diagnostic::all_in(Some(language.file_name()), warnings),
             included: Vec::new(),
             language,
@@ -116,14 +121,23 @@ impl Source {
 
     /// The source of the module after one more optimisation. After one that is not given, lines are not to be had.
     #[cfg(feature = "optimize")]
-    pub(crate) fn followed_by(&self, step: Option<&spirea_opt::Options>) -> Self {
-        let mut source = Self { is_as_compiled: false, ..self.clone() };
-        source.optimizations.extend(step.cloned());
-        source.module_with_lines = OnceLock::new();
-        if step.is_none() {
-            source.words_with_lines = OnceLock::from(None);
+    pub(crate) fn followed_by(&self, step: Option<&spirea_opt::Options>) -> Source<'static> {
+        Source {
+            text: self.text.to_string().into(),
+            language: match &self.language {
+                #[cfg(feature = "glsl")]
+                Language::Glsl(options) => Language::Glsl(Cow::Owned(options.clone().into_owned())),
+                #[cfg(feature = "wgsl-in")]
+                Language::Wgsl(options) => Language::Wgsl(Cow::Owned(options.clone().into_owned())),
+            },
+            own_rules: self.own_rules.clone(),
+            warnings: self.warnings.clone(),
+            included: self.included.clone(),
+            is_as_compiled: false,
+            words_with_lines: if step.is_some() { self.words_with_lines.clone() } else { OnceLock::from(None) },
+            module_with_lines: OnceLock::new(),
+            optimizations: self.optimizations.iter().chain(step).cloned().collect(),
         }
-        source
     }
 
     /// Does now whatever needs the includer, since its files may change or go.
@@ -139,6 +153,9 @@ impl Source {
 
     /// The compiler's warnings, and then `located` in terms of the source.
     pub(crate) fn in_source(&self, located: Vec<Found>) -> Vec<Diagnostic> {
+        if located.is_empty() && self.warnings.is_empty() {
+            return Vec::new();
+        }
         let file_name = self.language.file_name();
         let in_source = |mut found: Found| {
             leave_out_module(&mut found, file_name);
@@ -149,7 +166,7 @@ impl Source {
     }
 }
 
-impl Language {
+impl Language<'_> {
     fn file_name(&self) -> &str {
         let name = match self {
             #[cfg(feature = "glsl")]
@@ -171,7 +188,7 @@ impl Language {
             }
             #[cfg(feature = "wgsl-in")]
             Self::Wgsl(options) if !options.debug_info => {
-                let mut options = options.clone();
+                let mut options = spirea_wgsl_in::Options::clone(options);
                 options.debug_info = true;
                 Some(spirea_wgsl_in::compile(text, &options).ok()?.words)
             }
@@ -185,15 +202,15 @@ fn validate(
     words: Vec<u32>,
     own: &ValidateOptions,
     wanted: &ValidateOptions,
-) -> Result<(ValidModule<'static>, ValidateOptions), Vec<Found>> {
+) -> Result<(ValidModule<'static>, Option<ValidateOptions>), Vec<Found>> {
     let mut module = Module::from_words(words).map_err(|error| vec![error])?;
     if let Some(both) = own.and(wanted) {
         match spirea_val::validate(module, &both) {
-            Ok(valid) => return Ok((valid, both)),
+            Ok(valid) => return Ok((valid, Some(both))),
             Err(rejected) => module = *rejected.module,
         }
     }
-    spirea_val::validate(module, own).map(|valid| (valid, own.clone())).map_err(|mut rejected| {
+    spirea_val::validate(module, own).map(|valid| (valid, None)).map_err(|mut rejected| {
         spirea_text::locate(&rejected.module, &mut rejected.errors);
         rejected.errors
     })

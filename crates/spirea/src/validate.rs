@@ -1,5 +1,7 @@
 //! Validation, by itself and as the first step of other calls.
 
+#[cfg(feature = "glsl")]
+use std::borrow::Cow;
 use std::convert::identity;
 use std::sync::Arc;
 
@@ -52,7 +54,13 @@ pub fn validate<'a>(module: impl Into<Input<'a>>, options: &ValidateOptions) -> 
 impl<'a> Input<'a> {
     /// Reads, assembles or compiles the input, and validates it.
     pub(crate) fn load(self, rules: &ValidateOptions) -> Result<Loaded<'a>, Error> {
-        self.load_keeping(rules, identity)
+        match self.0 {
+            #[cfg(feature = "glsl")]
+            Form::Glsl(text, options) => {
+                Loaded::compiled(Source::glsl(text.into(), Cow::Borrowed(options), rules)?, rules)
+            }
+            _ => self.load_keeping(rules, identity),
+        }
     }
 
     /// Like [`Self::load`], with `keep` applied to a module that borrows the input's words.
@@ -72,7 +80,9 @@ impl<'a> Input<'a> {
                 Loaded::validate(module, Origin::Assembly(Arc::new(assembly.into_owned())), rules)
             }
             #[cfg(feature = "glsl")]
-            Form::Glsl(source, options) => Loaded::compiled(Source::glsl(source, options, rules)?, rules),
+            Form::Glsl(text, options) => {
+                Loaded::compiled(Source::glsl(text.to_owned().into(), Cow::Owned(options.clone()), rules)?, rules)
+            }
             #[cfg(feature = "wgsl-in")]
             Form::Wgsl(source, options) => Loaded::compiled(Source::wgsl(source, options, rules)?, rules),
             Form::Loaded(loaded) => loaded.clone().under(rules),

@@ -6,7 +6,7 @@
 //! the operator.
 
 use rustc_hash::FxHashMap;
-use spirea_ir::passes::remove_dead_code_except;
+use spirea_ir::passes::remove_dead_code;
 use spirea_ir::{Arena, Binary, Block, Edit, Effects, Has, Marks, Module, Name, Op, Space, Type, Value, Values};
 
 /// The most operations in a guarded right side, which cannot be split into statements.
@@ -24,8 +24,8 @@ pub fn rebuild_short_circuits(m: &mut Module) {
 pub fn rebuild_guarded_short_circuits(m: &mut Module) {
     let operators = rebuild(m, mark_as_guarded);
     if !operators.is_empty() {
-        // An operator holds the effects of its right side, even if nothing reads it.
-        remove_dead_code_except(m, &operators);
+        operators.into_iter().for_each(|operator| m[operator].marks |= Marks::GUARDS);
+        remove_dead_code(m);
     }
 }
 

@@ -188,7 +188,9 @@ impl<'a> Checker<'a> {
         if self.has_precise {
             precise::spread(&mut self.shader);
         }
-        std::mem::take(&mut self.unset).warn(&self.shader, &mut self.context);
+        if !self.unset.is_empty() {
+            std::mem::take(&mut self.unset).warn(&self.shader, &mut self.context);
+        }
     }
 
     // What nearly every rule asks of the context.

@@ -68,6 +68,10 @@ impl Unset {
         self.variables.insert(variable, State::Untouched);
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.variables.is_empty()
+    }
+
     /// Notes that `whole`, a use of `variable`, may write it.
     pub(super) fn note_write(&mut self, variable: VariableId, whole: ExprId) {
         if self.variables.contains_key(&variable) {
@@ -75,6 +79,7 @@ impl Unset {
         }
     }
 
+    #[inline(never)]
     pub(super) fn warn(mut self, shader: &Shader, cx: &mut Context) {
         // This leaves out the variables of functions that are never called.
         self.variables.retain(|&variable, _| shader[variable].first_use.is_some());

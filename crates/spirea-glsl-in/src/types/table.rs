@@ -179,7 +179,14 @@ impl<'a> Types<'a> {
     }
 
     /// The type under all array dimensions.
-    pub(crate) fn innermost(&self, mut ty: Type) -> Type {
+    #[inline]
+    pub(crate) fn innermost(&self, ty: Type) -> Type {
+        if let Type::Array(_) = ty { self.innermost_element(ty) } else { ty }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn innermost_element(&self, mut ty: Type) -> Type {
         while let Type::Array(id) = ty {
             ty = self[id].element;
         }

@@ -92,6 +92,7 @@ pub(super) fn lower_memory(m: &mut Module, cx: &mut Context) -> Result {
     let types = TypeRules { max_elements: MAX_ROWS, ..cx.type_rules() };
     let mut packer = Packer::new(types.has_scalar);
     lower_raw_buffers(m, &mut cx.resources, &usage, types, &mut |types, block| packer.fits(types, block))?;
+    cx.has_padding = packer.has_padding;
     let is_agreed = |it: &&mut Resource| cx.agreement.writable.contains(&it.source);
     cx.resources.iter_mut().filter(is_agreed).for_each(|it| it.access = Access::ReadWrite);
     Ok(())

@@ -5,7 +5,7 @@ use spirea_back::print::names::{Identifier, Namespace};
 use spirea_ir::{Op, Type, Value};
 
 use super::Writer;
-use super::types::Role;
+use super::types::padding;
 
 pub(super) fn zero(w: &mut Writer<'_, '_>, ty: Type) {
     if let Type::Scalar(scalar) = ty {
@@ -44,12 +44,7 @@ pub(super) fn list(w: &mut Writer<'_, '_>, value: Value) {
 /// Writes each part by its index, and zeros for any padding.
 fn braced(w: &mut Writer<'_, '_>, ty: Type, mut part: impl FnMut(&mut Writer<'_, '_>, u32)) {
     let count = w.m.types.part_count(ty).unwrap_or(0);
-    let padding = match ty {
-        Type::Struct(id) if let Role::InConstantBuffer = w.language.roles[id] => {
-            w.language.packer.padding(&w.m.types, id)
-        }
-        _ => Default::default(),
-    };
+    let padding = if let Type::Struct(id) = ty { padding(w, id) } else { Vec::new() };
     let mut padding = padding.into_iter().peekable();
     w.put(if count == 0 { "{0" } else { "{" });
     w.separated(0..count, |w, index| {

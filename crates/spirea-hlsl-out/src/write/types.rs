@@ -121,9 +121,15 @@ fn outputs(w: &mut Writer<'_, '_>, id: StructId, entry: usize) {
     }
 }
 
+/// What goes before each member of a struct, with that member's index.
+pub(super) fn padding(w: &mut Writer<'_, '_>, id: StructId) -> Vec<(u32, Padding)> {
+    let may_have_some = w.language.cx.has_padding && matches!(w.language.roles[id], Role::InConstantBuffer);
+    if may_have_some { w.language.packer.padding(&w.m.types, id) } else { Vec::new() }
+}
+
 fn packed_members(w: &mut Writer<'_, '_>, id: StructId) {
     let m = w.m;
-    let mut padding = w.language.packer.padding(&m.types, id).into_iter().enumerate().peekable();
+    let mut padding = padding(w, id).into_iter().enumerate().peekable();
     for (index, member) in (0..).zip(&m.types.structs[id].members) {
         while let Some((number, (_, padding))) = padding.next_if(|it| it.1.0 == index) {
             // No other name starts with an underscore and a letter.

@@ -2,12 +2,7 @@
 //!
 //! It counts the [uses](Module::uses) of what stays, too.
 
-use crate::{Block, Effects, Has, Inst, Module, Op, Uses, Value, Values};
-
-pub fn remove_dead_code(m: &mut Module) {
-    remove_dead_code_except(m, &[]);
-    m.swept_size = m.size();
-}
+use crate::{Block, Effects, Has, Inst, Marks, Module, Op, Uses, Value, Values};
 
 /// Brings [`Module::uses`] up to date.
 pub fn count_uses(m: &mut Module) {
@@ -16,14 +11,14 @@ pub fn count_uses(m: &mut Module) {
     }
 }
 
-pub fn remove_dead_code_except(m: &mut Module, kept: &[Value]) {
+pub fn remove_dead_code(m: &mut Module) {
     m.one_use += 2;
-    m.swept_size = 0;
     m.contents.remove(Has::ESCAPE);
     let mut declared = Values::new();
     m.visit_declared_values(&mut |value| declared.push(value));
-    kept.iter().chain(&declared).for_each(|&value| keep(m, value));
+    declared.iter().for_each(|&value| keep(m, value));
     m.roots().iter().rev().for_each(|&root| sweep(m, root, false));
+    m.swept_size = m.size();
 }
 
 fn is_live(m: &Module, value: Value) -> bool {
@@ -56,22 +51,20 @@ fn keep_read_variables(m: &mut Module, block: Block) {
 /// Goes backwards, so that each value's users have been seen before it.
 fn sweep(m: &mut Module, block: Block, is_in_loop: bool) {
     let mut contents = std::mem::take(&mut m.blocks[block]);
-    let mut has_gaps = false;
-    for slot in contents.iter_mut().rev() {
-        let uses = m.uses(*slot);
-        if uses != Uses::None || has_effect(m, *slot, is_in_loop) {
-            keep_inputs(m, *slot);
-            if uses == Uses::Several && m.is_view(*slot) {
-                keep(m, m.arg(*slot, 0));
+    let mut first_kept = contents.len();
+    for index in (0..contents.len()).rev() {
+        let value = contents[index];
+        let uses = m.uses(value);
+        if uses != Uses::None || has_effect(m, value, is_in_loop) {
+            first_kept -= 1;
+            contents[first_kept] = value;
+            keep_inputs(m, value);
+            if uses == Uses::Several && m.is_view(value) {
+                keep(m, m.arg(value, 0));
             }
-        } else {
-            *slot = Value::NONE;
-            has_gaps = true;
         }
     }
-    if has_gaps {
-        contents.retain(|&value| value != Value::NONE);
-    }
+    contents.drain(..first_kept);
     m.blocks[block] = contents;
 }
 
@@ -84,7 +77,7 @@ fn has_effect(m: &mut Module, value: Value, is_in_loop: bool) -> bool {
             !matches!(m.op(root), Op::Local) | is_live(m, root)
         }
         op if op.has_blocks() => sweep_inside(m, value, is_in_loop) || matches!(op, Op::Loop(..)),
-        _ => m.effects(value).contains(Effects::WRITES),
+        _ => m.effects(value).contains(Effects::WRITES) || m[value].marks.contains(Marks::GUARDS),
     }
 }
 

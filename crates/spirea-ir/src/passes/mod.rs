@@ -13,7 +13,7 @@ mod tidy;
 mod unnest;
 
 pub use choices::lower_choices;
-pub use dead_code::{count_uses, remove_dead_code, remove_dead_code_except};
+pub use dead_code::{count_uses, remove_dead_code};
 pub use exits::lower_long_exits;
 pub use fallthrough::lower_fallthrough;
 pub use hoist::hoist_escaping_values;

@@ -63,14 +63,12 @@ void main() {
 //>             memory_order_relaxed
 //>         );
 //>     }
-//>     uint texel_1 = 0u;
 //>     uint3 value_2 = uint3(heads.size);
 //>     uint3 value_3 = uint3(at);
-//>     uint seen = {};
 //>     if (all(value_3 < value_2)) {
 //>         uint value_4 = (value_3.z * value_2.y + value_3.y) * heads.row_length + value_3.x;
 //>         while (true) {
-//>             seen = texel;
+//>             uint seen = texel;
 //>             bool is_exchanged = atomic_compare_exchange_weak_explicit(
 //>                 (device atomic_uint*)&heads.texels[value_4],
 //>                 &seen,
@@ -82,7 +80,6 @@ void main() {
 //>                 break;
 //>             }
 //>         }
-//>         texel_1 = seen;
 //>     }
 //> }
 //> --- image-atomics.comp.metal.json
