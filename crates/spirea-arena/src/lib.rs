@@ -111,8 +111,17 @@ impl<H: Handle, T> Arena<H, T> {
 
     /// The same, for an arena that has only a few items in most modules.
     pub fn small_table<U: Default>(&self) -> Table<H, U> {
+        self.table()
+    }
+
+    /// A flag for each item.
+    pub fn flag_table(&self) -> FlagTable<H> {
+        self.table()
+    }
+
+    fn table<U: Default, const FEW: usize>(&self) -> Table<H, U, FEW> {
         let rest = (self.len() > FEW).then(|| defaults(self.len() - FEW));
-        Table { first: Default::default(), rest, handle: PhantomData }
+        Table { first: std::array::from_fn(|_| U::default()), rest, handle: PhantomData }
     }
 }
 
@@ -122,16 +131,16 @@ fn defaults<T: Default>(count: usize) -> Box<[T]> {
     std::iter::repeat_with(T::default).take(count).collect()
 }
 
-const FEW: usize = 8;
-
 /// A side table that needs no allocation while it is short.
-pub struct Table<H, T> {
+pub struct Table<H, T, const FEW: usize = 6> {
     first: [T; FEW],
     rest: Option<Box<[T]>>,
     handle: PhantomData<H>,
 }
 
-impl<H: Handle, T> Index<H> for Table<H, T> {
+pub type FlagTable<H> = Table<H, bool, 32>;
+
+impl<H: Handle, T, const FEW: usize> Index<H> for Table<H, T, FEW> {
     type Output = T;
 
     #[inline]
@@ -143,7 +152,7 @@ impl<H: Handle, T> Index<H> for Table<H, T> {
     }
 }
 
-impl<H: Handle, T> IndexMut<H> for Table<H, T> {
+impl<H: Handle, T, const FEW: usize> IndexMut<H> for Table<H, T, FEW> {
     #[inline]
     fn index_mut(&mut self, handle: H) -> &mut T {
         self.first.get_mut(handle.index()).unwrap_or_else(|| {

@@ -1,6 +1,6 @@
 //! What the host binds.
 
-use spirea_ir::{Binding, Global, GlobalId, Layout, Member, Module, Space, Table, Type};
+use spirea_ir::{Binding, FlagTable, Global, GlobalId, Layout, Member, Module, Space, Type};
 
 use crate::descriptor::{Descriptor, Part, Slot, Source};
 
@@ -69,8 +69,8 @@ impl Resource {
 }
 
 /// For each global, whether it is a resource that nothing writes.
-pub fn read_only(m: &Module, resources: &[Resource]) -> Table<GlobalId, bool> {
-    let mut is_read_only = m.globals.small_table();
+pub fn read_only(m: &Module, resources: &[Resource]) -> FlagTable<GlobalId> {
+    let mut is_read_only = m.globals.flag_table();
     resources.iter().for_each(|resource| is_read_only[resource.global] = resource.access == Access::Read);
     is_read_only
 }

@@ -1,7 +1,7 @@
 //! The handles of the IR's arenas.
 
 use spirea_arena::handles;
-pub use spirea_arena::{Arena, Handle, SmallMap, Table};
+pub use spirea_arena::{Arena, FlagTable, Handle, SmallMap, Table};
 
 handles! {
     /// An instruction, and its result if it has one.

@@ -21,7 +21,8 @@ mod walk;
 
 pub use annotations::{Interpolation, Io, Marks, Sampling};
 pub use arena::{
-    Arena, ArrayId, Block, Cases, FunctionId, GlobalId, Handle, IntrinsicId, Name, SmallMap, StructId, Table, Value,
+    Arena, ArrayId, Block, Cases, FlagTable, FunctionId, GlobalId, Handle, IntrinsicId, Name, SmallMap, StructId,
+    Table, Value,
 };
 pub use build::Mark;
 pub use import::{Admission, Extras, ImportOptions, Omissions, import};

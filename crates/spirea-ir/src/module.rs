@@ -5,6 +5,7 @@ use std::cmp;
 use std::fmt::Display;
 use std::ops::{Index, IndexMut};
 
+use smallvec::SmallVec;
 use spirea_diagnostic::{Code, Diagnostic, Place};
 
 use crate::refusal::{TOO_COMPLEX, UNSUPPORTED_TYPE};
@@ -19,6 +20,9 @@ const MAX_GROWTH: usize = 1 << 20;
 const MAX_GROWTH_FACTOR: usize = 16;
 /// So many operands take the room of one value.
 const OPERANDS_PER_VALUE: usize = 8;
+/// So many make an instruction 64 bytes long, so that it is found with a shift.
+const INLINE_OPERANDS: usize = 5;
+const POOL_INDEX: usize = INLINE_OPERANDS - 1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
@@ -28,8 +32,8 @@ pub struct Inst {
     /// The index of the SPIR-V instruction that this came from.
     pub origin: u32,
     pub marks: Marks,
-    /// Up to three operands, and then [`Value::NONE`]. With more, the last says where in the pool they all are.
-    pub(crate) operands: [Value; 3],
+    /// Its operands, and then [`Value::NONE`]. If they do not fit, the last says where in the pool they all are.
+    pub(crate) operands: [Value; INLINE_OPERANDS],
     pub(crate) operand_count: u32,
     /// The module's [`one_use`](Module::one_use) if it has one use, more if it has several, and otherwise less.
     pub(crate) use_mark: u32,
@@ -119,21 +123,30 @@ pub struct Mode {
     pub origin: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct EntryPoint {
     pub name: Name,
     pub stage: Stage,
     /// No other entry point has this function, and nothing calls it.
     pub function: FunctionId,
     /// Every input that a fragment shader declares, read or not.
-    pub inputs: smallvec::SmallVec<[GlobalId; 8]>,
+    pub inputs: SmallVec<[GlobalId; 8]>,
     /// Every output that it declares, written or not.
-    pub outputs: smallvec::SmallVec<[GlobalId; 8]>,
+    pub outputs: SmallVec<[GlobalId; 8]>,
     /// Unsigned literals or overrides, for a compute shader.
     pub workgroup_size: [Value; 3],
     /// All but those that give the workgroup's size.
-    pub modes: smallvec::SmallVec<[Mode; 2]>,
+    pub modes: SmallVec<[Mode; 2]>,
     pub origin: u32,
+}
+
+/// A `SmallVec` clones itself one item at a time.
+impl Clone for EntryPoint {
+    fn clone(&self) -> Self {
+        let Self { inputs, outputs, modes, .. } = self;
+        let (inputs, outputs) = (SmallVec::from_slice(inputs), SmallVec::from_slice(outputs));
+        Self { inputs, outputs, modes: SmallVec::from_slice(modes), ..*self }
+    }
 }
 
 impl EntryPoint {
@@ -185,7 +198,7 @@ pub struct Module {
     pub globals: Arena<GlobalId, Global>,
     pub functions: Arena<FunctionId, Function>,
     /// The functions that entry points reach, each before its callers. Passes see no others.
-    pub call_order: smallvec::SmallVec<[FunctionId; 4]>,
+    pub call_order: SmallVec<[FunctionId; 4]>,
     pub entry_points: Vec<EntryPoint>,
     pub intrinsics: Arena<IntrinsicId, Intrinsic>,
     /// The overrides and the expressions of them. Every function can use these values.
@@ -216,7 +229,7 @@ impl Module {
         let mut blocks = Arena::with_capacity(8);
         let mut module = Self {
             insts: Arena::with_capacity(instructions),
-            operands: Vec::with_capacity(instructions / 2),
+            operands: Vec::new(),
             names: Vec::with_capacity(768),
             overrides: blocks.push(Vec::new()),
             blocks,
@@ -224,7 +237,7 @@ impl Module {
             types: Types::default(),
             globals: Arena::with_capacity(16),
             functions: Arena::with_capacity(4),
-            call_order: smallvec::SmallVec::new(),
+            call_order: SmallVec::new(),
             entry_points: Vec::with_capacity(1),
             intrinsics: Arena::default(),
             fixed_constants: Vec::new(),
@@ -255,17 +268,18 @@ impl Module {
     }
 
     #[inline(always)]
-    fn pack(&mut self, operands: &[Value]) -> [Value; 3] {
-        match *operands {
-            [] => [Value::NONE; 3],
-            [first] => [first, Value::NONE, Value::NONE],
-            [first, second] => [first, second, Value::NONE],
-            [first, second, third] => [first, second, third],
-            [first, second, ..] => {
-                self.operands.extend_from_slice(operands);
-                [first, second, Value::from_index(self.operands.len() - operands.len())]
-            }
+    fn pack(&mut self, operands: &[Value]) -> [Value; INLINE_OPERANDS] {
+        let mut inline = std::array::from_fn(|index| operands.get(index).copied().unwrap_or_default());
+        if operands.len() > INLINE_OPERANDS {
+            inline[POOL_INDEX] = self.pool(operands);
         }
+        inline
+    }
+
+    #[inline(never)]
+    fn pool(&mut self, operands: &[Value]) -> Value {
+        self.operands.extend_from_slice(operands);
+        Value::from_index(self.operands.len() - operands.len())
     }
 
     /// A new value like `value`, in no block.
@@ -313,7 +327,7 @@ impl Module {
     pub(crate) fn raw_operands(&self, value: Value) -> &[Value] {
         let inst = &self.insts[value];
         let count = inst.operand_count as usize;
-        inst.operands.get(..count).unwrap_or_else(|| &self.operands[inst.operands[2].index()..][..count])
+        inst.operands.get(..count).unwrap_or_else(|| &self.operands[inst.operands[POOL_INDEX].index()..][..count])
     }
 
     #[inline]
@@ -329,8 +343,11 @@ impl Module {
 
     #[inline]
     fn raw_arg(&self, value: Value, index: usize) -> Value {
-        let operand =
-            if index < 2 { self.insts[value].operands.get(index) } else { self.raw_operands(value).get(index) };
+        let operand = if index < POOL_INDEX {
+            self.insts[value].operands.get(index)
+        } else {
+            self.raw_operands(value).get(index)
+        };
         operand.copied().unwrap_or_default()
     }
 
@@ -366,11 +383,11 @@ impl Module {
     pub fn set_arg(&mut self, value: Value, index: usize, operand: Value) {
         self.swept_size = 0;
         let inst = &mut self.insts[value];
-        let is_pooled = inst.operand_count > 3;
+        let is_pooled = inst.operand_count as usize > INLINE_OPERANDS;
         if is_pooled {
-            self.operands[inst.operands[2].index() + index] = operand;
+            self.operands[inst.operands[POOL_INDEX].index() + index] = operand;
         }
-        if index < 2 || !is_pooled {
+        if index < POOL_INDEX || !is_pooled {
             inst.operands[index] = operand;
         }
     }
@@ -493,7 +510,7 @@ impl Module {
 
     /// The name `base_suffix`.
     pub fn derive_name(&mut self, base: Name, suffix: &str) -> Name {
-        let mut text = smallvec::SmallVec::<[u8; 64]>::new();
+        let mut text = SmallVec::<[u8; 64]>::new();
         [self.bytes(base), b"_", suffix.as_bytes()].iter().for_each(|part| text.extend_from_slice(part));
         self.push_name(&text[text.iter().take_while(|&&byte| byte == b'_').count()..])
     }

@@ -104,7 +104,7 @@ impl Module {
     #[inline(always)]
     pub fn padded_inputs(&self, value: Value, mut visitor: impl FnMut(Value)) {
         let visitor = &mut visitor;
-        let Inst { operands: [first, second, _], operand_count, .. } = self[value];
+        let Inst { operands: [first, second, ..], operand_count, .. } = self[value];
         self.padded_input(first, visitor);
         self.padded_input(second, visitor);
         if operand_count > 2 {

@@ -11,7 +11,9 @@ use crate::module::IdWords;
 /// The most words that an outline covers, after the opcode's.
 pub(crate) const WINDOW: usize = 8;
 
+/// Each has one line of the cache.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub(crate) struct Outline {
     pub op: Op,
     pub kinds: [Option<OperandKind>; WINDOW],

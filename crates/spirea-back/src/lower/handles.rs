@@ -101,7 +101,7 @@ pub fn lower_samplers(
     lowered: &mut Arena<GlobalId, LoweredHandle>,
 ) {
     let mut has_role = m.globals.small_table::<[bool; SamplerRole::ALL.len()]>();
-    let mut is_filtered = m.globals.small_table::<bool>();
+    let mut is_filtered = m.globals.flag_table();
     for sample in samples {
         let role = lowered[sample.texture].role(sample.op, sample.compares);
         has_role[sample.sampler][role as usize] = true;

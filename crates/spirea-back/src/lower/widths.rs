@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashSet;
 use spirea_diagnostic::Diagnostic;
+use spirea_ir::analysis::TypeSearch;
 use spirea_ir::refusal::UNSUPPORTED_POINTER;
 use spirea_ir::{
-    Edit, Has, Kind, Length, Module, Op, Result, Scalar, Space, StructId, Table, Type, Value, unsupported_type,
+    Edit, Handle, Has, Kind, Length, Module, Op, Result, Scalar, Space, StructId, Table, Type, Types, Value,
+    unsupported_type,
 };
 
 use crate::report::Target;
@@ -29,7 +31,8 @@ impl TypeRules {
             m.types.arrays.handles().map(Type::Array).chain(m.types.structs.handles().map(Type::Struct));
         let mut struct_parts = m.types.structs.small_table();
         if !m.has(Has::OTHER_WIDTH)
-            && composites.all(|ty| self.has_type(m, ty) && count_parts(m, ty, &mut struct_parts) <= MAX_PARTS)
+            && composites.all(|ty| count_parts(m, ty, &mut struct_parts) <= MAX_PARTS)
+            && self.lacks_only_buffers(m)
         {
             return Ok(());
         }
@@ -64,8 +67,7 @@ impl TypeRules {
                 }
                 m.inputs(value, &mut |input| match m.op(input) {
                     Op::Global(global) => match m.globals[global].space {
-                        // A buffer may hold anything, as long as the shader leaves it alone.
-                        Space::Uniform | Space::Storage | Space::PushConstant | Space::Handle => {}
+                        space if is_from_host(space) => {}
                         space => check(m, input, origin, matches!(space, Space::Input | Space::Output)),
                     },
                     op if op.floats() => check(m, input, origin, false),
@@ -86,6 +88,20 @@ impl TypeRules {
             m.refusals.push(refusal);
         }
         Ok(())
+    }
+
+    /// Whether each array that the target lacks, such as one with no length, is in a buffer.
+    fn lacks_only_buffers(&self, m: &Module) -> bool {
+        let lacks = |_: &Types, ty: Type| !self.has_type(m, ty);
+        if !m.types.arrays.handles().any(|id| lacks(&m.types, Type::Array(id))) {
+            return true;
+        }
+        let mut search = TypeSearch::new(&lacks);
+        (0..m.size()).map(Value::from_index).all(|value| {
+            !matches!(m.ty(value), Type::Array(_) | Type::Struct(_))
+                || m.global_of(value).is_some_and(|global| is_from_host(m.globals[global].space))
+                || !search.finds(&m.types, m.ty(value))
+        })
     }
 
     fn remove_unused_overrides_without_a_type(&self, m: &mut Module) {
@@ -138,6 +154,11 @@ impl TypeRules {
             }
         }
     }
+}
+
+/// A buffer may hold anything, as long as the shader leaves it alone.
+fn is_from_host(space: Space) -> bool {
+    matches!(space, Space::Uniform | Space::Storage | Space::PushConstant | Space::Handle)
 }
 
 #[inline]

@@ -8,8 +8,8 @@ use std::cell::OnceCell;
 
 use spirea_ir::analysis::Scopes;
 use spirea_ir::{
-    Arena, Binary, Block, Effects, FunctionId, GlobalId, Inst, Marks, Module, Name, Op, Space, Table, Type, Uses,
-    Value, Values,
+    Arena, Binary, Block, Effects, FlagTable, FunctionId, GlobalId, Inst, Marks, Module, Name, Op, Space, Table, Type,
+    Uses, Value, Values,
 };
 
 use super::locations::{LastWrites, Locations};
@@ -65,7 +65,7 @@ impl<'a> Schedule<'a> {
             position: 0,
             loop_start: 0,
             current: Block::default(),
-            is_open: m.blocks.small_table(),
+            is_open: m.blocks.flag_table(),
             is_in_continuing: false,
             scopes: OnceCell::new(),
         };
@@ -119,7 +119,7 @@ impl<'a> Schedule<'a> {
 struct Scheduler<'a> {
     m: &'a Module,
     selects_lazily: bool,
-    is_read_only: Table<GlobalId, bool>,
+    is_read_only: FlagTable<GlobalId>,
     schedule: Schedule<'a>,
     /// What a function writes besides its own variables and those passed to it.
     function_writes: Table<FunctionId, Locations>,
@@ -129,7 +129,7 @@ struct Scheduler<'a> {
     loop_start: u32,
     /// The block that the walk is in, and those around it.
     current: Block,
-    is_open: Table<Block, bool>,
+    is_open: FlagTable<Block>,
     /// Only a continuing block can see into a block that has ended, so only it needs the scopes.
     is_in_continuing: bool,
     scopes: OnceCell<Scopes>,

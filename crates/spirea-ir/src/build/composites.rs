@@ -171,7 +171,7 @@ impl Module {
     pub fn swizzle(&mut self, vector: Value, picks: &[u8]) -> Value {
         let Inst { op, ty, name, .. } = self[vector];
         let result = ty.scalar().map_or(Type::Void, |scalar| scalar.times(picks.len() as u32));
-        if picks.len() as u32 == ty.components() && result == ty && picks.iter().copied().eq(0..picks.len() as u8) {
+        if picks.len() as u32 == ty.components() && picks.iter().copied().eq(0..picks.len() as u8) && result == ty {
             return vector;
         }
         if let [pick] = *picks {

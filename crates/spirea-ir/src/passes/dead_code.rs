@@ -84,7 +84,7 @@ fn has_effect(m: &mut Module, value: Value, is_in_loop: bool) -> bool {
 /// Like [`Module::padded_inputs`], and spares later walks the way from a replaced operand to its replacement.
 #[inline(always)]
 fn keep_inputs(m: &mut Module, user: Value) {
-    let Inst { operands: [first, second, _], operand_count, .. } = m[user];
+    let Inst { operands: [first, second, ..], operand_count, .. } = m[user];
     keep_operand(m, user, 0, first);
     keep_operand(m, user, 1, second);
     for index in 2..operand_count as usize {
@@ -115,17 +115,28 @@ fn sweep_inside(m: &mut Module, construct: Value, mut is_in_loop: bool) -> bool 
         [body, continuing].into_iter().for_each(|block| keep_read_variables(m, block));
         is_in_loop = true;
     }
+    // With no `continue`, the continuing block sees all of the body.
+    let is_one_scope = matches!(m.op(construct), Op::Loop(..)) && !m.has(Has::CONTINUE);
+    if is_one_scope {
+        note_escapes(m, m.child(construct, 0));
+    }
     let mut has_contents = false;
     for index in m.child_indices(construct).rev() {
         let child = m.child(construct, index);
         if !m.blocks[child].is_empty() {
-            // Only what comes after the block has been swept so far.
-            if m.blocks[child].iter().any(|&value| is_live(m, value)) {
-                m.contents |= Has::ESCAPE;
+            if !is_one_scope || index > 0 {
+                note_escapes(m, child);
             }
             sweep(m, child, is_in_loop);
             has_contents |= !m.blocks[child].is_empty();
         }
     }
     has_contents
+}
+
+/// For a block of which only what comes after has been swept so far.
+fn note_escapes(m: &mut Module, block: Block) {
+    if m.blocks[block].iter().any(|&value| is_live(m, value)) {
+        m.contents |= Has::ESCAPE;
+    }
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Scopes;
-use crate::{Arena, Block, Edit, Handle, Module, Name, Op, Table, Value};
+use crate::{Arena, Block, Edit, FlagTable, Handle, Module, Name, Op, Value};
 
 #[derive(Clone, Copy, Default)]
 enum State {
@@ -21,7 +21,7 @@ enum State {
 
 pub fn promote_variables(m: &mut Module) {
     let made_before = m.size();
-    let mut survey = Survey { states: m.value_table(), is_open: m.blocks.small_table(), scopes: OnceCell::new() };
+    let mut survey = Survey { states: m.value_table(), is_open: m.blocks.flag_table(), scopes: OnceCell::new() };
     m.call_order.iter().for_each(|&function| survey.block(m, m.functions[function].body));
     let states = survey.states;
     let overrides: FxHashSet<Value> = m.blocks[m.overrides].iter().copied().collect();
@@ -61,7 +61,7 @@ pub fn promote_variables(m: &mut Module) {
 struct Survey {
     states: Arena<Value, State>,
     /// Whether the walk is inside a block.
-    is_open: Table<Block, bool>,
+    is_open: FlagTable<Block>,
     /// Only a load after the block of its store needs these.
     scopes: OnceCell<Scopes>,
 }

@@ -122,10 +122,9 @@ impl Functions {
     }
 
     pub(super) fn find(module: &Module<'_>) -> Self {
-        let mut found = Self::default();
-        if module.instruction_count() > MANY_INSTRUCTIONS {
-            found.all.reserve_exact(module.ops().filter(|&op| op == Op::Function).count());
-        }
+        let is_large = module.instruction_count() > MANY_INSTRUCTIONS;
+        let room = if is_large { module.ops().filter(|&op| op == Op::Function).count() } else { 4 };
+        let mut found = Self { all: Vec::with_capacity(room), ..Self::default() };
         let mut open: Option<(u32, usize)> = None;
         let mut call_sites = Vec::new();
         let is_landmark = |entry: &Entry| matches!(entry.op, Op::Function | Op::FunctionCall | Op::FunctionEnd);

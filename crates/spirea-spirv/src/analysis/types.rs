@@ -122,7 +122,7 @@ pub(super) struct Shapes {
 
 impl Shapes {
     pub(super) fn new(module: &Module<'_>) -> Self {
-        let mut all = Vec::with_capacity((module.instruction_count() as usize / 6).clamp(24, 96));
+        let mut all = Vec::with_capacity((module.instruction_count() as usize / 6).clamp(23, 96));
         all.push(Shape::default());
         let highest = || module.instructions().filter(|inst| inst.op().is_type()).map(Inst::result).max();
         Self { all, index: module.short_id_map(highest) }

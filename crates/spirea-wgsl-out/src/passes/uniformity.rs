@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_back::resource::read_only;
 use spirea_back::signature::Varying;
-use spirea_ir::{Arena, Block, Effects, Function, FunctionId, GlobalId, Module, Op, Space, Stage, Table, Value};
+use spirea_ir::{Arena, Block, Effects, FlagTable, Function, FunctionId, GlobalId, Module, Op, Space, Stage, Value};
 
 use super::complete::Behavior;
 use super::variable_causes::{CALLER, Causes, Lifetimes, Meeting, Variables};
@@ -143,7 +143,7 @@ struct Analysis<'a> {
     variables: Variables,
     /// Only a loop needs them.
     lifetimes: OnceCell<Lifetimes>,
-    is_read_only: Table<GlobalId, bool>,
+    is_read_only: FlagTable<GlobalId>,
     /// The end of each open construct, and the continuing block of each open loop, the innermost last.
     ends: FxHashMap<Value, Meeting>,
     continuings: Vec<(Value, Meeting)>,

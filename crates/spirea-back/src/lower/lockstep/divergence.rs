@@ -4,7 +4,7 @@
 //! that only some take, since those never read it again; but not after such a `continue`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirea_ir::{Block, FunctionId, GlobalId, Module, Op, Table, Value};
+use spirea_ir::{Block, FlagTable, FunctionId, GlobalId, Module, Op, Table, Value};
 
 use super::is_wait;
 use super::outline::{Label, Outline};
@@ -13,7 +13,7 @@ use super::outline::{Label, Outline};
 const MAX_EXACT_WALKS: u32 = 32;
 
 pub(super) struct Givens<'a> {
-    pub is_read_only: &'a Table<GlobalId, bool>,
+    pub is_read_only: &'a FlagTable<GlobalId>,
     pub waits: &'a Table<FunctionId, bool>,
     pub varying_params: FxHashSet<Value>,
     pub may_start_parked: bool,
@@ -101,7 +101,7 @@ impl Divergence {
 struct Walk<'a> {
     m: &'a Module,
     outline: &'a Outline,
-    is_read_only: &'a Table<GlobalId, bool>,
+    is_read_only: &'a FlagTable<GlobalId>,
     found: Divergence,
     /// The labels around this point, two for each construct, and whether an invocation may be parked until each.
     labels: Vec<(Label, bool)>,

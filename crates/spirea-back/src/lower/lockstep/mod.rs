@@ -9,7 +9,7 @@ mod masks;
 mod outline;
 
 use spirea_ir::passes::{hoist_escaping_values, lower_long_exits, remove_dead_code, tidy_control_flow};
-use spirea_ir::{FunctionId, GlobalId, Module, Op, Table, Type, Value, Values};
+use spirea_ir::{FlagTable, FunctionId, GlobalId, Module, Op, Table, Type, Value, Values};
 
 use self::divergence::{Divergence, Givens};
 use self::masks::{Call, mask_function};
@@ -18,7 +18,7 @@ use crate::helper::named;
 
 /// What a target knows to be the same across a workgroup, and how it makes a Boolean so.
 pub struct Uniformity<'a> {
-    pub is_read_only: &'a Table<GlobalId, bool>,
+    pub is_read_only: &'a FlagTable<GlobalId>,
     /// Of the parameters of the entry points.
     pub uniform_inputs: &'a [Value],
     /// Gives each invocation whether a condition holds in any. All of them come to it together.

@@ -131,10 +131,12 @@ impl<'v> Measures<'v> {
     pub(super) fn new(cx: &'v Context<'v>, rules: Rules) -> Self {
         let slots = SmallVec::from_elem(u32::MAX, cx.types().len() + 1);
         let mut measures = Self { cx, rules, slots, all: SmallVec::new() };
+        // A struct's own size and alignment matter only inside another type.
+        let has_inner_structs = cx.types().any(|ty| ty.struct_depth() > u32::from(ty.form() == Form::Struct));
         for ty in cx.program.types() {
             let measure = match ty.form() {
                 Form::Array | Form::RuntimeArray => measures.measure_array(ty),
-                Form::Struct => measures.measure_struct(ty),
+                Form::Struct if has_inner_structs => measures.measure_struct(ty),
                 _ => continue,
             };
             measures.slots[ty.ordinal()] = measures.all.len() as u32;
