@@ -38,11 +38,12 @@ impl Module {
         }
     }
 
+    #[inline]
     pub fn child(&self, construct: Value, index: usize) -> Block {
         match self.op(construct) {
             Op::If(first, second) | Op::Loop(first, second) => [first, second][index],
             Op::Switch(cases) => self.cases[cases][index].body,
-            op => unreachable!("{op:?} has no blocks"),
+            _ => unreachable!("only a construct has blocks"),
         }
     }
 

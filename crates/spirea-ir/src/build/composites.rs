@@ -1,7 +1,5 @@
 //! Putting composites together and taking them apart. A part of what was just put together is that part itself.
 
-use smallvec::SmallVec;
-
 use crate::{Inst, Math, Module, Name, Op, Type, Value, Values, few};
 
 /// A composite with more parts than this is built in a variable, not in one expression.
@@ -59,17 +57,14 @@ impl Module {
         if !has_extract {
             return self.emit(Op::Construct, ty, parts);
         }
-        let mut sources = SmallVec::<[_; 4]>::new();
-        parts.iter().for_each(|&part| sources.push((part, self.component_source(part))));
-        let mut merged = Values::new();
-        for run in sources.chunk_by(|a, b| a.1.zip(b.1).is_some_and(|(a, b)| a.0 == b.0)) {
-            merged.push(match run {
-                [(_, Some((vector, _))), _, ..] => {
-                    let picks = few::<[u8; 4]>(run.iter().filter_map(|it| Some(it.1?.1)));
-                    self.swizzle(*vector, &picks)
-                }
-                _ => run[0].0,
-            });
+        let (mut vectors, mut picks) = ([Value::NONE; 4], [0; 4]);
+        for (index, &part) in parts.iter().enumerate() {
+            (vectors[index], picks[index]) = self.component_source(part).unwrap_or_default();
+        }
+        let (mut merged, mut first) = (Values::new(), 0);
+        for run in vectors[..parts.len()].chunk_by(|a, b| a == b && *a != Value::NONE) {
+            merged.push(if run.len() > 1 { self.swizzle(run[0], &picks[first..][..run.len()]) } else { parts[first] });
+            first += run.len();
         }
         if merged.len() == 1 && self.ty(merged[0]) == ty { merged[0] } else { self.emit(Op::Construct, ty, &merged) }
     }

@@ -42,8 +42,9 @@ impl Importer<'_> {
         {
             return Err(self.refuse_encoding(pointee, "between stages"));
         }
-        let slot = |kind| decorations.value(id, kind);
-        let io = decorations::io(decorations.of(id));
+        let own = decorations.of(id);
+        let slot = |kind| own.iter().find(|it| it.kind == kind).map(|it| it.value);
+        let io = decorations::io(own);
         // OpenGL has no sets.
         let binding = slot(Decoration::Binding)
             .map(|binding| Binding { set: slot(Decoration::DescriptorSet).unwrap_or(0), binding });

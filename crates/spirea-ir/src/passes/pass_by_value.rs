@@ -23,7 +23,11 @@ pub fn pass_by_value(m: &mut Module) {
         }
         m.visit(body, &mut |value| {
             if !matches!(m.op(value), Op::Load) {
-                m.inputs(value, &mut |input| only_read.retain(|param| *param != input));
+                m.inputs(value, &mut |input| {
+                    if matches!(m.op(input), Op::Reference) {
+                        only_read.retain(|param| *param != input);
+                    }
+                });
             }
         });
         m.rewrite(body, |m, value| {
