@@ -39,6 +39,13 @@ pub struct Inst {
     pub(crate) use_mark: u32,
 }
 
+impl Inst {
+    #[inline(always)]
+    fn new(op: Op, ty: Type, origin: u32, operands: [Value; INLINE_OPERANDS], operand_count: u32) -> Self {
+        Self { op, ty, name: Name::NONE, origin, marks: Marks::empty(), operands, operand_count, use_mark: 0 }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Uses {
     None,
@@ -227,10 +234,14 @@ pub struct Module {
 impl Module {
     pub(crate) fn with_capacity(instructions: usize) -> Self {
         let mut blocks = Arena::with_capacity(8);
-        let mut module = Self {
-            insts: Arena::with_capacity(instructions),
+        let mut insts = Arena::with_capacity(instructions);
+        insts.push(Inst::new(Op::Absent, Type::Void, 0, Default::default(), 0));
+        let mut names = Vec::with_capacity(768);
+        names.extend_from_slice(&0_u32.to_le_bytes());
+        Self {
+            insts,
             operands: Vec::new(),
-            names: Vec::with_capacity(768),
+            names,
             overrides: blocks.push(Vec::new()),
             blocks,
             cases: Arena::default(),
@@ -251,10 +262,7 @@ impl Module {
             max_growth: MAX_GROWTH.saturating_add(instructions.saturating_mul(MAX_GROWTH_FACTOR)),
             small_numbers: [Value::NONE; 8],
             pending: Vec::with_capacity(instructions / 2),
-        };
-        module.push_name(&[]);
-        module.make(Op::Absent, Type::Void, &[]);
-        module
+        }
     }
 
     /// A new value that is in no block.
@@ -263,8 +271,7 @@ impl Module {
         let operand_count = operands.len() as u32;
         let operands = self.pack(operands);
         self.contents |= op.mark(ty);
-        let (name, origin, marks) = (Name::NONE, self.origin, Marks::empty());
-        self.insts.push(Inst { op, ty, name, origin, marks, operands, operand_count, use_mark: 0 })
+        self.insts.push(Inst::new(op, ty, self.origin, operands, operand_count))
     }
 
     #[inline(always)]

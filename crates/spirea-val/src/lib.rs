@@ -52,11 +52,10 @@ pub struct Rejected<'w> {
 }
 
 pub fn validate<'w>(module: Module<'w>, options: &Options) -> Result<ValidModule<'w>, Rejected<'w>> {
-    let program = Program::new(module);
-    match check(&program, options) {
-        Ok(()) => Ok(ValidModule(Arc::new(program))),
-        Err(errors) => Err(Rejected { module: Box::new(program.into_module()), errors }),
-    }
+    let program = Arc::new(Program::new(module));
+    let Err(errors) = check(&program, options) else { return Ok(ValidModule(program)) };
+    let program = Arc::into_inner(program).expect("nothing shares it yet");
+    Err(Rejected { module: Box::new(program.into_module()), errors })
 }
 
 fn check(program: &Program<'_>, options: &Options) -> Result<(), Vec<Diagnostic>> {

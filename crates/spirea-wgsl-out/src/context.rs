@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use spirea_back::approximation::Approximation;
 use spirea_back::descriptor::{Descriptor, Part, Source};
 use spirea_back::link::Passing;
@@ -33,7 +34,7 @@ pub(crate) struct Context {
     /// Each texture, or array of them, with the type that it has in SPIR-V, in order.
     declared_textures: Vec<((Source, GlobalId), Texture)>,
     /// One for each entry point.
-    pub signatures: Vec<Signature>,
+    pub signatures: SmallVec<[Signature; 1]>,
     pub carriers: Carriers,
     pub reads_clip_distances: bool,
     /// Those that the module reads.
@@ -78,7 +79,7 @@ impl Context {
             formats: FxHashMap::default(),
             texel_formats: FxHashMap::default(),
             declared_textures,
-            signatures: Vec::new(),
+            signatures: SmallVec::new(),
             carriers: Carriers { first_location: options.built_in_location, added: Vec::new() },
             reads_clip_distances: false,
             draw_parameters: Vec::new(),

@@ -112,8 +112,9 @@ impl Names {
 
     fn push_unique(&mut self, namespace: Namespace, wanted: &[u8], fallback: &str) -> Identifier {
         let start = self.text.len();
-        if !self.push_if_valid(wanted) {
-            self.text.truncate(start);
+        if self.is_valid(wanted) {
+            self.text.extend_from_slice(wanted);
+        } else {
             self.push_mended(wanted, fallback);
         }
         if matches!(self.text[start..], [b'g', b'l', ..] | [b'G', b'L', ..] | [b'w', b'e', b'b', ..]) {
@@ -185,15 +186,10 @@ impl Names {
         }
     }
 
-    fn push_if_valid(&mut self, name: &[u8]) -> bool {
-        let mut is_word = true;
-        self.text.extend(name.iter().map(|&byte| {
-            is_word &= IS_IN_WORD[usize::from(byte)];
-            byte
-        }));
-        is_word
-            && name.len() <= MAX_LENGTH
+    fn is_valid(&self, name: &[u8]) -> bool {
+        name.len() <= MAX_LENGTH
             && name.first().is_some_and(u8::is_ascii_alphabetic)
+            && name[1..].iter().all(|&byte| IS_IN_WORD[usize::from(byte)])
             && (self.rules.allows_double_underscore || name.array_windows().all(|pair| pair != b"__"))
     }
 

@@ -74,9 +74,18 @@ impl Text {
     #[inline]
     pub fn push_identifier(&mut self, names: &Names, identifier: Identifier) {
         match names.padded(identifier) {
-            Some((padded, length)) => self.push_start_of(padded, length),
-            None => self.bytes.extend_from_slice(names.bytes(identifier)),
+            Some((padded, length)) if self.bytes.spare_capacity_mut().len() >= SHORT => {
+                self.push_start_of(padded, length)
+            }
+            _ => self.push_exactly(names, identifier),
         }
+    }
+
+    /// With the calls out of its way, [`Self::push_identifier`] saves no registers.
+    #[cold]
+    #[inline(never)]
+    fn push_exactly(&mut self, names: &Names, identifier: Identifier) {
+        self.bytes.extend_from_slice(names.bytes(identifier));
     }
 
     /// A copy of a fixed size takes no call, and no guess at the length.

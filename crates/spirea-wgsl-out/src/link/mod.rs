@@ -30,8 +30,18 @@ pub type Translation = pipeline::Translation<Reflection>;
 /// Gives the translation, or a refusal of each feature that stands in its way.
 pub fn translate(module: &ValidModule<'_>, options: &Options) -> Result<Translation, Vec<Diagnostic>> {
     let mut lowered = [lower(module, options, &Agreement::default())?];
-    let finished = finish(std::slice::from_ref(module), &mut lowered, options, false);
-    finished.map(|mut all| all.remove(0)).map_err(|faults| faults.into_iter().map(|fault| fault.1).collect())
+    if lowered[0].m.entry_points.len() > 1 || options.reflect {
+        let finished = finish(std::slice::from_ref(module), &mut lowered, options, false);
+        return finished.map(|mut all| all.remove(0)).map_err(|faults| faults.into_iter().map(|it| it.1).collect());
+    }
+    // One entry point has nothing to conflict with.
+    let refusal = |error| vec![name_instruction(module, error)];
+    prepare(&mut lowered, options, false).map_err(|fault| refusal(fault.1))?;
+    let [Lowered { m, cx }] = &mut lowered;
+    let written = write::write(m, cx).map_err(refusal)?;
+    cx.report.warnings.extend(conflicts::unbindable_format(m, cx));
+    let (source_map, warnings) = (source_map(module, &written, options), std::mem::take(&mut cx.report.warnings));
+    Ok(Translation { source_map, text: written.text, reflection: None, warnings })
 }
 
 /// Gives a translation for each module; or the refusals of each, or the two sides of a conflict.
@@ -80,6 +90,17 @@ fn interfaces(modules: &[Lowered<Context>]) -> Vec<Interfaces<'_>> {
     modules.iter().map(|it| Interfaces { entry_points: &it.m.entry_points, signatures: &it.cx.signatures }).collect()
 }
 
+/// Leaves only the writing.
+fn prepare(lowered: &mut [Lowered<Context>], options: &Options, is_linked: bool) -> Result<(), Fault> {
+    slots::assign_slots(lowered, options, is_linked)?;
+    lowered.iter_mut().for_each(|it| count_uses(&mut it.m));
+    Ok(())
+}
+
+fn source_map(module: &ValidModule<'_>, written: &Written, options: &Options) -> Option<SourceMap> {
+    options.source_map.then(|| SourceMap::new(&written.text, &written.trail, &SourceLines::new(module)))
+}
+
 fn finish(
     modules: &[ValidModule<'_>],
     lowered: &mut [Lowered<Context>],
@@ -87,21 +108,7 @@ fn finish(
     is_linked: bool,
 ) -> Result<Vec<Translation>, Vec<Fault>> {
     let fault = |(index, error): Fault| vec![(index, name_instruction(&modules[index], error))];
-    let map = |index: usize, written: &Written| {
-        options.source_map.then(|| SourceMap::new(&written.text, &written.trail, &SourceLines::new(&modules[index])))
-    };
-    slots::assign_slots(lowered, options, is_linked).map_err(fault)?;
-    lowered.iter_mut().for_each(|it| count_uses(&mut it.m));
-    if let [Lowered { m, cx }] = lowered
-        && m.entry_points.len() == 1
-        && !options.reflect
-    {
-        // One entry point has nothing to conflict with.
-        let written = write::write(m, cx).map_err(|error| fault((0, error)))?;
-        cx.report.warnings.extend(conflicts::unbindable_format(m, cx));
-        let warnings = std::mem::take(&mut cx.report.warnings);
-        return Ok(vec![Translation { source_map: map(0, &written), text: written.text, reflection: None, warnings }]);
-    }
+    prepare(lowered, options, is_linked).map_err(fault)?;
     let mut finished = Vec::with_capacity(lowered.len());
     for (index, Lowered { m, cx }) in lowered.iter().enumerate() {
         finished.push(Finished::new(m, cx, write::write(m, cx).map_err(|error| fault((index, error)))?));
@@ -116,7 +123,12 @@ fn finish(
         let mut warnings = cx.report.warnings.clone();
         warnings.extend(conflict.as_ref().map(conflicts::Conflict::warning));
         warnings.extend(conflicts::unbindable_format(m, cx));
-        Translation { source_map: map(index, &written), text: written.text, reflection, warnings }
+        Translation {
+            source_map: source_map(&modules[index], &written, options),
+            text: written.text,
+            reflection,
+            warnings,
+        }
     };
     Ok(finished.into_iter().zip(reflections).enumerate().map(translation).collect())
 }

@@ -62,8 +62,13 @@ pub(super) fn assign_slots(
     if modules.iter().all(|it| it.cx.resources.is_empty()) {
         return Ok(());
     }
-    name_samplers(modules);
-    name_twins(modules);
+    let is_sampler = |m: &Module, it: &Resource| {
+        it.role.is_some() || matches!(m.ty(m.globals[it.global].place), Type::Sampler { .. })
+    };
+    if modules.iter().any(|Lowered { m, cx }| cx.resources.iter().any(|it| is_sampler(m, it))) {
+        name_samplers(modules);
+        name_twins(modules);
+    }
     // Which part of its descriptor a resource is must not depend on this.
     if options.drop_unused {
         for Lowered { m, cx } in &mut *modules {

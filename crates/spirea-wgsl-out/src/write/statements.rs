@@ -59,7 +59,7 @@ pub(super) fn statement(w: &mut Writer<'_, '_>, value: Value, counter: Option<Va
         }
         op => {
             let is_call = m.ty(value) == Type::Void || matches!(op, Op::Call(_));
-            w.put(if is_call { "" } else { "_ = " });
+            w.put_short(if is_call { "" } else { "_ = " });
             w.definition(value);
         }
     }

@@ -24,7 +24,15 @@ impl<D: Dialect> Writer<'_, D> {
     }
 
     /// Writes the brackets of each level of an array.
-    pub fn lengths(&mut self, mut ty: Type) {
+    #[inline]
+    pub fn lengths(&mut self, ty: Type) {
+        if let Type::Array(_) = ty {
+            self.array_lengths(ty);
+        }
+    }
+
+    #[inline(never)]
+    fn array_lengths(&mut self, mut ty: Type) {
         while let Some(array) = self.m.types.as_array(ty) {
             self.put("[");
             match array.length {

@@ -19,7 +19,7 @@ pub(super) fn lower_interface(m: &mut Module, cx: &mut Context) -> Result {
     carried::carry_built_ins(m, cx)?;
     let mut usage = Usage::of(m);
     sample_rate::check_sample_position(m, cx, &usage)?;
-    cx.signatures.resize_with(m.entry_points.len(), Signature::default);
+    m.entry_points.iter().for_each(|_| cx.signatures.push(Signature::default()));
     inputs::lower_inputs(m, cx, &usage)?;
     outputs::lower_outputs(m, cx, &usage)?;
     localize_variables(m, &mut usage)?;
