@@ -1,7 +1,7 @@
 //! Expressions, where they are not C's.
 
 use spirea_back::print::operators::{Looseness, operator};
-use spirea_ir::{Binary, Kind, Module, Op, Type, Value};
+use spirea_ir::{Binary, Has, Kind, Module, Op, Type, Value};
 
 use super::{Writer, composites, functions, library, memory};
 
@@ -124,14 +124,15 @@ fn bitcast(from: Type, to: Type) -> &'static str {
 
 /// A name that starts with a dot is a method of the first operand.
 fn intrinsic(w: &mut Writer<'_, '_>, name: &'static str, value: Value) {
+    let m = w.m;
     if name.starts_with('.') {
-        w.argument(w.m.arg(value, 0));
+        w.argument(m.arg(value, 0));
         w.put(name);
-        return w.arguments(w.m.args(value).skip(1));
+        return w.arguments(m.args(value).skip(1));
     }
     if name == "words_of_double" {
         library::declare(w, library::WORDS_OF_DOUBLE);
-    } else if name.contains("ray_desc") {
+    } else if m.has(Has::RAY_QUERY) && name.contains("ray_desc") {
         library::declare(w, library::RAY_DESC);
     }
     w.template(name, value);
