@@ -49,7 +49,12 @@ pub struct Compiled {
 
 /// Compiles a shader. A failure has at least one error, and any warnings.
 pub fn compile(source: &str, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
-    let mut source = preprocess::preprocess(source, options)?;
+    compile_as(source, options.file_name.as_deref(), options)
+}
+
+/// The same, with the name that messages, debug information and the includer know the source by.
+pub fn compile_as(source: &str, file_name: Option<&str>, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
+    let mut source = preprocess::preprocess(source, file_name, options)?;
     if let Some((last, _)) = options.more_sources.last() {
         source.drop_repeated_declarations(last);
     }

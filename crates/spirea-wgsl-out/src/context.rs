@@ -62,6 +62,9 @@ pub(crate) struct Agreement {
     pub read_write: BTreeSet<Source>,
 }
 
+pub(crate) static NO_AGREEMENT: Agreement =
+    Agreement { varyings: BTreeMap::new(), widened: BTreeSet::new(), read_write: BTreeSet::new() };
+
 impl Context {
     pub(crate) fn new(m: &Module, options: &Options, agreement: &Agreement, allowed: Vec<Approximation>) -> Self {
         let resources = Resource::all(m);

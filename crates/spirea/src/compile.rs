@@ -56,9 +56,11 @@ pub struct Compilation {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
-    let (compiled, rules) = compile_unchecked(source, options)?;
-    check(&compiled.words, &rules).map_err(|found| invalid_output(source, options, &compiled, &rules, found))?;
-    let warnings = Diagnostic::all_in(options.file_name.as_deref(), compiled.warnings);
+    let file_name = options.file_name.as_deref();
+    let (compiled, rules) = compile_unchecked(source, file_name, options)?;
+    check(&compiled.words, &rules)
+        .map_err(|found| Error::in_glsl(file_name, invalid_output(source, options, &compiled, &rules, found)))?;
+    let warnings = Diagnostic::all_in(file_name, compiled.warnings);
     Ok(Compilation {
         words: compiled.words,
         warnings,
@@ -68,13 +70,18 @@ pub fn compile(source: &str, options: &Options) -> Result<Compilation, Error> {
 }
 
 /// What the compiler writes, and the rules that it must follow.
-pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Compiled, ValidateOptions), Error> {
+pub(crate) fn compile_unchecked(
+    source: &str,
+    file_name: Option<&str>,
+    options: &Options,
+) -> Result<(Compiled, ValidateOptions), Error> {
     let env = options.target_env;
     let message = format_args!("GLSL is compiled only for Vulkan, not for {env}");
     let target_env =
         vulkan_for(env).ok_or_else(|| Error::one(spirea_diagnostic::Diagnostic::unsupported(TARGET, message)))?;
-    let mut compiled = spirea_glsl_in::compile(source, options).map_err(|found| failure(options, found))?;
-    settle_warnings(options, &mut compiled.warnings)?;
+    let mut compiled =
+        spirea_glsl_in::compile_as(source, file_name, options).map_err(|found| failure(file_name, options, found))?;
+    settle_warnings(file_name, options, &mut compiled.warnings)?;
     // What this allows is a feature of some device. Of the layouts, it keeps those that the source asked for.
     let mut rules = ValidateOptions::permissive_vulkan();
     let asked = compiled.block_layouts;
@@ -87,22 +94,27 @@ pub(crate) fn compile_unchecked(source: &str, options: &Options) -> Result<(Comp
 }
 
 /// The error for a source that has errors, and perhaps warnings.
-pub(crate) fn failure(options: &Options, mut found: Vec<spirea_diagnostic::Diagnostic>) -> Error {
+pub(crate) fn failure(
+    file_name: Option<&str>,
+    options: &Options,
+    mut found: Vec<spirea_diagnostic::Diagnostic>,
+) -> Error {
     if options.warnings == Warnings::Hide {
         found.retain(|it| it.kind != Kind::Warning);
     }
-    Error::in_glsl(options, found)
+    Error::in_glsl(file_name, found)
 }
 
 /// Keeps the warnings about a source that has no errors, drops them or fails with them, as the options say.
 pub(crate) fn settle_warnings(
+    file_name: Option<&str>,
     options: &Options,
     warnings: &mut Vec<spirea_diagnostic::Diagnostic>,
 ) -> Result<(), Error> {
     match options.warnings {
         Warnings::Hide => warnings.clear(),
         Warnings::Deny if !warnings.is_empty() => {
-            return Err(deny(Diagnostic::all_in(options.file_name.as_deref(), std::mem::take(warnings))));
+            return Err(deny(Diagnostic::all_in(file_name, std::mem::take(warnings))));
         }
         _ => {}
     }
@@ -115,16 +127,16 @@ pub(crate) fn deny(mut diagnostics: Vec<Diagnostic>) -> Error {
     Error { diagnostics }
 }
 
-/// The error for a compiled module that breaks the compiler's own `rules`, which says whose fault that is.
+/// The errors of a compiled module that breaks the compiler's own `rules`, which say whose fault that is.
 pub(crate) fn invalid_output(
     source: &str,
     options: &Options,
     compiled: &Compiled,
     rules: &ValidateOptions,
     found: Vec<spirea_diagnostic::Diagnostic>,
-) -> Error {
+) -> Vec<spirea_diagnostic::Diagnostic> {
     let blame = if compiled.has_intrinsics { fault_of_intrinsics } else { own_fault };
-    Error::in_glsl(options, blame(placed_in_source(source, options, rules).unwrap_or(found)))
+    blame(placed_in_source(source, options, rules).unwrap_or(found))
 }
 
 /// The rules of SPIR-V alone, at the version of `env`. Vulkan's allow no linkage.

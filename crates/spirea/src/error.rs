@@ -32,8 +32,8 @@ impl Error {
     }
 
     #[cfg(feature = "glsl")]
-    pub(crate) fn in_glsl(options: &crate::glsl::Options, found: Vec<spirea_diagnostic::Diagnostic>) -> Self {
-        Self { diagnostics: Diagnostic::all_in(options.file_name.as_deref(), found) }
+    pub(crate) fn in_glsl(file_name: Option<&str>, found: Vec<spirea_diagnostic::Diagnostic>) -> Self {
+        Self { diagnostics: Diagnostic::all_in(file_name, found) }
     }
 
     /// Why the call failed.

@@ -47,10 +47,8 @@ impl<'a> Loaded<'a> {
     #[cfg(feature = "_source")]
     pub(crate) fn compiled((source, valid, both): Compiled<'a>, rules: &ValidateOptions) -> Result<Self, Error> {
         match both {
-            Some(rules) => Ok(Self { valid, origin: Origin::Source(Arc::new(source)), rules }),
-            None => {
-                Self { valid, rules: source.own_rules.clone(), origin: Origin::Source(Arc::new(source)) }.under(rules)
-            }
+            Some(rules) => Ok(Self { valid, origin: Origin::Source(source), rules }),
+            None => Self { valid, rules: source.own_rules.clone(), origin: Origin::Source(source) }.under(rules),
         }
     }
 

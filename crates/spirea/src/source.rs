@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::mem;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use spirea_diagnostic::Diagnostic as Found;
 use spirea_spirv::Module;
@@ -13,9 +13,8 @@ use crate::{Diagnostic, Error};
 
 /// A source and its module, which follows the compiler's own rules. With them are rules that imply the caller's too, if
 /// one pass has shown that the module follows both.
-pub(crate) type Compiled<'a> = (Source<'a>, ValidModule<'static>, Option<ValidateOptions>);
+pub(crate) type Compiled<'a> = (Arc<Source<'a>>, ValidModule<'static>, Option<ValidateOptions>);
 
-/// The options always have a file name.
 #[derive(Clone)]
 enum Language<'a> {
     #[cfg(feature = "glsl")]
@@ -47,18 +46,17 @@ impl<'a> Source<'a> {
     #[cfg(feature = "glsl")]
     pub(crate) fn glsl(
         text: Cow<'a, str>,
-        mut options: Cow<'a, spirea_glsl_in::Options>,
+        options: Cow<'a, spirea_glsl_in::Options>,
         wanted: &ValidateOptions,
     ) -> Result<Compiled<'a>, Error> {
         use crate::compile::{compile_unchecked, invalid_output};
-        if options.file_name.is_none() {
-            options.to_mut().file_name = Some(UNNAMED.to_owned());
-        }
-        let (mut compiled, own_rules) = compile_unchecked(&text, &options)?;
-        let (valid, passed) = validate(mem::take(&mut compiled.words), &own_rules, wanted)
-            .map_err(|found| invalid_output(&text, &options, &compiled, &own_rules, found))?;
-        let source = Self::new(text, Language::Glsl(options), own_rules, compiled.warnings);
-        Ok((Self { included: compiled.included, ..source }, valid, passed))
+        let file_name = options.file_name.as_deref().or(Some(UNNAMED));
+        let (mut compiled, own_rules) = compile_unchecked(&text, file_name, &options)?;
+        let (valid, passed) = validate(mem::take(&mut compiled.words), &own_rules, wanted).map_err(|found| {
+            Error::in_glsl(file_name, invalid_output(&text, &options, &compiled, &own_rules, found))
+        })?;
+        let source = Self::new(text, Language::Glsl(options), own_rules, compiled.warnings, compiled.included);
+        Ok((source, valid, passed))
     }
 
     #[cfg(feature = "wgsl-in")]
@@ -73,18 +71,21 @@ impl<'a> Source<'a> {
         let (mut compiled, own_rules) = compile_unchecked(text, &options)?;
         let (valid, passed) = validate(mem::take(&mut compiled.words), &own_rules, wanted)
             .map_err(|found| invalid_output(&options, found))?;
-        Ok((
-            Self::new(text.to_owned().into(), Language::Wgsl(Cow::Owned(options)), own_rules, compiled.warnings),
-            valid,
-            passed,
-        ))
+        let language = Language::Wgsl(Cow::Owned(options));
+        Ok((Self::new(text.to_owned().into(), language, own_rules, compiled.warnings, Vec::new()), valid, passed))
     }
 
-    fn new(text: Cow<'a, str>, language: Language<'a>, own_rules: ValidateOptions, warnings: Vec<Found>) -> Self {
-        Self {
+    fn new(
+        text: Cow<'a, str>,
+        language: Language<'a>,
+        own_rules: ValidateOptions,
+        warnings: Vec<Found>,
+        included: Vec<String>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
             text,
             warnings: Diagnostic::all_in(Some(language.file_name()), warnings),
-            included: Vec::new(),
+            included,
             language,
             is_as_compiled: true,
             own_rules,
@@ -92,7 +93,7 @@ impl<'a> Source<'a> {
             module_with_lines: OnceLock::new(),
             #[cfg(feature = "optimize")]
             optimizations: Vec::new(),
-        }
+        })
     }
 
     /// The WGSL that says just what the module does, and how that was compiled.

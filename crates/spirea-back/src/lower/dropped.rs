@@ -12,7 +12,8 @@ use crate::report::Report;
 /// `chosen` has the constants that the user has given a value, and so needs no warning of.
 pub fn report_dropped(m: &mut Module, report: &mut Report, chosen: &BTreeMap<u32, f64>) -> Result {
     let language = report.target.language;
-    for (dropped, origin) in m.dropped.clone() {
+    for index in 0..m.dropped.len() {
+        let (dropped, origin) = m.dropped[index];
         m.origin = origin;
         let is_printf = dropped == Dropped::DebugPrintf;
         report.approximate(m, if is_printf { Approximation::DebugPrintf } else { Approximation::NoContraction })?;

@@ -57,7 +57,7 @@ pub(crate) fn parse(source: &Preprocessed) -> Syntax {
         words: source.symbols.iter().map(meaning).collect(),
         depth: 0,
         deepest: 0,
-        open_statements: Vec::with_capacity(16),
+        open_statements: Vec::with_capacity(16 + source.tokens.len() / 24),
         open_operators: SmallVec::new(),
     };
     while parser.token.kind != TokenKind::End {

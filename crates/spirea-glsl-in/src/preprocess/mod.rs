@@ -75,8 +75,8 @@ struct Output {
 }
 
 /// Runs the preprocessor. It fails only where parsing would be pointless: see [`Preprocessed::reports`].
-pub fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Vec<Diagnostic>> {
-    let mut it = Preprocessor::new(source, options);
+pub fn preprocess(source: &str, file_name: Option<&str>, options: &Options) -> Result<Preprocessed, Vec<Diagnostic>> {
+    let mut it = Preprocessor::new(source, file_name, options);
     let room = source.len().min(1 << 20) / 3 + 8;
     let tokens = Vec::with_capacity(room);
     let numbers = Vec::with_capacity(room / 8);
@@ -183,11 +183,10 @@ struct Preprocessor<'a> {
 }
 
 impl<'a> Preprocessor<'a> {
-    fn new(source: &str, options: &'a Options) -> Self {
+    fn new(source: &str, file_name: Option<&str>, options: &'a Options) -> Self {
         let fits = source.len() <= MAX_TEXT;
         let mut sources = Sources::default();
-        let range =
-            sources.add_file(options.file_name.clone().unwrap_or_default(), if fits { source } else { "" }, None);
+        let range = sources.add_file(file_name.unwrap_or_default().to_owned(), if fits { source } else { "" }, None);
         let mut it = Self {
             options,
             symbols: Symbols::with_capacity((source.len() / 16).clamp(42, 1 << 12)),

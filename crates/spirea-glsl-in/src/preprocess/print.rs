@@ -20,7 +20,7 @@ pub struct Expanded {
 
 /// Runs only the preprocessor. Until the first `#include` or `#line`, each token stays on its line.
 pub fn expand_to_text(source: &str, options: &Options) -> Result<Expanded, Vec<Diagnostic>> {
-    let mut it = Preprocessor::new(source, options);
+    let mut it = Preprocessor::new(source, options.file_name.as_deref(), options);
     it.kept_directives = Some(vec![it.version.span]);
     let mut printer = Printer { text: String::with_capacity(source.len()), file: None, line: 1, last: None };
     loop {

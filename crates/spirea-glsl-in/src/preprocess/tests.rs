@@ -1,6 +1,6 @@
 use spirea_diagnostic::Diagnostic;
 
-use super::{MAX_REPORTS, Number, Token, TokenKind, expand_to_text, preprocess};
+use super::{MAX_REPORTS, Number, Preprocessed, Token, TokenKind, expand_to_text};
 use crate::extensions::Extension;
 use crate::lex::literal;
 use crate::options::{Include, Includer, Options, Stage};
@@ -17,6 +17,10 @@ fn options() -> Options {
     let find = |path: &str| HEADERS.iter().find(|it| it.0 == path).map(|&(name, text)| Include::new(name, text));
     let includer = Includer::new(move |request| find(request.path).ok_or_else(|| "it is not there".to_owned()));
     Options { file_name: Some("a.frag".to_owned()), includer: Some(includer), ..Options::default() }
+}
+
+fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Vec<Diagnostic>> {
+    super::preprocess(source, options.file_name.as_deref(), options)
 }
 
 /// The output for a whole source, with one space between tokens.

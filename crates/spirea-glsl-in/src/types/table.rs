@@ -318,14 +318,15 @@ impl<'a> Types<'a> {
     #[inline]
     pub(crate) fn contents(&self, ty: Type) -> Contents {
         match ty {
-            Type::Scalar(scalar) | Type::Vector(scalar, Size(..=4)) => scalar_contents(scalar),
-            _ => self.compound_contents(ty),
+            Type::Scalar(Scalar::F32) | Type::Vector(Scalar::F32, Size(..=4)) => Contents::empty(),
+            _ => self.other_contents(ty),
         }
     }
 
     #[inline(never)]
-    fn compound_contents(&self, ty: Type) -> Contents {
+    fn other_contents(&self, ty: Type) -> Contents {
         match ty {
+            Type::Scalar(scalar) | Type::Vector(scalar, Size(..=4)) => scalar_contents(scalar),
             Type::Array(id) => self.arrays[id.index()].1.contents,
             Type::Struct(id) => self.structs[id.index()].1.contents,
             Type::Matrix { scalar, .. } => scalar_contents(scalar) | Contents::MATRIX,

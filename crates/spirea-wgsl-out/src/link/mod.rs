@@ -18,7 +18,7 @@ use spirea_val::ValidModule;
 
 pub(crate) use self::slots::MAX_GROUPS;
 use crate::admission::admission;
-use crate::context::{Agreement, Context};
+use crate::context::{Agreement, Context, NO_AGREEMENT};
 use crate::options::Options;
 use crate::reflection::Finished;
 use crate::reflection::data::Reflection;
@@ -29,7 +29,7 @@ pub type Translation = pipeline::Translation<Reflection>;
 
 /// Gives the translation, or a refusal of each feature that stands in its way.
 pub fn translate(module: &ValidModule<'_>, options: &Options) -> Result<Translation, Vec<Diagnostic>> {
-    let mut lowered = [lower(module, options, &Agreement::default())?];
+    let mut lowered = [lower(module, options, &NO_AGREEMENT)?];
     if lowered[0].m.entry_points.len() > 1 || options.reflect {
         let finished = finish(std::slice::from_ref(module), &mut lowered, options, false);
         return finished.map(|mut all| all.remove(0)).map_err(|faults| faults.into_iter().map(|it| it.1).collect());
@@ -46,13 +46,13 @@ pub fn translate(module: &ValidModule<'_>, options: &Options) -> Result<Translat
 
 /// Gives a translation for each module; or the refusals of each, or the two sides of a conflict.
 pub fn link(modules: &[ValidModule<'_>], options: &Options) -> Result<Vec<Translation>, Vec<Fault>> {
-    let mut alone = each(modules, |module| lower(module, options, &Agreement::default()))?;
+    let mut alone = each(modules, |module| lower(module, options, &NO_AGREEMENT))?;
     if !options.clip_varyings && alone.iter().any(|it| it.cx.reads_clip_distances) {
         return link(modules, &Options { clip_varyings: true, ..options.clone() });
     }
     let varyings = agree_on_varyings(&interfaces(&alone))?;
     let (agreement, agreed_options) = agreement::resources(&alone, options, varyings);
-    if agreement == Agreement::default() && agreed_options == *options {
+    if agreement == NO_AGREEMENT && agreed_options == *options {
         return finish(modules, &mut alone, options, true);
     }
     let mut together = match each(modules, |module| lower(module, &agreed_options, &agreement)) {

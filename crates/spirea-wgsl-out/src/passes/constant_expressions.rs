@@ -156,12 +156,13 @@ impl Deferrer {
         let first = m.arg(value, 0);
         let is_late = |operand| self.when(m, operand) == Known::AtRunTime;
         match m.op(value) {
+            Op::Load | Op::Store if !m.has(Has::OPEN_INDEX) => true,
             Op::Load | Op::Store => !matches!(m.op(first), Op::Access) || self.has_safe_indices(m, first),
             Op::Extract => is_late(first) && self.is_safe_index(m, m.ty(first), m.arg(value, 1)),
             Op::Binary(op) if right_operand_rule(m, op, m.arg(value, 1)).is_some() => false,
             Op::Math(math) if has_checked_argument(math) => false,
             Op::Construct | Op::Binary(_) | Op::Math(_) | Op::Select => m.args(value).any(is_late),
-            Op::Swizzle(_) | Op::Negate | Op::Not | Op::Convert | Op::Bitcast => is_late(first),
+            Op::Let | Op::Swizzle(_) | Op::Negate | Op::Not | Op::Convert | Op::Bitcast => is_late(first),
             Op::If(..) | Op::Loop(..) | Op::Break(_) | Op::Return => true,
             _ => false,
         }

@@ -112,7 +112,7 @@ impl Lifetimes {
     pub(super) fn of(m: &Module) -> Self {
         let mut found = Self { scopes: Scopes::of(m), first_uses: m.value_table(), is_scoped: m.value_table() };
         m.visit_all(|_, user| {
-            for local in m.args(user).map(|arg| m.root(arg)).filter(|&root| m.op(root) == Op::Local) {
+            for local in m.args(user).map(|arg| m.root(arg)).filter(|&root| matches!(m.op(root), Op::Local)) {
                 if found.first_uses[local] == Value::NONE {
                     found.first_uses[local] = user;
                     found.is_scoped[local] = m.op(user) == Op::Store && m.arg(user, 0) == local;

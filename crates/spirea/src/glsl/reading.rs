@@ -46,9 +46,10 @@ pub struct Preprocessed {
 /// # Ok::<(), spirea::Error>(())
 /// ```
 pub fn preprocess(source: &str, options: &Options) -> Result<Preprocessed, Error> {
-    let mut expanded =
-        spirea_glsl_in::preprocess::expand_to_text(source, options).map_err(|found| failure(options, found))?;
-    settle_warnings(options, &mut expanded.warnings)?;
-    let warnings = Diagnostic::all_in(options.file_name.as_deref(), expanded.warnings);
+    let file_name = options.file_name.as_deref();
+    let mut expanded = spirea_glsl_in::preprocess::expand_to_text(source, options)
+        .map_err(|found| failure(file_name, options, found))?;
+    settle_warnings(file_name, options, &mut expanded.warnings)?;
+    let warnings = Diagnostic::all_in(file_name, expanded.warnings);
     Ok(Preprocessed { text: expanded.text, warnings, included: expanded.included })
 }

@@ -89,7 +89,8 @@ fn decorate<'v>(inst: &'v Inst<'v>) -> Result {
         }
         _ => {}
     }
-    ensure!(!takes_ids(kind), inst.place_of(1), DECORATION_INSTRUCTION,
+    let names_only_target = inst.id_operands().nth(1).is_none();
+    ensure!(names_only_target || !takes_ids(kind), inst.place_of(1), DECORATION_INSTRUCTION,
         "`{kind}` takes an id, which `OpDecorate` cannot hold"; .help("use `OpDecorateId`"));
     if inst.cx.op_of(inst.id(0)) == Op::DecorationGroup { Ok(()) } else { targets::check(inst, kind) }
 }
