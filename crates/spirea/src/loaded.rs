@@ -1,6 +1,7 @@
 //! The first step of every call that needs a valid module, and the last: putting its diagnostics in the input's terms.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use spirea_diagnostic::Diagnostic as Found;
@@ -26,7 +27,8 @@ pub(crate) struct Loaded<'a> {
 /// What diagnostics point into.
 #[derive(Clone)]
 pub(crate) enum Origin<'a> {
-    Binary,
+    /// The marker is for a build that has no other variant.
+    Binary(PhantomData<&'a ()>),
     #[cfg(feature = "text")]
     Assembly(Arc<Assembly<'a>>),
     #[cfg(feature = "_source")]
@@ -95,7 +97,7 @@ impl<'a> Loaded<'a> {
 #[cfg(feature = "optimize")]
 impl Loaded<'_> {
     pub(crate) fn of_binary(valid: ValidModule<'static>, rules: &ValidateOptions) -> Loaded<'static> {
-        Loaded { valid, origin: Origin::Binary, rules: rules.clone() }
+        Loaded { valid, origin: Origin::BINARY, rules: rules.clone() }
     }
 
     pub(crate) fn rules(&self) -> &ValidateOptions {
@@ -122,7 +124,7 @@ impl Loaded<'_> {
         let origin = match &self.origin {
             #[cfg(feature = "_source")]
             Origin::Source(source) => Origin::Source(Arc::new(source.followed_by(step))),
-            _ => Origin::Binary,
+            _ => Origin::BINARY,
         };
         Loaded { valid, origin, rules: rules.clone() }
     }
@@ -136,6 +138,8 @@ impl fmt::Debug for Loaded<'_> {
 }
 
 impl Origin<'_> {
+    pub(crate) const BINARY: Self = Self::Binary(PhantomData);
+
     /// Adds names, excerpts and source places to diagnostics about `module`. The compiler's warnings come first.
     pub(crate) fn locate(&self, module: &Module, mut found: Vec<Found>) -> Vec<Diagnostic> {
         match self {
@@ -152,7 +156,7 @@ impl Origin<'_> {
 
     /// The error that holds these diagnostics about `module`, located.
     pub(crate) fn error(&self, module: &Module, mut found: Vec<Found>) -> Error {
-        if let (Self::Binary, Some(first)) = (self, found.first_mut())
+        if let (Self::Binary(_), Some(first)) = (self, found.first_mut())
             && ends_early(module)
         {
             first.notes.push("the module ends before its code does, so it may be cut off".to_owned());

@@ -16,6 +16,10 @@ use crate::{Diagnostic, Error};
 pub(crate) type Compiled<'a> = (Arc<Source<'a>>, ValidModule<'static>, Option<ValidateOptions>);
 
 #[derive(Clone)]
+#[cfg_attr(
+    all(feature = "glsl", feature = "wgsl-in"),
+    expect(clippy::large_enum_variant, reason = "its source is on the heap already")
+)]
 enum Language<'a> {
     #[cfg(feature = "glsl")]
     Glsl(Cow<'a, spirea_glsl_in::Options>),

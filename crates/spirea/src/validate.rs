@@ -69,7 +69,7 @@ impl<'a> Input<'a> {
         rules: &ValidateOptions,
         keep: fn(Module<'a>) -> Module<'kept>,
     ) -> Result<Loaded<'kept>, Error> {
-        let binary = |read: Result<_, _>| Loaded::validate(keep(read.map_err(Error::one)?), Origin::Binary, rules);
+        let binary = |read: Result<_, _>| Loaded::validate(keep(read.map_err(Error::one)?), Origin::BINARY, rules);
         match self.0 {
             Form::Bytes(bytes) => binary(Module::from_bytes(bytes)),
             Form::Words(words) => binary(Module::from_words(words)),

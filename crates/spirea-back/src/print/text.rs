@@ -75,7 +75,7 @@ impl Text {
     pub fn push_identifier(&mut self, names: &Names, identifier: Identifier) {
         match names.padded(identifier) {
             Some((padded, length)) if self.bytes.spare_capacity_mut().len() >= SHORT => {
-                self.push_start_of(padded, length)
+                self.push_start_of(padded, length);
             }
             _ => self.push_exactly(names, identifier),
         }
