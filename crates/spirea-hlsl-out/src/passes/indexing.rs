@@ -91,7 +91,7 @@ fn with_zero(m: &Module, divisor: Value) -> Option<SmallVec<[u64; 4]>> {
     bits.contains(&0).then(|| bits.iter().copied().cycle().take(m.ty(divisor).components() as usize).collect())
 }
 
-fn is_in_registers(m: &Module, place: Value) -> bool {
+pub(super) fn is_in_registers(m: &Module, place: Value) -> bool {
     m.global_of(place).is_none_or(|global| m.globals[global].space == Space::Private)
 }
 

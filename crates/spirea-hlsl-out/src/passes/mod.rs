@@ -4,6 +4,7 @@ mod arithmetic;
 mod atomics;
 mod barriers;
 mod bitcasts;
+mod carried_vectors;
 mod constants;
 mod doubles;
 mod endless_loops;
@@ -72,6 +73,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
     ("bitcasts", With(OTHER_NUMBERS, &Plain(bitcasts::split_bitcasts))),
     // The compilers' own rules.
     ("indexing", With(Has::OPEN_INDEX.union(Has::INTEGER_FUNCTION), &Full(indexing::mend_operands))),
+    ("carried-vectors", With(Has::LOOP, &Full(carried_vectors::rebuild_carried_vectors))),
     ("precise", With(Has::PRECISE, &Plain(precise::name_precise_operations))),
     ("limits", Full(limits::check_limits)),
     ("endless-loops", With(Has::LOOP, &Plain(endless_loops::bound_endless_loops))),
