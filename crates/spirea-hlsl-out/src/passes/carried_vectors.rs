@@ -17,9 +17,9 @@ pub(super) fn rebuild_carried_vectors(m: &mut Module, cx: &mut Context) -> Resul
     for function in m.live_functions().into_iter().rev() {
         let (body, mut repeated) = (m.functions[function].body, Vec::new());
         if is_called_in_loop[function] {
-            repeated.push(body)
+            repeated.push(body);
         } else {
-            find_loops(m, body, &mut repeated)
+            find_loops(m, body, &mut repeated);
         }
         for block in repeated {
             m.rewrite(block, |m, value| {
