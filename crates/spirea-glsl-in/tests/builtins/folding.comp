@@ -8,6 +8,7 @@ void main() {
     HOLDS(mod(vec2(-1, 7), 3.0) == vec2(2, 1) && fract(-0.25) == 0.75 && sign(-0.5) == -1.0)
     HOLDS(clamp(ivec3(-5, 1, 9), 0, 4) == ivec3(0, 1, 4) && max(0xffffffffffffffffUL, 1UL) > 1UL)
     HOLDS(step(1.0, vec2(0.5, 1)) == vec2(0, 1) && smoothstep(0.0, 2.0, 1.0) == 0.5 && ldexp(3.0, 2) == 12.0)
+    HOLDS(ldexp(1e-300lf, 1100) == 1.3582985290493859e31lf && log2(0.125) == -3.0 && exp2(-2.0) == 0.25)
     HOLDS(mix(vec2(0), vec2(4), 0.25) == vec2(1) && mix(ivec2(1), ivec2(2), bvec2(false, true)) == ivec2(1, 2))
     HOLDS(distance(vec2(1), vec2(4, 5)) == 5.0 && cross(vec3(1, 0, 0), vec3(0, 1, 0)) == vec3(0, 0, 1))
     HOLDS(reflect(vec2(1, -1), vec2(0, 1)) == vec2(1) && refract(vec2(1, 0), vec2(0, 1), 2.0) == vec2(0))

@@ -13,32 +13,32 @@ use crate::types::{Scalar, Scalars};
 #[rustfmt::skip]
 pub(crate) const BUILTINS: &[Builtin] = &[
     // Functions of each component.
-    real("acos", GlslOp::Acos, f64::acos),
-    real("acosh", GlslOp::Acosh, f64::acosh),
-    real("asin", GlslOp::Asin, f64::asin),
-    real("asinh", GlslOp::Asinh, f64::asinh),
-    real("atan", GlslOp::Atan, f64::atan),
-    real("atanh", GlslOp::Atanh, f64::atanh),
+    real("acos", GlslOp::Acos, libm::acos),
+    real("acosh", GlslOp::Acosh, libm::acosh),
+    real("asin", GlslOp::Asin, libm::asin),
+    real("asinh", GlslOp::Asinh, libm::asinh),
+    real("atan", GlslOp::Atan, libm::atan),
+    real("atanh", GlslOp::Atanh, libm::atanh),
     real("ceil", GlslOp::Ceil, f64::ceil),
-    real("cos", GlslOp::Cos, f64::cos),
-    real("cosh", GlslOp::Cosh, f64::cosh),
+    real("cos", GlslOp::Cos, libm::cos),
+    real("cosh", GlslOp::Cosh, libm::cosh),
     real("degrees", GlslOp::Degrees, f64::to_degrees),
-    real("exp", GlslOp::Exp, f64::exp),
-    real("exp2", GlslOp::Exp2, f64::exp2),
+    real("exp", GlslOp::Exp, libm::exp),
+    real("exp2", GlslOp::Exp2, libm::exp2),
     real("floor", GlslOp::Floor, f64::floor),
     real("fract", GlslOp::Fract, |x| x - x.floor()),
     real("inverseSqrt", GlslOp::InverseSqrt, |x| x.sqrt().recip()),
-    real("log", GlslOp::Log, f64::ln),
-    real("log2", GlslOp::Log2, f64::log2),
+    real("log", GlslOp::Log, libm::log),
+    real("log2", GlslOp::Log2, libm::log2),
     real("radians", GlslOp::Radians, f64::to_radians),
     real("round", GlslOp::RoundEven, f64::round_ties_even),
-    real("sin", GlslOp::Sin, f64::sin),
-    real("sinh", GlslOp::Sinh, f64::sinh),
+    real("sin", GlslOp::Sin, libm::sin),
+    real("sinh", GlslOp::Sinh, libm::sinh),
     real("sqrt", GlslOp::Sqrt, f64::sqrt),
-    real("tan", GlslOp::Tan, f64::tan),
-    real("tanh", GlslOp::Tanh, f64::tanh),
+    real("tan", GlslOp::Tan, libm::tan),
+    real("tanh", GlslOp::Tanh, libm::tanh),
     real("trunc", GlslOp::Trunc, f64::trunc),
-    row("atan2", FLOAT, BINARY, Real2(GlslOp::Atan2, f64::atan2)),
+    row("atan2", FLOAT, BINARY, Real2(GlslOp::Atan2, libm::atan2)),
     row("pow", FLOAT, BINARY, Real2(GlslOp::Pow, power)),
     row("step", FLOAT, BINARY, Real2(GlslOp::Step, |edge, x| f64::from(edge <= x))),
     row("abs", NUMBER, UNARY, Numeric(Math::Abs)),
@@ -221,5 +221,5 @@ const fn subgroup(name: &'static str, forms: &'static [Form], operation: super::
 
 /// Its domain is that of `exp2(y * log2(x))`.
 fn power(x: f64, y: f64) -> f64 {
-    if x < 0.0 || x == 0.0 && y <= 0.0 { f64::NAN } else { x.powf(y) }
+    if x < 0.0 || x == 0.0 && y <= 0.0 { f64::NAN } else { libm::pow(x, y) }
 }

@@ -112,10 +112,8 @@ fn component(math: Math, arguments: &Numbers) -> Evaluated<Number> {
     })
 }
 
-/// In two steps, since the power itself may be too large or too small for an `f64`.
 fn ldexp(value: f64, exponent: i128) -> f64 {
-    let exponent = exponent.clamp(-2100, 2046) as i32;
-    value * f64::from(exponent / 2).exp2() * f64::from(exponent - exponent / 2).exp2()
+    libm::ldexp(value, exponent.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
 }
 
 fn frexp(value: f64) -> (f64, i32) {
