@@ -131,7 +131,7 @@ impl Text {
         self.line_start = self.bytes.len();
     }
 
-    #[cold]
+    #[inline(never)]
     fn wrap_line(&mut self) {
         let start = self.line_start;
         let line = SmallVec::<[u8; 256]>::from_slice(&self.bytes[start..]);

@@ -60,41 +60,14 @@ struct Token {
     inner: usize,
 }
 
-static STARTS_TOKEN: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut rest = b" ,;()[]<>{}/\"".as_slice();
-    while let [byte, later @ ..] = rest {
-        table[*byte as usize] = true;
-        rest = later;
-    }
-    table
-};
-
-/// The places where a token may start. The next cannot be foreseen, so those of 64 bytes are found without a branch.
-fn possible_starts(line: &[u8]) -> impl Iterator<Item = usize> {
-    let (mut chunks, mut places, mut base) = (line.chunks(64).enumerate(), 0_u64, 0);
-    std::iter::from_fn(move || {
-        while places == 0 {
-            let (number, chunk) = chunks.next()?;
-            places = chunk.iter().rfold(0, |later, &byte| later << 1 | u64::from(STARTS_TOKEN[usize::from(byte)]));
-            base = 64 * number;
-        }
-        let place = base + places.trailing_zeros() as usize;
-        places &= places - 1;
-        Some(place)
-    })
-}
-
 /// Adds the tokens of `line` from `at` on, unless it has a comment or a string.
 fn find_tokens(line: &[u8], mut at: usize, tokens: &mut SmallVec<[Token; 96]>) -> Option<()> {
     let is_sign =
         |byte: &&u8| matches!(byte, b'!' | b'%' | b'&' | b'*' | b'+' | b'-' | b'/' | b'<'..=b'>' | b'^' | b'|');
     let mut open = SmallVec::<[usize; 16]>::new();
-    for start in possible_starts(line) {
-        if start < at {
-            continue;
-        }
-        at = start + 1;
+    while at < line.len() {
+        let start = at;
+        at += 1;
         let kind = match line[start] {
             b'"' => return None,
             b' ' => {
