@@ -261,6 +261,7 @@ impl Syntax {
             stmts: Pool::with_capacity(4 + tokens / 12),
             declarations: Pool::with_capacity(8 + tokens / 16),
             declarators: Pool::with_capacity(12 + tokens / 12),
+            members: Pool::with_capacity(16),
             qualifiers: Pool::with_capacity(32),
             types: Pool::with_capacity(4 + tokens / 40),
             ..Self::default()

@@ -1,5 +1,7 @@
 //! Writes a module, section by section, in any order.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use crate::grammar::{
@@ -166,7 +168,7 @@ pub struct Builder {
     capabilities: SmallVec<[Capability; 8]>,
     extensions: Vec<Extension>,
     other_extensions: Vec<String>,
-    imports: Vec<(String, Id)>,
+    imports: SmallVec<[(Cow<'static, str>, Id); 1]>,
     wanted: SmallVec<[&'static Requirements; 8]>,
     /// Where among the globals each type and constant starts that is declared only once.
     unique: HashIndex,
@@ -184,8 +186,8 @@ impl Builder {
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::GLSL450,
             entry_points: Instructions::with_capacity(32),
-            modes: Instructions::default(),
-            sources: Instructions::default(),
+            modes: Instructions::with_capacity(8),
+            sources: Instructions::with_capacity(8),
             names: Instructions::with_capacity(256),
             decorations: Instructions::with_capacity(256),
             globals: Instructions::with_capacity(256),
@@ -194,7 +196,7 @@ impl Builder {
             capabilities: SmallVec::new(),
             extensions: Vec::new(),
             other_extensions: Vec::new(),
-            imports: Vec::new(),
+            imports: SmallVec::new(),
             wanted: SmallVec::new(),
             unique: HashIndex::with_capacity(64),
         }
@@ -267,15 +269,16 @@ impl Builder {
     }
 
     /// The id of an extended instruction set.
-    pub fn import(&mut self, name: &str) -> Id {
-        if let Some(&(_, id)) = self.imports.iter().find(|(known, _)| known == name) {
+    pub fn import(&mut self, name: impl Into<Cow<'static, str>>) -> Id {
+        let name = name.into();
+        if let Some(&(_, id)) = self.imports.iter().find(|(known, _)| *known == name) {
             return id;
         }
         if name.starts_with("NonSemantic.") && self.version < Version::V1_6 {
             self.extension(Extension::SPV_KHR_non_semantic_info);
         }
         let id = self.id();
-        self.imports.push((name.to_owned(), id));
+        self.imports.push((name, id));
         id
     }
 

@@ -13,7 +13,7 @@ use crate::tree::{ExprKind, Shader, Stmt};
 /// The calls, and what else only the checker needs to know about each function.
 #[derive(Default)]
 pub(super) struct CallGraph {
-    facts: Vec<Facts>,
+    facts: SmallVec<[Facts; 2]>,
     /// The calls in the initializers of globals.
     global_calls: Vec<(FunctionId, Span)>,
 }

@@ -303,7 +303,7 @@ impl Emitter<'_> {
         }
         match (instruction.set, Op::from_word(instruction.opcode)) {
             (Some(set), _) => {
-                let set = self.module.import(set);
+                let set = self.module.import(set.to_owned());
                 self.extended(set, instruction.opcode, function.result, &operands)
             }
             (None, Some(op)) if op.info().has_result() => self.op(op, function.result, &operands),

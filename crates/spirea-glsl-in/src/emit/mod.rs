@@ -71,7 +71,7 @@ pub(crate) struct Emitter<'a> {
     bindings: Vec<Binding>,
     /// The global variables that the entry point lists.
     interface: SmallVec<[Id; 16]>,
-    modes: Vec<ExecutionMode>,
+    modes: SmallVec<[ExecutionMode; 4]>,
     /// The ids of scalars and short vectors, by component type and count.
     simple_types: [[Id; 4]; Scalar::ALL.len()],
     /// The ids of the matrices of `float`, by columns and rows.
@@ -120,7 +120,7 @@ pub(crate) fn emit(shader: &Shader, source: &Preprocessed, options: &Options) ->
         module,
         bindings: vec![Binding::Pending; shader.variables.len()],
         interface: SmallVec::new(),
-        modes: Vec::new(),
+        modes: SmallVec::new(),
         simple_types: Default::default(),
         matrix_types: Default::default(),
         types: FxHashMap::with_capacity_and_hasher(14, Default::default()),

@@ -281,6 +281,7 @@ impl Shader<'_> {
             numbers: Pool::with_capacity(16 + expressions / 2),
             stmts: Pool::with_capacity(4 + expressions / 5),
             variables: Vec::with_capacity(16 + expressions / 16),
+            functions: Vec::with_capacity(4),
             ..Self::default()
         }
     }

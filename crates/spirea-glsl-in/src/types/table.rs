@@ -318,7 +318,7 @@ impl<'a> Types<'a> {
     #[inline]
     pub(crate) fn contents(&self, ty: Type) -> Contents {
         match ty {
-            Type::Scalar(Scalar::F32) | Type::Vector(Scalar::F32, Size(..=4)) => Contents::empty(),
+            Type::Scalar(scalar) | Type::Vector(scalar, Size(..=4)) => scalar_contents(scalar),
             _ => self.other_contents(ty),
         }
     }
@@ -326,7 +326,6 @@ impl<'a> Types<'a> {
     #[inline(never)]
     fn other_contents(&self, ty: Type) -> Contents {
         match ty {
-            Type::Scalar(scalar) | Type::Vector(scalar, Size(..=4)) => scalar_contents(scalar),
             Type::Array(id) => self.arrays[id.index()].1.contents,
             Type::Struct(id) => self.structs[id.index()].1.contents,
             Type::Matrix { scalar, .. } => scalar_contents(scalar) | Contents::MATRIX,

@@ -78,7 +78,7 @@ pub(super) fn assign_slots(
     }
     // Slots that were asked for come first, then those that descriptors have, then the new ones.
     let is_new = |source| !matches!(source, Source::Descriptor { element: 0, part: Part::Main, .. });
-    let mut order = Vec::with_capacity(modules.iter().map(|it| it.cx.resources.len()).sum());
+    let mut order = SmallVec::<[_; 8]>::new();
     for (module, Lowered { m, cx }) in modules.iter().enumerate() {
         let bound = cx.resources.iter().enumerate().filter(|(_, it)| m.globals[it.global].space != Space::PushConstant);
         order.extend(bound.map(|(index, it)| (it.source, module, index)));

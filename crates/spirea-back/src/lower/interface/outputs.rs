@@ -65,20 +65,23 @@ impl Located {
     }
 }
 
-/// The position that Metal or Direct3D draws where the source means `position`.
+/// The position that Metal, Direct3D or WebGPU draws where the source means `position`.
 pub fn in_clip_space(m: &mut Module, position: Value, flip_y: bool, depth_from_opengl: bool) -> Value {
     if !flip_y && !depth_from_opengl {
         return position;
     }
-    let mut components = m.components(position);
+    let [x, mut y] = [0, 1].map(|index| m.part(position, index));
     if flip_y {
-        components[1] = m.negate(components[1]);
+        y = m.negate(y);
     }
-    if depth_from_opengl {
-        let sum = m.binary(Binary::Add, components[2], components[3]);
-        components[2] = m.binary_with(Binary::Multiply, sum, 0.5);
+    if !depth_from_opengl {
+        let zw = m.slice(position, 2, 2);
+        return m.construct(m.ty(position), &[x, y, zw]);
     }
-    m.construct(m.ty(position), &components)
+    let [z, w] = [2, 3].map(|index| m.part(position, index));
+    let sum = m.binary(Binary::Add, z, w);
+    let depth = m.binary_with(Binary::Multiply, sum, 0.5);
+    m.construct(m.ty(position), &[x, y, depth, w])
 }
 
 /// Makes the outputs what a linked fragment shader reads. Components that no variable fills are 0.

@@ -3,7 +3,7 @@
 use spirea_back::approximation::Approximation;
 use spirea_back::lower::interface::contents::holds_only;
 use spirea_back::lower::interface::locations::pack;
-use spirea_back::lower::interface::outputs::{Located, fit_next_stage, return_outputs};
+use spirea_back::lower::interface::outputs::{Located, fit_next_stage, in_clip_space, return_outputs};
 use spirea_back::lower::interface::variables::writes_resources;
 use spirea_back::refusal::UNSUPPORTED_INTERFACE;
 use spirea_back::signature::Varying;
@@ -145,11 +145,7 @@ fn read_built_in(m: &mut Module, variable: Value, varying: &Varying, flip_y: boo
             let word = m.part(value, 0);
             m.convert(word, varying.ty)
         }
-        Some("position") if flip_y => {
-            let mut components = m.components(value);
-            components[1] = m.negate(components[1]);
-            m.construct(varying.ty, &components)
-        }
+        Some("position") => in_clip_space(m, value, flip_y, false),
         _ => value,
     }
 }
