@@ -1,7 +1,8 @@
 //! Leaves only the control flow of C.
 //!
 //! C has no continuing block. Where one fits neither the header of a `for` nor the test of a `do`, it is written after the
-//! body, and a `continue` leaves a block that ends before it. No code is copied, so barriers still run together.
+//! body. What a `continue` skips then goes in an `else`, or in a block that it leaves. No code is copied, so barriers still
+//! run together.
 
 use rustc_hash::FxHashSet;
 use spirea_ir::passes::{count_uses, hoist_escaping_values, lower_long_exits, remove_dead_code};
@@ -10,6 +11,9 @@ use spirea_ir::{Block, Edit, FunctionId, Has, Module, Op, Type, Value};
 use crate::print::schedule::Schedule;
 use crate::print::shapes::continues;
 use crate::resource::Resource;
+
+/// The most branches that may come to be around what a `continue` skips.
+const MAX_NESTING: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub struct FlowRules {
@@ -28,7 +32,13 @@ pub fn lower_flow(m: &mut Module, resources: &[Resource], rules: FlowRules) {
         if loops.is_empty() {
             return;
         }
-        loops.into_iter().for_each(|body| break_to_continue(m, body));
+        for body in loops {
+            if can_skip_by_else(m, &m.blocks[body], MAX_NESTING) {
+                skip_by_else(m, body);
+            } else {
+                break_to_continue(m, body);
+            }
+        }
         lower_long_exits(m);
         remove_dead_code(m);
         hoist_escaping_values(m);
@@ -79,6 +89,56 @@ fn continues_from_switch(m: &Module, block: Block) -> bool {
         Op::Switch(cases) => m.cases[cases].iter().any(|case| continues(m, case.body)),
         _ => false,
     })
+}
+
+fn has_continue(m: &Module, value: Value) -> bool {
+    match m.op(value) {
+        Op::If(..) | Op::Switch(_) => m.children(value).iter().any(|&child| continues(m, child)),
+        op => matches!(op, Op::Continue),
+    }
+}
+
+fn ends_in_jump(m: &Module, block: Block) -> bool {
+    m.blocks[block].last().is_some_and(|&last| m.op(last).is_jump())
+}
+
+/// Whether each `continue` among `statements` ends the turn once what follows an `if` that jumps is in its `else`.
+fn can_skip_by_else(m: &Module, statements: &[Value], room: u32) -> bool {
+    let Some(first) = statements.iter().position(|&value| has_continue(m, value)) else { return true };
+    let (value, rest) = (statements[first], &statements[first + 1..]);
+    let can_skip = |statements: &[Value]| room > 0 && can_skip_by_else(m, statements, room - 1);
+    match m.op(value) {
+        Op::If(then, otherwise) if rest.is_empty() => can_skip(&m.blocks[then]) && can_skip(&m.blocks[otherwise]),
+        Op::If(then, otherwise) => {
+            let only_skips = ends_in_jump(m, then) && m.blocks[otherwise].is_empty() && !is_left(m, value);
+            only_skips && can_skip(&m.blocks[then]) && can_skip(rest)
+        }
+        op => matches!(op, Op::Continue),
+    }
+}
+
+/// Whether a `Break` goes on after `branch`.
+fn is_left(m: &Module, branch: Value) -> bool {
+    let mut is_left = false;
+    m.visit(m.child(branch, 0), &mut |value| is_left |= m.op(value) == Op::Break(branch));
+    is_left
+}
+
+/// It reads better than a block that is left, and lavapipe crashes on some loops that have one of those.
+fn skip_by_else(m: &mut Module, block: Block) {
+    let Some(first) = m.blocks[block].iter().position(|&value| has_continue(m, value)) else { return };
+    let branch = m.blocks[block][first];
+    let Op::If(then, otherwise) = m.op(branch) else { return m.blocks[block].truncate(first) };
+    let mut rest = m.blocks[block].split_off(first + 1);
+    m.blocks[otherwise].append(&mut rest);
+    [then, otherwise].into_iter().for_each(|side| skip_by_else(m, side));
+    if m.blocks[then].is_empty() {
+        m.rewrite_last(block, |m, branch| {
+            let opposite = m.not(m.arg(branch, 0));
+            m[branch].op = Op::If(otherwise, then);
+            m.set_arg(branch, 0, opposite);
+        });
+    }
 }
 
 /// Puts `body`, from its first `continue` on, in a block that each `continue` breaks out of.

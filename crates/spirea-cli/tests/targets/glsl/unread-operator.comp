@@ -32,12 +32,9 @@ void main() {
 //>     int j = 0;
 //>     while (i < 2) {
 //>         i > 0 || f();
-//>         do {
-//>             if (out_1.o[2] == uint(j)) {
-//>                 break;
-//>             }
+//>         if (out_1.o[2] != uint(j)) {
 //>             out_1.o[0]++;
-//>         } while (false);
+//>         }
 //>         i++;
 //>         j += 2;
 //>     }
