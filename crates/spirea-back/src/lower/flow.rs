@@ -1,12 +1,12 @@
 //! Leaves only the control flow of C.
 //!
 //! C has no continuing block. Where one fits neither the header of a `for` nor the test of a `do`, it is written after the
-//! body. What a `continue` skips then goes in an `else`, or in a block that it leaves. No code is copied, so barriers still
-//! run together.
+//! body. What a `continue` skips then goes in an `else`, or in a block that it leaves. Or a simple one is copied
+//! before each `continue`, but never one whose invocations must run together.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirea_ir::passes::{count_uses, hoist_escaping_values, lower_long_exits, remove_dead_code};
-use spirea_ir::{Block, Edit, FunctionId, Has, Module, Op, Type, Value};
+use spirea_ir::{Block, Edit, Effects, FunctionId, Has, Module, Op, Type, Value};
 
 use crate::print::schedule::Schedule;
 use crate::print::shapes::continues;
@@ -14,11 +14,15 @@ use crate::resource::Resource;
 
 /// The most branches that may come to be around what a `continue` skips.
 const MAX_NESTING: u32 = 4;
+/// The most instructions that the copies of one continuing block may have.
+const MAX_COPIED: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct FlowRules {
     /// Whether a `continue` may stand in a `switch`.
     pub continues_from_switch: bool,
+    /// Whether a copy of the continuing block is better than a block that is left. lavapipe crashes on some of those.
+    pub copies_steps: bool,
 }
 
 /// It goes by the schedule, so it is a target's last pass.
@@ -32,9 +36,11 @@ pub fn lower_flow(m: &mut Module, resources: &[Resource], rules: FlowRules) {
         if loops.is_empty() {
             return;
         }
-        for body in loops {
+        for (repeat, body, continuing) in loops {
             if can_skip_by_else(m, &m.blocks[body], MAX_NESTING) {
                 skip_by_else(m, body);
+            } else if rules.copies_steps && can_copy_step(m, body, continuing) {
+                copy_step(m, repeat, body, continuing);
             } else {
                 break_to_continue(m, body);
             }
@@ -59,8 +65,8 @@ fn end_by_returning(m: &mut Module, function: FunctionId) {
     }
 }
 
-/// The body of each.
-fn loops_that_cannot_continue(m: &mut Module, resources: &[Resource], rules: FlowRules) -> Vec<Block> {
+/// Each has its body and its continuing block.
+fn loops_that_cannot_continue(m: &mut Module, resources: &[Resource], rules: FlowRules) -> Vec<(Value, Block, Block)> {
     let mut continued = Vec::new();
     m.visit_constructs(&mut |value| {
         if let Op::Loop(body, continuing) = m.op(value)
@@ -80,7 +86,7 @@ fn loops_that_cannot_continue(m: &mut Module, resources: &[Resource], rules: Flo
             || schedule.closing_test(repeat).is_some();
         !has_form || !rules.continues_from_switch && continues_from_switch(m, body)
     });
-    continued.into_iter().map(|it| it.1).collect()
+    continued
 }
 
 fn continues_from_switch(m: &Module, block: Block) -> bool {
@@ -124,7 +130,6 @@ fn is_left(m: &Module, branch: Value) -> bool {
     is_left
 }
 
-/// It reads better than a block that is left, and lavapipe crashes on some loops that have one of those.
 fn skip_by_else(m: &mut Module, block: Block) {
     let Some(first) = m.blocks[block].iter().position(|&value| has_continue(m, value)) else { return };
     let branch = m.blocks[block][first];
@@ -138,6 +143,48 @@ fn skip_by_else(m: &mut Module, block: Block) {
             m[branch].op = Op::If(otherwise, then);
             m.set_arg(branch, 0, opposite);
         });
+    }
+}
+
+fn continues_in(m: &Module, body: Block) -> FxHashSet<Value> {
+    let mut jumps = FxHashSet::default();
+    m.blocks[body].iter().for_each(|&value| find_continues(m, value, &mut jumps));
+    jumps
+}
+
+fn can_copy_step(m: &Module, body: Block, continuing: Block) -> bool {
+    let step = &m.blocks[continuing];
+    let is_simple = |&value: &Value| match m.op(value) {
+        Op::Store => true,
+        op => !op.has_blocks() && !m.effects(value).contains(Effects::CONVERGES),
+    };
+    step.iter().all(is_simple) && step.len() * continues_in(m, body).len() <= MAX_COPIED
+}
+
+/// Moves the continuing block to each place that goes on to it.
+fn copy_step(m: &mut Module, repeat: Value, body: Block, continuing: Block) {
+    let (jumps, step) = (continues_in(m, body), std::mem::take(&mut m.blocks[continuing]));
+    let place_step = |m: &mut Module| {
+        let mut copies = FxHashMap::default();
+        for &old in &step {
+            let new = m.copy(old);
+            m.map_inputs(new, &mut |_, input| copies.get(&input).copied().unwrap_or(input));
+            copies.insert(old, new);
+            m.origin = m[old].origin;
+            match m.op(new) {
+                Op::BreakIf => m.if_then(m.arg(new, 0), |m| m.statement(Op::Break(repeat), &[])),
+                _ => m.place(new),
+            }
+        }
+    };
+    m.rewrite(body, |m, value| {
+        if jumps.contains(&value) {
+            place_step(m);
+        }
+        Edit::Keep
+    });
+    if !ends_in_jump(m, body) {
+        m.append(body, place_step);
     }
 }
 
