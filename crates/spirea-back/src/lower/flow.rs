@@ -1,28 +1,20 @@
 //! Leaves only the control flow of C.
 //!
 //! C has no continuing block. Where one fits neither the header of a `for` nor the test of a `do`, it is written after the
-//! body. What a `continue` skips then goes in an `else`, or in a block that it leaves. Or a simple one is copied
-//! before each `continue`, but never one whose invocations must run together.
+//! body, and a `continue` leaves a block that ends before it. No code is copied, so barriers still run together.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use spirea_ir::passes::{count_uses, hoist_escaping_values, lower_long_exits, remove_dead_code};
-use spirea_ir::{Block, Edit, Effects, FunctionId, Has, Module, Op, Type, Value};
+use spirea_ir::{Block, Edit, FunctionId, Has, Module, Op, Type, Value};
 
 use crate::print::schedule::Schedule;
 use crate::print::shapes::continues;
 use crate::resource::Resource;
 
-/// The most branches that may come to be around what a `continue` skips.
-const MAX_NESTING: u32 = 4;
-/// The most instructions that the copies of one continuing block may have.
-const MAX_COPIED: usize = 256;
-
 #[derive(Clone, Copy)]
 pub struct FlowRules {
     /// Whether a `continue` may stand in a `switch`.
     pub continues_from_switch: bool,
-    /// Whether a copy of the continuing block is better than a block that is left. lavapipe crashes on some of those.
-    pub copies_steps: bool,
 }
 
 /// It goes by the schedule, so it is a target's last pass.
@@ -36,15 +28,7 @@ pub fn lower_flow(m: &mut Module, resources: &[Resource], rules: FlowRules) {
         if loops.is_empty() {
             return;
         }
-        for (repeat, body, continuing) in loops {
-            if can_skip_by_else(m, &m.blocks[body], MAX_NESTING) {
-                skip_by_else(m, body);
-            } else if rules.copies_steps && can_copy_step(m, body, continuing) {
-                copy_step(m, repeat, body, continuing);
-            } else {
-                break_to_continue(m, body);
-            }
-        }
+        loops.into_iter().for_each(|body| break_to_continue(m, body));
         lower_long_exits(m);
         remove_dead_code(m);
         hoist_escaping_values(m);
@@ -65,8 +49,8 @@ fn end_by_returning(m: &mut Module, function: FunctionId) {
     }
 }
 
-/// Each has its body and its continuing block.
-fn loops_that_cannot_continue(m: &mut Module, resources: &[Resource], rules: FlowRules) -> Vec<(Value, Block, Block)> {
+/// The body of each.
+fn loops_that_cannot_continue(m: &mut Module, resources: &[Resource], rules: FlowRules) -> Vec<Block> {
     let mut continued = Vec::new();
     m.visit_constructs(&mut |value| {
         if let Op::Loop(body, continuing) = m.op(value)
@@ -86,7 +70,7 @@ fn loops_that_cannot_continue(m: &mut Module, resources: &[Resource], rules: Flo
             || schedule.closing_test(repeat).is_some();
         !has_form || !rules.continues_from_switch && continues_from_switch(m, body)
     });
-    continued
+    continued.into_iter().map(|it| it.1).collect()
 }
 
 fn continues_from_switch(m: &Module, block: Block) -> bool {
@@ -95,97 +79,6 @@ fn continues_from_switch(m: &Module, block: Block) -> bool {
         Op::Switch(cases) => m.cases[cases].iter().any(|case| continues(m, case.body)),
         _ => false,
     })
-}
-
-fn has_continue(m: &Module, value: Value) -> bool {
-    match m.op(value) {
-        Op::If(..) | Op::Switch(_) => m.children(value).iter().any(|&child| continues(m, child)),
-        op => matches!(op, Op::Continue),
-    }
-}
-
-fn ends_in_jump(m: &Module, block: Block) -> bool {
-    m.blocks[block].last().is_some_and(|&last| m.op(last).is_jump())
-}
-
-/// Whether each `continue` among `statements` ends the turn once what follows an `if` that jumps is in its `else`.
-fn can_skip_by_else(m: &Module, statements: &[Value], room: u32) -> bool {
-    let Some(first) = statements.iter().position(|&value| has_continue(m, value)) else { return true };
-    let (value, rest) = (statements[first], &statements[first + 1..]);
-    let can_skip = |statements: &[Value]| room > 0 && can_skip_by_else(m, statements, room - 1);
-    match m.op(value) {
-        Op::If(then, otherwise) if rest.is_empty() => can_skip(&m.blocks[then]) && can_skip(&m.blocks[otherwise]),
-        Op::If(then, otherwise) => {
-            let only_skips = ends_in_jump(m, then) && m.blocks[otherwise].is_empty() && !is_left(m, value);
-            only_skips && can_skip(&m.blocks[then]) && can_skip(rest)
-        }
-        op => matches!(op, Op::Continue),
-    }
-}
-
-/// Whether a `Break` goes on after `branch`.
-fn is_left(m: &Module, branch: Value) -> bool {
-    let mut is_left = false;
-    m.visit(m.child(branch, 0), &mut |value| is_left |= m.op(value) == Op::Break(branch));
-    is_left
-}
-
-fn skip_by_else(m: &mut Module, block: Block) {
-    let Some(first) = m.blocks[block].iter().position(|&value| has_continue(m, value)) else { return };
-    let branch = m.blocks[block][first];
-    let Op::If(then, otherwise) = m.op(branch) else { return m.blocks[block].truncate(first) };
-    let mut rest = m.blocks[block].split_off(first + 1);
-    m.blocks[otherwise].append(&mut rest);
-    [then, otherwise].into_iter().for_each(|side| skip_by_else(m, side));
-    if m.blocks[then].is_empty() {
-        m.rewrite_last(block, |m, branch| {
-            let opposite = m.not(m.arg(branch, 0));
-            m[branch].op = Op::If(otherwise, then);
-            m.set_arg(branch, 0, opposite);
-        });
-    }
-}
-
-fn continues_in(m: &Module, body: Block) -> FxHashSet<Value> {
-    let mut jumps = FxHashSet::default();
-    m.blocks[body].iter().for_each(|&value| find_continues(m, value, &mut jumps));
-    jumps
-}
-
-fn can_copy_step(m: &Module, body: Block, continuing: Block) -> bool {
-    let step = &m.blocks[continuing];
-    let is_simple = |&value: &Value| match m.op(value) {
-        Op::Store => true,
-        op => !op.has_blocks() && !m.effects(value).contains(Effects::CONVERGES),
-    };
-    step.iter().all(is_simple) && step.len() * continues_in(m, body).len() <= MAX_COPIED
-}
-
-/// Moves the continuing block to each place that goes on to it.
-fn copy_step(m: &mut Module, repeat: Value, body: Block, continuing: Block) {
-    let (jumps, step) = (continues_in(m, body), std::mem::take(&mut m.blocks[continuing]));
-    let place_step = |m: &mut Module| {
-        let mut copies = FxHashMap::default();
-        for &old in &step {
-            let new = m.copy(old);
-            m.map_inputs(new, &mut |_, input| copies.get(&input).copied().unwrap_or(input));
-            copies.insert(old, new);
-            m.origin = m[old].origin;
-            match m.op(new) {
-                Op::BreakIf => m.if_then(m.arg(new, 0), |m| m.statement(Op::Break(repeat), &[])),
-                _ => m.place(new),
-            }
-        }
-    };
-    m.rewrite(body, |m, value| {
-        if jumps.contains(&value) {
-            place_step(m);
-        }
-        Edit::Keep
-    });
-    if !ends_in_jump(m, body) {
-        m.append(body, place_step);
-    }
 }
 
 /// Puts `body`, from its first `continue` on, in a block that each `continue` breaks out of.

@@ -111,6 +111,6 @@ fn lower_control_flow(m: &mut Module, cx: &mut Context) -> Result {
         }
     }
     // Mesa's OpenGL compiler gets a `continue` in nested switches wrong.
-    lower_flow(m, &cx.resources, FlowRules { continues_from_switch: cx.is_vulkan(), copies_steps: cx.is_vulkan() });
+    lower_flow(m, &cx.resources, FlowRules { continues_from_switch: cx.is_vulkan() });
     Ok(())
 }

@@ -86,6 +86,6 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
 ];
 
 fn lower_to_c(m: &mut Module, cx: &mut Context) -> Result {
-    lower_flow(m, &cx.resources, FlowRules { continues_from_switch: !cx.model().is_for_fxc(), copies_steps: false });
+    lower_flow(m, &cx.resources, FlowRules { continues_from_switch: !cx.model().is_for_fxc() });
     Ok(())
 }

@@ -70,7 +70,7 @@ pub(crate) const ALL: &[(&str, Pass<Context>)] = &[
 ];
 
 fn finish(m: &mut Module, cx: &mut Context) -> Result {
-    lower_flow(m, &cx.resources, FlowRules { continues_from_switch: true, copies_steps: false });
+    lower_flow(m, &cx.resources, FlowRules { continues_from_switch: true });
     cx.usage = Some(Usage::of(m));
     Ok(())
 }

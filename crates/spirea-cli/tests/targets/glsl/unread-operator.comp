@@ -32,9 +32,12 @@ void main() {
 //>     int j = 0;
 //>     while (i < 2) {
 //>         i > 0 || f();
-//>         if (out_1.o[2] != uint(j)) {
+//>         do {
+//>             if (out_1.o[2] == uint(j)) {
+//>                 break;
+//>             }
 //>             out_1.o[0]++;
-//>         }
+//>         } while (false);
 //>         i++;
 //>         j += 2;
 //>     }
